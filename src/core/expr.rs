@@ -1,0 +1,281 @@
+//! Typed expressions. Operands are listed in written order, which is the order of evaluation.
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+use super::{ConstructorId, ExprId, FunctionId, Slot, Type, WordType};
+use crate::diagnostic::Span;
+
+/// One node of a tree: no expression has two parents.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Literal(Literal),
+    Local(Slot),
+    Let {
+        slot: Slot,
+        value: ExprId,
+        body: ExprId,
+    },
+    If {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
+    /// Short-circuits.
+    Logic {
+        connective: Connective,
+        left: ExprId,
+        right: ExprId,
+    },
+    /// Exhaustive; the first matching arm is taken.
+    Match {
+        scrutinee: ExprId,
+        arms: Vec<Arm>,
+    },
+    Call {
+        function: FunctionId,
+        type_args: Vec<Type>,
+        args: Vec<ExprId>,
+    },
+    /// `captures` pairs a parameter's position with its value, in rising order.
+    FunctionValue {
+        function: FunctionId,
+        type_args: Vec<Type>,
+        captures: Vec<(usize, ExprId)>,
+    },
+    Apply {
+        callee: ExprId,
+        args: Vec<ExprId>,
+    },
+    /// `fields` pairs a field's position with its value. An optional field may be left out, or be
+    /// given an expression of type `ничто`.
+    Construct {
+        constructor: ConstructorId,
+        fields: Vec<(usize, ExprId)>,
+    },
+    /// A copy of `record`, whose type has one constructor, with `fields` replaced.
+    Update {
+        record: ExprId,
+        constructor: ConstructorId,
+        fields: Vec<(usize, ExprId)>,
+    },
+    /// Reading an optional field fails if it is absent, and gives `ничто` if it holds that: the one
+    /// way in which a value can differ from its base type.
+    Field {
+        record: ExprId,
+        constructor: ConstructorId,
+        position: usize,
+    },
+    Is {
+        value: ExprId,
+        constructor: ConstructorId,
+    },
+    List(Vec<ExprId>),
+    Prim {
+        op: Prim,
+        args: Vec<ExprId>,
+    },
+    Each {
+        kind: EachKind,
+        list: ExprId,
+        item: Slot,
+        body: ExprId,
+    },
+    Fold {
+        list: ExprId,
+        start: ExprId,
+        accumulator: Slot,
+        item: Slot,
+        body: ExprId,
+    },
+    Exists {
+        slot: Slot,
+        witness: Option<ExprId>,
+        body: ExprId,
+    },
+    /// `value` unchanged, with the deferred obligation that it fits this node's type.
+    Refine {
+        value: ExprId,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Number(f64),
+    /// Of `точное целое` or `большое целое`.
+    Integer(IBig),
+    Fraction(RBig),
+    Word(WordType, i128),
+    Text(Box<str>),
+    Bool(bool),
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connective {
+    And,
+    Or,
+    Implies,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EachKind {
+    Map,
+    Filter,
+    /// Stops at the first item that gives `нет`.
+    ForAll,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub pattern: Pattern,
+    pub body: ExprId,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// The empty list or string.
+    Empty,
+    /// A list or string that is not empty.
+    Cons {
+        head: Slot,
+        tail: Slot,
+    },
+    Literal(Literal),
+    /// `binds` pairs a field's position with the slot that receives it.
+    Variant {
+        constructor: ConstructorId,
+        binds: Vec<(usize, Slot)>,
+    },
+    Any(Option<Slot>),
+}
+
+/// A strict operator or built-in form. The types of its operands say which overload is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Prim {
+    /// On two numbers, or two values of one exact or word type.
+    Arithmetic(Arithmetic),
+    /// `с переполнением`: adds, subtracts or multiplies words modulo their width.
+    Wrapping(Arithmetic),
+    /// `с двойной разрядностью`: builds this record from the high half and then the low half.
+    WideMultiply(ConstructorId),
+    Percent,
+    Bitwise(Bitwise),
+    BitNot,
+    /// A word, and a count that is a word of any type or a number.
+    Shift(Shift),
+    Compare(Comparison),
+    /// On one base type, or on anything and `ничто`.
+    Equal,
+    NotEqual,
+    Not,
+    Length,
+    IsEmpty,
+    Head,
+    Tail,
+    /// Index, list.
+    Item,
+    /// Index, string.
+    Character,
+    /// String, from, to.
+    Substring,
+    /// Item, list.
+    Append,
+    /// Item, list.
+    Prepend,
+    /// String, string.
+    Concat,
+    /// List of strings, separator.
+    Join,
+    /// String, separator.
+    Split,
+    Characters,
+    /// List and item, or string and substring.
+    Contains,
+    StartsWith,
+    NonDecreasing,
+    CharacterCode,
+    CharacterByCode,
+    /// Of a string or a word.
+    ToNumber,
+    /// `к числу или беда`: `parsed` holds the number; `failed` the code and then the message.
+    TryToNumber {
+        parsed: ConstructorId,
+        failed: ConstructorId,
+    },
+    ToText,
+    Sha256,
+    /// Of a number (giving a number) or a fraction (giving an exact integer).
+    Floor,
+    /// Of a number, a word or a string of digits.
+    ToWord(WordType),
+    /// A computed list of base 2^22 digits as an exact integer, or two such lists as a fraction.
+    FromDigits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bitwise {
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shift {
+    Left,
+    Right,
+    RotateLeft,
+    RotateRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl ExprKind {
+    /// The direct subexpressions, in written order.
+    pub fn children(&self) -> Vec<ExprId> {
+        let values = |pairs: &[(usize, ExprId)]| pairs.iter().map(|(_, value)| *value).collect::<Vec<_>>();
+        match self {
+            Self::Literal(_) | Self::Local(_) => Vec::new(),
+            Self::Let { value, body, .. } => vec![*value, *body],
+            Self::If { condition, then, otherwise } => vec![*condition, *then, *otherwise],
+            Self::Logic { left, right, .. } => vec![*left, *right],
+            Self::Match { scrutinee, arms } => {
+                std::iter::once(*scrutinee).chain(arms.iter().map(|arm| arm.body)).collect()
+            }
+            Self::Call { args, .. } | Self::Prim { args, .. } | Self::List(args) => args.clone(),
+            Self::FunctionValue { captures: pairs, .. } | Self::Construct { fields: pairs, .. } => {
+                values(pairs)
+            }
+            Self::Apply { callee, args } => [&[*callee], args.as_slice()].concat(),
+            Self::Update { record, fields, .. } => [vec![*record], values(fields)].concat(),
+            Self::Field { record: value, .. } | Self::Is { value, .. } | Self::Refine { value } => {
+                vec![*value]
+            }
+            Self::Each { list, body, .. } => vec![*list, *body],
+            Self::Fold { list, start, body, .. } => vec![*list, *start, *body],
+            Self::Exists { witness, body, .. } => witness.iter().copied().chain([*body]).collect(),
+        }
+    }
+}

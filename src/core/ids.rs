@@ -1,0 +1,51 @@
+//! Indices into a program's tables.
+
+/// An interned name.
+pub type Name = lasso::Spur;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    DataId,
+    ConstructorId,
+    FunctionId,
+    StatementId,
+    ExprId,
+    /// A local variable of one [`Scope`](super::Scope). Each binder has a slot of its own.
+    Slot,
+}
+
+/// What has inputs and claims about them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Owner {
+    Function(FunctionId),
+    Statement(StatementId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ClaimId {
+    /// The function, and the position among its postconditions.
+    Postcondition(FunctionId, usize),
+    Statement(StatementId),
+}
+
+impl ClaimId {
+    pub fn owner(self) -> Owner {
+        match self {
+            ClaimId::Postcondition(function, _) => Owner::Function(function),
+            ClaimId::Statement(statement) => Owner::Statement(statement),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The one typed, resolved program that every later stage reads, and its values.
+//!
+//! A [`Program`] exists only if it type-checked, and is `Send + Sync`. Base types are trusted;
+//! numeric refinements ([`NumberKind`]) are not, since the language lets some flow unchecked.
+
+mod expr;
+mod ids;
+mod program;
+mod types;
+
+pub use expr::*;
+pub use ids::*;
+pub use program::*;
+pub use types::*;
+
+/// Runs `work`, first growing the stack if little is left. Every recursion over user input goes
+/// through here.
+#[inline]
+pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(128 * 1024, 4 * 1024 * 1024, work)
+}

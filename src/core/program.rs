@@ -1,0 +1,193 @@
+//! Declarations of a linked program.
+
+use std::ops::Index;
+
+use lasso::Rodeo;
+
+use super::{ClaimId, ConstructorId, DataId, Expr, ExprId, FunctionId, Name, Owner, Slot, StatementId, Type};
+use crate::diagnostic::Span;
+
+/// The root module and all that it imports. A declaration's span says which file it is from.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub names: Rodeo,
+    pub data: Vec<DataType>,
+    pub constructors: Vec<Constructor>,
+    pub functions: Vec<Function>,
+    pub statements: Vec<Statement>,
+    pub theorems: Vec<Theorem>,
+    pub exprs: Vec<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DataType {
+    pub name: Name,
+    /// A record has one constructor, named as the type is.
+    pub is_record: bool,
+    pub constructors: Vec<ConstructorId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constructor {
+    pub name: Name,
+    pub data: DataId,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Name,
+    pub ty: Type,
+    /// Then it is absent, `ничто` or a value. Only records have optional fields.
+    pub optional: bool,
+}
+
+/// The inputs of a function or statement, and every variable of its expressions.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub type_params: Vec<Name>,
+    /// The first `arity` locals are the parameters or binders.
+    pub arity: usize,
+    pub locals: Vec<Local>,
+    /// The preconditions, or a statement's guards, each of which is named by its own source text.
+    pub requires: Vec<Clause>,
+}
+
+impl Scope {
+    pub fn params(&self) -> &[Local] {
+        &self.locals[..self.arity]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: Name,
+    pub ty: Type,
+}
+
+/// A named condition. Its span starts at its keyword.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub name: Name,
+    pub condition: ExprId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    /// Marked `тотальная`.
+    pub total: bool,
+    pub scope: Scope,
+    pub returns: Type,
+    pub body: ExprId,
+    /// Holds `результат` in the postconditions.
+    pub result: Slot,
+    pub ensures: Vec<Postcondition>,
+    /// `убывает`: a number or an exact integer, over the parameters.
+    pub measure: Option<ExprId>,
+    pub examples: Vec<Example>,
+    /// The header line.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Postcondition {
+    pub clause: Clause,
+    /// The parameter named by `для всех п обеспечивает`.
+    pub induction_hint: Option<Slot>,
+}
+
+/// Its expressions are closed values that fit their declared types.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub name: Name,
+    /// In the order of the parameters.
+    pub args: Vec<ExprId>,
+    pub expected: ExprId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub scope: Scope,
+    /// Carries the statement's name and the span of its header.
+    pub claim: Clause,
+}
+
+/// A proof script. It only ever guides the prover.
+#[derive(Clone, Debug)]
+pub struct Theorem {
+    pub goal: ClaimId,
+    /// The claims named by `по свойству`.
+    pub cites: Vec<ClaimId>,
+    pub steps: usize,
+}
+
+macro_rules! tables {
+    ($($id:ty => $table:ident: $entry:ty,)*) => {$(
+        impl Index<$id> for Program {
+            type Output = $entry;
+
+            fn index(&self, id: $id) -> &$entry {
+                &self.$table[id.index()]
+            }
+        }
+    )*};
+}
+
+tables! {
+    DataId => data: DataType,
+    ConstructorId => constructors: Constructor,
+    FunctionId => functions: Function,
+    StatementId => statements: Statement,
+    ExprId => exprs: Expr,
+}
+
+impl Program {
+    pub fn name(&self, name: Name) -> &str {
+        self.names.resolve(&name)
+    }
+
+    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len() as u32).map(FunctionId)
+    }
+
+    pub fn owners(&self) -> impl Iterator<Item = Owner> + use<> {
+        let statements = (0..self.statements.len() as u32).map(StatementId);
+        self.function_ids().map(Owner::Function).chain(statements.map(Owner::Statement))
+    }
+
+    pub fn scope(&self, owner: Owner) -> &Scope {
+        match owner {
+            Owner::Function(function) => &self[function].scope,
+            Owner::Statement(statement) => &self[statement].scope,
+        }
+    }
+
+    pub fn claims_of(&self, owner: Owner) -> Vec<ClaimId> {
+        match owner {
+            Owner::Function(function) => {
+                (0..self[function].ensures.len()).map(|at| ClaimId::Postcondition(function, at)).collect()
+            }
+            Owner::Statement(statement) => vec![ClaimId::Statement(statement)],
+        }
+    }
+
+    pub fn claim(&self, claim: ClaimId) -> &Clause {
+        match claim {
+            ClaimId::Postcondition(function, at) => &self[function].ensures[at].clause,
+            ClaimId::Statement(statement) => &self[statement].claim,
+        }
+    }
+
+    /// `root` and everything below it, parents first, in written order.
+    pub fn walk(&self, root: ExprId) -> impl Iterator<Item = ExprId> + '_ {
+        let mut pending = vec![root];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(self[next].kind.children().into_iter().rev());
+            Some(next)
+        })
+    }
+}

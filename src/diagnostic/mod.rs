@@ -1,0 +1,53 @@
+//! Problems as data: where they are, their stable code, and their wording in both languages.
+
+mod code;
+mod lang;
+pub mod problem;
+mod source;
+mod suggest;
+
+pub use code::Code;
+pub use lang::{Bilingual, Lang, Localize};
+pub use problem::Problem;
+pub use source::{FileId, Position, Sources, Span};
+pub use suggest::closest;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The program is rejected.
+    Error,
+    /// A declaration outside the core language: neither accepted nor rejected.
+    Unjudged,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub problem: Problem,
+    pub severity: Severity,
+    pub span: Option<Span>,
+    /// A known name close to the one written, for "did you mean".
+    pub suggestion: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(problem: impl Into<Problem>, span: impl Into<Option<Span>>) -> Self {
+        Self { problem: problem.into(), severity: Severity::Error, span: span.into(), suggestion: None }
+    }
+
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub fn with_suggestion(self, suggestion: Option<String>) -> Self {
+        Self { suggestion, ..self }
+    }
+
+    pub fn code(&self) -> Code {
+        self.problem.code()
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,91 @@
+//! Source files and positions in them.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(u32);
+
+impl FileId {
+    /// The file that the user named; its imports follow it.
+    pub const ROOT: FileId = FileId(0);
+}
+
+/// A range of bytes in the text that [`Sources`] holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+}
+
+/// Both count from 1; columns count code points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Debug)]
+struct SourceFile {
+    path: String,
+    text: String,
+    line_starts: Vec<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: Vec<SourceFile>,
+}
+
+impl Sources {
+    /// Stores `text` without its BOM and with LF line ends. `path` is only ever shown.
+    pub fn add(&mut self, path: impl Into<String>, text: &str) -> FileId {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.to_owned()
+        };
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        self.files.push(SourceFile { path: path.into(), text, line_starts });
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub fn path(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].path
+    }
+
+    pub fn text(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].text
+    }
+
+    pub fn snippet(&self, span: Span) -> &str {
+        self.text(span.file).get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    pub fn position(&self, span: Span) -> Position {
+        let line_starts = &self.files[span.file.0 as usize].line_starts;
+        let line = line_starts.partition_point(|&start| start <= span.start);
+        let before = self.snippet(Span { start: line_starts[line - 1], end: span.start, ..span });
+        Position { line, column: before.chars().count() + 1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_code_points_after_line_ends_are_normalised() {
+        let mut sources = Sources::default();
+        let file = sources.add("a.flang", "\u{feff}а\r\nб\r🙂 в");
+        assert_eq!(sources.text(file), "а\nб\n🙂 в");
+        let start = sources.text(file).find('в').unwrap() as u32;
+        assert_eq!(sources.position(Span { file, start, end: start + 2 }), Position { line: 3, column: 3 });
+    }
+}

@@ -1,0 +1,6 @@
+//! An SMT-backed verifier for flang. `docs/architecture.md` describes the stages.
+
+// In the order of the pipeline: a module imports only from those above it.
+mod diagnostic;
+
+mod core;
