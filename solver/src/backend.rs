@@ -1,0 +1,69 @@
+//! Z3 in this process.
+
+use z3::ast::Dynamic;
+use z3::{Config, Model, Params, SatResult, Tactic};
+
+use crate::{Answer, Datum, GaveUp, Query, Solver};
+
+// Z3's default tactic gives some strategies a slice of wall-clock time, which would make answers
+// depend on the machine. These pipelines count only resource units.
+const GENERAL: &[&str] = &["simplify", "propagate-values", "solve-eqs", "smt"];
+const FINITE: &[&str] =
+    &["simplify", "solve-eqs", "fpa2bv", "simplify", "propagate-values", "solve-eqs", "bit-blast", "sat"];
+
+/// Runs Z3 on the calling thread. Nothing stops it but the query's budget.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InProcess;
+
+impl Solver for InProcess {
+    fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
+        if interrupted() {
+            return Answer::Unknown(GaveUp::Interrupted);
+        }
+        z3::with_z3_config(&Config::new(), || answer(query))
+    }
+}
+
+fn answer(query: &Query) -> Answer {
+    let stages = if query.finite { FINITE } else { GENERAL };
+    let solver =
+        stages.iter().fold(Tactic::create_skip(), |all, name| all.and_then(&Tactic::new(name))).solver();
+    let mut params = Params::new();
+    params.set_u32("rlimit", query.budget.max(1));
+    solver.set_params(&params);
+    solver.from_string(query.script.as_str());
+    // The bindings do not report parse errors.
+    if solver.get_assertions().len() != query.assertions {
+        return Answer::Unknown(GaveUp::Failed("Z3 refused the query".to_owned()));
+    }
+    match solver.check() {
+        SatResult::Unsat => Answer::Unsatisfiable,
+        SatResult::Sat => Answer::Satisfiable(read_probes(solver.get_model(), query.probes)),
+        SatResult::Unknown => Answer::Unknown(match solver.get_reason_unknown() {
+            Some(reason) if reason.contains("memory") => GaveUp::Failed(reason),
+            _ => GaveUp::Budget,
+        }),
+    }
+}
+
+fn read_probes(model: Option<Model>, count: usize) -> Vec<Datum> {
+    let mut values = vec![Datum::Missing; count];
+    let Some(model) = model else { return values };
+    for declaration in model.iter().collect::<Vec<_>>() {
+        let index = declaration.name().strip_prefix('p').and_then(|index| index.parse::<usize>().ok());
+        if let Some(slot) = index.and_then(|index| values.get_mut(index))
+            && let Some(value) = model.eval::<Dynamic>(&declaration.apply(&[]), true)
+        {
+            *slot = Datum::read(&value);
+        }
+    }
+    values
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_loaded_library_is_the_pinned_one() {
+        assert!(z3::full_version().contains(env!("PINNED_Z3_VERSION")), "{}", z3::full_version());
+    }
+}

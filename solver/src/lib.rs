@@ -1,0 +1,19 @@
+//! Quantifier-free SMT queries with deterministic budgets, answered by a pinned Z3.
+//!
+//! [`Terms`] builds formulas and prints them as a [`Query`] in SMT-LIB. Every symbol is numbered, so
+//! no caller's text reaches the solver's syntax. A [`Solver`] answers a query: [`InProcess`] directly,
+//! [`Worker`] in a child process, where a hang or a crash costs only that query.
+
+mod backend;
+mod build;
+mod datum;
+mod query;
+mod script;
+mod term;
+mod worker;
+
+pub use backend::InProcess;
+pub use datum::Datum;
+pub use query::{Answer, GaveUp, Query, Solver};
+pub use term::{Op, Sort, Symbol, Term, Terms};
+pub use worker::{Worker, serve};

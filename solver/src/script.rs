@@ -1,0 +1,205 @@
+//! Terms as SMT-LIB text.
+
+use std::fmt::{self, Display, Formatter};
+
+use dashu_int::IBig;
+use dashu_int::ops::UnsignedAbs;
+
+use crate::Query;
+use crate::term::{Head, Node, Op, Sort, Tables, Term, Terms};
+
+impl Terms {
+    /// Asks whether `assertions` can all hold, and for the values of `probes` if they can.
+    pub fn query(&self, assertions: &[Term], probes: &[Term], budget: u32) -> Query {
+        let tables = &*self.tables.borrow();
+        let script = Script::new(tables, assertions, probes);
+        let finite = script.nodes().all(|(_, node)| {
+            let is_function = matches!(node.head, Head::Symbol(_)) && !node.args.is_empty();
+            matches!(node.sort, Sort::Bool | Sort::Bits(_) | Sort::Float64) && !is_function
+        });
+        let (assertions, probes) = (assertions.len() + probes.len(), probes.len());
+        Query { script: script.to_string(), assertions, probes, finite, budget }
+    }
+}
+
+struct Script<'a> {
+    tables: &'a Tables,
+    used: Vec<bool>,
+    assertions: &'a [Term],
+    probes: &'a [Term],
+}
+
+impl<'a> Script<'a> {
+    fn new(tables: &'a Tables, assertions: &'a [Term], probes: &'a [Term]) -> Self {
+        let mut used = vec![false; tables.nodes.len()];
+        for root in assertions.iter().chain(probes) {
+            used[root.0 as usize] = true;
+        }
+        // Arguments are older than their terms, so one backward pass reaches them all.
+        for (index, node) in tables.nodes.iter().enumerate().rev() {
+            if used[index] {
+                node.args.iter().for_each(|arg| used[arg.0 as usize] = true);
+            }
+        }
+        Self { tables, used, assertions, probes }
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> + '_ {
+        self.tables.nodes.iter().enumerate().filter(|(index, _)| self.used[*index])
+    }
+
+    fn reference(&self, term: Term) -> String {
+        let node = &self.tables.nodes[term.0 as usize];
+        if node.args.is_empty() { node.head.to_string() } else { format!("t{}", term.0) }
+    }
+
+    fn write_sorts(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (mut names, mut bodies) = (String::new(), String::new());
+        for (sort, constructors) in self.tables.sorts.iter().enumerate() {
+            if constructors.is_empty() {
+                writeln!(f, "(declare-sort S{sort} 0)")?;
+                continue;
+            }
+            names += &format!("(S{sort} 0)");
+            bodies += "(";
+            for (constructor, fields) in constructors.iter().enumerate() {
+                bodies += &format!("(c{sort}_{constructor}");
+                for (field, field_sort) in fields.iter().enumerate() {
+                    bodies += &format!(" (s{sort}_{constructor}_{field} {field_sort})");
+                }
+                bodies += ")";
+            }
+            bodies += ")";
+        }
+        if names.is_empty() { Ok(()) } else { writeln!(f, "(declare-datatypes ({names}) ({bodies}))") }
+    }
+}
+
+impl Display for Script<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write_sorts(f)?;
+        for (symbol, (params, result)) in self.tables.symbols.iter().enumerate() {
+            let params: Vec<_> = params.iter().map(Sort::to_string).collect();
+            writeln!(f, "(declare-fun f{symbol} ({}) {result})", params.join(" "))?;
+        }
+        // Naming every compound term keeps sharing and keeps the text flat.
+        for (index, node) in self.nodes().filter(|(_, node)| !node.args.is_empty()) {
+            write!(f, "(define-fun t{index} () {} ({}", node.sort, node.head)?;
+            node.args.iter().try_for_each(|arg| write!(f, " {}", self.reference(*arg)))?;
+            writeln!(f, "))")?;
+        }
+        for assertion in self.assertions {
+            writeln!(f, "(assert {})", self.reference(*assertion))?;
+        }
+        for (index, probe) in self.probes.iter().enumerate() {
+            let sort = self.tables.nodes[probe.0 as usize].sort;
+            writeln!(f, "(declare-const p{index} {sort})\n(assert (= p{index} {}))", self.reference(*probe))?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Sort {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Sort::Bool => f.write_str("Bool"),
+            Sort::Int => f.write_str("Int"),
+            Sort::Real => f.write_str("Real"),
+            Sort::Bits(width) => write!(f, "(_ BitVec {width})"),
+            Sort::Float64 => f.write_str("(_ FloatingPoint 11 53)"),
+            Sort::Sequence => f.write_str("(Seq Int)"),
+            Sort::Declared(index) => write!(f, "S{index}"),
+        }
+    }
+}
+
+/// SMT-LIB has no negative numerals.
+fn numeral(value: &IBig, suffix: &str) -> String {
+    if *value < IBig::ZERO {
+        format!("(- {}{suffix})", value.unsigned_abs())
+    } else {
+        format!("{value}{suffix}")
+    }
+}
+
+impl Display for Head {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Head::Bool(value) => write!(f, "{value}"),
+            Head::Int(value) => f.write_str(&numeral(value, "")),
+            Head::Real(value) if value.is_int() => f.write_str(&numeral(value.numerator(), ".0")),
+            Head::Real(value) => {
+                write!(f, "(/ {} {}.0)", numeral(value.numerator(), ".0"), value.denominator())
+            }
+            Head::Bits { width, value } => write!(f, "(_ bv{value} {width})"),
+            Head::Float(bits) => {
+                write!(f, "(fp #b{} #b{:011b} #x{:013x})", bits >> 63, (bits >> 52) & 0x7ff, bits << 12 >> 12)
+            }
+            Head::Op(op) => write!(f, "{op}"),
+            Head::Symbol(symbol) => write!(f, "f{}", symbol.0),
+            Head::Construct { sort, constructor } => write!(f, "c{sort}_{constructor}"),
+            Head::Is { sort, constructor } => write!(f, "(_ is c{sort}_{constructor})"),
+            Head::Select { sort, constructor, field } => write!(f, "s{sort}_{constructor}_{field}"),
+        }
+    }
+}
+
+impl Display for Op {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match *self {
+            Op::Not => "not",
+            Op::And => "and",
+            Op::Or => "or",
+            Op::Ite => "ite",
+            Op::Equal => "=",
+            Op::Add => "+",
+            Op::Negate => "-",
+            Op::Multiply => "*",
+            Op::Divide => "/",
+            Op::EuclideanDivide => "div",
+            Op::EuclideanModulo => "mod",
+            Op::Less => "<",
+            Op::AtMost => "<=",
+            Op::ToReal => "to_real",
+            Op::BitsAdd => "bvadd",
+            Op::BitsSubtract => "bvsub",
+            Op::BitsMultiply => "bvmul",
+            Op::BitsDivide { signed: true } => "bvsdiv",
+            Op::BitsDivide { signed: false } => "bvudiv",
+            Op::BitsRemainder { signed: true } => "bvsrem",
+            Op::BitsRemainder { signed: false } => "bvurem",
+            Op::BitsLess { signed: true } => "bvslt",
+            Op::BitsLess { signed: false } => "bvult",
+            Op::BitsAnd => "bvand",
+            Op::BitsOr => "bvor",
+            Op::BitsXor => "bvxor",
+            Op::BitsNot => "bvnot",
+            Op::ShiftLeft => "bvshl",
+            Op::ShiftRight { signed: true } => "bvashr",
+            Op::ShiftRight { signed: false } => "bvlshr",
+            Op::Extend { signed: true, by } => return write!(f, "(_ sign_extend {by})"),
+            Op::Extend { signed: false, by } => return write!(f, "(_ zero_extend {by})"),
+            Op::Extract { high, low } => return write!(f, "(_ extract {high} {low})"),
+            Op::BitsToNatural => "ubv_to_int",
+            Op::IntToBits(width) => return write!(f, "(_ int_to_bv {width})"),
+            Op::FloatAdd => "fp.add RNE",
+            Op::FloatSubtract => "fp.sub RNE",
+            Op::FloatMultiply => "fp.mul RNE",
+            Op::FloatDivide => "fp.div RNE",
+            Op::FloatFloor => "fp.roundToIntegral RTN",
+            Op::FloatAbs => "fp.abs",
+            Op::FloatLess => "fp.lt",
+            Op::FloatAtMost => "fp.leq",
+            Op::FloatIsNan => "fp.isNaN",
+            Op::FloatIsNegative => "fp.isNegative",
+            Op::SequenceEmpty => "(as seq.empty (Seq Int))",
+            Op::SequenceUnit => "seq.unit",
+            Op::SequenceConcat => "seq.++",
+            Op::SequenceLength => "seq.len",
+            Op::SequenceNth => "seq.nth",
+            Op::SequenceExtract => "seq.extract",
+            Op::SequenceContains => "seq.contains",
+            Op::SequencePrefixOf => "seq.prefixof",
+        })
+    }
+}
