@@ -5,13 +5,16 @@
 
 mod expr;
 mod ids;
+pub mod print;
 mod program;
 mod types;
+mod value;
 
 pub use expr::*;
 pub use ids::*;
 pub use program::*;
 pub use types::*;
+pub use value::*;
 
 /// Runs `work`, first growing the stack if little is left. Every recursion over user input goes
 /// through here.

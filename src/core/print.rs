@@ -1,0 +1,231 @@
+//! Values and types in source syntax.
+
+use std::fmt::{self, Write};
+
+use super::{Name, NumberKind, Program, Type, Value, with_stack};
+use crate::diagnostic::Lang;
+
+/// An expression that reads back as `value` where its type is expected. Sharing can make a value
+/// too large to write out, so the text is cut off with `…` after 16 MiB.
+pub fn value_source(program: &Program, value: &Value, lang: Lang) -> String {
+    Printer::print(program, lang, 16 << 20, |printer| printer.value(value))
+}
+
+/// As much of [`value_source`] as suits a message.
+pub fn value_excerpt(program: &Program, value: &Value, lang: Lang) -> String {
+    Printer::print(program, lang, 1000, |printer| printer.value(value))
+}
+
+/// `type_params` are those of the declaration that `ty` is from.
+pub fn type_source(program: &Program, ty: &Type, type_params: &[Name], lang: Lang) -> String {
+    Printer::print(program, lang, 1 << 16, |printer| printer.ty(ty, type_params))
+}
+
+/// What `к строке` makes of a number: ECMAScript's `Number::toString`, in which −0 is `0`.
+pub fn number_text(number: f64) -> String {
+    ryu_js::Buffer::new().format(number).to_owned()
+}
+
+struct Printer<'p> {
+    program: &'p Program,
+    lang: Lang,
+    text: String,
+    limit: usize,
+}
+
+/// Fails once the text is over the limit, which ends the walk.
+impl Write for Printer<'_> {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        if self.text.len() > self.limit {
+            return Err(fmt::Error);
+        }
+        self.text.push_str(piece);
+        Ok(())
+    }
+}
+
+impl<'p> Printer<'p> {
+    fn print(
+        program: &'p Program,
+        lang: Lang,
+        limit: usize,
+        walk: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> String {
+        let mut printer = Printer { program, lang, text: String::new(), limit };
+        if walk(&mut printer).is_err() {
+            printer.text.push('…');
+        }
+        printer.text
+    }
+
+    fn say(&mut self, russian: &str, english: &str) -> fmt::Result {
+        self.write_str(self.lang.pick(russian, english))
+    }
+
+    fn value(&mut self, value: &Value) -> fmt::Result {
+        let program = self.program;
+        match value {
+            Value::Number(number) => self.number(*number),
+            Value::Integer(integer) => write!(self, "{integer}"),
+            Value::Fraction(fraction) if fraction.denominator().is_one() => {
+                write!(self, "{}", fraction.numerator())
+            }
+            Value::Fraction(fraction) => self.quotient(fraction.numerator(), fraction.denominator()),
+            Value::Word(word) => write!(self, "{} {}", word.ty(), word.value()),
+            Value::Text(text) => self.quoted('"', text.chars().iter().copied(), '"'),
+            Value::Bool(true) => self.say("да", "true"),
+            Value::Bool(false) => self.say("нет", "false"),
+            Value::Nothing | Value::Absent => self.say("ничто", "null"),
+            Value::List(list) => {
+                self.write_char('[')?;
+                for (at, item) in list.iter().enumerate() {
+                    self.write_str(if at == 0 { "" } else { ", " })?;
+                    self.nested_value(item)?;
+                }
+                self.write_char(']')
+            }
+            Value::Data(data) => {
+                let constructor = &program[data.constructor];
+                if program[constructor.data].is_record {
+                    self.say("запись ", "record ")?;
+                } else {
+                    self.say("вариант ", "variant ")?;
+                }
+                self.name(constructor.name)?;
+                self.fields(constructor.fields.iter().map(|field| field.name).zip(data.fields()))
+            }
+            Value::Closure(closure) => {
+                let function = &program[closure.function];
+                self.say("функция ", "function ")?;
+                self.name(function.name)?;
+                self.fields(
+                    closure.captures().iter().map(|(at, value)| (function.scope.locals[*at].name, value)),
+                )
+            }
+        }
+    }
+
+    fn nested_value(&mut self, value: &Value) -> fmt::Result {
+        self.nested(matches!(value, Value::Data(_) | Value::Closure(_)), |printer| printer.value(value))
+    }
+
+    fn nested(&mut self, parenthesise: bool, inner: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
+        let (open, close) = if parenthesise { ("(", ")") } else { ("", "") };
+        self.write_str(open)?;
+        with_stack(|| inner(self))?;
+        self.write_str(close)
+    }
+
+    fn fields<'v>(&mut self, fields: impl Iterator<Item = (Name, &'v Value)>) -> fmt::Result {
+        for (at, (name, value)) in fields.filter(|(_, value)| !matches!(value, Value::Absent)).enumerate() {
+            if at == 0 { self.say(" с ", " with ") } else { self.say(" и ", " and ") }?;
+            self.name(name)?;
+            self.say(" равным ", " equal to ")?;
+            self.nested_value(value)?;
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, number: f64) -> fmt::Result {
+        if number.is_nan() {
+            self.quotient(0, 0)
+        } else if number.is_infinite() {
+            self.quotient(number.signum(), 0)
+        } else if number == 0.0 && number.is_sign_negative() {
+            self.write_str("-0")
+        } else {
+            self.write_str(&number_text(number).replace('+', ""))
+        }
+    }
+
+    fn quotient(&mut self, dividend: impl fmt::Display, divisor: impl fmt::Display) -> fmt::Result {
+        let divided_by = self.lang.pick("делить на", "divided by");
+        write!(self, "({dividend} {divided_by} {divisor})")
+    }
+
+    fn name(&mut self, name: Name) -> fmt::Result {
+        self.quoted('«', self.program.name(name).chars(), '»')
+    }
+
+    fn quoted(&mut self, open: char, chars: impl Iterator<Item = char>, close: char) -> fmt::Result {
+        self.write_char(open)?;
+        for char in chars {
+            match char {
+                '\n' => self.write_str("\\n")?,
+                '\r' => self.write_str("\\r")?,
+                '\t' => self.write_str("\\t")?,
+                _ if char == '\\' || char == close => write!(self, "\\{char}")?,
+                _ if is_visible(char) => self.write_char(char)?,
+                _ => char
+                    .encode_utf16(&mut [0; 2])
+                    .iter()
+                    .try_for_each(|unit| write!(self, "\\u{unit:04X}"))?,
+            }
+        }
+        self.write_char(close)
+    }
+
+    fn ty(&mut self, ty: &Type, params: &[Name]) -> fmt::Result {
+        match ty {
+            Type::Number(NumberKind::Any) => self.say("число", "number"),
+            Type::Number(NumberKind::Weight) => self.say("вес", "weight"),
+            Type::Number(NumberKind::Integer) => self.say("целое", "integer"),
+            Type::Number(NumberKind::Nat) => self.say("нат", "nat"),
+            Type::Number(NumberKind::Hundredths) => self.say("сотых", "hundredths"),
+            Type::Number(NumberKind::Thousandths) => self.say("тысячных", "thousandths"),
+            Type::ExactNatural => self.say("точное целое", "exact integer"),
+            Type::BigInteger => self.say("большое целое", "big integer"),
+            Type::Fraction => self.say("точное дробное", "exact fraction"),
+            Type::Word(word) => write!(self, "{word}"),
+            Type::Text => self.say("строка", "string"),
+            Type::Bool => self.say("признак", "boolean"),
+            Type::Nothing => self.say("ничто", "nothing"),
+            Type::List(item) => {
+                self.say("список ", "list of ")?;
+                self.nested_type(item, params)
+            }
+            Type::Data(data, arguments) => {
+                self.name(self.program[*data].name)?;
+                self.type_list((" от ", " of "), arguments, params)
+            }
+            Type::Function(inputs, result) => {
+                if let [input] = &**inputs {
+                    self.nested_type(input, params)?;
+                    self.say(" → ", " -> ")?;
+                } else {
+                    self.say("функция", "function")?;
+                    self.type_list((" из ", " from "), inputs, params)?;
+                    self.say(" в ", " to ")?;
+                }
+                self.nested_type(result, params)
+            }
+            Type::Param(position) => match params.get(*position as usize) {
+                Some(name) => self.name(*name),
+                None => self.write_char('_'),
+            },
+        }
+    }
+
+    fn type_list(&mut self, lead: (&str, &str), types: &[Type], params: &[Name]) -> fmt::Result {
+        for (at, ty) in types.iter().enumerate() {
+            if at == 0 { self.say(lead.0, lead.1) } else { self.say(" и ", " and ") }?;
+            self.nested_type(ty, params)?;
+        }
+        Ok(())
+    }
+
+    fn nested_type(&mut self, ty: &Type, params: &[Name]) -> fmt::Result {
+        let is_compound = match ty {
+            Type::List(_) | Type::Function(..) => true,
+            Type::Data(_, arguments) => !arguments.is_empty(),
+            _ => false,
+        };
+        self.nested(is_compound, |printer| printer.ty(ty, params))
+    }
+}
+
+/// The standard library knows which characters are controls, blanks, combining or unassigned: they
+/// are those that `Debug` escapes.
+fn is_visible(char: char) -> bool {
+    char.is_ascii_graphic() || char.escape_debug().len() == 1
+}

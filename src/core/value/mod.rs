@@ -1,0 +1,222 @@
+//! Run-time values: immutable, shared by reference counting, and cheap to clone.
+//!
+//! Every container records a *height*, greater than that of anything it holds. Heights tell a list
+//! when writing to a shared buffer cannot close a cycle, and a destructor when it may recurse deeply.
+
+mod equal;
+mod fits;
+mod footprint;
+mod list;
+mod text;
+
+use std::rc::Rc;
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+pub use footprint::footprint;
+pub use list::List;
+pub use text::Text;
+
+use super::{ConstructorId, FunctionId, Literal, WordType, with_stack};
+
+/// `==` is the language's `равен`: NaN equals NaN, and 0 differs from −0.
+#[derive(Clone, Debug, Default)]
+// A full-width tag keeps every payload aligned, so that values move as whole words.
+#[repr(u64)]
+pub enum Value {
+    Number(f64),
+    Bool(bool),
+    Word(Word),
+    #[default]
+    Nothing,
+    /// Only ever an optional field that was left out.
+    Absent,
+    /// Of `точное целое` or `большое целое`.
+    Integer(IBig),
+    Fraction(Rc<RBig>),
+    Text(Text),
+    List(List),
+    Data(Rc<Data>),
+    Closure(Rc<Closure>),
+}
+
+impl Value {
+    pub fn text(text: &str) -> Value {
+        Value::Text(Text::from(text))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::List(items.into_iter().collect())
+    }
+
+    pub fn fraction(fraction: RBig) -> Value {
+        Value::Fraction(Rc::new(fraction))
+    }
+
+    /// `fields` are in declaration order.
+    pub fn data(constructor: ConstructorId, fields: Vec<Value>) -> Value {
+        Value::Data(Rc::new(Data { constructor, height: height_above(&fields), fields: fields.into() }))
+    }
+
+    /// `captures` pairs a parameter's position with its value, in rising order.
+    pub fn closure(function: FunctionId, captures: Vec<(usize, Value)>) -> Value {
+        let height = height_above(captures.iter().map(|(_, value)| value));
+        Value::Closure(Rc::new(Closure { function, height, captures: captures.into() }))
+    }
+
+    /// The bytes that a clone allocates: only the digits of a long integer are not shared.
+    #[inline]
+    pub fn unshared_bytes(&self) -> usize {
+        match self {
+            Value::Integer(integer) => digit_bytes(integer),
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    fn height(&self) -> u32 {
+        match self {
+            Value::List(list) => list.height(),
+            Value::Data(data) => data.height,
+            Value::Closure(closure) => closure.height,
+            _ => 0,
+        }
+    }
+}
+
+impl From<&Literal> for Value {
+    fn from(literal: &Literal) -> Value {
+        match literal {
+            Literal::Number(number) => Value::Number(*number),
+            Literal::Integer(integer) => Value::Integer(integer.clone()),
+            Literal::Fraction(fraction) => Value::fraction(fraction.clone()),
+            Literal::Word(ty, value) => Value::Word(Word::new(*ty, *value)),
+            Literal::Text(text) => Value::text(text),
+            Literal::Bool(flag) => Value::Bool(*flag),
+            Literal::Nothing => Value::Nothing,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Word {
+    ty: WordType,
+    low_bits: u64,
+}
+
+impl Word {
+    /// Wraps `value` into the range of `ty`.
+    pub fn new(ty: WordType, value: i128) -> Word {
+        Word { ty, low_bits: ty.wrap(value) as u64 }
+    }
+
+    pub fn ty(self) -> WordType {
+        self.ty
+    }
+
+    pub fn value(self) -> i128 {
+        if self.ty.signed { i128::from(self.low_bits as i64) } else { i128::from(self.low_bits) }
+    }
+}
+
+/// A record or a variant.
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub constructor: ConstructorId,
+    height: u32,
+    fields: Box<[Value]>,
+}
+
+impl Data {
+    /// In declaration order.
+    pub fn fields(&self) -> &[Value] {
+        &self.fields
+    }
+
+    pub fn set_field(&mut self, position: usize, value: Value) {
+        self.height = self.height.max(height_above([&value]));
+        self.fields[position] = value;
+    }
+}
+
+impl Drop for Data {
+    fn drop(&mut self) {
+        release(self.height, &mut self.fields);
+    }
+}
+
+/// A function with some of its parameters already given.
+#[derive(Debug)]
+pub struct Closure {
+    pub function: FunctionId,
+    height: u32,
+    captures: Box<[(usize, Value)]>,
+}
+
+impl Closure {
+    /// Each captured parameter's position and value, in rising order.
+    pub fn captures(&self) -> &[(usize, Value)] {
+        &self.captures
+    }
+}
+
+impl Drop for Closure {
+    fn drop(&mut self) {
+        release(self.height, &mut self.captures);
+    }
+}
+
+/// A bound on the work of walking a value. Sharing can make a value exponentially larger than the
+/// memory it takes, so walks on behalf of a running program pay as they go.
+#[derive(Clone, Copy, Debug)]
+pub struct Fuel(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfFuel;
+
+impl Fuel {
+    pub const UNLIMITED: Fuel = Fuel(u64::MAX);
+
+    #[inline]
+    pub fn spend(&mut self, units: u64) -> Result<(), OutOfFuel> {
+        let enough = units <= self.0;
+        self.0 = self.0.saturating_sub(units);
+        if enough { Ok(()) } else { Err(OutOfFuel) }
+    }
+
+    /// Pays for reading or writing memory in bulk: one unit for the size of a value.
+    #[inline]
+    pub fn spend_on_bytes(&mut self, bytes: usize) -> Result<(), OutOfFuel> {
+        self.spend((bytes / size_of::<Value>()) as u64)
+    }
+}
+
+/// The size of an integer's magnitude.
+pub fn digit_bytes(integer: &IBig) -> usize {
+    size_of_val(integer.as_sign_words().1)
+}
+
+/// The size of a fraction's numerator and denominator.
+pub fn fraction_bytes(fraction: &RBig) -> usize {
+    digit_bytes(fraction.numerator()) + size_of_val(fraction.denominator().as_words())
+}
+
+/// Recursion over a value no higher than this fits in what `with_stack` always leaves free.
+const SHALLOW: u32 = 32;
+
+#[inline]
+fn height_above<'v>(values: impl IntoIterator<Item = &'v Value>) -> u32 {
+    values.into_iter().map(Value::height).max().unwrap_or(0).saturating_add(1)
+}
+
+/// Drops the contents of a deep container on a stack that has room for it.
+#[inline]
+fn release<T: Default>(height: u32, contents: &mut T) {
+    if height > SHALLOW {
+        with_stack(|| drop(std::mem::take(contents)));
+    }
+}
+
+#[cfg(test)]
+mod tests;
