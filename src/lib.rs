@@ -4,3 +4,5 @@
 mod diagnostic;
 
 mod core;
+
+mod termination;
