@@ -6,3 +6,5 @@ mod diagnostic;
 mod core;
 
 mod termination;
+
+mod eval;

@@ -62,6 +62,19 @@ impl List {
         }
     }
 
+    /// The head and the tail.
+    #[inline]
+    pub fn split_first(&self) -> Option<(&Value, List)> {
+        if let Some(link) = &self.front {
+            return Some((&link.item, List { front: link.next.clone(), back: self.back.clone(), ..*self }));
+        }
+        let tail = match self.end - self.start {
+            0 | 1 => List::default(),
+            _ => List { front: None, back: self.back.clone(), start: self.start + 1, end: self.end },
+        };
+        Some((self.slots().first()?.get()?, tail))
+    }
+
     /// Leaves the tail, and gives the head.
     #[inline]
     pub fn pop_front(&mut self) -> Option<Value> {

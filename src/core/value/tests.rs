@@ -30,7 +30,12 @@ proptest! {
                     list.prepend(number(step));
                     model.insert(0, number(step));
                 }
-                1 => prop_assert_eq!(list.pop_front(), (!model.is_empty()).then(|| model.remove(0))),
+                1 => {
+                    let split = list.split_first().map(|(head, tail)| (head.clone(), Value::List(tail)));
+                    let head = list.pop_front();
+                    prop_assert_eq!(split, head.clone().map(|head| (head, Value::List(list.clone()))));
+                    prop_assert_eq!(head, (!model.is_empty()).then(|| model.remove(0)));
+                }
                 _ => {
                     let item = if edit == 2 { doubled(step as usize % 4) } else { number(step) };
                     list.append(item.clone());

@@ -1,0 +1,253 @@
+//! JSON to values, directed by the type that is expected.
+
+use std::fmt::Write;
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use serde_json::{Map, Value as Json};
+
+use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
+use crate::core::print::type_source;
+use crate::core::{
+    ConstructorId, DataId, ExprKind, Field, MAX_SAFE_INTEGER, Program, Type, Value, Word, with_stack,
+};
+use crate::diagnostic::Bilingual;
+use crate::diagnostic::problem::{InputProblem, RuntimeProblem};
+use crate::eval::prim::{DIGIT_BITS, from_digits};
+
+/// Where and why a piece of JSON is not a value of its type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mismatch {
+    /// From the inside out.
+    steps: Vec<Step>,
+    cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Step {
+    Item(usize),
+    Field(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Cause {
+    Type(InputProblem),
+    UnbuiltFunction(String),
+}
+
+impl Mismatch {
+    /// Such as `заказы[3].оплачен`, if the whole is called `заказы`. Items count from 0, as in JSON.
+    pub fn path(&self, root: &str) -> String {
+        let mut path = root.to_owned();
+        for step in self.steps.iter().rev() {
+            _ = match step {
+                Step::Item(index) => write!(path, "[{index}]"),
+                Step::Field(name) => write!(path, ".{name}"),
+            };
+        }
+        path
+    }
+
+    /// `FLANG_TYPE` or `FLANG_APPLY`, with the [`path`](Self::path) in its message.
+    pub fn problem(&self, root: &str) -> RuntimeProblem {
+        let path = self.path(root);
+        match self.cause.clone() {
+            Cause::Type(cause) => RuntimeProblem::BadInput { path, cause: Box::new(cause) },
+            Cause::UnbuiltFunction(function) => RuntimeProblem::UnbuiltFunction { path, function },
+        }
+    }
+
+    fn within(mut self, step: Step) -> Mismatch {
+        self.steps.push(step);
+        self
+    }
+}
+
+impl From<InputProblem> for Mismatch {
+    fn from(problem: InputProblem) -> Mismatch {
+        Mismatch { steps: Vec::new(), cause: Cause::Type(problem) }
+    }
+}
+
+type Object = Map<String, Json>;
+
+/// The result fits `ty`. Keys that name no field are ignored.
+pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mismatch> {
+    let value = match (ty, json) {
+        (Type::Bool | Type::Param(_), Json::Bool(flag)) => Some(Value::Bool(*flag)),
+        (Type::Nothing | Type::Param(_), Json::Null) => Some(Value::Nothing),
+        (Type::Text | Type::Param(_), Json::String(text)) => Some(Value::text(text)),
+        (Type::Number(kind), _) => number(json).filter(|number| kind.admits(*number)).map(Value::Number),
+        (Type::Param(_), Json::Number(_)) => number(json).map(Value::Number),
+        (Type::BigInteger, _) => integer(json).map(Value::Integer),
+        (Type::ExactNatural, _) => natural(json).map(|natural| Value::Integer(natural.into())),
+        (Type::Fraction, _) => fraction(json).map(Value::fraction),
+        (Type::Word(ty), _) => (integer(json).and_then(|integer| i128::try_from(integer).ok()))
+            .filter(|value| ty.admits(*value))
+            .map(|value| Value::Word(Word::new(*ty, value))),
+        (Type::List(item), Json::Array(items)) => Some(list(program, items, item)?),
+        (Type::Param(_), Json::Array(items)) => Some(list(program, items, ty)?),
+        (Type::Data(data, arguments), Json::Object(object)) => {
+            record_or_variant(program, object, *data, arguments)?
+        }
+        (Type::Function(..), Json::Object(object)) => {
+            closure(program, object)?.filter(|value| value.fits(program, ty))
+        }
+        (Type::Param(_), Json::Object(object)) => Some(object_by_shape(program, object)?),
+        _ => None,
+    };
+    value.ok_or_else(|| {
+        let ty = Bilingual::from_fn(|lang| type_source(program, ty, &[], lang));
+        InputProblem::Expected { ty, found: excerpt(json) }.into()
+    })
+}
+
+fn number(json: &Json) -> Option<f64> {
+    match json.as_str() {
+        Some("NaN") => Some(f64::NAN),
+        Some("Infinity") => Some(f64::INFINITY),
+        Some("-Infinity") => Some(f64::NEG_INFINITY),
+        Some("-0") => Some(-0.0),
+        _ => json.as_f64(),
+    }
+}
+
+/// A string of digits, or a number that cannot have been rounded on its way here.
+fn integer(json: &Json) -> Option<IBig> {
+    if let Some(text) = json.as_str() {
+        let is_numeral = text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
+        return text.parse().ok().filter(|_| is_numeral);
+    }
+    let whole = json.as_f64().filter(|number| number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER);
+    json.as_number()?.as_i128().or(whole.map(|number| number as i128)).map(IBig::from)
+}
+
+/// An integer, or its list of digits.
+fn natural(json: &Json) -> Option<UBig> {
+    let Json::Array(digits) = json else { return integer(json)?.try_into().ok() };
+    let digit = |digit: &Json| digit.as_u64().filter(|digit| *digit < 1 << DIGIT_BITS);
+    Some(from_digits(&digits.iter().map(digit).collect::<Option<Vec<_>>>()?))
+}
+
+/// An integer, or the digit lists of a numerator and a denominator.
+fn fraction(json: &Json) -> Option<RBig> {
+    match json.as_array().map(Vec::as_slice) {
+        None => natural(json).map(RBig::from),
+        Some([numerator @ Json::Array(_), denominator @ Json::Array(_)]) => {
+            let denominator = natural(denominator).filter(|denominator| !denominator.is_zero())?;
+            Some(RBig::from_parts(natural(numerator)?.into(), denominator))
+        }
+        Some(_) => None,
+    }
+}
+
+fn list(program: &Program, items: &[Json], ty: &Type) -> Result<Value, Mismatch> {
+    let item = |(at, json)| from_json(program, json, ty).map_err(|mismatch| mismatch.within(Step::Item(at)));
+    with_stack(|| items.iter().enumerate().map(item).collect::<Result<_, _>>().map(Value::List))
+}
+
+/// The name of a variant or function value in either spelling, and the object that holds its fields.
+fn named(object: &Object) -> Option<(&str, &Object)> {
+    if let Some(Json::String(name)) = object.get(FLAT_NAME) {
+        return Some((name, object));
+    }
+    Some((
+        object.get(NESTED_NAME)?.as_str()?,
+        object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object),
+    ))
+}
+
+fn record_or_variant(
+    program: &Program,
+    object: &Object,
+    data: DataId,
+    arguments: &[Type],
+) -> Result<Option<Value>, Mismatch> {
+    let data = &program[data];
+    if data.is_record {
+        return construct(program, object, data.constructors[0], arguments).map(Some);
+    }
+    let Some((name, fields)) = named(object) else { return Ok(None) };
+    match data.constructors.iter().find(|constructor| program.name(program[**constructor].name) == name) {
+        Some(constructor) => construct(program, fields, *constructor, arguments).map(Some),
+        None => {
+            let (variant, ty) = (name.to_owned(), program.name(data.name).to_owned());
+            Err(InputProblem::UnknownVariant { variant, ty }.into())
+        }
+    }
+}
+
+fn construct(
+    program: &Program,
+    object: &Object,
+    constructor: ConstructorId,
+    arguments: &[Type],
+) -> Result<Value, Mismatch> {
+    let fields = program[constructor].fields.iter().map(|declared| {
+        let name = program.name(declared.name);
+        match object.get(name) {
+            None if declared.optional => Ok(Value::Absent),
+            Some(Json::Null) if declared.optional => Ok(Value::Nothing),
+            json if arguments.is_empty() => field(program, name, json, &declared.ty),
+            json => field(program, name, json, &declared.ty.instantiate(arguments)),
+        }
+    });
+    Ok(Value::data(constructor, fields.collect::<Result<_, _>>()?))
+}
+
+fn field(program: &Program, name: &str, json: Option<&Json>, ty: &Type) -> Result<Value, Mismatch> {
+    let value = match json {
+        Some(json) => with_stack(|| from_json(program, json, ty)),
+        None => Err(InputProblem::Missing.into()),
+    };
+    value.map_err(|mismatch| mismatch.within(Step::Field(name.to_owned())))
+}
+
+/// Only a function value that the program itself builds has been checked for being applied.
+fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch> {
+    let Some((name, fields)) = named(object) else { return Ok(None) };
+    let built = program.exprs.iter().find_map(|expr| {
+        let ExprKind::FunctionValue { function, captures, .. } = &expr.kind else { return None };
+        let params = program[*function].scope.params();
+        let given = (0..params.len()).filter(|at| fields.contains_key(program.name(params[*at].name)));
+        (program.name(program[*function].name) == name && given.eq(captures.iter().map(|(at, _)| *at)))
+            .then_some((*function, params, captures))
+    });
+    let Some((function, params, captures)) = built else {
+        return Err(Mismatch { steps: Vec::new(), cause: Cause::UnbuiltFunction(name.to_owned()) });
+    };
+    let captures = captures.iter().map(|(at, _)| {
+        let name = program.name(params[*at].name);
+        Ok((*at, field(program, name, fields.get(name), &params[*at].ty)?))
+    });
+    Ok(Some(Value::closure(function, captures.collect::<Result<_, Mismatch>>()?)))
+}
+
+/// Where any type will do: the variant that the object names, or else the first record that has
+/// each of its keys and needs no other.
+fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch> {
+    let variant = named(object);
+    let found = program.constructors.iter().position(|constructor| match variant {
+        Some((name, _)) => !program[constructor.data].is_record && program.name(constructor.name) == name,
+        None => {
+            let is_given = |field: &&Field| object.contains_key(program.name(field.name));
+            program[constructor.data].is_record
+                && constructor.fields.iter().filter(is_given).count() == object.len()
+                && constructor.fields.iter().all(|field| field.optional || is_given(&field))
+        }
+    });
+    match found {
+        Some(at) => {
+            construct(program, variant.map_or(object, |(_, fields)| fields), ConstructorId(at as u32), &[])
+        }
+        None => closure(program, object)?.ok_or_else(|| InputProblem::UnknownShape.into()),
+    }
+}
+
+fn excerpt(json: &Json) -> String {
+    let mut text = json.to_string();
+    if let Some((end, _)) = text.char_indices().nth(80) {
+        text.replace_range(end.., "…");
+    }
+    text
+}

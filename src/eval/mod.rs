@@ -1,0 +1,28 @@
+//! The evaluator: the definition of what a program means.
+//!
+//! A program is compiled once to the register code of `bytecode`. A [`Machine`] runs that code with
+//! its calls on the heap, within [`Limits`], and with as many [`Checks`] as it is asked for.
+
+mod bytecode;
+mod checks;
+mod compile;
+mod constant;
+mod example;
+mod execute;
+pub mod json;
+mod judge;
+mod machine;
+mod meter;
+mod moves;
+mod prim;
+mod stop;
+
+pub use bytecode::Compiled;
+pub use checks::Checks;
+pub use constant::{constant, try_constant};
+pub use example::{ExampleFailure, run_example};
+pub use judge::{Judgement, failing_part, judge};
+pub use machine::Machine;
+pub use meter::Limits;
+pub use prim::apply_prim;
+pub use stop::{Stop, StopKind};
