@@ -8,3 +8,5 @@ mod core;
 mod termination;
 
 mod eval;
+
+mod generate;

@@ -29,9 +29,8 @@ pub fn concat(prefix: &Text, suffix: &Text, meter: &mut Meter) -> Outcome {
 
 pub fn join(list: &List, separator: &Text, meter: &mut Meter) -> Outcome {
     meter.fuel.spend(list.len() as u64)?;
-    let as_text =
-        |item| if let &Value::Text(ref piece) = item { Ok(piece) } else { Err(Halt::wrong_operand()) };
-    let pieces = list.iter().map(as_text).collect::<Result<Vec<&Text>, Halt>>()?;
+    let pieces = list.iter().map(|item| if let Value::Text(piece) = item { Some(piece) } else { None });
+    let pieces: Vec<&Text> = pieces.collect::<Option<_>>().ok_or_else(Halt::wrong_operand)?;
     let separators = separator.len().saturating_mul(pieces.len().saturating_sub(1));
     let length = pieces.iter().map(|piece| piece.len()).fold(separators, usize::saturating_add);
     meter.allocate(length.saturating_mul(size_of::<char>()))?;

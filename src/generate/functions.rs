@@ -1,0 +1,168 @@
+//! The program's own functions as values of a function type.
+//!
+//! An input of such a type stands for a function that always returns. One that could fail would
+//! refute true claims, so only those that plainly cannot are offered.
+
+use rustc_hash::FxHashMap;
+
+use super::reach::{mentioned, reachable_from};
+use crate::core::{Arithmetic, ExprId, ExprKind, Function, FunctionId, NumberKind, Prim, Program, Type};
+use crate::termination::Termination;
+
+const MOST_CANDIDATES: usize = 24;
+const MOST_PARAMS: usize = 8;
+
+/// The position and the type of each parameter that must be captured.
+type Captures = Vec<(usize, Type)>;
+
+pub struct Functions<'p> {
+    program: &'p Program,
+    termination: &'p Termination,
+    always_returns: FxHashMap<FunctionId, bool>,
+}
+
+impl<'p> Functions<'p> {
+    pub fn new(program: &'p Program, termination: &'p Termination) -> Self {
+        Functions { program, termination, always_returns: FxHashMap::default() }
+    }
+
+    /// Those with the fewest captures come first.
+    pub fn with_signature(&mut self, params: &[Type], result: &Type) -> Vec<(FunctionId, Captures)> {
+        let program = self.program;
+        let params: Vec<Type> = params.iter().map(with_numbers_for_params).collect();
+        let result = with_numbers_for_params(result);
+        let mut found = Vec::new();
+        for function in
+            program.function_ids().filter(|function| program[*function].scope.arity <= MOST_PARAMS)
+        {
+            // Each bit says that a parameter is left open. The last ones are preferred.
+            let choices = (0..1u32 << program[function].scope.arity).rev();
+            for open in choices.filter(|open| open.count_ones() as usize == params.len()) {
+                if let Some(captures) = fit(&program[function], open, &params, &result)
+                    && self.always_returns(function)
+                {
+                    found.push((function, captures));
+                }
+            }
+        }
+        found.sort_by_key(|(_, captures)| captures.len());
+        found.truncate(MOST_CANDIDATES);
+        found
+    }
+
+    fn always_returns(&mut self, function: FunctionId) -> bool {
+        let (program, termination) = (self.program, self.termination);
+        *self.always_returns.entry(function).or_insert_with(|| {
+            let is_unconditional =
+                |function| termination.terminates(function) && program[function].scope.requires.is_empty();
+            is_unconditional(function)
+                && reachable_from(program, vec![program[function].body]).into_iter().all(|expr| {
+                    !may_fail(program, expr)
+                        && termination.guard(expr).is_none()
+                        && mentioned(&program[expr].kind).is_none_or(is_unconditional)
+                })
+        })
+    }
+}
+
+fn may_fail(program: &Program, expr: ExprId) -> bool {
+    match &program[expr].kind {
+        ExprKind::Field { constructor, position, .. } => program[*constructor].fields[*position].optional,
+        ExprKind::Exists { witness, .. } => witness.is_none(),
+        ExprKind::Refine { .. } => true,
+        ExprKind::Prim { op: Prim::Arithmetic(op), args } => match (&program[args[0]].ty, op) {
+            (Type::Number(_), _) | (Type::BigInteger, Arithmetic::Subtract) => false,
+            (Type::Word(_), _) => true,
+            _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
+        },
+        ExprKind::Prim { op: Prim::ToText, args } => {
+            matches!(
+                program[args[0]].ty,
+                Type::List(_) | Type::Data(..) | Type::Function(..) | Type::Param(_)
+            )
+        }
+        ExprKind::Prim { op, .. } => matches!(
+            op,
+            Prim::Shift(_)
+                | Prim::Head
+                | Prim::Tail
+                | Prim::Item
+                | Prim::Character
+                | Prim::Substring
+                | Prim::Split
+                | Prim::CharacterCode
+                | Prim::CharacterByCode
+                | Prim::ToNumber
+                | Prim::ToWord(_)
+                | Prim::FromDigits
+        ),
+        _ => false,
+    }
+}
+
+/// What `function` must capture to have this signature with the parameters in `open` left open.
+fn fit(function: &Function, open: u32, params: &[Type], result: &Type) -> Option<Captures> {
+    let (open, captured): (Vec<_>, Vec<_>) = function
+        .scope
+        .params()
+        .iter()
+        .map(|param| &param.ty)
+        .enumerate()
+        .partition(|(at, _)| open >> at & 1 == 1);
+    let open = open.iter().map(|(_, ty)| *ty).zip(params);
+
+    let mut arguments = vec![None; function.scope.type_params.len()];
+    for (declared, wanted) in open.clone().chain([(&function.returns, result)]) {
+        infer(declared, wanted, &mut arguments);
+    }
+    let arguments: Vec<Type> =
+        arguments.into_iter().map(|argument| argument.unwrap_or(Type::NUMBER)).collect();
+
+    let accepts =
+        open.into_iter().all(|(declared, wanted)| is_within(wanted, &declared.instantiate(&arguments)));
+    (accepts && is_within(&function.returns.instantiate(&arguments), result))
+        .then(|| captured.into_iter().map(|(at, ty)| (at, ty.instantiate(&arguments))).collect())
+}
+
+/// Gives each type parameter of `declared` the first type that stands in its place in `wanted`.
+fn infer(declared: &Type, wanted: &Type, arguments: &mut [Option<Type>]) {
+    match declared {
+        Type::Param(position) => _ = arguments[*position as usize].get_or_insert_with(|| wanted.clone()),
+        _ => components(declared)
+            .zip(components(wanted))
+            .for_each(|(declared, wanted)| infer(declared, wanted, arguments)),
+    }
+}
+
+fn components(ty: &Type) -> impl Iterator<Item = &Type> {
+    let (several, last): (&[Type], _) = match ty {
+        Type::List(item) => (&[], Some(&**item)),
+        Type::Data(_, arguments) => (arguments, None),
+        Type::Function(params, result) => (params, Some(&**result)),
+        _ => (&[], None),
+    };
+    several.iter().chain(last)
+}
+
+/// Whether every value of `narrow` is one of `wide`.
+fn is_within(narrow: &Type, wide: &Type) -> bool {
+    match (narrow, wide) {
+        (Type::Number(_), Type::Number(NumberKind::Any)) => true,
+        (Type::Number(narrow), Type::Number(wide)) => {
+            narrow.bounds().is_some_and(|(low, high)| wide.admits(low) && wide.admits(high))
+        }
+        (Type::List(narrow), Type::List(wide)) => is_within(narrow, wide),
+        _ => narrow == wide,
+    }
+}
+
+/// The inputs put numbers where any type will do.
+fn with_numbers_for_params(ty: &Type) -> Type {
+    fn count(ty: &Type) -> usize {
+        match ty {
+            Type::Param(position) => *position as usize + 1,
+            _ => components(ty).map(count).max().unwrap_or(0),
+        }
+    }
+    ty.instantiate(&vec![Type::NUMBER; count(ty)])
+}

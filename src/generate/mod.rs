@@ -1,0 +1,71 @@
+//! Inputs to try a claim on, and simpler versions of those that break it.
+
+mod domain;
+mod edges;
+mod functions;
+mod inhabited;
+mod random;
+mod reach;
+mod scalars;
+mod shrink;
+
+use proptest::strategy::{BoxedStrategy, Strategy};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+pub use inhabited::inhabited;
+pub use shrink::shrink;
+
+use crate::core::{Owner, Program, Value};
+use crate::termination::Termination;
+use domain::{Domain, Part, Size};
+
+/// The size of the edge values, unless a type has none so small.
+const EDGE_SIZE: Size = 3;
+const LARGEST_SIZE: Size = 8;
+const EDGE_INPUTS: usize = 400;
+/// How many random inputs are drawn before the size changes.
+const INPUTS_PER_SIZE: usize = 16;
+
+/// Values for the parameters or binders of a declaration; they fit the types, though not always the
+/// preconditions. The smallest come first, then combinations of edge values, and then random ones
+/// without end. There are none if no value can be made for some type.
+pub struct Inputs {
+    edges: std::vec::IntoIter<Vec<Value>>,
+    /// By rising size.
+    strategies: Vec<BoxedStrategy<Vec<Value>>>,
+    runner: TestRunner,
+    drawn: usize,
+}
+
+impl Inputs {
+    pub fn new(program: &Program, termination: &Termination, owner: Owner, seed: u64) -> Inputs {
+        let mut domain = Domain::new(program, termination, owner);
+        let params = program.scope(owner).params();
+        let parts =
+            |size| params.iter().map(|param| Part::required(param.ty.clone(), size)).collect::<Vec<_>>();
+        let edges = (EDGE_SIZE..=LARGEST_SIZE)
+            .map(|size| domain.edge_rows(&parts(size), EDGE_INPUTS))
+            .find(|rows| !rows.is_empty());
+        let strategies = (1..=LARGEST_SIZE).filter_map(|size| domain.random_row(&parts(size))).collect();
+
+        let seed =
+            [seed.to_le_bytes(), seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1).to_le_bytes()];
+        let config = Config { failure_persistence: None, ..Config::default() };
+        let runner =
+            TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::XorShift, seed.as_flattened()));
+        Inputs { edges: edges.unwrap_or_default().into_iter(), strategies, runner, drawn: 0 }
+    }
+}
+
+impl Iterator for Inputs {
+    type Item = Vec<Value>;
+
+    fn next(&mut self) -> Option<Vec<Value>> {
+        self.edges.next().or_else(|| {
+            let size = (self.drawn / INPUTS_PER_SIZE).checked_rem(self.strategies.len())?;
+            self.drawn += 1;
+            // No strategy here filters, so none can fail.
+            Some(self.strategies[size].new_tree(&mut self.runner).ok()?.current())
+        })
+    }
+}
