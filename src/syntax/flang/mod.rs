@@ -1,0 +1,16 @@
+//! The flang language, with Russian and English keywords.
+
+mod keyword;
+mod lexer;
+mod listing;
+mod names;
+mod parser;
+mod quoted;
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+pub use listing::{keyword_id, list_tokens};
+pub use names::{builtin_type, builtin_type_names, stem, variable_key};
+pub use parser::{module_name, parse, parse_input};
+pub use spelling::iteration_keyword;

@@ -1,0 +1,4 @@
+//! Text to trees. Parsing never fails as a whole: it returns what it could read, and diagnostics.
+
+pub mod flang;
+pub mod tree;
