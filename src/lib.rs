@@ -5,6 +5,10 @@ mod diagnostic;
 
 mod core;
 
+mod syntax;
+
+mod check;
+
 mod termination;
 
 mod eval;

@@ -14,7 +14,7 @@ pub struct Expr {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Literal(Literal),
     Local(Slot),
@@ -133,13 +133,13 @@ pub enum EachKind {
     ForAll,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Arm {
     pub pattern: Pattern,
     pub body: ExprId,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Pattern {
     /// The empty list or string.
     Empty,

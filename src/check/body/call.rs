@@ -1,0 +1,290 @@
+//! Names, calls, function values, and the inference of type arguments.
+
+use std::rc::Rc;
+
+use super::scope::Lookup;
+use super::{Body, Expected, Mode, Site};
+use crate::check::ty::Ty;
+use crate::core::{ExprId, ExprKind, FunctionId};
+use crate::diagnostic::Span;
+use crate::diagnostic::problem::TypeProblem;
+use crate::syntax::flang::variable_key;
+use crate::syntax::tree::{self, Expr, Init, Name};
+
+/// A value for a parameter or a field whose declared type may mention type parameters.
+pub struct Argument<'a> {
+    pub value: &'a Expr,
+    pub declared: Ty,
+    pub site: Site<'a>,
+}
+
+impl<'a> Body<'_, 'a> {
+    /// A name by itself: a variable, a function without parameters, or a variant without fields.
+    pub(super) fn name(&mut self, name: &'a Name, hint: Option<&Ty>) -> ExprId {
+        match self.variables.find(name) {
+            Lookup::Found(slot) => {
+                return self.add(ExprKind::Local(slot), self.variables.ty(slot), name.span);
+            }
+            Lookup::Ambiguous(candidates) => {
+                self.report_ambiguous(name, &candidates);
+                return self.failed(name.span);
+            }
+            Lookup::Missing => {}
+        }
+        let function = self.checker.namespace.functions.get(name);
+        let takes_nothing = function.is_some_and(|id| self.checker.signatures[id.index()].params.is_empty());
+        let variant = if takes_nothing { None } else { self.variant(name, hint) };
+        match (variant, function) {
+            (Some(variant), _) => self.construct(variant, name, &[], hint, name.span),
+            (None, Some(_)) if self.mode == Mode::Example => self.not_a_value(name.span),
+            (None, Some(function)) => self.call_function(function, &[], hint, name.span),
+            (None, None) => {
+                self.report_unknown_name(name);
+                self.failed(name.span)
+            }
+        }
+    }
+
+    fn report_unknown_name(&mut self, name: &Name) {
+        if variable_key(name) == "результат" {
+            return self.report(TypeProblem::ResultOutsideClaim, name.span);
+        }
+        let (checker, problem) = (&self.checker, TypeProblem::UnknownName { name: name.text.to_string() });
+        let known = self
+            .variables
+            .names()
+            .chain(checker.namespace.functions.names())
+            .chain(checker.namespace.variants.names());
+        // A missing import can hardly explain a name that is written like a variable.
+        let error = if checker.linked.incomplete && !name.quoted && !name.is_capitalised() {
+            Some(checker.unknown(problem, name, known))
+        } else {
+            checker.unknown_item(problem, name, known)
+        };
+        self.checker.diagnostics.extend(error);
+    }
+
+    fn function(&mut self, name: &Name) -> Option<FunctionId> {
+        let functions = &self.checker.namespace.functions;
+        let function = functions.get(name);
+        if function.is_none() {
+            let problem = TypeProblem::UnknownFunction { name: name.text.to_string() };
+            let error = self.checker.unknown_item(problem, name, functions.names());
+            self.checker.diagnostics.extend(error);
+        }
+        function
+    }
+
+    pub(super) fn call(
+        &mut self,
+        callee: &'a Expr,
+        args: &'a [Expr],
+        hint: Option<&Ty>,
+        span: Span,
+    ) -> ExprId {
+        let tree::ExprKind::Name(name) = &callee.kind else { return self.apply(callee, args, span) };
+        // A variable hides a function of its name only if it could itself be applied.
+        let is_value = self.variable_type(name).is_some_and(|ty| {
+            matches!(self.unifier.head(&ty), Ty::Function(..) | Ty::Var(_) | Ty::Error)
+                || self.checker.namespace.functions.get(name).is_none()
+        });
+        if is_value {
+            return self.apply(callee, args, span);
+        }
+        match self.function(name) {
+            Some(function) => self.call_function(function, args, hint, span),
+            None => self.failed_with(args, span),
+        }
+    }
+
+    fn call_function(
+        &mut self,
+        function: FunctionId,
+        args: &'a [Expr],
+        hint: Option<&Ty>,
+        span: Span,
+    ) -> ExprId {
+        let (declaration, signature) = (
+            self.checker.judged.functions[function.index()],
+            Rc::clone(&self.checker.signatures[function.index()]),
+        );
+        let (name, expected, found) = (&declaration.name.text, signature.params.len(), args.len());
+        if found != expected {
+            let name = name.to_string();
+            let problem = if found == 0 {
+                TypeProblem::Uncalled { name }
+            } else {
+                TypeProblem::Arity { name, expected, found }
+            };
+            self.report(problem, span);
+            return self.failed_with(args, span);
+        }
+        let arguments =
+            args.iter().enumerate().map(|(at, value)| self.argument(function, at, value)).collect();
+        let (args, type_args) =
+            self.arguments(arguments, declaration.type_params.len(), &signature.returns, hint);
+        let call = ExprKind::Call { function, type_args: Vec::new(), args };
+        self.instance(call, &signature.returns, type_args, span)
+    }
+
+    fn argument(&self, function: FunctionId, position: usize, value: &'a Expr) -> Argument<'a> {
+        let declaration = self.checker.judged.functions[function.index()];
+        Argument {
+            value,
+            declared: self.checker.signatures[function.index()].params[position].clone(),
+            site: Site::Argument {
+                function: &declaration.name.text,
+                param: &declaration.params[position].name.text,
+            },
+        }
+    }
+
+    fn instance(&mut self, kind: ExprKind, generic: &Ty, type_args: Vec<Ty>, span: Span) -> ExprId {
+        let id = self.add(kind, generic.instantiate(&type_args), span);
+        if !type_args.is_empty() {
+            self.instances.push((id, type_args));
+        }
+        id
+    }
+
+    pub(super) fn function_value(&mut self, name: &Name, inits: &'a [Init], span: Span) -> ExprId {
+        let values = || inits.iter().map(|init| &init.value);
+        let Some(function) = self.function(name) else { return self.failed_with(values(), span) };
+        let (declaration, signature) = (
+            self.checker.judged.functions[function.index()],
+            Rc::clone(&self.checker.signatures[function.index()]),
+        );
+        let mut positions = Vec::new();
+        for init in inits {
+            match self.parameter(declaration, &init.name) {
+                Some(position) if positions.last().is_none_or(|&last| last < position) => {
+                    positions.push(position)
+                }
+                Some(_) => {
+                    self.report(
+                        TypeProblem::CaptureOrder { function: name.text.to_string() },
+                        init.name.span,
+                    );
+                    return self.failed_with(values(), span);
+                }
+                None => return self.failed_with(values(), span),
+            }
+        }
+        let open = signature.params.iter().enumerate().filter(|(at, _)| positions.binary_search(at).is_err());
+        let generic =
+            Ty::Function(open.map(|(_, ty)| ty.clone()).collect(), Rc::new(signature.returns.clone()));
+        let arguments =
+            positions.iter().zip(values()).map(|(&at, value)| self.argument(function, at, value)).collect();
+        let (captured, type_args) = self.arguments(arguments, declaration.type_params.len(), &generic, None);
+        // The function will meet other values than the captured ones, whose ranges so say too little.
+        let type_args = type_args.iter().map(|ty| self.wildcard(ty)).collect();
+        let captures = positions.into_iter().zip(captured).collect();
+        self.instance(
+            ExprKind::FunctionValue { function, type_args: Vec::new(), captures },
+            &generic,
+            type_args,
+            span,
+        )
+    }
+
+    pub(super) fn wildcard(&mut self, base: &Ty) -> Ty {
+        let wildcard = self.unifier.fresh();
+        if self.unifier.unify(&wildcard, base) { wildcard } else { base.clone() }
+    }
+
+    fn apply(&mut self, callee: &'a Expr, args: &'a [Expr], span: Span) -> ExprId {
+        let callee = self.infer(callee);
+        if matches!(self.head(callee), Ty::Var(_)) {
+            let shape = Ty::Function(self.fresh_types(args.len()).into(), Rc::new(self.unifier.fresh()));
+            self.unifier.unify(&self.ty(callee), &shape);
+        }
+        match self.head(callee) {
+            Ty::Function(params, result) if params.len() == args.len() => {
+                let mut check = |(at, arg)| {
+                    self.check(arg, &Expected::new(Ty::clone(&params[at]), Site::Applied(at + 1)))
+                };
+                let args = args.iter().enumerate().map(&mut check).collect();
+                return self.add(ExprKind::Apply { callee, args }, Ty::clone(&result), span);
+            }
+            Ty::Function(params, _) => {
+                self.report(TypeProblem::AppliedArity { expected: params.len(), found: args.len() }, span)
+            }
+            Ty::Error => {}
+            other => {
+                self.report(TypeProblem::NotAFunction { found: self.spell(&other) }, self.node(callee).span)
+            }
+        }
+        self.failed_with(args, span)
+    }
+
+    /// Checks the arguments of something with `count` type parameters, and infers those. Each becomes
+    /// the join of all that the arguments offer for it, or else an unknown for the context to decide.
+    pub(super) fn arguments(
+        &mut self,
+        arguments: Vec<Argument<'a>>,
+        count: usize,
+        result: &Ty,
+        hint: Option<&Ty>,
+    ) -> (Vec<ExprId>, Vec<Ty>) {
+        // The context fixes a type argument beforehand only if it changes how values are read or judged.
+        let mut fixed = vec![None; count];
+        if let Some(hint) = hint.filter(|_| count > 0) {
+            self.offer(result, hint, &mut fixed, true);
+            let is_binding = |ty: &mut Ty| self.mode == Mode::Example || ty.contains(&Ty::has_digit_lists);
+            fixed.iter_mut().for_each(|ty| *ty = ty.take_if(is_binding));
+        }
+        let fixed_types: Vec<Ty> = fixed.iter().map(|ty| ty.clone().unwrap_or(Ty::Error)).collect();
+        let is_open =
+            |ty: &Ty| ty.contains(&|part| matches!(part, Ty::Param(at) if fixed[*at as usize].is_none()));
+
+        let mut offered = vec![None; count];
+        let mut values = Vec::with_capacity(arguments.len());
+        for Argument { value, declared, site } in &arguments {
+            values.push(if count > 0 && is_open(declared) {
+                let value = self.infer(value);
+                self.offer(declared, &self.ty(value), &mut offered, true);
+                value
+            } else {
+                self.check(value, &Expected::new(declared.instantiate(&fixed_types), *site))
+            });
+        }
+        let type_args: Vec<Ty> = (fixed.iter().cloned().zip(offered))
+            .map(|(fixed, offered)| fixed.or(offered).unwrap_or_else(|| self.unifier.fresh()))
+            .collect();
+        for (value, argument) in
+            values.iter_mut().zip(&arguments).filter(|(_, it)| count > 0 && is_open(&it.declared))
+        {
+            *value =
+                self.coerce(*value, &Expected::new(argument.declared.instantiate(&type_args), argument.site));
+        }
+        (values, type_args)
+    }
+
+    /// Matches `actual` against `generic`, and notes what stands at each type parameter. The types in
+    /// a function value do not `widen` what is already noted.
+    fn offer(&mut self, generic: &Ty, actual: &Ty, noted: &mut [Option<Ty>], widen: bool) {
+        if let Ty::Param(position) = generic {
+            let slot = &mut noted[*position as usize];
+            *slot = Some(match slot.take() {
+                None => actual.clone(),
+                Some(Ty::List(_)) if actual.has_digit_lists() => actual.clone(),
+                Some(earlier) => self.unifier.join(&earlier, actual).filter(|_| widen).unwrap_or(earlier),
+            });
+            return;
+        }
+        let actual = self.unifier.head(actual);
+        let widen = match (generic, &actual) {
+            (_, Ty::Error) => {
+                return generic.parts().for_each(|part| self.offer(part, &Ty::Error, noted, widen));
+            }
+            (Ty::List(_), Ty::List(_)) => widen,
+            (Ty::Data(declared, _), Ty::Data(found, _)) if declared == found => widen,
+            (Ty::Function(declared, _), Ty::Function(found, _)) if declared.len() == found.len() => false,
+            _ => return,
+        };
+        generic
+            .parts()
+            .zip(actual.parts())
+            .for_each(|(generic, actual)| self.offer(generic, actual, noted, widen));
+    }
+}

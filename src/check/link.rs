@@ -1,0 +1,222 @@
+//! Reads a module and everything that it imports, each file once.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::search::{Found, ModuleSource, Search};
+use crate::core::with_stack;
+use crate::diagnostic::problem::LinkProblem;
+use crate::diagnostic::{Diagnostic, FileId, Lang, Sources, Span, closest};
+use crate::syntax::flang;
+use crate::syntax::tree::{Import, Module, Name};
+
+pub struct Linked {
+    /// The root is [`FileId::ROOT`].
+    pub sources: Sources,
+    /// Of parsing and linking.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Empty if the root has no `модуль` line.
+    pub module_name: String,
+    /// The language of the root's first keyword.
+    pub lang: Lang,
+    pub file_count: usize,
+    /// The root first, then its imports in the order in which they were reached.
+    pub(super) modules: Vec<Module>,
+    offers: FxHashMap<FileId, Offer>,
+    /// Some declarations are missing, and their names are not known.
+    pub(super) incomplete: bool,
+}
+
+impl Linked {
+    /// Whether other modules see this declaration. What is not public stays linked for its own module.
+    pub(super) fn is_public(&self, declared: &Name) -> bool {
+        declared.span.file == FileId::ROOT || self.offers[&declared.span.file].is_taken(&declared.text)
+    }
+
+    pub(super) fn path_of(&self, span: Span) -> String {
+        self.sources.path(span.file).to_owned()
+    }
+}
+
+/// What a module offers, and what its importers take of that.
+#[derive(Default)]
+struct Offer {
+    declared: FxHashSet<Box<str>>,
+    /// Empty when everything is exported.
+    exported: FxHashSet<Box<str>>,
+    taken_whole: bool,
+    taken: FxHashSet<Box<str>>,
+}
+
+impl Offer {
+    fn new(module: &Module) -> Self {
+        let variants = module.types.iter().flat_map(|ty| ty.variants()).map(|variant| &variant.name);
+        let names = (module.functions.iter().map(|function| &function.name))
+            .chain(module.types.iter().map(|ty| &ty.name).chain(variants))
+            .chain(module.statements.iter().map(|statement| &statement.name));
+        let skipped = module.broken.items.iter().chain(&module.unjudged.items);
+        Self {
+            declared: names.map(|name| &name.text).chain(skipped).cloned().collect(),
+            exported: module.exports.iter().map(|name| name.text.clone()).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn is_exported(&self, name: &str) -> bool {
+        self.exported.is_empty() || self.exported.contains(name)
+    }
+
+    fn is_taken(&self, name: &str) -> bool {
+        self.is_exported(name) && (self.taken_whole || self.taken.contains(name))
+    }
+}
+
+/// `path` says where to look for imports and what to call the file; `text` is its contents.
+pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
+    let mut linker = Linker {
+        source,
+        search: Search::new(source),
+        sources: Sources::default(),
+        diagnostics: Vec::new(),
+        modules: Vec::new(),
+        offers: FxHashMap::default(),
+        known: FxHashMap::default(),
+        open: Vec::new(),
+        incomplete: false,
+    };
+    linker.load(path, text);
+    let Linker { sources, mut diagnostics, modules, offers, incomplete, .. } = linker;
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    let modules: Vec<Module> = modules.into_iter().filter_map(|(_, module)| Rc::into_inner(module)).collect();
+    Linked {
+        sources,
+        diagnostics,
+        module_name: name_of(&modules[0]),
+        lang: modules[0].lang,
+        file_count: modules.len(),
+        incomplete: incomplete || modules.iter().any(|module| module.incomplete),
+        modules,
+        offers,
+    }
+}
+
+fn name_of(module: &Module) -> String {
+    module.name.as_ref().map(|name| name.text.to_string()).unwrap_or_default()
+}
+
+struct Linker<'a> {
+    source: &'a dyn ModuleSource,
+    search: Search<'a>,
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+    modules: Vec<(FileId, Rc<Module>)>,
+    offers: FxHashMap<FileId, Offer>,
+    /// Positions in `modules`, by identified path.
+    known: FxHashMap<PathBuf, usize>,
+    /// The chain of imports being followed.
+    open: Vec<usize>,
+    incomplete: bool,
+}
+
+impl Linker<'_> {
+    fn load(&mut self, path: &Path, text: &str) -> usize {
+        let file = self.sources.add(path.display().to_string(), text);
+        let (module, diagnostics) = flang::parse(&self.sources, file);
+        let (module, position) = (Rc::new(module), self.modules.len());
+        self.diagnostics.extend(diagnostics);
+        self.offers.insert(file, Offer::new(&module));
+        self.known.insert(self.source.identify(path), position);
+        self.modules.push((file, Rc::clone(&module)));
+        self.open.push(position);
+        for import in &module.imports {
+            match with_stack(|| self.follow(import, path)) {
+                Ok(imported) => self.take(import, imported),
+                Err(error) => {
+                    self.diagnostics.push(error);
+                    self.incomplete = true;
+                }
+            }
+        }
+        self.open.pop();
+        position
+    }
+
+    fn follow(&mut self, import: &Import, importer: &Path) -> Result<usize, Diagnostic> {
+        let module = import.module.text.to_string();
+        // Tools expect a missing module to be reported at the start of its importer.
+        let file_start = Span { start: 0, end: 0, ..import.span };
+        let path = match &import.path {
+            Some(relative) => {
+                importer.parent().unwrap_or(Path::new("")).join(&**relative).components().collect()
+            }
+            None => match self.search.find(&module, importer) {
+                Found::One(path) => path,
+                Found::Several(paths) => {
+                    let problem = LinkProblem::ImportAmbiguous { module, paths: listed(&paths) };
+                    return Err(Diagnostic::error(problem, import.span));
+                }
+                Found::Nothing { modules, .. } if modules.contains(&import.module.text) => {
+                    importer.to_owned()
+                }
+                Found::Nothing { searched, modules } => {
+                    let suggestion = closest(&module, modules.iter().map(|name| &**name));
+                    let problem = LinkProblem::ImportNotFound { module, directories: listed(&searched) };
+                    return Err(Diagnostic::error(problem, file_start).with_suggestion(suggestion));
+                }
+            },
+        };
+        if let Some(&position) = self.known.get(&self.source.identify(&path)) {
+            return Ok(position);
+        }
+        match self.source.read(&path) {
+            Ok(text) => Ok(self.load(&path, &text)),
+            Err(reason) => {
+                let problem =
+                    LinkProblem::ImportUnreadable { module, path: path.display().to_string(), reason };
+                Err(Diagnostic::error(problem, file_start))
+            }
+        }
+    }
+
+    /// Makes public what `import` asks of the module at `position`.
+    fn take(&mut self, import: &Import, position: usize) {
+        let (file, imported) = &self.modules[position];
+        let module = import.module.text.to_string();
+        if let Some(from) = self.open.iter().position(|&open| open == position) {
+            let circle = self.open[from..].iter().chain([&position]);
+            let names: Vec<String> =
+                circle.map(|&at| format!("«{}»", name_of(&self.modules[at].1))).collect();
+            let problem = LinkProblem::ImportCycle { chain: names.join(" → ") };
+            self.diagnostics.push(Diagnostic::error(problem, import.span));
+        } else if name_of(imported) != module && !imported.incomplete {
+            let (module, path) = (module.clone(), self.sources.path(*file).to_owned());
+            let problem = match &imported.name {
+                Some(name) => LinkProblem::OtherModule { module, path, declared: name.text.to_string() },
+                None => LinkProblem::NotAModule { module, path },
+            };
+            self.diagnostics.push(Diagnostic::error(problem, import.module.span));
+        }
+        let offer = self.offers.entry(*file).or_default();
+        offer.taken_whole |= import.only.is_none();
+        for wanted in import.only.iter().flatten() {
+            let (module, name) = (module.clone(), wanted.text.to_string());
+            let problem = if !offer.declared.contains(&wanted.text) {
+                Some(LinkProblem::NotDeclared { module, name }).filter(|_| !imported.incomplete)
+            } else {
+                (!offer.is_exported(&name)).then_some(LinkProblem::NotExported { module, name })
+            };
+            if let Some(problem) = problem {
+                let suggestion = closest(&wanted.text, offer.declared.iter().map(|name| &**name));
+                self.diagnostics.push(Diagnostic::error(problem, wanted.span).with_suggestion(suggestion));
+                self.incomplete = true;
+            }
+            offer.taken.insert(wanted.text.clone());
+        }
+    }
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+}

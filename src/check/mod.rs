@@ -1,0 +1,143 @@
+//! Trees to the core: linking, names and types.
+//!
+//! [`link`] reads a module and all that it imports; [`check`] turns the result into a [`Program`].
+//! One cause gives one diagnostic: whatever failed gets the type [`Ty::Error`], which fits anywhere.
+
+mod ast_json;
+mod body;
+mod data;
+mod function;
+mod inputs;
+mod link;
+mod namespace;
+mod range;
+mod search;
+#[cfg(test)]
+mod tests;
+mod theorem;
+mod ty;
+mod unify;
+mod unjudged;
+
+pub use inputs::check_with_inputs;
+pub use link::{Linked, link};
+pub use search::ModuleSource;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use self::data::{Alias, Implicit};
+use self::namespace::Namespace;
+use self::ty::Ty;
+use self::unjudged::Judged;
+use crate::core::{self, ConstructorId, Program};
+use crate::diagnostic::{Bilingual, Code, Diagnostic, Problem, Span, closest};
+use crate::syntax::tree;
+
+/// Looking for a near name takes time in proportion to the program, so only early errors get one.
+const MAX_SUGGESTIONS: usize = 100;
+
+pub struct Checked {
+    /// `None` exactly when some diagnostic is an error.
+    pub program: Option<Program>,
+    /// Of parsing, linking and checking, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub function_count: usize,
+    /// The functions marked `тотальная`.
+    pub total_count: usize,
+    pub type_count: usize,
+    /// No linked file has a syntax error.
+    pub parsed: bool,
+}
+
+pub fn check(linked: &Linked) -> Checked {
+    let checker = Checker::run(linked);
+    let Judged { functions, types, .. } = &checker.judged;
+    let (function_count, type_count) = (functions.len(), types.len());
+    let total_count = functions.iter().filter(|function| function.total).count();
+    let (program, diagnostics) = checker.finish();
+    let parsed =
+        !linked.diagnostics.iter().any(|diagnostic| matches!(diagnostic.code(), Code::Lex | Code::Parse));
+    Checked { program, diagnostics, function_count, total_count, type_count, parsed }
+}
+
+/// A function's declared types, in which [`Ty::Param`] stands for its type parameters.
+struct Signature {
+    params: Vec<Ty>,
+    returns: Ty,
+}
+
+/// The tables that all declarations share. Those beside `program` are indexed by its ids.
+struct Checker<'a> {
+    linked: &'a Linked,
+    judged: Judged<'a>,
+    namespace: Namespace<'a>,
+    program: Program,
+    aliases: Vec<Alias<'a>>,
+    /// How many type parameters each data type has.
+    arities: Vec<usize>,
+    field_types: Vec<Vec<Ty>>,
+    field_positions: FxHashMap<(ConstructorId, &'a str), usize>,
+    implicit: Implicit,
+    signatures: Vec<Rc<Signature>>,
+    binder_types: Vec<Rc<[Ty]>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Checker<'a> {
+    fn run(linked: &'a Linked) -> Self {
+        let mut diagnostics = linked.diagnostics.clone();
+        let mut checker = Self {
+            linked,
+            judged: Judged::select(linked, &mut diagnostics),
+            namespace: Namespace::new(linked),
+            program: Program::default(),
+            aliases: Vec::new(),
+            arities: Vec::new(),
+            field_types: Vec::new(),
+            field_positions: FxHashMap::default(),
+            implicit: Implicit::default(),
+            signatures: Vec::new(),
+            binder_types: Vec::new(),
+            diagnostics,
+        };
+        checker.declare_types();
+        checker.check_functions();
+        checker.check_statements();
+        checker.check_theorems();
+        checker
+    }
+
+    fn finish(mut self) -> (Option<Program>, Vec<Diagnostic>) {
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        ((!self.has_errors()).then_some(self.program), self.diagnostics)
+    }
+
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    fn report(&mut self, problem: impl Into<Problem>, span: Span) {
+        self.diagnostics.push(Diagnostic::error(problem, span));
+    }
+
+    /// An error about the unknown `name`, with the nearest of `known` as its suggestion.
+    fn unknown<'k>(
+        &self,
+        problem: impl Into<Problem>,
+        name: &tree::Name,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Diagnostic {
+        let suggestion = (self.diagnostics.len() < MAX_SUGGESTIONS).then(|| closest(&name.text, known));
+        Diagnostic::error(problem, name.span).with_suggestion(suggestion.flatten())
+    }
+
+    fn spell(&self, resolved: &Ty, type_params: &[tree::Name]) -> Bilingual {
+        Bilingual::from_fn(|lang| resolved.spell(lang, &self.program, type_params))
+    }
+
+    fn intern(&mut self, text: &str) -> core::Name {
+        self.program.names.get_or_intern(text)
+    }
+}

@@ -1,0 +1,194 @@
+//! Theorems. A theorem must name its goal correctly and be well typed; its reasoning is not judged.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use super::body::{Body, Mode};
+use super::data::TypeScope;
+use super::function::position_of;
+use super::ty::Ty;
+use crate::core::{ClaimId, ExprKind, Owner, Theorem, with_stack};
+use crate::diagnostic::FileId;
+use crate::diagnostic::problem::TypeProblem;
+use crate::syntax::tree::{self, Expr, Name, Param, Reason, Step};
+
+/// What the claims of a function or a statement may refer to.
+pub struct Inputs<'a> {
+    pub owner: &'a Name,
+    pub type_params: &'a [Name],
+    pub params: &'a [Param],
+    pub types: Rc<[Ty]>,
+    result: Option<Ty>,
+}
+
+type Claims<'a> = FxHashMap<&'a str, Vec<(ClaimId, FileId)>>;
+
+/// The claims with this name: those of the module in which it is written, if there are any.
+fn named(claims: &Claims, name: &Name) -> Vec<ClaimId> {
+    let all = claims.get(&*name.text).map(Vec::as_slice).unwrap_or_default();
+    let has_own = all.iter().any(|(_, file)| *file == name.span.file);
+    all.iter().filter(|(_, file)| !has_own || *file == name.span.file).map(|(claim, _)| *claim).collect()
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn inputs_of(&self, owner: Owner) -> Inputs<'a> {
+        match owner {
+            Owner::Function(id) => {
+                let (tree::Function { name, type_params, params, .. }, signature) =
+                    (self.judged.functions[id.index()], &self.signatures[id.index()]);
+                let (types, result) = (signature.params.as_slice().into(), Some(signature.returns.clone()));
+                Inputs { owner: name, type_params, params, types, result }
+            }
+            Owner::Statement(id) => {
+                let tree::Statement { name, type_params, binders, .. } = self.judged.statements[id.index()];
+                let types = Rc::clone(&self.binder_types[id.index()]);
+                Inputs { owner: name, type_params, params: binders, types, result: None }
+            }
+        }
+    }
+
+    fn written_claim(&self, claim: ClaimId) -> (&'a Name, &'a Expr) {
+        match claim {
+            ClaimId::Postcondition(function, at) => {
+                let clause = &self.judged.functions[function.index()].ensures[at].clause;
+                (&clause.name, &clause.condition)
+            }
+            ClaimId::Statement(statement) => {
+                let statement = self.judged.statements[statement.index()];
+                (&statement.name, &statement.claim)
+            }
+        }
+    }
+
+    pub(super) fn check_theorems(&mut self) {
+        let mut claims = Claims::default();
+        for claim in self.program.owners().flat_map(|owner| self.program.claims_of(owner)) {
+            let (name, _) = self.written_claim(claim);
+            claims.entry(&name.text).or_default().push((claim, name.span.file));
+        }
+        let mut proved = FxHashSet::default();
+        for theorem in self.judged.theorems.clone() {
+            let name = || theorem.name.text.to_string();
+            match named(&claims, &theorem.name)[..] {
+                [] => self.report_no_goal(theorem, &claims),
+                [goal] if proved.insert(goal) => self.check_theorem(theorem, goal, &claims),
+                [_] => self.report(TypeProblem::SecondTheorem { name: name() }, theorem.span),
+                _ => self.report(TypeProblem::AmbiguousGoal { name: name() }, theorem.span),
+            }
+        }
+    }
+
+    fn report_no_goal(&mut self, theorem: &tree::Theorem, claims: &Claims) {
+        let mut broken = self.linked.modules.iter().flat_map(|module| &module.broken.claims);
+        if !self.linked.incomplete && !broken.any(|claim| *claim == theorem.name.text) {
+            let problem = TypeProblem::NoGoal { name: theorem.name.text.to_string() };
+            self.diagnostics.push(self.unknown(problem, &theorem.name, claims.keys().copied()));
+        }
+    }
+
+    fn check_theorem(&mut self, theorem: &'a tree::Theorem, goal: ClaimId, claims: &Claims) {
+        let name = || theorem.name.text.to_string();
+        let inputs = self.inputs_of(goal.owner());
+        if !theorem.concluded {
+            self.report(TypeProblem::Unfinished { name: name() }, theorem.span);
+        }
+        let reported = self.diagnostics.len();
+        theorem.variables.iter().for_each(|variable| self.check_variable(variable, &inputs));
+        if self.diagnostics.len() > reported {
+            return;
+        }
+
+        // The same formula in the same scope gives the same nodes, however it is spelt or inflected.
+        let promised =
+            self.in_proof(&inputs, |body| _ = body.claim(body.checker.written_claim(goal).1, None));
+        let goal_is_well_typed = self.diagnostics.drain(reported..).next().is_none();
+        let repeated = self.in_proof(&inputs, |body| _ = body.claim(&theorem.claim, None));
+        if goal_is_well_typed && self.diagnostics.len() == reported && promised != repeated {
+            let promised = self.linked.sources.snippet(self.written_claim(goal).1.span).split_whitespace();
+            let promised = promised.collect::<Vec<_>>().join(" ");
+            self.report(TypeProblem::ClaimMismatch { name: name(), promised }, theorem.claim.span);
+        }
+        self.in_proof(&inputs, |body| {
+            theorem.hypotheses.iter().for_each(|hypothesis| _ = body.claim(hypothesis, None));
+            body.steps(&theorem.proof, &inputs);
+        });
+
+        let mut cited = FxHashSet::default();
+        let cites = theorem.steps().flat_map(|step| match step {
+            Step::Inference { reason: Some(Reason::Property(name)), .. } => named(claims, name),
+            _ => Vec::new(),
+        });
+        let cites = cites.filter(|&claim| cited.insert(claim)).collect();
+        let steps = theorem.steps().filter(|step| matches!(step, Step::Inference { .. })).count();
+        self.program.theorems.push(Theorem { goal, cites, steps });
+    }
+
+    fn check_variable(&mut self, variable: &Param, inputs: &Inputs) {
+        let Some(position) = position_of(inputs.params, &variable.name) else {
+            return self.report_unknown_variable(&variable.name, inputs);
+        };
+        let (written, declared) =
+            (self.resolve_type(&variable.ty, TypeScope::new(inputs.type_params)), &inputs.types[position]);
+        if written != *declared && written != Ty::Error && *declared != Ty::Error {
+            let problem = TypeProblem::VariableType {
+                name: variable.name.text.to_string(),
+                declared: self.spell(declared, inputs.type_params),
+                written: self.spell(&written, inputs.type_params),
+            };
+            self.report(problem, variable.ty.span);
+        }
+    }
+
+    fn report_unknown_variable(&mut self, name: &Name, inputs: &Inputs) {
+        let problem = TypeProblem::UnknownProofVariable {
+            owner: inputs.owner.text.to_string(),
+            name: name.text.to_string(),
+        };
+        self.diagnostics.push(self.unknown(
+            problem,
+            name,
+            inputs.params.iter().map(|param| &*param.name.text),
+        ));
+    }
+
+    /// Checks part of a proof in the scope of its goal. The nodes do not enter the program.
+    fn in_proof(&mut self, inputs: &Inputs<'a>, check: impl FnOnce(&mut Body<'_, 'a>)) -> Vec<ExprKind> {
+        let mut body = Body::new(self, inputs.type_params, inputs.params, &inputs.types);
+        body.mode = Mode::BaseTypes;
+        match &inputs.result {
+            Some(returns) => {
+                let result = body.declare("результат", returns.clone());
+                body.with_result(result, check);
+            }
+            None => check(&mut body),
+        }
+        body.finish().0.into_iter().map(|expr| expr.kind).collect()
+    }
+}
+
+impl<'a> Body<'_, 'a> {
+    fn steps(&mut self, steps: &'a [Step], inputs: &Inputs) {
+        for step in steps {
+            let (variable, measure, cases) = match step {
+                Step::Inference { fact, .. } => {
+                    fact.iter().for_each(|fact| _ = self.claim(fact, None));
+                    continue;
+                }
+                Step::Induction { variable, measure, cases } => (variable, measure, cases),
+            };
+            let subject = self.variable_type(variable).unwrap_or_else(|| {
+                self.checker.report_unknown_variable(variable, inputs);
+                Ty::Error
+            });
+            measure.iter().for_each(|measure| _ = self.infer(measure));
+            for (pattern, steps) in cases {
+                self.scoped(|body| {
+                    body.pattern(pattern, &subject);
+                    with_stack(|| body.steps(steps, inputs));
+                });
+            }
+        }
+    }
+}
