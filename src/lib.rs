@@ -14,3 +14,6 @@ mod termination;
 mod eval;
 
 mod generate;
+
+#[cfg(test)]
+mod testing;

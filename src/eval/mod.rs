@@ -26,3 +26,6 @@ pub use machine::Machine;
 pub use meter::Limits;
 pub use prim::apply_prim;
 pub use stop::{Stop, StopKind};
+
+#[cfg(test)]
+mod tests;

@@ -69,3 +69,6 @@ impl Iterator for Inputs {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -186,3 +186,6 @@ impl Termination {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
