@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
     pub(super) fn check_distinct<'n>(&mut self, kind: Kind, names: impl Iterator<Item = &'n Name>) {
         let mut seen = FxHashSet::default();
         for name in names.filter(|name| !seen.insert(&name.text)) {
-            self.report(TypeProblem::NamedTwice { kind: kind, name: name.text.to_string() }, name.span);
+            self.report(TypeProblem::NamedTwice { kind, name: name.text.to_string() }, name.span);
         }
     }
 

@@ -202,16 +202,16 @@ impl Linker<'_> {
         offer.taken_whole |= import.only.is_none();
         for wanted in import.only.iter().flatten() {
             let (module, name) = (module.clone(), wanted.text.to_string());
-            let problem = if !offer.declared.contains(&wanted.text) {
-                Some(LinkProblem::NotDeclared { module, name }).filter(|_| !imported.incomplete)
+            let error = if offer.declared.contains(&wanted.text) {
+                (!offer.is_exported(&name))
+                    .then(|| Diagnostic::error(LinkProblem::NotExported { module, name }, wanted.span))
             } else {
-                (!offer.is_exported(&name)).then_some(LinkProblem::NotExported { module, name })
+                let suggestion = closest(&name, offer.declared.iter().map(|name| &**name));
+                let error = Diagnostic::error(LinkProblem::NotDeclared { module, name }, wanted.span);
+                (!imported.incomplete).then(|| error.with_suggestion(suggestion))
             };
-            if let Some(problem) = problem {
-                let suggestion = closest(&wanted.text, offer.declared.iter().map(|name| &**name));
-                self.diagnostics.push(Diagnostic::error(problem, wanted.span).with_suggestion(suggestion));
-                self.incomplete = true;
-            }
+            self.incomplete |= error.is_some();
+            self.diagnostics.extend(error);
             offer.taken.insert(wanted.text.clone());
         }
     }

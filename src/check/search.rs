@@ -28,10 +28,13 @@ pub enum Found {
     Nothing { searched: Vec<PathBuf>, modules: Vec<Box<str>> },
 }
 
+/// A source file, after the name of its module if it has one.
+type Listed = (Option<Box<str>>, PathBuf);
+
 /// Remembers the module name of each file, so that a directory is read once.
 pub struct Search<'a> {
     source: &'a dyn ModuleSource,
-    listings: FxHashMap<PathBuf, Vec<(Option<Box<str>>, PathBuf)>>,
+    listings: FxHashMap<PathBuf, Vec<Listed>>,
 }
 
 impl<'a> Search<'a> {
@@ -68,7 +71,7 @@ impl<'a> Search<'a> {
         Found::Nothing { modules: listed.filter_map(|(module, _)| module.clone()).collect(), searched }
     }
 
-    fn listing(&mut self, directory: &Path) -> &[(Option<Box<str>>, PathBuf)] {
+    fn listing(&mut self, directory: &Path) -> &[Listed] {
         let source = self.source;
         self.listings.entry(directory.to_owned()).or_insert_with(|| {
             let named =

@@ -136,6 +136,8 @@ impl<'c, 'a> Body<'c, 'a> {
         if ty.is_too_large() {
             self.report(TypeProblem::TypeTooLarge { limit: MAX_TYPE_SIZE }, span);
             ty = Ty::Error;
+        } else if ty.parts().any(|part| *part == Ty::Error) {
+            ty = Ty::Error;
         }
         self.nodes.push(Node { kind, ty, span });
         ExprId((self.checker.program.exprs.len() + self.nodes.len() - 1) as u32)

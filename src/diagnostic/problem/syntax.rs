@@ -84,6 +84,9 @@ problems! {
              «функция «Имя»»",
             "an example takes a value, not a computation: a literal, a list, a record, a variant or \
              «function «Name»»";
+        TooManyErrors { limit: usize } => Parse,
+            "после {limit} ошибок разбора остаток файла не читается",
+            "after {limit} syntax errors, the rest of the file is not read";
         TooDeep { limit: u32 } => Parse,
             "вложенность или цепочка операций глубже {limit}: вынесите часть в отдельную функцию",
             "nesting or a chain of operators is deeper than {limit}: move a part into a function of its own";

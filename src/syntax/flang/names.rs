@@ -35,7 +35,7 @@ const TYPE_NAMES: &[(Scalar, &[&str])] = &[
     (Scalar::Number(NumberKind::Any), &["число", "number"]),
     (Scalar::Number(NumberKind::Nat), &["неотрицательное", "нат", "натуральное", "nat"]),
     (Scalar::Number(NumberKind::Integer), &["целое", "integer"]),
-    (Scalar::Number(NumberKind::Weight), &["вес", "стоимость", "стоимости", "weight"]),
+    (Scalar::Number(NumberKind::Weight), &["вес", "стоимость", "стоимости", "стоимостью", "weight"]),
     (Scalar::Number(NumberKind::Hundredths), &["сотых", "hundredths"]),
     (Scalar::Number(NumberKind::Thousandths), &["тысячных", "thousandths"]),
     (Scalar::Text, &["строка", "string"]),
@@ -52,7 +52,10 @@ pub fn builtin_type(name: &str) -> Option<Scalar> {
             .map(|(scalar, _)| *scalar)
     };
     let inflected = || {
-        let written = name.starts_with(char::is_lowercase).then(|| stem(name))?;
+        // The instrumental of `является целым` is not among the endings of variables.
+
+        let written =
+            name.starts_with(char::is_lowercase).then(|| stem(name.strip_suffix("ым").unwrap_or(name)))?;
         find(&|known| stem(known) == written)
     };
     find(&|known| known == name)

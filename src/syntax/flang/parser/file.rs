@@ -16,6 +16,8 @@ pub fn parse(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>) {
     let (mut start, mut errors, mut lang, mut recovering) = (0, 0, None, false);
     while start < text.len() {
         if errors == MAX_ERRORS {
+            let here = Span { file, start: start as u32, end: start as u32 };
+            diagnostics.push(Diagnostic::error(SyntaxProblem::TooManyErrors { limit: MAX_ERRORS }, here));
             module.incomplete = true;
             break;
         }
@@ -139,7 +141,9 @@ fn remember_names(tokens: &[Token], skipped: &mut Skipped) {
     let mut owner: Option<&str> = None;
     for (at, pair) in tokens.windows(2).enumerate().filter(|(_, pair)| pair[1].is_name()) {
         let (word, name) = (&pair[0], &*pair[1].value);
-        let is_header = owner.is_none() && pair[1].keyword() != Some(Keyword::Function);
+        let is_header = owner.is_none()
+            && word.keyword() != Some(Keyword::Total)
+            && pair[1].keyword() != Some(Keyword::Function);
         let opens_line = word.starts_line || tokens[at.saturating_sub(1)].keyword() == Some(Keyword::Total);
         if is_header {
             owner = Some(name);

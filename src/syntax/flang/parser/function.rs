@@ -184,15 +184,23 @@ impl Parser<'_> {
         self.in_value = true;
         let value = self.branch()?;
         self.in_value = false;
-        let computed = value.walk().find(|part| match &part.kind {
-            ExprKind::Literal(_) | ExprKind::Name(_) | ExprKind::Parens(_) => false,
-            ExprKind::List(_) | ExprKind::Build { .. } => false,
-            ExprKind::Builtin { form: Builtin::ToWord(_), .. } => false,
-            _ => true,
-        });
+        let computed = value.walk().find(|part| !is_written_out(&part.kind));
         match computed.map(|part| part.span) {
             Some(span) => fail(SyntaxProblem::NotAValue, span),
             None => Ok(value),
         }
     }
+}
+
+fn is_written_out(kind: &ExprKind) -> bool {
+    use ExprKind::{Build, List, Literal, Name, Parens};
+    matches!(
+        kind,
+        Literal(_)
+            | Name(_)
+            | Parens(_)
+            | List(_)
+            | Build { .. }
+            | ExprKind::Builtin { form: Builtin::ToWord(_), .. }
+    )
 }
