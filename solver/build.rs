@@ -14,6 +14,9 @@ const LIBRARY_OVERRIDE: &str = "FLANG_Z3_LIB_DIR";
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=z3-requirements.txt");
+    if env::var_os("CARGO_FEATURE_Z3").is_none() {
+        return ExitCode::SUCCESS;
+    }
     println!("cargo::rerun-if-env-changed={LIBRARY_OVERRIDE}");
     println!("cargo::rustc-env=PINNED_Z3_VERSION={Z3_VERSION}");
     match library_directory() {

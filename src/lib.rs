@@ -17,3 +17,14 @@ mod generate;
 
 #[cfg(test)]
 mod testing;
+mod verdict;
+
+mod prove;
+
+mod examine;
+
+mod report;
+
+mod cli;
+
+pub use cli::main;

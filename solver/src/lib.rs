@@ -4,16 +4,16 @@
 //! no caller's text reaches the solver's syntax. A [`Solver`] answers a query: [`InProcess`] directly,
 //! [`Worker`] in a child process, where a hang or a crash costs only that query.
 
+#[cfg(feature = "z3")]
 mod backend;
 mod build;
 mod datum;
 mod query;
 mod script;
 mod term;
-mod worker;
 
-pub use backend::InProcess;
+#[cfg(feature = "z3")]
+pub use backend::{InProcess, Worker, serve};
 pub use datum::Datum;
 pub use query::{Answer, GaveUp, Query, Solver};
 pub use term::{Op, Sort, Symbol, Term, Terms};
-pub use worker::{Worker, serve};

@@ -28,11 +28,19 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// A known name close to the one written, for "did you mean".
     pub suggestion: Option<String>,
+    /// Further sentences, each of which gets a line of its own on a terminal.
+    pub notes: Vec<Bilingual>,
 }
 
 impl Diagnostic {
     pub fn error(problem: impl Into<Problem>, span: impl Into<Option<Span>>) -> Self {
-        Self { problem: problem.into(), severity: Severity::Error, span: span.into(), suggestion: None }
+        Self {
+            problem: problem.into(),
+            severity: Severity::Error,
+            span: span.into(),
+            suggestion: None,
+            notes: Vec::new(),
+        }
     }
 
     pub fn with_severity(self, severity: Severity) -> Self {
@@ -41,6 +49,10 @@ impl Diagnostic {
 
     pub fn with_suggestion(self, suggestion: Option<String>) -> Self {
         Self { suggestion, ..self }
+    }
+
+    pub fn with_notes(self, notes: Vec<Bilingual>) -> Self {
+        Self { notes, ..self }
     }
 
     pub fn code(&self) -> Code {

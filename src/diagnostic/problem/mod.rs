@@ -51,6 +51,7 @@ macro_rules! problems {
     };
 }
 
+mod call;
 mod link;
 mod proof;
 mod runtime;
@@ -58,6 +59,7 @@ mod syntax;
 mod termination;
 mod types;
 
+pub use call::*;
 pub use link::*;
 pub use proof::*;
 pub use runtime::*;
@@ -103,4 +105,5 @@ stages! {
     Termination(TerminationProblem),
     Runtime(RuntimeProblem),
     Proof(ProofProblem),
+    Call(CallProblem),
 }

@@ -1,9 +1,46 @@
 //! Problems that the prover finds.
 
+use crate::diagnostic::Bilingual;
+
 problems! {
     pub enum ProofProblem {
-        EmptyType { name: String } => Contradiction,
-            "у типа «{name}» нет значений",
-            "type «{name}» has no values";
+        EmptyType { param: String, ty: Bilingual } => Contradiction,
+            "обещание пусто: у типа {ty} входа «{param}» нет ни одного значения",
+            "the promise is empty: type {ty} of input «{param}» has no values";
+        ConflictingPreconditions { function: String, clauses: String } => Contradiction,
+            "функцию «{function}» нельзя вызвать: ни один вход её типов не выполняет {clauses}",
+            "function «{function}» cannot be called: no input of its types meets {clauses}";
+        EmptyGuard { statement: String, clauses: String } => Contradiction,
+            "утверждение «{statement}» пусто: ни один вход его типов не выполняет {clauses}",
+            "proposition «{statement}» is empty: no input of its types meets {clauses}";
+        PreconditionOfCall { clause: String, function: String, grounds: Grounds } => PreconditionCall,
+            "вызов «{function}» не устанавливает её предусловие «{clause}»: {grounds}",
+            "the call of «{function}» does not establish its precondition «{clause}»: {grounds}";
+        PreconditionOfValue { clause: String, function: String, grounds: Grounds } => PreconditionCall,
+            "«{function}» взята значением, поэтому её предусловие «{clause}» должно выполняться при любых аргументах: {grounds}",
+            "«{function}» is taken as a value, so its precondition «{clause}» must hold for every argument: {grounds}";
+        OutsideType { ty: Bilingual, grounds: Grounds } => Type,
+            "значение должно входить в тип {ty}: {grounds}",
+            "the value must be of type {ty}: {grounds}";
+        Violated { claim: Bilingual, counterexample: Bilingual } => Property,
+            "{claim} нарушено на входе {counterexample}",
+            "{claim} is violated on input {counterexample}";
+        BoundOnNan { claim: Bilingual, counterexample: Bilingual } => BoundOnNan,
+            "{claim} ЛОЖНО, и контрпример назван: {counterexample}",
+            "{claim} is FALSE, and here is a counterexample: {counterexample}";
+        ReachableFault { function: String, input: Bilingual, error: Bilingual } => Fault,
+            "функция «{function}» останавливается с ошибкой на входе {input}: {error}",
+            "function «{function}» stops with an error on input {input}: {error}";
+        UnknownFault { function: String } => Fault,
+            "не удалось доказать, что функция «{function}» здесь не остановится с ошибкой",
+            "it could not be proved that function «{function}» never stops here with an error";
+    }
+}
+
+phrases! {
+    /// Why an obligation at one place was not met.
+    pub enum Grounds {
+        FailsOn { input: Bilingual } => "это не так на входе {input}", "it fails on input {input}";
+        NotProved { reason: Bilingual } => "это не доказано — {reason}", "that is not proved: {reason}";
     }
 }

@@ -1,4 +1,9 @@
-//! Z3 in this process.
+//! Z3 itself.
+
+mod values;
+mod worker;
+
+pub use worker::{Worker, serve};
 
 use z3::ast::Dynamic;
 use z3::{Config, Model, Params, SatResult, Tactic};
@@ -54,7 +59,7 @@ fn read_probes(model: Option<Model>, count: usize) -> Vec<Datum> {
         if let Some(slot) = index.and_then(|index| values.get_mut(index))
             && let Some(value) = model.eval::<Dynamic>(&declaration.apply(&[]), true)
         {
-            *slot = Datum::read(&value);
+            *slot = values::datum(&value);
         }
     }
     values

@@ -1,0 +1,203 @@
+//! Commands and flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::settings::{self, Unproven};
+use crate::diagnostic::Lang;
+use crate::eval::Limits;
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  done
+  1  the program is rejected, a claim is violated, or an evaluation stopped
+  2  a bad call, or declarations that are not judged
+  3  nothing is wrong, but something is unproved
+  4  check --fast passed
+  5  the memory limit was reached";
+
+/// Proves the promises of flang programs, or finds an input that breaks them
+#[derive(Parser)]
+#[command(name = "flang", version, after_help = EXIT_CODES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Language of messages: ru or en [default: that of the module's first keyword]
+    #[arg(long, global = true, value_name = "LANG", value_parser = language, display_order = 100)]
+    pub lang: Option<Lang>,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check types, termination, examples and promises
+    Check(Check),
+    /// Evaluate one claim on one input, with no solver
+    Replay(Replay),
+    /// Run the examples
+    Test(Test),
+    /// Call one function
+    Run(Run),
+    /// Print the linked program as JSON
+    Ast(Ast),
+    /// Print the tokens of a file, or look a keyword up
+    Tokens(Tokens),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits of one evaluation")]
+pub struct LimitFlags {
+    /// Steps [default: 40000000]
+    #[arg(long, global = true, value_name = "N", aliases = ["предел-шагов", "max-steps"])]
+    step_limit: Option<u64>,
+    /// Calls in progress [default: 20000]
+    #[arg(long, global = true, value_name = "N", aliases = ["предел-глубины", "max-depth"])]
+    depth_limit: Option<usize>,
+    /// Memory kept alive, with K, M, G or T; 0 for no limit [default: 1G]
+    #[arg(long, global = true, value_name = "BYTES", alias = "предел-памяти", value_parser = bytes)]
+    memory_limit: Option<usize>,
+}
+
+impl LimitFlags {
+    pub fn to_limits(&self) -> Limits {
+        let default = Limits::default();
+        Limits {
+            steps: self.step_limit.unwrap_or(default.steps),
+            depth: self.depth_limit.unwrap_or(default.depth),
+            memory: self.memory_limit.unwrap_or(default.memory),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Files, or directories to search
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Skip the prover and the examples; exits 4 on success
+    #[arg(long, alias = "быстро", conflicts_with_all = ["proof", "deny_faults"])]
+    pub fast: bool,
+    /// Print the proof report; exits 3 unless every claim is proved
+    #[arg(long)]
+    pub proof: bool,
+    /// Print the report as JSON, one line a file
+    #[arg(long, requires = "proof")]
+    pub json: bool,
+    /// Indent the JSON
+    #[arg(long, requires = "json")]
+    pub pretty: bool,
+    /// Count a module without claims as unproved
+    #[arg(long, alias = "строго", requires = "proof")]
+    pub strict: bool,
+    /// Exit 1 if a function can stop with an error, and 3 if that is not ruled out
+    #[arg(long)]
+    pub deny_faults: bool,
+    /// The report is always printed in full; some scripts ask for that by this flag.
+    #[arg(long = "explain", requires = "proof", hide = true)]
+    _explain: bool,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    pub file: PathBuf,
+    /// The name of a postcondition or a proposition
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub claim: String,
+    /// The function whose postcondition it is, if the name repeats
+    #[arg(long, value_name = "FUNCTION", allow_hyphen_values = true)]
+    pub of: Option<String>,
+    /// An object from parameter names to flang expressions, such as '{"x": "[1, 2]"}'
+    #[arg(long, value_name = "JSON", default_value = "{}")]
+    pub input: String,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// A file, a directory, or a mask with * and ?
+    pub target: PathBuf,
+    /// Skip the prover and termination; the program must still type-check
+    #[arg(long)]
+    pub no_check: bool,
+    /// Print the results as JSON
+    #[arg(long, conflicts_with = "ledger")]
+    pub json: bool,
+    /// Indent the JSON
+    #[arg(long, requires = "json")]
+    pub pretty: bool,
+    /// Print for each file: examples, passed, failed, own
+    #[arg(long)]
+    pub ledger: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    pub file: PathBuf,
+    /// The function to call
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub function: String,
+    /// An object from parameter names to JSON values
+    #[arg(long, value_name = "JSON", default_value = "{}")]
+    pub args: String,
+    /// Run without proving the claims; they are checked as the function runs
+    #[arg(long, alias = "на-веру", conflicts_with = "unproven")]
+    pub trust: bool,
+    /// What to do if a claim is unproved: refuse, warn or allow [default: refuse]
+    #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = unproven)]
+    pub unproven: Option<Unproven>,
+    /// Also print how many steps the call took
+    #[arg(long, alias = "цена")]
+    pub cost: bool,
+}
+
+#[derive(Args)]
+pub struct Ast {
+    pub file: PathBuf,
+    /// Indent the JSON
+    #[arg(long)]
+    pub pretty: bool,
+}
+
+#[derive(Args)]
+pub struct Tokens {
+    #[arg(required_unless_present = "keyword", conflicts_with = "keyword")]
+    pub file: Option<PathBuf>,
+    /// Say whether this phrase is a keyword
+    #[arg(long, value_name = "PHRASE")]
+    pub keyword: Option<String>,
+    /// Print the tokens as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print them as indented JSON
+    #[arg(long)]
+    pub pretty: bool,
+}
+
+fn language(text: &str) -> Result<Lang, &'static str> {
+    settings::parse_language(text).ok_or(settings::LANGUAGES)
+}
+
+fn unproven(text: &str) -> Result<Unproven, &'static str> {
+    settings::parse_unproven(text).ok_or(settings::POLICIES)
+}
+
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    let units = ["K", "M", "G", "T"].into_iter().zip(1..);
+    let upper = text.to_uppercase();
+    let scaled = units
+        .into_iter()
+        .find_map(|(unit, power)| Some((upper.strip_suffix(unit)?, 1024usize.saturating_pow(power))));
+    let (digits, unit) = scaled.unwrap_or((&upper, 1));
+    match digits.parse::<usize>() {
+        Ok(0) => Ok(usize::MAX),
+        Ok(count) => Ok(count.saturating_mul(unit)),
+        Err(_) => Err("N, NK, NM, NG, NT"),
+    }
+}
+
+/// A name may be given in the guillemets that the source has around it.
+pub fn unquoted(name: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    name.strip_prefix('«').and_then(|name| name.strip_suffix('»')).unwrap_or(name).nfc().collect()
+}

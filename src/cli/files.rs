@@ -1,0 +1,92 @@
+//! Source files on disk.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use walkdir::WalkDir;
+
+use crate::check::ModuleSource;
+use crate::diagnostic::Bilingual;
+use crate::diagnostic::problem::CallProblem;
+
+const SOURCE_EXTENSIONS: [&str; 4] = ["flang", "fp", "фп", "фланг"];
+
+pub struct Disk;
+
+impl ModuleSource for Disk {
+    fn read(&self, path: &Path) -> Result<String, Bilingual> {
+        fs::read_to_string(path).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => Bilingual::new("такого файла нет", "there is no such file"),
+            ErrorKind::PermissionDenied => Bilingual::new("нет прав на чтение", "permission denied"),
+            ErrorKind::IsADirectory => Bilingual::new("это каталог", "it is a directory"),
+            ErrorKind::InvalidData => Bilingual::new("файл записан не в UTF-8", "the file is not UTF-8"),
+            _ => Bilingual::from_fn(|_| error.to_string()),
+        })
+    }
+
+    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(or_here(directory)).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries
+            .map(|entry| directory.join(entry.file_name()))
+            .filter(|path| is_source_file(path))
+            .collect();
+        paths.sort();
+        paths
+    }
+
+    fn identify(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(or_here(path)).unwrap_or_else(|_| path.to_owned())
+    }
+
+    fn extra_directories(&self) -> Vec<PathBuf> {
+        let listed = env::var_os("FLANG_MODULE_DIR").unwrap_or_default();
+        env::split_paths(&listed).filter(|directory| !directory.as_os_str().is_empty()).collect()
+    }
+}
+
+/// The parent of a bare file name is the empty path.
+fn or_here(directory: &Path) -> &Path {
+    if directory.as_os_str().is_empty() { Path::new(".") } else { directory }
+}
+
+pub fn has_source_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|known| extension == *known))
+}
+
+fn is_source_file(path: &Path) -> bool {
+    has_source_extension(path) && path.is_file()
+}
+
+pub fn read_source(path: &Path) -> Result<String, CallProblem> {
+    Disk.read(path).map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })
+}
+
+pub fn is_mask(path: &Path) -> bool {
+    path.to_string_lossy().contains(['*', '?']) && !path.exists()
+}
+
+/// The file itself, or in sorted order the source files under a directory or a mask.
+pub fn expand(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
+    let pattern = target.display().to_string();
+    let roots: Vec<_> = match is_mask(target) {
+        true => glob::glob(&pattern).into_iter().flatten().flatten().collect(),
+        false if target.is_dir() => vec![target.to_owned()],
+        false => return Ok(vec![target.to_owned()]),
+    };
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    };
+    let mut paths = Vec::new();
+    for entry in roots.iter().flat_map(|root| WalkDir::new(root).into_iter().filter_entry(is_visible)) {
+        // A directory that cannot be listed may hold the one file that fails.
+        let entry = entry.map_err(|error| CallProblem::Unreadable {
+            path: pattern.clone(),
+            reason: Bilingual::from_fn(|_| error.to_string()),
+        })?;
+        paths.extend(Some(entry.into_path()).filter(|path| is_source_file(path)));
+    }
+    paths.sort();
+    paths.dedup();
+    if paths.is_empty() { Err(CallProblem::NoSources { pattern }) } else { Ok(paths) }
+}

@@ -1,0 +1,64 @@
+//! `flang ast` and `flang tokens`.
+
+use serde_json::{Value as Json, json};
+
+use super::arguments::{Ast, Tokens};
+use super::{Context, Outcome, console, files, settings};
+use crate::check::link;
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::report::{Status, diagnostic_json, one_line, say};
+use crate::syntax::flang::{keyword_id, list_tokens};
+
+pub fn ast(command: &Ast, context: &Context) -> Outcome {
+    let linked = link(&command.file, &files::read_source(&command.file)?, &files::Disk);
+    console::diagnostics(&linked.diagnostics, &linked.sources, context.lang.unwrap_or(linked.lang));
+    if linked.diagnostics.iter().any(Diagnostic::is_error) {
+        return Ok(Status::Rejected);
+    }
+    console::json(&linked.ast_json(), command.pretty);
+    Ok(Status::Done)
+}
+
+pub fn tokens(command: &Tokens, context: &Context) -> Outcome {
+    let Some(path) = &command.file else {
+        return Ok(keyword(command.keyword.as_deref().unwrap_or_default(), context));
+    };
+    let text = files::read_source(path)?;
+    let mut sources = Sources::default();
+    let file = sources.add(path.display().to_string(), &text);
+    let (tokens, error) = match list_tokens(&sources, file) {
+        Ok(tokens) => (tokens, None),
+        Err(error) => (Vec::new(), Some(error)),
+    };
+    let lang = || context.lang.unwrap_or_else(|| link(path, &text, &files::Disk).lang);
+    if command.json || command.pretty {
+        let report = json!({
+            "file": sources.path(file),
+            "tokens": tokens.iter().map(|token| token.to_json()).collect::<Json>(),
+            "diagnostics": error.iter().map(|error| diagnostic_json(error, &sources, lang())).collect::<Json>(),
+        });
+        console::json(&report, command.pretty);
+    } else if error.is_none() {
+        console::out(tokens.iter().map(|token| token.to_line()).collect::<Vec<_>>().join("\n"));
+    }
+    let Some(error) = error else { return Ok(Status::Done) };
+    console::diagnostics([&error], &sources, lang());
+    Ok(Status::Rejected)
+}
+
+fn keyword(phrase: &str, context: &Context) -> Status {
+    let lang = context.lang.unwrap_or_else(settings::locale_language);
+    console::out(one_line(&match keyword_id(phrase) {
+        Some(id) => say!(
+            lang,
+            "«{phrase}» — ключевое слово, конструкция «{id}»",
+            "«{phrase}» is a keyword, of the construct «{id}»"
+        ),
+        None => say!(
+            lang,
+            "«{phrase}» — не ключевое слово и годится в имена",
+            "«{phrase}» is not a keyword, and may be a name"
+        ),
+    }));
+    Status::Done
+}

@@ -1,0 +1,84 @@
+//! The command line. Only this module touches files, the environment and processes.
+
+#![allow(clippy::disallowed_methods)]
+
+mod arguments;
+mod check;
+mod console;
+mod files;
+mod inspect;
+mod replay;
+mod run;
+mod settings;
+mod solver;
+mod test;
+mod usage;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::{Diagnostic, Lang, Sources};
+use crate::eval::Limits;
+use crate::examine::Module;
+use crate::report::Status;
+use arguments::{Arguments, Command};
+use settings::Settings;
+
+/// What stops a command before it has anything to say about a program.
+type Outcome = Result<Status, CallProblem>;
+
+/// Runs `flang` on the arguments of this process.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    if let Some(code) = solver::serve_if_asked() {
+        return code;
+    }
+    let status = match Arguments::try_parse() {
+        Ok(arguments) => execute(arguments),
+        Err(error) => usage::report(&error),
+    };
+    ExitCode::from(status.code())
+}
+
+fn execute(arguments: Arguments) -> Status {
+    let settings = Settings::load();
+    let lang = match arguments.lang.map_or_else(|| settings.language(), |lang| Ok(Some(lang))) {
+        Ok(lang) => lang,
+        Err(problem) => return refuse(problem, None),
+    };
+    let context = Context { lang, limits: arguments.limits.to_limits(), settings };
+    let outcome = match &arguments.command {
+        Command::Check(command) => check::execute(command, &context),
+        Command::Replay(command) => replay::execute(command, &context),
+        Command::Test(command) => test::execute(command, &context),
+        Command::Run(command) => run::execute(command, &context),
+        Command::Ast(command) => inspect::ast(command, &context),
+        Command::Tokens(command) => inspect::tokens(command, &context),
+    };
+    outcome.unwrap_or_else(|problem| refuse(problem, lang))
+}
+
+fn refuse(problem: CallProblem, lang: Option<Lang>) -> Status {
+    let lang = lang.unwrap_or_else(settings::locale_language);
+    console::diagnostics([&Diagnostic::error(problem, None)], &Sources::default(), lang);
+    Status::NotJudged
+}
+
+/// What every command shares.
+struct Context {
+    /// If none was chosen, each module is answered in its own language.
+    lang: Option<Lang>,
+    limits: Limits,
+    settings: Settings,
+}
+
+impl Context {
+    fn load(&self, path: &Path) -> Result<(Module, Lang), CallProblem> {
+        let module = Module::load(path, &files::read_source(path)?, &files::Disk);
+        let lang = self.lang.unwrap_or(module.linked.lang);
+        Ok((module, lang))
+    }
+}

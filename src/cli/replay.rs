@@ -1,0 +1,108 @@
+//! `flang replay`. Exit 1 means "violated" and nothing else, so every other failure is a bad call.
+
+use super::arguments::{Replay, unquoted};
+use super::{Context, Outcome, console};
+use crate::check::check_with_inputs;
+use crate::core::print::value_excerpt;
+use crate::core::{ClaimId, Program, Value};
+use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::{Diagnostic, Lang, Localize, Sources};
+use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop};
+use crate::report::{Status, claim_title, find_claim, inline_source, one_line, say};
+use crate::termination;
+
+pub fn execute(command: &Replay, context: &Context) -> Outcome {
+    let inputs = parse_inputs(&command.input)?;
+    let (mut module, lang) = context.load(&command.file)?;
+    let bad_call = |diagnostics: &[Diagnostic], sources: &Sources| {
+        console::diagnostics(diagnostics, sources, lang);
+        Ok(Status::NotJudged)
+    };
+    let Some(typed) = module.typed() else { return bad_call(&module.diagnostics(), &module.linked.sources) };
+    let claim = match find_claim(
+        typed.program,
+        &unquoted(&command.claim),
+        command.of.as_deref().map(unquoted).as_deref(),
+    ) {
+        Ok(claim) => claim,
+        Err(diagnostic) => return bad_call(&[diagnostic], typed.sources),
+    };
+    let (program, constants) = match check_with_inputs(&mut module.linked, claim.owner(), &inputs) {
+        Ok(extended) => extended,
+        Err(diagnostics) => return bad_call(&diagnostics, &module.linked.sources),
+    };
+
+    let termination = termination::analyse(&program);
+    let compiled = Compiled::new(&program, &termination);
+    let mut machine = Machine::new(&compiled, context.limits, Checks::Meaning);
+    let input =
+        match constants.iter().map(|constant| machine.call(*constant, &[])).collect::<Result<Vec<_>, _>>() {
+            Ok(input) => input,
+            Err(stop) => return bad_call(&[stop.diagnostic(&program)], &module.linked.sources),
+        };
+    let (status, verdict) = judge(&mut machine, &program, &module.linked.sources, claim, &input, lang);
+    console::out(one_line(&format!("{} — {verdict}", claim_title(&program, claim, lang))));
+    Ok(status)
+}
+
+/// A JSON number or boolean is its own source text.
+fn parse_inputs(json: &str) -> Result<Vec<(String, String)>, CallProblem> {
+    let source = |value: serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    Ok(super::run::parse_object("--input", json)?
+        .into_iter()
+        .map(|(name, value)| (name, source(value)))
+        .collect())
+}
+
+fn judge(
+    machine: &mut Machine,
+    program: &Program,
+    sources: &Sources,
+    claim: ClaimId,
+    input: &[Value],
+    lang: Lang,
+) -> (Status, String) {
+    let why = |stop: &Stop| format!("{} [{}]", stop.problem.localize(lang), stop.problem.code());
+    match eval::judge(machine, claim, input) {
+        Judgement::Holds => (Status::Done, say!(lang, "на этом входе выполняется", "holds on this input")),
+        Judgement::Violated { result, error } => {
+            let part =
+                inline_source(sources.snippet(program[eval::failing_part(machine, claim, input)].span));
+            let result = result.map(|result| value_excerpt(program, &result, lang));
+            let result = result
+                .map(|result| say!(lang, " (результат: {result})", " (result: {result})"))
+                .unwrap_or_default();
+            let blame = match error.as_ref().map(why) {
+                Some(error) => say!(
+                    lang,
+                    "ошибка в части `{part}`: {error}",
+                    "the part `{part}` gives an error: {error}"
+                ),
+                None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
+            };
+            (
+                Status::Rejected,
+                say!(
+                    lang,
+                    "НАРУШЕНО на этом входе{result}: {blame}",
+                    "VIOLATED on this input{result}: {blame}"
+                ),
+            )
+        }
+        Judgement::Inadmissible(stop) => {
+            let why = why(&stop);
+            (Status::NotJudged, say!(lang, "вход недопустим: {why}", "the input is not admissible: {why}"))
+        }
+        Judgement::BodyStopped(stop) | Judgement::Unknown(stop) => {
+            let why = why(&stop);
+            (
+                Status::Unproved,
+                say!(
+                    lang,
+                    "ответа нет, вычисление остановлено: {why}",
+                    "no answer, evaluation stopped: {why}"
+                ),
+            )
+        }
+    }
+}

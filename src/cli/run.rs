@@ -1,0 +1,132 @@
+//! `flang run`.
+
+use serde_json::{Map, Value as Json};
+
+use super::arguments::{Run, unquoted};
+use super::settings::Unproven;
+use super::solver::Prover;
+use super::{Context, Outcome, console};
+use crate::core::{FunctionId, Program, Value};
+use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::{Diagnostic, Lang, closest};
+use crate::eval::{Checks, Machine, json};
+use crate::examine::{Module, Typed};
+use crate::prove::Extent;
+use crate::report::{Findings, Status, claim_title, find_function, one_line, say};
+use crate::verdict::Verdicts;
+
+/// How many unproved claims the opening line names.
+const NAMED_CLAIMS: usize = 5;
+
+pub fn execute(command: &Run, context: &Context) -> Outcome {
+    let args = parse_object("--args", &command.args)?;
+    let policy = match command.trust.then_some(Unproven::Allow).or(command.unproven) {
+        Some(policy) => policy,
+        None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
+    };
+    let (module, lang) = context.load(&command.file)?;
+    let fail = |diagnostics: &[Diagnostic]| {
+        console::diagnostics(diagnostics, &module.linked.sources, lang);
+        Ok(Status::of(diagnostics))
+    };
+    let (verdicts, errors) = examine(&module, policy, context);
+    let Some(typed) = module.typed().filter(|_| errors.is_empty()) else { return fail(&errors) };
+    let function = match find_function(typed.program, &unquoted(&command.function)) {
+        Ok(function) => function,
+        // It may be missing because it was not judged.
+        Err(diagnostic) => return fail(&[module.diagnostics(), vec![diagnostic]].concat()),
+    };
+
+    let (line, all_proved) = assurance(typed, &verdicts, policy, lang);
+    console::err(one_line(&line));
+    if !all_proved && policy == Unproven::Refuse {
+        return Ok(Status::Unproved);
+    }
+    let args = match arguments(typed.program, function, &args) {
+        Ok(args) => args,
+        Err(diagnostic) => return fail(&[diagnostic]),
+    };
+    let compiled = typed.compile();
+    let mut machine = Machine::new(&compiled, context.limits, Checks::Contracts { skip: verdicts.proved() });
+    let result = machine.call_checked(function, &args);
+    if command.cost {
+        let steps = machine.steps_used();
+        console::err(say!(lang, "цена: шагов {steps}", "cost: steps {steps}"));
+    }
+    match result {
+        Ok(value) => {
+            console::out(json::to_json_text(typed.program, &value, &typed.program[function].returns))
+        }
+        Err(stop) => return fail(&[stop.diagnostic(typed.program)]),
+    }
+    Ok(Status::Done)
+}
+
+pub fn parse_object(flag: &'static str, text: &str) -> Result<Map<String, Json>, CallProblem> {
+    match serde_json::from_str(text) {
+        Ok(Json::Object(object)) => Ok(object),
+        Ok(_) => Err(CallProblem::NotAnObject { flag }),
+        Err(error) => Err(CallProblem::BadJson { flag, detail: error.to_string() }),
+    }
+}
+
+/// The verdicts, and the errors that forbid running. On trust a false claim is not one of those.
+fn examine(module: &Module, policy: Unproven, context: &Context) -> (Verdicts, Vec<Diagnostic>) {
+    let mut prover = Prover::new();
+    let (verdicts, mut diagnostics) = if policy == Unproven::Allow {
+        let verdicts = prover.prove(module, Extent::CallSites);
+        let examples =
+            module.typed().map(|typed| typed.example_diagnostics(context.limits, typed.claims().collect()));
+        let diagnostics =
+            [module.diagnostics(), verdicts.diagnostics.clone(), examples.unwrap_or_default()].concat();
+        (verdicts, diagnostics)
+    } else {
+        let findings = Findings::new(module, prover.prove(module, Extent::Everything), context.limits, false);
+        (findings.verdicts, findings.diagnostics)
+    };
+    diagnostics.retain(Diagnostic::is_error);
+    (verdicts, diagnostics)
+}
+
+/// The line that says what the run rests on, imports included, and whether all of that is proved.
+fn assurance(typed: Typed, verdicts: &Verdicts, policy: Unproven, lang: Lang) -> (String, bool) {
+    let proved = verdicts.proved();
+    let unproved: Vec<_> = typed.claims().filter(|claim| !proved.contains(claim)).collect();
+    let (total, open) = (proved.len() + unproved.len(), unproved.len());
+    let mut titles: Vec<_> =
+        unproved.iter().take(NAMED_CLAIMS).map(|claim| claim_title(typed.program, *claim, lang)).collect();
+    titles.extend((open > NAMED_CLAIMS).then(|| "…".to_owned()));
+    let titles = titles.join(", ");
+    let line = match policy {
+        Unproven::Allow => say!(
+            lang,
+            "на веру: утверждений {total}; постусловия проверяются во время вычисления",
+            "on trust: claims {total}; postconditions are checked as the function runs"
+        ),
+        _ if open == 0 => say!(lang, "доказано: утверждений {total}", "proved: claims {total}"),
+        _ => say!(
+            lang,
+            "не доказано: утверждений {total}: без доказательства {open} ({titles}); выполнить на веру: --trust",
+            "not proved: claims {total}: unproved {open} ({titles}); to run on trust: --trust"
+        ),
+    };
+    (line, open == 0)
+}
+
+fn arguments(program: &Program, id: FunctionId, given: &Map<String, Json>) -> Result<Vec<Value>, Diagnostic> {
+    let (params, function) = (program[id].scope.params(), program.name(program[id].name).to_owned());
+    let names = || params.iter().map(|param| program.name(param.name));
+    if let Some(extra) = given.keys().find(|key| names().all(|name| name != *key)) {
+        let problem = CallProblem::ExtraArgument { param: extra.clone(), function };
+        return Err(Diagnostic::error(problem, None).with_suggestion(closest(extra, names())));
+    }
+    let argument = |(param, name): (&crate::core::Local, &str)| match given.get(name) {
+        Some(value) => json::from_json(program, value, &param.ty)
+            .map_err(|mismatch| Diagnostic::error(mismatch.problem(name), None)),
+        None => Err(Diagnostic::error(
+            CallProblem::MissingArgument { param: name.to_owned(), function: function.clone() },
+            None,
+        )),
+    };
+    params.iter().zip(names()).map(argument).collect()
+}

@@ -1,0 +1,102 @@
+//! Settings from the environment, the project's `.flangrc` and the user's, in that order.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::Lang;
+use crate::diagnostic::problem::CallProblem;
+
+pub const LANGUAGES: &str = "ru, en";
+pub const POLICIES: &str = "refuse, warn, allow";
+const SETTINGS_FILE: &str = ".flangrc";
+const PROJECT_MARKERS: [&str; 3] = [SETTINGS_FILE, ".git", "flang.package"];
+
+/// What `run` does about claims that are not proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unproven {
+    Refuse,
+    Warn,
+    Allow,
+}
+
+pub fn parse_language(text: &str) -> Option<Lang> {
+    match text {
+        "ru" => Some(Lang::Ru),
+        "en" => Some(Lang::En),
+        _ => None,
+    }
+}
+
+pub fn parse_unproven(text: &str) -> Option<Unproven> {
+    match text {
+        "refuse" | "отказ" => Some(Unproven::Refuse),
+        "warn" | "предупреждение" => Some(Unproven::Warn),
+        "allow" | "разрешение" => Some(Unproven::Allow),
+        _ => None,
+    }
+}
+
+/// The language for messages that concern no module, when none was chosen.
+pub fn locale_language() -> Lang {
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(variable);
+    if locale.is_some_and(|locale| locale.starts_with("en")) { Lang::En } else { Lang::Ru }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The nearest directory at or above `start` that is the top of a project.
+pub fn project_root(start: &Path) -> Option<&Path> {
+    start.ancestors().find(|directory| PROJECT_MARKERS.iter().any(|marker| directory.join(marker).exists()))
+}
+
+pub struct Settings {
+    /// Each file's path and text, the project's first.
+    files: Vec<(PathBuf, String)>,
+}
+
+impl Settings {
+    pub fn load() -> Self {
+        let project = env::current_dir().ok().and_then(|here| project_root(&here).map(Path::to_owned));
+        let paths = project.into_iter().chain(env::home_dir()).map(|directory| directory.join(SETTINGS_FILE));
+        Self {
+            files: paths
+                .filter_map(|path| std::fs::read_to_string(&path).ok().map(|text| (path, text)))
+                .collect(),
+        }
+    }
+
+    pub fn language(&self) -> Result<Option<Lang>, CallProblem> {
+        self.get("FLANG_LANG", &["language"], parse_language, LANGUAGES)
+    }
+
+    pub fn unproven(&self) -> Result<Option<Unproven>, CallProblem> {
+        self.get("FLANG_UNPROVEN", &["unproven", "недоказанное"], parse_unproven, POLICIES)
+    }
+
+    fn get<T>(
+        &self,
+        name: &str,
+        keys: &[&str],
+        parse: fn(&str) -> Option<T>,
+        allowed: &'static str,
+    ) -> Result<Option<T>, CallProblem> {
+        let in_files = || {
+            self.files
+                .iter()
+                .find_map(|(path, text)| Some((path.display().to_string(), last_value(text, keys)?)))
+        };
+        let found = variable(name).map(|value| (name.to_owned(), value)).or_else(in_files);
+        found
+            .map(|(origin, value)| parse(&value).ok_or(CallProblem::BadSetting { origin, value, allowed }))
+            .transpose()
+    }
+}
+
+fn last_value(text: &str, keys: &[&str]) -> Option<String> {
+    text.trim_start_matches('\u{feff}').lines().rev().find_map(|line| {
+        let (key, value) = line.split('#').next()?.split_once('=')?;
+        keys.contains(&key.trim()).then(|| value.trim().to_owned())
+    })
+}

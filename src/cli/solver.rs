@@ -1,0 +1,69 @@
+//! The solver that commands use: Z3 in a second copy of this program.
+
+use std::process::ExitCode;
+
+use flang_solver::Solver;
+
+use crate::examine::Module;
+use crate::prove::Extent;
+use crate::verdict::Verdicts;
+
+pub struct Prover(Option<Box<dyn Solver>>);
+
+impl Prover {
+    /// No process starts before the first query.
+    pub fn new() -> Self {
+        Self(z3::worker())
+    }
+
+    pub fn is_available(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Nothing, for a module that did not type-check or in a build without Z3.
+    pub fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts {
+        match (module.typed(), &mut self.0) {
+            (Some(typed), Some(solver)) => typed.prove(extent, solver.as_mut(), &|| false),
+            _ => Verdicts::default(),
+        }
+    }
+}
+
+/// Becomes a worker process, if that is what this process was started as.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    z3::serve_if_asked()
+}
+
+#[cfg(feature = "z3")]
+mod z3 {
+    use std::process::{Command, ExitCode};
+    use std::time::Duration;
+
+    use flang_solver::{Solver, Worker};
+
+    const WORKER_FLAG: &str = "--internal-solver-worker";
+    /// Budgets end a query long before this; only a hang gets here.
+    const PATIENCE: Duration = Duration::from_secs(30);
+
+    pub fn worker() -> Option<Box<dyn Solver>> {
+        let mut command = Command::new(std::env::current_exe().unwrap_or_else(|_| "flang".into()));
+        command.arg(WORKER_FLAG);
+        Some(Box::new(Worker::new(command, PATIENCE)))
+    }
+
+    pub fn serve_if_asked() -> Option<ExitCode> {
+        let is_asked = std::env::args_os().nth(1)? == WORKER_FLAG;
+        is_asked.then(|| flang_solver::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+    }
+}
+
+#[cfg(not(feature = "z3"))]
+mod z3 {
+    pub fn worker() -> Option<Box<dyn flang_solver::Solver>> {
+        None
+    }
+
+    pub fn serve_if_asked() -> Option<std::process::ExitCode> {
+        None
+    }
+}

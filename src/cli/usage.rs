@@ -1,0 +1,64 @@
+//! A command line that does not parse.
+
+use clap::error::{ContextKind, Error, ErrorKind};
+
+use super::settings::{Settings, parse_language};
+use crate::diagnostic::Bilingual;
+use crate::diagnostic::problem::CallProblem;
+use crate::report::{Status, say};
+
+pub fn report(error: &Error) -> Status {
+    match error.kind() {
+        ErrorKind::DisplayHelp
+        | ErrorKind::DisplayVersion
+        | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            let _ = error.print();
+            if error.use_stderr() { Status::NotJudged } else { Status::Done }
+        }
+        _ => {
+            let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+            let flag =
+                words.windows(2).find(|pair| pair[0] == "--lang").and_then(|pair| parse_language(&pair[1]));
+            let lang = flag.or_else(|| Settings::load().language().ok().flatten());
+            super::refuse(
+                CallProblem::Usage { detail: Bilingual::from_fn(|lang| describe(error, lang)) },
+                lang,
+            )
+        }
+    }
+}
+
+fn describe(error: &Error, lang: crate::diagnostic::Lang) -> String {
+    let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let (flag, value, other) =
+        (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue), part(ContextKind::PriorArg));
+    let command = part(ContextKind::InvalidSubcommand);
+    let allowed = std::error::Error::source(error).map(|cause| format!(" ({cause})")).unwrap_or_default();
+    let description = match error.kind() {
+        ErrorKind::InvalidSubcommand => {
+            say!(lang, "неизвестная команда «{command}»", "unknown command «{command}»")
+        }
+        ErrorKind::MissingSubcommand => say!(lang, "не названа команда", "no command is given"),
+        ErrorKind::UnknownArgument => {
+            say!(lang, "неизвестный аргумент «{flag}»", "unexpected argument «{flag}»")
+        }
+        ErrorKind::MissingRequiredArgument => say!(lang, "не хватает {flag}", "{flag} is missing"),
+        ErrorKind::ArgumentConflict if flag == other => {
+            say!(lang, "{flag} указан дважды", "{flag} is given twice")
+        }
+        ErrorKind::ArgumentConflict => {
+            say!(lang, "{flag} нельзя сочетать с {other}", "{flag} cannot go with {other}")
+        }
+        ErrorKind::InvalidUtf8 => say!(lang, "аргумент записан не в UTF-8", "an argument is not UTF-8"),
+        _ if value.is_empty() => say!(lang, "для {flag} нужно значение", "{flag} needs a value"),
+        _ => say!(
+            lang,
+            "«{value}» не годится для {flag}{allowed}",
+            "«{value}» is no value for {flag}{allowed}"
+        ),
+    };
+    match part(ContextKind::SuggestedArg) + &part(ContextKind::SuggestedSubcommand) {
+        near if near.is_empty() => description,
+        near => say!(lang, "{description} (может быть, «{near}»?)", "{description} (did you mean «{near}»?)"),
+    }
+}

@@ -1,0 +1,44 @@
+//! Problems with how we were called.
+
+use crate::diagnostic::Bilingual;
+
+problems! {
+    pub enum CallProblem {
+        Usage { detail: Bilingual } => Cli,
+            "{detail}; справка: flang --help",
+            "{detail}; see flang --help";
+        Unreadable { path: String, reason: Bilingual } => Cli,
+            "не удалось прочитать {path}: {reason}",
+            "cannot read {path}: {reason}";
+        NoSources { pattern: String } => Cli,
+            "в «{pattern}» нет ни одного файла flang",
+            "there is no flang file in «{pattern}»";
+        BadJson { flag: &'static str, detail: String } => Cli,
+            "{flag}: это не JSON ({detail})",
+            "{flag}: this is not JSON ({detail})";
+        NotAnObject { flag: &'static str } => Cli,
+            "{flag}: нужен объект JSON с именами параметров в ключах",
+            "{flag}: a JSON object keyed by parameter name is needed";
+        BadSetting { origin: String, value: String, allowed: &'static str } => Cli,
+            "{origin}: значение «{value}» недопустимо; подходят {allowed}",
+            "{origin}: «{value}» is not allowed; use {allowed}";
+        NoSolver => Cli,
+            "эта сборка flang не содержит Z3 и ничего не доказывает",
+            "this build of flang has no Z3 and proves nothing";
+        UnknownClaim { name: String, known: String } => UnknownName,
+            "обещания «{name}» в программе нет; есть: {known}",
+            "the program has no claim «{name}»; it has: {known}";
+        AmbiguousClaim { name: String, places: Bilingual } => AmbiguousName,
+            "имя «{name}» носят несколько обещаний ({places}); выберите одно через --of",
+            "several claims are named «{name}» ({places}); choose one with --of";
+        NoSuchFunction { name: String } => UnknownName,
+            "функция «{name}» не найдена в программе",
+            "function «{name}» is not in the program";
+        MissingArgument { param: String, function: String } => Type,
+            "не передан аргумент «{param}» функции «{function}»",
+            "argument «{param}» of function «{function}» is missing";
+        ExtraArgument { param: String, function: String } => Type,
+            "у функции «{function}» нет параметра «{param}»",
+            "function «{function}» has no parameter «{param}»";
+    }
+}

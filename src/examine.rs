@@ -1,0 +1,95 @@
+//! The stages in order: from a source text to everything that is known about it.
+
+use std::path::Path;
+
+use flang_solver::Solver;
+use rustc_hash::FxHashSet;
+
+use crate::check::{self, Checked, Linked, ModuleSource};
+use crate::core::{ClaimId, Example, FunctionId, Program};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
+use crate::prove::{self, Extent, Subject};
+use crate::termination::{self, Termination};
+use crate::verdict::Verdicts;
+
+/// A root file with its imports, checked as far as needs neither the solver nor the evaluator.
+pub struct Module {
+    pub linked: Linked,
+    pub checked: Checked,
+    termination: Option<Termination>,
+}
+
+/// A module that type-checked. It may still have been rejected as not total.
+#[derive(Clone, Copy)]
+pub struct Typed<'m> {
+    pub program: &'m Program,
+    pub termination: &'m Termination,
+    pub sources: &'m Sources,
+}
+
+pub struct ExampleRun<'m> {
+    pub function: FunctionId,
+    pub example: &'m Example,
+    pub failure: Option<ExampleFailure>,
+}
+
+impl Module {
+    pub fn load(path: &Path, text: &str, imports: &dyn ModuleSource) -> Module {
+        let linked = check::link(path, text, imports);
+        let checked = check::check(&linked);
+        let termination = checked.program.as_ref().map(termination::analyse);
+        Module { linked, checked, termination }
+    }
+
+    pub fn typed(&self) -> Option<Typed<'_>> {
+        let (program, termination) = self.checked.program.as_ref().zip(self.termination.as_ref())?;
+        Some(Typed { program, termination, sources: &self.linked.sources })
+    }
+
+    /// Those of parsing, linking, types and termination.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let of_termination = self.termination.iter().flat_map(Termination::diagnostics);
+        self.checked.diagnostics.iter().chain(of_termination).cloned().collect()
+    }
+}
+
+impl<'m> Typed<'m> {
+    /// Imported ones too.
+    pub fn claims(self) -> impl Iterator<Item = ClaimId> + 'm {
+        self.program.owners().flat_map(|owner| self.program.claims_of(owner))
+    }
+
+    pub fn compile(self) -> Compiled<'m> {
+        Compiled::new(self.program, self.termination)
+    }
+
+    pub fn prove(self, extent: Extent, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Verdicts {
+        let subject =
+            Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
+        prove::verify(subject, extent, solver, interrupted)
+    }
+
+    /// Runs every example, imported ones too, with all contracts checked but those in `skip`.
+    pub fn run_examples(self, limits: Limits, skip: FxHashSet<ClaimId>) -> Vec<ExampleRun<'m>> {
+        let compiled = self.compile();
+        let mut machine = Machine::new(&compiled, limits, Checks::Contracts { skip });
+        let mut runs = Vec::new();
+        for function in self.program.function_ids() {
+            for example in &self.program[function].examples {
+                runs.push(ExampleRun {
+                    function,
+                    example,
+                    failure: eval::run_example(&mut machine, function, example).err(),
+                });
+            }
+        }
+        runs
+    }
+
+    pub fn example_diagnostics(self, limits: Limits, skip: FxHashSet<ClaimId>) -> Vec<Diagnostic> {
+        let diagnostic =
+            |run: ExampleRun| Some(run.failure?.diagnostic(self.program, run.function, run.example));
+        self.run_examples(limits, skip).into_iter().filter_map(diagnostic).collect()
+    }
+}

@@ -1,0 +1,174 @@
+//! The verdicts on the claims of one group.
+
+use rustc_hash::FxHashMap;
+
+use super::Prover;
+use super::encode::{Goal, Property};
+use super::logic::{Outcome, Sort};
+use super::refute::{Evidence, model};
+use super::search::{Attempt, Effort};
+use crate::core::{ClaimId, Owner};
+use crate::verdict::{Induction, Obstacle, Proof, Standing, Verdict};
+
+/// What the attempt on a property came to, and whether it leant on an induction hypothesis.
+type Results = FxHashMap<Property, (Attempt, bool)>;
+
+impl Prover<'_> {
+    /// Each claim comes with the reason, if there is one, why it holds only vacuously. `helpers` are
+    /// proved along with the claims, since either may be the other's induction hypothesis.
+    pub(super) fn settle_claims(&mut self, claims: Vec<(Evidence, Option<Obstacle>)>, helpers: &[Property]) {
+        let (returns, results_fit): (Vec<_>, Vec<_>) =
+            helpers.iter().partition(|it| matches!(it, Property::Returns(_)));
+        let unrefuted =
+            claims.iter().filter(|(evidence, vacuity)| evidence.failures.is_empty() && vacuity.is_none());
+        let properties: Vec<_> =
+            unrefuted.map(|(evidence, _)| Property::Claim(evidence.claim)).chain(results_fit).collect();
+
+        // A claim may need a function to return, and returning may need a claim.
+        let first_results = self.prove_together(&returns);
+        let mut results = self.prove_together(&properties);
+        if results.values().any(|(attempt, _)| matches!(attempt, Attempt::Proved { .. })) {
+            let is_open = |property: &Property| matches!(first_results[property].0, Attempt::Stuck(_));
+            self.prove_together(&returns.into_iter().filter(is_open).collect::<Vec<_>>());
+        }
+
+        for (mut evidence, vacuity) in claims {
+            let claim = evidence.claim;
+            let standing = match results.remove(&Property::Claim(claim)) {
+                Some((Attempt::Proved { lemmas, by_invariant }, inductive)) => {
+                    let induction =
+                        inductive.then_some(Induction::Recursion).or(by_invariant.then_some(Induction::Fold));
+                    Standing::Proved(Proof { induction, lemmas: claims_among(&lemmas) })
+                }
+                Some((Attempt::Stuck(obstacle), _)) => {
+                    let standing = (obstacle != Obstacle::Budget)
+                        .then(|| self.conditional(&evidence))
+                        .flatten()
+                        .unwrap_or(Standing::Open(obstacle));
+                    self.knowledge.open.entry(claim.owner()).or_default().push(Property::Claim(claim));
+                    standing
+                }
+                refuted => {
+                    if let Some((Attempt::Refuted(input), _)) = refuted {
+                        evidence.failures.push(input);
+                    }
+                    self.violation(&mut evidence)
+                        .unwrap_or(Standing::Open(vacuity.unwrap_or(Obstacle::NoReplay)))
+                }
+            };
+            self.verdicts.claims.push(Verdict {
+                claim,
+                standing,
+                grid: evidence.grid,
+                generated: evidence.generated,
+            });
+        }
+    }
+
+    /// Finds the largest subset of `properties` in which each follows with that subset as induction
+    /// hypotheses, and makes those lemmas. When one drops out, all that leant on it are tried again.
+    fn prove_together(&mut self, properties: &[Property]) -> Results {
+        let (mut standing, mut results) = (properties.to_vec(), Results::default());
+        let mut pending = standing.clone();
+        while !pending.is_empty() {
+            let property = pending.remove(0);
+            let (attempt, inductive) = self.prove_assuming(property, &standing);
+            if !matches!(attempt, Attempt::Proved { .. }) {
+                standing.retain(|other| *other != property);
+                let leant: Vec<_> = standing
+                    .iter()
+                    .filter(|other| results.get(other).is_some_and(|(_, leant)| *leant))
+                    .copied()
+                    .collect();
+                leant.iter().for_each(|other| drop(results.remove(other)));
+                pending.extend(leant);
+            }
+            results.insert(property, (attempt, inductive));
+        }
+        standing.into_iter().for_each(|property| self.knowledge.learn(property));
+        results
+    }
+
+    fn prove_assuming(&mut self, property: Property, hypotheses: &[Property]) -> (Attempt, bool) {
+        let (goal, inductive) = match self.encoder.goal(property, hypotheses) {
+            Ok(goal) => goal,
+            Err(obstacle) => return (Attempt::Stuck(obstacle), false),
+        };
+        let attempt = match property {
+            Property::Claim(claim) => {
+                self.attempt(&goal, Effort::FULL, &[], &mut |refuter, input| refuter.violates(claim, input))
+            }
+            _ => self.attempt(&goal, Effort::LIGHT, &[], &mut |_, _| false),
+        };
+        (attempt, inductive)
+    }
+
+    /// A proof from unproved claims of other groups, or of inputs on which the claim can be evaluated.
+    fn conditional(&mut self, evidence: &Evidence) -> Option<Standing> {
+        // With no input known to satisfy it, the condition may be one that nothing meets.
+        if evidence.grid + evidence.generated == 0 {
+            return None;
+        }
+        let (logic, property) = (&self.encoder.logic, Property::Claim(evidence.claim));
+        let (goal, _) = self.encoder.goal(property, &[property]).ok()?;
+        let is_other = |(owner, _): &(&Owner, _)| **owner != property.owner();
+        let mut open: Vec<_> =
+            self.knowledge.open.iter().filter(is_other).flat_map(|(_, claims)| claims).copied().collect();
+        open.sort();
+        let mut attempt = |goal: &Goal, assumed: &[Property]| match self.attempt(
+            goal,
+            Effort::LIGHT,
+            assumed,
+            &mut |_, _| false,
+        ) {
+            Attempt::Proved { mut lemmas, .. } => {
+                lemmas.retain(|lemma| assumed.contains(lemma));
+                Some(claims_among(&lemmas))
+            }
+            _ => None,
+        };
+        if let Some(assumed) =
+            (!open.is_empty()).then(|| attempt(&goal, &open)).flatten().filter(|it| !it.is_empty())
+        {
+            return Some(Standing::Conditional { assumed, needs_evaluation: false });
+        }
+        let Outcome { value, returns } = goal.conclusion;
+        if logic.as_bool(returns).is_some() {
+            return None;
+        }
+        let lenient = Goal::that(logic, &goal.inputs, goal.assumptions, logic.implies(returns, value));
+        attempt(&lenient, &open).map(|assumed| Standing::Conditional { assumed, needs_evaluation: true })
+    }
+
+    fn violation(&mut self, evidence: &mut Evidence) -> Option<Standing> {
+        if !evidence.failures.is_empty() && self.refuter.lacks_ordinary_failure(evidence) {
+            evidence.failures.extend(self.finite_counterexample(evidence.claim));
+        }
+        self.refuter.violation(evidence).map(Standing::Violated)
+    }
+
+    /// An author who sees only NaN may rule it out and think the claim mended.
+    fn finite_counterexample(&mut self, claim: ClaimId) -> Option<Vec<crate::core::Value>> {
+        let logic = &self.encoder.logic;
+        let (mut goal, _) = self.encoder.goal(Property::Claim(claim), &[]).ok()?;
+        let [low, high] = [f64::MIN, f64::MAX].map(|end| logic.number(end));
+        let numbers =
+            model::variables(logic, &goal.inputs).into_iter().filter(|it| logic.sort(*it) == Sort::Number);
+        goal.assumptions.extend(numbers.map(|number| logic.between(low, number, high)));
+        let effort = Effort { invariants: false, ..Effort::LIGHT };
+        match self.attempt(&goal, effort, &[], &mut |refuter, input| refuter.violates(claim, input)) {
+            Attempt::Refuted(input) => Some(input),
+            _ => None,
+        }
+    }
+}
+
+fn claims_among(properties: &[Property]) -> Vec<ClaimId> {
+    let mut claims: Vec<_> = properties
+        .iter()
+        .filter_map(|it| if let Property::Claim(claim) = it { Some(*claim) } else { None })
+        .collect();
+    claims.sort();
+    claims.dedup();
+    claims
+}

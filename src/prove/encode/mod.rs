@@ -1,0 +1,150 @@
+//! Programs as logic. **Trusted:** it must say exactly what the evaluator does.
+//!
+//! No equation here needs termination. `Returns(f, x)` means that evaluating `f(x)` ends without an
+//! error, and the defining equation of `f` is asserted only under it.
+
+mod builtin;
+mod expand;
+mod fits;
+mod goal;
+mod membership;
+mod primitive;
+mod translate;
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use expand::{Expansion, Inlining};
+pub use fits::fits;
+pub use goal::{Goal, Property, Survey};
+pub use primitive::is_partial;
+pub use translate::{Demand, Site};
+
+use super::logic::{Callee, Def, Head, Logic, Outcome, Term, is_oversized};
+use crate::core::{ExprId, Owner, Type};
+use crate::termination::Termination;
+use crate::verdict::Obstacle;
+use translate::Translation;
+
+pub type Encoded<T> = Result<T, Obstacle>;
+
+pub struct Encoder<'p> {
+    pub logic: Logic<'p>,
+    termination: &'p Termination,
+    definitions: RefCell<FxHashMap<Def, Encoded<Outcome>>>,
+    lemmas: RefCell<FxHashMap<(Property, Vec<Type>), Encoded<Term>>>,
+    infallible: RefCell<FxHashMap<Def, bool>>,
+}
+
+impl<'p> Encoder<'p> {
+    pub fn new(program: &'p crate::core::Program, termination: &'p Termination) -> Self {
+        Self {
+            logic: Logic::new(program),
+            termination,
+            definitions: RefCell::default(),
+            lemmas: RefCell::default(),
+            infallible: RefCell::default(),
+        }
+    }
+
+    /// The right-hand side of the equation of `def`, over its parameters.
+    pub fn definition(&self, def: Def) -> Encoded<Outcome> {
+        if let Some(known) = self.definitions.borrow().get(&def) {
+            return known.clone();
+        }
+        let definition = match self.logic.callee(def) {
+            Callee::Function(_, type_args) if type_args.iter().any(is_oversized) => {
+                Err(Obstacle::EndlessTypes)
+            }
+            Callee::Function(function, type_args) => {
+                let owner = Owner::Function(function);
+                let params = self.params(owner, &type_args);
+                self.evaluate(owner, &type_args, &params, self.logic.program[function].body)
+            }
+            Callee::Loop(each) => Ok(builtin::define_loop(&self.logic, def, &each)),
+            Callee::List(function, list) => Ok(self.total(builtin::define_list(&self.logic, function, list))),
+            Callee::Fits { ty, bounded } => Ok(self.total(fits::define(&self.logic, &ty, bounded))),
+        };
+        self.definitions.borrow_mut().insert(def, definition.clone());
+        definition
+    }
+
+    fn total(&self, value: Term) -> Outcome {
+        Outcome { value, returns: self.logic.bool(true) }
+    }
+
+    fn params(&self, owner: Owner, type_args: &[Type]) -> Vec<Term> {
+        let params = self.logic.program.scope(owner).params();
+        self.logic.params(params.iter().map(|param| super::logic::Sort::of(&param.ty.instantiate(type_args))))
+    }
+
+    /// An expression of `owner` that mentions only its parameters.
+    fn evaluate(&self, owner: Owner, type_args: &[Type], args: &[Term], expr: ExprId) -> Encoded<Outcome> {
+        Translation::new(self, owner, type_args, args).outcome(expr)
+    }
+
+    /// The definitions that `terms` call or take as values.
+    fn mentioned(&self, terms: &[Term]) -> Vec<Def> {
+        let def_of = |term| match self.logic.node(term).head {
+            Head::Call(def) | Head::Returns(def) | Head::Closure(def, _) => Some(def),
+            _ => None,
+        };
+        self.logic.subterms(terms).into_iter().filter_map(def_of).collect()
+    }
+
+    /// Fails unless everything that `terms` can call has a definition. A call may stay unopened in a
+    /// query, and even so must not hand back a `ничто` in place of a value of its sort.
+    fn ensure_defined(&self, terms: &[Term]) -> Encoded<()> {
+        let mut fields = self.logic.program.constructors.iter().flat_map(|constructor| &constructor.fields);
+        if !fields.any(|field| field.optional) {
+            return Ok(());
+        }
+        let (mut pending, mut seen) = (self.mentioned(terms), FxHashSet::default());
+        while let Some(def) = pending.pop() {
+            if seen.insert(def) {
+                let definition = self.definition(def)?;
+                pending.extend(self.mentioned(&[definition.value, definition.returns]));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `def` returns on all arguments of the right sorts: every recursion that it reaches is
+    /// structural, and nothing else in it can go wrong.
+    pub fn is_infallible(&self, def: Def) -> bool {
+        if let Some(known) = self.infallible.borrow().get(&def) {
+            return *known;
+        }
+        let (mut pending, mut reached) = (vec![def], FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            let known = self.infallible.borrow().get(&next).copied();
+            if known == Some(true) || !reached.insert(next) {
+                continue;
+            }
+            if known == Some(false) || !self.returns_if_callees_do(next, &mut pending) {
+                self.infallible.borrow_mut().insert(def, false);
+                return false;
+            }
+        }
+        self.infallible.borrow_mut().extend(reached.into_iter().map(|def| (def, true)));
+        true
+    }
+
+    fn returns_if_callees_do(&self, def: Def, callees: &mut Vec<Def>) -> bool {
+        let logic = &self.logic;
+        if matches!(logic.callee(def), Callee::Function(function, _) if !self.termination.descends_structurally(function))
+        {
+            return false;
+        }
+        let Ok(definition) = self.definition(def) else { return false };
+        let returns = logic.rewrite(definition.returns, &mut |term| match logic.node(term).head {
+            Head::Returns(callee) => {
+                callees.push(callee);
+                Some(logic.bool(true))
+            }
+            _ => None,
+        });
+        logic.as_bool(returns) == Some(true)
+    }
+}

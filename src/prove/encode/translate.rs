@@ -1,0 +1,460 @@
+//! Symbolic evaluation of expressions, in the evaluator's order.
+
+use super::{Encoded, Encoder, fits, primitive};
+use crate::core::{
+    Arm, Connective, ConstructorId, ExprId, ExprKind, FunctionId, Owner, Pattern, Prim, Slot, Type,
+    with_stack,
+};
+use crate::prove::logic::{Constant, Ctor, Head, Logic, LoopKind, Op, Outcome, Sort, Term};
+use crate::termination::Guard;
+use crate::verdict::Obstacle;
+
+/// A place where evaluation needs something to be so.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub expr: ExprId,
+    /// Evaluation gets here. Inside a loop this mentions a variable for the item, and is then only a
+    /// necessary condition.
+    pub reached: Term,
+    pub in_loop: bool,
+    pub demand: Demand,
+}
+
+#[derive(Clone, Debug)]
+pub enum Demand {
+    /// Evaluation fails here unless this holds.
+    NoFault(Term),
+    /// A deferred typing obligation.
+    Fits(Term),
+    /// A call, or a function value applied to any arguments of the right types.
+    Call { function: FunctionId, type_args: Vec<Type>, args: Vec<Term>, direct: bool },
+}
+
+pub(super) struct Translation<'e, 'p> {
+    encoder: &'e Encoder<'p>,
+    logic: &'e Logic<'p>,
+    owner: Owner,
+    type_args: &'e [Type],
+    locals: Vec<Option<Term>>,
+    /// What is true whenever evaluation is at the current point.
+    path: Vec<Term>,
+    loop_depth: usize,
+    /// Collected only if this is set.
+    pub sites: Option<Vec<Site>>,
+}
+
+impl<'e, 'p> Translation<'e, 'p> {
+    pub fn new(encoder: &'e Encoder<'p>, owner: Owner, type_args: &'e [Type], args: &[Term]) -> Self {
+        let logic = &encoder.logic;
+        let mut locals: Vec<_> = args.iter().copied().map(Some).collect();
+        locals.resize(logic.program.scope(owner).locals.len(), None);
+        Self { encoder, logic, owner, type_args, locals, path: Vec::new(), loop_depth: 0, sites: None }
+    }
+
+    pub fn bind(&mut self, slot: Slot, value: Term) {
+        self.locals[slot.index()] = Some(value);
+    }
+
+    pub fn assume(&mut self, condition: Term) {
+        self.path.push(condition);
+    }
+
+    pub fn outcome(&mut self, expr: ExprId) -> Encoded<Outcome> {
+        self.under(self.logic.bool(true), expr)
+    }
+
+    /// Evaluates `expr` in a branch taken on `condition`.
+    fn under(&mut self, condition: Term, expr: ExprId) -> Encoded<Outcome> {
+        self.assume(condition);
+        let mark = self.path.len();
+        let value = self.value(expr)?;
+        let returns = self.logic.and(self.path.drain(mark..));
+        self.path.pop();
+        Ok(Outcome { value, returns })
+    }
+
+    /// Goes on only if `outcome` returned.
+    fn proceed(&mut self, outcome: Outcome) -> Term {
+        self.assume(outcome.returns);
+        outcome.value
+    }
+
+    fn record(&mut self, expr: ExprId, also: Term, demand: impl FnOnce(&Self) -> Demand) {
+        if self.sites.is_some() {
+            let reached = self.logic.and(self.path.iter().copied().chain([also]));
+            let site = Site { expr, reached, in_loop: self.loop_depth > 0, demand: demand(self) };
+            self.sites.get_or_insert_default().push(site);
+        }
+    }
+
+    fn fault_unless(&mut self, expr: ExprId, condition: Term) {
+        self.record(expr, self.logic.bool(true), |_| Demand::NoFault(condition));
+        self.assume(condition);
+    }
+
+    fn ty(&self, expr: ExprId) -> Type {
+        self.logic.program[expr].ty.instantiate(self.type_args)
+    }
+
+    fn sort(&self, expr: ExprId) -> Sort {
+        Sort::of(&self.ty(expr))
+    }
+
+    fn values(&mut self, exprs: &[ExprId]) -> Encoded<Vec<Term>> {
+        exprs.iter().map(|expr| self.value(*expr)).collect()
+    }
+
+    fn value(&mut self, expr: ExprId) -> Encoded<Term> {
+        with_stack(|| self.value_unguarded(expr))
+    }
+
+    fn value_unguarded(&mut self, expr: ExprId) -> Encoded<Term> {
+        let logic = self.logic;
+        Ok(match &logic.program[expr].kind {
+            ExprKind::Literal(literal) => logic.constant(literal.into()),
+            ExprKind::Local(slot) => self.locals[slot.index()].expect("a checked program binds before use"),
+            ExprKind::Let { slot, value, body } => {
+                let value = self.value(*value)?;
+                self.bind(*slot, value);
+                self.value(*body)?
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let condition = self.value(*condition)?;
+                let (then, otherwise) =
+                    (self.under(condition, *then)?, self.under(logic.not(condition), *otherwise)?);
+                self.proceed(choose(logic, condition, then, otherwise))
+            }
+            ExprKind::Logic { connective, left, right } => {
+                let left = self.value(*left)?;
+                let goes_on = if *connective == Connective::Or { logic.not(left) } else { left };
+                let early = self.encoder.total(logic.bool(*connective != Connective::And));
+                let right = self.under(goes_on, *right)?;
+                self.proceed(choose(logic, goes_on, right, early))
+            }
+            ExprKind::Match { scrutinee, arms } => self.match_on(*scrutinee, arms)?,
+            ExprKind::Call { function, type_args, args } => self.call(expr, *function, type_args, args)?,
+            ExprKind::FunctionValue { function, type_args, captures } => {
+                self.closure(expr, *function, type_args, captures)?
+            }
+            ExprKind::Apply { callee, args } => {
+                let operands = self.values(&[&[*callee], args.as_slice()].concat())?;
+                self.assume(logic.test(Op::ApplyReturns, &operands));
+                logic.op(Op::Apply, &operands, self.sort(expr))
+            }
+            ExprKind::Construct { constructor, fields } => {
+                self.construct(expr, *constructor, fields, None)?
+            }
+            ExprKind::Update { record, constructor, fields } => {
+                let original = self.value(*record)?;
+                self.construct(expr, *constructor, fields, Some(original))?
+            }
+            ExprKind::Field { .. } => {
+                let field = self.value_or_null(expr)?;
+                self.known_value(field)?
+            }
+            ExprKind::Is { value, constructor } => {
+                logic.is(Ctor::Declared(*constructor), self.value(*value)?)
+            }
+            ExprKind::List(items) => {
+                let empty = logic.nil(self.sort(expr));
+                self.values(items)?.into_iter().rfold(empty, |tail, head| logic.cons(head, tail))
+            }
+            ExprKind::Prim { op: op @ (Prim::Equal | Prim::NotEqual), args } => {
+                let equal = self.equality(args[0], args[1])?;
+                if *op == Prim::Equal { equal } else { logic.not(equal) }
+            }
+            ExprKind::Prim { op, args } => {
+                let operands = self.values(args)?;
+                let outcome = primitive::apply(logic, *op, &operands, &self.ty(expr))?;
+                if primitive::is_partial(*op, &self.ty(args[0]), &self.ty(expr)) {
+                    self.record(expr, logic.bool(true), |_| Demand::NoFault(outcome.returns));
+                }
+                self.proceed(outcome)
+            }
+            ExprKind::Each { kind, list, item, body } => {
+                self.repeat(LoopKind::Each(*kind), &[*list], &[*item], *body)?
+            }
+            ExprKind::Fold { list, start, accumulator, item, body } => {
+                self.repeat(LoopKind::Fold, &[*list, *start], &[*item, *accumulator], *body)?
+            }
+            ExprKind::Exists { witness: None, .. } => return Err(Obstacle::ExistsWithoutWitness),
+            ExprKind::Exists { slot, witness: Some(witness), body } => {
+                let witness = self.value(*witness)?;
+                self.bind(*slot, witness);
+                self.value(*body)?
+            }
+            ExprKind::Refine { value } => {
+                let value = self.value(*value)?;
+                self.record(expr, logic.bool(true), |this| {
+                    Demand::Fits(fits::fits(logic, value, &this.ty(expr), false))
+                });
+                value
+            }
+        })
+    }
+
+    /// Like [`Self::value`], but an optional field may be `ничто`, and then has an optional sort.
+    fn value_or_null(&mut self, expr: ExprId) -> Encoded<Term> {
+        let logic = self.logic;
+        let ExprKind::Field { record, constructor, position } = logic.program[expr].kind else {
+            return self.value(expr);
+        };
+        let field = logic.select(Ctor::Declared(constructor), position, self.value(record)?);
+        if matches!(logic.sort(field), Sort::Optional(_)) {
+            self.fault_unless(expr, logic.not(logic.is(Ctor::Absent, field)));
+        }
+        Ok(field)
+    }
+
+    /// No sort has room for a stray `ничто`, so a field is read as a value only where it plainly is one.
+    fn known_value(&self, field: Term) -> Encoded<Term> {
+        let logic = self.logic;
+        if !matches!(logic.sort(field), Sort::Optional(_)) {
+            return Ok(field);
+        }
+        let null = logic.is(Ctor::Null, field);
+        let path_if_null = logic.replace(logic.and(self.path.iter().copied()), null, logic.bool(true));
+        if logic.as_bool(logic.and([null, path_if_null])) == Some(false) {
+            Ok(logic.select(Ctor::Present, 0, field))
+        } else {
+            Err(Obstacle::FieldMayBeNothing)
+        }
+    }
+
+    /// `value` as the state of an optional field of `sort`.
+    fn as_optional(&self, value: Term, sort: &Sort) -> Term {
+        match self.logic.sort(value) {
+            Sort::Optional(_) => value,
+            Sort::Nothing => self.logic.construct(Ctor::Null, Vec::new(), sort.clone()),
+            _ => self.logic.construct(Ctor::Present, vec![value], sort.clone()),
+        }
+    }
+
+    fn equality(&mut self, left: ExprId, right: ExprId) -> Encoded<Term> {
+        let logic = self.logic;
+        let (left, right) = (self.value_or_null(left)?, self.value_or_null(right)?);
+        let sorts = [logic.sort(left), logic.sort(right)];
+        if !sorts.contains(&Sort::Nothing) {
+            primitive::ensure_comparable(logic, &sorts[0])?;
+        }
+        let optional = sorts.iter().find(|sort| matches!(sort, Sort::Optional(_)));
+        let [left, right] =
+            [left, right].map(|side| optional.map_or(side, |sort| self.as_optional(side, sort)));
+        let is_opaque = |sort: &Sort| matches!(sort, Sort::Opaque(_));
+        match (logic.sort(left), logic.sort(right)) {
+            (a, b) if a == b => Ok(logic.equal(left, right)),
+            // A type parameter may itself be `ничто`.
+            (a, b) if is_opaque(&a) || is_opaque(&b) || optional.is_some() => {
+                Err(Obstacle::FieldMayBeNothing)
+            }
+            _ => Ok(logic.bool(false)),
+        }
+    }
+
+    fn construct(
+        &mut self,
+        expr: ExprId,
+        constructor: ConstructorId,
+        given: &[(usize, ExprId)],
+        original: Option<Term>,
+    ) -> Encoded<Term> {
+        let (logic, ctor, sort) = (self.logic, Ctor::Declared(constructor), self.sort(expr));
+        let field_sorts = sort.fields(logic.program, ctor);
+        let mut fields = vec![None; field_sorts.len()];
+        for (position, value) in given {
+            fields[*position] = Some(match &field_sorts[*position] {
+                optional @ Sort::Optional(_) => {
+                    let value = self.value_or_null(*value)?;
+                    self.as_optional(value, optional)
+                }
+                _ => self.value(*value)?,
+            });
+        }
+        let left_out = |position, sort| match original {
+            Some(original) => logic.select(ctor, position, original),
+            None => logic.construct(Ctor::Absent, Vec::new(), sort),
+        };
+        let fields = fields.into_iter().zip(field_sorts).enumerate();
+        let fields =
+            fields.map(|(position, (field, sort))| field.unwrap_or_else(|| left_out(position, sort)));
+        Ok(logic.construct(ctor, fields.collect(), sort))
+    }
+
+    fn match_on(&mut self, scrutinee: ExprId, arms: &[Arm]) -> Encoded<Term> {
+        let logic = self.logic;
+        let subject = self.value(scrutinee)?;
+        let mut unmatched = logic.bool(true);
+        let mut branches = Vec::new();
+        for arm in arms {
+            let matches = self.bind_pattern(&arm.pattern, subject)?;
+            branches.push((matches, self.under(logic.and([unmatched, matches]), arm.body)?));
+            unmatched = logic.and([unmatched, logic.not(matches)]);
+        }
+        let (_, last) = branches.pop().expect("a checked match has an arm");
+        let outcome =
+            branches.into_iter().rfold(last, |rest, (matches, arm)| choose(logic, matches, arm, rest));
+        Ok(self.proceed(outcome))
+    }
+
+    /// Binds the pattern's names, and returns the condition on which it matches.
+    fn bind_pattern(&mut self, pattern: &Pattern, subject: Term) -> Encoded<Term> {
+        let logic = self.logic;
+        Ok(match pattern {
+            Pattern::Empty => logic.is_empty(subject),
+            Pattern::Cons { head, tail } => {
+                self.bind(*head, logic.head(subject));
+                self.bind(*tail, logic.tail(subject));
+                logic.not(logic.is_empty(subject))
+            }
+            Pattern::Literal(literal) => match logic.constant(Constant::from(literal)) {
+                literal if logic.sort(literal) == logic.sort(subject) => logic.equal(subject, literal),
+                _ => return Err(Obstacle::FieldMayBeNothing),
+            },
+            Pattern::Variant { constructor, binds } => {
+                let ctor = Ctor::Declared(*constructor);
+                for (position, slot) in binds {
+                    let field = self.known_value(logic.select(ctor, *position, subject))?;
+                    self.bind(*slot, field);
+                }
+                logic.is(ctor, subject)
+            }
+            Pattern::Any(slot) => {
+                slot.iter().for_each(|slot| self.bind(*slot, subject));
+                logic.bool(true)
+            }
+        })
+    }
+
+    fn instantiate(&self, type_args: &[Type]) -> Vec<Type> {
+        type_args.iter().map(|ty| ty.instantiate(self.type_args).erase()).collect()
+    }
+
+    fn call(
+        &mut self,
+        expr: ExprId,
+        function: FunctionId,
+        type_args: &[Type],
+        args: &[ExprId],
+    ) -> Encoded<Term> {
+        let logic = self.logic;
+        let (type_args, args) = (self.instantiate(type_args), self.values(args)?);
+        if let Some(guard) = self.encoder.termination.guard(expr) {
+            let descends = self.descends(guard, function, &type_args, &args)?;
+            self.fault_unless(expr, descends);
+        }
+        let outcome = logic.call(logic.function(function, &type_args), &args);
+        self.record(expr, logic.bool(true), |_| Demand::Call { function, type_args, args, direct: true });
+        Ok(self.proceed(outcome))
+    }
+
+    /// That a run-time termination guard passes.
+    fn descends(
+        &mut self,
+        guard: Guard,
+        callee: FunctionId,
+        type_args: &[Type],
+        args: &[Term],
+    ) -> Encoded<Term> {
+        let logic = self.logic;
+        let arity = logic.program.scope(self.owner).arity;
+        let params: Vec<_> = self.locals[..arity].iter().flatten().copied().collect();
+        let (new, old) = match (guard, self.owner) {
+            (Guard::Step { param, argument }, _) => return Ok(logic.less(args[argument], params[param])),
+            (Guard::Measure, Owner::Function(caller)) => {
+                (self.measure(callee, type_args, args)?, self.measure(caller, self.type_args, &params)?)
+            }
+            (Guard::Measure, Owner::Statement(_)) => return Err(Obstacle::Measure),
+        };
+        let sort = logic.sort(new);
+        if sort != logic.sort(old) || sort == Sort::Rational {
+            return Err(Obstacle::Measure);
+        }
+        let whole = if sort == Sort::Number { logic.test(Op::IsWhole, &[new]) } else { logic.bool(true) };
+        Ok(logic.and([logic.less(new, old), logic.at_most(logic.zero(&sort), new), whole]))
+    }
+
+    fn measure(&mut self, function: FunctionId, type_args: &[Type], args: &[Term]) -> Encoded<Term> {
+        let measure = self.logic.program[function].measure.ok_or(Obstacle::Measure)?;
+        let outcome = self.encoder.evaluate(Owner::Function(function), type_args, args, measure)?;
+        Ok(self.proceed(outcome))
+    }
+
+    fn closure(
+        &mut self,
+        expr: ExprId,
+        function: FunctionId,
+        type_args: &[Type],
+        captures: &[(usize, ExprId)],
+    ) -> Encoded<Term> {
+        let logic = self.logic;
+        let type_args = self.instantiate(type_args);
+        let (positions, values): (Vec<_>, Vec<_>) = captures.iter().copied().unzip();
+        let captured = self.values(&values)?;
+        let head = Head::Closure(logic.function(function, &type_args), positions.as_slice().into());
+        if self.sites.is_some() {
+            let (mut args, mut fitting) = (Vec::new(), Vec::new());
+            for (position, param) in logic.program[function].scope.params().iter().enumerate() {
+                let ty = param.ty.instantiate(&type_args);
+                args.push(match positions.iter().position(|at| *at == position) {
+                    Some(index) => captured[index],
+                    None => {
+                        let any = fits::input(logic, &ty);
+                        fitting.push(fits::fits(logic, any, &ty, false));
+                        any
+                    }
+                });
+            }
+            self.record(expr, logic.and(fitting), |_| Demand::Call {
+                function,
+                type_args,
+                args,
+                direct: false,
+            });
+        }
+        Ok(logic.make(head, captured, self.sort(expr)))
+    }
+
+    /// `slots` are the item and, in a fold, the accumulator; `operands` the list and the start value.
+    fn repeat(&mut self, kind: LoopKind, operands: &[ExprId], slots: &[Slot], body: ExprId) -> Encoded<Term> {
+        let logic = self.logic;
+        let operands = self.values(operands)?;
+        let (list, item) = (operands[0], logic.item_variable(operands[0]));
+        let accumulator = operands.get(1).map(|start| logic.variable(logic.sort(*start)));
+        let bound: Vec<_> = std::iter::once(item).chain(accumulator).collect();
+        slots.iter().zip(&bound).for_each(|(slot, variable)| self.bind(*slot, *variable));
+
+        let first_site = self.sites.as_ref().map_or(0, Vec::len);
+        self.loop_depth += 1;
+        let step = self.under(logic.contains(list, item), body)?;
+        self.loop_depth -= 1;
+        let (def, args) = logic.close_loop(kind, &operands, &bound, step);
+
+        if let Some((accumulator, sites)) = accumulator.zip(self.sites.as_mut()) {
+            // An accumulator is not just any value: it is the fold of the items before.
+            let before = logic.op(Op::Prefix, &[list, logic.variable(Sort::Integer)], logic.sort(list));
+            let so_far = logic.call(def, &[&[before], &args[1..]].concat());
+            for site in &mut sites[first_site..] {
+                site.change_terms(|term| logic.replace(term, accumulator, so_far.value));
+                site.reached = logic.and([so_far.returns, site.reached]);
+            }
+        }
+        Ok(self.proceed(logic.call(def, &args)))
+    }
+}
+
+fn choose(logic: &Logic, condition: Term, then: Outcome, otherwise: Outcome) -> Outcome {
+    Outcome {
+        value: logic.ite(condition, then.value, otherwise.value),
+        returns: logic.ite(condition, then.returns, otherwise.returns),
+    }
+}
+
+impl Site {
+    fn change_terms(&mut self, change: impl Fn(Term) -> Term) {
+        self.reached = change(self.reached);
+        match &mut self.demand {
+            Demand::NoFault(term) | Demand::Fits(term) => *term = change(*term),
+            Demand::Call { args, .. } => args.iter_mut().for_each(|arg| *arg = change(*arg)),
+        }
+    }
+}

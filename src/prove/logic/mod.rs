@@ -1,0 +1,17 @@
+//! A first-order logic of flang values, between programs and SMT. **Trusted.**
+//!
+//! Every term denotes a value of its sort, also where the program would have failed: the head of an
+//! empty list is *some* item. Whether evaluation gets that far is a separate boolean term, so an
+//! expression becomes an [`Outcome`]. Terms are hash-consed and simplified as they are built.
+
+mod constant;
+mod definition;
+mod rewrite;
+mod simplify;
+mod sort;
+mod term;
+
+pub use constant::Constant;
+pub use definition::{Callee, Def, ListFunction, Loop, LoopKind, Outcome};
+pub use sort::{Ctor, Sort, is_oversized};
+pub use term::{Head, Logic, Node, Op, Term};

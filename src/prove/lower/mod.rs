@@ -1,0 +1,99 @@
+//! Logic as SMT. **Trusted.**
+//!
+//! Each term must be able to take its true value in the query. The query may allow more: then a
+//! model is only a candidate, which is why every one is replayed.
+
+mod floats;
+mod integers;
+mod layer;
+mod range;
+mod reals;
+mod rounding;
+mod sorts;
+mod terms;
+mod words;
+
+use flang_solver::{Datum, Query, Terms};
+
+use super::encode::Encoded;
+use super::logic::{Head, Logic, Op, Sort, Term};
+use terms::Lowering;
+
+/// How numbers are shown to the solver. Each layer is sound alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// Exact where operands are whole and results small, and blind to rounding.
+    Integers,
+    /// Reals, with what is true of rounding.
+    Reals,
+    /// Binary64 bit for bit, which is slow, and blind to lengths and indices.
+    Floats,
+}
+
+impl Layer {
+    /// The layers that may decide `formula`, in the order in which to try them.
+    pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<Layer> {
+        let nodes: Vec<_> = logic.subterms(formula).into_iter().map(|term| logic.node(term)).collect();
+        let calculates = nodes
+            .iter()
+            .any(|node| matches!(node.head, Head::Op(Op::Arithmetic(_))) && node.sort == Sort::Number);
+        let has_numbers = nodes.iter().any(|node| node.sort == Sort::Number);
+        let mixes_integers = nodes.iter().any(|node| match node.head {
+            Head::Op(Op::NumberOf) => true,
+            Head::Op(Op::IntegerOf) => logic.sort(node.args[0]) == Sort::Number,
+            _ => false,
+        });
+        let suits = [
+            (Layer::Integers, !calculates || mentions_integers(logic, formula)),
+            (Layer::Reals, calculates),
+            (Layer::Floats, has_numbers && !mixes_integers),
+        ];
+        suits.into_iter().filter_map(|(layer, suits)| suits.then_some(layer)).collect()
+    }
+
+    /// Asks whether all of `formula` can hold, and for the values of `variables` if so.
+    pub fn query(self, logic: &Logic, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
+        let smt = Terms::default();
+        match self {
+            Layer::Integers => {
+                Lowering::new(logic, &smt, integers::Integers::new(&smt)).query(formula, variables, budget)
+            }
+            Layer::Reals => {
+                let numbers = reals::Reals::new(&smt, mentions_integers(logic, formula));
+                Lowering::new(logic, &smt, numbers).query(formula, variables, budget)
+            }
+            Layer::Floats => {
+                Lowering::new(logic, &smt, floats::Floats::new(&smt)).query(formula, variables, budget)
+            }
+        }
+    }
+
+    /// Reads the value of a number variable, which may take several of a model's values.
+    pub fn read_variable(self, values: &mut dyn Iterator<Item = Datum>) -> f64 {
+        match self {
+            Layer::Integers => integers::read(&values.take(4).collect::<Vec<_>>()),
+            Layer::Reals => reals::read(&values.take(3).collect::<Vec<_>>()),
+            Layer::Floats => values.next().map_or(0.0, |value| self.read_stored(&value)),
+        }
+    }
+
+    /// Reads a number that is part of a larger value.
+    pub fn read_stored(self, value: &Datum) -> f64 {
+        match value {
+            Datum::Float(bits) => f64::from_bits(*bits),
+            Datum::Constructor(_, parts) if self == Layer::Integers => integers::read(parts),
+            Datum::Constructor(_, parts) => reals::read(parts),
+            _ => 0.0,
+        }
+    }
+}
+
+/// Whether it can matter to `formula` which numbers are integers.
+fn mentions_integers(logic: &Logic, formula: &[Term]) -> bool {
+    logic.subterms(formula).into_iter().any(|term| match logic.node(term).head {
+        Head::Variable { kind, .. } | Head::Op(Op::FitsKind(kind)) => kind.is_integral(),
+        Head::Op(Op::IsWhole | Op::IntegerOf | Op::NumberOf | Op::Floor) => true,
+        Head::Op(Op::Arithmetic(op)) => op == crate::core::Arithmetic::Remainder,
+        _ => false,
+    })
+}

@@ -1,0 +1,65 @@
+//! Sorts as SMT sorts. Each instance of a generic type is a datatype of its own.
+
+use flang_solver::{self as smt, Terms};
+use rustc_hash::FxHashMap;
+
+use super::layer::NumberLayer;
+use crate::core::Program;
+use crate::prove::encode::Encoded;
+use crate::prove::logic::Sort;
+use crate::verdict::Obstacle;
+
+pub struct Sorts<'a> {
+    program: &'a Program,
+    smt: &'a Terms,
+    declared: FxHashMap<Sort, smt::Sort>,
+}
+
+impl<'a> Sorts<'a> {
+    pub fn new(program: &'a Program, smt: &'a Terms) -> Self {
+        Self { program, smt, declared: FxHashMap::default() }
+    }
+
+    pub fn lower(&mut self, sort: &Sort, numbers: &mut impl NumberLayer) -> Encoded<smt::Sort> {
+        if let Some(known) = self.declared.get(sort) {
+            return Ok(*known);
+        }
+        match sort {
+            Sort::Bool => return Ok(smt::Sort::Bool),
+            Sort::Number => return Ok(numbers.stored_sort()),
+            Sort::Integer => return Ok(smt::Sort::Int),
+            Sort::Rational => return Ok(smt::Sort::Real),
+            Sort::Word(word) => return Ok(smt::Sort::Bits(word.bits.into())),
+            Sort::Text => return Ok(smt::Sort::Sequence),
+            _ => self.ensure_inhabited(sort)?,
+        }
+        let declared = self.smt.declare_sort();
+        self.declared.insert(sort.clone(), declared);
+        let mut constructors = if *sort == Sort::Nothing { vec![Vec::new()] } else { Vec::new() };
+        for ctor in sort.constructors(self.program) {
+            let fields = sort.fields(self.program, ctor);
+            constructors.push(fields.iter().map(|field| self.lower(field, numbers)).collect::<Encoded<_>>()?);
+        }
+        self.smt.define_datatype(declared, constructors);
+        Ok(declared)
+    }
+
+    /// Every SMT sort has a value, so a type that has none cannot be one.
+    fn ensure_inhabited(&self, sort: &Sort) -> Encoded<()> {
+        let mut unproved = sort.parts(self.program).ok_or(Obstacle::EndlessTypes)?;
+        unproved.push(sort.clone());
+        unproved.retain(|part| matches!(part, Sort::Data(..)));
+        while !unproved.is_empty() {
+            let before = unproved.clone();
+            let can_build =
+                |part: &Sort, ctor| part.fields(self.program, ctor).iter().all(|it| !before.contains(it));
+            unproved.retain(|part| {
+                !part.constructors(self.program).into_iter().any(|ctor| can_build(part, ctor))
+            });
+            if unproved.len() == before.len() {
+                return Err(Obstacle::EmptyType);
+            }
+        }
+        Ok(())
+    }
+}

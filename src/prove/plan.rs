@@ -1,0 +1,120 @@
+//! Which obligations a run needs.
+
+use rustc_hash::FxHashSet;
+
+use super::Subject;
+use super::encode::{Encoder, Property, is_partial};
+use crate::core::{ExprId, ExprKind, FunctionId, Owner, Program, Type};
+use crate::diagnostic::FileId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// Every claim, and the faults of the root module.
+    Everything,
+    /// Only what decides whether the program is well formed: preconditions at call sites, deferred
+    /// numeric types, and the claims that those may need as lemmas.
+    CallSites,
+}
+
+pub struct Plan<'a> {
+    subject: Subject<'a>,
+    extent: Extent,
+    /// The functions that some obligation may call.
+    reached: FxHashSet<FunctionId>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(subject: Subject<'a>, extent: Extent) -> Self {
+        let program = subject.program;
+        let mut plan = Self { subject, extent, reached: FxHashSet::default() };
+        let mut pending: Vec<_> = program.owners().filter(|owner| plan.needs_trial(*owner)).collect();
+        while let Some(owner) = pending.pop() {
+            for expr in roots(program, owner).flat_map(|root| program.walk(root)) {
+                if let ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } =
+                    program[expr].kind
+                    && plan.reached.insert(function)
+                {
+                    pending.push(Owner::Function(function));
+                }
+            }
+        }
+        plan
+    }
+
+    pub fn needs_claims(&self, owner: Owner) -> bool {
+        let is_reached = matches!(owner, Owner::Function(function) if self.reached.contains(&function));
+        (self.extent == Extent::Everything || is_reached) && !self.subject.program.claims_of(owner).is_empty()
+    }
+
+    pub fn needs_trial(&self, owner: Owner) -> bool {
+        let may_be_vacuous =
+            self.extent == Extent::Everything && !self.subject.program.scope(owner).requires.is_empty();
+        self.needs_claims(owner)
+            || may_be_vacuous
+            || !self.contract_sites(owner).is_empty()
+            || !self.fault_sites(owner).is_empty()
+    }
+
+    /// What is worth proving of the recursive functions of `group`, for the sake of their callers.
+    pub fn helpers(&self, encoder: &Encoder, group: &[Owner]) -> Vec<Property> {
+        let mut helpers = Vec::new();
+        for owner in group {
+            let Owner::Function(function) = *owner else { continue };
+            if !self.reached.contains(&function) || !self.subject.termination.is_recursive(function) {
+                continue;
+            }
+            let generic = 0..self.subject.program[function].scope.type_params.len() as u32;
+            let def = encoder.logic.function(function, &generic.map(Type::Param).collect::<Vec<_>>());
+            if self.subject.termination.terminates(function) && !encoder.is_infallible(def) {
+                helpers.push(Property::Returns(function));
+            }
+            if encoder.has_refined_result(function) {
+                helpers.push(Property::ResultFits(function));
+            }
+        }
+        helpers
+    }
+
+    /// The deferred numeric types of `owner`, and the places where its body must establish a
+    /// precondition. A claim may call a function outside its preconditions.
+    pub fn contract_sites(&self, owner: Owner) -> Vec<ExprId> {
+        let program = self.subject.program;
+        let everywhere = roots(program, owner).flat_map(|root| program.walk(root));
+        let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
+        let calls = body(program, owner).into_iter().flat_map(|root| program.walk(root)).filter(|expr| {
+            matches!(program[*expr].kind, ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
+                if !program[function].scope.requires.is_empty())
+        });
+        refinements.chain(calls).collect()
+    }
+
+    /// The places where the body of `owner` can stop with an error, if those are to be reported.
+    pub fn fault_sites(&self, owner: Owner) -> Vec<ExprId> {
+        let program = self.subject.program;
+        let can_fail = |expr: &ExprId| match &program[*expr].kind {
+            ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
+            ExprKind::Field { constructor, position, .. } => program[*constructor].fields[*position].optional,
+            _ => self.subject.termination.guard(*expr).is_some(),
+        };
+        let body = body(program, owner).filter(|_| self.reports_faults(owner));
+        body.into_iter().flat_map(|root| program.walk(root)).filter(can_fail).collect()
+    }
+
+    pub fn reports_faults(&self, owner: Owner) -> bool {
+        let program = self.subject.program;
+        self.extent == Extent::Everything
+            && body(program, owner).is_some_and(|body| program[body].span.file == FileId::ROOT)
+    }
+}
+
+fn body(program: &Program, owner: Owner) -> Option<ExprId> {
+    if let Owner::Function(function) = owner { Some(program[function].body) } else { None }
+}
+
+/// Every expression of `owner` that can be evaluated, examples apart.
+fn roots(program: &Program, owner: Owner) -> impl Iterator<Item = ExprId> + '_ {
+    let requires = program.scope(owner).requires.iter().map(|clause| clause.condition);
+    let claims = program.claims_of(owner).into_iter().map(|claim| program.claim(claim).condition);
+    let measure = if let Owner::Function(function) = owner { program[function].measure } else { None };
+    requires.chain(measure).chain(body(program, owner)).chain(claims)
+}

@@ -1,0 +1,145 @@
+//! From a violating input to a counterexample that an author can read.
+
+use super::{Evidence, Refuter, machine, shrink};
+use crate::core::print::value_source;
+use crate::core::{ClaimId, ExprId, ExprKind, Owner, Prim, Program, Value};
+use crate::diagnostic::Bilingual;
+use crate::eval::{self, Checks, Judgement, Limits};
+use crate::verdict::{Cause, Counterexample, Input, Violation};
+
+/// Values that stand in for NaN, to see whether it was to blame.
+const ORDINARY_NUMBERS: [f64; 2] = [0.0, 1.0];
+/// A shared value can be far larger as a tree than in memory.
+const MAX_LEAVES: usize = 100_000;
+
+impl Refuter<'_> {
+    /// Whether only inputs that NaN is to blame for are known.
+    pub fn lacks_ordinary_failure(&mut self, evidence: &Evidence) -> bool {
+        evidence.failures.iter().all(|input| self.is_due_to_nan(evidence.claim, input))
+    }
+
+    /// `None` if no input is known to violate the claim.
+    pub fn violation(&mut self, evidence: &Evidence) -> Option<Violation> {
+        let (subject, claim) = (self.subject, evidence.claim);
+        let mut counterexamples = Vec::new();
+        for due_to_nan in [true, false] {
+            let failures =
+                evidence.failures.iter().filter(|input| self.is_due_to_nan(claim, input) == due_to_nan);
+            // Where NaN is to blame, an input that shows it is the clearer one.
+            if let Some(input) = failures.min_by_key(|input| has_nan(input) != due_to_nan) {
+                let small = shrink(subject, claim.owner(), input.clone(), |other| {
+                    self.violates(claim, other) && self.is_due_to_nan(claim, other) == due_to_nan
+                });
+                counterexamples.extend(self.counterexample(claim, &small));
+            }
+        }
+        let first = counterexamples.first()?;
+        let bound_on_nan =
+            first.cause == Some(Cause::Nan) && compares_order(subject.program, first.failing_part);
+        let examples = evidence.broken_examples.iter();
+        let examples =
+            examples.filter_map(|(name, input)| Some((*name, self.counterexample(claim, input)?))).collect();
+        Some(Violation { counterexamples, examples, bound_on_nan })
+    }
+
+    /// Every counterexample that a user sees is made here, by running the evaluator on it.
+    fn counterexample(&mut self, claim: ClaimId, input: &[Value]) -> Option<Counterexample> {
+        let program = self.subject.program;
+        let mut machine = machine(self.subject, Limits::default().steps, Checks::Meaning);
+        let Judgement::Violated { result, error } = eval::judge(&mut machine, claim, input) else {
+            return None;
+        };
+        let failing_part = eval::failing_part(&mut machine, claim, input);
+        let shown = [input, result.as_slice()].concat();
+        let cause = if self.is_due_to_nan(claim, input) {
+            Some(Cause::Nan)
+        } else if any_number(&shown, |number| number == 0.0 && number.is_sign_negative()) {
+            Some(Cause::NegativeZero)
+        } else {
+            let is_near_the_edge = |number: f64| (2f64.powi(52)..=2f64.powi(64)).contains(&number.abs());
+            let is_fixed_bound = program[failing_part]
+                .kind
+                .children()
+                .iter()
+                .any(|side| matches!(program[*side].kind, ExprKind::Literal(_)));
+            (any_number(input, is_near_the_edge) && !is_fixed_bound).then_some(Cause::Rounding)
+        };
+        Some(Counterexample {
+            input: describe_input(program, claim.owner(), input),
+            result: result.map(|result| Bilingual::from_fn(|lang| value_source(program, &result, lang))),
+            failing_part,
+            error: error.map(|stop| stop.problem.into()),
+            cause,
+        })
+    }
+
+    /// NaN is to blame if the failing part reads it, or if an ordinary number in its place mends things.
+    fn is_due_to_nan(&mut self, claim: ClaimId, input: &[Value]) -> bool {
+        let program = self.subject.program;
+        let Judgement::Violated { result, .. } = eval::judge(&mut self.machine, claim, input) else {
+            return false;
+        };
+        if !has_nan(input) && !has_nan(result.as_slice()) {
+            return false;
+        }
+        let value_of = |slot: crate::core::Slot| match claim {
+            ClaimId::Postcondition(function, _) if slot == program[function].result => result.as_ref(),
+            _ => input.get(slot.index()),
+        };
+        let reads_nan = program.walk(eval::failing_part(&mut self.machine, claim, input)).any(|expr| {
+            matches!(program[expr].kind, ExprKind::Local(slot) if matches!(value_of(slot), Some(Value::Number(number)) if number.is_nan()))
+        });
+        reads_nan
+            || ORDINARY_NUMBERS.iter().any(|number| {
+                !self.violates(
+                    claim,
+                    &input.iter().map(|value| without_nan(value, *number)).collect::<Vec<_>>(),
+                )
+            })
+    }
+}
+
+pub fn describe_input(program: &Program, owner: Owner, input: &[Value]) -> Input {
+    let describe = |(param, value): (&crate::core::Local, &Value)| {
+        (program.name(param.name).to_owned(), Bilingual::from_fn(|lang| value_source(program, value, lang)))
+    };
+    Input(program.scope(owner).params().iter().zip(input).map(describe).collect())
+}
+
+fn compares_order(program: &Program, part: ExprId) -> bool {
+    program.walk(part).any(|expr| {
+        matches!(program[expr].kind, ExprKind::Prim { op: Prim::Compare(_) | Prim::NonDecreasing, .. })
+    })
+}
+
+/// The scalars and function values inside `values`.
+pub fn leaves(values: &[Value]) -> Vec<&Value> {
+    let (mut leaves, mut pending): (Vec<_>, Vec<_>) = (Vec::new(), values.iter().collect());
+    for _ in 0..MAX_LEAVES {
+        match pending.pop() {
+            None => break,
+            Some(Value::List(list)) => pending.extend(list.iter().take(MAX_LEAVES)),
+            Some(Value::Data(data)) => pending.extend(data.fields()),
+            Some(leaf) => leaves.push(leaf),
+        }
+    }
+    leaves
+}
+
+fn any_number(values: &[Value], test: impl Fn(f64) -> bool) -> bool {
+    leaves(values).into_iter().any(|leaf| matches!(leaf, Value::Number(number) if test(*number)))
+}
+
+pub fn has_nan(values: &[Value]) -> bool {
+    any_number(values, f64::is_nan)
+}
+
+fn without_nan(value: &Value, instead: f64) -> Value {
+    let inside = |part| crate::core::with_stack(|| without_nan(part, instead));
+    match value {
+        Value::Number(number) if number.is_nan() => Value::Number(instead),
+        Value::List(list) => Value::list(list.iter().map(inside)),
+        Value::Data(data) => Value::data(data.constructor, data.fields().iter().map(inside).collect()),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,126 @@
+//! Running an owner on its examples and on generated inputs. Most false claims end here.
+
+use super::{REPLAY_STEPS, Refuter, explain, machine};
+use crate::core::{ClaimId, ExprId, Name, Owner, Value};
+use crate::eval::{self, Checks, Judgement, Limits, Machine, StopKind};
+use crate::generate::Inputs;
+
+const SEED: u64 = 0x666c_616e_67;
+const MAX_INPUTS: usize = 600;
+const STEPS_PER_INPUT: u64 = 20_000;
+const STEPS_PER_OWNER: u64 = 3_000_000;
+
+#[derive(Default)]
+pub struct Trial {
+    /// The admissible inputs that were tried.
+    pub inputs: Vec<Vec<Value>>,
+    /// The body returned on one of them. A statement has no body to wait for.
+    pub returned: bool,
+    /// For each place where the body was seen to stop, the first input that got there.
+    pub faults: Vec<(ExprId, Vec<Value>)>,
+    pub claims: Vec<Evidence>,
+}
+
+pub struct Evidence {
+    pub claim: ClaimId,
+    pub grid: usize,
+    pub generated: usize,
+    /// The first violating input that holds no NaN, and the first few that hold one.
+    pub failures: Vec<Vec<Value>>,
+    pub broken_examples: Vec<(Name, Vec<Value>)>,
+}
+
+impl Evidence {
+    fn record_failure(&mut self, input: &[Value]) {
+        let with_nan = explain::has_nan(input);
+        let alike = self.failures.iter().filter(|other| explain::has_nan(other) == with_nan).count();
+        if alike < if with_nan { 8 } else { 1 } {
+            self.failures.push(input.to_vec());
+        }
+    }
+}
+
+impl Refuter<'_> {
+    pub fn trial(&self, owner: Owner) -> Trial {
+        let program = self.subject.program;
+        let no_evidence = |claim| Evidence {
+            claim,
+            grid: 0,
+            generated: 0,
+            failures: Vec::new(),
+            broken_examples: Vec::new(),
+        };
+        let mut trial = Trial {
+            claims: program.claims_of(owner).into_iter().map(no_evidence).collect(),
+            ..Trial::default()
+        };
+
+        if let Owner::Function(function) = owner {
+            let mut patient = machine(self.subject, Limits::default().steps, Checks::Meaning);
+            for example in &program[function].examples {
+                let input = example.args.iter().map(|arg| eval::constant(program, *arg)).collect();
+                self.try_input(&mut patient, &mut trial, owner, input, Some(example.name));
+            }
+        }
+        let mut hasty = machine(self.subject, STEPS_PER_INPUT, Checks::Meaning);
+        let count = if program.scope(owner).arity == 0 { 1 } else { MAX_INPUTS };
+        let mut spent = 0;
+        for input in Inputs::new(program, self.subject.termination, owner, SEED).take(count) {
+            spent += self.try_input(&mut hasty, &mut trial, owner, input, None);
+            if spent > STEPS_PER_OWNER {
+                break;
+            }
+        }
+        trial
+    }
+
+    pub fn extend_trial(&self, trial: &mut Trial, owner: Owner, input: Vec<Value>) {
+        self.try_input(&mut machine(self.subject, REPLAY_STEPS, Checks::Meaning), trial, owner, input, None);
+    }
+
+    /// Returns the steps that it took.
+    fn try_input(
+        &self,
+        machine: &mut Machine,
+        trial: &mut Trial,
+        owner: Owner,
+        input: Vec<Value>,
+        example: Option<Name>,
+    ) -> u64 {
+        let admitted = machine.admits(owner, &input);
+        let mut spent = machine.steps_used();
+        if admitted.is_err() {
+            return spent;
+        }
+        let stopped = match owner {
+            Owner::Function(function) => machine.call(function, &input).err(),
+            Owner::Statement(_) => None,
+        };
+        spent += machine.steps_used();
+        if let Some(stop) = stopped {
+            if let Some(site) = stop.site.filter(|_| stop.kind == StopKind::Fault)
+                && trial.faults.iter().all(|(known, _)| *known != site)
+                && !self.holds_fallible_function(&input)
+            {
+                trial.faults.push((site, input.clone()));
+            }
+        } else {
+            trial.returned = true;
+            for evidence in &mut trial.claims {
+                let judgement = eval::judge(machine, evidence.claim, &input);
+                spent += machine.steps_used();
+                match (&judgement, example) {
+                    (Judgement::Holds, Some(_)) => evidence.grid += 1,
+                    (Judgement::Holds, None) => evidence.generated += 1,
+                    _ if self.is_violation(&judgement, &input) => {
+                        evidence.record_failure(&input);
+                        evidence.broken_examples.extend(example.map(|name| (name, input.clone())));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        trial.inputs.push(input);
+        spent
+    }
+}

@@ -1,0 +1,218 @@
+//! The order in which a goal is put to the solver. Nothing here is trusted beyond asking for the
+//! negation of the goal and reporting a proof only when that is unsatisfiable.
+
+use flang_solver::{Answer, GaveUp, Solver};
+
+use super::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
+use super::logic::{Callee, Head, Logic, Op, Term};
+use super::lower::Layer;
+use super::refute::model;
+use crate::core::{FunctionId, Prim, Value};
+use crate::diagnostic::Bilingual;
+use crate::verdict::Obstacle;
+
+/// How hard to try. Budgets count Z3 resource units, so they mean the same on every machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// Rounds of unfolding.
+    pub fuel: usize,
+    /// For each query on integers or reals.
+    pub arithmetic: u32,
+    /// Zero leaves the layer out.
+    pub floats: u32,
+    pub invariants: bool,
+}
+
+impl Effort {
+    pub const FULL: Effort = Effort { fuel: 3, arithmetic: 600_000, floats: 6_000_000, invariants: true };
+    /// For what does not decide a verdict.
+    pub const LIGHT: Effort = Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true };
+    /// For guesses, most of which are wrong.
+    pub const GLANCE: Effort = Effort { fuel: 0, arithmetic: 150_000, floats: 0, invariants: false };
+}
+
+pub enum Attempt {
+    Proved {
+        lemmas: Vec<Property>,
+        by_invariant: bool,
+    },
+    /// The replay accepted this input.
+    Refuted(Vec<Value>),
+    Stuck(Obstacle),
+}
+
+/// Says whether the evaluator confirms an input as refuting the goal.
+pub type Replay<'r> = &'r mut dyn FnMut(&[Value]) -> bool;
+
+pub struct Search<'s, 'p> {
+    pub encoder: &'s Encoder<'p>,
+    pub solver: &'s mut dyn Solver,
+    pub interrupted: &'s dyn Fn() -> bool,
+    /// The properties of a function that may be assumed.
+    pub lemmas: &'s dyn Fn(FunctionId) -> Vec<Property>,
+}
+
+impl<'s, 'p> Search<'s, 'p> {
+    pub fn attempt(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Attempt {
+        self.climb(goal, effort, replay).unwrap_or_else(Attempt::Stuck)
+    }
+
+    pub fn proves(&mut self, goal: &Goal, effort: Effort) -> bool {
+        matches!(self.attempt(goal, effort, &mut |_| false), Attempt::Proved { .. })
+    }
+
+    pub fn expand(&self, goal: &Goal) -> Encoded<Expansion<'s, 'p>> {
+        let expansion = Expansion::new(self.encoder, self.lemmas, goal, Inlining::Eager)?;
+        if expansion.is_full() {
+            Expansion::new(self.encoder, self.lemmas, goal, Inlining::Modular)
+        } else {
+            Ok(expansion)
+        }
+    }
+
+    fn climb(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
+        let logic = &self.encoder.logic;
+        let mut expansion = self.expand(goal)?;
+        let opened = Goal {
+            inputs: goal.inputs.clone(),
+            assumptions: expansion.assumptions.clone(),
+            conclusion: expansion.conclusion,
+        };
+        expansion.saturate()?;
+        let shallow = negation(logic, &expansion);
+
+        let mut obstacle = Obstacle::Budget;
+        // A layer that spent its budget would only do worse on a larger formula.
+        let mut skipped = vec![Layer::Floats];
+        for fuel in (0..=effort.fuel).rev() {
+            let formula = negation(logic, &expansion);
+            for layer in Layer::for_formula(logic, &formula) {
+                if skipped.contains(&layer) {
+                    continue;
+                }
+                match self.ask(goal, &formula, layer, effort.arithmetic, replay)? {
+                    Reply::Valid => {
+                        return Ok(Attempt::Proved { lemmas: expansion.used, by_invariant: false });
+                    }
+                    Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
+                    Reply::Spurious => obstacle = explain(logic, &expansion),
+                    Reply::OverBudget => {
+                        skipped.push(layer);
+                        if expansion.frontier().is_empty() {
+                            obstacle = Obstacle::Budget;
+                        }
+                    }
+                }
+            }
+            if fuel == 0 || expansion.frontier().is_empty() || expansion.is_full() {
+                break;
+            }
+            expansion.unfold()?;
+            expansion.saturate()?;
+        }
+
+        if effort.invariants
+            && let Some(strengthened) = super::induction::with_fold_invariants(self, &opened)?
+        {
+            return Ok(match self.climb(&strengthened, Effort { invariants: false, ..effort }, replay)? {
+                Attempt::Proved { mut lemmas, .. } => {
+                    lemmas.extend(expansion.used);
+                    Attempt::Proved { lemmas, by_invariant: true }
+                }
+                other => other,
+            });
+        }
+        // Bit-blasting cannot make up for a missing induction.
+        let is_about_numbers = matches!(obstacle, Obstacle::Budget | Obstacle::NoReplay);
+        if effort.floats > 0
+            && is_about_numbers
+            && Layer::for_formula(logic, &shallow).contains(&Layer::Floats)
+        {
+            match self.ask(goal, &shallow, Layer::Floats, effort.floats, replay)? {
+                Reply::Valid => return Ok(Attempt::Proved { lemmas: expansion.used, by_invariant: false }),
+                Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
+                Reply::OverBudget => obstacle = Obstacle::Budget,
+                Reply::Spurious => {}
+            }
+        }
+        Ok(Attempt::Stuck(obstacle))
+    }
+
+    fn ask(
+        &mut self,
+        goal: &Goal,
+        formula: &[Term],
+        layer: Layer,
+        budget: u32,
+        replay: Replay,
+    ) -> Encoded<Reply> {
+        let logic = &self.encoder.logic;
+        if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
+            return Ok(Reply::Valid);
+        }
+        let query = layer.query(logic, formula, &model::variables(logic, &goal.inputs), budget)?;
+        match self.solver.solve(&query, self.interrupted) {
+            Answer::Unsatisfiable => Ok(Reply::Valid),
+            Answer::Satisfiable(values) => {
+                let confirmed = model::candidates(logic, layer, &goal.inputs, &values)
+                    .into_iter()
+                    .find(|input| replay(input));
+                Ok(confirmed.map_or(Reply::Spurious, Reply::Refuted))
+            }
+            Answer::Unknown(GaveUp::Budget) => Ok(Reply::OverBudget),
+            Answer::Unknown(GaveUp::Interrupted) => Err(Obstacle::Interrupted),
+            Answer::Unknown(GaveUp::Failed(detail)) => Err(Obstacle::SolverFailed { detail }),
+        }
+    }
+}
+
+enum Reply {
+    Valid,
+    Refuted(Vec<Value>),
+    /// There is a model, but the evaluator does not confirm it.
+    Spurious,
+    OverBudget,
+}
+
+fn negation(logic: &Logic, expansion: &Expansion) -> Vec<Term> {
+    expansion.assumptions.iter().copied().chain([logic.not(logic.holds(expansion.conclusion))]).collect()
+}
+
+/// The likeliest reason why the formula allows more than the program does.
+fn explain(logic: &Logic, expansion: &Expansion) -> Obstacle {
+    let program = logic.program;
+    let mut functions = Vec::new();
+    for (def, _) in expansion.frontier() {
+        if let Callee::Function(function, _) = logic.callee(*def) {
+            let name = format!("«{}»", program.name(program[function].name));
+            if !functions.contains(&name) {
+                functions.push(name);
+            }
+        }
+    }
+    let unknown_form = logic.subterms(&negation(logic, expansion)).into_iter().find_map(|term| {
+        match logic.node(term).head {
+            Head::Op(Op::Uninterpreted(form) | Op::UninterpretedReturns(form)) => Some(form_name(form)),
+            _ => None,
+        }
+    });
+    match unknown_form {
+        Some(form) => Obstacle::Uninterpreted { form },
+        None if !functions.is_empty() => Obstacle::NeedsInduction { functions: functions.join(", ") },
+        None if !expansion.frontier().is_empty() => Obstacle::NeedsListInduction,
+        None => Obstacle::NoReplay,
+    }
+}
+
+fn form_name(form: Prim) -> Bilingual {
+    match form {
+        Prim::Split => Bilingual::new("разделить", "split"),
+        Prim::ToText => Bilingual::new("к строке", "to text"),
+        Prim::Sha256 => Bilingual::new("хеш256", "hash256"),
+        Prim::ToWord(word) => Bilingual::from_fn(|_| word.to_string()),
+        Prim::FromDigits => {
+            Bilingual::new("список цифр как точное число", "a list of digits as an exact number")
+        }
+        _ => Bilingual::new("к числу", "to number"),
+    }
+}

@@ -1,0 +1,149 @@
+//! Obligations at one place in the source: preconditions of calls, deferred numeric types, faults.
+
+use super::Prover;
+use super::encode::{Demand, Encoded, Goal, Site, Survey};
+use super::logic::Term;
+use super::plan::Plan;
+use super::refute::{Refuter, Trial, describe_input, shrink};
+use super::search::{Attempt, Effort};
+use crate::core::print::type_source;
+use crate::core::{ExprId, ExprKind, Owner, Value};
+use crate::diagnostic::problem::{Grounds, ProofProblem};
+use crate::diagnostic::{Bilingual, Diagnostic, Localize};
+use crate::verdict::{Fault, FaultStatus, Obstacle};
+
+impl Prover<'_> {
+    pub(super) fn settle_sites(&mut self, owner: Owner, trial: &Trial, plan: &Plan) {
+        let (contracts, mut faults) = (plan.contract_sites(owner), plan.fault_sites(owner));
+        // A fault inside a callee is this function's too, if one of its inputs gets there.
+        if plan.reports_faults(owner) {
+            let elsewhere: Vec<_> =
+                trial.faults.iter().map(|(site, _)| *site).filter(|site| !faults.contains(site)).collect();
+            faults.extend(elsewhere);
+        }
+        if contracts.is_empty() && faults.is_empty() {
+            return;
+        }
+        let survey = self.encoder.survey(owner);
+        for site in contracts {
+            let diagnostic = self.settle_contract(owner, site, trial, &survey);
+            self.verdicts.diagnostics.extend(diagnostic);
+        }
+        if let Owner::Function(function) = owner {
+            for site in faults {
+                let status = self.settle_fault(owner, site, trial, &survey);
+                self.verdicts.faults.push(Fault { function, site, status });
+            }
+        }
+    }
+
+    fn goal_at(&self, survey: &Survey, site: &Site, demanded: Term) -> Goal {
+        Goal::that(&self.encoder.logic, &survey.inputs, vec![site.reached], demanded)
+    }
+
+    fn settle_contract(
+        &mut self,
+        owner: Owner,
+        expr: ExprId,
+        trial: &Trial,
+        survey: &Encoded<Survey>,
+    ) -> Option<Diagnostic> {
+        let program = self.subject.program;
+        let mut watcher = self.refuter.watching(expr);
+        let mut fails = |input: &[Value]| watcher.failure(owner, input).is_some();
+        let (clause, attempt) = match self.contract_goals(expr, survey) {
+            Err(obstacle) => (0, Attempt::Stuck(obstacle)),
+            Ok(goals) => goals
+                .iter()
+                .map(|goal| self.attempt(goal, Effort::FULL, &[], &mut |_, input| fails(input)))
+                .enumerate()
+                .find(|(_, attempt)| !matches!(attempt, Attempt::Proved { .. }))?,
+        };
+        let witness = match attempt {
+            Attempt::Refuted(input) => Ok(input),
+            Attempt::Stuck(obstacle) => {
+                trial.inputs.iter().find(|input| fails(input)).cloned().ok_or(obstacle)
+            }
+            Attempt::Proved { .. } => return None,
+        };
+        let grounds = match witness {
+            Ok(input) => {
+                let input = describe_input(program, owner, &shrink(self.subject, owner, input, fails));
+                Grounds::FailsOn { input: Bilingual::from_fn(|lang| input.localize(lang)) }
+            }
+            Err(obstacle) => {
+                Grounds::NotProved { reason: Bilingual::from_fn(|lang| obstacle.localize(lang)) }
+            }
+        };
+        let problem = match &program[expr].kind {
+            kind @ (ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }) => {
+                let clause = program.name(program[*function].scope.requires[clause].name).to_owned();
+                let function = program.name(program[*function].name).to_owned();
+                match kind {
+                    ExprKind::Call { .. } => ProofProblem::PreconditionOfCall { clause, function, grounds },
+                    _ => ProofProblem::PreconditionOfValue { clause, function, grounds },
+                }
+            }
+            _ => {
+                let type_params = &program.scope(owner).type_params;
+                let ty =
+                    Bilingual::from_fn(|lang| type_source(program, &program[expr].ty, type_params, lang));
+                ProofProblem::OutsideType { ty, grounds }
+            }
+        };
+        Some(Diagnostic::error(problem, program[expr].span))
+    }
+
+    /// One goal for a numeric type, or one for each precondition of a call.
+    fn contract_goals(&self, expr: ExprId, survey: &Encoded<Survey>) -> Encoded<Vec<Goal>> {
+        let survey = survey.as_ref().map_err(Obstacle::clone)?;
+        let mut goals = Vec::new();
+        for site in survey.sites.iter().filter(|site| site.expr == expr) {
+            let demands = match &site.demand {
+                Demand::Fits(fits) => vec![*fits],
+                Demand::Call { function, type_args, args, .. } => {
+                    self.encoder.preconditions_of_call(*function, type_args, args)?
+                }
+                Demand::NoFault(_) => Vec::new(),
+            };
+            goals.extend(demands.into_iter().map(|demanded| self.goal_at(survey, site, demanded)));
+        }
+        Ok(goals)
+    }
+
+    fn settle_fault(
+        &mut self,
+        owner: Owner,
+        expr: ExprId,
+        trial: &Trial,
+        survey: &Encoded<Survey>,
+    ) -> FaultStatus {
+        let mut stops_here = |refuter: &mut Refuter, input: &[Value]| {
+            refuter.fault(owner, input).is_some_and(|stop| stop.site == Some(expr))
+        };
+        let goal = survey
+            .iter()
+            .flat_map(|survey| survey.sites.iter().map(move |site| (survey, site)))
+            .find_map(|(survey, site)| {
+                let Demand::NoFault(demanded) = site.demand else { return None };
+                (site.expr == expr).then(|| self.goal_at(survey, site, demanded))
+            });
+        let witness = match (trial.faults.iter().find(|(site, _)| *site == expr), goal) {
+            (Some((_, input)), _) => input.clone(),
+            (None, Some(goal)) => match self.attempt(&goal, Effort::LIGHT, &[], &mut stops_here) {
+                Attempt::Proved { .. } => return FaultStatus::Impossible,
+                Attempt::Refuted(input) => input,
+                Attempt::Stuck(_) => return FaultStatus::Unknown,
+            },
+            (None, None) => return FaultStatus::Unknown,
+        };
+        let input = shrink(self.subject, owner, witness, |other| stops_here(&mut self.refuter, other));
+        match self.refuter.fault(owner, &input) {
+            Some(stop) => FaultStatus::Reachable {
+                input: describe_input(self.subject.program, owner, &input),
+                error: stop.problem.into(),
+            },
+            None => FaultStatus::Unknown,
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The words for one claim: its title, its verdict, and its counterexamples.
+
+use super::wording::{counted, inline_source, shell_word};
+use crate::core::print::type_source;
+use crate::core::{ClaimId, Owner, Program};
+use crate::diagnostic::problem::ProofProblem;
+use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position};
+use crate::examine::Typed;
+use crate::verdict::{Counterexample, Fault, FaultStatus, Induction, Obstacle, Standing, Verdict, Violation};
+
+pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
+    let name = program.name(program.claim(claim).name);
+    match function_name(program, claim) {
+        Some(function) => {
+            say!(
+                lang,
+                "постусловие «{name}» функции «{function}»",
+                "postcondition «{name}» of function «{function}»"
+            )
+        }
+        None => say!(lang, "утверждение «{name}»", "proposition «{name}»"),
+    }
+}
+
+pub(super) fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
+    let ClaimId::Postcondition(function, _) = claim else { return None };
+    Some(program.name(program[function].name))
+}
+
+/// The verdict in one sentence. `faults` are those of the whole module.
+pub(super) fn says(typed: Typed, verdict: &Verdict, faults: &[Fault], lang: Lang) -> String {
+    let sentence = match &verdict.standing {
+        Standing::Proved(proof) => {
+            let inputs = scope_of_proof(verdict.claim, faults, lang);
+            match proof.induction.map(|induction| induction_subject(typed, verdict.claim, induction, lang)) {
+                Some(subject) => say!(
+                    lang,
+                    "доказано индукцией по «{subject}»: {inputs}",
+                    "proved by induction on «{subject}»: {inputs}"
+                ),
+                None => say!(lang, "доказано решателем: {inputs}", "proved by the solver: {inputs}"),
+            }
+        }
+        Standing::Conditional { .. } => {
+            let condition = reason(typed.program, verdict, lang).unwrap_or_default();
+            say!(lang, "доказано ПРИ УСЛОВИИ: {condition}", "proved ON CONDITION: {condition}")
+        }
+        Standing::Open(obstacle) => open(verdict, obstacle, lang),
+        Standing::Violated(violation) => return violated(typed.program, violation, lang),
+    };
+    match reachable_fault(verdict.claim, faults) {
+        Some((fault, input)) => {
+            let (Position { line, .. }, input) =
+                (typed.sources.position(typed.program[fault.site].span), input.localize(lang));
+            say!(
+                lang,
+                "{sentence}; но на входе {input} функция останавливается с ошибкой (строка {line})",
+                "{sentence}; but on input {input} the function stops with an error (line {line})"
+            )
+        }
+        None => sentence,
+    }
+}
+
+fn reachable_fault(claim: ClaimId, faults: &[Fault]) -> Option<(&Fault, &crate::verdict::Input)> {
+    faults.iter().filter(|fault| Owner::Function(fault.function) == claim.owner()).find_map(|fault| {
+        match &fault.status {
+            FaultStatus::Reachable { input, .. } => Some((fault, input)),
+            _ => None,
+        }
+    })
+}
+
+fn scope_of_proof(claim: ClaimId, faults: &[Fault], lang: Lang) -> &'static str {
+    match reachable_fault(claim, faults) {
+        None => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
+        Some(_) => lang.pick(
+            "верно всякий раз, когда функция возвращает значение",
+            "true whenever the function returns",
+        ),
+    }
+}
+
+/// The type of the parameter that descends, or failing that the function itself.
+pub(super) fn induction_subject(typed: Typed, claim: ClaimId, induction: Induction, lang: Lang) -> String {
+    let (program, scope) = (typed.program, typed.program.scope(claim.owner()));
+    let ClaimId::Postcondition(function, _) = claim else {
+        return lang.pick("список", "list").to_owned();
+    };
+    let descending = typed.termination.argument(function).and_then(|argument| argument.params.first());
+    match (induction, descending) {
+        (Induction::Fold, _) => lang.pick("список", "list").to_owned(),
+        (_, Some(param)) => {
+            type_source(program, &scope.params()[*param].ty, &scope.type_params, lang).replace(['«', '»'], "")
+        }
+        (_, None) => program.name(program[function].name).to_owned(),
+    }
+}
+
+/// Why a claim is not simply proved, unless it is proved or violated.
+pub(super) fn reason(program: &Program, verdict: &Verdict, lang: Lang) -> Option<String> {
+    match &verdict.standing {
+        Standing::Open(obstacle) => Some(obstacle.localize(lang)),
+        Standing::Conditional { assumed, needs_evaluation } => {
+            let titles = assumed.iter().map(|claim| claim_title(program, *claim, lang));
+            let claims =
+                titles.map(|title| say!(lang, "верно недоказанное {title}", "the unproved {title} is true"));
+            let evaluation = needs_evaluation.then(|| {
+                say!(
+                    lang,
+                    "вычисление самого утверждения кончается без ошибки",
+                    "evaluating the claim itself ends without an error"
+                )
+            });
+            Some(claims.chain(evaluation).collect::<Vec<_>>().join("; "))
+        }
+        Standing::Proved(_) | Standing::Violated(_) => None,
+    }
+}
+
+fn open(verdict: &Verdict, obstacle: &Obstacle, lang: Lang) -> String {
+    let (reason, generated) = (obstacle.localize(lang), verdict.generated);
+    let why = say!(
+        lang,
+        "Причина: {reason}. Сгенерированных входов прошло: {generated}",
+        "Reason: {reason}. Generated inputs passed: {generated}"
+    );
+    if verdict.grid == 0 {
+        return say!(
+            lang,
+            "объявлено, не доказано: ни теоремы, ни примеров. {why}",
+            "stated, not proved: no proof and no examples. {why}"
+        );
+    }
+    let values = counted(lang, verdict.grid, ["значение", "значения", "значений"], ["value", "values"]);
+    say!(
+        lang,
+        "сетка {values} (примеры функции): Это не доказательство. {why}",
+        "grid of {values} (the function's examples): This is not a proof. {why}"
+    )
+}
+
+fn violated(program: &Program, violation: &Violation, lang: Lang) -> String {
+    match (violation.examples.first(), violation.counterexamples.first()) {
+        (Some((name, example)), _) => {
+            let (name, run) = (program.name(*name), run(example, lang));
+            say!(lang, "НАРУШЕНО на примере «{name}»: {run}", "VIOLATED on example «{name}»: {run}")
+        }
+        (None, first) => {
+            let run = first.map(|counterexample| run(counterexample, lang)).unwrap_or_default();
+            say!(lang, "НАРУШЕНО на входе {run}", "VIOLATED on input {run}")
+        }
+    }
+}
+
+/// The input, and what the function made of it.
+pub(super) fn run(counterexample: &Counterexample, lang: Lang) -> String {
+    let input = counterexample.input.localize(lang);
+    match counterexample.result.as_ref().map(|result| result.localize(lang)) {
+        Some(result) => say!(lang, "{input} (результат: {result})", "{input} (result: {result})"),
+        None => input,
+    }
+}
+
+/// What there is to say of a violation beyond its first counterexample's [`run`].
+pub(super) fn details(typed: Typed, claim: ClaimId, violation: &Violation, lang: Lang) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (position, counterexample) in violation.counterexamples.iter().enumerate() {
+        if position > 0 {
+            let run = run(counterexample, lang);
+            lines.push(say!(
+                lang,
+                "нарушено и на обычном входе {run}",
+                "also violated on the ordinary input {run}"
+            ));
+        }
+        let part = failing_part(typed, counterexample);
+        lines.push(match counterexample.error.as_ref().map(|error| error.localize(lang)) {
+            Some(error) => {
+                say!(lang, "ошибка в части `{part}`: {error}", "the part `{part}` gives an error: {error}")
+            }
+            None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
+        });
+        lines.extend(counterexample.cause.as_ref().map(|cause| cause.localize(lang)));
+        let command = replay_command(typed, claim, counterexample, lang);
+        lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
+    }
+    lines
+}
+
+pub(super) fn failing_part(typed: Typed, counterexample: &Counterexample) -> String {
+    inline_source(typed.sources.snippet(typed.program[counterexample.failing_part].span))
+}
+
+pub(super) fn input_json(input: &crate::verdict::Input, lang: Lang) -> serde_json::Value {
+    input.0.iter().map(|(name, value)| (name.clone(), value.localize(lang))).collect()
+}
+
+pub(super) fn replay_command(
+    typed: Typed,
+    claim: ClaimId,
+    counterexample: &Counterexample,
+    lang: Lang,
+) -> String {
+    let (program, file) = (typed.program, typed.sources.path(FileId::ROOT));
+    let file = if file.starts_with('-') { format!("./{file}") } else { file.to_owned() };
+    let input = input_json(&counterexample.input, lang).to_string();
+    let mut words = vec!["flang", "replay", &file, "--claim", program.name(program.claim(claim).name)];
+    words.extend(function_name(program, claim).into_iter().flat_map(|function| ["--of", function]));
+    words.extend(["--input", &input]);
+    words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
+}
+
+/// The error that a violated claim is.
+pub(super) fn diagnostic(typed: Typed, verdict: &Verdict) -> Option<Diagnostic> {
+    let Standing::Violated(violation) = &verdict.standing else { return None };
+    let first = violation.counterexamples.first()?;
+    let claim = Bilingual::from_fn(|lang| claim_title(typed.program, verdict.claim, lang));
+    let counterexample = Bilingual::from_fn(|lang| run(first, lang));
+    let problem = match violation.bound_on_nan {
+        true => ProofProblem::BoundOnNan { claim, counterexample },
+        false => ProofProblem::Violated { claim, counterexample },
+    };
+    let [russian, english] = [Lang::Ru, Lang::En].map(|lang| details(typed, verdict.claim, violation, lang));
+    let notes = russian.into_iter().zip(english).map(|(russian, english)| Bilingual::new(russian, english));
+    Some(Diagnostic::error(problem, typed.program.claim(verdict.claim).span).with_notes(notes.collect()))
+}

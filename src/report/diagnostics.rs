@@ -1,0 +1,89 @@
+//! One diagnostic, as a line, as a snippet or as JSON.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde_json::{Value, json};
+
+use super::one_line;
+use crate::diagnostic::{Code, Diagnostic, Lang, Localize, Position, Problem, Severity, Sources, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// One line with the file and the position, for scripts.
+    Line,
+    /// The source line with a caret, for a terminal.
+    Snippet { color: bool },
+}
+
+pub fn render_diagnostic(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
+    match style {
+        Style::Line => one_line(&line(diagnostic, sources, lang)),
+        Style::Snippet { color } => snippet(diagnostic, sources, lang, color),
+    }
+}
+
+fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -> String {
+    let (code, mut message) = (diagnostic.code(), message(diagnostic, lang));
+    if diagnostic.severity == Severity::Warning {
+        message = say!(lang, "предупреждение: {message}", "warning: {message}");
+    }
+    // What the evaluator reports has no position in this shape.
+    let is_of_a_run = matches!(diagnostic.problem, Problem::Runtime(_)) || code == Code::Example;
+    match diagnostic.span.filter(|_| !is_of_a_run) {
+        None => format!("{code}: {message}"),
+        Some(span) => {
+            let (file, Position { line, column }) = (sources.path(span.file), sources.position(span));
+            say!(
+                lang,
+                "{code} в файле {file}, строка {line}, столбец {column}: {message}",
+                "{code} in file {file}, line {line}, column {column}: {message}"
+            )
+        }
+    }
+}
+
+fn message(diagnostic: &Diagnostic, lang: Lang) -> String {
+    let parts = std::iter::once(diagnostic.problem.localize(lang)).chain(notes(diagnostic, lang));
+    parts.collect::<Vec<_>>().join("; ")
+}
+
+fn notes(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
+    let suggestion = diagnostic
+        .suggestion
+        .iter()
+        .map(|name| say!(lang, "может быть, «{name}»?", "did you mean «{name}»?"));
+    diagnostic.notes.iter().map(|note| note.localize(lang)).chain(suggestion).collect()
+}
+
+fn snippet(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, color: bool) -> String {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR.with_name(lang.pick("ошибка", "error")),
+        Severity::Unjudged => Level::WARNING.with_name(lang.pick("не судится", "not judged")),
+        Severity::Warning => Level::WARNING.with_name(lang.pick("предупреждение", "warning")),
+    };
+    let title =
+        level.primary_title(one_line(&diagnostic.problem.localize(lang))).id(diagnostic.code().to_string());
+    let excerpt = diagnostic.span.map(|span| {
+        let excerpt = Snippet::source(sources.text(span.file)).path(one_line(sources.path(span.file)));
+        excerpt.annotation(AnnotationKind::Primary.span(first_line_of(span, sources)))
+    });
+    let notes =
+        notes(diagnostic, lang).into_iter().map(|note| Level::NOTE.no_name().message(one_line(&note)));
+    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[Group::with_title(title).elements(excerpt).elements(notes)]) + "\n"
+}
+
+fn first_line_of(span: Span, sources: &Sources) -> std::ops::Range<usize> {
+    let start = span.start as usize;
+    start..start + sources.snippet(span).lines().next().map_or(0, str::len)
+}
+
+pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -> Value {
+    let position = diagnostic.span.map(|span| sources.position(span));
+    json!({
+        "code": diagnostic.code().to_string(),
+        "message": message(diagnostic, lang),
+        "file": diagnostic.span.map(|span| sources.path(span.file)),
+        "line": position.map(|position| position.line),
+        "column": position.map(|position| position.column),
+    })
+}

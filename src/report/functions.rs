@@ -1,0 +1,109 @@
+//! Why each function terminates.
+
+use super::findings::own_functions;
+use super::wording::counted;
+use crate::core::FunctionId;
+use crate::diagnostic::Lang;
+use crate::examine::Typed;
+use crate::termination::{Argument, Carrier};
+
+pub const CARRIERS: [(Carrier, &str); 5] = [
+    (Carrier::Composition, "composition"),
+    (Carrier::Structure, "structure"),
+    (Carrier::Exact, "exact"),
+    (Carrier::Step, "step"),
+    (Carrier::Measure, "measure"),
+];
+
+/// What upholds the promise `тотальная`, if the function makes it and keeps it.
+pub fn argument(typed: Typed<'_>, function: FunctionId) -> Option<&Argument> {
+    typed.termination.argument(function).filter(|_| typed.program[function].total)
+}
+
+pub fn descending_params(typed: Typed<'_>, function: FunctionId) -> Vec<&str> {
+    let params = typed.program[function].scope.params();
+    let positions = argument(typed, function).into_iter().flat_map(|argument| &argument.params);
+    positions.map(|position| typed.program.name(params[*position].name)).collect()
+}
+
+pub fn sites(count: usize, lang: Lang) -> String {
+    counted(lang, count, ["место", "места", "мест"], ["site", "sites"])
+}
+
+pub fn says(typed: Typed, function: FunctionId, lang: Lang) -> String {
+    let Some(argument) = argument(typed, function) else {
+        return match (typed.program[function].total, typed.termination.terminates(function)) {
+            (true, _) => {
+                say!(lang, "не доказано: завершение не показано", "not proved: termination was not shown")
+            }
+            (false, true) => say!(
+                lang,
+                "обещания нет: функция обычная, хотя и завершается",
+                "no promise: not marked total, though it terminates"
+            ),
+            (false, false) => say!(lang, "обещания нет: функция обычная", "no promise: not marked total"),
+        };
+    };
+    let params = descending_params(typed, function)
+        .iter()
+        .map(|name| format!("«{name}»"))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let sentence = match argument.carrier {
+        Carrier::Composition => {
+            say!(lang, "доказано композицией: рекурсии нет", "proved by composition: no recursion")
+        }
+        Carrier::Structure => say!(
+            lang,
+            "доказано структурой: рекурсия идёт по частям {params}",
+            "proved by structure: it recurses on parts of {params}"
+        ),
+        Carrier::Exact => say!(
+            lang,
+            "доказано точным шагом: {params} убывает до нуля",
+            "proved by an exact step: {params} falls to zero"
+        ),
+        Carrier::Step => say!(
+            lang,
+            "доказано постоянным шагом: {params} убывает до границы",
+            "proved by a constant step: {params} falls to a bound"
+        ),
+        Carrier::Measure => say!(
+            lang,
+            "доказано объявленной мерой: она убывает при каждом вызове",
+            "proved by the declared measure: it falls at each call"
+        ),
+    };
+    let guards = sites(argument.guard_sites, lang);
+    match argument.guard_sites {
+        0 => sentence,
+        _ => say!(
+            lang,
+            "{sentence}; это проверяет сторож в рантайме ({guards})",
+            "{sentence}; a run-time guard checks that ({guards})"
+        ),
+    }
+}
+
+/// Counts over the file's own functions.
+pub struct FunctionTotals {
+    pub functions: usize,
+    pub total: usize,
+    /// In the order of [`CARRIERS`].
+    pub carriers: [usize; 5],
+    pub guard_sites: usize,
+}
+
+impl FunctionTotals {
+    pub fn of(typed: Typed) -> Self {
+        let own = own_functions(typed);
+        let arguments: Vec<_> = own.iter().filter_map(|function| argument(typed, *function)).collect();
+        Self {
+            functions: own.len(),
+            total: own.iter().filter(|function| typed.program[**function].total).count(),
+            carriers: CARRIERS
+                .map(|(carrier, _)| arguments.iter().filter(|it| it.carrier == carrier).count()),
+            guard_sites: arguments.iter().map(|argument| argument.guard_sites).sum(),
+        }
+    }
+}

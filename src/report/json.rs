@@ -1,0 +1,198 @@
+//! The proof report as JSON. Keys keep their order, and never depend on the language.
+
+use serde_json::{Map, Value, json};
+
+use super::findings::own_functions;
+use super::functions::{self, CARRIERS, FunctionTotals};
+use super::wording::inline_source;
+use super::{ClaimTotals, Findings, claims, diagnostic_json};
+use crate::core::{ClaimId, FunctionId, Program};
+use crate::diagnostic::{Lang, Localize};
+use crate::examine::Typed;
+use crate::verdict::{Counterexample, Fault, FaultStatus, Standing, Verdict};
+
+const FORMAT_VERSION: u32 = 1;
+
+/// An object without the keys that have no value.
+fn object<const N: usize>(entries: [(&str, Option<Value>); N]) -> Value {
+    Value::Object(entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect())
+}
+
+fn some(value: impl Into<Value>) -> Option<Value> {
+    Some(value.into())
+}
+
+fn unless_empty(items: impl IntoIterator<Item = Value>) -> Option<Value> {
+    Some(items.into_iter().collect::<Vec<_>>()).filter(|items| !items.is_empty()).map(Value::Array)
+}
+
+impl Findings<'_> {
+    pub fn json(&self, lang: Lang) -> Value {
+        let (typed, sources) = (self.module.typed(), &self.module.linked.sources);
+        let functions = typed.iter().flat_map(|typed| {
+            own_functions(*typed).into_iter().map(|id| self.function_json(*typed, id, lang))
+        });
+        let faults = typed
+            .iter()
+            .flat_map(|typed| self.verdicts.faults.iter().map(|fault| fault_json(*typed, fault, lang)));
+        let claims = typed
+            .map(|typed| self.own_claims().into_iter().map(|it| self.claim_json(typed, it, lang)).collect());
+        object([
+            ("ledger", some(FORMAT_VERSION)),
+            ("module", some(self.module.linked.module_name.as_str())),
+            ("functions", Some(functions.collect())),
+            ("laws", some(json!([]))),
+            ("assumed", some(json!([]))),
+            ("totals", some(self.totals_json(typed))),
+            ("claims", claims),
+            ("file", some(self.file())),
+            ("diagnostics", Some(self.problems().map(|it| diagnostic_json(it, sources, lang)).collect())),
+            ("faults", Some(faults.collect())),
+        ])
+    }
+
+    fn function_json(&self, typed: Typed, id: FunctionId, lang: Lang) -> Value {
+        let (program, function, argument) =
+            (typed.program, &typed.program[id], functions::argument(typed, id));
+        let recursive = typed.termination.is_recursive(id);
+        let cycle = typed.termination.component(id).iter().map(|member| program.name(program[*member].name));
+        let carrier =
+            argument.and_then(|argument| CARRIERS.iter().find(|(carrier, _)| *carrier == argument.carrier));
+        json!({
+            "name": program.name(function.name),
+            "total": function.total,
+            "recursive": recursive,
+            "cycle": recursive.then(|| cycle.collect::<Vec<_>>()),
+            "carrier": carrier.map(|(_, key)| key),
+            "says": functions::says(typed, id, lang),
+            "argument": functions::descending_params(typed, id).first(),
+            "measure": function.measure.map(|measure| inline_source(typed.sources.snippet(program[measure].span))),
+            "guardSites": argument.map_or(0, |argument| argument.guard_sites),
+            "partialSites": self.verdicts.faults.iter().filter(|fault| fault.function == id).count(),
+        })
+    }
+
+    fn claim_json(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> Value {
+        let (program, claim) = (typed.program, verdict.claim);
+        let theorem = program.theorems.iter().find(|theorem| theorem.goal == claim);
+        let (kind, hint) = match claim {
+            ClaimId::Postcondition(function, at) => {
+                ("постусловие", program[function].ensures[at].induction_hint)
+            }
+            ClaimId::Statement(_) => ("утверждение", None),
+        };
+        let (word, depends, induction, violation) = match &verdict.standing {
+            Standing::Proved(proof) if proof.induction.is_some() => {
+                ("proved-induction", &proof.lemmas[..], proof.induction, None)
+            }
+            Standing::Proved(proof) => ("proved", &proof.lemmas[..], None, None),
+            Standing::Conditional { assumed, .. } => ("proved-conditional", &assumed[..], None, None),
+            Standing::Violated(violation) => ("violated", &[][..], None, Some(violation)),
+            Standing::Open(_) => (if verdict.grid > 0 { "grid" } else { "declared" }, &[][..], None, None),
+        };
+        let examples = violation.into_iter().flat_map(|violation| &violation.examples);
+        let examples = examples
+            .map(|(name, run)| json!({ "example": program.name(*name), "why": claims::run(run, lang) }));
+        let counterexamples = violation.into_iter().flat_map(|violation| &violation.counterexamples);
+        let mut counterexamples = counterexamples.map(|it| counterexample_json(typed, claim, it, lang));
+        let position = typed.sources.position(program.claim(claim).span);
+        object([
+            ("kind", some(kind)),
+            ("name", some(program.name(program.claim(claim).name))),
+            ("of", some(claims::function_name(program, claim))),
+            (
+                "forall",
+                hint.map(|slot| program.name(program.scope(claim.owner()).locals[slot.index()].name).into()),
+            ),
+            ("verdict", some(word)),
+            ("by", (verdict.is_proved() && theorem.is_none()).then(|| "declaration".into())),
+            ("grid", some(verdict.grid)),
+            ("searched", (!verdict.is_proved()).then(|| verdict.generated.into())),
+            ("violations", unless_empty(examples)),
+            ("steps", some(theorem.map_or(0, |theorem| theorem.steps))),
+            (
+                "induction",
+                induction.map(|it| json!({ "type": claims::induction_subject(typed, claim, it, lang) })),
+            ),
+            ("says", some(claims::says(typed, verdict, &self.verdicts.faults, lang))),
+            ("line", some(position.line)),
+            ("column", some(position.column)),
+            ("reason", claims::reason(program, verdict, lang).map(Value::from)),
+            ("depends", unless_empty(depends.iter().map(|other| reference_json(program, *other)))),
+            ("counterexample", counterexamples.next()),
+            ("otherCounterexamples", unless_empty(counterexamples)),
+        ])
+    }
+
+    fn totals_json(&self, typed: Option<Typed>) -> Value {
+        let none = FunctionTotals { functions: 0, total: 0, carriers: [0; 5], guard_sites: 0 };
+        let (functions, claims) =
+            (typed.map_or(none, FunctionTotals::of), ClaimTotals::of(self.own_claims()));
+        let carriers: Map<_, _> = CARRIERS
+            .iter()
+            .zip(functions.carriers)
+            .map(|((_, key), count)| ((*key).to_owned(), count.into()))
+            .collect();
+        let own = self.own_claims();
+        let theorems = typed.iter().flat_map(|typed| &typed.program.theorems);
+        let steps: usize = theorems
+            .filter(|theorem| own.iter().any(|it| it.claim == theorem.goal))
+            .map(|theorem| theorem.steps)
+            .sum();
+        json!({
+            "functions": functions.functions,
+            "total": functions.total,
+            "ordinary": functions.functions - functions.total,
+            "carriers": carriers,
+            "unaccounted": functions.total - functions.carriers.iter().sum::<usize>(),
+            "guardSites": functions.guard_sites,
+            "laws": { "grid": 0, "assumed": 0, "gridValues": 0, "gridPoints": 0 },
+            "claims": {
+                "total": claims.total,
+                "proved": claims.proved,
+                "conditional": claims.conditional,
+                "induction": claims.induction,
+                "declaration": typed.map_or(0, |typed| self.proved_without_theorem(typed)),
+                "byType": 0,
+                "grid": claims.grid,
+                "declared": claims.declared,
+                "refused": 0,
+                "violated": claims.violated,
+                "steps": steps,
+            },
+        })
+    }
+}
+
+fn reference_json(program: &Program, claim: ClaimId) -> Value {
+    json!({ "name": program.name(program.claim(claim).name), "of": claims::function_name(program, claim) })
+}
+
+fn counterexample_json(typed: Typed, claim: ClaimId, counterexample: &Counterexample, lang: Lang) -> Value {
+    object([
+        ("input", some(claims::input_json(&counterexample.input, lang))),
+        ("result", some(counterexample.result.as_ref().map(|result| result.localize(lang)))),
+        ("failingPart", some(claims::failing_part(typed, counterexample))),
+        ("error", counterexample.error.as_ref().map(|error| error.localize(lang).into())),
+        ("cause", counterexample.cause.as_ref().map(|cause| cause.localize(lang).into())),
+        ("replay", some(claims::replay_command(typed, claim, counterexample, lang))),
+    ])
+}
+
+fn fault_json(typed: Typed, fault: &Fault, lang: Lang) -> Value {
+    let span = typed.program[fault.site].span;
+    let position = typed.sources.position(span);
+    let (status, input) = match &fault.status {
+        FaultStatus::Impossible => ("impossible", None),
+        FaultStatus::Reachable { input, .. } => ("reachable", Some(claims::input_json(input, lang))),
+        FaultStatus::Unknown => ("unknown", None),
+    };
+    object([
+        ("of", some(typed.program.name(typed.program[fault.function].name))),
+        ("file", some(typed.sources.path(span.file))),
+        ("line", some(position.line)),
+        ("column", some(position.column)),
+        ("status", some(status)),
+        ("input", input),
+    ])
+}

@@ -1,0 +1,79 @@
+//! Small pieces of prose, and quoting that keeps users' text from passing for ours.
+
+use crate::diagnostic::Lang;
+
+/// Escapes what would start a new line or steer a terminal, so that a name cannot forge a verdict.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' => line.push_str("\\n"),
+            _ if is_unprintable(character) => line.push_str(&format!("\\u{:04X}", u32::from(character))),
+            _ => line.push(character),
+        }
+    }
+    line
+}
+
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One word of a shell command, on one line.
+pub fn shell_word(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it)) {
+        text.to_owned()
+    } else if text.chars().any(is_unprintable) {
+        let bytes =
+            |character: char| character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect();
+        let escape =
+            |it: char| if is_unprintable(it) || "'\\".contains(it) { bytes(it) } else { it.to_string() };
+        format!("$'{}'", text.chars().map(escape).collect::<String>())
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+/// Source text that may span lines, as a phrase.
+pub fn inline_source(source: &str) -> String {
+    source.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+/// `count` and its noun. Russian has forms for one, for a few and for many.
+pub fn counted(lang: Lang, count: usize, russian: [&str; 3], english: [&str; 2]) -> String {
+    let noun = match (lang, count % 10, count % 100) {
+        (Lang::En, ..) => english[usize::from(count != 1)],
+        (_, _, 11..=14) => russian[2],
+        (_, 1, _) => russian[0],
+        (_, 2..=4, _) => russian[1],
+        _ => russian[2],
+    };
+    format!("{count} {noun}")
+}
+
+/// `text`, unless `count` is zero.
+pub fn unless_zero(count: usize, text: String) -> String {
+    if count == 0 { String::new() } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn russian_nouns_agree_with_numbers() {
+        let places = |count| counted(Lang::Ru, count, ["место", "места", "мест"], ["site", "sites"]);
+        assert_eq!(
+            [0, 1, 3, 11, 21, 112].map(places),
+            ["0 мест", "1 место", "3 места", "11 мест", "21 место", "112 мест"]
+        );
+    }
+
+    #[test]
+    fn shell_words_are_quoted_only_when_they_must_be() {
+        assert_eq!(shell_word("правила/a-1.flang"), "правила/a-1.flang");
+        assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
+        assert_eq!(shell_word("a\n'b"), r"$'a\012\047b'");
+        assert_eq!(shell_word(""), "''");
+    }
+}

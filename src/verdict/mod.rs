@@ -1,0 +1,124 @@
+//! What is known of each claim and each place that can fail, as plain data.
+
+mod obstacle;
+
+pub use obstacle::{Cause, Obstacle};
+
+use crate::core::{ClaimId, ExprId, FunctionId, Name};
+use crate::diagnostic::{Bilingual, Diagnostic, Localize, Problem};
+
+#[derive(Clone, Debug, Default)]
+pub struct Verdicts {
+    /// In source order.
+    pub claims: Vec<Verdict>,
+    pub faults: Vec<Fault>,
+    /// Contradictions, and call sites and numeric types that were not established.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub claim: ClaimId,
+    pub standing: Standing,
+    /// How many of the author's examples satisfy the claim.
+    pub grid: usize,
+    /// How many generated inputs were admissible and satisfied it.
+    pub generated: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Standing {
+    Proved(Proof),
+    /// Proved from `assumed` claims that are not, or only where the claim's own evaluation succeeds.
+    Conditional {
+        assumed: Vec<ClaimId>,
+        needs_evaluation: bool,
+    },
+    Violated(Violation),
+    Open(Obstacle),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Proof {
+    pub induction: Option<Induction>,
+    /// The proved claims that the proof was given as lemmas.
+    pub lemmas: Vec<ClaimId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Induction {
+    /// Along the function's own recursion.
+    Recursion,
+    /// By an invariant of a fold.
+    Fold,
+}
+
+#[derive(Clone, Debug)]
+pub struct Violation {
+    /// One, or one on NaN and then one on ordinary values.
+    pub counterexamples: Vec<Counterexample>,
+    /// The author's examples that break the claim.
+    pub examples: Vec<(Name, Counterexample)>,
+    /// The first counterexample refutes a claim about order by NaN.
+    pub bound_on_nan: bool,
+}
+
+/// An input on which the evaluator found the claim false.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub input: Input,
+    /// What the function returned. A statement has none.
+    pub result: Option<Bilingual>,
+    /// The smallest part of the claim that is to blame.
+    pub failing_part: ExprId,
+    /// Set if the claim gave an error and not `нет`.
+    pub error: Option<Problem>,
+    pub cause: Option<Cause>,
+}
+
+/// Each parameter's name, and its value in source syntax.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input(pub Vec<(String, Bilingual)>);
+
+impl Localize for Input {
+    fn localize(&self, lang: crate::diagnostic::Lang) -> String {
+        let pairs: Vec<_> =
+            self.0.iter().map(|(name, value)| format!("{name} = {}", value.localize(lang))).collect();
+        if pairs.is_empty() {
+            lang.pick("без аргументов", "no arguments").to_owned()
+        } else {
+            pairs.join(", ")
+        }
+    }
+}
+
+/// A place in a function's body where evaluation can stop with an error.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub function: FunctionId,
+    pub site: ExprId,
+    pub status: FaultStatus,
+}
+
+#[derive(Clone, Debug)]
+pub enum FaultStatus {
+    Impossible,
+    /// The evaluator stopped here on this admissible input.
+    Reachable {
+        input: Input,
+        error: Problem,
+    },
+    Unknown,
+}
+
+impl Verdict {
+    pub fn is_proved(&self) -> bool {
+        matches!(self.standing, Standing::Proved(_))
+    }
+}
+
+impl Verdicts {
+    pub fn proved(&self) -> rustc_hash::FxHashSet<ClaimId> {
+        self.claims.iter().filter(|verdict| verdict.is_proved()).map(|verdict| verdict.claim).collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! Explanations that go with a verdict.
+
+use crate::diagnostic::problem::phrases;
+
+phrases! {
+    /// Why something was neither proved nor refuted.
+    pub enum Obstacle {
+        Budget => "решатель исчерпал бюджет", "the solver spent its budget";
+        Interrupted => "проверка прервана", "the check was interrupted";
+        SolverFailed { detail: String } => "решатель дал сбой ({detail})", "the solver failed ({detail})";
+        NeedsInduction { functions: String } =>
+            "нужна лемма или индукция о рекурсии в {functions}",
+            "it needs a lemma or an induction about the recursion in {functions}";
+        NeedsListInduction =>
+            "нужна индукция по списку или инвариант свёртки",
+            "it needs an induction over a list, or an invariant of a fold";
+        Uninterpreted { form: crate::diagnostic::Bilingual } =>
+            "решателю неизвестен смысл формы «{form}»",
+            "the solver does not know the meaning of «{form}»";
+        NoReplay =>
+            "решатель нашёл только входы, на которых вычисление опровержения не даёт",
+            "the solver found only inputs that refute nothing when they are evaluated";
+        ComparesFunctions => "в нём сравниваются функции", "it compares functions";
+        ExistsWithoutWitness =>
+            "у «есть такой» нет свидетеля: назовите его через «а именно»",
+            "«there is» has no witness: name one with «namely»";
+        FieldMayBeNothing =>
+            "необязательное поле читается там, где в нём может быть «ничто»: сначала сравните его с «ничто»",
+            "an optional field is read where it may hold «null»: compare it with «null» first";
+        EmptyType => "в нём участвует тип без значений", "it involves a type that has no values";
+        EndlessTypes =>
+            "тип или функция повторяют себя со всё большими аргументами типа",
+            "a type or a function repeats itself at ever larger type arguments";
+        Measure =>
+            "меры убывания в одном цикле вызовов имеют разные типы",
+            "the measures of one cycle of calls have different types";
+        Contradiction => "допустимых входов нет", "no input is admissible";
+        NeverReturns =>
+            "функция не возвращает значения ни на одном входе",
+            "the function returns on no input";
+    }
+}
+
+phrases! {
+    /// A property of numbers that makes a counterexample work, and that few authors expect.
+    pub enum Cause {
+        Nan =>
+            "«не число» (NaN) входит в тип «число» и стоит вне порядка: любое сравнение с ним даёт «нет»",
+            "NaN is a value of «number» and is outside the order: every comparison with it is false";
+        NegativeZero =>
+            "−0 входит во все числовые типы, даже в «нат»; он не меньше и не больше нуля, но ему не равен",
+            "−0 is a value of every numeric type, even «nat»; it is neither below nor above 0, but does not equal it";
+        Rounding =>
+            "выше 2^53 числа идут с пропусками, и целый результат округляется",
+            "above 2^53 there are gaps between numbers, so an integer result is rounded";
+    }
+}
