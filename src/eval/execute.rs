@@ -92,7 +92,7 @@ impl Machine<'_> {
             Op::Arithmetic { op, to, left, right, ty } => {
                 match (&self.stack[left.place(base)], &self.stack[right.place(base)]) {
                     (&Value::Number(a), &Value::Number(b)) => {
-                        self.set(at.place(to), Value::Number(prim::float_arithmetic(op, a, b)));
+                        self.set_number(at.place(to), prim::float_arithmetic(op, a, b));
                     }
                     (a, b) => {
                         let value = prim::arithmetic(op, ty, a, b, &mut self.meter)?;
@@ -106,14 +106,13 @@ impl Machine<'_> {
                 self.set(at.place(to), value);
             }
             Op::Append { to, item, list } => {
-                let (item, mut list) = (self.take(item, base), self.take_list(list, base)?);
-                self.meter.copied(list.append(item));
-                self.set(at.place(to), Value::List(list));
+                let item = self.take(item, base);
+                let copied = self.list_in(at.place(to), list, base)?.append(item);
+                self.meter.copied(copied);
             }
             Op::Prepend { to, item, list } => {
-                let (item, mut list) = (self.take(item, base), self.take_list(list, base)?);
-                list.prepend(item);
-                self.set(at.place(to), Value::List(list));
+                let item = self.take(item, base);
+                self.list_in(at.place(to), list, base)?.prepend(item);
             }
             Op::List { to, ref items } => {
                 let list = Value::list(self.take_all(items, base));
@@ -137,7 +136,7 @@ impl Machine<'_> {
                     return Err(Halt::wrong_operand());
                 };
                 match data.fields().get(position as usize) {
-                    Some(&Value::Number(number)) => self.set(at.place(to), Value::Number(number)),
+                    Some(&Value::Number(number)) => self.set_number(at.place(to), number),
                     Some(Value::Absent) => return Err(self.absent_field(data, position as usize)),
                     Some(field) => {
                         let field = self.meter.copy(field);
@@ -187,11 +186,19 @@ impl Machine<'_> {
                 let Value::List(list) = &mut self.stack[at.place(list)] else {
                     return Err(Halt::wrong_operand());
                 };
-                if let Some(first) = list.pop_front() {
-                    self.meter.copied(first.unshared_bytes());
-                    self.set(at.place(item), first);
-                    at.pc = target as usize;
+                match list.get(0) {
+                    Some(&Value::Number(number)) => {
+                        list.drop_first();
+                        self.set_number(at.place(item), number);
+                    }
+                    Some(first) => {
+                        let first = self.meter.copy(first);
+                        list.drop_first();
+                        self.set(at.place(item), first);
+                    }
+                    None => return Ok(Flow::Continue),
                 }
+                at.pc = target as usize;
             }
 
             Op::Call { function, call } => *at = self.enter(function, call, *at)?,
@@ -323,9 +330,13 @@ impl Machine<'_> {
         if operand.is_last_use() { std::mem::take(value) } else { self.meter.copy(value) }
     }
 
+    /// Brings `list` to `place`, to be changed there.
     #[inline(always)]
-    fn take_list(&mut self, operand: Operand, base: usize) -> Result<List, Halt> {
-        match self.take(operand, base) {
+    fn list_in(&mut self, place: usize, list: Operand, base: usize) -> Result<&mut List, Halt> {
+        if list.place(base) != place {
+            self.transfer(list, base, place);
+        }
+        match &mut self.stack[place] {
             Value::List(list) => Ok(list),
             _ => Err(Halt::wrong_operand()),
         }
@@ -340,7 +351,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn transfer(&mut self, from: Operand, base: usize, to: usize) {
         if let Value::Number(number) = *self.peek(from, base) {
-            self.set(to, Value::Number(number));
+            self.set_number(to, number);
         } else {
             let value = self.take(from, base);
             self.set(to, value);
@@ -351,7 +362,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn shift(&mut self, from: usize, to: usize) {
         match self.stack[from] {
-            Value::Number(number) => self.set(to, Value::Number(number)),
+            Value::Number(number) => self.set_number(to, number),
             _ => self.stack.swap(from, to),
         }
     }
@@ -364,6 +375,17 @@ impl Machine<'_> {
         } else {
             *register = value;
         }
+    }
+
+    /// Writes the number straight to its place. Building a whole value first and then copying it
+    /// would make the processor wait on the narrower stores.
+    #[inline(always)]
+    fn set_number(&mut self, place: usize, number: f64) {
+        let register = &mut self.stack[place];
+        if !owns_nothing(register) {
+            *register = Value::Nothing;
+        }
+        std::mem::forget(std::mem::replace(register, Value::Number(number)));
     }
 
     /// Lets go of what dead registers hold, so that it is freed, or has one owner again.

@@ -75,23 +75,14 @@ impl List {
         Some((self.slots().first()?.get()?, tail))
     }
 
-    /// Leaves the tail, and gives the head.
+    /// Leaves the tail, or the empty list as it is.
     #[inline]
-    pub fn pop_front(&mut self) -> Option<Value> {
-        if let Some(mut link) = self.front.take() {
-            let (item, next) = match Rc::get_mut(&mut link) {
-                Some(owned) => (std::mem::take(&mut owned.item), owned.next.take()),
-                None => (link.item.clone(), link.next.clone()),
-            };
-            self.front = next;
-            return Some(item);
+    pub fn drop_first(&mut self) {
+        match &self.front {
+            Some(link) => self.front = link.next.clone(),
+            None if self.end - self.start > 1 => self.start += 1,
+            None => *self = List::default(),
         }
-        let item = self.slots().first()?.get()?.clone();
-        self.start += 1;
-        if self.start == self.end {
-            *self = List::default();
-        }
-        Some(item)
     }
 
     #[inline]

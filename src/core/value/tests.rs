@@ -32,9 +32,9 @@ proptest! {
                 }
                 1 => {
                     let split = list.split_first().map(|(head, tail)| (head.clone(), Value::List(tail)));
-                    let head = list.pop_front();
-                    prop_assert_eq!(split, head.clone().map(|head| (head, Value::List(list.clone()))));
-                    prop_assert_eq!(head, (!model.is_empty()).then(|| model.remove(0)));
+                    list.drop_first();
+                    let head = (!model.is_empty()).then(|| model.remove(0));
+                    prop_assert_eq!(split, head.map(|head| (head, Value::List(list.clone()))));
                 }
                 _ => {
                     let item = if edit == 2 { doubled(step as usize % 4) } else { number(step) };

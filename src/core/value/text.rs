@@ -152,16 +152,28 @@ impl From<Vec<char>> for Text {
 
 impl From<&str> for Text {
     fn from(text: &str) -> Text {
-        let mut chars = Vec::with_capacity(text.chars().count());
+        let len = text.chars().count();
+        if len <= INLINE {
+            let mut chars = text.chars();
+            return Text(Repr::Inline {
+                len: len as u8,
+                chars: [(); INLINE].map(|()| chars.next().unwrap_or('\0')),
+            });
+        }
+        let mut chars = Vec::with_capacity(len);
         chars.extend(text.chars());
-        Text::from(chars)
+        Text::shared(chars)
     }
 }
 
 impl PartialEq for Text {
     #[inline]
     fn eq(&self, other: &Text) -> bool {
-        *self.chars() == *other.chars()
+        match (&*self.chars(), &*other.chars()) {
+            // The commonest comparison of all is not worth a call of `memcmp`.
+            ([a], [b]) => a == b,
+            (a, b) => a == b,
+        }
     }
 }
 

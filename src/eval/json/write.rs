@@ -27,6 +27,7 @@ impl Writer<'_> {
     fn value(&mut self, value: &Value, ty: &Type) {
         let program = self.program;
         match value {
+            Value::Number(number) if *number == 0.0 && number.is_sign_negative() => self.text += "-0",
             Value::Number(number) => self.text += &number_text(*number),
             Value::Integer(integer) if *ty == Type::ExactNatural => self.digits(&integer.unsigned_abs()),
             Value::Integer(integer) => self.integer(integer),

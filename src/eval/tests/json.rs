@@ -45,7 +45,7 @@ fn round_trip(ty: &str, json: &str) -> String {
 fn json_is_read_by_type_and_written_back() {
     #[rustfmt::skip]
     let rows = [
-        ("список числа", r#"[1.0, 1e21, "NaN", "-Infinity"]"#, "[1,1e+21,NaN,-Infinity]"),
+        ("список числа", r#"[1.0, 1e21, "-0", "NaN", "-Infinity"]"#, "[1,1e+21,-0,NaN,-Infinity]"),
         ("число", r#""1""#, "FLANG_TYPE х"),
         ("нат", "2.5", "FLANG_TYPE х"),
         ("целое", "9007199254740993", "FLANG_TYPE х"),
