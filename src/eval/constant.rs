@@ -7,14 +7,14 @@ use crate::core::{ExprId, ExprKind, Program, Value, with_stack};
 /// The value of an example's argument or expected result.
 ///
 /// # Panics
-/// If [`try_constant`] gives `None`, which the checker rules out for those.
+/// If `expr` does more than spell out a value, which the checker rules out for those.
 pub fn constant(program: &Program, expr: ExprId) -> Value {
     try_constant(program, expr).expect("a written value is closed and cannot fail")
 }
 
 /// The value of an expression made only of literals, constructors, function values and built-in
 /// operations, unless one of those fails.
-pub fn try_constant(program: &Program, expr: ExprId) -> Option<Value> {
+fn try_constant(program: &Program, expr: ExprId) -> Option<Value> {
     let value = |expr: &ExprId| with_stack(|| try_constant(program, *expr));
     let values = |exprs: &[ExprId]| exprs.iter().map(value).collect::<Option<Vec<_>>>();
     Some(match &program[expr].kind {

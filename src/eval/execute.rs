@@ -171,7 +171,7 @@ impl Machine<'_> {
                 at.jump_if(!matched, target);
             }
             Op::MatchEmpty { value, target } => {
-                at.jump_if(prim::length(self.peek(value, base)) != Some(0), target)
+                at.jump_if(prim::is_empty(self.peek(value, base)) != Some(true), target)
             }
             Op::MatchCons { value, head, tail, target } => match prim::uncons(self.peek(value, base)) {
                 Some((first, rest)) => {

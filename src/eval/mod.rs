@@ -19,7 +19,7 @@ mod stop;
 
 pub use bytecode::Compiled;
 pub use checks::Checks;
-pub use constant::{constant, try_constant};
+pub use constant::constant;
 pub use example::{ExampleFailure, run_example};
 pub use judge::{Judgement, failing_part, judge};
 pub use machine::Machine;

@@ -4,7 +4,7 @@ use super::*;
 use crate::core::print::{type_source, value_source};
 use crate::core::{FunctionId, Type};
 use crate::diagnostic::Lang;
-use crate::eval::try_constant;
+use crate::eval::constant;
 use crate::termination::analyse;
 use crate::testing::program;
 
@@ -132,7 +132,7 @@ proptest! {
             let read = program(&format!("{DECLARATIONS}\nфункция «Копия»\n  возвращает {ty}\n  {source}"));
             let copy = read.functions.last().unwrap();
             prop_assert_eq!(&copy.returns, &fixture.types[0]);
-            prop_assert_eq!(try_constant(&read, copy.body), Some(value), "{}", source);
+            prop_assert_eq!(constant(&read, copy.body), value, "{}", source);
         }
     }
 }

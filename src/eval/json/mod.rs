@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{Mismatch, from_json};
+pub use read::from_json;
 pub use write::to_json_text;
 
 /// A variant or a function value is either `{"variant": NAME, "fields": {…}}`, or its fields with

@@ -48,7 +48,7 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
         (Prim::Not, Value::Bool(flag), _) => Value::Bool(!flag),
 
         (Prim::Length, ..) => Value::Number(length(a).ok_or_else(Halt::wrong_operand)? as f64),
-        (Prim::IsEmpty, ..) => Value::Bool(length(a).ok_or_else(Halt::wrong_operand)? == 0),
+        (Prim::IsEmpty, ..) => Value::Bool(is_empty(a).ok_or_else(Halt::wrong_operand)?),
         (Prim::Head | Prim::Tail, ..) => {
             let (head, tail) = uncons(a).ok_or_else(|| no_head(a))?;
             meter.copied(head.unshared_bytes());
@@ -144,7 +144,15 @@ pub(super) fn compare(comparison: Comparison, a: &Value, b: &Value, meter: &mut 
 
 /// Of a list or a string.
 #[inline(always)]
-pub(super) fn length(sequence: &Value) -> Option<usize> {
+pub(super) fn is_empty(sequence: &Value) -> Option<bool> {
+    match sequence {
+        Value::List(list) => Some(list.is_empty()),
+        Value::Text(text) => Some(text.is_empty()),
+        _ => None,
+    }
+}
+
+fn length(sequence: &Value) -> Option<usize> {
     match sequence {
         Value::List(list) => Some(list.len()),
         Value::Text(text) => Some(text.len()),
