@@ -9,18 +9,15 @@ use super::search::{Attempt, Effort};
 use crate::core::print::type_source;
 use crate::core::{ExprId, ExprKind, Owner, Value};
 use crate::diagnostic::problem::{Grounds, ProofProblem};
-use crate::diagnostic::{Bilingual, Diagnostic, Localize};
+use crate::diagnostic::{Bilingual, Diagnostic, FileId, Localize};
 use crate::verdict::{Fault, FaultStatus, Obstacle};
 
 impl Prover<'_> {
     pub(super) fn settle_sites(&mut self, owner: Owner, trial: &Trial, plan: &Plan) {
-        let (contracts, mut faults) = (plan.contract_sites(owner), plan.fault_sites(owner));
+        let (contracts, own_faults) = (plan.contract_sites(owner), plan.fault_sites(owner));
         // A fault inside a callee is this function's too, if one of its inputs gets there.
-        if plan.reports_faults(owner) {
-            let elsewhere: Vec<_> =
-                trial.faults.iter().map(|(site, _)| *site).filter(|site| !faults.contains(site)).collect();
-            faults.extend(elsewhere);
-        }
+        let seen = trial.faults.iter().map(|(site, _)| *site).filter(|_| plan.reports_faults(owner));
+        let faults: Vec<_> = own_faults.iter().copied().chain(seen.filter(|site| !own_faults.contains(site))).collect();
         if contracts.is_empty() && faults.is_empty() {
             return;
         }
@@ -32,7 +29,9 @@ impl Prover<'_> {
         if let Owner::Function(function) = owner {
             for site in faults {
                 let status = self.settle_fault(owner, site, trial, &survey);
-                self.verdicts.faults.push(Fault { function, site, status });
+                let is_imported = self.subject.program[site].span.file != FileId::ROOT;
+let listed = if own_faults.contains(&site) || is_imported { &mut self.verdicts.faults } else { &mut self.verdicts.faults_of_callers };
+listed.push(Fault { function, site, status });
             }
         }
     }

@@ -2,11 +2,11 @@
 
 use super::wording::{counted, inline_source, shell_word};
 use crate::core::print::type_source;
-use crate::core::{ClaimId, Owner, Program};
+use crate::core::{ClaimId, Program};
 use crate::diagnostic::problem::ProofProblem;
 use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position};
 use crate::examine::Typed;
-use crate::verdict::{Counterexample, Fault, FaultStatus, Induction, Obstacle, Standing, Verdict, Violation};
+use crate::verdict::{Counterexample, Induction, Input, Obstacle, Standing, Verdict, Verdicts, Violation};
 
 pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
     let name = program.name(program.claim(claim).name);
@@ -27,11 +27,15 @@ pub(super) fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
     Some(program.name(program[function].name))
 }
 
-/// The verdict in one sentence. `faults` are those of the whole module.
-pub(super) fn says(typed: Typed, verdict: &Verdict, faults: &[Fault], lang: Lang) -> String {
+/// The verdict in one sentence.
+pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> String {
+ let fault = verdicts.reachable_fault(verdict.claim);
     let sentence = match &verdict.standing {
         Standing::Proved(proof) => {
-            let inputs = scope_of_proof(verdict.claim, faults, lang);
+            let inputs = match fault {
+ None => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
+ Some(_) => lang.pick("верно всякий раз, когда функция возвращает значение", "true whenever the function returns"),
+};
             match proof.induction.map(|induction| induction_subject(typed, verdict.claim, induction, lang)) {
                 Some(subject) => say!(
                     lang,
@@ -48,10 +52,9 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, faults: &[Fault], lang: Lang
         Standing::Open(obstacle) => open(verdict, obstacle, lang),
         Standing::Violated(violation) => return violated(typed.program, violation, lang),
     };
-    match reachable_fault(verdict.claim, faults) {
-        Some((fault, input)) => {
+    match fault { Some((site, input)) => {
             let (Position { line, .. }, input) =
-                (typed.sources.position(typed.program[fault.site].span), input.localize(lang));
+                (typed.sources.position(typed.program[site].span), input.localize(lang));
             say!(
                 lang,
                 "{sentence}; но на входе {input} функция останавливается с ошибкой (строка {line})",
@@ -59,25 +62,6 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, faults: &[Fault], lang: Lang
             )
         }
         None => sentence,
-    }
-}
-
-fn reachable_fault(claim: ClaimId, faults: &[Fault]) -> Option<(&Fault, &crate::verdict::Input)> {
-    faults.iter().filter(|fault| Owner::Function(fault.function) == claim.owner()).find_map(|fault| {
-        match &fault.status {
-            FaultStatus::Reachable { input, .. } => Some((fault, input)),
-            _ => None,
-        }
-    })
-}
-
-fn scope_of_proof(claim: ClaimId, faults: &[Fault], lang: Lang) -> &'static str {
-    match reachable_fault(claim, faults) {
-        None => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
-        Some(_) => lang.pick(
-            "верно всякий раз, когда функция возвращает значение",
-            "true whenever the function returns",
-        ),
     }
 }
 
@@ -192,7 +176,7 @@ pub(super) fn failing_part(typed: Typed, counterexample: &Counterexample) -> Str
     inline_source(typed.sources.snippet(typed.program[counterexample.failing_part].span))
 }
 
-pub(super) fn input_json(input: &crate::verdict::Input, lang: Lang) -> serde_json::Value {
+pub(super) fn input_json(input: &Input, lang: Lang) -> serde_json::Value {
     input.0.iter().map(|(name, value)| (name.clone(), value.localize(lang))).collect()
 }
 

@@ -87,3 +87,19 @@ pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -
         "column": position.map(|position| position.column),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::problem::CallProblem;
+
+    #[test]
+    fn a_terminal_gets_the_source_line_a_caret_and_the_suggestion() {
+        let mut sources = Sources::default();
+        let file = sources.add("a.flang", "первая\n  итог плюс «Сумам»\n");
+        let start = sources.text(file).find('«').unwrap() as u32;
+        let problem = CallProblem::NoSuchFunction { name: "Сумам".to_owned() };
+        let diagnostic = Diagnostic::error(problem, Span { file, start, end: start + 14 }).with_suggestion(Some("Сумма".to_owned()));
+        insta::assert_snapshot!(render_diagnostic(&diagnostic, &sources, Lang::Ru, Style::Snippet { color: false }), @"");
+    }
+}

@@ -114,7 +114,7 @@ impl Findings<'_> {
                 "induction",
                 induction.map(|it| json!({ "type": claims::induction_subject(typed, claim, it, lang) })),
             ),
-            ("says", some(claims::says(typed, verdict, &self.verdicts.faults, lang))),
+            ("says", some(claims::says(typed, verdict, &self.verdicts, lang))),
             ("line", some(position.line)),
             ("column", some(position.column)),
             ("reason", claims::reason(program, verdict, lang).map(Value::from)),

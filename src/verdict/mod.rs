@@ -4,7 +4,7 @@ mod obstacle;
 
 pub use obstacle::{Cause, Obstacle};
 
-use crate::core::{ClaimId, ExprId, FunctionId, Name};
+use crate::core::{ClaimId, ExprId, FunctionId, Name, Owner};
 use crate::diagnostic::{Bilingual, Diagnostic, Localize, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,8 @@ pub struct Verdicts {
     /// In source order.
     pub claims: Vec<Verdict>,
     pub faults: Vec<Fault>,
+    /// Sites in `faults` again, as reached from the inputs of a caller.
+    pub faults_of_callers: Vec<Fault>,
     /// Contradictions, and call sites and numeric types that were not established.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -118,6 +120,15 @@ impl Verdict {
 }
 
 impl Verdicts {
+    /// A place where the function of `claim` was seen to stop, and the input that got there.
+    pub fn reachable_fault(&self, claim: ClaimId) -> Option<(ExprId, &Input)> {
+        let faults = self.faults.iter().chain(&self.faults_of_callers);
+        faults.filter(|fault| Owner::Function(fault.function) == claim.owner()).find_map(|fault| match &fault.status {
+            FaultStatus::Reachable { input, .. } => Some((fault.site, input)),
+            _ => None,
+        })
+    }
+
     pub fn proved(&self) -> rustc_hash::FxHashSet<ClaimId> {
         self.claims.iter().filter(|verdict| verdict.is_proved()).map(|verdict| verdict.claim).collect()
     }

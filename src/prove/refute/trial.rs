@@ -5,7 +5,7 @@ use crate::core::{ClaimId, ExprId, Name, Owner, Value};
 use crate::eval::{self, Checks, Judgement, Limits, Machine, StopKind};
 use crate::generate::Inputs;
 
-const SEED: u64 = 0x666c_616e_67;
+const SEED: u64 = 1;
 const MAX_INPUTS: usize = 600;
 const STEPS_PER_INPUT: u64 = 20_000;
 const STEPS_PER_OWNER: u64 = 3_000_000;

@@ -10,7 +10,7 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
-pub use listing::{ListedToken, keyword_id, list_tokens};
+pub use listing::{keyword_id, list_tokens};
 pub use names::{builtin_type, builtin_type_names, stem, variable_key};
 pub use parser::{module_name, parse, parse_input};
 pub use spelling::iteration_keyword;
