@@ -43,7 +43,12 @@ const EMPTY: &str = "module «Empty»\n";
 const MISSPELT: &str = "module «Misspelt»\n\nfunction «Half»\n  accepts amount: number\n  returns number\n  amuont divided by 2\n";
 
 fn project() -> Project {
-    Project::new(&[("refund.flang", REFUND), ("digest.flang", DIGEST), ("empty.flang", EMPTY), ("misspelt.flang", MISSPELT)])
+    Project::new(&[
+        ("refund.flang", REFUND),
+        ("digest.flang", DIGEST),
+        ("empty.flang", EMPTY),
+        ("misspelt.flang", MISSPELT),
+    ])
 }
 
 #[test]
@@ -66,7 +71,9 @@ fn an_open_claim_says_why_and_a_fault_is_a_warning() {
 
 #[test]
 fn the_json_report_keeps_its_keys() {
-    assert_snapshot!(project().flang(&["check", "refund.flang", "--proof", "--json", "--pretty", "--lang", "en"]).stdout);
+    assert_snapshot!(
+        project().flang(&["check", "refund.flang", "--proof", "--json", "--pretty", "--lang", "en"]).stdout
+    );
 }
 
 #[test]
@@ -74,7 +81,10 @@ fn a_rejected_program_gets_a_line_of_json_and_no_claims() {
     let output = project().flang(&["check", "misspelt.flang", "--proof", "--json"]);
     let report = output.json();
     assert_eq!((output.code, output.stdout.lines().count(), report.get("claims")), (1, 1, None));
-    assert_eq!((&report["diagnostics"][0]["code"], &report["diagnostics"][0]["line"]), (&"FLANG_UNKNOWN_NAME".into(), &6.into()));
+    assert_eq!(
+        (&report["diagnostics"][0]["code"], &report["diagnostics"][0]["line"]),
+        (&"FLANG_UNKNOWN_NAME".into(), &6.into())
+    );
 }
 
 #[test]
@@ -113,7 +123,8 @@ fn exit_codes() {
 #[test]
 fn replay_tells_violated_from_held_from_inadmissible() {
     let project = project();
-    let replay = |claim, input| project.flang(&["replay", "refund.flang", "--claim", claim, "--input", input]).code;
+    let replay =
+        |claim, input| project.flang(&["replay", "refund.flang", "--claim", claim, "--input", input]).code;
     assert_eq!(replay("не в минус", r#"{"оплачено": "1", "удержано": "(1 делить на 0)"}"#), 1);
     assert_eq!(replay("«не в минус»", r#"{"оплачено": 2, "удержано": 1}"#), 0);
     assert_eq!(replay("не в минус", r#"{"оплачено": "да", "удержано": "1"}"#), 2);
@@ -126,7 +137,10 @@ fn replay_tells_violated_from_held_from_inadmissible() {
 fn run_refuses_what_is_unproved_unless_told_otherwise() {
     let project = project();
     let initial = |flags: &[&str]| {
-        project.flang(&[&["run", "digest.flang", "--function", "«Initial»", "--args", r#"{"name": "Ёж"}"#], flags].concat())
+        project.flang(
+            &[&["run", "digest.flang", "--function", "«Initial»", "--args", r#"{"name": "Ёж"}"#], flags]
+                .concat(),
+        )
     };
     let refused = initial(&[]);
     assert_eq!((refused.code, refused.stdout.as_str()), (3, ""));
@@ -141,7 +155,9 @@ fn run_refuses_what_is_unproved_unless_told_otherwise() {
 #[test]
 fn run_on_trust_checks_a_false_promise_as_it_goes() {
     let project = project();
-    let run = |args, flags: &[&str]| project.flang(&[&["run", "refund.flang", "--function", "К возврату", "--args", args], flags].concat());
+    let run = |args, flags: &[&str]| {
+        project.flang(&[&["run", "refund.flang", "--function", "К возврату", "--args", args], flags].concat())
+    };
     assert_eq!(run(r#"{"оплачено": 3, "удержано": 1}"#, &[]).code, 1);
     assert_eq!(run(r#"{"оплачено": 3, "удержано": 1}"#, &["--trust"]).stdout, "2\n");
     for (args, code) in [
@@ -158,7 +174,10 @@ fn run_on_trust_checks_a_false_promise_as_it_goes() {
 fn test_runs_examples_even_where_a_claim_is_false() {
     assert_snapshot!(project().flang(&["test", "*.flang"]));
     let report = project().flang(&["test", ".", "--json"]).json();
-    assert_eq!(["files", "refused", "total", "failed"].map(|key| report[key].as_u64().unwrap()), [4, 1, 2, 1]);
+    assert_eq!(
+        ["files", "refused", "total", "failed"].map(|key| report[key].as_u64().unwrap()),
+        [4, 1, 2, 1]
+    );
     assert_eq!(project().flang(&["test", "digest.flang", "--ledger"]).stdout, "digest.flang\t1 1 0 1\n");
     assert_eq!(project().flang(&["test", "*.fp"]).code, 2);
 }
@@ -167,7 +186,14 @@ fn test_runs_examples_even_where_a_claim_is_false() {
 fn the_language_follows_the_flag_the_environment_the_project_and_the_module() {
     let project = project();
     let first_word = |output: Output| output.stdout.split(' ').next().unwrap().to_owned();
-    let check = |flags: &[&str]| Output::of(isolated(FLANG, project.path()).args(["check", "empty.flang"]).args(flags).env("FLANG_LANG", "en"));
+    let check = |flags: &[&str]| {
+        Output::of(
+            isolated(FLANG, project.path())
+                .args(["check", "empty.flang"])
+                .args(flags)
+                .env("FLANG_LANG", "en"),
+        )
+    };
     assert_eq!(first_word(project.flang(&["check", "empty.flang"])), "module");
     project.write(".flangrc", "language = ru\n");
     assert_eq!(first_word(project.flang(&["check", "empty.flang"])), "модуль");
@@ -204,8 +230,16 @@ fn a_name_cannot_forge_a_line_or_run_a_command() {
 #[test]
 fn tokens_and_keywords() {
     let project = project();
-    assert_eq!(project.flang(&["tokens", "empty.flang"]).stdout.lines().take(3).collect::<Vec<_>>(), ["1:1\tслово module", "1:8\tёлочка Empty", "1:15\t/"]);
-    assert!(project.flang(&["tokens", "--keyword", "не больше"]).stdout.starts_with("«не больше» — ключевое слово"));
+    assert_eq!(
+        project.flang(&["tokens", "empty.flang"]).stdout.lines().take(3).collect::<Vec<_>>(),
+        ["1:1\tслово module", "1:8\tёлочка Empty", "1:15\t/"]
+    );
+    assert!(
+        project
+            .flang(&["tokens", "--keyword", "не больше"])
+            .stdout
+            .starts_with("«не больше» — ключевое слово")
+    );
     project.write("open.flang", "модуль «М\n");
     let broken = project.flang(&["tokens", "open.flang", "--json"]);
     assert_eq!((broken.code, &broken.json()["diagnostics"][0]["code"]), (1, &"FLANG_LEX".into()));

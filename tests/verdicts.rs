@@ -35,7 +35,8 @@ fn findings(report: &Value, expected: &Marks) -> Marks {
         _ => mark(claim, "open"),
     });
     let is_of_a_claim = |code: &str| ["FLANG_PROPERTY", "FLANG_BOUND_ON_NAN"].contains(&code);
-    let diagnostics = items("diagnostics").map(|diagnostic| mark(diagnostic, diagnostic["code"].as_str().unwrap()));
+    let diagnostics =
+        items("diagnostics").map(|diagnostic| mark(diagnostic, diagnostic["code"].as_str().unwrap()));
     let diagnostics = diagnostics.filter(|mark| !is_of_a_claim(&mark.1) || expected.contains(mark));
     let faults = items("faults").map(|fault| mark(fault, fault["status"].as_str().unwrap()));
     claims.chain(diagnostics).chain(faults.filter(|mark| expected.contains(mark))).collect()
@@ -47,8 +48,13 @@ fn verify(name: &str) {
     let output = flang_in(&directory, &["check", &file, "--proof", "--json"]);
     let report = output.json();
     let found = findings(&report, &expected);
-    let (missing, unexpected): (Vec<_>, Vec<_>) = (expected.difference(&found).collect(), found.difference(&expected).collect());
-    assert!(missing.is_empty() && unexpected.is_empty(), "{file}: missing {missing:?}, unexpected {unexpected:?}\n{}", output.stderr);
+    let (missing, unexpected): (Vec<_>, Vec<_>) =
+        (expected.difference(&found).collect(), found.difference(&expected).collect());
+    assert!(
+        missing.is_empty() && unexpected.is_empty(),
+        "{file}: missing {missing:?}, unexpected {unexpected:?}\n{}",
+        output.stderr
+    );
 
     for claim in report["claims"].as_array().unwrap().iter().filter(|claim| claim["verdict"] == "violated") {
         let others = claim["otherCounterexamples"].as_array().into_iter().flatten();

@@ -12,7 +12,7 @@ use super::ty::Ty;
 use crate::core::{ClaimId, ExprKind, Owner, Theorem, with_stack};
 use crate::diagnostic::FileId;
 use crate::diagnostic::problem::TypeProblem;
-use crate::syntax::tree::{self, Expr, Name, Param, Reason, Step};
+use crate::syntax::tree::{self, Expr, Name, Param, Step};
 
 /// What the claims of a function or a statement may refer to.
 pub struct Inputs<'a> {
@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
             let name = || theorem.name.text.to_string();
             match named(&claims, &theorem.name)[..] {
                 [] => self.report_no_goal(theorem, &claims),
-                [goal] if proved.insert(goal) => self.check_theorem(theorem, goal, &claims),
+                [goal] if proved.insert(goal) => self.check_theorem(theorem, goal),
                 [_] => self.report(TypeProblem::SecondTheorem { name: name() }, theorem.span),
                 _ => self.report(TypeProblem::AmbiguousGoal { name: name() }, theorem.span),
             }
@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_theorem(&mut self, theorem: &'a tree::Theorem, goal: ClaimId, claims: &Claims) {
+    fn check_theorem(&mut self, theorem: &'a tree::Theorem, goal: ClaimId) {
         let name = || theorem.name.text.to_string();
         let inputs = self.inputs_of(goal.owner());
         if !theorem.concluded {
@@ -115,14 +115,8 @@ impl<'a> Checker<'a> {
             body.steps(&theorem.proof, &inputs);
         });
 
-        let mut cited = FxHashSet::default();
-        let cites = theorem.steps().flat_map(|step| match step {
-            Step::Inference { reason: Some(Reason::Property(name)), .. } => named(claims, name),
-            _ => Vec::new(),
-        });
-        let cites = cites.filter(|&claim| cited.insert(claim)).collect();
         let steps = theorem.steps().filter(|step| matches!(step, Step::Inference { .. })).count();
-        self.program.theorems.push(Theorem { goal, cites, steps });
+        self.program.theorems.push(Theorem { goal, steps });
     }
 
     fn check_variable(&mut self, variable: &Param, inputs: &Inputs) {

@@ -115,12 +115,10 @@ pub struct Statement {
     pub claim: Clause,
 }
 
-/// A proof script. It only ever guides the prover.
+/// A proof script. The verdict on its goal never rests on it.
 #[derive(Clone, Debug)]
 pub struct Theorem {
     pub goal: ClaimId,
-    /// The claims named by `по свойству`.
-    pub cites: Vec<ClaimId>,
     pub steps: usize,
 }
 

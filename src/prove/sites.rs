@@ -17,7 +17,8 @@ impl Prover<'_> {
         let (contracts, own_faults) = (plan.contract_sites(owner), plan.fault_sites(owner));
         // A fault inside a callee is this function's too, if one of its inputs gets there.
         let seen = trial.faults.iter().map(|(site, _)| *site).filter(|_| plan.reports_faults(owner));
-        let faults: Vec<_> = own_faults.iter().copied().chain(seen.filter(|site| !own_faults.contains(site))).collect();
+        let faults: Vec<_> =
+            own_faults.iter().copied().chain(seen.filter(|site| !own_faults.contains(site))).collect();
         if contracts.is_empty() && faults.is_empty() {
             return;
         }
@@ -30,8 +31,12 @@ impl Prover<'_> {
             for site in faults {
                 let status = self.settle_fault(owner, site, trial, &survey);
                 let is_imported = self.subject.program[site].span.file != FileId::ROOT;
-let listed = if own_faults.contains(&site) || is_imported { &mut self.verdicts.faults } else { &mut self.verdicts.faults_of_callers };
-listed.push(Fault { function, site, status });
+                let listed = if own_faults.contains(&site) || is_imported {
+                    &mut self.verdicts.faults
+                } else {
+                    &mut self.verdicts.faults_of_callers
+                };
+                listed.push(Fault { function, site, status });
             }
         }
     }

@@ -29,13 +29,16 @@ pub(super) fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
 
 /// The verdict in one sentence.
 pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> String {
- let fault = verdicts.reachable_fault(verdict.claim);
+    let fault = verdicts.reachable_fault(verdict.claim);
     let sentence = match &verdict.standing {
         Standing::Proved(proof) => {
             let inputs = match fault {
- None => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
- Some(_) => lang.pick("верно всякий раз, когда функция возвращает значение", "true whenever the function returns"),
-};
+                None => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
+                Some(_) => lang.pick(
+                    "верно всякий раз, когда функция возвращает значение",
+                    "true whenever the function returns",
+                ),
+            };
             match proof.induction.map(|induction| induction_subject(typed, verdict.claim, induction, lang)) {
                 Some(subject) => say!(
                     lang,
@@ -52,7 +55,8 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: L
         Standing::Open(obstacle) => open(verdict, obstacle, lang),
         Standing::Violated(violation) => return violated(typed.program, violation, lang),
     };
-    match fault { Some((site, input)) => {
+    match fault {
+        Some((site, input)) => {
             let (Position { line, .. }, input) =
                 (typed.sources.position(typed.program[site].span), input.localize(lang));
             say!(

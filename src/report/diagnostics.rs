@@ -99,7 +99,16 @@ mod tests {
         let file = sources.add("a.flang", "первая\n  итог плюс «Сумам»\n");
         let start = sources.text(file).find('«').unwrap() as u32;
         let problem = CallProblem::NoSuchFunction { name: "Сумам".to_owned() };
-        let diagnostic = Diagnostic::error(problem, Span { file, start, end: start + 14 }).with_suggestion(Some("Сумма".to_owned()));
-        insta::assert_snapshot!(render_diagnostic(&diagnostic, &sources, Lang::Ru, Style::Snippet { color: false }), @"");
+        let diagnostic = Diagnostic::error(problem, Span { file, start, end: start + 14 })
+            .with_suggestion(Some("Сумма".to_owned()));
+        insta::assert_snapshot!(render_diagnostic(&diagnostic, &sources, Lang::Ru, Style::Snippet { color: false }), @"
+        ошибка[FLANG_UNKNOWN_NAME]: функция «Сумам» не найдена в программе
+         --> a.flang:2:13
+          |
+        2 |   итог плюс «Сумам»
+          |             ^^^^^^^
+          |
+          = может быть, «Сумма»?
+        ");
     }
 }

@@ -91,8 +91,7 @@ impl Findings<'_> {
 
     fn claim_lines(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> Vec<String> {
         let title = claims::claim_title(typed.program, verdict.claim, lang);
-        let mut lines =
-            vec![format!("{title} — {}", claims::says(typed, verdict, &self.verdicts, lang))];
+        let mut lines = vec![format!("{title} — {}", claims::says(typed, verdict, &self.verdicts, lang))];
         if let Standing::Violated(violation) = &verdict.standing {
             // The verdict's own line shows the author's example if there is one.
             let smallest = violation.counterexamples.first().filter(|_| !violation.examples.is_empty());

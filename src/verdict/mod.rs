@@ -123,7 +123,9 @@ impl Verdicts {
     /// A place where the function of `claim` was seen to stop, and the input that got there.
     pub fn reachable_fault(&self, claim: ClaimId) -> Option<(ExprId, &Input)> {
         let faults = self.faults.iter().chain(&self.faults_of_callers);
-        faults.filter(|fault| Owner::Function(fault.function) == claim.owner()).find_map(|fault| match &fault.status {
+        faults.filter(|fault| Owner::Function(fault.function) == claim.owner()).find_map(|fault| match &fault
+            .status
+        {
             FaultStatus::Reachable { input, .. } => Some((fault.site, input)),
             _ => None,
         })

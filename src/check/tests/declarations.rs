@@ -1,6 +1,6 @@
 use super::{checked, linked, outcome, problems, show};
 use crate::check::check_with_inputs;
-use crate::core::{ClaimId, Connective, ExprKind, FunctionId, Owner, Slot, StatementId};
+use crate::core::{ClaimId, Connective, ExprKind, FunctionId, Owner, Slot};
 use crate::diagnostic::{Lang, Localize};
 
 #[track_caller]
@@ -107,7 +107,6 @@ fn claims_reach_the_program() {
     assert_eq!(program.name(program.statements[0].scope.requires[0].name), "н больше 0");
     let proof = &program.theorems[0];
     assert_eq!((proof.goal, proof.steps), (ClaimId::Postcondition(FunctionId(0), 0), 2));
-    assert_eq!(proof.cites, [ClaimId::Statement(StatementId(0))]);
     let promise = &program[program.functions[1].ensures[0].clause.condition];
     assert!(matches!(promise.kind, ExprKind::Logic { connective: Connective::Implies, .. }));
 }

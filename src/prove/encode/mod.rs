@@ -29,12 +29,14 @@ use translate::Translation;
 
 pub type Encoded<T> = Result<T, Obstacle>;
 
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+
 pub struct Encoder<'p> {
     pub logic: Logic<'p>,
     termination: &'p Termination,
-    definitions: RefCell<FxHashMap<Def, Encoded<Outcome>>>,
-    lemmas: RefCell<FxHashMap<(Property, Vec<Type>), Encoded<Term>>>,
-    infallible: RefCell<FxHashMap<Def, bool>>,
+    definitions: Cache<Def, Encoded<Outcome>>,
+    lemmas: Cache<(Property, Vec<Type>), Encoded<Term>>,
+    infallible: Cache<Def, bool>,
 }
 
 impl<'p> Encoder<'p> {

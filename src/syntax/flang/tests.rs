@@ -346,7 +346,7 @@ fn case_forms_share_a_stem() {
 #[test]
 fn tokens_are_listed_with_keywords_joined() {
     let tokens = list_tokens(&sources("модуль «Привет»\n  х не больше 1."), FileId::ROOT).unwrap();
-    let lines: Vec<String> = tokens.iter().map(ListedToken::to_line).collect();
+    let lines: Vec<String> = tokens.iter().map(|token| token.to_line()).collect();
     assert_eq!(
         lines.join("|").replace('\t', " "),
         "1:1 слово module|1:8 ёлочка Привет|1:16 /|2:3 отступ|2:3 имя х|2:5 слово cmpLte|2:15 число 1|\
