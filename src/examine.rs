@@ -17,7 +17,7 @@ use crate::verdict::Verdicts;
 pub struct Module {
     pub linked: Linked,
     pub checked: Checked,
-    termination: Option<Termination>,
+    pub termination: Option<Termination>,
 }
 
 /// A module that type-checked. It may still have been rejected as not total.
@@ -64,18 +64,23 @@ impl<'m> Typed<'m> {
         Compiled::new(self.program, self.termination)
     }
 
-    pub fn prove(self, extent: Extent, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Verdicts {
+    pub fn prove(self, extent: &Extent, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Verdicts {
         let subject =
             Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
         prove::verify(subject, extent, solver, interrupted)
     }
 
-    /// Runs every example, imported ones too, with all contracts checked but those in `skip`.
-    pub fn run_examples(self, limits: Limits, skip: FxHashSet<ClaimId>) -> Vec<ExampleRun<'m>> {
+    /// Runs the examples of the `wanted` functions, imported ones too, with all contracts checked but those in `skip`.
+    pub fn run_examples(
+        self,
+        limits: Limits,
+        skip: FxHashSet<ClaimId>,
+        wanted: &dyn Fn(FunctionId) -> bool,
+    ) -> Vec<ExampleRun<'m>> {
         let compiled = self.compile();
         let mut machine = Machine::new(&compiled, limits, Checks::Contracts { skip });
         let mut runs = Vec::new();
-        for function in self.program.function_ids() {
+        for function in self.program.function_ids().filter(|function| wanted(*function)) {
             for example in &self.program[function].examples {
                 runs.push(ExampleRun {
                     function,
@@ -87,9 +92,14 @@ impl<'m> Typed<'m> {
         runs
     }
 
-    pub fn example_diagnostics(self, limits: Limits, skip: FxHashSet<ClaimId>) -> Vec<Diagnostic> {
+    pub fn example_diagnostics(
+        self,
+        limits: Limits,
+        skip: FxHashSet<ClaimId>,
+        wanted: &dyn Fn(FunctionId) -> bool,
+    ) -> Vec<Diagnostic> {
         let diagnostic =
             |run: ExampleRun| Some(run.failure?.diagnostic(self.program, run.function, run.example));
-        self.run_examples(limits, skip).into_iter().filter_map(diagnostic).collect()
+        self.run_examples(limits, skip, wanted).into_iter().filter_map(diagnostic).collect()
     }
 }

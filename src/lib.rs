@@ -1,6 +1,9 @@
-//! An SMT-backed verifier for flang. `docs/architecture.md` describes the stages.
+//! An SMT-backed verifier for flang, a small total language for rules and promises.
+//!
+//! The product is the `flang` command. As a library it offers decisions on JSON facts: see [`Rule`].
 
-// In the order of the pipeline: a module imports only from those above it.
+// In the order of `docs/architecture.md`: a module imports only from those above it.
+#[macro_use]
 mod diagnostic;
 
 mod core;
@@ -19,12 +22,22 @@ mod generate;
 mod testing;
 mod verdict;
 
+mod files;
+
+mod facts;
+
 mod prove;
 
 mod examine;
 
 mod report;
 
+mod rule;
+
+mod serve;
+
 mod cli;
 
 pub use cli::main;
+pub use facts::{Decision, Question};
+pub use rule::{Rule, RuleError};

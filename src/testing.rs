@@ -16,7 +16,7 @@ pub fn program(source: &str) -> Program {
 }
 
 pub fn function(program: &Program, name: &str) -> FunctionId {
-    program.function_ids().find(|function| program.name(program[*function].name) == name).unwrap()
+    program.function_named(name).unwrap()
 }
 
 struct NoImports;

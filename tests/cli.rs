@@ -53,7 +53,13 @@ fn project() -> Project {
 
 #[test]
 fn the_examples_say_what_their_comments_promise() {
-    for (name, code) in [("loan-approval", 0), ("parking", 0), ("waiting-list", 0), ("thermostat", 1)] {
+    for (name, code) in [
+        ("loan-approval", 0),
+        ("parking", 0),
+        ("waiting-list", 0),
+        ("shipment-guard/rule", 0),
+        ("thermostat", 1),
+    ] {
         let output = flang_in(ROOT, &["check", &format!("examples/{name}.flang"), "--proof", "--strict"]);
         assert_eq!(output.code, code, "{name}: {output}");
     }
@@ -131,6 +137,19 @@ fn replay_tells_violated_from_held_from_inadmissible() {
     assert_eq!(replay("не в минус", r#"{"оплачено": "1"}"#), 2);
     assert_eq!(replay("не в плюс", "{}"), 2);
     assert_eq!(replay("не в минус", "[1"), 2);
+}
+
+#[test]
+fn replay_does_not_admit_a_function_that_fails() {
+    let source = "function «Fail»\n  accepts n: nat\n  returns nat\n  head (tail [n])\n\n\
+                  proposition «one answer»\n  for all f: (nat -> nat)\n  claim (f of 0) equals (f of 0)\n";
+    let input = r#"{"f": "function «Fail»"}"#;
+    assert_eq!(
+        Project::new(&[("f.flang", source)])
+            .flang(&["replay", "f.flang", "--claim", "one answer", "--input", input])
+            .code,
+        2
+    );
 }
 
 #[test]

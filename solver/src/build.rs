@@ -1,9 +1,13 @@
 //! Constants, and the boolean and arithmetic operators with constants folded.
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
 use crate::term::{Head, Op, Sort, Term, Terms};
+
+/// Larger arithmetic is left to the solver, which has a budget: repeated squaring would never end here.
+const MAX_FOLDED_BITS: usize = 16_384;
 
 impl Terms {
     pub fn bool(&self, value: bool) -> Term {
@@ -152,7 +156,9 @@ impl Terms {
 
     fn commutative(&self, op: Op, left: Term, right: Term, fold: fn(RBig, RBig) -> RBig) -> Term {
         if let (Some(a), Some(b)) = (self.as_numeral(left), self.as_numeral(right)) {
-            return self.numeral(fold(a, b), left);
+            let bits = |value: &RBig| value.numerator().bit_len() + value.denominator().bit_len();
+            let is_small = bits(&a) + bits(&b) <= MAX_FOLDED_BITS;
+            return if is_small { self.numeral(fold(a, b), left) } else { self.apply(op, &[left, right]) };
         }
         match (self.as_integer(left), self.as_integer(right)) {
             (Some(left), Some(right)) => self.to_real(self.commutative(op, left, right, fold)),

@@ -123,3 +123,10 @@ fn a_waiting_query_can_be_interrupted() {
     let answer = worker.solve(&contradiction(), &|| polls.replace(polls.get() + 1) > 1);
     assert_eq!(answer, Answer::Unknown(GaveUp::Interrupted));
 }
+
+#[test]
+fn repeated_squaring_stays_a_small_query() {
+    let terms = Terms::default();
+    let huge = (0..60).fold(terms.real(3), |power, _| terms.multiply(power, power));
+    assert!(terms.query(&[terms.less(huge, terms.real(0))], &[], BUDGET).script().len() < 100_000);
+}

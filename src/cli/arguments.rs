@@ -19,10 +19,12 @@ Exit codes:
 
 /// Proves the promises of flang programs, or finds an input that breaks them
 #[derive(Parser)]
-#[command(name = "flang", version, after_help = EXIT_CODES)]
+#[command(name = "flang", version, arg_required_else_help = true, after_help = EXIT_CODES)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub service: Service,
     /// Language of messages: ru or en [default: that of the module's first keyword]
     #[arg(long, global = true, value_name = "LANG", value_parser = language, display_order = 100)]
     pub lang: Option<Lang>,
@@ -40,6 +42,8 @@ pub enum Command {
     Test(Test),
     /// Call one function
     Run(Run),
+    /// Decide claims on a JSON snapshot of facts, with no solver
+    Facts(Facts),
     /// Print the linked program as JSON
     Ast(Ast),
     /// Print the tokens of a file, or look a keyword up
@@ -152,6 +156,39 @@ pub struct Run {
 }
 
 #[derive(Args)]
+pub struct Facts {
+    pub file: PathBuf,
+    /// An array of claims, such as '["«Can ship» of order equals true"]'
+    #[arg(long, value_name = "JSON")]
+    pub claims: String,
+    /// A file with one JSON object; - is standard input [default: no facts]
+    #[arg(long, value_name = "FILE")]
+    pub facts: Option<PathBuf>,
+    /// Read one snapshot a line, from --facts or standard input, and answer each as it arrives
+    #[arg(long, conflicts_with = "pretty")]
+    pub batch: bool,
+    /// The same as --step-limit
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// Indent the JSON
+    #[arg(long)]
+    pub pretty: bool,
+}
+
+#[derive(Args)]
+pub struct Service {
+    /// Serve the Model Context Protocol on standard input and output
+    #[arg(long)]
+    pub mcp_mode: bool,
+    /// Read imports only from under this directory [default: the project's top]
+    #[arg(long, value_name = "DIR", requires = "mcp_mode")]
+    pub root: Option<PathBuf>,
+    /// Read no imports from disk
+    #[arg(long, requires = "mcp_mode", conflicts_with = "root")]
+    pub no_files: bool,
+}
+
+#[derive(Args)]
 pub struct Ast {
     pub file: PathBuf,
     /// Indent the JSON
@@ -194,10 +231,4 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
         Ok(count) => Ok(count.saturating_mul(unit)),
         Err(_) => Err("N, NK, NM, NG, NT"),
     }
-}
-
-/// A name may be given in the guillemets that the source has around it.
-pub fn unquoted(name: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    name.strip_prefix('«').and_then(|name| name.strip_suffix('»')).unwrap_or(name).nfc().collect()
 }

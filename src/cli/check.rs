@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::arguments::Check;
 use super::solver::Prover;
-use super::{Context, Outcome, console, files, refuse};
+use super::{Context, Outcome, console, refuse};
 use crate::diagnostic::problem::CallProblem;
+use crate::files;
 use crate::prove::Extent;
 use crate::report::{Findings, Status};
 

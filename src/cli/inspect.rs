@@ -3,10 +3,11 @@
 use serde_json::{Value as Json, json};
 
 use super::arguments::{Ast, Tokens};
-use super::{Context, Outcome, console, files, settings};
+use super::{Context, Outcome, console, settings};
 use crate::check::link;
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::report::{Status, diagnostic_json, one_line, say};
+use crate::files;
+use crate::report::{Status, diagnostic_json, one_line};
 use crate::syntax::flang::{keyword_id, list_tokens};
 
 pub fn ast(command: &Ast, context: &Context) -> Outcome {

@@ -1,12 +1,13 @@
-//! The command line. Only this module touches files, the environment and processes.
+//! The command line.
 
 #![allow(clippy::disallowed_methods)]
 
 mod arguments;
 mod check;
 mod console;
-mod files;
+mod facts;
 mod inspect;
+mod mcp;
 mod replay;
 mod run;
 mod settings;
@@ -20,9 +21,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Lang, Sources};
+use crate::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
 use crate::eval::Limits;
 use crate::examine::Module;
+use crate::files;
 use crate::report::Status;
 use arguments::{Arguments, Command};
 use settings::Settings;
@@ -50,15 +52,29 @@ fn execute(arguments: Arguments) -> Status {
         Err(problem) => return refuse(problem, None),
     };
     let context = Context { lang, limits: arguments.limits.to_limits(), settings };
-    let outcome = match &arguments.command {
-        Command::Check(command) => check::execute(command, &context),
-        Command::Replay(command) => replay::execute(command, &context),
-        Command::Test(command) => test::execute(command, &context),
-        Command::Run(command) => run::execute(command, &context),
-        Command::Ast(command) => inspect::ast(command, &context),
-        Command::Tokens(command) => inspect::tokens(command, &context),
+    let outcome = match (&arguments.command, arguments.service.mcp_mode) {
+        (None, true) => mcp::execute(&arguments.service, &context),
+        (Some(command), false) => dispatch(command, &context),
+        _ => Err(CallProblem::Usage {
+            detail: Bilingual::new(
+                "нужна либо одна команда, либо --mcp-mode",
+                "either one command or --mcp-mode is needed",
+            ),
+        }),
     };
     outcome.unwrap_or_else(|problem| refuse(problem, lang))
+}
+
+fn dispatch(command: &Command, context: &Context) -> Outcome {
+    match command {
+        Command::Check(command) => check::execute(command, context),
+        Command::Replay(command) => replay::execute(command, context),
+        Command::Test(command) => test::execute(command, context),
+        Command::Run(command) => run::execute(command, context),
+        Command::Facts(command) => facts::execute(command, context),
+        Command::Ast(command) => inspect::ast(command, context),
+        Command::Tokens(command) => inspect::tokens(command, context),
+    }
 }
 
 fn refuse(problem: CallProblem, lang: Option<Lang>) -> Status {

@@ -1,14 +1,14 @@
 //! `flang replay`. Exit 1 means "violated" and nothing else, so every other failure is a bad call.
 
-use super::arguments::{Replay, unquoted};
+use super::arguments::Replay;
 use super::{Context, Outcome, console};
 use crate::check::check_with_inputs;
 use crate::core::print::value_excerpt;
 use crate::core::{ClaimId, Program, Value};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Diagnostic, Lang, Localize, Sources};
-use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop};
-use crate::report::{Status, claim_title, find_claim, inline_source, one_line, say};
+use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
+use crate::report::{Status, claim_title, find_claim, inline_source, one_line, unquoted};
 use crate::termination;
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
@@ -46,11 +46,12 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
 }
 
 /// A JSON number or boolean is its own source text.
-fn parse_inputs(json: &str) -> Result<Vec<(String, String)>, CallProblem> {
-    let source = |value: serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    Ok(super::run::parse_object("--input", json)?
-        .into_iter()
-        .map(|(name, value)| (name, source(value)))
+fn parse_inputs(text: &str) -> Result<Vec<(String, String)>, CallProblem> {
+    let source = |value: &json::Json| value.as_str().map_or_else(|| value.to_text(), str::to_owned);
+    Ok(json::parse_object("--input", text)?
+        .0
+        .iter()
+        .map(|(name, value)| (name.to_string(), source(value)))
         .collect())
 }
 
@@ -63,7 +64,14 @@ fn judge(
     lang: Lang,
 ) -> (Status, String) {
     let why = |stop: &Stop| format!("{} [{}]", stop.problem.localize(lang), stop.problem.code());
-    match eval::judge(machine, claim, input) {
+    let judgement = match eval::judge(machine, claim, input) {
+        // An input of function type must be a function that returns.
+        Judgement::Violated { error: Some(stop), .. } if eval::is_fault_of_input(program, input, &stop) => {
+            Judgement::Inadmissible(stop)
+        }
+        other => other,
+    };
+    match judgement {
         Judgement::Holds => (Status::Done, say!(lang, "на этом входе выполняется", "holds on this input")),
         Judgement::Violated { result, error } => {
             let part =

@@ -1,8 +1,6 @@
 //! `flang run`.
 
-use serde_json::{Map, Value as Json};
-
-use super::arguments::{Run, unquoted};
+use super::arguments::Run;
 use super::settings::Unproven;
 use super::solver::Prover;
 use super::{Context, Outcome, console};
@@ -12,14 +10,14 @@ use crate::diagnostic::{Diagnostic, Lang, closest};
 use crate::eval::{Checks, Machine, json};
 use crate::examine::{Module, Typed};
 use crate::prove::Extent;
-use crate::report::{Findings, Status, claim_title, find_function, one_line, say};
+use crate::report::{Findings, Status, claim_title, find_function, one_line, unquoted};
 use crate::verdict::Verdicts;
 
 /// How many unproved claims the opening line names.
 const NAMED_CLAIMS: usize = 5;
 
 pub fn execute(command: &Run, context: &Context) -> Outcome {
-    let args = parse_object("--args", &command.args)?;
+    let args = json::parse_object("--args", &command.args)?;
     let policy = match command.trust.then_some(Unproven::Allow).or(command.unproven) {
         Some(policy) => policy,
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
@@ -53,21 +51,13 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         let steps = machine.steps_used();
         console::err(say!(lang, "цена: шагов {steps}", "cost: steps {steps}"));
     }
-    match result {
-        Ok(value) => {
-            console::out(json::to_json_text(typed.program, &value, &typed.program[function].returns))
-        }
+    let returns = &typed.program[function].returns;
+    match result.map(|value| json::to_json_text(typed.program, &value, returns, json::NonFinite::Bare)) {
+        Ok(Some(text)) => console::out(text),
+        Ok(None) => return fail(&[Diagnostic::error(CallProblem::ResultTooLarge, None)]),
         Err(stop) => return fail(&[stop.diagnostic(typed.program)]),
     }
     Ok(Status::Done)
-}
-
-pub fn parse_object(flag: &'static str, text: &str) -> Result<Map<String, Json>, CallProblem> {
-    match serde_json::from_str(text) {
-        Ok(Json::Object(object)) => Ok(object),
-        Ok(_) => Err(CallProblem::NotAnObject { flag }),
-        Err(error) => Err(CallProblem::BadJson { flag, detail: error.to_string() }),
-    }
 }
 
 /// The verdicts, and the errors that forbid running. On trust a false claim is not one of those.
@@ -75,8 +65,9 @@ fn examine(module: &Module, policy: Unproven, context: &Context) -> (Verdicts, V
     let mut prover = Prover::new();
     let (verdicts, mut diagnostics) = if policy == Unproven::Allow {
         let verdicts = prover.prove(module, Extent::CallSites);
-        let examples =
-            module.typed().map(|typed| typed.example_diagnostics(context.limits, typed.claims().collect()));
+        let examples = module
+            .typed()
+            .map(|typed| typed.example_diagnostics(context.limits, typed.claims().collect(), &|_| true));
         let diagnostics =
             [module.diagnostics(), verdicts.diagnostics.clone(), examples.unwrap_or_default()].concat();
         (verdicts, diagnostics)
@@ -113,11 +104,11 @@ fn assurance(typed: Typed, verdicts: &Verdicts, policy: Unproven, lang: Lang) ->
     (line, open == 0)
 }
 
-fn arguments(program: &Program, id: FunctionId, given: &Map<String, Json>) -> Result<Vec<Value>, Diagnostic> {
+fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<Vec<Value>, Diagnostic> {
     let (params, function) = (program[id].scope.params(), program.name(program[id].name).to_owned());
     let names = || params.iter().map(|param| program.name(param.name));
-    if let Some(extra) = given.keys().find(|key| names().all(|name| name != *key)) {
-        let problem = CallProblem::ExtraArgument { param: extra.clone(), function };
+    if let Some(extra) = given.0.iter().map(|(key, _)| key).find(|key| names().all(|name| name != *key)) {
+        let problem = CallProblem::ExtraArgument { param: extra.to_string(), function };
         return Err(Diagnostic::error(problem, None).with_suggestion(closest(extra, names())));
     }
     let argument = |(param, name): (&crate::core::Local, &str)| match given.get(name) {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Lang;
 use crate::diagnostic::problem::CallProblem;
+use crate::files::project_root;
 
 pub const LANGUAGES: &str = "ru, en";
 pub const POLICIES: &str = "refuse, warn, allow";
 const SETTINGS_FILE: &str = ".flangrc";
-const PROJECT_MARKERS: [&str; 3] = [SETTINGS_FILE, ".git", "flang.package"];
 
 /// What `run` does about claims that are not proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +44,6 @@ pub fn locale_language() -> Lang {
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// The nearest directory at or above `start` that is the top of a project.
-pub fn project_root(start: &Path) -> Option<&Path> {
-    start.ancestors().find(|directory| PROJECT_MARKERS.iter().any(|marker| directory.join(marker).exists()))
 }
 
 pub struct Settings {

@@ -1,19 +1,18 @@
 //! The solver that commands use: Z3 in a second copy of this program.
 
-use std::process::ExitCode;
-
 use flang_solver::Solver;
+pub use z3::{serve_if_asked, worker};
 
 use crate::examine::Module;
 use crate::prove::Extent;
 use crate::verdict::Verdicts;
 
-pub struct Prover(Option<Box<dyn Solver>>);
+pub struct Prover(Option<Box<dyn Solver + Send>>);
 
 impl Prover {
     /// No process starts before the first query.
     pub fn new() -> Self {
-        Self(z3::worker())
+        Self(worker())
     }
 
     pub fn is_available(&self) -> bool {
@@ -23,15 +22,10 @@ impl Prover {
     /// Nothing, for a module that did not type-check or in a build without Z3.
     pub fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts {
         match (module.typed(), &mut self.0) {
-            (Some(typed), Some(solver)) => typed.prove(extent, solver.as_mut(), &|| false),
+            (Some(typed), Some(solver)) => typed.prove(&extent, solver.as_mut(), &|| false),
             _ => Verdicts::default(),
         }
     }
-}
-
-/// Becomes a worker process, if that is what this process was started as.
-pub fn serve_if_asked() -> Option<ExitCode> {
-    z3::serve_if_asked()
 }
 
 #[cfg(feature = "z3")]
@@ -45,12 +39,13 @@ mod z3 {
     /// Budgets end a query long before this; only a hang gets here.
     const PATIENCE: Duration = Duration::from_secs(30);
 
-    pub fn worker() -> Option<Box<dyn Solver>> {
+    pub fn worker() -> Option<Box<dyn Solver + Send>> {
         let mut command = Command::new(std::env::current_exe().unwrap_or_else(|_| "flang".into()));
         command.arg(WORKER_FLAG);
         Some(Box::new(Worker::new(command, PATIENCE)))
     }
 
+    /// Becomes a worker process, if that is what this process was started as.
     pub fn serve_if_asked() -> Option<ExitCode> {
         let is_asked = std::env::args_os().nth(1)? == WORKER_FLAG;
         is_asked.then(|| flang_solver::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
@@ -59,7 +54,7 @@ mod z3 {
 
 #[cfg(not(feature = "z3"))]
 mod z3 {
-    pub fn worker() -> Option<Box<dyn flang_solver::Solver>> {
+    pub fn worker() -> Option<Box<dyn flang_solver::Solver + Send>> {
         None
     }
 

@@ -7,11 +7,12 @@ use serde_json::{Value as Json, json};
 
 use super::arguments::Test;
 use super::solver::Prover;
-use super::{Context, Outcome, console, files, settings};
+use super::{Context, Outcome, console, settings};
 use crate::diagnostic::{Code, Diagnostic, FileId, Lang, Localize, Sources};
 use crate::examine::ExampleRun;
+use crate::files;
 use crate::prove::Extent;
-use crate::report::{Status, one_line, say};
+use crate::report::{Status, one_line};
 
 struct FileResult {
     path: String,
@@ -108,7 +109,9 @@ fn test_file(
     let mut result = FileResult { own, refusal, ..FileResult::empty(path, lang, status) };
 
     let Some(typed) = module.typed().filter(|_| result.refusal.is_none()) else { return Ok(result) };
-    for ExampleRun { function, example, failure } in typed.run_examples(context.limits, Default::default()) {
+    for ExampleRun { function, example, failure } in
+        typed.run_examples(context.limits, Default::default(), &|_| true)
+    {
         result.total += 1;
         let Some(failure) = failure else { continue };
         result.status =

@@ -5,7 +5,7 @@ use clap::error::{ContextKind, Error, ErrorKind};
 use super::settings::{Settings, parse_language};
 use crate::diagnostic::Bilingual;
 use crate::diagnostic::problem::CallProblem;
-use crate::report::{Status, say};
+use crate::report::Status;
 
 pub fn report(error: &Error) -> Status {
     match error.kind() {
@@ -38,7 +38,6 @@ fn describe(error: &Error, lang: crate::diagnostic::Lang) -> String {
         ErrorKind::InvalidSubcommand => {
             say!(lang, "неизвестная команда «{command}»", "unknown command «{command}»")
         }
-        ErrorKind::MissingSubcommand => say!(lang, "не названа команда", "no command is given"),
         ErrorKind::UnknownArgument => {
             say!(lang, "неизвестный аргумент «{flag}»", "unexpected argument «{flag}»")
         }

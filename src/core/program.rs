@@ -151,6 +151,11 @@ impl Program {
         (0..self.functions.len() as u32).map(FunctionId)
     }
 
+    /// The root module's own functions come first, and so hide those that imports keep to themselves.
+    pub fn function_named(&self, name: &str) -> Option<FunctionId> {
+        self.function_ids().find(|function| self.name(self[*function].name) == name)
+    }
+
     pub fn owners(&self) -> impl Iterator<Item = Owner> + use<> {
         let statements = (0..self.statements.len() as u32).map(StatementId);
         self.function_ids().map(Owner::Function).chain(statements.map(Owner::Statement))

@@ -61,3 +61,13 @@ macro_rules! same_in_both_languages {
 }
 
 same_in_both_languages!(String, &'static str, char, usize, u32, u64);
+
+/// Formats the wording that `lang` calls for.
+macro_rules! say {
+    ($lang:expr, $russian:literal, $english:literal $(,)?) => {
+        match $lang {
+            $crate::diagnostic::Lang::Ru => format!($russian),
+            $crate::diagnostic::Lang::En => format!($english),
+        }
+    };
+}

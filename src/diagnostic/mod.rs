@@ -1,6 +1,7 @@
 //! Problems as data: where they are, their stable code, and their wording in both languages.
 
 mod code;
+#[macro_use]
 mod lang;
 pub mod problem;
 mod source;

@@ -82,3 +82,25 @@ pub(super) fn sub_claims(program: &Program, root: ExprId) -> FxHashSet<ExprId> {
     }
     found
 }
+
+/// Whether `stop` arose inside a function that is part of `input`, or in what that calls.
+pub fn is_fault_of_input(program: &Program, input: &[Value], stop: &Stop) -> bool {
+    let function_of =
+        |leaf: &Value| if let Value::Closure(closure) = leaf { Some(closure.function) } else { None };
+    let mut pending: Vec<_> = Value::leaves(input).into_iter().filter_map(function_of).collect();
+    let mut seen: FxHashSet<_> = pending.iter().copied().collect();
+    while let Some(function) = pending.pop() {
+        for expr in program.walk(program[function].body) {
+            match program[expr].kind {
+                _ if stop.site == Some(expr) => return true,
+                ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
+                    if seen.insert(function) =>
+                {
+                    pending.push(function)
+                }
+                _ => {}
+            }
+        }
+    }
+    false
+}

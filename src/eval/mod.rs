@@ -21,7 +21,7 @@ pub use bytecode::Compiled;
 pub use checks::Checks;
 pub use constant::constant;
 pub use example::{ExampleFailure, run_example};
-pub use judge::{Judgement, failing_part, judge};
+pub use judge::{Judgement, failing_part, is_fault_of_input, judge};
 pub use machine::Machine;
 pub use meter::Limits;
 pub use prim::apply_prim;

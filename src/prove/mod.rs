@@ -38,7 +38,7 @@ pub struct Subject<'a> {
 /// Works callees first, so that what is proved of a function is a lemma for its callers.
 pub fn verify(
     subject: Subject,
-    extent: Extent,
+    extent: &Extent,
     solver: &mut dyn Solver,
     interrupted: &dyn Fn() -> bool,
 ) -> Verdicts {
@@ -46,7 +46,11 @@ pub fn verify(
     let plan = Plan::new(subject, extent);
     let (mut knowledge, mut verdicts) = (Knowledge::default(), Verdicts::default());
     for group in subject.termination.proof_order() {
+        if interrupted() {
+            break;
+        }
         let encoder = Encoder::new(program, subject.termination);
+        let lenient = Encoder::lenient(program, subject.termination);
         let refuter = Refuter::new(subject, &encoder);
         let mut prover = Prover {
             subject,
@@ -57,8 +61,10 @@ pub fn verify(
             knowledge: &mut knowledge,
             verdicts: &mut verdicts,
         };
-        prover.settle(group, &plan);
+        prover.settle(group, &plan, &lenient);
     }
+    verdicts.passed_over =
+        program.function_ids().filter(|function| !plan.is_examined(Owner::Function(*function))).collect();
     verdicts.claims.sort_by_key(|verdict| program.claim(verdict.claim).span);
     verdicts.faults.sort_by_key(|fault| program[fault.site].span);
     verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
@@ -98,19 +104,20 @@ struct Prover<'a> {
 /// Confirms an input with the evaluator.
 type Confirm<'c> = &'c mut dyn FnMut(&mut Refuter, &[crate::core::Value]) -> bool;
 
-impl Prover<'_> {
-    fn settle(&mut self, group: &[Owner], plan: &Plan) {
+impl<'a> Prover<'a> {
+    fn settle(&mut self, group: &[Owner], plan: &Plan, lenient: &'a Encoder<'a>) {
         let mut trials = Vec::new();
         for owner in group.iter().filter(|owner| plan.needs_trial(**owner)) {
-            let mut trial = self.refuter.trial(*owner);
+            let mut trial = self.refuter.trial(*owner, plan.claims(*owner));
             let vacuity = self.vacuity(*owner, &mut trial);
             trials.push((*owner, trial, vacuity));
         }
         let mut candidates = Vec::new();
-        for (_, trial, vacuity) in trials.iter_mut().filter(|(owner, ..)| plan.needs_claims(*owner)) {
+        for (_, trial, vacuity) in &mut trials {
             candidates.extend(trial.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
         }
         self.settle_claims(candidates, &plan.helpers(self.encoder, group));
+        self.encoder = lenient;
         for (owner, trial, _) in &trials {
             self.settle_sites(*owner, trial, plan);
         }

@@ -4,24 +4,28 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
 
 use super::one_line;
-use crate::diagnostic::{Code, Diagnostic, Lang, Localize, Position, Problem, Severity, Sources, Span};
+use crate::diagnostic::{
+    Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources, Span,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// One line with the file and the position, for scripts.
     Line,
+    /// The same, but a position in the root module names no file.
+    RootUnnamed,
     /// The source line with a caret, for a terminal.
     Snippet { color: bool },
 }
 
 pub fn render_diagnostic(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
     match style {
-        Style::Line => one_line(&line(diagnostic, sources, lang)),
+        Style::Line | Style::RootUnnamed => one_line(&line(diagnostic, sources, lang, style)),
         Style::Snippet { color } => snippet(diagnostic, sources, lang, color),
     }
 }
 
-fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -> String {
+fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
     let (code, mut message) = (diagnostic.code(), message(diagnostic, lang));
     if diagnostic.severity == Severity::Warning {
         message = say!(lang, "предупреждение: {message}", "warning: {message}");
@@ -30,6 +34,14 @@ fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -> String {
     let is_of_a_run = matches!(diagnostic.problem, Problem::Runtime(_)) || code == Code::Example;
     match diagnostic.span.filter(|_| !is_of_a_run) {
         None => format!("{code}: {message}"),
+        Some(span) if style == Style::RootUnnamed && span.file == FileId::ROOT => {
+            let Position { line, column } = sources.position(span);
+            say!(
+                lang,
+                "{code}, строка {line}, столбец {column}: {message}",
+                "{code}, line {line}, column {column}: {message}"
+            )
+        }
         Some(span) => {
             let (file, Position { line, column }) = (sources.path(span.file), sources.position(span));
             say!(

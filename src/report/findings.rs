@@ -1,6 +1,6 @@
 //! Everything found in one module, and what that amounts to.
 
-use super::ClaimTotals;
+use super::{ClaimTotals, Promise};
 use crate::core::{FunctionId, Program};
 use crate::diagnostic::problem::ProofProblem;
 use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
@@ -69,12 +69,20 @@ impl<'m> Findings<'m> {
                 .faults
                 .iter()
                 .filter_map(|fault| fault_diagnostic(typed.program, fault, deny_faults));
-            let examples = typed.example_diagnostics(limits, verdicts.proved());
+            let examples = typed.example_diagnostics(limits, verdicts.proved(), &|function| {
+                !verdicts.passed_over.contains(&function)
+            });
             findings
                 .diagnostics
                 .extend(verdicts.diagnostics.iter().cloned().chain(violations).chain(examples).chain(faults));
         }
         findings
+    }
+
+    /// Keeps the verdicts on `promise` alone. What is wrong with the things it needs stays a diagnostic.
+    pub fn narrow_to(&mut self, promise: &Promise) {
+        self.verdicts.claims.retain(|verdict| promise.claims.contains(&verdict.claim));
+        self.diagnostics.extend(promise.unknown.clone());
     }
 
     pub fn file(&self) -> &str {

@@ -9,7 +9,7 @@ use crate::examine::Typed;
 use crate::verdict::{Fault, FaultStatus, Standing, Verdict};
 
 /// Each verdict word and its meaning, in Russian and then in English.
-const GLOSSARY: [[&str; 2]; 6] = [
+pub(super) const GLOSSARY: [[&str; 2]; 6] = [
     [
         "«доказано» — верно на всех допустимых входах, на которых функция возвращает значение;",
         "«proved»: true on every admissible input on which the function returns;",
@@ -89,7 +89,7 @@ impl Findings<'_> {
         text
     }
 
-    fn claim_lines(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> Vec<String> {
+    pub(super) fn claim_lines(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> Vec<String> {
         let title = claims::claim_title(typed.program, verdict.claim, lang);
         let mut lines = vec![format!("{title} — {}", claims::says(typed, verdict, &self.verdicts, lang))];
         if let Standing::Violated(violation) = &verdict.standing {
@@ -104,7 +104,7 @@ impl Findings<'_> {
         lines
     }
 
-    fn total_lines(&self, typed: Typed, lang: Lang) -> Vec<String> {
+    pub(super) fn total_lines(&self, typed: Typed, lang: Lang) -> Vec<String> {
         let FunctionTotals { functions, total, carriers: [a, b, c, d, e], guard_sites } =
             FunctionTotals::of(typed);
         let (ordinary, guards) = (functions - total, functions::sites(guard_sites, lang));
@@ -178,7 +178,7 @@ fn termination_lines(typed: Typed, lang: Lang) -> Vec<String> {
 }
 
 /// The sites that are not ruled out, and a count of those that are.
-fn fault_lines(typed: Typed, faults: &[Fault], lang: Lang) -> Vec<String> {
+pub(super) fn fault_lines(typed: Typed, faults: &[Fault], lang: Lang) -> Vec<String> {
     let describe = |fault: &Fault| {
         let status = match &fault.status {
             FaultStatus::Impossible => return None,

@@ -4,35 +4,51 @@ use super::claims::{claim_title, function_name};
 use crate::core::{ClaimId, FunctionId, Program};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Bilingual, Diagnostic, FileId, closest};
+use crate::eval::json::normalized;
+use crate::examine::Module;
+use crate::prove::Extent;
 
 /// How many names an error lists.
-const LISTED_NAMES: usize = 40;
+const LISTED_NAMES: usize = 200;
 
-/// The claim called `name`, of the function `of` if that is given. The root module's own claims hide
-/// imported ones, and a proposition hides postconditions, since `of` can still name those.
-pub fn find_claim(program: &Program, name: &str, of: Option<&str>) -> Result<ClaimId, Diagnostic> {
-    let name_of = |claim: &ClaimId| program.name(program.claim(*claim).name);
+/// The claims of the function `of`, or all of them, in source order.
+fn claims_of(program: &Program, of: Option<&str>) -> Vec<ClaimId> {
     let mut claims: Vec<_> = program.owners().flat_map(|owner| program.claims_of(owner)).collect();
     claims.retain(|claim| of.is_none() || function_name(program, *claim) == of);
     claims.sort_by_key(|claim| program.claim(*claim).span);
+    claims
+}
 
-    let rank = |claim: &ClaimId| {
-        (program.claim(*claim).span.file != FileId::ROOT, matches!(claim, ClaimId::Postcondition(..)))
-    };
-    let mut named: Vec<_> = claims.iter().filter(|claim| name_of(claim) == name).copied().collect();
-    let best = named.iter().map(rank).min();
-    named.retain(|claim| Some(rank(claim)) == best);
+/// The root module's own claims hide imported ones.
+fn claims_named(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
+    let mut named = claims_of(program, of);
+    named.retain(|claim| program.name(program.claim(*claim).name) == name);
+    prefer(named, |claim| program.claim(*claim).span.file == FileId::ROOT)
+}
+
+fn prefer(mut claims: Vec<ClaimId>, is_preferred: impl Fn(&ClaimId) -> bool) -> Vec<ClaimId> {
+    if claims.iter().any(&is_preferred) {
+        claims.retain(is_preferred);
+    }
+    claims
+}
+
+fn unknown_claim(program: &Program, name: &str, of: Option<&str>) -> Diagnostic {
+    let names: Vec<_> =
+        claims_of(program, of).into_iter().map(|claim| program.name(program.claim(claim).name)).collect();
+    let mut known: Vec<_> = names.iter().take(LISTED_NAMES).map(|name| format!("«{name}»")).collect();
+    known.extend((names.len() > LISTED_NAMES).then(|| "…".to_owned()));
+    let known = if known.is_empty() { "—".to_owned() } else { known.join(", ") };
+    Diagnostic::error(CallProblem::UnknownClaim { name: name.to_owned(), known }, None)
+        .with_suggestion(closest(name, names))
+}
+
+/// The one claim called `name`. A proposition hides postconditions, since `of` can still name those.
+pub fn find_claim(program: &Program, name: &str, of: Option<&str>) -> Result<ClaimId, Diagnostic> {
+    let named = prefer(claims_named(program, name, of), |claim| matches!(claim, ClaimId::Statement(_)));
     match named[..] {
         [claim] => Ok(claim),
-        [] => {
-            let mut known: Vec<_> =
-                claims.iter().take(LISTED_NAMES).map(|claim| format!("«{}»", name_of(claim))).collect();
-            known.extend((claims.len() > LISTED_NAMES).then(|| "…".to_owned()));
-            let known = if known.is_empty() { "—".to_owned() } else { known.join(", ") };
-            let suggestion = closest(name, claims.iter().map(name_of));
-            Err(Diagnostic::error(CallProblem::UnknownClaim { name: name.to_owned(), known }, None)
-                .with_suggestion(suggestion))
-        }
+        [] => Err(unknown_claim(program, name, of)),
         _ => {
             let titles = |lang| {
                 named.iter().map(|claim| claim_title(program, *claim, lang)).collect::<Vec<_>>().join(", ")
@@ -45,13 +61,48 @@ pub fn find_claim(program: &Program, name: &str, of: Option<&str>) -> Result<Cla
     }
 }
 
-/// The root module's own functions hide those that its imports keep to themselves.
 pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagnostic> {
-    let name_of = |function: FunctionId| program.name(program[function].name);
-    let named = program.function_ids().filter(|function| name_of(*function) == name);
-    named.min_by_key(|function| program[*function].span).ok_or_else(|| {
-        let suggestion = closest(name, program.function_ids().map(name_of));
+    program.function_named(name).ok_or_else(|| {
+        let suggestion = closest(name, program.functions.iter().map(|function| program.name(function.name)));
         Diagnostic::error(CallProblem::NoSuchFunction { name: name.to_owned() }, None)
             .with_suggestion(suggestion)
     })
+}
+
+/// A name may be given in the guillemets that the source has around it.
+pub fn unquoted(name: &str) -> String {
+    normalized(name.strip_prefix('«').and_then(|name| name.strip_suffix('»')).unwrap_or(name).into())
+        .into_owned()
+}
+
+/// What an agent asked to have proved: every claim and precondition of that name.
+pub struct Promise {
+    pub(super) name: String,
+    pub(super) claims: Vec<ClaimId>,
+    pub(super) preconditions: Vec<FunctionId>,
+    /// Set if the program type-checks and has no such name.
+    pub(super) unknown: Option<Diagnostic>,
+}
+
+impl Promise {
+    pub fn find(module: &Module, name: String, of: Option<&str>) -> Promise {
+        let mut promise = Promise { name, claims: Vec::new(), preconditions: Vec::new(), unknown: None };
+        let Some(program) = module.typed().map(|typed| typed.program) else { return promise };
+        promise.claims = claims_named(program, &promise.name, of);
+        if promise.claims.is_empty() {
+            let functions =
+                program.function_ids().filter(|id| of.is_none_or(|of| program.name(program[*id].name) == of));
+            let has_it = |id: &FunctionId| {
+                program[*id].scope.requires.iter().any(|clause| program.name(clause.name) == promise.name)
+            };
+            promise.preconditions = functions.filter(has_it).collect();
+            promise.unknown =
+                promise.preconditions.is_empty().then(|| unknown_claim(program, &promise.name, of));
+        }
+        promise
+    }
+
+    pub fn extent(&self) -> Extent {
+        if self.preconditions.is_empty() { Extent::Claims(self.claims.clone()) } else { Extent::CallSites }
+    }
 }

@@ -1,16 +1,6 @@
 //! What readers and scripts see: text and JSON views of one [`Findings`].
 
-/// Formats the wording that `lang` calls for.
-macro_rules! say {
-    ($lang:expr, $russian:literal, $english:literal $(,)?) => {
-        match $lang {
-            $crate::diagnostic::Lang::Ru => format!($russian),
-            $crate::diagnostic::Lang::En => format!($english),
-        }
-    };
-}
-pub(crate) use say;
-
+mod brief;
 mod claims;
 mod diagnostics;
 mod findings;
@@ -25,6 +15,6 @@ mod wording;
 pub use claims::claim_title;
 pub use diagnostics::{Style, diagnostic_json, render_diagnostic};
 pub use findings::{Findings, Status};
-pub use lookup::{find_claim, find_function};
+pub use lookup::{Promise, find_claim, find_function, unquoted};
 pub use totals::ClaimTotals;
 pub use wording::{inline_source, one_line};

@@ -4,6 +4,8 @@ mod obstacle;
 
 pub use obstacle::{Cause, Obstacle};
 
+use rustc_hash::FxHashSet;
+
 use crate::core::{ClaimId, ExprId, FunctionId, Name, Owner};
 use crate::diagnostic::{Bilingual, Diagnostic, Localize, Problem};
 
@@ -14,6 +16,8 @@ pub struct Verdicts {
     pub faults: Vec<Fault>,
     /// Sites in `faults` again, as reached from the inputs of a caller.
     pub faults_of_callers: Vec<Fault>,
+    /// The functions that do not matter to the claims that were asked about.
+    pub passed_over: FxHashSet<FunctionId>,
     /// Contradictions, and call sites and numeric types that were not established.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -131,7 +135,7 @@ impl Verdicts {
         })
     }
 
-    pub fn proved(&self) -> rustc_hash::FxHashSet<ClaimId> {
+    pub fn proved(&self) -> FxHashSet<ClaimId> {
         self.claims.iter().filter(|verdict| verdict.is_proved()).map(|verdict| verdict.claim).collect()
     }
 }

@@ -69,3 +69,11 @@ impl Project {
         flang_in(self.path(), args)
     }
 }
+
+/// Runs `flang` with `input` on its standard input.
+pub fn flang_fed(directory: impl AsRef<Path>, args: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let project = Project::new(&[]);
+    project.write("input", input);
+    let input = std::fs::File::open(project.path().join("input")).unwrap();
+    Output::of(isolated(FLANG, directory.as_ref()).args(args).stdin(input))
+}

@@ -42,6 +42,22 @@ pub enum Value {
 }
 
 impl Value {
+    /// The scalars and function values inside `values`.
+    pub fn leaves(values: &[Value]) -> Vec<&Value> {
+        // A shared value can be far larger as a tree than in memory.
+        const MAX_LEAVES: usize = 100_000;
+        let (mut leaves, mut pending): (Vec<_>, Vec<_>) = (Vec::new(), values.iter().collect());
+        for _ in 0..MAX_LEAVES {
+            match pending.pop() {
+                None => break,
+                Some(Value::List(list)) => pending.extend(list.iter().take(MAX_LEAVES)),
+                Some(Value::Data(data)) => pending.extend(data.fields()),
+                Some(leaf) => leaves.push(leaf),
+            }
+        }
+        leaves
+    }
+
     pub fn text(text: &str) -> Value {
         Value::Text(Text::from(text))
     }

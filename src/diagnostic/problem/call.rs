@@ -17,8 +17,23 @@ problems! {
             "{flag}: это не JSON ({detail})",
             "{flag}: this is not JSON ({detail})";
         NotAnObject { flag: &'static str } => Cli,
-            "{flag}: нужен объект JSON с именами параметров в ключах",
-            "{flag}: a JSON object keyed by parameter name is needed";
+            "{flag}: нужен объект JSON с именами в ключах",
+            "{flag}: a JSON object keyed by name is needed";
+        JsonTooDeep { flag: &'static str, limit: usize } => Cli,
+            "{flag}: JSON вложен глубже {limit} уровней",
+            "{flag}: the JSON is nested more than {limit} deep";
+        RepeatedKey { flag: &'static str, key: String } => Type,
+            "{flag}: ключ «{key}» повторяется в одном объекте",
+            "{flag}: the key «{key}» is repeated in one object";
+        TooLong { flag: &'static str, limit: usize } => Cli,
+            "{flag}: длиннее предела в {limit} МиБ",
+            "{flag}: longer than the limit of {limit} MiB";
+        NotClaims => Cli,
+            "--claims: нужен массив строк JSON",
+            "--claims: a JSON array of strings is needed";
+        ResultTooLarge => Memory,
+            "результат слишком велик, чтобы записать его в JSON",
+            "the result is too large to write as JSON";
         BadSetting { origin: String, value: String, allowed: &'static str } => Cli,
             "{origin}: значение «{value}» недопустимо; подходят {allowed}",
             "{origin}: «{value}» is not allowed; use {allowed}";

@@ -1,16 +1,15 @@
 //! JSON to values, directed by the type that is expected.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
-use serde_json::{Map, Value as Json};
 
+use super::document::{Json, Object, normalized};
 use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
 use crate::core::print::type_source;
-use crate::core::{
-    ConstructorId, DataId, ExprKind, Field, MAX_SAFE_INTEGER, Program, Type, Value, Word, with_stack,
-};
+use crate::core::{ConstructorId, DataId, ExprKind, Field, Program, Type, Value, Word, with_stack};
 use crate::diagnostic::Bilingual;
 use crate::diagnostic::problem::{InputProblem, RuntimeProblem};
 use crate::eval::prim::{DIGIT_BITS, from_digits};
@@ -69,14 +68,15 @@ impl From<InputProblem> for Mismatch {
     }
 }
 
-type Object = Map<String, Json>;
-
 /// The result fits `ty`. Keys that name no field are ignored.
 pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mismatch> {
     let value = match (ty, json) {
         (Type::Bool | Type::Param(_), Json::Bool(flag)) => Some(Value::Bool(*flag)),
         (Type::Nothing | Type::Param(_), Json::Null) => Some(Value::Nothing),
         (Type::Text | Type::Param(_), Json::String(text)) => Some(Value::text(text)),
+        (Type::Number(kind), Json::Number(numeral)) if kind.is_integral() && numeral.integer().is_none() => {
+            None
+        }
         (Type::Number(kind), _) => number(json).filter(|number| kind.admits(*number)).map(Value::Number),
         (Type::Param(_), Json::Number(_)) => number(json).map(Value::Number),
         (Type::BigInteger, _) => integer(json).map(Value::Integer),
@@ -98,46 +98,50 @@ pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mis
     };
     value.ok_or_else(|| {
         let ty = Bilingual::from_fn(|lang| type_source(program, ty, &[], lang));
-        InputProblem::Expected { ty, found: excerpt(json) }.into()
+        InputProblem::Expected { ty, found: json.excerpt(80) }.into()
     })
 }
 
 fn number(json: &Json) -> Option<f64> {
-    match json.as_str() {
-        Some("NaN") => Some(f64::NAN),
-        Some("Infinity") => Some(f64::INFINITY),
-        Some("-Infinity") => Some(f64::NEG_INFINITY),
-        Some("-0") => Some(-0.0),
-        _ => json.as_f64(),
+    match (json, json.as_str()) {
+        (Json::Number(numeral), _) => Some(numeral.nearest()),
+        (_, Some("NaN")) => Some(f64::NAN),
+        (_, Some("Infinity")) => Some(f64::INFINITY),
+        (_, Some("-Infinity")) => Some(f64::NEG_INFINITY),
+        (_, Some("-0")) => Some(-0.0),
+        _ => None,
     }
 }
 
-/// A string of digits, or a number that cannot have been rounded on its way here.
+/// A number that is exactly an integer, or a string of digits.
 fn integer(json: &Json) -> Option<IBig> {
-    if let Some(text) = json.as_str() {
-        let is_numeral = text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
-        return text.parse().ok().filter(|_| is_numeral);
+    match json {
+        Json::Number(numeral) => numeral.integer(),
+        Json::String(text) => {
+            let is_numeral = text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
+            is_numeral.then(|| text.parse().ok())?
+        }
+        _ => None,
     }
-    let whole = json.as_f64().filter(|number| number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER);
-    json.as_number()?.as_i128().or(whole.map(|number| number as i128)).map(IBig::from)
 }
 
 /// An integer, or its list of digits.
 fn natural(json: &Json) -> Option<UBig> {
     let Json::Array(digits) = json else { return integer(json)?.try_into().ok() };
-    let digit = |digit: &Json| digit.as_u64().filter(|digit| *digit < 1 << DIGIT_BITS);
+    let digit = |digit: &Json| u64::try_from(integer(digit)?).ok().filter(|digit| *digit < 1 << DIGIT_BITS);
     Some(from_digits(&digits.iter().map(digit).collect::<Option<Vec<_>>>()?))
 }
 
-/// An integer, or the digit lists of a numerator and a denominator.
+/// A number, digit for digit, or the digit lists of a numerator and a denominator.
 fn fraction(json: &Json) -> Option<RBig> {
-    match json.as_array().map(Vec::as_slice) {
-        None => natural(json).map(RBig::from),
-        Some([numerator @ Json::Array(_), denominator @ Json::Array(_)]) => {
+    match json {
+        Json::Number(numeral) => numeral.exact().filter(|exact| *exact >= RBig::ZERO),
+        Json::Array(parts) => {
+            let [numerator @ Json::Array(_), denominator @ Json::Array(_)] = &parts[..] else { return None };
             let denominator = natural(denominator).filter(|denominator| !denominator.is_zero())?;
             Some(RBig::from_parts(natural(numerator)?.into(), denominator))
         }
-        Some(_) => None,
+        _ => natural(json).map(RBig::from),
     }
 }
 
@@ -147,14 +151,15 @@ fn list(program: &Program, items: &[Json], ty: &Type) -> Result<Value, Mismatch>
 }
 
 /// The name of a variant or function value in either spelling, and the object that holds its fields.
-fn named(object: &Object) -> Option<(&str, &Object)> {
-    if let Some(Json::String(name)) = object.get(FLAT_NAME) {
-        return Some((name, object));
-    }
-    Some((
-        object.get(NESTED_NAME)?.as_str()?,
-        object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object),
-    ))
+fn named<'j>(object: &'j Object<'j>) -> Option<(Cow<'j, str>, &'j Object<'j>)> {
+    let (name, fields) = match object.get(FLAT_NAME).and_then(Json::as_str) {
+        Some(name) => (name, object),
+        None => (
+            object.get(NESTED_NAME)?.as_str()?,
+            object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object),
+        ),
+    };
+    Some((normalized(name.into()), fields))
 }
 
 fn record_or_variant(
@@ -171,7 +176,7 @@ fn record_or_variant(
     match data.constructors.iter().find(|constructor| program.name(program[**constructor].name) == name) {
         Some(constructor) => construct(program, fields, *constructor, arguments).map(Some),
         None => {
-            let (variant, ty) = (name.to_owned(), program.name(data.name).to_owned());
+            let (variant, ty) = (name.into_owned(), program.name(data.name).to_owned());
             Err(InputProblem::UnknownVariant { variant, ty }.into())
         }
     }
@@ -209,12 +214,12 @@ fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch
     let built = program.exprs.iter().find_map(|expr| {
         let ExprKind::FunctionValue { function, captures, .. } = &expr.kind else { return None };
         let params = program[*function].scope.params();
-        let given = (0..params.len()).filter(|at| fields.contains_key(program.name(params[*at].name)));
+        let given = (0..params.len()).filter(|at| fields.get(program.name(params[*at].name)).is_some());
         (program.name(program[*function].name) == name && given.eq(captures.iter().map(|(at, _)| *at)))
             .then_some((*function, params, captures))
     });
     let Some((function, params, captures)) = built else {
-        return Err(Mismatch { steps: Vec::new(), cause: Cause::UnbuiltFunction(name.to_owned()) });
+        return Err(Mismatch { steps: Vec::new(), cause: Cause::UnbuiltFunction(name.into_owned()) });
     };
     let captures = captures.iter().map(|(at, _)| {
         let name = program.name(params[*at].name);
@@ -227,12 +232,12 @@ fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch
 /// each of its keys and needs no other.
 fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch> {
     let variant = named(object);
-    let found = program.constructors.iter().position(|constructor| match variant {
-        Some((name, _)) => !program[constructor.data].is_record && program.name(constructor.name) == name,
+    let found = program.constructors.iter().position(|constructor| match &variant {
+        Some((name, _)) => !program[constructor.data].is_record && program.name(constructor.name) == *name,
         None => {
-            let is_given = |field: &&Field| object.contains_key(program.name(field.name));
+            let is_given = |field: &&Field| object.get(program.name(field.name)).is_some();
             program[constructor.data].is_record
-                && constructor.fields.iter().filter(is_given).count() == object.len()
+                && constructor.fields.iter().filter(is_given).count() == object.0.len()
                 && constructor.fields.iter().all(|field| field.optional || is_given(&field))
         }
     });
@@ -242,12 +247,4 @@ fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch
         }
         None => closure(program, object)?.ok_or_else(|| InputProblem::UnknownShape.into()),
     }
-}
-
-fn excerpt(json: &Json) -> String {
-    let mut text = json.to_string();
-    if let Some((end, _)) = text.char_indices().nth(80) {
-        text.replace_range(end.., "…");
-    }
-    text
 }

@@ -8,11 +8,23 @@ use crate::core::print::number_text;
 use crate::core::{MAX_SAFE_INTEGER, Name, Program, Type, Value, with_stack};
 use crate::eval::prim::DIGIT_BITS;
 
-/// One line. JSON has no NaN or infinity, so those are the bare words that `к строке` gives.
-pub fn to_json_text(program: &Program, value: &Value, ty: &Type) -> String {
-    let mut writer = Writer { program, text: String::new() };
+/// How to write NaN and the infinities, which JSON does not have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NonFinite {
+    /// As the bare words that `к строке` gives.
+    Bare,
+    /// As strings, which keeps the text valid and reads back as the same number.
+    Quoted,
+}
+
+/// A value that shares its parts can be far larger written out than in memory.
+const MAX_BYTES: usize = 256 << 20;
+
+/// One line, or `None` if that would be longer than 256 MiB.
+pub fn to_json_text(program: &Program, value: &Value, ty: &Type, non_finite: NonFinite) -> Option<String> {
+    let mut writer = Writer { program, text: String::new(), non_finite };
     writer.value(value, ty);
-    writer.text
+    Some(writer.text).filter(|text| text.len() <= MAX_BYTES)
 }
 
 /// Stands for a type that is not known; only the two unbounded integers need to be told apart.
@@ -21,12 +33,17 @@ const UNKNOWN: Type = Type::Param(0);
 struct Writer<'p> {
     program: &'p Program,
     text: String,
+    non_finite: NonFinite,
 }
 
 impl Writer<'_> {
     fn value(&mut self, value: &Value, ty: &Type) {
         let program = self.program;
         match value {
+            _ if self.text.len() > MAX_BYTES => {}
+            Value::Number(number) if !number.is_finite() && self.non_finite == NonFinite::Quoted => {
+                self.string(&number_text(*number))
+            }
             Value::Number(number) if *number == 0.0 && number.is_sign_negative() => self.text += "-0",
             Value::Number(number) => self.text += &number_text(*number),
             Value::Integer(integer) if *ty == Type::ExactNatural => self.digits(&integer.unsigned_abs()),

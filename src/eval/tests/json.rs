@@ -1,6 +1,6 @@
 use super::*;
 use crate::diagnostic::Localize;
-use crate::eval::json::{from_json, to_json_text};
+use crate::eval::json::{Json, NonFinite, from_json, to_json_text};
 
 const TYPES: &str = "
 объект «Заказ»
@@ -29,10 +29,10 @@ fn round_trip(ty: &str, json: &str) -> String {
     let program =
         program(&format!("{TYPES}\nфункция «Вход» от «Т»\n  принимает х: {ty}\n  возвращает признак\n  да"));
     let ty = &program[function(&program, "Вход")].scope.params()[0].ty;
-    match from_json(&program, &serde_json::from_str(json).unwrap(), ty) {
+    match from_json(&program, &Json::parse(json).unwrap(), ty) {
         Ok(value) => {
             assert!(value.fits(&program, ty));
-            to_json_text(&program, &value, ty)
+            to_json_text(&program, &value, ty, NonFinite::Bare).unwrap()
         }
         Err(mismatch) => {
             assert!(mismatch.problem("х").localize(Lang::En).starts_with(&mismatch.path("х")));
@@ -51,7 +51,11 @@ fn json_is_read_by_type_and_written_back() {
         ("целое", "9007199254740993", "FLANG_TYPE х"),
         ("вес", r#""NaN""#, "FLANG_TYPE х"),
         ("список (большое целое)", r#"[-5, "7", 9007199254740993]"#, r#"[-5,7,"9007199254740993"]"#),
-        ("большое целое", "1e30", "FLANG_TYPE х"),
+        ("большое целое", "1e30", r#""1000000000000000000000000000000""#),
+        ("большое целое", "1.5", "FLANG_TYPE х"),
+        ("нат", "1.00000000000000000001", "FLANG_TYPE х"),
+        ("число", "1.00000000000000000001", "1"),
+        ("точное дробное", "0.25", "[[1],[4]]"),
         ("список (точное целое)", "[[0, 1], 4194305, []]", "[[0,1],[1,1],[]]"),
         ("точное целое", "-1", "FLANG_TYPE х"),
         ("точное дробное", "[[2], [4]]", "[[1],[2]]"),

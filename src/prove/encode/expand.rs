@@ -30,7 +30,8 @@ pub struct Expansion<'e, 'p> {
     inlining: Inlining,
     normal: FxHashMap<Term, Term>,
     outcomes: FxHashMap<Call, Outcome>,
-    depth: usize,
+    /// The calls being inlined, each with whether it has turned up inside its own body.
+    opening: Vec<(Call, bool)>,
     /// The calls left in the formula. The first `unfolded` have had their equation added.
     closed: Vec<Call>,
     unfolded: usize,
@@ -60,7 +61,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
             inlining,
             normal: FxHashMap::default(),
             outcomes: FxHashMap::default(),
-            depth: 0,
+            opening: Vec::new(),
             closed: Vec::new(),
             unfolded: 0,
             awaiting_lemmas: Vec::new(),
@@ -140,38 +141,38 @@ impl<'e, 'p> Expansion<'e, 'p> {
     }
 
     /// The normal form of a call whose arguments are normal.
+    ///
+    /// Inlining gives a call its body's value even where it does not return. That is harmless, unless
+    /// the body leads back to the same call: such an equation may have no solution, so that call stays
+    /// closed everywhere and gets only the guarded one.
     fn open(&mut self, def: Def, args: &[Term]) -> Outcome {
         let (logic, call) = (self.logic, (def, args.to_vec()));
         if let Some(known) = self.outcomes.get(&call) {
+            self.opening.iter_mut().for_each(|(other, is_circular)| *is_circular |= *other == call);
             return *known;
         }
-        let infallible = self.encoder.is_infallible(def);
-        let mut outcome = logic.call(def, args);
-        if infallible {
-            outcome.returns = logic.bool(true);
-        }
-        // A call met again inside its own body stays closed.
-        self.outcomes.insert(call.clone(), outcome);
+        let settled = self.encoder.is_infallible(def).then(|| logic.bool(true));
+        let closed = logic.call(def, args);
+        let closed = Outcome { returns: settled.unwrap_or(closed.returns), ..closed };
+        self.outcomes.insert(call.clone(), closed);
         self.awaiting_lemmas.push(call.clone());
-        match self.replacement(def, args) {
-            Some(body) => {
-                self.depth += 1;
-                outcome.value = self.normalise(body.value);
-                if !infallible {
-                    outcome.returns = self.normalise(body.returns);
-                }
-                self.depth -= 1;
-                self.outcomes.insert(call, outcome);
+        if let Some(body) = self.replacement(def, args) {
+            self.opening.push((call.clone(), false));
+            let inlined =
+                Outcome { returns: settled.unwrap_or(body.returns), ..body }.map(|term| self.normalise(term));
+            if self.opening.pop().is_some_and(|(_, is_circular)| !is_circular) {
+                self.outcomes.insert(call, inlined);
+                return inlined;
             }
-            None => self.closed.push(call),
         }
-        outcome
+        self.closed.push(call);
+        closed
     }
 
     /// What to put in place of a call, if that is progress.
     fn replacement(&self, def: Def, args: &[Term]) -> Option<Outcome> {
         let logic = self.logic;
-        if self.is_full() || self.depth > MAX_DEPTH {
+        if self.is_full() || self.opening.len() > MAX_DEPTH {
             return None;
         }
         if let Callee::Function(function, _) = logic.callee(def) {

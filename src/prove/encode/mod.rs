@@ -22,7 +22,7 @@ pub use primitive::is_partial;
 pub use translate::{Demand, Site};
 
 use super::logic::{Callee, Def, Head, Logic, Outcome, Term, is_oversized};
-use crate::core::{ExprId, Owner, Type};
+use crate::core::{ExprId, Owner, Program, Type};
 use crate::termination::Termination;
 use crate::verdict::Obstacle;
 use translate::Translation;
@@ -34,20 +34,28 @@ type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 pub struct Encoder<'p> {
     pub logic: Logic<'p>,
     termination: &'p Termination,
+    is_lenient: bool,
     definitions: Cache<Def, Encoded<Outcome>>,
     lemmas: Cache<(Property, Vec<Type>), Encoded<Term>>,
     infallible: Cache<Def, bool>,
 }
 
 impl<'p> Encoder<'p> {
-    pub fn new(program: &'p crate::core::Program, termination: &'p Termination) -> Self {
+    pub fn new(program: &'p Program, termination: &'p Termination) -> Self {
         Self {
             logic: Logic::new(program),
             termination,
+            is_lenient: false,
             definitions: RefCell::default(),
             lemmas: RefCell::default(),
             infallible: RefCell::default(),
         }
+    }
+
+    /// For the obligations at call sites, which decide no verdict and are guarded at run time too. It
+    /// refuses less: a `ничто` read as a value counts as a fault, and `есть такой` as an unknown.
+    pub fn lenient(program: &'p Program, termination: &'p Termination) -> Self {
+        Self { is_lenient: true, ..Self::new(program, termination) }
     }
 
     /// The right-hand side of the equation of `def`, over its parameters.
@@ -99,7 +107,7 @@ impl<'p> Encoder<'p> {
     /// query, and even so must not hand back a `ничто` in place of a value of its sort.
     fn ensure_defined(&self, terms: &[Term]) -> Encoded<()> {
         let mut fields = self.logic.program.constructors.iter().flat_map(|constructor| &constructor.fields);
-        if !fields.any(|field| field.optional) {
+        if self.is_lenient || !fields.any(|field| field.optional) {
             return Ok(());
         }
         let (mut pending, mut seen) = (self.mentioned(terms), FxHashSet::default());

@@ -177,6 +177,12 @@ impl<'e, 'p> Translation<'e, 'p> {
             ExprKind::Fold { list, start, accumulator, item, body } => {
                 self.repeat(LoopKind::Fold, &[*list, *start], &[*item, *accumulator], *body)?
             }
+            ExprKind::Exists { slot, witness: None, body } if self.encoder.is_lenient => {
+                let ty = logic.program.scope(self.owner).locals[slot.index()].ty.instantiate(self.type_args);
+                let witness = logic.variable(Sort::of(&ty));
+                self.bind(*slot, witness);
+                logic.exists(witness, self.outcome(*body)?)
+            }
             ExprKind::Exists { witness: None, .. } => return Err(Obstacle::ExistsWithoutWitness),
             ExprKind::Exists { slot, witness: Some(witness), body } => {
                 let witness = self.value(*witness)?;
@@ -207,14 +213,15 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 
     /// No sort has room for a stray `ничто`, so a field is read as a value only where it plainly is one.
-    fn known_value(&self, field: Term) -> Encoded<Term> {
+    fn known_value(&mut self, field: Term) -> Encoded<Term> {
         let logic = self.logic;
         if !matches!(logic.sort(field), Sort::Optional(_)) {
             return Ok(field);
         }
         let null = logic.is(Ctor::Null, field);
         let path_if_null = logic.replace(logic.and(self.path.iter().copied()), null, logic.bool(true));
-        if logic.as_bool(logic.and([null, path_if_null])) == Some(false) {
+        if self.encoder.is_lenient || logic.as_bool(logic.and([null, path_if_null])) == Some(false) {
+            self.assume(logic.not(null));
             Ok(logic.select(Ctor::Present, 0, field))
         } else {
             Err(Obstacle::FieldMayBeNothing)
@@ -222,28 +229,30 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 
     /// `value` as the state of an optional field of `sort`.
-    fn as_optional(&self, value: Term, sort: &Sort) -> Term {
-        match self.logic.sort(value) {
+    fn as_optional(&self, value: Term, sort: &Sort) -> Encoded<Term> {
+        Ok(match self.logic.sort(value) {
             Sort::Optional(_) => value,
             Sort::Nothing => self.logic.construct(Ctor::Null, Vec::new(), sort.clone()),
+            // A type parameter may itself be `ничто`.
+            Sort::Opaque(_) if !self.encoder.is_lenient => return Err(Obstacle::FieldMayBeNothing),
             _ => self.logic.construct(Ctor::Present, vec![value], sort.clone()),
-        }
+        })
     }
 
     fn equality(&mut self, left: ExprId, right: ExprId) -> Encoded<Term> {
         let logic = self.logic;
         let (left, right) = (self.value_or_null(left)?, self.value_or_null(right)?);
         let sorts = [logic.sort(left), logic.sort(right)];
-        if !sorts.contains(&Sort::Nothing) {
+        if !sorts.contains(&Sort::Nothing) && !self.encoder.is_lenient {
             primitive::ensure_comparable(logic, &sorts[0])?;
         }
         let optional = sorts.iter().find(|sort| matches!(sort, Sort::Optional(_)));
         let [left, right] =
-            [left, right].map(|side| optional.map_or(side, |sort| self.as_optional(side, sort)));
+            [left, right].map(|side| optional.map_or(Ok(side), |sort| self.as_optional(side, sort)));
+        let (left, right) = (left?, right?);
         let is_opaque = |sort: &Sort| matches!(sort, Sort::Opaque(_));
         match (logic.sort(left), logic.sort(right)) {
             (a, b) if a == b => Ok(logic.equal(left, right)),
-            // A type parameter may itself be `ничто`.
             (a, b) if is_opaque(&a) || is_opaque(&b) || optional.is_some() => {
                 Err(Obstacle::FieldMayBeNothing)
             }
@@ -265,7 +274,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             fields[*position] = Some(match &field_sorts[*position] {
                 optional @ Sort::Optional(_) => {
                     let value = self.value_or_null(*value)?;
-                    self.as_optional(value, optional)
+                    self.as_optional(value, optional)?
                 }
                 _ => self.value(*value)?,
             });
@@ -313,8 +322,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             Pattern::Variant { constructor, binds } => {
                 let ctor = Ctor::Declared(*constructor);
                 for (position, slot) in binds {
-                    let field = self.known_value(logic.select(ctor, *position, subject))?;
-                    self.bind(*slot, field);
+                    self.bind(*slot, logic.select(ctor, *position, subject));
                 }
                 logic.is(ctor, subject)
             }

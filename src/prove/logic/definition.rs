@@ -1,6 +1,6 @@
 //! What can be called: the program's functions, its loops, and the built-in forms on lists.
 
-use super::{Head, Logic, Sort, Term};
+use super::{Head, Logic, Op, Sort, Term};
 use crate::core::{EachKind, FunctionId, Type};
 
 /// What an expression evaluates to. `value` means nothing unless `returns` holds.
@@ -163,6 +163,12 @@ impl Logic<'_> {
         let step = Outcome { value: condition, returns: self.bool(true) };
         let (def, args) = self.close_loop(LoopKind::Each(EachKind::ForAll), &[list], &[item], step);
         self.call(def, &args).value
+    }
+
+    /// An unknown truth that depends only on the shape of `body` and on what it captures.
+    pub fn exists(&self, witness: Term, body: Outcome) -> Term {
+        let (template, captured) = self.abstract_over(&[witness], body);
+        self.test(Op::Exists(template), &captured)
     }
 
     /// One round of `each`, called with `args`, on `item`.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Callee, Constant, Ctor, Def, Sort};
+use super::{Callee, Constant, Ctor, Def, Outcome, Sort};
 use crate::core::{Arithmetic, Bitwise, NumberKind, Prim, Program, Shift, Type, WordType};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +91,8 @@ pub enum Op {
     /// A built-in form of which we know only that equal operands give equal results.
     Uninterpreted(Prim),
     UninterpretedReturns(Prim),
+    /// `есть такой` without a witness, on what its body captures. Uninterpreted.
+    Exists(Outcome),
     /// An item chosen to witness a statement about a call of this definition.
     Witness(Def),
     /// The first few items of a list; the second argument says which few.

@@ -9,8 +9,6 @@ use crate::verdict::{Cause, Counterexample, Input, Violation};
 
 /// Values that stand in for NaN, to see whether it was to blame.
 const ORDINARY_NUMBERS: [f64; 2] = [0.0, 1.0];
-/// A shared value can be far larger as a tree than in memory.
-const MAX_LEAVES: usize = 100_000;
 
 impl Refuter<'_> {
     /// Whether only inputs that NaN is to blame for are known.
@@ -112,22 +110,8 @@ fn compares_order(program: &Program, part: ExprId) -> bool {
     })
 }
 
-/// The scalars and function values inside `values`.
-pub fn leaves(values: &[Value]) -> Vec<&Value> {
-    let (mut leaves, mut pending): (Vec<_>, Vec<_>) = (Vec::new(), values.iter().collect());
-    for _ in 0..MAX_LEAVES {
-        match pending.pop() {
-            None => break,
-            Some(Value::List(list)) => pending.extend(list.iter().take(MAX_LEAVES)),
-            Some(Value::Data(data)) => pending.extend(data.fields()),
-            Some(leaf) => leaves.push(leaf),
-        }
-    }
-    leaves
-}
-
 fn any_number(values: &[Value], test: impl Fn(f64) -> bool) -> bool {
-    leaves(values).into_iter().any(|leaf| matches!(leaf, Value::Number(number) if test(*number)))
+    Value::leaves(values).into_iter().any(|leaf| matches!(leaf, Value::Number(number) if test(*number)))
 }
 
 pub fn has_nan(values: &[Value]) -> bool {

@@ -54,7 +54,7 @@ impl<'a> Refuter<'a> {
     }
 
     fn holds_fallible_function(&self, input: &[Value]) -> bool {
-        explain::leaves(input).iter().any(|leaf| {
+        Value::leaves(input).iter().any(|leaf| {
             let Value::Closure(closure) = leaf else { return false };
             let generic = 0..self.subject.program[closure.function].scope.type_params.len() as u32;
             let type_args: Vec<_> = generic.map(Type::Param).collect();

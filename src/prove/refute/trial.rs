@@ -41,7 +41,7 @@ impl Evidence {
 }
 
 impl Refuter<'_> {
-    pub fn trial(&self, owner: Owner) -> Trial {
+    pub fn trial(&self, owner: Owner, claims: Vec<ClaimId>) -> Trial {
         let program = self.subject.program;
         let no_evidence = |claim| Evidence {
             claim,
@@ -50,10 +50,7 @@ impl Refuter<'_> {
             failures: Vec::new(),
             broken_examples: Vec::new(),
         };
-        let mut trial = Trial {
-            claims: program.claims_of(owner).into_iter().map(no_evidence).collect(),
-            ..Trial::default()
-        };
+        let mut trial = Trial { claims: claims.into_iter().map(no_evidence).collect(), ..Trial::default() };
 
         if let Owner::Function(function) = owner {
             let mut patient = machine(self.subject, Limits::default().steps, Checks::Meaning);

@@ -1,6 +1,6 @@
 //! Source files on disk.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -11,18 +11,13 @@ use crate::diagnostic::Bilingual;
 use crate::diagnostic::problem::CallProblem;
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["flang", "fp", "фп", "фланг"];
+const PROJECT_MARKERS: [&str; 3] = [".flangrc", ".git", "flang.package"];
 
 pub struct Disk;
 
 impl ModuleSource for Disk {
     fn read(&self, path: &Path) -> Result<String, Bilingual> {
-        fs::read_to_string(path).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Bilingual::new("такого файла нет", "there is no such file"),
-            ErrorKind::PermissionDenied => Bilingual::new("нет прав на чтение", "permission denied"),
-            ErrorKind::IsADirectory => Bilingual::new("это каталог", "it is a directory"),
-            ErrorKind::InvalidData => Bilingual::new("файл записан не в UTF-8", "the file is not UTF-8"),
-            _ => Bilingual::from_fn(|_| error.to_string()),
-        })
+        fs::read_to_string(path).map_err(|error| reason(&error))
     }
 
     fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
@@ -45,6 +40,26 @@ impl ModuleSource for Disk {
     }
 }
 
+fn reason(error: &io::Error) -> Bilingual {
+    match error.kind() {
+        ErrorKind::NotFound => Bilingual::new("такого файла нет", "there is no such file"),
+        ErrorKind::PermissionDenied => Bilingual::new("нет прав на чтение", "permission denied"),
+        ErrorKind::IsADirectory => Bilingual::new("это каталог", "it is a directory"),
+        ErrorKind::NotADirectory => Bilingual::new("это не каталог", "it is not a directory"),
+        ErrorKind::InvalidData => Bilingual::new("файл записан не в UTF-8", "the file is not UTF-8"),
+        _ => Bilingual::from_fn(|_| error.to_string()),
+    }
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> CallProblem {
+    CallProblem::Unreadable { path: path.display().to_string(), reason: reason(error) }
+}
+
+/// The nearest directory at or above `start` that is the top of a project.
+pub fn project_root(start: &Path) -> Option<&Path> {
+    start.ancestors().find(|directory| PROJECT_MARKERS.iter().any(|marker| directory.join(marker).exists()))
+}
+
 /// The parent of a bare file name is the empty path.
 fn or_here(directory: &Path) -> &Path {
     if directory.as_os_str().is_empty() { Path::new(".") } else { directory }
@@ -54,7 +69,7 @@ pub fn has_source_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|known| extension == *known))
 }
 
-fn is_source_file(path: &Path) -> bool {
+pub fn is_source_file(path: &Path) -> bool {
     has_source_extension(path) && path.is_file()
 }
 

@@ -1,0 +1,116 @@
+//! `flang facts`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use super::arguments::Facts;
+use super::{Context, Outcome, console};
+use crate::diagnostic::problem::CallProblem;
+use crate::eval::Limits;
+use crate::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
+use crate::files::{Line, Lines, unreadable};
+use crate::report::Status;
+
+const STANDARD_INPUT: &str = "-";
+
+pub fn execute(command: &Facts, context: &Context) -> Outcome {
+    let claims: Vec<String> =
+        serde_json::from_str(&command.claims).map_err(|error| match error.is_data() {
+            true => CallProblem::NotClaims,
+            false => CallProblem::BadJson { flag: "--claims", detail: error.to_string() },
+        })?;
+    let (module, lang) = context.load(&command.file)?;
+    let Some(typed) = module.typed() else {
+        console::diagnostics(&module.diagnostics(), &module.linked.sources, lang);
+        return Ok(Status::NotJudged);
+    };
+    let limits = Limits { steps: command.steps.unwrap_or(context.limits.steps), ..context.limits };
+    let question = Question::new((typed.program, typed.termination, typed.sources), claims, lang, limits);
+
+    let path = command.facts.as_deref().unwrap_or(Path::new(STANDARD_INPUT));
+    let allowed = if command.batch {
+        decide_each_line(&question, path)?
+    } else {
+        let snapshot = if command.facts.is_some() { read_snapshot(path)? } else { b"{}".to_vec() };
+        let decision = question.try_decide(&snapshot)?;
+        console::out(command.pretty.then(|| indent(decision.json())).as_deref().unwrap_or(decision.json()));
+        decision.is_allowed()
+    };
+    Ok(if allowed { Status::Done } else { Status::Rejected })
+}
+
+fn open(path: &Path) -> Result<Box<dyn Read>, CallProblem> {
+    if path == Path::new(STANDARD_INPUT) {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    Ok(Box::new(File::open(path).map_err(|error| unreadable(path, &error))?))
+}
+
+/// One byte past the limit is enough to be refused.
+fn read_snapshot(path: &Path) -> Result<Vec<u8>, CallProblem> {
+    let mut snapshot = Vec::new();
+    let read = open(path)?.take((MAX_SNAPSHOT_MIB as u64) << 20 | 1).read_to_end(&mut snapshot);
+    read.map(|_| snapshot).map_err(|error| unreadable(path, &error))
+}
+
+/// Says whether every line was allowed, and its answer delivered.
+fn decide_each_line(question: &Question, path: &Path) -> Result<bool, CallProblem> {
+    let mut lines = Lines::new(open(path)?, MAX_SNAPSHOT_MIB << 20);
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut all_allowed = true;
+    while let Some(line) = lines.read().map_err(|error| unreadable(path, &error))? {
+        let decision: Decision = match line {
+            Line::Whole(snapshot) => question.decide(snapshot),
+            Line::TooLong => question.refuse(&Question::too_long(), None),
+        };
+        all_allowed &= decision.is_allowed();
+        // The caller may be waiting for this answer before it sends the next line.
+        let written = writeln!(out, "{}", decision.json())
+            .and_then(|()| if lines.has_line() { Ok(()) } else { out.flush() });
+        if written.is_err() {
+            return Ok(false);
+        }
+    }
+    Ok(all_allowed)
+}
+
+/// Indents compact JSON by two spaces. Parsing it again would round the numbers of the facts.
+fn indent(json: &str) -> String {
+    let (mut text, mut depth, mut in_string, mut escaped) = (String::new(), 0, false, false);
+    let mut characters = json.chars().peekable();
+    let new_line =
+        |text: &mut String, depth| text.extend(std::iter::once("\n").chain(std::iter::repeat_n("  ", depth)));
+    while let Some(character) = characters.next() {
+        if !in_string && "]}".contains(character) {
+            depth -= 1;
+            new_line(&mut text, depth);
+        }
+        text.push(character);
+        match character {
+            '"' if !escaped => in_string = !in_string,
+            _ if in_string => {}
+            ':' => text.push(' '),
+            ',' => new_line(&mut text, depth),
+            '[' | '{' => match characters.next_if(|next| "]}".contains(*next)) {
+                Some(closer) => text.push(closer),
+                None => {
+                    depth += 1;
+                    new_line(&mut text, depth);
+                }
+            },
+            _ => {}
+        }
+        escaped = !escaped && character == '\\';
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn indenting_matches_serde() {
+        let value = serde_json::json!({ "a": [], "b\\": [{ "c": "\"{,:", "d": {} }, 1] });
+        assert_eq!(super::indent(&value.to_string()), format!("{value:#}"));
+    }
+}

@@ -1,0 +1,169 @@
+//! The two sides of a claim, and how they compare.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use dashu_ratio::RBig;
+
+use super::claim::Operator;
+use crate::core::print::number_text;
+use crate::core::{Comparison, Program, Type, Value, with_stack};
+use crate::diagnostic::Lang;
+use crate::eval::json::{Json, Numeral, from_json, shorten};
+
+/// How much of a value a sentence shows. The steps of an answer hold all of it.
+pub const SHOWN_CHARACTERS: usize = 2_000;
+
+pub enum Operand<'a> {
+    /// A fact or a literal, which has no declared type.
+    Given(Cow<'a, Json<'a>>),
+    Computed {
+        value: Value,
+        ty: &'a Type,
+        json: String,
+    },
+}
+
+enum Quantity<'a> {
+    Double(f64),
+    Exact(RBig),
+    Written(Numeral<'a>),
+}
+
+impl Operand<'_> {
+    pub fn json(&self) -> Cow<'_, str> {
+        match self {
+            Operand::Given(json) => json.to_text().into(),
+            Operand::Computed { json, .. } => json.into(),
+        }
+    }
+
+    /// As a sentence shows it.
+    pub fn describe(&self, lang: Lang) -> String {
+        match self {
+            Operand::Given(json) => describe(json, lang),
+            Operand::Computed { value, json, .. } => match value {
+                Value::Number(number) if !number.is_finite() => number_text(*number),
+                Value::Integer(integer) => shorten(integer.to_string(), SHOWN_CHARACTERS),
+                Value::Fraction(fraction) => shorten(fraction.to_string(), SHOWN_CHARACTERS),
+                Value::Word(word) => word.value().to_string(),
+                _ => Json::parse(json).map_or_else(|_| "…".to_owned(), |json| describe(&json, lang)),
+            },
+        }
+    }
+
+    fn quantity(&self) -> Option<Quantity<'_>> {
+        match self {
+            Operand::Given(json) => {
+                if let Json::Number(numeral) = **json {
+                    Some(Quantity::Written(numeral))
+                } else {
+                    None
+                }
+            }
+            Operand::Computed { value, .. } => match value {
+                Value::Number(number) => Some(Quantity::Double(*number)),
+                Value::Integer(integer) => Some(Quantity::Exact(integer.clone().into())),
+                Value::Fraction(fraction) => Some(Quantity::Exact(RBig::clone(fraction))),
+                Value::Word(word) => Some(Quantity::Exact(word.value().into())),
+                _ => None,
+            },
+        }
+    }
+}
+
+pub fn describe(json: &Json, lang: Lang) -> String {
+    match json {
+        Json::Null => lang.pick("ничто", "null").to_owned(),
+        Json::Bool(true) => lang.pick("да", "true").to_owned(),
+        Json::Bool(false) => lang.pick("нет", "false").to_owned(),
+        Json::String(text) => format!("«{}»", shorten(text.to_string(), SHOWN_CHARACTERS)),
+        _ => json.excerpt(SHOWN_CHARACTERS),
+    }
+}
+
+/// `None` if order is asked of what is not two numbers.
+pub fn holds<'a>(
+    program: &Program,
+    left: &Operand<'a>,
+    operator: Operator,
+    right: &Operand<'a>,
+) -> Option<bool> {
+    let quantities = left.quantity().zip(right.quantity());
+    let Operator::Order(comparison) = operator else {
+        let equal = quantities.map_or_else(|| same_data(program, left, right), |(a, b)| a.same(&b));
+        return Some(equal == (operator == Operator::Equal));
+    };
+    let (a, b) = quantities?;
+    Some(a.order(&b).is_some_and(match comparison {
+        Comparison::Less => Ordering::is_lt,
+        Comparison::AtMost => Ordering::is_le,
+        Comparison::Greater => Ordering::is_gt,
+        Comparison::AtLeast => Ordering::is_ge,
+    }))
+}
+
+impl Quantity<'_> {
+    fn nearest(&self) -> f64 {
+        match self {
+            Quantity::Double(number) => *number,
+            Quantity::Exact(exact) => exact.to_f64().value(),
+            Quantity::Written(numeral) => numeral.nearest(),
+        }
+    }
+
+    /// Digits beside a `число` mean the nearest one, as they do in a program. All else is exact.
+    fn order(&self, other: &Self) -> Option<Ordering> {
+        let exactly = |this: &Self, other: &Self| match (this, other) {
+            (Quantity::Written(_), Quantity::Double(_)) => None,
+            (Quantity::Written(numeral), _) => numeral.exact(),
+            (Quantity::Double(number), _) => RBig::try_from(*number).ok(),
+            (Quantity::Exact(exact), _) => Some(exact.clone()),
+        };
+        match exactly(self, other).zip(exactly(other, self)) {
+            Some((a, b)) => Some(a.cmp(&b)),
+            None => self.nearest().partial_cmp(&other.nearest()),
+        }
+    }
+
+    /// As `равен`: NaN equals itself, and 0 differs from −0.
+    fn same(&self, other: &Self) -> bool {
+        let (a, b) = (self.nearest(), other.nearest());
+        (a.is_nan() && b.is_nan())
+            || (self.order(other) == Some(Ordering::Equal) && a.is_sign_negative() == b.is_sign_negative())
+    }
+}
+
+fn same_data<'a>(program: &Program, left: &Operand<'a>, right: &Operand<'a>) -> bool {
+    use Operand::{Computed, Given};
+    match (left, right) {
+        (Given(a), Given(b)) => same_json(a, b),
+        (Computed { value: a, .. }, Computed { value: b, .. }) => a == b,
+        // The string "NaN" is a way to pass a number in, and is not that number.
+        (Computed { value: Value::Number(_), .. }, _) | (_, Computed { value: Value::Number(_), .. }) => {
+            false
+        }
+        (Computed { value, ty, .. }, Given(json)) | (Given(json), Computed { value, ty, .. }) => {
+            matches!((value, &**json), (Value::Nothing, Json::Null))
+                || from_json(program, json, &ty.erase()).is_ok_and(|given| given == *value)
+        }
+    }
+}
+
+fn same_json(left: &Json, right: &Json) -> bool {
+    with_stack(|| match (left, right) {
+        (Json::Null, Json::Null) => true,
+        (Json::Bool(a), Json::Bool(b)) => a == b,
+        (Json::String(a), Json::String(b)) => a == b,
+        (Json::Number(a), Json::Number(b)) => Quantity::Written(*a).same(&Quantity::Written(*b)),
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_json(a, b))
+        }
+        (Json::Object(a), Json::Object(b)) => {
+            let [mut a, mut b] = [&a.0, &b.0].map(|entries| entries.iter().collect::<Vec<_>>());
+            [&mut a, &mut b].into_iter().for_each(|entries| entries.sort_by(|x, y| x.0.cmp(&y.0)));
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && same_json(&a.1, &b.1))
+        }
+        _ => false,
+    })
+}

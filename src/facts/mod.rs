@@ -1,0 +1,173 @@
+//! Decisions on JSON facts. No solver is involved: every contract is checked as the functions run.
+
+mod answer;
+mod claim;
+mod compare;
+mod inquiry;
+mod refusal;
+mod totality;
+
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
+
+use crate::core::Program;
+use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::{Bilingual, Lang, Localize, Sources};
+use crate::eval::json::{Object, parse_object};
+use crate::eval::{Checks, Compiled, Limits, Machine};
+use crate::termination::Termination;
+use answer::object;
+use claim::{Claim, Term, Unparsed};
+use inquiry::{Callee, Inquiry};
+use refusal::Refusal;
+
+/// What messages call the snapshot.
+const SNAPSHOT: &str = "--facts";
+pub const MAX_SNAPSHOT_MIB: usize = 256;
+
+/// Claims that are ready to be decided on any number of snapshots.
+pub struct Question<'p> {
+    compiled: Compiled<'p>,
+    /// Each as it was written, and as it was understood.
+    claims: Vec<(String, Result<Prepared, Refusal>)>,
+    program_hash: String,
+    lang: Lang,
+    limits: Limits,
+}
+
+struct Prepared {
+    claim: Claim,
+    callees: [Callee; 2],
+}
+
+/// The answer for one snapshot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    allowed: bool,
+    json: String,
+}
+
+impl Decision {
+    /// Whether the snapshot was read and every claim holds on it.
+    pub fn is_allowed(&self) -> bool {
+        self.allowed
+    }
+
+    /// The whole answer on one line, as `flang facts` prints it: the reason and the steps for each
+    /// claim, and the SHA-256 of the program and of the snapshot.
+    pub fn json(&self) -> &str {
+        &self.json
+    }
+}
+
+impl<'p> Question<'p> {
+    pub(crate) fn new(
+        (program, termination, sources): (&'p Program, &'p Termination, &Sources),
+        claims: impl IntoIterator<Item = String>,
+        lang: Lang,
+        limits: Limits,
+    ) -> Self {
+        let callee = |term: &Term| {
+            let Term::Call { function, .. } = term else { return None };
+            let function = program.function_named(function)?;
+            Some(totality::require_total(program, termination, function).map(|()| function))
+        };
+        let prepare = |text: String| {
+            let claim = claim::parse(&text).map_err(|unparsed| match unparsed {
+                Unparsed::NoOperator => Refusal::NoOperator,
+                Unparsed::Term(text) => Refusal::BadTerm { text },
+            });
+            (text, claim.map(|claim| Prepared { callees: [&claim.left, &claim.right].map(callee), claim }))
+        };
+        let file_hashes: String = sources.texts().map(|text| sha256(text.as_bytes()) + "\n").collect();
+        Self {
+            compiled: Compiled::new(program, termination),
+            claims: claims.into_iter().map(prepare).collect(),
+            program_hash: sha256(file_hashes.as_bytes()),
+            lang,
+            limits,
+        }
+    }
+
+    /// Decides on `snapshot`, the bytes of one JSON object from fact names to values. This never
+    /// fails: whatever is wrong with the snapshot or a claim makes a decision that does not allow.
+    pub fn decide(&self, snapshot: &[u8]) -> Decision {
+        self.try_decide(snapshot).unwrap_or_else(|problem| self.refuse(&problem, Some(snapshot)))
+    }
+
+    /// The error is for a snapshot that is not a JSON object.
+    pub(crate) fn try_decide(&self, snapshot: &[u8]) -> Result<Decision, CallProblem> {
+        if snapshot.len() > MAX_SNAPSHOT_MIB << 20 {
+            return Err(Self::too_long());
+        }
+        let text = std::str::from_utf8(snapshot)
+            .map_err(|error| CallProblem::BadJson { flag: SNAPSHOT, detail: error.to_string() })?;
+        match parse_object(SNAPSHOT, text.trim_start_matches('\u{feff}')) {
+            Ok(facts) => Ok(self.answer(Ok(&facts), Some(snapshot))),
+            Err(problem @ CallProblem::RepeatedKey { .. }) => Ok(self.refuse(&problem, Some(snapshot))),
+            Err(problem) => Err(problem),
+        }
+    }
+
+    pub(crate) fn too_long() -> CallProblem {
+        CallProblem::TooLong { flag: SNAPSHOT, limit: MAX_SNAPSHOT_MIB }
+    }
+
+    pub(crate) fn refuse(&self, problem: &CallProblem, snapshot: Option<&[u8]>) -> Decision {
+        let problem = Bilingual::from_fn(|lang| format!("{} [{}]", problem.localize(lang), problem.code()));
+        self.answer(Err(Refusal::BadSnapshot { problem }), snapshot)
+    }
+
+    fn answer(&self, facts: Result<&Object, Refusal>, snapshot: Option<&[u8]>) -> Decision {
+        let mut machine =
+            Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: Default::default() });
+        let mut results = Vec::new();
+        for (text, prepared) in &self.claims {
+            let mut steps = String::new();
+            let outcome = facts.clone().and_then(|facts| {
+                let Prepared { claim, callees } = prepared.as_ref().map_err(Refusal::clone)?;
+                Inquiry { machine: &mut machine, facts, lang: self.lang, steps: &mut steps }
+                    .judge(claim, callees)
+            });
+            results.push((text, outcome, steps));
+        }
+
+        let allowed = facts.is_ok() && results.iter().all(|(_, outcome, _)| matches!(outcome, Ok((true, _))));
+        let mut json =
+            String::with_capacity(1024 + results.iter().map(|(.., steps)| steps.len() + 1024).sum::<usize>());
+        object(&mut json, |answer| {
+            let items = answer.flag("ok", allowed).key("results");
+            items.push('[');
+            for (claim, outcome, steps) in results {
+                let (holds, status, why) = match outcome {
+                    Ok((holds, why)) => (holds, if holds { "verified" } else { "refuted" }, why),
+                    Err(refusal) => (false, "refused", refusal.localize(self.lang)),
+                };
+                object(items, |result| {
+                    result
+                        .text("claim", claim)
+                        .flag("holds", holds)
+                        .text("why", &why)
+                        .key("steps")
+                        .extend(["[", &steps, "]"]);
+                    result.text("status", status);
+                });
+            }
+            items.push(']');
+            answer.text("programSha256", &self.program_hash);
+            match snapshot {
+                Some(snapshot) => answer.text("factsSha256", &sha256(snapshot)),
+                None => answer.json("factsSha256", "null"),
+            };
+        });
+        Decision { allowed, json }
+    }
+}
+
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
+        _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}

@@ -1,0 +1,41 @@
+//! A decision must come, so a claim may call only what is marked total and shown to be.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::refusal::Refusal;
+use crate::core::{ExprKind, FunctionId, Program};
+use crate::termination::Termination;
+
+pub fn require_total(program: &Program, termination: &Termination, entry: FunctionId) -> Result<(), Refusal> {
+    let name = |function: FunctionId| program.name(program[function].name).to_owned();
+    let mut caller_of = FxHashMap::from_iter([(entry, None)]);
+    let mut pending = VecDeque::from([entry]);
+    while let Some(function) = pending.pop_front() {
+        if !program[function].total {
+            let callers = std::iter::successors(caller_of[&function], |caller| caller_of[caller]);
+            let mut chain: Vec<_> = callers.map(|caller| format!("«{}»", name(caller))).collect();
+            chain.reverse();
+            return Err(match chain.is_empty() {
+                true => Refusal::NotTotal { function: name(function) },
+                false => Refusal::CalleeNotTotal { function: name(function), chain: chain.join(" → ") },
+            });
+        }
+        for expr in program.walk(program[function].body) {
+            if let ExprKind::Call { function: callee, .. }
+            | ExprKind::FunctionValue { function: callee, .. } = program[expr].kind
+            {
+                caller_of.entry(callee).or_insert_with(|| {
+                    pending.push_back(callee);
+                    Some(function)
+                });
+            }
+        }
+    }
+    if termination.terminates(entry) {
+        Ok(())
+    } else {
+        Err(Refusal::TerminationNotShown { function: name(entry) })
+    }
+}

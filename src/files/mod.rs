@@ -1,0 +1,11 @@
+//! Where sources come from. With `cli` and `serve`, this is all the I/O that there is.
+
+#![allow(clippy::disallowed_methods)]
+
+mod confined;
+mod disk;
+mod lines;
+
+pub use confined::{Confined, Sandbox};
+pub use disk::{Disk, expand, is_mask, project_root, read_source, unreadable};
+pub use lines::{Line, Lines};

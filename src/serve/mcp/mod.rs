@@ -1,0 +1,19 @@
+//! The Model Context Protocol over lines of JSON, for a server that has only tools.
+
+mod protocol;
+mod session;
+
+use serde_json::{Map, Value};
+
+pub use protocol::{Error, INVALID_PARAMS};
+pub use session::serve;
+
+pub type Arguments = Map<String, Value>;
+
+pub trait Tools: Sync {
+    /// The `tools` of `tools/list`. They never change.
+    fn list(&self) -> Vec<Value>;
+
+    /// Gives the result of `tools/call`. `cancelled` turns true when nobody waits for it any more.
+    fn call(&self, name: &str, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error>;
+}

@@ -1,0 +1,163 @@
+//! The tools of `flang --mcp-mode`.
+
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use flang_solver::Solver;
+use serde_json::{Value, json};
+
+use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools};
+use crate::diagnostic::Lang;
+use crate::eval::Limits;
+use crate::examine::Module;
+use crate::files::{Confined, Sandbox};
+use crate::prove::Extent;
+use crate::report::{Findings, Promise, unquoted};
+
+const CHECK: &str = "flang_check";
+const PROVE: &str = "flang_prove";
+/// What diagnostics and replay commands call the program, which has no file.
+const SOURCE_NAME: &str = "<source>";
+
+pub struct Verifier {
+    pub sandbox: Sandbox,
+    pub solver: Mutex<Box<dyn Solver + Send>>,
+    /// If none was chosen, a program is answered in its own language, and anything else in Russian.
+    pub lang: Option<Lang>,
+    pub limits: Limits,
+}
+
+impl Tools for Verifier {
+    fn list(&self) -> Vec<Value> {
+        let word = |russian, english| self.lang.unwrap_or_default().pick(russian, english);
+        let text = |description| json!({ "type": "string", "description": description });
+        let tool = |name, description, own: Vec<(&str, Value)>, required: &[&str]| {
+            let source = (
+                "source",
+                text(word("Полный текст программы на flang.", "The whole text of a flang program.")),
+            );
+            let files = json!({
+                "type": "object",
+                "additionalProperties": { "type": "string" },
+                "description": word("Соседние модули, которые программа использует: путь → текст.", "Neighbouring modules that the program uses: path → text."),
+            });
+            let format = json!({
+                "type": "string",
+                "enum": ["text", "json"],
+                "description": word("json — отчёт flang check --proof --json вместо текста.", "json gives the report of flang check --proof --json in place of prose."),
+            });
+            let properties: Value =
+                [source].into_iter().chain(own).chain([("files", files), ("format", format)]).collect();
+            json!({
+                "name": name,
+                "description": description,
+                "inputSchema": { "type": "object", "properties": properties, "required": required },
+                "annotations": { "readOnlyHint": true, "openWorldHint": false },
+            })
+        };
+        let check = word(
+            "Проверяет программу на flang: типы, завершаемость, примеры и все обещания. О каждом обещании говорит: доказано для всех входов, нарушено (с контрпримером) или не доказано. Исход читайте по первой строке; «сетка» — не доказательство.",
+            "Checks a flang program: types, termination, examples and every promise. Each promise is proved for all inputs, violated (with a counterexample) or unproved. The first line tells the outcome; a «grid» is not a proof.",
+        );
+        let prove = word(
+            "Доказывает или опровергает одно названное обещание программы на flang и отвечает одним абзацем. Остальные обещания не судятся, поэтому на большой программе это быстрее flang_check.",
+            "Proves or refutes one named promise of a flang program, and answers in a paragraph. Other promises are not judged, so on a large program this is faster than flang_check.",
+        );
+        let claim = text(word(
+            "Имя обещания из строки «обеспечивает» или «утверждение».",
+            "The promise's name, from its «ensures» or «proposition» line.",
+        ));
+        let of = text(word(
+            "Функция, чьё это обещание, если имя повторяется.",
+            "The function whose promise it is, if the name repeats.",
+        ));
+        vec![
+            tool(CHECK, check, Vec::new(), &["source"]),
+            tool(PROVE, prove, vec![("claim", claim), ("of", of)], &["source", "claim"]),
+        ]
+    }
+
+    fn call(&self, name: &str, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error> {
+        let call = Call::read(name, arguments, self.lang.unwrap_or_default())
+            .map_err(|message| Error::new(INVALID_PARAMS, message))?;
+        let module =
+            Module::load(Path::new(SOURCE_NAME), call.source, &Confined::new(&self.sandbox, call.files));
+        let lang = self.lang.unwrap_or(module.linked.lang);
+        let promise =
+            call.claim.map(|name| Promise::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
+
+        let extent = promise.as_ref().map_or(Extent::Everything, Promise::extent);
+        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        let verdicts =
+            module.typed().map(|typed| typed.prove(&extent, solver.as_mut(), cancelled)).unwrap_or_default();
+        let mut findings = Findings::new(&module, verdicts, self.limits, false);
+        promise.iter().for_each(|promise| findings.narrow_to(promise));
+        let text = match &promise {
+            _ if call.as_json => findings.json(lang).to_string(),
+            Some(promise) => findings.brief_on(promise, lang),
+            None => findings.brief(lang),
+        };
+        Ok(json!({ "content": [{ "type": "text", "text": text }] }))
+    }
+}
+
+struct Call<'a> {
+    source: &'a str,
+    claim: Option<&'a str>,
+    of: Option<&'a str>,
+    files: Vec<(&'a str, &'a str)>,
+    as_json: bool,
+}
+
+impl<'a> Call<'a> {
+    fn read(tool: &str, arguments: &'a Arguments, lang: Lang) -> Result<Self, String> {
+        let given = |key| arguments.get(key).filter(|value| !value.is_null());
+        let text = |key| given(key).and_then(Value::as_str).filter(|text| !text.is_empty());
+        if ![CHECK, PROVE].contains(&tool) {
+            return Err(say!(
+                lang,
+                "служба flang не знает средства «{tool}». Их два: {CHECK} и {PROVE}",
+                "the flang service has no tool «{tool}». It has two: {CHECK} and {PROVE}"
+            ));
+        }
+        let source = text("source").ok_or_else(|| {
+            say!(
+                lang,
+                "в запросе нет поля «source» — текста программы на flang",
+                "the request has no «source», the text of a flang program"
+            )
+        })?;
+        let claim = (tool == PROVE).then(|| {
+            text("claim").ok_or_else(|| {
+                say!(
+                    lang,
+                    "средству {PROVE} нужно поле «claim» — имя обещания",
+                    "{PROVE} needs «claim», the name of a promise"
+                )
+            })
+        });
+        let claim = claim.transpose()?;
+        let files = given("files").map_or(Some(Vec::new()), |files| {
+            files.as_object()?.iter().map(|(path, text)| Some((path.as_str(), text.as_str()?))).collect()
+        });
+        let files = files.ok_or_else(|| {
+            say!(
+                lang,
+                "поле «files» должно быть объектом: путь → текст",
+                "«files» must be an object from paths to texts"
+            )
+        })?;
+        let as_json = match given("format").map(Value::as_str) {
+            None | Some(Some("text")) => false,
+            Some(Some("json")) => true,
+            _ => {
+                return Err(say!(
+                    lang,
+                    "поле «format» бывает \"text\" или \"json\"",
+                    "«format» is \"text\" or \"json\""
+                ));
+            }
+        };
+        Ok(Call { source, claim, of: text("of"), files, as_json })
+    }
+}
