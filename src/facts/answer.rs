@@ -1,6 +1,7 @@
 //! The JSON of an answer, written straight to text: facts can be large, and their digits must survive.
 
 use super::claim::Term;
+use crate::eval::json::write_string;
 
 /// An object that is being written.
 pub struct Fields<'o> {
@@ -19,7 +20,7 @@ impl Fields<'_> {
     /// Starts a field, whose value the caller appends.
     pub fn key(&mut self, key: &str) -> &mut String {
         self.out.extend((!self.out.ends_with('{')).then_some(','));
-        quote(key, self.out);
+        write_string(key, self.out);
         self.out.push(':');
         self.out
     }
@@ -30,7 +31,7 @@ impl Fields<'_> {
     }
 
     pub fn text(&mut self, key: &str, text: &str) -> &mut Self {
-        quote(text, self.key(key));
+        write_string(text, self.key(key));
         self
     }
 
@@ -55,13 +56,5 @@ impl Fields<'_> {
             };
         });
         self
-    }
-}
-
-fn quote(text: &str, out: &mut String) {
-    if text.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
-        out.extend(["\"", text, "\""]);
-    } else {
-        out.push_str(&serde_json::Value::from(text).to_string());
     }
 }

@@ -20,7 +20,7 @@ pub struct Inquiry<'a, 'm> {
     pub machine: &'m mut Machine<'a>,
     pub facts: &'a Object<'a>,
     pub lang: Lang,
-    /// The items of the JSON array of steps.
+    /// The steps are appended to this, as the items of a JSON array.
     pub steps: &'m mut String,
 }
 

@@ -101,7 +101,7 @@ impl<'p> Question<'p> {
         if snapshot.len() > MAX_SNAPSHOT_MIB << 20 {
             return Err(Self::too_long());
         }
-        let text = std::str::from_utf8(snapshot)
+        let text = simdutf8::compat::from_utf8(snapshot)
             .map_err(|error| CallProblem::BadJson { flag: SNAPSHOT, detail: error.to_string() })?;
         match parse_object(SNAPSHOT, text.trim_start_matches('\u{feff}')) {
             Ok(facts) => Ok(self.answer(Ok(&facts), Some(snapshot))),
@@ -122,45 +122,30 @@ impl<'p> Question<'p> {
     fn answer(&self, facts: Result<&Object, Refusal>, snapshot: Option<&[u8]>) -> Decision {
         let mut machine =
             Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: Default::default() });
-        let mut results = Vec::new();
+        // The steps can be large and come late in the text, so what precedes them is inserted afterwards.
+        let mut json = String::with_capacity(2048 + 2 * snapshot.map_or(0, <[u8]>::len));
+        let mut allowed = facts.is_ok();
         for (text, prepared) in &self.claims {
-            let mut steps = String::new();
+            json.extend((!json.is_empty()).then_some(','));
+            let start = json.len();
             let outcome = facts.clone().and_then(|facts| {
                 let Prepared { claim, callees } = prepared.as_ref().map_err(Refusal::clone)?;
-                Inquiry { machine: &mut machine, facts, lang: self.lang, steps: &mut steps }
+                Inquiry { machine: &mut machine, facts, lang: self.lang, steps: &mut json }
                     .judge(claim, callees)
             });
-            results.push((text, outcome, steps));
-        }
-
-        let allowed = facts.is_ok() && results.iter().all(|(_, outcome, _)| matches!(outcome, Ok((true, _))));
-        let mut json =
-            String::with_capacity(1024 + results.iter().map(|(.., steps)| steps.len() + 1024).sum::<usize>());
-        object(&mut json, |answer| {
-            let items = answer.flag("ok", allowed).key("results");
-            items.push('[');
-            for (claim, outcome, steps) in results {
-                let (holds, status, why) = match outcome {
-                    Ok((holds, why)) => (holds, if holds { "verified" } else { "refuted" }, why),
-                    Err(refusal) => (false, "refused", refusal.localize(self.lang)),
-                };
-                object(items, |result| {
-                    result
-                        .text("claim", claim)
-                        .flag("holds", holds)
-                        .text("why", &why)
-                        .key("steps")
-                        .extend(["[", &steps, "]"]);
-                    result.text("status", status);
-                });
-            }
-            items.push(']');
-            answer.text("programSha256", &self.program_hash);
-            match snapshot {
-                Some(snapshot) => answer.text("factsSha256", &sha256(snapshot)),
-                None => answer.json("factsSha256", "null"),
+            let (holds, status, why) = match outcome {
+                Ok((holds, why)) => (holds, if holds { "verified" } else { "refuted" }, why),
+                Err(refusal) => (false, "refused", refusal.localize(self.lang)),
             };
-        });
+            allowed &= holds;
+            let mut head = String::new();
+            object(&mut head, |result| _ = result.text("claim", text).flag("holds", holds).text("why", &why));
+            json.insert_str(start, &format!(r#"{},"steps":["#, &head[..head.len() - 1]));
+            _ = write!(json, r#"],"status":"{status}"}}"#);
+        }
+        json.insert_str(0, &format!(r#"{{"ok":{allowed},"results":["#));
+        let facts_hash = snapshot.map_or("null".to_owned(), |snapshot| format!(r#""{}""#, sha256(snapshot)));
+        _ = write!(json, r#"],"programSha256":"{}","factsSha256":{facts_hash}}}"#, self.program_hash);
         Decision { allowed, json }
     }
 }

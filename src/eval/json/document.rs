@@ -22,14 +22,17 @@ pub enum Json<'a> {
     Null,
     Bool(bool),
     Number(Numeral<'a>),
+    /// Borrowed only if it needs no escapes.
     String(Cow<'a, str>),
-    Array(Vec<Json<'a>>),
+    Array(Box<[Json<'a>]>),
     Object(Object<'a>),
 }
 
 /// Keys are in Unicode normal form C, as the names of a program are.
 #[derive(Clone, Debug, Default)]
-pub struct Object<'a>(pub Vec<(Cow<'a, str>, Json<'a>)>);
+pub struct Object<'a>(pub Box<[Entry<'a>]>);
+
+type Entry<'a> = (Cow<'a, str>, Json<'a>);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Numeral<'a>(pub &'a str);
@@ -44,7 +47,12 @@ pub enum Malformed {
 
 impl<'a> Json<'a> {
     pub fn parse(text: &'a str) -> Result<Json<'a>, Malformed> {
-        let reader = Reader { unread: Cell::new(text), depth: Cell::new(0), refusal: RefCell::new(None) };
+        let reader = Reader {
+            unread: Cell::new(text),
+            entries: RefCell::default(),
+            depth: Cell::new(0),
+            refusal: RefCell::new(None),
+        };
         let mut deserializer = serde_json::Deserializer::from_str(text);
         deserializer.disable_recursion_limit();
         let parsed =
@@ -66,12 +74,12 @@ impl<'a> Json<'a> {
             Json::Null => out.push_str("null"),
             Json::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
             Json::Number(numeral) => out.push_str(numeral.0),
-            Json::String(text) => write_string(text, out),
+            Json::String(text) => write_text(text, out),
             Json::Array(items) => {
                 write_all(['[', ']'], items, out, limit, |item, out| item.write(out, limit))
             }
             Json::Object(object) => write_all(['{', '}'], &object.0, out, limit, |(key, value), out| {
-                write_string(key, out);
+                write_text(key, out);
                 out.push(':');
                 value.write(out, limit);
             }),
@@ -99,12 +107,25 @@ pub fn shorten(mut text: String, length: usize) -> String {
     text
 }
 
-/// Text borrowed from a document had no escapes there, and so needs none here.
 #[expect(clippy::ptr_arg)]
-fn write_string(text: &Cow<str>, out: &mut String) {
+fn write_text(text: &Cow<str>, out: &mut String) {
     match text {
-        Cow::Borrowed(plain) => out.extend(["\"", plain, "\""]),
-        Cow::Owned(escaped) => out.push_str(&serde_json::Value::from(escaped.as_str()).to_string()),
+        Cow::Borrowed(plain) => write_plain(plain, out),
+        Cow::Owned(any) => write_string(any, out),
+    }
+}
+
+fn write_plain(text: &str, out: &mut String) {
+    out.push('"');
+    out.push_str(text);
+    out.push('"');
+}
+
+pub fn write_string(text: &str, out: &mut String) {
+    if text.bytes().fold(true, |plain, byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\')) {
+        write_plain(text, out);
+    } else {
+        out.push_str(&serde_json::Value::from(text).to_string());
     }
 }
 
@@ -166,20 +187,27 @@ impl Numeral<'_> {
         Some(if exponent < 0 { RBig::from_parts(digits, scale) } else { (digits * scale).into() })
     }
 
+    pub fn is_integer(self) -> bool {
+        self.0.bytes().all(|byte| byte.is_ascii_digit()) || self.integer().is_some()
+    }
+
     pub fn integer(self) -> Option<IBig> {
         self.exact().filter(RBig::is_int).map(|whole| whole.trunc())
     }
 }
 
 /// Only marks, and letters beyond plain Cyrillic, can be outside the normal form.
+#[inline]
 pub fn normalized(text: Cow<str>) -> Cow<str> {
     let is_plain = text.bytes().fold(true, |plain, byte| plain & (byte < 0xCC || byte & 0xFE == 0xD0));
     if is_plain { text } else { Cow::Owned(text.nfc().collect()) }
 }
 
 struct Reader<'a> {
-    /// The text after the last numeral that was handed out.
+    /// The text after the last numeral or plain string that was handed out.
     unread: Cell<&'a str>,
+    /// Of the objects that are still open, so that each is allocated once and at its size.
+    entries: RefCell<Vec<Entry<'a>>>,
     depth: Cell<usize>,
     refusal: RefCell<Option<Malformed>>,
 }
@@ -252,6 +280,9 @@ impl<'a> Visitor<'a> for &Reader<'a> {
     }
 
     fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Json<'a>, E> {
+        // No numeral hides before the quotation mark that closes this string.
+        let unread = self.unread.get();
+        self.unread.set(&unread[text.as_ptr().addr() + text.len() + 1 - unread.as_ptr().addr()..]);
         Ok(Json::String(Cow::Borrowed(text)))
     }
 
@@ -268,10 +299,12 @@ impl<'a> Visitor<'a> for &Reader<'a> {
 
     fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> Result<Json<'a>, A::Error> {
         self.nested(|| {
-            let mut object = Object::default();
+            let first = self.entries.borrow().len();
             while let Some(Json::String(key)) = access.next_key_seed(self)? {
-                object.0.push((normalized(key), access.next_value_seed(self)?));
+                let entry = (normalized(key), access.next_value_seed(self)?);
+                self.entries.borrow_mut().push(entry);
             }
+            let object = Object(self.entries.borrow_mut().drain(first..).collect());
             match object.repeated_key() {
                 Some(key) => Err(self.refuse(Malformed::RepeatedKey(key.to_owned()))),
                 None => Ok(Json::Object(object)),

@@ -7,7 +7,7 @@ mod write;
 use crate::diagnostic::problem::CallProblem;
 use document::{MAX_DEPTH, Malformed};
 
-pub use document::{Json, Numeral, Object, normalized, shorten};
+pub use document::{Json, Numeral, Object, normalized, shorten, write_string};
 pub use read::from_json;
 pub use write::{NonFinite, to_json_text};
 

@@ -74,9 +74,7 @@ pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mis
         (Type::Bool | Type::Param(_), Json::Bool(flag)) => Some(Value::Bool(*flag)),
         (Type::Nothing | Type::Param(_), Json::Null) => Some(Value::Nothing),
         (Type::Text | Type::Param(_), Json::String(text)) => Some(Value::text(text)),
-        (Type::Number(kind), Json::Number(numeral)) if kind.is_integral() && numeral.integer().is_none() => {
-            None
-        }
+        (Type::Number(kind), Json::Number(numeral)) if kind.is_integral() && !numeral.is_integer() => None,
         (Type::Number(kind), _) => number(json).filter(|number| kind.admits(*number)).map(Value::Number),
         (Type::Param(_), Json::Number(_)) => number(json).map(Value::Number),
         (Type::BigInteger, _) => integer(json).map(Value::Integer),
