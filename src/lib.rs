@@ -38,6 +38,10 @@ mod serve;
 
 mod cli;
 
+#[cfg(feature = "testbed")]
+#[doc(hidden)]
+pub mod testbed;
+
 pub use cli::main;
 pub use facts::{Decision, Question};
 pub use rule::{Rule, RuleError};

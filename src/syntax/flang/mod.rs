@@ -5,6 +5,8 @@ mod lexer;
 mod listing;
 mod names;
 mod parser;
+#[cfg(any(test, feature = "testbed"))]
+mod print;
 mod quoted;
 mod spelling;
 #[cfg(test)]
@@ -13,4 +15,6 @@ mod tests;
 pub use listing::{keyword_id, list_tokens};
 pub use names::{builtin_type, builtin_type_names, stem, variable_key};
 pub use parser::{module_name, parse, parse_input};
+#[cfg(any(test, feature = "testbed"))]
+pub use print::{outline, print};
 pub use spelling::iteration_keyword;
