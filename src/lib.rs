@@ -30,6 +30,8 @@ mod prove;
 
 mod examine;
 
+mod crosscheck;
+
 mod report;
 
 mod rule;

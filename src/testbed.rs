@@ -1,33 +1,124 @@
-//! What the integration tests need from inside the crate. Not a stable interface.
+//! What the `fuzz` crate needs of the internals. None of it is a stable interface.
 
-use crate::diagnostic::{Diagnostic, Lang, Localize, Sources};
-use crate::syntax::flang;
-use crate::syntax::tree::Module;
+use std::path::Path;
 
-/// The source printed from its tree, or its diagnostics.
-pub fn reprint(source: &str, english: bool) -> Result<String, String> {
-    let lang = if english { Lang::En } else { Lang::Ru };
-    parse_cleanly(source).map(|module| flang::print(&module, lang))
+use flang_solver::{Answer, Query, Solver};
+
+use crate::crosscheck::{Options, Target};
+use crate::diagnostic::{Diagnostic, Lang, Sources};
+use crate::eval::Limits;
+use crate::examine::Module;
+use crate::facts::Question;
+use crate::files::{Confined, Sandbox};
+use crate::report::{Findings, Style, mismatch_diagnostic, render_diagnostic};
+use crate::syntax::{flang, tree};
+use crate::verdict::{Standing, Verdicts};
+
+const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 20 };
+
+/// What became of the claims of one program.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub proved_by_solver: usize,
+    pub proved_without_solver: usize,
+    pub violated: usize,
+    pub open: usize,
+    /// How many inputs the encoding was compared with the evaluator on.
+    pub comparisons: usize,
+    pub mismatches: Vec<String>,
 }
 
-/// The tree of the source without positions and keyword language, or its diagnostics.
-pub fn tree(source: &str) -> Result<String, String> {
-    parse_cleanly(source).map(|module| flang::outline(&module))
+fn load(source: &str) -> Module {
+    let nowhere = Sandbox { base: "/".into(), root: None };
+    Module::load(Path::new("<source>"), source, &Confined::new(&nowhere, []))
 }
 
-fn parse_cleanly(source: &str) -> Result<Module, String> {
+fn describe(diagnostics: &[Diagnostic], sources: &Sources) -> String {
+    diagnostics
+        .iter()
+        .map(|it| render_diagnostic(it, sources, Lang::En, Style::Line))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// Caps the budget of each query. A campaign gains more from many programs than from the few claims
+/// that need a long search.
+struct Hasty<'s>(&'s mut dyn Solver);
+
+impl Solver for Hasty<'_> {
+    fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
+        self.0.solve(&query.capped(100_000), interrupted)
+    }
+}
+
+/// Proves `source` and runs the checks of `flang fuzz`. The error is that it is not well typed and total.
+pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver) -> Result<Tally, String> {
+    let (module, solver) = (load(source), &mut Hasty(solver));
+    let problems = describe(&module.diagnostics(), &module.linked.sources);
+    let target = problems
+        .is_empty()
+        .then(|| Target::new(module, &|_, _| true, solver, &|| false))
+        .flatten()
+        .ok_or(problems)?;
+    let mut tally = Tally::default();
+    for verdict in &target.verdicts.claims {
+        *match &verdict.standing {
+            Standing::Proved(proof) if proof.by_solver => &mut tally.proved_by_solver,
+            Standing::Proved(_) => &mut tally.proved_without_solver,
+            Standing::Violated(_) => &mut tally.violated,
+            Standing::Conditional { .. } | Standing::Open(_) => &mut tally.open,
+        } += 1;
+    }
+    for owner in &target.owners {
+        let report = target.fuzz(*owner, &[], Options { seed, cases, out_of_time: &|| false }, solver);
+        tally.comparisons += report.compared;
+        let diagnostics =
+            report.mismatches.iter().map(|mismatch| mismatch_diagnostic(&target.program, *owner, mismatch));
+        tally.mismatches.extend(diagnostics.map(|diagnostic| describe(&[diagnostic], &target.sources)));
+    }
+    Ok(tally)
+}
+
+/// Everything that `flang check` does without the solver, with every view of the result.
+pub fn exercise_source(bytes: &[u8]) {
+    let module = load(&String::from_utf8_lossy(bytes));
+    let findings = Findings::new(&module, Verdicts::default(), SMALL_LIMITS, false);
+    for (lang, style) in [(Lang::Ru, Style::Line), (Lang::En, Style::Snippet { color: true })] {
+        findings
+            .diagnostics
+            .iter()
+            .for_each(|it| _ = render_diagnostic(it, &module.linked.sources, lang, style));
+        _ = (findings.opening_lines(lang), findings.ledger(lang), findings.json(lang));
+    }
+    module.linked.ast_json();
+}
+
+/// The answer of `flang facts`, or the diagnostics of a program that does not type-check.
+pub fn exercise_facts(source: &str, claim: &str, snapshot: &[u8]) -> String {
+    let module = load(source);
+    let Some(typed) = module.typed() else { return describe(&module.diagnostics(), &module.linked.sources) };
+    let question = Question::new(
+        (typed.program, typed.termination, typed.sources),
+        [claim.to_owned()],
+        Lang::En,
+        SMALL_LIMITS,
+    );
+    question.decide(snapshot).json().to_owned()
+}
+
+fn parse(source: &str) -> Result<tree::Module, String> {
     let mut sources = Sources::default();
-    let file = sources.add("", source);
+    let file = sources.add("<source>", source);
     let (module, diagnostics) = flang::parse(&sources, file);
-    let describe = |diagnostic: &Diagnostic| {
-        let at = sources.position(diagnostic.span.unwrap_or_default());
-        format!(
-            "{}:{}: {}: {}\n",
-            at.line,
-            at.column,
-            diagnostic.code(),
-            diagnostic.problem.localize(Lang::En)
-        )
-    };
-    if diagnostics.is_empty() { Ok(module) } else { Err(diagnostics.iter().map(describe).collect()) }
+    if diagnostics.is_empty() { Ok(module) } else { Err(describe(&diagnostics, &sources)) }
+}
+
+/// `source`, parsed and printed again with the keywords of one language.
+pub fn reprint(source: &str, english: bool) -> Result<String, String> {
+    Ok(flang::print(&parse(source)?, if english { Lang::En } else { Lang::Ru }))
+}
+
+/// The syntax tree of `source`, without positions or the language of its keywords.
+pub fn tree(source: &str) -> Result<String, String> {
+    Ok(flang::outline(&parse(source)?))
 }

@@ -19,6 +19,11 @@ pub struct Query {
 }
 
 impl Query {
+    /// The same query with a budget of at most `budget`.
+    pub fn capped(&self, budget: u32) -> Query {
+        Query { budget: budget.min(self.budget), ..self.clone() }
+    }
+
     pub fn script(&self) -> &str {
         &self.script
     }

@@ -1,6 +1,7 @@
 //! Commands and flags.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
@@ -15,7 +16,8 @@ Exit codes:
   2  a bad call, or declarations that are not judged
   3  nothing is wrong, but something is unproved
   4  check --fast passed
-  5  the memory limit was reached";
+  5  the memory limit was reached
+  6  fuzz found that the solver and the evaluator disagree";
 
 /// Proves the promises of flang programs, or finds an input that breaks them
 #[derive(Parser)]
@@ -44,6 +46,8 @@ pub enum Command {
     Run(Run),
     /// Decide claims on a JSON snapshot of facts, with no solver
     Facts(Facts),
+    /// Test claims on generated inputs, and the solver against the evaluator
+    Fuzz(Fuzz),
     /// Print the linked program as JSON
     Ast(Ast),
     /// Print the tokens of a file, or look a keyword up
@@ -176,6 +180,37 @@ pub struct Facts {
 }
 
 #[derive(Args)]
+pub struct Fuzz {
+    /// Files, or directories to search
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Repeats an earlier run [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// New admissible inputs for each function and proposition [default: 200, or no limit with --time]
+    #[arg(long, value_name = "N")]
+    pub cases: Option<usize>,
+    /// Stop after about this long in all
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// Threads, each with a solver [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Take only the I-th of N parts of the work, counting from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(u64, u64)>,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also write them as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Replay the failures saved here first, and save new ones
+    #[arg(long, value_name = "DIR")]
+    pub corpus: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Service {
     /// Serve the Model Context Protocol on standard input and output
     #[arg(long)]
@@ -217,6 +252,19 @@ fn language(text: &str) -> Result<Lang, &'static str> {
 
 fn unproven(text: &str) -> Result<Unproven, &'static str> {
     settings::parse_unproven(text).ok_or(settings::POLICIES)
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| *seconds > 0.0 && *seconds < 1e9)
+        .map(Duration::from_secs_f64)
+        .ok_or("60, 0.5, …")
+}
+
+fn shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let parsed = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    parsed.filter(|(index, count)| (1..=*count).contains(index)).ok_or("I/N, 1 ≤ I ≤ N")
 }
 
 fn bytes(text: &str) -> Result<usize, &'static str> {

@@ -5,8 +5,11 @@
 mod arguments;
 mod check;
 mod console;
+mod corpus;
 mod facts;
+mod fuzz;
 mod inspect;
+mod jobs;
 mod mcp;
 mod replay;
 mod run;
@@ -72,6 +75,7 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::Test(command) => test::execute(command, context),
         Command::Run(command) => run::execute(command, context),
         Command::Facts(command) => facts::execute(command, context),
+        Command::Fuzz(command) => fuzz::execute(command, context),
         Command::Ast(command) => inspect::ast(command, context),
         Command::Tokens(command) => inspect::tokens(command, context),
     }

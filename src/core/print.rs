@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Write};
 
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, UnsignedAbs};
+
 use super::{Name, NumberKind, Program, Type, Value, with_stack};
 use crate::diagnostic::Lang;
 
@@ -11,9 +14,22 @@ pub fn value_source(program: &Program, value: &Value, lang: Lang) -> String {
     Printer::print(program, lang, 16 << 20, |printer| printer.value(value))
 }
 
+/// Like [`value_source`], but with no arithmetic in it, as an example's values must be written.
+pub fn example_source(program: &Program, value: &Value, lang: Lang) -> String {
+    Printer::print(program, lang, 16 << 20, |printer| {
+        printer.in_example = true;
+        printer.value(value)
+    })
+}
+
 /// As much of [`value_source`] as suits a message.
 pub fn value_excerpt(program: &Program, value: &Value, lang: Lang) -> String {
     Printer::print(program, lang, 1000, |printer| printer.value(value))
+}
+
+/// `name` in guillemets, with escapes.
+pub fn name_source(program: &Program, name: &str) -> String {
+    Printer::print(program, Lang::En, 1 << 16, |printer| printer.quoted('«', name.chars(), '»'))
 }
 
 /// `type_params` are those of the declaration that `ty` is from.
@@ -26,11 +42,20 @@ pub fn number_text(number: f64) -> String {
     ryu_js::Buffer::new().format(number).to_owned()
 }
 
+/// An exact integer is written as its digits in base 2^22, least significant first.
+pub const DIGIT_BITS: usize = 22;
+
+pub fn digits(natural: &UBig) -> Vec<u32> {
+    let digit = |lowest: usize| (0..DIGIT_BITS).map(|bit| u32::from(natural.bit(lowest + bit)) << bit).sum();
+    (0..natural.bit_len()).step_by(DIGIT_BITS).map(digit).collect()
+}
+
 struct Printer<'p> {
     program: &'p Program,
     lang: Lang,
     text: String,
     limit: usize,
+    in_example: bool,
 }
 
 /// Fails once the text is over the limit, which ends the walk.
@@ -51,7 +76,7 @@ impl<'p> Printer<'p> {
         limit: usize,
         walk: impl FnOnce(&mut Self) -> fmt::Result,
     ) -> String {
-        let mut printer = Printer { program, lang, text: String::new(), limit };
+        let mut printer = Printer { program, lang, text: String::new(), limit, in_example: false };
         if walk(&mut printer).is_err() {
             printer.text.push('…');
         }
@@ -65,10 +90,22 @@ impl<'p> Printer<'p> {
     fn value(&mut self, value: &Value) -> fmt::Result {
         let program = self.program;
         match value {
+            Value::Number(number) if self.in_example && number.is_nan() => self.say("не число", "nan"),
+            Value::Number(f64::INFINITY) if self.in_example => self.say("бесконечность", "infinity"),
+            Value::Number(f64::NEG_INFINITY) if self.in_example => {
+                self.say("минус бесконечность", "minus infinity")
+            }
             Value::Number(number) => self.number(*number),
             Value::Integer(integer) => write!(self, "{integer}"),
             Value::Fraction(fraction) if fraction.denominator().is_one() => {
                 write!(self, "{}", fraction.numerator())
+            }
+            Value::Fraction(fraction) if self.in_example => {
+                write!(
+                    self,
+                    "{:?}",
+                    [digits(&fraction.numerator().unsigned_abs()), digits(fraction.denominator())]
+                )
             }
             Value::Fraction(fraction) => self.quotient(fraction.numerator(), fraction.denominator()),
             Value::Word(word) => write!(self, "{} {}", word.ty(), word.value()),

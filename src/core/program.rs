@@ -168,6 +168,21 @@ impl Program {
         }
     }
 
+    pub fn name_of(&self, owner: Owner) -> &str {
+        self.name(match owner {
+            Owner::Function(function) => self[function].name,
+            Owner::Statement(statement) => self[statement].claim.name,
+        })
+    }
+
+    /// Of its header.
+    pub fn span_of(&self, owner: Owner) -> Span {
+        match owner {
+            Owner::Function(function) => self[function].span,
+            Owner::Statement(statement) => self[statement].claim.span,
+        }
+    }
+
     pub fn claims_of(&self, owner: Owner) -> Vec<ClaimId> {
         match owner {
             Owner::Function(function) => {

@@ -54,6 +54,7 @@ codes! {
     ProofUnknownVar = "PROOF_UNKNOWN_VAR",
     ProofVarType = "PROOF_VAR_TYPE",
     ProofUnfinished = "PROOF_UNFINISHED",
+    SolverMismatch = "SOLVER_MISMATCH",
     Fault = "FAULT",
     Cli = "CLI",
     Memory = "MEMORY",

@@ -3,13 +3,14 @@
 //! Each call has a frame of registers, the first of which hold its arguments. A caller puts the
 //! arguments in its own last registers, and the callee's frame starts there.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::core::{Arithmetic, Comparison, ConstructorId, ExprId, FunctionId, Literal, Prim, Program, Type};
 
 /// A program ready to run. It holds no values, so threads can share it.
 pub struct Compiled<'p> {
     pub(super) program: &'p Program,
+    pub(super) traced: FxHashSet<ExprId>,
     pub(super) code: Vec<Op<'p>>,
     /// The expression that each instruction came from.
     pub(super) sites: Vec<ExprId>,
@@ -135,6 +136,8 @@ pub(super) enum Op<'p> {
     NoWitness,
     /// Notes that a claim now depends on this instruction's expression.
     Focus,
+    /// Notes that this instruction's expression was entered.
+    Trace,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -174,9 +177,13 @@ impl Op<'_> {
             | Op::MeasureGuard { params: all, .. } => all.iter_mut().collect(),
             Op::Update { record, fields, .. } => [record].into_iter().chain(values(fields)).collect(),
             Op::Closure { captures, .. } => values(captures).collect(),
-            Op::Jump { .. } | Op::NoMatch | Op::Next { .. } | Op::Call { .. } | Op::NoWitness | Op::Focus => {
-                Vec::new()
-            }
+            Op::Jump { .. }
+            | Op::NoMatch
+            | Op::Next { .. }
+            | Op::Call { .. }
+            | Op::NoWitness
+            | Op::Focus
+            | Op::Trace => Vec::new(),
         }
     }
 

@@ -17,8 +17,18 @@ use crate::termination::{Guard, Termination};
 
 impl<'p> Compiled<'p> {
     pub fn new(program: &'p Program, termination: &Termination) -> Compiled<'p> {
+        Self::tracing(program, termination, FxHashSet::default())
+    }
+
+    /// Also records which of the `traced` [`branches`] a machine enters.
+    pub fn tracing(
+        program: &'p Program,
+        termination: &Termination,
+        traced: FxHashSet<ExprId>,
+    ) -> Compiled<'p> {
         let mut compiled = Compiled {
             program,
+            traced,
             code: Vec::new(),
             sites: Vec::new(),
             constants: COMMON_CONSTANTS.into(),
@@ -45,6 +55,14 @@ impl<'p> Compiled<'p> {
         }
         compiled
     }
+}
+
+/// The arms of every `если` and `разбор` in `root`.
+pub fn branches(program: &Program, root: ExprId) -> impl Iterator<Item = ExprId> + '_ {
+    let choices = program
+        .walk(root)
+        .filter(|expr| matches!(program[*expr].kind, ExprKind::If { .. } | ExprKind::Match { .. }));
+    choices.flat_map(|choice| program[choice].kind.children().into_iter().skip(1))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -183,6 +201,9 @@ impl<'c, 'p> Compiler<'c, 'p> {
     fn focus(&mut self, expr: ExprId) {
         if self.sub_claims.contains(&expr) {
             self.emit(expr, Op::Focus);
+        }
+        if self.out.traced.contains(&expr) {
+            self.emit(expr, Op::Trace);
         }
     }
 

@@ -223,6 +223,7 @@ impl Machine<'_> {
             Op::Refine { value } if self.watch != Watch::Nothing => self.check_refinement(value, *at)?,
             Op::Refine { .. } => {}
             Op::NoWitness => return Err(RuntimeProblem::NoWitness.into()),
+            Op::Trace => _ = self.entered.insert(self.site(*at)),
             Op::Focus => self.focus = Some(self.site(*at)),
         }
         Ok(Flow::Continue)

@@ -1,5 +1,7 @@
 //! The ways into an evaluation.
 
+use rustc_hash::FxHashSet;
+
 use super::bytecode::{Compiled, Routine};
 use super::checks::{Checks, Promise, Watch};
 use super::execute::Frame;
@@ -22,6 +24,8 @@ pub struct Machine<'c> {
     pub(super) promises: Vec<Promise>,
     /// The part of a claim that was entered last.
     pub(super) focus: Option<ExprId>,
+    /// The traced branches that any run has entered since this was last emptied.
+    pub entered: FxHashSet<ExprId>,
 }
 
 impl<'c> Machine<'c> {
@@ -35,6 +39,7 @@ impl<'c> Machine<'c> {
             frames: Vec::new(),
             promises: Vec::new(),
             focus: None,
+            entered: FxHashSet::default(),
         }
     }
 

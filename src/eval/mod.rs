@@ -19,6 +19,7 @@ mod stop;
 
 pub use bytecode::Compiled;
 pub use checks::Checks;
+pub use compile::branches;
 pub use constant::constant;
 pub use example::{ExampleFailure, run_example};
 pub use judge::{Judgement, failing_part, is_fault_of_input, judge};

@@ -105,3 +105,20 @@ pub fn expand(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
     paths.dedup();
     if paths.is_empty() { Err(CallProblem::NoSources { pattern }) } else { Ok(paths) }
 }
+
+/// Writes beside `path` and renames, so that nobody ever reads half of it.
+pub fn write_whole(path: &Path, text: &str) -> Result<(), CallProblem> {
+    let write = || {
+        // Renaming would replace a link or a device, where writing through it is meant.
+        if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return fs::write(path, text);
+        }
+        path.parent().map(fs::create_dir_all).transpose()?;
+        let draft = path.with_extension(format!("draft-{}", std::process::id()));
+        fs::write(&draft, text).and_then(|()| fs::rename(&draft, path))
+    };
+    write().map_err(|error| CallProblem::Unwritable {
+        path: path.display().to_string(),
+        detail: error.to_string(),
+    })
+}

@@ -7,5 +7,5 @@ mod disk;
 mod lines;
 
 pub use confined::{Confined, Sandbox};
-pub use disk::{Disk, expand, is_mask, project_root, read_source, unreadable};
+pub use disk::{Disk, expand, is_mask, project_root, read_source, unreadable, write_whole};
 pub use lines::{Line, Lines};

@@ -4,6 +4,7 @@ mod domain;
 mod edges;
 mod functions;
 mod inhabited;
+mod mutate;
 mod random;
 mod reach;
 mod scalars;
@@ -13,6 +14,7 @@ use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 pub use inhabited::inhabited;
+pub use mutate::Mutator;
 pub use shrink::shrink;
 
 use crate::core::{Owner, Program, Value};
@@ -38,6 +40,15 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// Passes over all but about `count` of the edge combinations, evenly, so that a short run also
+    /// gets to random inputs.
+    pub fn with_edges(mut self, count: usize, offset: u64) -> Inputs {
+        let stride = self.edges.len().div_ceil(count.max(1)).max(1);
+        self.edges =
+            self.edges.skip(offset as usize % stride).step_by(stride).collect::<Vec<_>>().into_iter();
+        self
+    }
+
     pub fn new(program: &Program, termination: &Termination, owner: Owner, seed: u64) -> Inputs {
         let mut domain = Domain::new(program, termination, owner);
         let params = program.scope(owner).params();
@@ -48,13 +59,14 @@ impl Inputs {
             .find(|rows| !rows.is_empty());
         let strategies = (1..=LARGEST_SIZE).filter_map(|size| domain.random_row(&parts(size))).collect();
 
-        let seed =
-            [seed.to_le_bytes(), seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1).to_le_bytes()];
-        let config = Config { failure_persistence: None, ..Config::default() };
-        let runner =
-            TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::XorShift, seed.as_flattened()));
-        Inputs { edges: edges.unwrap_or_default().into_iter(), strategies, runner, drawn: 0 }
+        Inputs { edges: edges.unwrap_or_default().into_iter(), strategies, runner: runner(seed), drawn: 0 }
     }
+}
+
+fn runner(seed: u64) -> TestRunner {
+    let seed = [seed.to_le_bytes(), seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1).to_le_bytes()];
+    let config = Config { failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::XorShift, seed.as_flattened()))
 }
 
 impl Iterator for Inputs {

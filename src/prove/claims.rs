@@ -35,10 +35,10 @@ impl Prover<'_> {
         for (mut evidence, vacuity) in claims {
             let claim = evidence.claim;
             let standing = match results.remove(&Property::Claim(claim)) {
-                Some((Attempt::Proved { lemmas, by_invariant }, inductive)) => {
+                Some((Attempt::Proved { lemmas, by_invariant, by_solver }, inductive)) => {
                     let induction =
                         inductive.then_some(Induction::Recursion).or(by_invariant.then_some(Induction::Fold));
-                    Standing::Proved(Proof { induction, lemmas: claims_among(&lemmas) })
+                    Standing::Proved(Proof { by_solver, induction, lemmas: claims_among(&lemmas) })
                 }
                 Some((Attempt::Stuck(obstacle), _)) => {
                     let standing = (obstacle != Obstacle::Budget)

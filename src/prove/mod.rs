@@ -3,6 +3,7 @@
 //! Only `logic`, `encode`, `lower` and `induction::fold` can make a proof wrong, and each says so.
 //! The rest decides what to try. Only `refute` can say "violated", and only by running the evaluator.
 
+mod audit;
 mod claims;
 mod encode;
 mod induction;
@@ -17,7 +18,9 @@ mod vacuity;
 use flang_solver::Solver;
 use rustc_hash::FxHashMap;
 
+pub use audit::Audit;
 pub use plan::Extent;
+pub use refute::{describe_input, shrink};
 
 use crate::core::{FunctionId, Owner, Program};
 use crate::eval::Compiled;
@@ -35,13 +38,22 @@ pub struct Subject<'a> {
     pub compiled: &'a Compiled<'a>,
 }
 
-/// Works callees first, so that what is proved of a function is a lemma for its callers.
 pub fn verify(
     subject: Subject,
     extent: &Extent,
     solver: &mut dyn Solver,
     interrupted: &dyn Fn() -> bool,
 ) -> Verdicts {
+    verify_with_lemmas(subject, extent, solver, interrupted).0
+}
+
+/// Works callees first, so that what is proved of a function is a lemma for its callers.
+pub fn verify_with_lemmas(
+    subject: Subject,
+    extent: &Extent,
+    solver: &mut dyn Solver,
+    interrupted: &dyn Fn() -> bool,
+) -> (Verdicts, Knowledge) {
     let program = subject.program;
     let plan = Plan::new(subject, extent);
     let (mut knowledge, mut verdicts) = (Knowledge::default(), Verdicts::default());
@@ -68,11 +80,12 @@ pub fn verify(
     verdicts.claims.sort_by_key(|verdict| program.claim(verdict.claim).span);
     verdicts.faults.sort_by_key(|fault| program[fault.site].span);
     verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-    verdicts
+    (verdicts, knowledge)
 }
 
+/// Everything that a run proved, the helpers that no report shows included.
 #[derive(Default)]
-struct Knowledge {
+pub struct Knowledge {
     proved: FxHashMap<Owner, Vec<Property>>,
     /// Claims that are neither proved nor violated.
     open: FxHashMap<Owner, Vec<Property>>,

@@ -35,6 +35,7 @@ pub enum Attempt {
     Proved {
         lemmas: Vec<Property>,
         by_invariant: bool,
+        by_solver: bool,
     },
     /// The replay accepted this input.
     Refuted(Vec<Value>),
@@ -91,8 +92,12 @@ impl<'s, 'p> Search<'s, 'p> {
                     continue;
                 }
                 match self.ask(goal, &formula, layer, effort.arithmetic, replay)? {
-                    Reply::Valid => {
-                        return Ok(Attempt::Proved { lemmas: expansion.used, by_invariant: false });
+                    Reply::Valid { by_solver } => {
+                        return Ok(Attempt::Proved {
+                            lemmas: expansion.used,
+                            by_invariant: false,
+                            by_solver,
+                        });
                     }
                     Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
                     Reply::Spurious => obstacle = explain(logic, &expansion),
@@ -117,7 +122,7 @@ impl<'s, 'p> Search<'s, 'p> {
             return Ok(match self.climb(&strengthened, Effort { invariants: false, ..effort }, replay)? {
                 Attempt::Proved { mut lemmas, .. } => {
                     lemmas.extend(expansion.used);
-                    Attempt::Proved { lemmas, by_invariant: true }
+                    Attempt::Proved { lemmas, by_invariant: true, by_solver: true }
                 }
                 other => other,
             });
@@ -129,7 +134,9 @@ impl<'s, 'p> Search<'s, 'p> {
             && Layer::for_formula(logic, &shallow).contains(&Layer::Floats)
         {
             match self.ask(goal, &shallow, Layer::Floats, effort.floats, replay)? {
-                Reply::Valid => return Ok(Attempt::Proved { lemmas: expansion.used, by_invariant: false }),
+                Reply::Valid { by_solver } => {
+                    return Ok(Attempt::Proved { lemmas: expansion.used, by_invariant: false, by_solver });
+                }
                 Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
                 Reply::OverBudget => obstacle = Obstacle::Budget,
                 Reply::Spurious => {}
@@ -148,11 +155,11 @@ impl<'s, 'p> Search<'s, 'p> {
     ) -> Encoded<Reply> {
         let logic = &self.encoder.logic;
         if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
-            return Ok(Reply::Valid);
+            return Ok(Reply::Valid { by_solver: false });
         }
         let query = layer.query(logic, formula, &model::variables(logic, &goal.inputs), budget)?;
         match self.solver.solve(&query, self.interrupted) {
-            Answer::Unsatisfiable => Ok(Reply::Valid),
+            Answer::Unsatisfiable => Ok(Reply::Valid { by_solver: true }),
             Answer::Satisfiable(values) => {
                 let confirmed = model::candidates(logic, layer, &goal.inputs, &values)
                     .into_iter()
@@ -167,7 +174,9 @@ impl<'s, 'p> Search<'s, 'p> {
 }
 
 enum Reply {
-    Valid,
+    Valid {
+        by_solver: bool,
+    },
     Refuted(Vec<Value>),
     /// There is a model, but the evaluator does not confirm it.
     Spurious,

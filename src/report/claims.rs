@@ -4,7 +4,7 @@ use super::wording::{counted, inline_source, shell_word};
 use crate::core::print::type_source;
 use crate::core::{ClaimId, Program};
 use crate::diagnostic::problem::ProofProblem;
-use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position};
+use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Sources};
 use crate::examine::Typed;
 use crate::verdict::{Counterexample, Induction, Input, Obstacle, Standing, Verdict, Verdicts, Violation};
 
@@ -45,7 +45,10 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: L
                     "доказано индукцией по «{subject}»: {inputs}",
                     "proved by induction on «{subject}»: {inputs}"
                 ),
-                None => say!(lang, "доказано решателем: {inputs}", "proved by the solver: {inputs}"),
+                None if proof.by_solver => {
+                    say!(lang, "доказано решателем: {inputs}", "proved by the solver: {inputs}")
+                }
+                None => say!(lang, "доказано упрощением: {inputs}", "proved by simplification: {inputs}"),
             }
         }
         Standing::Conditional { .. } => {
@@ -170,7 +173,7 @@ pub(super) fn details(typed: Typed, claim: ClaimId, violation: &Violation, lang:
             None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
         });
         lines.extend(counterexample.cause.as_ref().map(|cause| cause.localize(lang)));
-        let command = replay_command(typed, claim, counterexample, lang);
+        let command = replay_command(typed.program, typed.sources, claim, &counterexample.input, lang);
         lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
     }
     lines
@@ -181,18 +184,19 @@ pub(super) fn failing_part(typed: Typed, counterexample: &Counterexample) -> Str
 }
 
 pub(super) fn input_json(input: &Input, lang: Lang) -> serde_json::Value {
-    input.0.iter().map(|(name, value)| (name.clone(), value.localize(lang))).collect()
+    input.in_language(lang).into_iter().collect()
 }
 
 pub(super) fn replay_command(
-    typed: Typed,
+    program: &Program,
+    sources: &Sources,
     claim: ClaimId,
-    counterexample: &Counterexample,
+    input: &Input,
     lang: Lang,
 ) -> String {
-    let (program, file) = (typed.program, typed.sources.path(FileId::ROOT));
+    let file = sources.path(FileId::ROOT);
     let file = if file.starts_with('-') { format!("./{file}") } else { file.to_owned() };
-    let input = input_json(&counterexample.input, lang).to_string();
+    let input = input_json(input, lang).to_string();
     let mut words = vec!["flang", "replay", &file, "--claim", program.name(program.claim(claim).name)];
     words.extend(function_name(program, claim).into_iter().flat_map(|function| ["--of", function]));
     words.extend(["--input", &input]);

@@ -19,6 +19,8 @@ pub enum Status {
     NotJudged,
     OutOfMemory,
     Rejected,
+    /// The solver and the evaluator disagree.
+    Mismatch,
 }
 
 impl Status {
@@ -30,6 +32,7 @@ impl Status {
             Status::Unproved => 3,
             Status::Unexamined => 4,
             Status::OutOfMemory => 5,
+            Status::Mismatch => 6,
         }
     }
 

@@ -175,7 +175,10 @@ fn counterexample_json(typed: Typed, claim: ClaimId, counterexample: &Counterexa
         ("failingPart", some(claims::failing_part(typed, counterexample))),
         ("error", counterexample.error.as_ref().map(|error| error.localize(lang).into())),
         ("cause", counterexample.cause.as_ref().map(|cause| cause.localize(lang).into())),
-        ("replay", some(claims::replay_command(typed, claim, counterexample, lang))),
+        (
+            "replay",
+            some(claims::replay_command(typed.program, typed.sources, claim, &counterexample.input, lang)),
+        ),
     ])
 }
 

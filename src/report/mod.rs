@@ -5,6 +5,7 @@ mod claims;
 mod diagnostics;
 mod findings;
 mod functions;
+mod fuzz;
 mod json;
 mod ledger;
 mod lookup;
@@ -15,6 +16,9 @@ mod wording;
 pub use claims::claim_title;
 pub use diagnostics::{Style, diagnostic_json, render_diagnostic};
 pub use findings::{Findings, Status};
+#[cfg(feature = "testbed")]
+pub use fuzz::mismatch_diagnostic;
+pub use fuzz::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
 pub use lookup::{Promise, find_claim, find_function, unquoted};
 pub use totals::ClaimTotals;
-pub use wording::{inline_source, one_line};
+pub use wording::{inline_source, one_line, shell_word};

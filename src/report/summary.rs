@@ -97,8 +97,10 @@ fn headline(totals: ClaimTotals, status: Status, strict: bool, lang: Lang) -> St
         |russian, english| word("НЕ УДАЛОСЬ ДОКАЗАТЬ — ", "COULD NOT PROVE — ") + &word(russian, english);
     let rests_on_unproved = totals.grid + totals.conditional > 0;
     match (status, strict) {
-        (Status::Rejected | Status::OutOfMemory, false) => word("НЕ СОШЛОСЬ", "DOES NOT HOLD"),
-        (Status::Rejected | Status::OutOfMemory, true) => word("ОПРОВЕРГНУТО", "REFUTED"),
+        (Status::Rejected | Status::OutOfMemory | Status::Mismatch, false) => {
+            word("НЕ СОШЛОСЬ", "DOES NOT HOLD")
+        }
+        (Status::Rejected | Status::OutOfMemory | Status::Mismatch, true) => word("ОПРОВЕРГНУТО", "REFUTED"),
         (Status::NotJudged, true) => word("НЕ ПОДДЕРЖИВАЕТСЯ", "NOT SUPPORTED"),
         (Status::Done, false) => word("ПРОВЕРЕНО САМОСТОЯТЕЛЬНО", "VERIFIED"),
         (Status::Done, true) => word("ДОКАЗАНО", "PROVED"),

@@ -7,7 +7,7 @@ pub use obstacle::{Cause, Obstacle};
 use rustc_hash::FxHashSet;
 
 use crate::core::{ClaimId, ExprId, FunctionId, Name, Owner};
-use crate::diagnostic::{Bilingual, Diagnostic, Localize, Problem};
+use crate::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Problem};
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdicts {
@@ -46,6 +46,8 @@ pub enum Standing {
 
 #[derive(Clone, Debug, Default)]
 pub struct Proof {
+    /// Otherwise simplification alone was enough.
+    pub by_solver: bool,
     pub induction: Option<Induction>,
     /// The proved claims that the proof was given as lemmas.
     pub lemmas: Vec<ClaimId>,
@@ -86,8 +88,14 @@ pub struct Counterexample {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input(pub Vec<(String, Bilingual)>);
 
+impl Input {
+    pub fn in_language(&self, lang: Lang) -> Vec<(String, String)> {
+        self.0.iter().map(|(name, value)| (name.clone(), value.localize(lang))).collect()
+    }
+}
+
 impl Localize for Input {
-    fn localize(&self, lang: crate::diagnostic::Lang) -> String {
+    fn localize(&self, lang: Lang) -> String {
         let pairs: Vec<_> =
             self.0.iter().map(|(name, value)| format!("{name} = {}", value.localize(lang))).collect();
         if pairs.is_empty() {

@@ -28,6 +28,15 @@ problems! {
         TooLong { flag: &'static str, limit: usize } => Cli,
             "{flag}: длиннее предела в {limit} МиБ",
             "{flag}: longer than the limit of {limit} MiB";
+        Unwritable { path: String, detail: String } => Cli,
+            "не удалось записать {path}: {detail}",
+            "cannot write {path}: {detail}";
+        BadCorpusEntry { path: String, detail: String } => Cli,
+            "{path}: это не запись корпуса ({detail})",
+            "{path}: this is not a corpus entry ({detail})";
+        NewerCorpusEntry { path: String, format: u64 } => Cli,
+            "{path}: запись корпуса в формате {format} сделана более новым flang",
+            "{path}: this corpus entry, of format {format}, was made by a newer flang";
         NotClaims => Cli,
             "--claims: нужен массив строк JSON",
             "--claims: a JSON array of strings is needed";

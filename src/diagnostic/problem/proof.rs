@@ -28,6 +28,9 @@ problems! {
         BoundOnNan { claim: Bilingual, counterexample: Bilingual } => BoundOnNan,
             "{claim} ЛОЖНО, и контрпример назван: {counterexample}",
             "{claim} is FALSE, and here is a counterexample: {counterexample}";
+        Mismatch { subject: Bilingual, input: Bilingual, discrepancy: Discrepancy } => SolverMismatch,
+            "решатель и вычислитель расходятся — {subject}, вход {input}: {discrepancy}. Это ошибка в самом flang",
+            "the solver and the evaluator disagree on {subject}, input {input}: {discrepancy}. This is a bug in flang itself";
         ReachableFault { function: String, input: Bilingual, error: Bilingual } => Fault,
             "функция «{function}» останавливается с ошибкой на входе {input}: {error}",
             "function «{function}» stops with an error on input {input}: {error}";
@@ -42,5 +45,19 @@ phrases! {
     pub enum Grounds {
         FailsOn { input: Bilingual } => "это не так на входе {input}", "it fails on input {input}";
         NotProved { reason: Bilingual } => "это не доказано — {reason}", "that is not proved: {reason}";
+    }
+}
+
+phrases! {
+    pub enum Discrepancy {
+        ProvedButViolated => "оно доказано, а вычисление его нарушает", "it is proved, and evaluation violates it";
+        DoesNotReplay => "контрпример не повторяется", "the counterexample does not replay";
+        ImpossibleFault => "случилась ошибка, которая доказана невозможной", "an error that is proved impossible has happened";
+        ResultExcluded { layer: &'static str } =>
+            "кодировка ({layer}) исключает вычисленный результат",
+            "the encoding ({layer}) rules out the evaluator's result";
+        OtherResultAdmitted { layer: &'static str } =>
+            "точная кодировка ({layer}) допускает и другой результат",
+            "the exact encoding ({layer}) admits another result too";
     }
 }

@@ -8,11 +8,11 @@ use dashu_ratio::RBig;
 
 use super::document::{Json, Object, normalized};
 use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
-use crate::core::print::type_source;
+use crate::core::print::{DIGIT_BITS, type_source};
 use crate::core::{ConstructorId, DataId, ExprKind, Field, Program, Type, Value, Word, with_stack};
 use crate::diagnostic::Bilingual;
 use crate::diagnostic::problem::{InputProblem, RuntimeProblem};
-use crate::eval::prim::{DIGIT_BITS, from_digits};
+use crate::eval::prim::from_digits;
 
 /// Where and why a piece of JSON is not a value of its type.
 #[derive(Clone, Debug, PartialEq)]

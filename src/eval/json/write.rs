@@ -1,12 +1,11 @@
 //! Values to JSON text.
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
 use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
-use crate::core::print::number_text;
+use crate::core::print::{digits, number_text};
 use crate::core::{MAX_SAFE_INTEGER, Name, Program, Type, Value, with_stack};
-use crate::eval::prim::DIGIT_BITS;
 
 /// How to write NaN and the infinities, which JSON does not have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -133,11 +132,7 @@ impl Writer<'_> {
     }
 
     fn digits(&mut self, natural: &UBig) {
-        let digit = |lowest: usize| {
-            (0..DIGIT_BITS).map(|bit| u32::from(natural.bit(lowest + bit)) << bit).sum::<u32>()
-        };
-        let digits = (0..natural.bit_len()).step_by(DIGIT_BITS).map(digit);
-        self.sequence('[', digits, ']', |writer, digit| writer.text += &digit.to_string());
+        self.sequence('[', digits(natural), ']', |writer, digit| writer.text += &digit.to_string());
     }
 
     fn string(&mut self, string: &str) {

@@ -6,13 +6,11 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::Outcome;
+use crate::core::print::DIGIT_BITS;
 use crate::core::{Arithmetic, List, NumberKind, Type, Value, digit_bytes, fraction_bytes};
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::eval::meter::Meter;
 use crate::eval::stop::Halt;
-
-/// An exact integer is written as its digits in base 2^22, least significant first.
-pub const DIGIT_BITS: usize = 22;
 
 pub fn integers(op: Arithmetic, is_natural: bool, a: &IBig, b: &IBig, meter: &mut Meter) -> Outcome {
     let sizes = (digit_bytes(a), digit_bytes(b));

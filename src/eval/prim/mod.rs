@@ -6,7 +6,7 @@ mod word;
 
 use std::cmp::Ordering;
 
-pub(super) use exact::{DIGIT_BITS, from_digits};
+pub(super) use exact::from_digits;
 
 use super::meter::{Limits, Meter};
 use super::stop::Halt;

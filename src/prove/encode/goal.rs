@@ -170,7 +170,7 @@ impl Encoder<'_> {
         Ok(self.logic.and([typed].into_iter().chain(self.preconditions(translation, owner)?)))
     }
 
-    fn typed(&self, owner: Owner, type_args: &[Type], args: &[Term], bounded: bool) -> Term {
+    pub(super) fn typed(&self, owner: Owner, type_args: &[Type], args: &[Term], bounded: bool) -> Term {
         let params = self.logic.program.scope(owner).params().iter().zip(args);
         self.logic.and(
             params

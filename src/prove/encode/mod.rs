@@ -8,6 +8,7 @@ mod expand;
 mod fits;
 mod goal;
 mod membership;
+mod observation;
 mod primitive;
 mod translate;
 
@@ -18,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use expand::{Expansion, Inlining};
 pub use fits::fits;
 pub use goal::{Goal, Property, Survey};
+pub use observation::{Observation, Spelling};
 pub use primitive::is_partial;
 pub use translate::{Demand, Site};
 

@@ -31,6 +31,14 @@ pub enum Layer {
 }
 
 impl Layer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Layer::Integers => "integers",
+            Layer::Reals => "reals",
+            Layer::Floats => "binary64",
+        }
+    }
+
     /// The layers that may decide `formula`, in the order in which to try them.
     pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<Layer> {
         let nodes: Vec<_> = logic.subterms(formula).into_iter().map(|term| logic.node(term)).collect();

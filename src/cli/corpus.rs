@@ -1,0 +1,113 @@
+//! The directory of saved failures. Entries are only ever added.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::console;
+use crate::core::Owner;
+use crate::crosscheck::Target;
+use crate::crosscheck::corpus::Entry;
+use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::{Lang, Localize};
+use crate::files;
+use crate::report::{FuzzedFile, one_line, shell_word};
+
+/// A mismatch is saved here when no corpus was named.
+const FALLBACK_DIRECTORY: &str = "flang-mismatches";
+
+pub struct Corpus {
+    directory: Option<PathBuf>,
+    entries: Vec<(PathBuf, Entry)>,
+}
+
+impl Corpus {
+    /// A directory that does not exist yet is an empty corpus.
+    pub fn open(directory: Option<&Path>) -> Result<Self, CallProblem> {
+        let mut paths = match directory.map(|directory| (directory, fs::read_dir(directory))) {
+            Some((_, Ok(listing))) => listing.flatten().map(|entry| entry.path()).collect(),
+            Some((directory, Err(error))) if error.kind() != ErrorKind::NotFound => {
+                return Err(files::unreadable(directory, &error));
+            }
+            _ => Vec::new(),
+        };
+        paths.retain(|path: &PathBuf| path.extension().is_some_and(|extension| extension == "json"));
+        paths.sort();
+        let read = |path: PathBuf| {
+            Entry::parse(&path.display().to_string(), &files::read_source(&path)?).map(|entry| (path, entry))
+        };
+        Ok(Self {
+            directory: directory.map(Path::to_owned),
+            entries: paths.into_iter().map(read).collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn entries_of<'c>(
+        &'c self,
+        target: &'c Target,
+        owner: Owner,
+    ) -> impl Iterator<Item = &'c (PathBuf, Entry)> {
+        self.entries.iter().filter(move |(_, entry)| entry.belongs_to(target, owner))
+    }
+
+    pub fn inputs_of(&self, target: &Target, owner: Owner) -> Vec<Vec<(String, String)>> {
+        self.entries_of(target, owner).map(|(_, entry)| entry.input()).collect()
+    }
+
+    /// Saves the failures of `file`, says which entries are stale, and returns the paths that it wrote.
+    pub fn save(&self, file: &FuzzedFile, seed: u64) -> Result<Vec<String>, CallProblem> {
+        let (Ok(target), lang, mut written) = (file.target, file.lang, Vec::new()) else {
+            return Ok(Vec::new());
+        };
+        let directory = self.directory.as_deref().unwrap_or(Path::new(FALLBACK_DIRECTORY));
+        for report in &file.owners {
+            for (path, _) in
+                report.stale.iter().filter_map(|at| self.entries_of(target, report.owner).nth(*at))
+            {
+                let path = one_line(&path.display().to_string());
+                console::err(say!(
+                    lang,
+                    "{path}: вход больше не подходит к параметрам и пропущен",
+                    "{path}: the input no longer fits the parameters, and is skipped"
+                ));
+            }
+            // A mismatch is our bug, so its file carries all that a report of it needs.
+            let mismatches = report.mismatches.iter().map(|mismatch| {
+                let (problem, sources) =
+                    (mismatch.discrepancy.localize(Lang::En), target.sources.texts().collect::<Value>());
+                (
+                    &mismatch.input,
+                    json!({ "mismatch": problem, "version": env!("CARGO_PKG_VERSION"), "sources": sources }),
+                )
+            });
+            let failures =
+                report.claims.iter().filter(|claim| self.directory.is_some() && !claim.is_proved).filter_map(
+                    |claim| {
+                        let name = target.program.name(target.program.claim(claim.claim).name);
+                        Some((&claim.failure.as_ref()?.input, json!({ "violates": name })))
+                    },
+                );
+            for (input, mut about) in mismatches.chain(failures) {
+                let mut entry = Entry::new(target, report.owner, input);
+                let (path, is_mismatch) =
+                    (directory.join(entry.file_name()), about.get("mismatch").is_some());
+                (about["file"], about["seed"]) = (file.path.as_str().into(), seed.to_string().into());
+                entry.about = about;
+                if is_mismatch || !path.exists() {
+                    files::write_whole(&path, &format!("{:#}\n", json!(entry)))?;
+                    let [shown, source, corpus] = [&path, Path::new(&file.path), directory]
+                        .map(|path| shell_word(&path.display().to_string()));
+                    console::err(say!(
+                        lang,
+                        "сохранено в {shown}; повторить: `flang fuzz {source} --corpus {corpus}`",
+                        "saved in {shown}; to replay: `flang fuzz {source} --corpus {corpus}`"
+                    ));
+                    written.push(path.display().to_string());
+                }
+            }
+        }
+        Ok(written)
+    }
+}

@@ -1,0 +1,134 @@
+//! `flang fuzz`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use flang_solver::Solver;
+
+use super::arguments::Fuzz;
+use super::corpus::Corpus;
+use super::jobs::Jobs;
+use super::{Context, Outcome, console, settings};
+use crate::crosscheck::{Options, Target};
+use crate::diagnostic::{Diagnostic, Lang, Sources};
+use crate::facts::sha256;
+use crate::files;
+use crate::report::{FuzzedFile, Status, Style, fuzz_json, fuzz_junit, fuzz_summary, render_diagnostic};
+
+const DEFAULT_CASES: usize = 200;
+
+/// A file that was proved, or the diagnostics that kept it from that.
+struct Prepared {
+    lang: Lang,
+    target: Result<Target, String>,
+    has_unjudged: bool,
+}
+
+pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
+    let paths = command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    paths.iter().filter(|path| !path.is_file()).try_for_each(|path| files::read_source(path).map(drop))?;
+    let (corpus, mut jobs) =
+        (Corpus::open(command.corpus.as_deref())?, Jobs::new(command.jobs.map(usize::from))?);
+    let seed = command.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    // First of all, so that a run that is killed can still be repeated.
+    console::err(format!("flang fuzz --seed {seed}"));
+
+    let started = Instant::now();
+    let is_past = |share: f64| command.time.is_some_and(|time| started.elapsed() > time.mul_f64(share));
+    let ui = context.lang.unwrap_or_else(settings::locale_language);
+    let prepared = jobs.map(ui.pick("доказательства", "proving"), &paths, |path, solver| {
+        prepare(path, command, context, solver, &|| is_past(0.5))
+    });
+
+    let targets = prepared.iter().enumerate().filter_map(|(file, it)| Some((file, it.target.as_ref().ok()?)));
+    let units: Vec<_> = targets
+        .flat_map(|(file, target)| target.owners.iter().map(move |owner| (file, target, *owner)))
+        .collect();
+    let (unstarted, threads) = (AtomicUsize::new(units.len()), jobs.count());
+    let cases = command.cases.unwrap_or(if command.time.is_some() { usize::MAX } else { DEFAULT_CASES });
+    let mut reports = jobs.map(ui.pick("входы", "fuzzing"), &units, |(file, target, owner), solver| {
+        let rounds_left = unstarted.fetch_sub(1, Ordering::Relaxed).div_ceil(threads) as u32;
+        let slice: Option<Duration> =
+            command.time.map(|time| time.saturating_sub(started.elapsed()) / rounds_left);
+        let begun = Instant::now();
+        let options =
+            Options { seed, cases, out_of_time: &|| slice.is_some_and(|slice| begun.elapsed() > slice) };
+        (*file, target.fuzz(*owner, &corpus.inputs_of(target, *owner), options, solver))
+    });
+
+    let mut fuzzed = Vec::new();
+    for (file, (path, prepared)) in paths.iter().zip(&prepared).enumerate() {
+        let owners = reports.extract_if(.., |(of, _)| *of == file).map(|(_, report)| report).collect();
+        let target = prepared.target.as_ref().map_err(String::as_str);
+        fuzzed.push(FuzzedFile { path: path.display().to_string(), lang: prepared.lang, target, owners });
+    }
+    let unjudged = prepared.iter().any(|it| it.has_unjudged).then_some(Status::NotJudged);
+    let status = fuzzed.iter().map(FuzzedFile::status).chain(unjudged).max().unwrap_or(Status::Done);
+    let published = publish(&fuzzed, command, &corpus, seed);
+    // A file that cannot be written must not hide a failure.
+    Ok(status.max(published.unwrap_or_else(|problem| super::refuse(problem, context.lang))))
+}
+
+fn prepare(
+    path: &Path,
+    command: &Fuzz,
+    context: &Context,
+    solver: &mut dyn Solver,
+    interrupted: &dyn Fn() -> bool,
+) -> Prepared {
+    let render = |diagnostics: &[Diagnostic], sources: &Sources, lang| {
+        console::diagnostics(diagnostics, sources, lang);
+        diagnostics
+            .iter()
+            .map(|it| render_diagnostic(it, sources, lang, Style::Line))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let (module, lang) = match context.load(path) {
+        Ok(loaded) => loaded,
+        Err(problem) => {
+            let lang = context.lang.unwrap_or_else(settings::locale_language);
+            return Prepared {
+                lang,
+                target: Err(render(&[Diagnostic::error(problem, None)], &Sources::default(), lang)),
+                has_unjudged: false,
+            };
+        }
+    };
+    let rendered = render(&module.checked.diagnostics, &module.linked.sources, lang);
+    // By names, so that a shard keeps its work when files are moved or added.
+    let is_ours = |module: &str, name: &str| {
+        let hash = u64::from_str_radix(&sha256(format!("{module}\0{name}").as_bytes())[..15], 16)
+            .unwrap_or_default();
+        command.shard.is_none_or(|(index, count)| hash % count == index - 1)
+    };
+    let target = Target::new(module, &is_ours, solver, interrupted);
+    Prepared { lang, has_unjudged: target.is_some() && !rendered.is_empty(), target: target.ok_or(rendered) }
+}
+
+fn publish(fuzzed: &[FuzzedFile], command: &Fuzz, corpus: &Corpus, seed: u64) -> Outcome {
+    for file in fuzzed {
+        if !command.json {
+            console::out(file.text());
+        }
+        file.target
+            .iter()
+            .for_each(|target| console::diagnostics(&file.mismatches(), &target.sources, file.lang));
+    }
+    let saved: Result<Vec<_>, _> = fuzzed.iter().map(|file| corpus.save(file, seed)).collect();
+    match command.json {
+        true => console::json(
+            &fuzz_json(fuzzed, seed, &saved.iter().flatten().flatten().cloned().collect::<Vec<_>>()),
+            false,
+        ),
+        false => console::out(fuzz_summary(fuzzed, seed, fuzzed[0].lang)),
+    }
+    command
+        .junit
+        .as_deref()
+        .map(|path: &Path| files::write_whole(path, &fuzz_junit(fuzzed, seed)))
+        .transpose()?;
+    saved.map(|_| Status::Done)
+}

@@ -1,0 +1,120 @@
+//! Fuzzing one function or statement: its proofs and its encoding are held against the evaluator, and
+//! its unproved claims are searched for a counterexample.
+
+pub mod corpus;
+mod run;
+mod supply;
+
+use std::sync::{Mutex, PoisonError};
+
+use flang_solver::Solver;
+
+use crate::check::{Linked, check_with_inputs};
+use crate::core::{ClaimId, ExprId, Owner, Program, Value};
+use crate::diagnostic::problem::Discrepancy;
+use crate::diagnostic::{Bilingual, FileId, Sources};
+use crate::eval::{Checks, Compiled, Limits, Machine};
+use crate::examine::Module;
+use crate::prove::{self, Extent, Knowledge, Subject};
+use crate::termination::{self, Termination};
+use crate::verdict::{Input, Verdicts};
+
+/// A module with its verdicts, which threads can fuzz side by side.
+pub struct Target {
+    pub program: Program,
+    pub sources: Sources,
+    pub module_name: String,
+    /// The functions and statements of the root module that are to be fuzzed, in source order.
+    pub owners: Vec<Owner>,
+    pub verdicts: Verdicts,
+    termination: Termination,
+    knowledge: Knowledge,
+    /// For reading inputs that are given as source text.
+    linked: Mutex<Linked>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options<'o> {
+    pub seed: u64,
+    /// How many admissible inputs to run, besides the saved ones and the examples.
+    pub cases: usize,
+    pub out_of_time: &'o dyn Fn() -> bool,
+}
+
+pub struct OwnerReport {
+    pub owner: Owner,
+    /// How many inputs the solver was compared with the evaluator on.
+    pub compared: usize,
+    pub claims: Vec<ClaimReport>,
+    pub mismatches: Vec<Mismatch>,
+    /// The positions of the saved inputs that no longer fit the parameters.
+    pub stale: Vec<usize>,
+}
+
+pub struct ClaimReport {
+    pub claim: ClaimId,
+    pub is_proved: bool,
+    /// The distinct admissible inputs on which the claim was evaluated.
+    pub inputs: usize,
+    /// The branches that none of those entered.
+    pub unreached: Vec<ExprId>,
+    pub failure: Option<Failure>,
+}
+
+pub struct Failure {
+    pub input: Input,
+    /// The input and the result as an example's values. A statement has no examples.
+    pub example: Option<(Input, Bilingual)>,
+}
+
+pub struct Mismatch {
+    pub claim: Option<ClaimId>,
+    pub input: Input,
+    pub discrepancy: Discrepancy,
+}
+
+impl Target {
+    /// Proves what the `wanted` owners need. `None` if the module does not type-check.
+    pub fn new(
+        module: Module,
+        wanted: &dyn Fn(&str, &str) -> bool,
+        solver: &mut dyn Solver,
+        interrupted: &dyn Fn() -> bool,
+    ) -> Option<Target> {
+        let (program, termination) = module.checked.program.zip(module.termination)?;
+        let (sources, module_name) = (module.linked.sources.clone(), module.linked.module_name.clone());
+        let mut owners: Vec<_> =
+            program.owners().filter(|owner| program.span_of(*owner).file == FileId::ROOT).collect();
+        let own = owners.len();
+        owners.retain(|owner| wanted(&module_name, program.name_of(*owner)));
+        owners.sort_by_key(|owner| program.span_of(*owner));
+
+        let claims = || owners.iter().flat_map(|owner| program.claims_of(*owner)).collect();
+        let extent = if owners.len() == own { Extent::Everything } else { Extent::Claims(claims()) };
+        let subject = Subject {
+            program: &program,
+            termination: &termination,
+            compiled: &Compiled::new(&program, &termination),
+        };
+        let (verdicts, knowledge) = prove::verify_with_lemmas(subject, &extent, solver, interrupted);
+        Some(Target {
+            program,
+            sources,
+            module_name,
+            owners,
+            verdicts,
+            termination,
+            knowledge,
+            linked: Mutex::new(module.linked),
+        })
+    }
+
+    /// The values that `flang replay` would read from this source text.
+    fn read_input(&self, owner: Owner, input: &[(String, String)]) -> Option<Vec<Value>> {
+        let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
+        let (program, constants) = check_with_inputs(&mut linked, owner, input).ok()?;
+        let compiled = Compiled::new(&program, &termination::analyse(&program));
+        let mut machine = Machine::new(&compiled, Limits::default(), Checks::Meaning);
+        constants.iter().map(|constant| machine.call(*constant, &[]).ok()).collect()
+    }
+}

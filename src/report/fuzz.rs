@@ -1,0 +1,267 @@
+//! The results of `flang fuzz` as text, JSON and JUnit XML.
+
+use serde_json::{Value, json};
+
+use super::claims::{claim_title, function_name, input_json, replay_command};
+use super::wording::{inline_source, one_line};
+use super::{Status, diagnostic_json};
+use crate::core::print::name_source;
+use crate::core::{Owner, Program};
+use crate::crosscheck::{ClaimReport, Failure, Mismatch, OwnerReport, Target};
+use crate::diagnostic::problem::ProofProblem;
+use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Span};
+
+const FORMAT_VERSION: u32 = 1;
+
+/// What came of one file.
+pub struct FuzzedFile<'t> {
+    pub path: String,
+    pub lang: Lang,
+    /// The rendered diagnostics, if it could not be fuzzed.
+    pub target: Result<&'t Target, &'t str>,
+    pub owners: Vec<OwnerReport>,
+}
+
+pub fn mismatch_diagnostic(program: &Program, owner: Owner, mismatch: &Mismatch) -> Diagnostic {
+    let name = program.name_of(owner);
+    let subject = Bilingual::from_fn(|lang| {
+        match mismatch
+            .claim
+            .or(program.claims_of(owner).pop().filter(|_| matches!(owner, Owner::Statement(_))))
+        {
+            Some(claim) => claim_title(program, claim, lang),
+            None => say!(lang, "функция «{name}»", "function «{name}»"),
+        }
+    });
+    let input = Bilingual::from_fn(|lang| mismatch.input.localize(lang));
+    let span = mismatch.claim.map_or(program.span_of(owner), |claim| program.claim(claim).span);
+    Diagnostic::error(
+        ProofProblem::Mismatch { subject, input, discrepancy: mismatch.discrepancy.clone() },
+        span,
+    )
+}
+
+/// The word for JSON, and the exit that it calls for.
+fn outcome(claim: &ClaimReport) -> (&'static str, Status) {
+    match (&claim.failure, claim.is_proved) {
+        (Some(_), true) => ("mismatch", Status::Mismatch),
+        (Some(_), false) => ("violated", Status::Rejected),
+        (None, _) if claim.inputs == 0 => ("no-inputs", Status::Unproved),
+        (None, _) => ("passed", Status::Done),
+    }
+}
+
+fn example_block(target: &Target, claim: &ClaimReport, failure: &Failure, lang: Lang) -> Option<String> {
+    let ((input, result), program) = (failure.example.as_ref()?, &target.program);
+    let (title, result) = (program.name(program.claim(claim.claim).name), result.localize(lang));
+    let title = name_source(program, &say!(lang, "нарушает: {title}", "breaks: {title}"));
+    let given = input.in_language(lang).into_iter().map(|(name, value)| {
+        let name = name_source(program, &name);
+        say!(lang, "    дано {name} равно {value}\n", "    given {name} equals {value}\n")
+    });
+    let given: String = given.collect();
+    Some(say!(
+        lang,
+        "  пример {title}\n{given}    ожидается {result}",
+        "  example {title}\n{given}    expected {result}"
+    ))
+}
+
+impl FuzzedFile<'_> {
+    pub fn claims(&self) -> impl Iterator<Item = &ClaimReport> {
+        self.owners.iter().flat_map(|owner| &owner.claims)
+    }
+
+    pub fn mismatches(&self) -> Vec<Diagnostic> {
+        let Ok(target) = self.target else { return Vec::new() };
+        let of_owner = |report: &OwnerReport| {
+            report
+                .mismatches
+                .iter()
+                .map(|it| mismatch_diagnostic(&target.program, report.owner, it))
+                .collect::<Vec<_>>()
+        };
+        self.owners.iter().flat_map(of_owner).collect()
+    }
+
+    pub fn status(&self) -> Status {
+        match self.target {
+            Err(_) => Status::Rejected,
+            Ok(_) if !self.mismatches().is_empty() => Status::Mismatch,
+            Ok(_) => self.claims().map(|claim| outcome(claim).1).max().unwrap_or(Status::Done),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let (lang, path) = (self.lang, one_line(&self.path));
+        let Ok(target) = self.target else {
+            return say!(
+                lang,
+                "{path}: программа не прошла проверку",
+                "{path}: the program did not pass the check"
+            );
+        };
+        let compared: usize = self.owners.iter().map(|owner| owner.compared).sum();
+        let heading = say!(
+            lang,
+            "{path}: решатель сверен с вычислителем на входах: {compared}",
+            "{path}: inputs on which the solver was compared with the evaluator: {compared}"
+        );
+        std::iter::once(heading)
+            .chain(self.claims().map(|claim| self.claim_text(target, claim)))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    fn claim_text(&self, target: &Target, claim: &ClaimReport) -> String {
+        let (lang, program, count) = (self.lang, &target.program, claim.inputs);
+        let standing = match (&claim.failure, count, claim.is_proved) {
+            (Some(failure), ..) => {
+                let input = failure.input.localize(lang);
+                say!(lang, "НАРУШЕНО на входе {input}", "VIOLATED on input {input}")
+            }
+            (None, 0, _) => say!(lang, "НЕ ПРОВЕРЕНО", "NOT TESTED"),
+            (None, _, true) => say!(lang, "доказано, и вычисление согласно", "proved, and evaluation agrees"),
+            (None, _, false) => {
+                say!(lang, "не доказано; контрпример не найден", "not proved; no counterexample found")
+            }
+        };
+        let title = claim_title(program, claim.claim, lang);
+        let mut lines = vec![say!(
+            lang,
+            "  {title} — {standing}; допустимых входов: {count}",
+            "  {title} — {standing}; admissible inputs: {count}"
+        )];
+        for span in claim.unreached.iter().filter(|_| count > 0).map(|branch| program[*branch].span) {
+            let (Position { line, column }, source) =
+                (target.sources.position(span), inline_source(target.sources.snippet(span)));
+            let (source, file) = (
+                crate::eval::json::shorten(source, 60),
+                if span.file == FileId::ROOT {
+                    String::new()
+                } else {
+                    format!("{}, ", target.sources.path(span.file))
+                },
+            );
+            lines.push(say!(
+                lang,
+                "      ни один вход не дошёл до ветви `{source}` ({file}строка {line}, столбец {column})",
+                "      no input reached the branch `{source}` ({file}line {line}, column {column})"
+            ));
+        }
+        let mut lines: Vec<_> = lines.iter().map(|line| one_line(line)).collect();
+        if let Some(failure) = &claim.failure {
+            let command = replay_command(program, &target.sources, claim.claim, &failure.input, lang);
+            lines.push(say!(lang, "      повторить: `{command}`", "      to replay: `{command}`"));
+            lines.extend(example_block(target, claim, failure, lang));
+        }
+        lines.join("\n")
+    }
+
+    fn json(&self) -> Value {
+        let (lang, Ok(target)) = (self.lang, self.target) else {
+            return json!({ "file": self.path, "rejected": self.target.err() });
+        };
+        let (program, sources) = (&target.program, &target.sources);
+        let claim_json = |claim: &ClaimReport| {
+            let place = |span: Span| json!({ "file": sources.path(span.file), "line": sources.position(span).line, "column": sources.position(span).column });
+            json!({
+                "name": program.name(program.claim(claim.claim).name),
+                "of": function_name(program, claim.claim),
+                "proved": claim.is_proved,
+                "outcome": outcome(claim).0,
+                "inputs": claim.inputs,
+                "unreached": claim.unreached.iter().map(|branch| place(program[*branch].span)).collect::<Value>(),
+                "counterexample": claim.failure.as_ref().map(|failure| json!({
+                    "input": input_json(&failure.input, lang),
+                    "example": example_block(target, claim, failure, lang),
+                    "replay": replay_command(program, sources, claim.claim, &failure.input, lang),
+                })),
+            })
+        };
+        json!({
+            "file": self.path,
+            "compared": self.owners.iter().map(|owner| owner.compared).sum::<usize>(),
+            "claims": self.claims().map(claim_json).collect::<Value>(),
+            "mismatches": self.mismatches().iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
+        })
+    }
+
+    /// A case for each claim, and one for the file as a whole.
+    fn junit_suite(&self, seed: u64) -> String {
+        let mut cases = Vec::new();
+        match self.target {
+            Err(diagnostics) => cases.push(("check".to_owned(), Some(("rejected", diagnostics.to_owned())))),
+            Ok(target) => {
+                let failure = |claim| {
+                    (outcome(claim).1 != Status::Done)
+                        .then(|| (outcome(claim).0, self.claim_text(target, claim)))
+                };
+                cases.extend(
+                    self.claims()
+                        .map(|claim| (claim_title(&target.program, claim.claim, self.lang), failure(claim))),
+                );
+                let messages: Vec<_> =
+                    self.mismatches().iter().map(|it| it.problem.localize(self.lang)).collect();
+                cases.push((
+                    "solver against evaluator".to_owned(),
+                    (!messages.is_empty()).then(|| ("mismatch", messages.join("\n"))),
+                ));
+            }
+        }
+        let (file, tests, failures) =
+            (xml(&self.path), cases.len(), cases.iter().filter(|(_, failure)| failure.is_some()).count());
+        let mut suite = format!(
+            "  <testsuite name=\"{file}\" tests=\"{tests}\" failures=\"{failures}\">\n    <properties><property name=\"seed\" value=\"{seed}\"/></properties>\n"
+        );
+        for (name, failure) in cases {
+            let failure = failure.map(|(kind, text)| {
+                format!("<failure type=\"{kind}\" message=\"{kind}\">{}</failure>", xml(&text))
+            });
+            suite += &format!(
+                "    <testcase classname=\"{file}\" name=\"{}\">{}</testcase>\n",
+                xml(&name),
+                failure.unwrap_or_default()
+            );
+        }
+        suite + "  </testsuite>\n"
+    }
+}
+
+/// XML cannot hold most control characters even as references.
+fn xml(text: &str) -> String {
+    let printable = text
+        .split('\n')
+        .map(one_line)
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
+    printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+pub fn fuzz_junit(files: &[FuzzedFile], seed: u64) -> String {
+    let suites: String = files.iter().map(|file| file.junit_suite(seed)).collect();
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"flang fuzz\">\n{suites}</testsuites>\n"
+    )
+}
+
+/// The seed is a string, since many readers of JSON would round it.
+pub fn fuzz_json(files: &[FuzzedFile], seed: u64, saved: &[String]) -> Value {
+    json!({ "format": FORMAT_VERSION, "seed": seed.to_string(), "files": files.iter().map(FuzzedFile::json).collect::<Value>(), "saved": saved })
+}
+
+pub fn fuzz_summary(files: &[FuzzedFile], seed: u64, lang: Lang) -> String {
+    let count =
+        |word| files.iter().flat_map(FuzzedFile::claims).filter(|claim| outcome(claim).0 == word).count();
+    let (passed, violated, untested) = (count("passed"), count("violated"), count("no-inputs"));
+    let (mismatches, rejected) = (
+        files.iter().map(|file| file.mismatches().len()).sum::<usize>(),
+        files.iter().filter(|file| file.target.is_err()).count(),
+    );
+    say!(
+        lang,
+        "утверждений: выдержали {passed}, нарушено {violated}, без входов {untested}; расхождений {mismatches}; файлов отвергнуто {rejected}; --seed {seed}",
+        "claims: passed {passed}, violated {violated}, without inputs {untested}; mismatches {mismatches}; files rejected {rejected}; --seed {seed}"
+    )
+}
