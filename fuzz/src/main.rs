@@ -1,0 +1,165 @@
+//! The long campaign: many generated programs through the cross-check.
+
+#![allow(clippy::disallowed_methods)]
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+use std::{env, fs, io, thread};
+
+use clap::Parser;
+use flang_fuzz::trial::{Failure, Totals, Trial};
+use flang_fuzz::{draw, program::programs};
+use flang_solver::Worker;
+use flang_verify::testbed::Tally;
+use proptest::strategy::ValueTree;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(15);
+const STACK_BYTES: usize = 64 << 20;
+
+/// Generates flang programs and checks the prover against the evaluator on each.
+///
+/// Exits with 1 on a mismatch, a panic or a rejected program, and with 2 if nothing could be run.
+#[derive(Parser)]
+struct Options {
+    /// How many programs, over all shards
+    #[arg(long, default_value_t = 1000)]
+    programs: u64,
+    /// A program depends only on this and its number [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Programs checked at once [default: one for each core]
+    #[arg(long)]
+    jobs: Option<NonZeroUsize>,
+    /// Take only the Ith of every N programs, counting from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    shard: (u64, u64),
+    /// Inputs for each function and proposition
+    #[arg(long, default_value = "8")]
+    cases: NonZeroUsize,
+    /// Start no program after this long
+    #[arg(long, value_name = "SECONDS")]
+    time: Option<u64>,
+    /// Where failing programs are written
+    #[arg(long, value_name = "DIR", default_value = "target/fuzz-failures")]
+    failures: PathBuf,
+    /// Print the program with this number instead of checking any
+    #[arg(long, value_name = "NUMBER", requires = "seed")]
+    show: Option<u64>,
+    #[arg(long, hide = true)]
+    solver_worker: bool,
+}
+
+fn shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let parsed = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    parsed.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N with I from 1 to N")
+}
+
+struct Checked {
+    number: u64,
+    took: Duration,
+    outcome: Result<Tally, Failure>,
+}
+
+struct Campaign {
+    options: Options,
+    seed: u64,
+    started: Instant,
+    taken: AtomicU64,
+}
+
+impl Campaign {
+    fn run(&self) -> io::Result<ExitCode> {
+        println!("seed {}", self.seed);
+        let jobs = self.options.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let (sender, results) = mpsc::channel();
+        thread::scope(|scope| {
+            for sender in vec![sender; jobs] {
+                let mut command = Command::new(env::current_exe()?);
+                command.arg("--solver-worker");
+                let work = move || self.work(Worker::new(command, PATIENCE), &sender);
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+            }
+            self.report(results)
+        })
+    }
+
+    fn next_number(&self) -> Option<u64> {
+        let (index, count) = self.options.shard;
+        let number = self.taken.fetch_add(1, Ordering::Relaxed).checked_mul(count)?.checked_add(index - 1)?;
+        let has_time = self.options.time.is_none_or(|limit| self.started.elapsed().as_secs() < limit);
+        (has_time && number < self.options.programs).then_some(number)
+    }
+
+    fn work(&self, mut solver: Worker, results: &Sender<Checked>) {
+        while let Some(number) = self.next_number() {
+            let (started, cases) = (Instant::now(), self.options.cases.get());
+            let mut trial = Trial { solver: &mut solver, seed: self.seed.wrapping_add(number), cases };
+            let outcome = trial.run_and_shrink(draw(&programs(), self.seed, number));
+            if results.send(Checked { number, took: started.elapsed(), outcome }).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn report(&self, results: mpsc::Receiver<Checked>) -> io::Result<ExitCode> {
+        let (mut totals, mut failed, mut timings) = (Totals::default(), 0, Vec::new());
+        let mut last_progress = Instant::now();
+        for Checked { number, took, outcome } in results {
+            timings.push((took, number));
+            match outcome {
+                Ok(tally) => totals.add(&tally),
+                Err(failure) => {
+                    failed += 1;
+                    self.save(number, &failure)?;
+                }
+            }
+            if last_progress.elapsed() >= PROGRESS_INTERVAL {
+                last_progress = Instant::now();
+                eprintln!(
+                    "{} s: {} passed, {failed} failed",
+                    self.started.elapsed().as_secs(),
+                    totals.programs
+                );
+            }
+        }
+        if timings.is_empty() {
+            return Err(io::Error::other("no program was checked"));
+        }
+        timings.sort();
+        let slowest = timings.iter().rev().take(5).map(|(took, number)| format!("{number} ({took:.1?})"));
+        println!("{totals}\nslowest programs: {}", slowest.collect::<Vec<_>>().join(", "));
+        let (elapsed, median) = (self.started.elapsed(), timings[timings.len() / 2].0);
+        println!("{failed} failed; seed {}; {elapsed:.1?} in all, median {median:.1?} a program", self.seed);
+        Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn save(&self, number: u64, failure: &Failure) -> io::Result<()> {
+        let path = self.options.failures.join(format!("{}-{number}.flang", self.seed));
+        println!("program {number}: {:?}, see {}", failure.cause, path.display());
+        fs::create_dir_all(&self.options.failures)?;
+        fs::write(path, failure.to_string())
+    }
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let ended = if options.solver_worker {
+        flang_solver::serve().map(|()| ExitCode::SUCCESS)
+    } else if let Some(number) = options.show {
+        print!("{}", draw(&programs(), seed, number).current());
+        Ok(ExitCode::SUCCESS)
+    } else {
+        Campaign { options, seed, started: Instant::now(), taken: AtomicU64::new(0) }.run()
+    };
+    ended.unwrap_or_else(|error| {
+        eprintln!("flang-fuzz: {error}");
+        ExitCode::from(2)
+    })
+}
