@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use dashu_int::IBig;
-use dashu_int::ops::UnsignedAbs;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 
 use crate::Query;
 use crate::term::{Head, Node, Op, Sort, Tables, Term, Terms};
@@ -50,7 +50,7 @@ impl<'a> Script<'a> {
 
     fn reference(&self, term: Term) -> String {
         let node = &self.tables.nodes[term.0 as usize];
-        if node.args.is_empty() { node.head.to_string() } else { format!("t{}", term.0) }
+        if is_inline(node) { node.head.to_string() } else { format!("t{}", term.0) }
     }
 
     fn write_sorts(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -75,6 +75,15 @@ impl<'a> Script<'a> {
     }
 }
 
+/// A numeral of hundreds of digits is worth naming, so that it is printed and parsed once.
+fn is_inline(node: &Node) -> bool {
+    match &node.head {
+        Head::Int(value) => value.bit_len() <= 64,
+        Head::Real(value) => value.numerator().bit_len() + value.denominator().bit_len() <= 64,
+        _ => node.args.is_empty(),
+    }
+}
+
 impl Display for Script<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.write_sorts(f)?;
@@ -83,7 +92,11 @@ impl Display for Script<'_> {
             writeln!(f, "(declare-fun f{symbol} ({}) {result})", params.join(" "))?;
         }
         // Naming every compound term keeps sharing and keeps the text flat.
-        for (index, node) in self.nodes().filter(|(_, node)| !node.args.is_empty()) {
+        for (index, node) in self.nodes().filter(|(_, node)| !is_inline(node)) {
+            if node.args.is_empty() {
+                writeln!(f, "(define-fun t{index} () {} {})", node.sort, node.head)?;
+                continue;
+            }
             write!(f, "(define-fun t{index} () {} ({}", node.sort, node.head)?;
             node.args.iter().try_for_each(|arg| write!(f, " {}", self.reference(*arg)))?;
             writeln!(f, "))")?;

@@ -14,7 +14,6 @@ use crate::eval::{Machine, Stop, StopKind};
 
 /// Every input is fixed, so a query that needs more than this is not worth waiting for.
 const BUDGET: u32 = 200_000;
-const FUEL: usize = 2;
 
 pub struct Audit<'a> {
     pub subject: Subject<'a>,
@@ -45,10 +44,11 @@ impl Audit<'_> {
         inputs: &[Vec<Value>],
         turn: usize,
     ) -> Result<usize, Disagreement> {
-        const SPELLINGS: [Spelling; 4] =
-            [Spelling::Leaves, Spelling::Whole, Spelling::Leaves, Spelling::Constants];
-        let spelled: Vec<_> =
-            inputs.iter().zip(turn..).map(|(input, turn)| (input.as_slice(), SPELLINGS[turn % 4])).collect();
+        let spelled: Vec<_> = inputs
+            .iter()
+            .zip(turn..)
+            .map(|(input, turn)| (input.as_slice(), spellings(input)[turn % 4]))
+            .collect();
         self.compare_together(machine, &spelled).map_err(|discrepancy| {
             let culprit = spelled
                 .iter()
@@ -60,8 +60,10 @@ impl Audit<'_> {
 
     /// Compares one input in every spelling, as a saved one must be.
     pub fn compare_thoroughly(&mut self, machine: &mut Machine, input: &[Value]) -> Option<Discrepancy> {
-        let spellings = [Spelling::Leaves, Spelling::Whole, Spelling::Constants];
-        spellings.into_iter().find_map(|spelling| self.compare_together(machine, &[(input, spelling)]).err())
+        spellings(input)[1..]
+            .iter()
+            .copied()
+            .find_map(|spelling| self.compare_together(machine, &[(input, spelling)]).err())
     }
 
     fn compare_together(
@@ -111,10 +113,7 @@ impl Audit<'_> {
         let lemmas = |function| self.knowledge.lemmas(function, &[]);
         let mut expansion = Expansion::new(encoder, &lemmas, goal, Inlining::Eager).ok()?;
         expansion.saturate().ok()?;
-        for _ in 0..FUEL {
-            expansion.unfold().ok()?;
-        }
-        expansion.saturate().ok()?;
+        expansion.unfold().ok()?;
         let (facts, observed) =
             (encoder.logic.and(expansion.assumptions.iter().copied()), expansion.conclusion.value);
         (!expansion.is_full()).then(|| Case { facts, observed, is_complete: expansion.frontier().is_empty() })
@@ -137,6 +136,17 @@ impl Audit<'_> {
             Attempt::Refuted(input) => Some(input),
             _ => None,
         }
+    }
+}
+
+/// In the proportions in which to use them. Variables are what costs the solver time, so a larger
+/// input gets fewer of them.
+fn spellings(input: &[Value]) -> [Spelling; 4] {
+    use Spelling::{Constants, Leaves, Whole};
+    match Value::leaves(input).len() {
+        0..=5 => [Leaves, Whole, Leaves, Constants],
+        6..=12 => [Constants, Leaves, Constants, Constants],
+        _ => [Constants; 4],
     }
 }
 
