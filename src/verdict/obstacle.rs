@@ -6,6 +6,9 @@ phrases! {
     /// Why something was neither proved nor refuted.
     pub enum Obstacle {
         Budget => "решатель исчерпал бюджет", "the solver spent its budget";
+        TooLarge =>
+            "формула слишком велика для решателя",
+            "the formula is too large for the solver";
         Interrupted => "проверка прервана", "the check was interrupted";
         SolverFailed { detail: String } => "решатель дал сбой ({detail})", "the solver failed ({detail})";
         NeedsInduction { functions: String } =>

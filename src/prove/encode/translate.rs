@@ -9,6 +9,9 @@ use crate::prove::logic::{Constant, Ctor, Head, Logic, LoopKind, Op, Outcome, So
 use crate::termination::Guard;
 use crate::verdict::Obstacle;
 
+/// Of one body or claim.
+const MAX_EXPRESSIONS: usize = 20_000;
+
 /// A place where evaluation needs something to be so.
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -39,6 +42,7 @@ pub(super) struct Translation<'e, 'p> {
     /// What is true whenever evaluation is at the current point.
     path: Vec<Term>,
     loop_depth: usize,
+    expressions: usize,
     /// Collected only if this is set.
     pub sites: Option<Vec<Site>>,
 }
@@ -48,7 +52,17 @@ impl<'e, 'p> Translation<'e, 'p> {
         let logic = &encoder.logic;
         let mut locals: Vec<_> = args.iter().copied().map(Some).collect();
         locals.resize(logic.program.scope(owner).locals.len(), None);
-        Self { encoder, logic, owner, type_args, locals, path: Vec::new(), loop_depth: 0, sites: None }
+        Self {
+            encoder,
+            logic,
+            owner,
+            type_args,
+            locals,
+            path: Vec::new(),
+            loop_depth: 0,
+            expressions: 0,
+            sites: None,
+        }
     }
 
     pub fn bind(&mut self, slot: Slot, value: Term) {
@@ -105,6 +119,10 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 
     fn value(&mut self, expr: ExprId) -> Encoded<Term> {
+        self.expressions += 1;
+        if self.expressions > MAX_EXPRESSIONS {
+            return Err(Obstacle::TooLarge);
+        }
         with_stack(|| self.value_unguarded(expr))
     }
 

@@ -9,6 +9,7 @@ mod layer;
 mod range;
 mod reals;
 mod rounding;
+mod size;
 mod sorts;
 mod terms;
 mod words;

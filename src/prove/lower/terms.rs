@@ -42,7 +42,9 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
     }
 
     pub fn query(mut self, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
-        for term in self.logic.subterms(&[variables, formula].concat()) {
+        let terms = self.logic.subterms(&[variables, formula].concat());
+        super::size::ensure_small(self.logic, &terms)?;
+        for term in terms {
             let lowered = self.lower(&self.logic.node(term))?;
             self.done.insert(term, lowered);
         }
