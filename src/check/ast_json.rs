@@ -1,15 +1,21 @@
 //! The linked trees as the JSON of the `ast` command.
 
+use std::cell::Cell;
+
 use serde_json::{Map, Value, json};
 
 use super::Linked;
 use crate::core::{Arithmetic, Comparison, Connective, EachKind, with_stack};
+use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Code, Lang, Localize, Position, Sources, Span};
 use crate::syntax::tree::{
     BuildKind, Clause, Definition, Expr, ExprKind, Field, Function, Init, Literal, Modifier, Name, Operator,
     Param, Pattern, PatternKind, Postcondition, Premise, Reason, Scalar, Statement, Step, Theorem, Type,
     TypeDeclaration, TypeKind,
 };
+
+/// Each takes about a kilobyte until the whole is written.
+const MAX_EXPRESSIONS: usize = 500_000;
 
 /// Like `json!` for one object, but moves its values in where that would copy them.
 macro_rules! object {
@@ -39,8 +45,9 @@ impl From<&Name> for Value {
 
 impl Linked {
     /// The program as it was parsed and linked: no name is resolved and no type checked.
-    pub fn ast_json(&self) -> Value {
-        let (writer, modules) = (Writer(&self.sources), || self.modules.iter());
+    pub fn ast_json(&self) -> Result<Value, CallProblem> {
+        let (writer, modules) =
+            (Writer { sources: &self.sources, expressions: Cell::new(0) }, || self.modules.iter());
         let program = object! {
             "flang": 1,
             "module": self.module_name.as_str(),
@@ -52,15 +59,23 @@ impl Linked {
             "statements",
             each(modules().flat_map(|it| &it.statements), |it| writer.statement(it)),
         );
-        with(program, "theorems", each(modules().flat_map(|it| &it.theorems), |it| writer.theorem(it)))
+        let program =
+            with(program, "theorems", each(modules().flat_map(|it| &it.theorems), |it| writer.theorem(it)));
+        match writer.expressions.get() > MAX_EXPRESSIONS {
+            true => Err(CallProblem::TreeTooLarge { limit: MAX_EXPRESSIONS }),
+            false => Ok(program),
+        }
     }
 }
 
-struct Writer<'a>(&'a Sources);
+struct Writer<'a> {
+    sources: &'a Sources,
+    expressions: Cell<usize>,
+}
 
 impl Writer<'_> {
     fn placed(&self, node: Value, span: Span) -> Value {
-        let Position { line, column } = self.0.position(span);
+        let Position { line, column } = self.sources.position(span);
         with(node, "span", json!({ "line": line, "column": column }))
     }
 
@@ -190,6 +205,9 @@ impl Writer<'_> {
     }
 
     fn expr(&self, expr: &Expr) -> Value {
+        if self.expressions.replace(self.expressions.get() + 1) >= MAX_EXPRESSIONS {
+            return Value::Null;
+        }
         with_stack(|| self.placed(self.node(expr), expr.without_parens().span))
     }
 

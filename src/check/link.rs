@@ -7,10 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::{Found, ModuleSource, Search};
 use crate::core::with_stack;
-use crate::diagnostic::problem::LinkProblem;
-use crate::diagnostic::{Diagnostic, FileId, Lang, Sources, Span, closest};
+use crate::diagnostic::problem::{CallProblem, LinkProblem};
+use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources, Span, closest};
 use crate::syntax::flang;
 use crate::syntax::tree::{Import, Module, Name};
+
+/// Files in one chain of imports, the root included.
+const MAX_IMPORT_DEPTH: usize = 200;
+const MAX_FILES: usize = 5_000;
+const MAX_PROGRAM_MIB: usize = 32;
 
 pub struct Linked {
     /// The root is [`FileId::ROOT`].
@@ -84,6 +89,7 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         offers: FxHashMap::default(),
         known: FxHashMap::default(),
         open: Vec::new(),
+        bytes: 0,
         incomplete: false,
     };
     linker.load(path, text);
@@ -117,11 +123,14 @@ struct Linker<'a> {
     known: FxHashMap<PathBuf, usize>,
     /// The chain of imports being followed.
     open: Vec<usize>,
+    /// Of all the texts loaded.
+    bytes: usize,
     incomplete: bool,
 }
 
 impl Linker<'_> {
     fn load(&mut self, path: &Path, text: &str) -> usize {
+        self.bytes += text.len();
         let file = self.sources.add(path.display().to_string(), text);
         let (module, diagnostics) = flang::parse(&self.sources, file);
         let (module, position) = (Rc::new(module), self.modules.len());
@@ -160,17 +169,33 @@ impl Linker<'_> {
                 Found::Nothing { modules, .. } if modules.contains(&import.module.text) => {
                     importer.to_owned()
                 }
-                Found::Nothing { searched, modules } => {
+                Found::Nothing { searched, modules, unreadable } => {
                     let suggestion = closest(&module, modules.iter().map(|name| &**name));
                     let problem = LinkProblem::ImportNotFound { module, directories: listed(&searched) };
-                    return Err(Diagnostic::error(problem, file_start).with_suggestion(suggestion));
+                    let notes = unreadable.into_iter().map(|(path, reason)| {
+                        let problem = CallProblem::Unreadable { path: path.display().to_string(), reason };
+                        Bilingual::from_fn(|lang| problem.localize(lang))
+                    });
+                    let error = Diagnostic::error(problem, file_start).with_notes(notes.collect());
+                    return Err(error.with_suggestion(suggestion).with_slip_in(&import.module.text));
                 }
             },
         };
         if let Some(&position) = self.known.get(&self.source.identify(&path)) {
             return Ok(position);
         }
+        if self.open.len() == MAX_IMPORT_DEPTH {
+            let problem = LinkProblem::ImportsTooDeep { module, limit: MAX_IMPORT_DEPTH };
+            return Err(Diagnostic::error(problem, import.span));
+        }
         match self.source.read(&path) {
+            Ok(text)
+                if self.modules.len() == MAX_FILES || self.bytes + text.len() > MAX_PROGRAM_MIB << 20 =>
+            {
+                let problem =
+                    LinkProblem::TooMuchImported { module, files: MAX_FILES, size: MAX_PROGRAM_MIB };
+                Err(Diagnostic::error(problem, import.span))
+            }
             Ok(text) => Ok(self.load(&path, &text)),
             Err(reason) => {
                 let problem =
@@ -208,7 +233,7 @@ impl Linker<'_> {
             } else {
                 let suggestion = closest(&name, offer.declared.iter().map(|name| &**name));
                 let error = Diagnostic::error(LinkProblem::NotDeclared { module, name }, wanted.span);
-                (!imported.incomplete).then(|| error.with_suggestion(suggestion))
+                (!imported.incomplete).then(|| error.with_suggestion(suggestion).with_slip_in(&wanted.text))
             };
             self.incomplete |= error.is_some();
             self.diagnostics.extend(error);

@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
         known: impl IntoIterator<Item = &'k str>,
     ) -> Diagnostic {
         let suggestion = (self.diagnostics.len() < MAX_SUGGESTIONS).then(|| closest(&name.text, known));
-        Diagnostic::error(problem, name.span).with_suggestion(suggestion.flatten())
+        Diagnostic::error(problem, name.span).with_suggestion(suggestion.flatten()).with_slip_in(&name.text)
     }
 
     fn spell(&self, resolved: &Ty, type_params: &[tree::Name]) -> Bilingual {

@@ -25,11 +25,18 @@ pub trait ModuleSource {
 pub enum Found {
     One(PathBuf),
     Several(Vec<PathBuf>),
-    Nothing { searched: Vec<PathBuf>, modules: Vec<Box<str>> },
+    /// The module may be in one of the files that are `unreadable`.
+    Nothing {
+        searched: Vec<PathBuf>,
+        modules: Vec<Box<str>>,
+        unreadable: Vec<(PathBuf, Bilingual)>,
+    },
 }
 
-/// A source file, after the name of its module if it has one.
-type Listed = (Option<Box<str>>, PathBuf);
+const MOST_UNREADABLE_NAMED: usize = 3;
+
+/// A source file, after the name of its module if it has one, or why it cannot be read.
+type Listed = (Result<Option<Box<str>>, Bilingual>, PathBuf);
 
 /// Remembers the module name of each file, so that a directory is read once.
 pub struct Search<'a> {
@@ -57,7 +64,10 @@ impl<'a> Search<'a> {
         for directory in
             [home].into_iter().chain(parents.map(Path::to_owned)).chain(source.extra_directories())
         {
-            let named = self.listing(&directory).iter().filter(|(module, _)| module.as_deref() == Some(name));
+            let named = self
+                .listing(&directory)
+                .iter()
+                .filter(|(module, _)| matches!(module, Ok(Some(it)) if **it == *name));
             let mut paths: Vec<PathBuf> =
                 named.map(|(_, path)| path.clone()).filter(|path| source.identify(path) != itself).collect();
             match paths.len() {
@@ -68,14 +78,20 @@ impl<'a> Search<'a> {
         }
         // A standard library belongs here, after every directory.
         let listed = searched.iter().flat_map(|directory| &self.listings[directory]);
-        Found::Nothing { modules: listed.filter_map(|(module, _)| module.clone()).collect(), searched }
+        let unreadable =
+            listed.clone().filter_map(|(module, path)| Some((path.clone(), module.clone().err()?)));
+        let unreadable = unreadable.take(MOST_UNREADABLE_NAMED).collect();
+        Found::Nothing {
+            modules: listed.filter_map(|(module, _)| module.clone().ok()?).collect(),
+            searched,
+            unreadable,
+        }
     }
 
     fn listing(&mut self, directory: &Path) -> &[Listed] {
         let source = self.source;
         self.listings.entry(directory.to_owned()).or_insert_with(|| {
-            let named =
-                |path: PathBuf| (source.read(&path).ok().and_then(|text| flang::module_name(&text)), path);
+            let named = |path: PathBuf| (source.read(&path).map(|text| flang::module_name(&text)), path);
             source.sources_in(directory).into_iter().map(named).collect()
         })
     }

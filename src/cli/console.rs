@@ -2,7 +2,7 @@
 //! error of ours.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use crate::diagnostic::{Diagnostic, Lang, Sources};
 use crate::report::{Style, render_diagnostic};
@@ -15,8 +15,18 @@ pub fn err(text: impl Display) {
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
-pub fn json(value: &serde_json::Value, pretty: bool) {
-    out(crate::core::with_stack(|| if pretty { format!("{value:#}") } else { value.to_string() }));
+pub fn lines(lines: impl IntoIterator<Item = impl Display>) {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let _ = lines.into_iter().try_for_each(|line| writeln!(out, "{line}"));
+}
+
+pub fn json(value: &impl serde::Serialize, pretty: bool) {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let written = crate::core::with_stack(|| match pretty {
+        true => serde_json::to_writer_pretty(&mut out, value),
+        false => serde_json::to_writer(&mut out, value),
+    });
+    let _ = written.map(|()| writeln!(out));
 }
 
 pub fn diagnostics<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, sources: &Sources, lang: Lang) {

@@ -7,19 +7,19 @@ use std::path::Path;
 use super::arguments::Facts;
 use super::{Context, Outcome, console};
 use crate::diagnostic::problem::CallProblem;
-use crate::eval::Limits;
+use crate::eval::{Limits, json};
 use crate::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
-use crate::files::{Line, Lines, unreadable};
+use crate::files::{Line, Lines, is_utf16, unreadable};
 use crate::report::Status;
 
 const STANDARD_INPUT: &str = "-";
 
 pub fn execute(command: &Facts, context: &Context) -> Outcome {
-    let claims: Vec<String> =
-        serde_json::from_str(&command.claims).map_err(|error| match error.is_data() {
-            true => CallProblem::NotClaims,
-            false => CallProblem::BadJson { flag: "--claims", detail: error.to_string() },
-        })?;
+    let claims = json::with_plain_spaces(&command.claims);
+    let claims: Vec<String> = serde_json::from_str(&claims).map_err(|error| match error.is_data() {
+        true => CallProblem::NotClaims,
+        false => json::not_json("--claims", &claims, error.to_string()),
+    })?;
     let (module, lang) = context.load(&command.file)?;
     let Some(typed) = module.typed() else {
         console::diagnostics(&module.diagnostics(), &module.linked.sources, lang);
@@ -57,6 +57,9 @@ fn read_snapshot(path: &Path) -> Result<Vec<u8>, CallProblem> {
 /// Says whether every line was allowed, and its answer delivered.
 fn decide_each_line(question: &Question, path: &Path) -> Result<bool, CallProblem> {
     let mut lines = Lines::new(open(path)?, MAX_SNAPSHOT_MIB << 20);
+    if is_utf16(lines.peek().map_err(|error| unreadable(path, &error))?) {
+        return Err(CallProblem::BatchInUtf16);
+    }
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let mut all_allowed = true;
     while let Some(line) = lines.read().map_err(|error| unreadable(path, &error))? {

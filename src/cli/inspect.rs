@@ -1,6 +1,7 @@
 //! `flang ast` and `flang tokens`.
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::Value as Json;
 
 use super::arguments::{Ast, Tokens};
 use super::{Context, Outcome, console, settings};
@@ -16,8 +17,22 @@ pub fn ast(command: &Ast, context: &Context) -> Outcome {
     if linked.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(Status::Rejected);
     }
-    console::json(&linked.ast_json(), command.pretty);
+    match linked.ast_json() {
+        Ok(tree) => console::json(&tree, command.pretty),
+        Err(problem) => {
+            let refusal = [Diagnostic::error(problem, None)];
+            console::diagnostics(&refusal, &linked.sources, context.lang.unwrap_or(linked.lang));
+            return Ok(Status::of(&refusal));
+        }
+    }
     Ok(Status::Done)
+}
+
+#[derive(Serialize)]
+struct Listing<'a, Token> {
+    file: &'a str,
+    tokens: &'a [Token],
+    diagnostics: Vec<Json>,
 }
 
 pub fn tokens(command: &Tokens, context: &Context) -> Outcome {
@@ -33,14 +48,14 @@ pub fn tokens(command: &Tokens, context: &Context) -> Outcome {
     };
     let lang = || context.lang.unwrap_or_else(|| link(path, &text, &files::Disk).lang);
     if command.json || command.pretty {
-        let report = json!({
-            "file": sources.path(file),
-            "tokens": tokens.iter().map(|token| token.to_json()).collect::<Json>(),
-            "diagnostics": error.iter().map(|error| diagnostic_json(error, &sources, lang())).collect::<Json>(),
-        });
+        let report = Listing {
+            file: sources.path(file),
+            tokens: &tokens,
+            diagnostics: error.iter().map(|error| diagnostic_json(error, &sources, lang())).collect(),
+        };
         console::json(&report, command.pretty);
     } else if error.is_none() {
-        console::out(tokens.iter().map(|token| token.to_line()).collect::<Vec<_>>().join("\n"));
+        console::lines(tokens.iter().map(|token| token.to_line()));
     }
     let Some(error) = error else { return Ok(Status::Done) };
     console::diagnostics([&error], &sources, lang());

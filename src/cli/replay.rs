@@ -48,7 +48,7 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
 /// A JSON number or boolean is its own source text.
 fn parse_inputs(text: &str) -> Result<Vec<(String, String)>, CallProblem> {
     let source = |value: &json::Json| value.as_str().map_or_else(|| value.to_text(), str::to_owned);
-    Ok(json::parse_object("--input", text)?
+    Ok(json::parse_object("--input", &json::with_plain_spaces(text))?
         .0
         .iter()
         .map(|(name, value)| (name.to_string(), source(value)))

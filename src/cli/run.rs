@@ -17,7 +17,8 @@ use crate::verdict::Verdicts;
 const NAMED_CLAIMS: usize = 5;
 
 pub fn execute(command: &Run, context: &Context) -> Outcome {
-    let args = json::parse_object("--args", &command.args)?;
+    let args = json::with_plain_spaces(&command.args);
+    let args = json::parse_object("--args", &args)?;
     let policy = match command.trust.then_some(Unproven::Allow).or(command.unproven) {
         Some(policy) => policy,
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
@@ -109,7 +110,9 @@ fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<
     let names = || params.iter().map(|param| program.name(param.name));
     if let Some(extra) = given.0.iter().map(|(key, _)| key).find(|key| names().all(|name| name != *key)) {
         let problem = CallProblem::ExtraArgument { param: extra.to_string(), function };
-        return Err(Diagnostic::error(problem, None).with_suggestion(closest(extra, names())));
+        return Err(Diagnostic::error(problem, None)
+            .with_suggestion(closest(extra, names()))
+            .with_slip_in(extra));
     }
     let argument = |(param, name): (&crate::core::Local, &str)| match given.get(name) {
         Some(value) => json::from_json(program, value, &param.ty)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Lang;
 use crate::diagnostic::problem::CallProblem;
-use crate::files::project_root;
+use crate::files::{project_root, read_source};
 
 pub const LANGUAGES: &str = "ru, en";
 pub const POLICIES: &str = "refuse, warn, allow";
@@ -48,7 +48,7 @@ fn variable(name: &str) -> Option<String> {
 
 pub struct Settings {
     /// Each file's path and text, the project's first.
-    files: Vec<(PathBuf, String)>,
+    files: Vec<(PathBuf, Result<String, CallProblem>)>,
 }
 
 impl Settings {
@@ -57,7 +57,8 @@ impl Settings {
         let paths = project.into_iter().chain(env::home_dir()).map(|directory| directory.join(SETTINGS_FILE));
         Self {
             files: paths
-                .filter_map(|path| std::fs::read_to_string(&path).ok().map(|text| (path, text)))
+                .filter(|path| path.is_file())
+                .map(|path| (path.clone(), read_source(&path)))
                 .collect(),
         }
     }
@@ -78,11 +79,12 @@ impl Settings {
         allowed: &'static str,
     ) -> Result<Option<T>, CallProblem> {
         let in_files = || {
-            self.files
-                .iter()
-                .find_map(|(path, text)| Some((path.display().to_string(), last_value(text, keys)?)))
+            self.files.iter().find_map(|(path, text)| match text {
+                Ok(text) => Some(Ok((path.display().to_string(), last_value(text, keys)?))),
+                Err(problem) => Some(Err(problem.clone())),
+            })
         };
-        let found = variable(name).map(|value| (name.to_owned(), value)).or_else(in_files);
+        let found = variable(name).map(|value| Ok((name.to_owned(), value))).or_else(in_files).transpose()?;
         found
             .map(|(origin, value)| parse(&value).ok_or(CallProblem::BadSetting { origin, value, allowed }))
             .transpose()
@@ -90,7 +92,7 @@ impl Settings {
 }
 
 fn last_value(text: &str, keys: &[&str]) -> Option<String> {
-    text.trim_start_matches('\u{feff}').lines().rev().find_map(|line| {
+    text.rsplit(['\n', '\r']).find_map(|line| {
         let (key, value) = line.split('#').next()?.split_once('=')?;
         keys.contains(&key.trim()).then(|| value.trim().to_owned())
     })

@@ -4,13 +4,15 @@ mod code;
 #[macro_use]
 mod lang;
 pub mod problem;
+mod slip;
 mod source;
 mod suggest;
 
 pub use code::Code;
 pub use lang::{Bilingual, Lang, Localize};
 pub use problem::Problem;
-pub use source::{FileId, Position, Sources, Span};
+pub use slip::{is_curly_quote, odd_space_width, plain_space};
+pub use source::{FileId, MAX_SOURCE_MIB, Position, Sources, Span};
 pub use suggest::closest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,17 @@ impl Diagnostic {
 
     pub fn with_notes(self, notes: Vec<Bilingual>) -> Self {
         Self { notes, ..self }
+    }
+
+    pub fn with_slip(mut self, slip: Option<problem::Slip>) -> Self {
+        self.notes.extend(slip.map(|slip| Bilingual::from_fn(|lang| slip.localize(lang))));
+        self
+    }
+
+    /// For an unknown name: says so if `written`, or the suggestion, has a letter of the wrong script.
+    pub fn with_slip_in(self, written: &str) -> Self {
+        let slip = problem::Slip::in_name(written, self.suggestion.as_deref());
+        self.with_slip(slip)
     }
 
     pub fn code(&self) -> Code {

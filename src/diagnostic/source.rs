@@ -1,5 +1,9 @@
 //! Source files and positions in them.
 
+pub const MAX_SOURCE_MIB: usize = 16;
+/// Code points are counted ahead in blocks of this many bytes, so a column costs little on any line.
+const BLOCK_BYTES: usize = 256;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
 
@@ -34,6 +38,20 @@ struct SourceFile {
     path: String,
     text: String,
     line_starts: Vec<u32>,
+    /// How many code points start before each block.
+    block_starts: Vec<usize>,
+}
+
+impl SourceFile {
+    fn code_points_before(&self, offset: u32) -> usize {
+        let offset = self.text.len().min(offset as usize);
+        let block = offset / BLOCK_BYTES;
+        self.block_starts[block] + code_points(&self.text.as_bytes()[block * BLOCK_BYTES..offset])
+    }
+}
+
+fn code_points(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| !matches!(byte, 0x80..0xC0)).count()
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,7 +70,12 @@ impl Sources {
         };
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        self.files.push(SourceFile { path: path.into(), text, line_starts });
+        let totals = text.as_bytes().chunks(BLOCK_BYTES).scan(0, |total, block| {
+            *total += code_points(block);
+            Some(*total)
+        });
+        let block_starts = std::iter::once(0).chain(totals).collect();
+        self.files.push(SourceFile { path: path.into(), text, line_starts, block_starts });
         FileId(self.files.len() as u32 - 1)
     }
 
@@ -74,10 +97,19 @@ impl Sources {
     }
 
     pub fn position(&self, span: Span) -> Position {
-        let line_starts = &self.files[span.file.0 as usize].line_starts;
-        let line = line_starts.partition_point(|&start| start <= span.start);
-        let before = self.snippet(Span { start: line_starts[line - 1], end: span.start, ..span });
-        Position { line, column: before.chars().count() + 1 }
+        let file = &self.files[span.file.0 as usize];
+        let line = file.line_starts.partition_point(|&start| start <= span.start);
+        let before =
+            file.code_points_before(span.start) - file.code_points_before(file.line_starts[line - 1]);
+        Position { line, column: before + 1 }
+    }
+
+    /// The line on which `span` starts, without its line end.
+    pub fn line_of(&self, span: Span) -> Span {
+        let file = &self.files[span.file.0 as usize];
+        let line = file.line_starts.partition_point(|&start| start <= span.start);
+        let end = file.line_starts.get(line).map_or(file.text.len() as u32, |next| next - 1);
+        Span { start: file.line_starts[line - 1], end, ..span }
     }
 }
 

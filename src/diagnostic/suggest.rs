@@ -1,5 +1,10 @@
 //! "Did you mean".
 
+use super::slip::look_alike;
+
+/// Comparing two names takes time in proportion to the product of their lengths.
+const LONGEST_NAME_BYTES: usize = 1000;
+
 /// The candidate nearest to `written`, if it is near enough to be a slip. Ties go to the first in
 /// alphabetical order, so the answer does not depend on the order of `candidates`.
 pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
@@ -7,8 +12,11 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     let allowed = written.chars().count() / 3;
     candidates
         .into_iter()
-        .filter(|candidate| *candidate != written)
-        .map(|candidate| (strsim::osa_distance(&folded, &candidate.to_lowercase()), candidate))
+        .filter(|candidate| *candidate != written && candidate.len().max(written.len()) <= LONGEST_NAME_BYTES)
+        .map(|candidate| match look_alike(written, candidate) {
+            true => (0, candidate),
+            false => (strsim::osa_distance(&folded, &candidate.to_lowercase()), candidate),
+        })
         .filter(|(distance, _)| *distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate.to_owned())

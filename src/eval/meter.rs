@@ -29,6 +29,19 @@ const BYTES_PER_STEP: usize = 128;
 /// Keeps the length of any string or list within the 32 bits that hold it.
 const LARGEST_ALLOCATION: usize = u32::MAX as usize;
 
+/// From this size on, the system is asked first.
+const LARGE_ALLOCATION: usize = 16 << 20;
+
+/// An allocation that fails aborts the process, and a cap such as `ulimit -v` may be below our limit.
+#[cold]
+fn system_has_room(bytes: usize) -> bool {
+    // A string takes up to half as much again, to grow into.
+    let mut probe = Vec::<u8>::new();
+    let has_room = probe.try_reserve_exact(bytes.saturating_add(bytes / 2)).is_ok();
+    std::hint::black_box(probe);
+    has_room
+}
+
 pub(super) struct Meter {
     pub limits: Limits,
     /// The steps that are left.
@@ -73,7 +86,13 @@ impl Meter {
     /// Refuses a single value that would fill the memory.
     pub fn admit(&self, bytes: usize) -> Result<(), Halt> {
         let limit = self.limits.memory.min(LARGEST_ALLOCATION);
-        if bytes < limit { Ok(()) } else { Err(RuntimeProblem::OutOfMemory { limit }.into()) }
+        match bytes {
+            _ if bytes >= limit => Err(RuntimeProblem::OutOfMemory { limit }.into()),
+            LARGE_ALLOCATION.. if !system_has_room(bytes) => {
+                Err(RuntimeProblem::MemoryDenied { bytes }.into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A copy of `value`, paid for.

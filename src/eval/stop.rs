@@ -29,7 +29,9 @@ impl Stop {
     pub(super) fn new(problem: RuntimeProblem, site: Option<ExprId>) -> Stop {
         use RuntimeProblem as P;
         let kind = match problem {
-            P::OutOfSteps { .. } | P::TooDeep { .. } | P::OutOfMemory { .. } => StopKind::Limit,
+            P::OutOfSteps { .. } | P::TooDeep { .. } | P::OutOfMemory { .. } | P::MemoryDenied { .. } => {
+                StopKind::Limit
+            }
             P::NoWitness => StopKind::Undetermined,
             P::Postcondition { .. }
             | P::Precondition { .. }

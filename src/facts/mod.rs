@@ -5,6 +5,7 @@ mod claim;
 mod compare;
 mod inquiry;
 mod refusal;
+mod slip;
 mod totality;
 
 use std::fmt::Write;
@@ -14,8 +15,9 @@ use sha2::{Digest, Sha256};
 use crate::core::Program;
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Bilingual, Lang, Localize, Sources};
-use crate::eval::json::{Object, parse_object};
+use crate::eval::json::{Object, parse_object, with_plain_spaces};
 use crate::eval::{Checks, Compiled, Limits, Machine};
+use crate::files::decode;
 use crate::termination::Termination;
 use answer::object;
 use claim::{Claim, Term, Unparsed};
@@ -101,9 +103,18 @@ impl<'p> Question<'p> {
         if snapshot.len() > MAX_SNAPSHOT_MIB << 20 {
             return Err(Self::too_long());
         }
-        let text = simdutf8::compat::from_utf8(snapshot)
-            .map_err(|error| CallProblem::BadJson { flag: SNAPSHOT, detail: error.to_string() })?;
-        match parse_object(SNAPSHOT, text.trim_start_matches('\u{feff}')) {
+        let text = decode(snapshot)
+            .map_err(|reason| CallProblem::Unreadable { path: SNAPSHOT.to_owned(), reason })?;
+        let respaced;
+        let parsed = match parse_object(SNAPSHOT, &text) {
+            // Only now, so that clean snapshots are read once.
+            Err(CallProblem::BadJson { .. } | CallProblem::JsonSlip { .. }) => {
+                respaced = with_plain_spaces(&text);
+                parse_object(SNAPSHOT, &respaced)
+            }
+            parsed => parsed,
+        };
+        match parsed {
             Ok(facts) => Ok(self.answer(Ok(&facts), Some(snapshot))),
             Err(problem @ CallProblem::RepeatedKey { .. }) => Ok(self.refuse(&problem, Some(snapshot))),
             Err(problem) => Err(problem),
@@ -135,7 +146,9 @@ impl<'p> Question<'p> {
             });
             let (holds, status, why) = match outcome {
                 Ok((holds, why)) => (holds, if holds { "verified" } else { "refuted" }, why),
-                Err(refusal) => (false, "refused", refusal.localize(self.lang)),
+                Err(refusal) => {
+                    (false, "refused", slip::explain(&refusal, text, facts.as_ref().ok().copied(), self.lang))
+                }
             };
             allowed &= holds;
             let mut head = String::new();

@@ -1,14 +1,14 @@
 //! Source files on disk.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use walkdir::WalkDir;
 
 use crate::check::ModuleSource;
-use crate::diagnostic::Bilingual;
-use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::problem::{CallProblem, SyntaxProblem};
+use crate::diagnostic::{Bilingual, Localize, MAX_SOURCE_MIB};
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["flang", "fp", "фп", "фланг"];
 const PROJECT_MARKERS: [&str; 3] = [".flangrc", ".git", "flang.package"];
@@ -17,7 +17,15 @@ pub struct Disk;
 
 impl ModuleSource for Disk {
     fn read(&self, path: &Path) -> Result<String, Bilingual> {
-        fs::read_to_string(path).map_err(|error| reason(&error))
+        // A device or a pipe has no length to ask for, and may have no end.
+        let (limit, mut bytes) = (MAX_SOURCE_MIB << 20, Vec::new());
+        let read = fs::File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| reason(&error))? > limit {
+            return Err(Bilingual::from_fn(|lang| {
+                SyntaxProblem::TooLong { limit: MAX_SOURCE_MIB }.localize(lang)
+            }));
+        }
+        super::decode(&bytes).map(|text| text.into_owned())
     }
 
     fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
@@ -46,7 +54,6 @@ fn reason(error: &io::Error) -> Bilingual {
         ErrorKind::PermissionDenied => Bilingual::new("нет прав на чтение", "permission denied"),
         ErrorKind::IsADirectory => Bilingual::new("это каталог", "it is a directory"),
         ErrorKind::NotADirectory => Bilingual::new("это не каталог", "it is not a directory"),
-        ErrorKind::InvalidData => Bilingual::new("файл записан не в UTF-8", "the file is not UTF-8"),
         _ => Bilingual::from_fn(|_| error.to_string()),
     }
 }

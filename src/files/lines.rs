@@ -31,6 +31,11 @@ impl<R: Read> Lines<R> {
         Ok((count > 0).then_some(Line::Whole(line.strip_suffix(b"\r").unwrap_or(line))))
     }
 
+    /// The bytes that come next, as many as have arrived. It waits for the first.
+    pub fn peek(&mut self) -> io::Result<&[u8]> {
+        self.input.fill_buf()
+    }
+
     /// Whether the next [`read`](Self::read) will return without waiting.
     pub fn has_line(&self) -> bool {
         self.input.buffer().contains(&b'\n')

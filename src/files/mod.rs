@@ -4,8 +4,10 @@
 
 mod confined;
 mod disk;
+mod encoding;
 mod lines;
 
 pub use confined::{Confined, Sandbox};
 pub use disk::{Disk, expand, is_mask, project_root, read_source, unreadable, write_whole};
+pub use encoding::{decode, is_utf16};
 pub use lines::{Line, Lines};

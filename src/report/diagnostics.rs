@@ -4,9 +4,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
 
 use super::one_line;
-use crate::diagnostic::{
-    Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources, Span,
-};
+use crate::diagnostic::{Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources};
+
+/// A longer line was written by a program, and is not shown.
+const LONGEST_SHOWN_LINE_BYTES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -19,9 +20,12 @@ pub enum Style {
 }
 
 pub fn render_diagnostic(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
+    let fits = |span| sources.snippet(sources.line_of(span)).len() <= LONGEST_SHOWN_LINE_BYTES;
     match style {
-        Style::Line | Style::RootUnnamed => one_line(&line(diagnostic, sources, lang, style)),
-        Style::Snippet { color } => snippet(diagnostic, sources, lang, color),
+        Style::Snippet { color } if diagnostic.span.is_none_or(fits) => {
+            snippet(diagnostic, sources, lang, color)
+        }
+        _ => one_line(&line(diagnostic, sources, lang, style)),
     }
 }
 
@@ -75,18 +79,17 @@ fn snippet(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, color: bool) 
     let title =
         level.primary_title(one_line(&diagnostic.problem.localize(lang))).id(diagnostic.code().to_string());
     let excerpt = diagnostic.span.map(|span| {
-        let excerpt = Snippet::source(sources.text(span.file)).path(one_line(sources.path(span.file)));
-        excerpt.annotation(AnnotationKind::Primary.span(first_line_of(span, sources)))
+        let line = sources.line_of(span);
+        let marked = (span.start - line.start) as usize..(span.end.min(line.end) - line.start) as usize;
+        Snippet::source(sources.snippet(line))
+            .line_start(sources.position(span).line)
+            .path(one_line(sources.path(span.file)))
+            .annotation(AnnotationKind::Primary.span(marked))
     });
     let notes =
         notes(diagnostic, lang).into_iter().map(|note| Level::NOTE.no_name().message(one_line(&note)));
     let renderer = if color { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[Group::with_title(title).elements(excerpt).elements(notes)]) + "\n"
-}
-
-fn first_line_of(span: Span, sources: &Sources) -> std::ops::Range<usize> {
-    let start = span.start as usize;
-    start..start + sources.snippet(span).lines().next().map_or(0, str::len)
 }
 
 pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -> Value {
@@ -103,6 +106,7 @@ pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::diagnostic::Span;
     use crate::diagnostic::problem::CallProblem;
 
     #[test]

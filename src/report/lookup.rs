@@ -41,6 +41,7 @@ fn unknown_claim(program: &Program, name: &str, of: Option<&str>) -> Diagnostic 
     let known = if known.is_empty() { "—".to_owned() } else { known.join(", ") };
     Diagnostic::error(CallProblem::UnknownClaim { name: name.to_owned(), known }, None)
         .with_suggestion(closest(name, names))
+        .with_slip_in(name)
 }
 
 /// The one claim called `name`. A proposition hides postconditions, since `of` can still name those.
@@ -66,6 +67,7 @@ pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagno
         let suggestion = closest(name, program.functions.iter().map(|function| program.name(function.name)));
         Diagnostic::error(CallProblem::NoSuchFunction { name: name.to_owned() }, None)
             .with_suggestion(suggestion)
+            .with_slip_in(name)
     })
 }
 

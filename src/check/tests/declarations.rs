@@ -213,7 +213,7 @@ fn the_tree_is_shown_as_json_without_checking() {
         "examples": [{ "name": "п", "args": { "л": [1.5, { "variant": "В", "fields": { "а": true } }] }, "expected": 0 }],
         "span": at(2, 1),
     }]});
-    assert_eq!(linked(&[("/m.flang", text)]).ast_json(), expected);
+    assert_eq!(linked(&[("/m.flang", text)]).ast_json(), Ok(expected));
 }
 
 #[test]

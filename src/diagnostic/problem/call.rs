@@ -1,5 +1,6 @@
 //! Problems with how we were called.
 
+use super::Slip;
 use crate::diagnostic::Bilingual;
 
 problems! {
@@ -16,6 +17,16 @@ problems! {
         BadJson { flag: &'static str, detail: String } => Cli,
             "{flag}: это не JSON ({detail})",
             "{flag}: this is not JSON ({detail})";
+        JsonSlip { flag: &'static str, detail: String, slip: Slip } => Cli,
+            "{flag}: это не JSON ({detail}); {slip}",
+            "{flag}: this is not JSON ({detail}); {slip}";
+        BatchInUtf16 => Cli,
+            "--batch читает строки в UTF-8, а вход записан в UTF-16: перекодируйте его командой \
+             iconv -f utf-16 -t utf-8",
+            "--batch reads lines of UTF-8, and the input is in UTF-16: convert it with iconv -f utf-16 -t utf-8";
+        TreeTooLarge { limit: usize } => Memory,
+            "в программе больше {limit} выражений: её дерево слишком велико, чтобы записать его в JSON",
+            "the program has more than {limit} expressions: its tree is too large to write as JSON";
         NotAnObject { flag: &'static str } => Cli,
             "{flag}: нужен объект JSON с именами в ключах",
             "{flag}: a JSON object keyed by name is needed";

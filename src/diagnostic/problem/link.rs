@@ -18,6 +18,12 @@ problems! {
         ImportCycle { chain: String } => ImportCycle,
             "модули используют друг друга по кругу: {chain}; вынесите общее в отдельный модуль",
             "modules use each other in a circle: {chain}; move what they share into a module of its own";
+        ImportsTooDeep { module: String, limit: usize } => ImportNotFound,
+            "модуль «{module}» не прочитан: цепочка импортов длиннее предела в {limit} файлов",
+            "module «{module}» is not read: the chain of imports is longer than the limit of {limit} files";
+        TooMuchImported { module: String, files: usize, size: usize } => ImportNotFound,
+            "модуль «{module}» не прочитан: программа превысила бы предел в {files} файлов или {size} МиБ",
+            "module «{module}» is not read: the program would pass the limit of {files} files or {size} MiB";
         OtherModule { module: String, path: String, declared: String } => ImportName,
             "в файле {path} объявлен модуль «{declared}», а не «{module}»",
             "the file {path} declares module «{declared}», not «{module}»";

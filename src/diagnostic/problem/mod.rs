@@ -52,6 +52,7 @@ macro_rules! problems {
 }
 
 mod call;
+mod input;
 mod link;
 mod proof;
 mod runtime;
@@ -60,6 +61,7 @@ mod termination;
 mod types;
 
 pub use call::*;
+pub use input::*;
 pub use link::*;
 pub use proof::*;
 pub use runtime::*;

@@ -73,6 +73,9 @@ problems! {
         TooDeep { limit: usize } => RecursionLimit,
             "превышен предел глубины вызовов ({limit})",
             "the call depth limit ({limit}) is exceeded";
+        MemoryDenied { bytes: usize } => Memory,
+            "система не даёт памяти для значения в {bytes} байт",
+            "the system grants no memory for a value of {bytes} bytes";
         OutOfMemory { limit: usize } => Memory,
             "превышен предел памяти (байтов: {limit})",
             "the memory limit ({limit} bytes) is exceeded";

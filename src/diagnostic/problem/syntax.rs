@@ -1,5 +1,6 @@
 //! Problems of the lexer and the parser.
 
+use super::Slip;
 use crate::diagnostic::Bilingual;
 
 problems! {
@@ -28,6 +29,13 @@ problems! {
         StrayCharacter { letter: String, code: String } => Lex,
             "недопустимый символ '{letter}' ({code})",
             "the character '{letter}' ({code}) is not allowed here";
+        Mistyped { slip: Slip } => Lex, "{slip}", "{slip}";
+        TooLong { limit: usize } => Lex,
+            "файл длиннее предела в {limit} МиБ",
+            "the file is longer than the limit of {limit} MiB";
+        TooManyTokens { limit: usize } => Lex,
+            "в объявлении больше {limit} слов и знаков: разбейте его или передавайте данные в JSON",
+            "the declaration has more than {limit} tokens: split it, or pass the data as JSON";
         LoneMinus => Lex,
             "знак '-' бывает только в числе или в имени: вычитание пишется словом «минус»",
             "the sign '-' belongs to a number or a name: subtraction is the word «minus»";

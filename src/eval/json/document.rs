@@ -12,6 +12,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::core::with_stack;
+use crate::diagnostic::plain_space;
 
 pub const MAX_DEPTH: usize = 5_000;
 /// A numeral with more digits than this, written or implied by its exponent, is not read exactly.
@@ -196,11 +197,12 @@ impl Numeral<'_> {
     }
 }
 
-/// Only marks, and letters beyond plain Cyrillic, can be outside the normal form.
+/// A name as a program has it. Only marks, odd spaces and letters beyond plain Cyrillic can be
+/// outside that form.
 #[inline]
 pub fn normalized(text: Cow<str>) -> Cow<str> {
-    let is_plain = text.bytes().fold(true, |plain, byte| plain & (byte < 0xCC || byte & 0xFE == 0xD0));
-    if is_plain { text } else { Cow::Owned(text.nfc().collect()) }
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & (byte < 0xC2 || byte & 0xFE == 0xD0));
+    if is_plain { text } else { Cow::Owned(text.nfc().filter_map(plain_space).collect()) }
 }
 
 struct Reader<'a> {

@@ -2,6 +2,7 @@
 
 mod document;
 mod read;
+mod slip;
 mod write;
 
 use crate::diagnostic::problem::CallProblem;
@@ -9,6 +10,7 @@ use document::{MAX_DEPTH, Malformed};
 
 pub use document::{Json, Numeral, Object, normalized, shorten, write_string};
 pub use read::from_json;
+pub use slip::{not_json, with_plain_spaces};
 pub use write::{NonFinite, to_json_text};
 
 /// A variant or a function value is either `{"variant": NAME, "fields": {…}}`, or its fields with
@@ -22,7 +24,7 @@ pub fn parse_object<'a>(flag: &'static str, text: &'a str) -> Result<Object<'a>,
     match Json::parse(text) {
         Ok(Json::Object(object)) => Ok(object),
         Ok(_) => Err(CallProblem::NotAnObject { flag }),
-        Err(Malformed::Syntax(detail)) => Err(CallProblem::BadJson { flag, detail }),
+        Err(Malformed::Syntax(detail)) => Err(not_json(flag, text, detail)),
         Err(Malformed::TooDeep) => Err(CallProblem::JsonTooDeep { flag, limit: MAX_DEPTH }),
         Err(Malformed::RepeatedKey(key)) => Err(CallProblem::RepeatedKey { flag, key }),
     }

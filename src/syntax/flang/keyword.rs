@@ -304,6 +304,13 @@ pub fn read<'a>(first: &str, following: impl Iterator<Item = &'a str> + Clone) -
     readings
 }
 
+/// Whether any keyword has `word` among its words.
+pub fn has_word(word: &str) -> bool {
+    let word: String = word.chars().map(lower).collect();
+    SPELLINGS.contains_key(word.as_str())
+        || SPELLINGS.values().flatten().any(|spelling| spelling.rest.contains(&word.as_str()))
+}
+
 /// Lowers the two alphabets of the keywords, without Unicode's tables.
 fn lower(letter: char) -> char {
     match letter {

@@ -6,11 +6,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::keyword::{self, Keyword, Readings};
 use super::quoted;
-use crate::diagnostic::problem::SyntaxProblem;
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::problem::{Slip, SyntaxProblem};
+use crate::diagnostic::{Diagnostic, FileId, Span, is_curly_quote, odd_space_width, plain_space};
 
 const PUNCTUATION: &str = "()[],.:={}<>;?|&+*%!";
 const FULL_WIDTH_OFFSET: u32 = 0xFEE0;
+/// Of one declaration. A list of a million numbers, one a line, has three million.
+const MAX_TOKENS: usize = 4_000_000;
 pub const BLOCK_QUOTES: &str = "\"\"\"";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,8 +128,7 @@ impl<'a> Lexer<'a> {
     /// Reads one line, unless it starts the next declaration.
     fn line(&mut self) -> bool {
         let line_start = self.at;
-        let blanks = self.rest().bytes().take_while(|byte| matches!(byte, b' ' | b'\t'));
-        let indentation = blanks.map(|blank| if blank == b'\t' { 2 } else { 1 }).sum();
+        let indentation = self.rest().chars().map_while(blank_width).sum();
         if self.skip_blanks().is_some() {
             if self.brackets.is_empty() {
                 if indentation == 0 && !self.tokens.is_empty() {
@@ -139,6 +140,10 @@ impl<'a> Lexer<'a> {
             let first = self.tokens.len();
             while let Some(letter) = self.skip_blanks() {
                 self.token(letter);
+                if self.tokens.len() > MAX_TOKENS {
+                    self.brackets.clear();
+                    self.give_up(SyntaxProblem::TooManyTokens { limit: MAX_TOKENS }, "");
+                }
             }
             if matches!(self.brackets.last(), None | Some(('[', _))) {
                 self.push_layout(TokenKind::Newline);
@@ -160,7 +165,10 @@ impl<'a> Lexer<'a> {
                     Some(length) => self.at += length + 4,
                     None => self.give_up(SyntaxProblem::UnclosedComment, "/*"),
                 },
-                _ => return rest.chars().next().filter(|&letter| letter != '\n'),
+                _ => match rest.chars().next() {
+                    Some(space) if odd_space_width(space).is_some() => self.at += space.len_utf8(),
+                    next => return next.filter(|&letter| letter != '\n'),
+                },
             }
         }
     }
@@ -247,7 +255,9 @@ impl<'a> Lexer<'a> {
     fn quoted(&mut self, opener: &str, closer: &str) {
         let (start, inside) = (self.at, &self.rest()[opener.len()..]);
         let kind = if opener == "«" { TokenKind::Quoted } else { TokenKind::Text };
-        let Some(length) = quoted::find_closer(inside, closer) else {
+        let Some(length) = quoted::find_closer(inside, closer)
+            .filter(|length| kind == TokenKind::Text || !runs_on(&inside[..*length]))
+        else {
             return self.give_up(unclosed(kind), opener);
         };
         self.at += opener.len() + length + closer.len();
@@ -272,6 +282,9 @@ impl<'a> Lexer<'a> {
         else {
             let problem = match written {
                 '-' => SyntaxProblem::LoneMinus,
+                quote if is_curly_quote(quote) => {
+                    SyntaxProblem::Mistyped { slip: Slip::CurlyQuote { quote } }
+                }
                 _ => SyntaxProblem::StrayCharacter {
                     letter: written.escape_debug().to_string(),
                     code: format!("U+{:04X}", written as u32),
@@ -331,6 +344,22 @@ pub fn unclosed(kind: TokenKind) -> SyntaxProblem {
     if kind == TokenKind::Quoted { SyntaxProblem::UnclosedName } else { SyntaxProblem::UnclosedText }
 }
 
+/// Whether a name was closed with the wrong quote, and so swallowed the lines up to the next name.
+fn runs_on(name: &str) -> bool {
+    name.split_once('\n').is_some_and(|(first, rest)| {
+        rest.contains('«') && (first.contains(is_curly_quote) || first.contains(">>"))
+    })
+}
+
+/// How far a character indents, if it is a blank.
+pub fn blank_width(letter: char) -> Option<usize> {
+    match letter {
+        ' ' => Some(1),
+        '\t' => Some(2),
+        _ => odd_space_width(letter),
+    }
+}
+
 fn starts_word(letter: char) -> bool {
     matches!(letter, '_' | '$') || unicode_ident::is_xid_start(letter)
 }
@@ -340,6 +369,6 @@ fn continues_word(letter: char) -> bool {
 }
 
 fn normalise(name: Cow<'_, str>) -> Cow<'_, str> {
-    let is_plain = |letter| matches!(letter, '\0'..='\u{2FF}' | 'Ѐ'..='џ');
-    if name.chars().all(is_plain) { name } else { Cow::Owned(name.nfc().collect()) }
+    let is_plain = |letter| matches!(letter, '\0'..='\u{9F}' | '\u{A1}'..='\u{2FF}' | 'Ѐ'..='џ');
+    if name.chars().all(is_plain) { name } else { Cow::Owned(name.nfc().filter_map(plain_space).collect()) }
 }

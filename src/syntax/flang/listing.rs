@@ -1,21 +1,24 @@
 //! What the `tokens` command shows.
 
-use serde_json::{Value, json};
+use std::borrow::Cow;
 
-use super::keyword::{self, Keyword};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::json;
+
+use super::keyword;
 use super::lexer::{Token, TokenKind, lex_declaration};
 use crate::diagnostic::{Diagnostic, FileId, Position, Sources};
 
 /// A token in which the words of a keyword are already joined.
-pub struct ListedToken {
+pub struct ListedToken<'s> {
     kind: TokenKind,
     is_keyword: bool,
-    value: String,
-    text: String,
+    value: Cow<'s, str>,
+    text: &'s str,
     position: Position,
 }
 
-impl ListedToken {
+impl ListedToken<'_> {
     /// The kind as JSON names it, and as a line of text does.
     fn kind_names(&self) -> (&'static str, &'static str) {
         match self.kind {
@@ -41,20 +44,25 @@ impl ListedToken {
             format!("{line}:{column}\t{kind} {}", self.value.replace('\n', "\\n"))
         }
     }
+}
 
-    pub fn to_json(&self) -> Value {
-        json!({
-            "kind": self.kind_names().0,
-            "value": self.value,
-            "text": self.text,
-            "quoted": matches!(self.kind, TokenKind::Quoted | TokenKind::Text),
-            "span": { "line": self.position.line, "column": self.position.column },
-        })
+impl Serialize for ListedToken<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut token = serializer.serialize_struct("Token", 5)?;
+        token.serialize_field("kind", self.kind_names().0)?;
+        token.serialize_field("value", &self.value)?;
+        token.serialize_field("text", self.text)?;
+        token.serialize_field("quoted", &matches!(self.kind, TokenKind::Quoted | TokenKind::Text))?;
+        token.serialize_field(
+            "span",
+            &json!({ "line": self.position.line, "column": self.position.column }),
+        )?;
+        token.end()
     }
 }
 
 /// Every token of a file, or the first error of the lexer.
-pub fn list_tokens(sources: &Sources, file: FileId) -> Result<Vec<ListedToken>, Diagnostic> {
+pub fn list_tokens(sources: &Sources, file: FileId) -> Result<Vec<ListedToken<'_>>, Diagnostic> {
     let text = sources.text(file);
     let mut listed = Vec::new();
     let mut start = 0;
@@ -77,18 +85,18 @@ pub fn list_tokens(sources: &Sources, file: FileId) -> Result<Vec<ListedToken>, 
     }
 }
 
-fn list(sources: &Sources, first: &Token, last: &Token) -> ListedToken {
+fn list<'s>(sources: &'s Sources, first: &Token<'s>, last: &Token) -> ListedToken<'s> {
     let value = match first.kind {
-        TokenKind::Punctuation(sign) => sign.to_string(),
-        TokenKind::Arrow => "→".to_owned(),
-        TokenKind::Newline => "\n".to_owned(),
-        _ => first.keyword().map_or_else(|| first.value.to_string(), Keyword::id),
+        TokenKind::Punctuation(sign) if !first.value.is_ascii() => sign.to_string().into(),
+        TokenKind::Arrow => "→".into(),
+        TokenKind::Newline => "\n".into(),
+        _ => first.keyword().map_or_else(|| first.value.clone(), |keyword| keyword.id().into()),
     };
     ListedToken {
         kind: first.kind,
         is_keyword: first.keyword().is_some(),
         value,
-        text: sources.snippet(first.span.to(last.span)).to_owned(),
+        text: sources.snippet(first.span.to(last.span)),
         position: sources.position(first.span),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::lexer::blank_width;
 use crate::diagnostic::problem::SyntaxProblem;
 
 /// The offset in `text` of the first `closer` that no backslash escapes.
@@ -63,15 +64,19 @@ fn code_unit(rest: &mut &str) -> Result<u16, SyntaxProblem> {
 
 /// The value of a text block, given all that stands between its quotes.
 pub fn text_block(raw: &str) -> Result<String, SyntaxProblem> {
-    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let is_blank = |line: &str| indentation(line) == line.len();
+    let indentation = |line: &str| line.chars().map_while(blank_width).count();
+    let is_blank = |line: &str| line.chars().all(|letter| blank_width(letter).is_some());
     let (_, body) = raw
         .split_once('\n')
         .filter(|(opening, _)| is_blank(opening))
         .ok_or(SyntaxProblem::TextAfterBlockOpener)?;
     let closing_line = body.rsplit('\n').next();
     let margin = body.split('\n').filter(|line| !is_blank(line)).chain(closing_line).map(indentation).min();
-    let lines: Vec<&str> =
-        body.split('\n').map(|line| if is_blank(line) { "" } else { &line[margin.unwrap_or(0)..] }).collect();
+    // Past the margin a no-break space is text, even if it is alone on its line.
+    let lines = body.split('\n').map(|line| {
+        let text = line.char_indices().nth(margin.unwrap_or(0)).map_or("", |(at, _)| &line[at..]);
+        if text.trim_start_matches([' ', '\t']).is_empty() { "" } else { text }
+    });
+    let lines: Vec<&str> = lines.collect();
     unescape(&lines.join("\n")).map(Cow::into_owned)
 }

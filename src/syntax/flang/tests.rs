@@ -345,14 +345,15 @@ fn case_forms_share_a_stem() {
 
 #[test]
 fn tokens_are_listed_with_keywords_joined() {
-    let tokens = list_tokens(&sources("модуль «Привет»\n  х не больше 1."), FileId::ROOT).unwrap();
+    let sources = sources("модуль «Привет»\n  х не больше 1.");
+    let tokens = list_tokens(&sources, FileId::ROOT).unwrap();
     let lines: Vec<String> = tokens.iter().map(|token| token.to_line()).collect();
     assert_eq!(
         lines.join("|").replace('\t', " "),
         "1:1 слово module|1:8 ёлочка Привет|1:16 /|2:3 отступ|2:3 имя х|2:5 слово cmpLte|2:15 число 1|\
          2:16 знак .|2:17 /|2:17 выступ|2:17 конец"
     );
-    assert_eq!(tokens[5].to_json()["text"], "не больше");
+    assert_eq!(serde_json::json!(tokens[5])["text"], "не больше");
     assert_eq!(keyword_id("Начиная с").as_deref(), Some("startingWith"));
     assert_eq!(keyword_id("пусть х"), None);
 }

@@ -1,8 +1,8 @@
 //! A whole file: one declaration after another, and how to go on after one that failed.
 
-use super::{Parsed, Parser};
+use super::{Parsed, Parser, slip};
 use crate::diagnostic::problem::{SyntaxProblem, Wanted};
-use crate::diagnostic::{Diagnostic, FileId, Lang, Sources, Span};
+use crate::diagnostic::{Diagnostic, FileId, Lang, MAX_SOURCE_MIB, Sources, Span};
 use crate::syntax::flang::keyword::{self, Keyword};
 use crate::syntax::flang::lexer::{BLOCK_QUOTES, Chunk, Token, TokenKind, lex_declaration, unclosed};
 use crate::syntax::tree::{Expr, Module, Skipped};
@@ -13,6 +13,11 @@ const MAX_ERRORS: usize = 100;
 pub fn parse(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>) {
     let text = sources.text(file);
     let (mut module, mut diagnostics) = (Module::default(), Vec::new());
+    if text.len() > MAX_SOURCE_MIB << 20 {
+        let problem = SyntaxProblem::TooLong { limit: MAX_SOURCE_MIB };
+        module.incomplete = true;
+        return (module, vec![Diagnostic::error(problem, Span { file, start: 0, end: 0 })]);
+    }
     let (mut start, mut errors, mut lang, mut recovering) = (0, 0, None, false);
     while start < text.len() {
         if errors == MAX_ERRORS {
@@ -43,7 +48,7 @@ pub fn parse(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>) {
         let is_debris = recovering && failure.is_error() && !is_declaration(&chunk.tokens, &failure);
         recovering = failure.is_error();
         if !is_debris {
-            diagnostics.push(failure);
+            diagnostics.push(slip::explain(text, &chunk.tokens[..read], failure));
         }
     }
     (module, diagnostics)

@@ -7,6 +7,7 @@ mod function;
 mod operator;
 mod primary;
 mod proof;
+mod slip;
 mod types;
 
 pub use file::{module_name, parse, parse_input};

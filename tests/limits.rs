@@ -1,0 +1,233 @@
+//! Input past a limit is refused by name, and no way of ending leaves a mess.
+
+#![allow(clippy::unwrap_used)]
+
+mod common;
+
+use std::process::Stdio;
+
+use common::{FLANG, Output, Project, isolated};
+
+const RUN: &[&str] = &["run", "a.flang", "--function", "F", "--args", r#"{"x":1}"#];
+const FACTS: &[&str] = &["facts", "a.flang", "--facts", "x.json", "--claims", r#"["«F» of x equals 1"]"#];
+
+/// A project with one function from a number to a number, of which `rest` is the clauses and the body.
+fn function(rest: &str) -> Project {
+    let source = format!("total function «F»\n  accepts x: number\n  returns number\n  {rest}\n");
+    Project::new(&[("a.flang", &source), ("x.json", r#"{"x":1}"#), (".flangrc", "language = en")])
+}
+
+fn assert_ends(output: &Output, code: i32, words: &str) {
+    let said = output.to_string();
+    assert!(output.code == code && said.contains(words), "no «{words}» in {said:.2000}");
+}
+
+fn doubled(seed: &str) -> String {
+    let steps: String =
+        (0..60).map(|at| format!("  let s{} equals join s{at} with s{at}\n", at + 1)).collect();
+    format!("let s0 equals {seed}\n{steps}  length s60")
+}
+
+#[test]
+fn deep_nesting_and_long_chains_are_refused() {
+    let brackets = format!("{}x{}", "(".repeat(100_000), ")".repeat(100_000));
+    for body in [brackets, vec!["x"; 100_000].join(" plus ")] {
+        let project = function(&body);
+        for command in [&["check", "a.flang"], &["ast", "a.flang"], RUN] {
+            assert_ends(&project.flang(command), 1, "deeper than 2000");
+        }
+        assert!(project.flang(&["tokens", "a.flang"]).stdout.lines().count() > 199_999);
+    }
+}
+
+#[test]
+fn a_list_of_a_million_items_is_evaluated_but_not_written_as_a_tree() {
+    let project = function(&format!("length [{}x]", "7, ".repeat(999_999)));
+    assert_ends(&project.flang(RUN), 0, "\n1000000\n");
+    assert_ends(&project.flang(&["ast", "a.flang"]), 5, "more than 500000 expressions");
+}
+
+#[test]
+#[cfg(feature = "z3")]
+fn a_claim_about_something_huge_is_left_unproved() {
+    let list = format!("length [{}x]", "7, ".repeat(30_000));
+    for body in [
+        list,
+        format!(
+            "if x equals 123.456 then 0 else «G» of (to text x)\n\ntotal function «G»\n  accepts t: string\n  returns number\n  {}",
+            doubled("t")
+        ),
+    ] {
+        let project = function(&format!("ensures «p» result is not equal to 7\n  {body}"));
+        assert_ends(&project.flang(&["check", "--proof", "a.flang"]), 3, "too large for the solver");
+    }
+}
+
+#[test]
+fn an_evaluation_stops_at_its_limits() {
+    let output = function(&doubled("\"ab\"")).flang(&[RUN, &["--memory-limit", "16M"]].concat());
+    assert_ends(&output, 5, "FLANG_MEMORY");
+    let project = function(
+        "«R» of 1000000\n\ntotal function «R»\n  accepts n: nat\n  returns number\n  \
+         if n is at most 0 then 0 else 1 plus («R» of (n minus 1))",
+    );
+    assert_ends(&project.flang(RUN), 1, "FLANG_RECURSION_LIMIT");
+    assert_ends(&project.flang(&[RUN, &["--depth-limit", "2000000"]].concat()), 0, "\n1000000\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_value_that_the_system_has_no_room_for_is_refused() {
+    let project = function(&doubled("\"ab\""));
+    let mut capped = isolated("sh", project.path());
+    capped.args(["-c", r#"ulimit -v 800000 && exec flang "$@""#, "sh"]).args(RUN);
+    assert_ends(&Output::of(&mut capped), 5, "the system grants no memory");
+}
+
+#[test]
+fn json_may_be_wide_but_not_endlessly_deep() {
+    let project = function("x");
+    let keys: String = (0..1_000_000).map(|key| format!(r#""{key}":0,"#)).collect();
+    project.write("x.json", format!(r#"{{{keys}"x":1}}"#));
+    assert_ends(&project.flang(FACTS), 0, "verified");
+    project.write("x.json", format!(r#"{{"x":{}{}}}"#, "[".repeat(100_000), "]".repeat(100_000)));
+    assert_ends(&project.flang(FACTS), 2, "more than 5000 deep");
+}
+
+#[test]
+fn a_source_is_read_no_further_than_its_limit() {
+    let project = function("x");
+    project.write("long.flang", "\n".repeat((16 << 20) + 1));
+    assert_ends(&project.flang(&["check", "long.flang"]), 2, "limit of 16 MiB");
+    #[cfg(unix)]
+    assert_ends(&project.flang(&["check", "/dev/zero"]), 2, "limit of 16 MiB");
+}
+
+#[test]
+fn a_chain_of_imports_has_a_limit() {
+    let project = function("x");
+    for at in 0..200 {
+        let source = format!("module «M{at}»\n  uses «M{0}» from \"m{0}.flang\"\n", at + 1);
+        project.write(&format!("m{at}.flang"), source);
+    }
+    project.write("m200.flang", "module «M200»\n");
+    assert_eq!(project.flang(&["ast", "m1.flang"]).code, 0);
+    assert_ends(&project.flang(&["ast", "m0.flang"]), 1, "limit of 200 files");
+}
+
+#[test]
+fn a_closed_pipe_changes_no_exit_code() {
+    let project = function("example «e»\n    given x equals 1\n    expected 1\n  x plus 1");
+    project.write("ping", "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n");
+    let batch = [FACTS, &["--batch"]].concat();
+    let mut commands: Vec<&[&str]> = vec![RUN, FACTS, &batch, &["--help"], &["--mcp-mode"]];
+    let on_file = ["check", "test", "ast", "tokens"].map(|command| [command, "a.flang"]);
+    commands.extend(on_file.iter().map(|command| &command[..]));
+    commands.push(&["check", "--proof", "--json", "a.flang"]);
+    for args in commands {
+        let run = |output: Stdio| {
+            let input = std::fs::OpenOptions::new().read(true).open(project.path().join("ping")).unwrap();
+            Output::of(isolated(FLANG, project.path()).args(args).stdin(input).stdout(output))
+        };
+        let (_, unread) = std::io::pipe().unwrap();
+        let (open, closed) = (run(Stdio::piped()), run(unread.into()));
+        assert_eq!((closed.code, closed.stderr), (open.code, open.stderr), "{args:?}");
+    }
+}
+
+/// The service keeps its solver between calls, so these need no race with a running query.
+#[cfg(all(target_os = "linux", feature = "z3"))]
+#[allow(clippy::disallowed_methods)]
+mod signals {
+    use std::fs;
+    use std::io::{BufRead, BufReader, Write};
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::{Child, Command};
+    use std::time::Duration;
+
+    use super::*;
+
+    struct Service(Child);
+
+    impl Service {
+        fn start() -> Service {
+            let mut command = isolated(FLANG, &std::env::temp_dir());
+            command.args(["--mcp-mode", "--no-files"]).process_group(0);
+            Service(
+                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(),
+            )
+        }
+
+        /// How many of two true claims are proved.
+        fn prove(&mut self) -> u64 {
+            let source = "total function «F»\n  accepts a: nat, b: nat\n  returns number\n  \
+                ensures «p» result is at least a\n  ensures «q» result is at least b\n  \
+                if a is less than b then b else a";
+            let request = serde_json::json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call",
+                "params": { "name": "flang_check", "arguments": { "source": source, "format": "json" } } });
+            writeln!(self.0.stdin.as_mut().unwrap(), "{request}").unwrap();
+            let line = BufReader::new(self.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+            line.matches(r#"\"verdict\":\"proved\""#).count() as u64
+        }
+
+        fn solver(&self) -> String {
+            let stats = fs::read_dir("/proc")
+                .unwrap()
+                .flatten()
+                .flat_map(|it| fs::read_to_string(it.path().join("stat")));
+            let mut children = stats.filter(|stat| after_name(stat).nth(1) == Some(&self.0.id().to_string()));
+            let child = children.next().unwrap();
+            assert_eq!(children.next(), None);
+            child.split(' ').next().unwrap().to_owned()
+        }
+    }
+
+    /// The state of a process, its parent, and so on.
+    fn after_name(stat: &str) -> impl Iterator<Item = &str> {
+        stat.rsplit(") ").next().unwrap().split(' ')
+    }
+
+    fn signal(name: &str, target: &str) {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -s {name} -- {target}")])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    fn await_end(process: &str) {
+        while fs::read_to_string(format!("/proc/{process}/stat"))
+            .is_ok_and(|stat| after_name(&stat).next() != Some("Z"))
+        {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    #[test]
+    fn a_killed_solver_costs_at_most_one_claim_and_is_replaced() {
+        let mut service = Service::start();
+        assert_eq!(service.prove(), 2);
+        signal("KILL", &service.solver());
+        assert!(service.prove() >= 1);
+        assert_eq!(service.prove(), 2);
+        let solver = service.solver();
+        assert!(service.0.wait().unwrap().success());
+        await_end(&solver);
+    }
+
+    #[test]
+    fn the_solver_does_not_outlive_its_parent() {
+        // TERM to the group stands for Ctrl-C: tests that run in the background inherit an ignored INT.
+        for (name, number, group) in [("KILL", 9, ""), ("TERM", 15, ""), ("TERM", 15, "-")] {
+            let mut service = Service::start();
+            assert_eq!(service.prove(), 2);
+            let solver = service.solver();
+            signal(name, &format!("{group}{}", service.0.id()));
+            let output = service.0.wait_with_output().unwrap();
+            assert_eq!((output.status.signal(), output.stderr), (Some(number), Vec::new()));
+            await_end(&solver);
+        }
+    }
+}
