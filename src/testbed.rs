@@ -81,7 +81,7 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
 
 /// Everything that `flang check` does without the solver, with every view of the result.
 pub fn exercise_source(bytes: &[u8]) {
-    let module = load(&String::from_utf8_lossy(bytes));
+    let module = load(&crate::files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
     let findings = Findings::new(&module, Verdicts::default(), SMALL_LIMITS, false);
     for (lang, style) in [(Lang::Ru, Style::Line), (Lang::En, Style::Snippet { color: true })] {
         findings
@@ -90,7 +90,7 @@ pub fn exercise_source(bytes: &[u8]) {
             .for_each(|it| _ = render_diagnostic(it, &module.linked.sources, lang, style));
         _ = (findings.opening_lines(lang), findings.ledger(lang), findings.json(lang));
     }
-    module.linked.ast_json();
+    _ = module.linked.ast_json();
 }
 
 /// The answer of `flang facts`, or the diagnostics of a program that does not type-check.
