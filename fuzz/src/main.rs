@@ -39,8 +39,8 @@ struct Options {
     /// Take only the Ith of every N programs, counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: (u64, u64),
-    /// Inputs for each function and proposition
-    #[arg(long, default_value = "8")]
+    /// Inputs for each function and proposition; comparing on them takes most of the time
+    #[arg(long, default_value = "2")]
     cases: NonZeroUsize,
     /// Start no program after this long
     #[arg(long, value_name = "SECONDS")]
