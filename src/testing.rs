@@ -19,7 +19,7 @@ pub fn function(program: &Program, name: &str) -> FunctionId {
     program.function_named(name).unwrap()
 }
 
-struct NoImports;
+pub struct NoImports;
 
 impl ModuleSource for NoImports {
     fn read(&self, _: &Path) -> Result<String, Bilingual> {

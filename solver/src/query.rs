@@ -7,9 +7,8 @@ use crate::Datum;
 /// Made by [`Terms::query`](crate::Terms::query).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Query {
-    /// SMT-LIB declarations and assertions.
+    /// SMT-LIB declarations and one assertion.
     pub(crate) script: String,
-    pub(crate) assertions: usize,
     /// The script defines the constants `p0`, `p1`, … whose values a model reports.
     pub(crate) probes: usize,
     /// Only booleans, bit vectors and floats occur, so the query can go straight to SAT.

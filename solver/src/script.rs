@@ -17,40 +17,64 @@ impl Terms {
             let is_function = matches!(node.head, Head::Symbol(_)) && !node.args.is_empty();
             matches!(node.sort, Sort::Bool | Sort::Bits(_) | Sort::Float64) && !is_function
         });
-        let (assertions, probes) = (assertions.len() + probes.len(), probes.len());
-        Query { script: script.to_string(), assertions, probes, finite, budget }
+        Query { script: script.to_string(), probes: probes.len(), finite, budget }
     }
 }
 
+/// A term is named if it would otherwise be nested deeper than this.
+const MAX_NESTING: u8 = 24;
+
 struct Script<'a> {
     tables: &'a Tables,
-    used: Vec<bool>,
+    /// How many times each term is used.
+    uses: Vec<u32>,
+    /// Whether each term is bound by a `let`, and so printed once.
+    is_named: Vec<bool>,
     assertions: &'a [Term],
     probes: &'a [Term],
 }
 
 impl<'a> Script<'a> {
     fn new(tables: &'a Tables, assertions: &'a [Term], probes: &'a [Term]) -> Self {
-        let mut used = vec![false; tables.nodes.len()];
-        for root in assertions.iter().chain(probes) {
-            used[root.0 as usize] = true;
-        }
+        let mut uses = vec![0; tables.nodes.len()];
+        assertions.iter().chain(probes).for_each(|root| uses[root.0 as usize] += 1);
         // Arguments are older than their terms, so one backward pass reaches them all.
         for (index, node) in tables.nodes.iter().enumerate().rev() {
-            if used[index] {
-                node.args.iter().for_each(|arg| used[arg.0 as usize] = true);
+            if uses[index] > 0 {
+                node.args.iter().for_each(|arg| uses[arg.0 as usize] += 1);
             }
         }
-        Self { tables, used, assertions, probes }
+        let (mut nesting, mut is_named) = (Vec::<u8>::new(), Vec::new());
+        for (node, uses) in tables.nodes.iter().zip(&uses) {
+            let depth = node.args.iter().map(|arg| nesting[arg.0 as usize] + 1).max().unwrap_or(0);
+            let named = (*uses > 1 && !is_short(node)) || depth > MAX_NESTING;
+            is_named.push(named);
+            nesting.push(if named { 0 } else { depth });
+        }
+        Self { tables, uses, is_named, assertions, probes }
     }
 
     fn nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> + '_ {
-        self.tables.nodes.iter().enumerate().filter(|(index, _)| self.used[*index])
+        self.tables.nodes.iter().enumerate().filter(|(index, _)| self.uses[*index] > 0)
     }
 
-    fn reference(&self, term: Term) -> String {
-        let node = &self.tables.nodes[term.0 as usize];
-        if is_inline(node) { node.head.to_string() } else { format!("t{}", term.0) }
+    /// Preceded by a space.
+    fn write_term(&self, term: Term, f: &mut Formatter<'_>) -> fmt::Result {
+        let index = term.0 as usize;
+        if self.is_named[index] {
+            write!(f, " t{index}")
+        } else {
+            self.write_node(&self.tables.nodes[index], f)
+        }
+    }
+
+    fn write_node(&self, node: &Node, f: &mut Formatter<'_>) -> fmt::Result {
+        if node.args.is_empty() {
+            return write!(f, " {}", node.head);
+        }
+        write!(f, " ({}", node.head)?;
+        node.args.iter().try_for_each(|arg| self.write_term(*arg, f))?;
+        f.write_str(")")
     }
 
     fn write_sorts(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -76,7 +100,7 @@ impl<'a> Script<'a> {
 }
 
 /// A numeral of hundreds of digits is worth naming, so that it is printed and parsed once.
-fn is_inline(node: &Node) -> bool {
+fn is_short(node: &Node) -> bool {
     match &node.head {
         Head::Int(value) => value.bit_len() <= 64,
         Head::Real(value) => value.numerator().bit_len() + value.denominator().bit_len() <= 64,
@@ -91,24 +115,29 @@ impl Display for Script<'_> {
             let params: Vec<_> = params.iter().map(Sort::to_string).collect();
             writeln!(f, "(declare-fun f{symbol} ({}) {result})", params.join(" "))?;
         }
-        // Naming every compound term keeps sharing and keeps the text flat.
-        for (index, node) in self.nodes().filter(|(_, node)| !is_inline(node)) {
-            if node.args.is_empty() {
-                writeln!(f, "(define-fun t{index} () {} {})", node.sort, node.head)?;
-                continue;
-            }
-            write!(f, "(define-fun t{index} () {} ({}", node.sort, node.head)?;
-            node.args.iter().try_for_each(|arg| write!(f, " {}", self.reference(*arg)))?;
-            writeln!(f, "))")?;
+        for (index, probe) in self.probes.iter().enumerate() {
+            writeln!(f, "(declare-const p{index} {})", self.tables.nodes[probe.0 as usize].sort)?;
         }
+        // One assertion under `let`s: Z3 reads that several times faster than `define-fun`s.
+        writeln!(f, "(assert")?;
+        let mut open = 1;
+        for (index, node) in self.nodes().filter(|(index, _)| self.is_named[*index]) {
+            write!(f, "(let ((t{index}")?;
+            self.write_node(node, f)?;
+            writeln!(f, "))")?;
+            open += 1;
+        }
+        writeln!(f, "(and true true")?;
         for assertion in self.assertions {
-            writeln!(f, "(assert {})", self.reference(*assertion))?;
+            self.write_term(*assertion, f)?;
+            writeln!(f)?;
         }
         for (index, probe) in self.probes.iter().enumerate() {
-            let sort = self.tables.nodes[probe.0 as usize].sort;
-            writeln!(f, "(declare-const p{index} {sort})\n(assert (= p{index} {}))", self.reference(*probe))?;
+            write!(f, " (= p{index}")?;
+            self.write_term(*probe, f)?;
+            writeln!(f, ")")?;
         }
-        Ok(())
+        writeln!(f, "{}", ")".repeat(open + 1))
     }
 }
 

@@ -17,7 +17,7 @@ use crate::verdict::{FaultStatus, Input, Standing};
 
 const STEPS_PER_INPUT: u64 = 500_000;
 /// How many inputs go into one query.
-const BATCH: usize = 8;
+const BATCH: usize = 4;
 /// Drawing ends after this many inputs in a row that were repeats or not admissible.
 const PATIENCE: usize = 2_000;
 const SOLVER_SEEDS: usize = 4;

@@ -38,7 +38,7 @@ fn answer(query: &Query) -> Answer {
     solver.set_params(&params);
     solver.from_string(query.script.as_str());
     // The bindings do not report parse errors.
-    if solver.get_assertions().len() != query.assertions {
+    if solver.get_assertions().is_empty() {
         return Answer::Unknown(GaveUp::Failed("Z3 refused the query".to_owned()));
     }
     match solver.check() {
