@@ -20,6 +20,9 @@ use super::encode::Encoded;
 use super::logic::{Head, Logic, Op, Sort, Term};
 use terms::Lowering;
 
+/// Z3 builds the circuits of all operations before its budget counts, and hundreds take gigabytes.
+const MAX_BLASTED_OPERATIONS: usize = 64;
+
 /// How numbers are shown to the solver. Each layer is sound alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
@@ -43,9 +46,11 @@ impl Layer {
     /// The layers that may decide `formula`, in the order in which to try them.
     pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<Layer> {
         let nodes: Vec<_> = logic.subterms(formula).into_iter().map(|term| logic.node(term)).collect();
-        let calculates = nodes
+        let calculations = nodes
             .iter()
-            .any(|node| matches!(node.head, Head::Op(Op::Arithmetic(_))) && node.sort == Sort::Number);
+            .filter(|node| matches!(node.head, Head::Op(Op::Arithmetic(_))) && node.sort == Sort::Number)
+            .count();
+        let calculates = calculations > 0;
         let has_numbers = nodes.iter().any(|node| node.sort == Sort::Number);
         let mixes_integers = nodes.iter().any(|node| match node.head {
             Head::Op(Op::NumberOf) => true,
@@ -55,7 +60,7 @@ impl Layer {
         let suits = [
             (Layer::Integers, !calculates || mentions_integers(logic, formula)),
             (Layer::Reals, calculates),
-            (Layer::Floats, has_numbers && !mixes_integers),
+            (Layer::Floats, has_numbers && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS),
         ];
         suits.into_iter().filter_map(|(layer, suits)| suits.then_some(layer)).collect()
     }
