@@ -263,3 +263,13 @@ fn tokens_and_keywords() {
     let broken = project.flang(&["tokens", "open.flang", "--json"]);
     assert_eq!((broken.code, &broken.json()["diagnostics"][0]["code"]), (1, &"FLANG_LEX".into()));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_result_that_cannot_be_written_is_no_success() {
+    let project = project();
+    let output = Output::of(
+        isolated("sh", project.path()).args(["-c", "flang check empty.flang --proof --json > /dev/full"]),
+    );
+    assert!(output.code == 2 && output.stderr.contains("FLANG_CLI"), "{output}");
+}

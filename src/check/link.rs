@@ -171,6 +171,8 @@ impl Linker<'_> {
                 }
                 Found::Nothing { searched, modules, unreadable } => {
                     let suggestion = closest(&module, modules.iter().map(|name| &**name));
+                    let searched: Vec<_> =
+                        searched.iter().map(|directory| self.source.identify(directory)).collect();
                     let problem = LinkProblem::ImportNotFound { module, directories: listed(&searched) };
                     let notes = unreadable.into_iter().map(|(path, reason)| {
                         let problem = CallProblem::Unreadable { path: path.display().to_string(), reason };

@@ -3,12 +3,36 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::OnceLock;
 
+use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Diagnostic, Lang, Sources};
 use crate::report::{Style, render_diagnostic};
 
+/// The first failure to deliver a result, such as a full disk.
+static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
+
+fn deliver(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    if let Err(error) = write(&mut out).and_then(|()| out.flush())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        LOST_OUTPUT.get_or_init(|| error.to_string());
+    }
+}
+
+pub fn lost_output() -> Option<CallProblem> {
+    LOST_OUTPUT
+        .get()
+        .map(|detail| CallProblem::Unwritable { path: "stdout".to_owned(), detail: detail.clone() })
+}
+
 pub fn out(text: impl Display) {
-    let _ = writeln!(io::stdout().lock(), "{text}");
+    lines([text]);
+}
+
+pub fn text(text: &str) {
+    deliver(|out| out.write_all(text.as_bytes()));
 }
 
 pub fn err(text: impl Display) {
@@ -16,17 +40,17 @@ pub fn err(text: impl Display) {
 }
 
 pub fn lines(lines: impl IntoIterator<Item = impl Display>) {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let _ = lines.into_iter().try_for_each(|line| writeln!(out, "{line}"));
+    deliver(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{line}")));
 }
 
 pub fn json(value: &impl serde::Serialize, pretty: bool) {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let written = crate::core::with_stack(|| match pretty {
-        true => serde_json::to_writer_pretty(&mut out, value),
-        false => serde_json::to_writer(&mut out, value),
+    deliver(|out| {
+        crate::core::with_stack(|| match pretty {
+            true => serde_json::to_writer_pretty(&mut *out, value),
+            false => serde_json::to_writer(&mut *out, value),
+        })?;
+        writeln!(out)
     });
-    let _ = written.map(|()| writeln!(out));
 }
 
 pub fn diagnostics<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, sources: &Sources, lang: Lang) {

@@ -34,8 +34,9 @@ pub fn execute(command: &Facts, context: &Context) -> Outcome {
     } else {
         let snapshot = if command.facts.is_some() { read_snapshot(path)? } else { b"{}".to_vec() };
         let decision = question.try_decide(&snapshot)?;
-        console::out(command.pretty.then(|| indent(decision.json())).as_deref().unwrap_or(decision.json()));
-        decision.is_allowed()
+        let allowed = decision.is_allowed();
+        console::text(&if command.pretty { indent(&decision.into_line()) } else { decision.into_line() });
+        allowed
     };
     Ok(if allowed { Status::Done } else { Status::Rejected })
 }
@@ -49,7 +50,8 @@ fn open(path: &Path) -> Result<Box<dyn Read>, CallProblem> {
 
 /// One byte past the limit is enough to be refused.
 fn read_snapshot(path: &Path) -> Result<Vec<u8>, CallProblem> {
-    let mut snapshot = Vec::new();
+    let size = std::fs::metadata(path).map_or(0, |metadata| metadata.len() as usize);
+    let mut snapshot = Vec::with_capacity(size.min(MAX_SNAPSHOT_MIB << 20) + 1);
     let read = open(path)?.take((MAX_SNAPSHOT_MIB as u64) << 20 | 1).read_to_end(&mut snapshot);
     read.map(|_| snapshot).map_err(|error| unreadable(path, &error))
 }

@@ -65,7 +65,8 @@ fn execute(arguments: Arguments) -> Status {
             ),
         }),
     };
-    outcome.unwrap_or_else(|problem| refuse(problem, lang))
+    let status = outcome.unwrap_or_else(|problem| refuse(problem, lang));
+    status.max(console::lost_output().map_or(Status::Done, |problem| refuse(problem, lang)))
 }
 
 fn dispatch(command: &Command, context: &Context) -> Outcome {

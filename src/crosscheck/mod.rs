@@ -4,7 +4,8 @@
 pub mod corpus;
 mod run;
 mod supply;
-#[cfg(all(test, feature = "z3"))]
+#[cfg(test)]
+#[cfg(feature = "z3")]
 mod tests;
 
 use std::sync::{Mutex, PoisonError};

@@ -11,7 +11,7 @@ mod suggest;
 pub use code::Code;
 pub use lang::{Bilingual, Lang, Localize};
 pub use problem::Problem;
-pub use slip::{is_curly_quote, odd_space_width, plain_space};
+pub use slip::{is_curly_quote, look_alike, odd_space_width, plain_space};
 pub use source::{FileId, MAX_SOURCE_MIB, Position, Sources, Span};
 pub use suggest::closest;
 

@@ -35,7 +35,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter| script(letter).is_none()).filter(|word| !word.is_empty())
 }
 
-pub(super) fn look_alike(one: &str, other: &str) -> bool {
+pub fn look_alike(one: &str, other: &str) -> bool {
     let skeleton = |letter| twin(letter, CYRILLIC).unwrap_or(letter);
     one.chars().map(skeleton).eq(other.chars().map(skeleton))
 }

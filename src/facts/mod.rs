@@ -9,6 +9,7 @@ mod slip;
 mod totality;
 
 use std::fmt::Write;
+use std::thread;
 
 use sha2::{Digest, Sha256};
 
@@ -61,6 +62,11 @@ impl Decision {
     pub fn json(&self) -> &str {
         &self.json
     }
+
+    /// With its line end, so that standard output need not search a large answer for one.
+    pub(crate) fn into_line(self) -> String {
+        self.json + "\n"
+    }
 }
 
 impl<'p> Question<'p> {
@@ -103,6 +109,17 @@ impl<'p> Question<'p> {
         if snapshot.len() > MAX_SNAPSHOT_MIB << 20 {
             return Err(Self::too_long());
         }
+        // A large snapshot is hashed while it is parsed, where a thread can be had.
+        thread::scope(|scope| {
+            let spawn = || thread::Builder::new().spawn_scoped(scope, || sha256(snapshot)).ok();
+            let hashing = (snapshot.len() > 1 << 20).then(spawn).flatten();
+            self.decide_hashed(snapshot, || {
+                hashing.and_then(|it| it.join().ok()).unwrap_or_else(|| sha256(snapshot))
+            })
+        })
+    }
+
+    fn decide_hashed(&self, snapshot: &[u8], hash: impl FnOnce() -> String) -> Result<Decision, CallProblem> {
         let text = decode(snapshot)
             .map_err(|reason| CallProblem::Unreadable { path: SNAPSHOT.to_owned(), reason })?;
         let respaced;
@@ -115,7 +132,7 @@ impl<'p> Question<'p> {
             parsed => parsed,
         };
         match parsed {
-            Ok(facts) => Ok(self.answer(Ok(&facts), Some(snapshot))),
+            Ok(facts) => Ok(self.answer(Ok(&facts), snapshot.len(), Some(hash()))),
             Err(problem @ CallProblem::RepeatedKey { .. }) => Ok(self.refuse(&problem, Some(snapshot))),
             Err(problem) => Err(problem),
         }
@@ -127,14 +144,14 @@ impl<'p> Question<'p> {
 
     pub(crate) fn refuse(&self, problem: &CallProblem, snapshot: Option<&[u8]>) -> Decision {
         let problem = Bilingual::from_fn(|lang| format!("{} [{}]", problem.localize(lang), problem.code()));
-        self.answer(Err(Refusal::BadSnapshot { problem }), snapshot)
+        self.answer(Err(Refusal::BadSnapshot { problem }), 0, snapshot.map(sha256))
     }
 
-    fn answer(&self, facts: Result<&Object, Refusal>, snapshot: Option<&[u8]>) -> Decision {
+    fn answer(&self, facts: Result<&Object, Refusal>, size: usize, hash: Option<String>) -> Decision {
         let mut machine =
             Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: Default::default() });
         // The steps can be large and come late in the text, so what precedes them is inserted afterwards.
-        let mut json = String::with_capacity(2048 + 2 * snapshot.map_or(0, <[u8]>::len));
+        let mut json = String::with_capacity(2048 + 2 * size);
         let mut allowed = facts.is_ok();
         for (text, prepared) in &self.claims {
             json.extend((!json.is_empty()).then_some(','));
@@ -157,7 +174,7 @@ impl<'p> Question<'p> {
             _ = write!(json, r#"],"status":"{status}"}}"#);
         }
         json.insert_str(0, &format!(r#"{{"ok":{allowed},"results":["#));
-        let facts_hash = snapshot.map_or("null".to_owned(), |snapshot| format!(r#""{}""#, sha256(snapshot)));
+        let facts_hash = hash.map_or("null".to_owned(), |hash| format!(r#""{hash}""#));
         _ = write!(json, r#"],"programSha256":"{}","factsSha256":{facts_hash}}}"#, self.program_hash);
         Decision { allowed, json }
     }

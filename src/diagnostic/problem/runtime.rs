@@ -133,6 +133,9 @@ phrases! {
         Missing =>
             "значение не передано",
             "no value is given";
+        LookAlikeKey { key: String } =>
+            "ключ «{key}» только похож на это поле: в нём перепутаны латинские и русские буквы; наберите его заново",
+            "the key «{key}» only looks like this field: it mixes up Latin and Cyrillic letters; type it again";
         UnknownVariant { variant: String, ty: String } =>
             "у типа «{ty}» нет варианта «{variant}»",
             "type «{ty}» has no variant «{variant}»";

@@ -10,8 +10,8 @@ use super::document::{Json, Object, normalized};
 use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
 use crate::core::print::{DIGIT_BITS, type_source};
 use crate::core::{ConstructorId, DataId, ExprKind, Field, Program, Type, Value, Word, with_stack};
-use crate::diagnostic::Bilingual;
 use crate::diagnostic::problem::{InputProblem, RuntimeProblem};
+use crate::diagnostic::{Bilingual, look_alike};
 use crate::eval::prim::from_digits;
 
 /// Where and why a piece of JSON is not a value of its type.
@@ -186,9 +186,19 @@ fn construct(
     constructor: ConstructorId,
     arguments: &[Type],
 ) -> Result<Value, Mismatch> {
+    let is_field =
+        |key: &str| program[constructor].fields.iter().any(|field| program.name(field.name) == key);
     let fields = program[constructor].fields.iter().map(|declared| {
         let name = program.name(declared.name);
-        match object.get(name) {
+        let json = object.get(name);
+        // Ignoring such a key as an extra one would silently drop an optional field.
+        if json.is_none()
+            && let Some((key, _)) = object.0.iter().find(|(key, _)| look_alike(key, name) && !is_field(key))
+        {
+            return Err(Mismatch::from(InputProblem::LookAlikeKey { key: key.to_string() })
+                .within(Step::Field(name.to_owned())));
+        }
+        match json {
             None if declared.optional => Ok(Value::Absent),
             Some(Json::Null) if declared.optional => Ok(Value::Nothing),
             json if arguments.is_empty() => field(program, name, json, &declared.ty),

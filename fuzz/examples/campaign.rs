@@ -1,4 +1,5 @@
-//! The long campaign: many generated programs through the cross-check.
+//! The long campaign: many generated programs through the cross-check. It is an example and no binary,
+//! so that `cargo run` and `cargo install --git` find only `flang`.
 
 #![allow(clippy::disallowed_methods)]
 
@@ -159,7 +160,7 @@ fn main() -> ExitCode {
         Campaign { options, seed, started: Instant::now(), taken: AtomicU64::new(0) }.run()
     };
     ended.unwrap_or_else(|error| {
-        eprintln!("flang-fuzz: {error}");
+        eprintln!("campaign: {error}");
         ExitCode::from(2)
     })
 }
