@@ -363,3 +363,13 @@ fn the_first_keyword_sets_the_language() {
     assert_eq!(parsed("// модуль\nmodule «М»\nтип «Т» это число").0.lang, Lang::En);
     assert_eq!(module_name("\u{feff}примечание \"до\"\r\nмодуль «М»\r\n???").as_deref(), Some("М"));
 }
+
+#[test]
+fn a_given_line_with_is_may_be_a_hypothesis() {
+    let (module, problems) = parsed(
+        "theorem «T»\n  given xs is list of number\n  given xs is nondecreasing\n  given s is variant «V»\n  claim true\n",
+    );
+    assert_eq!(problems, [""; 0]);
+    let [theorem] = &module.theorems[..] else { panic!("one theorem was written") };
+    assert_eq!((theorem.variables.len(), theorem.hypotheses.len()), (1, 2));
+}

@@ -47,7 +47,7 @@ impl Parser<'_> {
             (Vec::new(), Vec::new(), None, Vec::new());
         self.block_of(Wanted::ProofLine, |parser| {
             if parser.eat(Keyword::Given) {
-                if parser.at_typed_name(0) && !parser.at_variant_test(parser.name_width(0)) {
+                if parser.at_variable() {
                     variables.extend(parser.separated(Self::typed_name, Self::eat_comma_or_and)?);
                 } else {
                     hypotheses.push(parser.expr()?);
@@ -64,6 +64,15 @@ impl Parser<'_> {
         match claim {
             Some(claim) => Ok(Theorem { name, variables, hypotheses, claim, proof, concluded, span }),
             None => fail(SyntaxProblem::NoClaim { name: name.text.into() }, span),
+        }
+    }
+
+    /// `x is T` declares a variable, but `x is variant V` and `xs is nondecreasing` are hypotheses.
+    fn at_variable(&self) -> bool {
+        self.at_typed_name(0) && {
+            let after_name = self.name_width(0);
+            !self.at_variant_test(after_name)
+                && self.peek(after_name).contextual() != Some(Keyword::NonDecreasing)
         }
     }
 

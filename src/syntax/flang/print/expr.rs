@@ -152,7 +152,7 @@ impl Printer {
         }
         match form {
             Builtin::Characters => self.keyword(Keyword::IntoCharacters),
-            Builtin::NonDecreasing => self.inflected(Keyword::NonDecreasing, 0, self.in_hypothesis.into()),
+            Builtin::NonDecreasing => self.keyword(Keyword::NonDecreasing),
             _ => {}
         }
     }

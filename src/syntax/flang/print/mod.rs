@@ -20,7 +20,7 @@ use crate::syntax::tree::{Module, Name};
 
 /// Source text that parses to the same tree, with the keywords of `lang` and without comments.
 pub fn print(module: &Module, lang: Lang) -> String {
-    let mut printer = Printer { text: String::new(), lang, indent: 0, gap: Gap::None, in_hypothesis: false };
+    let mut printer = Printer { text: String::new(), lang, indent: 0, gap: Gap::None };
     printer.module(module);
     printer.text + "\n"
 }
@@ -39,8 +39,6 @@ struct Printer {
     lang: Lang,
     indent: usize,
     gap: Gap,
-    /// After `given`, a name followed by `is` declares a variable.
-    in_hypothesis: bool,
 }
 
 impl Printer {

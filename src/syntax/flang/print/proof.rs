@@ -25,10 +25,8 @@ impl Printer {
                 printer.keyword(Keyword::Given);
                 printer.param(variable);
             });
-            printer.in_hypothesis = true;
             printer
                 .lines(&theorem.hypotheses, |printer, hypothesis| printer.after(Keyword::Given, hypothesis));
-            printer.in_hypothesis = false;
             printer.keyword(Keyword::Claim);
             printer.branch(&theorem.claim);
             printer.line();
