@@ -49,6 +49,10 @@ impl Solver for Hasty<'_> {
     fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
         self.0.solve(&query.capped(100_000), interrupted)
     }
+
+    fn spent(&self) -> u64 {
+        self.0.spent()
+    }
 }
 
 /// Proves `source` and runs the checks of `flang fuzz`. The error is that it is not well typed and total.

@@ -50,4 +50,10 @@ pub trait Solver {
     /// Answers in a fresh context, so that no answer depends on an earlier query. `interrupted` is
     /// polled while waiting.
     fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer;
+
+    /// The resource units that all queries so far have used; 0 from a solver that keeps no count. A
+    /// query that got no answer counts as its whole budget.
+    fn spent(&self) -> u64 {
+        0
+    }
 }

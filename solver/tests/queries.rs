@@ -11,7 +11,7 @@ use flang_solver::{Answer, Datum, GaveUp, InProcess, Op, Query, Solver, Sort, Te
 const BUDGET: u32 = 1_000_000;
 
 fn values(terms: &Terms, probes: &[Term]) -> Vec<Datum> {
-    match InProcess.solve(&terms.query(&[], probes, BUDGET), &|| false) {
+    match InProcess::default().solve(&terms.query(&[], probes, BUDGET), &|| false) {
         Answer::Satisfiable(values) => values,
         other => panic!("expected a model, got {other:?}"),
     }
@@ -29,7 +29,18 @@ fn contradiction() -> Query {
 
 #[test]
 fn a_contradiction_is_unsatisfiable() {
-    assert_eq!(InProcess.solve(&contradiction(), &|| false), Answer::Unsatisfiable);
+    assert_eq!(InProcess::default().solve(&contradiction(), &|| false), Answer::Unsatisfiable);
+}
+
+#[test]
+fn the_same_query_costs_the_same_each_time() {
+    let mut solver = InProcess::default();
+    let totals = [(); 2].map(|()| {
+        solver.solve(&contradiction(), &|| false);
+        solver.spent()
+    });
+    assert!((1..1000).contains(&totals[0]), "{totals:?}");
+    assert_eq!(totals[1], 2 * totals[0]);
 }
 
 #[test]
@@ -81,7 +92,7 @@ fn a_spent_budget_is_not_an_answer() {
     let times = |left, right| terms.apply(Op::FloatMultiply, &[left, right]);
     let differ = terms.not(terms.equal(times(times(a, b), c), times(a, times(b, c))));
     assert_eq!(
-        InProcess.solve(&terms.query(&[differ], &[], 100), &|| false),
+        InProcess::default().solve(&terms.query(&[differ], &[], 100), &|| false),
         Answer::Unknown(GaveUp::Budget)
     );
 }
@@ -90,7 +101,7 @@ fn a_spent_budget_is_not_an_answer() {
 fn an_ill_sorted_query_is_refused() {
     let terms = Terms::default();
     let nonsense = terms.apply(Op::FloatIsNan, &[terms.fresh(Sort::Int)]);
-    let answer = InProcess.solve(&terms.query(&[nonsense], &[], BUDGET), &|| false);
+    let answer = InProcess::default().solve(&terms.query(&[nonsense], &[], BUDGET), &|| false);
     assert!(matches!(answer, Answer::Unknown(GaveUp::Failed(_))), "{answer:?}");
 }
 
@@ -111,9 +122,11 @@ fn a_worker_that_crashes_hangs_or_babbles_costs_one_query() {
 
 #[test]
 fn a_dead_worker_is_replaced() {
-    let mut worker = fake_worker("read query; echo '\"Unsatisfiable\"'", Duration::from_secs(600));
+    let script = r#"read query; echo '{"answer": "Unsatisfiable", "spent": 7}'"#;
+    let mut worker = fake_worker(script, Duration::from_secs(600));
     let answers = [(); 3].map(|()| worker.solve(&contradiction(), &|| false) == Answer::Unsatisfiable);
     assert_eq!(answers, [true, false, true]);
+    assert_eq!(worker.spent(), 7 + u64::from(BUDGET) + 7);
 }
 
 #[test]

@@ -35,18 +35,18 @@ fn mismatches(prover: &mut dyn Solver, auditor: &mut dyn Solver) -> Vec<(Discrep
 
 #[test]
 fn an_honest_solver_gives_none() {
-    assert_eq!(mismatches(&mut InProcess, &mut InProcess), []);
+    assert_eq!(mismatches(&mut InProcess::default(), &mut InProcess::default()), []);
 }
 
 #[test]
 fn a_false_proof_is_caught_and_shrunk() {
-    let found = mismatches(&mut Always(Answer::Unsatisfiable), &mut InProcess);
+    let found = mismatches(&mut Always(Answer::Unsatisfiable), &mut InProcess::default());
     assert_eq!(found, [(Discrepancy::ProvedButViolated, "word = \"foo\", n = 0".to_owned())]);
 }
 
 #[test]
 fn an_encoding_that_excludes_the_result_is_caught() {
-    let found = mismatches(&mut InProcess, &mut Always(Answer::Unsatisfiable));
+    let found = mismatches(&mut InProcess::default(), &mut Always(Answer::Unsatisfiable));
     assert!(matches!(found[..], [(Discrepancy::ResultExcluded { .. }, _)]), "{found:?}");
 }
 
@@ -57,7 +57,7 @@ fn an_exact_encoding_that_admits_more_is_caught() {
         "function «F»\n  accepts n: nat\n  returns number\n  n plus 1",
         &NoImports,
     );
-    let target = Target::new(module, &|_, _| true, &mut InProcess, &|| false).unwrap();
+    let target = Target::new(module, &|_, _| true, &mut InProcess::default(), &|| false).unwrap();
     let options = Options { seed: 1, cases: 8, out_of_time: &|| false };
     let report = target.fuzz(target.owners[0], &[], options, &mut Always(Answer::Satisfiable(Vec::new())));
     assert!(matches!(report.mismatches[0].discrepancy, Discrepancy::OtherResultAdmitted { .. }));

@@ -12,7 +12,7 @@ const CASES: usize = 8;
 fn check(numbers: std::ops::Range<u64>) {
     let mut totals = Totals::default();
     for number in numbers {
-        let mut trial = Trial { solver: &mut InProcess, seed: SEED + number, cases: CASES };
+        let mut trial = Trial { solver: &mut InProcess::default(), seed: SEED + number, cases: CASES };
         match trial.run_and_shrink(draw(&programs(), SEED, number)) {
             Ok(tally) => totals.add(&tally),
             Err(failure) => panic!("program {number} of seed {SEED}:\n{failure}"),

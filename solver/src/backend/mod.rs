@@ -5,8 +5,9 @@ mod worker;
 
 pub use worker::{Worker, serve};
 
+use serde::{Deserialize, Serialize};
 use z3::ast::Dynamic;
-use z3::{Config, Model, Params, SatResult, Tactic};
+use z3::{Config, Model, Params, SatResult, StatisticsValue, Tactic};
 
 use crate::{Answer, Datum, GaveUp, Query, Solver};
 
@@ -18,37 +19,68 @@ const FINITE: &[&str] =
 
 /// Runs Z3 on the calling thread. Nothing stops it but the query's budget.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct InProcess;
+pub struct InProcess {
+    spent: u64,
+}
 
 impl Solver for InProcess {
     fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
         if interrupted() {
             return Answer::Unknown(GaveUp::Interrupted);
         }
-        z3::with_z3_config(&Config::new(), || answer(query))
+        let reply = z3::with_z3_config(&Config::new(), || reply(query));
+        self.spent += reply.spent;
+        reply.answer
+    }
+
+    fn spent(&self) -> u64 {
+        self.spent
     }
 }
 
-fn answer(query: &Query) -> Answer {
+#[derive(Serialize, Deserialize)]
+struct Reply {
+    answer: Answer,
+    /// Resource units.
+    spent: u64,
+}
+
+impl Reply {
+    fn gave_up(query: &Query, reason: GaveUp) -> Self {
+        Self { answer: Answer::Unknown(reason), spent: query.budget.into() }
+    }
+}
+
+/// Answers in the thread's context, which must be unused.
+fn reply(query: &Query) -> Reply {
     let stages = if query.finite { FINITE } else { GENERAL };
     let solver =
         stages.iter().fold(Tactic::create_skip(), |all, name| all.and_then(&Tactic::new(name))).solver();
     let mut params = Params::new();
     params.set_u32("rlimit", query.budget.max(1));
+    params.set_bool("model", query.probes > 0);
     solver.set_params(&params);
     solver.from_string(query.script.as_str());
     // The bindings do not report parse errors.
     if solver.get_assertions().is_empty() {
-        return Answer::Unknown(GaveUp::Failed("Z3 refused the query".to_owned()));
+        return Reply::gave_up(query, GaveUp::Failed("Z3 refused the query".to_owned()));
     }
-    match solver.check() {
+    let outcome = solver.check();
+    let spent = match solver.get_statistics().value("rlimit count") {
+        Some(StatisticsValue::UInt(count)) => count.into(),
+        Some(StatisticsValue::Double(count)) => count as u64,
+        None => 0,
+    };
+    let answer = match outcome {
         SatResult::Unsat => Answer::Unsatisfiable,
+        SatResult::Sat if query.probes == 0 => Answer::Satisfiable(Vec::new()),
         SatResult::Sat => Answer::Satisfiable(read_probes(solver.get_model(), query.probes)),
         SatResult::Unknown => Answer::Unknown(match solver.get_reason_unknown() {
             Some(reason) if reason.contains("memory") => GaveUp::Failed(reason),
             _ => GaveUp::Budget,
         }),
-    }
+    };
+    Reply { answer, spent }
 }
 
 fn read_probes(model: Option<Model>, count: usize) -> Vec<Datum> {
