@@ -47,6 +47,17 @@ impl Module {
         Some(Typed { program, termination, sources: &self.linked.sources })
     }
 
+    /// Asks the solver about the recursions that the source alone does not show to end.
+    pub fn find_measures(&mut self, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) {
+        let Some(typed) = self.typed().filter(|typed| !typed.termination.open_recursions().is_empty()) else {
+            return;
+        };
+        let subject =
+            Subject { program: typed.program, termination: typed.termination, compiled: &typed.compile() };
+        let measured = prove::find_measures(subject, solver, interrupted);
+        self.termination = Some(termination::analyse_with(typed.program, &measured));
+    }
+
     /// Those of parsing, linking, types and termination.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let of_termination = self.termination.iter().flat_map(Termination::diagnostics);

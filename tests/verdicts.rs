@@ -82,4 +82,4 @@ macro_rules! programs {
     };
 }
 
-programs!(call_sites data doubles exact_and_words faults functions lists recursion strings vacuity);
+programs!(call_sites data doubles exact_and_words faults functions lists measures recursion strings vacuity witnesses);

@@ -241,6 +241,7 @@ impl Display for Op {
             Op::SequenceNth => "seq.nth",
             Op::SequenceExtract => "seq.extract",
             Op::SequenceContains => "seq.contains",
+            Op::SequenceIndexOf => "seq.indexof",
             Op::SequencePrefixOf => "seq.prefixof",
         })
     }

@@ -78,6 +78,7 @@ pub enum Op {
     SequenceExtract,
     SequenceContains,
     SequencePrefixOf,
+    SequenceIndexOf,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -191,7 +192,7 @@ impl Terms {
             | FloatIsNegative
             | SequenceContains
             | SequencePrefixOf => Sort::Bool,
-            BitsToNatural | SequenceLength | SequenceNth => Sort::Int,
+            BitsToNatural | SequenceLength | SequenceNth | SequenceIndexOf => Sort::Int,
             ToReal => Sort::Real,
             SequenceEmpty | SequenceUnit => Sort::Sequence,
             IntToBits(width) => Sort::Bits(width),

@@ -25,7 +25,10 @@ pub fn execute(command: &Check, context: &Context) -> Outcome {
 }
 
 fn check_file(path: &Path, command: &Check, context: &Context, prover: &mut Prover) -> Outcome {
-    let (module, lang) = context.load(path)?;
+    let (mut module, lang) = context.load(path)?;
+    if !command.fast {
+        prover.find_measures(&mut module);
+    }
     let findings = match command.fast {
         true => Findings::unexamined(&module),
         false => Findings::new(

@@ -23,12 +23,14 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         Some(policy) => policy,
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
     };
-    let (module, lang) = context.load(&command.file)?;
+    let (mut module, lang) = context.load(&command.file)?;
+    let mut prover = Prover::new();
+    prover.find_measures(&mut module);
     let fail = |diagnostics: &[Diagnostic]| {
         console::diagnostics(diagnostics, &module.linked.sources, lang);
         Ok(Status::of(diagnostics))
     };
-    let (verdicts, errors) = examine(&module, policy, context);
+    let (verdicts, errors) = examine(&module, prover, policy, context);
     let Some(typed) = module.typed().filter(|_| errors.is_empty()) else { return fail(&errors) };
     let function = match find_function(typed.program, &unquoted(&command.function)) {
         Ok(function) => function,
@@ -62,8 +64,12 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
 }
 
 /// The verdicts, and the errors that forbid running. On trust a false claim is not one of those.
-fn examine(module: &Module, policy: Unproven, context: &Context) -> (Verdicts, Vec<Diagnostic>) {
-    let mut prover = Prover::new();
+fn examine(
+    module: &Module,
+    mut prover: Prover,
+    policy: Unproven,
+    context: &Context,
+) -> (Verdicts, Vec<Diagnostic>) {
     let (verdicts, mut diagnostics) = if policy == Unproven::Allow {
         let verdicts = prover.prove(module, Extent::CallSites);
         let examples = module

@@ -19,6 +19,12 @@ impl Prover {
         self.0.is_some()
     }
 
+    pub fn find_measures(&mut self, module: &mut Module) {
+        if let Some(solver) = &mut self.0 {
+            module.find_measures(solver.as_mut(), &|| false);
+        }
+    }
+
     /// Nothing, for a module that did not type-check or in a build without Z3.
     pub fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts {
         match (module.typed(), &mut self.0) {

@@ -92,7 +92,10 @@ fn test_file(
     context: &Context,
     prover: &mut Prover,
 ) -> Result<FileResult, crate::diagnostic::problem::CallProblem> {
-    let (module, lang) = context.load(path)?;
+    let (mut module, lang) = context.load(path)?;
+    if !command.no_check {
+        prover.find_measures(&mut module);
+    }
     let diagnostics = match command.no_check {
         true => module.checked.diagnostics.clone(),
         false => [module.diagnostics(), prover.prove(&module, Extent::CallSites).diagnostics].concat(),

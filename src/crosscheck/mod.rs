@@ -79,11 +79,12 @@ pub struct Mismatch {
 impl Target {
     /// Proves what the `wanted` owners need. `None` if the module does not type-check.
     pub fn new(
-        module: Module,
+        mut module: Module,
         wanted: &dyn Fn(&str, &str) -> bool,
         solver: &mut dyn Solver,
         interrupted: &dyn Fn() -> bool,
     ) -> Option<Target> {
+        module.find_measures(solver, interrupted);
         let (program, termination) = module.checked.program.zip(module.termination)?;
         let (sources, module_name) = (module.linked.sources.clone(), module.linked.module_name.clone());
         let mut owners: Vec<_> =

@@ -188,7 +188,13 @@ fn exact_layer(encoder: &Encoder, case: &Case) -> Option<Layer> {
     for node in logic.subterms(&formula).into_iter().map(|term| logic.node(term)) {
         match node.head {
             Head::FitsFunction(_)
-            | Head::Op(Op::Uninterpreted(_) | Op::UninterpretedReturns(_) | Op::Apply | Op::ApplyReturns) => {
+            | Head::Op(
+                Op::Uninterpreted(_)
+                | Op::UninterpretedReturns(_)
+                | Op::Apply
+                | Op::ApplyReturns
+                | Op::Exists(_),
+            ) => {
                 return None;
             }
             Head::Op(Op::Arithmetic(Arithmetic::Remainder)) if node.sort == Sort::Number => return None,

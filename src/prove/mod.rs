@@ -9,6 +9,7 @@ mod encode;
 mod induction;
 mod logic;
 mod lower;
+mod measures;
 mod plan;
 mod refute;
 mod search;
@@ -19,6 +20,7 @@ use flang_solver::Solver;
 use rustc_hash::FxHashMap;
 
 pub use audit::Audit;
+pub use measures::find_measures;
 pub use plan::Extent;
 pub use refute::{describe_input, shrink};
 

@@ -205,7 +205,10 @@ fn explain(logic: &Logic, expansion: &Expansion) -> Obstacle {
             _ => None,
         }
     });
+    let needs_witness = (logic.subterms(&[expansion.conclusion.value]).into_iter())
+        .any(|term| matches!(logic.node(term).head, Head::Op(Op::Exists(_))));
     match unknown_form {
+        _ if needs_witness => Obstacle::ExistsWithoutWitness,
         Some(form) => Obstacle::Uninterpreted { form },
         None if !functions.is_empty() => Obstacle::NeedsInduction { functions: functions.join(", ") },
         None if !expansion.frontier().is_empty() => Obstacle::NeedsListInduction,
@@ -215,7 +218,6 @@ fn explain(logic: &Logic, expansion: &Expansion) -> Obstacle {
 
 fn form_name(form: Prim) -> Bilingual {
     match form {
-        Prim::Split => Bilingual::new("разделить", "split"),
         Prim::ToText => Bilingual::new("к строке", "to text"),
         Prim::Sha256 => Bilingual::new("хеш256", "hash256"),
         Prim::ToWord(word) => Bilingual::from_fn(|_| word.to_string()),

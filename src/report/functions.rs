@@ -6,6 +6,7 @@ use crate::core::FunctionId;
 use crate::diagnostic::Lang;
 use crate::examine::Typed;
 use crate::termination::{Argument, Carrier};
+use crate::verdict::{Fault, FaultStatus, Verdicts};
 
 pub const CARRIERS: [(Carrier, &str); 5] = [
     (Carrier::Composition, "composition"),
@@ -30,7 +31,7 @@ pub fn sites(count: usize, lang: Lang) -> String {
     counted(lang, count, ["место", "места", "мест"], ["site", "sites"])
 }
 
-pub fn says(typed: Typed, function: FunctionId, lang: Lang) -> String {
+pub fn says(typed: Typed, function: FunctionId, verdicts: &Verdicts, lang: Lang) -> String {
     let Some(argument) = argument(typed, function) else {
         return match (typed.program[function].total, typed.termination.terminates(function)) {
             (true, _) => {
@@ -68,6 +69,11 @@ pub fn says(typed: Typed, function: FunctionId, lang: Lang) -> String {
             "доказано постоянным шагом: {params} убывает до границы",
             "proved by a constant step: {params} falls to a bound"
         ),
+        Carrier::Measure if argument.guard_sites == 0 => say!(
+            lang,
+            "доказано мерой: решатель показал, что она убывает на каждом круге вызовов",
+            "proved by a measure: the solver showed that it falls around each cycle of calls"
+        ),
         Carrier::Measure => say!(
             lang,
             "доказано объявленной мерой: она убывает при каждом вызове",
@@ -75,8 +81,18 @@ pub fn says(typed: Typed, function: FunctionId, lang: Lang) -> String {
         ),
     };
     let guards = sites(argument.guard_sites, lang);
+    let cannot_fail = |fault: &&Fault| {
+        fault.function == function
+            && typed.termination.guard(fault.site).is_some()
+            && matches!(fault.status, FaultStatus::Impossible)
+    };
     match argument.guard_sites {
         0 => sentence,
+        count if count == verdicts.faults.iter().filter(cannot_fail).count() => say!(
+            lang,
+            "{sentence}; решатель показал, что сторож в рантайме ({guards}) не сработает",
+            "{sentence}; the solver showed that its run-time guard ({guards}) cannot fail"
+        ),
         _ => say!(
             lang,
             "{sentence}; это проверяет сторож в рантайме ({guards})",

@@ -64,7 +64,7 @@ impl Findings<'_> {
             "recursive": recursive,
             "cycle": recursive.then(|| cycle.collect::<Vec<_>>()),
             "carrier": carrier.map(|(_, key)| key),
-            "says": functions::says(typed, id, lang),
+            "says": functions::says(typed, id, &self.verdicts, lang),
             "argument": functions::descending_params(typed, id).first(),
             "measure": function.measure.map(|measure| inline_source(typed.sources.snippet(program[measure].span))),
             "guardSites": argument.map_or(0, |argument| argument.guard_sites),

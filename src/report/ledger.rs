@@ -6,7 +6,7 @@ use super::wording::{one_line, unless_zero};
 use super::{ClaimTotals, Findings, claims};
 use crate::diagnostic::{Lang, Localize, Position};
 use crate::examine::Typed;
-use crate::verdict::{Fault, FaultStatus, Standing, Verdict};
+use crate::verdict::{Fault, FaultStatus, Standing, Verdict, Verdicts};
 
 /// Each verdict word and its meaning, in Russian and then in English.
 pub(super) const GLOSSARY: [[&str; 2]; 6] = [
@@ -51,7 +51,7 @@ impl Findings<'_> {
             ),
             (
                 word("чем несётся обещание «тотальная»:", "what upholds the promise «total»:"),
-                termination_lines(typed, lang),
+                termination_lines(typed, &self.verdicts, lang),
             ),
             (
                 word(
@@ -165,7 +165,7 @@ impl Findings<'_> {
     }
 }
 
-fn termination_lines(typed: Typed, lang: Lang) -> Vec<String> {
+fn termination_lines(typed: Typed, verdicts: &Verdicts, lang: Lang) -> Vec<String> {
     let functions = own_functions(typed);
     let names: Vec<_> =
         functions.iter().map(|id| format!("«{}»", typed.program.name(typed.program[*id].name))).collect();
@@ -173,7 +173,7 @@ fn termination_lines(typed: Typed, lang: Lang) -> Vec<String> {
     functions
         .into_iter()
         .zip(names)
-        .map(|(id, name)| format!("{name:width$}  {}", functions::says(typed, id, lang)))
+        .map(|(id, name)| format!("{name:width$}  {}", functions::says(typed, id, verdicts, lang)))
         .collect()
 }
 

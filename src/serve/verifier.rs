@@ -80,7 +80,7 @@ impl Tools for Verifier {
     fn call(&self, name: &str, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error> {
         let call = Call::read(name, arguments, self.lang.unwrap_or_default())
             .map_err(|message| Error::new(INVALID_PARAMS, message))?;
-        let module =
+        let mut module =
             Module::load(Path::new(SOURCE_NAME), call.source, &Confined::new(&self.sandbox, call.files));
         let lang = self.lang.unwrap_or(module.linked.lang);
         let promise =
@@ -88,6 +88,7 @@ impl Tools for Verifier {
 
         let extent = promise.as_ref().map_or(Extent::Everything, Promise::extent);
         let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        module.find_measures(solver.as_mut(), cancelled);
         let verdicts =
             module.typed().map(|typed| typed.prove(&extent, solver.as_mut(), cancelled)).unwrap_or_default();
         let mut findings = Findings::new(&module, verdicts, self.limits, false);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::descent::{Descent, DescentKind, descents};
 use super::graph::{Edge, strong_components};
 use super::size_change::{self, Call, Change, Failure};
-use super::{Argument, Carrier, Guard};
+use super::{Argument, Carrier, Guard, Measured};
 use crate::core::{Fuel, FunctionId, Program};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
@@ -22,6 +22,12 @@ pub struct Proof {
 }
 
 impl Proof {
+    pub fn by_solver(members: &[FunctionId], measured: &Measured) -> Proof {
+        let descending =
+            members.iter().flat_map(|member| measured[member].iter().map(|param| (*member, *param)));
+        Proof { carrier: Carrier::Measure, guards: Vec::new(), descending: descending.collect() }
+    }
+
     pub fn argument_of(&self, function: FunctionId) -> Argument {
         Argument {
             carrier: self.carrier,

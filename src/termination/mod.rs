@@ -2,12 +2,13 @@
 //!
 //! `graph` finds who may call whom. Each strongly connected component is then judged by
 //! `component`, callees first: `descent` says what each recursive call makes smaller, and
-//! `size_change` whether that rules out an endless chain of them.
+//! `size_change` whether that rules out an endless chain of them. What is left is `open` to the solver.
 
 mod component;
 mod descent;
 mod graph;
 mod knots;
+mod open;
 mod size_change;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +17,10 @@ use crate::core::{ExprId, FunctionId, Owner, Program};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
 use graph::{CallGraph, Edge};
+pub use open::{OpenRecursion, Step};
+
+/// The functions whose cycles the solver showed to end, each with the parameters in its measure.
+pub type Measured = FxHashMap<FunctionId, Vec<usize>>;
 
 #[derive(Clone, Debug)]
 pub struct Termination {
@@ -25,6 +30,7 @@ pub struct Termination {
     arguments: FxHashMap<FunctionId, Argument>,
     guards: FxHashMap<ExprId, Guard>,
     proof_order: Vec<Vec<Owner>>,
+    open: Vec<OpenRecursion>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -56,6 +62,7 @@ pub enum Carrier {
     Exact,
     /// A step down toward a bound that the body tests.
     Step,
+    /// A declared measure under guards, or with no guards one that the solver proved.
     Measure,
 }
 
@@ -70,6 +77,11 @@ pub struct Argument {
 }
 
 pub fn analyse(program: &Program) -> Termination {
+    analyse_with(program, &Measured::default())
+}
+
+/// `measured` changes no guard, and so no function's meaning.
+pub fn analyse_with(program: &Program, measured: &Measured) -> Termination {
     let graph = CallGraph::new(program);
     let mut termination = Termination {
         components: Vec::new(),
@@ -77,10 +89,11 @@ pub fn analyse(program: &Program) -> Termination {
         arguments: FxHashMap::default(),
         guards: FxHashMap::default(),
         proof_order: graph::proof_order(program),
+        open: Vec::new(),
         diagnostics: Vec::new(),
     };
     for members in graph.components() {
-        termination.add_component(program, &graph, members);
+        termination.add_component(program, &graph, members, measured);
     }
     termination.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     termination
@@ -92,7 +105,7 @@ impl Termination {
     }
 
     /// With the guards on, no endless chain of calls starts at `function`, among calls whose
-    /// arguments fit their declared types. Functions among its inputs are assumed to return. A
+    /// arguments fit their declared types and preconditions. Functions among its inputs are assumed to return. A
     /// function value that it returns without applying need not terminate.
     pub fn terminates(&self, function: FunctionId) -> bool {
         self.arguments.contains_key(&function)
@@ -129,16 +142,32 @@ impl Termination {
         &self.proof_order
     }
 
+    pub fn open_recursions(&self) -> &[OpenRecursion] {
+        &self.open
+    }
+
     fn component_with(&self, function: FunctionId) -> &Component {
         &self.components[self.component_of[function.index()]]
     }
 
-    fn add_component(&mut self, program: &Program, graph: &CallGraph, members: Vec<FunctionId>) {
+    fn add_component(
+        &mut self,
+        program: &Program,
+        graph: &CallGraph,
+        members: Vec<FunctionId>,
+        measured: &Measured,
+    ) {
         let is_member = |function: &FunctionId| members.binary_search(function).is_ok();
         let all_edges = || members.iter().flat_map(|member| graph.edges_from(*member));
         let cycle: Vec<Edge> = all_edges().filter(|edge| is_member(&edge.callee)).copied().collect();
         let all_total = members.iter().all(|member| program[*member].total);
-        let outcome = component::judge(program, &members, &cycle, all_total);
+        let outcome = match members.iter().all(|member| measured.contains_key(member)) {
+            true => Ok(component::Proof::by_solver(&members, measured)),
+            false => component::judge(program, &members, &cycle, all_total),
+        };
+        if outcome.is_err() {
+            self.open.extend(OpenRecursion::new(&members, &cycle));
+        }
         let carrier = outcome.as_ref().ok().map(|proof| proof.carrier);
 
         // A measure is not evaluated when something simpler shows the descent.

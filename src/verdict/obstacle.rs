@@ -25,8 +25,8 @@ phrases! {
             "the solver found only inputs that refute nothing when they are evaluated";
         ComparesFunctions => "в нём сравниваются функции", "it compares functions";
         ExistsWithoutWitness =>
-            "у «есть такой» нет свидетеля: назовите его через «а именно»",
-            "«there is» has no witness: name one with «namely»";
+            "для «есть такой» не найден свидетель: назовите его через «а именно»",
+            "no witness was found for «there is»: name one with «namely»";
         FieldMayBeNothing =>
             "необязательное поле читается там, где в нём может быть «ничто»: сначала сравните его с «ничто»",
             "an optional field is read where it may hold «null»: compare it with «null» first";

@@ -1,6 +1,6 @@
 //! The recursive equations of loops and of the built-in forms on lists.
 
-use crate::core::EachKind;
+use crate::core::{Arithmetic, EachKind};
 use crate::prove::logic::{Def, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
 
 pub fn define_loop(logic: &Logic, def: Def, each: &Loop) -> Outcome {
@@ -62,6 +62,18 @@ pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {
         }
         ListFunction::Characters => {
             logic.ite(empty, logic.nil(Sort::Text.list()), logic.cons(head, rest(&[])))
+        }
+        ListFunction::Split => {
+            let (at, nil) =
+                (logic.op(Op::IndexOf, &[list, item], Sort::Integer), logic.nil(Sort::Text.list()));
+            let end = logic.arithmetic(Arithmetic::Add, at, logic.length(item));
+            let after =
+                logic.slice(list, end, logic.arithmetic(Arithmetic::Subtract, logic.length(list), end));
+            let pieces = logic
+                .cons(logic.slice(list, logic.integer(0), at), logic.list_call(function, &[after, item]));
+            let splits =
+                logic.and([logic.not(logic.is_empty(item)), logic.test(Op::TextContains, &[list, item])]);
+            logic.ite(splits, pieces, logic.cons(list, nil))
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Encoded, Encoder, Goal, Property, fits, membership};
+use super::{Encoded, Encoder, Goal, Property, existence, fits, membership};
 use crate::core::{FunctionId, Type};
 use crate::prove::logic::{Callee, Def, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
 
@@ -89,6 +89,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
         // Facts mention new calls; a second pass relates those to the first.
         for _ in 0..2 {
             self.instantiate_lemmas()?;
+            self.instantiate_existence();
             self.instantiate_membership();
         }
         self.instantiate_function_types();
@@ -233,6 +234,13 @@ impl<'e, 'p> Expansion<'e, 'p> {
             }
         }
         Ok(())
+    }
+
+    fn instantiate_existence(&mut self) {
+        let roots = [&[self.conclusion.value, self.conclusion.returns], self.assumptions.as_slice()].concat();
+        existence::facts(self.logic, &self.logic.subterms(&roots))
+            .into_iter()
+            .for_each(|fact| self.assume(fact));
     }
 
     fn instantiate_membership(&mut self) {

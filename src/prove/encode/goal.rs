@@ -179,7 +179,7 @@ impl Encoder<'_> {
     }
 
     /// That each precondition holds. Each is evaluated only if those before it hold.
-    fn preconditions(&self, translation: &mut Translation, owner: Owner) -> Encoded<Vec<Term>> {
+    pub(super) fn preconditions(&self, translation: &mut Translation, owner: Owner) -> Encoded<Vec<Term>> {
         let clauses = self.logic.program.scope(owner).requires.iter();
         clauses
             .map(|clause| {

@@ -46,7 +46,9 @@ fn of_list_function(logic: &Logic, function: ListFunction, args: &[Term], value:
             logic.implies(inside, logic.contains(list, value))
         }
         ListFunction::Characters => logic.equal(logic.length(value), logic.length(list)),
-        ListFunction::Contains | ListFunction::NonDecreasing | ListFunction::Join => return None,
+        ListFunction::Contains | ListFunction::NonDecreasing | ListFunction::Join | ListFunction::Split => {
+            return None;
+        }
     })
 }
 

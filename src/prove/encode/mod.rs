@@ -4,9 +4,11 @@
 //! error, and the defining equation of `f` is asserted only under it.
 
 mod builtin;
+mod existence;
 mod expand;
 mod fits;
 mod goal;
+mod measure;
 mod membership;
 mod observation;
 mod primitive;
@@ -19,11 +21,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use expand::{Expansion, Inlining};
 pub use fits::fits;
 pub use goal::{Goal, Property, Survey};
+pub use measure::Recursion;
 pub use observation::{Observation, Spelling};
 pub use primitive::is_partial;
 pub use translate::{Demand, Site};
 
-use super::logic::{Callee, Def, Head, Logic, Outcome, Term, is_oversized};
+use super::logic::{Callee, Def, Head, Logic, Op, Outcome, Term, is_oversized};
 use crate::core::{ExprId, Owner, Program, Type};
 use crate::termination::Termination;
 use crate::verdict::Obstacle;
@@ -55,7 +58,7 @@ impl<'p> Encoder<'p> {
     }
 
     /// For the obligations at call sites, which decide no verdict and are guarded at run time too. It
-    /// refuses less: a `ничто` read as a value counts as a fault, and `есть такой` as an unknown.
+    /// refuses less: a `ничто` read as a value counts as a fault, and functions may be compared.
     pub fn lenient(program: &'p Program, termination: &'p Termination) -> Self {
         Self { is_lenient: true, ..Self::new(program, termination) }
     }
@@ -98,11 +101,12 @@ impl<'p> Encoder<'p> {
 
     /// The definitions that `terms` call or take as values.
     fn mentioned(&self, terms: &[Term]) -> Vec<Def> {
-        let def_of = |term| match self.logic.node(term).head {
-            Head::Call(def) | Head::Returns(def) | Head::Closure(def, _) => Some(def),
-            _ => None,
+        let defs_of = |term| match self.logic.node(term).head {
+            Head::Call(def) | Head::Returns(def) | Head::Closure(def, _) => vec![def],
+            Head::Op(Op::Exists(body)) => self.mentioned(&[body.value, body.returns]),
+            _ => Vec::new(),
         };
-        self.logic.subterms(terms).into_iter().filter_map(def_of).collect()
+        self.logic.subterms(terms).into_iter().flat_map(defs_of).collect()
     }
 
     /// Fails unless everything that `terms` can call has a definition. A call may stay unopened in a

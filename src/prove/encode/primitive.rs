@@ -85,7 +85,10 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
         Prim::Prepend => total(logic.cons(first, last)),
         Prim::Concat => direct(Op::Concat),
         Prim::Join => total(logic.list_call(ListFunction::Join, args)),
-        Prim::Split => Outcome { returns: logic.not(logic.is_empty(last)), ..direct(Op::Uninterpreted(op)) },
+        Prim::Split => Outcome {
+            value: logic.list_call(ListFunction::Split, args),
+            returns: logic.not(logic.is_empty(last)),
+        },
         Prim::Characters => total(logic.list_call(ListFunction::Characters, args)),
         Prim::Contains if operand == Sort::Text => direct(Op::TextContains),
         Prim::Contains => {
@@ -123,7 +126,7 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
             Sort::Text => total(first),
             Sort::Bool => total(logic.ite(first, logic.text("да"), logic.text("нет"))),
             Sort::Nothing => total(logic.text("ничто")),
-            Sort::Number | Sort::Word(_) => direct(Op::Uninterpreted(op)),
+            Sort::Number | Sort::Word(_) | Sort::Integer | Sort::Rational => direct(Op::Uninterpreted(op)),
             _ => uninterpreted(logic, op, args, sort),
         },
         Prim::Sha256 => direct(Op::Uninterpreted(op)),

@@ -195,13 +195,14 @@ impl<'e, 'p> Translation<'e, 'p> {
             ExprKind::Fold { list, start, accumulator, item, body } => {
                 self.repeat(LoopKind::Fold, &[*list, *start], &[*item, *accumulator], *body)?
             }
-            ExprKind::Exists { slot, witness: None, body } if self.encoder.is_lenient => {
+            ExprKind::Exists { slot, witness: None, body } => {
                 let ty = logic.program.scope(self.owner).locals[slot.index()].ty.instantiate(self.type_args);
                 let witness = logic.variable(Sort::of(&ty));
                 self.bind(*slot, witness);
-                logic.exists(witness, self.outcome(*body)?)
+                let fits = fits::fits(logic, witness, &ty, false);
+                let body = self.under(fits, *body)?;
+                logic.exists(witness, Outcome { returns: logic.and([fits, body.returns]), ..body })
             }
-            ExprKind::Exists { witness: None, .. } => return Err(Obstacle::ExistsWithoutWitness),
             ExprKind::Exists { slot, witness: Some(witness), body } => {
                 let witness = self.value(*witness)?;
                 self.bind(*slot, witness);

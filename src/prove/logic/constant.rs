@@ -148,6 +148,9 @@ pub(super) fn fold(op: Op, operands: &[Constant]) -> Option<Constant> {
         }
         (Op::TextContains, [Text(a), Text(b)]) => Bool(a.contains(&**b)),
         (Op::StartsWith, [Text(a), Text(b)]) => Bool(a.starts_with(&**b)),
+        (Op::IndexOf, [Text(a), Text(b)]) => {
+            Integer(a.find(&**b).map_or(IBig::NEG_ONE, |at| a[..at].chars().count().into()))
+        }
         (Op::Code, [Text(a)]) => Integer(u32::from(a.chars().next()?).into()),
         (Op::FromCode, [Integer(a)]) => Text(char::from_u32(u32::try_from(a).ok()?)?.to_string().into()),
         _ => return None,

@@ -66,6 +66,8 @@ pub enum ListFunction {
     Join,
     /// Of a text.
     Characters,
+    /// Text, separator. An empty separator splits nothing.
+    Split,
 }
 
 impl Logic<'_> {
@@ -112,7 +114,7 @@ impl Logic<'_> {
             ListFunction::Contains | ListFunction::NonDecreasing => Sort::Bool,
             ListFunction::Item => self.sort(self.head(args[0])),
             ListFunction::Join => Sort::Text,
-            ListFunction::Characters => Sort::Text.list(),
+            ListFunction::Characters | ListFunction::Split => Sort::Text.list(),
         };
         self.call(self.define(Callee::List(function, list), result), args).value
     }
@@ -165,7 +167,7 @@ impl Logic<'_> {
         self.call(def, &args).value
     }
 
-    /// An unknown truth that depends only on the shape of `body` and on what it captures.
+    /// That `body` holds for some value of the variable `witness`.
     pub fn exists(&self, witness: Term, body: Outcome) -> Term {
         let (template, captured) = self.abstract_over(&[witness], body);
         self.test(Op::Exists(template), &captured)

@@ -81,6 +81,8 @@ pub enum Op {
     Slice,
     TextContains,
     StartsWith,
+    /// Text, part: the offset of the first occurrence, or −1.
+    IndexOf,
     /// The first code point.
     Code,
     /// The text of one code point; empty if the integer is none.
@@ -91,8 +93,10 @@ pub enum Op {
     /// A built-in form of which we know only that equal operands give equal results.
     Uninterpreted(Prim),
     UninterpretedReturns(Prim),
-    /// `есть такой` without a witness, on what its body captures. Uninterpreted.
+    /// `есть такой` without a witness, on what its body captures.
     Exists(Outcome),
+    /// A witness of that statement, if it has one.
+    Chosen(Outcome),
     /// An item chosen to witness a statement about a call of this definition.
     Witness(Def),
     /// The first few items of a list; the second argument says which few.

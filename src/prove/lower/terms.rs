@@ -218,6 +218,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             (Op::Concat, _) => smt.apply(Smt::SequenceConcat, args),
             (Op::Slice, _) => smt.apply(Smt::SequenceExtract, args),
             (Op::TextContains, _) => smt.apply(Smt::SequenceContains, args),
+            (Op::IndexOf, &[text, part]) => smt.apply(Smt::SequenceIndexOf, &[text, part, smt.int(0)]),
             (Op::StartsWith, &[text, prefix]) => smt.apply(Smt::SequencePrefixOf, &[prefix, text]),
             (Op::Code, &[text]) => {
                 let (code, empty) =
