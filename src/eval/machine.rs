@@ -47,6 +47,11 @@ impl<'c> Machine<'c> {
         self.compiled.program
     }
 
+    /// For each evaluation from now on.
+    pub fn limit_steps(&mut self, steps: u64) {
+        self.meter = Meter::new(Limits { steps, ..self.meter.limits });
+    }
+
     /// By the latest evaluation.
     pub fn steps_used(&self) -> u64 {
         self.meter.steps_used()

@@ -32,7 +32,7 @@ pub struct Part {
 }
 
 /// A constructor, or a function with the positions of the parameters that it captures.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Builder {
     Data(ConstructorId),
     Closure(FunctionId, Vec<usize>),

@@ -2,19 +2,26 @@
 
 mod domain;
 mod edges;
+mod enumerate;
 mod functions;
+mod grammar;
 mod inhabited;
 mod mutate;
 mod random;
 mod reach;
+mod sample;
 mod scalars;
 mod shrink;
 
 use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
+pub use domain::Builder;
+pub use enumerate::enumerate;
+pub use grammar::{Grammar, KindId, Maker};
 pub use inhabited::inhabited;
 pub use mutate::Mutator;
+pub use sample::{Sample, Sampler};
 pub use shrink::shrink;
 
 use crate::core::{Owner, Program, Value};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Prover;
 use super::encode::{Goal, Property};
 use super::logic::{Outcome, Sort};
-use super::refute::{Evidence, model};
+use super::refute::{Depth, Evidence, hunt, model};
 use super::search::{Attempt, Effort};
 use crate::core::{ClaimId, Owner};
 use crate::verdict::{Induction, Obstacle, Proof, Standing, Verdict};
@@ -40,14 +40,14 @@ impl Prover<'_> {
                         inductive.then_some(Induction::Recursion).or(by_invariant.then_some(Induction::Fold));
                     Standing::Proved(Proof { by_solver, induction, lemmas: claims_among(&lemmas) })
                 }
-                Some((Attempt::Stuck(obstacle), _)) => {
+                Some((Attempt::Stuck(obstacle), _)) => self.hunted(claim).unwrap_or_else(|| {
                     let standing = (obstacle != Obstacle::Budget)
                         .then(|| self.conditional(&evidence))
                         .flatten()
                         .unwrap_or(Standing::Open(obstacle));
                     self.knowledge.open.entry(claim.owner()).or_default().push(Property::Claim(claim));
                     standing
-                }
+                }),
                 refuted => {
                     if let Some((Attempt::Refuted(input), _)) = refuted {
                         evidence.failures.push(input);
@@ -63,6 +63,11 @@ impl Prover<'_> {
                 generated: evidence.generated,
             });
         }
+    }
+
+    fn hunted(&mut self, claim: ClaimId) -> Option<Standing> {
+        let search = |depth| hunt(self.subject, claim, depth, 1.0, self.solver, self.interrupted);
+        [Depth::Quick, Depth::Deep].into_iter().find_map(search).map(Standing::Violated)
     }
 
     /// Finds the largest subset of `properties` in which each follows with that subset as induction

@@ -9,6 +9,7 @@ use crate::verdict::{Cause, Counterexample, Input, Violation};
 
 /// Values that stand in for NaN, to see whether it was to blame.
 const ORDINARY_NUMBERS: [f64; 2] = [0.0, 1.0];
+const SHRINKING_STEPS: u64 = 20_000_000;
 
 impl Refuter<'_> {
     /// Whether only inputs that NaN is to blame for are known.
@@ -25,8 +26,11 @@ impl Refuter<'_> {
                 evidence.failures.iter().filter(|input| self.is_due_to_nan(claim, input) == due_to_nan);
             // Where NaN is to blame, an input that shows it is the clearer one.
             if let Some(input) = failures.min_by_key(|input| has_nan(input) != due_to_nan) {
+                let mut spent = 0;
                 let small = shrink(subject, claim.owner(), input.clone(), |other| {
-                    self.violates(claim, other) && self.is_due_to_nan(claim, other) == due_to_nan
+                    let violates = spent < SHRINKING_STEPS && self.violates(claim, other);
+                    spent += self.machine.steps_used();
+                    violates && self.is_due_to_nan(claim, other) == due_to_nan
                 });
                 counterexamples.extend(self.counterexample(claim, &small));
             }

@@ -1,9 +1,13 @@
 //! Counterexamples. Whatever suggests an input, only the evaluator can confirm it.
 
+mod bounded;
 mod explain;
+mod hunt;
 pub mod model;
+mod testing;
 mod trial;
 
+pub use hunt::{Depth, hunt};
 pub use trial::{Evidence, Trial};
 
 use super::Subject;

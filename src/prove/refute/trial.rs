@@ -31,6 +31,10 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    pub fn none(claim: ClaimId) -> Evidence {
+        Evidence { claim, grid: 0, generated: 0, failures: Vec::new(), broken_examples: Vec::new() }
+    }
+
     fn record_failure(&mut self, input: &[Value]) {
         let with_nan = explain::has_nan(input);
         let alike = self.failures.iter().filter(|other| explain::has_nan(other) == with_nan).count();
@@ -43,14 +47,8 @@ impl Evidence {
 impl Refuter<'_> {
     pub fn trial(&self, owner: Owner, claims: Vec<ClaimId>) -> Trial {
         let program = self.subject.program;
-        let no_evidence = |claim| Evidence {
-            claim,
-            grid: 0,
-            generated: 0,
-            failures: Vec::new(),
-            broken_examples: Vec::new(),
-        };
-        let mut trial = Trial { claims: claims.into_iter().map(no_evidence).collect(), ..Trial::default() };
+        let mut trial =
+            Trial { claims: claims.into_iter().map(Evidence::none).collect(), ..Trial::default() };
 
         if let Owner::Function(function) = owner {
             let mut patient = machine(self.subject, Limits::default().steps, Checks::Meaning);
