@@ -82,4 +82,7 @@ macro_rules! programs {
     };
 }
 
-programs!(call_sites data doubles exact_and_words faults functions lists measures recursion strings vacuity witnesses);
+programs!(
+    call_sites conversions data doubles exact_and_words faults functions items_and_remainders lists
+    measures rates recursion rounding strings vacuity witnesses
+);

@@ -54,6 +54,19 @@ impl Terms {
         })
     }
 
+    pub fn as_application(&self, term: Term) -> Option<(Op, Vec<Term>)> {
+        self.inspect(
+            term,
+            |node| if let Head::Op(op) = node.head { Some((op, node.args.clone())) } else { None },
+        )
+    }
+
+    /// The operands of every application of `op` so far.
+    pub fn applications(&self, op: Op) -> Vec<Vec<Term>> {
+        let nodes = &self.tables.borrow().nodes;
+        nodes.iter().filter(|node| node.head == Head::Op(op)).map(|node| node.args.clone()).collect()
+    }
+
     fn operand_of(&self, op: Op, term: Term) -> Option<Term> {
         self.inspect(term, |node| (node.head == Head::Op(op)).then(|| node.args[0]))
     }
@@ -98,6 +111,8 @@ impl Terms {
             Some(true) => then,
             Some(false) => otherwise,
             None if then == otherwise => then,
+            None if self.as_bool(then) == Some(true) => self.or([condition, otherwise]),
+            None if self.as_bool(otherwise) == Some(false) => self.and([condition, then]),
             None => self.apply(Op::Ite, &[condition, then, otherwise]),
         }
     }
@@ -126,6 +141,9 @@ impl Terms {
     fn relation(&self, op: Op, left: Term, right: Term, holds: fn(&RBig, &RBig) -> bool) -> Term {
         if let (Some(left), Some(right)) = (self.as_numeral(left), self.as_numeral(right)) {
             return self.bool(holds(&left, &right));
+        }
+        if left == right {
+            return self.bool(op != Op::Less);
         }
         // Z3 is far stronger on integers that it can see as integers.
         match (self.as_integer(left), self.as_integer(right)) {
@@ -186,17 +204,20 @@ impl Terms {
 
     /// Integer division toward zero. Unspecified for a zero divisor.
     pub fn truncated_quotient(&self, dividend: Term, divisor: Term) -> Term {
-        self.odd_in_dividend(Op::EuclideanDivide, dividend, divisor)
+        let euclidean = self.apply(Op::EuclideanDivide, &[dividend, divisor]);
+        let sign = self.ite(self.less(divisor, self.int(0)), self.int(-1), self.int(1));
+        self.ite(self.overshoots(dividend, divisor), self.add(euclidean, sign), euclidean)
     }
 
     /// The remainder with the dividend's sign. Unspecified for a zero divisor.
     pub fn truncated_remainder(&self, dividend: Term, divisor: Term) -> Term {
-        self.odd_in_dividend(Op::EuclideanModulo, dividend, divisor)
+        let euclidean = self.apply(Op::EuclideanModulo, &[dividend, divisor]);
+        self.ite(self.overshoots(dividend, divisor), self.subtract(euclidean, self.abs(divisor)), euclidean)
     }
 
-    /// Euclidean and truncated division agree when the dividend is not negative.
-    fn odd_in_dividend(&self, op: Op, dividend: Term, divisor: Term) -> Term {
-        let mirrored = self.negate(self.apply(op, &[self.negate(dividend), divisor]));
-        self.ite(self.less(dividend, self.int(0)), mirrored, self.apply(op, &[dividend, divisor]))
+    /// Whether Euclidean division goes one step further from zero than truncation does.
+    fn overshoots(&self, dividend: Term, divisor: Term) -> Term {
+        let (zero, rest) = (self.int(0), self.apply(Op::EuclideanModulo, &[dividend, divisor]));
+        self.and([self.less(dividend, zero), self.less(zero, rest), self.not(self.equal(divisor, zero))])
     }
 }

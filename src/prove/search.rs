@@ -24,7 +24,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub const FULL: Effort = Effort { fuel: 3, arithmetic: 600_000, floats: 6_000_000, invariants: true };
+    pub const FULL: Effort = Effort { fuel: 3, arithmetic: 600_000, floats: 1_000_000, invariants: true };
     /// For what does not decide a verdict.
     pub const LIGHT: Effort = Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true };
     /// For guesses, most of which are wrong.

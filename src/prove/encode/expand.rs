@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Encoded, Encoder, Goal, Property, existence, fits, membership};
 use crate::core::{FunctionId, Type};
-use crate::prove::logic::{Callee, Def, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
+use crate::prove::logic::{Callee, Def, Head, ListFunction, Logic, Op, Outcome, Sort, Term};
 
 /// Past this many rewritten terms, calls stay closed and no more facts are added.
 const MAX_TERMS: usize = 12_000;
@@ -257,8 +257,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
             self.assume(membership::of_prefix(logic, args[0], args[1]));
         }
         for (def, args) in self.closed.clone() {
-            let relates_items = matches!(logic.callee(def), Callee::List(ListFunction::Append, _))
-                || matches!(logic.callee(def), Callee::Loop(each) if each.kind != LoopKind::Fold);
+            let relates_items = membership::relates_items(logic, def);
             let value = logic.call(def, &args).value;
             for item in memberships.iter().filter(|_| relates_items).map(|(_, args)| args[1]) {
                 if !self.is_full() && self.instances.insert((value, Some(item))) {

@@ -8,7 +8,8 @@ use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
 use super::{Head, Logic, Op, Sort, Term};
-use crate::core::{Arithmetic, Literal, MAX_SAFE_INTEGER, WordType};
+use crate::core::{Arithmetic, Literal, MAX_SAFE_INTEGER, Prim, Type, Value, Word, WordType};
+use crate::eval::apply_prim;
 
 /// Folding stops at this size, so that repeated doubling or squaring stays a small term.
 const MAX_FOLDED_SIZE: usize = 4096;
@@ -153,8 +154,36 @@ pub(super) fn fold(op: Op, operands: &[Constant]) -> Option<Constant> {
         }
         (Op::Code, [Text(a)]) => Integer(u32::from(a.chars().next()?).into()),
         (Op::FromCode, [Integer(a)]) => Text(char::from_u32(u32::try_from(a).ok()?)?.to_string().into()),
+        (Op::Uninterpreted(form), [operand]) => match convert(form, operand)?? {
+            Value::Number(number) => Constant::number(number),
+            Value::Word(word) => Word(word.ty(), word.value()),
+            Value::Text(text) => Text(text.to_string().into()),
+            _ => return None,
+        },
+        (Op::UninterpretedReturns(form), [operand]) => Bool(convert(form, operand)?.is_some()),
         _ => return None,
     })
+}
+
+/// What the evaluator makes of a conversion, with an inner `None` if it fails. The operand is kept so
+/// small that no limit of the evaluator can be the cause.
+fn convert(form: Prim, operand: &Constant) -> Option<Option<Value>> {
+    let (ty, value) = match operand {
+        _ if !matches!(form, Prim::ToText | Prim::ToNumber | Prim::ToWord(_) | Prim::Sha256) => return None,
+        Constant::Number(bits) => (Type::NUMBER, Value::Number(f64::from_bits(*bits))),
+        Constant::Word(word, value) => (Type::Word(*word), Value::Word(Word::new(*word, *value))),
+        Constant::Text(text) if text.len() <= MAX_FOLDED_SIZE => (Type::Text, Value::text(text)),
+        Constant::Integer(value) if value.bit_len() <= MAX_FOLDED_SIZE => {
+            (Type::BigInteger, Value::Integer(value.clone()))
+        }
+        Constant::Rational(value)
+            if value.numerator().bit_len() + value.denominator().bit_len() <= MAX_FOLDED_SIZE =>
+        {
+            (Type::Fraction, Value::fraction(value.clone()))
+        }
+        _ => return None,
+    };
+    Some(apply_prim(form, &[ty], &[value]))
 }
 
 fn calculate<T>(op: Arithmetic, a: T, b: T) -> T

@@ -3,6 +3,7 @@
 use flang_solver::{Op, Sort, Term, Terms};
 
 use super::layer::NumberLayer;
+use super::shape::Shape;
 use crate::core::{Arithmetic, NumberKind};
 
 pub struct Floats<'t> {
@@ -68,6 +69,10 @@ impl NumberLayer for Floats<'_> {
         let number = self.smt.fresh(Sort::Float64);
         let fits = self.fits(&number, kind);
         self.facts.extend(fits);
+        number
+    }
+
+    fn narrow(&mut self, number: Term, _: Shape) -> Term {
         number
     }
 

@@ -1,13 +1,20 @@
-//! Numbers as integers. Arithmetic is exact on whole operands while it stays within ±2^53, and all
-//! but unknown elsewhere, so the solver meets no reals and no rounding.
+//! Numbers as integers. Arithmetic is exact on whole operands while it stays within ±2^53, and
+//! elsewhere known only by its signs and its order, so the solver meets no reals and no error bounds.
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use flang_solver::{Datum, Sort, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
 
+use super::division;
 use super::layer::NumberLayer;
+use super::order::{self, Operation};
+use super::range::Range;
+use super::shape::Shape;
 use crate::core::{Arithmetic, NumberKind};
+
+/// Monotonicity takes a fact for each pair of operations; past this many the rest go without.
+const MAX_PAIRS: usize = 60;
 
 /// NaN is always a positive zero with the flag set, so two numbers are equal when their parts are.
 #[derive(Clone)]
@@ -18,6 +25,7 @@ pub struct Number {
     floor: Term,
     /// Zero for an integer or an infinity. Otherwise positive, and ordered as the numbers are.
     rank: Term,
+    shape: Shape,
     /// The stored form that it was loaded from.
     stored: Option<Term>,
 }
@@ -28,6 +36,8 @@ pub struct Integers<'t> {
     stored_sort: Sort,
     /// What each operation gives where it is not exact.
     inexact: FxHashMap<Arithmetic, Symbol>,
+    /// Each with whether it is surely exact.
+    operations: Vec<(Operation<Number>, bool)>,
 }
 
 /// A number with a model's NaN flag, sign and floor.
@@ -41,17 +51,103 @@ impl<'t> Integers<'t> {
     pub fn new(smt: &'t Terms) -> Self {
         let stored_sort = smt.declare_sort();
         smt.define_datatype(stored_sort, vec![vec![Sort::Bool, Sort::Bool, Sort::Int, Sort::Int]]);
-        Self { smt, facts: Vec::new(), stored_sort, inexact: FxHashMap::default() }
+        Self { smt, facts: Vec::new(), stored_sort, inexact: FxHashMap::default(), operations: Vec::new() }
     }
 
     fn power_of_two(&self, exponent: usize) -> Term {
         self.smt.int(IBig::ONE << exponent)
     }
 
-    fn whole(&self, integer: Term, negative_zero: Term) -> Number {
+    fn whole(&self, integer: Term, range: Range, negative_zero: Term) -> Number {
         let (smt, zero) = (self.smt, self.smt.int(0));
-        let negative = smt.or([smt.less(integer, zero), smt.and([negative_zero, smt.equal(integer, zero)])]);
-        Number { nan: smt.bool(false), negative, floor: integer, rank: zero, stored: None }
+        let below = if range.low < 0.0 { smt.less(integer, zero) } else { smt.bool(false) };
+        let is_zero = if range.contains(0.0) { smt.equal(integer, zero) } else { smt.bool(false) };
+        let negative = smt.or([below, smt.and([negative_zero, is_zero])]);
+        Number {
+            nan: smt.bool(false),
+            negative,
+            floor: integer,
+            rank: zero,
+            shape: Shape::whole(range),
+            stored: None,
+        }
+    }
+
+    fn signs_differ(&self, a: &Number, b: &Number) -> Term {
+        self.smt.not(self.smt.equal(a.negative, b.negative))
+    }
+
+    /// Also true of NaN.
+    fn is_zero(&self, number: &Number) -> Term {
+        let (smt, zero) = (self.smt, self.smt.int(0));
+        let may_be = number.shape.may_be_nan || number.shape.range.contains(0.0);
+        smt.and([smt.bool(may_be), smt.equal(number.floor, zero), smt.equal(number.rank, zero)])
+    }
+
+    fn is_infinite(&self, number: &Number) -> Term {
+        let (smt, infinity, range) = (self.smt, self.power_of_two(1024), number.shape.range);
+        smt.or([
+            smt.and([smt.bool(range.high == f64::INFINITY), smt.at_most(infinity, number.floor)]),
+            smt.and([
+                smt.bool(range.low == f64::NEG_INFINITY),
+                smt.at_most(number.floor, smt.negate(infinity)),
+            ]),
+        ])
+    }
+
+    /// A result of which we say only when it is NaN, its sign, and that integers give integers.
+    fn rounded(&mut self, op: Arithmetic, a: &Number, b: &Number) -> Number {
+        let (smt, sort, zero) = (self.smt, self.stored_sort, self.smt.int(0));
+        let symbol = *self.inexact.entry(op).or_insert_with(|| smt.declare(vec![sort; 2], sort));
+        let operands = vec![self.store(a), self.store(b)];
+        let result = self.load(smt.call(symbol, operands));
+
+        let [a_zero, b_zero, is_zero] = [a, b, &result].map(|number| self.is_zero(number));
+        let [a_infinite, b_infinite] = [a, b].map(|number| self.is_infinite(number));
+        let (both_infinite, signs_differ) = (smt.and([a_infinite, b_infinite]), self.signs_differ(a, b));
+        let zero_is_negative = |is: Term| smt.implies(is_zero, smt.equal(result.negative, is));
+        let (undefined, sign) = match op {
+            Arithmetic::Add => {
+                (smt.and([both_infinite, signs_differ]), zero_is_negative(smt.and([a.negative, b.negative])))
+            }
+            Arithmetic::Subtract => (
+                smt.and([both_infinite, smt.not(signs_differ)]),
+                zero_is_negative(smt.and([a.negative, signs_differ])),
+            ),
+            Arithmetic::Multiply => (
+                smt.or([smt.and([a_infinite, b_zero]), smt.and([a_zero, b_infinite])]),
+                smt.and([
+                    smt.equal(result.negative, signs_differ),
+                    smt.implies(smt.or([a_zero, b_zero]), is_zero),
+                ]),
+            ),
+            Arithmetic::Divide => (
+                smt.or([both_infinite, smt.and([a_zero, b_zero])]),
+                smt.and([smt.equal(result.negative, signs_differ), smt.implies(a_zero, is_zero)]),
+            ),
+            Arithmetic::Remainder => (smt.or([a_infinite, b_zero]), smt.equal(result.negative, a.negative)),
+        };
+        self.facts.push(smt.equal(result.nan, smt.or([a.nan, b.nan, undefined])));
+        self.facts.push(smt.or([result.nan, sign]));
+        if op != Arithmetic::Divide {
+            let [a, b, result] = [a, b, &result].map(|number| smt.equal(number.rank, zero));
+            self.facts.push(smt.implies(smt.and([a, b]), result));
+        }
+        result
+    }
+
+    /// Rounding does not carry a sum past a small integer.
+    fn bound_sum(&mut self, op: Arithmetic, a: &Number, b: &Number, result: &Number) {
+        let (smt, edge) = (self.smt, self.power_of_two(53));
+        let ceiling =
+            |it: &Number| smt.ite(smt.equal(it.rank, smt.int(0)), it.floor, smt.add(it.floor, smt.int(1)));
+        let (low, high) = match op {
+            Arithmetic::Add => (smt.add(a.floor, b.floor), smt.add(ceiling(a), ceiling(b))),
+            _ => (smt.subtract(a.floor, ceiling(b)), smt.subtract(ceiling(a), b.floor)),
+        };
+        let is_small = |integer| smt.between(smt.negate(edge), integer, edge);
+        self.facts.push(smt.implies(is_small(low), smt.at_most(low, result.floor)));
+        self.facts.push(smt.implies(is_small(high), smt.at_most(ceiling(result), high)));
     }
 
     /// States what makes these parts a number.
@@ -70,8 +166,8 @@ impl<'t> Integers<'t> {
 
     fn ordered(&self, a: &Number, b: &Number, ranks_in_order: Term) -> Term {
         let smt = self.smt;
-        let tie = smt.and([smt.at_most(a.floor, b.floor), ranks_in_order]);
-        smt.and([smt.not(a.nan), smt.not(b.nan), smt.or([smt.less(a.floor, b.floor), tie])])
+        let holds = smt.ite(ranks_in_order, smt.at_most(a.floor, b.floor), smt.less(a.floor, b.floor));
+        smt.and([smt.not(a.nan), smt.not(b.nan), holds])
     }
 }
 
@@ -88,7 +184,7 @@ impl NumberLayer for Integers<'_> {
 
     fn load(&mut self, stored: Term) -> Number {
         let [nan, negative, floor, rank] = [0, 1, 2, 3].map(|field| self.smt.select(0, field, stored));
-        self.well_formed(Number { nan, negative, floor, rank, stored: Some(stored) })
+        self.well_formed(Number { nan, negative, floor, rank, shape: Shape::ANY, stored: Some(stored) })
     }
 
     fn probes(&self, number: &Number) -> Vec<Term> {
@@ -107,38 +203,73 @@ impl NumberLayer for Integers<'_> {
         let ordinal = if value < 0.0 { !value.to_bits() } else { value.to_bits() };
         let rank = smt.int(if value.fract().abs() > 0.0 { ordinal } else { 0 });
         let negative = smt.bool(value.is_sign_negative() && !value.is_nan());
-        Number { nan: smt.bool(value.is_nan()), negative, floor, rank, stored: None }
+        Number {
+            nan: smt.bool(value.is_nan()),
+            negative,
+            floor,
+            rank,
+            shape: Shape::of_constant(value),
+            stored: None,
+        }
     }
 
     fn variable(&mut self, kind: NumberKind) -> Number {
         let smt = self.smt;
         let (negative, floor) = (smt.fresh(Sort::Bool), smt.fresh(Sort::Int));
+        let shape = Shape::of_kind(kind);
         let number = match kind.is_integral() {
-            true => self.whole(floor, negative),
+            true => Number { shape: Shape::ANY, ..self.whole(floor, shape.range, negative) },
             false => self.well_formed(Number {
                 nan: smt.fresh(Sort::Bool),
                 negative,
                 floor,
                 rank: smt.fresh(Sort::Int),
+                shape: Shape::ANY,
                 stored: None,
             }),
         };
-        let fits = self.fits(&number, kind);
-        self.facts.extend(fits);
-        number
+        self.narrow(number, shape)
+    }
+
+    fn narrow(&mut self, mut number: Number, shape: Shape) -> Number {
+        let (smt, old, shape) = (self.smt, number.shape, number.shape.both(shape));
+        if !shape.may_be_nan {
+            self.facts.push(smt.not(std::mem::replace(&mut number.nan, smt.bool(false))));
+        }
+        if !shape.may_be_fraction {
+            self.facts.push(smt.equal(std::mem::replace(&mut number.rank, smt.int(0)), smt.int(0)));
+        }
+        let (low, high) = (self.constant(shape.range.low), self.constant(shape.range.high));
+        for (is_new, a, b) in [
+            (shape.range.low > old.range.low, &low, &number),
+            (shape.range.high < old.range.high, &number, &high),
+        ] {
+            if is_new {
+                let bound = self.at_most(a, b);
+                self.facts.push(smt.or([number.nan, bound]));
+            }
+        }
+        Number { shape, ..number }
     }
 
     fn choose(&mut self, condition: Term, a: &Number, b: &Number) -> Number {
         let pick = |part: fn(&Number) -> Term| self.smt.ite(condition, part(a), part(b));
         let (nan, negative) = (pick(|it| it.nan), pick(|it| it.negative));
-        Number { nan, negative, floor: pick(|it| it.floor), rank: pick(|it| it.rank), stored: None }
+        Number {
+            nan,
+            negative,
+            floor: pick(|it| it.floor),
+            rank: pick(|it| it.rank),
+            shape: a.shape.either(b.shape),
+            stored: None,
+        }
     }
 
     fn arithmetic(&mut self, op: Arithmetic, a: &Number, b: &Number) -> Number {
         let (smt, zero, edge) = (self.smt, self.smt.int(0), self.power_of_two(53));
-        let (signs_differ, nonzero) =
-            (smt.not(smt.equal(a.negative, b.negative)), smt.not(smt.equal(b.floor, zero)));
-        let rest = || smt.truncated_remainder(a.floor, b.floor);
+        let shape = a.shape.arithmetic(op, b.shape);
+        let (signs_differ, nonzero) = (self.signs_differ(a, b), smt.not(self.is_zero(b)));
+        let rest = || division::remainder(smt, a.floor, a.shape.range, b.floor);
         let always = smt.bool(true);
         let (integer, negative_zero, is_integer) = match op {
             Arithmetic::Add => (smt.add(a.floor, b.floor), smt.and([a.negative, b.negative]), always),
@@ -147,37 +278,61 @@ impl NumberLayer for Integers<'_> {
             }
             Arithmetic::Multiply => (smt.multiply(a.floor, b.floor), signs_differ, always),
             Arithmetic::Divide => (
-                smt.truncated_quotient(a.floor, b.floor),
+                division::quotient(smt, a.floor, a.shape.range, b.floor),
                 signs_differ,
                 smt.and([nonzero, smt.equal(rest(), zero)]),
             ),
             Arithmetic::Remainder => (rest(), a.negative, nonzero),
         };
-        let applies = smt.and([self.is_whole(a), self.is_whole(b), is_integer]);
-
-        let sort = self.stored_sort;
-        let symbol = *self.inexact.entry(op).or_insert_with(|| smt.declare(vec![sort; 2], sort));
-        let operands = vec![self.store(a), self.store(b)];
-        let rounded = self.load(smt.call(symbol, operands));
-        // Past the edge, a result is at least still whole and past it.
-        let (above, below) = (smt.less(edge, integer), smt.less(integer, smt.negate(edge)));
-        for (beyond, stays) in
-            [(above, smt.at_most(edge, rounded.floor)), (below, smt.at_most(rounded.floor, smt.negate(edge)))]
-        {
-            self.facts.push(
-                smt.implies(smt.and([applies, beyond]), smt.and([stays, smt.equal(rounded.rank, zero)])),
-            );
-        }
+        let are_whole = smt.and([self.is_whole(a), self.is_whole(b)]);
+        let applies = smt.and([are_whole, is_integer]);
+        let (above, below) = match a.shape.stays_exact(op, b.shape) {
+            true => (smt.bool(false), smt.bool(false)),
+            false => (smt.less(edge, integer), smt.less(integer, smt.negate(edge))),
+        };
         let is_exact = smt.and([applies, smt.not(above), smt.not(below)]);
-        self.choose(is_exact, &self.whole(integer, negative_zero), &rounded)
+        if smt.as_bool(is_exact) == Some(true) {
+            let exact = self.whole(integer, shape.range, negative_zero);
+            self.operations
+                .push((Operation { op, left: a.clone(), right: b.clone(), result: exact.clone() }, true));
+            return exact;
+        }
+
+        let result = self.rounded(op, a, b);
+        let result = self.narrow(result, shape);
+        let same = self.same(&result, &self.whole(integer, Range::ALL, negative_zero));
+        self.facts.extend([
+            smt.implies(is_exact, same),
+            // Past the edge, a result is at least still past it.
+            smt.implies(smt.and([applies, above]), smt.at_most(edge, result.floor)),
+            smt.implies(smt.and([applies, below]), smt.at_most(result.floor, smt.negate(edge))),
+        ]);
+        if op == Arithmetic::Divide {
+            // A quotient that is no integer is 1/b away from one, and below 2^53 rounding moves it less.
+            let is_safe = smt.and([smt.less(smt.negate(edge), a.floor), smt.less(a.floor, edge)]);
+            let floor = smt.ite(signs_differ, smt.add(integer, smt.int(-1)), integer);
+            self.facts.push(smt.implies(
+                smt.and([are_whole, nonzero, smt.not(is_integer), is_safe]),
+                smt.and([smt.equal(result.floor, floor), smt.less(zero, result.rank)]),
+            ));
+        }
+        if matches!(op, Arithmetic::Add | Arithmetic::Subtract) && shape.may_be_fraction && !shape.may_be_nan
+        {
+            self.bound_sum(op, a, b, &result);
+        }
+        let operation = Operation { op, left: a.clone(), right: b.clone(), result: result.clone() };
+        let laws = order::of_one(smt, self, &operation);
+        self.facts.push(laws);
+        self.operations.push((operation, false));
+        result
     }
 
     fn floor(&mut self, number: &Number) -> Number {
-        Number { rank: self.smt.int(0), stored: None, ..*number }
+        Number { rank: self.smt.int(0), shape: number.shape.floor(), stored: None, ..*number }
     }
 
     fn of_integer(&mut self, integer: Term) -> Number {
-        self.whole(integer, self.smt.bool(false))
+        self.whole(integer, Range::SAFE, self.smt.bool(false))
     }
 
     fn integer_of(&mut self, number: &Number) -> Term {
@@ -189,20 +344,38 @@ impl NumberLayer for Integers<'_> {
     }
 
     fn less(&mut self, a: &Number, b: &Number) -> Term {
-        self.ordered(a, b, self.smt.less(a.rank, b.rank))
+        let (smt, is_least) = (self.smt, b.rank == self.smt.int(0));
+        self.ordered(a, b, if is_least { smt.bool(false) } else { smt.less(a.rank, b.rank) })
     }
 
     fn at_most(&mut self, a: &Number, b: &Number) -> Term {
-        self.ordered(a, b, self.smt.at_most(a.rank, b.rank))
+        let (smt, is_least) = (self.smt, a.rank == self.smt.int(0));
+        self.ordered(a, b, if is_least { smt.bool(true) } else { smt.at_most(a.rank, b.rank) })
     }
 
     fn is_whole(&mut self, number: &Number) -> Term {
-        let (smt, infinity) = (self.smt, self.power_of_two(1024));
-        let finite = [smt.less(smt.negate(infinity), number.floor), smt.less(number.floor, infinity)];
-        smt.and([smt.not(number.nan), smt.equal(number.rank, smt.int(0))].into_iter().chain(finite))
+        let smt = self.smt;
+        smt.and([smt.not(number.nan), smt.equal(number.rank, smt.int(0)), smt.not(self.is_infinite(number))])
     }
 
-    fn into_facts(self) -> Vec<Term> {
+    fn fits(&mut self, number: &Number, kind: NumberKind) -> Vec<Term> {
+        let (smt, Some((low, high))) = (self.smt, kind.bounds()) else { return Vec::new() };
+        let (low, high) = (self.constant(low).floor, self.constant(high).floor);
+        let is_whole = kind.is_integral().then(|| smt.equal(number.rank, smt.int(0)));
+        [smt.not(number.nan), smt.between(low, number.floor, high)].into_iter().chain(is_whole).collect()
+    }
+
+    fn into_facts(mut self) -> Vec<Term> {
+        let operations = std::mem::take(&mut self.operations);
+        let pairs =
+            operations.iter().enumerate().flat_map(|(at, a)| operations[..at].iter().map(move |b| (a, b)));
+        let related = pairs.filter(|((a, a_is_exact), (b, b_is_exact))| {
+            a.op == b.op && a.op != Arithmetic::Remainder && !(*a_is_exact && *b_is_exact)
+        });
+        for ((a, _), (b, _)) in related.take(MAX_PAIRS) {
+            let laws = [(a, b), (b, a)].map(|(low, high)| order::of_two(self.smt, &mut self, low, high));
+            self.facts.extend(laws);
+        }
         self.facts
     }
 }

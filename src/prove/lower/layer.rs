@@ -2,6 +2,7 @@
 
 use flang_solver::{Sort, Term};
 
+use super::shape::Shape;
 use crate::core::{Arithmetic, NumberKind};
 
 pub trait NumberLayer {
@@ -17,6 +18,8 @@ pub trait NumberLayer {
 
     fn constant(&mut self, value: f64) -> Self::Number;
     fn variable(&mut self, kind: NumberKind) -> Self::Number;
+    /// `number` again, for a query in which it has `shape`.
+    fn narrow(&mut self, number: Self::Number, shape: Shape) -> Self::Number;
     fn choose(&mut self, condition: Term, then: &Self::Number, otherwise: &Self::Number) -> Self::Number;
     fn arithmetic(&mut self, op: Arithmetic, left: &Self::Number, right: &Self::Number) -> Self::Number;
     fn floor(&mut self, number: &Self::Number) -> Self::Number;

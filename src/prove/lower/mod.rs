@@ -3,21 +3,31 @@
 //! Each term must be able to take its true value in the query. The query may allow more: then a
 //! model is only a candidate, which is why every one is replayed.
 
+mod context;
+mod division;
 mod floats;
+mod forms;
+mod grain;
 mod integers;
 mod layer;
+mod order;
 mod range;
 mod reals;
 mod rounding;
+mod shape;
 mod size;
 mod sorts;
 mod terms;
+#[cfg(test)]
+mod tests;
+mod word_integers;
 mod words;
 
 use flang_solver::{Datum, Query, Terms};
 
 use super::encode::Encoded;
-use super::logic::{Head, Logic, Op, Sort, Term};
+use super::logic::{Callee, Constant, Head, Logic, Op, Sort, Term};
+use crate::core::Arithmetic;
 use terms::Lowering;
 
 /// Z3 builds the circuits of all operations before its budget counts, and hundreds take gigabytes.
@@ -26,7 +36,7 @@ const MAX_BLASTED_OPERATIONS: usize = 64;
 /// How numbers are shown to the solver. Each layer is sound alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
-    /// Exact where operands are whole and results small, and blind to rounding.
+    /// Exact where operands are whole and results small. Of rounding it knows only the order.
     Integers,
     /// Reals, with what is true of rounding.
     Reals,
@@ -57,9 +67,19 @@ impl Layer {
             Head::Op(Op::IntegerOf) => logic.sort(node.args[0]) == Sort::Number,
             _ => false,
         });
+        let has_fractions = nodes.iter().any(|node| match node.head {
+            Head::Op(Op::Arithmetic(Arithmetic::Divide)) => node.sort == Sort::Number,
+            Head::Constant(Constant::Number(bits)) => f64::from_bits(bits).fract().abs() > 0.0,
+            _ => false,
+        });
+        let recurses = nodes.iter().any(|node| {
+            let is_recursion = |def| matches!(logic.callee(def), Callee::Function(..) | Callee::Loop(_));
+            node.sort == Sort::Number && matches!(node.head, Head::Call(def) if is_recursion(def))
+        });
         let suits = [
-            (Layer::Integers, !calculates || mentions_integers(logic, formula)),
-            (Layer::Reals, calculates),
+            (Layer::Integers, true),
+            // Error bounds say nothing of a sum of unknown length that its order does not.
+            (Layer::Reals, calculates && (has_fractions || !recurses)),
             (Layer::Floats, has_numbers && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS),
         ];
         suits.into_iter().filter_map(|(layer, suits)| suits.then_some(layer)).collect()
@@ -102,12 +122,12 @@ impl Layer {
     }
 }
 
-/// Whether it can matter to `formula` which numbers are integers.
+/// Whether it can matter to `formula` which results are integers.
 fn mentions_integers(logic: &Logic, formula: &[Term]) -> bool {
     logic.subterms(formula).into_iter().any(|term| match logic.node(term).head {
-        Head::Variable { kind, .. } | Head::Op(Op::FitsKind(kind)) => kind.is_integral(),
-        Head::Op(Op::IsWhole | Op::IntegerOf | Op::NumberOf | Op::Floor) => true,
-        Head::Op(Op::Arithmetic(op)) => op == crate::core::Arithmetic::Remainder,
+        Head::Op(Op::FitsKind(kind)) => kind.is_integral(),
+        Head::Op(Op::IsWhole | Op::IntegerOf | Op::Floor) => true,
+        Head::Op(Op::Arithmetic(op)) => op == Arithmetic::Remainder,
         _ => false,
     })
 }

@@ -2,9 +2,12 @@
 
 use flang_solver::{Datum, Op, Sort, Term, Terms};
 
+use super::division;
+use super::grain::{Grain, as_power_of_two};
 use super::layer::NumberLayer;
 use super::range::Range;
 use super::rounding::Rounding;
+use super::shape::Shape;
 use crate::core::{Arithmetic, NumberKind};
 
 #[derive(Clone)]
@@ -15,6 +18,7 @@ pub struct Number {
     /// A double or an infinity in `range`, even where `nan` makes it meaningless.
     value: Term,
     range: Range,
+    grain: Grain,
     /// The stored form that it was loaded from.
     stored: Option<Term>,
 }
@@ -60,7 +64,8 @@ impl<'t> Reals<'t> {
         let smt = self.smt;
         let below = if range.low < 0.0 { smt.less(value, smt.real(0)) } else { smt.bool(false) };
         let negative = smt.or([below, smt.and([negative_zero, self.is_zero(value, range)])]);
-        Number { nan, negative, value, range, stored: None }
+        let grain = if smt.as_integer(value).is_some() { Grain::WHOLE } else { Grain::UNKNOWN };
+        Number { nan, negative, value, range, grain, stored: None }
     }
 
     fn is_zero(&self, value: Term, range: Range) -> Term {
@@ -91,9 +96,18 @@ impl<'t> Reals<'t> {
         self.smt.not(self.smt.equal(a.negative, b.negative))
     }
 
-    fn round(&mut self, exact: Term, range: Range, may_underflow: bool) -> Term {
+    fn round(&mut self, exact: Term, range: Range, grain: Grain, may_underflow: bool) -> Term {
         let smt = self.smt;
-        let result = self.rounding.round(exact, range, may_underflow);
+        let limit = grain.exact_limit();
+        if limit.is_some_and(|limit| -limit < range.low && range.high < limit) {
+            self.rounding.assume_double(exact, range);
+            return exact;
+        }
+        let result = self.rounding.round(exact, range, may_underflow && limit.is_none());
+        if let Some(limit) = limit.filter(|_| smt.as_integer(exact).is_none()) {
+            let is_small = smt.between(self.rounding.real(-limit), exact, self.rounding.real(limit));
+            self.assume(smt.implies(is_small, smt.equal(result, exact)));
+        }
         if self.tracks_integers && smt.as_integer(exact).is_none() {
             let below = smt.to_real(self.rounding.floor(exact));
             let (small, integer) = (self.rounding.is_small(exact), self.rounding.is_integer(exact));
@@ -123,23 +137,31 @@ impl<'t> Reals<'t> {
     fn add(&mut self, a: &Number, b: &Number) -> Number {
         let smt = self.smt;
         let (range, exact) = (a.range.add(b.range), self.keep_integers(a, b, Terms::add));
-        let rounded = self.round(exact, range, false);
+        let grain = a.grain.finer(b.grain);
+        let rounded = self.round(exact, range, grain, false);
+        if rounded != exact {
+            self.bound_sum(a, b, exact, rounded);
+        }
         let nan =
             smt.or([a.nan, b.nan, smt.and([self.infinite(a), self.infinite(b), self.signs_differ(a, b)])]);
         let value = self.ite(self.infinite(a), a.value, self.ite(self.infinite(b), b.value, rounded));
-        self.signed(nan, smt.and([a.negative, b.negative]), value, range)
+        Number { grain, ..self.signed(nan, smt.and([a.negative, b.negative]), value, range) }
     }
 
     fn multiply(&mut self, a: &Number, b: &Number) -> Number {
         let smt = self.smt;
         let (range, exact) = (a.range.multiply(b.range), self.keep_integers(a, b, Terms::multiply));
         let has_integer_factor = smt.as_integer(a.value).or(smt.as_integer(b.value)).is_some();
-        let rounded = self.round(exact, range, !has_integer_factor);
-        self.scale_exactly(&[a, b], exact, rounded);
+        let grain = a.grain.times(b.grain);
+        let rounded = self.round(exact, range, grain, !has_integer_factor);
+        self.scale_exactly(as_power_of_two(a.range).or(as_power_of_two(b.range)), exact, rounded);
         let undefined = [(a, b), (b, a)].map(|(one, other)| smt.and([self.infinite(one), self.zero(other)]));
         let negative = self.signs_differ(a, b);
         let value = self.ite(smt.or([self.infinite(a), self.infinite(b)]), self.infinity(negative), rounded);
-        self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
+        Number {
+            grain,
+            ..self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
+        }
     }
 
     fn divide(&mut self, a: &Number, b: &Number) -> Number {
@@ -150,33 +172,61 @@ impl<'t> Reals<'t> {
             None => smt.apply(Op::Divide, &[a.value, b.value]),
         };
         let range = a.range.divide(b.range);
-        let rounded = self.round(exact, range, smt.as_integer(a.value).is_none() || !b.range.is_safe());
-        self.scale_exactly(&[b], exact, rounded);
+        let factor = as_power_of_two(b.range).map(f64::recip);
+        let grain = a.grain.times(factor.map_or(Grain::UNKNOWN, Grain::of));
+        let rounded =
+            self.round(exact, range, grain, smt.as_integer(a.value).is_none() || !b.range.is_safe());
+        self.scale_exactly(factor, exact, rounded);
         let undefined =
             [smt.and([self.infinite(a), self.infinite(b)]), smt.and([self.zero(a), self.zero(b)])];
         let negative = self.signs_differ(a, b);
         let finite = self.ite(self.infinite(b), smt.real(0), rounded);
         let value = self.ite(smt.or([self.infinite(a), self.zero(b)]), self.infinity(negative), finite);
-        self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
+        Number {
+            grain,
+            ..self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
+        }
     }
 
-    /// Multiplying or dividing by a power of two changes only the exponent.
-    fn scale_exactly(&mut self, factors: &[&Number], exact: Term, rounded: Term) {
-        let is_power_of_two =
-            |range: Range| range.low == range.high && range.low.is_normal() && range.low.to_bits() << 12 == 0;
-        if factors.iter().any(|factor| is_power_of_two(factor.range)) {
-            self.assume(self.smt.implies(self.rounding.is_normal(exact), self.smt.equal(rounded, exact)));
+    fn bound_sum(&mut self, a: &Number, b: &Number, exact: Term, rounded: Term) {
+        let smt = self.smt;
+        let twice = |number: &Number| smt.add(number.value, number.value);
+        // Twice a double is a double, which keeps a mean between its ends.
+        if a.range.overlaps(b.range) && [a, b].iter().all(|it| smt.as_numeral(it.value).is_none()) {
+            for operand in [a, b].into_iter().filter(|it| it.range.add(it.range).is_finite()) {
+                self.rounding.keep_order(exact, rounded, twice(operand));
+            }
         }
+        // Sterbenz's lemma: the difference of two doubles within a factor of two is a double.
+        for (above, below) in [(a, b), (b, a)] {
+            if above.range.high > 0.0 && below.range.low < 0.0 && smt.as_integer(exact).is_none() {
+                let close = [
+                    smt.at_most(smt.negate(below.value), twice(above)),
+                    smt.at_most(above.value, smt.negate(twice(below))),
+                    smt.less(smt.real(0), above.value),
+                    smt.not(smt.or([self.infinite(a), self.infinite(b)])),
+                ];
+                self.assume(smt.implies(smt.and(close), smt.equal(rounded, exact)));
+            }
+        }
+    }
+
+    /// Multiplying by a power of two changes only the exponent, and loses no digit on the way up.
+    fn scale_exactly(&mut self, factor: Option<f64>, exact: Term, rounded: Term) {
+        let Some(factor) = factor else { return };
+        let least = if factor.abs() >= 1.0 { 0.0 } else { f64::MIN_POSITIVE };
+        self.assume(
+            self.smt.implies(self.rounding.is_finite_from(least, exact), self.smt.equal(rounded, exact)),
+        );
     }
 
     /// The remainder is exact and has the dividend's sign. For a zero divisor we take its value as 0.
     fn remainder(&mut self, a: &Number, b: &Number) -> Number {
         let smt = self.smt;
         let value = match (smt.as_integer(a.value), smt.as_integer(b.value)) {
-            (Some(dividend), Some(divisor)) => smt.to_real(match a.range.low >= 0.0 {
-                true => smt.apply(Op::EuclideanModulo, &[dividend, divisor]),
-                false => smt.truncated_remainder(dividend, divisor),
-            }),
+            (Some(dividend), Some(divisor)) => {
+                smt.to_real(division::remainder(smt, dividend, a.range, divisor))
+            }
             _ => self.real_remainder(a, b),
         };
         let (value, range) = (self.ite(self.zero(b), smt.real(0), value), a.range.remainder(b.range));
@@ -239,7 +289,7 @@ impl NumberLayer for Reals<'_> {
         self.rounding.assume_double(value, Range::ALL);
         self.assume(smt.implies(nan, smt.and([is_zero, smt.not(negative)])));
         self.assume(smt.or([is_zero, smt.equal(negative, smt.less(value, smt.real(0)))]));
-        Number { nan, negative, value, range: Range::ALL, stored: Some(stored) }
+        Number { nan, negative, value, range: Range::ALL, grain: Grain::UNKNOWN, stored: Some(stored) }
     }
 
     fn probes(&self, number: &Number) -> Vec<Term> {
@@ -255,6 +305,7 @@ impl NumberLayer for Reals<'_> {
             negative: smt.bool(constant.is_sign_negative()),
             value,
             range,
+            grain: Grain::of(constant),
             stored: None,
         }
     }
@@ -271,12 +322,29 @@ impl NumberLayer for Reals<'_> {
         self.signed(nan, smt.fresh(Sort::Bool), value, range)
     }
 
+    fn narrow(&mut self, number: Number, shape: Shape) -> Number {
+        let smt = self.smt;
+        if shape.may_be_nan || smt.as_numeral(number.value).is_some() {
+            return number;
+        }
+        let range = Shape::between(number.range.low, number.range.high).both(shape).range;
+        let value =
+            if shape.may_be_fraction { number.value } else { smt.to_real(self.rounding.floor(number.value)) };
+        self.assume(smt.and([smt.not(number.nan), smt.equal(value, number.value)]));
+        if range != number.range || value != number.value {
+            self.rounding.narrow(number.value, value, range);
+        }
+        let grain = if shape.may_be_fraction { number.grain } else { Grain::WHOLE };
+        Number { nan: smt.bool(false), value, range, grain, ..number }
+    }
+
     fn choose(&mut self, condition: Term, then: &Number, otherwise: &Number) -> Number {
         Number {
             nan: self.smt.ite(condition, then.nan, otherwise.nan),
             negative: self.smt.ite(condition, then.negative, otherwise.negative),
             value: self.ite(condition, then.value, otherwise.value),
             range: then.range.hull(otherwise.range),
+            grain: then.grain.finer(otherwise.grain),
             stored: None,
         }
     }
@@ -286,7 +354,7 @@ impl NumberLayer for Reals<'_> {
             Arithmetic::Add => self.add(a, b),
             Arithmetic::Subtract => {
                 let (negative, value) = (self.smt.not(b.negative), self.smt.negate(b.value));
-                self.add(a, &Number { nan: b.nan, negative, value, range: b.range.negate(), stored: None })
+                self.add(a, &Number { negative, value, range: b.range.negate(), stored: None, ..*b })
             }
             Arithmetic::Multiply => self.multiply(a, b),
             Arithmetic::Divide => self.divide(a, b),
@@ -297,7 +365,7 @@ impl NumberLayer for Reals<'_> {
     fn floor(&mut self, number: &Number) -> Number {
         let (value, range) = (self.smt.to_real(self.rounding.floor(number.value)), number.range.floor());
         self.rounding.assume_double(value, range);
-        Number { value, range, stored: None, ..*number }
+        Number { value, range, grain: Grain::WHOLE, stored: None, ..*number }
     }
 
     fn of_integer(&mut self, integer: Term) -> Number {

@@ -12,6 +12,7 @@ use super::range::Range;
 
 /// Monotonicity takes facts for each pair; past this many pairs the rest go without.
 const MAX_PAIRS: usize = 700;
+const MAX_MIRRORS: usize = 2;
 
 /// A real that is a double or an infinity.
 #[derive(Clone, Copy)]
@@ -81,6 +82,13 @@ impl<'t> Rounding<'t> {
         self.doubles.push(Double { value, range });
     }
 
+    /// Declares that the double `old` is in `range`, and is from now on written as `new`.
+    pub fn narrow(&mut self, old: Term, new: Term, range: Range) {
+        self.facts.push(self.smt.between(self.real(range.low), new, self.real(range.high)));
+        let known = self.doubles.iter_mut().chain(self.rounded.iter_mut().map(|(_, result)| result));
+        known.filter(|double| double.value == old).for_each(|double| *double = Double { value: new, range });
+    }
+
     /// The floor of a real, as an integer.
     pub fn floor(&mut self, value: Term) -> Term {
         let smt = self.smt;
@@ -106,9 +114,9 @@ impl<'t> Rounding<'t> {
         self.within(value, self.smt.real(power_of_two(53)))
     }
 
-    /// Whether `value` is neither so small that it loses digits nor so large that it overflows.
-    pub fn is_normal(&self, value: Term) -> Term {
-        self.smt.between(self.real(f64::MIN_POSITIVE), self.smt.abs(value), self.real(f64::MAX))
+    /// Whether the magnitude of `value` is at least `least`, and not so large that it overflows.
+    pub fn is_finite_from(&self, least: f64, value: Term) -> Term {
+        self.smt.between(self.real(least), self.smt.abs(value), self.real(f64::MAX))
     }
 
     /// The rounding of `exact`, known to lie in `range`. Unless `may_underflow`, `exact` is a double
@@ -176,6 +184,17 @@ impl<'t> Rounding<'t> {
             );
             let earlier = self.rounded[..index].iter().filter(|(_, other)| matters(other));
             pairs.extend(earlier.map(|(exact, other)| (this, (*exact, other.value))));
+            // Rounding treats both signs alike.
+            let mirrors = |other: &Double| {
+                (other.range.low < 0.0 && result.range.high > 0.0)
+                    || (other.range.high > 0.0 && result.range.low < 0.0)
+            };
+            for (other, rounding) in
+                self.rounded[..index].iter().filter(|(_, other)| mirrors(other)).take(MAX_MIRRORS)
+            {
+                let [exact, value] = [*exact, result.value].map(|it| smt.negate(it));
+                self.facts.push(smt.implies(smt.equal(exact, *other), smt.equal(value, rounding.value)));
+            }
         }
         self.facts.extend(pairs.into_iter().take(MAX_PAIRS).flat_map(|(a, b)| monotone(smt, a, b)));
         self.facts

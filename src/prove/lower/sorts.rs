@@ -12,12 +12,13 @@ use crate::verdict::Obstacle;
 pub struct Sorts<'a> {
     program: &'a Program,
     smt: &'a Terms,
+    pub words_are_integers: bool,
     declared: FxHashMap<Sort, smt::Sort>,
 }
 
 impl<'a> Sorts<'a> {
     pub fn new(program: &'a Program, smt: &'a Terms) -> Self {
-        Self { program, smt, declared: FxHashMap::default() }
+        Self { program, smt, words_are_integers: false, declared: FxHashMap::default() }
     }
 
     pub fn lower(&mut self, sort: &Sort, numbers: &mut impl NumberLayer) -> Encoded<smt::Sort> {
@@ -29,6 +30,7 @@ impl<'a> Sorts<'a> {
             Sort::Number => return Ok(numbers.stored_sort()),
             Sort::Integer => return Ok(smt::Sort::Int),
             Sort::Rational => return Ok(smt::Sort::Real),
+            Sort::Word(_) if self.words_are_integers => return Ok(smt::Sort::Int),
             Sort::Word(word) => return Ok(smt::Sort::Bits(word.bits.into())),
             Sort::Text => return Ok(smt::Sort::Sequence),
             _ => self.ensure_inhabited(sort)?,

@@ -3,9 +3,13 @@
 use flang_solver::{self as smt, Op as Smt, Query, Terms};
 use rustc_hash::FxHashMap;
 
+use super::context::Context;
 use super::layer::NumberLayer;
+use super::range::Range;
 use super::sorts::Sorts;
+use super::word_integers::{self, WordIntegers};
 use super::words::Words;
+use super::{division, forms};
 use crate::core::{Arithmetic, MAX_SAFE_INTEGER, WordType};
 use crate::prove::encode::Encoded;
 use crate::prove::logic::{Constant, Ctor, Head, Logic, Node, Op, Sort, Term};
@@ -21,6 +25,7 @@ pub struct Lowering<'a, N: NumberLayer> {
     smt: &'a Terms,
     numbers: N,
     sorts: Sorts<'a>,
+    context: Context,
     done: FxHashMap<Term, Lowered<N::Number>>,
     /// Keyed by our sorts, since SMT's do not tell a signed word from an unsigned one.
     functions: FxHashMap<(Head, Vec<Sort>, Sort), smt::Symbol>,
@@ -35,6 +40,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             smt,
             numbers,
             sorts,
+            context: Context::default(),
             done: FxHashMap::default(),
             functions: FxHashMap::default(),
             facts: Vec::new(),
@@ -42,10 +48,22 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
     }
 
     pub fn query(mut self, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
-        let terms = self.logic.subterms(&[variables, formula].concat());
+        let mut terms = self.logic.subterms(&[variables, formula].concat());
+        let facts = forms::facts(self.logic, &terms);
+        let formula = &[formula, &facts].concat();
+        if !facts.is_empty() {
+            terms = self.logic.subterms(&[variables, formula].concat());
+        }
         super::size::ensure_small(self.logic, &terms)?;
+        self.context = Context::new(self.logic, formula, &terms);
+        self.sorts.words_are_integers = word_integers::suit(self.logic, &terms);
         for term in terms {
-            let lowered = self.lower(&self.logic.node(term))?;
+            let lowered = match self.lower(&self.logic.node(term))? {
+                Lowered::Number(number) => {
+                    Lowered::Number(self.numbers.narrow(number, self.context.shape(term)))
+                }
+                plain => plain,
+            };
             self.done.insert(term, lowered);
         }
         let mut probes = Vec::new();
@@ -57,6 +75,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
         }
         let mut assertions = self.stored(formula);
         assertions.extend(self.facts.into_iter().chain(self.numbers.into_facts()));
+        assertions.extend(division::facts(self.smt));
         assertions.retain(|assertion| self.smt.as_bool(*assertion) != Some(true));
         Ok(self.smt.query(&assertions, &probes, budget))
     }
@@ -81,6 +100,12 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
 
     /// The arguments of `node` are already lowered.
     fn lower(&mut self, node: &Node) -> Encoded<Lowered<N::Number>> {
+        if node.head == Head::Op(Op::Ite)
+            && node.sort != Sort::Bool
+            && let Some(truth) = self.context.truth(node.args[0])
+        {
+            return Ok(self.done[&node.args[if truth { 1 } else { 2 }]].clone());
+        }
         if let Some(lowered) = self.numeric(node) {
             return Ok(lowered);
         }
@@ -93,19 +118,33 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             }
             Head::Is(ctor) => Some(smt.is(self.position(&operand, *ctor), args[0])),
             Head::Select(ctor, field) => Some(smt.select(self.position(&operand, *ctor), *field, args[0])),
+            Head::Op(Op::WordOf(word)) if self.sorts.words_are_integers => {
+                Some(WordIntegers { smt, word: *word }.wrap(args[0]))
+            }
             Head::Op(op) => match operand {
+                Sort::Word(word) if self.sorts.words_are_integers => {
+                    WordIntegers { smt, word }.operator(*op, &args)
+                }
                 Sort::Word(word) => self.on_words(*op, word, &args),
                 _ => None,
             }
-            .or_else(|| self.operator(*op, &operand, &args)),
+            .or_else(|| self.operator(*op, &operand, self.range(node), &args)),
             _ => None,
         };
         let term = interpreted.unwrap_or_else(|| self.uninterpreted(node, args, sort));
+        if let (Sort::Word(word), true) = (&node.sort, self.sorts.words_are_integers) {
+            self.facts.push(WordIntegers { smt, word: *word }.fits(term));
+        }
         Ok(if node.sort == Sort::Number {
             Lowered::Number(self.numbers.load(term))
         } else {
             Lowered::Plain(term)
         })
+    }
+
+    /// Of the first operand.
+    fn range(&self, node: &Node) -> Range {
+        node.args.first().map_or(Range::ALL, |arg| self.context.shape(*arg).range)
     }
 
     fn uninterpreted(&mut self, node: &Node, args: Vec<smt::Term>, result: smt::Sort) -> smt::Term {
@@ -122,6 +161,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
     fn numeric(&mut self, node: &Node) -> Option<Lowered<N::Number>> {
         use Lowered::{Number, Plain};
         let args: Vec<_> = node.args.iter().map(|arg| &self.done[arg]).collect();
+        let is_safe = self.range(node).is_safe();
         let numbers = &mut self.numbers;
         Some(match (&node.head, args.as_slice()) {
             (Head::Constant(Constant::Number(bits)), _) => Number(numbers.constant(f64::from_bits(*bits))),
@@ -131,6 +171,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             }
             (Head::Op(Op::Arithmetic(op)), [Number(a), Number(b)]) => Number(numbers.arithmetic(*op, a, b)),
             (Head::Op(Op::Floor), [Number(a)]) => Number(numbers.floor(a)),
+            (Head::Op(Op::NumberOf), [Plain(integer)]) if is_safe => Number(numbers.of_integer(*integer)),
             (Head::Op(Op::NumberOf), [Plain(integer)]) => {
                 let (smt, limit) = (self.smt, self.smt.int(MAX_SAFE_INTEGER as i64));
                 let capped = smt.ite(smt.less(limit, *integer), limit, *integer);
@@ -158,6 +199,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             Constant::Number(bits) => smt.float(f64::from_bits(*bits)),
             Constant::Integer(value) => smt.int(value.clone()),
             Constant::Rational(value) => smt.real(value.clone()),
+            Constant::Word(_, value) if self.sorts.words_are_integers => smt.int(*value),
             Constant::Word(word, value) => smt.bits(word.bits.into(), *value),
             Constant::Text(text) => {
                 let unit = |character| smt.apply(Smt::SequenceUnit, &[smt.int(u32::from(character))]);
@@ -187,8 +229,8 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
         })
     }
 
-    /// `None` leaves the operator uninterpreted.
-    fn operator(&mut self, op: Op, operand: &Sort, args: &[smt::Term]) -> Option<smt::Term> {
+    /// `operand` and `range` are of the first one. `None` leaves the operator uninterpreted.
+    fn operator(&mut self, op: Op, operand: &Sort, range: Range, args: &[smt::Term]) -> Option<smt::Term> {
         let smt = self.smt;
         Some(match (op, args) {
             (Op::Not, &[a]) => smt.not(a),
@@ -202,9 +244,9 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
                 (Arithmetic::Add, _) => smt.add(a, b),
                 (Arithmetic::Subtract, _) => smt.subtract(a, b),
                 (Arithmetic::Multiply, _) => smt.multiply(a, b),
-                (Arithmetic::Divide, Sort::Integer) => smt.truncated_quotient(a, b),
+                (Arithmetic::Divide, Sort::Integer) => division::quotient(smt, a, range, b),
                 (Arithmetic::Divide, _) => smt.apply(Smt::Divide, args),
-                (Arithmetic::Remainder, Sort::Integer) => smt.truncated_remainder(a, b),
+                (Arithmetic::Remainder, Sort::Integer) => division::remainder(smt, a, range, b),
                 (Arithmetic::Remainder, _) => return None,
             },
             (Op::Floor, &[a]) => {

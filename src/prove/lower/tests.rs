@@ -1,0 +1,238 @@
+//! Each layer against the evaluator: whatever the evaluator computes, no query may rule out.
+
+use flang_solver::{Answer, InProcess, Solver};
+
+use super::Layer;
+use crate::core::{Arithmetic, NumberKind, Prim, Type, Value, Word, WordType};
+use crate::eval::apply_prim;
+use crate::prove::logic::{Constant, Logic, Op, Sort, Term};
+
+const SAFE: f64 = crate::core::MAX_SAFE_INTEGER;
+pub const EDGES: [f64; 18] = [
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    3.0,
+    -7.0,
+    0.1,
+    -2.5,
+    5e-324,
+    -1e-300,
+    SAFE,
+    -SAFE,
+    SAFE + 3.0,
+    f64::MAX,
+    f64::MIN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::NAN,
+];
+pub const OPERATORS: [Arithmetic; 5] =
+    [Arithmetic::Add, Arithmetic::Subtract, Arithmetic::Multiply, Arithmetic::Divide, Arithmetic::Remainder];
+
+pub fn evaluate(op: Arithmetic, a: f64, b: f64) -> f64 {
+    match apply_prim(Prim::Arithmetic(op), &[Type::NUMBER], &[Value::Number(a), Value::Number(b)]) {
+        Some(Value::Number(result)) => result,
+        _ => panic!("arithmetic on numbers gives a number"),
+    }
+}
+
+fn with_logic(test: impl FnOnce(&Logic)) {
+    test(&Logic::new(&crate::testing::program("module «Empty»")));
+}
+
+fn is_possible(logic: &Logic, layer: Layer, formula: &[Term]) -> Option<bool> {
+    match InProcess::default().solve(&layer.query(logic, formula, &[], 2_000_000).unwrap(), &|| false) {
+        Answer::Satisfiable(_) => Some(true),
+        Answer::Unsatisfiable => Some(false),
+        Answer::Unknown(_) => None,
+    }
+}
+
+/// A variable that equals `constant`. If `is_hidden`, only the solver can tell that it does.
+fn pinned(logic: &Logic, constant: Term, is_hidden: bool, formula: &mut Vec<Term>) -> Term {
+    let variable = match logic.sort(constant) {
+        Sort::Number => logic.number_variable(NumberKind::Any),
+        sort => logic.variable(sort),
+    };
+    let pin = logic.equal(variable, constant);
+    formula.extend(conceal(logic, pin, is_hidden));
+    variable
+}
+
+fn conceal(logic: &Logic, fact: Term, is_hidden: bool) -> [Term; 2] {
+    let either = if is_hidden { logic.variable(Sort::Bool) } else { logic.bool(true) };
+    [logic.or([either, fact]), logic.or([logic.not(either), fact])]
+}
+
+/// One query holds a row of operations, so that the laws that relate two of them are tested too.
+#[test]
+fn no_layer_rules_out_a_result_of_arithmetic() {
+    with_logic(|logic| {
+        for (op, is_hidden) in OPERATORS.into_iter().flat_map(|op| [(op, false), (op, true)]) {
+            for (turn, a) in EDGES.into_iter().enumerate() {
+                for rights in EDGES.chunks(6) {
+                    let mut formula = Vec::new();
+                    for (at, b) in rights.iter().enumerate() {
+                        let other = EDGES[(turn + 5 * at + 1) % EDGES.len()];
+                        for a in [a].into_iter().chain((at % 3 == turn % 3).then_some(other)) {
+                            let [x, y] =
+                                [a, *b].map(|it| pinned(logic, logic.number(it), is_hidden, &mut formula));
+                            let agrees =
+                                logic.equal(logic.arithmetic(op, x, y), logic.number(evaluate(op, a, *b)));
+                            formula.extend(conceal(logic, agrees, is_hidden));
+                        }
+                    }
+                    assert_eq!(
+                        is_possible(logic, Layer::Integers, &formula),
+                        Some(true),
+                        "{op:?} {a} {rights:?}"
+                    );
+                    if !is_hidden {
+                        assert_ne!(
+                            is_possible(logic, Layer::Reals, &formula),
+                            Some(false),
+                            "{op:?} {a} {rights:?}"
+                        );
+                    }
+                }
+            }
+        }
+    });
+}
+
+/// Constants, and whole variables scaled by them, take the paths for halves and powers of two.
+#[test]
+fn the_reals_allow_arithmetic_on_halves_and_neighbours() {
+    use Arithmetic::{Add, Divide, Multiply, Subtract};
+    let operands =
+        [3.0, -7.0, 2_251_799_813_685_249.0, 4_503_599_627_370_497.0, SAFE, 0.1, 1.5e-323, f64::MAX];
+    with_logic(|logic| {
+        for a in operands {
+            for (op, constant) in
+                [(Multiply, 1.5), (Multiply, -2.0), (Multiply, 0.25), (Divide, 4.0), (Divide, -0.5)]
+            {
+                let mut formula = Vec::new();
+                let x = pinned(logic, logic.number(a), true, &mut formula);
+                formula.push(logic.test(Op::FitsKind(NumberKind::Integer), &[x]));
+                formula.truncate(if NumberKind::Integer.admits(a) { 3 } else { 2 });
+                let scaled = (logic.arithmetic(op, x, logic.number(constant)), evaluate(op, a, constant));
+                let (x, half) = ((x, a), (logic.number(0.5), 0.5));
+                for (op, left, right) in
+                    [(Add, scaled, half), (Subtract, scaled, x), (Subtract, x, scaled), (Add, x, scaled)]
+                {
+                    let value = logic.number(evaluate(op, left.1, right.1));
+                    formula.extend(conceal(
+                        logic,
+                        logic.equal(logic.arithmetic(op, left.0, right.0), value),
+                        true,
+                    ));
+                }
+                formula.extend(conceal(logic, logic.equal(scaled.0, logic.number(scaled.1)), true));
+                for layer in [Layer::Integers, Layer::Reals] {
+                    assert_eq!(
+                        is_possible(logic, layer, &formula),
+                        Some(true),
+                        "{layer:?} {a} {op:?} {constant}"
+                    );
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn words_as_integers_compute_what_the_evaluator_does() {
+    with_logic(|logic| {
+        for word in
+            [(false, 16), (true, 16), (false, 64), (true, 64)].map(|(signed, bits)| WordType { signed, bits })
+        {
+            let values = [0, 1, -1, 7, -7, word.least(), word.greatest()].map(|value| word.wrap(value));
+            for op in OPERATORS {
+                let (mut formula, mut agreements) = (Vec::new(), Vec::new());
+                for (a, b) in values.into_iter().flat_map(|a| values.map(|b| (a, b))) {
+                    let operands = [a, b].map(|value| Value::Word(Word::new(word, value)));
+                    let run = |form| apply_prim(form, &[Type::Word(word)], &operands);
+                    let Some(Value::Word(result)) = run(Prim::Wrapping(op)) else { continue };
+                    let [x, y] =
+                        [a, b].map(|value| pinned(logic, logic.word(word, value), false, &mut formula));
+                    let held = logic.op(Op::IntegerOf, &[logic.arithmetic(op, x, y)], Sort::Integer);
+                    agreements.push(logic.equal(held, logic.integer(result.value())));
+                    if OPERATORS[..3].contains(&op) {
+                        let fails = logic.bool(run(Prim::Arithmetic(op)).is_none());
+                        agreements.push(logic.equal(logic.test(Op::Overflows(op), &[x, y]), fails));
+                    }
+                }
+                assert_determined(logic, &formula, logic.and(agreements));
+            }
+        }
+    });
+}
+
+fn assert_determined(logic: &Logic, pins: &[Term], observed: Term) {
+    assert_eq!(is_possible(logic, Layer::Integers, &[pins, &[observed]].concat()), Some(true));
+    assert_eq!(is_possible(logic, Layer::Integers, &[pins, &[logic.not(observed)]].concat()), Some(false));
+}
+
+#[test]
+fn the_laws_of_remainders_hold_for_every_sign() {
+    use Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
+    let values = [-12, -4, 3, 4, 12];
+    with_logic(|logic| {
+        for (a, b, n) in values.into_iter().flat_map(|b| values.map(|n| [(-17, b, n), (29, b, n)])).flatten()
+        {
+            let (mut formula, is_hidden) = (Vec::new(), (a + b + n) % 2 == 0);
+            let expressions = |[a, b, n]: [Term; 3]| {
+                let apply = |op, x, y| logic.arithmetic(op, x, y);
+                let (rest, other) = (apply(Remainder, a, n), apply(Remainder, b, n));
+                let dividends = [
+                    apply(Multiply, rest, other),
+                    apply(Add, apply(Multiply, b, n), a),
+                    apply(Subtract, a, rest),
+                    apply(Remainder, a, b),
+                ];
+                dividends.map(|dividend| [Divide, Remainder].map(|op| apply(op, dividend, n))).concat()
+            };
+            let constants = [a, b, n].map(|value| logic.integer(value));
+            let variables = constants.map(|constant| pinned(logic, constant, is_hidden, &mut formula));
+            let agreements = expressions(variables).into_iter().zip(expressions(constants));
+            assert_determined(logic, &formula, logic.and(agreements.map(|(x, value)| logic.equal(x, value))));
+        }
+    });
+}
+
+#[test]
+fn the_facts_about_numerals_allow_what_the_evaluator_writes_and_reads() {
+    let byte = WordType { signed: false, bits: 8 };
+    let doubles =
+        EDGES.into_iter().chain([9.0, 10.0, 255.0, 256.0, -10.0, 1e21, -0.000_001_234_567_890_123_456_7]);
+    let integers = [0, 9, 10, -1, -100, 1 << 53, i128::MAX].map(|it| Constant::Integer(it.into()));
+    let others = [
+        Constant::Word(byte, 200),
+        Constant::Rational(dashu_ratio::RBig::from(7) / dashu_ratio::RBig::from(2)),
+    ];
+    with_logic(|logic| {
+        for constant in doubles.map(Constant::number).chain(integers).chain(others) {
+            let observations = |value: Term| {
+                let text = logic.op(Op::Uninterpreted(Prim::ToText), &[value], Sort::Text);
+                let reads = [Prim::ToNumber, Prim::ToWord(byte)]
+                    .map(|it| logic.test(Op::UninterpretedReturns(it), &[text]));
+                let has = ["-", ".", "e", "/", "N", "+", "x"]
+                    .map(|it| logic.test(Op::TextContains, &[text, logic.text(it)]));
+                let number = logic.op(Op::Uninterpreted(Prim::ToNumber), &[text], Sort::Number);
+                let digest = logic.op(Op::Uninterpreted(Prim::Sha256), &[text], Sort::Text);
+                [&[text, digest, logic.ite(reads[0], number, logic.number(0.0))][..], &reads, &has].concat()
+            };
+            let mut formula = Vec::new();
+            let variable = pinned(logic, logic.constant(constant.clone()), true, &mut formula);
+            for (term, value) in
+                observations(variable).into_iter().zip(observations(logic.constant(constant.clone())))
+            {
+                assert!(logic.as_constant(value).is_some());
+                formula.push(logic.equal(term, value));
+            }
+            assert_eq!(is_possible(logic, Layer::Integers, &formula), Some(true), "{constant:?}");
+        }
+    });
+}
