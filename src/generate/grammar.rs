@@ -1,5 +1,6 @@
 //! The input types of a declaration as a finite table of the ways to make their values.
 
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
@@ -61,6 +62,23 @@ impl Maker {
 }
 
 impl Kind {
+    /// The number `offset` away from the one that `form` makes, if this type has it.
+    pub fn near_edge(&self, form: usize, offset: i32) -> Option<Value> {
+        let Maker::Scalar(edge) = &self.forms[form].maker else { return None };
+        match (edge, &self.ty) {
+            (Value::Number(edge), Type::Number(kind)) => {
+                Some(edge + f64::from(offset)).filter(|near| kind.admits(*near)).map(Value::Number)
+            }
+            (Value::Integer(edge), ty) => Some(edge + offset)
+                .filter(|near| *ty == Type::BigInteger || *near >= IBig::ZERO)
+                .map(Value::Integer),
+            (Value::Word(edge), _) => {
+                Some(Value::Word(Word::new(edge.ty(), edge.value() + i128::from(offset))))
+            }
+            _ => None,
+        }
+    }
+
     /// `count` as a value of this type, if it is numeric and has one.
     pub fn counted(&self, count: usize) -> Option<Value> {
         match self.ty {

@@ -22,11 +22,13 @@ pub struct Sampler<'g> {
     dice: Mutator,
     /// Numbers are drawn from below this, so that they often coincide; or from the edges if it is 0.
     spread: usize,
+    /// If set, numbers are drawn from around one edge instead. Neighbours show up rounding.
+    anchor: Option<usize>,
 }
 
 impl<'g> Sampler<'g> {
     pub fn new(grammar: &'g Grammar, seed: u64) -> Self {
-        Sampler { grammar, dice: Mutator::new(seed), spread: 0 }
+        Sampler { grammar, dice: Mutator::new(seed), spread: 0, anchor: None }
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
@@ -45,6 +47,11 @@ impl<'g> Sampler<'g> {
             .collect()
     }
 
+    /// Each value is about `size` larger than the smallest of its type.
+    pub fn sized(&mut self, size: usize) -> Sample {
+        self.grammar.inputs.iter().map(|kind| self.tree(*kind, size)).collect()
+    }
+
     /// Replaces one part: with a new one, with another part of the input, or with a wrapping of itself.
     pub fn mutated(&mut self, sample: &Sample) -> Sample {
         self.choose_spread();
@@ -55,6 +62,7 @@ impl<'g> Sampler<'g> {
 
     fn choose_spread(&mut self) {
         self.spread = [0, 0, 2, 3, 3, 5, 8, 30][self.below(8)];
+        self.anchor = (self.below(6) == 0).then(|| self.below(1 << 16));
     }
 
     fn tree(&mut self, kind: KindId, spare: usize) -> Rc<Tree> {
@@ -62,8 +70,7 @@ impl<'g> Sampler<'g> {
         let form = self.choose_form(kind, spare);
         let chosen = &grammar[kind].forms[form];
         if matches!(chosen.maker, Maker::Scalar(_))
-            && self.spread > 0
-            && let Some(value) = grammar[kind].counted(self.below(self.spread))
+            && let Some(value) = self.number(kind)
         {
             return Rc::new(Tree { kind, form, parts: Vec::new(), value, nodes: 1 });
         }
@@ -73,6 +80,16 @@ impl<'g> Sampler<'g> {
             chosen.parts.iter().zip(shares).map(|(part, share)| with_stack(|| self.tree(*part, share)));
         let parts = parts.collect();
         self.assemble(kind, form, parts)
+    }
+
+    /// `None` leaves an edge value in its place.
+    fn number(&mut self, kind: KindId) -> Option<Value> {
+        let kind = &self.grammar[kind];
+        match self.anchor {
+            Some(anchor) => kind.near_edge(anchor % kind.forms.len(), self.below(17) as i32 - 8),
+            None if self.spread > 0 => kind.counted(self.below(self.spread)),
+            None => None,
+        }
     }
 
     /// Spends what is spare if it can. The sizes of scalars do not count here.

@@ -2,7 +2,7 @@
 
 use flang_solver::Solver;
 
-use super::{Evidence, Refuter, bounded, machine, testing};
+use super::{Evidence, Refuter, bounded, machine, testing, unroll};
 use crate::core::{ClaimId, Value};
 use crate::eval::{self, Checks, Judgement, Machine};
 use crate::generate::Grammar;
@@ -58,8 +58,9 @@ pub fn hunt(
     let input = match depth {
         Depth::Quick => quarry.test(&grammar, 600_000),
         Depth::Deep => (quarry.test(&grammar, 3_000_000))
-            .or_else(|| bounded::search(&mut quarry, &grammar, solver))
-            .or_else(|| quarry.test(&grammar, 15_000_000)),
+            .or_else(|| unroll::search(&mut quarry, &grammar, &encoder, solver))
+            .or_else(|| bounded::search(&mut quarry, &grammar))
+            .or_else(|| quarry.test(&grammar, 10_000_000)),
     }?;
     quarry.refuter.violation(&Evidence { failures: vec![input], ..Evidence::none(claim) })
 }

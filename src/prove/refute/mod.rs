@@ -6,6 +6,7 @@ mod hunt;
 pub mod model;
 mod testing;
 mod trial;
+mod unroll;
 
 pub use hunt::{Depth, hunt};
 pub use trial::{Evidence, Trial};

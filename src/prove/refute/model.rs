@@ -39,9 +39,10 @@ impl Reader<'_, '_> {
         for term in self.logic.subterms(inputs) {
             let node = self.logic.node(term);
             let value = match (&node.head, &node.sort) {
-                (Head::Construct(ctor), _) => {
-                    build(*ctor, node.args.iter().map(|arg| values.remove(arg)).collect::<Option<_>>()?)?
-                }
+                (Head::Construct(ctor), _) => build(
+                    *ctor,
+                    node.args.iter().map(|arg| values.get(arg).cloned()).collect::<Option<_>>()?,
+                )?,
                 (_, Sort::Number) => Value::Number(self.layer.read_variable(&mut data)),
                 (_, sort) => self.value(sort, &data.next()?, MAX_DEFAULT_DEPTH)?,
             };

@@ -1,10 +1,18 @@
-//! Boolean circuits of shared "and" gates, and their way to the solver and back.
+//! Boolean circuits of shared "and" gates, and their satisfaction.
+//!
+//! A plain SAT solver does that. Z3 spends most of its time on reading and simplifying such circuits,
+//! and its budget does not count that time.
 
+use std::cell::Cell;
 use std::ops::Not;
 use std::rc::Rc;
 
-use flang_solver::{Datum, Query, Sort, Terms};
+use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, Var, lbool};
 use rustc_hash::FxHashMap;
+
+/// In a small circuit, learning from a conflict takes far longer than reaching it.
+const PROPAGATIONS_PER_CONFLICT: u64 = 400;
+const MOVES_BETWEEN_POLLS: u32 = 2000;
 
 /// The output of a gate, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -103,44 +111,67 @@ impl Circuit {
         self.gates[bit.gate()].as_deref().filter(|_| !bit.is_negated()).unwrap_or_default()
     }
 
-    /// Asks for variables that make `goal` hold. Also gives the number of gates that it takes.
-    pub fn query(&self, goal: Bit, budget: u32) -> (Query, usize) {
-        let mut is_needed = vec![false; self.gates.len()];
-        is_needed[goal.gate()] = true;
-        for (gate, inputs) in self.gates.iter().enumerate().rev() {
-            if is_needed[gate] {
-                inputs.iter().flat_map(|inputs| inputs.iter()).for_each(|bit| is_needed[bit.gate()] = true);
-            }
-        }
-        let smt = Terms::default();
-        let (mut terms, mut variables) = (Vec::with_capacity(self.gates.len()), Vec::new());
-        let term_of = |terms: &[_], bit: Bit| match bit.is_negated() {
-            true => smt.not(terms[bit.gate()]),
-            false => terms[bit.gate()],
+    /// Values that make `goal` hold, if the SAT solver finds some before it has used up `propagations`.
+    pub fn satisfy(
+        &self,
+        goal: Bit,
+        propagations: &mut u64,
+        interrupted: &dyn Fn() -> bool,
+    ) -> Option<Assignment> {
+        let moves_left = Cell::new(0);
+        let mut sat = Solver::new(SolverOpts::default(), Pause(&moves_left));
+        let mut variables = vec![None; self.gates.len()];
+        let literal = |sat: &mut Solver<_>, variables: &mut [Option<Var>], bit: Bit| {
+            Lit::new(*variables[bit.gate()].get_or_insert_with(|| sat.new_var_default()), !bit.is_negated())
         };
-        for (inputs, is_needed) in self.gates.iter().zip(&is_needed) {
-            let term = match inputs {
-                _ if !is_needed => smt.bool(true),
-                None => smt.fresh(Sort::Bool),
-                Some(inputs) => smt.and(inputs.iter().map(|bit| term_of(&terms, *bit))),
-            };
-            variables.extend(inputs.is_none().then_some(term));
-            terms.push(term);
+        let root = literal(&mut sat, &mut variables, goal);
+        sat.add_clause_reuse(&mut vec![root]);
+        // Inputs are older than their gates, so one backward pass meets every gate that `goal` needs.
+        for (gate, inputs) in self.gates.iter().enumerate().rev() {
+            let (Some(variable), Some(inputs)) = (variables[gate], inputs) else { continue };
+            let output = Lit::new(variable, true);
+            let mut all_hold = vec![output];
+            for input in inputs.iter() {
+                let input = literal(&mut sat, &mut variables, *input);
+                sat.add_clause_reuse(&mut vec![!output, input]);
+                all_hold.push(!input);
+            }
+            sat.add_clause_reuse(&mut all_hold);
         }
-        let gates = is_needed.iter().filter(|is_needed| **is_needed).count();
-        (smt.query(&[term_of(&terms, goal)], &variables, budget), gates)
+
+        let spent =
+            |sat: &Solver<_>| sat.num_propagations() + sat.num_conflicts() * PROPAGATIONS_PER_CONFLICT;
+        let mut answer = lbool::UNDEF;
+        while answer == lbool::UNDEF && spent(&sat) < *propagations && !interrupted() {
+            moves_left.set(MOVES_BETWEEN_POLLS);
+            answer = sat.solve_limited(&[]);
+        }
+        *propagations = propagations.saturating_sub(spent(&sat));
+        (answer == lbool::TRUE).then(|| {
+            self.assignment(|gate| {
+                variables[gate].is_none_or(|variable| sat.value_var(variable) != lbool::FALSE)
+            })
+        })
     }
 
-    /// `model` answers a [`query`](Self::query).
-    pub fn assignment(&self, model: &[Datum]) -> Assignment {
-        let (mut assignment, mut model) = (Assignment(Vec::new()), model.iter());
-        for inputs in &self.gates {
+    fn assignment(&self, variable: impl Fn(usize) -> bool) -> Assignment {
+        let mut assignment = Assignment(Vec::new());
+        for (gate, inputs) in self.gates.iter().enumerate() {
             let value = match inputs {
-                None => model.next() != Some(&Datum::Bool(false)),
+                None => variable(gate),
                 Some(inputs) => inputs.iter().all(|bit| assignment.holds(*bit)),
             };
             assignment.0.push(value);
         }
         assignment
+    }
+}
+
+/// Hands control back after a number of the solver's moves. What it has learnt stays.
+struct Pause<'c>(&'c Cell<u32>);
+
+impl Callbacks for Pause<'_> {
+    fn stop(&self) -> bool {
+        self.0.replace(self.0.get().saturating_sub(1)) == 0
     }
 }

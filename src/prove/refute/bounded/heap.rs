@@ -61,6 +61,8 @@ pub struct Heap<'g> {
     pub(super) bounds: Bounds,
     /// Some input was kept from being deeper or from holding a larger number.
     pub is_cramped: bool,
+    /// Something looked at a number or a string of the input.
+    pub has_scalars: bool,
     /// Units of work so far.
     pub work: u64,
     nodes: Vec<Node>,
@@ -90,6 +92,7 @@ impl<'g> Heap<'g> {
             grammar,
             bounds,
             is_cramped: false,
+            has_scalars: false,
             work: 0,
             nodes: Vec::new(),
             heads: vec![Head::Nil, Head::Cons],

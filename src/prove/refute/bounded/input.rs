@@ -51,6 +51,8 @@ impl Heap<'_> {
             None => usize::MAX,
         };
         self.is_cramped |= !counted.is_empty();
+        self.has_scalars |=
+            kind.forms.len() > 2 && kind.forms.iter().any(|form| matches!(form.maker, Maker::Scalar(_)));
         let mut cases: Vec<_> = counted.iter().map(|value| self.case_of(Bit::TRUE, value)).collect();
         // Only one form is taken, so the forms can share their parts. That keeps a value with many
         // recursive variants from growing exponentially with its depth.

@@ -1,5 +1,5 @@
 //! Bounded search: the claim is run once on all inputs up to a size, which gives a boolean circuit,
-//! and the solver looks for an input that makes it fail. This finds what testing cannot stumble on,
+//! and a SAT solver looks for an input that makes it fail. This finds what testing cannot stumble on,
 //! such as a long run of a protocol or the solution to a puzzle.
 //!
 //! Nothing here is trusted: an input is only a suggestion, and finding none proves nothing.
@@ -11,8 +11,6 @@ mod heap;
 mod input;
 mod run;
 
-use flang_solver::{Answer, GaveUp, Solver};
-
 use super::hunt::Quarry;
 use crate::core::{ClaimId, Value};
 use crate::generate::Grammar;
@@ -21,77 +19,84 @@ use heap::{HeadId, Heap, Sym};
 use input::Bounds;
 use run::{Outcome, Runner};
 
-const DEPTHS: [usize; 12] = [2, 3, 4, 5, 6, 7, 9, 13, 22, 32, 48, 72];
-/// For building circuits.
-const WORK: u64 = 3_000_000;
-/// In Z3 resource units.
-const SOLVING: u64 = 7_000_000;
-/// Reading a query is work that Z3 does not count.
-const UNITS_PER_GATE: u64 = 30;
-const UNITS_PER_QUERY: u64 = 40_000;
+const DEPTHS: [usize; 13] = [2, 3, 4, 5, 6, 7, 8, 10, 14, 22, 32, 48, 72];
+/// The greatest number in the inputs of the narrow series.
+const NARROW: usize = 3;
+/// In propagations of the SAT solver, for all series together.
+const BUDGET: u64 = 26_000_000;
+/// What a unit of work on building a circuit costs.
+const PROPAGATIONS_PER_WORK: u64 = 3;
 
-struct Allowance {
-    work: u64,
-    solving: u64,
+/// Bounds that rise. Series take turns, since one cannot tell which holds a counterexample.
+struct Series {
+    bounds: std::vec::IntoIter<Bounds>,
+    /// How much its turns count against it.
+    weight: u64,
+    spent: u64,
 }
 
 enum Round {
     Found(Vec<Value>),
     /// Larger bounds may do better.
-    Cramped,
+    Cramped {
+        /// Otherwise the other series would only repeat this round.
+        has_scalars: bool,
+    },
     Hopeless,
 }
 
-pub fn search(quarry: &mut Quarry, grammar: &Grammar, solver: &mut dyn Solver) -> Option<Vec<Value>> {
-    let counting = DEPTHS.map(|depth| Bounds { depth, greatest: Some(depth) });
-    let edges = [2, 4, 6].map(|depth| Bounds { depth, greatest: None });
-    for (series, share) in [(&counting[..], 1), (&edges[..], 6)] {
-        let mut allowance =
-            Allowance { work: quarry.scaled(WORK) / share, solving: quarry.scaled(SOLVING) / share };
-        for bounds in series {
-            match round(quarry, grammar, *bounds, &mut allowance, solver) {
-                Round::Found(input) => return Some(input),
-                Round::Cramped => {}
-                Round::Hopeless => break,
-            }
+pub fn search(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
+    let series = |depths: &[usize], greatest: fn(usize) -> Option<usize>, weight| Series {
+        bounds: Vec::from_iter(
+            depths.iter().map(|depth| Bounds { depth: *depth, greatest: greatest(*depth) }),
+        )
+        .into_iter(),
+        weight,
+        spent: 0,
+    };
+    let mut open = vec![
+        series(&DEPTHS[2..], |_| Some(NARROW), 1),
+        series(&DEPTHS, Some, 8),
+        series(&[2, 4, 6], |_| None, 16),
+    ];
+    let (mut left, mut covered) = (quarry.scaled(BUDGET), 0);
+    while let Some(next) = (0..open.len()).min_by_key(|at| open[*at].spent * open[*at].weight) {
+        let Some(bounds) = open[next].bounds.find(|bounds| bounds.depth > covered) else {
+            open.remove(next);
+            continue;
+        };
+        // Showing that some bounds hold nothing can be harder than finding something in others.
+        let share = if bounds.greatest.is_some() { left - left / 4 } else { left / 6 };
+        let mut unspent = share;
+        let round = round(quarry, grammar, bounds, &mut unspent);
+        left -= share - unspent;
+        open[next].spent += share - unspent;
+        match round {
+            Round::Found(input) => return Some(input),
+            Round::Cramped { has_scalars: true } if unspent > 0 => {}
+            Round::Cramped { has_scalars: false } => covered = bounds.depth,
+            Round::Cramped { .. } | Round::Hopeless => _ = open.remove(next),
         }
     }
     None
 }
 
-fn round(
-    quarry: &mut Quarry,
-    grammar: &Grammar,
-    bounds: Bounds,
-    allowance: &mut Allowance,
-    solver: &mut dyn Solver,
-) -> Round {
+fn round(quarry: &mut Quarry, grammar: &Grammar, bounds: Bounds, allowance: &mut u64) -> Round {
     let mut heap = Heap::new(grammar, bounds);
     let inputs: Vec<_> = grammar.inputs.iter().map(|kind| heap.input(*kind)).collect();
-    let mut runner = Runner::new(quarry.subject, heap, allowance.work, quarry.interrupted);
-    let Ok(goal) = violation(&mut runner, quarry.claim, &inputs) else { return Round::Hopeless };
+    // A circuit that takes more than half to build would not be solved with the rest.
+    let most_work = *allowance / PROPAGATIONS_PER_WORK / 2;
+    let mut runner = Runner::new(quarry.subject, heap, most_work, quarry.interrupted);
+    let goal = violation(&mut runner, quarry.claim, &inputs);
     let heap = runner.heap;
-    allowance.work = allowance.work.saturating_sub(heap.work + heap.circuit.size() as u64);
-    let not_here = if heap.is_cramped { Round::Cramped } else { Round::Hopeless };
-    if goal == Bit::FALSE {
-        return not_here;
-    }
-    let (query, gates) = heap.circuit.query(goal, u32::MAX);
-    let Some(left) = allowance.solving.checked_sub(UNITS_PER_QUERY + gates as u64 * UNITS_PER_GATE) else {
-        return Round::Hopeless;
-    };
-    // Showing that small bounds hold nothing can be harder than finding something in larger ones.
-    let (before, budget) = (solver.spent(), u32::try_from(left - left / 5).unwrap_or(u32::MAX));
-    let answer = solver.solve(&query.capped(budget), quarry.interrupted);
-    allowance.solving = left.saturating_sub(solver.spent() - before);
-    match answer {
-        Answer::Satisfiable(model) => {
-            let assignment = heap.circuit.assignment(&model);
-            let input: Option<Vec<_>> = inputs.iter().map(|input| heap.read(*input, &assignment)).collect();
-            input.filter(|input| quarry.confirms(input)).map_or(not_here, Round::Found)
-        }
-        Answer::Unsatisfiable | Answer::Unknown(GaveUp::Budget) => not_here,
-        Answer::Unknown(_) => Round::Hopeless,
+    *allowance = allowance.saturating_sub((heap.work + heap.circuit.size() as u64) * PROPAGATIONS_PER_WORK);
+    let Ok(goal) = goal else { return Round::Hopeless };
+    let input: Option<Vec<_>> = (heap.circuit.satisfy(goal, allowance, quarry.interrupted))
+        .and_then(|assignment| inputs.iter().map(|input| heap.read(*input, &assignment)).collect());
+    match input.filter(|input| quarry.confirms(input)) {
+        Some(input) => Round::Found(input),
+        None if heap.is_cramped => Round::Cramped { has_scalars: heap.has_scalars },
+        None => Round::Hopeless,
     }
 }
 
