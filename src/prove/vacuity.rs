@@ -1,15 +1,17 @@
-//! Promises that would hold only because nothing can put them to the test.
+//! Contracts that nothing can meet, and promises that nothing can put to the test.
 
 use super::Prover;
 use super::encode::{Goal, Property, Survey};
 use super::refute::Trial;
 use super::search::{Attempt, Effort};
 use crate::core::print::type_source;
-use crate::core::{Owner, Value};
+use crate::core::{Clause, FunctionId, Owner, Program, Value};
 use crate::diagnostic::problem::ProofProblem;
 use crate::diagnostic::{Bilingual, Diagnostic};
 use crate::generate::inhabited;
 use crate::verdict::Obstacle;
+
+const MOST_PAIRS: usize = 66;
 
 impl Prover<'_> {
     /// Why no claim of `owner` may count as proved, if so. An input found on the way joins `trial`.
@@ -19,6 +21,13 @@ impl Prover<'_> {
         {
             self.verdicts.diagnostics.push(diagnostic);
             return Some(Obstacle::Contradiction);
+        }
+        if let Owner::Function(function) = owner
+            && trial.returned
+            && !trial.met_together
+        {
+            let diagnostic = self.conflicting_promises(function);
+            self.verdicts.diagnostics.extend(diagnostic);
         }
         if trial.returned || trial.claims.is_empty() || matches!(owner, Owner::Statement(_)) {
             return None;
@@ -44,7 +53,7 @@ impl Prover<'_> {
     /// Names a set of preconditions that nothing meets, and from which none can be dropped.
     fn conflict(&mut self, owner: Owner, trial: &mut Trial) -> Option<Diagnostic> {
         let (program, survey) = (self.subject.program, self.encoder.survey(owner).ok()?);
-        let mut conflicting: Vec<_> = (0..survey.preconditions.len()).collect();
+        let conflicting: Vec<_> = (0..survey.preconditions.len()).collect();
         match self.refute_together(owner, &survey, &conflicting) {
             Ok(()) => {}
             Err(witness) => {
@@ -52,18 +61,10 @@ impl Prover<'_> {
                 return None;
             }
         }
-        for clause in conflicting.clone() {
-            let others: Vec<_> = conflicting.iter().copied().filter(|other| *other != clause).collect();
-            if self.refute_together(owner, &survey, &others).is_ok() {
-                conflicting = others;
-            }
-        }
+        let conflicting =
+            minimal(conflicting, |clauses| self.refute_together(owner, &survey, clauses).is_ok());
         let clauses: Vec<_> = conflicting.iter().map(|at| &program.scope(owner).requires[*at]).collect();
-        let names = clauses
-            .iter()
-            .map(|clause| format!("«{}»", program.name(clause.name)))
-            .collect::<Vec<_>>()
-            .join(", ");
+        let names = names(program, &clauses);
         let problem = match owner {
             Owner::Function(function) => ProofProblem::ConflictingPreconditions {
                 function: program.name(program[function].name).to_owned(),
@@ -73,6 +74,34 @@ impl Prover<'_> {
                 statement: program.name(program[statement].claim.name).to_owned(),
                 clauses: names,
             },
+        };
+        Some(Diagnostic::error(problem, clauses.first()?.span))
+    }
+
+    /// Names postconditions that no result meets together on any input, and from which none can be
+    /// dropped. One that cannot be met even alone is simply violated.
+    fn conflicting_promises(&mut self, function: FunctionId) -> Option<Diagnostic> {
+        let (program, encoder) = (self.subject.program, self.encoder);
+        program[function].ensures.get(1)?;
+        let (goal, promises) = encoder.any_result(function).ok()?;
+        let mut conflict = |clauses: &[usize]| {
+            let mut goal = goal.clone();
+            goal.assumptions.extend(clauses.iter().filter_map(|at| promises[*at]));
+            matches!(self.attempt(&goal, Effort::GLANCE, &[], &mut |_, _| false), Attempt::Proved { .. })
+        };
+        let mut conflicting: Vec<_> = (0..promises.len()).collect();
+        if !conflict(&conflicting) {
+            return None;
+        }
+        conflicting.retain(|clause| !conflict(&[*clause]));
+        if conflicting.len() < promises.len() && !conflict(&conflicting) {
+            return None;
+        }
+        let clauses: Vec<_> =
+            minimal(conflicting, conflict).iter().map(|at| &program[function].ensures[*at].clause).collect();
+        let problem = ProofProblem::ConflictingPostconditions {
+            function: program.name(program[function].name).to_owned(),
+            clauses: names(program, &clauses),
         };
         Some(Diagnostic::error(problem, clauses.first()?.span))
     }
@@ -95,4 +124,22 @@ impl Prover<'_> {
             Attempt::Stuck(_) => Err(None),
         }
     }
+}
+
+/// A part of `clauses` that is still in conflict: a pair if one is, and else a set that needs each of
+/// its members.
+fn minimal(mut clauses: Vec<usize>, mut conflict: impl FnMut(&[usize]) -> bool) -> Vec<usize> {
+    let all = clauses.clone();
+    for clause in &all {
+        let others: Vec<_> = clauses.iter().copied().filter(|other| other != clause).collect();
+        if conflict(&others) {
+            clauses = others;
+        }
+    }
+    let pairs = all.iter().enumerate().flat_map(|(at, a)| all[at + 1..].iter().map(|b| vec![*a, *b]));
+    pairs.take(if clauses.len() > 2 { MOST_PAIRS } else { 0 }).find(|pair| conflict(pair)).unwrap_or(clauses)
+}
+
+fn names(program: &Program, clauses: &[&Clause]) -> String {
+    clauses.iter().map(|clause| format!("«{}»", program.name(clause.name))).collect::<Vec<_>>().join(", ")
 }

@@ -10,6 +10,9 @@ problems! {
         ConflictingPreconditions { function: String, clauses: String } => Contradiction,
             "функцию «{function}» нельзя вызвать: ни один вход её типов не выполняет {clauses}",
             "function «{function}» cannot be called: no input of its types meets {clauses}";
+        ConflictingPostconditions { function: String, clauses: String } => Contradiction,
+            "функция «{function}» обещает невозможное: ни один результат её типа не выполняет сразу {clauses}",
+            "function «{function}» promises the impossible: no result of its type meets all of {clauses}";
         EmptyGuard { statement: String, clauses: String } => Contradiction,
             "утверждение «{statement}» пусто: ни один вход его типов не выполняет {clauses}",
             "proposition «{statement}» is empty: no input of its types meets {clauses}";

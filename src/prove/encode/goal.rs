@@ -255,6 +255,21 @@ impl Encoder<'_> {
         Ok(Survey { inputs, typed, preconditions, sites: translation.sites.take().unwrap_or_default() })
     }
 
+    /// The goal that no input is admissible, beside any result of the declared type; and that each
+    /// postcondition holds of the two, where that can be encoded.
+    pub fn any_result(&self, function: FunctionId) -> Encoded<(Goal, Vec<Option<Term>>)> {
+        let (logic, owner) = (&self.logic, Owner::Function(function));
+        let (declared, (type_args, inputs)) = (&logic.program[function], self.arbitrary_inputs(owner));
+        let mut translation = Translation::new(self, owner, &type_args, &inputs);
+        let admissible = self.admit(&mut translation, Property::Vacuous(owner), &type_args, &inputs)?;
+        let result = fits::input(logic, &declared.returns);
+        translation.bind(declared.result, result);
+        let promises = declared.ensures.iter().map(|it| translation.outcome(it.clause.condition).ok());
+        let promises = promises.map(|outcome| Some(logic.holds(outcome?))).collect();
+        let assumptions = vec![admissible, fits::fits(logic, result, &declared.returns, false)];
+        Ok((Goal::that(logic, &inputs, assumptions, logic.bool(false)), promises))
+    }
+
     /// Whether [`Property::ResultFits`] says anything.
     pub fn has_refined_result(&self, function: FunctionId) -> bool {
         fits::is_constrained(self.logic.program, &self.logic.program[function].returns, false)

@@ -16,6 +16,8 @@ pub struct Trial {
     pub inputs: Vec<Vec<Value>>,
     /// The body returned on one of them. A statement has no body to wait for.
     pub returned: bool,
+    /// On one of them, all the claims held at once.
+    pub met_together: bool,
     /// For each place where the body was seen to stop, the first input that got there.
     pub faults: Vec<(ExprId, Vec<Value>)>,
     pub claims: Vec<Evidence>,
@@ -101,9 +103,11 @@ impl Refuter<'_> {
             }
         } else {
             trial.returned = true;
+            let mut all_hold = true;
             for evidence in &mut trial.claims {
                 let judgement = eval::judge(machine, evidence.claim, &input);
                 spent += machine.steps_used();
+                all_hold &= judgement == Judgement::Holds;
                 match (&judgement, example) {
                     (Judgement::Holds, Some(_)) => evidence.grid += 1,
                     (Judgement::Holds, None) => evidence.generated += 1,
@@ -114,6 +118,7 @@ impl Refuter<'_> {
                     _ => {}
                 }
             }
+            trial.met_together |= all_hold;
         }
         trial.inputs.push(input);
         spent
