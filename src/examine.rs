@@ -26,6 +26,7 @@ pub struct Typed<'m> {
     pub program: &'m Program,
     pub termination: &'m Termination,
     pub sources: &'m Sources,
+    linked: &'m Linked,
 }
 
 pub struct ExampleRun<'m> {
@@ -44,7 +45,7 @@ impl Module {
 
     pub fn typed(&self) -> Option<Typed<'_>> {
         let (program, termination) = self.checked.program.as_ref().zip(self.termination.as_ref())?;
-        Some(Typed { program, termination, sources: &self.linked.sources })
+        Some(Typed { program, termination, sources: &self.linked.sources, linked: &self.linked })
     }
 
     /// Asks the solver about the recursions that the source alone does not show to end.
@@ -78,7 +79,11 @@ impl<'m> Typed<'m> {
     pub fn prove(self, extent: &Extent, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Verdicts {
         let subject =
             Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
-        prove::verify(subject, extent, solver, interrupted)
+        let mut verdicts = prove::verify(subject, extent, solver, interrupted);
+        if *extent != Extent::CallSites {
+            prove::add_repairs(self.linked, subject, &mut verdicts, solver, interrupted);
+        }
+        verdicts
     }
 
     /// Runs the examples of the `wanted` functions, imported ones too, with all contracts checked but those in `skip`.

@@ -83,6 +83,6 @@ macro_rules! programs {
 }
 
 programs!(
-    call_sites conversions data doubles exact_and_words faults functions items_and_remainders lists
+    call_sites conversions data deep doubles exact_and_words faults functions items_and_remainders lists
     measures rates recursion rounding strings vacuity witnesses
 );

@@ -35,6 +35,34 @@ pub struct Linked {
 }
 
 impl Linked {
+    pub fn root(&self) -> &Module {
+        &self.modules[0]
+    }
+
+    /// The same files, with `text` for the root. It must import what the root does.
+    pub fn with_root_text(&self, text: &str) -> Linked {
+        let (mut sources, mut diagnostics, mut modules) = (Sources::default(), Vec::new(), Vec::new());
+        let mut files: Vec<_> = self.offers.keys().copied().collect();
+        files.sort();
+        for file in files {
+            sources.add(
+                self.sources.path(file),
+                if file == FileId::ROOT { text } else { self.sources.text(file) },
+            );
+            let (module, errors) = flang::parse(&sources, file);
+            modules.push(module);
+            diagnostics.extend(errors);
+        }
+        Linked {
+            sources,
+            diagnostics,
+            modules,
+            module_name: self.module_name.clone(),
+            offers: self.offers.clone(),
+            ..*self
+        }
+    }
+
     /// Whether other modules see this declaration. What is not public stays linked for its own module.
     pub(super) fn is_public(&self, declared: &Name) -> bool {
         declared.span.file == FileId::ROOT || self.offers[&declared.span.file].is_taken(&declared.text)
@@ -46,7 +74,7 @@ impl Linked {
 }
 
 /// What a module offers, and what its importers take of that.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Offer {
     declared: FxHashSet<Box<str>>,
     /// Empty when everything is exported.

@@ -6,10 +6,10 @@ use crate::check::check_with_inputs;
 use crate::core::print::value_excerpt;
 use crate::core::{ClaimId, Program, Value};
 use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Lang, Localize, Sources};
+use crate::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources};
 use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
 use crate::report::{Status, claim_title, find_claim, inline_source, one_line, unquoted};
-use crate::termination;
+use crate::{generate, termination};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
     let inputs = parse_inputs(&command.input)?;
@@ -27,6 +27,14 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
         Ok(claim) => claim,
         Err(diagnostic) => return bad_call(&[diagnostic], typed.sources),
     };
+    let helpers = generate::helpers_in(typed.program, inputs.iter().map(|(_, source)| source.as_str()));
+    if !helpers.is_empty() {
+        let text = typed.sources.text(FileId::ROOT).to_owned();
+        let text = helpers
+            .iter()
+            .fold(text, |text, helper| format!("{text}\n\n{}", helper.localize(module.linked.lang)));
+        module.linked = module.linked.with_root_text(&text);
+    }
     let (program, constants) = match check_with_inputs(&mut module.linked, claim.owner(), &inputs) {
         Ok(extended) => extended,
         Err(diagnostics) => return bad_call(&diagnostics, &module.linked.sources),

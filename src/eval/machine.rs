@@ -52,6 +52,11 @@ impl<'c> Machine<'c> {
         self.meter = Meter::new(Limits { steps, ..self.meter.limits });
     }
 
+    /// The part of a claim that the latest evaluation entered last.
+    pub fn last_sub_claim(&self) -> Option<ExprId> {
+        self.focus
+    }
+
     /// By the latest evaluation.
     pub fn steps_used(&self) -> u64 {
         self.meter.steps_used()

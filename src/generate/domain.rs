@@ -105,7 +105,7 @@ impl<'p> Domain<'p> {
     }
 }
 
-fn is_recursive(program: &Program, data: DataId) -> bool {
+pub fn is_recursive(program: &Program, data: DataId) -> bool {
     let field_types = |data: DataId| {
         program[data]
             .constructors

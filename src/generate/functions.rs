@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::helpers::Helper;
 use super::reach::{mentioned, reachable_from};
 use crate::core::{Arithmetic, ExprId, ExprKind, Function, FunctionId, NumberKind, Prim, Program, Type};
 use crate::termination::Termination;
@@ -31,13 +32,17 @@ impl<'p> Functions<'p> {
         let program = self.program;
         let params: Vec<Type> = params.iter().map(with_numbers_for_params).collect();
         let result = with_numbers_for_params(result);
-        let mut found = Vec::new();
+        let (mut found, helpers) = (Vec::new(), Vec::from_iter(Helper::all().map(Helper::name)));
         for function in
             program.function_ids().filter(|function| program[*function].scope.arity <= MOST_PARAMS)
         {
             // Each bit says that a parameter is left open. The last ones are preferred.
             let choices = (0..1u32 << program[function].scope.arity).rev();
-            for open in choices.filter(|open| open.count_ones() as usize == params.len()) {
+            let choices = choices.filter(|open| open.count_ones() as usize == params.len());
+            // A helper is meant to leave only its last parameters open.
+            let is_helper = helpers.iter().any(|name| name == program.name(program[function].name));
+            let most = if is_helper { 1 } else { usize::MAX };
+            for open in choices.take(most) {
                 if let Some(captures) = fit(&program[function], open, &params, &result)
                     && self.always_returns(function)
                 {

@@ -5,6 +5,7 @@ mod edges;
 mod enumerate;
 mod functions;
 mod grammar;
+mod helpers;
 mod inhabited;
 mod mutate;
 mod random;
@@ -16,11 +17,13 @@ mod shrink;
 use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-pub use domain::Builder;
+pub use domain::{Builder, is_recursive};
 pub use enumerate::enumerate;
 pub use grammar::{Grammar, KindId, Maker};
+pub use helpers::{helpers_in, with_helpers};
 pub use inhabited::inhabited;
 pub use mutate::Mutator;
+pub use reach::reachable;
 pub use sample::{Sample, Sampler};
 pub use shrink::shrink;
 

@@ -229,3 +229,55 @@ fn a_tree_shrinks_to_the_part_that_matters() {
         "вариант «Узел» с «левое» равным (вариант «Лист») и «ключ» равным 501 и «правое» равным (вариант «Лист»)"
     );
 }
+
+const PAIRS_OF_TREES: &str = "type «Tree»\n  variant «Leaf»\n  variant «Fork» contains a: «Tree», b: «Tree»
+object «Tag»\n  level: nat\n  word: u8\n  count: exact integer\n  note may be string
+proposition «trees»\n  for all tree: «Tree»\n  claim true
+proposition «tags»\n  for all tags: list of «Tag» and tree: «Tree»\n  claim true
+";
+
+fn grammar_of(program: &Program, statement: u32) -> Grammar {
+    let owner = Owner::Statement(crate::core::StatementId(statement));
+    Grammar::new(program, &crate::termination::analyse(program), owner).unwrap()
+}
+
+#[test]
+fn enumeration_gives_each_tree_once_and_the_smaller_first() {
+    let program = crate::testing::program(PAIRS_OF_TREES);
+    let mut trees = Vec::new();
+    enumerate(&grammar_of(&program, 0), 100_000, &mut |input| {
+        trees.push(crate::core::print::value_source(&program, &input[0], crate::diagnostic::Lang::En));
+        if trees.len() < 65 { std::ops::ControlFlow::Continue(()) } else { std::ops::ControlFlow::Break(()) }
+    });
+    let forks: Vec<_> = trees.iter().map(|tree| tree.matches("Fork").count()).collect();
+    assert!(forks.is_sorted());
+    // The Catalan numbers.
+    assert_eq!(forks.chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>(), [1, 1, 2, 5, 14, 42]);
+    assert_eq!(trees.iter().collect::<rustc_hash::FxHashSet<_>>().len(), 65);
+}
+
+#[test]
+fn samples_and_their_mutants_fit_their_types() {
+    let program = crate::testing::program(PAIRS_OF_TREES);
+    let grammar = grammar_of(&program, 1);
+    let (mut sampler, mut most_nodes) = (Sampler::new(&grammar, 7), 0);
+    for size in (0..40).cycle().take(400) {
+        let fresh = sampler.fresh(size);
+        for sample in [sampler.mutated(&fresh), fresh] {
+            for (tree, param) in sample.iter().zip(program.statements[1].scope.params()) {
+                assert!(tree.value.fits(&program, &param.ty), "{:?}", tree.value);
+                most_nodes = most_nodes.max(tree.nodes);
+            }
+        }
+    }
+    assert!(most_nodes > 40, "{most_nodes}");
+}
+
+#[test]
+fn every_helper_is_printed_as_a_function_that_checks() {
+    use crate::diagnostic::{Lang, Localize};
+    for lang in [Lang::Ru, Lang::En] {
+        let sources: Vec<_> = helpers::Helper::all().map(|helper| helper.localize(lang)).collect();
+        assert_eq!(crate::testing::program(&sources.join("\n\n")).functions.len(), sources.len());
+    }
+}

@@ -12,6 +12,7 @@ mod lower;
 mod measures;
 mod plan;
 mod refute;
+mod repair;
 mod search;
 mod sites;
 mod vacuity;
@@ -23,6 +24,7 @@ pub use audit::Audit;
 pub use measures::find_measures;
 pub use plan::Extent;
 pub use refute::{describe_input, shrink};
+pub use repair::add_repairs;
 
 use crate::core::{FunctionId, Owner, Program};
 use crate::eval::Compiled;

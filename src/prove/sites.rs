@@ -4,10 +4,10 @@ use super::Prover;
 use super::encode::{Demand, Encoded, Goal, Site, Survey};
 use super::logic::Term;
 use super::plan::Plan;
-use super::refute::{Refuter, Trial, describe_input, shrink};
+use super::refute::{Refuter, Trial, describe_input, hunt_fault, shrink};
 use super::search::{Attempt, Effort};
 use crate::core::print::type_source;
-use crate::core::{ExprId, ExprKind, Owner, Value};
+use crate::core::{ExprId, ExprKind, FunctionId, Owner, Value};
 use crate::diagnostic::problem::{Grounds, ProofProblem};
 use crate::diagnostic::{Bilingual, Diagnostic, FileId, Localize};
 use crate::verdict::{Fault, FaultStatus, Obstacle};
@@ -29,7 +29,7 @@ impl Prover<'_> {
         }
         if let Owner::Function(function) = owner {
             for site in faults {
-                let status = self.settle_fault(owner, site, trial, &survey);
+                let status = self.settle_fault(function, site, trial, &survey);
                 let is_imported = self.subject.program[site].span.file != FileId::ROOT;
                 let listed = if own_faults.contains(&site) || is_imported {
                     &mut self.verdicts.faults
@@ -117,11 +117,12 @@ impl Prover<'_> {
 
     fn settle_fault(
         &mut self,
-        owner: Owner,
+        function: FunctionId,
         expr: ExprId,
         trial: &Trial,
         survey: &Encoded<Survey>,
     ) -> FaultStatus {
+        let owner = Owner::Function(function);
         let mut stops_here = |refuter: &mut Refuter, input: &[Value]| {
             refuter.fault(owner, input).is_some_and(|stop| stop.site == Some(expr))
         };
@@ -133,13 +134,17 @@ impl Prover<'_> {
                 (site.expr == expr).then(|| self.goal_at(survey, site, demanded))
             });
         let witness = match (trial.faults.iter().find(|(site, _)| *site == expr), goal) {
-            (Some((_, input)), _) => input.clone(),
+            (Some((_, input)), _) => Some(input.clone()),
             (None, Some(goal)) => match self.attempt(&goal, Effort::LIGHT, &[], &mut stops_here) {
                 Attempt::Proved { .. } => return FaultStatus::Impossible,
-                Attempt::Refuted(input) => input,
-                Attempt::Stuck(_) => return FaultStatus::Unknown,
+                Attempt::Refuted(input) => Some(input),
+                Attempt::Stuck(_) => None,
             },
-            (None, None) => return FaultStatus::Unknown,
+            (None, None) => None,
+        };
+        let Some(witness) = witness.or_else(|| hunt_fault(self.subject, function, expr, self.interrupted))
+        else {
+            return FaultStatus::Unknown;
         };
         let input = shrink(self.subject, owner, witness, |other| stops_here(&mut self.refuter, other));
         match self.refuter.fault(owner, &input) {

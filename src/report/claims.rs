@@ -6,7 +6,9 @@ use crate::core::{ClaimId, Program};
 use crate::diagnostic::problem::ProofProblem;
 use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Sources};
 use crate::examine::Typed;
-use crate::verdict::{Counterexample, Induction, Input, Obstacle, Standing, Verdict, Verdicts, Violation};
+use crate::verdict::{
+    Counterexample, Induction, Input, Obstacle, Remedy, Repair, Standing, Verdict, Verdicts, Violation,
+};
 
 pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
     let name = program.name(program.claim(claim).name);
@@ -56,7 +58,7 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: L
             say!(lang, "доказано ПРИ УСЛОВИИ: {condition}", "proved ON CONDITION: {condition}")
         }
         Standing::Open(obstacle) => open(verdict, obstacle, lang),
-        Standing::Violated(violation) => return violated(typed.program, violation, lang),
+        Standing::Violated(violation) => violated(typed.program, violation, lang),
     };
     match fault {
         Some((site, input)) => {
@@ -176,7 +178,33 @@ pub(super) fn details(typed: Typed, claim: ClaimId, violation: &Violation, lang:
         let command = replay_command(typed.program, typed.sources, claim, &counterexample.input, lang);
         lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
     }
+    for helper in &violation.helpers {
+        lines.push(say!(
+            lang,
+            "вход использует вспомогательную функцию:",
+            "the input uses a helper function:"
+        ));
+        lines.extend(helper.localize(lang).lines().map(|line| format!("  {line}")));
+    }
+    lines.extend(violation.repairs.iter().map(|repair| repair_sentence(repair, lang)));
     lines
+}
+
+pub(super) fn repair_sentence(repair: &Repair, lang: Lang) -> String {
+    let source = &repair.source;
+    let change = match repair.remedy {
+        Remedy::NarrowerType => say!(lang, "объявить `{source}`", "declare `{source}`"),
+        Remedy::Precondition => say!(lang, "добавить `{source}`", "add `{source}`"),
+        Remedy::Qualification => say!(lang, "обещать только `{source}`", "promise only `{source}`"),
+    };
+    let caveat = match repair.binds_callers {
+        true => lang.pick(
+            " (вызовы функции должны будут это обеспечить)",
+            " (calls of the function must then ensure it)",
+        ),
+        false => "",
+    };
+    say!(lang, "будет доказано, если {change}{caveat}", "it is proved if you {change}{caveat}")
 }
 
 pub(super) fn failing_part(typed: Typed, counterexample: &Counterexample) -> String {

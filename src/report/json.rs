@@ -7,9 +7,9 @@ use super::functions::{self, CARRIERS, FunctionTotals};
 use super::wording::inline_source;
 use super::{ClaimTotals, Findings, claims, diagnostic_json};
 use crate::core::{ClaimId, FunctionId, Program};
-use crate::diagnostic::{Lang, Localize};
+use crate::diagnostic::{Lang, Localize, Span};
 use crate::examine::Typed;
-use crate::verdict::{Counterexample, Fault, FaultStatus, Standing, Verdict};
+use crate::verdict::{Counterexample, Edit, Fault, FaultStatus, Remedy, Repair, Standing, Verdict};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -121,6 +121,16 @@ impl Findings<'_> {
             ("depends", unless_empty(depends.iter().map(|other| reference_json(program, *other)))),
             ("counterexample", counterexamples.next()),
             ("otherCounterexamples", unless_empty(counterexamples)),
+            (
+                "helpers",
+                unless_empty(violation.iter().flat_map(|it| &it.helpers).map(|it| it.localize(lang).into())),
+            ),
+            (
+                "repairs",
+                unless_empty(
+                    violation.iter().flat_map(|it| &it.repairs).map(|it| repair_json(typed, it, lang)),
+                ),
+            ),
         ])
     }
 
@@ -180,6 +190,24 @@ fn counterexample_json(typed: Typed, claim: ClaimId, counterexample: &Counterexa
             some(claims::replay_command(typed.program, typed.sources, claim, &counterexample.input, lang)),
         ),
     ])
+}
+
+fn repair_json(typed: Typed, repair: &Repair, lang: Lang) -> Value {
+    let kind = match repair.remedy {
+        Remedy::NarrowerType => "type",
+        Remedy::Precondition => "precondition",
+        Remedy::Qualification => "claim",
+    };
+    let edits = repair.edits.iter().map(|Edit { span, text }| {
+        let [start, end] = [span.start, span.end].map(|start| typed.sources.position(Span { start, ..*span }));
+        json!({ "line": start.line, "column": start.column, "endLine": end.line, "endColumn": end.column, "text": text })
+    });
+    json!({
+        "kind": kind,
+        "says": claims::repair_sentence(repair, lang),
+        "bindsCallers": repair.binds_callers,
+        "edits": edits.collect::<Vec<_>>(),
+    })
 }
 
 fn fault_json(typed: Typed, fault: &Fault, lang: Lang) -> Value {

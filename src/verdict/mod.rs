@@ -1,8 +1,10 @@
 //! What is known of each claim and each place that can fail, as plain data.
 
 mod obstacle;
+mod repair;
 
 pub use obstacle::{Cause, Obstacle};
+pub use repair::{Edit, Remedy, Repair};
 
 use rustc_hash::FxHashSet;
 
@@ -69,6 +71,9 @@ pub struct Violation {
     pub examples: Vec<(Name, Counterexample)>,
     /// The first counterexample refutes a claim about order by NaN.
     pub bound_on_nan: bool,
+    /// The declarations of the functions that the counterexamples use and the program lacks.
+    pub helpers: Vec<Bilingual>,
+    pub repairs: Vec<Repair>,
 }
 
 /// An input on which the evaluator found the claim false.

@@ -41,7 +41,7 @@ impl Refuter<'_> {
         let examples = evidence.broken_examples.iter();
         let examples =
             examples.filter_map(|(name, input)| Some((*name, self.counterexample(claim, input)?))).collect();
-        Some(Violation { counterexamples, examples, bound_on_nan })
+        Some(Violation { counterexamples, examples, bound_on_nan, helpers: Vec::new(), repairs: Vec::new() })
     }
 
     /// Every counterexample that a user sees is made here, by running the evaluator on it.

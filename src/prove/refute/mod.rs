@@ -4,11 +4,12 @@ mod bounded;
 mod explain;
 mod hunt;
 pub mod model;
+mod quarry;
 mod testing;
 mod trial;
 mod unroll;
 
-pub use hunt::{Depth, hunt};
+pub use hunt::{Depth, hunt, hunt_fault};
 pub use trial::{Evidence, Trial};
 
 use super::Subject;
@@ -127,3 +128,6 @@ pub fn shrink(
 }
 
 pub use explain::describe_input;
+
+#[cfg(all(test, feature = "z3"))]
+mod tests;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::hunt::Quarry;
+use super::quarry::Quarry;
 use crate::core::Value;
 use crate::generate::{self, Grammar, Inputs, Mutator, Sample, Sampler};
 
@@ -21,7 +21,7 @@ const STEPS_PER_STRATEGY: u64 = 600;
 pub fn exhaustive(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
     let mut found = None;
     generate::enumerate(grammar, quarry.steps_left() / 24, &mut |input| {
-        found = quarry.run(input, 0).is_violation.then(|| input.to_vec());
+        found = quarry.run(input, 0).is_hit.then(|| input.to_vec());
         if found.is_some() || quarry.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     found
@@ -45,7 +45,7 @@ pub fn evolving(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
         let input: Vec<_> = sample.iter().map(|tree| tree.value.clone()).collect();
         let nodes: usize = sample.iter().map(|tree| tree.nodes).sum();
         let run = quarry.run(&input, nodes as u64 * STEPS_PER_NODE);
-        if run.is_violation {
+        if run.is_hit {
             return Some(input);
         }
         let least = least_nodes.entry((run.is_admissible, run.steps)).or_insert(MOST_NODES);
@@ -65,14 +65,12 @@ pub fn evolving(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
 pub fn wide(quarry: &mut Quarry) -> Option<Vec<Value>> {
     let (subject, mut mutator) = (quarry.subject, Mutator::new(SEED));
     let mut admissible: Vec<Vec<Value>> = Vec::new();
-    for fresh in
-        Inputs::new(subject.program, subject.termination, quarry.claim.owner(), SEED).with_edges(1, 0)
-    {
+    for fresh in Inputs::new(subject.program, subject.termination, quarry.owner(), SEED).with_edges(1, 0) {
         let mutant =
             admissible.get(mutator.below(admissible.len())).map(|input| mutator.mutate(input, &fresh));
         for input in [fresh].into_iter().chain(mutant) {
             let run = quarry.run(&input, STEPS_PER_STRATEGY);
-            if run.is_violation {
+            if run.is_hit {
                 return Some(input);
             }
             if run.is_admissible && Value::leaves(&input).len() < MOST_NODES {

@@ -4,9 +4,9 @@
 use flang_solver::{Answer, GaveUp, Solver};
 use rustc_hash::FxHashMap;
 
-use super::hunt::Quarry;
 use super::model;
-use crate::core::{Value, with_stack};
+use super::quarry::Quarry;
+use crate::core::{ClaimId, Value, with_stack};
 use crate::generate::{Grammar, Sampler};
 use crate::prove::encode::{Encoder, Expansion, Goal, Inlining, Property};
 use crate::prove::logic::{Callee, Ctor, Logic, Sort, Term};
@@ -20,13 +20,14 @@ const UNITS_PER_QUERY: u64 = 25_000;
 
 pub fn search(
     quarry: &mut Quarry,
+    claim: ClaimId,
     grammar: &Grammar,
     encoder: &Encoder,
     solver: &mut dyn Solver,
 ) -> Option<Vec<Value>> {
     let (logic, no_lemmas) = (&encoder.logic, |_| Vec::new());
     let expand = |goal: &Goal| Expansion::new(encoder, &no_lemmas, goal, Inlining::Eager).ok();
-    let (general, _) = encoder.goal(Property::Claim(quarry.claim), &[]).ok()?;
+    let (general, _) = encoder.goal(Property::Claim(claim), &[]).ok()?;
     // With no recursion, the attempt at a proof has asked all there is to ask.
     expand(&general)?.frontier().first()?;
 

@@ -11,7 +11,7 @@ mod heap;
 mod input;
 mod run;
 
-use super::hunt::Quarry;
+use super::quarry::Quarry;
 use crate::core::{ClaimId, Value};
 use crate::generate::Grammar;
 use circuit::Bit;
@@ -45,7 +45,7 @@ enum Round {
     Hopeless,
 }
 
-pub fn search(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
+pub fn search(quarry: &mut Quarry, claim: ClaimId, grammar: &Grammar) -> Option<Vec<Value>> {
     let series = |depths: &[usize], greatest: fn(usize) -> Option<usize>, weight| Series {
         bounds: Vec::from_iter(
             depths.iter().map(|depth| Bounds { depth: *depth, greatest: greatest(*depth) }),
@@ -68,7 +68,7 @@ pub fn search(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
         // Showing that some bounds hold nothing can be harder than finding something in others.
         let share = if bounds.greatest.is_some() { left - left / 4 } else { left / 6 };
         let mut unspent = share;
-        let round = round(quarry, grammar, bounds, &mut unspent);
+        let round = round(quarry, claim, grammar, bounds, &mut unspent);
         left -= share - unspent;
         open[next].spent += share - unspent;
         match round {
@@ -81,13 +81,19 @@ pub fn search(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
     None
 }
 
-fn round(quarry: &mut Quarry, grammar: &Grammar, bounds: Bounds, allowance: &mut u64) -> Round {
+fn round(
+    quarry: &mut Quarry,
+    claim: ClaimId,
+    grammar: &Grammar,
+    bounds: Bounds,
+    allowance: &mut u64,
+) -> Round {
     let mut heap = Heap::new(grammar, bounds);
     let inputs: Vec<_> = grammar.inputs.iter().map(|kind| heap.input(*kind)).collect();
     // A circuit that takes more than half to build would not be solved with the rest.
     let most_work = *allowance / PROPAGATIONS_PER_WORK / 2;
     let mut runner = Runner::new(quarry.subject, heap, most_work, quarry.interrupted);
-    let goal = violation(&mut runner, quarry.claim, &inputs);
+    let goal = violation(&mut runner, claim, &inputs);
     let heap = runner.heap;
     *allowance = allowance.saturating_sub((heap.work + heap.circuit.size() as u64) * PROPAGATIONS_PER_WORK);
     let Ok(goal) = goal else { return Round::Hopeless };
