@@ -84,5 +84,5 @@ macro_rules! programs {
 
 programs!(
     call_sites conversions data deep doubles exact_and_words faults functions items_and_remainders lists
-    measures rates recursion rounding strings vacuity witnesses
+    measures policies rates recursion rounding strings vacuity witnesses
 );

@@ -1,4 +1,5 @@
 //! Termination by the solver, for the recursions that the source alone does not show to end.
+//! **Trusted** to report only the steps that were proved.
 //!
 //! The solver says which quantities each recursive call keeps or lowers, and the size-change
 //! principle combines those, which covers measures in dictionary order and swapped arguments.

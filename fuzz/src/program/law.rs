@@ -35,6 +35,9 @@ const REMAINDERS: &[&str] = &[
     "$0 is greater than 0 implies ($0 modulo $3) is at least 0",
     "(($0 plus $3) modulo $3) equals ($0 modulo $3)",
     "($0 modulo 2) equals 0 or ($0 modulo 2) equals 1",
+    "$1 is greater than 0 implies (($0 plus $1) modulo $1) equals ($0 modulo $1)",
+    "$1 is greater than 0 implies ((($0 modulo $1) times $2) modulo $1) equals (($0 times $2) modulo $1)",
+    "($1 is greater than 0 and also $2 is greater than 0 and also ($1 modulo $2) equals 0) implies (($0 modulo $1) modulo $2) equals ($0 modulo $2)",
 ];
 
 const DOUBLES: &[&str] = &[
@@ -50,6 +53,16 @@ const DOUBLES: &[&str] = &[
     "(integer part $0) equals $0",
     "$0 is at least 0 implies ($0 divided by $3) is at most $0",
     "$0 is at least 0 implies (50 percent of $0) is at most $0",
+    "($0 minus ($0 modulo 1)) equals (integer part $0)",
+    "(($0 minus ($0 modulo $3)) modulo $3) is at most 0",
+    "((integer part ($0 divided by $3)) times $3) is at most $0",
+    "(($0 times 1.5) minus ($0 divided by 2)) equals $0",
+    "(($0 times -4) divided by -4) equals $0",
+    "($0 minus $1) equals (0 minus ($1 minus $0))",
+    "(($0 minus $1) plus $1) equals $0",
+    "$0 is at most $1 implies (($0 plus $1) divided by 2) is at least $0",
+    "$0 is at most $1 implies ($0 times $2) is at most ($1 times $2)",
+    "$0 is at most $1 implies ($3 divided by $1) is at most ($3 divided by $0)",
 ];
 
 const QUOTIENTS: &[&str] = &[
@@ -73,6 +86,15 @@ const WORDS: &[&str] = &[
     "$0 is less than $1 implies (i64 $0) is less than (i64 $1)",
 ];
 
+const NUMERALS: &[&str] = &[
+    "(to text $0) equals (to text $1) implies $0 equals $1",
+    "(length (to text $0)) is at most 2",
+    "not ((to text $0) contains \"-\" or (to text $0) contains \".\")",
+    "(to text $0) equals \"7\" or (character code (to text $0)) is not equal to 55",
+    "(to number (to text $0)) is at most 100",
+    "(u8 (to text $0)) is at most 100",
+];
+
 const SEQUENCES: &[&str] = &[
     "(empty $0) equals ((length $0) equals 0)",
     "(length $0) is at least 1 implies (length (tail $0)) is less than (length $0)",
@@ -92,6 +114,18 @@ const TEXTS: &[&str] = &[
     "(char 2 in (join \"ab\" with $0)) equals \"b\"",
     "(length (split $0 by \",\")) is at most 1",
     "(length (decompose $0 into characters)) is at most 2",
+    "(join (split $0 by $1) by $1) equals $0",
+    "(head (split (join (join $0 with \",\") with $1) by \",\")) equals $0",
+    "(head (split (join (join $0 with \"aa\") with $1) by \"aa\")) equals $0",
+    "for all piece from (split $0 by \"a\"): ($0 contains piece and also not (piece contains \"a\"))",
+    "(join (decompose $0 into characters) by $1) equals $0",
+    "(for all one from (decompose $0 into characters): (one is not equal to \"a\")) or $0 contains \"a\"",
+    "(item $4 in (decompose $0 into characters)) equals (char $4 in $0)",
+    "(join (add $1 to (split $0 by \",\")) by \"a\") contains $1",
+    "(join (join $0 with \",\") with $1) equals (join (join $2 with \",\") with $0) implies $0 equals $2",
+    "(substring (join $0 with $1) from ((length $0) plus 1) to (length (join $0 with $1))) equals $1",
+    "not ((hash256 $0) contains \"g\" or (length (hash256 $0)) is less than 64)",
+    "$0 begins with $1 implies (there is rest, such that (join $1 with rest) equals $0)",
 ];
 
 const LISTS: &[&str] = &[
@@ -102,10 +136,21 @@ const LISTS: &[&str] = &[
     "$4 is less than (length $0) implies $0 contains (item $4 in $0)",
     "(item (length $0) in (add $5 to $0)) equals $5",
     "(add $5 to $0) contains $5",
+    "(item $4 in (add $5 to $0)) equals (item $4 in $0)",
+    "(item $4 in (map $0 as one -> (one equals $5))) equals ((item $4 in $0) equals $5)",
+    "$0 contains $5 or (filter $0 where one -> (one is not equal to $5)) equals $0",
+    "(length (filter $0 where one -> (one is not equal to $5))) is less than (length $0)",
+    "(empty (filter $0 where one -> (one equals $5))) equals (not ($0 contains $5))",
+    "(empty $0) or (there is one, such that $0 contains one)",
     "(length (add $5 to $0)) is greater than (length $0)",
     "(add $5 to $0) equals (prepend $5 to $0)",
     "$0 contains $5 implies (length $0) is at least 1",
     "(empty $0) or («Or else» of («First» of $0) and $5) equals (head $0)",
+];
+
+const SORTED: &[&str] = &[
+    "($0 is nondecreasing) implies (for all one from $0: ((head $0) is at most one))",
+    "(($0 is nondecreasing) and also (length $0) is at least 3) implies (item 1 in $0) is at most (item 3 in $0)",
 ];
 
 const ITEMS: &[&str] = &[
@@ -141,14 +186,14 @@ impl Builder {
     pub(super) fn laws(&mut self) {
         let ty = if self.tape.chance(4) { Ty::Step } else { Ty::any(&mut self.tape) };
         let laws = match ty {
-            Ty::Nat | Ty::Integer => [ORDER, ARITHMETIC, REMAINDERS, DOUBLES].concat(),
-            Ty::Weight | Ty::Number => [ORDER, ARITHMETIC, DOUBLES].concat(),
+            Ty::Nat | Ty::Integer => [ORDER, ARITHMETIC, REMAINDERS, DOUBLES, NUMERALS].concat(),
+            Ty::Weight | Ty::Number => [ORDER, ARITHMETIC, DOUBLES, NUMERALS].concat(),
             Ty::Exact => [ORDER, ARITHMETIC, REMAINDERS].concat(),
-            Ty::Big => [ORDER, ARITHMETIC, REMAINDERS, QUOTIENTS].concat(),
-            Ty::Fraction => [ORDER, ARITHMETIC, FRACTIONS].concat(),
-            Ty::Word { bits: 8, .. } => [ORDER, WORDS, REMAINDERS, QUOTIENTS].concat(),
-            Ty::Word { .. } => [ORDER, WORDS].concat(),
+            Ty::Big => [ORDER, ARITHMETIC, REMAINDERS, QUOTIENTS, NUMERALS].concat(),
+            Ty::Fraction => [ORDER, ARITHMETIC, FRACTIONS, NUMERALS].concat(),
+            Ty::Word { .. } => [ORDER, WORDS, REMAINDERS, QUOTIENTS, NUMERALS].concat(),
             Ty::Text => [SEQUENCES, TEXTS].concat(),
+            Ty::List(ref item) if item.is_double() => [SEQUENCES, LISTS, SORTED].concat(),
             Ty::List(_) => [SEQUENCES, LISTS].concat(),
             Ty::Item => ITEMS.to_vec(),
             Ty::Maybe(_) => SUMS.to_vec(),

@@ -7,6 +7,7 @@ mod claim;
 mod expression;
 mod law;
 mod literal;
+mod measure;
 mod recursion;
 mod scene;
 mod tape;

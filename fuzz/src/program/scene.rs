@@ -7,13 +7,14 @@ use super::{Builder, Expr, Ty};
 
 impl Builder {
     pub(super) fn scene(&mut self) {
-        match self.tape.below(20) {
+        match self.tape.below(21) {
             0..=5 => self.laws(),
             6..=11 => self.random_function(),
             12 => self.matching_function(),
             13 => self.clamp(),
             14..=16 => self.guarded_lemma(),
             17 => self.list_loop(),
+            20 => self.measured_recursion(),
             _ => self.recursion(),
         }
     }

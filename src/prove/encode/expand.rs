@@ -4,7 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Encoded, Encoder, Goal, Property, existence, fits, membership};
+use super::{Encoded, Encoder, Goal, Property, existence, fits, membership, text};
 use crate::core::{FunctionId, Type};
 use crate::prove::logic::{Callee, Def, Head, ListFunction, Logic, Op, Outcome, Sort, Term};
 
@@ -89,7 +89,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
         // Facts mention new calls; a second pass relates those to the first.
         for _ in 0..2 {
             self.instantiate_lemmas()?;
-            self.instantiate_existence();
+            self.instantiate_at_terms();
             self.instantiate_membership();
         }
         self.instantiate_function_types();
@@ -236,11 +236,11 @@ impl<'e, 'p> Expansion<'e, 'p> {
         Ok(())
     }
 
-    fn instantiate_existence(&mut self) {
+    fn instantiate_at_terms(&mut self) {
         let roots = [&[self.conclusion.value, self.conclusion.returns], self.assumptions.as_slice()].concat();
-        existence::facts(self.logic, &self.logic.subterms(&roots))
-            .into_iter()
-            .for_each(|fact| self.assume(fact));
+        let terms = self.logic.subterms(&roots);
+        let facts = [existence::facts(self.logic, &terms), text::of_named_characters(self.logic, &terms)];
+        facts.into_iter().flatten().for_each(|fact| self.assume(fact));
     }
 
     fn instantiate_membership(&mut self) {

@@ -1,5 +1,6 @@
 //! Facts about the items and lengths of lists that would otherwise each need an induction.
 
+use super::text;
 use crate::core::EachKind;
 use crate::prove::logic::{Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Sort, Term};
 
@@ -28,8 +29,10 @@ pub fn of_call(logic: &Logic, def: Def, args: &[Term]) -> Vec<Term> {
                     blames(call.returns, round.returns),
                     blames(logic.and([call.returns, logic.equal(call.value, list)]), logic.holds(round)),
                     lengths(Op::AtMost),
-                    logic
-                        .or([logic.is_empty(call.value), logic.contains(call.value, logic.head(call.value))]),
+                    logic.or([
+                        logic.is_empty(call.value),
+                        logic.contains(call.value, witness(logic, def, &[args, &[call.value]].concat())),
+                    ]),
                 ],
             }
         }
@@ -56,14 +59,7 @@ fn of_list_function(logic: &Logic, function: ListFunction, args: &[Term], value:
         }
         ListFunction::Contains => vec![logic.implies(value, logic.not(logic.is_empty(list)))],
         ListFunction::Characters => vec![logic.equal(logic.length(value), logic.length(list))],
-        ListFunction::Split => {
-            let count = logic.length(value);
-            let splits = logic.and([logic.not(logic.is_empty(args[1])), logic.test(Op::TextContains, args)]);
-            vec![
-                logic.between(logic.integer(1), count, logic.offset(logic.length(list), 1)),
-                logic.equal(splits, logic.less(logic.integer(1), count)),
-            ]
-        }
+        ListFunction::Split => text::of_split(logic, list, args[1], value),
         ListFunction::Join => match as_call(logic, list) {
             Some((_, Callee::List(ListFunction::Split, _), inner)) => {
                 vec![logic.implies(logic.equal(inner[1], args[1]), logic.equal(value, inner[0]))]
@@ -129,12 +125,8 @@ pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> 
         (Callee::List(ListFunction::Join, _), Some(is_piece), _) => {
             return vec![logic.implies(is_piece, logic.test(Op::TextContains, &[call.value, item]))];
         }
-        (Callee::List(ListFunction::Characters, _), _, Some(is_character)) => {
-            let is_single = logic.equal(logic.length(item), logic.integer(1));
-            return vec![
-                logic
-                    .equal(is_character, logic.and([is_single, logic.test(Op::TextContains, &[list, item])])),
-            ];
+        (Callee::List(ListFunction::Characters, _), _, Some(_)) => {
+            return vec![text::of_character(logic, list, item)];
         }
         (Callee::List(ListFunction::Split, _), _, Some(is_piece)) => {
             let is_whole = logic

@@ -12,6 +12,7 @@ mod measure;
 mod membership;
 mod observation;
 mod primitive;
+pub mod text;
 mod translate;
 
 use std::cell::RefCell;

@@ -1,6 +1,7 @@
 //! Operators and built-in forms: their values, and when they fail.
 
 use super::Encoded;
+use crate::core::print::DIGIT_BITS;
 use crate::core::{Arithmetic, Comparison, MAX_SAFE_INTEGER, NumberKind, Prim, Shift, Type, WordType};
 use crate::prove::logic::{Ctor, ListFunction, Logic, Op, Outcome, Sort, Term};
 use crate::verdict::Obstacle;
@@ -132,6 +133,9 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
         Prim::Sha256 => direct(Op::Uninterpreted(op)),
         Prim::Floor => direct(Op::Floor),
         Prim::ToWord(target) => to_word(logic, target, first),
+        Prim::FromDigits if sort == Sort::Integer => {
+            from_digits(logic, first).unwrap_or_else(|| uninterpreted(logic, op, args, sort))
+        }
         Prim::FromDigits => uninterpreted(logic, op, args, sort),
     })
 }
@@ -141,6 +145,21 @@ fn uninterpreted(logic: &Logic, op: Prim, args: &[Term], sort: Sort) -> Outcome 
         value: logic.op(Op::Uninterpreted(op), args, sort),
         returns: logic.test(Op::UninterpretedReturns(op), args),
     }
+}
+
+/// `None` unless the digits are written out one by one.
+fn from_digits(logic: &Logic, mut list: Term) -> Option<Outcome> {
+    let mut digits = Vec::new();
+    while let (Ctor::Cons, fields) = logic.as_construction(list)? {
+        digits.push(fields[0]);
+        list = fields[1];
+    }
+    let value = digits.iter().rfold(logic.integer(0), |higher, digit| {
+        let shifted = logic.arithmetic(Arithmetic::Multiply, higher, logic.integer(1_u64 << DIGIT_BITS));
+        logic.arithmetic(Arithmetic::Add, shifted, index(logic, *digit).value)
+    });
+    let fit = digits.iter().map(|digit| logic.test(Op::FitsKind(NumberKind::Nat), &[*digit]));
+    Some(Outcome { value, returns: logic.and(fit) })
 }
 
 fn number_of(logic: &Logic, integer: Term) -> Term {

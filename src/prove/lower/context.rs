@@ -56,6 +56,15 @@ impl Context {
         self.truths.get(&term).copied()
     }
 
+    /// If `node` is `x − x mod m`, which cuts a number down to a multiple of an integer, then `m`.
+    pub fn whole_step(&self, logic: &Logic, node: &Node) -> Option<Term> {
+        let is_difference =
+            node.head == Head::Op(Op::Arithmetic(Arithmetic::Subtract)) && node.sort == Sort::Number;
+        let operands = logic
+            .operands(Op::Arithmetic(Arithmetic::Remainder), *node.args.get(1).filter(|_| is_difference)?)?;
+        (operands[0] == node.args[0] && !self.shape(operands[1]).may_be_fraction).then_some(operands[1])
+    }
+
     fn settle(&mut self, term: Term, truth: bool) {
         if self.truth(term).is_none() {
             self.truths.insert(term, truth);
@@ -107,7 +116,13 @@ impl Context {
                 Some(truth) => arg(if truth { 1 } else { 2 }),
                 None => arg(1).either(arg(2)),
             },
-            (Head::Op(Op::Arithmetic(op)), Sort::Number) => arg(0).arithmetic(*op, arg(1)),
+            (Head::Op(Op::Arithmetic(op)), Sort::Number) => {
+                let shape = arg(0).arithmetic(*op, arg(1));
+                Shape {
+                    may_be_fraction: shape.may_be_fraction && self.whole_step(logic, node).is_none(),
+                    ..shape
+                }
+            }
             // Division by zero gives any integer.
             (Head::Op(Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder)), _)
                 if arg(1).range.contains(0.0) =>

@@ -4,6 +4,7 @@ use dashu_int::IBig;
 
 use crate::core::print::number_text;
 use crate::core::{Arithmetic, NumberKind, Prim};
+use crate::prove::encode::text;
 use crate::prove::logic::{Callee, Constant, Head, ListFunction, Logic, Op, Sort, Term};
 
 /// Of each kind of term that facts are made for, so that pairs of them stay few.
@@ -43,6 +44,10 @@ pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
         *head == Head::Op(Op::Slice) && logic.operands(Op::Concat, args[0]).is_some()
     };
     facts.extend(forms.those(cuts_join).into_iter().flat_map(|slice| forms.of_slice(slice)));
+    let equates_joins = |head: &Head, args: &[Term]| {
+        *head == Head::Op(Op::Equal) && args.iter().all(|arg| logic.operands(Op::Concat, *arg).is_some())
+    };
+    facts.extend(forms.those(equates_joins).into_iter().filter_map(|equation| forms.of_keys(equation)));
     facts
 }
 
@@ -62,9 +67,7 @@ impl Forms<'_, '_> {
 
     fn texts(&self) -> Vec<std::rc::Rc<str>> {
         let constants = self.those(|head, _| matches!(head, Head::Constant(Constant::Text(_))));
-        let text =
-            |term| if let Constant::Text(text) = self.logic.as_constant(term)? { Some(text) } else { None };
-        constants.into_iter().filter_map(text).collect()
+        constants.into_iter().filter_map(|term| text::as_text(self.logic, term)).collect()
     }
 
     /// The characters that the formula names, each with the test that `text` has it.
@@ -260,6 +263,16 @@ impl Forms<'_, '_> {
             facts.push(logic.implies(logic.and(inside), logic.at_most(earlier, later)));
         }
         facts
+    }
+
+    /// Equal texts are equal before and after the first separator in them.
+    fn of_keys(&self, equation: Term) -> Option<Term> {
+        let (logic, sides) = (self.logic, &self.logic.node(equation).args);
+        let separator =
+            text::parts(logic, sides[0]).into_iter().skip(1).find_map(|part| text::as_text(logic, part))?;
+        let (a, b) = (text::cut(logic, sides[0], &separator)?, text::cut(logic, sides[1], &separator)?);
+        let halves = logic.and([logic.equal(a.before, b.before), logic.equal(a.after, b.after)]);
+        Some(logic.implies(logic.and([equation, a.is_first, b.is_first]), halves))
     }
 
     /// A slice of two joined texts that is just one of them.

@@ -316,6 +316,14 @@ impl NumberLayer for Integers<'_> {
                 smt.and([smt.equal(result.floor, floor), smt.less(zero, result.rank)]),
             ));
         }
+        if op == Arithmetic::Remainder && a.shape.may_be_fraction {
+            // A whole divisor leaves the fraction as it is.
+            let is_fraction = |number: &Number| smt.less(zero, number.rank);
+            let applies = smt.and([self.is_whole(b), nonzero, is_fraction(a), smt.at_most(zero, a.floor)]);
+            self.facts.push(
+                smt.implies(applies, smt.and([smt.equal(result.floor, integer), is_fraction(&result)])),
+            );
+        }
         if matches!(op, Arithmetic::Add | Arithmetic::Subtract) && shape.may_be_fraction && !shape.may_be_nan
         {
             self.bound_sum(op, a, b, &result);

@@ -2,6 +2,7 @@
 
 use flang_solver::{Sort, Term};
 
+use super::range::Range;
 use super::shape::Shape;
 use crate::core::{Arithmetic, NumberKind};
 
@@ -35,6 +36,28 @@ pub trait NumberLayer {
 
     /// Everything that is true of the numbers made so far.
     fn into_facts(self) -> Vec<Term>;
+
+    /// `number − number mod step`, for a step with no fraction. The fraction of `number` cancels exactly.
+    fn multiple_toward_zero(
+        &mut self,
+        number: &Self::Number,
+        shape: Shape,
+        step: &Self::Number,
+    ) -> Self::Number {
+        let mut whole = self.floor(number);
+        if shape.range.low < 0.0 {
+            let zero = self.constant(0.0);
+            let magnitude = self.arithmetic(Arithmetic::Subtract, &zero, number);
+            let magnitude = self.floor(&magnitude);
+            let ceiling = self.arithmetic(Arithmetic::Subtract, &zero, &magnitude);
+            let is_negative = self.less(number, &zero);
+            whole = self.choose(is_negative, &ceiling, &whole);
+        }
+        let range = Range { low: shape.range.low.trunc(), high: shape.range.high.trunc() };
+        let whole = self.narrow(whole, Shape { range, may_be_fraction: false, ..shape });
+        let rest = self.arithmetic(Arithmetic::Remainder, &whole, step);
+        self.arithmetic(Arithmetic::Subtract, &whole, &rest)
+    }
 
     /// The conditions for being of `kind`.
     fn fits(&mut self, number: &Self::Number, kind: NumberKind) -> Vec<Term> {

@@ -389,7 +389,16 @@ impl NumberLayer for Reals<'_> {
     }
 
     fn at_most(&mut self, a: &Number, b: &Number) -> Term {
-        self.ordered(a, b, self.smt.at_most(a.value, b.value))
+        let smt = self.smt;
+        // Z3 would look for the case of equal integers by branching on one value after another.
+        if [a, b].iter().all(|it| smt.as_integer(it.value).is_some() && smt.as_numeral(it.value).is_none()) {
+            self.assume(smt.or([
+                smt.less(a.value, b.value),
+                smt.equal(a.value, b.value),
+                smt.less(b.value, a.value),
+            ]));
+        }
+        self.ordered(a, b, smt.at_most(a.value, b.value))
     }
 
     fn is_whole(&mut self, number: &Number) -> Term {

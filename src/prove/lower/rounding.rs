@@ -141,7 +141,8 @@ impl<'t> Rounding<'t> {
         if self.rounded.iter().any(|(known, _)| *known == exact) {
             return result;
         }
-        let mut error = smt.multiply(smt.real(power_of_two(-53)), smt.abs(exact));
+        let magnitude = if range.low > 0.0 { exact } else { smt.abs(exact) };
+        let mut error = smt.multiply(smt.real(power_of_two(-53)), magnitude);
         if may_underflow {
             error = smt.add(error, smt.real(power_of_two(-1075)));
         }

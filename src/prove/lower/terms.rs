@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::layer::NumberLayer;
 use super::range::Range;
+use super::shape::Shape;
 use super::sorts::Sorts;
 use super::word_integers::{self, WordIntegers};
 use super::words::Words;
@@ -163,6 +164,12 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
         let args: Vec<_> = node.args.iter().map(|arg| &self.done[arg]).collect();
         let is_safe = self.range(node).is_safe();
         let numbers = &mut self.numbers;
+        if let Some(step) = self.context.whole_step(self.logic, node)
+            && let (Number(number), Number(step)) = (args[0], &self.done[&step])
+            && let shape @ Shape { may_be_fraction: true, .. } = self.context.shape(node.args[0])
+        {
+            return Some(Number(numbers.multiple_toward_zero(number, shape, step)));
+        }
         Some(match (&node.head, args.as_slice()) {
             (Head::Constant(Constant::Number(bits)), _) => Number(numbers.constant(f64::from_bits(*bits))),
             (Head::Variable { kind, .. }, _) if node.sort == Sort::Number => Number(numbers.variable(*kind)),

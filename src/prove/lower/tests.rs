@@ -143,6 +143,74 @@ fn the_reals_allow_arithmetic_on_halves_and_neighbours() {
 }
 
 #[test]
+fn cutting_a_number_to_a_multiple_gives_what_the_evaluator_does() {
+    use Arithmetic::{Remainder, Subtract};
+    with_logic(|logic| {
+        for (step, is_hidden) in
+            [(1.0, true), (-3.0, true), (5.0, false), (0.0, false), (f64::INFINITY, true)]
+        {
+            for a in EDGES.into_iter().chain([17.25, -17.25]) {
+                let mut formula = Vec::new();
+                let x = pinned(logic, logic.number(a), is_hidden, &mut formula);
+                let cut = logic.arithmetic(Subtract, x, logic.arithmetic(Remainder, x, logic.number(step)));
+                let value = logic.number(evaluate(Subtract, a, evaluate(Remainder, a, step)));
+                formula.extend(conceal(logic, logic.equal(cut, value), true));
+                for layer in [Layer::Integers, Layer::Reals] {
+                    assert_ne!(is_possible(logic, layer, &formula), Some(false), "{layer:?} {a} {step}");
+                }
+            }
+        }
+    });
+}
+
+/// Small programs on random operands, under true bounds that the layers build on.
+#[test]
+fn no_layer_rules_out_a_chain_of_operations_under_true_bounds() {
+    let more = [2.0, 0.5, 1.5, 100.0, 12.0, 7.0, 99.99, 0.07, 1e9, 1e15 + 0.5, 4_503_599_627_370_497.0, 1e300];
+    let pool = [&EDGES[..], &more, &more[..6]].concat();
+    let mut state = 7_u64;
+    let mut below = |count: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % count
+    };
+    with_logic(|logic| {
+        for round in 0..150 {
+            let (mut formula, mut known) = (Vec::new(), Vec::<(Term, f64)>::new());
+            for step in 0..8 {
+                let fresh = pool[below(pool.len())];
+                let (term, value) = match (step, below(7)) {
+                    (0, _) => (logic.number(fresh), fresh),
+                    (1 | 2, _) => (logic.number_variable(NumberKind::Any), fresh),
+                    (_, choice) => {
+                        let (a, b) = (known[below(step)], known[below(step)]);
+                        match OPERATORS.get(choice) {
+                            Some(op) => (logic.arithmetic(*op, a.0, b.0), evaluate(*op, a.1, b.1)),
+                            None if choice == 5 => (logic.op(Op::Floor, &[a.0], Sort::Number), a.1.floor()),
+                            None if a.1 < b.1 => (logic.ite(logic.less(a.0, b.0), a.0, b.0), a.1),
+                            None => (logic.ite(logic.less(a.0, b.0), a.0, b.0), b.1),
+                        }
+                    }
+                };
+                known.push((term, value));
+                formula.extend(conceal(logic, logic.equal(term, logic.number(value)), true));
+                let kind = [NumberKind::Nat, NumberKind::Integer, NumberKind::Weight][below(3)];
+                let (bound, other) = (pool[below(pool.len())], known[below(known.len())]);
+                let tests = [
+                    (logic.test(Op::FitsKind(kind), &[term]), kind.admits(value)),
+                    (logic.less(term, logic.number(bound)), value < bound),
+                    (logic.at_most(other.0, term), other.1 <= value),
+                ];
+                let stated = tests.into_iter().filter(|_| below(3) < if step < 3 { 2 } else { 1 });
+                formula.extend(stated.map(|(test, truth)| if truth { test } else { logic.not(test) }));
+            }
+            for layer in [Layer::Integers, Layer::Reals] {
+                assert_ne!(is_possible(logic, layer, &formula), Some(false), "{layer:?} in round {round}: {known:?}");
+            }
+        }
+    });
+}
+
+#[test]
 fn words_as_integers_compute_what_the_evaluator_does() {
     with_logic(|logic| {
         for word in
