@@ -166,7 +166,8 @@ fn cutting_a_number_to_a_multiple_gives_what_the_evaluator_does() {
 /// Small programs on random operands, under true bounds that the layers build on.
 #[test]
 fn no_layer_rules_out_a_chain_of_operations_under_true_bounds() {
-    let more = [2.0, 0.5, 1.5, 100.0, 12.0, 7.0, 99.99, 0.07, 1e9, 1e15 + 0.5, 4_503_599_627_370_497.0, 1e300];
+    let more =
+        [2.0, 0.5, 1.5, 100.0, 12.0, 7.0, 99.99, 0.07, 1e9, 1e15 + 0.5, 4_503_599_627_370_497.0, 1e300];
     let pool = [&EDGES[..], &more, &more[..6]].concat();
     let mut state = 7_u64;
     let mut below = |count: usize| {
@@ -204,7 +205,11 @@ fn no_layer_rules_out_a_chain_of_operations_under_true_bounds() {
                 formula.extend(stated.map(|(test, truth)| if truth { test } else { logic.not(test) }));
             }
             for layer in [Layer::Integers, Layer::Reals] {
-                assert_ne!(is_possible(logic, layer, &formula), Some(false), "{layer:?} in round {round}: {known:?}");
+                assert_ne!(
+                    is_possible(logic, layer, &formula),
+                    Some(false),
+                    "{layer:?} in round {round}: {known:?}"
+                );
             }
         }
     });
