@@ -69,9 +69,7 @@ impl Solver for Worker {
         if interrupted() {
             return Answer::Unknown(GaveUp::Interrupted);
         }
-        let t0 = Instant::now(); // TRACE
         let reply = self.ask(query, interrupted).unwrap_or_else(|reason| Reply::gave_up(query, reason));
-        if let Ok(dir) = std::env::var("FLANG_TRACE") { static N: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0); let n = N.fetch_add(1, std::sync::atomic::Ordering::SeqCst); let _ = std::fs::write(format!("{dir}/{n}.smt2"), query.script()); let l = if query.script().contains("Float") || query.script().contains("fp.") {"F"} else if query.script().contains(" Real") {"R"} else {"I"}; eprintln!("Q{n} {l} {}ms spent={} of {} size={} {}", t0.elapsed().as_millis(), reply.spent, query.budget, query.script().len(), format!("{:?}", reply.answer).chars().take(5).collect::<String>()); } // TRACE
         self.spent += reply.spent;
         reply.answer
     }
