@@ -11,6 +11,8 @@ use crate::termination::Termination;
 /// Polymorphic recursion makes types without end. Those past this many get no values.
 const MOST_KINDS: usize = 300;
 const MOST_TYPE_NODES: usize = 60;
+/// Records of records can make even the smallest value of a type astronomical.
+const MOST_LEAST_SIZE: usize = 5000;
 
 pub type KindId = usize;
 
@@ -141,6 +143,7 @@ impl Grammar {
                     finite.filter(|(_, form)| form.parts.iter().all(|part| self[*part].least.is_some()));
                 let least =
                     finite.map(|(at, form)| (at, self.least_size_of(form))).min_by_key(|(_, size)| *size);
+                let least = least.filter(|(_, size)| *size <= MOST_LEAST_SIZE);
                 has_changed |= std::mem::replace(&mut self.kinds[id].least, least) != least;
             }
         }

@@ -281,3 +281,14 @@ fn every_helper_is_printed_as_a_function_that_checks() {
         assert_eq!(crate::testing::program(&sources.join("\n\n")).functions.len(), sources.len());
     }
 }
+
+#[test]
+fn a_type_whose_smallest_value_is_astronomical_has_no_grammar() {
+    let level = |at: usize| format!("object «R{at}»\n  a: «R{0}»\n  b: «R{0}»\n", at + 1);
+    let types: String = (0..40).map(level).collect();
+    let program = crate::testing::program(&format!(
+        "{types}object «R40»\n  a: nat\nproposition «p»\n  for all r: «R0»\n  claim true\n"
+    ));
+    let owner = Owner::Statement(crate::core::StatementId(0));
+    assert!(Grammar::new(&program, &crate::termination::analyse(&program), owner).is_none());
+}
