@@ -107,3 +107,13 @@ fn nothing_is_offered_that_leaves_no_input_or_is_only_tested() {
     let rare = "module «Rare»\n\nproposition «p»\n  for all n: big integer\n  claim (n plus 1) is greater than 0 and also ((n times n) times 3) is not equal to 1656750000\n";
     assert!(repairs(rare).iter().all(|repair| !repair.ends_with("`such that n is at least 0`")));
 }
+
+#[test]
+fn the_service_passes_repairs_on() {
+    let arguments = serde_json::json!({ "source": CHANGE, "claim": "change is not negative" });
+    let params = serde_json::json!({ "name": "flang_prove", "arguments": arguments });
+    let request = serde_json::json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
+    let reply = common::flang_fed(Project::new(&[]).path(), &["--mcp-mode"], format!("{request}\n")).json();
+    let text = reply["result"]["content"][0]["text"].as_str().unwrap();
+    assert!(text.contains("it is proved if you promise only `price is at most paid implies …`"), "{text}");
+}
