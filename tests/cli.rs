@@ -76,6 +76,30 @@ fn an_open_claim_says_why_and_a_fault_is_a_warning() {
 }
 
 #[test]
+fn the_report_says_what_the_solver_showed_about_termination() {
+    let function = |name: &str, measure: &str, step: &str| {
+        format!(
+            "\ntotal function «{name}»\n  accepts n: big integer\n  returns big integer\n{measure}  if n is at least 9 then n else «{name}» of (n plus {step})\n"
+        )
+    };
+    let declared = "  decreases 9 minus n\n";
+    let functions =
+        [function("Found", "", "1"), function("Sure", declared, "1"), function("Overshoots", declared, "2")];
+    let project = Project::new(&[("count.flang", &format!("module «Count»\n{}", functions.concat()))]);
+    let report = project.flang(&["check", "count.flang", "--proof", "--json"]).json();
+    let endings =
+        ["falls around each cycle of calls", "cannot fail", "a run-time guard checks that (1 site)"];
+    for ((at, ending), guards) in endings.into_iter().enumerate().zip([0, 1, 1]) {
+        let function = &report["functions"][at];
+        assert!(function["says"].as_str().unwrap().ends_with(ending), "{function}");
+        assert!(function["carrier"] == "measure" && function["guardSites"] == guards, "{function}");
+    }
+    assert!(project.flang(&["check", "count.flang", "--fast"]).stderr.contains("FLANG_NOT_TOTAL"));
+    let run = project.flang(&["run", "count.flang", "--function", "Found", "--args", r#"{"n": 3}"#]);
+    assert_eq!(run.stdout.trim(), "9", "{run}");
+}
+
+#[test]
 fn the_json_report_keeps_its_keys() {
     assert_snapshot!(
         project().flang(&["check", "refund.flang", "--proof", "--json", "--pretty", "--lang", "en"]).stdout

@@ -56,6 +56,7 @@ const DOUBLES: &[&str] = &[
     "($0 minus ($0 modulo 1)) equals (integer part $0)",
     "(($0 minus ($0 modulo $3)) modulo $3) is at most 0",
     "((integer part ($0 divided by $3)) times $3) is at most $0",
+    "(($0 minus ($0 modulo $3)) divided by $3) equals (integer part ($0 divided by $3))",
     "(($0 times 1.5) minus ($0 divided by 2)) equals $0",
     "(($0 times -4) divided by -4) equals $0",
     "($0 minus $1) equals (0 minus ($1 minus $0))",

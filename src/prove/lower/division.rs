@@ -29,6 +29,24 @@ pub fn remainder(smt: &Terms, dividend: Term, range: Range, divisor: Term) -> Te
     }
 }
 
+/// If `dividend` is `x − x mod divisor`, its quotient, which is that of `x` and leaves no remainder.
+pub fn exact_quotient(smt: &Terms, dividend: Term, divisor: Term) -> Option<Term> {
+    let operands =
+        |wanted, term| smt.as_application(term).filter(|(op, _)| *op == wanted).map(|(_, args)| args);
+    let terms = operands(Op::Add, dividend)?;
+    [(terms[0], terms[1]), (terms[1], terms[0])].into_iter().find_map(|(x, negated)| {
+        let rest = operands(Op::Negate, negated)?[0];
+        let is_euclidean =
+            |term| operands(Op::EuclideanModulo, term).is_some_and(|args| args == [x, divisor]);
+        if is_euclidean(rest) {
+            return Some(smt.apply(Op::EuclideanDivide, &[x, divisor]));
+        }
+        let is_truncated =
+            is_euclidean(operands(Op::Ite, rest)?[2]) && rest == smt.truncated_remainder(x, divisor);
+        is_truncated.then(|| smt.truncated_quotient(x, divisor))
+    })
+}
+
 /// What is true of the Euclidean remainders made so far.
 pub fn facts(smt: &Terms) -> Vec<Term> {
     let zero = smt.int(0);

@@ -144,7 +144,7 @@ fn the_reals_allow_arithmetic_on_halves_and_neighbours() {
 
 #[test]
 fn cutting_a_number_to_a_multiple_gives_what_the_evaluator_does() {
-    use Arithmetic::{Remainder, Subtract};
+    use Arithmetic::{Divide, Remainder, Subtract};
     with_logic(|logic| {
         for (step, is_hidden) in
             [(1.0, true), (-3.0, true), (5.0, false), (0.0, false), (f64::INFINITY, true)]
@@ -155,6 +155,15 @@ fn cutting_a_number_to_a_multiple_gives_what_the_evaluator_does() {
                 let cut = logic.arithmetic(Subtract, x, logic.arithmetic(Remainder, x, logic.number(step)));
                 let value = logic.number(evaluate(Subtract, a, evaluate(Remainder, a, step)));
                 formula.extend(conceal(logic, logic.equal(cut, value), true));
+                formula.extend(
+                    NumberKind::Integer
+                        .admits(a)
+                        .then(|| logic.test(Op::FitsKind(NumberKind::Integer), &[x])),
+                );
+                let quotient = evaluate(Divide, evaluate(Subtract, a, evaluate(Remainder, a, step)), step);
+                let agrees =
+                    logic.equal(logic.arithmetic(Divide, cut, logic.number(step)), logic.number(quotient));
+                formula.extend(conceal(logic, agrees, true));
                 for layer in [Layer::Integers, Layer::Reals] {
                     assert_ne!(is_possible(logic, layer, &formula), Some(false), "{layer:?} {a} {step}");
                 }

@@ -1,6 +1,8 @@
 //! Numbers as integers. Arithmetic is exact on whole operands while it stays within ±2^53, and
 //! elsewhere known only by its signs and its order, so the solver meets no reals and no error bounds.
 
+mod inexact;
+
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use flang_solver::{Datum, Sort, Symbol, Term, Terms};
@@ -36,6 +38,7 @@ pub struct Integers<'t> {
     stored_sort: Sort,
     /// What each operation gives where it is not exact.
     inexact: FxHashMap<Arithmetic, Symbol>,
+    unknown_product: Symbol,
     /// Each with whether it is surely exact.
     operations: Vec<(Operation<Number>, bool)>,
 }
@@ -51,7 +54,15 @@ impl<'t> Integers<'t> {
     pub fn new(smt: &'t Terms) -> Self {
         let stored_sort = smt.declare_sort();
         smt.define_datatype(stored_sort, vec![vec![Sort::Bool, Sort::Bool, Sort::Int, Sort::Int]]);
-        Self { smt, facts: Vec::new(), stored_sort, inexact: FxHashMap::default(), operations: Vec::new() }
+        let unknown_product = smt.declare(vec![Sort::Int; 2], Sort::Int);
+        Self {
+            smt,
+            unknown_product,
+            facts: Vec::new(),
+            stored_sort,
+            inexact: FxHashMap::default(),
+            operations: Vec::new(),
+        }
     }
 
     fn power_of_two(&self, exponent: usize) -> Term {
@@ -77,6 +88,15 @@ impl<'t> Integers<'t> {
         self.smt.not(self.smt.equal(a.negative, b.negative))
     }
 
+    /// Non-linear terms slow the whole query down, and where neither factor is known to be whole, as with
+    /// the fields of some item of a list, the order of products is nearly always enough.
+    fn product(&self, a: &Number, b: &Number) -> Term {
+        match a.shape.is_whole() || b.shape.is_whole() {
+            true => self.smt.multiply(a.floor, b.floor),
+            false => self.smt.call(self.unknown_product, vec![a.floor.min(b.floor), a.floor.max(b.floor)]),
+        }
+    }
+
     /// Also true of NaN.
     fn is_zero(&self, number: &Number) -> Term {
         let (smt, zero) = (self.smt, self.smt.int(0));
@@ -93,61 +113,6 @@ impl<'t> Integers<'t> {
                 smt.at_most(number.floor, smt.negate(infinity)),
             ]),
         ])
-    }
-
-    /// A result of which we say only when it is NaN, its sign, and that integers give integers.
-    fn rounded(&mut self, op: Arithmetic, a: &Number, b: &Number) -> Number {
-        let (smt, sort, zero) = (self.smt, self.stored_sort, self.smt.int(0));
-        let symbol = *self.inexact.entry(op).or_insert_with(|| smt.declare(vec![sort; 2], sort));
-        let operands = vec![self.store(a), self.store(b)];
-        let result = self.load(smt.call(symbol, operands));
-
-        let [a_zero, b_zero, is_zero] = [a, b, &result].map(|number| self.is_zero(number));
-        let [a_infinite, b_infinite] = [a, b].map(|number| self.is_infinite(number));
-        let (both_infinite, signs_differ) = (smt.and([a_infinite, b_infinite]), self.signs_differ(a, b));
-        let zero_is_negative = |is: Term| smt.implies(is_zero, smt.equal(result.negative, is));
-        let (undefined, sign) = match op {
-            Arithmetic::Add => {
-                (smt.and([both_infinite, signs_differ]), zero_is_negative(smt.and([a.negative, b.negative])))
-            }
-            Arithmetic::Subtract => (
-                smt.and([both_infinite, smt.not(signs_differ)]),
-                zero_is_negative(smt.and([a.negative, signs_differ])),
-            ),
-            Arithmetic::Multiply => (
-                smt.or([smt.and([a_infinite, b_zero]), smt.and([a_zero, b_infinite])]),
-                smt.and([
-                    smt.equal(result.negative, signs_differ),
-                    smt.implies(smt.or([a_zero, b_zero]), is_zero),
-                ]),
-            ),
-            Arithmetic::Divide => (
-                smt.or([both_infinite, smt.and([a_zero, b_zero])]),
-                smt.and([smt.equal(result.negative, signs_differ), smt.implies(a_zero, is_zero)]),
-            ),
-            Arithmetic::Remainder => (smt.or([a_infinite, b_zero]), smt.equal(result.negative, a.negative)),
-        };
-        self.facts.push(smt.equal(result.nan, smt.or([a.nan, b.nan, undefined])));
-        self.facts.push(smt.or([result.nan, sign]));
-        if op != Arithmetic::Divide {
-            let [a, b, result] = [a, b, &result].map(|number| smt.equal(number.rank, zero));
-            self.facts.push(smt.implies(smt.and([a, b]), result));
-        }
-        result
-    }
-
-    /// Rounding does not carry a sum past a small integer.
-    fn bound_sum(&mut self, op: Arithmetic, a: &Number, b: &Number, result: &Number) {
-        let (smt, edge) = (self.smt, self.power_of_two(53));
-        let ceiling =
-            |it: &Number| smt.ite(smt.equal(it.rank, smt.int(0)), it.floor, smt.add(it.floor, smt.int(1)));
-        let (low, high) = match op {
-            Arithmetic::Add => (smt.add(a.floor, b.floor), smt.add(ceiling(a), ceiling(b))),
-            _ => (smt.subtract(a.floor, ceiling(b)), smt.subtract(ceiling(a), b.floor)),
-        };
-        let is_small = |integer| smt.between(smt.negate(edge), integer, edge);
-        self.facts.push(smt.implies(is_small(low), smt.at_most(low, result.floor)));
-        self.facts.push(smt.implies(is_small(high), smt.at_most(ceiling(result), high)));
     }
 
     /// States what makes these parts a number.
@@ -276,12 +241,15 @@ impl NumberLayer for Integers<'_> {
             Arithmetic::Subtract => {
                 (smt.subtract(a.floor, b.floor), smt.and([a.negative, signs_differ]), always)
             }
-            Arithmetic::Multiply => (smt.multiply(a.floor, b.floor), signs_differ, always),
-            Arithmetic::Divide => (
-                division::quotient(smt, a.floor, a.shape.range, b.floor),
-                signs_differ,
-                smt.and([nonzero, smt.equal(rest(), zero)]),
-            ),
+            Arithmetic::Multiply => (self.product(a, b), signs_differ, always),
+            Arithmetic::Divide => match division::exact_quotient(smt, a.floor, b.floor) {
+                Some(quotient) => (quotient, signs_differ, nonzero),
+                None => (
+                    division::quotient(smt, a.floor, a.shape.range, b.floor),
+                    signs_differ,
+                    smt.and([nonzero, smt.equal(rest(), zero)]),
+                ),
+            },
             Arithmetic::Remainder => (rest(), a.negative, nonzero),
         };
         let are_whole = smt.and([self.is_whole(a), self.is_whole(b)]);
