@@ -9,7 +9,7 @@ use crate::check::{self, Checked, Linked, ModuleSource};
 use crate::core::{ClaimId, Example, FunctionId, Program};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
-use crate::prove::{self, Extent, Subject};
+use crate::prove::{self, Bench, Crew, Extent, Subject};
 use crate::termination::{self, Termination};
 use crate::verdict::Verdicts;
 
@@ -76,11 +76,12 @@ impl<'m> Typed<'m> {
         Compiled::new(self.program, self.termination)
     }
 
-    pub fn prove(self, extent: &Extent, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Verdicts {
+    pub fn prove(self, extent: &Extent, effort: f64, crew: &mut dyn Crew) -> Verdicts {
         let subject =
             Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
-        let mut verdicts = prove::verify(subject, extent, solver, interrupted);
+        let (mut verdicts, _) = prove::verify(subject, extent, effort, crew);
         if *extent != Extent::CallSites {
+            let Bench { solver, interrupted } = crew.bench();
             prove::add_repairs(self.linked, subject, &mut verdicts, solver, interrupted);
         }
         verdicts

@@ -12,15 +12,21 @@ use crate::facts::Question;
 use crate::files::{Confined, Sandbox};
 use crate::report::{Findings, Style, mismatch_diagnostic, render_diagnostic};
 use crate::syntax::{flang, tree};
-use crate::verdict::{Standing, Verdicts};
+use crate::verdict::{Induction, Standing, Verdicts};
 
 const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 20 };
+
+/// Enough for an induction with a lemma or two.
+const CAMPAIGN_EFFORT: f64 = 0.04;
 
 /// What became of the claims of one program.
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub proved_by_solver: usize,
     pub proved_without_solver: usize,
+    /// Of those proved, how many by an induction that the longer search found, and with lemmas of its own.
+    pub proved_by_search: usize,
+    pub proved_with_lemmas: usize,
     pub violated: usize,
     pub open: usize,
     /// How many inputs the encoding was compared with the evaluator on.
@@ -61,7 +67,7 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
     let problems = describe(&module.diagnostics(), &module.linked.sources);
     let target = problems
         .is_empty()
-        .then(|| Target::new(module, &|_, _| true, solver, &|| false))
+        .then(|| Target::new(module, &|_, _| true, CAMPAIGN_EFFORT, solver, &|| false))
         .flatten()
         .ok_or(problems)?;
     let mut tally = Tally::default();
@@ -72,6 +78,9 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
             Standing::Violated(_) => &mut tally.violated,
             Standing::Conditional { .. } | Standing::Open(_) => &mut tally.open,
         } += 1;
+        let is_searched = matches!(&verdict.standing, Standing::Proved(proof) if matches!(proof.induction, Some(Induction::On(_))));
+        tally.proved_by_search += usize::from(is_searched);
+        tally.proved_with_lemmas += usize::from(!verdict.discovered().is_empty());
     }
     for owner in &target.owners {
         let report = target.fuzz(*owner, &[], Options { seed, cases, out_of_time: &|| false }, solver);

@@ -1,4 +1,4 @@
-//! Theorems. A theorem must name its goal correctly and be well typed; its reasoning is not judged.
+//! Theorems. A theorem must name its goal correctly and be well typed; its steps become hints.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use super::body::{Body, Mode};
 use super::data::TypeScope;
 use super::function::position_of;
 use super::ty::Ty;
-use crate::core::{ClaimId, ExprKind, Owner, Theorem, with_stack};
+use crate::core::{ClaimId, ExprId, ExprKind, Owner, Theorem, with_stack};
 use crate::diagnostic::FileId;
 use crate::diagnostic::problem::TypeProblem;
 use crate::syntax::tree::{self, Expr, Name, Param, Step};
@@ -102,21 +102,22 @@ impl<'a> Checker<'a> {
 
         // The same formula in the same scope gives the same nodes, however it is spelt or inflected.
         let promised =
-            self.in_proof(&inputs, |body| _ = body.claim(body.checker.written_claim(goal).1, None));
+            self.in_proof(&inputs, |body| _ = body.claim(body.checker.written_claim(goal).1, None)).shape();
         let goal_is_well_typed = self.diagnostics.drain(reported..).next().is_none();
-        let repeated = self.in_proof(&inputs, |body| _ = body.claim(&theorem.claim, None));
+        let repeated = self.in_proof(&inputs, |body| _ = body.claim(&theorem.claim, None)).shape();
         if goal_is_well_typed && self.diagnostics.len() == reported && promised != repeated {
             let promised = self.linked.sources.snippet(self.written_claim(goal).1.span).split_whitespace();
             let promised = promised.collect::<Vec<_>>().join(" ");
             self.report(TypeProblem::ClaimMismatch { name: name(), promised }, theorem.claim.span);
         }
-        self.in_proof(&inputs, |body| {
-            theorem.hypotheses.iter().for_each(|hypothesis| _ = body.claim(hypothesis, None));
-            body.steps(&theorem.proof, &inputs);
+        let (mut facts, mut measures) = (Vec::new(), Vec::new());
+        let body = self.in_proof(&inputs, |body| {
+            facts.extend(theorem.hypotheses.iter().map(|hypothesis| body.claim(hypothesis, None)));
+            facts.extend(body.steps(&theorem.proof, &inputs, Some(&mut measures)));
         });
-
+        let scope = body.commit();
         let steps = theorem.steps().filter(|step| matches!(step, Step::Inference { .. })).count();
-        self.program.theorems.push(Theorem { goal, steps });
+        self.program.theorems.push(Theorem { goal, steps, scope, facts, measures });
     }
 
     fn check_variable(&mut self, variable: &Param, inputs: &Inputs) {
@@ -147,8 +148,8 @@ impl<'a> Checker<'a> {
         ));
     }
 
-    /// Checks part of a proof in the scope of its goal. The nodes do not enter the program.
-    fn in_proof(&mut self, inputs: &Inputs<'a>, check: impl FnOnce(&mut Body<'_, 'a>)) -> Vec<ExprKind> {
+    /// Checks part of a proof in the scope of its goal.
+    fn in_proof(&mut self, inputs: &Inputs<'a>, check: impl FnOnce(&mut Body<'_, 'a>)) -> Body<'_, 'a> {
         let mut body = Body::new(self, inputs.type_params, inputs.params, &inputs.types);
         body.mode = Mode::BaseTypes;
         match &inputs.result {
@@ -158,31 +159,51 @@ impl<'a> Checker<'a> {
             }
             None => check(&mut body),
         }
-        body.finish().0.into_iter().map(|expr| expr.kind).collect()
+        body
     }
 }
 
 impl<'a> Body<'_, 'a> {
-    fn steps(&mut self, steps: &'a [Step], inputs: &Inputs) {
+    /// The nodes, which do not enter the program.
+    fn shape(mut self) -> Vec<ExprKind> {
+        self.finish().0.into_iter().map(|expr| expr.kind).collect()
+    }
+
+    /// What the steps say. Only the `measures` of outermost inductions are kept, since others may name
+    /// what a case binds.
+    fn steps(
+        &mut self,
+        steps: &'a [Step],
+        inputs: &Inputs,
+        mut measures: Option<&mut Vec<ExprId>>,
+    ) -> Vec<ExprId> {
+        let mut facts = Vec::new();
         for step in steps {
             let (variable, measure, cases) = match step {
                 Step::Inference { fact, .. } => {
-                    fact.iter().for_each(|fact| _ = self.claim(fact, None));
+                    facts.extend(fact.iter().map(|fact| self.claim(fact, None)));
                     continue;
                 }
                 Step::Induction { variable, measure, cases } => (variable, measure, cases),
             };
-            let subject = self.variable_type(variable).unwrap_or_else(|| {
+            let is_known = self.variable_type(variable).is_some();
+            if !is_known {
                 self.checker.report_unknown_variable(variable, inputs);
-                Ty::Error
-            });
-            measure.iter().for_each(|measure| _ = self.infer(measure));
+            }
+            let scrutinee = is_known.then(|| self.name(variable, None));
+            let subject = scrutinee.map_or(Ty::Error, |scrutinee| self.ty(scrutinee));
+            let measure = measure.as_ref().map(|measure| self.infer(measure));
+            measures.iter_mut().for_each(|measures| measures.extend(measure));
             for (pattern, steps) in cases {
-                self.scoped(|body| {
-                    body.pattern(pattern, &subject);
-                    with_stack(|| body.steps(steps, inputs));
+                let (pattern, inner) = self.scoped(|body| {
+                    (body.pattern(pattern, &subject), with_stack(|| body.steps(steps, inputs, None)))
                 });
+                if let Some((scrutinee, pattern)) = scrutinee.zip(pattern) {
+                    facts
+                        .extend(inner.into_iter().map(|fact| self.in_case(scrutinee, pattern.clone(), fact)));
+                }
             }
         }
+        facts
     }
 }

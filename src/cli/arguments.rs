@@ -102,9 +102,30 @@ pub struct Check {
     /// Exit 1 if a function can stop with an error, and 3 if that is not ruled out
     #[arg(long)]
     pub deny_faults: bool,
+    /// Prove only the claims of this name, and what they need
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "fast")]
+    pub claim: Option<String>,
+    /// The function whose postcondition it is, if the name repeats
+    #[arg(long, value_name = "FUNCTION", allow_hyphen_values = true, requires = "claim")]
+    pub of: Option<String>,
+    #[command(flatten)]
+    pub budget: Budget,
     /// The report is always printed in full; some scripts ask for that by this flag.
     #[arg(long = "explain", requires = "proof", hide = true)]
     _explain: bool,
+}
+
+#[derive(Args)]
+pub struct Budget {
+    /// Multiplies the budgets of the search; 0 leaves only the first pass [default: 1]
+    #[arg(long, value_name = "FACTOR", value_parser = effort)]
+    pub effort: Option<f64>,
+    /// Threads, each with a solver [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Stop proving after this long, and report the rest as unproved
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
 }
 
 #[derive(Args)]
@@ -252,6 +273,10 @@ fn language(text: &str) -> Result<Lang, &'static str> {
 
 fn unproven(text: &str) -> Result<Unproven, &'static str> {
     settings::parse_unproven(text).ok_or(settings::POLICIES)
+}
+
+fn effort(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|factor| (0.0..=1000.0).contains(factor)).ok_or("0 … 1000")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

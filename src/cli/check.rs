@@ -8,11 +8,11 @@ use super::{Context, Outcome, console, refuse};
 use crate::diagnostic::problem::CallProblem;
 use crate::files;
 use crate::prove::Extent;
-use crate::report::{Findings, Status};
+use crate::report::{Findings, Promise, Status, unquoted};
 
 /// Goes on after a file that fails, and exits as the worst one does.
 pub fn execute(command: &Check, context: &Context) -> Outcome {
-    let mut prover = Prover::new();
+    let mut prover = Prover::within(&command.budget);
     if (command.proof || command.deny_faults) && !prover.is_available() {
         return Err(CallProblem::NoSolver);
     }
@@ -29,15 +29,16 @@ fn check_file(path: &Path, command: &Check, context: &Context, prover: &mut Prov
     if !command.fast {
         prover.find_measures(&mut module);
     }
-    let findings = match command.fast {
+    let promise = command
+        .claim
+        .as_deref()
+        .map(|name| Promise::find(&module, unquoted(name), command.of.as_deref().map(unquoted).as_deref()));
+    let extent = promise.as_ref().map_or(Extent::Everything, Promise::extent);
+    let mut findings = match command.fast {
         true => Findings::unexamined(&module),
-        false => Findings::new(
-            &module,
-            prover.prove(&module, Extent::Everything),
-            context.limits,
-            command.deny_faults,
-        ),
+        false => Findings::new(&module, prover.prove(&module, extent), context.limits, command.deny_faults),
     };
+    promise.iter().for_each(|promise| findings.narrow_to(promise));
     let print_diagnostics = || console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
     if !command.proof {
         findings.opening_lines(lang).into_iter().for_each(console::out);

@@ -104,7 +104,7 @@ fn prepare(
             .unwrap_or_default();
         command.shard.is_none_or(|(index, count)| hash % count == index - 1)
     };
-    let target = Target::new(module, &is_ours, solver, interrupted);
+    let target = Target::new(module, &is_ours, crate::prove::USUAL_EFFORT, solver, interrupted);
     Prepared { lang, has_unjudged: target.is_some() && !rendered.is_empty(), target: target.ok_or(rendered) }
 }
 

@@ -2,68 +2,111 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use flang_solver::Solver;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::diagnostic::problem::CallProblem;
+use crate::prove::{self, Bench, Crew, Stage};
 
 const STACK_BYTES: usize = 16 << 20;
+const TICK: Duration = Duration::from_millis(250);
 
-pub struct Jobs(Vec<Box<dyn Solver + Send>>);
+pub struct Jobs {
+    solvers: Vec<Box<dyn Solver + Send>>,
+    is_late: Box<dyn Fn() -> bool + Sync>,
+    /// Drawn only on a terminal.
+    progress: Option<(Stage, ProgressBar)>,
+}
 
 impl Jobs {
     pub fn new(count: Option<usize>) -> Result<Self, CallProblem> {
         let count = count.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-        (0..count)
-            .map(|_| super::solver::worker())
-            .collect::<Option<_>>()
-            .map(Self)
-            .ok_or(CallProblem::NoSolver)
+        let solvers = (0..count).map(|_| super::solver::worker()).collect::<Option<_>>();
+        Ok(Self {
+            solvers: solvers.ok_or(CallProblem::NoSolver)?,
+            is_late: Box::new(|| false),
+            progress: None,
+        })
+    }
+
+    pub fn for_at_most(self, time: Option<Duration>) -> Self {
+        let deadline = time.map(|time| Instant::now() + time);
+        Self {
+            is_late: Box::new(move || deadline.is_some_and(|deadline| Instant::now() >= deadline)),
+            ..self
+        }
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.solvers.len()
     }
 
-    /// The results come in the order of `items`. Progress is drawn only on a terminal.
+    /// The results come in the order of `items`.
     pub fn map<T: Sync, R: Send>(
         &mut self,
         label: &'static str,
         items: &[T],
         work: impl Fn(&T, &mut dyn Solver) -> R + Sync,
     ) -> Vec<R> {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {elapsed}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let progress = ProgressBar::new(items.len() as u64).with_style(style).with_message(label);
-        progress.enable_steady_tick(std::time::Duration::from_millis(250));
-        let next = AtomicUsize::new(0);
+        let stage = Stage { label, total: Some(items.len()) };
+        let results = prove::share_out(self, stage, items, |item, bench| work(item, bench.solver));
+        self.clear_progress();
+        results
+    }
+
+    pub fn clear_progress(&mut self) {
+        self.progress.take().into_iter().for_each(|(_, bar)| bar.finish_and_clear());
+    }
+
+    fn progress_of(&mut self, stage: Stage, count: usize) -> ProgressBar {
+        if self.progress.as_ref().is_some_and(|(shown, _)| *shown != stage) {
+            self.clear_progress();
+        }
+        let (_, bar) = self.progress.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {elapsed}")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar =
+                ProgressBar::new(stage.total.unwrap_or(0) as u64).with_style(style).with_message(stage.label);
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(TICK);
+            }
+            (stage, bar)
+        });
+        bar.inc_length(if stage.total.is_none() { count as u64 } else { 0 });
+        bar.clone()
+    }
+}
+
+impl Crew for Jobs {
+    fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Bench) + Sync)) {
+        let (progress, next, interrupted) =
+            (self.progress_of(stage, count), AtomicUsize::new(0), &self.is_late);
         let drain = |solver: &mut dyn Solver| {
-            let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .take_while(|at| *at < items.len());
-            positions
-                .map(|at| (at, work(&items[at], solver)))
-                .inspect(|_| progress.inc(1))
-                .collect::<Vec<_>>()
+            while let number = next.fetch_add(1, Ordering::Relaxed)
+                && number < count
+            {
+                work(number, Bench { solver, interrupted });
+                progress.inc(1);
+            }
         };
-        let mut results = Vec::new();
         thread::scope(|scope| {
-            let mut solvers = self.0.iter_mut().take(items.len());
+            let mut solvers = self.solvers.iter_mut().take(count);
             let own = solvers.next();
             // If a thread cannot be started, the others do its share.
             let builder = || thread::Builder::new().stack_size(STACK_BYTES);
             let helpers: Vec<_> = solvers
                 .filter_map(|solver| builder().spawn_scoped(scope, || drain(solver.as_mut())).ok())
                 .collect();
-            results.extend(own.into_iter().flat_map(|solver| drain(solver.as_mut())));
-            results.extend(
-                helpers.into_iter().flat_map(|helper| {
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                }),
-            );
+            own.into_iter().for_each(|solver| drain(solver.as_mut()));
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            }
         });
-        progress.finish_and_clear();
-        results.sort_by_key(|(at, _)| *at);
-        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn bench(&mut self) -> Bench<'_> {
+        Bench { solver: self.solvers[0].as_mut(), interrupted: &self.is_late }
     }
 }

@@ -1,36 +1,49 @@
 //! The solver that commands use: Z3 in a second copy of this program.
 
-use flang_solver::Solver;
 pub use z3::{serve_if_asked, worker};
 
+use super::arguments::Budget;
+use super::jobs::Jobs;
 use crate::examine::Module;
-use crate::prove::Extent;
+use crate::prove::{Bench, Crew, Extent, USUAL_EFFORT};
 use crate::verdict::Verdicts;
 
-pub struct Prover(Option<Box<dyn Solver + Send>>);
+pub struct Prover {
+    jobs: Option<Jobs>,
+    effort: f64,
+}
 
 impl Prover {
     /// No process starts before the first query.
     pub fn new() -> Self {
-        Self(worker())
+        Self { jobs: Jobs::new(None).ok(), effort: USUAL_EFFORT }
+    }
+
+    /// The time limit runs from now.
+    pub fn within(budget: &Budget) -> Self {
+        let jobs = Jobs::new(budget.jobs.map(usize::from)).ok();
+        Self {
+            jobs: jobs.map(|jobs| jobs.for_at_most(budget.timeout)),
+            effort: budget.effort.unwrap_or(USUAL_EFFORT),
+        }
     }
 
     pub fn is_available(&self) -> bool {
-        self.0.is_some()
+        self.jobs.is_some()
     }
 
     pub fn find_measures(&mut self, module: &mut Module) {
-        if let Some(solver) = &mut self.0 {
-            module.find_measures(solver.as_mut(), &|| false);
+        if let Some(Bench { solver, interrupted }) = self.jobs.as_mut().map(Jobs::bench) {
+            module.find_measures(solver, interrupted);
         }
     }
 
     /// Nothing, for a module that did not type-check or in a build without Z3.
     pub fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts {
-        match (module.typed(), &mut self.0) {
-            (Some(typed), Some(solver)) => typed.prove(&extent, solver.as_mut(), &|| false),
-            _ => Verdicts::default(),
-        }
+        let Some((typed, jobs)) = module.typed().zip(self.jobs.as_mut()) else { return Verdicts::default() };
+        let verdicts = typed.prove(&extent, self.effort, jobs);
+        jobs.clear_progress();
+        verdicts
     }
 }
 

@@ -115,11 +115,16 @@ pub struct Statement {
     pub claim: Clause,
 }
 
-/// A proof script. The verdict on its goal never rests on it.
+/// A proof script. It suggests lemmas and measures, and nothing in it is ever assumed.
 #[derive(Clone, Debug)]
 pub struct Theorem {
     pub goal: ClaimId,
     pub steps: usize,
+    /// The goal's parameters, then its result if it has one, then the names that the script binds.
+    pub scope: Scope,
+    /// What the steps say. One inside a case is true of the values that the case does not match.
+    pub facts: Vec<ExprId>,
+    pub measures: Vec<ExprId>,
 }
 
 macro_rules! tables {

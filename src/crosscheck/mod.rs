@@ -18,7 +18,7 @@ use crate::diagnostic::problem::Discrepancy;
 use crate::diagnostic::{Bilingual, FileId, Sources};
 use crate::eval::{Checks, Compiled, Limits, Machine};
 use crate::examine::Module;
-use crate::prove::{self, Extent, Knowledge, Subject};
+use crate::prove::{self, Bench, Extent, Knowledge, Subject};
 use crate::termination::{self, Termination};
 use crate::verdict::{Input, Verdicts};
 
@@ -81,6 +81,7 @@ impl Target {
     pub fn new(
         mut module: Module,
         wanted: &dyn Fn(&str, &str) -> bool,
+        effort: f64,
         solver: &mut dyn Solver,
         interrupted: &dyn Fn() -> bool,
     ) -> Option<Target> {
@@ -100,7 +101,8 @@ impl Target {
             termination: &termination,
             compiled: &Compiled::new(&program, &termination),
         };
-        let (verdicts, knowledge) = prove::verify_with_lemmas(subject, &extent, solver, interrupted);
+        let (verdicts, knowledge) =
+            prove::verify(subject, &extent, effort, &mut Bench { solver, interrupted });
         Some(Target {
             program,
             sources,

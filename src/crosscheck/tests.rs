@@ -22,11 +22,14 @@ impl Solver for Always {
 fn mismatches(prover: &mut dyn Solver, auditor: &mut dyn Solver) -> Vec<(Discrepancy, String)> {
     let source = "proposition «p»\n  for all word: string and n: nat\n  \
                   claim (n plus 1) is greater than n and also not ((hash256 (join word with \"bar\")) begins with \"c3ab8ff137\")";
-    let target =
-        Target::new(Module::load(Path::new("test.flang"), source, &NoImports), &|_, _| true, prover, &|| {
-            false
-        })
-        .unwrap();
+    let target = Target::new(
+        Module::load(Path::new("test.flang"), source, &NoImports),
+        &|_, _| true,
+        1.0,
+        prover,
+        &|| false,
+    )
+    .unwrap();
     let saved = [vec![("word".to_owned(), "\"foo\"".to_owned()), ("n".to_owned(), "41".to_owned())]];
     let report =
         target.fuzz(target.owners[0], &saved, Options { seed: 1, cases: 8, out_of_time: &|| false }, auditor);
@@ -57,7 +60,7 @@ fn an_exact_encoding_that_admits_more_is_caught() {
         "function «F»\n  accepts n: nat\n  returns number\n  n plus 1",
         &NoImports,
     );
-    let target = Target::new(module, &|_, _| true, &mut InProcess::default(), &|| false).unwrap();
+    let target = Target::new(module, &|_, _| true, 1.0, &mut InProcess::default(), &|| false).unwrap();
     let options = Options { seed: 1, cases: 8, out_of_time: &|| false };
     let report = target.fuzz(target.owners[0], &[], options, &mut Always(Answer::Satisfiable(Vec::new())));
     assert!(matches!(report.mismatches[0].discrepancy, Discrepancy::OtherResultAdmitted { .. }));

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::Prover;
 use super::encode::{Goal, Property};
 use super::logic::{Outcome, Sort};
-use super::refute::{Depth, Evidence, hunt, model};
+use super::refute::{Evidence, model};
 use super::search::{Attempt, Effort};
-use crate::core::{ClaimId, Owner};
+use crate::core::ClaimId;
 use crate::verdict::{Induction, Obstacle, Proof, Standing, Verdict};
 
 /// What the attempt on a property came to, and whether it leant on an induction hypothesis.
@@ -15,8 +15,13 @@ type Results = FxHashMap<Property, (Attempt, bool)>;
 
 impl Prover<'_> {
     /// Each claim comes with the reason, if there is one, why it holds only vacuously. `helpers` are
-    /// proved along with the claims, since either may be the other's induction hypothesis.
-    pub(super) fn settle_claims(&mut self, claims: Vec<(Evidence, Option<Obstacle>)>, helpers: &[Property]) {
+    /// proved along with the claims, since either may be the other's induction hypothesis. Returns the
+    /// claims that are neither proved nor refuted.
+    pub(super) fn settle_claims(
+        &mut self,
+        claims: Vec<(Evidence, Option<Obstacle>)>,
+        helpers: &[Property],
+    ) -> Vec<ClaimId> {
         let (returns, results_fit): (Vec<_>, Vec<_>) =
             helpers.iter().partition(|it| matches!(it, Property::Returns(_)));
         let unrefuted =
@@ -32,22 +37,17 @@ impl Prover<'_> {
             self.prove_together(&returns.into_iter().filter(is_open).collect::<Vec<_>>());
         }
 
+        let mut stuck = Vec::new();
         for (mut evidence, vacuity) in claims {
             let claim = evidence.claim;
             let standing = match results.remove(&Property::Claim(claim)) {
-                Some((Attempt::Proved { lemmas, by_invariant, by_solver }, inductive)) => {
-                    let induction =
-                        inductive.then_some(Induction::Recursion).or(by_invariant.then_some(Induction::Fold));
-                    Standing::Proved(Proof { by_solver, induction, lemmas: claims_among(&lemmas) })
+                Some((Attempt::Stuck(obstacle), _)) => {
+                    stuck.push(claim);
+                    Standing::Open(obstacle)
                 }
-                Some((Attempt::Stuck(obstacle), _)) => self.hunted(claim).unwrap_or_else(|| {
-                    let standing = (obstacle != Obstacle::Budget)
-                        .then(|| self.conditional(&evidence))
-                        .flatten()
-                        .unwrap_or(Standing::Open(obstacle));
-                    self.knowledge.open.entry(claim.owner()).or_default().push(Property::Claim(claim));
-                    standing
-                }),
+                Some((Attempt::Proved { lemmas, by_invariant, by_solver }, inductive)) => {
+                    Standing::Proved(proof(&lemmas, by_solver, by_invariant, inductive))
+                }
                 refuted => {
                     if let Some((Attempt::Refuted(input), _)) = refuted {
                         evidence.failures.push(input);
@@ -63,11 +63,17 @@ impl Prover<'_> {
                 generated: evidence.generated,
             });
         }
+        stuck
     }
 
-    fn hunted(&mut self, claim: ClaimId) -> Option<Standing> {
-        let search = |depth| hunt(self.subject, claim, depth, 1.0, self.solver, self.interrupted);
-        [Depth::Quick, Depth::Deep].into_iter().find_map(search).map(Standing::Violated)
+    pub(super) fn prove_alone(&mut self, claim: ClaimId) -> Option<Proof> {
+        let property = Property::Claim(claim);
+        match self.prove_assuming(property, &[property]) {
+            (Attempt::Proved { lemmas, by_invariant, by_solver }, inductive) => {
+                Some(proof(&lemmas, by_solver, by_invariant, inductive))
+            }
+            _ => None,
+        }
     }
 
     /// Finds the largest subset of `properties` in which each follows with that subset as induction
@@ -90,7 +96,7 @@ impl Prover<'_> {
             }
             results.insert(property, (attempt, inductive));
         }
-        standing.into_iter().for_each(|property| self.knowledge.learn(property));
+        self.learned.extend(standing);
         results
     }
 
@@ -108,18 +114,17 @@ impl Prover<'_> {
         (attempt, inductive)
     }
 
-    /// A proof from unproved claims of other groups, or of inputs on which the claim can be evaluated.
-    fn conditional(&mut self, evidence: &Evidence) -> Option<Standing> {
+    /// A proof from the `open` claims, or of the inputs on which the claim can be evaluated.
+    pub(super) fn conditional(&mut self, verdict: &Verdict, open: &[ClaimId]) -> Option<Standing> {
         // With no input known to satisfy it, the condition may be one that nothing meets.
-        if evidence.grid + evidence.generated == 0 {
+        if verdict.grid + verdict.generated == 0
+            || matches!(verdict.standing, Standing::Open(Obstacle::Budget | Obstacle::Interrupted))
+        {
             return None;
         }
-        let (logic, property) = (&self.encoder.logic, Property::Claim(evidence.claim));
+        let (logic, property) = (&self.encoder.logic, Property::Claim(verdict.claim));
         let (goal, _) = self.encoder.goal(property, &[property]).ok()?;
-        let is_other = |(owner, _): &(&Owner, _)| **owner != property.owner();
-        let mut open: Vec<_> =
-            self.knowledge.open.iter().filter(is_other).flat_map(|(_, claims)| claims).copied().collect();
-        open.sort();
+        let open: Vec<_> = open.iter().copied().map(Property::Claim).collect();
         let mut attempt = |goal: &Goal, assumed: &[Property]| match self.attempt(
             goal,
             Effort::LIGHT,
@@ -168,7 +173,12 @@ impl Prover<'_> {
     }
 }
 
-fn claims_among(properties: &[Property]) -> Vec<ClaimId> {
+fn proof(lemmas: &[Property], by_solver: bool, by_invariant: bool, by_hypothesis: bool) -> Proof {
+    let induction = by_hypothesis.then_some(Induction::Recursion).or(by_invariant.then_some(Induction::Fold));
+    Proof { by_solver, induction, lemmas: claims_among(lemmas), discovered: Vec::new() }
+}
+
+pub fn claims_among(properties: &[Property]) -> Vec<ClaimId> {
     let mut claims: Vec<_> = properties
         .iter()
         .filter_map(|it| if let Property::Claim(claim) = it { Some(*claim) } else { None })

@@ -9,12 +9,14 @@ use flang_solver::Solver;
 use super::encode::{Encoder, Goal, Recursion};
 use super::logic::{Head, Term};
 use super::search::{Effort, Search};
-use super::{Extent, Knowledge, Subject};
+use super::{Bench, Extent, Knowledge, Subject};
 use crate::core::{ClaimId, ExprKind, FunctionId, Owner, Program};
 use crate::termination::{Measured, OpenRecursion, Step};
 
 /// For one cycle of calls.
 const MAX_GOALS: usize = 120;
+/// For the claims of callees, which are proved again once termination is known.
+const LEMMA_EFFORT: f64 = 0.2;
 const EFFORT: Effort = Effort { invariants: false, ..Effort::LIGHT };
 
 pub fn find_measures(subject: Subject, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Measured {
@@ -29,8 +31,12 @@ pub fn find_measures(subject: Subject, solver: &mut dyn Solver, interrupted: &dy
         let found = attempt(&Knowledge::default(), solver).or_else(|| {
             let claims =
                 Some(claims_of_callees(subject.program, open)).filter(|claims| !claims.is_empty())?;
-            let (_, knowledge) =
-                super::verify_with_lemmas(subject, &Extent::Claims(claims), solver, interrupted);
+            let (_, knowledge) = super::verify(
+                subject,
+                &Extent::Claims(claims),
+                LEMMA_EFFORT,
+                &mut Bench { solver, interrupted },
+            );
             attempt(&knowledge, solver)
         });
         measured.extend(found.into_iter().flatten());

@@ -1,39 +1,48 @@
 //! Verdicts for a checked program.
 //!
-//! Only `logic`, `encode`, `lower` and `induction::fold` can make a proof wrong, and each says so.
-//! The rest decides what to try. Only `refute` can say "violated", and only by running the evaluator.
+//! Only `logic`, `encode`, `lower` and `induction` can make a proof wrong, and each says so. The rest
+//! decides what to try. Only `refute` can say "violated", and only by running the evaluator.
 
 mod audit;
+mod cases;
 mod claims;
+mod crew;
 mod encode;
 mod induction;
+mod lemmas;
 mod logic;
 mod lower;
 mod measures;
 mod plan;
+mod prover;
+mod pursuit;
 mod refute;
+mod related;
 mod repair;
 mod search;
 mod sites;
+mod survey;
 mod vacuity;
 
-use flang_solver::Solver;
-use rustc_hash::FxHashMap;
-
 pub use audit::Audit;
+pub use crew::{Bench, Crew, Stage, share_out};
 pub use measures::find_measures;
 pub use plan::Extent;
+pub use prover::Knowledge;
 pub use refute::{describe_input, shrink};
 pub use repair::add_repairs;
 
-use crate::core::{FunctionId, Owner, Program};
+use crate::core::{Owner, Program};
 use crate::eval::Compiled;
 use crate::termination::Termination;
 use crate::verdict::Verdicts;
-use encode::{Encoder, Goal, Property};
 use plan::Plan;
-use refute::Refuter;
-use search::{Attempt, Effort, Replay, Search};
+use prover::{Prover, Setting};
+use related::Relations;
+use survey::Survey;
+
+/// The effort of a run that was not asked for more or less.
+pub const USUAL_EFFORT: f64 = 1.0;
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -42,114 +51,47 @@ pub struct Subject<'a> {
     pub compiled: &'a Compiled<'a>,
 }
 
-pub fn verify(
-    subject: Subject,
-    extent: &Extent,
-    solver: &mut dyn Solver,
-    interrupted: &dyn Fn() -> bool,
-) -> Verdicts {
-    verify_with_lemmas(subject, extent, solver, interrupted).0
-}
+/// `effort` multiplies the budgets of the longer search, and from 1 up those of the first pass too.
+pub fn verify(subject: Subject, extent: &Extent, effort: f64, crew: &mut dyn Crew) -> (Verdicts, Knowledge) {
+    let (program, plan) = (subject.program, Plan::new(subject, extent));
+    let relations = Relations::of(program);
+    let mut survey = Survey::of(subject, &plan, &relations, effort, crew);
+    let is_open = |group: &&survey::Group| {
+        group.sites.has_open_contract || (*extent != Extent::CallSites && !group.stuck.is_empty())
+    };
+    let open: Vec<_> = survey.groups.iter().filter(is_open).flat_map(|group| group.owners).copied().collect();
 
-/// Works callees first, so that what is proved of a function is a lemma for its callers.
-pub fn verify_with_lemmas(
-    subject: Subject,
-    extent: &Extent,
-    solver: &mut dyn Solver,
-    interrupted: &dyn Fn() -> bool,
-) -> (Verdicts, Knowledge) {
-    let program = subject.program;
-    let plan = Plan::new(subject, extent);
-    let (mut knowledge, mut verdicts) = (Knowledge::default(), Verdicts::default());
-    for group in subject.termination.proof_order() {
-        if interrupted() {
-            break;
+    let mut standings = Default::default();
+    if !open.is_empty() {
+        // However little was asked about, an open claim gets all the lemmas that a full run would give it.
+        let wider = (*extent != Extent::Everything).then(|| {
+            let behind = Extent::Claims(relations.all_claims_behind(&open));
+            Survey::of(subject, &Plan::new(subject, &behind), &relations, effort, crew)
+        });
+        let mut knowledge;
+        (standings, knowledge) =
+            pursuit::pursue(subject, wider.as_ref().unwrap_or(&survey), &relations, effort, crew);
+        knowledge.absorb(&survey.knowledge);
+        survey.revisit_sites(Setting { subject, knowledge: &knowledge, effort }, &plan, &relations, crew);
+        survey.knowledge = knowledge;
+    }
+
+    let mut verdicts = Verdicts::default();
+    for part in survey.groups.into_iter().flat_map(|group| [group.claims, group.sites.verdicts]) {
+        verdicts.claims.extend(part.claims);
+        verdicts.faults.extend(part.faults);
+        verdicts.faults_of_callers.extend(part.faults_of_callers);
+        verdicts.diagnostics.extend(part.diagnostics);
+    }
+    for verdict in &mut verdicts.claims {
+        if let Some(standing) = standings.remove(&verdict.claim) {
+            verdict.standing = standing;
         }
-        let encoder = Encoder::new(program, subject.termination);
-        let lenient = Encoder::lenient(program, subject.termination);
-        let refuter = Refuter::new(subject, &encoder);
-        let mut prover = Prover {
-            subject,
-            encoder: &encoder,
-            refuter,
-            solver,
-            interrupted,
-            knowledge: &mut knowledge,
-            verdicts: &mut verdicts,
-        };
-        prover.settle(group, &plan, &lenient);
     }
     verdicts.passed_over =
         program.function_ids().filter(|function| !plan.is_examined(Owner::Function(*function))).collect();
     verdicts.claims.sort_by_key(|verdict| program.claim(verdict.claim).span);
     verdicts.faults.sort_by_key(|fault| program[fault.site].span);
     verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-    (verdicts, knowledge)
-}
-
-/// Everything that a run proved, the helpers that no report shows included.
-#[derive(Default)]
-pub struct Knowledge {
-    proved: FxHashMap<Owner, Vec<Property>>,
-    /// Claims that are neither proved nor violated.
-    open: FxHashMap<Owner, Vec<Property>>,
-}
-
-impl Knowledge {
-    fn learn(&mut self, property: Property) {
-        self.proved.entry(property.owner()).or_default().push(property);
-    }
-
-    fn lemmas(&self, function: FunctionId, assumed: &[Property]) -> Vec<Property> {
-        let owner = Owner::Function(function);
-        let assumed = assumed.iter().filter(|property| property.owner() == owner);
-        self.proved.get(&owner).into_iter().flatten().chain(assumed).copied().collect()
-    }
-}
-
-/// The work on one group of declarations that mention each other.
-struct Prover<'a> {
-    subject: Subject<'a>,
-    encoder: &'a Encoder<'a>,
-    refuter: Refuter<'a>,
-    solver: &'a mut dyn Solver,
-    interrupted: &'a dyn Fn() -> bool,
-    knowledge: &'a mut Knowledge,
-    verdicts: &'a mut Verdicts,
-}
-
-/// Confirms an input with the evaluator.
-type Confirm<'c> = &'c mut dyn FnMut(&mut Refuter, &[crate::core::Value]) -> bool;
-
-impl<'a> Prover<'a> {
-    fn settle(&mut self, group: &[Owner], plan: &Plan, lenient: &'a Encoder<'a>) {
-        let mut trials = Vec::new();
-        for owner in group.iter().filter(|owner| plan.needs_trial(**owner)) {
-            let mut trial = self.refuter.trial(*owner, plan.claims(*owner));
-            let vacuity = self.vacuity(*owner, &mut trial);
-            trials.push((*owner, trial, vacuity));
-        }
-        let mut candidates = Vec::new();
-        for (_, trial, vacuity) in &mut trials {
-            candidates.extend(trial.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
-        }
-        self.settle_claims(candidates, &plan.helpers(self.encoder, group));
-        self.encoder = lenient;
-        for (owner, trial, _) in &trials {
-            self.settle_sites(*owner, trial, plan);
-        }
-    }
-
-    /// Tries `goal` with everything proved so far as lemmas, and `assumed` too.
-    fn attempt(&mut self, goal: &Goal, effort: Effort, assumed: &[Property], confirm: Confirm) -> Attempt {
-        let lemmas = |function| self.knowledge.lemmas(function, assumed);
-        let mut search = Search {
-            encoder: self.encoder,
-            solver: self.solver,
-            interrupted: self.interrupted,
-            lemmas: &lemmas,
-        };
-        let replay: Replay = &mut |input| confirm(&mut self.refuter, input);
-        search.attempt(goal, effort, replay)
-    }
+    (verdicts, survey.knowledge)
 }

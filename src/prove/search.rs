@@ -29,6 +29,12 @@ impl Effort {
     pub const LIGHT: Effort = Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true };
     /// For guesses, most of which are wrong.
     pub const GLANCE: Effort = Effort { fuel: 0, arithmetic: 150_000, floats: 0, invariants: false };
+
+    pub fn times(self, factor: f64) -> Effort {
+        let scale = |budget: u32| (f64::from(budget) * factor) as u32;
+        let fuel = self.fuel + if self.fuel > 0 { factor.log2() as usize } else { 0 };
+        Effort { fuel, arithmetic: scale(self.arithmetic), floats: scale(self.floats), ..self }
+    }
 }
 
 pub enum Attempt {

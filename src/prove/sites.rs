@@ -2,8 +2,10 @@
 
 use super::Prover;
 use super::encode::{Demand, Encoded, Goal, Site, Survey};
+use super::lemmas::Task;
 use super::logic::Term;
 use super::plan::Plan;
+use super::pursuit::SHORT_SEARCH;
 use super::refute::{Refuter, Trial, describe_input, hunt_fault, shrink};
 use super::search::{Attempt, Effort};
 use crate::core::print::type_source;
@@ -45,6 +47,19 @@ impl Prover<'_> {
         Goal::that(&self.encoder.logic, &survey.inputs, vec![site.reached], demanded)
     }
 
+    fn follows_by_induction(&mut self, goal: &Goal) -> bool {
+        let (subject, encoder, interrupted) = (self.subject, self.encoder, self.interrupted);
+        let allowance = (3.0 * SHORT_SEARCH * self.effort) as u64;
+        let task = self.inducts_with.as_deref().map(|proved| Task {
+            subject,
+            encoder,
+            proved,
+            allowance,
+            interrupted,
+        });
+        task.is_some_and(|task| task.proves_goal(goal, self.solver))
+    }
+
     fn settle_contract(
         &mut self,
         owner: Owner,
@@ -59,7 +74,12 @@ impl Prover<'_> {
             Err(obstacle) => (0, Attempt::Stuck(obstacle)),
             Ok(goals) => goals
                 .iter()
-                .map(|goal| self.attempt(goal, Effort::FULL, &[], &mut |_, input| fails(input)))
+                .map(|goal| match self.attempt(goal, Effort::FULL, &[], &mut |_, input| fails(input)) {
+                    Attempt::Stuck(_) if self.follows_by_induction(goal) => {
+                        Attempt::Proved { lemmas: Vec::new(), by_invariant: false, by_solver: true }
+                    }
+                    attempt => attempt,
+                })
                 .enumerate()
                 .find(|(_, attempt)| !matches!(attempt, Attempt::Proved { .. }))?,
         };
@@ -76,6 +96,7 @@ impl Prover<'_> {
                 Grounds::FailsOn { input: Bilingual::from_fn(|lang| input.localize(lang)) }
             }
             Err(obstacle) => {
+                self.has_open_contract = true;
                 Grounds::NotProved { reason: Bilingual::from_fn(|lang| obstacle.localize(lang)) }
             }
         };

@@ -41,7 +41,11 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: L
                     "true whenever the function returns",
                 ),
             };
-            match proof.induction.map(|induction| induction_subject(typed, verdict.claim, induction, lang)) {
+            match proof
+                .induction
+                .as_ref()
+                .map(|induction| induction_subject(typed, verdict.claim, induction, lang))
+            {
                 Some(subject) => say!(
                     lang,
                     "доказано индукцией по «{subject}»: {inputs}",
@@ -75,7 +79,10 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: L
 }
 
 /// The type of the parameter that descends, or failing that the function itself.
-pub(super) fn induction_subject(typed: Typed, claim: ClaimId, induction: Induction, lang: Lang) -> String {
+pub(super) fn induction_subject(typed: Typed, claim: ClaimId, induction: &Induction, lang: Lang) -> String {
+    if let Induction::On(subject) = induction {
+        return subject.localize(lang);
+    }
     let (program, scope) = (typed.program, typed.program.scope(claim.owner()));
     let ClaimId::Postcondition(function, _) = claim else {
         return lang.pick("список", "list").to_owned();

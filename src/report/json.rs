@@ -83,7 +83,7 @@ impl Findings<'_> {
         };
         let (word, depends, induction, violation) = match &verdict.standing {
             Standing::Proved(proof) if proof.induction.is_some() => {
-                ("proved-induction", &proof.lemmas[..], proof.induction, None)
+                ("proved-induction", &proof.lemmas[..], proof.induction.as_ref(), None)
             }
             Standing::Proved(proof) => ("proved", &proof.lemmas[..], None, None),
             Standing::Conditional { assumed, .. } => ("proved-conditional", &assumed[..], None, None),
@@ -119,6 +119,7 @@ impl Findings<'_> {
             ("column", some(position.column)),
             ("reason", claims::reason(program, verdict, lang).map(Value::from)),
             ("depends", unless_empty(depends.iter().map(|other| reference_json(program, *other)))),
+            ("lemmas", unless_empty(verdict.discovered().iter().map(|lemma| lemma.localize(lang).into()))),
             ("counterexample", counterexamples.next()),
             ("otherCounterexamples", unless_empty(counterexamples)),
             (

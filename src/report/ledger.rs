@@ -92,6 +92,13 @@ impl Findings<'_> {
     pub(super) fn claim_lines(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> Vec<String> {
         let title = claims::claim_title(typed.program, verdict.claim, lang);
         let mut lines = vec![format!("{title} — {}", claims::says(typed, verdict, &self.verdicts, lang))];
+        for lemma in verdict.discovered().iter().map(|lemma| lemma.localize(lang)) {
+            lines.push(say!(
+                lang,
+                "    найдена и доказана лемма: {lemma}",
+                "    lemma found and proved: {lemma}"
+            ));
+        }
         if let Standing::Violated(violation) = &verdict.standing {
             // The verdict's own line shows the author's example if there is one.
             let smallest = violation.counterexamples.first().filter(|_| !violation.examples.is_empty());

@@ -11,7 +11,7 @@ use crate::diagnostic::Lang;
 use crate::eval::Limits;
 use crate::examine::Module;
 use crate::files::{Confined, Sandbox};
-use crate::prove::Extent;
+use crate::prove::{Bench, Extent, USUAL_EFFORT};
 use crate::report::{Findings, Promise, unquoted};
 
 const CHECK: &str = "flang_check";
@@ -89,8 +89,16 @@ impl Tools for Verifier {
         let extent = promise.as_ref().map_or(Extent::Everything, Promise::extent);
         let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
         module.find_measures(solver.as_mut(), cancelled);
-        let verdicts =
-            module.typed().map(|typed| typed.prove(&extent, solver.as_mut(), cancelled)).unwrap_or_default();
+        let verdicts = module
+            .typed()
+            .map(|typed| {
+                typed.prove(
+                    &extent,
+                    USUAL_EFFORT,
+                    &mut Bench { solver: solver.as_mut(), interrupted: cancelled },
+                )
+            })
+            .unwrap_or_default();
         let mut findings = Findings::new(&module, verdicts, self.limits, false);
         promise.iter().for_each(|promise| findings.narrow_to(promise));
         let text = match &promise {

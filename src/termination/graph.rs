@@ -45,8 +45,12 @@ pub struct CallGraph {
 impl CallGraph {
     pub fn new(program: &Program) -> CallGraph {
         let knots = Knots::new(program);
-        let all_values: BTreeSet<FunctionId> = (program.exprs.iter())
-            .filter_map(|expr| match expr.kind {
+        // A theorem is never evaluated.
+        let hints = program.theorems.iter().flat_map(|theorem| theorem.facts.iter().chain(&theorem.measures));
+        let hints: BTreeSet<_> = hints.flat_map(|root| program.walk(*root)).map(ExprId::index).collect();
+        let all_values: BTreeSet<FunctionId> = (program.exprs.iter().enumerate())
+            .filter(|(at, _)| !hints.contains(at))
+            .filter_map(|(_, expr)| match expr.kind {
                 ExprKind::FunctionValue { function, .. } => Some(function),
                 _ => None,
             })
@@ -135,7 +139,8 @@ pub fn proof_order(program: &Program) -> Vec<Vec<Owner>> {
     groups.map(|group| group.into_iter().map(|at| owners[at]).collect()).collect()
 }
 
-fn roots(program: &Program, owner: Owner) -> impl Iterator<Item = ExprId> {
+/// The code and the contracts of `owner`.
+pub fn roots(program: &Program, owner: Owner) -> impl Iterator<Item = ExprId> {
     let code = match owner {
         Owner::Function(function) => [Some(program[function].body), program[function].measure],
         Owner::Statement(_) => [None, None],

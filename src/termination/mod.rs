@@ -16,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::core::{ExprId, FunctionId, Owner, Program};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
+pub use graph::roots;
 use graph::{CallGraph, Edge};
 pub use open::{OpenRecursion, Step};
 

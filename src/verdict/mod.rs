@@ -53,14 +53,18 @@ pub struct Proof {
     pub induction: Option<Induction>,
     /// The proved claims that the proof was given as lemmas.
     pub lemmas: Vec<ClaimId>,
+    /// The lemmas that the prover found and proved for it, in source syntax.
+    pub discovered: Vec<Bilingual>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Induction {
     /// Along the function's own recursion.
     Recursion,
     /// By an invariant of a fold.
     Fold,
+    /// On the values of this type.
+    On(Bilingual),
 }
 
 #[derive(Clone, Debug)]
@@ -133,6 +137,10 @@ pub enum FaultStatus {
 impl Verdict {
     pub fn is_proved(&self) -> bool {
         matches!(self.standing, Standing::Proved(_))
+    }
+
+    pub fn discovered(&self) -> &[Bilingual] {
+        if let Standing::Proved(proof) = &self.standing { &proof.discovered } else { &[] }
     }
 }
 

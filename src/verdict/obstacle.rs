@@ -9,11 +9,14 @@ phrases! {
         TooLarge =>
             "формула слишком велика для решателя",
             "the formula is too large for the solver";
-        Interrupted => "проверка прервана", "the check was interrupted";
+        Interrupted => "вышло время, отведённое на проверку", "the time allowed for the check ran out";
         SolverFailed { detail: String } => "решатель дал сбой ({detail})", "the solver failed ({detail})";
         NeedsInduction { functions: String } =>
             "нужна лемма или индукция о рекурсии в {functions}",
             "it needs a lemma or an induction about the recursion in {functions}";
+        StuckOn { goal: crate::diagnostic::Bilingual } =>
+            "индукция не справилась со случаем: {goal}",
+            "the induction got stuck on the case: {goal}";
         NeedsListInduction =>
             "нужна индукция по списку или инвариант свёртки",
             "it needs an induction over a list, or an invariant of a fold";
@@ -41,6 +44,17 @@ phrases! {
         NeverReturns =>
             "функция не возвращает значения ни на одном входе",
             "the function returns on no input";
+    }
+}
+
+impl Obstacle {
+    /// Whether this, found by a later search, is the better reason to give.
+    pub fn says_more_than(&self, earlier: &Obstacle) -> bool {
+        *self == Obstacle::Interrupted
+            || matches!(
+                earlier,
+                Obstacle::NeedsInduction { .. } | Obstacle::NeedsListInduction | Obstacle::StuckOn { .. }
+            )
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Argument<'a> {
 
 impl<'a> Body<'_, 'a> {
     /// A name by itself: a variable, a function without parameters, or a variant without fields.
-    pub(super) fn name(&mut self, name: &'a Name, hint: Option<&Ty>) -> ExprId {
+    pub fn name(&mut self, name: &'a Name, hint: Option<&Ty>) -> ExprId {
         match self.variables.find(name) {
             Lookup::Found(slot) => {
                 return self.add(ExprKind::Local(slot), self.variables.ty(slot), name.span);

@@ -71,6 +71,14 @@ impl<'a> Body<'_, 'a> {
         self.add(ExprKind::Match { scrutinee, arms }, ty, span)
     }
 
+    /// `fact` if `scrutinee` matches `pattern`, and otherwise true.
+    pub fn in_case(&mut self, scrutinee: ExprId, pattern: Pattern, fact: ExprId) -> ExprId {
+        let span = self.node(fact).span;
+        let otherwise = self.add(ExprKind::Literal(Literal::Bool(true)), Ty::Bool, span);
+        let arms = [Arm { pattern, body: fact }, Arm { pattern: Pattern::Any(None), body: otherwise }];
+        self.add(ExprKind::Match { scrutinee, arms: arms.into() }, Ty::Bool, span)
+    }
+
     fn missing_cases(&self, subject: &Ty, covered: &FxHashSet<Covered>) -> Option<Bilingual> {
         let program = &self.checker.program;
         let has_shapes = covered.contains(&Covered::Empty) || covered.contains(&Covered::Cons);

@@ -19,6 +19,9 @@ pub enum Inlining {
     Eager,
     /// The program's functions are opened only by fuel, so big ones are seen through their lemmas.
     Modular,
+    /// No recursion is inlined. What is proved then holds whatever values are given to the calls that
+    /// do not return, so proofs can be built one on another.
+    Flat,
 }
 
 pub type Call = (Def, Vec<Term>);
@@ -176,11 +179,15 @@ impl<'e, 'p> Expansion<'e, 'p> {
         if self.is_full() || self.opening.len() > MAX_DEPTH {
             return None;
         }
-        if let Callee::Function(function, _) = logic.callee(def) {
+        let is_recursive = !matches!(logic.callee(def), Callee::Function(function, _) if !self.encoder.termination.is_recursive(function));
+        if self.inlining == Inlining::Flat && is_recursive {
+            return None;
+        }
+        if let Callee::Function(..) = logic.callee(def) {
             if self.inlining == Inlining::Modular {
                 return None;
             }
-            if !self.encoder.termination.is_recursive(function) {
+            if !is_recursive {
                 return self.body(def, args).ok();
             }
         } else if let Some(branches) = logic.operands(Op::Ite, args[0]) {

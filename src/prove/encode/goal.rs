@@ -107,26 +107,13 @@ impl Encoder<'_> {
     pub fn lemma(&self, property: Property, type_args: &[Type], args: &[Term]) -> Encoded<Term> {
         let key = (property, type_args.to_vec());
         let known = self.lemmas.borrow().get(&key).cloned();
-        let template = known.unwrap_or_else(|| self.lemma_template(property, type_args));
+        let template = known.unwrap_or_else(|| Ok(self.statement(property, type_args)?.formula(&self.logic)));
         self.lemmas.borrow_mut().insert(key, template.clone());
         Ok(self.logic.instantiate(template?, args))
     }
 
-    fn lemma_template(&self, property: Property, type_args: &[Type]) -> Encoded<Term> {
-        let (logic, owner) = (&self.logic, property.owner());
-        let params = self.params(owner, type_args);
-        let mut translation = Translation::new(self, owner, type_args, &params);
-        let admissible = self.admit(&mut translation, property, type_args, &params)?;
-        let call = match owner {
-            Owner::Function(function) => Some(logic.call(logic.function(function, type_args), &params)),
-            Owner::Statement(_) => None,
-        };
-        let (premise, conclusion) = self.conclude(&mut translation, property, type_args, call)?;
-        Ok(logic.implies(logic.and([admissible, premise]), logic.holds(conclusion)))
-    }
-
     /// A further premise, and the conclusion, of `property` for a function's `body`.
-    fn conclude(
+    pub(super) fn conclude(
         &self,
         translation: &mut Translation,
         property: Property,
@@ -157,7 +144,7 @@ impl Encoder<'_> {
         (type_args, scope.params().iter().map(|param| fits::input(&self.logic, &param.ty)).collect())
     }
 
-    fn admit(
+    pub(super) fn admit(
         &self,
         translation: &mut Translation,
         property: Property,

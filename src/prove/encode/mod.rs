@@ -12,6 +12,7 @@ mod measure;
 mod membership;
 mod observation;
 mod primitive;
+mod statement;
 pub mod text;
 mod translate;
 
@@ -20,11 +21,12 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use expand::{Expansion, Inlining};
-pub use fits::fits;
+pub use fits::{fits, is_constrained};
 pub use goal::{Goal, Property, Survey};
 pub use measure::Recursion;
 pub use observation::{Observation, Spelling};
 pub use primitive::is_partial;
+pub use statement::Statement;
 pub use translate::{Demand, Site};
 
 use super::logic::{Callee, Def, Head, Logic, Op, Outcome, Term, is_oversized};
@@ -101,7 +103,7 @@ impl<'p> Encoder<'p> {
     }
 
     /// The definitions that `terms` call or take as values.
-    fn mentioned(&self, terms: &[Term]) -> Vec<Def> {
+    pub fn mentioned(&self, terms: &[Term]) -> Vec<Def> {
         let defs_of = |term| match self.logic.node(term).head {
             Head::Call(def) | Head::Returns(def) | Head::Closure(def, _) => vec![def],
             Head::Op(Op::Exists(body)) => self.mentioned(&[body.value, body.returns]),

@@ -2,7 +2,7 @@
 
 use super::{Encoded, Encoder, fits, primitive};
 use crate::core::{
-    Arm, Connective, ConstructorId, ExprId, ExprKind, FunctionId, Owner, Pattern, Prim, Slot, Type,
+    Arm, Connective, ConstructorId, ExprId, ExprKind, FunctionId, Owner, Pattern, Prim, Scope, Slot, Type,
     with_stack,
 };
 use crate::prove::logic::{Constant, Ctor, Head, Logic, LoopKind, Op, Outcome, Sort, Term};
@@ -37,6 +37,7 @@ pub(super) struct Translation<'e, 'p> {
     encoder: &'e Encoder<'p>,
     logic: &'e Logic<'p>,
     owner: Owner,
+    scope: &'p Scope,
     type_args: &'e [Type],
     locals: Vec<Option<Term>>,
     /// What is true whenever evaluation is at the current point.
@@ -49,13 +50,25 @@ pub(super) struct Translation<'e, 'p> {
 
 impl<'e, 'p> Translation<'e, 'p> {
     pub fn new(encoder: &'e Encoder<'p>, owner: Owner, type_args: &'e [Type], args: &[Term]) -> Self {
+        Self::in_scope(encoder, owner, encoder.logic.program.scope(owner), type_args, args)
+    }
+
+    /// `args` are the values of the first locals of `scope`.
+    pub fn in_scope(
+        encoder: &'e Encoder<'p>,
+        owner: Owner,
+        scope: &'p Scope,
+        type_args: &'e [Type],
+        args: &[Term],
+    ) -> Self {
         let logic = &encoder.logic;
         let mut locals: Vec<_> = args.iter().copied().map(Some).collect();
-        locals.resize(logic.program.scope(owner).locals.len(), None);
+        locals.resize(scope.locals.len(), None);
         Self {
             encoder,
             logic,
             owner,
+            scope,
             type_args,
             locals,
             path: Vec::new(),
@@ -196,7 +209,7 @@ impl<'e, 'p> Translation<'e, 'p> {
                 self.repeat(LoopKind::Fold, &[*list, *start], &[*item, *accumulator], *body)?
             }
             ExprKind::Exists { slot, witness: None, body } => {
-                let ty = logic.program.scope(self.owner).locals[slot.index()].ty.instantiate(self.type_args);
+                let ty = self.scope.locals[slot.index()].ty.instantiate(self.type_args);
                 let witness = logic.variable(Sort::of(&ty));
                 self.bind(*slot, witness);
                 let fits = fits::fits(logic, witness, &ty, false);

@@ -31,7 +31,7 @@ impl Constant {
         Constant::Number(if value.is_nan() { f64::NAN } else { value }.to_bits())
     }
 
-    fn sort(&self) -> Sort {
+    pub fn sort(&self) -> Sort {
         match self {
             Constant::Bool(_) => Sort::Bool,
             Constant::Nothing => Sort::Nothing,
@@ -114,7 +114,7 @@ impl Logic<'_> {
 }
 
 /// The value of `op` on constants. `None` leaves the operator to the solver.
-pub(super) fn fold(op: Op, operands: &[Constant]) -> Option<Constant> {
+pub fn fold(op: Op, operands: &[Constant]) -> Option<Constant> {
     use Constant::{Bool, Integer, Number, Text, Word};
     let float = |bits: &u64| f64::from_bits(*bits);
     Some(match (op, operands) {

@@ -11,7 +11,7 @@ mod simplify;
 mod sort;
 mod term;
 
-pub use constant::Constant;
+pub use constant::{Constant, fold};
 pub use definition::{Callee, Def, ListFunction, Loop, LoopKind, Outcome};
 pub use sort::{Ctor, Sort, is_oversized};
 pub use term::{Head, Logic, Node, Op, Term};

@@ -1,0 +1,57 @@
+//! Who does the work. No piece of it sees another's result, so the crew cannot change a verdict.
+
+use std::sync::{Mutex, PoisonError};
+
+use flang_solver::Solver;
+
+/// What one piece of work is given.
+pub struct Bench<'b> {
+    pub solver: &'b mut dyn Solver,
+    pub interrupted: &'b dyn Fn() -> bool,
+}
+
+pub trait Crew {
+    /// Calls `work` once with each number below `count`, lower ones starting no later.
+    fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Bench) + Sync));
+
+    /// For work on the caller's own thread.
+    fn bench(&mut self) -> Bench<'_>;
+}
+
+/// For a display of progress. A stage may take several runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stage {
+    pub label: &'static str,
+    /// How many pieces of work all its runs have, if that is known.
+    pub total: Option<usize>,
+}
+
+pub const SEARCH: Stage = Stage { label: "search", total: None };
+
+/// One solver, on the caller's thread.
+impl Crew for Bench<'_> {
+    fn run(&mut self, _: Stage, count: usize, work: &(dyn Fn(usize, Bench) + Sync)) {
+        (0..count).for_each(|number| work(number, self.bench()));
+    }
+
+    fn bench(&mut self) -> Bench<'_> {
+        Bench { solver: self.solver, interrupted: self.interrupted }
+    }
+}
+
+/// The results come in the order of `items`.
+pub fn share_out<T: Sync, R: Send>(
+    crew: &mut dyn Crew,
+    stage: Stage,
+    items: &[T],
+    work: impl Fn(&T, Bench) -> R + Sync,
+) -> Vec<R> {
+    let results = Mutex::new(Vec::new());
+    crew.run(stage, items.len(), &|number, bench| {
+        let result = work(&items[number], bench);
+        results.lock().unwrap_or_else(PoisonError::into_inner).push((number, result));
+    });
+    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results.sort_by_key(|(number, _)| *number);
+    results.into_iter().map(|(_, result)| result).collect()
+}

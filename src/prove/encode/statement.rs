@@ -1,0 +1,120 @@
+//! Universally quantified formulas: what an induction proves, and what a lemma says.
+
+use super::translate::Translation;
+use super::{Encoded, Encoder, Goal, Property, membership};
+use crate::core::{ClaimId, ExprId, NumberKind, Owner, Type};
+use crate::prove::logic::{Callee, Def, Head, Logic, Op, Sort, Term};
+
+/// For all values of the parameters, the premises imply the conclusion.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Statement {
+    pub params: Vec<Sort>,
+    pub premises: Vec<Term>,
+    pub conclusion: Term,
+}
+
+impl Statement {
+    pub fn new(logic: &Logic, params: Vec<Sort>, premises: &[Term], conclusion: Term) -> Self {
+        let mut premises = logic.conjuncts(logic.and(premises.iter().copied()));
+        premises.retain(|premise| logic.as_bool(*premise) != Some(true));
+        Self { params, premises, conclusion }
+    }
+
+    /// The goal for all values of its variables.
+    pub fn of_goal(logic: &Logic, goal: &Goal) -> Self {
+        let mut formulas = [&[logic.holds(goal.conclusion)], goal.assumptions.as_slice()].concat();
+        let mut variables = Vec::new();
+        for term in logic.subterms(&formulas) {
+            if let Head::Variable { kind, .. } = logic.node(term).head {
+                let param = logic.param(variables.len(), logic.sort(term));
+                formulas.extend((kind != NumberKind::Any).then(|| logic.test(Op::FitsKind(kind), &[param])));
+                variables.push((term, param));
+            }
+        }
+        let mut to_param = |term| variables.iter().find(|(it, _)| *it == term).map(|(_, param)| *param);
+        let closed: Vec<_> = formulas.iter().map(|formula| logic.rewrite(*formula, &mut to_param)).collect();
+        let params = variables.iter().map(|(variable, _)| logic.sort(*variable)).collect();
+        Self::new(logic, params, &closed[1..], closed[0])
+    }
+
+    /// The premises, and then the conclusion.
+    pub fn formulas(&self) -> Vec<Term> {
+        [self.premises.as_slice(), &[self.conclusion]].concat()
+    }
+
+    pub fn formula(&self, logic: &Logic) -> Term {
+        logic.implies(logic.and(self.premises.iter().copied()), self.conclusion)
+    }
+
+    pub fn map(&self, logic: &Logic, mut change: impl FnMut(Term) -> Term) -> Self {
+        let premises: Vec<_> = self.premises.iter().map(|premise| change(*premise)).collect();
+        Self::new(logic, self.params.clone(), &premises, change(self.conclusion))
+    }
+}
+
+impl Encoder<'_> {
+    /// `property` over the parameters of its owner.
+    pub fn statement(&self, property: Property, type_args: &[Type]) -> Encoded<Statement> {
+        let (logic, owner) = (&self.logic, property.owner());
+        let params = self.params(owner, type_args);
+        let mut translation = Translation::new(self, owner, type_args, &params);
+        let admissible = self.admit(&mut translation, property, type_args, &params)?;
+        let call = match owner {
+            Owner::Function(function) => Some(logic.call(logic.function(function, type_args), &params)),
+            Owner::Statement(_) => None,
+        };
+        let (premise, conclusion) = self.conclude(&mut translation, property, type_args, call)?;
+        let sorts = params.iter().map(|param| logic.sort(*param)).collect();
+        Ok(Statement::new(logic, sorts, &[admissible, premise], logic.holds(conclusion)))
+    }
+
+    /// The premises of a statement about `owner` that its types give, with and without the bound on lengths.
+    pub fn typings(&self, owner: Owner, type_args: &[Type]) -> [Vec<Term>; 2] {
+        let params = self.params(owner, type_args);
+        [true, false].map(|bounded| self.logic.conjuncts(self.typed(owner, type_args, &params, bounded)))
+    }
+
+    /// Whether the equation of `def` is known only of calls that return. Any other recursion ends on
+    /// all values, so its equation defines it everywhere.
+    pub fn is_guarded(&self, def: Def) -> bool {
+        matches!(self.logic.callee(def), Callee::Function(function, _) if self.termination.is_recursive(function))
+            && !self.is_infallible(def)
+    }
+
+    /// What one call of a built-in form says of `item`, or with none, of its items as a whole.
+    pub fn membership(&self, def: Def, args: &[Term], item: Option<Term>) -> Term {
+        self.logic.and(match item {
+            Some(item) => membership::of_item(&self.logic, def, args, item),
+            None => membership::of_call(&self.logic, def, args),
+        })
+    }
+
+    /// The steps and the measures that a theorem offers for `claim`, over the parameters of its owner.
+    pub fn hints(&self, claim: ClaimId, type_args: &[Type]) -> (Vec<Term>, Vec<Term>) {
+        let (logic, owner) = (&self.logic, claim.owner());
+        let Some(theorem) = logic.program.theorems.iter().find(|theorem| theorem.goal == claim) else {
+            return Default::default();
+        };
+        let mut locals = self.params(owner, type_args);
+        if let Owner::Function(function) = owner {
+            locals.push(logic.call(logic.function(function, type_args), &locals).value);
+        }
+        let outcome = |expr: &ExprId| {
+            Translation::in_scope(self, owner, &theorem.scope, type_args, &locals).outcome(*expr).ok()
+        };
+        let steps = theorem.facts.iter().filter_map(outcome).map(|fact| logic.holds(fact));
+        (steps.collect(), theorem.measures.iter().filter_map(outcome).map(|measure| measure.value).collect())
+    }
+
+    /// What the definition of `def` says of one call.
+    pub fn equation(&self, def: Def, args: &[Term]) -> Encoded<Term> {
+        let logic = &self.logic;
+        let (call, body) =
+            (logic.call(def, args), self.definition(def)?.map(|it| logic.instantiate(it, args)));
+        let guard = if self.is_guarded(def) { call.returns } else { logic.bool(true) };
+        Ok(logic.and([
+            logic.equal(call.returns, body.returns),
+            logic.implies(guard, logic.equal(call.value, body.value)),
+        ]))
+    }
+}

@@ -1,0 +1,132 @@
+//! The induction rule. **Trusted:** if a statement fails anywhere, it fails on values that are least
+//! in a well-founded order, and there it holds of all smaller ones.
+
+use crate::core::NumberKind;
+use crate::prove::encode::Statement;
+use crate::prove::logic::{Head, ListFunction, Logic, Op, Sort, Term};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Lexicographic. With no measures nothing is smaller, and there is no induction.
+    Descending(Vec<Measure>),
+    /// The list at this position loses its last item.
+    FromEnd(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// The parameter at this position becomes a proper part of itself.
+    Part(usize),
+    /// This term over the parameters falls. An integer must be positive to start with; numbers and
+    /// words are finitely many, so any fall will do.
+    Falling(Term),
+    /// A number or a word rises.
+    Rising(Term),
+}
+
+/// A least counterexample to a statement, supposing that there is one.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub statement: Statement,
+    pub order: Order,
+    pub variables: Vec<Term>,
+    /// For [`Order::FromEnd`]: the list without its last item, and that list with the item put back.
+    pub shortened: Option<(Term, Term)>,
+}
+
+impl Frame {
+    pub fn open(logic: &Logic, statement: &Statement, order: Order) -> Self {
+        let variable = |(position, sort): (usize, &Sort)| {
+            let param = logic.param(position, sort.clone());
+            let kind = statement.premises.iter().map(|premise| logic.node(*premise)).find_map(|node| {
+                if let Head::Op(Op::FitsKind(kind)) = node.head {
+                    (node.args[0] == param).then_some(kind)
+                } else {
+                    None
+                }
+            });
+            match sort {
+                Sort::Number => logic.number_variable(kind.unwrap_or(NumberKind::Any)),
+                _ => logic.variable(sort.clone()),
+            }
+        };
+        let variables: Vec<_> = statement.params.iter().enumerate().map(variable).collect();
+        let shortened = match order {
+            Order::FromEnd(position) => {
+                let (front, last) = (
+                    logic.variable(logic.sort(variables[position])),
+                    logic.item_variable(variables[position]),
+                );
+                Some((front, logic.list_call(ListFunction::Append, &[front, last])))
+            }
+            Order::Descending(_) => None,
+        };
+        Self { statement: statement.clone(), order, variables, shortened }
+    }
+
+    /// The two forms that a list has when it is taken apart from its end.
+    pub fn endings(&self, logic: &Logic) -> Option<[Term; 2]> {
+        let (Order::FromEnd(position), Some((_, whole))) = (&self.order, self.shortened) else { return None };
+        let list = self.variables[*position];
+        Some([logic.is_empty(list), logic.equal(list, whole)])
+    }
+
+    /// What is true of the counterexample.
+    pub fn suppositions(&self, logic: &Logic) -> Vec<Term> {
+        let failure = [self.statement.premises.as_slice(), &[logic.not(self.statement.conclusion)]].concat();
+        let at_variables = failure.into_iter().map(|formula| logic.instantiate(formula, &self.variables));
+        at_variables.chain(self.endings(logic).map(|endings| logic.or(endings))).collect()
+    }
+
+    /// The induction hypothesis at `args`.
+    pub fn hypothesis(&self, logic: &Logic, args: &[Term]) -> Term {
+        logic.implies(self.is_smaller(logic, args), logic.instantiate(self.statement.formula(logic), args))
+    }
+
+    /// A condition under which `args` come before the variables in the order.
+    pub fn is_smaller(&self, logic: &Logic, args: &[Term]) -> Term {
+        let measures = match (&self.order, self.shortened) {
+            (Order::Descending(measures), _) => measures,
+            (Order::FromEnd(position), Some((front, whole))) => {
+                let is_front = logic.equal(args[*position], front);
+                return logic.and([is_front, logic.equal(self.variables[*position], whole)]);
+            }
+            (Order::FromEnd(_), None) => return logic.bool(false),
+        };
+        measures.iter().rfold(logic.bool(false), |later, measure| {
+            let [new, old] = [args, &self.variables].map(|values| match *measure {
+                Measure::Part(position) => values[position],
+                Measure::Falling(term) | Measure::Rising(term) => logic.instantiate(term, values),
+            });
+            let descends = match (measure, logic.sort(old)) {
+                (Measure::Part(_), _) => is_part(logic, new, old),
+                (Measure::Falling(_), Sort::Integer) => {
+                    logic.and([logic.less(logic.integer(0), old), logic.less(new, old)])
+                }
+                (Measure::Falling(_), Sort::Number | Sort::Word(_)) => logic.less(new, old),
+                (Measure::Rising(_), Sort::Number | Sort::Word(_)) => logic.less(old, new),
+                _ => logic.bool(false),
+            };
+            logic.or([descends, logic.and([logic.equal(new, old), later])])
+        })
+    }
+}
+
+/// That `part` is taken from `whole` by one field or tail after another, each of which is really there.
+fn is_part(logic: &Logic, mut part: Term, whole: Term) -> Term {
+    let mut present = Vec::new();
+    while let node = logic.node(part)
+        && let Some(&source) = node.args.first()
+    {
+        present.push(match node.head {
+            Head::Select(ctor, _) => logic.is(ctor, source),
+            Head::Op(Op::Slice) if part == logic.tail(source) => logic.not(logic.is_empty(source)),
+            _ => break,
+        });
+        if source == whole {
+            return logic.and(present);
+        }
+        part = source;
+    }
+    logic.bool(false)
+}
