@@ -32,15 +32,17 @@ enum Contents {
     Atom,
 }
 
+type ByArguments = FxHashMap<Rc<[Datum]>, Datum>;
+
 pub struct Model<'m, 'p> {
     pub view: &'m View<'m, 'p>,
     pub(super) shapes: Shapes,
     contents: Vec<Contents>,
     scalars: FxHashMap<Constant, Datum>,
-    built: FxHashMap<Ctor, FxHashMap<Rc<[Datum]>, Datum>>,
+    built: FxHashMap<Ctor, ByArguments>,
     others: FxHashMap<(Head, Vec<Datum>), Datum>,
     /// By definition, and by whether the value is asked for or only whether it returns.
-    calls: FxHashMap<(Def, bool), FxHashMap<Box<[Datum]>, Datum>>,
+    calls: FxHashMap<(Def, bool), ByArguments>,
     steps: usize,
     depth: usize,
 }

@@ -61,7 +61,7 @@ pub enum Op {
     FitsKind(NumberKind),
     /// Whether a number is finite and integral.
     IsWhole,
-    /// The value of a word, or the floor of a finite number.
+    /// The value of a word, or the floor of a finite number; 0 for any other.
     IntegerOf,
     /// The number nearest to an integer within ±(2^53 − 1).
     NumberOf,

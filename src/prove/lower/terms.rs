@@ -188,7 +188,12 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
                     capped,
                 )))
             }
-            (Head::Op(Op::IntegerOf), [Number(a)]) => Plain(numbers.integer_of(a)),
+            (Head::Op(Op::IntegerOf), [Number(a)]) => {
+                // A lemma proved in one layer is used in others, so all must agree on what is not finite too.
+                let ends = [f64::NEG_INFINITY, f64::INFINITY].map(|end| numbers.constant(end));
+                let is_finite = self.smt.and([numbers.less(&ends[0], a), numbers.less(a, &ends[1])]);
+                Plain(self.smt.ite(is_finite, numbers.integer_of(a), self.smt.int(0)))
+            }
             (Head::Op(Op::Equal), [Number(a), Number(b)]) => Plain(numbers.same(a, b)),
             (Head::Op(Op::Less), [Number(a), Number(b)]) => Plain(numbers.less(a, b)),
             (Head::Op(Op::AtMost), [Number(a), Number(b)]) => Plain(numbers.at_most(a, b)),
