@@ -163,6 +163,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
         use Lowered::{Number, Plain};
         let args: Vec<_> = node.args.iter().map(|arg| &self.done[arg]).collect();
         let is_safe = self.range(node).is_safe();
+        let is_finite = node.head == Head::Op(Op::IntegerOf) && self.range(node).is_finite();
         let numbers = &mut self.numbers;
         if let Some(step) = self.context.whole_step(self.logic, node)
             && let (Number(number), Number(step)) = (args[0], &self.done[&step])
@@ -188,11 +189,12 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
                     capped,
                 )))
             }
+            (Head::Op(Op::IntegerOf), [Number(a)]) if is_finite => Plain(numbers.integer_of(a)),
             (Head::Op(Op::IntegerOf), [Number(a)]) => {
                 // A lemma proved in one layer is used in others, so all must agree on what is not finite too.
                 let ends = [f64::NEG_INFINITY, f64::INFINITY].map(|end| numbers.constant(end));
-                let is_finite = self.smt.and([numbers.less(&ends[0], a), numbers.less(a, &ends[1])]);
-                Plain(self.smt.ite(is_finite, numbers.integer_of(a), self.smt.int(0)))
+                let is_inside = self.smt.and([numbers.less(&ends[0], a), numbers.less(a, &ends[1])]);
+                Plain(self.smt.ite(is_inside, numbers.integer_of(a), self.smt.int(0)))
             }
             (Head::Op(Op::Equal), [Number(a), Number(b)]) => Plain(numbers.same(a, b)),
             (Head::Op(Op::Less), [Number(a), Number(b)]) => Plain(numbers.less(a, b)),
