@@ -54,9 +54,9 @@ pub fn pursue(
     let (knowledge, settled) = (survey.knowledge.clone(), FxHashMap::default());
     let mut pursuit = Pursuit { subject, relations, effort, knowledge, pending, settled };
     if effort > 0.0 {
-        while pursuit.short_round(crew) {}
+        while pursuit.short_round(SHORT_SEARCH, crew) {}
         pursuit.long_round(crew);
-        while pursuit.short_round(crew) {}
+        while pursuit.short_round(3.0 * SHORT_SEARCH, crew) {}
     }
     pursuit.find_conditions(crew);
     (pursuit.settled, pursuit.knowledge)
@@ -72,7 +72,7 @@ impl Pursuit<'_> {
     }
 
     /// Says whether it proved anything.
-    fn short_round(&mut self, crew: &mut dyn Crew) -> bool {
+    fn short_round(&mut self, allowance: f64, crew: &mut dyn Crew) -> bool {
         let mut due: Vec<_> =
             self.pending.iter().map(|pending| (pending, self.lemmas(pending.verdict.claim))).collect();
         due.retain(|(pending, lemmas)| pending.lemmas.as_ref() != Some(lemmas));
@@ -87,7 +87,7 @@ impl Pursuit<'_> {
                         .map(Standing::Proved)
                 }
             };
-            (claim, lemmas.clone(), first.or_else(|| self.induct(claim, lemmas, SHORT_SEARCH, &mut bench)))
+            (claim, lemmas.clone(), first.or_else(|| self.induct(claim, lemmas, allowance, &mut bench)))
         });
         self.record(results)
     }
@@ -137,6 +137,7 @@ impl Pursuit<'_> {
             encoder: &encoder,
             proved,
             allowance: (allowance * self.effort) as u64,
+            explains_failure: allowance == LONG_SEARCH,
             interrupted,
         };
         match task.prove(claim, bench.solver) {

@@ -55,6 +55,7 @@ impl Prover<'_> {
             encoder,
             proved,
             allowance,
+            explains_failure: false,
             interrupted,
         });
         task.is_some_and(|task| task.proves_goal(goal, self.solver))

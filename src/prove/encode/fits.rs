@@ -1,7 +1,7 @@
 //! Declared types as predicates on base types.
 
-use crate::core::{NumberKind, Program, Type};
-use crate::prove::logic::{Callee, Ctor, Head, Logic, Op, Sort, Term, is_oversized};
+use crate::core::{EachKind, NumberKind, Program, Type};
+use crate::prove::logic::{Callee, Ctor, Head, Logic, LoopKind, Op, Sort, Term, is_oversized};
 
 /// No list or string that is an input is longer than this: it would not fit any memory. The bound
 /// keeps sums of a few lengths exact.
@@ -30,6 +30,23 @@ pub fn fits(logic: &Logic, value: Term, ty: &Type, bounded: bool) -> Term {
         Type::Data(..) | Type::BigInteger | Type::Word(_) | Type::Bool | Type::Nothing | Type::Param(_) => {
             logic.bool(true)
         }
+    }
+}
+
+/// Whether `condition` says only that some lists or strings are of possible length.
+pub fn only_bounds_lengths(logic: &Logic, condition: Term) -> bool {
+    let node = logic.node(condition);
+    match node.head {
+        Head::Op(Op::AtMost) => node.args[1] == logic.integer(MAX_INPUT_LENGTH),
+        Head::Op(Op::And) => node.args.iter().all(|part| only_bounds_lengths(logic, *part)),
+        Head::Call(def) => match logic.callee(def) {
+            Callee::Loop(each) => {
+                each.kind == LoopKind::Each(EachKind::ForAll) && only_bounds_lengths(logic, each.step.value)
+            }
+            Callee::Fits { ty, .. } => !is_constrained(logic.program, &ty, false),
+            _ => false,
+        },
+        _ => false,
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Guesser<'g, 'p> {
     pub view: &'g View<'g, 'p>,
     pub logic: &'g Logic<'p>,
     pub samples: Samples<'g, 'p>,
-    symbols: Vec<Symbol>,
+    pub symbols: Vec<Symbol>,
     /// What the goal supposes of its parameters of function type.
     function_types: Vec<(Sort, Head)>,
     /// The definitions that are shown to return on all arguments.

@@ -23,7 +23,7 @@ use flang_solver::Solver;
 
 use super::Subject;
 use super::cases::{Reach, Recursion, Rule, View};
-use super::encode::{Encoder, Goal, Property, Statement};
+use super::encode::{Encoder, Goal, Property, Statement, only_bounds_lengths};
 use super::induction::{Basis, Ledger, LemmaId};
 use super::logic::Term;
 use crate::core::{ClaimId, Owner, Type};
@@ -33,6 +33,8 @@ use explorer::{Explorer, Pass};
 use residue::Residue;
 use synthesise::Breadth;
 
+/// For finding the case to show once the search has failed.
+const STUCK_CASE_WORK: u64 = 5_000_000;
 const CONFIRMATION_BUDGET: u32 = 3_000_000;
 
 const fn pass(nesting: usize, conjectures: usize, price: usize, [left, right, terms]: [usize; 3]) -> Pass {
@@ -72,6 +74,7 @@ pub struct Task<'t> {
     pub proved: &'t [Property],
     /// Work that takes about a fiftieth of a microsecond a unit.
     pub allowance: u64,
+    pub explains_failure: bool,
     pub interrupted: &'t dyn Fn() -> bool,
 }
 
@@ -91,11 +94,9 @@ impl Task<'_> {
 
     pub fn proves_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> bool {
         let stated = Statement::of_goal(&self.encoder.logic, goal);
-        self.search(
-            &Aim { unbounded: stated.clone(), stated, steps: Vec::new(), measures: Vec::new() },
-            solver,
-        )
-        .is_ok()
+        let mut unbounded = stated.clone();
+        unbounded.premises.retain(|premise| !only_bounds_lengths(&self.encoder.logic, *premise));
+        self.search(&Aim { stated, unbounded, steps: Vec::new(), measures: Vec::new() }, solver).is_ok()
     }
 
     fn search(&self, aim: &Aim, solver: &mut dyn Solver) -> Result<Discovery, Option<Bilingual>> {
@@ -143,14 +144,15 @@ impl Task<'_> {
         let mut steps: Vec<_> =
             steps.filter(|step| *step != plain && !explorer.guesser.samples.refute(step)).collect();
 
-        for pass in &PASSES[..if recurses { PASSES.len() } else { 1 }] {
+        for pass in &PASSES[..if recurses { PASSES.len() } else { 2 }] {
             explorer.begin(*pass);
             steps.retain(|step| !explorer.prove_step(step, pass.nesting));
             tidied.take_if(|tidied| explorer.prove(tidied, pass.nesting).is_some());
-            let mut found =
-                explorer.prove(goal, pass.nesting.saturating_sub(usize::from(tidied.is_some()) * 2));
+            // The goal as stated has more to carry, so while its tidier form is open it lags behind that.
+            let Some(nesting) = pass.nesting.checked_sub(usize::from(tidied.is_some())) else { continue };
+            let mut found = explorer.prove(goal, nesting);
             if found.is_none()
-                && pass.nesting == 0
+                && nesting == 0
                 && let Some(stronger) = explorer.guesser.strengthen(&plain)
                 && explorer.prove_step(&stronger, 0)
             {
@@ -160,8 +162,11 @@ impl Task<'_> {
                 return confirm(&mut explorer, lemma, &restated).ok_or(None);
             }
         }
-        view.allowance.set(view.spent() + self.allowance / 20);
-        explorer.begin(Pass { reach: Reach { solver: 0, ..PASSES[1].reach }, ..PASSES[0] });
+        if !self.explains_failure {
+            return Err(None);
+        }
+        view.allowance.set(view.spent() + STUCK_CASE_WORK);
+        explorer.begin(Pass { reach: Reach { price: 2, ..PASSES[0].reach }, ..PASSES[0] });
         Err(stuck_case(&mut explorer, &restated))
     }
 }
@@ -194,10 +199,12 @@ fn confirm(explorer: &mut Explorer, goal: LemmaId, restated: &Statement) -> Opti
 
 /// The first open case of the first induction.
 fn stuck_case(explorer: &mut Explorer, goal: &Statement) -> Option<Bilingual> {
+    // The lemmas found on the way would only add terms that the author does not know.
+    explorer.rules.truncate(explorer.groundwork);
     let (view, stuck) = (explorer.view, explorer.attempt(goal).err()?);
-    let residue = Residue::of(stuck.get(1)?.get(1)?);
+    let residue = Residue::of(stuck.get(1)?.iter().take(3).rfind(|graph| graph.outlay <= 1)?);
     let principal = *residue.principals.first()?.first()?;
-    let premises: Vec<_> = residue.context.iter().copied().filter(|it| *it != principal).take(4).collect();
+    let premises: Vec<_> = residue.context.iter().copied().filter(|it| *it != principal).take(3).collect();
     Some(spell::statement(
         view,
         &Statement::new(view.logic, Vec::new(), &premises, view.logic.not(principal)),

@@ -38,6 +38,7 @@ impl Residue {
         let mut reader = Reader { graph, forms: FxHashMap::default() };
         let mut residue = Residue { params: reader.read_classes(&focus.live), ..Residue::default() };
 
+        let mut equation = None;
         for (position, id) in focus.live.iter().copied().enumerate() {
             let (vertex, is_of_goal) = (&graph.vertices[id], position < focus.of_goal);
             if reader.is_variable(id) || graph.value(id) == Some(id) {
@@ -58,8 +59,14 @@ impl Residue {
                 residue.context.push(first);
                 if position < focus.of_conclusion && vertex.node.sort == Sort::Bool {
                     residue.principals.push(literals);
+                } else if position < focus.of_conclusion {
+                    equation.get_or_insert(literals);
                 }
             }
+        }
+        // A conclusion that two things differ leaves no literal but that they are in one class.
+        if residue.principals.is_empty() {
+            residue.principals.extend(equation);
         }
         residue.context.truncate(MAX_CONTEXT);
         residue.principals.truncate(MAX_PRINCIPALS);

@@ -6,6 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::guesser::{Conjecture, Guesser};
 use super::residue::Residue;
+use super::samples::FINGERPRINT;
+use crate::prove::cases::is_call;
 use crate::prove::logic::{Head, Sort, Term};
 
 const MAX_VARIABLES: usize = 4;
@@ -107,6 +109,33 @@ impl Guesser<'_, '_> {
         }
     }
 
+    /// For a call on a combination of two values, each way to combine the calls on those values. Such
+    /// laws are common, and their right sides too large for the bank.
+    fn distributions(&mut self, left: Term) -> Vec<Term> {
+        let (logic, outer) = (self.logic, self.logic.node(left));
+        let mut rights = Vec::new();
+        for inner in outer.args.iter().filter(|arg| is_call(self.view, **arg)) {
+            let mut parts = logic.node(*inner).args.clone();
+            parts.retain(|part| logic.sort(*part) == logic.sort(*inner));
+            let [one, other] = parts[..] else { continue };
+            let [one, other] = [one, other].map(|part| logic.replace(left, *inner, part));
+            for symbol in self
+                .symbols
+                .iter()
+                .filter(|it| it.sort == outer.sort && it.params == [it.sort.clone(), it.sort.clone()])
+            {
+                rights.extend(
+                    [vec![one, other], vec![other, one]]
+                        .map(|args| logic.make(symbol.head.clone(), args, outer.sort.clone())),
+                );
+            }
+        }
+        rights.retain(|right| {
+            self.samples.column(*right)[..FINGERPRINT] == self.samples.column(left)[..FINGERPRINT]
+        });
+        rights
+    }
+
     fn equations_for(
         &mut self,
         left: Term,
@@ -116,8 +145,9 @@ impl Guesser<'_, '_> {
     ) -> Vec<Conjecture> {
         let logic = self.logic;
         let sorts: Vec<Sort> = holes.iter().map(|hole| logic.sort(*hole)).collect();
-        let rights =
+        let mut rights =
             self.with_bank(&sorts, (breadth.right, breadth.terms), |bank, samples| bank.like(samples, left));
+        rights.extend(self.distributions(left));
         let mut typing = Vec::new();
         for node in residue.typing.iter().map(|typing| logic.node(*typing)) {
             let alike = holes.iter().enumerate().filter(|(_, hole)| node.args == [**hole]);
@@ -132,7 +162,8 @@ impl Guesser<'_, '_> {
                 [&[], typing.as_slice()].map(|premises| self.state(premises, logic.equal(left, right)));
             if let Some(statement) = statements.into_iter().find(|statement| !self.samples.refute(statement))
             {
-                let rank = self.rank(&statement) + 2 + 3 * conjectures.len();
+                let rank =
+                    self.rank(&statement).min(2 * self.view.size(left) + 2) + 2 + 3 * conjectures.len();
                 conjectures.push(Conjecture { statement, rank, closes_case: false });
                 // A smaller equal makes the larger ones beside the point.
                 if self.view.size(right) < self.view.size(left) || conjectures.len() == 3 {
