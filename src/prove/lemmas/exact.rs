@@ -4,6 +4,7 @@
 use dashu_ratio::RBig;
 
 use crate::core::Arithmetic;
+use crate::prove::encode::Statement;
 use crate::prove::logic::{Constant, Head, Logic, Op, Sort, Term};
 
 pub fn exact(logic: &Logic, formula: Term) -> Term {
@@ -29,4 +30,14 @@ fn as_integer(logic: &Logic, number: Term, depth: usize) -> Option<Term> {
         }
         _ => None,
     }
+}
+
+/// Whether a length is said to equal some other number, which can be so only because lists are bounded.
+pub fn rounds_lengths(logic: &Logic, statement: &Statement) -> bool {
+    let is_length = |part: Term| logic.node(part).head == Head::Op(Op::NumberOf);
+    let sides = logic
+        .subterms(&[statement.conclusion])
+        .into_iter()
+        .filter_map(|part| logic.operands(Op::Equal, part));
+    sides.flatten().any(is_length)
 }

@@ -126,8 +126,9 @@ impl Task<'_> {
             }
         }
         let restated = aim.unbounded.map(logic, |term| exact::exact(logic, view.plain(term)));
-        let mut tidied =
-            Some(restated.clone()).filter(|it| *it != plain && !explorer.guesser.samples.refute(it));
+        let mut tidied = Some(restated.clone()).filter(|it| {
+            *it != plain && !exact::rounds_lengths(logic, it) && !explorer.guesser.samples.refute(it)
+        });
         let reached =
             view.reached(&[plain.formulas(), tidied.iter().flat_map(Statement::formulas).collect()].concat());
         let recurses =

@@ -17,9 +17,8 @@ pub fn orders(view: &View, statement: &Statement) -> Vec<Order> {
     let reached = view.reached(&formulas);
     let counts =
         reached.iter().filter_map(|def| view.definition(*def)).any(|it| it.recursion == Recursion::Other);
-    let folds = reached
-        .iter()
-        .any(|def| matches!(logic.callee(*def), Callee::Loop(each) if each.kind == LoopKind::Fold));
+    let is_fold = |def: Def| matches!(logic.callee(def), Callee::Loop(each) if each.kind == LoopKind::Fold);
+    let folds = reached.iter().copied().any(is_fold);
 
     // A parameter that no call inspects gives an induction nothing to work on.
     let mut inspected = Vec::new();
@@ -66,6 +65,15 @@ pub fn orders(view: &View, statement: &Statement) -> Vec<Order> {
         orders.extend([[first, second], [second, first]].map(|pair| Order::Descending(pair.to_vec())));
     }
     orders.extend(others);
+    // From the front, a fold meets other start values than the one that the statement speaks of.
+    let has_fixed_start = |position: usize| {
+        logic.subterms(&formulas).into_iter().map(|part| logic.node(part)).any(|node| {
+            matches!(node.head, Head::Call(def) if is_fold(def))
+                && logic.node(node.args[0]).head == Head::Param(position)
+                && !matches!(logic.node(node.args[1]).head, Head::Param(_))
+        })
+    };
+    orders.sort_by_key(|order| !matches!(order, Order::FromEnd(position) if has_fixed_start(*position)));
     orders.truncate(MAX_ORDERS);
     orders
 }
