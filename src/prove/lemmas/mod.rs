@@ -38,7 +38,8 @@ const STUCK_CASE_WORK: u64 = 5_000_000;
 const CONFIRMATION_BUDGET: u32 = 3_000_000;
 
 const fn pass(nesting: usize, conjectures: usize, price: usize, [left, right, terms]: [usize; 3]) -> Pass {
-    let reach = Reach { price, cases: 30 * price, solver: 300_000 };
+    // A case that the solver can close seldom costs it much, while one that it cannot takes all it is given.
+    let reach = Reach { price, cases: 30 * price, solver: if nesting < 2 { 110_000 } else { 300_000 } };
     Pass { nesting, conjectures, reach, breadth: Breadth { left, right, terms } }
 }
 
