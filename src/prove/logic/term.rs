@@ -54,7 +54,7 @@ pub enum Op {
     Less,
     AtMost,
     /// IEEE on numbers, exact on integers and rationals, wrapping on words. Division of integers
-    /// and words truncates, and is unspecified for a zero divisor.
+    /// and words truncates. For a zero divisor it is unspecified, but on words it is as in SMT-LIB.
     Arithmetic(Arithmetic),
     /// Of a number, giving a number, or of a rational, giving an integer.
     Floor,

@@ -143,7 +143,7 @@ impl Context {
             }
             (Head::Op(Op::IntegerOf), _) => match logic.sort(node.args[0]) {
                 Sort::Word(word) => Shape::between(word.least() as f64, word.greatest() as f64),
-                _ if !arg(0).may_be_nan && arg(0).range.is_finite() => arg(0).floor(),
+                _ if arg(0).is_finite() => arg(0).floor(),
                 _ => Shape::ANY,
             },
             (Head::Op(Op::TextLength), _) => arg(0),

@@ -37,9 +37,14 @@ impl Shape {
         kind.bounds().map_or(Shape::ANY, bounded)
     }
 
+    /// A finite range alone does not rule out NaN.
+    pub fn is_finite(self) -> bool {
+        !self.may_be_nan && self.range.is_finite()
+    }
+
     /// Whether it is surely a finite integer.
     pub fn is_whole(self) -> bool {
-        !self.may_be_nan && !self.may_be_fraction && self.range.is_finite()
+        self.is_finite() && !self.may_be_fraction
     }
 
     pub fn either(self, other: Shape) -> Shape {

@@ -163,7 +163,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
         use Lowered::{Number, Plain};
         let args: Vec<_> = node.args.iter().map(|arg| &self.done[arg]).collect();
         let is_safe = self.range(node).is_safe();
-        let is_finite = node.head == Head::Op(Op::IntegerOf) && self.range(node).is_finite();
+        let is_finite = node.head == Head::Op(Op::IntegerOf) && self.context.shape(node.args[0]).is_finite();
         let numbers = &mut self.numbers;
         if let Some(step) = self.context.whole_step(self.logic, node)
             && let (Number(number), Number(step)) = (args[0], &self.done[&step])

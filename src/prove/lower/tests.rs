@@ -252,6 +252,46 @@ fn words_as_integers_compute_what_the_evaluator_does() {
     });
 }
 
+/// A lemma may speak of such a quotient, and be proved of bits but used of integers.
+#[test]
+fn words_divide_by_zero_alike_as_bits_and_as_integers() {
+    with_logic(|logic| {
+        for (signed, op) in [false, true].into_iter().flat_map(|it| [3, 4].map(|at| (it, OPERATORS[at]))) {
+            let word = WordType { signed, bits: 8 };
+            for a in [0, 7, word.least(), word.greatest()] {
+                let expected = match op {
+                    Arithmetic::Remainder => a,
+                    _ if a < 0 => 1,
+                    _ => word.wrap(-1),
+                };
+                let mut pins = Vec::new();
+                let [x, y] = [a, 0].map(|value| pinned(logic, logic.word(word, value), false, &mut pins));
+                let result = logic.arithmetic(op, x, y);
+                assert_determined(logic, &pins, logic.equal(result, logic.word(word, expected)));
+                let held = logic.op(Op::IntegerOf, &[result], Sort::Integer);
+                assert_determined(logic, &pins, logic.equal(held, logic.integer(expected)));
+            }
+        }
+    });
+}
+
+#[test]
+fn the_integer_of_nan_is_zero_in_each_layer_whatever_its_range() {
+    with_logic(|logic| {
+        let [x, y] = [(); 2].map(|()| logic.number_variable(NumberKind::Nat));
+        let small = logic.arithmetic(Arithmetic::Remainder, x, y);
+        let nan = logic.arithmetic(Arithmetic::Add, small, logic.number(1.0));
+        let is_zero = logic.equal(logic.op(Op::IntegerOf, &[nan], Sort::Integer), logic.integer(0));
+        let pins = conceal(logic, logic.equal(y, logic.number(0.0)), true);
+        for layer in [Layer::Integers, Layer::Reals] {
+            for (observed, is_true) in [(is_zero, true), (logic.not(is_zero), false)] {
+                let formula = [&pins[..], &[observed]].concat();
+                assert_eq!(is_possible(logic, layer, &formula), Some(is_true), "{layer:?}");
+            }
+        }
+    });
+}
+
 fn assert_determined(logic: &Logic, pins: &[Term], observed: Term) {
     assert_eq!(is_possible(logic, Layer::Integers, &[pins, &[observed]].concat()), Some(true));
     assert_eq!(is_possible(logic, Layer::Integers, &[pins, &[logic.not(observed)]].concat()), Some(false));

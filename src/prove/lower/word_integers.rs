@@ -60,13 +60,26 @@ impl WordIntegers<'_> {
         }
     }
 
+    /// What bit vectors give for a zero divisor. A lemma proved of them is used of integers too.
+    fn by_zero(&self, op: Arithmetic, dividend: Term) -> Term {
+        let smt = self.smt;
+        match op {
+            Arithmetic::Remainder => dividend,
+            _ if self.word.signed => smt.ite(smt.less(dividend, smt.int(0)), smt.int(1), smt.int(-1)),
+            _ => smt.int(self.word.greatest()),
+        }
+    }
+
     /// The operators whose meaning on words is not that on integers.
     pub fn operator(&self, op: Op, args: &[Term]) -> Option<Term> {
         let smt = self.smt;
         Some(match (op, args) {
-            // These fit, and for a zero divisor they may be any word.
-            (Op::Arithmetic(op @ Arithmetic::Remainder), &[a, b]) => self.exact(op, a, b),
-            (Op::Arithmetic(op @ Arithmetic::Divide), &[a, b]) if !self.word.signed => self.exact(op, a, b),
+            (Op::Arithmetic(op @ (Arithmetic::Divide | Arithmetic::Remainder)), &[a, b]) => {
+                // Only a signed quotient can leave the type.
+                let wraps = op == Arithmetic::Divide && self.word.signed;
+                let result = if wraps { self.wrap(self.exact(op, a, b)) } else { self.exact(op, a, b) };
+                smt.ite(smt.equal(b, smt.int(0)), self.by_zero(op, a), result)
+            }
             (Op::Arithmetic(op), &[a, b]) => self.wrap(self.exact(op, a, b)),
             (Op::Overflows(op), &[a, b]) => smt.not(self.fits(self.exact(op, a, b))),
             (Op::MultiplyHigh, &[a, b]) => {
