@@ -1,7 +1,9 @@
 //! Declared types as predicates on base types.
 
+use super::Encoded;
 use crate::core::{EachKind, NumberKind, Program, Type};
 use crate::prove::logic::{Callee, Ctor, Head, Logic, LoopKind, Op, Sort, Term, is_oversized};
+use crate::verdict::Obstacle;
 
 /// No list or string that is an input is longer than this: it would not fit any memory. The bound
 /// keeps sums of a few lengths exact.
@@ -88,6 +90,22 @@ pub fn is_constrained(program: &Program, ty: &Type, bounded: bool) -> bool {
         }
     }
     false
+}
+
+/// Every sort has terms, if only the head of an empty list, so a type with no values cannot be one.
+pub fn ensure_inhabited(program: &Program, sort: &Sort) -> Encoded<()> {
+    let mut unproved = sort.parts(program).ok_or(Obstacle::EndlessTypes)?;
+    unproved.push(sort.clone());
+    unproved.retain(|part| matches!(part, Sort::Data(..)));
+    while !unproved.is_empty() {
+        let before = unproved.clone();
+        let can_build = |part: &Sort, ctor| part.fields(program, ctor).iter().all(|it| !before.contains(it));
+        unproved.retain(|part| !part.constructors(program).into_iter().any(|ctor| can_build(part, ctor)));
+        if unproved.len() == before.len() {
+            return Err(Obstacle::EmptyType);
+        }
+    }
+    Ok(())
 }
 
 /// A term that can be any value of `ty`. A record is spread into a variable for each field, which

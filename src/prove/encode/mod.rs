@@ -21,7 +21,7 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use expand::{Expansion, Inlining};
-pub use fits::{fits, is_constrained, only_bounds_lengths};
+pub use fits::{ensure_inhabited, fits, is_constrained, only_bounds_lengths};
 pub use goal::{Goal, Property, Survey};
 pub use measure::Recursion;
 pub use observation::{Observation, Spelling};

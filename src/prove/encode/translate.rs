@@ -210,6 +210,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             }
             ExprKind::Exists { slot, witness: None, body } => {
                 let ty = self.scope.locals[slot.index()].ty.instantiate(self.type_args);
+                fits::ensure_inhabited(logic.program, &Sort::of(&ty))?;
                 let witness = logic.variable(Sort::of(&ty));
                 self.bind(*slot, witness);
                 let fits = fits::fits(logic, witness, &ty, false);

@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::layer::NumberLayer;
 use crate::core::Program;
-use crate::prove::encode::Encoded;
+use crate::prove::encode::{Encoded, ensure_inhabited};
 use crate::prove::logic::Sort;
-use crate::verdict::Obstacle;
 
 pub struct Sorts<'a> {
     program: &'a Program,
@@ -33,7 +32,7 @@ impl<'a> Sorts<'a> {
             Sort::Word(_) if self.words_are_integers => return Ok(smt::Sort::Int),
             Sort::Word(word) => return Ok(smt::Sort::Bits(word.bits.into())),
             Sort::Text => return Ok(smt::Sort::Sequence),
-            _ => self.ensure_inhabited(sort)?,
+            _ => ensure_inhabited(self.program, sort)?,
         }
         let declared = self.smt.declare_sort();
         self.declared.insert(sort.clone(), declared);
@@ -44,24 +43,5 @@ impl<'a> Sorts<'a> {
         }
         self.smt.define_datatype(declared, constructors);
         Ok(declared)
-    }
-
-    /// Every SMT sort has a value, so a type that has none cannot be one.
-    fn ensure_inhabited(&self, sort: &Sort) -> Encoded<()> {
-        let mut unproved = sort.parts(self.program).ok_or(Obstacle::EndlessTypes)?;
-        unproved.push(sort.clone());
-        unproved.retain(|part| matches!(part, Sort::Data(..)));
-        while !unproved.is_empty() {
-            let before = unproved.clone();
-            let can_build =
-                |part: &Sort, ctor| part.fields(self.program, ctor).iter().all(|it| !before.contains(it));
-            unproved.retain(|part| {
-                !part.constructors(self.program).into_iter().any(|ctor| can_build(part, ctor))
-            });
-            if unproved.len() == before.len() {
-                return Err(Obstacle::EmptyType);
-            }
-        }
-        Ok(())
     }
 }
