@@ -2,6 +2,7 @@
 //! its unproved claims are searched for a counterexample.
 
 pub mod corpus;
+mod helpers;
 mod run;
 mod supply;
 #[cfg(test)]

@@ -119,7 +119,17 @@ impl Run<'_> {
                     }
                     self.try_input(input);
                 }
-                None => self.report.stale.push(position),
+                None => {
+                    let as_written = |(name, text): &(String, String)| {
+                        (name.clone(), Bilingual::from_fn(|_| text.clone()))
+                    };
+                    if self
+                        .try_with_helpers(&Input(source.iter().map(as_written).collect()), Lang::En)
+                        .is_none()
+                    {
+                        self.report.stale.push(position);
+                    }
+                }
             }
         }
     }
@@ -130,6 +140,12 @@ impl Run<'_> {
         for verdict in target.verdicts.claims.iter().filter(|verdict| verdict.claim.owner() == owner) {
             let Standing::Violated(violation) = &verdict.standing else { continue };
             for (counterexample, lang) in violation.counterexamples.iter().zip([Lang::En, Lang::Ru]) {
+                if self
+                    .try_with_helpers(&counterexample.input, lang)
+                    .is_some_and(|it| it.contains(&verdict.claim))
+                {
+                    continue;
+                }
                 match target
                     .read_input(owner, &counterexample.input.in_language(lang))
                     .filter(|input| self.violates(verdict.claim, input))
@@ -146,6 +162,21 @@ impl Run<'_> {
                 }
             }
         }
+    }
+
+    /// The claims that `input` violates, if it holds helpers and can be read.
+    fn try_with_helpers(&mut self, input: &Input, lang: Lang) -> Option<Vec<ClaimId>> {
+        let violated = self.target.violated_with_helpers(self.report.owner, &input.in_language(lang))?;
+        for report in self.report.claims.iter_mut().filter(|report| violated.contains(&report.claim)) {
+            report.inputs += 1;
+            // An example could not name a helper, so there is none to paste.
+            report.failure.get_or_insert_with(|| Failure { input: input.clone(), example: None });
+            if report.is_proved {
+                let (claim, discrepancy) = (Some(report.claim), Discrepancy::ProvedButViolated);
+                self.report.mismatches.push(Mismatch { claim, input: input.clone(), discrepancy });
+            }
+        }
+        Some(violated)
     }
 
     fn explore(&mut self, options: Options) {
@@ -297,7 +328,7 @@ impl Run<'_> {
     }
 }
 
-fn is_violation(program: &Program, judgement: &Judgement, input: &[Value]) -> bool {
+pub(super) fn is_violation(program: &Program, judgement: &Judgement, input: &[Value]) -> bool {
     matches!(judgement, Judgement::Violated { error, .. } if error.as_ref().is_none_or(|stop| !eval::is_fault_of_input(program, input, stop)))
 }
 

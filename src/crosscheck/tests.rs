@@ -65,3 +65,24 @@ fn an_exact_encoding_that_admits_more_is_caught() {
     let report = target.fuzz(target.owners[0], &[], options, &mut Always(Answer::Satisfiable(Vec::new())));
     assert!(matches!(report.mismatches[0].discrepancy, Discrepancy::OtherResultAdmitted { .. }));
 }
+
+#[test]
+fn a_counterexample_with_helpers_replays_and_can_be_saved() {
+    let source = "proposition «p»\n  for all f: (string -> string) and a: string and b: string\n  \
+                  claim (f of a) equals (f of b)";
+    let (module, solver) =
+        (Module::load(Path::new("test.flang"), source, &NoImports), &mut InProcess::default());
+    let mut target = Target::new(module, &|_, _| true, 1.0, solver, &|| false).unwrap();
+    let mut failure = |target: &Target, saved: &[_]| {
+        let options = Options { seed: 1, cases: 8, out_of_time: &|| false };
+        let mut report = target.fuzz(target.owners[0], saved, options, solver);
+        assert!(report.mismatches.is_empty() && report.stale.is_empty());
+        report.claims.remove(0).failure.map(|it| it.input.in_language(Lang::En))
+    };
+    let input = failure(&target, &[]).unwrap();
+    assert!(input[0].1.contains("«helper except 1»"), "{input:?}");
+
+    target.verdicts.claims.clear();
+    assert_eq!(failure(&target, &[]), None);
+    assert_eq!(failure(&target, std::slice::from_ref(&input)), Some(input));
+}
