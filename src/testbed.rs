@@ -19,6 +19,9 @@ const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 2
 /// Enough for an induction with a lemma or two.
 const CAMPAIGN_EFFORT: f64 = 0.04;
 
+/// For a claim that is known to be false, on which all of it is spent. A wrong rule needs no lemmas to show.
+const BLIND_EFFORT: f64 = 0.04;
+
 /// What became of the claims of one program.
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
@@ -61,7 +64,8 @@ impl Solver for Hasty<'_> {
     }
 }
 
-/// Proves `source` and runs the checks of `flang fuzz`. The error is that it is not well typed and total.
+/// Proves `source` and runs the checks of `flang fuzz`, and asks for proofs of the violated claims.
+/// The error is that it is not well typed and total.
 pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver) -> Result<Tally, String> {
     let (module, solver) = (load(source), &mut Hasty(solver));
     let problems = describe(&module.diagnostics(), &module.linked.sources);
@@ -85,8 +89,12 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
     for owner in &target.owners {
         let report = target.fuzz(*owner, &[], Options { seed, cases, out_of_time: &|| false }, solver);
         tally.comparisons += report.compared;
-        let diagnostics =
-            report.mismatches.iter().map(|mismatch| mismatch_diagnostic(&target.program, *owner, mismatch));
+        let false_proofs = target.false_proofs(*owner, BLIND_EFFORT, solver);
+        let diagnostics = report
+            .mismatches
+            .iter()
+            .chain(&false_proofs)
+            .map(|mismatch| mismatch_diagnostic(&target.program, *owner, mismatch));
         tally.mismatches.extend(diagnostics.map(|diagnostic| describe(&[diagnostic], &target.sources)));
     }
     Ok(tally)

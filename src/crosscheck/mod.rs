@@ -1,6 +1,8 @@
 //! Fuzzing one function or statement: its proofs and its encoding are held against the evaluator, and
 //! its unproved claims are searched for a counterexample.
 
+#[cfg(feature = "testbed")]
+mod blind;
 pub mod corpus;
 mod helpers;
 mod run;

@@ -4,6 +4,8 @@
 //! decides what to try. Only `refute` can say "violated", and only by running the evaluator.
 
 mod audit;
+#[cfg(feature = "testbed")]
+mod blind;
 mod cases;
 mod claims;
 mod crew;
@@ -25,6 +27,8 @@ mod survey;
 mod vacuity;
 
 pub use audit::Audit;
+#[cfg(feature = "testbed")]
+pub use blind::proves_blindly;
 pub use crew::{Bench, Crew, Stage, share_out};
 pub use measures::find_measures;
 pub use plan::Extent;

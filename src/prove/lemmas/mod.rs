@@ -67,6 +67,8 @@ struct Aim {
     /// What a theorem offers, over the same parameters.
     steps: Vec<Term>,
     measures: Vec<Term>,
+    /// Whether samples may rule out the goal and the steps before any proof is tried.
+    is_tested: bool,
 }
 
 pub struct Task<'t> {
@@ -82,6 +84,15 @@ pub struct Task<'t> {
 impl Task<'_> {
     /// The error holds the case on which the search was stuck, if there is one to show.
     pub fn prove(&self, claim: ClaimId, solver: &mut dyn Solver) -> Result<Discovery, Option<Bilingual>> {
+        self.prove_with(claim, true, solver)
+    }
+
+    pub fn prove_with(
+        &self,
+        claim: ClaimId,
+        is_tested: bool,
+        solver: &mut dyn Solver,
+    ) -> Result<Discovery, Option<Bilingual>> {
         let (logic, owner) = (&self.encoder.logic, claim.owner());
         let generic: Vec<_> =
             (0..logic.program.scope(owner).type_params.len() as u32).map(Type::Param).collect();
@@ -90,14 +101,18 @@ impl Task<'_> {
         premises.extend(stated.premises.iter().filter(|premise| !bounded.contains(premise)));
         let unbounded = Statement::new(logic, stated.params.clone(), &premises, stated.conclusion);
         let (steps, measures) = self.encoder.hints(claim, &generic);
-        self.search(&Aim { stated, unbounded, steps, measures }, solver)
+        self.search(&Aim { stated, unbounded, steps, measures, is_tested }, solver)
     }
 
     pub fn proves_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> bool {
         let stated = Statement::of_goal(&self.encoder.logic, goal);
         let mut unbounded = stated.clone();
         unbounded.premises.retain(|premise| !only_bounds_lengths(&self.encoder.logic, *premise));
-        self.search(&Aim { stated, unbounded, steps: Vec::new(), measures: Vec::new() }, solver).is_ok()
+        self.search(
+            &Aim { stated, unbounded, steps: Vec::new(), measures: Vec::new(), is_tested: true },
+            solver,
+        )
+        .is_ok()
     }
 
     fn search(&self, aim: &Aim, solver: &mut dyn Solver) -> Result<Discovery, Option<Bilingual>> {
@@ -114,7 +129,7 @@ impl Task<'_> {
             PASSES[0],
         );
         let plain = goal.map(logic, |term| view.plain(term));
-        if explorer.guesser.samples.refute(&plain) {
+        if aim.is_tested && explorer.guesser.samples.refute(&plain) {
             return Err(None);
         }
 
@@ -128,7 +143,9 @@ impl Task<'_> {
         }
         let restated = aim.unbounded.map(logic, |term| exact::exact(logic, view.plain(term)));
         let mut tidied = Some(restated.clone()).filter(|it| {
-            *it != plain && !exact::rounds_lengths(logic, it) && !explorer.guesser.samples.refute(it)
+            *it != plain
+                && !exact::rounds_lengths(logic, it)
+                && !(aim.is_tested && explorer.guesser.samples.refute(it))
         });
         let reached =
             view.reached(&[plain.formulas(), tidied.iter().flat_map(Statement::formulas).collect()].concat());
@@ -143,8 +160,9 @@ impl Task<'_> {
             .steps
             .iter()
             .map(|step| Statement { conclusion: *step, ..plain.clone() }.map(logic, |it| view.plain(it)));
-        let mut steps: Vec<_> =
-            steps.filter(|step| *step != plain && !explorer.guesser.samples.refute(step)).collect();
+        let mut steps: Vec<_> = steps
+            .filter(|step| *step != plain && !(aim.is_tested && explorer.guesser.samples.refute(step)))
+            .collect();
 
         for pass in &PASSES[..if recurses { PASSES.len() } else { 2 }] {
             explorer.begin(*pass);
