@@ -96,6 +96,9 @@ pub struct Totals {
     pub comparisons: usize,
     pub proved_by_solver: usize,
     pub proved_without_solver: usize,
+    /// These two count among the proved.
+    pub proved_by_search: usize,
+    pub proved_with_lemmas: usize,
     pub violated: usize,
     pub open: usize,
 }
@@ -106,6 +109,8 @@ impl Totals {
         self.comparisons += tally.comparisons;
         self.proved_by_solver += tally.proved_by_solver;
         self.proved_without_solver += tally.proved_without_solver;
+        self.proved_by_search += tally.proved_by_search;
+        self.proved_with_lemmas += tally.proved_with_lemmas;
         self.violated += tally.violated;
         self.open += tally.open;
     }
@@ -130,6 +135,8 @@ impl fmt::Display for Totals {
         )?;
         let rows = [
             ("proved by Z3", self.proved_by_solver),
+            ("  by the search", self.proved_by_search),
+            ("  with new lemmas", self.proved_with_lemmas),
             ("proved without it", self.proved_without_solver),
             ("violated", self.violated),
             ("open", self.open),

@@ -1,10 +1,12 @@
 //! Well-typed programs whose claims are true or nearly true.
 //!
 //! A program is a few scenes, each built from its own tape of choices: a function with claims read off
-//! its body, some laws, a lemma and its callers, a recursion, a loop. A scene may call earlier ones.
+//! its body, some laws, a lemma and its callers, a recursion, a loop, an induction.
+//! A scene may call earlier ones.
 
 mod claim;
 mod expression;
+mod induction;
 mod law;
 mod literal;
 mod measure;

@@ -7,7 +7,7 @@ use super::{Builder, Expr, Ty};
 
 impl Builder {
     pub(super) fn scene(&mut self) {
-        match self.tape.below(21) {
+        match self.tape.below(28) {
             0..=5 => self.laws(),
             6..=11 => self.random_function(),
             12 => self.matching_function(),
@@ -15,6 +15,7 @@ impl Builder {
             14..=16 => self.guarded_lemma(),
             17 => self.list_loop(),
             20 => self.measured_recursion(),
+            21.. => self.induction(),
             _ => self.recursion(),
         }
     }

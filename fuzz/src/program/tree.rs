@@ -167,6 +167,8 @@ const SHARED: [(&str, &str); 7] = [
 pub struct Program {
     pub functions: Vec<Function>,
     pub propositions: Vec<Proposition>,
+    /// Declarations that are source text already.
+    pub written: Vec<String>,
 }
 
 impl Display for Program {
@@ -174,6 +176,7 @@ impl Display for Program {
         let functions = self.functions.iter().map(Function::to_string);
         let mut parts: Vec<_> =
             functions.chain(self.propositions.iter().map(Proposition::to_string)).collect();
+        parts.extend(self.written.iter().cloned());
         for (name, declaration) in SHARED {
             let names: &[&str] = if name == "«Maybe»" { &[name, "«Some»", "«None»"] } else { &[name] };
             if parts.iter().any(|part| names.iter().any(|name| part.contains(name))) {

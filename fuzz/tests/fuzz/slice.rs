@@ -20,6 +20,8 @@ fn check(numbers: std::ops::Range<u64>) {
     }
     assert!(totals.share(totals.proved_by_solver) > 20.0, "too few claims reach Z3: {totals}");
     assert!(totals.share(totals.violated) > 20.0, "too few claims are false: {totals}");
+    assert!(totals.proved_by_search > 0, "the search found no induction: {totals}");
+    assert!(totals.proved_with_lemmas > 0, "no proof needed a discovered lemma: {totals}");
     assert!(totals.comparisons > totals.claims(), "too few comparisons: {totals}");
 }
 
