@@ -3,6 +3,7 @@
 use flang_fuzz::trial::{Cause, Totals, Trial, shrink};
 use flang_fuzz::{draw, program::programs};
 use flang_solver::{Answer, InProcess, Query, Solver};
+use flang_verify::testbed::crosscheck;
 use proptest::strategy::ValueTree;
 
 use crate::SEED;
@@ -35,14 +36,24 @@ fn the_prover_agrees_with_the_evaluator_on_the_second_half() {
     check(100..200);
 }
 
+struct Credulous;
+
+impl Solver for Credulous {
+    fn solve(&mut self, _: &Query, _: &dyn Fn() -> bool) -> Answer {
+        Answer::Unsatisfiable
+    }
+}
+
+#[test]
+fn a_false_proof_is_caught_even_if_tests_refute_the_claim_first() {
+    let source = "proposition «p»\n  for all i: big integer\n  claim i is at least 1";
+    let tally = crosscheck(source, SEED, CASES, &mut Credulous).unwrap();
+    assert_eq!(tally.violated, 1);
+    assert!(tally.mismatches.iter().any(|it| it.contains("it is proved, and evaluation violates it")));
+}
+
 #[test]
 fn a_solver_that_proves_everything_is_caught() {
-    struct Credulous;
-    impl Solver for Credulous {
-        fn solve(&mut self, _: &Query, _: &dyn Fn() -> bool) -> Answer {
-            Answer::Unsatisfiable
-        }
-    }
     let mut trial = Trial { solver: &mut Credulous, seed: SEED, cases: CASES };
     let failure = (0..50).find_map(|number| trial.run(&draw(&programs(), SEED, number).current()).err());
     assert_eq!(failure.map(|it| it.cause), Some(Cause::Mismatch));
