@@ -6,7 +6,7 @@
 
 use flang_solver::Solver;
 
-use super::encode::{Encoder, Goal, Recursion};
+use super::encode::{Encoder, Goal, Inlining, Recursion};
 use super::logic::{Head, Term};
 use super::search::{Effort, Search};
 use super::{Bench, Extent, Knowledge, Subject};
@@ -17,7 +17,8 @@ use crate::termination::{Measured, OpenRecursion, Step};
 const MAX_GOALS: usize = 120;
 /// For the claims of callees, which are proved again once termination is known.
 const LEMMA_EFFORT: f64 = 0.2;
-const EFFORT: Effort = Effort { invariants: false, ..Effort::LIGHT };
+/// The steps are proved one by one and used together, so they must agree on calls that do not return.
+const EFFORT: Effort = Effort { invariants: false, inlining: Inlining::Flat, ..Effort::LIGHT };
 
 pub fn find_measures(subject: Subject, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Measured {
     let mut measured = Measured::default();

@@ -21,14 +21,23 @@ pub struct Effort {
     /// Zero leaves the layer out.
     pub floats: u32,
     pub invariants: bool,
+    pub inlining: Inlining,
 }
 
 impl Effort {
-    pub const FULL: Effort = Effort { fuel: 3, arithmetic: 600_000, floats: 1_000_000, invariants: true };
+    pub const FULL: Effort = Effort {
+        fuel: 3,
+        arithmetic: 600_000,
+        floats: 1_000_000,
+        invariants: true,
+        inlining: Inlining::Eager,
+    };
     /// For what does not decide a verdict.
-    pub const LIGHT: Effort = Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true };
+    pub const LIGHT: Effort =
+        Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true, inlining: Inlining::Eager };
     /// For guesses, most of which are wrong.
-    pub const GLANCE: Effort = Effort { fuel: 0, arithmetic: 150_000, floats: 0, invariants: false };
+    pub const GLANCE: Effort =
+        Effort { fuel: 0, arithmetic: 150_000, floats: 0, invariants: false, inlining: Inlining::Eager };
 
     pub fn times(self, factor: f64) -> Effort {
         let scale = |budget: u32| (f64::from(budget) * factor) as u32;
@@ -68,9 +77,9 @@ impl<'s, 'p> Search<'s, 'p> {
         matches!(self.attempt(goal, effort, &mut |_| false), Attempt::Proved { .. })
     }
 
-    pub fn expand(&self, goal: &Goal) -> Encoded<Expansion<'s, 'p>> {
-        let expansion = Expansion::new(self.encoder, self.lemmas, goal, Inlining::Eager)?;
-        if expansion.is_full() {
+    pub fn expand(&self, goal: &Goal, inlining: Inlining) -> Encoded<Expansion<'s, 'p>> {
+        let expansion = Expansion::new(self.encoder, self.lemmas, goal, inlining)?;
+        if expansion.is_full() && inlining == Inlining::Eager {
             Expansion::new(self.encoder, self.lemmas, goal, Inlining::Modular)
         } else {
             Ok(expansion)
@@ -79,7 +88,7 @@ impl<'s, 'p> Search<'s, 'p> {
 
     fn climb(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
         let logic = &self.encoder.logic;
-        let mut expansion = self.expand(goal)?;
+        let mut expansion = self.expand(goal, effort.inlining)?;
         let opened = Goal {
             inputs: goal.inputs.clone(),
             assumptions: expansion.assumptions.clone(),

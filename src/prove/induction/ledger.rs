@@ -119,17 +119,17 @@ impl<'l, 'p> Ledger<'l, 'p> {
         LemmaId(self.entries.len() - 1)
     }
 
-    /// Has the solver check `lemma` and all under it, with `budget` for each query. The error is the
-    /// first lemma that it could not confirm.
-    pub fn confirm(&mut self, lemma: LemmaId, budget: u32) -> Result<Support, LemmaId> {
+    /// Has the solver check that `lemma` proves `goal`, with `budget` for each query.
+    pub fn confirm(&mut self, lemma: LemmaId, goal: &Statement, budget: u32) -> Option<Support> {
+        (self.statement(lemma) == goal).then_some(())?;
         let (mut needed, mut support) = (vec![false; lemma.0 + 1], Support::default());
         needed[lemma.0] = true;
         for id in (0..=lemma.0).rev().map(LemmaId) {
             match self.basis(id) {
                 _ if !needed[id.0] => {}
-                Basis::Supposed => return Err(id),
+                Basis::Supposed => return None,
                 Basis::Given(property) => support.given.push(*property),
-                Basis::Argued(argument) if argument.citations().any(|cited| cited >= id) => return Err(id),
+                Basis::Argued(argument) if argument.citations().any(|cited| cited >= id) => return None,
                 Basis::Argued(argument) => {
                     argument.citations().for_each(|cited| needed[cited.0] = true);
                     support.argued.insert(0, id);
@@ -144,10 +144,10 @@ impl<'l, 'p> Ledger<'l, 'p> {
             // With the case of no conditions among them, nothing is left to show.
             steps.push(Case { conditions: ruled_out.collect(), facts: facts.clone() });
             for step in steps {
-                support.given.extend(self.rules_out(&frame, &step, budget).ok_or(id)?);
+                support.given.extend(self.rules_out(&frame, &step, budget)?);
             }
         }
-        Ok(support)
+        Some(support)
     }
 
     /// If the solver confirms `case`, the proved properties that it was given.

@@ -179,7 +179,7 @@ impl Task<'_> {
                 found = explorer.prove(goal, 0);
             }
             if let Some(lemma) = found {
-                return confirm(&mut explorer, lemma, &restated).ok_or(None);
+                return confirm(&mut explorer, lemma, goal, &restated).ok_or(None);
             }
         }
         if !self.explains_failure {
@@ -192,12 +192,17 @@ impl Task<'_> {
 }
 
 /// `restated` is the goal in other words, and so no news as a lemma.
-fn confirm(explorer: &mut Explorer, goal: LemmaId, restated: &Statement) -> Option<Discovery> {
-    let support = explorer.ledger.confirm(goal, CONFIRMATION_BUDGET).ok()?;
+fn confirm(
+    explorer: &mut Explorer,
+    proof: LemmaId,
+    goal: &Statement,
+    restated: &Statement,
+) -> Option<Discovery> {
+    let support = explorer.ledger.confirm(proof, goal, CONFIRMATION_BUDGET)?;
     let ledger = &explorer.ledger;
     let is_groundwork = |lemma| explorer.rules[..explorer.groundwork].iter().any(|rule| rule.lemma == lemma);
     let is_news = |lemma: &&LemmaId| {
-        **lemma != goal && ledger.statement(**lemma) != restated && !is_groundwork(**lemma)
+        **lemma != proof && ledger.statement(**lemma) != restated && !is_groundwork(**lemma)
     };
     let induction = |lemma: &LemmaId| match ledger.basis(*lemma) {
         Basis::Argued(argument) if argument.is_inductive() => {
