@@ -130,3 +130,64 @@ fn is_part(logic: &Logic, mut part: Term, whole: Term) -> Term {
     }
     logic.bool(false)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::Program;
+
+    /// The condition for `args` to be smaller, given the frame's variables to make them from.
+    fn descends(
+        logic: &Logic,
+        sorts: &[Sort],
+        order: Order,
+        args: impl Fn(&Frame) -> Vec<Term>,
+    ) -> (Frame, Term) {
+        let frame = Frame::open(logic, &Statement::new(logic, sorts.to_vec(), &[], logic.bool(false)), order);
+        let condition = frame.is_smaller(logic, &args(&frame));
+        (frame, condition)
+    }
+
+    #[test]
+    fn a_part_is_smaller_only_where_it_exists() {
+        let program = Program::default();
+        let (logic, by_part) = (&Logic::new(&program), || Order::Descending(vec![Measure::Part(0)]));
+        for sort in [Sort::Bool.list(), Sort::Text] {
+            let sorts = [sort.clone(), sort];
+            let (frame, condition) =
+                descends(logic, &sorts, by_part(), |it| vec![logic.tail(it.variables[0]); 2]);
+            assert_eq!(condition, logic.not(logic.is_empty(frame.variables[0])));
+            let itself = descends(logic, &sorts, by_part(), |it| it.variables.clone()).1;
+            let of_another = descends(logic, &sorts, by_part(), |it| vec![logic.tail(it.variables[1]); 2]).1;
+            assert_eq!([itself, of_another], [logic.bool(false); 2]);
+        }
+    }
+
+    #[test]
+    fn an_integer_falls_only_from_above_zero_and_never_rises() {
+        let program = Program::default();
+        let logic = &Logic::new(&program);
+        let (measure, lower) =
+            (logic.param(0, Sort::Integer), |it: &Frame| vec![logic.offset(it.variables[0], -1)]);
+        let (frame, condition) =
+            descends(logic, &[Sort::Integer], Order::Descending(vec![Measure::Falling(measure)]), lower);
+        let at =
+            |value: i64| logic.as_bool(logic.replace(condition, frame.variables[0], logic.integer(value)));
+        assert_eq!([at(1), at(0), at(-5)], [Some(true), Some(false), Some(false)]);
+        let rising =
+            descends(logic, &[Sort::Integer], Order::Descending(vec![Measure::Rising(measure)]), lower).1;
+        assert_eq!(rising, logic.bool(false));
+    }
+
+    #[test]
+    fn a_later_measure_counts_only_while_the_earlier_ones_stand_still() {
+        let program = Program::default();
+        let (logic, sorts) = (&Logic::new(&program), [Sort::Bool.list(), Sort::Bool.list()]);
+        let order = Order::Descending(vec![Measure::Part(0), Measure::Part(1)]);
+        let other = logic.variable(Sort::Bool.list());
+        let (frame, condition) =
+            descends(logic, &sorts, order, |it| vec![other, logic.tail(it.variables[1])]);
+        let has_tail = logic.not(logic.is_empty(frame.variables[1]));
+        assert_eq!(condition, logic.and([logic.equal(other, frame.variables[0]), has_tail]));
+    }
+}
