@@ -5,6 +5,7 @@
 
 mod expr;
 mod ids;
+pub mod outline;
 pub mod print;
 mod program;
 mod types;

@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use lasso::Rodeo;
 
+use super::outline::Outline;
 use super::{ClaimId, ConstructorId, DataId, Expr, ExprId, FunctionId, Name, Owner, Slot, StatementId, Type};
 use crate::diagnostic::Span;
 
@@ -17,6 +18,7 @@ pub struct Program {
     pub statements: Vec<Statement>,
     pub theorems: Vec<Theorem>,
     pub exprs: Vec<Expr>,
+    pub outline: Outline,
 }
 
 #[derive(Clone, Debug)]
