@@ -112,6 +112,10 @@ pub enum Literal {
     /// Of `точное целое` or `большое целое`.
     Integer(IBig),
     Fraction(RBig),
+    Decimal {
+        count: i64,
+        scale: u8,
+    },
     Word(WordType, i128),
     Text(Box<str>),
     Bool(bool),
@@ -161,7 +165,17 @@ pub enum Pattern {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Prim {
     /// On two numbers, or two values of one exact or word type.
+    ///
+    /// Decimals add and subtract at one scale. Their product is exact and adds the scales; either
+    /// factor may be of any integer type instead. Overflow is a fault, and they do not divide here.
     Arithmetic(Arithmetic),
+    /// The exact product of one or more factors, rounded once to the scale of this node's type. Each
+    /// is a decimal or of an integer type. Only the result must fit 64 bits, so Burxt's rounded
+    /// `a * b` is this on `[a, b]`.
+    Round(Rounding),
+    /// Dividend, divisor: their exact quotient, rounded once as by `Round`, which is Burxt's `a / b`.
+    /// The dividend may be given as several factors. A zero divisor is a fault.
+    RoundQuotient(Rounding),
     /// `с переполнением`: adds, subtracts or multiplies words modulo their width.
     Wrapping(Arithmetic),
     /// `с двойной разрядностью`: builds this record from the high half and then the low half.
@@ -218,6 +232,32 @@ pub enum Prim {
     ToWord(WordType),
     /// A computed list of base 2^22 digits as an exact integer, or two such lists as a fraction.
     FromDigits,
+}
+
+impl Prim {
+    /// For the two rounding forms: the mode, the factors, and the divisor if there is one.
+    pub fn as_rounding<T>(self, args: &[T]) -> Option<(Rounding, &[T], &[T])> {
+        match self {
+            Prim::Round(rounding) => Some((rounding, args, &[])),
+            Prim::RoundQuotient(rounding) => {
+                let (factors, divisor) = args.split_at(args.len().checked_sub(1)?);
+                Some((rounding, factors, divisor))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn rounds(self) -> bool {
+        matches!(self, Prim::Round(_) | Prim::RoundQuotient(_))
+    }
+}
+
+/// Both round to the nearest count, and differ only in where a tie goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rounding {
+    HalfEven,
+    /// Away from zero.
+    HalfUp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

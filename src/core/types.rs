@@ -17,6 +17,8 @@ pub enum Type {
     BigInteger,
     /// `точное дробное`: a rational that is never negative.
     Fraction,
+    /// `десятичное N`: a signed 64-bit count of 10^-N, for N up to 18.
+    Decimal(u8),
     Word(WordType),
     Text,
     Bool,

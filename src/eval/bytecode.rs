@@ -102,6 +102,8 @@ pub(super) enum Op<'p> {
     Arithmetic { op: Arithmetic, to: Register, left: Operand, right: Operand, ty: &'p Type },
     /// Operands beyond those that `op` takes are [`Operand::ABSENT`].
     Prim { op: Prim, to: Register, args: [Operand; 3], ty: &'p Type },
+    /// The two rounding forms, which take any number of operands.
+    Round { op: Prim, to: Register, args: Box<[Operand]>, result: &'p Type },
     /// Unlike a `Prim`, these two take over their operands, so that a list can grow in place.
     Append { to: Register, item: Operand, list: Operand },
     Prepend { to: Register, item: Operand, list: Operand },
@@ -173,6 +175,7 @@ impl Op<'_> {
             Op::Append { item, list, .. } | Op::Prepend { item, list, .. } => vec![item, list],
             Op::Prim { args, .. } => args.iter_mut().collect(),
             Op::List { items: all, .. }
+            | Op::Round { args: all, .. }
             | Op::Construct { fields: all, .. }
             | Op::MeasureGuard { params: all, .. } => all.iter_mut().collect(),
             Op::Update { record, fields, .. } => [record].into_iter().chain(values(fields)).collect(),
@@ -193,6 +196,7 @@ impl Op<'_> {
             Op::Move { to, .. }
             | Op::Arithmetic { to, .. }
             | Op::Prim { to, .. }
+            | Op::Round { to, .. }
             | Op::Append { to, .. }
             | Op::Prepend { to, .. }
             | Op::List { to, .. }

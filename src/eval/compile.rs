@@ -298,6 +298,10 @@ impl<'c, 'p> Compiler<'c, 'p> {
             ExprKind::List(ref items) => {
                 Op::List { to, items: items.iter().map(|item| self.operand(*item)).collect() }
             }
+            ExprKind::Prim { op, ref args } if op.rounds() => {
+                let args = args.iter().map(|arg| self.operand(*arg)).collect();
+                Op::Round { op, to, args, result: &program[expr].ty }
+            }
             ExprKind::Prim { op, args: ref exprs } => {
                 let args =
                     [0, 1, 2].map(|at| exprs.get(at).map_or(Operand::ABSENT, |arg| self.operand(*arg)));

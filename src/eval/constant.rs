@@ -32,8 +32,8 @@ fn try_constant(program: &Program, expr: ExprId) -> Option<Value> {
             Value::closure(*function, captures.collect::<Option<_>>()?)
         }
         ExprKind::Prim { op, args } => {
-            let types: Vec<_> = args.iter().map(|arg| program[*arg].ty.clone()).collect();
-            apply_prim(*op, &types, &values(args)?)?
+            let typed = if op.rounds() { expr } else { *args.first()? };
+            apply_prim(*op, std::slice::from_ref(&program[typed].ty), &values(args)?)?
         }
         ExprKind::Refine { value: inner } => value(inner)?,
         _ => return None,

@@ -105,6 +105,11 @@ impl Machine<'_> {
                 let value = prim::apply(op, ty, [arg(first), arg(second), arg(third)], &mut self.meter)?;
                 self.set(at.place(to), value);
             }
+            Op::Round { op, to, ref args, result } => {
+                let args: Vec<_> = args.iter().map(|arg| &self.stack[arg.place(base)]).collect();
+                let value = prim::round(op, result, &args, &mut self.meter)?;
+                self.set(at.place(to), value);
+            }
             Op::Append { to, item, list } => {
                 let item = self.take(item, base);
                 let copied = self.list_in(at.place(to), list, base)?.append(item);

@@ -75,6 +75,11 @@ fn may_fail(program: &Program, expr: ExprId) -> bool {
         ExprKind::Field { constructor, position, .. } => program[*constructor].fields[*position].optional,
         ExprKind::Exists { witness, .. } => witness.is_none(),
         ExprKind::Refine { .. } => true,
+        ExprKind::Prim { op: Prim::Arithmetic(_) | Prim::Round(_) | Prim::RoundQuotient(_), .. }
+            if matches!(program[expr].ty, Type::Decimal(_)) =>
+        {
+            true
+        }
         ExprKind::Prim { op: Prim::Arithmetic(op), args } => match (&program[args[0]].ty, op) {
             (Type::Number(_), _) | (Type::BigInteger, Arithmetic::Subtract) => false,
             (Type::Word(_), _) => true,

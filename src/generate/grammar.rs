@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
 use super::domain::{Builder, Domain, Size};
-use crate::core::{Owner, Program, Type, Value, Word, with_stack};
+use crate::core::{Decimal, Owner, Program, Type, Value, Word, with_stack};
 use crate::termination::Termination;
 
 /// Polymorphic recursion makes types without end. Those past this many get no values.
@@ -74,6 +74,9 @@ impl Kind {
             (Value::Integer(edge), ty) => Some(edge + offset)
                 .filter(|near| *ty == Type::BigInteger || *near >= IBig::ZERO)
                 .map(Value::Integer),
+            (Value::Decimal(edge), _) => {
+                Some(Value::Decimal(Decimal { count: edge.count.checked_add(offset.into())?, ..*edge }))
+            }
             (Value::Word(edge), _) => {
                 Some(Value::Word(Word::new(edge.ty(), edge.value() + i128::from(offset))))
             }
@@ -87,6 +90,7 @@ impl Kind {
             Type::Number(_) | Type::Param(_) => Some(Value::Number(count as f64)),
             Type::BigInteger | Type::ExactNatural => Some(Value::Integer(count.into())),
             Type::Fraction => Some(Value::fraction(RBig::from(count))),
+            Type::Decimal(scale) => Some(Value::Decimal(Decimal { count: count.try_into().ok()?, scale })),
             Type::Word(word) if word.admits(count as i128) => {
                 Some(Value::Word(Word::new(word, count as i128)))
             }

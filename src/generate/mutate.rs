@@ -4,7 +4,7 @@
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRunner;
 
-use crate::core::{Value, Word};
+use crate::core::{Decimal, Value, Word};
 
 pub struct Mutator(TestRunner);
 
@@ -49,6 +49,9 @@ impl Mutator {
             (.., 0) => donor.clone(),
             (Value::Number(number), ..) => Value::Number(number + f64::from(step)),
             (Value::Integer(integer), ..) => Value::Integer(integer + step),
+            (Value::Decimal(decimal), ..) => {
+                Value::Decimal(Decimal { count: decimal.count.saturating_add(step.into()), ..*decimal })
+            }
             (Value::Word(word), ..) => {
                 Value::Word(Word::new(word.ty(), word.ty().wrap(word.value() + i128::from(step))))
             }

@@ -10,7 +10,7 @@ use proptest::sample::{Index, select};
 use proptest::strategy::Union;
 
 use super::domain::{Domain, Part, Size};
-use crate::core::{MAX_SAFE_INTEGER, NumberKind, Type, Value, Word, with_stack};
+use crate::core::{Decimal, MAX_SAFE_INTEGER, NumberKind, Type, Value, Word, with_stack};
 
 impl Domain<'_> {
     /// Values for all of `parts`. Many claims turn on two of them being equal, or on one being an
@@ -113,6 +113,14 @@ impl Domain<'_> {
             Type::ExactNatural => {
                 integer().prop_map(|integer| Value::Integer(integer.unsigned_abs().into())).boxed()
             }
+            Type::Decimal(scale) => (integer(), prop_oneof![2 => 0..1u32, 1 => 0..=u32::from(scale)])
+                .prop_map(move |(digits, zeros)| {
+                    Value::Decimal(Decimal {
+                        count: (digits as i64).saturating_mul(10_i64.pow(zeros)),
+                        scale,
+                    })
+                })
+                .boxed(),
             Type::Word(word) => {
                 integer().prop_map(move |integer| Value::Word(Word::new(word, integer))).boxed()
             }
@@ -173,6 +181,7 @@ fn sorted(mut items: Vec<Value>) -> Vec<Value> {
         (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
         (Value::Integer(a), Value::Integer(b)) => a.cmp(b),
         (Value::Fraction(a), Value::Fraction(b)) => a.cmp(b),
+        (Value::Decimal(a), Value::Decimal(b)) => a.count.cmp(&b.count),
         (Value::Word(a), Value::Word(b)) => a.value().cmp(&b.value()),
         _ => Ordering::Equal,
     });

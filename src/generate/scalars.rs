@@ -3,7 +3,9 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::core::{ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, Pattern, Program, Type, Value, Word};
+use crate::core::{
+    Decimal, ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, Pattern, Program, Type, Value, Word,
+};
 
 /// Of each kind; the nearest to the claim are kept.
 const MOST_LITERALS: usize = 24;
@@ -25,6 +27,7 @@ pub struct Literals {
     numbers: Vec<f64>,
     integers: Vec<IBig>,
     fractions: Vec<RBig>,
+    decimals: Vec<Decimal>,
     pub texts: Vec<String>,
 }
 
@@ -62,6 +65,7 @@ impl Literals {
             }
             Literal::Word(_, value) => self.add(&Literal::Integer((*value).into())),
             Literal::Fraction(fraction) => keep(&mut self.fractions, [fraction.clone()]),
+            &Literal::Decimal { count, scale } => keep(&mut self.decimals, [Decimal { count, scale }]),
             Literal::Text(text) => keep(&mut self.texts, [text.to_string()]),
             Literal::Bool(_) | Literal::Nothing => {}
         }
@@ -99,6 +103,17 @@ impl Literals {
                 .chain(self.fractions.iter().cloned())
                 .map(Value::fraction)
                 .collect(),
+            Type::Decimal(scale) => {
+                let unit = 10_i64.pow((*scale).into());
+                let written = self.decimals.iter().filter_map(|it| Decimal::exactly(&it.value(), *scale));
+                let near = written.flat_map(|it| [0, 1, -1].map(|step| it.count.saturating_add(step)));
+                // Fives and halves are where rounding meets a tie.
+                let rare =
+                    [5, unit / 2, 2 * unit, -unit, 3, -5, 15, 25, i64::MAX, i64::MIN, i64::MAX / 2 + 1];
+                ([0, unit, 1, -1].into_iter().chain(near).chain(rare))
+                    .map(|count| Value::Decimal(Decimal { count, scale: *scale }))
+                    .collect()
+            }
             Type::Word(word) => {
                 let (least, greatest) = (word.least(), word.greatest());
                 (integers(&[greatest, least, greatest / 2 + 1, greatest - 1, least + 1, word.bits.into()])

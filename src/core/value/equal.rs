@@ -20,6 +20,7 @@ impl Value {
     fn equals_in_parts(&self, other: &Value, fuel: &mut Fuel) -> Result<bool, OutOfFuel> {
         Ok(match (self, other) {
             (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Decimal(a), Value::Decimal(b)) => a == b,
             (Value::Word(a), Value::Word(b)) => a == b,
             (Value::Nothing, Value::Nothing) | (Value::Absent, Value::Absent) => true,
             (Value::Integer(a), Value::Integer(b)) => {

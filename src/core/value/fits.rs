@@ -18,6 +18,7 @@ impl Value {
             (Value::Number(number), Type::Number(kind)) => kind.admits(*number),
             (Value::Integer(integer), Type::ExactNatural) => *integer >= IBig::ZERO,
             (Value::Fraction(fraction), Type::Fraction) => *fraction.numerator() >= IBig::ZERO,
+            (Value::Decimal(decimal), Type::Decimal(scale)) => decimal.scale == *scale,
             (Value::Word(word), Type::Word(ty)) => word.ty() == *ty,
             (Value::Integer(_), Type::BigInteger)
             | (Value::Text(_), Type::Text)

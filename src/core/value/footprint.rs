@@ -51,7 +51,12 @@ impl<'v> Census<'v> {
                 Value::Fraction(fraction) => _ = self.count(fraction, fraction_bytes(fraction)),
                 Value::Text(text) => text.report_to(self),
                 Value::List(_) | Value::Data(_) | Value::Closure(_) => self.pending.push(value),
-                Value::Number(_) | Value::Bool(_) | Value::Word(_) | Value::Nothing | Value::Absent => {}
+                Value::Number(_)
+                | Value::Bool(_)
+                | Value::Word(_)
+                | Value::Decimal(_)
+                | Value::Nothing
+                | Value::Absent => {}
             }
         }
     }

@@ -3,6 +3,7 @@
 //! Every container records a *height*, greater than that of anything it holds. Heights tell a list
 //! when writing to a shared buffer cannot close a cycle, and a destructor when it may recurse deeply.
 
+mod decimal;
 mod equal;
 mod fits;
 mod footprint;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
+pub use decimal::Decimal;
 pub use footprint::footprint;
 pub use list::List;
 pub use text::Text;
@@ -28,6 +30,7 @@ pub enum Value {
     Number(f64),
     Bool(bool),
     Word(Word),
+    Decimal(Decimal),
     #[default]
     Nothing,
     /// Only ever an optional field that was left out.
@@ -107,6 +110,7 @@ impl From<&Literal> for Value {
             Literal::Number(number) => Value::Number(*number),
             Literal::Integer(integer) => Value::Integer(integer.clone()),
             Literal::Fraction(fraction) => Value::fraction(fraction.clone()),
+            &Literal::Decimal { count, scale } => Value::Decimal(Decimal { count, scale }),
             Literal::Word(ty, value) => Value::Word(Word::new(*ty, *value)),
             Literal::Text(text) => Value::text(text),
             Literal::Bool(flag) => Value::Bool(*flag),

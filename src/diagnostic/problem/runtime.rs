@@ -47,6 +47,15 @@ problems! {
         WordDivisionByZero => Overflow,
             "деление машинного слова на ноль",
             "a machine word is divided by zero";
+        DecimalOverflow { value: String, scale: usize } => Overflow,
+            "значение {value} не помещается в десятичное {scale}",
+            "the value {value} does not fit in decimal {scale}";
+        DecimalDivisionByZero => Overflow,
+            "деление десятичного числа на ноль",
+            "a decimal is divided by zero";
+        FactorNotInteger { value: String } => Type,
+            "рядом с десятичным числом нужно целое, а {value} в этот тип не входит",
+            "a decimal needs an integer beside it, and {value} is outside that type";
         ExactDivisionByZero => Property,
             "деление точного числа на ноль",
             "an exact number is divided by zero";

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::core::with_stack;
+use crate::core::{Decimal, with_stack};
 use crate::diagnostic::plain_space;
 
 pub const MAX_DEPTH: usize = 5_000;
@@ -186,6 +186,14 @@ impl Numeral<'_> {
         let digits: IBig = format!("{whole}{fraction}").parse().ok()?;
         let scale = UBig::from(10u8).pow(exponent.unsigned_abs());
         Some(if exponent < 0 { RBig::from_parts(digits, scale) } else { (digits * scale).into() })
+    }
+
+    /// As with a string, a place too many is refused even if it holds a zero.
+    pub fn decimal(self, scale: u8) -> Option<Decimal> {
+        match self.0.contains(['e', 'E']) {
+            true => Decimal::exactly(&self.exact()?, scale),
+            false => Decimal::parse(self.0, scale),
+        }
     }
 
     pub fn is_integer(self) -> bool {

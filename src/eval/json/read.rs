@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use super::document::{Json, Object, normalized};
 use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
 use crate::core::print::{DIGIT_BITS, type_source};
-use crate::core::{ConstructorId, DataId, ExprKind, Field, Program, Type, Value, Word, with_stack};
+use crate::core::{ConstructorId, DataId, Decimal, ExprKind, Field, Program, Type, Value, Word, with_stack};
 use crate::diagnostic::problem::{InputProblem, RuntimeProblem};
 use crate::diagnostic::{Bilingual, look_alike};
 use crate::eval::prim::from_digits;
@@ -80,6 +80,8 @@ pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mis
         (Type::BigInteger, _) => integer(json).map(Value::Integer),
         (Type::ExactNatural, _) => natural(json).map(|natural| Value::Integer(natural.into())),
         (Type::Fraction, _) => fraction(json).map(Value::fraction),
+        (Type::Decimal(scale), Json::String(text)) => Decimal::parse(text, *scale).map(Value::Decimal),
+        (Type::Decimal(scale), Json::Number(numeral)) => numeral.decimal(*scale).map(Value::Decimal),
         (Type::Word(ty), _) => (integer(json).and_then(|integer| i128::try_from(integer).ok()))
             .filter(|value| ty.admits(*value))
             .map(|value| Value::Word(Word::new(*ty, value))),

@@ -47,6 +47,7 @@ impl Writer<'_> {
             Value::Number(number) => self.text += &number_text(*number),
             Value::Integer(integer) if *ty == Type::ExactNatural => self.digits(&integer.unsigned_abs()),
             Value::Integer(integer) => self.integer(integer),
+            Value::Decimal(decimal) => self.string(&decimal.to_string()),
             Value::Word(word) => self.integer(&word.value().into()),
             Value::Fraction(fraction) => {
                 let parts = [&fraction.numerator().unsigned_abs(), fraction.denominator()];

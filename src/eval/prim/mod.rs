@@ -1,11 +1,13 @@
 //! The strict operators and built-in forms. Each pays the meter in proportion to its work.
 
+mod decimal;
 mod exact;
 mod text;
 mod word;
 
 use std::cmp::Ordering;
 
+pub(super) use decimal::round;
 pub(super) use exact::from_digits;
 
 use super::meter::{Limits, Meter};
@@ -17,10 +19,15 @@ use crate::diagnostic::problem::RuntimeProblem;
 type Outcome = Result<Value, Halt>;
 
 /// What the evaluator makes of `op` on `args`, unless it fails or is beyond the default limits.
-pub fn apply_prim(op: Prim, operand_types: &[Type], args: &[Value]) -> Option<Value> {
+/// The first of `types` is that of the first operand or, if `op` rounds, of the result.
+pub fn apply_prim(op: Prim, types: &[Type], args: &[Value]) -> Option<Value> {
+    let (ty, mut meter) = (types.first()?, Meter::new(Limits::default()));
+    if op.rounds() {
+        return round(op, ty, &args.iter().collect::<Vec<_>>(), &mut meter).ok();
+    }
     let absent = Value::Absent;
     let args = [0, 1, 2].map(|at| args.get(at).unwrap_or(&absent));
-    apply(op, operand_types.first()?, args, &mut Meter::new(Limits::default())).ok()
+    apply(op, ty, args, &mut meter).ok()
 }
 
 /// `ty` is the type of the first operand. Operands beyond those that `op` takes are ignored.
@@ -121,6 +128,7 @@ pub(super) fn arithmetic(op: Arithmetic, ty: &Type, a: &Value, b: &Value, meter:
         (Value::Word(a), Value::Word(b)) => word::arithmetic(op, *a, *b),
         (Value::Integer(a), Value::Integer(b)) => exact::integers(op, *ty == Type::ExactNatural, a, b, meter),
         (Value::Fraction(a), Value::Fraction(b)) => exact::fractions(op, a, b, meter),
+        (Value::Decimal(_), _) | (_, Value::Decimal(_)) => decimal::arithmetic(op, a, b, meter),
         _ => Err(Halt::wrong_operand()),
     }
 }
@@ -138,6 +146,7 @@ pub(super) fn compare(comparison: Comparison, a: &Value, b: &Value, meter: &mut 
     Ok(match (a, b) {
         (Value::Number(a), Value::Number(b)) => holds(comparison, a, b),
         (Value::Word(a), Value::Word(b)) => holds(comparison, a.value(), b.value()),
+        (Value::Decimal(a), Value::Decimal(b)) if a.scale == b.scale => holds(comparison, a.count, b.count),
         _ => holds(comparison, exact::order(a, b, meter)?, Ordering::Equal),
     })
 }

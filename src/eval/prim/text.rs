@@ -127,6 +127,7 @@ pub fn of_scalar(value: &Value, meter: &mut Meter) -> Outcome {
         Value::Number(number) => Value::text(&number_text(*number)),
         Value::Bool(flag) => Value::text(if *flag { "да" } else { "нет" }),
         Value::Nothing | Value::Absent => Value::text("ничто"),
+        Value::Decimal(decimal) => Value::text(&decimal.to_string()),
         Value::Word(word) => Value::text(&word.value().to_string()),
         Value::Integer(integer) => in_decimal(integer, digit_bytes(integer), meter)?,
         Value::Fraction(fraction) => in_decimal(fraction, fraction_bytes(fraction), meter)?,

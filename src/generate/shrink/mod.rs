@@ -10,7 +10,7 @@ use std::cell::Cell;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use crate::core::{Data, Program, Type, Value, Word, with_stack};
+use crate::core::{Data, Decimal, Program, Type, Value, Word, with_stack};
 
 const MOST_TRIALS: usize = 3000;
 const MOST_PASSES: usize = 6;
@@ -100,6 +100,15 @@ impl Shrinker<'_> {
             Value::Integer(integer) => Value::Integer(number::integer(integer.clone(), &mut |integer| {
                 fails(&Value::Integer(integer.clone()))
             })),
+            Value::Decimal(decimal) => {
+                let of = |count: &IBig| {
+                    Some(Value::Decimal(Decimal { count: count.try_into().ok()?, ..*decimal }))
+                };
+                let least = number::integer(decimal.count.into(), &mut |count| {
+                    of(count).is_some_and(|decimal| fails(&decimal))
+                });
+                of(&least).unwrap_or(value.clone())
+            }
             Value::Word(word) => {
                 let of = |integer: &IBig| {
                     let exact = i128::try_from(integer).ok().filter(|exact| word.ty().admits(*exact))?;

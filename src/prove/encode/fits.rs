@@ -20,6 +20,7 @@ pub fn fits(logic: &Logic, value: Term, ty: &Type, bounded: bool) -> Term {
     match ty {
         Type::Number(kind) => logic.test(Op::FitsKind(*kind), &[value]),
         Type::ExactNatural | Type::Fraction => logic.at_most(logic.zero(&Sort::of(ty)), value),
+        Type::Decimal(_) => super::decimal::fits(logic, value),
         Type::Text => short(),
         Type::List(item_type) => {
             let item = logic.item_variable(value);

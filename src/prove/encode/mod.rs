@@ -4,6 +4,7 @@
 //! error, and the defining equation of `f` is asserted only under it.
 
 mod builtin;
+mod decimal;
 mod existence;
 mod expand;
 mod fits;

@@ -11,10 +11,11 @@ pub fn is_partial(op: Prim, operand: &Type, result: &Type) -> bool {
     match op {
         Prim::Arithmetic(op) => match result {
             Type::Number(_) => false,
-            Type::Word(_) => true,
+            Type::Word(_) | Type::Decimal(_) => true,
             Type::BigInteger => matches!(op, Arithmetic::Divide | Arithmetic::Remainder),
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },
+        Prim::Round(_) | Prim::RoundQuotient(_) => true,
         Prim::ToNumber => !matches!(operand, Type::Word(word) if word.bits < 64),
         Prim::Head | Prim::Tail | Prim::Item | Prim::Character | Prim::Substring | Prim::Split => true,
         Prim::CharacterCode | Prim::CharacterByCode | Prim::ToWord(_) | Prim::Shift(_) | Prim::FromDigits => {
@@ -43,6 +44,9 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
     Ok(match op {
         Prim::Arithmetic(op) | Prim::Wrapping(op @ (Arithmetic::Divide | Arithmetic::Remainder)) => {
             arithmetic(logic, op, first, last, result)
+        }
+        Prim::Round(_) | Prim::RoundQuotient(_) => {
+            unreachable!("only decimals round, and they are encoded apart")
         }
         Prim::Wrapping(op) => direct(Op::Arithmetic(op)),
         Prim::WideMultiply(record) => {

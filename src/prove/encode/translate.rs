@@ -196,7 +196,11 @@ impl<'e, 'p> Translation<'e, 'p> {
             }
             ExprKind::Prim { op, args } => {
                 let operands = self.values(args)?;
-                let outcome = primitive::apply(logic, *op, &operands, &self.ty(expr))?;
+                let typed: Vec<_> = operands.iter().zip(args).map(|(it, arg)| (*it, self.ty(*arg))).collect();
+                let outcome = match super::decimal::apply(logic, *op, &typed, &self.ty(expr)) {
+                    Some(outcome) => outcome,
+                    None => primitive::apply(logic, *op, &operands, &self.ty(expr))?,
+                };
                 if primitive::is_partial(*op, &self.ty(args[0]), &self.ty(expr)) {
                     self.record(expr, logic.bool(true), |_| Demand::NoFault(outcome.returns));
                 }

@@ -39,7 +39,8 @@ impl Sort {
     pub fn of(ty: &Type) -> Sort {
         match ty {
             Type::Number(_) => Sort::Number,
-            Type::ExactNatural | Type::BigInteger => Sort::Integer,
+            // A decimal is its count.
+            Type::ExactNatural | Type::BigInteger | Type::Decimal(_) => Sort::Integer,
             Type::Fraction => Sort::Rational,
             Type::Word(word) => Sort::Word(*word),
             Type::Text => Sort::Text,

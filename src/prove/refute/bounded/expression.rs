@@ -100,7 +100,7 @@ impl Runner<'_> {
             }
             ExprKind::Prim { op, args } => {
                 let values = self.evaluate_all(args.iter().copied())?;
-                self.form(*op, &program[args[0]].ty, &values)?
+                self.form(*op, &program[if op.rounds() { expr } else { args[0] }].ty, &values)?
             }
             ExprKind::Each { kind, list, item, body } => {
                 let list = self.evaluate(*list)?;

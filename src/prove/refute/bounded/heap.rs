@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::circuit::{Assignment, Bit, Circuit};
 use super::input::{Bounds, Hole};
-use crate::core::{Value, WordType, with_stack};
+use crate::core::{Decimal, Value, WordType, with_stack};
 use crate::generate::{Builder, Grammar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +30,7 @@ enum HeadKey {
     Number(u64),
     Bool(bool),
     Word(WordType, i128),
+    Decimal(Decimal),
     Integer(IBig),
     Fraction(RBig),
     Text(Vec<char>),
@@ -164,6 +165,7 @@ impl<'g> Heap<'g> {
                 HeadKey::Number(if number.is_nan() { f64::NAN } else { *number }.to_bits())
             }
             Value::Bool(flag) => HeadKey::Bool(*flag),
+            Value::Decimal(decimal) => HeadKey::Decimal(*decimal),
             Value::Word(word) => HeadKey::Word(word.ty(), word.value()),
             Value::Integer(integer) => HeadKey::Integer(integer.clone()),
             Value::Fraction(fraction) => HeadKey::Fraction(RBig::clone(fraction)),
