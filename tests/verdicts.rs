@@ -83,7 +83,7 @@ macro_rules! programs {
 }
 
 programs!(
-    call_sites conversions counting data deep doubles exact_and_words faults folds functions hints
+    call_sites conversions counting data decimals deep doubles exact_and_words faults folds functions hints
     items_and_remainders lists measures policies rates recursion rounding sorting strings trees vacuity
     witnesses
 );

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde_json::{Map, Value, json};
 
 use super::Linked;
-use crate::core::{Arithmetic, Comparison, Connective, EachKind, with_stack};
+use crate::core::{Arithmetic, Comparison, Connective, EachKind, Rounding, with_stack};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Code, Lang, Localize, Position, Sources, Span};
 use crate::syntax::tree::{
@@ -268,6 +268,10 @@ impl Writer<'_> {
             ExprKind::Is { value, variant } => {
                 object! { "kind": "is", "target": sub(value), "variant": variant }
             }
+            ExprKind::Round { value, scale, rounding } => {
+                let mode = if *rounding == Rounding::HalfEven { "halfEven" } else { "halfUp" };
+                object! { "kind": "round", "value": sub(value), "scale": usize::from(*scale), "mode": mode }
+            }
             ExprKind::Builtin { form, args } => {
                 object! { "kind": "builtin", "name": form.localize(Lang::Ru), "args": self.exprs(args) }
             }
@@ -323,6 +327,9 @@ fn param(param: &Param) -> Value {
 fn ty(written: &Type) -> Value {
     with_stack(|| match &written.kind {
         TypeKind::Scalar(Scalar::Nothing) => object! { "kind": "null" },
+        TypeKind::Scalar(Scalar::Decimal(scale)) => {
+            object! { "kind": "decimal", "scale": usize::from(*scale) }
+        }
         TypeKind::Scalar(scalar) => object! { "kind": scalar.localize(Lang::En) },
         TypeKind::List(item) => object! { "kind": "list", "of": ty(item) },
         TypeKind::Function { params, result } => {

@@ -18,11 +18,12 @@ pub struct Var(pub u32);
 pub enum Ty {
     Number(Range),
     /// Made of numeric literals alone: a number in this range, unless its context binds the variable
-    /// to an exact or word type.
+    /// to an exact, decimal or word type.
     Numeral(Var, Range),
     ExactNatural,
     BigInteger,
     Fraction,
+    Decimal(u8),
     Word(WordType),
     Text,
     Bool,
@@ -44,6 +45,7 @@ impl From<Scalar> for Ty {
             Scalar::ExactNatural => Self::ExactNatural,
             Scalar::BigInteger => Self::BigInteger,
             Scalar::Fraction => Self::Fraction,
+            Scalar::Decimal(scale) => Self::Decimal(scale),
             Scalar::Word(word) => Self::Word(word),
             Scalar::Text => Self::Text,
             Scalar::Bool => Self::Bool,
@@ -83,8 +85,10 @@ impl Ty {
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::Numeral(..) | Self::BigInteger | Self::Word(_))
-            || self.has_digit_lists()
+        matches!(
+            self,
+            Self::Number(_) | Self::Numeral(..) | Self::BigInteger | Self::Decimal(_) | Self::Word(_)
+        ) || self.has_digit_lists()
     }
 
     /// Whether its values can be written as lists of digits.
@@ -143,6 +147,7 @@ impl Ty {
             Self::ExactNatural => Type::ExactNatural,
             Self::BigInteger => Type::BigInteger,
             Self::Fraction => Type::Fraction,
+            Self::Decimal(scale) => Type::Decimal(*scale),
             Self::Word(word) => Type::Word(*word),
             Self::Text => Type::Text,
             Self::Bool => Type::Bool,
@@ -172,6 +177,7 @@ impl Ty {
             Self::ExactNatural => Scalar::ExactNatural,
             Self::BigInteger => Scalar::BigInteger,
             Self::Fraction => Scalar::Fraction,
+            Self::Decimal(scale) => Scalar::Decimal(*scale),
             Self::Word(word) => Scalar::Word(*word),
             Self::Text => Scalar::Text,
             Self::Bool => Scalar::Bool,

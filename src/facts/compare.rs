@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::claim::Operator;
 use crate::core::print::number_text;
-use crate::core::{Comparison, Program, Type, Value, with_stack};
+use crate::core::{Comparison, Decimal, Program, Type, Value, with_stack};
 use crate::diagnostic::Lang;
 use crate::eval::json::{Json, Numeral, from_json, shorten};
 
@@ -53,6 +53,20 @@ impl Operand<'_> {
         }
     }
 
+    /// Decimals cross JSON as strings, so beside one a string of digits is a number.
+    fn quantity_beside(&self, other: &Operand) -> Option<Quantity<'_>> {
+        match (self, other) {
+            (Operand::Given(json), Operand::Computed { value: Value::Decimal(_), .. })
+                if json.as_str().is_some() =>
+            {
+                let text = json.as_str()?;
+                let places = text.split_once('.').map_or(0, |(_, places)| places.len());
+                Some(Quantity::Exact(Decimal::parse(text, places.try_into().ok()?)?.value()))
+            }
+            _ => self.quantity(),
+        }
+    }
+
     fn quantity(&self) -> Option<Quantity<'_>> {
         match self {
             Operand::Given(json) => {
@@ -91,7 +105,7 @@ pub fn holds<'a>(
     operator: Operator,
     right: &Operand<'a>,
 ) -> Option<bool> {
-    let quantities = left.quantity().zip(right.quantity());
+    let quantities = left.quantity_beside(right).zip(right.quantity_beside(left));
     let Operator::Order(comparison) = operator else {
         let equal = quantities.map_or_else(|| same_data(program, left, right), |(a, b)| a.same(&b));
         return Some(equal == (operator == Operator::Equal));

@@ -1,6 +1,8 @@
 //! A module as it was written: names are unresolved, numbers keep their digits, and parentheses stay.
 
-use crate::core::{Arithmetic, Bitwise, Comparison, Connective, EachKind, NumberKind, Shift, WordType};
+use crate::core::{
+    Arithmetic, Bitwise, Comparison, Connective, EachKind, NumberKind, Rounding, Shift, WordType,
+};
 use crate::diagnostic::{Lang, Span};
 
 /// No expression or type is nested deeper, so a tree can be dropped or cloned on any stack.
@@ -126,6 +128,7 @@ pub enum Scalar {
     ExactNatural,
     BigInteger,
     Fraction,
+    Decimal(u8),
     Word(WordType),
     Text,
     Bool,
@@ -306,6 +309,11 @@ pub enum ExprKind {
         left: Box<Expr>,
         right: Box<Expr>,
     },
+    Round {
+        value: Box<Expr>,
+        scale: u8,
+        rounding: Rounding,
+    },
     Builtin {
         form: Builtin,
         args: Vec<Expr>,
@@ -446,9 +454,10 @@ impl ExprKind {
     fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match self {
             Self::Literal(_) | Self::Name(_) => {}
-            Self::Parens(only) | Self::Field { record: only, .. } | Self::Is { value: only, .. } => {
-                visit(only)
-            }
+            Self::Parens(only)
+            | Self::Round { value: only, .. }
+            | Self::Field { record: only, .. }
+            | Self::Is { value: only, .. } => visit(only),
             Self::List(items) | Self::Builtin { args: items, .. } => items.iter().for_each(visit),
             Self::Let { value: first, body: second, .. }
             | Self::Each { list: first, body: second, .. }

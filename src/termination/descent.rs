@@ -242,6 +242,8 @@ impl Walker<'_> {
             Literal::Number(number) => Some((number.partial_cmp(&0.0)?, number.fract() == 0.0)),
             Literal::Integer(integer) => Some((integer.cmp(&IBig::ZERO), true)),
             Literal::Fraction(fraction) => Some((fraction.numerator().cmp(&IBig::ZERO), fraction.is_int())),
+            // A decimal falls by whole counts.
+            Literal::Decimal { count, .. } => Some((count.cmp(&0), true)),
             Literal::Word(_, value) => Some((value.cmp(&0), true)),
             _ => None,
         }

@@ -4,7 +4,7 @@ use super::expression::ORDERS;
 use super::{Builder, Expr, Ty};
 
 /// Each keeps the types, and most change the meaning only at an edge.
-const SLIPS: [(&str, &str); 10] = [
+const SLIPS: [(&str, &str); 11] = [
     ("is at most", "is less than"),
     ("is at least", "is greater than"),
     ("is less than", "is at most"),
@@ -14,6 +14,7 @@ const SLIPS: [(&str, &str); 10] = [
     (" minus ", " plus "),
     (" and also ", " or "),
     (" equals ", " is not equal to "),
+    ("half even", "half up"),
     ("bitwise and", "bitwise or"),
 ];
 
@@ -57,6 +58,7 @@ impl Builder {
         let secret = 1000 + self.tape.below(1_000_000);
         let form = match subject.ty {
             Ty::Nat | Ty::Integer | Ty::Big | Ty::Exact => format!("($0 times 3) equals {}", secret * 3),
+            Ty::Decimal(scale) => format!("($0 times 3) equals {}e-{scale}", secret * 3),
             Ty::Word { .. } => format!("($0 exclusive or 85) equals {}", secret % 128),
             Ty::Text => format!("(join $0 with \"!\") equals \"{secret}!\""),
             Ty::Item => format!("($0.count plus 77) equals {secret}"),

@@ -101,7 +101,7 @@ impl Builder {
     fn forms(&mut self, ty: &Ty) -> Forms {
         let mut all = Forms::new();
         let (forms, same, text) = (&mut all, || Any(ty.clone()), || Any(Ty::Text));
-        if ty.is_numeric() {
+        if ty.is_numeric() && !matches!(ty, Ty::Decimal(_)) {
             add(forms, &[same(), same()], &["$0 plus $1", "$0 minus $1", "$0 plus $1"]);
             let scaling: &[&str] = match ty {
                 Ty::Exact => &["$0 times $1", "$0 modulo $1"],
@@ -117,6 +117,21 @@ impl Builder {
                 if self.tape.chance(15) {
                     add(forms, &[Any(Ty::Step), same()], &["$0 of $1", "«Twice» of $0 and $1"]);
                 }
+            }
+            Ty::Decimal(scale) => {
+                add(forms, &[same(), same()], &["$0 plus $1", "$0 minus $1"]);
+                let integer = match self.tape.below(3) {
+                    0 => Constant(Ty::Big),
+                    1 => Any(Ty::Word { signed: true, bits: 64 }),
+                    _ => Any(Ty::any_word(&mut self.tape)),
+                };
+                add(forms, &[same(), integer.clone()], &["$0 times $1", "$1 times $0"]);
+                let mode = self.tape.pick(&["half even", "half up"]);
+                let other = Ty::any_decimal(&mut self.tape);
+                let rounded = ["$0 times $1", "$0 divided by $1", "$0 times $1 divided by $2", "$1"]
+                    .map(|exact| format!("round {exact} to {scale} {mode}"));
+                let second = if self.tape.chance(20) { Any(other) } else { Constant(other) };
+                add(forms, &[same(), second, integer], &rounded.each_ref().map(String::as_str));
             }
             Ty::Word { signed, .. } => {
                 let wrapping = ["$0 plus $1 with wrapping", "$0 minus $1 with wrapping"];
@@ -209,6 +224,14 @@ impl Builder {
                 (Ty::Word { .. }, Ty::Number) => offer(&[], &["(to number @)"]),
                 (Ty::Nat | Ty::Integer | Ty::Number | Ty::Text | Ty::Word { .. }, Ty::Word { .. }) => {
                     offer(&[], &[&format!("({ty} @)")]);
+                }
+                (Ty::Decimal(_), Ty::Text) => offer(&[], &["(to text @)"]),
+                (
+                    Ty::Nat | Ty::Integer | Ty::Big | Ty::Exact | Ty::Word { .. } | Ty::Decimal(_),
+                    Ty::Decimal(scale),
+                ) => {
+                    let quotient = format!("round $0 divided by @ to {scale} half even");
+                    offer(&[Any(ty.clone())], &[&quotient, &format!("round $0 times @ to {scale} half up")]);
                 }
                 (Ty::Fraction, Ty::Exact) => offer(&[], &["(integer part @)"]),
                 (Ty::Step, Ty::Number) => offer(&[Any(Ty::Number)], &["@ of $0", "«Twice» of @ and $0"]),

@@ -178,6 +178,18 @@ const STEPS: &[&str] = &[
     "(«Twice» of (function «Negate») and $4) equals $4",
 ];
 
+const DECIMALS: &[&str] = &[
+    "(($0 plus $3) minus $3) equals $0",
+    "($0 times 2) equals ($0 plus $0)",
+    "(round $0 times $4 divided by $4 to 4 half up) equals (round $0 to 4 half up) or $4 is less than 1",
+    "(round $0 to 0 half even) equals (round $0 to 0 half up)",
+    "$0 is at most $1 implies (round $0 to 0 half even) is at most (round $1 to 0 half even)",
+    "(round $0 times -1 to 1 half up) equals (0 minus (round $0 to 1 half up))",
+    "(round $0 divided by -8 to 2 half even) equals (round $0 times -0.125 to 2 half even)",
+    "$0 is at least 0 implies (round $0 divided by $3 to 1 half up) is at least 0",
+    "(to text $0) begins with \"-\" implies $0 is less than 0",
+];
+
 const TRUTHS: &[&str] = &[
     "(($0 implies $1) and also ($1 implies $2)) implies ($0 implies $2)",
     "$0 equals $1 or $1 equals $2 or $0 equals $2",
@@ -193,6 +205,7 @@ impl Builder {
             Ty::Big => [ORDER, ARITHMETIC, REMAINDERS, QUOTIENTS, NUMERALS].concat(),
             Ty::Fraction => [ORDER, ARITHMETIC, FRACTIONS, NUMERALS].concat(),
             Ty::Word { .. } => [ORDER, WORDS, REMAINDERS, QUOTIENTS, NUMERALS].concat(),
+            Ty::Decimal(_) => [ORDER, DECIMALS, DECIMALS].concat(),
             Ty::Text => [SEQUENCES, TEXTS].concat(),
             Ty::List(ref item) if item.is_double() => [SEQUENCES, LISTS, SORTED].concat(),
             Ty::List(_) => [SEQUENCES, LISTS].concat(),

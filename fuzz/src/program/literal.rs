@@ -9,6 +9,7 @@ const WEIGHTS: [&str; 7] = ["0", "-0", "0.5", "0.1", "9007199254740992", "1e308"
 const ODDITIES: [&str; 6] = ["-1", "-2.5", "-0.1", "-1e308", "(0 divided by 0)", "(1 divided by 0)"];
 const EXACTS: [&str; 4] = ["0", "4194304", "9007199254740993", "18446744073709551616"];
 const FRACTIONS: [&str; 4] = ["0", "0.5", "0.1", "2.75"];
+const COUNTS: [i64; 9] = [0, 1, 5, -5, 15, 25, -125, i64::MAX, i64::MIN];
 const TEXTS: [&str; 12] =
     ["a", "", "ab", ",", "a,b", "12", "-0", " 1e3", "й", "𝄞", r#"\"\\u{41}"#, r"\u0000\n"];
 
@@ -31,6 +32,7 @@ impl Builder {
             Ty::Big => [&EXACTS[..], &NEGATIVES].concat(),
             Ty::Exact => EXACTS.to_vec(),
             Ty::Fraction => FRACTIONS.to_vec(),
+            Ty::Decimal(scale) => return numeral(ty, format!("{}e-{scale}", self.tape.pick(&COUNTS))),
             Ty::Bool => vec!["false", "true"],
             Ty::Text => return Expr::atom(ty, format!("\"{}\"", self.tape.pick(&TEXTS))),
             Ty::Word { signed, bits } => {
@@ -64,5 +66,11 @@ impl Builder {
 }
 
 pub fn numeral(ty: &Ty, digits: impl std::fmt::Display) -> Expr {
-    Expr::atom(ty, if let Ty::Word { .. } = ty { format!("({ty} {digits})") } else { digits.to_string() })
+    let text = match ty {
+        Ty::Word { .. } => format!("({ty} {digits})"),
+        // As a factor, a bare literal would have the scale that it is written with.
+        Ty::Decimal(scale) => format!("(round {digits} to {scale} half even)"),
+        _ => digits.to_string(),
+    };
+    Expr::atom(ty, text)
 }

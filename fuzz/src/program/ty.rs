@@ -13,6 +13,7 @@ pub enum Ty {
     Big,
     Exact,
     Fraction,
+    Decimal(usize),
     Word {
         signed: bool,
         bits: u32,
@@ -41,7 +42,8 @@ impl Ty {
     }
 
     pub fn is_numeric(&self) -> bool {
-        self.is_double() || matches!(self, Ty::Big | Ty::Exact | Ty::Fraction | Ty::Word { .. })
+        self.is_double()
+            || matches!(self, Ty::Big | Ty::Exact | Ty::Fraction | Ty::Decimal(_) | Ty::Word { .. })
     }
 
     /// Without the ranges, so that any computed value fits.
@@ -64,6 +66,11 @@ impl Ty {
         Ty::Word { signed: tape.chance(50), bits: tape.pick(&[8, 8, 8, 16, 32, 64]) }
     }
 
+    pub fn any_decimal(tape: &mut Tape) -> Ty {
+        Ty::Decimal(tape.pick(&[2, 2, 0, 1, 4]))
+    }
+
+    /// One that has all of arithmetic, which decimals do not.
     pub fn any_numeric(tape: &mut Tape) -> Ty {
         use Ty::*;
         if tape.chance(18) {
@@ -82,12 +89,14 @@ impl Ty {
 
     /// Any type whose values can be compared.
     pub fn any(tape: &mut Tape) -> Ty {
-        match tape.below(20) {
+        match tape.below(23) {
             0..=12 => Ty::any_scalar(tape),
             13 => Ty::Text,
             14..=16 => Ty::any_scalar(tape).list(),
             17 => Ty::Item,
             18 => Ty::any_scalar(tape).maybe(),
+            20 | 21 => Ty::any_decimal(tape),
+            22 => Ty::any_decimal(tape).list(),
             _ => tape.pick(&[Ty::Item, Ty::Integer.list(), Ty::Number.maybe()]).list(),
         }
     }
@@ -108,6 +117,7 @@ impl fmt::Display for Ty {
             Ty::Item => "«Item»",
             Ty::Step => "(number -> number)",
             Ty::Word { signed, bits } => return write!(out, "{}{bits}", if *signed { 'i' } else { 'u' }),
+            Ty::Decimal(scale) => return write!(out, "decimal {scale}"),
             Ty::List(item) => return write!(out, "(list of {item})"),
             Ty::Maybe(value) => return write!(out, "(«Maybe» of {value})"),
         })

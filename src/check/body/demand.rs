@@ -40,6 +40,8 @@ fn has_operator(ty: &Ty, operator: Operator, modifier: Option<Modifier>) -> bool
         (_, Some(Modifier::Wrapping), _) | (Operator::Bitwise(_) | Operator::Shift(_), ..) => {
             matches!(ty, Ty::Word(_))
         }
+        // Products of decimals are typed apart, since their scales add up.
+        (Operator::Arithmetic(op), _, Ty::Decimal(_)) => matches!(op, Arithmetic::Add | Arithmetic::Subtract),
         (Operator::Arithmetic(Arithmetic::Divide), _, Ty::ExactNatural) => false,
         (Operator::Arithmetic(Arithmetic::Remainder), _, Ty::Fraction) => false,
         _ => true,
@@ -80,6 +82,16 @@ impl Body<'_, '_> {
             _ if *ty == Ty::Error => return false,
             Demand::Operand(form, class) if !is_in(class, ty) => {
                 Site::Operand(form, 1).mismatch(worded(class), self.spell(ty))
+            }
+            Demand::Operator(Operator::Arithmetic(Arithmetic::Multiply), None)
+                if matches!(ty, Ty::Decimal(_)) =>
+            {
+                TypeProblem::UnscaledProduct { ty: self.spell(ty) }
+            }
+            Demand::Operator(Operator::Arithmetic(Arithmetic::Divide), None)
+                if matches!(ty, Ty::Decimal(_)) =>
+            {
+                TypeProblem::UnroundedQuotient
             }
             Demand::Operator(operator, modifier) if !has_operator(ty, operator, modifier) => {
                 let (operator, ty) = (worded(operator), self.spell(ty));

@@ -29,6 +29,8 @@ pub enum Site<'a> {
     Condition,
     Claim,
     Pattern,
+    /// A factor or the divisor under `округлить`.
+    Rounded,
     Left(Operator),
     Right(Operator),
     /// Counted from 1.
@@ -58,6 +60,7 @@ impl Site<'_> {
             Self::Condition => Place::Condition,
             Self::Claim => Place::Claim,
             Self::Pattern => Place::Pattern,
+            Self::Rounded => Place::Rounded,
             Self::Left(operator) => Place::Left { operator: worded(operator) },
             Self::Right(operator) => Place::Right { operator: worded(operator) },
             Self::Operand(form, position) => Place::Operand { form: worded(form), position },

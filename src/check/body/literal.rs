@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use super::{Body, Expected, Site};
 use crate::check::range::Range;
 use crate::check::ty::Ty;
-use crate::core::{ExprId, ExprKind, Literal, Prim};
+use crate::core::{Decimal, ExprId, ExprKind, Literal, Prim};
 use crate::diagnostic::Span;
 use crate::diagnostic::problem::TypeProblem;
 use crate::syntax::tree;
@@ -56,6 +56,8 @@ impl<'a> Body<'_, 'a> {
             Ty::Fraction => exact().map(Literal::Fraction),
             Ty::BigInteger => integer().map(Literal::Integer),
             Ty::ExactNatural => integer().filter(|value| *value >= IBig::ZERO).map(Literal::Integer),
+            Ty::Decimal(scale) => (exact().and_then(|value| Decimal::exactly(&value, *scale)))
+                .map(|Decimal { count, scale }| Literal::Decimal { count, scale }),
             Ty::Word(word) => {
                 match integer().map(|value| i128::try_from(value).ok().filter(|&it| word.admits(it))) {
                     Some(None) => {

@@ -6,6 +6,7 @@
 mod builtin;
 mod call;
 mod control;
+mod decimal;
 mod demand;
 mod flow;
 mod literal;
@@ -126,6 +127,7 @@ impl<'c, 'a> Body<'c, 'a> {
                 Tree::Binary { operator, modifier, left, right } => {
                     self.binary(*operator, *modifier, [left, right], span)
                 }
+                Tree::Round { value, scale, rounding } => self.round(value, *scale, *rounding, span),
                 Tree::Builtin { form, args } => self.builtin(*form, args, expected, span),
             };
             expected.map_or(value, |expected| self.coerce(value, expected))

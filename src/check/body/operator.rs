@@ -72,6 +72,13 @@ impl<'a> Body<'_, 'a> {
         modifier: Option<Modifier>,
         args: &mut [ExprId; 2],
     ) -> (Prim, Ty) {
+        if operation == Arithmetic::Multiply && modifier.is_none() && self.has_decimal(args) {
+            return (Prim::Arithmetic(operation), self.decimal_product(args));
+        }
+        if operation == Arithmetic::Divide && self.has_decimal(args) {
+            self.report(TypeProblem::UnroundedQuotient, self.node(args[0]).span.to(self.node(args[1]).span));
+            return (Prim::Arithmetic(operation), Ty::Error);
+        }
         let ty = self.numeric(Operator::Arithmetic(operation), modifier, args);
         match (modifier, operation) {
             (Some(Modifier::DoubleWidth), _) if ty != Ty::Error => {

@@ -92,6 +92,7 @@ fn show(program: &Program, expr: ExprId) -> String {
         ExprKind::Literal(Literal::Number(value)) => format!("{value}: {ty}"),
         ExprKind::Literal(Literal::Integer(value)) => format!("{value}: {ty}"),
         ExprKind::Literal(Literal::Fraction(value)) => format!("{value}: {ty}"),
+        ExprKind::Literal(Literal::Decimal { count, .. }) => format!("{count}: {ty}"),
         ExprKind::Literal(Literal::Word(_, value)) => format!("{value}: {ty}"),
         _ => ty,
     }

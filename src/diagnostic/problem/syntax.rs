@@ -55,6 +55,9 @@ problems! {
              уберите его",
             "cannot parse this: unexpected '{word}', which is a keyword and cannot stand for a name: write \
              the name in guillemets («{word}») or rename it; if the word is here by mistake, remove it";
+        BadScale { limit: usize } => Parse,
+            "знаков после точки может быть от 0 до {limit}",
+            "the number of places must be a whole number from 0 to {limit}";
         NoUnaryMinus => Parse,
             "у «минус» нет левого операнда: чтобы сменить знак, напишите «0 минус х»",
             "«minus» has no left operand: to change a sign, write «0 minus x»";
@@ -128,6 +131,8 @@ phrases! {
         Text => "нужна строка в кавычках", "a string in quotes";
         Type => "нужен тип", "a type";
         Expression => "нужно выражение", "an expression";
+        Scale => "нужно число знаков после точки", "the number of places";
+        Rounding => "нужно «к чётному» или «от нуля»", "«half even» or «half up»";
         Pattern => "нужен образец", "a pattern";
         LetBody => "после «пусть» нужно выражение-результат", "the resulting expression after «let»";
         ListSeparator => "нужна ',' или ']'", "',' or ']'";

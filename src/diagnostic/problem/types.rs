@@ -94,6 +94,18 @@ problems! {
         NoSuchOperator { operator: Bilingual, ty: Bilingual } => Type,
             "у типа {ty} нет операции «{operator}»",
             "the type {ty} has no operator «{operator}»";
+        TooManyPlaces { places: usize, limit: usize } => Type,
+            "знаков после точки у произведения {places}, а бывает не больше {limit}: округлите его",
+            "the product has {places} places, and a decimal at most {limit}: round it";
+        BadFactor { found: Bilingual } => Type,
+            "десятичное умножается и делится на десятичное или целое, а здесь {found}",
+            "a factor or divisor of a decimal must be a decimal or an integer, but this is {found}";
+        UnroundedQuotient => Type,
+            "десятичные делятся только с округлением: «округлить а делить на б до 2 к чётному»",
+            "decimals divide only with rounding: «round a divided by b to 2 half even»";
+        UnscaledProduct { ty: Bilingual } => Type,
+            "произведение должно иметь тип {ty}, а сколько знаков у множителей, здесь неизвестно: поставьте его под «округлить»",
+            "the product must have the type {ty}, but the scales of its factors are not known here: put it under «round»";
         CannotWrap { operator: Bilingual, ty: Bilingual } => Type,
             "«с переполнением» бывает только у машинных слов, а здесь «{operator}» над типом {ty}",
             "«with wrapping» is only for machine words, but this is «{operator}» on {ty}";
@@ -210,6 +222,7 @@ phrases! {
         Field { name: String } => "поле «{name}»", "field «{name}»";
         Example { name: String } => "результат в примере «{name}»", "the result in example «{name}»";
         Start => "начальное значение свёртки", "the start value of a fold";
+        Rounded => "операнд формы «округлить»", "an operand of «round»";
         Item => "элемент списка", "an item of the list";
         Branch => "ветви должны быть одного типа", "the branches must have one type";
         Condition => "условие «если»", "the condition of «if»";

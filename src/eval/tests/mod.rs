@@ -1,5 +1,6 @@
 mod builtins;
 mod claims;
+mod decimals;
 mod json;
 mod runs;
 

@@ -112,7 +112,9 @@ pub fn ensure_inhabited(program: &Program, sort: &Sort) -> Encoded<()> {
 /// A term that can be any value of `ty`. A record is spread into a variable for each field, which
 /// lets the number layers see each field's range.
 pub fn input(logic: &Logic, ty: &Type) -> Term {
-    spread(logic, ty, MAX_SPREAD_DEPTH)
+    let term = spread(logic, ty, MAX_SPREAD_DEPTH);
+    logic.input_types.borrow_mut().insert(term, ty.clone());
+    term
 }
 
 fn spread(logic: &Logic, ty: &Type, depth: usize) -> Term {

@@ -111,6 +111,8 @@ pub struct Logic<'p> {
     pub(super) callee_index: RefCell<FxHashMap<Callee, Def>>,
     /// Results of the rules that recurse, which would otherwise unshare terms.
     pub(super) simplified: RefCell<FxHashMap<(Head, Vec<Term>), Term>>,
+    /// The declared types of the terms that stand for inputs, by which a model is read.
+    pub input_types: RefCell<FxHashMap<Term, Type>>,
     variables: Cell<u32>,
 }
 
@@ -123,6 +125,7 @@ impl<'p> Logic<'p> {
             callees: RefCell::default(),
             callee_index: RefCell::default(),
             simplified: RefCell::default(),
+            input_types: RefCell::default(),
             variables: Cell::new(0),
         }
     }

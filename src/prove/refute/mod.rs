@@ -1,6 +1,7 @@
 //! Counterexamples. Whatever suggests an input, only the evaluator can confirm it.
 
 mod bounded;
+mod counts;
 mod explain;
 mod hunt;
 pub mod model;

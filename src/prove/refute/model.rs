@@ -3,6 +3,7 @@
 use flang_solver::Datum;
 use rustc_hash::FxHashMap;
 
+use super::counts::as_decimals;
 use crate::core::{Value, Word};
 use crate::prove::logic::{Ctor, Head, Logic, Sort, Term};
 use crate::prove::lower::Layer;
@@ -48,7 +49,16 @@ impl Reader<'_, '_> {
             };
             values.insert(term, value);
         }
-        inputs.iter().map(|input| values.get(input).cloned()).collect()
+        let types = self.logic.input_types.borrow();
+        let typed = |input| {
+            let value = values.get(input)?;
+            Some(
+                types
+                    .get(input)
+                    .map_or_else(|| value.clone(), |ty| as_decimals(self.logic.program, value, ty)),
+            )
+        };
+        inputs.iter().map(typed).collect()
     }
 
     fn value(&mut self, sort: &Sort, datum: &Datum, depth: usize) -> Option<Value> {

@@ -38,6 +38,10 @@ pub fn search(
         let mut goal = shaped(logic, &general, &shape);
         let counters = counters(quarry, logic, &goal, &expand(&goal)?);
         pin(logic, &mut goal, &counters, size);
+        for (shaped, input) in goal.inputs.iter().zip(&general.inputs) {
+            let declared = logic.input_types.borrow().get(input).cloned();
+            logic.input_types.borrow_mut().extend(declared.map(|ty| (*shaped, ty)));
+        }
         let expansion = expand(&goal).filter(|expansion| !expansion.is_full())?;
         let fails = logic.not(logic.holds(expansion.conclusion));
         let formula: Vec<_> = expansion.assumptions.iter().copied().chain([fails]).collect();

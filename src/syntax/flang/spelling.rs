@@ -115,6 +115,7 @@ impl Localize for Scalar {
             Self::ExactNatural => Keyword::ExactInteger.spelling(lang),
             Self::BigInteger => Keyword::BigInteger.spelling(lang),
             Self::Fraction => Keyword::ExactFraction.spelling(lang),
+            Self::Decimal(scale) => return format!("{} {scale}", Keyword::Decimal.spelling(lang)),
             Self::Word(word) => return word.to_string(),
             Self::Text => Keyword::String.spelling(lang),
             Self::Bool => Keyword::Boolean.spelling(lang),

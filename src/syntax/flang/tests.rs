@@ -79,6 +79,7 @@ fn show(expr: &Expr) -> String {
         }
         ExprKind::Call { callee, args } => format!("{}({})", show(callee), spaced(args, show).trim_start()),
         ExprKind::Build { kind, name, inits } => format!("({kind:?} {}{})", name.text, fields(inits)),
+        ExprKind::Round { value, scale, rounding } => format!("(round {} {scale} {rounding:?})", show(value)),
         ExprKind::Update { record, inits } => format!("(update {}{})", show(record), fields(inits)),
         ExprKind::Field { record, field } => format!("{}.{}", show(record), field.text),
         ExprKind::Is { value, variant } => format!("(is {} {})", show(value), variant.text),
@@ -372,4 +373,19 @@ fn a_given_line_with_is_may_be_a_hypothesis() {
     assert_eq!(problems, [""; 0]);
     let [theorem] = &module.theorems[..] else { panic!("one theorem was written") };
     assert_eq!((theorem.variables.len(), theorem.hypotheses.len()), (1, 2));
+}
+
+#[test]
+fn rounding_is_contextual() {
+    bodies(&[
+        ("округлить а умножить на б до 2 к чётному плюс ц", "((round (а times б) 2 HalfEven) plus ц)"),
+        ("округлить голова до 0 от нуля", "(round голова 0 HalfUp)"),
+        ("округлить до до 2 от нуля", "(round до 2 HalfUp)"),
+        ("round «F» of a and b to 18 half up", "(round F(a b) 18 HalfUp)"),
+        ("round round to 2 half even", "(round round 2 HalfEven)"),
+        ("round plus half plus decimal", "((round plus half) plus decimal)"),
+        ("длина до", "(length до)"),
+        ("округлить от нуля", "округлить(нуля)"),
+        ("добавить округлить к чётному", "(add округлить чётному)"),
+    ]);
 }

@@ -1,6 +1,7 @@
 //! A recursive-descent parser. This file holds the cursor; each of the others a part of the grammar.
 
 mod control;
+mod decimal;
 mod declaration;
 mod file;
 mod function;
@@ -133,6 +134,7 @@ impl<'a> Parser<'a> {
     fn missing<T>(&self, keyword: Keyword) -> Parsed<T> {
         let word = match keyword {
             Keyword::To => Bilingual::new("к» или «в", "to"),
+            Keyword::UpTo => Bilingual::new("до", "to"),
             Keyword::Equals => Bilingual::new("равно", "equals"),
             _ => Bilingual::from_fn(|lang| keyword.localize(lang)),
         };

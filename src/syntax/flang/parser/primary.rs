@@ -61,6 +61,7 @@ impl Parser<'_> {
             (None, Some(Keyword::Implies)) => {
                 !self.may_start_operand(ahead + 1) && self.peek(ahead + 1).keyword() != Some(Keyword::Not)
             }
+            (None, Some(Keyword::UpTo)) => !self.at_target_scale(ahead),
             (None, Some(keyword)) => Operator::from_keyword(keyword).is_none(),
             _ => self.may_start_operand(ahead),
         }
@@ -85,6 +86,7 @@ impl Parser<'_> {
         let token = self.token();
         match token.contextual() {
             Some(Keyword::BitwiseNot) => true,
+            Some(Keyword::Round) => self.at_rounding(),
             Some(Keyword::Update | Keyword::Loop) => self.starts_operand(1),
             _ => token.kind == TokenKind::Word && word_type(&token.value).is_some() && self.starts_operand(1),
         }
@@ -224,6 +226,8 @@ impl Parser<'_> {
             self.builtin(Builtin::ToWord(word), &[])
         } else if self.eat_contextual(Keyword::BitwiseNot) {
             self.operands(Builtin::BitNot, &[])
+        } else if self.eat_contextual(Keyword::Round) {
+            self.rounding()
         } else if self.eat_contextual(Keyword::Loop) {
             let name = self.name()?.text.into();
             unjudged(SyntaxProblem::UnjudgedLoop { name }, self.since(token.span))

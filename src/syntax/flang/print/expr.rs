@@ -2,7 +2,7 @@
 
 use super::control::Layout;
 use super::{Gap, Keyword, Printer, reserved};
-use crate::core::{Arithmetic, with_stack};
+use crate::core::{Arithmetic, Rounding, with_stack};
 use crate::diagnostic::Localize;
 use crate::syntax::tree::{BuildKind, Builtin, Expr, ExprKind, Init, Literal, Name, Operator};
 
@@ -92,6 +92,15 @@ impl Printer {
                 if let Some(modifier) = modifier {
                     self.word(&modifier.localize(self.lang));
                 }
+            }
+            ExprKind::Round { value, scale, rounding } => {
+                self.after(Keyword::Round, value);
+                self.keyword(self.lang.pick(Keyword::UpTo, Keyword::To));
+                self.word(&scale.to_string());
+                self.keyword(match rounding {
+                    Rounding::HalfEven => Keyword::HalfEven,
+                    Rounding::HalfUp => Keyword::HalfUp,
+                });
             }
             ExprKind::Builtin { form, args } => self.builtin(*form, args),
         })

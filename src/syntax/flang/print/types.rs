@@ -18,6 +18,10 @@ impl Printer {
 
     fn type_in_case(&mut self, ty: &Type, genitive: bool) {
         with_stack(|| match &ty.kind {
+            TypeKind::Scalar(Scalar::Decimal(scale)) => {
+                self.inflected(Keyword::Decimal, genitive.into(), 0);
+                self.word(&scale.to_string());
+            }
             TypeKind::Scalar(scalar) => match scalar_keyword(*scalar) {
                 Some(keyword) => self.inflected(keyword, genitive.into(), 0),
                 None => self.word(&scalar.localize(self.lang)),
@@ -69,6 +73,6 @@ fn scalar_keyword(scalar: Scalar) -> Option<Keyword> {
         Scalar::Text => Keyword::String,
         Scalar::Bool => Keyword::Boolean,
         Scalar::Nothing => Keyword::Null,
-        Scalar::Number(_) | Scalar::Word(_) => return None,
+        Scalar::Number(_) | Scalar::Decimal(_) | Scalar::Word(_) => return None,
     })
 }
