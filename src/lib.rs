@@ -26,6 +26,8 @@ mod files;
 
 mod facts;
 
+mod schema;
+
 mod prove;
 
 mod examine;

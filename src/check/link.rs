@@ -39,6 +39,10 @@ impl Linked {
         &self.modules[0]
     }
 
+    pub fn root_exports(&self, name: &str) -> bool {
+        self.offers.get(&FileId::ROOT).is_none_or(|offer| offer.is_exported(name))
+    }
+
     /// The same files, with `text` for the root. It must import what the root does.
     pub fn with_root_text(&self, text: &str) -> Linked {
         let (mut sources, mut diagnostics, mut modules) = (Sources::default(), Vec::new(), Vec::new());

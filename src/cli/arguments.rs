@@ -48,6 +48,10 @@ pub enum Command {
     Facts(Facts),
     /// Test claims on generated inputs, and the solver against the evaluator
     Fuzz(Fuzz),
+    /// Print a program's functions as MCP tools, with JSON Schemas from their contracts
+    McpSchema(super::tools::McpSchema),
+    /// Serve a program's functions as MCP tools on standard input and output
+    Serve(super::tools::Serve),
     /// Print the linked program as JSON
     Ast(Ast),
     /// Print the tokens of a file, or look a keyword up

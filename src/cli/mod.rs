@@ -16,6 +16,7 @@ mod run;
 mod settings;
 mod solver;
 mod test;
+mod tools;
 mod usage;
 
 use std::path::Path;
@@ -77,6 +78,8 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::Run(command) => run::execute(command, context),
         Command::Facts(command) => facts::execute(command, context),
         Command::Fuzz(command) => fuzz::execute(command, context),
+        Command::McpSchema(command) => tools::print_schema(command, context),
+        Command::Serve(command) => tools::serve(command, context),
         Command::Ast(command) => inspect::ast(command, context),
         Command::Tokens(command) => inspect::tokens(command, context),
     }

@@ -1,6 +1,8 @@
 //! Services that speak to other programs over a pair of streams.
 
+mod functions;
 pub mod mcp;
 mod verifier;
 
+pub use functions::Functions;
 pub use verifier::Verifier;

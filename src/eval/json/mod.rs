@@ -15,9 +15,9 @@ pub use write::{NonFinite, to_json_text};
 
 /// A variant or a function value is either `{"variant": NAME, "fields": {…}}`, or its fields with
 /// `"вариант": NAME` beside them.
-const NESTED_NAME: &str = "variant";
-const NESTED_FIELDS: &str = "fields";
-const FLAT_NAME: &str = "вариант";
+pub const NESTED_NAME: &str = "variant";
+pub const NESTED_FIELDS: &str = "fields";
+pub const FLAT_NAME: &str = "вариант";
 
 /// The object in `text`, which came from `flag`.
 pub fn parse_object<'a>(flag: &'static str, text: &'a str) -> Result<Object<'a>, CallProblem> {

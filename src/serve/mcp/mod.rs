@@ -1,14 +1,14 @@
 //! The Model Context Protocol over lines of JSON, for a server that has only tools.
 
+mod params;
 mod protocol;
 mod session;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-pub use protocol::{Error, INVALID_PARAMS};
+pub use params::Arguments;
+pub use protocol::{Error, INVALID_PARAMS, failure};
 pub use session::serve;
-
-pub type Arguments = Map<String, Value>;
 
 pub trait Tools: Sync {
     /// The `tools` of `tools/list`. They never change.

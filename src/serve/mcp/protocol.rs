@@ -1,11 +1,14 @@
 //! What each message means. A request that names its revision in `_meta` is served statelessly; any
 //! other by the earlier rules, under which we need no handshake either.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Arguments, Tools};
+use super::Tools;
+use super::params::Params;
 use crate::diagnostic::Lang;
 
 pub const PARSE_ERROR: i32 = -32700;
@@ -20,6 +23,8 @@ const STATELESS_REVISION: &str = "2026-07-28";
 const HANDSHAKE_REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 /// For an `initialize` that names none.
 const DEFAULT_REVISION: &str = "2025-06-18";
+/// From this one on, bad arguments are a failed result, which the model gets to read.
+const INPUT_FAILURES_REVISION: &str = "2025-11-25";
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 const LIST_LIFETIME_MS: u32 = 3_600_000;
@@ -29,12 +34,29 @@ pub struct Error {
     code: i32,
     message: String,
     data: Option<Value>,
+    is_bad_input: bool,
 }
 
 impl Error {
     pub fn new(code: i32, message: String) -> Self {
-        Self { code, message, data: None }
+        Self { code, message, data: None, is_bad_input: false }
     }
+
+    /// Arguments that a tool refuses. The revision decides how that is told.
+    pub fn bad_input(message: String) -> Self {
+        Self { is_bad_input: true, ..Self::new(INVALID_PARAMS, message) }
+    }
+}
+
+/// The result of a tool that failed.
+pub fn failure(message: &str) -> Value {
+    json!({ "content": [{ "type": "text", "text": message }], "isError": true })
+}
+
+/// What the latest `initialize` settled.
+#[derive(Default)]
+pub struct Agreement {
+    bad_input_is_a_result: AtomicBool,
 }
 
 /// A request, a notification, or something that is neither.
@@ -45,8 +67,7 @@ pub struct Message {
     #[serde(deserialize_with = "present")]
     pub id: Option<Box<RawValue>>,
     method: Value,
-    #[serde(deserialize_with = "unless_too_deep")]
-    params: Value,
+    params: Params,
     #[serde(deserialize_with = "present")]
     result: Option<Box<RawValue>>,
     #[serde(deserialize_with = "present")]
@@ -55,11 +76,6 @@ pub struct Message {
 
 fn present<'d, D: serde::Deserializer<'d>>(deserializer: D) -> Result<Option<Box<RawValue>>, D::Error> {
     Deserialize::deserialize(deserializer).map(Some)
-}
-
-/// Parameters that cannot be read are missing ones, so that the refusal still carries the request's id.
-fn unless_too_deep<'d, D: serde::Deserializer<'d>>(deserializer: D) -> Result<Value, D::Error> {
-    Ok(serde_json::from_str(<&RawValue>::deserialize(deserializer)?.get()).unwrap_or_default())
 }
 
 impl Message {
@@ -93,6 +109,7 @@ impl Message {
     pub fn answer(
         &self,
         tools: &dyn Tools,
+        agreement: &Agreement,
         lang: Lang,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Value, Error> {
@@ -108,6 +125,9 @@ impl Message {
         let is_stateless = method != "initialize" && self.is_stateless(lang)?;
         let mut result = match method {
             "initialize" => {
+                agreement
+                    .bad_input_is_a_result
+                    .store(self.revision() >= INPUT_FAILURES_REVISION, Ordering::Relaxed);
                 json!({ "protocolVersion": self.revision(), "capabilities": capabilities(), "serverInfo": identity() })
             }
             "server/discover" => {
@@ -116,9 +136,15 @@ impl Message {
             "ping" => json!({}),
             "tools/list" => json!({ "tools": tools.list() }),
             "tools/call" => {
-                let none = Arguments::new();
-                let arguments = self.params["arguments"].as_object().unwrap_or(&none);
-                tools.call(self.params["name"].as_str().unwrap_or_default(), arguments, cancelled)?
+                let as_result = is_stateless || agreement.bad_input_is_a_result.load(Ordering::Relaxed);
+                match tools.call(
+                    self.params["name"].as_str().unwrap_or_default(),
+                    &self.params.arguments,
+                    cancelled,
+                ) {
+                    Err(error) if error.is_bad_input && as_result => failure(&error.message),
+                    outcome => outcome?,
+                }
             }
             _ => {
                 let message = say!(
@@ -168,6 +194,7 @@ impl Message {
                     "the flang service does not speak revision «{asked}»"
                 ),
                 data: Some(json!({ "supported": all_revisions(), "requested": asked })),
+                is_bad_input: false,
             }),
             Value::String(_) if meta[CAPABILITIES_KEY].is_object() => Ok(true),
             Value::String(_) => Err(missing(CAPABILITIES_KEY)),
@@ -192,8 +219,10 @@ pub fn response(id: Option<&RawValue>, outcome: Result<Value, Error>) -> String 
     let id = id.map(RawValue::get).filter(|id| !id.starts_with(['{', '[', 't', 'f'])).unwrap_or("null");
     let (key, body) = match outcome {
         Ok(result) => ("result", result),
-        Err(Error { code, message, data: None }) => ("error", json!({ "code": code, "message": message })),
-        Err(Error { code, message, data }) => {
+        Err(Error { code, message, data: None, .. }) => {
+            ("error", json!({ "code": code, "message": message }))
+        }
+        Err(Error { code, message, data, .. }) => {
             ("error", json!({ "code": code, "message": message, "data": data }))
         }
     };

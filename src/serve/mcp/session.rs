@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Tools;
-use super::protocol::{Error, INTERNAL_ERROR, INVALID_REQUEST, Message, PARSE_ERROR, response};
+use super::protocol::{Agreement, Error, INTERNAL_ERROR, INVALID_REQUEST, Message, PARSE_ERROR, response};
 use crate::diagnostic::Lang;
 use crate::files::{Line, Lines};
 
@@ -37,6 +37,7 @@ struct Request {
 
 struct Session<'s, W> {
     tools: &'s dyn Tools,
+    agreement: Agreement,
     lang: Lang,
     output: Mutex<W>,
     /// Nobody reads the output any more.
@@ -45,7 +46,13 @@ struct Session<'s, W> {
 
 /// Serves until `input` ends and all that was asked has been answered.
 pub fn serve(tools: &dyn Tools, lang: Lang, input: impl Read, output: impl Write + Send) -> io::Result<()> {
-    let session = Session { tools, lang, output: Mutex::new(output), abandoned: AtomicBool::new(false) };
+    let session = Session {
+        tools,
+        agreement: Agreement::default(),
+        lang,
+        output: Mutex::new(output),
+        abandoned: AtomicBool::new(false),
+    };
     let (queue, waiting) = mpsc::sync_channel::<(Job, Arc<()>)>(MAX_WAITING);
     thread::scope(|scope| {
         let session = &session;
@@ -152,8 +159,9 @@ impl<W: Write> Session<'_, W> {
         if cancelled() {
             return None;
         }
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| request.message.answer(self.tools, self.lang, &cancelled)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            request.message.answer(self.tools, &self.agreement, self.lang, &cancelled)
+        }));
         let outcome = outcome.unwrap_or_else(|_| {
             Err(Error::new(
                 INTERNAL_ERROR,

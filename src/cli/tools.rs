@@ -1,0 +1,89 @@
+//! `flang mcp-schema` and `flang serve`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::solver::Prover;
+use super::{Context, Outcome, console};
+use crate::core::Program;
+use crate::diagnostic::{Diagnostic, Lang};
+use crate::examine::Module;
+use crate::files::unreadable;
+use crate::prove::Extent;
+use crate::report::{Findings, Status, one_line};
+use crate::schema::{self, Options, Tool};
+use crate::serve::{Functions, mcp};
+
+#[derive(Args)]
+pub struct McpSchema {
+    file: PathBuf,
+    /// Print bounds as strings, as Burxt does; validators refuse such a schema
+    #[arg(long)]
+    quoted_bounds: bool,
+    /// Indent the JSON
+    #[arg(long)]
+    pretty: bool,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    file: PathBuf,
+}
+
+pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
+    let (module, lang) = context.load(&command.file)?;
+    let Some(program) = &module.checked.program else {
+        console::diagnostics(&module.checked.diagnostics, &module.linked.sources, lang);
+        return Ok(Status::NotJudged);
+    };
+    let tools = tools_of(&module, program, &Options { lang, quoted_bounds: command.quoted_bounds });
+    let entries: Vec<_> = tools.iter().map(|tool| &tool.entry).collect();
+    console::json(&json!({ "tools": entries }), command.pretty);
+    schema::note(&tools, lang).iter().for_each(|note| console::err(one_line(note)));
+    Ok(Status::Done)
+}
+
+pub fn serve(command: &Serve, context: &Context) -> Outcome {
+    let (mut module, lang) = context.load(&command.file)?;
+    let mut prover = Prover::new();
+    prover.find_measures(&mut module);
+    let findings = Findings::new(&module, prover.prove(&module, Extent::Everything), context.limits, false);
+    // Its worker processes are not needed while serving.
+    drop(prover);
+    console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
+    let is_accepted = !findings.diagnostics.iter().any(Diagnostic::is_error);
+    let Some(typed) = module.typed().filter(|_| is_accepted) else { return Ok(findings.status()) };
+
+    let tools = tools_of(&module, typed.program, &Options { lang, quoted_bounds: false });
+    let (served, unserved): (Vec<_>, Vec<_>) = tools.into_iter().partition(|tool| tool.signature.is_runnable);
+    let proved = findings.verdicts.proved();
+    let unproved = typed.claims().filter(|claim| !proved.contains(claim)).count();
+    console::err(one_line(&opening_line(served.len(), &unserved, proved.len(), unproved, lang)));
+    let functions = Functions::new(typed, served, proved, context.limits, lang);
+    let outcome = mcp::serve(&functions, lang, io::stdin().lock(), io::stdout());
+    outcome.map(|()| Status::Done).map_err(|error| unreadable(Path::new("-"), &error))
+}
+
+fn tools_of(module: &Module, program: &Program, options: &Options) -> Vec<Tool> {
+    schema::tools(program, &module.linked.sources, &|name| module.linked.root_exports(name), options)
+}
+
+fn opening_line(served: usize, unserved: &[Tool], proved: usize, unproved: usize, lang: Lang) -> String {
+    let mut line = say!(
+        lang,
+        "служба запущена: средств {served}; утверждений доказано {proved}, не доказано {unproved}",
+        "serving: tools {served}; claims proved {proved}, unproved {unproved}"
+    );
+    if !unserved.is_empty() {
+        let names = unserved.iter().map(|tool| tool.signature.name.as_str()).collect::<Vec<_>>().join(", ");
+        line += &say!(
+            lang,
+            "; не судятся и потому не обслуживаются: {names}",
+            "; not judged, and so not served: {names}"
+        );
+    }
+    line
+}

@@ -1,0 +1,166 @@
+//! The tools of `flang serve`: a program's own functions.
+
+use rustc_hash::FxHashSet;
+use serde_json::{Value as Json, json};
+
+use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, failure};
+use crate::core::{ClaimId, ExprId, ExprKind, FunctionId, Owner, Program, Value};
+use crate::diagnostic::problem::{CallProblem, InputProblem};
+use crate::diagnostic::{Diagnostic, Lang, Localize, Sources};
+use crate::eval::json::{self, NonFinite};
+use crate::eval::{Checks, Compiled, Limits, Machine, Stop, StopKind};
+use crate::examine::Typed;
+use crate::report::{Style, render_diagnostic};
+use crate::schema::{RESULT_KEY, Tool};
+
+pub struct Functions<'m> {
+    program: &'m Program,
+    sources: &'m Sources,
+    compiled: Compiled<'m>,
+    tools: Vec<(FunctionId, Tool)>,
+    /// The other postconditions are checked on every call.
+    proved: FxHashSet<ClaimId>,
+    limits: Limits,
+    lang: Lang,
+}
+
+/// Why a call has no result.
+enum Failure {
+    /// The caller can mend it.
+    Input(String),
+    Fault(String),
+}
+
+impl<'m> Functions<'m> {
+    pub fn new(
+        typed: Typed<'m>,
+        tools: Vec<Tool>,
+        proved: FxHashSet<ClaimId>,
+        limits: Limits,
+        lang: Lang,
+    ) -> Self {
+        let tools = tools.into_iter().filter_map(|tool| Some((tool.signature.function?, tool))).collect();
+        let (program, sources, compiled) = (typed.program, typed.sources, typed.compile());
+        Self { program, sources, compiled, tools, proved, limits, lang }
+    }
+
+    fn evaluate(&self, function: FunctionId, tool: &Tool, arguments: &str) -> Result<Json, Failure> {
+        let args = self.read(function, tool, arguments).map_err(Failure::Input)?;
+        let mut machine =
+            Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: self.proved.clone() });
+        self.admit(&mut machine, function, tool, &args)?;
+        let value = machine.call_checked(function, &args).map_err(|stop| self.fault(&stop))?;
+        self.answer(function, tool, &value).map_err(Failure::Fault)
+    }
+
+    /// Other keys are ignored, as the schema allows them.
+    fn read(&self, function: FunctionId, tool: &Tool, arguments: &str) -> Result<Vec<Value>, String> {
+        let (program, lang) = (self.program, self.lang);
+        let given = json::parse_object("arguments", arguments).map_err(|problem| problem.localize(lang))?;
+        let params = program[function].scope.params().iter().zip(&tool.keys);
+        params
+            .map(|(param, key)| {
+                let value = match given.get(key).or_else(|| given.get(program.name(param.name))) {
+                    Some(written) => json::from_json(program, written, &param.ty),
+                    None => Err(InputProblem::Missing.into()),
+                };
+                value.map_err(|mismatch| mismatch.problem(key).localize(lang))
+            })
+            .collect()
+    }
+
+    /// Tries the preconditions one by one, so that even one that ends in an error can be named.
+    fn admit(
+        &self,
+        machine: &mut Machine,
+        function: FunctionId,
+        tool: &Tool,
+        args: &[Value],
+    ) -> Result<(), Failure> {
+        for clause in &tool.signature.requires {
+            let Some(condition) = clause.condition else { continue };
+            let cause = match machine.condition(Owner::Function(function), condition, args, None) {
+                Ok(Value::Bool(true)) => continue,
+                Ok(_) => String::new(),
+                Err(stop) if matches!(stop.kind, StopKind::Limit | StopKind::Undetermined) => {
+                    return Err(self.fault(&stop));
+                }
+                Err(stop) => format!(": {}", stop.problem.localize(self.lang)),
+            };
+            let (subject, rule) = (self.subject(tool, condition), clause.quoted());
+            return Err(Failure::Input(say!(
+                self.lang,
+                "{subject}: не выполнено предусловие {rule}{cause}",
+                "{subject}: the precondition {rule} is not met{cause}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The keys of the arguments that `condition` reads, or else the tool's name.
+    fn subject(&self, tool: &Tool, condition: ExprId) -> String {
+        let is_read = |at: usize| {
+            let mut kinds = self.program.walk(condition).map(|expr| &self.program[expr].kind);
+            kinds.any(|kind| matches!(kind, ExprKind::Local(slot) if slot.index() == at))
+        };
+        let keys: Vec<_> = (0..tool.keys.len()).filter(|at| is_read(*at)).map(|at| &*tool.keys[at]).collect();
+        if keys.is_empty() { tool.name.clone() } else { keys.join(", ") }
+    }
+
+    fn fault(&self, stop: &Stop) -> Failure {
+        Failure::Fault(self.render(&stop.diagnostic(self.program)))
+    }
+
+    fn render(&self, diagnostic: &Diagnostic) -> String {
+        render_diagnostic(diagnostic, self.sources, self.lang, Style::Line)
+    }
+
+    fn answer(&self, function: FunctionId, tool: &Tool, value: &Value) -> Result<Json, String> {
+        let (returns, declared) = (&self.program[function].returns, &tool.signature.returns);
+        let too_large = || self.render(&Diagnostic::error(CallProblem::ResultTooLarge, None));
+        let text =
+            json::to_json_text(self.program, value, returns, NonFinite::Quoted).ok_or_else(too_large)?;
+        // The language lets some numbers into a narrower type unchecked, but the output schema is a promise.
+        if !value.fits(self.program, returns) {
+            let excerpt = json::shorten(text, 200);
+            return Err(say!(
+                self.lang,
+                "результат {excerpt} не принадлежит типу {declared}",
+                "the result {excerpt} is outside the type {declared}"
+            ));
+        }
+        let structured: Json = serde_json::from_str(&text).map_err(|_| {
+            say!(
+                self.lang,
+                "результат вложен слишком глубоко для ответа",
+                "the result is nested too deeply to be sent"
+            )
+        })?;
+        let text = structured.as_str().unwrap_or(&text);
+        Ok(
+            json!({ "content": [{ "type": "text", "text": text }], "structuredContent": { RESULT_KEY: structured } }),
+        )
+    }
+}
+
+impl Tools for Functions<'_> {
+    fn list(&self) -> Vec<Json> {
+        self.tools.iter().map(|(_, tool)| tool.entry.clone()).collect()
+    }
+
+    /// An evaluation is not interrupted: its limits end it.
+    fn call(&self, name: &str, arguments: &Arguments, _: &dyn Fn() -> bool) -> Result<Json, Error> {
+        let named = |is_it: &dyn Fn(&Tool) -> bool| self.tools.iter().find(|(_, tool)| is_it(tool));
+        let found = named(&|tool| tool.name == name).or_else(|| named(&|tool| tool.signature.name == name));
+        let Some((function, tool)) = found else {
+            let message =
+                say!(self.lang, "у службы нет средства «{name}»", "the service has no tool «{name}»");
+            return Err(Error::new(INVALID_PARAMS, message));
+        };
+        match self.evaluate(*function, tool, arguments.text()) {
+            Ok(result) => Ok(result),
+            Err(Failure::Input(message)) => Err(Error::bad_input(message)),
+            Err(Failure::Fault(message)) => Ok(failure(&message)),
+        }
+    }
+}
