@@ -34,6 +34,8 @@ mod examine;
 
 mod crosscheck;
 
+mod review;
+
 mod report;
 
 mod rule;

@@ -52,6 +52,8 @@ pub enum Command {
     McpSchema(super::tools::McpSchema),
     /// Serve a program's functions as MCP tools on standard input and output
     Serve(super::tools::Serve),
+    /// Say whether a new version promises less than the old one
+    Review(super::review::Review),
     /// Print the linked program as JSON
     Ast(Ast),
     /// Print the tokens of a file, or look a keyword up
@@ -246,6 +248,9 @@ pub struct Service {
     /// Read no imports from disk
     #[arg(long, requires = "mcp_mode", conflicts_with = "root")]
     pub no_files: bool,
+    /// Offer a third tool, flang_review
+    #[arg(long, requires = "mcp_mode")]
+    pub with_review: bool,
 }
 
 #[derive(Args)]

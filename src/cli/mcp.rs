@@ -13,8 +13,13 @@ use crate::serve::{Verifier, mcp};
 
 pub fn execute(service: &Service, context: &Context) -> Outcome {
     let solver = Mutex::new(solver::worker().ok_or(CallProblem::NoSolver)?);
-    let verifier =
-        Verifier { sandbox: sandbox(service)?, solver, lang: context.lang, limits: context.limits };
+    let verifier = Verifier {
+        sandbox: sandbox(service)?,
+        solver,
+        lang: context.lang,
+        limits: context.limits,
+        with_review: service.with_review,
+    };
     let served = mcp::serve(&verifier, context.lang.unwrap_or_default(), io::stdin().lock(), io::stdout());
     served.map(|()| Status::Done).map_err(|error| unreadable(Path::new("-"), &error))
 }

@@ -12,6 +12,8 @@ mod inspect;
 mod jobs;
 mod mcp;
 mod replay;
+mod review;
+mod revision;
 mod run;
 mod settings;
 mod solver;
@@ -80,6 +82,7 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::Fuzz(command) => fuzz::execute(command, context),
         Command::McpSchema(command) => tools::print_schema(command, context),
         Command::Serve(command) => tools::serve(command, context),
+        Command::Review(command) => review::execute(command, context),
         Command::Ast(command) => inspect::ast(command, context),
         Command::Tokens(command) => inspect::tokens(command, context),
     }

@@ -40,10 +40,18 @@ impl Prover {
 
     /// Nothing, for a module that did not type-check or in a build without Z3.
     pub fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts {
-        let Some((typed, jobs)) = module.typed().zip(self.jobs.as_mut()) else { return Verdicts::default() };
-        let verdicts = typed.prove(&extent, self.effort, jobs);
+        let verdicts = module
+            .typed()
+            .and_then(|typed| self.with_crew(|effort, crew| typed.prove(&extent, effort, crew)));
+        verdicts.unwrap_or_default()
+    }
+
+    /// `None` in a build without Z3.
+    pub fn with_crew<T>(&mut self, work: impl FnOnce(f64, &mut dyn Crew) -> T) -> Option<T> {
+        let jobs = self.jobs.as_mut()?;
+        let result = work(self.effort, jobs);
         jobs.clear_progress();
-        verdicts
+        Some(result)
     }
 }
 

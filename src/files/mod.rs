@@ -8,6 +8,7 @@ mod encoding;
 mod lines;
 
 pub use confined::{Confined, Sandbox};
+pub use disk::has_source_extension;
 pub use disk::{Disk, expand, is_mask, project_root, read_source, unreadable, write_whole};
 pub use encoding::{decode, is_utf16};
 pub use lines::{Line, Lines};

@@ -2,6 +2,7 @@
 
 mod functions;
 pub mod mcp;
+mod reviewer;
 mod verifier;
 
 pub use functions::Functions;

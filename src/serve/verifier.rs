@@ -7,6 +7,7 @@ use flang_solver::Solver;
 use serde_json::{Value, json};
 
 use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools};
+use super::reviewer;
 use crate::diagnostic::Lang;
 use crate::eval::Limits;
 use crate::examine::Module;
@@ -25,6 +26,7 @@ pub struct Verifier {
     /// If none was chosen, a program is answered in its own language, and anything else in Russian.
     pub lang: Option<Lang>,
     pub limits: Limits,
+    pub with_review: bool,
 }
 
 impl Tools for Verifier {
@@ -71,13 +73,18 @@ impl Tools for Verifier {
             "Функция, чьё это обещание, если имя повторяется.",
             "The function whose promise it is, if the name repeats.",
         ));
-        vec![
+        let mut tools = vec![
             tool(CHECK, check, Vec::new(), &["source"]),
             tool(PROVE, prove, vec![("claim", claim), ("of", of)], &["source", "claim"]),
-        ]
+        ];
+        tools.extend(self.with_review.then(|| reviewer::description(self.lang.unwrap_or_default())));
+        tools
     }
 
     fn call(&self, name: &str, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error> {
+        if self.with_review && name == reviewer::REVIEW {
+            return self.review(arguments, cancelled);
+        }
         let call = Call::read(name, arguments, self.lang.unwrap_or_default())
             .map_err(|message| Error::new(INVALID_PARAMS, message))?;
         let mut module =

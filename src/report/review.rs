@@ -1,0 +1,193 @@
+//! The findings of a review as lines, as JSON, as Markdown, and as a version bump.
+
+use serde_json::{Value, json};
+
+use super::Status;
+use super::wording::one_line;
+use crate::diagnostic::{Lang, Localize};
+use crate::review::{Bump, Class, Finding};
+
+pub struct ReviewReport {
+    /// Sorted.
+    findings: Vec<Finding>,
+    lang: Lang,
+}
+
+fn word(class: Class) -> &'static str {
+    match class {
+        Class::Weakened => "WEAKENED",
+        Class::Undecided => "UNDECIDED",
+        Class::Breaks => "BREAKS",
+        Class::Changed | Class::Silent => "CHANGED",
+        Class::Removed => "REMOVED",
+        Class::Stricter => "STRICTER",
+        Class::Added => "ADDED",
+        Class::Equivalent => "SAME",
+    }
+}
+
+fn level(bump: Bump) -> &'static str {
+    match bump {
+        Bump::Patch => "patch",
+        Bump::Minor => "minor",
+        Bump::Major => "major",
+    }
+}
+
+fn title(finding: &Finding) -> String {
+    finding.file.as_ref().map_or(finding.name.clone(), |file| format!("{file}: {}", finding.name))
+}
+
+/// Text that Markdown shows as it is, in one cell of a table.
+fn markdown_cell(text: &str) -> String {
+    // An entity is neither markup nor, to the sites that show Markdown, a mention or a link.
+    let escape = |it: char| {
+        if it.is_ascii_punctuation() && !",()=-".contains(it) {
+            format!("&#{};", u32::from(it))
+        } else {
+            it.to_string()
+        }
+    };
+    one_line(text).chars().map(escape).collect()
+}
+
+impl ReviewReport {
+    pub fn new(mut findings: Vec<Finding>, lang: Lang) -> Self {
+        findings.sort_by_cached_key(|finding| (finding.class, title(finding)));
+        Self { findings, lang }
+    }
+
+    fn shown(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.class != Class::Silent)
+    }
+
+    fn count(&self, class: Class) -> usize {
+        self.shown().filter(|finding| finding.class == class).count()
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.count(Class::Weakened), self.count(Class::Undecided)) {
+            (0, 0) => Status::Done,
+            (0, _) => Status::Unproved,
+            _ => Status::Rejected,
+        }
+    }
+
+    pub fn bump(&self) -> Bump {
+        self.findings.iter().map(|finding| finding.bump).max().unwrap_or(Bump::Patch)
+    }
+
+    fn detail(&self, finding: &Finding) -> String {
+        let (lang, change) = (self.lang, finding.change.localize(self.lang));
+        match finding.witness.as_ref().map(|witness| witness.localize(lang)) {
+            Some(witness) => {
+                say!(lang, "{change}; например, при {witness}", "{change}; for example at {witness}")
+            }
+            None => change,
+        }
+    }
+
+    fn summary(&self) -> String {
+        let (lang, changes) = (self.lang, self.shown().count() - self.count(Class::Equivalent));
+        match (self.count(Class::Weakened), self.count(Class::Undecided)) {
+            (0, 0) if changes == 0 => say!(lang, "ни одно обещание не изменилось.", "no promise changed."),
+            (0, 0) => {
+                say!(lang, "изменений: {changes}, ослаблений нет.", "{changes} change(s), none weakening.")
+            }
+            (0, open) => say!(
+                lang,
+                "не выяснено: {open}. Эти изменения должен прочитать человек.",
+                "{open} undecided change(s). A person has to read them."
+            ),
+            (weak, _) => say!(
+                lang,
+                "ослаблено обещаний: {weak}. Тесты этого не покажут.",
+                "{weak} weakened promise(s). Tests will not show this."
+            ),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let line = |finding: &Finding| {
+            one_line(&format!("{:<9} {:<34} {}", word(finding.class), title(finding), self.detail(finding)))
+                + "\n"
+        };
+        let lines: String = self.shown().map(line).collect();
+        format!("{lines}{}{}", if lines.is_empty() { "" } else { "\n" }, self.summary())
+    }
+
+    pub fn markdown(&self) -> String {
+        let row = |finding: &Finding| {
+            format!(
+                "| {} | {} | {} |\n",
+                word(finding.class),
+                markdown_cell(&title(finding)),
+                markdown_cell(&self.detail(finding))
+            )
+        };
+        let rows: String = self.shown().map(row).collect();
+        let header =
+            self.lang.pick("| Вывод | Объявление | Что изменилось |", "| Verdict | Declaration | Change |");
+        let table = if rows.is_empty() {
+            String::new()
+        } else {
+            format!("\n\n{header}\n|---|---|---|\n{}", rows.trim_end())
+        };
+        format!("**{}**{table}", self.summary())
+    }
+
+    pub fn json(&self, for_semver: bool) -> Value {
+        let entry = |finding: &Finding| {
+            let witness =
+                finding.witness.as_ref().map(|it| it.in_language(self.lang).into_iter().collect::<Value>());
+            json!({
+                "verdict": word(finding.class),
+                "file": finding.file,
+                "name": finding.name,
+                "detail": finding.change.localize(self.lang),
+                "witness": witness,
+                "bump": level(finding.bump),
+            })
+        };
+        let findings = self.findings.iter().filter(|finding| for_semver || finding.class != Class::Silent);
+        json!({
+            "review": 1,
+            "weakened": self.count(Class::Weakened),
+            "undecided": self.count(Class::Undecided),
+            "bump": level(self.bump()),
+            "findings": findings.map(entry).collect::<Vec<_>>(),
+        })
+    }
+
+    /// `claimed` is the bump that the author means to make.
+    pub fn semver(&self, claimed: Option<Bump>) -> String {
+        let (lang, needed) = (self.lang, level(self.bump()));
+        let reason = |finding: &Finding| {
+            (
+                std::cmp::Reverse(finding.bump),
+                format!("{}: {}", title(finding), finding.change.localize(lang)),
+            )
+        };
+        let mut reasons: Vec<_> =
+            self.findings.iter().filter(|finding| finding.bump > Bump::Patch).map(reason).collect();
+        reasons.sort();
+        let mut text: String = reasons
+            .iter()
+            .map(|(bump, reason)| one_line(&format!("{:<7} {reason}", level(bump.0))) + "\n")
+            .collect();
+        text += if reasons.is_empty() { "" } else { "\n" };
+        text += &say!(
+            lang,
+            "наименьшее повышение: {needed}\n\nЭто нижняя граница: что делают тела, сравнивается только с --behaviour.",
+            "minimum bump: {needed}\n\nThis is a lower bound: what bodies do is compared only with --behaviour."
+        );
+        if let Some(claimed) = claimed.filter(|claimed| *claimed < self.bump()).map(level) {
+            text += &say!(
+                lang,
+                "\nОТКАЗ: заявлено `{claimed}`, а интерфейс требует `{needed}`.",
+                "\nREFUSED: you claimed `{claimed}` and the interface demands `{needed}`."
+            );
+        }
+        text
+    }
+}

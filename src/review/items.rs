@@ -1,0 +1,112 @@
+//! The declarations of one version in a form that both languages share, and which are versions of which.
+
+use super::Version;
+use super::correspondence::{Pair, Side};
+use super::outline::{closure_text, kind_name};
+use crate::core::outline::{Declaration, DeclarationKind};
+use crate::core::print::type_source;
+use crate::core::{FunctionId, Program};
+use crate::diagnostic::{Bilingual, FileId, Span};
+
+pub struct Item<'i> {
+    pub name: &'i str,
+    pub kind: DeclarationKind,
+    pub span: Span,
+    pub is_public: bool,
+    pub shape: Bilingual,
+    pub function: Option<FunctionId>,
+    /// Of Burxt.
+    pub written: Option<&'i Declaration>,
+}
+
+impl<'i> Item<'i> {
+    pub fn all(version: Version<'i>) -> Vec<Self> {
+        let program = version.program;
+        let of_declaration = |it: &'i Declaration| Item {
+            name: &it.name,
+            kind: it.kind,
+            span: it.span,
+            is_public: it.is_public,
+            shape: Bilingual::from_fn(|_| it.shape.clone()),
+            function: it.function,
+            written: Some(it),
+        };
+        let of_function = |id: FunctionId| {
+            let (function, name) = (&program[id], program.name(program[id].name));
+            let spell = |ty, lang| type_source(program, ty, &function.scope.type_params, lang);
+            let shape = Bilingual::from_fn(|lang| {
+                let params: Vec<_> =
+                    function.scope.params().iter().map(|param| spell(&param.ty, lang)).collect();
+                format!("({}) -> {}", params.join(", "), spell(&function.returns, lang))
+            });
+            let is_exported = version.module.is_some_and(|module| module.linked.root_exports(name));
+            let is_public = is_exported && function.span.file == FileId::ROOT;
+            Item {
+                name,
+                kind: DeclarationKind::Function,
+                span: function.span,
+                is_public,
+                shape,
+                function: Some(id),
+                written: None,
+            }
+        };
+        match program.outline.declarations.as_slice() {
+            [] => program.function_ids().map(of_function).collect(),
+            declarations => declarations.iter().map(of_declaration).collect(),
+        }
+    }
+
+    pub fn kind_name(&self) -> Bilingual {
+        kind_name(self.kind)
+    }
+
+    pub fn is_judged(&self) -> bool {
+        self.function.is_some() && self.written.is_none_or(|written| written.is_body_judged)
+    }
+
+    pub fn has_promises(&self, program: &Program) -> bool {
+        match (self.written, self.function.map(|function| &program[function])) {
+            (Some(written), _) => !written.requires.is_empty() || !written.ensures.is_empty(),
+            (None, function) => function.is_some_and(|it| {
+                !(it.scope.requires.is_empty() && it.ensures.is_empty() && it.examples.is_empty())
+            }),
+        }
+    }
+
+    /// Whether `new` does by its form just what this does.
+    pub fn has_same_body(&self, new: &Item, pair: Pair) -> bool {
+        match (self.function.zip(new.function), self.written.zip(new.written)) {
+            (Some((old_id, new_id)), _) if self.is_judged() && new.is_judged() => pair
+                .fingerprint_of_body(Side::Old, old_id)
+                .is_some_and(|it| Some(it) == pair.fingerprint_of_body(Side::New, new_id)),
+            (_, Some((old, new))) => {
+                (&old.shape, &old.body) == (&new.shape, &new.body)
+                    && closure_text(&pair.old.outline, &old.mentions)
+                        == closure_text(&pair.new.outline, &new.mentions)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// For each old item, the position of its new version: one of the same name, or else a function or a
+/// constant with a new name and the same body.
+pub fn correspond(old: &[Item], new: &[Item], pair: Pair) -> Vec<Option<usize>> {
+    let mut is_taken = vec![false; new.len()];
+    let mut take = |suits: &dyn Fn(&Item) -> bool| {
+        let position = (0..new.len()).find(|at| !is_taken[*at] && suits(&new[*at]))?;
+        is_taken[position] = true;
+        Some(position)
+    };
+    let is_field = |item: &Item| item.kind == DeclarationKind::Field;
+    let mut versions: Vec<_> =
+        old.iter().map(|old| take(&|new| new.name == old.name && is_field(new) == is_field(old))).collect();
+    for (old, version) in old.iter().zip(&mut versions).filter(|(_, version)| version.is_none()) {
+        use DeclarationKind::{Const, Constructor, Function, Method};
+        if matches!(old.kind, Const | Constructor | Function | Method) {
+            *version = take(&|new| new.kind == old.kind && old.has_same_body(new, pair));
+        }
+    }
+    versions
+}

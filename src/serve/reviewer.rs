@@ -1,0 +1,94 @@
+//! The tool that `--with-review` adds to `flang --mcp-mode`.
+
+use std::path::Path;
+use std::sync::PoisonError;
+
+use serde_json::{Value, json};
+
+use super::Verifier;
+use super::mcp::{Arguments, Error, INVALID_PARAMS};
+use crate::diagnostic::Lang;
+use crate::examine::Module;
+use crate::files::Confined;
+use crate::prove::{Bench, USUAL_EFFORT};
+use crate::report::{ReviewReport, Style, render_diagnostic};
+use crate::review::{self, Options};
+
+pub const REVIEW: &str = "flang_review";
+
+pub fn description(lang: Lang) -> Value {
+    let text = |russian, english| json!({ "type": "string", "description": lang.pick(russian, english) });
+    json!({
+        "name": REVIEW,
+        "description": lang.pick(
+            "Сравнивает две версии программы и говорит, ослабло ли какое-нибудь обещание (WEAKENED) и что от изменения ломается. UNDECIDED не значит, что всё в порядке.",
+            "Compares two versions of a program, and says whether any promise got weaker (WEAKENED) and what the change breaks. UNDECIDED is not a pass.",
+        ),
+        "inputSchema": {
+            "type": "object",
+            "properties": {
+                "old": text("Полный текст прежней версии.", "The whole text of the old version."),
+                "new": text("Полный текст новой версии.", "The whole text of the new version."),
+                "language": { "type": "string", "enum": ["flang", "burxt"] },
+                "behaviour": { "type": "boolean", "description": lang.pick("Сравнить и то, что делают тела.", "Compare what the bodies do, too.") },
+                "format": { "type": "string", "enum": ["text", "json"] },
+            },
+            "required": ["old", "new"],
+        },
+        "annotations": { "readOnlyHint": true, "openWorldHint": false },
+    })
+}
+
+impl Verifier {
+    pub(super) fn review(&self, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error> {
+        let refusal = |key: &str| {
+            let lang = self.lang.unwrap_or_default();
+            let message = say!(
+                lang,
+                "у средства {REVIEW} нет поля «{key}» или оно не такое, как в схеме",
+                "«{key}» of {REVIEW} is missing, or not what its schema says"
+            );
+            Error::new(INVALID_PARAMS, message)
+        };
+        let given = |key| arguments.get(key).filter(|value| !value.is_null());
+        let is_second = |key, choices: [Value; 2]| {
+            given(key).map_or(Ok(false), |value| {
+                choices.iter().position(|it| it == value).map(|at| at == 1).ok_or_else(|| refusal(key))
+            })
+        };
+        let extension = if is_second("language", ["flang", "burxt"].map(Value::from))? { ".bx" } else { "" };
+        let (behaviour, as_json) = (
+            is_second("behaviour", [false, true].map(Value::from))?,
+            is_second("format", ["text", "json"].map(Value::from))?,
+        );
+        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        let [old, new] = ["old", "new"].map(|key| {
+            let source = given(key).and_then(Value::as_str).ok_or_else(|| refusal(key))?;
+            let mut module = Module::load(
+                Path::new(&format!("<{key}>{extension}")),
+                source,
+                &Confined::new(&self.sandbox, []),
+            );
+            module.find_measures(solver.as_mut(), cancelled);
+            Ok(module)
+        });
+        let (old, new) = (old?, new?);
+        let lang = self.lang.unwrap_or(new.linked.lang);
+        if let Some(broken) = [&new, &old].into_iter().find(|module| module.typed().is_none()) {
+            let render = |it| render_diagnostic(it, &broken.linked.sources, lang, Style::Line);
+            let text = broken.checked.diagnostics.iter().map(render).collect::<Vec<_>>().join("\n");
+            return Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": true }));
+        }
+        let options = Options { behaviour, root_only: false, effort: USUAL_EFFORT };
+        let findings = review::review(
+            Some(&old),
+            Some(&new),
+            options,
+            &mut Bench { solver: solver.as_mut(), interrupted: cancelled },
+        );
+        let report = ReviewReport::new(findings, lang);
+        Ok(
+            json!({ "content": [{ "type": "text", "text": if as_json { report.json(false).to_string() } else { report.text() } }] }),
+        )
+    }
+}
