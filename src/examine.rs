@@ -40,7 +40,24 @@ impl Module {
         let linked = check::link(path, text, imports);
         let checked = check::check(&linked);
         let termination = checked.program.as_ref().map(termination::analyse);
-        Module { linked, checked, termination }
+        let mut module = Module { linked, checked, termination };
+        module.mark_total();
+        module
+    }
+
+    /// Burxt has no word for `тотальная`, so there a function is total once it is shown to end.
+    fn mark_total(&mut self) {
+        let program = self.checked.program.as_mut().filter(|program| program.is_burxt());
+        if let Some((program, termination)) = program.zip(self.termination.as_ref()) {
+            for function in program.function_ids() {
+                program.functions[function.index()].total = termination.terminates(function);
+            }
+        }
+    }
+
+    /// The program for its declarations and contracts alone, which a Burxt one has if it parses.
+    pub fn declared(&self) -> Option<&Program> {
+        self.checked.program.as_ref().or(self.checked.rejected.as_ref())
     }
 
     pub fn typed(&self) -> Option<Typed<'_>> {
@@ -57,6 +74,7 @@ impl Module {
             Subject { program: typed.program, termination: typed.termination, compiled: &typed.compile() };
         let measured = prove::find_measures(subject, solver, interrupted);
         self.termination = Some(termination::analyse_with(typed.program, &measured));
+        self.mark_total();
     }
 
     /// Those of parsing, linking, types and termination.

@@ -19,6 +19,10 @@ pub fn check_with_inputs(
     owner: Owner,
     inputs: &[(String, String)],
 ) -> Result<(Program, Vec<FunctionId>), Vec<Diagnostic>> {
+    if let (Some(files), Owner::Function(function)) = (&linked.burxt, owner) {
+        return super::burxt::check_with_inputs(files, &mut linked.sources, function, inputs)
+            .map_err(|error| vec![error]);
+    }
     let (mut given, mut errors) = (Vec::new(), Vec::new());
     for (name, text) in inputs {
         let file = linked.sources.add(format!("<{name}>"), text.trim());

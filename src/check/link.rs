@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,13 +10,13 @@ use super::search::{Found, ModuleSource, Search};
 use crate::core::with_stack;
 use crate::diagnostic::problem::{CallProblem, LinkProblem};
 use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources, Span, closest};
-use crate::syntax::flang;
 use crate::syntax::tree::{Import, Module, Name};
+use crate::syntax::{burxt, flang};
 
 /// Files in one chain of imports, the root included.
 const MAX_IMPORT_DEPTH: usize = 200;
-const MAX_FILES: usize = 5_000;
-const MAX_PROGRAM_MIB: usize = 32;
+pub(super) const MAX_FILES: usize = 5_000;
+pub(super) const MAX_PROGRAM_MIB: usize = 32;
 
 pub struct Linked {
     /// The root is [`FileId::ROOT`].
@@ -29,12 +30,33 @@ pub struct Linked {
     pub file_count: usize,
     /// The root first, then its imports in the order in which they were reached.
     pub(super) modules: Vec<Module>,
+    /// For a Burxt program, whose one flang module is empty.
+    pub(super) burxt: Option<Arc<[burxt::tree::File]>>,
     offers: FxHashMap<FileId, Offer>,
     /// Some declarations are missing, and their names are not known.
     pub(super) incomplete: bool,
 }
 
 impl Linked {
+    pub(super) fn of_burxt(
+        module_name: String,
+        sources: Sources,
+        files: Vec<burxt::tree::File>,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Linked {
+        Linked {
+            sources,
+            diagnostics,
+            module_name,
+            lang: Lang::En,
+            file_count: files.len(),
+            modules: vec![Module::default()],
+            burxt: Some(files.into()),
+            offers: FxHashMap::default(),
+            incomplete: false,
+        }
+    }
+
     pub fn root(&self) -> &Module {
         &self.modules[0]
     }
@@ -43,7 +65,7 @@ impl Linked {
         self.offers.get(&FileId::ROOT).is_none_or(|offer| offer.is_exported(name))
     }
 
-    /// The same files, with `text` for the root. It must import what the root does.
+    /// The same flang files, with `text` for the root. It must import what the root does.
     pub fn with_root_text(&self, text: &str) -> Linked {
         let (mut sources, mut diagnostics, mut modules) = (Sources::default(), Vec::new(), Vec::new());
         let mut files: Vec<_> = self.offers.keys().copied().collect();
@@ -63,6 +85,7 @@ impl Linked {
             modules,
             module_name: self.module_name.clone(),
             offers: self.offers.clone(),
+            burxt: None,
             ..*self
         }
     }
@@ -112,6 +135,9 @@ impl Offer {
 
 /// `path` says where to look for imports and what to call the file; `text` is its contents.
 pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
+    if burxt::has_burxt_extension(path) {
+        return super::burxt::link(path, text, source);
+    }
     let mut linker = Linker {
         source,
         search: Search::new(source),
@@ -136,6 +162,7 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         file_count: modules.len(),
         incomplete: incomplete || modules.iter().any(|module| module.incomplete),
         modules,
+        burxt: None,
         offers,
     }
 }

@@ -5,6 +5,7 @@
 
 mod ast_json;
 mod body;
+mod burxt;
 mod data;
 mod function;
 mod inputs;
@@ -41,6 +42,8 @@ const MAX_SUGGESTIONS: usize = 100;
 pub struct Checked {
     /// `None` exactly when some diagnostic is an error.
     pub program: Option<Program>,
+    /// A Burxt program that parsed but has errors, with stand-ins for the bodies that are wrong.
+    pub rejected: Option<Program>,
     /// Of parsing, linking and checking, in source order.
     pub diagnostics: Vec<Diagnostic>,
     pub function_count: usize,
@@ -52,6 +55,9 @@ pub struct Checked {
 }
 
 pub fn check(linked: &Linked) -> Checked {
+    if let Some(files) = &linked.burxt {
+        return burxt::check(files, &linked.diagnostics);
+    }
     let checker = Checker::run(linked);
     let Judged { functions, types, .. } = &checker.judged;
     let (function_count, type_count) = (functions.len(), types.len());
@@ -59,7 +65,7 @@ pub fn check(linked: &Linked) -> Checked {
     let (program, diagnostics) = checker.finish();
     let parsed =
         !linked.diagnostics.iter().any(|diagnostic| matches!(diagnostic.code(), Code::Lex | Code::Parse));
-    Checked { program, diagnostics, function_count, total_count, type_count, parsed }
+    Checked { program, rejected: None, diagnostics, function_count, total_count, type_count, parsed }
 }
 
 /// A function's declared types, in which [`Ty::Param`] stands for its type parameters.

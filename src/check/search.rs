@@ -20,6 +20,11 @@ pub trait ModuleSource {
 
     /// Searched after the importer's own directory and its parents.
     fn extra_directories(&self) -> Vec<PathBuf>;
+
+    /// What `std/` stands for in a Burxt `use`.
+    fn burxt_library(&self) -> Option<PathBuf> {
+        None
+    }
 }
 
 pub enum Found {

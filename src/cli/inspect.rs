@@ -1,17 +1,26 @@
 //! `flang ast` and `flang tokens`.
 
+use std::path::Path;
+
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::arguments::{Ast, Tokens};
 use super::{Context, Outcome, console, settings};
 use crate::check::link;
+use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::files;
 use crate::report::{Status, diagnostic_json, one_line};
+use crate::syntax::burxt::has_burxt_extension;
 use crate::syntax::flang::{keyword_id, list_tokens};
 
+fn ensure_flang(path: &Path) -> Result<(), CallProblem> {
+    if has_burxt_extension(path) { Err(CallProblem::OnlyFlang) } else { Ok(()) }
+}
+
 pub fn ast(command: &Ast, context: &Context) -> Outcome {
+    ensure_flang(&command.file)?;
     let linked = link(&command.file, &files::read_source(&command.file)?, &files::Disk);
     console::diagnostics(&linked.diagnostics, &linked.sources, context.lang.unwrap_or(linked.lang));
     if linked.diagnostics.iter().any(Diagnostic::is_error) {
@@ -39,6 +48,7 @@ pub fn tokens(command: &Tokens, context: &Context) -> Outcome {
     let Some(path) = &command.file else {
         return Ok(keyword(command.keyword.as_deref().unwrap_or_default(), context));
     };
+    ensure_flang(path)?;
     let text = files::read_source(path)?;
     let mut sources = Sources::default();
     let file = sources.add(path.display().to_string(), &text);

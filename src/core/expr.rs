@@ -232,6 +232,13 @@ pub enum Prim {
     ToWord(WordType),
     /// A computed list of base 2^22 digits as an exact integer, or two such lists as a fraction.
     FromDigits,
+    /// Of a string in UTF-8, as an `i64`.
+    ByteLength,
+    /// A condition, and a string that says what it is: `да`, or a fault if the condition is false.
+    Require,
+    /// The whole body of a function that is not judged, whose name is the operand. Evaluating it is
+    /// undetermined, and it has no encoding.
+    Unjudged,
 }
 
 impl Prim {

@@ -1,5 +1,9 @@
 //! Values and types in source syntax.
 
+mod burxt;
+
+pub use burxt::rounding_name;
+
 use std::fmt::{self, Write};
 
 use dashu_int::UBig;
@@ -89,6 +93,9 @@ impl<'p> Printer<'p> {
 
     fn value(&mut self, value: &Value) -> fmt::Result {
         let program = self.program;
+        if let Some(written) = program.is_burxt().then(|| self.burxt_value(value)).flatten() {
+            return written;
+        }
         match value {
             Value::Number(number) if self.in_example && number.is_nan() => self.say("не число", "nan"),
             Value::Number(f64::INFINITY) if self.in_example => self.say("бесконечность", "infinity"),
@@ -204,6 +211,9 @@ impl<'p> Printer<'p> {
     }
 
     fn ty(&mut self, ty: &Type, params: &[Name]) -> fmt::Result {
+        if let Some(written) = self.program.is_burxt().then(|| self.burxt_type(ty, params)).flatten() {
+            return written;
+        }
         match ty {
             Type::Number(NumberKind::Any) => self.say("число", "number"),
             Type::Number(NumberKind::Weight) => self.say("вес", "weight"),

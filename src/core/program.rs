@@ -5,7 +5,10 @@ use std::ops::Index;
 use lasso::Rodeo;
 
 use super::outline::Outline;
-use super::{ClaimId, ConstructorId, DataId, Expr, ExprId, FunctionId, Name, Owner, Slot, StatementId, Type};
+use super::{
+    ClaimId, ConstructorId, DataId, Expr, ExprId, ExprKind, FunctionId, Name, Owner, Prim, Slot, StatementId,
+    Type,
+};
 use crate::diagnostic::Span;
 
 /// The root module and all that it imports. A declaration's span says which file it is from.
@@ -152,6 +155,15 @@ tables! {
 impl Program {
     pub fn name(&self, name: Name) -> &str {
         self.names.resolve(&name)
+    }
+
+    pub fn is_burxt(&self) -> bool {
+        !self.outline.declarations.is_empty()
+    }
+
+    /// Whether its body only holds the place of one that is not judged.
+    pub fn is_stand_in(&self, function: FunctionId) -> bool {
+        matches!(self[self[function].body].kind, ExprKind::Prim { op: Prim::Unjudged, .. })
     }
 
     pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {

@@ -19,7 +19,7 @@ pub enum StopKind {
     Fault,
     /// Steps, depth or memory ran out, which says nothing about the program.
     Limit,
-    /// `есть такой` without a witness was reached.
+    /// `есть такой` without a witness was reached, or a body that is not judged.
     Undetermined,
     /// A precondition, a postcondition or a declared type was checked, and does not hold.
     Contract,
@@ -32,7 +32,7 @@ impl Stop {
             P::OutOfSteps { .. } | P::TooDeep { .. } | P::OutOfMemory { .. } | P::MemoryDenied { .. } => {
                 StopKind::Limit
             }
-            P::NoWitness => StopKind::Undetermined,
+            P::NoWitness | P::BodyNotJudged { .. } => StopKind::Undetermined,
             P::Postcondition { .. }
             | P::Precondition { .. }
             | P::StatementGuard { .. }

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use crate::check::ModuleSource;
 use crate::diagnostic::problem::{CallProblem, SyntaxProblem};
 use crate::diagnostic::{Bilingual, Localize, MAX_SOURCE_MIB};
+use crate::syntax::burxt::has_burxt_extension;
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["flang", "fp", "фп", "фланг"];
 const PROJECT_MARKERS: [&str; 3] = [".flangrc", ".git", "flang.package"];
@@ -32,7 +33,7 @@ impl ModuleSource for Disk {
         let entries = fs::read_dir(or_here(directory)).into_iter().flatten().flatten();
         let mut paths: Vec<_> = entries
             .map(|entry| directory.join(entry.file_name()))
-            .filter(|path| is_source_file(path))
+            .filter(|path| has_source_extension(path) && path.is_file())
             .collect();
         paths.sort();
         paths
@@ -45,6 +46,10 @@ impl ModuleSource for Disk {
     fn extra_directories(&self) -> Vec<PathBuf> {
         let listed = env::var_os("FLANG_MODULE_DIR").unwrap_or_default();
         env::split_paths(&listed).filter(|directory| !directory.as_os_str().is_empty()).collect()
+    }
+
+    fn burxt_library(&self) -> Option<PathBuf> {
+        env::var_os("BURXT_LIB").filter(|directory| !directory.is_empty()).map(PathBuf::from)
     }
 }
 
@@ -72,12 +77,13 @@ fn or_here(directory: &Path) -> &Path {
     if directory.as_os_str().is_empty() { Path::new(".") } else { directory }
 }
 
+/// Of flang, whose imports never find a Burxt file.
 pub fn has_source_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|known| extension == *known))
 }
 
 pub fn is_source_file(path: &Path) -> bool {
-    has_source_extension(path) && path.is_file()
+    (has_source_extension(path) || has_burxt_extension(path)) && path.is_file()
 }
 
 pub fn read_source(path: &Path) -> Result<String, CallProblem> {

@@ -234,6 +234,7 @@ fn explain(logic: &Logic, expansion: &Expansion) -> Obstacle {
 fn form_name(form: Prim) -> Bilingual {
     match form {
         Prim::ToText => Bilingual::new("к строке", "to text"),
+        Prim::ByteLength => Bilingual::new("длина в байтах", "length in bytes"),
         Prim::Sha256 => Bilingual::new("хеш256", "hash256"),
         Prim::ToWord(word) => Bilingual::from_fn(|_| word.to_string()),
         Prim::FromDigits => {

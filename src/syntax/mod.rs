@@ -1,4 +1,5 @@
 //! Text to trees. Parsing never fails as a whole: it returns what it could read, and diagnostics.
 
+pub mod burxt;
 pub mod flang;
 pub mod tree;

@@ -178,7 +178,9 @@ impl Termination {
 
         match outcome {
             Ok(proof) => {
-                if edges.iter().all(|edge| is_member(&edge.callee) || self.terminates(edge.callee)) {
+                let callees_end =
+                    edges.iter().all(|edge| is_member(&edge.callee) || self.terminates(edge.callee));
+                if callees_end && !members.iter().any(|member| program.is_stand_in(*member)) {
                     self.arguments.extend(members.iter().map(|member| (*member, proof.argument_of(*member))));
                 }
                 self.guards.extend(proof.guards.iter().map(|(edge, guard)| (edge.site, *guard)));

@@ -26,6 +26,7 @@ phrases! {
         NoReplay =>
             "решатель нашёл только входы, на которых вычисление опровержения не даёт",
             "the solver found only inputs that refute nothing when they are evaluated";
+        BodyNotJudged => "тело функции не проверяется", "the body of the function is not judged";
         ComparesFunctions => "в нём сравниваются функции", "it compares functions";
         ExistsWithoutWitness =>
             "для «есть такой» не найден свидетель: назовите его через «а именно»",

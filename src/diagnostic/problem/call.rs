@@ -11,6 +11,9 @@ problems! {
         Unreadable { path: String, reason: Bilingual } => Cli,
             "не удалось прочитать {path}: {reason}",
             "cannot read {path}: {reason}";
+        OnlyFlang => Cli,
+            "эта команда читает только файлы flang, а не Burxt",
+            "this command reads flang files only, not Burxt";
         NoSources { pattern: String } => Cli,
             "в «{pattern}» нет ни одного файла flang",
             "there is no flang file in «{pattern}»";

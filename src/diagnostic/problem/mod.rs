@@ -51,6 +51,7 @@ macro_rules! problems {
     };
 }
 
+mod burxt;
 mod call;
 mod input;
 mod link;
@@ -60,6 +61,7 @@ mod syntax;
 mod termination;
 mod types;
 
+pub use burxt::*;
 pub use call::*;
 pub use input::*;
 pub use link::*;
@@ -102,6 +104,7 @@ macro_rules! stages {
 
 stages! {
     Syntax(SyntaxProblem),
+    Burxt(BurxtProblem),
     Link(LinkProblem),
     Type(TypeProblem),
     Termination(TerminationProblem),

@@ -88,6 +88,10 @@ problems! {
         OutOfMemory { limit: usize } => Memory,
             "превышен предел памяти (байтов: {limit})",
             "the memory limit ({limit} bytes) is exceeded";
+        RuleBroken { rule: String } => BuiltinArgs, "не выполнено условие `{rule}`", "`{rule}` does not hold";
+        BodyNotJudged { function: String } => Unsupported,
+            "тело «{function}» не проверяется, и выполнить его нельзя",
+            "the body of «{function}» is not judged, and cannot be run";
         NoWitness => Undetermined,
             "«есть такой» без свидетеля вычислить нельзя: назовите его после «а именно»",
             "«there is» cannot be evaluated without a witness: give one after «namely»";

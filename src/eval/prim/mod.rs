@@ -93,6 +93,14 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
             }
         }
         (Prim::ToText, ..) => text::of_scalar(a, meter)?,
+        (Prim::ByteLength, Value::Text(text), _) => text::byte_length(text, meter)?,
+        (Prim::Require, Value::Bool(true), _) => Value::Bool(true),
+        (Prim::Require, _, Value::Text(rule)) => {
+            return Err(RuntimeProblem::RuleBroken { rule: rule.to_string() }.into());
+        }
+        (Prim::Unjudged, Value::Text(function), _) => {
+            return Err(RuntimeProblem::BodyNotJudged { function: function.to_string() }.into());
+        }
         (Prim::Sha256, Value::Text(text), _) => text::sha256(text, meter)?,
 
         _ => return Err(Halt::wrong_operand()),

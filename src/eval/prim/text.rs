@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use super::exact::pay_for_product;
 use super::{Outcome, natural_up_to};
 use crate::core::print::number_text;
-use crate::core::{List, Text, Value, digit_bytes, fraction_bytes};
+use crate::core::{List, Text, Value, Word, WordType, digit_bytes, fraction_bytes};
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::diagnostic::{Lang, Localize};
 use crate::eval::meter::Meter;
@@ -74,6 +74,12 @@ pub fn starts_with(text: &Text, prefix: &Text, meter: &mut Meter) -> Outcome {
 pub fn characters(text: &Text, meter: &mut Meter) -> Outcome {
     meter.allocate(text.len().saturating_mul(size_of::<Value>()))?;
     Ok(Value::list(text.chars().iter().map(|char| Value::Text((*char).into()))))
+}
+
+pub fn byte_length(text: &Text, meter: &mut Meter) -> Outcome {
+    meter.fuel.spend_on_bytes(text.bytes())?;
+    let bytes: usize = text.chars().iter().map(|char| char.len_utf8()).sum();
+    Ok(Value::Word(Word::new(WordType { signed: true, bits: 64 }, bytes as i128)))
 }
 
 pub fn first_code(text: &Text) -> Outcome {

@@ -16,6 +16,7 @@ pub fn is_partial(op: Prim, operand: &Type, result: &Type) -> bool {
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },
         Prim::Round(_) | Prim::RoundQuotient(_) => true,
+        Prim::Require => true,
         Prim::ToNumber => !matches!(operand, Type::Word(word) if word.bits < 64),
         Prim::Head | Prim::Tail | Prim::Item | Prim::Character | Prim::Substring | Prim::Split => true,
         Prim::CharacterCode | Prim::CharacterByCode | Prim::ToWord(_) | Prim::Shift(_) | Prim::FromDigits => {
@@ -134,6 +135,9 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
             Sort::Number | Sort::Word(_) | Sort::Integer | Sort::Rational => direct(Op::Uninterpreted(op)),
             _ => uninterpreted(logic, op, args, sort),
         },
+        Prim::ByteLength => total(byte_length(logic, first, sort)),
+        Prim::Require => Outcome { value: logic.bool(true), returns: first },
+        Prim::Unjudged => return Err(Obstacle::BodyNotJudged),
         Prim::Sha256 => direct(Op::Uninterpreted(op)),
         Prim::Floor => direct(Op::Floor),
         Prim::ToWord(target) => to_word(logic, target, first),
@@ -149,6 +153,18 @@ fn uninterpreted(logic: &Logic, op: Prim, args: &[Term], sort: Sort) -> Outcome 
         value: logic.op(Op::Uninterpreted(op), args, sort),
         returns: logic.test(Op::UninterpretedReturns(op), args),
     }
+}
+
+/// All that the solver is told is that a character takes from one to four bytes.
+fn byte_length(logic: &Logic, text: Term, sort: Sort) -> Term {
+    let word = WordType { signed: true, bits: 64 };
+    let unknown = logic.op(Op::Uninterpreted(Prim::ByteLength), &[text], sort.clone());
+    let least = logic.length(text);
+    let most = logic.arithmetic(Arithmetic::Multiply, logic.integer(4), least);
+    let at_most = |value, limit| logic.ite(logic.less(limit, value), limit, value);
+    let bytes = at_most(logic.op(Op::IntegerOf, &[unknown], Sort::Integer), most);
+    let bytes = logic.ite(logic.less(bytes, least), least, bytes);
+    logic.op(Op::WordOf(word), &[at_most(bytes, logic.integer(word.greatest()))], sort)
 }
 
 /// `None` unless the digits are written out one by one.
