@@ -200,3 +200,24 @@ fn the_library_gives_the_answer_of_the_command_on_any_thread() {
     assert!(!rule.question(&[]).decide(b"not JSON").is_allowed());
     assert!(Rule::from_source("функция").err().unwrap().to_string().starts_with("FLANG_PARSE"));
 }
+
+#[test]
+fn money_is_read_and_compared_digit_for_digit() {
+    let rule = "total function «Tax» accepts sum: decimal 2 returns decimal 2\n  round sum times 0.0825 to 2 half even";
+    let rows = [
+        ("«Tax» of text equals 4.95", "verified"),
+        ("«Tax» of digits equals \"4.95\"", "verified"),
+        ("«Tax» of text is less than fact limit", "verified"),
+        ("«Tax» of text is greater than fact limit", "refuted"),
+        ("«Tax» of text equals 4.9500000000000000001", "refuted"),
+        ("«Tax» of long equals 4.95", "refused"),
+    ];
+    let (project, claims) = (Project::new(&[("rule.flang", rule)]), json!(rows.map(|row| row.0)).to_string());
+    let snapshot = r#"{"text": "59.97", "digits": 59.97, "long": "59.971", "limit": "5"}"#;
+    let answer =
+        flang_fed(project.path(), &["facts", "rule.flang", "--facts", "-", "--claims", &claims], snapshot)
+            .json();
+    for (at, (claim, status)) in rows.into_iter().enumerate() {
+        assert_eq!(answer["results"][at]["status"], status, "{claim}: {}", answer["results"][at]["why"]);
+    }
+}

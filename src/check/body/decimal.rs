@@ -55,8 +55,11 @@ impl<'a> Body<'_, 'a> {
     /// Makes `value` a decimal or an integer and gives its scale, or reports that it is neither.
     fn factor(&mut self, value: &mut ExprId, site: Site) -> Option<u8> {
         if let Ty::Numeral(var, _) = self.head(*value) {
-            let ty = match self.written_places(var) {
-                0 if matches!(self.node(*value).kind, ExprKind::Literal(_)) => Ty::BigInteger,
+            let is_literal = matches!(self.node(*value).kind, ExprKind::Literal(_));
+            // A literal is still alone in its type, and was read last: no need to go through them all.
+            let most = if is_literal { 1 } else { usize::MAX };
+            let ty = match self.written_places(var).take(most).max().unwrap_or(0) {
+                0 if is_literal => Ty::BigInteger,
                 // As big integers, `7 делить на 2` would silently be 3.
                 0 => Ty::NUMBER,
                 places => Ty::Decimal(places),
@@ -79,16 +82,16 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
-    /// The most places after the point among the literals whose type is `var`.
-    fn written_places(&self, var: Var) -> u8 {
+    /// The places after the point in each literal whose type is `var`, the latest first.
+    fn written_places(&self, var: Var) -> impl Iterator<Item = u8> {
         let places = |digits: &str| {
             let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
             let written = mantissa.split_once('.').map_or(0, |(_, places)| places.len()) as i64;
             written.saturating_sub(exponent.parse().unwrap_or(0)).clamp(0, Decimal::MAX_SCALE.into()) as u8
         };
-        let shares_type = |id: ExprId| matches!(self.head(id), Ty::Numeral(own, _) if own == var);
-        let literals = self.numerals.iter().filter(|(id, _)| shares_type(*id));
-        literals.map(|(_, digits)| places(digits)).max().unwrap_or(0)
+        let shares_type = move |id: ExprId| matches!(self.head(id), Ty::Numeral(own, _) if own == var);
+        let literals = self.numerals.iter().rev().filter(move |(id, _)| shares_type(*id));
+        literals.map(move |(_, digits)| places(digits))
     }
 }
 
