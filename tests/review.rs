@@ -471,3 +471,13 @@ fn a_burxt_body_outside_the_subset_is_never_taken_to_be_unchanged() {
     let behaviour = run("bx", METER, &edited(METER, &[("left -= 1000", "left -= 999")]), &["--behaviour"]);
     assert!(behaviour.stdout.contains("UNDECIDED plausible"), "{behaviour}");
 }
+
+#[test]
+fn a_burxt_type_error_is_named_and_costs_the_proofs() {
+    let output = run("bx", METER, &edited(METER, &[("return units;", "return true;")]), &[]);
+    expect(
+        &output,
+        1,
+        &[("WEAKENED", "bill", "was proved, and no longer is"), ("BREAKS", "log_reading", "")],
+    );
+}

@@ -16,6 +16,7 @@ use crate::examine::Module;
 use crate::files::{self, Disk};
 use crate::report::{ReviewReport, Status};
 use crate::review::{self, Bump, Options};
+use crate::syntax::burxt::has_burxt_extension;
 
 #[derive(Args)]
 pub struct Review {
@@ -78,7 +79,7 @@ pub fn execute(command: &Review, context: &Context) -> Outcome {
         };
         let (old, new) = (load(&change.old, history)?, load(&change.new, &Disk)?);
         lang = lang.or(new.as_ref().or(old.as_ref()).map(|module| module.linked.lang));
-        if let Some(broken) = [&new, &old].into_iter().flatten().find(|module| module.typed().is_none()) {
+        if let Some(broken) = [&new, &old].into_iter().flatten().find(|module| module.declared().is_none()) {
             let errors = broken.diagnostics().into_iter().filter(Diagnostic::is_error).collect::<Vec<_>>();
             console::diagnostics(&errors, &broken.linked.sources, context.lang.unwrap_or(broken.linked.lang));
             is_incomplete = true;
@@ -158,7 +159,7 @@ fn since(revision: &Revision, paths: &[PathBuf]) -> Result<Vec<Change>, CallProb
         let mut found: Vec<_> = revision
             .files_under(target)
             .into_iter()
-            .filter(|path| files::has_source_extension(path) || path.extension() == Some("bx".as_ref()))
+            .filter(|path| files::has_source_extension(path) || has_burxt_extension(path))
             .collect();
         found.extend(if target.exists() { programs(target)? } else { Vec::new() });
         if found.is_empty() {

@@ -98,6 +98,10 @@ impl ModuleSource for Revision {
         resolved
     }
 
+    fn burxt_library(&self) -> Option<PathBuf> {
+        Disk.burxt_library()
+    }
+
     fn extra_directories(&self) -> Vec<PathBuf> {
         Disk.extra_directories()
     }

@@ -61,6 +61,20 @@ impl Review<'_, '_> {
             }
         }
 
+        // A program that does not type-check has no verdicts, so every proof that the old one had is lost.
+        if self.new.module.is_some_and(|module| module.typed().is_none()) {
+            for verdict in
+                before.claims.iter().filter(|it| it.is_proved() && self.covers(pair.old.claim(it.claim).span))
+            {
+                let (name, claim) = (
+                    pair.old.name_of(verdict.claim.owner()),
+                    pair.old.name(pair.old.claim(verdict.claim).name),
+                );
+                let mut notes = Notes { findings, name: name.to_owned(), is_public: true };
+                notes.add(Class::Weakened, Bump::Patch, Change::NowUnproved { claim: claim.to_owned() });
+            }
+        }
+
         let words = |error: &Diagnostic| error.problem.localize(Lang::En);
         for error in
             new_errors.iter().filter(|error| !old_errors.iter().any(|old| words(old) == words(error)))
@@ -81,7 +95,13 @@ impl Review<'_, '_> {
 
     /// The verdicts of one side, and its errors other than violated claims.
     fn examine(&mut self, side: Side) -> (Verdicts, Vec<Diagnostic>) {
-        let Some(typed) = self.version(side).typed else { return Default::default() };
+        let Some(module) = self.version(side).module else { return Default::default() };
+        let Some(typed) = module.typed() else {
+            return (
+                Verdicts::default(),
+                module.diagnostics().into_iter().filter(Diagnostic::is_error).collect(),
+            );
+        };
         let compiled = Compiled::new(typed.program, typed.termination);
         let subject = Subject { program: typed.program, termination: typed.termination, compiled: &compiled };
         let (verdicts, _) = prove::verify(subject, &Extent::Everything, self.options.effort, self.crew);

@@ -22,7 +22,7 @@ pub use finding::{Bump, Class, Finding};
 
 use crate::core::{FunctionId, Program};
 use crate::diagnostic::{FileId, Severity, Span};
-use crate::examine::{Module, Typed};
+use crate::examine::Module;
 use crate::prove::Crew;
 use correspondence::{Pair, Side};
 use finding::{Change, Notes};
@@ -41,13 +41,12 @@ pub struct Options {
 #[derive(Clone, Copy)]
 struct Version<'v> {
     program: &'v Program,
-    typed: Option<Typed<'v>>,
     module: Option<&'v Module>,
 }
 
 impl Version<'_> {
     fn text(&self, span: Span) -> String {
-        let source = self.typed.map_or("", |typed| typed.sources.snippet(span));
+        let source = self.module.map_or("", |module| module.linked.sources.snippet(span));
         source.lines().map(str::trim).collect::<Vec<_>>().join(" ")
     }
 }
@@ -62,7 +61,7 @@ struct Review<'r, 'c> {
     crew: &'c mut dyn Crew,
 }
 
-/// A module that is given must have type-checked.
+/// A module that is given must have its declarations. A Burxt one need not type-check for that.
 pub fn review(
     old: Option<&Module>,
     new: Option<&Module>,
@@ -71,23 +70,23 @@ pub fn review(
 ) -> Vec<Finding> {
     let (nothing, modules) = (Program::default(), [old, new]);
     let [old, new] = modules.map(|module| {
-        let typed = module.and_then(Module::typed);
-        Version { program: typed.map_or(&nothing, |typed| typed.program), typed, module }
+        let program = module.and_then(Module::declared).unwrap_or(&nothing);
+        Version { program, module }
     });
-    let texts =
-        [old, new].map(|version| version.typed.map(|typed| typed.sources.texts().collect::<Vec<_>>()));
+    let texts = [old, new]
+        .map(|version| version.module.map(|module| module.linked.sources.texts().collect::<Vec<_>>()));
     let (pair, mut findings) = (Pair { old: old.program, new: new.program }, Vec::new());
     let mut review = Review { pair, old, new, functions: Vec::new(), options, crew };
 
     let outcomes = review.compare_declarations(&mut findings);
     let statements = review.compare_statements(&mut findings);
     if texts[0] != texts[1] {
-        if old.typed.is_some() && new.typed.is_some() {
+        if modules.iter().all(Option::is_some) {
             review.assess_impact(&outcomes, &statements, &mut findings);
         }
         let is_partly_judged =
             |module: &Module| module.checked.diagnostics.iter().any(|it| it.severity == Severity::Unjudged);
-        if old.program.outline.declarations.is_empty()
+        if !old.program.is_burxt()
             && let Some(module) = modules[0].filter(|it| is_partly_judged(it))
         {
             let mut notes =

@@ -74,7 +74,7 @@ impl Verifier {
         });
         let (old, new) = (old?, new?);
         let lang = self.lang.unwrap_or(new.linked.lang);
-        if let Some(broken) = [&new, &old].into_iter().find(|module| module.typed().is_none()) {
+        if let Some(broken) = [&new, &old].into_iter().find(|module| module.declared().is_none()) {
             let render = |it| render_diagnostic(it, &broken.linked.sources, lang, Style::Line);
             let text = broken.checked.diagnostics.iter().map(render).collect::<Vec<_>>().join("\n");
             return Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": true }));
