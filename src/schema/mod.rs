@@ -6,6 +6,8 @@ mod names;
 mod pattern;
 mod scalars;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod types;
 mod written;
 

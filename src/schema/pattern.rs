@@ -38,6 +38,14 @@ pub fn numerals(intervals: &[Interval], scale: u8) -> String {
     }
 }
 
+/// Any numeral as a result spells it, with all of its places.
+pub fn written(scale: u8) -> String {
+    match scale {
+        0 => "^-?[0-9]+$".to_owned(),
+        _ => format!(r"^-?[0-9]+\.[0-9]{{{scale}}}$"),
+    }
+}
+
 fn group(alternatives: Vec<String>) -> String {
     match &alternatives[..] {
         [only] => only.clone(),

@@ -58,8 +58,8 @@ impl Style {
         let has_strings = !is_narrow && (self.is_result || !self.is_burxt);
         let mut schema = json!({ "type": "integer" });
         if has_strings {
-            let intervals = if self.is_result { &[(None, None)] } else { &intervals[..] };
-            schema = json!({ "type": ["integer", "string"], "pattern": pattern::numerals(intervals, 0) });
+            let pattern = if self.is_result { pattern::written(0) } else { pattern::numerals(&intervals, 0) };
+            schema = json!({ "type": ["integer", "string"], "pattern": pattern });
         }
         // Burxt's own spelling has only the bounds that are written.
         let of_type = if self.is_burxt && self.quoted_bounds { (None, None) } else { of_type };
@@ -82,8 +82,10 @@ impl Style {
 
     /// The pattern is what binds; the numeric keywords are for the reader.
     pub fn decimal(self, scale: u8, limits: &Limits) -> Json {
-        let intervals =
-            if self.is_result { vec![(None, None)] } else { limits.intervals(DECIMAL_COUNTS, scale) };
+        if self.is_result {
+            return json!({ "type": "string", "pattern": pattern::written(scale) });
+        }
+        let intervals = limits.intervals(DECIMAL_COUNTS, scale);
         let mut schema = json!({ "type": "string" });
         let unrounded = |amount: &Amount| {
             as_number(amount)
