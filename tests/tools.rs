@@ -127,15 +127,16 @@ function open(port: Port, tries: [Int; 2]) -> Bool { return true; }
 function shout(n: Int [> 0]) -> Int { print(n); return n; }
 function relay(n: Int [> 0]) -> Int { return shout(n); }
 function same<T>(it: T) -> T { return it; }
-function twice(n: Int) -> Int { return n * 2; }
+function twice(pair: [Int; 2]) -> Int { return pair[0] * 2; }
 ";
-    let importing =
-        format!("use \"absent.bx\";\n{source}function far(thing: Thing) -> Int {{ return 0; }}\n");
+    let importing = format!(
+        "use \"absent.bx\";\n{source}function far(thing: Thing) -> Int {{ return 0; }}\nfunction wrong() -> Int {{ return true; }}\n"
+    );
     let project = Project::new(&[("ports.bx", source), ("importing.bx", &importing)]);
     let names =
         |tools: &Value| tools.as_array().unwrap().iter().map(|tool| tool["name"].clone()).collect::<Vec<_>>();
     let tools = &project.flang(&["mcp-schema", "importing.bx"]).json()["tools"];
-    assert_eq!(names(tools), ["open", "shout", "relay", "twice", "far"]);
+    assert_eq!(names(tools), ["open", "shout", "relay", "twice", "far", "wrong"]);
     let open = |number: Value, tries: Value| {
         is_valid(
             &tools[0]["inputSchema"],
@@ -148,6 +149,7 @@ function twice(n: Int) -> Int { return n * 2; }
     let [listed, shouted] =
         exchange(project.path(), "ports.bx", [request("tools/list", json!({})), call("relay", r#"{"n":1}"#)]);
     assert_eq!(names(&listed["result"]["tools"]), ["twice"]);
+    assert_eq!(listed["result"]["tools"][0]["inputSchema"]["properties"]["pair"]["maxItems"], 2);
     assert!(refusal(&shouted).contains("relay"));
 }
 

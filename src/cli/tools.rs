@@ -35,7 +35,7 @@ pub struct Serve {
 
 pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
     let (module, lang) = context.load(&command.file)?;
-    let Some(program) = &module.checked.program else {
+    let Some(program) = module.checked.program.as_ref().or(module.checked.rejected.as_ref()) else {
         console::diagnostics(&module.checked.diagnostics, &module.linked.sources, lang);
         return Ok(Status::NotJudged);
     };

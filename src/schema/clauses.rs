@@ -1,9 +1,9 @@
 //! Preconditions read by their structure. Whatever is taken from a clause follows from it, and a
 //! clause counts as expressed only if it follows from what was taken.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::limits::{Amount, Limits};
+use super::limits::{Amount, Limits, Range};
 use crate::core::{
     Comparison, Connective, ConstructorId, EachKind, ExprId, ExprKind, FunctionId, Prim, Program, Slot,
     Value, with_stack,
@@ -20,18 +20,11 @@ pub enum Coverage {
     Nothing,
 }
 
-/// Adds what `condition` says to `limits`, whose parts are the parameters of `function`. The bodies
-/// of the `opaque` functions say nothing of what those do.
-pub fn read(
-    program: &Program,
-    opaque: &FxHashSet<FunctionId>,
-    function: FunctionId,
-    condition: ExprId,
-    limits: &mut Limits,
-) -> Coverage {
+/// Adds what `condition` says to `limits`, whose parts are the parameters of `function`.
+pub fn read(program: &Program, function: FunctionId, condition: ExprId, limits: &mut Limits) -> Coverage {
     let parameter = |at: usize| (Slot(at as u32), Operand::Place(vec![Step::Part(at)]));
     let known = (0..program[function].scope.arity).map(parameter).collect();
-    let reading = Reader { program, opaque, visits: 0 }.condition(condition, true, &known);
+    let reading = Reader { program, visits: 0 }.condition(condition, true, &known);
     let coverage = match (reading.is_whole, reading.facts.is_empty()) {
         (true, _) => Coverage::Whole,
         (false, false) => Coverage::Part,
@@ -55,6 +48,8 @@ enum Operand {
     Constant(Value),
     Place(Path),
     Length(Path),
+    /// Of a string in UTF-8.
+    Bytes(Path),
 }
 
 struct Fact {
@@ -131,7 +126,6 @@ impl Reading {
 
 struct Reader<'p> {
     program: &'p Program,
-    opaque: &'p FxHashSet<FunctionId>,
     visits: usize,
 }
 
@@ -246,9 +240,7 @@ impl Reader<'_> {
                 inner.insert(*slot, self.operand(*value, known)?);
                 Some((*body, inner))
             }
-            ExprKind::Call { function, args, .. }
-                if !self.opaque.contains(function) && self.program[*function].scope.requires.is_empty() =>
-            {
+            ExprKind::Call { function, args, .. } if self.program[*function].scope.requires.is_empty() => {
                 Some((
                     self.program[*function].body,
                     (0..).map(Slot).zip(self.operands(args, known)?).collect(),
@@ -293,6 +285,7 @@ impl Reader<'_> {
             ExprKind::List(items) => Operand::Constant(Value::list(constants(self.operands(items, known)?)?)),
             ExprKind::Prim { op, args } => match (op, &self.operands(args, known)?[..]) {
                 (Prim::Length, [Operand::Place(path)]) => Operand::Length(path.clone()),
+                (Prim::ByteLength, [Operand::Place(path)]) => Operand::Bytes(path.clone()),
                 (Prim::ToWord(word), [length @ Operand::Length(_)]) if word.bits == 64 => length.clone(),
                 (_, operands) => {
                     let types: Vec<_> = args.iter().map(|arg| program[*arg].ty.clone()).collect();
@@ -316,6 +309,14 @@ fn bound(subject: &Operand, comparison: Comparison, value: &Value, holds: bool) 
             Some(Reading::of(path.clone(), Rule::Bound { comparison, amount, is_ordered: holds }))
         }
         Operand::Length(path) => Some(Reading::of(path.clone(), Rule::Length(comparison, amount))),
+        // JSON Schema counts characters, which agrees with bytes only on whether there are any.
+        Operand::Bytes(path) => {
+            let mut range = Range::default();
+            range.narrow(comparison, amount.clone());
+            let (least, greatest) = range.counts(0);
+            (least <= Some(1) && greatest <= Some(0))
+                .then(|| Reading::of(path.clone(), Rule::Length(comparison, amount)))
+        }
         Operand::Constant(_) => None,
     }
 }

@@ -11,10 +11,9 @@ mod tests;
 mod types;
 mod written;
 
-use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
-use crate::core::{FunctionId, Program};
+use crate::core::Program;
 use crate::diagnostic::{Lang, Sources};
 use clauses::Coverage;
 use limits::Limits;
@@ -48,16 +47,13 @@ pub fn tools(
     is_exported: &dyn Fn(&str) -> bool,
     options: &Options,
 ) -> Vec<Tool> {
-    let declarations = &program.outline.declarations;
-    let is_burxt = !declarations.is_empty();
+    let is_burxt = program.is_burxt();
     let signatures = match is_burxt {
         true => signature::of_burxt(program),
         false => signature::of_flang(program, sources, is_exported, options.lang),
     };
-    let unjudged = declarations.iter().filter(|declared| !declared.is_body_judged);
     let describer = Describer {
         program,
-        opaque: unjudged.filter_map(|declared| declared.function).collect(),
         style: Style { is_result: false, is_burxt, quoted_bounds: options.quoted_bounds },
         lang: options.lang,
     };
@@ -99,8 +95,6 @@ fn left_out<'t>(
 
 struct Describer<'p> {
     program: &'p Program,
-    /// The functions whose bodies only stand in for the real ones.
-    opaque: FxHashSet<FunctionId>,
     style: Style,
     lang: Lang,
 }
@@ -109,9 +103,7 @@ impl Describer<'_> {
     fn tool(&self, name: String, signature: Signature) -> Tool {
         let mut limits = Limits::default();
         let read = |clause: &Precondition| match signature.function.zip(clause.condition) {
-            Some((function, condition)) => {
-                clauses::read(self.program, &self.opaque, function, condition, &mut limits)
-            }
+            Some((function, condition)) => clauses::read(self.program, function, condition, &mut limits),
             None => Coverage::Nothing,
         };
         let coverage: Vec<_> = signature.requires.iter().map(read).collect();

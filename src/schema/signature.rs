@@ -13,7 +13,7 @@ pub struct Signature {
     pub requires: Vec<Precondition>,
     /// Absent if the core has no types for it.
     pub function: Option<FunctionId>,
-    /// Whether the evaluator has its body and all of its contracts.
+    /// Whether the evaluator has its body and all of its preconditions.
     pub is_runnable: bool,
 }
 
@@ -78,14 +78,21 @@ pub fn of_burxt(program: &Program) -> Vec<Signature> {
             let condition = in_core.map(|(function, at)| program[function].scope.requires[at].condition);
             Precondition { name: None, text: clause.text.clone(), condition }
         });
-        let mut contracts = declared.requires.iter().chain(&declared.ensures);
+        // The length of a fixed array is a precondition in the core alone.
+        let in_core = declared.function.iter().flat_map(|function| &program[*function].scope.requires);
+        let is_implied = |at: &usize| declared.requires.iter().all(|clause| clause.position != Some(*at));
+        let implied = in_core.enumerate().filter(|(at, _)| is_implied(at)).map(|(_, clause)| Precondition {
+            name: None,
+            text: program.name(clause.name).to_owned(),
+            condition: Some(clause.condition),
+        });
         Signature {
             name: declared.name.clone(),
             params: declared.params.clone(),
             returns: declared.returns.clone(),
-            requires: requires.collect(),
+            requires: implied.chain(requires).collect(),
             function: declared.function,
-            is_runnable: declared.is_body_judged && contracts.all(|clause| clause.position.is_some()),
+            is_runnable: declared.is_body_judged,
         }
     };
     program.outline.declarations.iter().filter(is_tool).map(signature).collect()
