@@ -42,8 +42,12 @@ fn findings(report: &Value, expected: &Marks) -> Marks {
     claims.chain(diagnostics).chain(faults.filter(|mark| expected.contains(mark))).collect()
 }
 
+fn file_of(name: &str) -> String {
+    format!("{name}.{}", if name == "burxt" { "bx" } else { "flang" })
+}
+
 fn verify(name: &str) {
-    let (directory, file) = (Path::new(ROOT).join("tests/programs"), format!("{name}.flang"));
+    let (directory, file) = (Path::new(ROOT).join("tests/programs"), file_of(name));
     let expected = marks(&std::fs::read_to_string(directory.join(&file)).unwrap());
     let output = flang_in(&directory, &["check", &file, "--proof", "--json"]);
     let report = output.json();
@@ -77,13 +81,13 @@ macro_rules! programs {
         fn every_program_is_listed() {
             let entries = std::fs::read_dir(Path::new(ROOT).join("tests/programs")).unwrap();
             let on_disk: BTreeSet<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-            assert_eq!(on_disk, BTreeSet::from([$(format!("{}.flang", stringify!($name))),*]));
+            assert_eq!(on_disk, BTreeSet::from([$(file_of(stringify!($name))),*]));
         }
     };
 }
 
 programs!(
-    call_sites conversions counting data decimals deep doubles exact_and_words faults folds functions hints
+    burxt call_sites conversions counting data decimals deep doubles exact_and_words faults folds functions hints
     items_and_remainders lists measures policies rates recursion rounding sorting strings trees vacuity
     witnesses
 );

@@ -38,6 +38,10 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         Err(diagnostic) => return fail(&[module.diagnostics(), vec![diagnostic]].concat()),
     };
 
+    if !is_judged(typed.program, function, policy) {
+        return fail(&module.diagnostics());
+    }
+
     let (line, all_proved) = assurance(typed, &verdicts, policy, lang);
     console::err(one_line(&line));
     if !all_proved && policy == Unproven::Refuse {
@@ -61,6 +65,14 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         Err(stop) => return fail(&[stop.diagnostic(typed.program)]),
     }
     Ok(Status::Done)
+}
+
+/// A Burxt postcondition that is not judged can be neither proved nor checked, only taken on trust.
+fn is_judged(program: &Program, function: FunctionId, policy: Unproven) -> bool {
+    program.outline.declarations.iter().filter(|it| it.function == Some(function)).all(|it| {
+        it.is_body_judged
+            && (policy != Unproven::Refuse || it.ensures.iter().all(|clause| clause.position.is_some()))
+    })
 }
 
 /// The verdicts, and the errors that forbid running. On trust a false claim is not one of those.

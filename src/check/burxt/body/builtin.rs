@@ -96,12 +96,15 @@ impl<'a> Body<'_, 'a> {
                 [Arithmetic::Divide, Arithmetic::Remainder].map(|op| body.on_slots(op, slots, span).id);
             body.with_values(&parts, span, |body, parts| {
                 let [below, above] = [Comparison::Less, Comparison::Greater].map(Prim::Compare);
-                let is_against = Core::If {
-                    condition: body.against_zero(slots[1], above, span),
-                    then: body.against_zero(parts[1], below, span),
-                    otherwise: body.against_zero(parts[1], above, span),
-                };
-                let condition = body.node(is_against, Ty::Bool, span).id;
+                let mut condition = body.against_zero(parts[1], below, span);
+                if body.literal_int(operands[1]).is_none_or(|divisor| divisor < 0) {
+                    let by_sign = Core::If {
+                        condition: body.against_zero(slots[1], above, span),
+                        then: condition,
+                        otherwise: body.against_zero(parts[1], above, span),
+                    };
+                    condition = body.node(by_sign, Ty::Bool, span).id;
+                }
                 let difference = [body.read(parts[0], span), body.int(1, span).id];
                 let then = body.prim(Prim::Arithmetic(Arithmetic::Subtract), difference, Ty::Int, span).id;
                 let otherwise = body.read(parts[0], span);

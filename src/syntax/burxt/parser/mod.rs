@@ -68,6 +68,8 @@ struct Parser<'t> {
     tokens: Vec<Token<'t>>,
     at: usize,
     depth: u32,
+    /// How deep the deepest leaf lies of what the innermost [`Self::nested`] has read so far.
+    deepest: u32,
     /// Off where `Name {` opens a block.
     allows_class_literal: bool,
     /// What `it` stands for, inside a bracket of contracts.
@@ -76,11 +78,11 @@ struct Parser<'t> {
 
 impl<'t> Parser<'t> {
     fn new(tokens: Vec<Token<'t>>) -> Self {
-        Self { tokens, at: 0, depth: 0, allows_class_literal: true, subject: None }
+        Self { tokens, at: 0, depth: 0, deepest: 0, allows_class_literal: true, subject: None }
     }
 
     fn resume_after(&mut self, start: usize, sources: &Sources) {
-        (self.at, self.depth, self.subject) = (start + 1, 0, None);
+        (self.at, self.deepest, self.subject) = (start + 1, 0, None);
         while self.peek().kind != Kind::End
             && !(self.is_at_any(&DECLARATION_WORDS) && sources.position(self.peek().span).column == 1)
         {
@@ -168,19 +170,20 @@ impl<'t> Parser<'t> {
         self.eat(closer)
     }
 
-    /// Counts one more level of the tree, until the enclosing [`Self::nested`] ends.
+    /// For a node that goes on top of what was just read, and so pushes all of that down.
     fn deepen(&mut self) -> Parsed<()> {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH {
+        self.deepest += 1;
+        if self.deepest > MAX_DEPTH {
             return Err(Diagnostic::error(SyntaxProblem::TooDeep { limit: MAX_DEPTH }, self.peek().span));
         }
         Ok(())
     }
 
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let depth = self.depth;
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
+        self.depth += 1;
         let parsed = self.deepen().and_then(|()| with_stack(|| inner(self)));
-        self.depth = depth;
+        (self.depth, self.deepest) = (self.depth - 1, self.deepest.max(outer));
         parsed
     }
 
