@@ -6,9 +6,9 @@ use crate::check::check_with_inputs;
 use crate::core::print::value_excerpt;
 use crate::core::{ClaimId, Program, Value};
 use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources};
+use crate::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources, inline_source};
 use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
-use crate::report::{Status, claim_title, find_claim, inline_source, one_line, unquoted};
+use crate::report::{Status, claim_title, find_claim, one_line, unquoted};
 use crate::{generate, termination};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {

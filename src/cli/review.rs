@@ -16,7 +16,6 @@ use crate::examine::Module;
 use crate::files::{self, Disk};
 use crate::report::{ReviewReport, Status};
 use crate::review::{self, Bump, Options};
-use crate::syntax::burxt::has_burxt_extension;
 
 #[derive(Args)]
 pub struct Review {
@@ -159,7 +158,7 @@ fn since(revision: &Revision, paths: &[PathBuf]) -> Result<Vec<Change>, CallProb
         let mut found: Vec<_> = revision
             .files_under(target)
             .into_iter()
-            .filter(|path| files::has_source_extension(path) || has_burxt_extension(path))
+            .filter(|path| files::has_program_extension(path))
             .collect();
         found.extend(if target.exists() { programs(target)? } else { Vec::new() });
         if found.is_empty() {

@@ -1,7 +1,7 @@
 //! The source files of a git revision, read in place of those on disk.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::check::ModuleSource;
@@ -87,15 +87,7 @@ impl ModuleSource for Revision {
 
     /// By its spelling alone, since the file may no longer be on disk.
     fn identify(&self, path: &Path) -> PathBuf {
-        let mut resolved = PathBuf::new();
-        for component in self.here.join(path).components() {
-            match component {
-                Component::ParentDir => _ = resolved.pop(),
-                Component::CurDir => {}
-                other => resolved.push(other),
-            }
-        }
-        resolved
+        files::without_dots(&self.here.join(path))
     }
 
     fn burxt_library(&self) -> Option<PathBuf> {

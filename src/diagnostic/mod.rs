@@ -12,7 +12,7 @@ pub use code::Code;
 pub use lang::{Bilingual, Lang, Localize};
 pub use problem::Problem;
 pub use slip::{is_curly_quote, look_alike, odd_space_width, plain_space};
-pub use source::{FileId, MAX_SOURCE_MIB, Position, Sources, Span};
+pub use source::{FileId, MAX_SOURCE_MIB, Position, Sources, Span, inline_source};
 pub use suggest::closest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

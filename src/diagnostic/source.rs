@@ -113,6 +113,11 @@ impl Sources {
     }
 }
 
+/// Source text that may span lines, as a phrase.
+pub fn inline_source(source: &str) -> String {
+    source.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

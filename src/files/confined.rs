@@ -34,18 +34,22 @@ impl<'s> Confined<'s> {
     }
 }
 
-impl Sandbox {
-    /// Resolves `.` and `..` without looking at the disk.
-    fn absolute(&self, path: &Path) -> PathBuf {
-        let mut resolved = PathBuf::new();
-        for component in self.base.join(path).components() {
-            match component {
-                Component::ParentDir => _ = resolved.pop(),
-                Component::CurDir => {}
-                other => resolved.push(other),
-            }
+/// Resolves `.` and `..` without looking at the disk.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => _ = resolved.pop(),
+            Component::CurDir => {}
+            other => resolved.push(other),
         }
-        resolved
+    }
+    resolved
+}
+
+impl Sandbox {
+    fn absolute(&self, path: &Path) -> PathBuf {
+        without_dots(&self.base.join(path))
     }
 
     /// Where `path` really leads, if that exists and is under the root.

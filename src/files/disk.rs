@@ -83,7 +83,12 @@ pub fn has_source_extension(path: &Path) -> bool {
 }
 
 pub fn is_source_file(path: &Path) -> bool {
-    (has_source_extension(path) || has_burxt_extension(path)) && path.is_file()
+    has_program_extension(path) && path.is_file()
+}
+
+/// Of flang or of Burxt.
+pub fn has_program_extension(path: &Path) -> bool {
+    has_source_extension(path) || has_burxt_extension(path)
 }
 
 pub fn read_source(path: &Path) -> Result<String, CallProblem> {

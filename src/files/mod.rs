@@ -7,8 +7,10 @@ mod disk;
 mod encoding;
 mod lines;
 
-pub use confined::{Confined, Sandbox};
-pub use disk::has_source_extension;
-pub use disk::{Disk, expand, is_mask, project_root, read_source, unreadable, write_whole};
+pub use confined::{Confined, Sandbox, without_dots};
+pub use disk::{
+    Disk, expand, has_program_extension, has_source_extension, is_mask, project_root, read_source,
+    unreadable, write_whole,
+};
 pub use encoding::{decode, is_utf16};
 pub use lines::{Line, Lines};

@@ -80,12 +80,10 @@ impl Pursuit<'_> {
             let claim = pending.verdict.claim;
             let first = match pending.lemmas {
                 None => self.hunt(claim, Depth::Quick, &mut bench),
-                Some(_) => {
-                    let bench = Bench { solver: bench.solver, interrupted: bench.interrupted };
-                    self.setting()
-                        .with_prover(bench, |mut prover, _| prover.prove_alone(claim))
-                        .map(Standing::Proved)
-                }
+                Some(_) => self
+                    .setting()
+                    .with_prover(bench.bench(), |mut prover, _| prover.prove_alone(claim))
+                    .map(Standing::Proved),
             };
             (claim, lemmas.clone(), first.or_else(|| self.induct(claim, lemmas, allowance, &mut bench)))
         });

@@ -1,10 +1,10 @@
 //! The words for one claim: its title, its verdict, and its counterexamples.
 
-use super::wording::{counted, inline_source, shell_word};
+use super::wording::{counted, shell_word};
 use crate::core::print::type_source;
 use crate::core::{ClaimId, Program};
 use crate::diagnostic::problem::ProofProblem;
-use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Sources};
+use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Sources, inline_source};
 use crate::examine::Typed;
 use crate::verdict::{
     Counterexample, Induction, Input, Obstacle, Remedy, Repair, Standing, Verdict, Verdicts, Violation,

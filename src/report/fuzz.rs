@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use super::claims::{claim_title, function_name, input_json, replay_command};
-use super::wording::{inline_source, one_line};
+use super::wording::one_line;
 use super::{Status, diagnostic_json};
 use crate::core::print::name_source;
 use crate::core::{Owner, Program};
 use crate::crosscheck::{ClaimReport, Failure, Mismatch, OwnerReport, Target};
 use crate::diagnostic::problem::ProofProblem;
-use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Span};
+use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Span, inline_source};
 
 const FORMAT_VERSION: u32 = 1;
 

@@ -4,10 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::findings::own_functions;
 use super::functions::{self, CARRIERS, FunctionTotals};
-use super::wording::inline_source;
 use super::{ClaimTotals, Findings, claims, diagnostic_json};
 use crate::core::{ClaimId, FunctionId, Program};
-use crate::diagnostic::{Lang, Localize, Span};
+use crate::diagnostic::{Lang, Localize, Span, inline_source};
 use crate::examine::Typed;
 use crate::verdict::{Counterexample, Edit, Fault, FaultStatus, Remedy, Repair, Standing, Verdict};
 

@@ -23,4 +23,4 @@ pub use fuzz::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
 pub use lookup::{Promise, find_claim, find_function, unquoted};
 pub use review::ReviewReport;
 pub use totals::ClaimTotals;
-pub use wording::{inline_source, one_line, shell_word};
+pub use wording::{one_line, shell_word};

@@ -34,11 +34,6 @@ pub fn shell_word(text: &str) -> String {
     }
 }
 
-/// Source text that may span lines, as a phrase.
-pub fn inline_source(source: &str) -> String {
-    source.lines().map(str::trim).collect::<Vec<_>>().join(" ")
-}
-
 /// `count` and its noun. Russian has forms for one, for a few and for many.
 pub fn counted(lang: Lang, count: usize, russian: [&str; 3], english: [&str; 2]) -> String {
     let noun = match (lang, count % 10, count % 100) {

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 pub use finding::{Bump, Class, Finding};
 
 use crate::core::{FunctionId, Program};
-use crate::diagnostic::{FileId, Severity, Span};
+use crate::diagnostic::{FileId, Severity, Span, inline_source};
 use crate::examine::Module;
 use crate::prove::Crew;
 use correspondence::{Pair, Side};
@@ -46,8 +46,7 @@ struct Version<'v> {
 
 impl Version<'_> {
     fn text(&self, span: Span) -> String {
-        let source = self.module.map_or("", |module| module.linked.sources.snippet(span));
-        source.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+        inline_source(self.module.map_or("", |module| module.linked.sources.snippet(span)))
     }
 }
 

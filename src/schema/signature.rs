@@ -3,7 +3,7 @@
 use crate::core::outline::{Declaration, DeclarationKind};
 use crate::core::print::type_source;
 use crate::core::{ExprId, FunctionId, Program};
-use crate::diagnostic::{FileId, Lang, Sources};
+use crate::diagnostic::{FileId, Lang, Sources, inline_source};
 
 pub struct Signature {
     pub name: String,
@@ -48,10 +48,9 @@ pub fn of_flang(
         let params =
             scope.params().iter().map(|param| (program.name(param.name).to_owned(), spell(&param.ty)));
         let requires = scope.requires.iter().map(|clause| {
-            let lines: Vec<_> =
-                sources.snippet(program[clause.condition].span).lines().map(str::trim).collect();
+            let text = inline_source(sources.snippet(program[clause.condition].span));
             let name = Some(program.name(clause.name).to_owned());
-            Precondition { name, text: lines.join(" "), condition: Some(clause.condition) }
+            Precondition { name, text, condition: Some(clause.condition) }
         });
         (function.total && function.span.file == FileId::ROOT && is_exported(name)).then(|| Signature {
             name: name.to_owned(),

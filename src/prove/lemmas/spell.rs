@@ -1,6 +1,6 @@
 //! Statements in source syntax, for the reader of a report.
 
-use crate::core::print::{name_source, number_text, type_source, value_source};
+use crate::core::print::{name_source, type_source, value_source};
 use crate::core::{Arithmetic, EachKind, Name, Type, Value};
 use crate::diagnostic::{Bilingual, Lang};
 use crate::prove::cases::View;
@@ -178,9 +178,6 @@ impl Speller<'_, '_> {
 
     fn constant(&self, constant: &Constant) -> String {
         let value = match constant {
-            Constant::Number(bits) if f64::from_bits(*bits) > 0.0 && f64::from_bits(*bits).is_finite() => {
-                return number_text(f64::from_bits(*bits)).replace('+', "");
-            }
             Constant::Number(bits) => Value::Number(f64::from_bits(*bits)),
             Constant::Bool(truth) => Value::Bool(*truth),
             Constant::Nothing => Value::Nothing,
