@@ -173,11 +173,21 @@ keywords! {
         MinusInfinity: "минус бесконечность" / "minus infinity",
         InMonad: "в монаде" / "in monad",
         Signed: "со знаком" / "",
-        Loop: "цикл" / "",
-        Method: "метод" / "",
+        Loop: "цикл" / "loop",
+        ForEach: "для каждого" / "for each",
+        While: "пока" / "while",
+        StepsAtMost: "шагов не больше" / "steps at most",
+        Keep: "храним" / "keep",
+        AtTheEnd: "в конце" / "at the end",
+        Continue: "дальше" / "continue",
+        Becomes: "станет" / "becomes",
+        Class: "класс" / "class",
+        Implements: "есть" / "implements",
+        Interface: "интерфейс" / "interface",
+        Method: "метод" / "method",
+        Always: "всегда" / "always",
         Unjudged: "категория, морфизм, цепочка, единица, изоморфизм, вложение, пересечение, функтор, \
-                   бифунктор, моноид, свойство, монада, процесс, план, надзор, прогон, утилита, класс, \
-                   интерфейс"
+                   бифунктор, моноид, свойство, монада, процесс, план, надзор, прогон, утилита"
             / "category, morphism, chain, identity, isomorphism, embedding, intersection, functor, \
                bifunctor, monoid, property, monad, process, plan, supervision, run, utility",
     }

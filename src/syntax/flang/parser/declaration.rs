@@ -29,7 +29,13 @@ impl Parser<'_> {
                 !self.tokens.iter().any(|token| token.keyword() == Some(Keyword::Claim))
             }
             Some(_) => false,
-            None if word.contextual() == Some(Keyword::Unjudged) => true,
+            None if matches!(
+                word.contextual(),
+                Some(Keyword::Unjudged | Keyword::Class | Keyword::Interface)
+            ) =>
+            {
+                true
+            }
             None => {
                 word.kind == TokenKind::Word && name.keyword().is_none() && self.meant_declaration().is_none()
             }
