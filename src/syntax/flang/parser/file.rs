@@ -1,6 +1,6 @@
 //! A whole file: one declaration after another, and how to go on after one that failed.
 
-use super::{Parsed, Parser, slip};
+use super::{Parsed, Parser, Taken, TracedDeclaration, slip};
 use crate::diagnostic::problem::{SyntaxProblem, Wanted};
 use crate::diagnostic::{Diagnostic, FileId, Lang, MAX_SOURCE_MIB, Sources, Span};
 use crate::syntax::flang::keyword::{self, Keyword};
@@ -11,6 +11,21 @@ use crate::syntax::tree::{Expr, Module, Skipped};
 const MAX_ERRORS: usize = 100;
 
 pub fn parse(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>) {
+    read_file(sources, file, None)
+}
+
+/// Also says where each declaration is, and what its words were taken for.
+pub fn parse_traced(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>, Vec<TracedDeclaration>) {
+    let mut traced = Vec::new();
+    let (module, diagnostics) = read_file(sources, file, Some(&mut traced));
+    (module, diagnostics, traced)
+}
+
+fn read_file(
+    sources: &Sources,
+    file: FileId,
+    mut traced: Option<&mut Vec<TracedDeclaration>>,
+) -> (Module, Vec<Diagnostic>) {
     let text = sources.text(file);
     let (mut module, mut diagnostics) = (Module::default(), Vec::new());
     if text.len() > MAX_SOURCE_MIB << 20 {
@@ -27,16 +42,25 @@ pub fn parse(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>) {
             break;
         }
         let chunk = lex_declaration(file, text, start);
-        start = chunk.end;
+        let from = std::mem::replace(&mut start, chunk.end);
         lang = lang.or_else(|| language(&chunk.tokens));
         module.lang = lang.unwrap_or_default();
-        let Err(failure) = read_declaration(&chunk, &mut module) else {
-            recovering = false;
-            continue;
+        let failure = match read_declaration(&chunk, &mut module, traced.is_some()) {
+            Ok(taken) => {
+                if let Some(traced) = &mut traced {
+                    traced.push(TracedDeclaration { bytes: from..start, taken });
+                }
+                recovering = false;
+                continue;
+            }
+            Err(failure) => failure,
         };
         let runaway = runaway_literal(text, &chunk, &failure);
         if let Some(lost_track) = runaway.as_ref().or(chunk.error.as_ref()) {
             start = start.min(next_declaration(text, lost_track));
+        }
+        if let Some(traced) = &mut traced {
+            traced.push(TracedDeclaration { bytes: from..start, taken: None });
         }
         let failure = runaway.unwrap_or(*failure);
         errors += usize::from(failure.is_error() || chunk.error.is_some());
@@ -54,14 +78,15 @@ pub fn parse(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>) {
     (module, diagnostics)
 }
 
-fn read_declaration(chunk: &Chunk, module: &mut Module) -> Parsed<()> {
-    let mut parser = Parser::new(&chunk.tokens, module.lang);
+fn read_declaration(chunk: &Chunk, module: &mut Module, is_traced: bool) -> Parsed<Option<Vec<Taken>>> {
+    let mut parser = Parser { trace: is_traced.then(Vec::new), ..Parser::new(&chunk.tokens, module.lang) };
     parser.refuse_unjudged()?;
     match &chunk.error {
-        Some(error) => Err(Box::new(error.clone())),
-        None if parser.at_kind(TokenKind::End) => Ok(()),
-        None => parser.declaration(module),
+        Some(error) => return Err(Box::new(error.clone())),
+        None if parser.at_kind(TokenKind::End) => {}
+        None => parser.declaration(module)?,
     }
+    Ok(parser.trace)
 }
 
 /// The name in a file's `модуль` line, read without parsing the rest.

@@ -9,9 +9,11 @@ mod operator;
 mod primary;
 mod proof;
 mod slip;
+mod trace;
 mod types;
 
-pub use file::{module_name, parse, parse_input};
+pub use file::{module_name, parse, parse_input, parse_traced};
+pub use trace::{Role, Taken, TracedDeclaration};
 
 use super::keyword::Keyword;
 use super::lexer::{Token, TokenKind};
@@ -38,11 +40,15 @@ struct Parser<'a> {
     lang: Lang,
     /// Values may spell NaN and the infinities.
     in_value: bool,
+    in_type: bool,
+    /// Kept only for the formatter.
+    trace: Option<Vec<Taken>>,
 }
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a [Token<'a>], lang: Lang) -> Self {
-        Self { tokens, at: 0, previous: Span::default(), depth: 0, lang, in_value: false }
+        let previous = Span::default();
+        Self { tokens, at: 0, previous, depth: 0, lang, in_value: false, in_type: false, trace: None }
     }
 
     fn peek(&self, ahead: usize) -> &'a Token<'a> {
@@ -62,6 +68,7 @@ impl<'a> Parser<'a> {
     }
 
     fn advance(&mut self, count: usize) {
+        self.trace_step(count);
         let last = self.peek(count - 1);
         if !last.kind.is_layout() {
             self.previous = last.span;
@@ -107,7 +114,10 @@ impl<'a> Parser<'a> {
 
     fn eat_contextual(&mut self, keyword: Keyword) -> bool {
         let phrase = self.token().readings.contextual.filter(|phrase| phrase.keyword == keyword);
-        phrase.inspect(|phrase| self.advance(phrase.words.into())).is_some()
+        let Some(phrase) = phrase else { return false };
+        self.advance(phrase.words.into());
+        self.trace_as(Role::Keyword(keyword));
+        true
     }
 
     /// Takes a one-word keyword even if a longer phrase starts with it.
@@ -197,6 +207,7 @@ impl<'a> Parser<'a> {
         let width = self.name_width(0);
         let text = if width == 1 { Box::from(&*token.value) } else { self.written(width).into() };
         self.advance(width);
+        self.trace_as(Role::Name);
         Ok(Name { text, quoted: token.kind != TokenKind::Word, span: self.since(token.span) })
     }
 

@@ -1,7 +1,7 @@
 //! Literals, names, constructors and the built-in forms.
 
 use super::declaration::unjudged;
-use super::{Parsed, Parser, fail};
+use super::{Parsed, Parser, Role, fail};
 use crate::core::EachKind;
 use crate::diagnostic::problem::{SyntaxProblem, Wanted};
 use crate::syntax::flang::keyword::Keyword;
@@ -118,6 +118,9 @@ impl Parser<'_> {
         } else {
             return self.unexpected(Wanted::Expression);
         };
+        if matches!(kind, ExprKind::Name(_)) {
+            self.trace_as(Role::Variable);
+        }
         self.node(kind, token.span)
     }
 

@@ -9,7 +9,8 @@ use crate::syntax::tree::{Param, Scalar, Type, TypeKind};
 
 impl Parser<'_> {
     pub(super) fn ty(&mut self) -> Parsed<Type> {
-        self.nested(|parser| {
+        let was_in_type = std::mem::replace(&mut self.in_type, true);
+        let ty = self.nested(|parser| {
             let start = parser.here();
             let first = parser.type_atom()?;
             if !parser.eat_kind(TokenKind::Arrow) {
@@ -17,7 +18,9 @@ impl Parser<'_> {
             }
             let kind = TypeKind::Function { params: vec![first], result: Box::new(parser.ty()?) };
             Ok(Type { kind, span: parser.since(start) })
-        })
+        });
+        self.in_type = was_in_type;
+        ty
     }
 
     fn type_atom(&mut self) -> Parsed<Type> {
