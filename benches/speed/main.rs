@@ -1,12 +1,52 @@
-//! `cargo bench --bench speed` prints each figure beside its baseline from the same run.
+//! `cargo bench --bench speed [-- GROUP…]` prints each figure beside its baseline from the same run, and
+//! its target. `FLANG_BIN` names another binary to time. The method is in `docs/performance.md`.
 
 #![allow(clippy::disallowed_methods)]
 
+mod evaluator;
 mod facts;
+mod front_end;
 mod measure;
+mod memory;
+mod module;
+mod proving;
+mod table;
 
-fn main() -> std::io::Result<()> {
-    let scratch = tempfile::tempdir()?;
-    measure::print_header();
-    facts::run(scratch.path())
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use table::Table;
+
+/// It gets an empty directory of its own.
+type Group = fn(&Path, &mut Table) -> io::Result<()>;
+
+const GROUPS: [(&str, Group); 7] = [
+    ("library", proving::library),
+    ("rule", proving::rule),
+    ("module", proving::module),
+    ("scale", proving::scale),
+    ("front-end", front_end::run),
+    ("evaluator", evaluator::run),
+    ("facts", facts::run),
+];
+
+fn main() -> ExitCode {
+    // Cargo adds `--bench`.
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let names = GROUPS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("there is no group {unknown:?}; the groups are {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let (mut table, mut failed) = (Table::start(), false);
+    for (name, group) in GROUPS {
+        if (wanted.is_empty() || wanted.iter().any(|it| it == name))
+            && let Err(error) = tempfile::tempdir().and_then(|scratch| group(scratch.path(), &mut table))
+        {
+            eprintln!("the group {name} could not be measured: {error}");
+            failed = true;
+        }
+    }
+    if failed || table.has_missed_a_target() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
