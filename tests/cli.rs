@@ -56,6 +56,7 @@ fn the_examples_say_what_their_comments_promise() {
     for (name, code) in [
         ("loan-approval", 0),
         ("parking", 0),
+        ("ticket-office", 0),
         ("waiting-list", 0),
         ("shipment-guard/rule", 0),
         ("thermostat", 1),

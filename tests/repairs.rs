@@ -117,3 +117,33 @@ fn the_service_passes_repairs_on() {
     let text = reply["result"]["content"][0]["text"].as_str().unwrap();
     assert!(text.contains("it is proved if you promise only `price is at most paid implies …`"), "{text}");
 }
+
+#[test]
+fn an_invariant_is_repaired_in_the_method_that_breaks_it_and_is_never_weakened() {
+    let source = "\
+class «Meter»
+  reading: big integer
+  always «not negative» reading is at least 0
+
+  method «Advance» accepts units: big integer
+    reading becomes reading plus units
+";
+    let offered = repairs(source);
+    assert_eq!(offered.len(), 1, "{offered:?}");
+    assert!(offered[0].contains("requires «so that not negative after» units is at least 0"), "{offered:?}");
+}
+
+#[test]
+fn a_function_with_a_loop_is_repaired_like_any_other() {
+    let source = "\
+total function «Topped up» accepts start: big integer, gifts: list string returns big integer
+  ensures «not in debt» result is at least 0
+  loop «Adding»
+    for each gift in gifts
+    keep sum: big integer equal to start
+    at the end sum
+    continue: sum becomes sum plus 1
+";
+    let offered = repairs(source);
+    assert!(offered.iter().any(|it| it.ends_with("» start is at least 0`")), "{offered:?}");
+}

@@ -63,8 +63,8 @@ pub fn check(linked: &Linked) -> Checked {
     let (function_count, type_count) = (functions.len(), types.len());
     let total_count = functions.iter().filter(|function| function.total).count();
     let (program, diagnostics) = checker.finish();
-    let parsed =
-        !linked.diagnostics.iter().any(|diagnostic| matches!(diagnostic.code(), Code::Lex | Code::Parse));
+    let of_syntax = [Code::Lex, Code::Parse, Code::SugarLoop, Code::SugarClass, Code::SugarInterface];
+    let parsed = !linked.diagnostics.iter().any(|diagnostic| of_syntax.contains(&diagnostic.code()));
     Checked { program, rejected: None, diagnostics, function_count, total_count, type_count, parsed }
 }
 
@@ -117,6 +117,8 @@ impl<'a> Checker<'a> {
 
     fn finish(mut self) -> (Option<Program>, Vec<Diagnostic>) {
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        // Sugar repeats a clause in several functions, and with it the clause's mistakes.
+        self.diagnostics.dedup();
         ((!self.has_errors()).then_some(self.program), self.diagnostics)
     }
 

@@ -20,6 +20,9 @@ macro_rules! codes {
 codes! {
     Lex = "LEX",
     Parse = "PARSE",
+    SugarLoop = "SUGAR_LOOP",
+    SugarClass = "SUGAR_CLASS",
+    SugarInterface = "SUGAR_INTERFACE",
     Unsupported = "UNSUPPORTED",
     UnknownName = "UNKNOWN_NAME",
     DuplicateName = "DUPLICATE_NAME",

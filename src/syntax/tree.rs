@@ -87,7 +87,7 @@ pub struct Variant {
     pub fields: Vec<Field>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub name: Name,
     pub ty: Type,
@@ -95,19 +95,19 @@ pub struct Field {
 }
 
 /// When the type is left out it is the name itself, and the two share a span.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Param {
     pub name: Name,
     pub ty: Type,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Type {
     pub kind: TypeKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum TypeKind {
     Scalar(Scalar),
     List(Box<Type>),
@@ -150,14 +150,14 @@ pub struct Function {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Clause {
     pub name: Name,
     pub condition: Expr,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Postcondition {
     pub clause: Clause,
     pub induction_hint: Option<Name>,
@@ -165,7 +165,7 @@ pub struct Postcondition {
     pub guard: Option<Expr>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Example {
     pub name: Name,
     pub given: Vec<Init>,
@@ -234,14 +234,14 @@ pub enum Premise {
     Line(Box<str>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     height: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ExprKind {
     Literal(Literal),
     /// A variable, a function without parameters or a variant without fields.
@@ -339,25 +339,25 @@ pub enum BuildKind {
 }
 
 /// A value given to a field or a parameter by name.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Init {
     pub name: Name,
     pub value: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Case {
     pub pattern: Pattern,
     pub body: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pattern {
     pub kind: PatternKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum PatternKind {
     Empty,
     Cons {

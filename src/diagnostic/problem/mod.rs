@@ -57,6 +57,7 @@ mod input;
 mod link;
 mod proof;
 mod runtime;
+mod sugar;
 mod syntax;
 mod termination;
 mod types;
@@ -67,6 +68,7 @@ pub use input::*;
 pub use link::*;
 pub use proof::*;
 pub use runtime::*;
+pub use sugar::*;
 pub use syntax::*;
 pub use termination::*;
 pub use types::*;
@@ -104,6 +106,7 @@ macro_rules! stages {
 
 stages! {
     Syntax(SyntaxProblem),
+    Sugar(SugarProblem),
     Burxt(BurxtProblem),
     Link(LinkProblem),
     Type(TypeProblem),

@@ -116,9 +116,6 @@ problems! {
              «большое целое», у которого деление округляет к нулю",
             "the type «точное целое со знаком» is outside the core language, so this declaration is not \
              judged; «big integer» is like it, but its division rounds toward zero";
-        UnjudgedLoop { name: String } => Unsupported,
-            "цикл «{name}» вне ядра языка: объявление, в котором он стоит, не проверяется",
-            "loop «{name}» is outside the core language: the declaration that holds it is not judged";
     }
 }
 
@@ -149,6 +146,9 @@ phrases! {
         Clause =>
             "нужно тело функции или строка «принимает», «возвращает», «требует», «обеспечивает», «пример»",
             "the function's body, or a line «accepts», «returns», «requires», «ensures» or «example»";
+        LoopLine =>
+            "нужна строка цикла с отступом («для каждого», «пока», «храним», «в конце», …) или одно его тело",
+            "an indented line of the loop («for each», «while», «keep», «at the end», …), or its one body";
         ClauseName => "перед условием нужно его имя в ёлочках", "a name in guillemets before the condition";
         Cases =>
             "нужны строки «случай …» с отступом (внутри скобок их не бывает)",

@@ -9,6 +9,7 @@ mod parser;
 mod print;
 mod quoted;
 mod spelling;
+mod sugar;
 #[cfg(test)]
 mod tests;
 

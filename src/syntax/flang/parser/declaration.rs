@@ -1,10 +1,12 @@
 //! Which declaration a line starts; module headers, imports and type declarations.
 
+use super::class::opens_class_or_interface;
 use super::{Parsed, Parser, fail};
 use crate::diagnostic::problem::{SyntaxProblem, Wanted};
 use crate::diagnostic::{Diagnostic, Lang, Severity, Span, closest};
 use crate::syntax::flang::keyword::Keyword;
 use crate::syntax::flang::lexer::{Token, TokenKind};
+use crate::syntax::flang::sugar::Sugar;
 use crate::syntax::tree::{
     Definition, Field, Import, Module, Name, Type, TypeDeclaration, TypeKind, Variant,
 };
@@ -29,13 +31,8 @@ impl Parser<'_> {
                 !self.tokens.iter().any(|token| token.keyword() == Some(Keyword::Claim))
             }
             Some(_) => false,
-            None if matches!(
-                word.contextual(),
-                Some(Keyword::Unjudged | Keyword::Class | Keyword::Interface)
-            ) =>
-            {
-                true
-            }
+            None if opens_class_or_interface(word.contextual()) => false,
+            None if word.contextual() == Some(Keyword::Unjudged) => true,
             None => {
                 word.kind == TokenKind::Word && name.keyword().is_none() && self.meant_declaration().is_none()
             }
@@ -55,7 +52,7 @@ impl Parser<'_> {
         closest(&self.token().value, Keyword::DECLARATIONS.iter().flat_map(spellings))
     }
 
-    pub(super) fn declaration(&mut self, module: &mut Module) -> Parsed<()> {
+    pub(super) fn declaration(&mut self, module: &mut Module, sugar: &mut Sugar) -> Parsed<()> {
         match self.token().keyword() {
             Some(Keyword::Module) => self.header(module),
             Some(Keyword::Exports | Keyword::Uses | Keyword::Note) => {
@@ -64,9 +61,21 @@ impl Parser<'_> {
             Some(Keyword::Object | Keyword::Record | Keyword::Type) => {
                 self.whole(Self::type_declaration, &mut module.types)
             }
-            Some(Keyword::Total | Keyword::Function) => self.whole(Self::function, &mut module.functions),
+            Some(Keyword::Total | Keyword::Function) => {
+                self.whole(Self::function, &mut module.functions)?;
+                if !self.context.loops.is_empty() {
+                    sugar.functions.extend(module.functions.pop());
+                }
+                Ok(())
+            }
             Some(Keyword::Proposition) => self.whole(Self::statement, &mut module.statements),
             Some(Keyword::Theorem | Keyword::Follows) => self.whole(Self::theorem, &mut module.theorems),
+            None if self.token().contextual() == Some(Keyword::Class) => {
+                self.whole(Self::class, &mut sugar.classes)
+            }
+            None if self.token().contextual() == Some(Keyword::Interface) => {
+                self.whole(Self::interface, &mut sugar.interfaces)
+            }
             None if self.at_kind(TokenKind::Word) && self.meant_declaration().is_some() => {
                 let problem = SyntaxProblem::UnknownDeclaration { word: self.written(1) };
                 Err(Box::new(
@@ -74,7 +83,9 @@ impl Parser<'_> {
                 ))
             }
             _ => self.unexpected(Wanted::Declaration),
-        }
+        }?;
+        sugar.loops.append(&mut self.context.loops);
+        Ok(())
     }
 
     /// Keeps a declaration only if nothing is left over after it.
@@ -157,7 +168,7 @@ impl Parser<'_> {
         Ok(TypeDeclaration { name, params, definition, span })
     }
 
-    fn record_field(&mut self) -> Parsed<Field> {
+    pub(super) fn record_field(&mut self) -> Parsed<Field> {
         if self.eat_contextual(Keyword::Nested) {
             let name = self.name()?;
             let ty = Type { span: name.span, kind: TypeKind::Named { name: name.clone(), args: Vec::new() } };

@@ -1,10 +1,12 @@
 //! A whole file: one declaration after another, and how to go on after one that failed.
 
+use super::class::{opens_class_or_interface, skipped_class};
 use super::{Parsed, Parser, Taken, TracedDeclaration, slip};
 use crate::diagnostic::problem::{SyntaxProblem, Wanted};
 use crate::diagnostic::{Diagnostic, FileId, Lang, MAX_SOURCE_MIB, Sources, Span};
 use crate::syntax::flang::keyword::{self, Keyword};
 use crate::syntax::flang::lexer::{BLOCK_QUOTES, Chunk, Token, TokenKind, lex_declaration, unclosed};
+use crate::syntax::flang::sugar::Sugar;
 use crate::syntax::tree::{Expr, Module, Skipped};
 
 /// After an unclosed bracket or quote the rest of the file is read again, so this also bounds the work.
@@ -34,6 +36,7 @@ fn read_file(
         return (module, vec![Diagnostic::error(problem, Span { file, start: 0, end: 0 })]);
     }
     let (mut start, mut errors, mut lang, mut recovering) = (0, 0, None, false);
+    let mut sugar = Sugar::default();
     while start < text.len() {
         if errors == MAX_ERRORS {
             let here = Span { file, start: start as u32, end: start as u32 };
@@ -45,7 +48,7 @@ fn read_file(
         let from = std::mem::replace(&mut start, chunk.end);
         lang = lang.or_else(|| language(&chunk.tokens));
         module.lang = lang.unwrap_or_default();
-        let failure = match read_declaration(&chunk, &mut module, traced.is_some()) {
+        let failure = match read_declaration(&chunk, &mut module, &mut sugar, traced.is_some()) {
             Ok(taken) => {
                 if let Some(traced) = &mut traced {
                     traced.push(TracedDeclaration { bytes: from..start, taken });
@@ -67,6 +70,7 @@ fn read_file(
         let read = chunk.tokens.partition_point(|token| (token.span.start as usize) < start);
         let skipped = if failure.is_error() { &mut module.broken } else { &mut module.unjudged };
         remember_names(&chunk.tokens[..read], skipped);
+        sugar.skipped_classes.extend(skipped_class(&chunk.tokens[..read], failure.is_error()));
         module.incomplete |= failure.is_error() && imports(&chunk.tokens[..read]);
         // Lines that lost their indentation are the remains of the declaration that failed.
         let is_debris = recovering && failure.is_error() && !is_declaration(&chunk.tokens, &failure);
@@ -75,16 +79,22 @@ fn read_file(
             diagnostics.push(slip::explain(text, &chunk.tokens[..read], failure));
         }
     }
+    sugar.lower(&mut module, &mut diagnostics);
     (module, diagnostics)
 }
 
-fn read_declaration(chunk: &Chunk, module: &mut Module, is_traced: bool) -> Parsed<Option<Vec<Taken>>> {
+fn read_declaration(
+    chunk: &Chunk,
+    module: &mut Module,
+    sugar: &mut Sugar,
+    is_traced: bool,
+) -> Parsed<Option<Vec<Taken>>> {
     let mut parser = Parser { trace: is_traced.then(Vec::new), ..Parser::new(&chunk.tokens, module.lang) };
     parser.refuse_unjudged()?;
     match &chunk.error {
         Some(error) => return Err(Box::new(error.clone())),
         None if parser.at_kind(TokenKind::End) => {}
-        None => parser.declaration(module)?,
+        None => parser.declaration(module, sugar)?,
     }
     Ok(parser.trace)
 }
@@ -149,15 +159,16 @@ fn next_declaration(text: &str, error: &Diagnostic) -> usize {
     let mut line_starts = text[from..].match_indices('\n').map(|(at, _)| from + at + 1);
     let declares = |&start: &usize| {
         let word = text[start..].split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
-        keyword::read(word, std::iter::empty())
-            .alone
-            .is_some_and(|word| Keyword::DECLARATIONS.contains(&word))
+        let readings = keyword::read(word, std::iter::empty());
+        readings.alone.is_some_and(|word| Keyword::DECLARATIONS.contains(&word))
+            || opens_class_or_interface(readings.contextual.map(|phrase| phrase.keyword))
     };
     line_starts.find(declares).unwrap_or(text.len())
 }
 
 fn is_declaration(tokens: &[Token], failure: &Diagnostic) -> bool {
     tokens[0].keyword().is_some_and(|keyword| Keyword::DECLARATIONS.contains(&keyword))
+        || opens_class_or_interface(tokens[0].contextual())
         || failure.problem == SyntaxProblem::UnknownDeclaration { word: tokens[0].value.to_string() }.into()
 }
 

@@ -20,14 +20,14 @@ const CLAUSES: [Keyword; 6] = [
 
 /// A function's clauses come in any order.
 #[derive(Default)]
-struct Clauses {
-    params: Vec<Param>,
-    returns: Option<Type>,
-    requires: Vec<Clause>,
-    ensures: Vec<Postcondition>,
-    measure: Option<Expr>,
-    examples: Vec<Example>,
-    body: Option<Expr>,
+pub(super) struct Clauses {
+    pub params: Vec<Param>,
+    pub returns: Option<Type>,
+    pub requires: Vec<Clause>,
+    pub ensures: Vec<Postcondition>,
+    pub measure: Option<Expr>,
+    pub examples: Vec<Example>,
+    pub body: Option<Expr>,
 }
 
 impl Parser<'_> {
@@ -38,15 +38,7 @@ impl Parser<'_> {
             return self.suggesting(&[Keyword::Function], self.missing(Keyword::Function));
         }
         let (name, type_params) = (self.name()?, self.type_params()?);
-        let mut clauses = Clauses::default();
-        while self.at(Keyword::Accepts) || self.at(Keyword::Returns) {
-            self.clause(&mut clauses)?;
-        }
-        let span = self.since(start);
-        if !self.at_kind(TokenKind::Newline) {
-            return self.unexpected(Wanted::LineEnd);
-        }
-        self.lines(|parser| parser.clause(&mut clauses))?;
+        let (clauses, span) = self.clauses(start)?;
         let Clauses { params, returns, requires, ensures, measure, examples, body } = clauses;
         let Some(body) = body else {
             return fail(SyntaxProblem::NoBody { function: name.text.into() }, span);
@@ -67,6 +59,20 @@ impl Parser<'_> {
             body,
             span,
         })
+    }
+
+    /// The rest of the header that began at `start` and the lines under it, and the span of that header.
+    pub(super) fn clauses(&mut self, start: Span) -> Parsed<(Clauses, Span)> {
+        let mut clauses = Clauses::default();
+        while self.at(Keyword::Accepts) || self.at(Keyword::Returns) {
+            self.clause(&mut clauses)?;
+        }
+        let span = self.since(start);
+        if !self.at_kind(TokenKind::Newline) {
+            return self.unexpected(Wanted::LineEnd);
+        }
+        self.lines(|parser| parser.clause(&mut clauses))?;
+        Ok((clauses, span))
     }
 
     fn clause(&mut self, clauses: &mut Clauses) -> Parsed<()> {
@@ -96,11 +102,13 @@ impl Parser<'_> {
                 clauses.ensures.push(Postcondition { clause: self.contract(start)?, induction_hint, guard });
             }
             Some(Keyword::Example) => clauses.examples.push(self.example()?),
-            None if self.at_kind(TokenKind::Word) && self.at_two_names() => {
-                return self.suggesting(&CLAUSES, self.unexpected(Wanted::Clause));
-            }
             _ => {
+                self.context.in_body = true;
+                if self.at_misspelt_keyword() {
+                    return self.suggesting(&CLAUSES, self.unexpected(Wanted::Clause));
+                }
                 let body = self.expr()?;
+                self.context.in_body = false;
                 if clauses.body.replace(body).is_some() {
                     return fail(SyntaxProblem::SecondBody, self.since(start));
                 }
@@ -115,12 +123,17 @@ impl Parser<'_> {
     }
 
     /// Two names in a row start no expression, so the first is likely a misspelt keyword.
-    fn at_two_names(&self) -> bool {
-        self.peek(1).is_name() && self.starts_operand(1) && !self.at_contextual_form()
+    pub(super) fn at_misspelt_keyword(&self) -> bool {
+        let is_plain_word = self.at_kind(TokenKind::Word) && self.token().keyword().is_none();
+        is_plain_word
+            && self.peek(1).is_name()
+            && self.starts_operand(1)
+            && !self.at_contextual_form()
+            && !self.at_changes()
     }
 
     /// Adds to a failure the one of `keywords` that the current word is a slip for.
-    fn suggesting<T>(&self, keywords: &[Keyword], failure: Parsed<T>) -> Parsed<T> {
+    pub(super) fn suggesting<T>(&self, keywords: &[Keyword], failure: Parsed<T>) -> Parsed<T> {
         let meant =
             closest(&self.token().value, keywords.iter().flat_map(|keyword| keyword.spellings(self.lang)));
         failure.map_err(|error| Box::new(Diagnostic::with_suggestion(*error, meant)))
@@ -143,6 +156,11 @@ impl Parser<'_> {
 
     fn contract(&mut self, start: Span) -> Parsed<Clause> {
         self.bump();
+        self.named_condition(start)
+    }
+
+    /// What follows the keyword, written at `start`, of a contract's clause or an invariant.
+    pub(super) fn named_condition(&mut self, start: Span) -> Parsed<Clause> {
         if self.at_kind(TokenKind::Word) && !self.starts_expr(self.name_width(0)) {
             return self.unexpected(Wanted::ClauseName);
         }

@@ -1,10 +1,12 @@
 //! A recursive-descent parser. This file holds the cursor; each of the others a part of the grammar.
 
+mod class;
 mod control;
 mod decimal;
 mod declaration;
 mod file;
 mod function;
+mod loops;
 mod operator;
 mod primary;
 mod proof;
@@ -17,15 +19,16 @@ pub use trace::{Role, Taken, TracedDeclaration};
 
 use super::keyword::Keyword;
 use super::lexer::{Token, TokenKind};
+use super::sugar::Loop;
 use crate::core::with_stack;
 use crate::diagnostic::problem::{Found, SyntaxProblem, Wanted};
-use crate::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Span};
+use crate::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Problem, Span};
 use crate::syntax::tree::{Expr, ExprKind, MAX_DEPTH, Name};
 
 /// The first error ends a declaration.
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 
-fn fail<T>(problem: SyntaxProblem, span: Span) -> Parsed<T> {
+fn fail<T>(problem: impl Into<Problem>, span: Span) -> Parsed<T> {
     Err(Box::new(Diagnostic::error(problem, span)))
 }
 
@@ -43,12 +46,37 @@ struct Parser<'a> {
     in_type: bool,
     /// Kept only for the formatter.
     trace: Option<Vec<Taken>>,
+    context: SugarContext,
+}
+
+/// What decides whether the words of loops and methods are names, and the forms read so far.
+#[derive(Default)]
+struct SugarContext {
+    in_body: bool,
+    in_loop: bool,
+    /// Inside a class, the language of its `этот`.
+    class: Option<Lang>,
+    /// Inside a class, the keywords that name its fields.
+    reserved_fields: Vec<Box<str>>,
+    loops: Vec<Loop>,
+    /// The fields that the current method changes.
+    changed: Vec<Name>,
 }
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a [Token<'a>], lang: Lang) -> Self {
-        let previous = Span::default();
-        Self { tokens, at: 0, previous, depth: 0, lang, in_value: false, in_type: false, trace: None }
+        let (previous, context) = (Span::default(), SugarContext::default());
+        Self {
+            tokens,
+            at: 0,
+            previous,
+            depth: 0,
+            lang,
+            in_value: false,
+            in_type: false,
+            trace: None,
+            context,
+        }
     }
 
     fn peek(&self, ahead: usize) -> &'a Token<'a> {

@@ -74,7 +74,7 @@ impl Parser<'_> {
     fn may_start_operand(&self, ahead: usize) -> bool {
         let token = self.peek(ahead);
         match token.keyword() {
-            Some(keyword) => opening(keyword).is_some(),
+            Some(keyword) => opening(keyword).is_some() || self.at_reserved_field(ahead),
             None => {
                 token.is_name() || matches!(token.kind, TokenKind::Number | TokenKind::Punctuation('(' | '['))
             }
@@ -87,7 +87,8 @@ impl Parser<'_> {
         match token.contextual() {
             Some(Keyword::BitwiseNot) => true,
             Some(Keyword::Round) => self.at_rounding(),
-            Some(Keyword::Update | Keyword::Loop) => self.starts_operand(1),
+            Some(Keyword::Update) => self.starts_operand(1),
+            Some(Keyword::Loop) => self.at_loop(),
             _ => token.kind == TokenKind::Word && word_type(&token.value).is_some() && self.starts_operand(1),
         }
     }
@@ -104,6 +105,10 @@ impl Parser<'_> {
             self.bracketed_list()?
         } else if self.eat_contextual(Keyword::InMonad) {
             return unjudged(SyntaxProblem::UnjudgedMonad, self.since(token.span));
+        } else if self.at_changes() {
+            self.changes()?
+        } else if self.at_next_round() {
+            self.next_round()?
         } else if let Some(keyword) = token.keyword() {
             self.keyword_primary(keyword)?
         } else if self.at_contextual_form() {
@@ -118,7 +123,7 @@ impl Parser<'_> {
         } else {
             return self.unexpected(Wanted::Expression);
         };
-        if matches!(kind, ExprKind::Name(_)) {
+        if matches!(&kind, ExprKind::Name(name) if name.span.end == self.previous.end) {
             self.trace_as(Role::Variable);
         }
         self.node(kind, token.span)
@@ -184,6 +189,7 @@ impl Parser<'_> {
             None if matches!(keyword, Keyword::Then | Keyword::Else | Keyword::Not | Keyword::Case) => {
                 self.unexpected(Wanted::Expression)
             }
+            _ if self.at_reserved_field(0) => self.name().map(ExprKind::Name),
             None if keyword == Keyword::Minus => fail(SyntaxProblem::NoUnaryMinus, self.here()),
             _ => {
                 let span = self.here().to(self.peek(width - 1).span);
@@ -231,9 +237,8 @@ impl Parser<'_> {
             self.operands(Builtin::BitNot, &[])
         } else if self.eat_contextual(Keyword::Round) {
             self.rounding()
-        } else if self.eat_contextual(Keyword::Loop) {
-            let name = self.name()?.text.into();
-            unjudged(SyntaxProblem::UnjudgedLoop { name }, self.since(token.span))
+        } else if self.at_loop() {
+            self.loop_form()
         } else {
             self.bump();
             self.update()
