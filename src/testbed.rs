@@ -5,7 +5,7 @@ use std::path::Path;
 use flang_solver::{Answer, Query, Solver};
 
 use crate::crosscheck::{Options, Target};
-use crate::diagnostic::{Diagnostic, Lang, Sources};
+use crate::diagnostic::{Diagnostic, FileId, Lang, Sources};
 use crate::eval::Limits;
 use crate::examine::Module;
 use crate::facts::Question;
@@ -100,9 +100,10 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
     Ok(tally)
 }
 
-/// Everything that `flang check` does without the solver, with every view of the result.
+/// Everything that `flang check` does without the solver, with every view of the result, and `flang fmt`.
 pub fn exercise_source(bytes: &[u8]) {
     let module = load(&crate::files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
+    _ = translate(module.linked.sources.text(FileId::ROOT), true);
     let findings = Findings::new(&module, Verdicts::default(), SMALL_LIMITS, false);
     for (lang, style) in [(Lang::Ru, Style::Line), (Lang::En, Style::Snippet { color: true })] {
         findings
@@ -137,6 +138,25 @@ fn parse(source: &str) -> Result<tree::Module, String> {
 /// `source`, parsed and printed again with the keywords of one language.
 pub fn reprint(source: &str, english: bool) -> Result<String, String> {
     Ok(flang::print(&parse(source)?, if english { Lang::En } else { Lang::Ru }))
+}
+
+/// What `flang fmt` makes of `source`.
+pub fn format(source: &str) -> Result<String, String> {
+    format_with(source, None)
+}
+
+/// The same, with the keywords of one language.
+pub fn translate(source: &str, english: bool) -> Result<String, String> {
+    format_with(source, Some(if english { Lang::En } else { Lang::Ru }))
+}
+
+fn format_with(source: &str, keywords: Option<Lang>) -> Result<String, String> {
+    let formatted = flang::format(source, &flang::FormatOptions { keywords, ..Default::default() });
+    formatted.map(|formatted| formatted.text).map_err(|diagnostics| {
+        let mut sources = Sources::default();
+        sources.add("<source>", source);
+        describe(&diagnostics, &sources)
+    })
 }
 
 /// The syntax tree of `source`, without positions or the language of its keywords.

@@ -65,6 +65,12 @@ impl Linked {
         self.offers.get(&FileId::ROOT).is_none_or(|offer| offer.is_exported(name))
     }
 
+    /// What the files other than the root declare, hidden or not.
+    pub fn imported_names(&self) -> FxHashSet<Box<str>> {
+        let imports = self.offers.iter().filter(|(file, _)| **file != FileId::ROOT);
+        imports.flat_map(|(_, offer)| offer.declared.iter().cloned()).collect()
+    }
+
     /// The same flang files, with `text` for the root. It must import what the root does.
     pub fn with_root_text(&self, text: &str) -> Linked {
         let (mut sources, mut diagnostics, mut modules) = (Sources::default(), Vec::new(), Vec::new());

@@ -54,6 +54,8 @@ pub enum Command {
     Serve(super::tools::Serve),
     /// Say whether a new version promises less than the old one
     Review(super::review::Review),
+    /// Rewrite files in one layout, and perhaps translate their keywords
+    Fmt(super::format::Format),
     /// Print the linked program as JSON
     Ast(Ast),
     /// Print the tokens of a file, or look a keyword up
@@ -276,7 +278,7 @@ pub struct Tokens {
     pub pretty: bool,
 }
 
-fn language(text: &str) -> Result<Lang, &'static str> {
+pub fn language(text: &str) -> Result<Lang, &'static str> {
     settings::parse_language(text).ok_or(settings::LANGUAGES)
 }
 

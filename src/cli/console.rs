@@ -32,7 +32,11 @@ pub fn out(text: impl Display) {
 }
 
 pub fn text(text: &str) {
-    deliver(|out| out.write_all(text.as_bytes()));
+    bytes(text.as_bytes());
+}
+
+pub fn bytes(bytes: &[u8]) {
+    deliver(|out| out.write_all(bytes));
 }
 
 pub fn err(text: impl Display) {

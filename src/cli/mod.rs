@@ -7,6 +7,7 @@ mod check;
 mod console;
 mod corpus;
 mod facts;
+mod format;
 mod fuzz;
 mod inspect;
 mod jobs;
@@ -83,6 +84,7 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::McpSchema(command) => tools::print_schema(command, context),
         Command::Serve(command) => tools::serve(command, context),
         Command::Review(command) => review::execute(command, context),
+        Command::Fmt(command) => format::execute(command, context),
         Command::Ast(command) => inspect::ast(command, context),
         Command::Tokens(command) => inspect::tokens(command, context),
     }

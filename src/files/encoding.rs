@@ -21,6 +21,20 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Bilingual> {
     text.map_err(|cause| Bilingual::from_fn(|lang| cause.localize(lang)))
 }
 
+/// `text` in the encoding that [`decode`] finds in `original`, with a BOM if that has one.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let Some(order) = utf16_order(original) else {
+        let bom = if original.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+        return [bom, text].concat().into_bytes();
+    };
+    let bom = original.first_chunk().map(|pair| order(*pair)).filter(|unit| *unit == 0xFEFF);
+    // Reading a unit's bytes in an order swaps them exactly if writing them in it does.
+    bom.into_iter()
+        .chain(text.encode_utf16())
+        .flat_map(|unit| order(unit.to_le_bytes()).to_le_bytes())
+        .collect()
+}
+
 pub fn is_utf16(start: &[u8]) -> bool {
     utf16_order(start).is_some()
 }

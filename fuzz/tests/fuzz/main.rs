@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod damaged;
+mod formatting;
 mod printing;
 mod slice;
 

@@ -14,6 +14,9 @@ problems! {
         OnlyFlang => Cli,
             "эта команда читает только файлы flang, а не Burxt",
             "this command reads flang files only, not Burxt";
+        BurxtNotFormatted { path: String } => Cli,
+            "{path}: это файл Burxt, а fmt форматирует только flang",
+            "{path}: this is a Burxt file, and fmt formats only flang";
         NoSources { pattern: String } => Cli,
             "в «{pattern}» нет ни одного файла flang",
             "there is no flang file in «{pattern}»";

@@ -95,6 +95,12 @@ problems! {
              «функция «Имя»»",
             "an example takes a value, not a computation: a literal, a list, a record, a variant or \
              «function «Name»»";
+        Unformattable => Parse,
+            "после форматирования программа читалась бы иначе, поэтому текст оставлен как есть",
+            "once formatted, the program would be read differently, so the text is left as it is";
+        TooLongOnceFormatted { limit: usize } => Lex,
+            "после форматирования файл стал бы длиннее предела в {limit} МиБ, поэтому он оставлен как есть",
+            "once formatted, the file would be longer than the limit of {limit} MiB, so it is left as it is";
         TooManyErrors { limit: usize } => Parse,
             "после {limit} ошибок разбора остаток файла не читается",
             "after {limit} syntax errors, the rest of the file is not read";

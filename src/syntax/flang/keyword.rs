@@ -326,6 +326,13 @@ pub fn has_word(word: &str) -> bool {
         || SPELLINGS.values().flatten().any(|spelling| spelling.rest.contains(&word.as_str()))
 }
 
+/// Every word of every keyword.
+#[cfg(test)]
+pub fn all_words() -> std::collections::BTreeSet<&'static str> {
+    let further = SPELLINGS.values().flatten().flat_map(|spelling| &spelling.rest);
+    SPELLINGS.keys().chain(further).copied().collect()
+}
+
 /// Lowers the two alphabets of the keywords, without Unicode's tables.
 fn lower(letter: char) -> char {
     match letter {

@@ -1,9 +1,11 @@
 //! The flang language, with Russian and English keywords.
 
+mod format;
 mod keyword;
 mod lexer;
 mod listing;
 mod names;
+mod outline;
 mod parser;
 #[cfg(any(test, feature = "testbed"))]
 mod print;
@@ -13,9 +15,10 @@ mod sugar;
 #[cfg(test)]
 mod tests;
 
+pub use format::{FormatOptions, format};
 pub use listing::{keyword_id, list_tokens};
 pub use names::{builtin_type, builtin_type_names, stem, variable_key};
 pub use parser::{module_name, parse, parse_input};
-#[cfg(any(test, feature = "testbed"))]
-pub use print::{outline, print};
 pub use spelling::iteration_keyword;
+#[cfg(any(test, feature = "testbed"))]
+pub use {outline::outline, print::print};

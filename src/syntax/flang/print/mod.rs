@@ -6,13 +6,10 @@
 mod control;
 mod declaration;
 mod expr;
-mod outline;
 mod proof;
 #[cfg(test)]
 mod tests;
 mod types;
-
-pub use outline::outline;
 
 use super::keyword::{self, Keyword};
 use crate::diagnostic::Lang;

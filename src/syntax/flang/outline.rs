@@ -1,4 +1,4 @@
-//! A description of a tree that owes nothing to the printer, so that it can judge it.
+//! A description of a tree that owes nothing to the printer or the formatter, so that it can judge them.
 
 use crate::syntax::tree::{MAX_DEPTH, Module};
 
@@ -11,13 +11,14 @@ pub fn outline(module: &Module) -> String {
     let mut outline = String::with_capacity(described.len());
     let mut rest = described.as_str();
     while let Some(letter) = rest.chars().next() {
+        let plain = || rest.bytes().skip(1).position(|byte| matches!(byte, b'"' | b'S' | b'l'));
         let through = |end: char| rest.find(end).map_or(rest.len(), |at| at + 1);
         let (length, replacement) = match letter {
             '"' => (string_length(rest), None),
             // Short lines make two outlines easy to compare.
             _ if rest.starts_with("Span {") => (through('}'), Some("_\n")),
-            _ if rest.starts_with(" lang: ") => (through(','), Some("")),
-            _ => (letter.len_utf8(), None),
+            _ if rest.starts_with("lang: ") => (through(','), Some("")),
+            _ => (plain().map_or(rest.len(), |length| length + 1), None),
         };
         outline.push_str(replacement.unwrap_or(&rest[..length]));
         rest = &rest[length..];
