@@ -25,6 +25,10 @@ pub struct Compiled<'p> {
 pub(super) struct Routine {
     pub entry: Address,
     pub registers: u32,
+    /// Of the function or proposition that it belongs to.
+    pub arity: u32,
+    /// Its owner has preconditions or postconditions.
+    pub has_contract: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

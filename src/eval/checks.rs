@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use rustc_hash::FxHashSet;
 
 use super::bytecode::{Operand, Register};
-use super::execute::Cursor;
+use super::calls::Cursor;
 use super::machine::Machine;
 use super::stop::{Halt, Stop, StopKind};
 use crate::core::print::{number_text, type_source, value_excerpt};

@@ -120,7 +120,13 @@ impl<'c, 'p> Compiler<'c, 'p> {
         }
         compiler.value(root, Destination::Return);
         mark_last_uses(&mut compiler.out.code[entry..], entry as Address);
-        Routine { entry: entry as Address, registers: compiler.registers }
+        let promises = matches!(owner, Owner::Function(function) if !program[function].ensures.is_empty());
+        Routine {
+            entry: entry as Address,
+            registers: compiler.registers,
+            arity: scope.arity as u32,
+            has_contract: promises || !scope.requires.is_empty(),
+        }
     }
 
     fn emit(&mut self, site: ExprId, op: Op<'p>) -> usize {

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::bytecode::{Compiled, Routine};
+use super::calls::Frame;
 use super::checks::{Checks, Promise, Watch};
-use super::execute::Frame;
 use super::meter::{Limits, Meter};
 use super::stop::{Halt, Stop};
 use crate::core::{ExprId, FunctionId, Owner, Program, Value};

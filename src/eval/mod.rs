@@ -4,6 +4,7 @@
 //! its calls on the heap, within [`Limits`], and with as many [`Checks`] as it is asked for.
 
 mod bytecode;
+mod calls;
 mod checks;
 mod compile;
 mod constant;
@@ -15,6 +16,7 @@ mod machine;
 mod meter;
 mod moves;
 mod prim;
+mod registers;
 mod stop;
 
 pub use bytecode::Compiled;

@@ -11,12 +11,14 @@ use super::footprint::Census;
 use super::{Value, height_above, release};
 
 #[derive(Clone, Default)]
+// Side by side, the two pointers would be read with one wide load, which waits for both stores.
+#[repr(C)]
 pub struct List {
     front: Option<Rc<Link>>,
-    /// `None` exactly when `start..end` is empty. Every slot in that range is filled.
-    back: Option<Rc<Buffer>>,
     start: u32,
     end: u32,
+    /// `None` exactly when `start..end` is empty. Every slot in that range is filled.
+    back: Option<Rc<Buffer>>,
 }
 
 struct Link {
@@ -65,14 +67,34 @@ impl List {
     /// The head and the tail.
     #[inline]
     pub fn split_first(&self) -> Option<(&Value, List)> {
-        if let Some(link) = &self.front {
-            return Some((&link.item, List { front: link.next.clone(), back: self.back.clone(), ..*self }));
+        Some((self.first()?, self.tail()))
+    }
+
+    /// That of the empty list is empty.
+    #[inline(always)]
+    pub fn tail(&self) -> List {
+        match &self.front {
+            Some(link) => List { front: link.next.clone(), back: self.back.clone(), ..*self },
+            None if self.end - self.start > 1 => {
+                List { front: None, back: self.back.clone(), start: self.start + 1, end: self.end }
+            }
+            None => List::default(),
         }
-        let tail = match self.end - self.start {
-            0 | 1 => List::default(),
-            _ => List { front: None, back: self.back.clone(), start: self.start + 1, end: self.end },
-        };
-        Some((self.slots().first()?.get()?, tail))
+    }
+
+    /// Like `mem::take`, but it reads field by field, as a list is written.
+    #[inline(always)]
+    pub fn take(&mut self) -> List {
+        let (start, end) = (std::mem::take(&mut self.start), std::mem::take(&mut self.end));
+        List { front: self.front.take(), back: self.back.take(), start, end }
+    }
+
+    #[inline(always)]
+    pub fn first(&self) -> Option<&Value> {
+        match &self.front {
+            Some(link) => Some(&link.item),
+            None => self.back.as_ref()?.slots.get(self.start as usize)?.get(),
+        }
     }
 
     /// Leaves the tail, or the empty list as it is.
@@ -85,17 +107,17 @@ impl List {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prepend(&mut self, item: Value) {
         let next = self.front.take();
         let (len, height) = next.as_ref().map_or((0, 0), |link| (link.len, link.height));
-        let height = height.max(height_above([&item]));
+        let height = height.max(item.height_of_holder());
         self.front = Some(Rc::new(Link { item, next, len: len + 1, height }));
     }
 
     /// Returns the number of bytes that had to be copied, which is constant on average as long as
     /// each version of the list is appended to once.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, item: Value) -> usize {
         match self.append_in_place(item) {
             Ok(()) => 0,
@@ -103,14 +125,14 @@ impl List {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn append_in_place(&mut self, item: Value) -> Result<(), Value> {
         let end = self.end as usize;
         let Some(buffer) = self.back.as_mut().filter(|buffer| end < buffer.slots.len()) else {
             return Err(item);
         };
         if let Some(owned) = Rc::get_mut(buffer) {
-            owned.height = owned.height.max(height_above([&item]));
+            owned.height = owned.height.max(item.height_of_holder());
             owned.slots[end] = OnceCell::from(item);
         } else if item.height() < buffer.height {
             // An item that held this buffer would be at least as high as it, so no cycle is made.
@@ -124,7 +146,7 @@ impl List {
 
     fn append_to_new_buffer(&mut self, item: Value) -> usize {
         let range = self.start as usize..self.end as usize;
-        let height = height_above([&item]).max(self.back.as_ref().map_or(0, |buffer| buffer.height));
+        let height = item.height_of_holder().max(self.back.as_ref().map_or(0, |buffer| buffer.height));
         let capacity = (2 * range.len()).max(4);
         let mut slots = Vec::with_capacity(capacity);
         match self.back.as_mut().and_then(Rc::get_mut) {
@@ -194,6 +216,7 @@ impl std::fmt::Debug for List {
 }
 
 impl Drop for Link {
+    #[inline]
     fn drop(&mut self) {
         release(self.height, &mut self.item);
         // Unlinking in a loop keeps a long chain from being dropped recursively.

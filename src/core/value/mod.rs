@@ -93,7 +93,13 @@ impl Value {
         }
     }
 
-    #[inline]
+    /// The least height of a container that holds this.
+    #[inline(always)]
+    fn height_of_holder(&self) -> u32 {
+        self.height().saturating_add(1)
+    }
+
+    #[inline(always)]
     fn height(&self) -> u32 {
         match self {
             Value::List(list) => list.height(),
@@ -155,7 +161,7 @@ impl Data {
     }
 
     pub fn set_field(&mut self, position: usize, value: Value) {
-        self.height = self.height.max(height_above([&value]));
+        self.height = self.height.max(value.height_of_holder());
         self.fields[position] = value;
     }
 }

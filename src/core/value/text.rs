@@ -53,7 +53,14 @@ impl Text {
         self.len() == 0
     }
 
+    /// It owns no memory.
+    #[inline]
+    pub fn is_inline(&self) -> bool {
+        matches!(self.0, Repr::Inline { .. })
+    }
+
     /// The size of the code points in memory.
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.len() * size_of::<char>()
     }
@@ -147,6 +154,12 @@ impl From<Vec<char>> for Text {
         }
         chars.shrink_to_fit();
         Text::shared(chars)
+    }
+}
+
+impl From<&[char]> for Text {
+    fn from(chars: &[char]) -> Text {
+        if chars.len() <= INLINE { Text::inline(chars, &[]) } else { Text::shared(chars.to_vec()) }
     }
 }
 

@@ -32,6 +32,7 @@ pub fn apply_prim(op: Prim, types: &[Type], args: &[Value]) -> Option<Value> {
 
 /// `ty` is the type of the first operand. Operands beyond those that `op` takes are ignored.
 pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Meter) -> Outcome {
+    // The forms that loops use most return their outcome as it is, which spares a copy of it.
     Ok(match (op, a, b) {
         (Prim::Arithmetic(op), ..) => arithmetic(op, ty, a, b, meter)?,
         (Prim::Percent, Value::Number(rate), Value::Number(whole)) => Value::Number(rate / 100.0 * whole),
@@ -61,7 +62,7 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
             meter.copied(head.unshared_bytes());
             if op == Prim::Head { head } else { tail }
         }
-        (Prim::Item, Value::Number(index), Value::List(list)) => item(*index, list, meter)?,
+        (Prim::Item, Value::Number(index), Value::List(list)) => return item(*index, list, meter),
         (Prim::Append | Prim::Prepend, item, Value::List(list)) => {
             let mut list = list.clone();
             match op {
@@ -76,14 +77,20 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
         (Prim::Character, Value::Number(index), Value::Text(text)) => {
             Value::Text(text.chars()[offset(*index, text.len())?].into())
         }
-        (Prim::Substring, Value::Text(text), Value::Number(from)) => text::substring(text, *from, c)?,
-        (Prim::Concat, Value::Text(prefix), Value::Text(suffix)) => text::concat(prefix, suffix, meter)?,
+        (Prim::Substring, Value::Text(text), Value::Number(from)) => return text::substring(text, *from, c),
+        (Prim::Concat, Value::Text(prefix), Value::Text(suffix)) => {
+            return text::concat(prefix, suffix, meter);
+        }
         (Prim::Join, Value::List(pieces), Value::Text(separator)) => text::join(pieces, separator, meter)?,
         (Prim::Split, Value::Text(text), Value::Text(separator)) => text::split(text, separator, meter)?,
-        (Prim::Characters, Value::Text(text), _) => text::characters(text, meter)?,
-        (Prim::Contains, Value::Text(text), Value::Text(part)) => text::contains(text, part, meter)?,
-        (Prim::StartsWith, Value::Text(text), Value::Text(prefix)) => text::starts_with(text, prefix, meter)?,
-        (Prim::CharacterCode, Value::Text(text), _) => text::first_code(text)?,
+        (Prim::Characters, Value::Text(text), _) => return text::characters(text, meter),
+        (Prim::Contains, Value::Text(text), Value::Text(part)) => {
+            Value::Bool(text::contains(text, part, meter))
+        }
+        (Prim::StartsWith, Value::Text(text), Value::Text(prefix)) => {
+            Value::Bool(text::starts_with(text, prefix, meter)?)
+        }
+        (Prim::CharacterCode, Value::Text(text), _) => return text::first_code(text),
         (Prim::CharacterByCode, Value::Number(code), _) => text::by_code(*code)?,
         (Prim::ToNumber, Value::Text(text), _) => Value::Number(text::parse_number(text, meter)??),
         (Prim::TryToNumber { parsed, failed }, Value::Text(text), _) => {
@@ -92,7 +99,7 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
                 Err(problem) => Value::data(failed, text::code_and_message(&problem, meter)?),
             }
         }
-        (Prim::ToText, ..) => text::of_scalar(a, meter)?,
+        (Prim::ToText, ..) => return text::of_scalar(a, meter),
         (Prim::ByteLength, Value::Text(text), _) => text::byte_length(text, meter)?,
         (Prim::Require, Value::Bool(true), _) => Value::Bool(true),
         (Prim::Require, _, Value::Text(rule)) => {
@@ -143,6 +150,7 @@ pub(super) fn arithmetic(op: Arithmetic, ty: &Type, a: &Value, b: &Value, meter:
 
 #[inline(always)]
 pub(super) fn compare(comparison: Comparison, a: &Value, b: &Value, meter: &mut Meter) -> Result<bool, Halt> {
+    #[inline(always)]
     fn holds<T: PartialOrd>(comparison: Comparison, a: T, b: T) -> bool {
         match comparison {
             Comparison::Less => a < b,

@@ -57,18 +57,21 @@ pub fn split(text: &Text, separator: &Text, meter: &mut Meter) -> Outcome {
     Ok(Value::list(starts.zip(&ends).map(|(start, end)| Value::Text(text.slice(start..*end)))))
 }
 
-pub fn contains(text: &Text, part: &Text, meter: &mut Meter) -> Outcome {
+pub fn contains(text: &Text, part: &Text, meter: &mut Meter) -> bool {
     if part.is_empty() || part.len() > text.len() {
-        return Ok(Value::Bool(part.is_empty()));
+        return part.is_empty();
     }
-    let found = Matches::new(&text.chars(), &part.chars()).next();
+    let found = match &*part.chars() {
+        [letter] => text.chars().iter().position(|char| char == letter),
+        part => Matches::new(&text.chars(), part).next(),
+    };
     meter.copied(part.bytes() + found.unwrap_or(text.len()) * size_of::<char>());
-    Ok(Value::Bool(found.is_some()))
+    found.is_some()
 }
 
-pub fn starts_with(text: &Text, prefix: &Text, meter: &mut Meter) -> Outcome {
+pub fn starts_with(text: &Text, prefix: &Text, meter: &mut Meter) -> Result<bool, Halt> {
     meter.fuel.spend_on_bytes(prefix.bytes().min(text.bytes()))?;
-    Ok(Value::Bool(text.chars().starts_with(&prefix.chars())))
+    Ok(text.chars().starts_with(&prefix.chars()))
 }
 
 pub fn characters(text: &Text, meter: &mut Meter) -> Outcome {
@@ -130,7 +133,7 @@ pub fn code_and_message(problem: &RuntimeProblem, meter: &mut Meter) -> Result<V
 pub fn of_scalar(value: &Value, meter: &mut Meter) -> Outcome {
     Ok(match value {
         Value::Text(_) => value.clone(),
-        Value::Number(number) => Value::text(&number_text(*number)),
+        Value::Number(number) => Value::Text(of_number(*number)),
         Value::Bool(flag) => Value::text(if *flag { "да" } else { "нет" }),
         Value::Nothing | Value::Absent => Value::text("ничто"),
         Value::Decimal(decimal) => Value::text(&decimal.to_string()),
@@ -139,6 +142,20 @@ pub fn of_scalar(value: &Value, meter: &mut Meter) -> Outcome {
         Value::Fraction(fraction) => in_decimal(fraction, fraction_bytes(fraction), meter)?,
         Value::List(_) | Value::Data(_) | Value::Closure(_) => return Err(RuntimeProblem::NotAScalar.into()),
     })
+}
+
+/// Whole numbers are the usual case, and need no search for the shortest digits.
+fn of_number(number: f64) -> Text {
+    let Some(mut rest) = natural_up_to(u32::MAX as usize, number) else {
+        return number_text(number).as_str().into();
+    };
+    let mut digits = ['0'; 10];
+    let length = rest.checked_ilog10().map_or(1, |highest| highest as usize + 1);
+    for digit in digits[..length].iter_mut().rev() {
+        *digit = char::from(b'0' + (rest % 10) as u8);
+        rest /= 10;
+    }
+    digits[..length].into()
 }
 
 fn in_decimal(number: &impl ToString, bytes: usize, meter: &mut Meter) -> Outcome {

@@ -181,6 +181,10 @@ fn numbers_convert_to_and_from_text() {
     table(
         "строка",
         r#"к строке -0 => "0"
+           к строке 100000 => "100000"
+           к строке 4294967295 => "4294967295"
+           к строке 4294967296 => "4294967296"
+           к строке 2.5 => "2.5"
            к строке 1e21 => "1e+21"
            к строке 1e20 => "100000000000000000000"
            к строке 0.00000015 => "1.5e-7"
@@ -293,6 +297,13 @@ proptest! {
         let (a, b) = ((a >> a_shift) as f64, (b >> b_shift) as f64);
         let remainder = apply_prim(Prim::Arithmetic(Arithmetic::Remainder), &[Type::NUMBER], &numbers(&[a, b]));
         prop_assert_eq!(remainder, Some(Value::Number(a % b)));
+    }
+
+    #[test]
+    fn whole_numbers_are_written_digit_for_digit(bits: i64, shift in 11..64) {
+        let whole: i64 = bits >> shift;
+        let text = apply_prim(Prim::ToText, &[Type::NUMBER], &numbers(&[whole as f64]));
+        prop_assert_eq!(text, Some(Value::text(&whole.to_string())));
     }
 
     #[test]
