@@ -39,6 +39,9 @@ use crate::syntax::tree;
 /// Looking for a near name takes time in proportion to the program, so only early errors get one.
 const MAX_SUGGESTIONS: usize = 100;
 
+/// A little below what usual programs have.
+const SOURCE_BYTES_PER_EXPRESSION: usize = 16;
+
 pub struct Checked {
     /// `None` exactly when some diagnostic is an error.
     pub program: Option<Program>,
@@ -108,6 +111,9 @@ impl<'a> Checker<'a> {
             binder_types: Vec::new(),
             diagnostics,
         };
+        // Growing by doubling would touch twice the memory, and fresh pages are the dearest part of a check.
+        let source_bytes: usize = linked.sources.texts().map(str::len).sum();
+        _ = checker.program.exprs.try_reserve(source_bytes / SOURCE_BYTES_PER_EXPRESSION);
         checker.declare_types();
         checker.check_functions();
         checker.check_statements();

@@ -302,27 +302,40 @@ pub enum Comparison {
 impl ExprKind {
     /// The direct subexpressions, in written order.
     pub fn children(&self) -> Vec<ExprId> {
-        let values = |pairs: &[(usize, ExprId)]| pairs.iter().map(|(_, value)| *value).collect::<Vec<_>>();
+        let mut children = Vec::new();
+        self.push_children(&mut children);
+        children
+    }
+
+    pub(super) fn push_children(&self, out: &mut Vec<ExprId>) {
+        let value = |(_, value): &(usize, ExprId)| *value;
         match self {
-            Self::Literal(_) | Self::Local(_) => Vec::new(),
-            Self::Let { value, body, .. } => vec![*value, *body],
-            Self::If { condition, then, otherwise } => vec![*condition, *then, *otherwise],
-            Self::Logic { left, right, .. } => vec![*left, *right],
+            Self::Literal(_) | Self::Local(_) => {}
+            Self::Let { value, body, .. } => out.extend([*value, *body]),
+            Self::If { condition, then, otherwise } => out.extend([*condition, *then, *otherwise]),
+            Self::Logic { left, right, .. } => out.extend([*left, *right]),
             Self::Match { scrutinee, arms } => {
-                std::iter::once(*scrutinee).chain(arms.iter().map(|arm| arm.body)).collect()
+                out.push(*scrutinee);
+                out.extend(arms.iter().map(|arm| arm.body));
             }
-            Self::Call { args, .. } | Self::Prim { args, .. } | Self::List(args) => args.clone(),
+            Self::Call { args, .. } | Self::Prim { args, .. } | Self::List(args) => out.extend(args),
             Self::FunctionValue { captures: pairs, .. } | Self::Construct { fields: pairs, .. } => {
-                values(pairs)
+                out.extend(pairs.iter().map(value));
             }
-            Self::Apply { callee, args } => [&[*callee], args.as_slice()].concat(),
-            Self::Update { record, fields, .. } => [vec![*record], values(fields)].concat(),
+            Self::Apply { callee, args } => {
+                out.push(*callee);
+                out.extend(args);
+            }
+            Self::Update { record, fields, .. } => {
+                out.push(*record);
+                out.extend(fields.iter().map(value));
+            }
             Self::Field { record: value, .. } | Self::Is { value, .. } | Self::Refine { value } => {
-                vec![*value]
+                out.push(*value);
             }
-            Self::Each { list, body, .. } => vec![*list, *body],
-            Self::Fold { list, start, body, .. } => vec![*list, *start, *body],
-            Self::Exists { witness, body, .. } => witness.iter().copied().chain([*body]).collect(),
+            Self::Each { list, body, .. } => out.extend([*list, *body]),
+            Self::Fold { list, start, body, .. } => out.extend([*list, *start, *body]),
+            Self::Exists { witness, body, .. } => out.extend(witness.iter().chain([body])),
         }
     }
 }

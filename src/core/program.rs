@@ -137,6 +137,7 @@ macro_rules! tables {
         impl Index<$id> for Program {
             type Output = $entry;
 
+            #[inline]
             fn index(&self, id: $id) -> &$entry {
                 &self.$table[id.index()]
             }
@@ -220,10 +221,13 @@ impl Program {
 
     /// `root` and everything below it, parents first, in written order.
     pub fn walk(&self, root: ExprId) -> impl Iterator<Item = ExprId> + '_ {
-        let mut pending = vec![root];
+        let mut pending = Vec::with_capacity(16);
+        pending.push(root);
         std::iter::from_fn(move || {
             let next = pending.pop()?;
-            pending.extend(self[next].kind.children().into_iter().rev());
+            let first_child = pending.len();
+            self[next].kind.push_children(&mut pending);
+            pending[first_child..].reverse();
             Some(next)
         })
     }

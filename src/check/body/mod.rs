@@ -75,7 +75,7 @@ impl<'c, 'a> Body<'c, 'a> {
             arity: params.len(),
             unifier: Unifier::default(),
             variables: Variables::default(),
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(64),
             numerals: Vec::new(),
             instances: Vec::new(),
             demands: Vec::new(),

@@ -296,18 +296,13 @@ static SPELLINGS: LazyLock<FxHashMap<&'static str, Vec<Spelling>>> = LazyLock::n
 
 /// Reads the longest keywords that begin with `first` and go on through the `following` words.
 pub fn read<'a>(first: &str, following: impl Iterator<Item = &'a str> + Clone) -> Readings {
-    let spellings = if first.chars().all(|letter| lower(letter) == letter) {
-        SPELLINGS.get(first)
-    } else {
-        SPELLINGS.get(first.chars().map(lower).collect::<String>().as_str())
-    };
+    let spellings = SPELLINGS.get(first).or_else(|| {
+        has_capitals(first).then(|| SPELLINGS.get(first.chars().map(lower).collect::<String>().as_str()))?
+    });
     let mut readings = Readings::default();
     for Spelling { keyword, reserved, rest } in spellings.into_iter().flatten() {
         let mut written = following.clone();
-        if !rest
-            .iter()
-            .all(|word| written.next().is_some_and(|next| next.chars().map(lower).eq(word.chars())))
-        {
+        if !rest.iter().all(|word| written.next().is_some_and(|next| spells(next, word))) {
             continue;
         }
         let longest = if *reserved { &mut readings.reserved } else { &mut readings.contextual };
@@ -331,6 +326,15 @@ pub fn has_word(word: &str) -> bool {
 pub fn all_words() -> std::collections::BTreeSet<&'static str> {
     let further = SPELLINGS.values().flatten().flat_map(|spelling| &spelling.rest);
     SPELLINGS.keys().chain(further).copied().collect()
+}
+
+/// Whether `written` is the lower-case `word`, in either case. Lowering keeps the length in bytes.
+fn spells(written: &str, word: &str) -> bool {
+    written.len() == word.len() && (written == word || written.chars().map(lower).eq(word.chars()))
+}
+
+fn has_capitals(word: &str) -> bool {
+    word.chars().any(|letter| lower(letter) != letter)
 }
 
 /// Lowers the two alphabets of the keywords, without Unicode's tables.

@@ -81,7 +81,7 @@ pub fn lex_declaration(file: FileId, text: &str, start: usize) -> Chunk<'_> {
         file,
         text,
         at: start,
-        tokens: Vec::with_capacity(64),
+        tokens: Vec::with_capacity(256),
         levels: Vec::new(),
         brackets: Vec::new(),
         error: None,
@@ -110,6 +110,7 @@ impl<'a> Lexer<'a> {
         Span { file: self.file, start: start as u32, end: self.at as u32 }
     }
 
+    #[inline]
     fn push(&mut self, kind: TokenKind, start: usize, value: impl Into<Cow<'a, str>>) {
         let (value, span) = (value.into(), self.span_from(start));
         self.tokens.push(Token { kind, value, span, starts_line: false, readings: Readings::default() });
@@ -165,9 +166,11 @@ impl<'a> Lexer<'a> {
                     Some(length) => self.at += length + 4,
                     None => self.give_up(SyntaxProblem::UnclosedComment, "/*"),
                 },
+                [] | [b'\n', ..] => return None,
+                &[visible @ b'!'..=b'~', ..] => return Some(visible.into()),
                 _ => match rest.chars().next() {
                     Some(space) if odd_space_width(space).is_some() => self.at += space.len_utf8(),
-                    next => return next.filter(|&letter| letter != '\n'),
+                    next => return next,
                 },
             }
         }
@@ -220,9 +223,14 @@ impl<'a> Lexer<'a> {
         let ends = |&(at, letter): &(usize, char)| {
             !continues_word(letter) && (letter != '-' || rest[at..].starts_with("->"))
         };
-        let length = rest.char_indices().skip(1).find(ends).map_or(rest.len(), |(at, _)| at);
+        let usual = usual_letters(rest);
+        let length = match rest.as_bytes().get(usual) {
+            Some(b' ' | b'\n' | b')' | b'.' | b',' | b':') => usual,
+            _ => rest.char_indices().skip(1).find(ends).map_or(rest.len(), |(at, _)| at),
+        };
         self.at += length;
-        self.push(TokenKind::Word, start, normalise(Cow::Borrowed(&rest[..length])));
+        let word = Cow::Borrowed(&rest[..length]);
+        self.push(TokenKind::Word, start, if length == usual { word } else { normalise(word) });
     }
 
     fn number(&mut self) {
@@ -368,7 +376,21 @@ fn continues_word(letter: char) -> bool {
     matches!(letter, '$' | '\u{200C}' | '\u{200D}') || unicode_ident::is_xid_continue(letter)
 }
 
+/// How many bytes at the start of `text` are digits or letters of the English and Russian alphabets.
+/// These need neither decoding nor normalising.
+fn usual_letters(text: &str) -> usize {
+    let mut rest = text.as_bytes();
+    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', after @ ..]
+    | [0xD0, _, after @ ..]
+    | [0xD1, ..=0x9F, after @ ..] = rest
+    {
+        rest = after;
+    }
+    text.len() - rest.len()
+}
+
 fn normalise(name: Cow<'_, str>) -> Cow<'_, str> {
     let is_plain = |letter| matches!(letter, '\0'..='\u{9F}' | '\u{A1}'..='\u{2FF}' | 'Ѐ'..='џ');
-    if name.chars().all(is_plain) { name } else { Cow::Owned(name.nfc().filter_map(plain_space).collect()) }
+    let is_normal = name.is_ascii() || name.chars().all(is_plain);
+    if is_normal { name } else { Cow::Owned(name.nfc().filter_map(plain_space).collect()) }
 }

@@ -1,6 +1,6 @@
 //! Functions with their contracts and examples.
 
-use super::{Parsed, Parser, fail};
+use super::{Parsed, Parser, fail, fitted};
 use crate::diagnostic::problem::{SyntaxProblem, Wanted};
 use crate::diagnostic::{Bilingual, Diagnostic, Localize, Span, closest};
 use crate::syntax::flang::keyword::Keyword;
@@ -50,12 +50,12 @@ impl Parser<'_> {
             name,
             total,
             type_params,
-            params,
+            params: fitted(params),
             returns,
-            requires,
-            ensures,
+            requires: fitted(requires),
+            ensures: fitted(ensures),
             measure,
-            examples,
+            examples: fitted(examples),
             body,
             span,
         })

@@ -32,6 +32,17 @@ fn fail<T>(problem: impl Into<Problem>, span: Span) -> Parsed<T> {
     Err(Box::new(Diagnostic::error(problem, span)))
 }
 
+/// The tree is kept, and most of its lists are shorter than the least room that a growing vector takes.
+fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
+    if items.len() == items.capacity() {
+        return items;
+    }
+    // The allocator would shrink a block in place, and keep the rest of it.
+    let mut exact = Vec::with_capacity(items.len());
+    exact.append(&mut items);
+    exact
+}
+
 /// Reads the tokens of one declaration.
 struct Parser<'a> {
     tokens: &'a [Token<'a>],
@@ -248,7 +259,7 @@ impl<'a> Parser<'a> {
         while eat_separator(self) {
             items.push(item(self)?);
         }
-        Ok(items)
+        Ok(fitted(items))
     }
 
     /// Whether a construct has just ended with its block, so that the line is over too.
@@ -303,7 +314,7 @@ impl<'a> Parser<'a> {
         }
         let mut items = Vec::new();
         self.lines(|parser| item(parser).map(|item| items.push(item)))?;
-        Ok(items)
+        Ok(fitted(items))
     }
 
     /// Every recursive rule goes through here.
