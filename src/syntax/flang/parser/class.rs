@@ -1,5 +1,7 @@
 //! Classes and interfaces, their methods, and `поле станет …`.
 
+use rustc_hash::FxHashSet;
+
 use super::function::Clauses;
 use super::{Parsed, Parser, Role, fail};
 use crate::diagnostic::Lang;
@@ -63,17 +65,12 @@ impl Parser<'_> {
     }
 
     /// A method may come before the field that it reads, so the class's lines are looked through first.
-    fn reserved_fields(&self) -> Vec<Box<str>> {
-        let (mut depth, mut fields) = (0, Vec::new());
+    fn reserved_fields(&self) -> FxHashSet<Box<str>> {
+        let (mut depth, mut fields) = (0, FxHashSet::default());
         for (ahead, token) in self.tokens[self.at..].iter().enumerate() {
             depth += i32::from(token.kind == TokenKind::Indent) - i32::from(token.kind == TokenKind::Dedent);
-            if depth == 1
-                && token.starts_line
-                && token.keyword().is_some()
-                && self.at_field(ahead)
-                && !fields.iter().any(|field: &Box<str>| **field == token.value)
-            {
-                fields.push(Box::from(&*token.value));
+            if depth == 1 && token.starts_line && token.keyword().is_some() && self.at_field(ahead) {
+                fields.insert(Box::from(&*token.value));
             }
         }
         fields
@@ -81,7 +78,7 @@ impl Parser<'_> {
 
     /// Whether the keyword `ahead` names a field, which needs no guillemets in its own class.
     pub(super) fn at_reserved_field(&self, ahead: usize) -> bool {
-        self.context.reserved_fields.iter().any(|field| **field == self.peek(ahead).value)
+        self.context.reserved_fields.contains(&*self.peek(ahead).value)
     }
 
     fn at_field(&self, ahead: usize) -> bool {

@@ -1,5 +1,7 @@
 //! `цикл` with its lines, and `дальше`.
 
+use rustc_hash::FxHashSet;
+
 use super::{Parsed, Parser, fail};
 use crate::diagnostic::problem::{SugarProblem, Wanted};
 use crate::diagnostic::{Bilingual, Localize, Span};
@@ -205,7 +207,7 @@ fn fill<T>(slot: &mut Option<T>, line: T, keyword: Keyword, start: Span) -> Pars
 }
 
 fn check_distinct<'n>(mut variables: impl Iterator<Item = &'n Name>) -> Parsed<()> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     match variables.find(|name| !seen.insert(variable_key(name))) {
         Some(name) => fail(SugarProblem::SecondVariable { name: name.text.to_string() }, name.span),
         None => Ok(()),

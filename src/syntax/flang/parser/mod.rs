@@ -17,6 +17,8 @@ mod types;
 pub use file::{module_name, parse, parse_input, parse_traced};
 pub use trace::{Role, Taken, TracedDeclaration};
 
+use rustc_hash::FxHashSet;
+
 use super::keyword::Keyword;
 use super::lexer::{Token, TokenKind};
 use super::sugar::Loop;
@@ -68,7 +70,7 @@ struct SugarContext {
     /// Inside a class, the language of its `этот`.
     class: Option<Lang>,
     /// Inside a class, the keywords that name its fields.
-    reserved_fields: Vec<Box<str>>,
+    reserved_fields: FxHashSet<Box<str>>,
     loops: Vec<Loop>,
     /// The fields that the current method changes.
     changed: Vec<Name>,
