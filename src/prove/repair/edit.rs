@@ -66,7 +66,9 @@ impl<'a> Editor<'a> {
     }
 
     pub fn param_name(&self, position: usize) -> &'a str {
-        self.snippet(self.params[position].name.span)
+        let name = &self.params[position].name;
+        // A method's `этот` is not written in its header.
+        Some(self.snippet(name.span)).filter(|written| written.contains(&*name.text)).unwrap_or(&name.text)
     }
 
     pub fn conjunction<'c>(&self, conditions: impl Iterator<Item = &'c str>) -> String {
