@@ -100,48 +100,64 @@ impl<'s, 'p> Search<'s, 'p> {
         let mut obstacle = Obstacle::Budget;
         // A layer that spent its budget would only do worse on a larger formula.
         let mut skipped = vec![Layer::Floats];
+        // Reals are slow, and among whole numbers one more unfolding is the likelier help.
+        let mut postponed = Vec::new();
+        let mut may_seek_invariants = effort.invariants;
         for fuel in (0..=effort.fuel).rev() {
             let formula = negation(logic, &expansion);
-            for layer in Layer::for_formula(logic, &formula) {
+            let is_last = fuel == 0 || expansion.frontier().is_empty() || expansion.is_full();
+            let mut rungs: Vec<_> = (Layer::for_formula(logic, &formula).into_iter())
+                .map(|layer| Rung {
+                    layer,
+                    formula: formula.clone(),
+                    used: expansion.used.clone(),
+                    is_exact: expansion.frontier().is_empty(),
+                })
+                .collect();
+            if !Layer::has_fractions(logic, &formula) {
+                postponed.extend(rungs.extract_if(.., |rung| rung.layer == Layer::Reals));
+            }
+            rungs.extend(postponed.drain(..if is_last { postponed.len() } else { 0 }));
+            for Rung { layer, formula, used, is_exact } in rungs {
                 if skipped.contains(&layer) {
                     continue;
                 }
                 match self.ask(goal, &formula, layer, effort.arithmetic, replay)? {
                     Reply::Valid { by_solver } => {
-                        return Ok(Attempt::Proved {
-                            lemmas: expansion.used,
-                            by_invariant: false,
-                            by_solver,
-                        });
+                        return Ok(Attempt::Proved { lemmas: used, by_invariant: false, by_solver });
                     }
                     Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
                     Reply::Spurious => obstacle = explain(logic, &expansion),
                     Reply::OverBudget => {
                         skipped.push(layer);
-                        if expansion.frontier().is_empty() {
+                        if is_exact {
                             obstacle = Obstacle::Budget;
                         }
                     }
                 }
             }
-            if fuel == 0 || expansion.frontier().is_empty() || expansion.is_full() {
+            // One unfolding settles what is said of an empty list; more seldom do for a fold.
+            if (is_last || fuel < effort.fuel)
+                && std::mem::take(&mut may_seek_invariants)
+                && let Some(strengthened) = super::induction::with_fold_invariants(self, &opened)?
+            {
+                return Ok(
+                    match self.climb(&strengthened, Effort { invariants: false, ..effort }, replay)? {
+                        Attempt::Proved { mut lemmas, .. } => {
+                            lemmas.extend(expansion.used);
+                            Attempt::Proved { lemmas, by_invariant: true, by_solver: true }
+                        }
+                        other => other,
+                    },
+                );
+            }
+            if is_last {
                 break;
             }
             expansion.unfold()?;
             expansion.saturate()?;
         }
 
-        if effort.invariants
-            && let Some(strengthened) = super::induction::with_fold_invariants(self, &opened)?
-        {
-            return Ok(match self.climb(&strengthened, Effort { invariants: false, ..effort }, replay)? {
-                Attempt::Proved { mut lemmas, .. } => {
-                    lemmas.extend(expansion.used);
-                    Attempt::Proved { lemmas, by_invariant: true, by_solver: true }
-                }
-                other => other,
-            });
-        }
         // Bit-blasting cannot make up for a missing induction.
         let is_about_numbers = matches!(obstacle, Obstacle::Budget | Obstacle::NoReplay);
         if effort.floats > 0
@@ -186,6 +202,16 @@ impl<'s, 'p> Search<'s, 'p> {
             Answer::Unknown(GaveUp::Failed(detail)) => Err(Obstacle::SolverFailed { detail }),
         }
     }
+}
+
+/// One query that may be asked.
+struct Rung {
+    layer: Layer,
+    formula: Vec<Term>,
+    /// The lemmas in it.
+    used: Vec<Property>,
+    /// No call in it is left closed.
+    is_exact: bool,
 }
 
 enum Reply {

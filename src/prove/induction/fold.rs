@@ -1,9 +1,9 @@
 //! Fold invariants. **Trusted:** what holds of the start value, and is kept by a round on any item of
-//! the list, holds of the result.
+//! the list, holds of the result. An invariant may also speak of how many rounds are done.
 
 use super::guess;
 use crate::prove::encode::{Encoded, Goal};
-use crate::prove::logic::{Callee, Head, Loop, LoopKind, Outcome, Term};
+use crate::prove::logic::{Callee, Head, Loop, LoopKind, Outcome, Sort, Term};
 use crate::prove::search::{Effort, Search};
 
 const MAX_FOLDS: usize = 4;
@@ -45,25 +45,34 @@ impl Fold {
         let (list, start) = (self.args[0], self.args[1]);
         let (accumulator, item) = (logic.variable(logic.sort(start)), logic.item_variable(list));
         let round = logic.round(&self.each, &[&[list, accumulator], &self.args[2..]].concat(), item);
-        let at = |invariant, value| logic.replace(invariant, accumulator, value);
+        let (done, length) = (logic.variable(Sort::Integer), logic.length(list));
+        // The rounds go in first, since a count is never made of an accumulator.
+        let at = |invariant, rounds, value| {
+            logic.replace(logic.replace(invariant, done, rounds), accumulator, value)
+        };
         let mut follows = |premises: &[Term], conclusion| {
             let assumptions = [goal.assumptions.as_slice(), premises].concat();
             search.proves(&Goal::that(logic, &[], assumptions, conclusion), Effort::GLANCE)
         };
 
-        let mut invariants = guess::invariants(logic, goal, self.call.value, accumulator);
-        invariants.retain(|invariant| follows(&[], at(*invariant, start)));
+        let mut invariants = guess::invariants(logic, goal, (self.call.value, accumulator), (length, done));
+        invariants.retain(|invariant| follows(&[], at(*invariant, logic.integer(0), start)));
+        let one_more = logic.offset(done, 1);
         let before_round = loop {
-            let before_round = [invariants.as_slice(), &[logic.contains(list, item)]].concat();
+            let mut before_round = [invariants.as_slice(), &[logic.contains(list, item)]].concat();
+            if logic.subterms(&invariants).contains(&done) {
+                before_round.push(logic.between(logic.integer(1), one_more, length));
+            }
             let after_round = [before_round.as_slice(), &[round.returns]].concat();
             let count = invariants.len();
-            invariants.retain(|invariant| follows(&after_round, at(*invariant, round.value)));
+            invariants.retain(|invariant| follows(&after_round, at(*invariant, one_more, round.value)));
             if invariants.len() == count {
                 break before_round;
             }
         };
 
-        let of_result = |invariant: &Term| logic.implies(self.call.returns, at(*invariant, self.call.value));
+        let of_result =
+            |invariant: &Term| logic.implies(self.call.returns, at(*invariant, length, self.call.value));
         let mut facts: Vec<_> = invariants.iter().map(of_result).collect();
         let needs_return =
             logic.subterms(&[goal.conclusion.value, goal.conclusion.returns]).contains(&self.call.returns);

@@ -6,13 +6,21 @@ use crate::prove::logic::{Ctor, Logic, Op, Sort, Term};
 
 const MAX_GUESSES: usize = 12;
 
-/// Conditions on `accumulator` that might hold throughout the fold whose result is `fold`.
-pub fn invariants(logic: &Logic, goal: &Goal, fold: Term, accumulator: Term) -> Vec<Term> {
+/// Conditions that might hold throughout a fold. Each pair is a term about the whole fold, and the
+/// variable that stands for it midway.
+pub fn invariants(
+    logic: &Logic,
+    goal: &Goal,
+    (fold, accumulator): (Term, Term),
+    (length, done): (Term, Term),
+) -> Vec<Term> {
     let wanted = logic.conjuncts(logic.holds(goal.conclusion)).into_iter();
     let mut guesses: Vec<_> = wanted
         .filter(|part| logic.subterms(&[*part]).contains(&fold))
         .map(|part| logic.replace(part, fold, accumulator))
+        .flat_map(|guess| [guess, logic.replace(guess, length, done)])
         .collect();
+    guesses.dedup();
     for guess in of_sort(logic, accumulator) {
         if logic.as_bool(guess).is_none() && !guesses.contains(&guess) {
             guesses.push(guess);

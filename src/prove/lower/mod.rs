@@ -67,11 +67,6 @@ impl Layer {
             Head::Op(Op::IntegerOf) => logic.sort(node.args[0]) == Sort::Number,
             _ => false,
         });
-        let has_fractions = nodes.iter().any(|node| match node.head {
-            Head::Op(Op::Arithmetic(Arithmetic::Divide)) => node.sort == Sort::Number,
-            Head::Constant(Constant::Number(bits)) => f64::from_bits(bits).fract().abs() > 0.0,
-            _ => false,
-        });
         let recurses = nodes.iter().any(|node| {
             let is_recursion = |def| matches!(logic.callee(def), Callee::Function(..) | Callee::Loop(_));
             node.sort == Sort::Number && matches!(node.head, Head::Call(def) if is_recursion(def))
@@ -79,10 +74,18 @@ impl Layer {
         let suits = [
             (Layer::Integers, true),
             // Error bounds say nothing of a sum of unknown length that its order does not.
-            (Layer::Reals, calculates && (has_fractions || !recurses)),
+            (Layer::Reals, calculates && (!recurses || Self::has_fractions(logic, formula))),
             (Layer::Floats, has_numbers && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS),
         ];
         suits.into_iter().filter_map(|(layer, suits)| suits.then_some(layer)).collect()
+    }
+
+    pub fn has_fractions(logic: &Logic, formula: &[Term]) -> bool {
+        logic.subterms(formula).into_iter().map(|term| logic.node(term)).any(|node| match node.head {
+            Head::Op(Op::Arithmetic(Arithmetic::Divide)) => node.sort == Sort::Number,
+            Head::Constant(Constant::Number(bits)) => f64::from_bits(bits).fract().abs() > 0.0,
+            _ => false,
+        })
     }
 
     /// Asks whether all of `formula` can hold, and for the values of `variables` if so.
