@@ -1,11 +1,31 @@
-//! Points the binary at the pinned Z3 that `solver/build.rs` provides.
+//! Points the binary at the pinned Z3 that `solver/build.rs` provides, and digests its sources.
 
 #![allow(clippy::disallowed_methods)]
 
-use std::env;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{env, fs};
+
+/// Two builds of one version may differ in any of these, and must not share cached verdicts.
+const SOURCES: [&str; 4] = ["src", "solver/src", "Cargo.lock", "Cargo.toml"];
+
+fn digest(path: &Path, state: &mut DefaultHasher) {
+    (path, fs::read(path).ok()).hash(state);
+    let mut inside: Vec<_> =
+        fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    inside.sort();
+    inside.iter().for_each(|path| digest(path, state));
+}
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    let mut state = DefaultHasher::new();
+    for source in SOURCES.into_iter().filter(|source| Path::new(source).exists()) {
+        println!("cargo::rerun-if-changed={source}");
+        digest(Path::new(source), &mut state);
+    }
+    println!("cargo::rustc-env=FLANG_SOURCE_DIGEST={:016x}", state.finish());
+
     let Ok(directory) = env::var("DEP_FLANG_Z3_LIB_DIR") else { return };
     // A package's own search path comes before its dependencies', so a system Z3 cannot win.
     println!("cargo::rustc-link-search=native={directory}");

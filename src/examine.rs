@@ -9,7 +9,7 @@ use crate::check::{self, Checked, Linked, ModuleSource};
 use crate::core::{ClaimId, Example, FunctionId, Program};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
-use crate::prove::{self, Bench, Crew, Extent, Subject};
+use crate::prove::{self, Bench, Crew, Extent, Remembering, Subject};
 use crate::termination::{self, Termination};
 use crate::verdict::Verdicts;
 
@@ -77,6 +77,12 @@ impl Module {
         self.mark_total();
     }
 
+    /// The same, with the answers that `crew` has stored.
+    pub fn find_measures_with(&mut self, crew: &mut dyn Crew) {
+        let (store, Bench { solver, interrupted }) = (crew.store(), crew.bench());
+        self.find_measures(&mut Remembering::new(solver, store.as_deref()), interrupted);
+    }
+
     /// Those of parsing, linking, types and termination.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let of_termination = self.termination.iter().flat_map(Termination::diagnostics);
@@ -99,7 +105,9 @@ impl<'m> Typed<'m> {
             Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
         let (mut verdicts, _) = prove::verify(subject, extent, effort, crew);
         if *extent != Extent::CallSites {
+            let store = crew.store();
             let Bench { solver, interrupted } = crew.bench();
+            let solver = &mut Remembering::new(solver, store.as_deref());
             prove::add_repairs(self.linked, subject, &mut verdicts, solver, interrupted);
         }
         verdicts

@@ -1,8 +1,11 @@
 //! What the `fuzz` crate needs of the internals. None of it is a stable interface.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use flang_solver::{Answer, Query, Solver};
+use rustc_hash::FxHashMap;
 
 use crate::crosscheck::{Options, Target};
 use crate::diagnostic::{Diagnostic, FileId, Lang, Sources};
@@ -10,6 +13,7 @@ use crate::eval::Limits;
 use crate::examine::Module;
 use crate::facts::Question;
 use crate::files::{Confined, Sandbox};
+use crate::prove::{Bench, Crew, Extent, Key, Stage, Store};
 use crate::report::{Findings, Style, mismatch_diagnostic, render_diagnostic};
 use crate::syntax::{flang, tree};
 use crate::verdict::{Induction, Standing, Verdicts};
@@ -100,7 +104,59 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
     Ok(tally)
 }
 
+<<<<<<< HEAD
 /// Everything that `flang check` does without the solver, with every view of the result, and `flang fmt`.
+=======
+/// A cache in memory.
+#[derive(Default)]
+pub struct Cache {
+    entries: Mutex<FxHashMap<Key, Vec<u8>>>,
+    pub hits: AtomicUsize,
+}
+
+impl Store for Cache {
+    fn read(&self, key: &Key) -> Option<Vec<u8>> {
+        let entry = self.entries.lock().ok()?.get(key).cloned();
+        entry.inspect(|_| _ = self.hits.fetch_add(1, Ordering::Relaxed))
+    }
+
+    fn write(&self, key: &Key, entry: &[u8]) {
+        self.entries.lock().into_iter().for_each(|mut entries| _ = entries.insert(*key, entry.to_vec()));
+    }
+}
+
+/// One solver and a cache.
+struct Alone<'b> {
+    bench: Bench<'b>,
+    store: Option<Arc<dyn Store>>,
+}
+
+impl Crew for Alone<'_> {
+    fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Bench) + Sync)) {
+        self.bench.run(stage, count, work);
+    }
+
+    fn bench(&mut self) -> Bench<'_> {
+        self.bench.bench()
+    }
+
+    fn store(&self) -> Option<Arc<dyn Store>> {
+        self.store.clone()
+    }
+}
+
+/// What `check --proof --json` prints at a small effort; `None` if `source` does not type-check.
+pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn Solver) -> Option<String> {
+    let (mut module, solver) = (load(source), &mut Hasty(solver));
+    let store = cache.map(|cache| Arc::clone(cache) as Arc<dyn Store>);
+    let crew = &mut Alone { bench: Bench { solver, interrupted: &|| false }, store };
+    module.find_measures_with(crew);
+    let verdicts = module.typed()?.prove(&Extent::Everything, CAMPAIGN_EFFORT, crew);
+    Some(Findings::new(&module, verdicts, SMALL_LIMITS, false).json(Lang::En).to_string())
+}
+
+/// Everything that `flang check` does without the solver, with every view of the result.
+>>>>>>> 7274136 (Embed the library, and cache verdicts by the excerpt that each job sees)
 pub fn exercise_source(bytes: &[u8]) {
     let module = load(&crate::files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
     _ = translate(module.linked.sources.text(FileId::ROOT), true);

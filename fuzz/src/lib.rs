@@ -1,6 +1,7 @@
 //! Generated programs and damaged input for testing flang-verify.
 
 pub mod damage;
+pub mod edit;
 pub mod program;
 pub mod trial;
 

@@ -17,3 +17,11 @@ pub use backend::{InProcess, Worker, serve};
 pub use datum::Datum;
 pub use query::{Answer, GaveUp, Query, Solver};
 pub use term::{Op, Sort, Symbol, Term, Terms};
+
+/// The version of the Z3 library that is loaded. Empty in a build without one.
+pub fn version() -> &'static str {
+    #[cfg(feature = "z3")]
+    return z3::full_version();
+    #[cfg(not(feature = "z3"))]
+    ""
+}

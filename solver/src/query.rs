@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Datum;
 
 /// Made by [`Terms::query`](crate::Terms::query).
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Query {
     /// SMT-LIB declarations and one assertion.
     pub(crate) script: String,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::library::{LIBRARY, LibraryModule};
 use super::search::{Found, ModuleSource, Search};
 use crate::core::with_stack;
 use crate::diagnostic::problem::{CallProblem, LinkProblem};
@@ -33,6 +34,8 @@ pub struct Linked {
     /// For a Burxt program, whose one flang module is empty.
     pub(super) burxt: Option<Arc<[burxt::tree::File]>>,
     offers: FxHashMap<FileId, Offer>,
+    /// The imports that have the text of a library module, and that import only such.
+    pub(super) library: FxHashSet<FileId>,
     /// Some declarations are missing, and their names are not known.
     pub(super) incomplete: bool,
 }
@@ -53,6 +56,7 @@ impl Linked {
             modules: vec![Module::default()],
             burxt: Some(files.into()),
             offers: FxHashMap::default(),
+            library: FxHashSet::default(),
             incomplete: false,
         }
     }
@@ -91,6 +95,7 @@ impl Linked {
             modules,
             module_name: self.module_name.clone(),
             offers: self.offers.clone(),
+            library: self.library.clone(),
             burxt: None,
             ..*self
         }
@@ -152,12 +157,14 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         modules: Vec::new(),
         offers: FxHashMap::default(),
         known: FxHashMap::default(),
+        embedded: FxHashMap::default(),
+        library: FxHashSet::default(),
         open: Vec::new(),
         bytes: 0,
         incomplete: false,
     };
-    linker.load(path, text);
-    let Linker { sources, mut diagnostics, modules, offers, incomplete, .. } = linker;
+    linker.load(path, text, None);
+    let Linker { sources, mut diagnostics, modules, offers, library, incomplete, .. } = linker;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     let modules: Vec<Module> = modules.into_iter().filter_map(|(_, module)| Rc::into_inner(module)).collect();
     Linked {
@@ -170,6 +177,7 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         modules,
         burxt: None,
         offers,
+        library,
     }
 }
 
@@ -186,6 +194,9 @@ struct Linker<'a> {
     offers: FxHashMap<FileId, Offer>,
     /// Positions in `modules`, by identified path.
     known: FxHashMap<PathBuf, usize>,
+    /// The same for embedded modules, by file name. No path on disk leads to these.
+    embedded: FxHashMap<&'static str, usize>,
+    library: FxHashSet<FileId>,
     /// The chain of imports being followed.
     open: Vec<usize>,
     /// Of all the texts loaded.
@@ -194,18 +205,28 @@ struct Linker<'a> {
 }
 
 impl Linker<'_> {
-    fn load(&mut self, path: &Path, text: &str) -> usize {
+    fn load(&mut self, path: &Path, text: &str, embedded: Option<&LibraryModule>) -> usize {
         self.bytes += text.len();
         let file = self.sources.add(path.display().to_string(), text);
         let (module, diagnostics) = flang::parse(&self.sources, file);
         let (module, position) = (Rc::new(module), self.modules.len());
         self.diagnostics.extend(diagnostics);
         self.offers.insert(file, Offer::new(&module));
-        self.known.insert(self.source.identify(path), position);
+        match embedded {
+            Some(embedded) => self.embedded.insert(embedded.file, position),
+            None => self.known.insert(self.source.identify(path), position),
+        };
         self.modules.push((file, Rc::clone(&module)));
         self.open.push(position);
+        let mut is_library = file != FileId::ROOT && LibraryModule::with_text(text).is_some();
         for import in &module.imports {
-            match with_stack(|| self.follow(import, path)) {
+            // Nothing on disk can stand in for what an embedded module imports.
+            let followed = match embedded.and(LibraryModule::named(&import.module.text)) {
+                Some(imported) => Ok(self.embed(imported)),
+                None => with_stack(|| self.follow(import, path)),
+            };
+            is_library &= followed.as_ref().is_ok_and(|at| self.library.contains(&self.modules[*at].0));
+            match followed {
                 Ok(imported) => self.take(import, imported),
                 Err(error) => {
                     self.diagnostics.push(error);
@@ -213,15 +234,27 @@ impl Linker<'_> {
                 }
             }
         }
+        self.library.extend(is_library.then_some(file));
         self.open.pop();
         position
+    }
+
+    fn embed(&mut self, module: &LibraryModule) -> usize {
+        let known = self.embedded.get(module.file).copied();
+        known.unwrap_or_else(|| self.load(&module.path(), module.text, Some(module)))
+    }
+
+    /// A file that is there but cannot be read is an error, and no reason to take another.
+    fn is_missing(&self, path: &Path) -> bool {
+        let beside = self.source.sources_in(path.parent().unwrap_or(Path::new("")));
+        beside.iter().all(|other| other.file_name() != path.file_name())
     }
 
     fn follow(&mut self, import: &Import, importer: &Path) -> Result<usize, Diagnostic> {
         let module = import.module.text.to_string();
         // Tools expect a missing module to be reported at the start of its importer.
         let file_start = Span { start: 0, end: 0, ..import.span };
-        let path = match &import.path {
+        let path: PathBuf = match &import.path {
             Some(relative) => {
                 importer.parent().unwrap_or(Path::new("")).join(&**relative).components().collect()
             }
@@ -231,11 +264,15 @@ impl Linker<'_> {
                     let problem = LinkProblem::ImportAmbiguous { module, paths: listed(&paths) };
                     return Err(Diagnostic::error(problem, import.span));
                 }
+                Found::Embedded(library) => return Ok(self.embed(library)),
                 Found::Nothing { modules, .. } if modules.contains(&import.module.text) => {
                     importer.to_owned()
                 }
                 Found::Nothing { searched, modules, unreadable } => {
-                    let suggestion = closest(&module, modules.iter().map(|name| &**name));
+                    let suggestion = closest(
+                        &module,
+                        modules.iter().map(|name| &**name).chain(LIBRARY.iter().flat_map(|it| it.names)),
+                    );
                     let searched: Vec<_> =
                         searched.iter().map(|directory| self.source.identify(directory)).collect();
                     let problem = LinkProblem::ImportNotFound { module, directories: listed(&searched) };
@@ -263,13 +300,20 @@ impl Linker<'_> {
                     LinkProblem::TooMuchImported { module, files: MAX_FILES, size: MAX_PROGRAM_MIB };
                 Err(Diagnostic::error(problem, import.span))
             }
-            Ok(text) => Ok(self.load(&path, &text)),
+            Ok(text) => Ok(self.load(&path, &text, None)),
             Err(reason) => {
+                if let Some(library) = LibraryModule::at(&path).filter(|_| self.is_missing(&path)) {
+                    return Ok(self.embed(library));
+                }
                 let problem =
                     LinkProblem::ImportUnreadable { module, path: path.display().to_string(), reason };
                 Err(Diagnostic::error(problem, file_start))
             }
         }
+    }
+
+    fn has_alias(&self, file: FileId, name: &str) -> bool {
+        LibraryModule::with_text(self.sources.text(file)).is_some_and(|module| module.names.contains(&name))
     }
 
     /// Makes public what `import` asks of the module at `position`.
@@ -282,7 +326,7 @@ impl Linker<'_> {
                 circle.map(|&at| format!("«{}»", name_of(&self.modules[at].1))).collect();
             let problem = LinkProblem::ImportCycle { chain: names.join(" → ") };
             self.diagnostics.push(Diagnostic::error(problem, import.span));
-        } else if name_of(imported) != module && !imported.incomplete {
+        } else if name_of(imported) != module && !imported.incomplete && !self.has_alias(*file, &module) {
             let (module, path) = (module.clone(), self.sources.path(*file).to_owned());
             let problem = match &imported.name {
                 Some(name) => LinkProblem::OtherModule { module, path, declared: name.text.to_string() },

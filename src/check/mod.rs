@@ -9,6 +9,7 @@ mod burxt;
 mod data;
 mod function;
 mod inputs;
+mod library;
 mod link;
 mod namespace;
 mod range;
@@ -118,6 +119,9 @@ impl<'a> Checker<'a> {
         checker.check_functions();
         checker.check_statements();
         checker.check_theorems();
+        let is_from_library = |owner: &_| linked.library.contains(&checker.program.span_of(*owner).file);
+        checker.program.library = checker.program.owners().filter(is_from_library).collect();
+        checker.program.shadowed = checker.namespace.functions.shadowed().collect();
         checker
     }
 

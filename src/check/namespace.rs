@@ -1,11 +1,14 @@
 //! The one flat namespace of functions, types and variants.
+//!
+//! A name of the library gives way to a user's, so that the library can grow without breaking a program.
+//! The library itself sees no user's names, so it means the same in every program.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checker, Linked};
 use crate::core::{ConstructorId, DataId, FunctionId};
 use crate::diagnostic::problem::{Kind, LinkProblem, TypeProblem};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::tree::Name;
 
 #[derive(Clone, Copy)]
@@ -25,9 +28,9 @@ pub struct Namespace<'a> {
 impl<'a> Namespace<'a> {
     pub fn new(linked: &'a Linked) -> Self {
         Self {
-            functions: Table::new(Kind::Function),
-            types: Table::new(Kind::Type),
-            variants: Table::new(Kind::Variant),
+            functions: Table::new(Kind::Function, linked),
+            types: Table::new(Kind::Type, linked),
+            variants: Table::new(Kind::Variant, linked),
             broken: linked
                 .modules
                 .iter()
@@ -62,12 +65,13 @@ pub struct Table<'a, T> {
     kind: Kind,
     /// Several modules may declare one name; the root's entry comes first.
     entries: FxHashMap<&'a str, Vec<Entry<T>>>,
+    library: &'a FxHashSet<FileId>,
     reveals_hidden: bool,
 }
 
 impl<'a, T: Copy> Table<'a, T> {
-    fn new(kind: Kind) -> Self {
-        Self { kind, entries: FxHashMap::default(), reveals_hidden: false }
+    fn new(kind: Kind, linked: &'a Linked) -> Self {
+        Self { kind, entries: FxHashMap::default(), library: &linked.library, reveals_hidden: false }
     }
 
     /// Returns the error if `name` clashes. Variants of different modules do not: see [`Self::rivals`].
@@ -81,7 +85,9 @@ impl<'a, T: Copy> Table<'a, T> {
                 name.span,
             ));
         }
-        let rival = entries.iter().find(|entry| entry.public && public && kind != Kind::Variant);
+        let can_clash = |public, declared: Span| public && !linked.library.contains(&declared.file);
+        let rival = entries.iter().find(|entry| can_clash(entry.public, entry.declared));
+        let rival = rival.filter(|_| can_clash(public, name.span) && kind != Kind::Variant);
         let clash = rival.map(|rival| {
             let problem = LinkProblem::DuplicateName { kind, name: text(), path: linked.path_of(name.span) };
             Diagnostic::error(problem, rival.declared)
@@ -92,17 +98,38 @@ impl<'a, T: Copy> Table<'a, T> {
 
     /// The declaration of the module in which `name` is written, or else a public one.
     pub fn get(&self, name: &Name) -> Option<T> {
-        let entries = self.entries.get(&*name.text)?;
-        let own = entries.iter().find(|entry| entry.declared.file == name.span.file);
-        let public = || entries.iter().find(|entry| entry.public);
-        own.or_else(public).or(entries.first().filter(|_| self.reveals_hidden)).map(|entry| entry.item)
+        self.visible(name)
+            .min_by_key(|entry| (entry.declared.file != name.span.file, self.rank(entry)))
+            .map(|it| it.item)
     }
 
     /// Every declaration that `name` could mean where it is written.
     pub fn rivals(&self, name: &Name) -> impl Iterator<Item = T> {
-        let visible =
-            |entry: &&Entry<T>| entry.public || entry.declared.file == name.span.file || self.reveals_hidden;
-        self.entries.get(&*name.text).into_iter().flatten().filter(visible).map(|entry| entry.item)
+        self.visible(name).map(|entry| entry.item)
+    }
+
+    /// The declarations that their names do not mean in an input, where hidden ones are revealed.
+    pub fn shadowed(&self) -> impl Iterator<Item = T> {
+        self.entries.values().filter(|entries| entries.len() > 1).flat_map(|entries| {
+            let mut ranked: Vec<_> = entries.iter().collect();
+            ranked.sort_by_key(|entry| self.rank(entry));
+            ranked.into_iter().skip(1).map(|entry| entry.item)
+        })
+    }
+
+    fn rank(&self, entry: &Entry<T>) -> (bool, bool) {
+        (!entry.public, self.library.contains(&entry.declared.file))
+    }
+
+    fn visible(&self, name: &Name) -> impl Iterator<Item = &Entry<T>> {
+        let from = name.span.file;
+        self.entries.get(&*name.text).into_iter().flatten().filter(move |entry| {
+            let is_offered = || {
+                (entry.public || self.reveals_hidden)
+                    && (!self.library.contains(&from) || self.library.contains(&entry.declared.file))
+            };
+            entry.declared.file == from || is_offered()
+        })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {

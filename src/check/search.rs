@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::library::LibraryModule;
 use crate::diagnostic::Bilingual;
 use crate::syntax::flang;
 
@@ -30,6 +31,7 @@ pub trait ModuleSource {
 pub enum Found {
     One(PathBuf),
     Several(Vec<PathBuf>),
+    Embedded(&'static LibraryModule),
     /// The module may be in one of the files that are `unreadable`.
     Nothing {
         searched: Vec<PathBuf>,
@@ -54,7 +56,7 @@ impl<'a> Search<'a> {
         Self { source, listings: FxHashMap::default() }
     }
 
-    /// A nearer directory hides a farther one. `importer` is never found, so that a module may
+    /// A nearer directory hides a farther one, and any hides the embedded library. `importer` is never found, so that a module may
     /// import a library that has its own name.
     pub fn find(&mut self, name: &str, importer: &Path) -> Found {
         let (source, itself) = (self.source, self.source.identify(importer));
@@ -81,7 +83,9 @@ impl<'a> Search<'a> {
                 _ => return Found::Several(paths),
             }
         }
-        // A standard library belongs here, after every directory.
+        if let Some(module) = LibraryModule::named(name) {
+            return Found::Embedded(module);
+        }
         let listed = searched.iter().flat_map(|directory| &self.listings[directory]);
         let unreadable =
             listed.clone().filter_map(|(module, path)| Some((path.clone(), module.clone().err()?)));

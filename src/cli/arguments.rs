@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use super::settings::{self, Unproven};
 use crate::diagnostic::Lang;
 use crate::eval::Limits;
+use crate::report::Shard;
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -32,6 +33,8 @@ pub struct Arguments {
     pub lang: Option<Lang>,
     #[command(flatten)]
     pub limits: LimitFlags,
+    #[command(flatten)]
+    pub cache: super::cache::CacheFlags,
 }
 
 #[derive(Subcommand)]
@@ -116,6 +119,12 @@ pub struct Check {
     /// The function whose postcondition it is, if the name repeats
     #[arg(long, value_name = "FUNCTION", allow_hyphen_values = true, requires = "claim")]
     pub of: Option<String>,
+    /// Do the Ith of N shares of the work; all N together report what one run would
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["fast", "claim"])]
+    pub shard: Option<Shard>,
+    /// Check again whenever a file changes, until interrupted
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub budget: Budget,
     /// The report is always printed in full; some scripts ask for that by this flag.
@@ -123,7 +132,7 @@ pub struct Check {
     _explain: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Budget {
     /// Multiplies the budgets of the search; 0 leaves only the first pass [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = effort)]

@@ -1,31 +1,61 @@
 //! `flang check`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::arguments::Check;
 use super::solver::Prover;
-use super::{Context, Outcome, console, refuse};
+use super::watch::Observed;
+use super::{Context, Outcome, console, refuse, settings};
+use crate::check::ModuleSource;
 use crate::diagnostic::problem::CallProblem;
-use crate::files;
+use crate::files::{self, Disk};
 use crate::prove::Extent;
 use crate::report::{Findings, Promise, Status, unquoted};
 
-/// Goes on after a file that fails, and exits as the worst one does.
 pub fn execute(command: &Check, context: &Context) -> Outcome {
-    let mut prover = Prover::within(&command.budget);
+    let find_files = || -> Result<Vec<PathBuf>, CallProblem> {
+        Ok(command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?.concat())
+    };
+    let mut paths = find_files()?;
+    if !command.watch {
+        return check_all(&paths, &Disk, command, context);
+    }
+    let lang = context.lang.unwrap_or_else(settings::locale_language);
+    while console::has_reader() {
+        let observed = Observed::default();
+        let code = check_all(&paths, &observed, command, context)?.code();
+        console::err(say!(
+            lang,
+            "── код возврата {code}; жду изменений, Ctrl-C — выход ──",
+            "── exit code {code}; waiting for changes, Ctrl-C to stop ──"
+        ));
+        observed.wait_for_change(|| !console::has_reader() || find_files().unwrap_or_default() != paths);
+        paths = find_files().map_err(|problem| refuse(problem, context.lang)).unwrap_or_default();
+    }
+    Ok(Status::Done)
+}
+
+/// Goes on after a file that fails, and exits as the worst one does.
+fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, context: &Context) -> Outcome {
+    let mut prover = Prover::within(&command.budget, context);
     if (command.proof || command.deny_faults) && !prover.is_available() {
         return Err(CallProblem::NoSolver);
     }
-    let paths = command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?;
-    let check = |path: &std::path::PathBuf| {
-        check_file(path, command, context, &mut prover)
+    let check = |(position, path): (usize, &PathBuf)| {
+        check_file((position, path), source, command, context, &mut prover)
             .unwrap_or_else(|problem| refuse(problem, context.lang))
     };
-    Ok(paths.iter().flatten().map(check).max().unwrap_or(Status::Done))
+    Ok(paths.iter().enumerate().map(check).max().unwrap_or(Status::Done))
 }
 
-fn check_file(path: &Path, command: &Check, context: &Context, prover: &mut Prover) -> Outcome {
-    let (mut module, lang) = context.load(path)?;
+fn check_file(
+    (position, path): (usize, &Path),
+    source: &dyn ModuleSource,
+    command: &Check,
+    context: &Context,
+    prover: &mut Prover,
+) -> Outcome {
+    let (mut module, lang) = context.load_from(source, path)?;
     if !command.fast {
         prover.find_measures(&mut module);
     }
@@ -33,12 +63,19 @@ fn check_file(path: &Path, command: &Check, context: &Context, prover: &mut Prov
         .claim
         .as_deref()
         .map(|name| Promise::find(&module, unquoted(name), command.of.as_deref().map(unquoted).as_deref()));
-    let extent = promise.as_ref().map_or(Extent::Everything, Promise::extent);
+    let share =
+        command.shard.zip(module.typed()).map(|(shard, typed)| (shard, shard.share(typed.program, position)));
+    let extent = match (&promise, &share) {
+        (Some(promise), _) => promise.extent(),
+        (None, Some((_, owners))) => Extent::Declarations(owners.clone()),
+        (None, None) => Extent::Everything,
+    };
     let mut findings = match command.fast {
         true => Findings::unexamined(&module),
         false => Findings::new(&module, prover.prove(&module, extent), context.limits, command.deny_faults),
     };
     promise.iter().for_each(|promise| findings.narrow_to(promise));
+    share.iter().for_each(|(shard, owners)| findings.narrow_to_shard(*shard, owners));
     let print_diagnostics = || console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
     if !command.proof {
         findings.opening_lines(lang).into_iter().for_each(console::out);

@@ -4,6 +4,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Diagnostic, Lang, Sources};
@@ -11,14 +12,22 @@ use crate::report::{Style, render_diagnostic};
 
 /// The first failure to deliver a result, such as a full disk.
 static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
+static READER_IS_GONE: AtomicBool = AtomicBool::new(false);
 
 fn deliver(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    if let Err(error) = write(&mut out).and_then(|()| out.flush())
-        && error.kind() != io::ErrorKind::BrokenPipe
-    {
-        LOST_OUTPUT.get_or_init(|| error.to_string());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            READER_IS_GONE.store(true, Ordering::Relaxed)
+        }
+        Err(error) => _ = LOST_OUTPUT.get_or_init(|| error.to_string()),
     }
+}
+
+/// Whether every result so far was delivered.
+pub fn has_reader() -> bool {
+    !READER_IS_GONE.load(Ordering::Relaxed) && LOST_OUTPUT.get().is_none()
 }
 
 pub fn lost_output() -> Option<CallProblem> {

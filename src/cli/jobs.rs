@@ -1,5 +1,6 @@
 //! Independent pieces of work on several threads, each with a solver of its own.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,7 +9,7 @@ use flang_solver::Solver;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::diagnostic::problem::CallProblem;
-use crate::prove::{self, Bench, Crew, Stage};
+use crate::prove::{self, Bench, Crew, Stage, Store};
 
 const STACK_BYTES: usize = 16 << 20;
 const TICK: Duration = Duration::from_millis(250);
@@ -16,6 +17,7 @@ const TICK: Duration = Duration::from_millis(250);
 pub struct Jobs {
     solvers: Vec<Box<dyn Solver + Send>>,
     is_late: Box<dyn Fn() -> bool + Sync>,
+    store: Option<Arc<dyn Store>>,
     /// Drawn only on a terminal.
     progress: Option<(Stage, ProgressBar)>,
 }
@@ -27,6 +29,7 @@ impl Jobs {
         Ok(Self {
             solvers: solvers.ok_or(CallProblem::NoSolver)?,
             is_late: Box::new(|| false),
+            store: None,
             progress: None,
         })
     }
@@ -37,6 +40,10 @@ impl Jobs {
             is_late: Box::new(move || deadline.is_some_and(|deadline| Instant::now() >= deadline)),
             ..self
         }
+    }
+
+    pub fn with_store(self, store: Option<Arc<dyn Store>>) -> Self {
+        Self { store, ..self }
     }
 
     pub fn count(&self) -> usize {
@@ -108,5 +115,9 @@ impl Crew for Jobs {
 
     fn bench(&mut self) -> Bench<'_> {
         Bench { solver: self.solvers[0].as_mut(), interrupted: &self.is_late }
+    }
+
+    fn store(&self) -> Option<Arc<dyn Store>> {
+        self.store.clone()
     }
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod arguments;
+mod cache;
 mod check;
 mod console;
 mod corpus;
@@ -21,17 +22,21 @@ mod solver;
 mod test;
 mod tools;
 mod usage;
+mod watch;
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 
+use crate::check::ModuleSource;
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
 use crate::eval::Limits;
 use crate::examine::Module;
 use crate::files;
+use crate::prove::Store;
 use crate::report::Status;
 use arguments::{Arguments, Command};
 use settings::Settings;
@@ -58,7 +63,8 @@ fn execute(arguments: Arguments) -> Status {
         Ok(lang) => lang,
         Err(problem) => return refuse(problem, None),
     };
-    let context = Context { lang, limits: arguments.limits.to_limits(), settings };
+    let context =
+        Context { lang, limits: arguments.limits.to_limits(), settings, store: arguments.cache.store() };
     let outcome = match (&arguments.command, arguments.service.mcp_mode) {
         (None, true) => mcp::execute(&arguments.service, &context),
         (Some(command), false) => dispatch(command, &context),
@@ -102,11 +108,17 @@ struct Context {
     lang: Option<Lang>,
     limits: Limits,
     settings: Settings,
+    store: Option<Arc<dyn Store>>,
 }
 
 impl Context {
     fn load(&self, path: &Path) -> Result<(Module, Lang), CallProblem> {
-        let module = Module::load(path, &files::read_source(path)?, &files::Disk);
+        self.load_from(&files::Disk, path)
+    }
+
+    fn load_from(&self, source: &dyn ModuleSource, path: &Path) -> Result<(Module, Lang), CallProblem> {
+        let unreadable = |reason| CallProblem::Unreadable { path: path.display().to_string(), reason };
+        let module = Module::load(path, &source.read(path).map_err(unreadable)?, source);
         let lang = self.lang.unwrap_or(module.linked.lang);
         Ok((module, lang))
     }

@@ -64,7 +64,7 @@ pub fn execute(command: &Review, context: &Context) -> Outcome {
         None => between(&command.paths)?,
     };
     let history = revision.as_ref().map_or(&Disk as &dyn ModuleSource, |revision| revision);
-    let mut prover = Prover::within(&command.budget);
+    let mut prover = Prover::within(&command.budget, context);
     let (mut findings, mut lang, mut is_incomplete) = (Vec::new(), context.lang, false);
     for change in &changes {
         let mut load = |path: &Option<PathBuf>, source: &dyn ModuleSource| -> Result<_, CallProblem> {

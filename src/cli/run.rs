@@ -24,7 +24,7 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
     };
     let (mut module, lang) = context.load(&command.file)?;
-    let mut prover = Prover::new();
+    let mut prover = Prover::new(context);
     prover.find_measures(&mut module);
     let fail = |diagnostics: &[Diagnostic]| {
         console::diagnostics(diagnostics, &module.linked.sources, lang);

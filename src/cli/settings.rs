@@ -42,7 +42,7 @@ pub fn locale_language() -> Lang {
     if locale.is_some_and(|locale| locale.starts_with("en")) { Lang::En } else { Lang::Ru }
 }
 
-fn variable(name: &str) -> Option<String> {
+pub fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 

@@ -2,10 +2,11 @@
 
 pub use z3::{serve_if_asked, worker};
 
+use super::Context;
 use super::arguments::Budget;
 use super::jobs::Jobs;
 use crate::examine::Module;
-use crate::prove::{Bench, Crew, Extent, USUAL_EFFORT};
+use crate::prove::{Crew, Extent, USUAL_EFFORT};
 use crate::verdict::Verdicts;
 
 pub struct Prover {
@@ -15,15 +16,15 @@ pub struct Prover {
 
 impl Prover {
     /// No process starts before the first query.
-    pub fn new() -> Self {
-        Self { jobs: Jobs::new(None).ok(), effort: USUAL_EFFORT }
+    pub fn new(context: &Context) -> Self {
+        Self::within(&Budget::default(), context)
     }
 
     /// The time limit runs from now.
-    pub fn within(budget: &Budget) -> Self {
+    pub fn within(budget: &Budget, context: &Context) -> Self {
         let jobs = Jobs::new(budget.jobs.map(usize::from)).ok();
         Self {
-            jobs: jobs.map(|jobs| jobs.for_at_most(budget.timeout)),
+            jobs: jobs.map(|jobs| jobs.for_at_most(budget.timeout).with_store(context.store.clone())),
             effort: budget.effort.unwrap_or(USUAL_EFFORT),
         }
     }
@@ -33,9 +34,7 @@ impl Prover {
     }
 
     pub fn find_measures(&mut self, module: &mut Module) {
-        if let Some(Bench { solver, interrupted }) = self.jobs.as_mut().map(Jobs::bench) {
-            module.find_measures(solver, interrupted);
-        }
+        self.with_crew(|_, crew| module.find_measures_with(crew));
     }
 
     /// Nothing, for a module that did not type-check or in a build without Z3.

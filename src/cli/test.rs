@@ -36,7 +36,7 @@ struct Failure {
 pub fn execute(command: &Test, context: &Context) -> Outcome {
     let started = Instant::now();
     let is_corpus = files::is_mask(&command.target) || command.target.is_dir();
-    let mut prover = Prover::new();
+    let mut prover = Prover::new(context);
     let mut results = Vec::new();
     for path in files::expand(&command.target)? {
         let result = match test_file(&path, command, context, &mut prover) {

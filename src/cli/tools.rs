@@ -48,7 +48,7 @@ pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
 
 pub fn serve(command: &Serve, context: &Context) -> Outcome {
     let (mut module, lang) = context.load(&command.file)?;
-    let mut prover = Prover::new();
+    let mut prover = Prover::new(context);
     prover.find_measures(&mut module);
     let findings = Findings::new(&module, prover.prove(&module, Extent::Everything), context.limits, false);
     // Its worker processes are not needed while serving.

@@ -1,5 +1,7 @@
 //! Typed expressions. Operands are listed in written order, which is the order of evaluation.
 
+use std::hash::{Hash, Hasher};
+
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
@@ -7,14 +9,14 @@ use super::{ConstructorId, ExprId, FunctionId, Slot, Type, WordType};
 use crate::diagnostic::Span;
 
 /// One node of a tree: no expression has two parents.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum ExprKind {
     Literal(Literal),
     Local(Slot),
@@ -122,7 +124,24 @@ pub enum Literal {
     Nothing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// By bits, so that 0 and −0 differ.
+impl Hash for Literal {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Literal::Number(number) => number.to_bits().hash(state),
+            Literal::Integer(integer) => integer.to_string().hash(state),
+            Literal::Fraction(fraction) => fraction.to_string().hash(state),
+            Literal::Decimal { count, scale } => (count, scale).hash(state),
+            Literal::Word(ty, value) => (ty, value).hash(state),
+            Literal::Text(text) => text.hash(state),
+            Literal::Bool(flag) => flag.hash(state),
+            Literal::Nothing => {}
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Connective {
     And,
     Or,
@@ -137,13 +156,13 @@ pub enum EachKind {
     ForAll,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Arm {
     pub pattern: Pattern,
     pub body: ExprId,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Pattern {
     /// The empty list or string.
     Empty,
@@ -336,6 +355,33 @@ impl ExprKind {
             Self::Each { list, body, .. } => out.extend([*list, *body]),
             Self::Fold { list, start, body, .. } => out.extend([*list, *start, *body]),
             Self::Exists { witness, body, .. } => out.extend(witness.iter().chain([body])),
+        }
+    }
+
+    /// As [`children`](Self::children).
+    pub fn children_mut(&mut self) -> Vec<&mut ExprId> {
+        match self {
+            Self::Literal(_) | Self::Local(_) => Vec::new(),
+            Self::Let { value: first, body: last, .. }
+            | Self::Logic { left: first, right: last, .. }
+            | Self::Each { list: first, body: last, .. } => vec![first, last],
+            Self::If { condition, then, otherwise } => vec![condition, then, otherwise],
+            Self::Match { scrutinee, arms } => {
+                std::iter::once(scrutinee).chain(arms.iter_mut().map(|arm| &mut arm.body)).collect()
+            }
+            Self::Call { args, .. } | Self::Prim { args, .. } | Self::List(args) => args.iter_mut().collect(),
+            Self::FunctionValue { captures: pairs, .. } | Self::Construct { fields: pairs, .. } => {
+                pairs.iter_mut().map(|(_, value)| value).collect()
+            }
+            Self::Apply { callee, args } => std::iter::once(callee).chain(args).collect(),
+            Self::Update { record, fields, .. } => {
+                std::iter::once(record).chain(fields.iter_mut().map(|(_, value)| value)).collect()
+            }
+            Self::Field { record: value, .. } | Self::Is { value, .. } | Self::Refine { value } => {
+                vec![value]
+            }
+            Self::Fold { list, start, body, .. } => vec![list, start, body],
+            Self::Exists { witness, body, .. } => witness.iter_mut().chain([body]).collect(),
         }
     }
 }

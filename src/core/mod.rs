@@ -3,6 +3,7 @@
 //! A [`Program`] exists only if it type-checked, and is `Send + Sync`. Base types are trusted;
 //! numeric refinements ([`NumberKind`]) are not, since the language lets some flow unchecked.
 
+pub mod excerpt;
 mod expr;
 mod ids;
 pub mod outline;

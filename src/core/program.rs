@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use lasso::Rodeo;
+use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
 use super::{
@@ -22,9 +23,14 @@ pub struct Program {
     pub theorems: Vec<Theorem>,
     pub exprs: Vec<Expr>,
     pub outline: Outline,
+    pub(crate) is_burxt: bool,
+    /// The declarations of the embedded library, whose claims are proved before it is released.
+    pub library: FxHashSet<Owner>,
+    /// The functions that no input can name, since another has their name.
+    pub shadowed: FxHashSet<FunctionId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct DataType {
     pub name: Name,
     /// A record has one constructor, named as the type is.
@@ -32,14 +38,14 @@ pub struct DataType {
     pub constructors: Vec<ConstructorId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Constructor {
     pub name: Name,
     pub data: DataId,
     pub fields: Vec<Field>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Field {
     pub name: Name,
     pub ty: Type,
@@ -48,7 +54,7 @@ pub struct Field {
 }
 
 /// The inputs of a function or statement, and every variable of its expressions.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Scope {
     pub type_params: Vec<Name>,
     /// The first `arity` locals are the parameters or binders.
@@ -64,21 +70,21 @@ impl Scope {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Local {
     pub name: Name,
     pub ty: Type,
 }
 
 /// A named condition. Its span starts at its keyword.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Clause {
     pub name: Name,
     pub condition: ExprId,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Function {
     pub name: Name,
     /// Marked `тотальная`.
@@ -96,7 +102,7 @@ pub struct Function {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Postcondition {
     pub clause: Clause,
     /// The parameter named by `для всех п обеспечивает`.
@@ -104,7 +110,7 @@ pub struct Postcondition {
 }
 
 /// Its expressions are closed values that fit their declared types.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Example {
     pub name: Name,
     /// In the order of the parameters.
@@ -113,7 +119,7 @@ pub struct Example {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Statement {
     pub scope: Scope,
     /// Carries the statement's name and the span of its header.
@@ -121,7 +127,7 @@ pub struct Statement {
 }
 
 /// A proof script. It suggests lemmas and measures, and nothing in it is ever assumed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Theorem {
     pub goal: ClaimId,
     pub steps: usize,
@@ -159,7 +165,11 @@ impl Program {
     }
 
     pub fn is_burxt(&self) -> bool {
-        !self.outline.declarations.is_empty()
+        self.is_burxt
+    }
+
+    pub fn is_from_library(&self, owner: Owner) -> bool {
+        self.library.contains(&owner)
     }
 
     /// Whether its body only holds the place of one that is not judged.

@@ -22,7 +22,7 @@ pub trait Localize {
 }
 
 /// A fragment worded in advance, such as a type or a value in source syntax.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Bilingual {
     russian: String,
     english: String,

@@ -10,6 +10,8 @@ pub struct FileId(u32);
 impl FileId {
     /// The file that the user named; its imports follow it.
     pub const ROOT: FileId = FileId(0);
+    /// Stands for any other file, where it does not matter which.
+    pub const IMPORTED: FileId = FileId(1);
 }
 
 /// A range of bytes in the text that [`Sources`] holds.

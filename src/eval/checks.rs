@@ -17,8 +17,8 @@ use crate::diagnostic::{Bilingual, Lang};
 #[derive(Clone, Debug)]
 pub enum Checks {
     Meaning,
-    /// Also preconditions before each inner call, postconditions other than `skip` after each return,
-    /// and refinements. None of these is checked within a contract or a measure, and a postcondition
+    /// Also preconditions before each inner call, postconditions other than `skip` and the library's
+    /// after each return, and refinements. None of these is checked within a contract or a measure, and a postcondition
     /// that is undetermined is passed over.
     Contracts {
         skip: FxHashSet<ClaimId>,
@@ -51,8 +51,9 @@ impl Checks {
         }
     }
 
-    fn includes(&self, claim: ClaimId) -> bool {
+    fn includes(&self, program: &Program, claim: ClaimId) -> bool {
         matches!(self, Checks::Contracts { skip } if !skip.contains(&claim))
+            && !program.is_from_library(claim.owner())
     }
 }
 
@@ -136,7 +137,7 @@ impl Machine<'_> {
     pub(super) fn has_live_postconditions(&self, function: FunctionId) -> bool {
         self.watch == Watch::Everything
             && (0..self.program()[function].ensures.len())
-                .any(|at| self.checks.includes(ClaimId::Postcondition(function, at)))
+                .any(|at| self.checks.includes(self.program(), ClaimId::Postcondition(function, at)))
     }
 
     /// Checks the postconditions of the call that is returning `result`.
@@ -156,7 +157,7 @@ impl Machine<'_> {
     ) -> Result<(), Stop> {
         let program = self.program();
         for (at, postcondition) in program[function].ensures.iter().enumerate() {
-            if !self.checks.includes(ClaimId::Postcondition(function, at)) {
+            if !self.checks.includes(program, ClaimId::Postcondition(function, at)) {
                 continue;
             }
             let clause = &postcondition.clause;

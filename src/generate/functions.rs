@@ -3,15 +3,20 @@
 //! An input of such a type stands for a function that always returns. One that could fail would
 //! refute true claims, so only those that plainly cannot are offered.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::helpers::Helper;
 use super::reach::{mentioned, reachable_from};
-use crate::core::{Arithmetic, ExprId, ExprKind, Function, FunctionId, NumberKind, Prim, Program, Type};
+use crate::core::{
+    Arithmetic, ExprId, ExprKind, Function, FunctionId, NumberKind, Owner, Prim, Program, Type,
+};
 use crate::termination::Termination;
 
 const MOST_CANDIDATES: usize = 24;
 const MOST_PARAMS: usize = 8;
+/// How far the types of an input are searched for function types.
+const MOST_TYPES: usize = 500;
+const MOST_TYPE_PARTS: usize = 64;
 
 /// The position and the type of each parameter that must be captured.
 type Captures = Vec<(usize, Type)>;
@@ -33,9 +38,10 @@ impl<'p> Functions<'p> {
         let params: Vec<Type> = params.iter().map(with_numbers_for_params).collect();
         let result = with_numbers_for_params(result);
         let (mut found, helpers) = (Vec::new(), Vec::from_iter(Helper::all().map(Helper::name)));
-        for function in
-            program.function_ids().filter(|function| program[*function].scope.arity <= MOST_PARAMS)
-        {
+        let is_usable = |function: &FunctionId| {
+            program[*function].scope.arity <= MOST_PARAMS && !program.shadowed.contains(function)
+        };
+        for function in program.function_ids().filter(is_usable) {
             // Each bit says that a parameter is left open. The last ones are preferred.
             let choices = (0..1u32 << program[function].scope.arity).rev();
             let choices = choices.filter(|open| open.count_ones() as usize == params.len());
@@ -68,6 +74,46 @@ impl<'p> Functions<'p> {
                 })
         })
     }
+}
+
+/// The functions that the inputs of `owner` may hold, and those that have a helper's name.
+pub fn function_inputs(program: &Program, termination: &Termination, owner: Owner) -> Vec<FunctionId> {
+    let (mut functions, mut found) = (Functions::new(program, termination), Vec::new());
+    let mut types: Vec<Type> = program.scope(owner).params().iter().map(|param| param.ty.clone()).collect();
+    let (mut seen, mut next) = (FxHashSet::default(), 0);
+    while let Some(ty) = types.get(next).cloned().filter(|_| seen.len() < MOST_TYPES) {
+        next += 1;
+        if !seen.insert(ty.clone()) {
+            continue;
+        }
+        types.extend(components(&ty).cloned());
+        match &ty {
+            Type::Data(data, _) => {
+                let fields = program[*data].constructors.iter().flat_map(|it| &program[*it].fields);
+                let arguments: Vec<_> = components(&ty).cloned().collect();
+                types.extend(fields.map(|field| field.ty.instantiate(&arguments)).filter(is_small));
+            }
+            Type::Function(params, result) => {
+                for (function, captures) in functions.with_signature(params, result) {
+                    found.push(function);
+                    types.extend(captures.into_iter().map(|(_, ty)| ty).filter(is_small));
+                }
+                found.extend(Helper::all().filter_map(|helper| program.function_named(&helper.name())));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// A type may repeat itself at ever larger arguments.
+fn is_small(ty: &Type) -> bool {
+    let mut pending = vec![ty];
+    for _ in 0..MOST_TYPE_PARTS {
+        let Some(next) = pending.pop() else { return true };
+        pending.extend(components(next));
+    }
+    false
 }
 
 fn may_fail(program: &Program, expr: ExprId) -> bool {

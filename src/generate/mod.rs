@@ -19,6 +19,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 pub use domain::{Builder, is_recursive};
 pub use enumerate::enumerate;
+pub use functions::function_inputs;
 pub use grammar::{Grammar, KindId, Maker};
 pub use helpers::{helpers_in, with_helpers};
 pub use inhabited::inhabited;

@@ -115,16 +115,9 @@ impl Prover<'_> {
     }
 
     /// A proof from the `open` claims, or of the inputs on which the claim can be evaluated.
-    pub(super) fn conditional(&mut self, verdict: &Verdict, open: &[ClaimId]) -> Option<Standing> {
-        // With no input known to satisfy it, the condition may be one that nothing meets.
-        if verdict.grid + verdict.generated == 0
-            || matches!(verdict.standing, Standing::Open(Obstacle::Budget | Obstacle::Interrupted))
-        {
-            return None;
-        }
-        let (logic, property) = (&self.encoder.logic, Property::Claim(verdict.claim));
+    pub(super) fn conditional(&mut self, claim: ClaimId, open: &[Property]) -> Option<Standing> {
+        let (logic, property) = (&self.encoder.logic, Property::Claim(claim));
         let (goal, _) = self.encoder.goal(property, &[property]).ok()?;
-        let open: Vec<_> = open.iter().copied().map(Property::Claim).collect();
         let mut attempt = |goal: &Goal, assumed: &[Property]| match self.attempt(
             goal,
             Effort::LIGHT,
@@ -138,7 +131,7 @@ impl Prover<'_> {
             _ => None,
         };
         if let Some(assumed) =
-            (!open.is_empty()).then(|| attempt(&goal, &open)).flatten().filter(|it| !it.is_empty())
+            (!open.is_empty()).then(|| attempt(&goal, open)).flatten().filter(|it| !it.is_empty())
         {
             return Some(Standing::Conditional { assumed, needs_evaluation: false });
         }
@@ -147,7 +140,7 @@ impl Prover<'_> {
             return None;
         }
         let lenient = Goal::that(logic, &goal.inputs, goal.assumptions, logic.implies(returns, value));
-        attempt(&lenient, &open).map(|assumed| Standing::Conditional { assumed, needs_evaluation: true })
+        attempt(&lenient, open).map(|assumed| Standing::Conditional { assumed, needs_evaluation: true })
     }
 
     fn violation(&mut self, evidence: &mut Evidence) -> Option<Standing> {

@@ -1,8 +1,10 @@
 //! Who does the work. No piece of it sees another's result, so the crew cannot change a verdict.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use flang_solver::Solver;
+
+use super::desk::Store;
 
 /// What one piece of work is given.
 pub struct Bench<'b> {
@@ -16,6 +18,11 @@ pub trait Crew {
 
     /// For work on the caller's own thread.
     fn bench(&mut self) -> Bench<'_>;
+
+    /// Where results are kept between runs.
+    fn store(&self) -> Option<Arc<dyn Store>> {
+        None
+    }
 }
 
 /// For a display of progress. A stage may take several runs.

@@ -22,7 +22,8 @@ const EFFORT: Effort = Effort { invariants: false, inlining: Inlining::Flat, ..E
 
 pub fn find_measures(subject: Subject, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Measured {
     let mut measured = Measured::default();
-    for open in subject.termination.open_recursions() {
+    let is_own = |open: &&OpenRecursion| !subject.program.is_from_library(Owner::Function(open.members[0]));
+    for open in subject.termination.open_recursions().iter().filter(is_own) {
         let encoder = Encoder::new(subject.program, subject.termination);
         let attempt = |knowledge: &Knowledge, solver: &mut dyn Solver| {
             let lemmas = |function| knowledge.lemmas(function, &[]);

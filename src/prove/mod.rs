@@ -1,6 +1,6 @@
 //! Verdicts for a checked program.
 //!
-//! Only `logic`, `encode`, `lower` and `induction` can make a proof wrong, and each says so. The rest
+//! Only `logic`, `encode`, `lower`, `induction` and `desk` can make a proof wrong, and each says so. The rest
 //! decides what to try. Only `refute` can say "violated", and only by running the evaluator.
 
 mod audit;
@@ -9,8 +9,10 @@ mod blind;
 mod cases;
 mod claims;
 mod crew;
+mod desk;
 mod encode;
 mod induction;
+mod job;
 mod lemmas;
 mod logic;
 mod lower;
@@ -30,6 +32,7 @@ pub use audit::Audit;
 #[cfg(feature = "testbed")]
 pub use blind::proves_blindly;
 pub use crew::{Bench, Crew, Stage, share_out};
+pub use desk::{Key, Remembering, Store};
 pub use measures::find_measures;
 pub use plan::Extent;
 pub use prover::Knowledge;
@@ -39,11 +42,12 @@ pub use repair::add_repairs;
 use crate::core::{Owner, Program};
 use crate::eval::Compiled;
 use crate::termination::Termination;
-use crate::verdict::Verdicts;
+use crate::verdict::{Proof, Standing, Verdict, Verdicts};
+use desk::Desk;
 use plan::Plan;
-use prover::{Prover, Setting};
+use prover::Prover;
 use related::Relations;
-use survey::Survey;
+use survey::{Group, Survey};
 
 /// The effort of a run that was not asked for more or less.
 pub const USUAL_EFFORT: f64 = 1.0;
@@ -58,10 +62,10 @@ pub struct Subject<'a> {
 /// `effort` multiplies the budgets of the longer search, and from 1 up those of the first pass too.
 pub fn verify(subject: Subject, extent: &Extent, effort: f64, crew: &mut dyn Crew) -> (Verdicts, Knowledge) {
     let (program, plan) = (subject.program, Plan::new(subject, extent));
-    let relations = Relations::of(program);
-    let mut survey = Survey::of(subject, &plan, &relations, effort, crew);
-    let is_open = |group: &&survey::Group| {
-        group.sites.has_open_contract || (*extent != Extent::CallSites && !group.stuck.is_empty())
+    let (relations, desk) = (Relations::of(program), Desk::new(subject, effort, crew.store()));
+    let mut survey = Survey::of(subject, &plan, &relations, &desk, crew);
+    let is_open = |Group { finding, .. }: &&Group| {
+        finding.sites.has_open_contract || (*extent != Extent::CallSites && !finding.stuck.is_empty())
     };
     let open: Vec<_> = survey.groups.iter().filter(is_open).flat_map(|group| group.owners).copied().collect();
 
@@ -70,18 +74,22 @@ pub fn verify(subject: Subject, extent: &Extent, effort: f64, crew: &mut dyn Cre
         // However little was asked about, an open claim gets all the lemmas that a full run would give it.
         let wider = (*extent != Extent::Everything).then(|| {
             let behind = Extent::Claims(relations.all_claims_behind(&open));
-            Survey::of(subject, &Plan::new(subject, &behind), &relations, effort, crew)
+            Survey::of(subject, &Plan::new(subject, &behind), &relations, &desk, crew)
         });
         let mut knowledge;
-        (standings, knowledge) =
-            pursuit::pursue(subject, wider.as_ref().unwrap_or(&survey), &relations, effort, crew);
+        (standings, knowledge) = pursuit::pursue(wider.as_ref().unwrap_or(&survey), &relations, &desk, crew);
         knowledge.absorb(&survey.knowledge);
-        survey.revisit_sites(Setting { subject, knowledge: &knowledge, effort }, &plan, &relations, crew);
+        survey.revisit_sites(&knowledge, &plan, &relations, &desk, crew);
         survey.knowledge = knowledge;
     }
 
-    let mut verdicts = Verdicts::default();
-    for part in survey.groups.into_iter().flat_map(|group| [group.claims, group.sites.verdicts]) {
+    let of_library = program.library.iter().flat_map(|owner| program.claims_of(*owner));
+    let as_proved =
+        |claim| Verdict { claim, standing: Standing::Proved(Proof::default()), grid: 0, generated: 0 };
+    let mut verdicts = Verdicts { claims: of_library.map(as_proved).collect(), ..Verdicts::default() };
+    for part in
+        survey.groups.into_iter().flat_map(|group| [group.finding.claims, group.finding.sites.verdicts])
+    {
         verdicts.claims.extend(part.claims);
         verdicts.faults.extend(part.faults);
         verdicts.faults_of_callers.extend(part.faults_of_callers);
@@ -94,7 +102,7 @@ pub fn verify(subject: Subject, extent: &Extent, effort: f64, crew: &mut dyn Cre
     }
     verdicts.passed_over =
         program.function_ids().filter(|function| !plan.is_examined(Owner::Function(*function))).collect();
-    verdicts.claims.sort_by_key(|verdict| program.claim(verdict.claim).span);
+    verdicts.claims.sort_by_key(|verdict| (program.claim(verdict.claim).span, verdict.claim));
     verdicts.faults.sort_by_key(|fault| program[fault.site].span);
     verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     (verdicts, survey.knowledge)

@@ -16,22 +16,46 @@ pub enum Extent {
     CallSites,
     /// These claims, and everything about the functions that they reach.
     Claims(Vec<ClaimId>),
+    /// Everything about these declarations and the functions that they reach.
+    Declarations(Vec<Owner>),
 }
 
 pub struct Plan<'a> {
     subject: Subject<'a>,
     extent: &'a Extent,
+    /// The owners that `extent` names.
+    named: FxHashSet<Owner>,
     /// The functions that some obligation may call.
     reached: FxHashSet<FunctionId>,
+}
+
+/// What is asked of one declaration. It names no other, and so holds in an excerpt too.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Brief {
+    pub needs_trial: bool,
+    /// The positions of the claims that are asked about, or that may serve as lemmas.
+    claims: Vec<usize>,
+    /// The numeric types in its other claims are to be established too.
+    covers_all_claims: bool,
+    pub reports_faults: bool,
+    /// It is recursive, and its callers may need to know that it returns, and what.
+    pub has_helpers: bool,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(subject: Subject<'a>, extent: &'a Extent) -> Self {
         let program = subject.program;
-        let mut plan = Self { subject, extent, reached: FxHashSet::default() };
-        let mut pending: Vec<_> = program.owners().filter(|owner| plan.needs_trial(*owner)).collect();
+        let named = match extent {
+            Extent::Claims(claims) => claims.iter().map(|claim| claim.owner()).collect(),
+            Extent::Declarations(owners) => owners.iter().copied().collect(),
+            Extent::Everything | Extent::CallSites => FxHashSet::default(),
+        };
+        let mut plan = Self { subject, extent, named, reached: FxHashSet::default() };
+        let mut pending: Vec<_> = program.owners().filter(|owner| plan.brief(*owner).needs_trial).collect();
         while let Some(owner) = pending.pop() {
-            for expr in plan.roots(owner).into_iter().flat_map(|root| program.walk(root)) {
+            for expr in
+                plan.scope(owner).roots(program, owner).into_iter().flat_map(|root| program.walk(root))
+            {
                 if let ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } =
                     program[expr].kind
                     && plan.reached.insert(function)
@@ -44,73 +68,78 @@ impl<'a> Plan<'a> {
     }
 
     fn is_reached(&self, owner: Owner) -> bool {
-        matches!(owner, Owner::Function(function) if self.reached.contains(&function))
+        owner.as_function().is_some_and(|function| self.reached.contains(&function))
     }
 
     pub fn is_examined(&self, owner: Owner) -> bool {
-        match self.extent {
-            Extent::Claims(claims) => {
-                self.is_reached(owner) || claims.iter().any(|claim| claim.owner() == owner)
-            }
-            Extent::Everything | Extent::CallSites => true,
-        }
+        let is_asked = matches!(self.extent, Extent::Everything | Extent::CallSites)
+            || self.named.contains(&owner)
+            || self.is_reached(owner);
+        is_asked && !self.subject.program.is_from_library(owner)
     }
 
-    /// The claims of `owner` that are asked about, or that may serve as lemmas.
-    pub fn claims(&self, owner: Owner) -> Vec<ClaimId> {
+    /// A brief that says only which parts of `owner` matter.
+    fn scope(&self, owner: Owner) -> Brief {
         let mut claims = self.subject.program.claims_of(owner);
         match self.extent {
             _ if self.is_reached(owner) => {}
-            Extent::Everything => {}
+            Extent::Everything | Extent::Declarations(_) => {}
             Extent::CallSites => claims.clear(),
             Extent::Claims(asked) => claims.retain(|claim| asked.contains(claim)),
         }
-        claims
+        let covers_all_claims =
+            *self.extent == Extent::CallSites && claims.len() < self.subject.program.claims_of(owner).len();
+        let claims = claims.into_iter().map(ClaimId::position).collect();
+        Brief { claims, covers_all_claims, ..Brief::default() }
     }
 
-    pub fn needs_trial(&self, owner: Owner) -> bool {
-        let may_be_vacuous =
-            *self.extent != Extent::CallSites && !self.subject.program.scope(owner).requires.is_empty();
-        let has_sites = || !self.contract_sites(owner).is_empty() || !self.fault_sites(owner).is_empty();
-        self.is_examined(owner) && (may_be_vacuous || !self.claims(owner).is_empty() || has_sites())
+    pub fn brief(&self, owner: Owner) -> Brief {
+        let (Subject { program, termination, .. }, is_full) =
+            (self.subject, *self.extent != Extent::CallSites);
+        let has_helpers =
+            self.is_reached(owner) && owner.as_function().is_some_and(|it| termination.is_recursive(it));
+        if !self.is_examined(owner) {
+            return Brief { has_helpers, ..Brief::default() };
+        }
+        let reports_faults =
+            is_full && body(program, owner).is_some_and(|body| program[body].span.file == FileId::ROOT);
+        let brief = Brief { has_helpers, reports_faults, ..self.scope(owner) };
+        let needs_trial = !brief.claims.is_empty()
+            || (is_full && !program.scope(owner).requires.is_empty())
+            || !brief.contract_sites(program, owner).is_empty()
+            || !brief.fault_sites(self.subject, owner).is_empty();
+        Brief { needs_trial, ..brief }
+    }
+}
+
+impl Brief {
+    pub fn claims(&self, owner: Owner) -> Vec<ClaimId> {
+        self.claims.iter().map(|position| owner.claim(*position)).collect()
     }
 
     /// Every expression of `owner` that matters, examples apart.
-    fn roots(&self, owner: Owner) -> Vec<ExprId> {
-        let program = self.subject.program;
+    fn roots(&self, program: &Program, owner: Owner) -> Vec<ExprId> {
         let requires = program.scope(owner).requires.iter().map(|clause| clause.condition);
-        let claims =
-            if *self.extent == Extent::CallSites { program.claims_of(owner) } else { self.claims(owner) };
-        let measure = if let Owner::Function(function) = owner { program[function].measure } else { None };
+        let claims = if self.covers_all_claims { program.claims_of(owner) } else { self.claims(owner) };
+        let measure = owner.as_function().and_then(|function| program[function].measure);
         let claims = claims.into_iter().map(|claim| program.claim(claim).condition);
         requires.chain(measure).chain(body(program, owner)).chain(claims).collect()
     }
 
-    /// What is worth proving of the recursive functions of `group`, for the sake of their callers.
-    pub fn helpers(&self, encoder: &Encoder, group: &[Owner]) -> Vec<Property> {
-        let mut helpers = Vec::new();
-        for owner in group {
-            let Owner::Function(function) = *owner else { continue };
-            if !self.reached.contains(&function) || !self.subject.termination.is_recursive(function) {
-                continue;
-            }
-            let generic = 0..self.subject.program[function].scope.type_params.len() as u32;
-            let def = encoder.logic.function(function, &generic.map(Type::Param).collect::<Vec<_>>());
-            if self.subject.termination.terminates(function) && !encoder.is_infallible(def) {
-                helpers.push(Property::Returns(function));
-            }
-            if encoder.has_refined_result(function) {
-                helpers.push(Property::ResultFits(function));
-            }
-        }
-        helpers
+    /// What is worth proving of a recursive function, for the sake of its callers.
+    pub fn helpers(&self, subject: Subject, encoder: &Encoder, owner: Owner) -> Vec<Property> {
+        let Some(function) = owner.as_function().filter(|_| self.has_helpers) else { return Vec::new() };
+        let generic = 0..subject.program[function].scope.type_params.len() as u32;
+        let def = encoder.logic.function(function, &generic.map(Type::Param).collect::<Vec<_>>());
+        let may_fail = subject.termination.terminates(function) && !encoder.is_infallible(def);
+        let fits = encoder.has_refined_result(function).then_some(Property::ResultFits(function));
+        may_fail.then_some(Property::Returns(function)).into_iter().chain(fits).collect()
     }
 
     /// The deferred numeric types of `owner`, and the places where its body must establish a
     /// precondition. A claim may call a function outside its preconditions.
-    pub fn contract_sites(&self, owner: Owner) -> Vec<ExprId> {
-        let program = self.subject.program;
-        let everywhere = self.roots(owner).into_iter().flat_map(|root| program.walk(root));
+    pub fn contract_sites(&self, program: &Program, owner: Owner) -> Vec<ExprId> {
+        let everywhere = self.roots(program, owner).into_iter().flat_map(|root| program.walk(root));
         let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
         let calls = body(program, owner).into_iter().flat_map(|root| program.walk(root)).filter(|expr| {
             matches!(program[*expr].kind, ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
@@ -120,25 +149,18 @@ impl<'a> Plan<'a> {
     }
 
     /// The places where the body of `owner` can stop with an error, if those are to be reported.
-    pub fn fault_sites(&self, owner: Owner) -> Vec<ExprId> {
-        let program = self.subject.program;
+    pub fn fault_sites(&self, subject: Subject, owner: Owner) -> Vec<ExprId> {
+        let program = subject.program;
         let can_fail = |expr: &ExprId| match &program[*expr].kind {
             ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
             ExprKind::Field { constructor, position, .. } => program[*constructor].fields[*position].optional,
-            _ => self.subject.termination.guard(*expr).is_some(),
+            _ => subject.termination.guard(*expr).is_some(),
         };
-        let body = body(program, owner).filter(|_| self.reports_faults(owner));
+        let body = body(program, owner).filter(|_| self.reports_faults);
         body.into_iter().flat_map(|root| program.walk(root)).filter(can_fail).collect()
-    }
-
-    pub fn reports_faults(&self, owner: Owner) -> bool {
-        let program = self.subject.program;
-        self.is_examined(owner)
-            && *self.extent != Extent::CallSites
-            && body(program, owner).is_some_and(|body| program[body].span.file == FileId::ROOT)
     }
 }
 
 fn body(program: &Program, owner: Owner) -> Option<ExprId> {
-    if let Owner::Function(function) = owner { Some(program[function].body) } else { None }
+    owner.as_function().map(|function| program[function].body)
 }

@@ -7,19 +7,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::Subject;
-use super::claims::claims_among;
 use super::crew::{Bench, Crew, SEARCH, share_out};
-use super::encode::{Encoder, Property};
-use super::lemmas::Task;
-use super::prover::{Knowledge, Setting};
-use super::refute::{Depth, hunt};
+use super::desk::Desk;
+use super::encode::Property;
+use super::job::{Errand, Job};
+use super::prover::Knowledge;
+use super::refute::Depth;
 use super::related::Relations;
-use super::survey::Survey;
+use super::survey::{Group, Survey};
 use crate::core::ClaimId;
-use crate::verdict::{Obstacle, Proof, Standing, Verdict};
+use crate::verdict::{Obstacle, Standing, Verdict};
 
-/// In the units of [`Task::allowance`].
+/// In the units of [`Errand::Induct`].
 pub const SHORT_SEARCH: f64 = 15e6;
 const LONG_SEARCH: f64 = 150e6;
 
@@ -30,9 +29,8 @@ struct Pending {
 }
 
 struct Pursuit<'p> {
-    subject: Subject<'p>,
+    desk: &'p Desk<'p>,
     relations: &'p Relations<'p>,
-    effort: f64,
     knowledge: Knowledge,
     pending: Vec<Pending>,
     settled: FxHashMap<ClaimId, Standing>,
@@ -40,20 +38,18 @@ struct Pursuit<'p> {
 
 /// The standing of each claim that `survey` left stuck, and all that is proved in the end.
 pub fn pursue(
-    subject: Subject,
     survey: &Survey,
     relations: &Relations,
-    effort: f64,
+    desk: &Desk,
     crew: &mut dyn Crew,
 ) -> (FxHashMap<ClaimId, Standing>, Knowledge) {
-    let stuck = survey
-        .groups
-        .iter()
-        .flat_map(|group| group.claims.claims.iter().filter(|it| group.stuck.contains(&it.claim)));
+    let stuck = (survey.groups.iter()).flat_map(|Group { finding, .. }| {
+        finding.claims.claims.iter().filter(|it| finding.stuck.contains(&it.claim))
+    });
     let pending = stuck.map(|verdict| Pending { verdict: verdict.clone(), lemmas: None }).collect();
     let (knowledge, settled) = (survey.knowledge.clone(), FxHashMap::default());
-    let mut pursuit = Pursuit { subject, relations, effort, knowledge, pending, settled };
-    if effort > 0.0 {
+    let mut pursuit = Pursuit { desk, relations, knowledge, pending, settled };
+    if desk.effort > 0.0 {
         while pursuit.short_round(SHORT_SEARCH, crew) {}
         pursuit.long_round(crew);
         while pursuit.short_round(3.0 * SHORT_SEARCH, crew) {}
@@ -63,10 +59,6 @@ pub fn pursue(
 }
 
 impl Pursuit<'_> {
-    fn setting(&self) -> Setting<'_> {
-        Setting { subject: self.subject, knowledge: &self.knowledge, effort: self.effort }
-    }
-
     fn lemmas(&self, claim: ClaimId) -> Vec<Property> {
         self.knowledge.of(&self.relations.sources(&[claim.owner()]))
     }
@@ -79,13 +71,11 @@ impl Pursuit<'_> {
         let results = share_out(crew, SEARCH, &due, |(pending, lemmas), mut bench| {
             let claim = pending.verdict.claim;
             let first = match pending.lemmas {
-                None => self.hunt(claim, Depth::Quick, &mut bench),
-                Some(_) => self
-                    .setting()
-                    .with_prover(bench.bench(), |mut prover, _| prover.prove_alone(claim))
-                    .map(Standing::Proved),
+                None => hunt(claim, Depth::Quick),
+                Some(_) => self.on_callees(claim, Errand::Retry(claim.position())),
             };
-            (claim, lemmas.clone(), first.or_else(|| self.induct(claim, lemmas, allowance, &mut bench)))
+            let mut run = |job: Job| self.desk.run(&job, bench.bench()).standing;
+            (claim, lemmas.clone(), run(first).or_else(|| run(self.induct(claim, lemmas, allowance))))
         });
         self.record(results)
     }
@@ -93,61 +83,46 @@ impl Pursuit<'_> {
     /// A proof and a counterexample are sought side by side. At most one exists, so whichever is
     /// found first can stop the other search without changing the outcome.
     fn long_round(&mut self, crew: &mut dyn Crew) {
-        let claims: Vec<_> =
-            self.pending.iter().map(|it| (it.verdict.claim, AtomicBool::new(false))).collect();
-        let searches: Vec<_> = claims.iter().flat_map(|claim| [(claim, true), (claim, false)]).collect();
-        let results = share_out(crew, SEARCH, &searches, |((claim, is_settled), for_proof), bench| {
-            let interrupted = || is_settled.load(Ordering::Relaxed) || (bench.interrupted)();
-            let (mut bench, lemmas) =
-                (Bench { solver: bench.solver, interrupted: &interrupted }, self.lemmas(*claim));
-            let standing = match for_proof {
-                _ if is_settled.load(Ordering::Relaxed) => None,
-                true => self.induct(*claim, &lemmas, LONG_SEARCH, &mut bench),
-                false => self.hunt(*claim, Depth::Deep, &mut bench),
-            };
-            is_settled.fetch_or(
-                matches!(standing, Some(Standing::Proved(_) | Standing::Violated(_))),
-                Ordering::Relaxed,
-            );
-            (*claim, lemmas, standing)
-        });
+        let is_final = |standing: &Standing| matches!(standing, Standing::Proved(_) | Standing::Violated(_));
+        let (mut results, mut races) = (Vec::new(), Vec::new());
+        for claim in self.pending.iter().map(|pending| pending.verdict.claim) {
+            let lemmas = self.lemmas(claim);
+            let jobs = [self.induct(claim, &lemmas, LONG_SEARCH), hunt(claim, Depth::Deep)];
+            // The search that lost was cut off and is not stored. It need not start again.
+            match jobs.iter().find_map(|job| self.desk.recall(job)?.standing.filter(is_final)) {
+                Some(standing) => results.push((claim, lemmas, Some(standing))),
+                None => races.push((claim, lemmas, jobs, AtomicBool::new(false))),
+            }
+        }
+        let searches: Vec<_> = races.iter().flat_map(|race| [(race, 0), (race, 1)]).collect();
+        results.extend(share_out(
+            crew,
+            SEARCH,
+            &searches,
+            |((claim, lemmas, jobs, is_settled), side), bench| {
+                let interrupted = || is_settled.load(Ordering::Relaxed) || (bench.interrupted)();
+                let bench = Bench { solver: bench.solver, interrupted: &interrupted };
+                let is_due = !is_settled.load(Ordering::Relaxed);
+                let standing = is_due.then(|| self.desk.run(&jobs[*side], bench).standing).flatten();
+                is_settled.fetch_or(standing.as_ref().is_some_and(is_final), Ordering::Relaxed);
+                (*claim, lemmas.clone(), standing)
+            },
+        ));
         self.record(results);
     }
 
-    fn hunt(&self, claim: ClaimId, depth: Depth, bench: &mut Bench) -> Option<Standing> {
-        let violation = hunt(self.subject, claim, depth, self.effort, bench.solver, bench.interrupted);
-        violation
-            .map(Standing::Violated)
-            .or_else(|| (bench.interrupted)().then_some(Standing::Open(Obstacle::Interrupted)))
+    /// With what is proved of the functions that `claim` reaches.
+    fn on_callees(&self, claim: ClaimId, errand: Errand) -> Job {
+        Job::new(&[claim.owner()], errand, self.knowledge.of(&self.relations.reach(&[claim.owner()])))
     }
 
-    fn induct(
-        &self,
-        claim: ClaimId,
-        proved: &[Property],
-        allowance: f64,
-        bench: &mut Bench,
-    ) -> Option<Standing> {
-        let (subject, interrupted) = (self.subject, bench.interrupted);
-        let encoder = Encoder::new(subject.program, subject.termination);
-        let task = Task {
-            subject,
-            encoder: &encoder,
-            proved,
-            allowance: (allowance * self.effort) as u64,
+    fn induct(&self, claim: ClaimId, lemmas: &[Property], allowance: f64) -> Job {
+        let errand = Errand::Induct {
+            claim: claim.position(),
+            allowance: (allowance * self.desk.effort) as u64,
             explains_failure: allowance == LONG_SEARCH,
-            interrupted,
         };
-        match task.prove(claim, bench.solver) {
-            Ok(discovery) => Some(Standing::Proved(Proof {
-                by_solver: true,
-                induction: discovery.induction,
-                lemmas: claims_among(&discovery.given),
-                discovered: discovery.lemmas,
-            })),
-            Err(_) if interrupted() => Some(Standing::Open(Obstacle::Interrupted)),
-            Err(stuck) => stuck.map(|goal| Standing::Open(Obstacle::StuckOn { goal })),
-        }
+        Job::new(&[claim.owner()], errand, lemmas.to_vec())
     }
 
     /// Says whether anything was proved.
@@ -179,6 +154,12 @@ impl Pursuit<'_> {
 
     fn find_conditions(&mut self, crew: &mut dyn Crew) {
         let standings = share_out(crew, SEARCH, &self.pending, |Pending { verdict, .. }, bench| {
+            // With no input known to satisfy it, the condition may be one that nothing meets.
+            if verdict.grid + verdict.generated == 0
+                || matches!(verdict.standing, Standing::Open(Obstacle::Budget | Obstacle::Interrupted))
+            {
+                return None;
+            }
             // Only what does not lead back to the claim, or two could each be the other's condition.
             let own = verdict.claim.owner();
             let reached = self.relations.reach(&[own]);
@@ -186,7 +167,10 @@ impl Pursuit<'_> {
             open.retain(|other| {
                 reached.contains(&other.owner()) && !self.relations.reach(&[other.owner()]).contains(&own)
             });
-            self.setting().with_prover(bench, |mut prover, _| prover.conditional(verdict, &open))
+            let job = self.on_callees(verdict.claim, Errand::FindCondition(verdict.claim.position()));
+            self.desk
+                .run(&Job { open: open.into_iter().map(Property::Claim).collect(), ..job }, bench)
+                .standing
         });
         for (Pending { verdict, .. }, standing) in
             std::mem::take(&mut self.pending).into_iter().zip(standings)
@@ -194,4 +178,8 @@ impl Pursuit<'_> {
             self.settled.insert(verdict.claim, standing.unwrap_or(verdict.standing));
         }
     }
+}
+
+fn hunt(claim: ClaimId, depth: Depth) -> Job {
+    Job::new(&[claim.owner()], Errand::Hunt(claim.position(), depth), Vec::new())
 }

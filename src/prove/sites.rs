@@ -4,7 +4,7 @@ use super::Prover;
 use super::encode::{Demand, Encoded, Goal, Site, Survey};
 use super::lemmas::Task;
 use super::logic::Term;
-use super::plan::Plan;
+use super::plan::Brief;
 use super::pursuit::SHORT_SEARCH;
 use super::refute::{Refuter, Trial, describe_input, hunt_fault, shrink};
 use super::search::{Attempt, Effort};
@@ -15,10 +15,11 @@ use crate::diagnostic::{Bilingual, Diagnostic, FileId, Localize};
 use crate::verdict::{Fault, FaultStatus, Obstacle};
 
 impl Prover<'_> {
-    pub(super) fn settle_sites(&mut self, owner: Owner, trial: &Trial, plan: &Plan) {
-        let (contracts, own_faults) = (plan.contract_sites(owner), plan.fault_sites(owner));
+    pub(super) fn settle_sites(&mut self, owner: Owner, trial: &Trial, brief: &Brief) {
+        let contracts = brief.contract_sites(self.subject.program, owner);
+        let own_faults = brief.fault_sites(self.subject, owner);
         // A fault inside a callee is this function's too, if one of its inputs gets there.
-        let seen = trial.faults.iter().map(|(site, _)| *site).filter(|_| plan.reports_faults(owner));
+        let seen = trial.faults.iter().map(|(site, _)| *site).filter(|_| brief.reports_faults);
         let faults: Vec<_> =
             own_faults.iter().copied().chain(seen.filter(|site| !own_faults.contains(site))).collect();
         if contracts.is_empty() && faults.is_empty() {
@@ -169,12 +170,6 @@ impl Prover<'_> {
             return FaultStatus::Unknown;
         };
         let input = shrink(self.subject, owner, witness, |other| stops_here(&mut self.refuter, other));
-        match self.refuter.fault(owner, &input) {
-            Some(stop) => FaultStatus::Reachable {
-                input: describe_input(self.subject.program, owner, &input),
-                error: stop.problem.into(),
-            },
-            None => FaultStatus::Unknown,
-        }
+        self.refuter.reachable(owner, expr, &input).unwrap_or(FaultStatus::Unknown)
     }
 }

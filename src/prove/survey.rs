@@ -2,26 +2,19 @@
 
 use super::Subject;
 use super::crew::{Crew, SEARCH, Stage, share_out};
+use super::desk::Desk;
+use super::encode::Property;
+use super::job::{Errand, Finding, Job};
 use super::plan::Plan;
-use super::prover::{Knowledge, Prover, Setting};
+use super::prover::Knowledge;
 use super::related::Relations;
-use crate::core::{ClaimId, Owner};
-use crate::verdict::{Fault, FaultStatus, Verdicts};
+use crate::core::Owner;
+use crate::verdict::{Fault, FaultStatus};
 
 /// What is known of one group of declarations.
 pub struct Group<'g> {
     pub owners: &'g [Owner],
-    /// With the contradictions among their clauses.
-    pub claims: Verdicts,
-    /// The claims on which a longer search may do better.
-    pub stuck: Vec<ClaimId>,
-    pub sites: Sites,
-}
-
-/// What is known of the preconditions of calls, the numeric types and the faults in a group.
-pub struct Sites {
-    pub verdicts: Verdicts,
-    pub has_open_contract: bool,
+    pub finding: Finding,
 }
 
 pub struct Survey<'s> {
@@ -34,42 +27,35 @@ impl<'s> Survey<'s> {
         subject: Subject<'s>,
         plan: &Plan,
         relations: &Relations,
-        effort: f64,
+        desk: &Desk,
         crew: &mut dyn Crew,
     ) -> Self {
-        let order = subject.termination.proof_order();
+        let (program, order) = (subject.program, subject.termination.proof_order());
         let mut survey = Self { groups: Vec::new(), knowledge: Knowledge::default() };
-        for layer in relations.layers(order) {
-            let setting = Setting { subject, knowledge: &survey.knowledge, effort };
-            let settled = share_out(
-                crew,
-                Stage { label: "check", total: Some(order.len()) },
-                &layer,
-                |position, bench| {
-                    let owners = order[*position].as_slice();
-                    setting.with_prover(bench, |mut prover, lenient| {
-                        let mut trials = Vec::new();
-                        let mut candidates = Vec::new();
-                        for owner in owners.iter().filter(|owner| plan.needs_trial(**owner)) {
-                            let mut trial = prover.refuter.trial(*owner, plan.claims(*owner));
-                            let vacuity = prover.vacuity(*owner, &mut trial);
-                            candidates
-                                .extend(trial.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
-                            trials.push((*owner, trial));
-                        }
-                        let stuck = prover.settle_claims(candidates, &plan.helpers(prover.encoder, owners));
-                        let claims = std::mem::take(&mut prover.verdicts);
-                        prover.encoder = lenient;
-                        trials.iter().for_each(|(owner, trial)| prover.settle_sites(*owner, trial, plan));
-                        (
-                            prover.learned.clone(),
-                            Group { owners, claims, stuck, sites: Sites::found_by(prover) },
-                        )
-                    })
-                },
-            );
-            for (learned, group) in settled {
-                learned.into_iter().for_each(|property| survey.knowledge.learn(property));
+        let of_library = program.library.iter().flat_map(|owner| program.claims_of(*owner));
+        of_library.for_each(|claim| survey.knowledge.learn(Property::Claim(claim)));
+
+        let briefed = |position: usize| {
+            let briefs: Vec<_> = order[position].iter().map(|owner| plan.brief(*owner)).collect();
+            let has_work = briefs.iter().any(|brief| brief.needs_trial || brief.has_helpers);
+            has_work.then_some((order[position].as_slice(), briefs))
+        };
+        let layers: Vec<Vec<_>> = relations
+            .layers(order)
+            .into_iter()
+            .map(|layer| layer.into_iter().filter_map(briefed).collect())
+            .collect();
+        let stage = Stage { label: "check", total: Some(layers.iter().map(Vec::len).sum()) };
+        for layer in layers.iter().filter(|layer| !layer.is_empty()) {
+            let groups = share_out(crew, stage, layer, |(owners, briefs), bench| {
+                let known = survey.knowledge.of(&relations.reach(owners));
+                Group {
+                    owners,
+                    finding: desk.run(&Job::new(owners, Errand::Survey(briefs.clone()), known), bench),
+                }
+            });
+            for group in groups {
+                group.finding.learned.iter().for_each(|property| survey.knowledge.learn(*property));
                 survey.groups.push(group);
             }
         }
@@ -79,37 +65,25 @@ impl<'s> Survey<'s> {
     /// Tries the open sites of the groups again, where `knowledge` or an induction may settle them.
     pub fn revisit_sites(
         &mut self,
-        setting: Setting,
+        knowledge: &Knowledge,
         plan: &Plan,
         relations: &Relations,
+        desk: &Desk,
         crew: &mut dyn Crew,
     ) {
         let is_unknown = |fault: &Fault| matches!(fault.status, FaultStatus::Unknown);
         let knows_more = |owners: &[Owner]| {
             let reached = relations.reach(owners);
-            setting.knowledge.of(&reached) != self.knowledge.of(&reached)
+            knowledge.of(&reached) != self.knowledge.of(&reached)
         };
         let mut open: Vec<_> = self.groups.iter_mut().collect();
-        open.retain(|Group { sites, owners, .. }| {
+        open.retain(|Group { owners, finding: Finding { sites, .. } }| {
             sites.has_open_contract || (sites.verdicts.faults.iter().any(is_unknown) && knows_more(owners))
         });
-        let settled = share_out(crew, SEARCH, &open, |group, bench| {
-            setting.with_prover(bench, |mut prover, lenient| {
-                prover.encoder = lenient;
-                prover.inducts_with = Some(setting.knowledge.of(&relations.sources(group.owners)));
-                for owner in group.owners.iter().filter(|owner| plan.needs_trial(**owner)) {
-                    let trial = prover.refuter.trial(*owner, Vec::new());
-                    prover.settle_sites(*owner, &trial, plan);
-                }
-                Sites::found_by(prover)
-            })
+        let settled = share_out(crew, SEARCH, &open, |Group { owners, .. }, bench| {
+            let errand = Errand::Revisit(owners.iter().map(|owner| plan.brief(*owner)).collect());
+            desk.run(&Job::new(owners, errand, knowledge.of(&relations.sources(owners))), bench).sites
         });
-        open.into_iter().zip(settled).for_each(|(group, sites)| group.sites = sites);
-    }
-}
-
-impl Sites {
-    fn found_by(prover: Prover) -> Self {
-        Self { verdicts: prover.verdicts, has_open_contract: prover.has_open_contract }
+        open.into_iter().zip(settled).for_each(|(group, sites)| group.finding.sites = sites);
     }
 }

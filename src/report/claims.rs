@@ -51,6 +51,9 @@ pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: L
                     "доказано индукцией по «{subject}»: {inputs}",
                     "proved by induction on «{subject}»: {inputs}"
                 ),
+                None if typed.program.is_from_library(verdict.claim.owner()) => {
+                    say!(lang, "доказано в библиотеке: {inputs}", "proved in the library: {inputs}")
+                }
                 None if proof.by_solver => {
                     say!(lang, "доказано решателем: {inputs}", "proved by the solver: {inputs}")
                 }

@@ -1,7 +1,7 @@
 //! Everything found in one module, and what that amounts to.
 
-use super::{ClaimTotals, Promise};
-use crate::core::{FunctionId, Program};
+use super::{ClaimTotals, Promise, Shard};
+use crate::core::{FunctionId, Owner, Program};
 use crate::diagnostic::problem::ProofProblem;
 use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
 use crate::eval::Limits;
@@ -53,12 +53,20 @@ pub struct Findings<'m> {
     /// Of every stage, violated claims and failed examples included.
     pub diagnostics: Vec<Diagnostic>,
     deny_faults: bool,
+    /// Set if other runs report the rest of the module.
+    pub(super) shard: Option<Shard>,
 }
 
 impl<'m> Findings<'m> {
     /// What is known without the solver and without running anything.
     pub fn unexamined(module: &'m Module) -> Self {
-        Self { module, verdicts: Verdicts::default(), diagnostics: module.diagnostics(), deny_faults: false }
+        Self {
+            module,
+            verdicts: Verdicts::default(),
+            diagnostics: module.diagnostics(),
+            deny_faults: false,
+            shard: None,
+        }
     }
 
     /// Also runs the examples, within `limits`.
@@ -86,6 +94,21 @@ impl<'m> Findings<'m> {
     pub fn narrow_to(&mut self, promise: &Promise) {
         self.verdicts.claims.retain(|verdict| promise.claims.contains(&verdict.claim));
         self.diagnostics.extend(promise.unknown.clone());
+    }
+
+    /// Keeps the verdicts and the faults of `owners`. What is wrong with the things they need stays a diagnostic.
+    pub fn narrow_to_shard(&mut self, shard: Shard, owners: &[Owner]) {
+        self.verdicts.claims.retain(|verdict| owners.contains(&verdict.claim.owner()));
+        self.verdicts.faults.retain(|fault| owners.contains(&Owner::Function(fault.function)));
+        self.shard = Some(shard);
+    }
+
+    /// Whether the file itself has no claims. A shard may have none of a file that has some.
+    pub(super) fn claims_nothing(&self) -> bool {
+        match self.module.typed().filter(|_| self.shard.is_some()) {
+            Some(typed) => typed.claims().all(|claim| typed.program.claim(claim).span.file != FileId::ROOT),
+            None => self.own_claims().is_empty(),
+        }
     }
 
     pub fn file(&self) -> &str {
@@ -124,7 +147,7 @@ impl<'m> Findings<'m> {
     /// Of `check --proof`. If `strict`, a module with no claims has proved nothing.
     pub fn proof_status(&self, strict: bool) -> Status {
         let totals = ClaimTotals::of(self.own_claims());
-        let falls_short = totals.proved < totals.total || (strict && totals.total == 0);
+        let falls_short = totals.proved < totals.total || (strict && self.claims_nothing());
         self.status().max(if falls_short { Status::Unproved } else { Status::Done })
     }
 }
@@ -136,7 +159,7 @@ pub(super) fn own_functions(typed: Typed) -> Vec<FunctionId> {
 fn fault_diagnostic(program: &Program, fault: &Fault, denied: bool) -> Option<Diagnostic> {
     let function = program.name(program[fault.function].name).to_owned();
     let (problem, severity) = match &fault.status {
-        FaultStatus::Reachable { input, error } => {
+        FaultStatus::Reachable { input, error, .. } => {
             let input = Bilingual::from_fn(|lang| input.localize(lang));
             let error = Bilingual::from_fn(|lang| format!("{} [{}]", error.localize(lang), error.code()));
             (

@@ -47,6 +47,7 @@ impl Findings<'_> {
             ("file", some(self.file())),
             ("diagnostics", Some(self.problems().map(|it| diagnostic_json(it, sources, lang)).collect())),
             ("faults", Some(faults.collect())),
+            ("shard", self.shard.map(|shard| shard.to_string().into())),
         ])
     }
 

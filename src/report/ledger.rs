@@ -190,7 +190,7 @@ pub(super) fn fault_lines(typed: Typed, faults: &[Fault], lang: Lang) -> Vec<Str
         let status = match &fault.status {
             FaultStatus::Impossible => return None,
             FaultStatus::Unknown => say!(lang, "не исключено", "not ruled out"),
-            FaultStatus::Reachable { input, error } => {
+            FaultStatus::Reachable { input, error, .. } => {
                 let (input, error) = (input.localize(lang), error.localize(lang));
                 say!(lang, "достижимо на входе {input}: {error}", "reachable on input {input}: {error}")
             }

@@ -49,9 +49,14 @@ impl Findings<'_> {
         lines.iter().map(|line| one_line(line)).collect()
     }
 
+    fn subject(&self, lang: Lang) -> String {
+        let part = self.shard.map(|shard| say!(lang, " (часть {shard})", " (shard {shard})"));
+        one_line(self.file()) + &part.unwrap_or_default()
+    }
+
     /// Of `check` without `--proof`.
     pub fn closing_line(&self, lang: Lang, examined: bool) -> String {
-        let file = one_line(self.file());
+        let file = self.subject(lang);
         match self.problems().count() {
             0 if examined => say!(
                 lang,
@@ -72,7 +77,7 @@ impl Findings<'_> {
     }
 
     pub fn proof_closing_line(&self, lang: Lang, strict: bool) -> String {
-        let file = one_line(self.file());
+        let file = self.subject(lang);
         if !self.has_ledger() {
             return say!(
                 lang,

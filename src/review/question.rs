@@ -52,6 +52,7 @@ impl<'q> Question<'q> {
         let mut program = pair.new.clone();
         program.statements.clear();
         program.theorems.clear();
+        program.library.clear();
         for function in &mut program.functions {
             (function.ensures, function.examples, function.scope.requires) = Default::default();
         }

@@ -6,6 +6,7 @@
 
 mod component;
 mod descent;
+mod excerpt;
 mod graph;
 mod knots;
 mod open;
@@ -23,7 +24,7 @@ pub use open::{OpenRecursion, Step};
 /// The functions whose cycles the solver showed to end, each with the parameters in its measure.
 pub type Measured = FxHashMap<FunctionId, Vec<usize>>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Termination {
     components: Vec<Component>,
     /// For each function, the position of its component.
@@ -35,7 +36,7 @@ pub struct Termination {
     diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 struct Component {
     members: Vec<FunctionId>,
     is_recursive: bool,
@@ -44,7 +45,7 @@ struct Component {
 }
 
 /// A check before a recursive call. When it fails, the run stops with `FLANG_MEASURE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Guard {
     /// The call's `argument` must be IEEE-less than the caller's `param`; both are positions.
     Step { param: usize, argument: usize },
@@ -54,7 +55,7 @@ pub enum Guard {
 }
 
 /// The kinds of reason for a function to terminate, simplest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Carrier {
     /// It is not recursive.
     Composition,
@@ -68,7 +69,7 @@ pub enum Carrier {
 }
 
 /// Why a function terminates.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Argument {
     pub carrier: Carrier,
     /// The positions of the parameters that descend.
@@ -85,13 +86,9 @@ pub fn analyse(program: &Program) -> Termination {
 pub fn analyse_with(program: &Program, measured: &Measured) -> Termination {
     let graph = CallGraph::new(program);
     let mut termination = Termination {
-        components: Vec::new(),
         component_of: vec![0; program.functions.len()],
-        arguments: FxHashMap::default(),
-        guards: FxHashMap::default(),
         proof_order: graph::proof_order(program),
-        open: Vec::new(),
-        diagnostics: Vec::new(),
+        ..Termination::default()
     };
     for members in graph.components() {
         termination.add_component(program, &graph, members, measured);

@@ -7,8 +7,9 @@ pub use obstacle::{Cause, Obstacle};
 pub use repair::{Edit, Remedy, Repair};
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
-use crate::core::{ClaimId, ExprId, FunctionId, Name, Owner};
+use crate::core::{ClaimId, ExprId, Frozen, FunctionId, Name, Owner};
 use crate::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -18,7 +19,7 @@ pub struct Verdicts {
     pub faults: Vec<Fault>,
     /// Sites in `faults` again, as reached from the inputs of a caller.
     pub faults_of_callers: Vec<Fault>,
-    /// The functions that do not matter to the claims that were asked about.
+    /// The functions of the library, and those that do not matter to what was asked about.
     pub passed_over: FxHashSet<FunctionId>,
     /// Contradictions, and call sites and numeric types that were not established.
     pub diagnostics: Vec<Diagnostic>,
@@ -46,7 +47,7 @@ pub enum Standing {
     Open(Obstacle),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Proof {
     /// Otherwise simplification alone was enough.
     pub by_solver: bool,
@@ -57,7 +58,7 @@ pub struct Proof {
     pub discovered: Vec<Bilingual>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Induction {
     /// Along the function's own recursion.
     Recursion,
@@ -84,6 +85,8 @@ pub struct Violation {
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub input: Input,
+    /// The same, for the cache to replay.
+    pub values: Frozen,
     /// What the function returned. A statement has none.
     pub result: Option<Bilingual>,
     /// The smallest part of the claim that is to blame.
@@ -129,6 +132,8 @@ pub enum FaultStatus {
     /// The evaluator stopped here on this admissible input.
     Reachable {
         input: Input,
+        /// The same, for the cache to replay.
+        values: Frozen,
         error: Problem,
     },
     Unknown,

@@ -4,6 +4,7 @@ use crate::diagnostic::problem::phrases;
 
 phrases! {
     /// Why something was neither proved nor refuted.
+    #[derive(serde::Serialize, serde::Deserialize)]
     pub enum Obstacle {
         Budget => "решатель исчерпал бюджет", "the solver spent its budget";
         TooLarge =>

@@ -3,6 +3,7 @@
 #![cfg(test)]
 #![allow(clippy::disallowed_methods)]
 
+mod cached;
 mod damaged;
 mod formatting;
 mod printing;

@@ -69,6 +69,7 @@ fn lower<'a>(files: &'a [File], diagnostics: &mut Vec<Diagnostic>) -> (Program, 
     let mut program = Program::default();
     let declarations = Declarations::new(files, &mut program, diagnostics);
     let extents = function::lower_all(&declarations, &mut program, diagnostics);
+    program.is_burxt = true;
     program.outline = outline::describe(files, &declarations, &extents);
     diagnostics
         .extend(files[0].first_statement.and_then(|at| unjudged(BurxtProblem::StatementsNotJudged, at)));

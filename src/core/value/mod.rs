@@ -7,6 +7,7 @@ mod decimal;
 mod equal;
 mod fits;
 mod footprint;
+mod frozen;
 mod list;
 mod text;
 
@@ -17,6 +18,7 @@ use dashu_ratio::RBig;
 
 pub use decimal::Decimal;
 pub use footprint::footprint;
+pub use frozen::Frozen;
 pub use list::List;
 pub use text::Text;
 

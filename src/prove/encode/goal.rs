@@ -8,7 +8,7 @@ use crate::core::{ClaimId, ExprKind, FunctionId, Owner, Prim, Type};
 use crate::prove::logic::{Logic, Outcome, Term};
 
 /// Something that can be true of every admissible input of its owner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Property {
     Claim(ClaimId),
     /// What the function returns meets the refinements of its declared type.
@@ -26,6 +26,16 @@ impl Property {
             Property::ResultFits(function) | Property::Returns(function) => Owner::Function(function),
             Property::Vacuous(owner) => owner,
         }
+    }
+
+    /// The same of another declaration, if that is of the same kind.
+    pub fn of(self, owner: Owner) -> Option<Property> {
+        Some(match self {
+            Property::Claim(claim) => Property::Claim(owner.claim(claim.position())),
+            Property::ResultFits(_) => Property::ResultFits(owner.as_function()?),
+            Property::Returns(_) => Property::Returns(owner.as_function()?),
+            Property::Vacuous(_) => Property::Vacuous(owner),
+        })
     }
 }
 

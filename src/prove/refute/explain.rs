@@ -2,10 +2,10 @@
 
 use super::{Evidence, Refuter, machine, shrink};
 use crate::core::print::value_source;
-use crate::core::{ClaimId, ExprId, ExprKind, Owner, Prim, Program, Value};
+use crate::core::{ClaimId, ExprId, ExprKind, Frozen, Name, Owner, Prim, Program, Value};
 use crate::diagnostic::Bilingual;
 use crate::eval::{self, Checks, Judgement, Limits};
-use crate::verdict::{Cause, Counterexample, Input, Violation};
+use crate::verdict::{Cause, Counterexample, FaultStatus, Input, Violation};
 
 /// Values that stand in for NaN, to see whether it was to blame.
 const ORDINARY_NUMBERS: [f64; 2] = [0.0, 1.0];
@@ -35,17 +35,25 @@ impl Refuter<'_> {
                 counterexamples.extend(self.counterexample(claim, &small));
             }
         }
-        let first = counterexamples.first()?;
-        let bound_on_nan =
-            first.cause == Some(Cause::Nan) && compares_order(subject.program, first.failing_part);
         let examples = evidence.broken_examples.iter();
         let examples =
             examples.filter_map(|(name, input)| Some((*name, self.counterexample(claim, input)?))).collect();
+        self.violation_by(counterexamples, examples)
+    }
+
+    pub(super) fn violation_by(
+        &self,
+        counterexamples: Vec<Counterexample>,
+        examples: Vec<(Name, Counterexample)>,
+    ) -> Option<Violation> {
+        let first = counterexamples.first()?;
+        let bound_on_nan =
+            first.cause == Some(Cause::Nan) && compares_order(self.subject.program, first.failing_part);
         Some(Violation { counterexamples, examples, bound_on_nan, helpers: Vec::new(), repairs: Vec::new() })
     }
 
     /// Every counterexample that a user sees is made here, by running the evaluator on it.
-    fn counterexample(&mut self, claim: ClaimId, input: &[Value]) -> Option<Counterexample> {
+    pub(super) fn counterexample(&mut self, claim: ClaimId, input: &[Value]) -> Option<Counterexample> {
         let program = self.subject.program;
         let mut machine = machine(self.subject, Limits::default().steps, Checks::Meaning);
         let Judgement::Violated { result, error } = eval::judge(&mut machine, claim, input) else {
@@ -68,10 +76,21 @@ impl Refuter<'_> {
         };
         Some(Counterexample {
             input: describe_input(program, claim.owner(), input),
+            values: Frozen::of(input),
             result: result.map(|result| Bilingual::from_fn(|lang| value_source(program, &result, lang))),
             failing_part,
             error: error.map(|stop| stop.problem.into()),
             cause,
+        })
+    }
+
+    /// `None` unless the body of `owner` stops at `site` on `input`.
+    pub fn reachable(&mut self, owner: Owner, site: ExprId, input: &[Value]) -> Option<FaultStatus> {
+        let stop = self.fault(owner, input).filter(|stop| stop.site == Some(site))?;
+        Some(FaultStatus::Reachable {
+            input: describe_input(self.subject.program, owner, input),
+            values: Frozen::of(input),
+            error: stop.problem.into(),
         })
     }
 

@@ -4,13 +4,12 @@ use flang_solver::Solver;
 
 use super::quarry::{Quarry, Target};
 use super::{Evidence, Refuter, bounded, unroll};
-use crate::core::{ClaimId, ExprId, FunctionId, Owner, Value};
+use crate::core::{ClaimId, ExprId, Frozen, FunctionId, Owner, Program, Value};
 use crate::diagnostic::{Bilingual, Lang, Localize};
 use crate::eval::Compiled;
 use crate::generate::{self, Grammar};
 use crate::prove::Subject;
 use crate::prove::encode::Encoder;
-use crate::termination;
 use crate::verdict::Violation;
 
 /// In evaluator steps, for each way of testing.
@@ -18,7 +17,7 @@ const QUICK_STEPS: u64 = 600_000;
 const DEEP_STEPS: [u64; 2] = [3_000_000, 10_000_000];
 const FAULT_STEPS: u64 = 300_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Depth {
     /// Tests only, and few enough to spend on a claim that is probably true.
     Quick,
@@ -44,17 +43,51 @@ pub fn hunt(
     };
     // The program's own functions make the better counterexample, so they get the first half.
     hunt_in(subject, claim, depth, effort / 2.0, solver, interrupted).or_else(|| {
-        let termination = termination::analyse(&program);
-        let compiled = Compiled::new(&program, &termination);
-        let extended = Subject { program: &program, termination: &termination, compiled: &compiled };
-        let violation = hunt_in(extended, claim, depth, effort / 2.0, solver, interrupted)?;
-        let inputs: Vec<_> =
-            violation.counterexamples.iter().flat_map(|it| it.input.in_language(Lang::En)).collect();
-        let helpers = generate::helpers_in(subject.program, inputs.iter().map(|(_, source)| source.as_str()));
-        let helpers =
-            helpers.into_iter().map(|helper| Bilingual::from_fn(|lang| helper.localize(lang))).collect();
-        Some(Violation { helpers, ..violation })
+        among_helpers(subject, &program, |extended| {
+            hunt_in(extended, claim, depth, effort / 2.0, solver, interrupted)
+        })
     })
+}
+
+/// What the evaluator makes of inputs that once violated `claim`; `None` unless all still do.
+pub fn replay(
+    subject: Subject,
+    claim: ClaimId,
+    inputs: &[Frozen],
+    examples: &[(String, Frozen)],
+) -> Option<Violation> {
+    let run = |subject: Subject| {
+        let (program, encoder) = (subject.program, Encoder::new(subject.program, subject.termination));
+        let mut refuter = Refuter::new(subject, &encoder);
+        let mut run = |input: &Frozen| {
+            let input = input.thaw(program).filter(|it| it.len() == program.scope(claim.owner()).arity)?;
+            refuter.counterexample(claim, &input)
+        };
+        let counterexamples = inputs.iter().map(&mut run).collect::<Option<_>>()?;
+        let examples = examples.iter().map(|(name, input)| Some((program.names.get(name)?, run(input)?)));
+        let examples = examples.collect::<Option<_>>()?;
+        refuter.violation_by(counterexamples, examples)
+    };
+    match generate::with_helpers(subject.program, claim.owner()) {
+        Some(program) => among_helpers(subject, &program, run),
+        None => run(subject),
+    }
+}
+
+/// Runs `find` on `program`, which is that of `subject` with helpers, and declares those that it used.
+fn among_helpers(
+    subject: Subject,
+    program: &Program,
+    find: impl FnOnce(Subject) -> Option<Violation>,
+) -> Option<Violation> {
+    let termination = &subject.termination.with_leaves(program.functions.len());
+    let violation = find(Subject { program, termination, compiled: &Compiled::new(program, termination) })?;
+    let inputs: Vec<_> =
+        violation.counterexamples.iter().flat_map(|it| it.input.in_language(Lang::En)).collect();
+    let helpers = generate::helpers_in(subject.program, inputs.iter().map(|(_, source)| source.as_str()));
+    let helpers =
+        helpers.into_iter().map(|helper| Bilingual::from_fn(|lang| helper.localize(lang))).collect();
+    Some(Violation { helpers, ..violation })
 }
 
 fn hunt_in(

@@ -10,7 +10,7 @@ mod testing;
 mod trial;
 mod unroll;
 
-pub use hunt::{Depth, hunt, hunt_fault};
+pub use hunt::{Depth, hunt, hunt_fault, replay};
 pub use trial::{Evidence, Trial};
 
 use super::Subject;

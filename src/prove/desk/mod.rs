@@ -1,0 +1,96 @@
+//! Where jobs are done: each on an excerpt of the program, or from the cache. **Trusted** to key a
+//! result on all that it depends on.
+//!
+//! A job sees nothing but its excerpt, with or without a cache, and its key is a digest of the two. So
+//! a stored result is the one that the job would give again.
+
+mod entry;
+mod queries;
+mod selection;
+mod store;
+
+use std::cell::OnceCell;
+use std::hash::Hash;
+use std::sync::Arc;
+
+pub use queries::Remembering;
+pub use store::{Key, Store};
+
+use super::Subject;
+use super::crew::Bench;
+use super::job::{Finding, Job};
+use crate::core::Program;
+use crate::eval::Compiled;
+use crate::termination::Termination;
+use entry::Entry;
+use queries::Watched;
+use selection::{Catalogue, Selection};
+
+pub struct Desk<'p> {
+    catalogue: Catalogue<'p>,
+    pub effort: f64,
+    store: Option<Arc<dyn Store>>,
+}
+
+/// A job in the terms of its excerpt.
+struct Case<'c> {
+    selection: Selection<'c>,
+    job: Job,
+    key: Key,
+    /// Made only if something is to be run.
+    excerpt: OnceCell<(Program, Termination)>,
+}
+
+impl Case<'_> {
+    fn with_program<T>(&self, work: impl FnOnce(&Program) -> T) -> T {
+        work(&self.excerpt.get_or_init(|| self.selection.excerpt()).0)
+    }
+
+    fn with_subject<T>(&self, work: impl FnOnce(Subject) -> T) -> T {
+        let (program, termination) = self.excerpt.get_or_init(|| self.selection.excerpt());
+        work(Subject { program, termination, compiled: &Compiled::new(program, termination) })
+    }
+}
+
+impl<'p> Desk<'p> {
+    pub fn new(subject: Subject<'p>, effort: f64, store: Option<Arc<dyn Store>>) -> Self {
+        Self { catalogue: Catalogue::new(subject.program, subject.termination), effort, store }
+    }
+
+    pub fn run(&self, job: &Job, bench: Bench) -> Finding {
+        let case = self.open(job);
+        self.look_up(&case).unwrap_or_else(|| {
+            let (mut solver, interrupted) = (Watched::new(bench.solver), bench.interrupted);
+            let bench = Bench { solver: &mut solver, interrupted };
+            let finding = case.with_subject(|subject| case.job.perform(subject, self.effort, bench));
+            if let Some(store) = self.store.as_ref().filter(|_| solver.has_answered_all && !interrupted())
+                && let Some(entry) = case.with_program(|program| Entry::of(&finding, program))
+            {
+                store::keep(&**store, &case.key, &entry);
+            }
+            case.selection
+                .restore(finding, case.excerpt.get().map(|(program, _)| program))
+                .unwrap_or_default()
+        })
+    }
+
+    /// The stored result, if there is one.
+    pub fn recall(&self, job: &Job) -> Option<Finding> {
+        self.store.as_ref().and_then(|_| self.look_up(&self.open(job)))
+    }
+
+    fn open(&self, job: &Job) -> Case<'_> {
+        let (selection, job) = self.catalogue.select(job);
+        let key = Key::of(|state| ("job", &selection, &job, self.effort.to_bits()).hash(state));
+        Case { selection, job, key, excerpt: OnceCell::new() }
+    }
+
+    fn look_up(&self, case: &Case) -> Option<Finding> {
+        let entry: Entry = store::recall(self.store.as_deref()?, &case.key)?;
+        let finding = match entry.has_inputs() {
+            true => case.with_subject(|subject| entry.revive(&case.job, Some(subject))),
+            false => entry.revive(&case.job, None),
+        };
+        case.selection.restore(finding?, case.excerpt.get().map(|(program, _)| program))
+    }
+}
