@@ -104,9 +104,6 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
     Ok(tally)
 }
 
-<<<<<<< HEAD
-/// Everything that `flang check` does without the solver, with every view of the result, and `flang fmt`.
-=======
 /// A cache in memory.
 #[derive(Default)]
 pub struct Cache {
@@ -155,8 +152,7 @@ pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn S
     Some(Findings::new(&module, verdicts, SMALL_LIMITS, false).json(Lang::En).to_string())
 }
 
-/// Everything that `flang check` does without the solver, with every view of the result.
->>>>>>> 7274136 (Embed the library, and cache verdicts by the excerpt that each job sees)
+/// Everything that `flang check` does without the solver, with every view of the result, and `flang fmt`.
 pub fn exercise_source(bytes: &[u8]) {
     let module = load(&crate::files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
     _ = translate(module.linked.sources.text(FileId::ROOT), true);
