@@ -37,6 +37,8 @@ impl Cursor {
     #[inline(always)]
     pub fn jump_if(&mut self, taken: bool, target: Address) {
         if taken {
+            // A real branch is predicted, whereas after a conditional move all else waits for the test.
+            std::hint::black_box(());
             self.pc = target as usize;
         }
     }

@@ -12,7 +12,7 @@ use super::machine::Machine;
 use super::prim;
 use super::registers::Registers;
 use super::stop::{Halt, Stop};
-use crate::core::{Data, ExprId, FunctionId, Program, Value, with_stack};
+use crate::core::{Data, ExprId, FunctionId, Prim, Program, Value, with_stack};
 use crate::diagnostic::problem::RuntimeProblem;
 
 /// Why the inner loop has stopped.
@@ -90,11 +90,22 @@ impl Machine<'_> {
                 }
                 Op::Prim { op, to, args: [first, second, third], ty } => {
                     let arg = |operand: Operand| &registers.stack[operand.place(base)];
-                    match prim::apply(op, ty, [arg(first), arg(second), arg(third)], registers.meter)? {
-                        Value::Number(number) => registers.set_number(at.place(to), number),
-                        Value::Bool(flag) => registers.set_bool(at.place(to), flag),
-                        value => registers.set(at.place(to), value),
-                    }
+                    let holds = match (op, arg(first), arg(second)) {
+                        (Prim::Contains, Value::Text(text), Value::Text(part)) => {
+                            prim::text_contains(text, part, registers.meter)
+                        }
+                        (Prim::StartsWith, Value::Text(text), Value::Text(prefix)) => {
+                            prim::starts_with(text, prefix, registers.meter)?
+                        }
+                        (_, a, b) => {
+                            match prim::apply(op, ty, [a, b, arg(third)], registers.meter)? {
+                                Value::Number(number) => registers.set_number(at.place(to), number),
+                                value => registers.set(at.place(to), value),
+                            }
+                            continue;
+                        }
+                    };
+                    registers.set_bool(at.place(to), holds);
                 }
                 Op::Append { to, item, list } => {
                     let copied = match *registers.peek(item, base) {
@@ -200,9 +211,16 @@ impl Machine<'_> {
                             registers.set_number(at.place(item), number);
                         }
                         Some(first) => {
-                            let first = registers.meter.copy(first);
-                            list.drop_first();
-                            registers.set(at.place(item), first);
+                            if let Value::Text(text) = first
+                                && let Some(letter) = text.as_letter()
+                            {
+                                list.drop_first();
+                                registers.set_letter(at.place(item), letter);
+                            } else {
+                                let first = registers.meter.copy(first);
+                                list.drop_first();
+                                registers.set(at.place(item), first);
+                            }
                         }
                         None => continue,
                     }

@@ -1,6 +1,6 @@
 //! Reading and writing the stack.
 //!
-//! Numbers, flags and lists take short cuts everywhere, and are written straight to their places. Building a
+//! Numbers, flags, letters and lists take short cuts everywhere, and are written straight to their places. Building a
 //! whole value first and then copying it would make the processor wait on the narrower stores.
 
 use std::mem::{ManuallyDrop, forget, replace, take};
@@ -95,6 +95,15 @@ impl Registers<'_> {
     #[inline(always)]
     pub fn set_bool(&mut self, place: usize, flag: bool) {
         forget(replace(self.vacate(place), Value::Bool(flag)));
+    }
+
+    #[inline(always)]
+    pub fn set_letter(&mut self, place: usize, letter: char) {
+        let register = &mut self.stack[place];
+        if !matches!(register, Value::Text(text) if text.is_inline()) {
+            let_go(register);
+        }
+        forget(replace(register, Value::Text(letter.into())));
     }
 
     #[inline(always)]

@@ -230,5 +230,8 @@ impl Drop for Link {
 impl Drop for Buffer {
     fn drop(&mut self) {
         release(self.height, &mut self.slots);
+        if self.slots.iter().filter_map(OnceCell::get).all(Value::is_plain) {
+            std::mem::take(&mut self.slots).into_iter().for_each(std::mem::forget);
+        }
     }
 }

@@ -95,6 +95,13 @@ impl Value {
         }
     }
 
+    /// A number, a flag or a short string, which it would take a call to drop for no effect.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        matches!(self, Value::Number(_) | Value::Bool(_))
+            || matches!(self, Value::Text(text) if text.is_inline())
+    }
+
     /// The least height of a container that holds this.
     #[inline(always)]
     fn height_of_holder(&self) -> u32 {

@@ -53,6 +53,25 @@ impl Text {
         self.len() == 0
     }
 
+    /// The only character of a string that has just one.
+    #[inline(always)]
+    pub fn as_letter(&self) -> Option<char> {
+        match self.0 {
+            Repr::Inline { len: 1, chars: [letter, ..] } => Some(letter),
+            _ => None,
+        }
+    }
+
+    /// The offset of the first `letter`.
+    #[inline]
+    pub fn position(&self, letter: char) -> Option<usize> {
+        let find = |chars: &[char]| chars.iter().position(|char| *char == letter);
+        match &self.0 {
+            Repr::Inline { len, chars } => find(chars).filter(|at| *at < usize::from(*len)),
+            Repr::Shared { .. } => find(&self.chars()),
+        }
+    }
+
     /// It owns no memory.
     #[inline]
     pub fn is_inline(&self) -> bool {

@@ -9,6 +9,7 @@ use std::cmp::Ordering;
 
 pub(super) use decimal::round;
 pub(super) use exact::from_digits;
+pub(super) use text::{contains as text_contains, starts_with};
 
 use super::meter::{Limits, Meter};
 use super::stop::Halt;

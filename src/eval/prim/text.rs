@@ -57,16 +57,22 @@ pub fn split(text: &Text, separator: &Text, meter: &mut Meter) -> Outcome {
     Ok(Value::list(starts.zip(&ends).map(|(start, end)| Value::Text(text.slice(start..*end)))))
 }
 
+#[inline]
 pub fn contains(text: &Text, part: &Text, meter: &mut Meter) -> bool {
     if part.is_empty() || part.len() > text.len() {
         return part.is_empty();
     }
-    let found = match &*part.chars() {
-        [letter] => text.chars().iter().position(|char| char == letter),
-        part => Matches::new(&text.chars(), part).next(),
+    let found = match part.as_letter() {
+        Some(letter) => text.position(letter),
+        None => find(text, part),
     };
     meter.copied(part.bytes() + found.unwrap_or(text.len()) * size_of::<char>());
     found.is_some()
+}
+
+#[inline(never)]
+fn find(text: &Text, part: &Text) -> Option<usize> {
+    Matches::new(&text.chars(), &part.chars()).next()
 }
 
 pub fn starts_with(text: &Text, prefix: &Text, meter: &mut Meter) -> Result<bool, Halt> {
