@@ -108,8 +108,11 @@ fn a_proof_rests_on_the_library_without_proving_it() {
     assert_eq!(output.code, 0, "{output}");
     let depends = output.json()["claims"][0]["depends"].clone();
     assert!(depends.as_array().unwrap().iter().any(|lemma| lemma["of"] == "Сортировать"), "{depends}");
-    let entries = walkdir::WalkDir::new(project.path().join("cache")).min_depth(3).into_iter().count();
-    assert!((1..10).contains(&entries), "{entries} pieces of work");
+    let stored = walkdir::WalkDir::new(project.path().join("cache")).min_depth(3).into_iter().flatten();
+    let verdicts = |entry: walkdir::DirEntry| {
+        String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).matches("\"Proved\"").count()
+    };
+    assert_eq!(stored.map(verdicts).sum::<usize>(), 1);
 }
 
 #[test]

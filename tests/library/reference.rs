@@ -73,7 +73,10 @@ impl<'s> Declaration<'s> {
     /// Each with the deeper lines that continue it.
     fn clauses(&self) -> Vec<String> {
         let mut clauses = Vec::<String>::new();
-        for line in self.lines[1..].iter().filter(|line| !line.trim_start().starts_with("//")) {
+        // A call bound to `лемма` only hands the prover that function's promises.
+        let is_aside =
+            |line: &str| ["//", "пусть лемма равно"].iter().any(|it| line.trim_start().starts_with(it));
+        for line in self.lines[1..].iter().filter(|line| !is_aside(line)) {
             match clauses.last_mut() {
                 Some(open) if line.starts_with("   ") || line.starts_with("  )") => {
                     *open += &format!("\n{line}")
