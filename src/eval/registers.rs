@@ -63,6 +63,7 @@ impl Registers<'_> {
                 forget(replace(source, Value::Nothing));
                 self.set_list(to, list);
             }
+            &mut Value::Bool(flag) => self.set_bool(to, flag),
             _ => self.lend().transfer_any(from, base, to),
         }
     }

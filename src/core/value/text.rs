@@ -63,7 +63,7 @@ impl Text {
     }
 
     /// The offset of the first `letter`.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, letter: char) -> Option<usize> {
         let find = |chars: &[char]| chars.iter().position(|char| *char == letter);
         match &self.0 {
@@ -140,10 +140,9 @@ impl Text {
 
     #[inline]
     fn inline(first: &[char], second: &[char]) -> Text {
-        let mut chars = ['\0'; INLINE];
-        for (slot, char) in chars.iter_mut().zip(first.iter().chain(second)) {
-            *slot = *char;
-        }
+        let chars = std::array::from_fn(|at| {
+            first.get(at).or_else(|| second.get(at - first.len())).copied().unwrap_or_default()
+        });
         Text(Repr::Inline { len: (first.len() + second.len()) as u8, chars })
     }
 
@@ -177,6 +176,7 @@ impl From<Vec<char>> for Text {
 }
 
 impl From<&[char]> for Text {
+    #[inline]
     fn from(chars: &[char]) -> Text {
         if chars.len() <= INLINE { Text::inline(chars, &[]) } else { Text::shared(chars.to_vec()) }
     }

@@ -57,7 +57,7 @@ pub fn split(text: &Text, separator: &Text, meter: &mut Meter) -> Outcome {
     Ok(Value::list(starts.zip(&ends).map(|(start, end)| Value::Text(text.slice(start..*end)))))
 }
 
-#[inline]
+#[inline(always)]
 pub fn contains(text: &Text, part: &Text, meter: &mut Meter) -> bool {
     if part.is_empty() || part.len() > text.len() {
         return part.is_empty();
@@ -152,9 +152,10 @@ pub fn of_scalar(value: &Value, meter: &mut Meter) -> Outcome {
 
 /// Whole numbers are the usual case, and need no search for the shortest digits.
 fn of_number(number: f64) -> Text {
-    let Some(mut rest) = natural_up_to(u32::MAX as usize, number) else {
+    let mut rest = number as u32;
+    if f64::from(rest) != number {
         return number_text(number).as_str().into();
-    };
+    }
     let mut digits = ['0'; 10];
     let length = rest.checked_ilog10().map_or(1, |highest| highest as usize + 1);
     for digit in digits[..length].iter_mut().rev() {
@@ -214,12 +215,16 @@ impl Iterator for Matches<'_> {
 
     fn next(&mut self) -> Option<usize> {
         let mut matched = 0;
-        while let Some((at, char)) = self.rest.next() {
+        let first = self.needle[0];
+        loop {
+            let (at, char) = match matched {
+                0 => self.rest.find(|(_, char)| **char == first)?,
+                _ => self.rest.next()?,
+            };
             matched = self.extend(matched, *char);
             if matched == self.needle.len() {
                 return Some(at + 1 - matched);
             }
         }
-        None
     }
 }
