@@ -76,8 +76,13 @@ fn an_edit_of_a_callee_reaches_its_callers_and_nothing_else() {
     project.write("rules.flang", &source);
     assert!(cached(&project).starts_with("exit 0"));
     project.write("rules.flang", source.replace("days else 30", "days else 29"));
+    let before = entries(&project.path().join("cache"));
     assert!(cached(&project).starts_with("exit 0"));
-    assert_eq!(entries(&project.path().join("cache")).len(), 3 + 2);
+    let mut added = entries(&project.path().join("cache"));
+    added.retain(|path, _| !before.contains_key(path));
+    let is_verdict = |path: &&PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap()).contains("Proved");
+    // Both functions are done again, but only the callee's own two queries are new to the solver.
+    assert_eq!((added.keys().filter(is_verdict).count(), added.len()), (2, 2 + 2));
 
     project.write("rules.flang", source.replace("30", "31"));
     assert_eq!(cached(&project), report(&project, &[]));

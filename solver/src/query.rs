@@ -56,4 +56,7 @@ pub trait Solver {
     fn spent(&self) -> u64 {
         0
     }
+
+    /// Says that a query is likely to come. It must not block.
+    fn warm_up(&mut self) {}
 }

@@ -41,6 +41,9 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     if (command.proof || command.deny_faults) && !prover.is_available() {
         return Err(CallProblem::NoSolver);
     }
+    if !command.fast {
+        prover.warm_up();
+    }
     let check = |(position, path): (usize, &PathBuf)| {
         check_file((position, path), source, command, context, &mut prover)
             .unwrap_or_else(|problem| refuse(problem, context.lang))

@@ -46,6 +46,11 @@ impl Jobs {
         Self { store, ..self }
     }
 
+    /// Starts one solver now, beside the parsing and the tests that come before the first query.
+    pub fn warm_up(&mut self) {
+        self.solvers[0].warm_up();
+    }
+
     pub fn count(&self) -> usize {
         self.solvers.len()
     }

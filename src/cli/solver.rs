@@ -15,7 +15,7 @@ pub struct Prover {
 }
 
 impl Prover {
-    /// No process starts before the first query.
+    /// No process starts before it is needed.
     pub fn new(context: &Context) -> Self {
         Self::within(&Budget::default(), context)
     }
@@ -27,6 +27,10 @@ impl Prover {
             jobs: jobs.map(|jobs| jobs.for_at_most(budget.timeout).with_store(context.store.clone())),
             effort: budget.effort.unwrap_or(USUAL_EFFORT),
         }
+    }
+
+    pub fn warm_up(&mut self) {
+        self.jobs.iter_mut().for_each(Jobs::warm_up);
     }
 
     pub fn is_available(&self) -> bool {

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Subject;
-use super::encode::{Encoder, Property, is_partial};
-use crate::core::{ClaimId, ExprId, ExprKind, FunctionId, Owner, Program, Type};
+use super::encode::{Encoder, Property, is_constrained, is_partial};
+use crate::core::{ClaimId, ExprId, ExprKind, Function, FunctionId, Owner, Program, Type};
 use crate::diagnostic::FileId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Brief {
     /// The numeric types in its other claims are to be established too.
     covers_all_claims: bool,
     pub reports_faults: bool,
-    /// It is recursive, and its callers may need to know that it returns, and what.
+    /// Its callers may not see its body, and then need to know that it returns, and what.
     pub has_helpers: bool,
 }
 
@@ -96,8 +96,12 @@ impl<'a> Plan<'a> {
     pub fn brief(&self, owner: Owner) -> Brief {
         let (Subject { program, termination, .. }, is_full) =
             (self.subject, *self.extent != Extent::CallSites);
-        let has_helpers =
-            self.is_reached(owner) && owner.as_function().is_some_and(|it| termination.is_recursive(it));
+        let is_seen_through_lemmas = |function: FunctionId| {
+            let Function { ensures, returns, .. } = &program[function];
+            termination.is_recursive(function)
+                || (!ensures.is_empty() && is_constrained(program, returns, false))
+        };
+        let has_helpers = self.is_reached(owner) && owner.as_function().is_some_and(is_seen_through_lemmas);
         if !self.is_examined(owner) {
             return Brief { has_helpers, ..Brief::default() };
         }
@@ -126,12 +130,14 @@ impl Brief {
         requires.chain(measure).chain(body(program, owner)).chain(claims).collect()
     }
 
-    /// What is worth proving of a recursive function, for the sake of its callers.
+    /// What is worth proving of a function for the sake of its callers.
     pub fn helpers(&self, subject: Subject, encoder: &Encoder, owner: Owner) -> Vec<Property> {
         let Some(function) = owner.as_function().filter(|_| self.has_helpers) else { return Vec::new() };
         let generic = 0..subject.program[function].scope.type_params.len() as u32;
         let def = encoder.logic.function(function, &generic.map(Type::Param).collect::<Vec<_>>());
-        let may_fail = subject.termination.terminates(function) && !encoder.is_infallible(def);
+        let may_fail = subject.termination.is_recursive(function)
+            && subject.termination.terminates(function)
+            && !encoder.is_infallible(def);
         let fits = encoder.has_refined_result(function).then_some(Property::ResultFits(function));
         may_fail.then_some(Property::Returns(function)).into_iter().chain(fits).collect()
     }

@@ -39,6 +39,10 @@ impl Effort {
     pub const GLANCE: Effort =
         Effort { fuel: 0, arithmetic: 150_000, floats: 0, invariants: false, inlining: Inlining::Eager };
 
+    /// A first look, with callees known by their promises, and opened one level at a time.
+    const BY_CONTRACTS: Effort =
+        Effort { fuel: 2, arithmetic: 60_000, floats: 0, invariants: true, inlining: Inlining::Contracts };
+
     pub fn times(self, factor: f64) -> Effort {
         let scale = |budget: u32| (f64::from(budget) * factor) as u32;
         let fuel = self.fuel + if self.fuel > 0 { factor.log2() as usize } else { 0 };
@@ -70,6 +74,15 @@ pub struct Search<'s, 'p> {
 
 impl<'s, 'p> Search<'s, 'p> {
     pub fn attempt(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Attempt {
+        if effort.inlining == Inlining::Eager
+            && effort.fuel > 0
+            && self.encoder.meets_contract(goal, self.lemmas)
+        {
+            match self.climb(goal, Effort { invariants: effort.invariants, ..Effort::BY_CONTRACTS }, replay) {
+                Ok(Attempt::Stuck(_)) | Err(_) => {}
+                Ok(settled) => return settled,
+            }
+        }
         self.climb(goal, effort, replay).unwrap_or_else(Attempt::Stuck)
     }
 
@@ -114,7 +127,9 @@ impl<'s, 'p> Search<'s, 'p> {
                     is_exact: expansion.frontier().is_empty(),
                 })
                 .collect();
-            if !Layer::has_fractions(logic, &formula) {
+            if effort.inlining == Inlining::Contracts {
+                rungs.truncate(1);
+            } else if !Layer::has_fractions(logic, &formula) {
                 postponed.extend(rungs.extract_if(.., |rung| rung.layer == Layer::Reals));
             }
             rungs.extend(postponed.drain(..if is_last { postponed.len() } else { 0 }));
@@ -139,7 +154,8 @@ impl<'s, 'p> Search<'s, 'p> {
             // One unfolding settles what is said of an empty list; more seldom do for a fold.
             if (is_last || fuel < effort.fuel)
                 && std::mem::take(&mut may_seek_invariants)
-                && let Some(strengthened) = super::induction::with_fold_invariants(self, &opened)?
+                && let Some(strengthened) =
+                    super::induction::with_fold_invariants(self, &opened, effort.inlining)?
             {
                 return Ok(
                     match self.climb(&strengthened, Effort { invariants: false, ..effort }, replay)? {

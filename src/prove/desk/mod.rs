@@ -18,7 +18,7 @@ pub use store::{Key, Store};
 
 use super::Subject;
 use super::crew::Bench;
-use super::job::{Finding, Job};
+use super::job::{Errand, Finding, Job};
 use crate::core::Program;
 use crate::eval::Compiled;
 use crate::termination::Termination;
@@ -60,7 +60,10 @@ impl<'p> Desk<'p> {
     pub fn run(&self, job: &Job, bench: Bench) -> Finding {
         let case = self.open(job);
         self.look_up(&case).unwrap_or_else(|| {
-            let (mut solver, interrupted) = (Watched::new(bench.solver), bench.interrupted);
+            // An edit leaves many queries of the first pass as they were. The search asks too many to keep.
+            let answers = self.store.as_deref().filter(|_| matches!(job.errand, Errand::Survey(_)));
+            let remembering = &mut Remembering::new(bench.solver, answers);
+            let (mut solver, interrupted) = (Watched::new(remembering), bench.interrupted);
             let bench = Bench { solver: &mut solver, interrupted };
             let finding = case.with_subject(|subject| case.job.perform(subject, self.effort, bench));
             if let Some(store) = self.store.as_ref().filter(|_| solver.has_answered_all && !interrupted())

@@ -34,7 +34,7 @@ impl Solver for Watched<'_> {
     }
 }
 
-/// Stores single answers, for the work that needs the whole program or its text: measures and repairs.
+/// Stores single answers.
 pub struct Remembering<'s> {
     solver: &'s mut dyn Solver,
     store: Option<&'s dyn Store>,

@@ -17,6 +17,9 @@ const MAX_DEPTH: usize = 300;
 pub enum Inlining {
     /// Every call that is not recursive is replaced by its body.
     Eager,
+    /// The same, but a function with proved claims is opened only by fuel. The formula is smaller,
+    /// and stays the same when a body that it does not open is edited.
+    Contracts,
     /// The program's functions are opened only by fuel, so big ones are seen through their lemmas.
     Modular,
     /// No recursion is inlined. What is proved then holds whatever values are given to the calls that
@@ -184,7 +187,9 @@ impl<'e, 'p> Expansion<'e, 'p> {
             return None;
         }
         if let Callee::Function(..) = logic.callee(def) {
-            if self.inlining == Inlining::Modular {
+            if self.inlining == Inlining::Modular
+                || (self.inlining == Inlining::Contracts && self.encoder.has_contract(def, self.lemmas))
+            {
                 return None;
             }
             if !is_recursive {

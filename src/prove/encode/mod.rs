@@ -31,12 +31,14 @@ pub use statement::Statement;
 pub use translate::{Demand, Site};
 
 use super::logic::{Callee, Def, Head, Logic, Op, Outcome, Term, is_oversized};
-use crate::core::{ExprId, Owner, Program, Type};
+use crate::core::{ExprId, FunctionId, Owner, Program, Type};
 use crate::termination::Termination;
 use crate::verdict::Obstacle;
 use translate::Translation;
 
 pub type Encoded<T> = Result<T, Obstacle>;
+
+const MOST_DEFINITIONS_SEARCHED: usize = 200;
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
@@ -111,6 +113,26 @@ impl<'p> Encoder<'p> {
             _ => Vec::new(),
         };
         self.logic.subterms(terms).into_iter().flat_map(defs_of).collect()
+    }
+
+    /// Whether `def` is a function that could be inlined, and has claims among its `lemmas`.
+    fn has_contract(&self, def: Def, lemmas: &dyn Fn(FunctionId) -> Vec<Property>) -> bool {
+        matches!(self.logic.callee(def), Callee::Function(function, _) if !self.termination.is_recursive(function)
+            && lemmas(function).iter().any(|lemma| matches!(lemma, Property::Claim(_))))
+    }
+
+    /// Whether `goal` leads to such a function, so that [`Inlining::Contracts`] makes a difference.
+    pub fn meets_contract(&self, goal: &Goal, lemmas: &dyn Fn(FunctionId) -> Vec<Property>) -> bool {
+        let roots = [goal.assumptions.as_slice(), &[goal.conclusion.value, goal.conclusion.returns]].concat();
+        let (mut pending, mut seen) = (self.mentioned(&roots), FxHashSet::default());
+        while let Some(def) = pending.pop().filter(|_| seen.len() < MOST_DEFINITIONS_SEARCHED) {
+            if self.has_contract(def, lemmas) {
+                return true;
+            }
+            let definition = seen.insert(def).then(|| self.definition(def).ok()).flatten();
+            pending.extend(definition.into_iter().flat_map(|it| self.mentioned(&[it.value, it.returns])));
+        }
+        false
     }
 
     /// Fails unless everything that `terms` can call has a definition. A call may stay unopened in a

@@ -2,14 +2,14 @@
 //! the list, holds of the result. An invariant may also speak of how many rounds are done.
 
 use super::guess;
-use crate::prove::encode::{Encoded, Goal};
+use crate::prove::encode::{Encoded, Goal, Inlining};
 use crate::prove::logic::{Callee, Head, Loop, LoopKind, Outcome, Sort, Term};
 use crate::prove::search::{Effort, Search};
 
 const MAX_FOLDS: usize = 4;
 
 /// `goal`, whose calls are already inlined, with what was proved of its folds as further assumptions.
-pub fn with_fold_invariants(search: &mut Search, goal: &Goal) -> Encoded<Option<Goal>> {
+pub fn with_fold_invariants(search: &mut Search, goal: &Goal, inlining: Inlining) -> Encoded<Option<Goal>> {
     let logic = &search.encoder.logic;
     let roots = [&[goal.conclusion.value, goal.conclusion.returns], goal.assumptions.as_slice()].concat();
     let mut folds = Vec::new();
@@ -25,7 +25,7 @@ pub fn with_fold_invariants(search: &mut Search, goal: &Goal) -> Encoded<Option<
     }
     let mut strengthened = goal.clone();
     for fold in folds.iter().take(MAX_FOLDS) {
-        let facts = fold.facts(search, &strengthened);
+        let facts = fold.facts(search, &strengthened, Effort { inlining, ..Effort::GLANCE });
         strengthened.assumptions.extend(facts);
     }
     Ok((strengthened.assumptions.len() > goal.assumptions.len()).then_some(strengthened))
@@ -40,7 +40,7 @@ struct Fold {
 
 impl Fold {
     /// What follows about this fold from the assumptions of `goal`.
-    fn facts(&self, search: &mut Search, goal: &Goal) -> Vec<Term> {
+    fn facts(&self, search: &mut Search, goal: &Goal, effort: Effort) -> Vec<Term> {
         let logic = &search.encoder.logic;
         let (list, start) = (self.args[0], self.args[1]);
         let (accumulator, item) = (logic.variable(logic.sort(start)), logic.item_variable(list));
@@ -52,7 +52,7 @@ impl Fold {
         };
         let mut follows = |premises: &[Term], conclusion| {
             let assumptions = [goal.assumptions.as_slice(), premises].concat();
-            search.proves(&Goal::that(logic, &[], assumptions, conclusion), Effort::GLANCE)
+            search.proves(&Goal::that(logic, &[], assumptions, conclusion), effort)
         };
 
         let mut invariants = guess::invariants(logic, goal, (self.call.value, accumulator), (length, done));

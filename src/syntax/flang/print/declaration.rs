@@ -4,7 +4,7 @@ use super::{Gap, Keyword, Printer};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{
     Clause, Definition, Example, Field, Function, Import, Module, Name, Param, Postcondition, Statement,
-    Theorem, TypeDeclaration, Variant,
+    Theorem, Type, TypeDeclaration, TypeKind, Variant,
 };
 
 enum Declaration<'a> {
@@ -84,7 +84,7 @@ impl Printer {
             self.name(&field.name);
             self.keyword(Keyword::MayBe);
             self.ty(&field.ty);
-        } else if field.name.span == field.ty.span {
+        } else if is_named_by_type(&field.name, &field.ty) {
             self.named(Keyword::Nested, &field.name);
         } else {
             self.typed_name(&field.name, &field.ty);
@@ -97,7 +97,7 @@ impl Printer {
     }
 
     pub(super) fn param(&mut self, param: &Param) {
-        if param.name.span == param.ty.span {
+        if is_named_by_type(&param.name, &param.ty) {
             self.name(&param.name);
         } else {
             self.typed_name(&param.name, &param.ty);
@@ -152,4 +152,13 @@ impl Printer {
             printer.after(Keyword::Expected, &example.expected);
         });
     }
+}
+
+/// Whether one word was written for both. Sugar gives the two one place as well, but not one name.
+fn is_named_by_type(name: &Name, ty: &Type) -> bool {
+    let is_that_word = match &ty.kind {
+        TypeKind::Named { name: named, args } => named.text == name.text && args.is_empty(),
+        kind => matches!(kind, TypeKind::Scalar(_)),
+    };
+    name.span == ty.span && is_that_word
 }
