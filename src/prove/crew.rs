@@ -1,4 +1,4 @@
-//! Who does the work. No piece of it sees another's result, so the crew cannot change a verdict.
+//! Who does the work. What a piece of it sees of others is fixed beforehand, so the crew cannot change a verdict.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

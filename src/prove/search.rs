@@ -118,7 +118,9 @@ impl<'s, 'p> Search<'s, 'p> {
         let mut may_seek_invariants = effort.invariants;
         for fuel in (0..=effort.fuel).rev() {
             let formula = negation(logic, &expansion);
-            let is_last = fuel == 0 || expansion.frontier().is_empty() || expansion.is_full();
+            // Unfolding a recursion makes large formulas, which are better asked once, with all inlined.
+            let gives_way = effort.inlining == Inlining::Contracts && expansion.has_closed_recursion();
+            let is_last = gives_way || fuel == 0 || expansion.frontier().is_empty() || expansion.is_full();
             let mut rungs: Vec<_> = (Layer::for_formula(logic, &formula).into_iter())
                 .map(|layer| Rung {
                     layer,

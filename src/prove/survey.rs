@@ -1,5 +1,9 @@
 //! The first pass: each declaration once, callees first, by tests and a few queries.
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
 use super::Subject;
 use super::crew::{Crew, SEARCH, Stage, share_out};
 use super::desk::Desk;
@@ -22,6 +26,15 @@ pub struct Survey<'s> {
     pub knowledge: Knowledge,
 }
 
+/// What one group proves. It is filled even after a panic, so that no other waits for ever.
+struct Filling<'f>(&'f OnceLock<Vec<Property>>);
+
+impl Drop for Filling<'_> {
+    fn drop(&mut self) {
+        self.0.get_or_init(Vec::new);
+    }
+}
+
 impl<'s> Survey<'s> {
     pub fn of(
         subject: Subject<'s>,
@@ -40,25 +53,28 @@ impl<'s> Survey<'s> {
             let has_work = briefs.iter().any(|brief| brief.needs_trial || brief.has_helpers);
             has_work.then_some((order[position].as_slice(), briefs))
         };
-        let layers: Vec<Vec<_>> = relations
-            .layers(order)
-            .into_iter()
-            .map(|layer| layer.into_iter().filter_map(briefed).collect())
+        // In layers, so that a group seldom has to wait for one that is still at work.
+        let work: Vec<_> = relations.layers(order).concat().into_iter().filter_map(briefed).collect();
+        let slots: Vec<_> = work.iter().map(|_| OnceLock::<Vec<Property>>::new()).collect();
+        let slot_of: FxHashMap<_, _> = work
+            .iter()
+            .zip(&slots)
+            .flat_map(|((owners, _), slot)| owners.iter().map(move |it| (*it, slot)))
             .collect();
-        let stage = Stage { label: "check", total: Some(layers.iter().map(Vec::len).sum()) };
-        for layer in layers.iter().filter(|layer| !layer.is_empty()) {
-            let groups = share_out(crew, stage, layer, |(owners, briefs), bench| {
-                let known = survey.knowledge.of(&relations.reach(owners));
-                Group {
-                    owners,
-                    finding: desk.run(&Job::new(owners, Errand::Survey(briefs.clone()), known), bench),
-                }
-            });
-            for group in groups {
-                group.finding.learned.iter().for_each(|property| survey.knowledge.learn(*property));
-                survey.groups.push(group);
-            }
-        }
+        let stage = Stage { label: "check", total: Some(work.len()) };
+        survey.groups = share_out(crew, stage, &work, |(owners, briefs), bench| {
+            let (own, reached) = (Filling(slot_of[&owners[0]]), relations.reach(owners));
+            let mut knowledge = Knowledge::default();
+            let below = reached[owners.len()..].iter().filter_map(|owner| slot_of.get(owner));
+            let learned = below.flat_map(|slot| slot.wait().iter().copied());
+            learned.chain(survey.knowledge.of(&reached)).for_each(|property| knowledge.learn(property));
+            let finding =
+                desk.run(&Job::new(owners, Errand::Survey(briefs.clone()), knowledge.of(&reached)), bench);
+            own.0.get_or_init(|| finding.learned.clone());
+            Group { owners, finding }
+        });
+        let learned = survey.groups.iter().flat_map(|group| &group.finding.learned);
+        learned.for_each(|property| survey.knowledge.learn(*property));
         survey
     }
 

@@ -90,6 +90,14 @@ impl<'e, 'p> Expansion<'e, 'p> {
         &self.closed[self.unfolded..]
     }
 
+    /// Whether one of those is of a recursive function of the program.
+    pub fn has_closed_recursion(&self) -> bool {
+        let is_recursive = |function| self.encoder.termination.is_recursive(function);
+        self.frontier()
+            .iter()
+            .any(|(def, _)| matches!(self.logic.callee(*def), Callee::Function(it, _) if is_recursive(it)))
+    }
+
     /// Adds what is known of the calls so far, without opening any.
     pub fn saturate(&mut self) -> Encoded<()> {
         // Facts mention new calls; a second pass relates those to the first.

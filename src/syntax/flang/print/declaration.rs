@@ -2,6 +2,7 @@
 
 use super::{Gap, Keyword, Printer};
 use crate::diagnostic::Span;
+use crate::syntax::flang::keyword;
 use crate::syntax::tree::{
     Clause, Definition, Example, Field, Function, Import, Module, Name, Param, Postcondition, Statement,
     Theorem, Type, TypeDeclaration, TypeKind, Variant,
@@ -158,7 +159,8 @@ impl Printer {
 fn is_named_by_type(name: &Name, ty: &Type) -> bool {
     let is_that_word = match &ty.kind {
         TypeKind::Named { name: named, args } => named.text == name.text && args.is_empty(),
-        kind => matches!(kind, TypeKind::Scalar(_)),
+        TypeKind::Scalar(_) => name.text.split(' ').all(keyword::has_word),
+        _ => false,
     };
     name.span == ty.span && is_that_word
 }
