@@ -9,6 +9,7 @@ use crate::check::{self, Checked, Linked, ModuleSource};
 use crate::core::{ClaimId, Example, FunctionId, Program};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
+use crate::prove::derivation::Derivation;
 use crate::prove::{self, Bench, Crew, Extent, Remembering, Subject};
 use crate::termination::{self, Termination};
 use crate::verdict::Verdicts;
@@ -101,16 +102,26 @@ impl<'m> Typed<'m> {
     }
 
     pub fn prove(self, extent: &Extent, effort: f64, crew: &mut dyn Crew) -> Verdicts {
+        self.prove_and_derive(extent, effort, crew).0
+    }
+
+    /// Also says how, for what did not come from the cache.
+    pub fn prove_and_derive(
+        self,
+        extent: &Extent,
+        effort: f64,
+        crew: &mut dyn Crew,
+    ) -> (Verdicts, Vec<Derivation>) {
         let subject =
             Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
-        let (mut verdicts, _) = prove::verify(subject, extent, effort, crew);
+        let (mut verdicts, knowledge) = prove::verify(subject, extent, effort, crew);
         if *extent != Extent::CallSites {
             let store = crew.store();
             let Bench { solver, interrupted } = crew.bench();
             let solver = &mut Remembering::new(solver, store.as_deref());
             prove::add_repairs(self.linked, subject, &mut verdicts, solver, interrupted);
         }
-        verdicts
+        (verdicts, knowledge.into_derivations())
     }
 
     /// Runs the examples of the `wanted` functions, imported ones too, with all contracts checked but those in `skip`.

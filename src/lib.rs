@@ -34,6 +34,8 @@ mod examine;
 
 mod crosscheck;
 
+mod record;
+
 mod review;
 
 mod report;

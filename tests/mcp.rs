@@ -4,7 +4,7 @@
 
 mod common;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use common::{FLANG, Output, Project, ROOT, flang_fed};
@@ -190,27 +190,9 @@ fn imports_come_from_the_call_or_from_sources_under_the_root() {
     }
 }
 
-/// Installs the official Python SDK once for each version of its requirements.
-fn installed_sdk() -> PathBuf {
-    let requirements = Path::new(ROOT).join("tests/mcp_client/requirements.txt");
-    let (wanted, directory) =
-        (std::fs::read(&requirements).unwrap(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("mcp-sdk"));
-    let receipt = directory.join("installed.txt");
-    if std::fs::read(&receipt).ok().as_ref() != Some(&wanted) {
-        let _ = std::fs::remove_dir_all(&directory);
-        let pip = ["-m", "pip", "install", "--quiet", "--target"];
-        let output = Output::of(
-            Command::new("python3").args(pip).arg(&directory).arg("--requirement").arg(&requirements),
-        );
-        assert_eq!(output.code, 0, "{output}");
-        std::fs::write(receipt, wanted).unwrap();
-    }
-    directory
-}
-
 #[test]
 fn the_official_client_works_with_and_without_the_handshake() {
-    let sdk = installed_sdk();
+    let sdk = common::installed_by_pip("tests/mcp_client/requirements.txt", "mcp-sdk");
     for (mode, revision) in [("legacy", "2025-11-25"), ("auto", "2026-07-28")] {
         let mut client = Command::new("python3");
         client.current_dir(ROOT).env("PYTHONPATH", &sdk).args([

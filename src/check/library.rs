@@ -54,6 +54,11 @@ impl LibraryModule {
         LIBRARY.iter().find(|module| module.text == text)
     }
 
+    /// The module that messages call `path`.
+    pub fn shown_as(path: &str) -> Option<&'static LibraryModule> {
+        LIBRARY.iter().find(|module| module.path() == Path::new(path))
+    }
+
     pub fn path(&self) -> PathBuf {
         Path::new(DIRECTORY).join(self.file)
     }

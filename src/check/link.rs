@@ -218,7 +218,8 @@ impl Linker<'_> {
         };
         self.modules.push((file, Rc::clone(&module)));
         self.open.push(position);
-        let mut is_library = file != FileId::ROOT && LibraryModule::with_text(text).is_some();
+        let mut is_library =
+            embedded.is_some() || (file != FileId::ROOT && LibraryModule::with_text(text).is_some());
         for import in &module.imports {
             // Nothing on disk can stand in for what an embedded module imports.
             let followed = match embedded.and(LibraryModule::named(&import.module.text)) {
@@ -241,7 +242,10 @@ impl Linker<'_> {
 
     fn embed(&mut self, module: &LibraryModule) -> usize {
         let known = self.embedded.get(module.file).copied();
-        known.unwrap_or_else(|| self.load(&module.path(), module.text, Some(module)))
+        known.unwrap_or_else(|| {
+            let recorded = self.source.library_text(module.file);
+            self.load(&module.path(), recorded.as_deref().unwrap_or(module.text), Some(module))
+        })
     }
 
     /// A file that is there but cannot be read is an error, and no reason to take another.
@@ -313,7 +317,10 @@ impl Linker<'_> {
     }
 
     fn has_alias(&self, file: FileId, name: &str) -> bool {
-        LibraryModule::with_text(self.sources.text(file)).is_some_and(|module| module.names.contains(&name))
+        LibraryModule::named(name).is_some_and(|module| {
+            module.text == self.sources.text(file)
+                || self.embedded.get(module.file).is_some_and(|at| self.modules[*at].0 == file)
+        })
     }
 
     /// Makes public what `import` asks of the module at `position`.

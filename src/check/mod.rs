@@ -22,6 +22,7 @@ mod unify;
 mod unjudged;
 
 pub use inputs::check_with_inputs;
+pub use library::LibraryModule;
 pub use link::{Linked, link};
 pub use search::ModuleSource;
 

@@ -43,6 +43,8 @@ pub enum Command {
     Check(Check),
     /// Evaluate one claim on one input, with no solver
     Replay(Replay),
+    /// Have a second solver confirm a proof record, with no search
+    Recheck(super::recheck::Recheck),
     /// Run the examples
     Test(Test),
     /// Call one function
@@ -122,6 +124,9 @@ pub struct Check {
     /// Do the Ith of N shares of the work; all N together report what one run would
     #[arg(long, value_name = "I/N", conflicts_with_all = ["fast", "claim"])]
     pub shard: Option<Shard>,
+    /// Write the proofs to this directory, for flang recheck
+    #[arg(long, value_name = "DIR", requires = "proof", conflicts_with_all = ["claim", "shard", "watch"])]
+    pub record: Option<PathBuf>,
     /// Check again whenever a file changes, until interrupted
     #[arg(long)]
     pub watch: bool,
@@ -299,7 +304,7 @@ fn effort(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|factor| (0.0..=1000.0).contains(factor)).ok_or("0 … 1000")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
         .filter(|seconds| *seconds > 0.0 && *seconds < 1e9)

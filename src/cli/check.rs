@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::arguments::Check;
+use super::record::Recording;
 use super::solver::Prover;
 use super::watch::Observed;
 use super::{Context, Outcome, console, refuse, settings};
@@ -44,11 +45,16 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     if !command.fast {
         prover.warm_up();
     }
+    let mut recording = command.record.as_deref().map(Recording::start).transpose()?;
+    // The cache keeps verdicts, and not how they were reached.
+    recording.iter().for_each(|_| prover.forget_cache());
     let check = |(position, path): (usize, &PathBuf)| {
-        check_file((position, path), source, command, context, &mut prover)
+        check_file((position, path), source, command, context, &mut prover, &mut recording)
             .unwrap_or_else(|problem| refuse(problem, context.lang))
     };
-    Ok(paths.iter().enumerate().map(check).max().unwrap_or(Status::Done))
+    let status = paths.iter().enumerate().map(check).max().unwrap_or(Status::Done);
+    recording.map(Recording::finish).transpose()?;
+    Ok(status)
 }
 
 fn check_file(
@@ -57,6 +63,7 @@ fn check_file(
     command: &Check,
     context: &Context,
     prover: &mut Prover,
+    recording: &mut Option<Recording>,
 ) -> Outcome {
     let (mut module, lang) = context.load_from(source, path)?;
     if !command.fast {
@@ -75,7 +82,13 @@ fn check_file(
     };
     let mut findings = match command.fast {
         true => Findings::unexamined(&module),
-        false => Findings::new(&module, prover.prove(&module, extent), context.limits, command.deny_faults),
+        false => {
+            let verdicts = match recording {
+                Some(recording) => recording.prove(path, &module, prover, lang),
+                None => prover.prove(&module, extent),
+            };
+            Findings::new(&module, verdicts, context.limits, command.deny_faults)
+        }
     };
     promise.iter().for_each(|promise| findings.narrow_to(promise));
     share.iter().for_each(|(shard, owners)| findings.narrow_to_shard(*shard, owners));

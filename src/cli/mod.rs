@@ -13,10 +13,13 @@ mod fuzz;
 mod inspect;
 mod jobs;
 mod mcp;
+mod recheck;
+mod record;
 mod replay;
 mod review;
 mod revision;
 mod run;
+mod second_solver;
 mod settings;
 mod solver;
 mod test;
@@ -83,6 +86,7 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
     match command {
         Command::Check(command) => check::execute(command, context),
         Command::Replay(command) => replay::execute(command, context),
+        Command::Recheck(command) => recheck::execute(command, context),
         Command::Test(command) => test::execute(command, context),
         Command::Run(command) => run::execute(command, context),
         Command::Facts(command) => facts::execute(command, context),

@@ -29,6 +29,10 @@ impl Prover {
         }
     }
 
+    pub fn forget_cache(&mut self) {
+        self.jobs = self.jobs.take().map(|jobs| jobs.with_store(None));
+    }
+
     pub fn warm_up(&mut self) {
         self.jobs.iter_mut().for_each(Jobs::warm_up);
     }

@@ -94,6 +94,11 @@ impl Sources {
         self.files.iter().map(|file| file.text.as_str())
     }
 
+    /// The path and the text of each.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (file.path.as_str(), file.text.as_str()))
+    }
+
     pub fn snippet(&self, span: Span) -> &str {
         self.text(span.file).get(span.start as usize..span.end as usize).unwrap_or_default()
     }

@@ -60,7 +60,7 @@ pub fn read_bounded(source: impl Read) -> Result<Vec<u8>, Bilingual> {
     Ok(bytes)
 }
 
-fn reason(error: &io::Error) -> Bilingual {
+pub fn reason(error: &io::Error) -> Bilingual {
     match error.kind() {
         ErrorKind::NotFound => Bilingual::new("такого файла нет", "there is no such file"),
         ErrorKind::PermissionDenied => Bilingual::new("нет прав на чтение", "permission denied"),

@@ -10,7 +10,7 @@ mod lines;
 pub use confined::{Confined, Sandbox, without_dots};
 pub use disk::{
     Disk, expand, has_program_extension, has_source_extension, is_mask, project_root, read_bounded,
-    read_bytes, read_source, rewrite, unreadable, write_whole,
+    read_bytes, read_source, reason, rewrite, unreadable, write_whole,
 };
 pub use encoding::{decode, encode_like, is_utf16};
 pub use lines::{Line, Lines};

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Prover;
+use super::derivation::{Aim, Derivation};
 use super::encode::{Goal, Property};
 use super::logic::{Outcome, Sort};
 use super::refute::{Evidence, model};
@@ -45,8 +46,8 @@ impl Prover<'_> {
                     stuck.push(claim);
                     Standing::Open(obstacle)
                 }
-                Some((Attempt::Proved { lemmas, by_invariant, by_solver }, inductive)) => {
-                    Standing::Proved(proof(&lemmas, by_solver, by_invariant, inductive))
+                Some((Attempt::Proved { lemmas, route, by_solver }, inductive)) => {
+                    Standing::Proved(proof(&lemmas, by_solver, !route.folds.is_empty(), inductive))
                 }
                 refuted => {
                     if let Some((Attempt::Refuted(input), _)) = refuted {
@@ -69,8 +70,8 @@ impl Prover<'_> {
     pub(super) fn prove_alone(&mut self, claim: ClaimId) -> Option<Proof> {
         let property = Property::Claim(claim);
         match self.prove_assuming(property, &[property]) {
-            (Attempt::Proved { lemmas, by_invariant, by_solver }, inductive) => {
-                Some(proof(&lemmas, by_solver, by_invariant, inductive))
+            (Attempt::Proved { lemmas, route, by_solver }, inductive) => {
+                Some(proof(&lemmas, by_solver, !route.folds.is_empty(), inductive))
             }
             _ => None,
         }
@@ -111,6 +112,19 @@ impl Prover<'_> {
             }
             _ => self.attempt(&goal, Effort::LIGHT, &[], &mut |_, _| false),
         };
+        // A property may be tried again with fewer hypotheses, and then only that attempt counts.
+        self.derivations.retain(|derivation| derivation.aim != Aim::Property(property));
+        if let Attempt::Proved { lemmas, route, .. } = &attempt {
+            let (logic, hypotheses) = (&self.encoder.logic, if inductive { hypotheses } else { &[] });
+            let inputs = model::variables(logic, &goal.inputs);
+            self.derivations.extend(Derivation::by_unfolding(
+                logic,
+                property,
+                inputs,
+                route,
+                [hypotheses, lemmas],
+            ));
+        }
         (attempt, inductive)
     }
 

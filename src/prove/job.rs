@@ -3,8 +3,9 @@
 use super::Subject;
 use super::claims::claims_among;
 use super::crew::Bench;
+use super::derivation::Derivation;
 use super::encode::{Encoder, Property};
-use super::lemmas::Task;
+use super::lemmas::{Discovery, Task};
 use super::plan::Brief;
 use super::prover::{Knowledge, Prover, Setting};
 use super::refute::{Depth, hunt};
@@ -52,6 +53,8 @@ pub struct Finding {
     pub sites: Sites,
     /// Of an errand on one claim.
     pub standing: Option<Standing>,
+    /// Of all that it proved. They are not stored.
+    pub derivations: Vec<Derivation>,
 }
 
 /// What is known of the preconditions of calls, the numeric types and the faults in a group.
@@ -85,9 +88,13 @@ impl Job {
         let standing = match self.errand {
             Errand::Survey(ref briefs) => return self.survey(briefs, setting, bench),
             Errand::Revisit(ref briefs) => return self.revisit(briefs, setting, bench),
-            Errand::Retry(at) => setting
-                .with_prover(bench, |mut prover, _| prover.prove_alone(claim(at)))
-                .map(Standing::Proved),
+            Errand::Retry(at) => {
+                return setting.with_prover(bench, |mut prover, _| Finding {
+                    standing: prover.prove_alone(claim(at)).map(Standing::Proved),
+                    derivations: prover.derivations,
+                    ..Finding::default()
+                });
+            }
             Errand::Hunt(at, depth) => {
                 hunt(subject, claim(at), depth, effort, bench.solver, bench.interrupted)
                     .map(Standing::Violated)
@@ -98,7 +105,7 @@ impl Job {
                     (&Encoder::new(subject.program, subject.termination), bench.interrupted);
                 let task =
                     Task { subject, encoder, proved: &self.known, allowance, explains_failure, interrupted };
-                induct(&task, claim(at), bench)
+                return induct(&task, claim(at), bench);
             }
             Errand::FindCondition(at) => {
                 setting.with_prover(bench, |mut prover, _| prover.conditional(claim(at), &self.open))
@@ -123,8 +130,8 @@ impl Job {
             let claims = std::mem::take(&mut prover.verdicts);
             prover.encoder = lenient;
             trials.iter().for_each(|(owner, brief, trial)| prover.settle_sites(*owner, trial, brief));
-            let learned = prover.learned.clone();
-            Finding { learned, claims, stuck, sites: Sites::found_by(prover), standing: None }
+            let (learned, derivations) = (prover.learned.clone(), std::mem::take(&mut prover.derivations));
+            Finding { learned, claims, stuck, sites: Sites::found_by(prover), standing: None, derivations }
         })
     }
 
@@ -141,17 +148,16 @@ impl Job {
     }
 }
 
-fn induct(task: &Task, claim: ClaimId, bench: Bench) -> Option<Standing> {
-    match task.prove(claim, bench.solver) {
-        Ok(discovery) => Some(Standing::Proved(Proof {
-            by_solver: true,
-            induction: discovery.induction,
-            lemmas: claims_among(&discovery.given),
-            discovered: discovery.lemmas,
-        })),
-        Err(_) if (bench.interrupted)() => Some(Standing::Open(Obstacle::Interrupted)),
-        Err(stuck) => stuck.map(|goal| Standing::Open(Obstacle::StuckOn { goal })),
-    }
+fn induct(task: &Task, claim: ClaimId, bench: Bench) -> Finding {
+    let (standing, derivation) = match task.prove(claim, bench.solver) {
+        Ok(Discovery { given, lemmas: discovered, induction, derivation }) => {
+            let proof = Proof { by_solver: true, induction, lemmas: claims_among(&given), discovered };
+            (Some(Standing::Proved(proof)), derivation)
+        }
+        Err(_) if (bench.interrupted)() => (Some(Standing::Open(Obstacle::Interrupted)), None),
+        Err(stuck) => (stuck.map(|goal| Standing::Open(Obstacle::StuckOn { goal })), None),
+    };
+    Finding { standing, derivations: derivation.into_iter().collect(), ..Finding::default() }
 }
 
 impl Sites {

@@ -6,9 +6,11 @@
 
 use flang_solver::Solver;
 
-use super::encode::{Encoder, Goal, Inlining, Recursion};
+use super::derivation::{Aim, Derivation, Method};
+use super::encode::{Encoder, Goal, Inlining, Property, Recursion};
 use super::logic::{Head, Term};
-use super::search::{Effort, Search};
+use super::related::Relations;
+use super::search::{Attempt, Effort, Search};
 use super::{Bench, Extent, Knowledge, Subject};
 use crate::core::{ClaimId, ExprKind, FunctionId, Owner, Program};
 use crate::termination::{Measured, OpenRecursion, Step};
@@ -46,6 +48,45 @@ pub fn find_measures(subject: Subject, solver: &mut dyn Solver, interrupted: &dy
     measured
 }
 
+/// The same again as derivations, with the `proved` properties of callees as lemmas. `subject` knows of
+/// termination only what the source shows.
+pub fn derive_measures(subject: Subject, proved: &[Property], solver: &mut dyn Solver) -> Vec<Derivation> {
+    let relations = Relations::of(subject.program);
+    let derive = |open: &OpenRecursion| {
+        let (encoder, first) = (Encoder::new(subject.program, subject.termination), open.members[0]);
+        let is_below = |it: &&Property| !relations.reach(&[it.owner()]).contains(&Owner::Function(first));
+        [false, true].into_iter().find_map(|takes_lemmas| {
+            let of = |function| {
+                proved.iter().filter(move |it| takes_lemmas && it.owner() == Owner::Function(function))
+            };
+            let lemmas = |function| of(function).filter(is_below).copied().collect();
+            let mut search = Search { encoder: &encoder, solver, interrupted: &|| false, lemmas: &lemmas };
+            let (mut routes, mut used) = (Vec::new(), Vec::new());
+            descent(&encoder, open, &mut |goal| {
+                routes.push(match search.attempt(goal, EFFORT, &mut |_| false) {
+                    Attempt::Proved { lemmas, route, .. } => {
+                        used.extend(lemmas);
+                        route.try_map(&mut |_| None)
+                    }
+                    _ => None,
+                });
+                routes.last().is_some_and(Option::is_some)
+            })?;
+            let lemmas = proved.iter().copied().filter(|lemma| used.contains(lemma)).collect();
+            let (hypotheses, functions, data) = Default::default();
+            Some(Derivation {
+                aim: Aim::Termination(first),
+                hypotheses,
+                lemmas,
+                functions,
+                data,
+                method: Method::Descent(routes),
+            })
+        })
+    };
+    subject.termination.open_recursions().iter().filter_map(derive).collect()
+}
+
 /// What the functions outside the cycle promise, such as that a result is shorter than an argument.
 fn claims_of_callees(program: &Program, open: &OpenRecursion) -> Vec<ClaimId> {
     let bodies = open.members.iter().flat_map(|member| program.walk(program[*member].body));
@@ -57,7 +98,7 @@ fn claims_of_callees(program: &Program, open: &OpenRecursion) -> Vec<ClaimId> {
 }
 
 /// For each member, the parameters in the quantities that fall; `None` if the cycles may not end.
-fn descent(
+pub(super) fn descent(
     encoder: &Encoder,
     open: &OpenRecursion,
     proves: &mut dyn FnMut(&Goal) -> bool,

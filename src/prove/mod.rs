@@ -9,6 +9,7 @@ mod blind;
 mod cases;
 mod claims;
 mod crew;
+pub mod derivation;
 mod desk;
 mod encode;
 mod induction;
@@ -32,8 +33,9 @@ pub use audit::Audit;
 #[cfg(feature = "testbed")]
 pub use blind::proves_blindly;
 pub use crew::{Bench, Crew, Stage, share_out};
-pub use desk::{Key, Remembering, Store};
-pub use measures::find_measures;
+pub use desk::{BUILD, Key, Remembering, Store};
+pub use encode::Property;
+pub use measures::{derive_measures, find_measures};
 pub use plan::Extent;
 pub use prover::Knowledge;
 pub use refute::{describe_input, shrink};
@@ -105,5 +107,6 @@ pub fn verify(subject: Subject, extent: &Extent, effort: f64, crew: &mut dyn Cre
     verdicts.claims.sort_by_key(|verdict| (program.claim(verdict.claim).span, verdict.claim));
     verdicts.faults.sort_by_key(|fault| program[fault.site].span);
     verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    survey.knowledge.derivations = desk.into_derivations();
     (verdicts, survey.knowledge)
 }

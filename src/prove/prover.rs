@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Subject;
 use super::crew::Bench;
+use super::derivation::Derivation;
 use super::encode::{Encoder, Goal, Property};
 use super::refute::Refuter;
 use super::search::{Attempt, Effort, Replay, Search};
@@ -15,9 +16,15 @@ use crate::verdict::Verdicts;
 #[derive(Clone, Default)]
 pub struct Knowledge {
     proved: FxHashMap<Owner, Vec<Property>>,
+    /// How, for what did not come from the cache.
+    pub(super) derivations: Vec<Derivation>,
 }
 
 impl Knowledge {
+    pub fn into_derivations(self) -> Vec<Derivation> {
+        self.derivations
+    }
+
     pub(super) fn learn(&mut self, property: Property) {
         let known = self.proved.entry(property.owner()).or_default();
         if let Err(place) = known.binary_search(&property) {
@@ -59,6 +66,7 @@ pub(super) struct Prover<'a> {
     pub effort: f64,
     /// What this prover has added to the knowledge.
     pub learned: Vec<Property>,
+    pub derivations: Vec<Derivation>,
     pub verdicts: Verdicts,
     /// Some precondition or numeric type is neither established nor refuted.
     pub has_open_contract: bool,
@@ -88,6 +96,7 @@ impl Setting<'_> {
             knowledge,
             effort,
             learned: Vec::new(),
+            derivations: Vec::new(),
             verdicts: Verdicts::default(),
             has_open_contract: false,
             inducts_with: None,

@@ -3,6 +3,7 @@
 
 use flang_solver::{Answer, GaveUp, Solver};
 
+use super::derivation::Route;
 use super::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
 use super::logic::{Callee, Head, Logic, Op, Term};
 use super::lower::Layer;
@@ -53,7 +54,7 @@ impl Effort {
 pub enum Attempt {
     Proved {
         lemmas: Vec<Property>,
-        by_invariant: bool,
+        route: Route<Term>,
         by_solver: bool,
     },
     /// The replay accepted this input.
@@ -91,24 +92,16 @@ impl<'s, 'p> Search<'s, 'p> {
     }
 
     pub fn expand(&self, goal: &Goal, inlining: Inlining) -> Encoded<Expansion<'s, 'p>> {
-        let expansion = Expansion::new(self.encoder, self.lemmas, goal, inlining)?;
-        if expansion.is_full() && inlining == Inlining::Eager {
-            Expansion::new(self.encoder, self.lemmas, goal, Inlining::Modular)
-        } else {
-            Ok(expansion)
-        }
+        Expansion::within_size(self.encoder, self.lemmas, goal, inlining)
     }
 
     fn climb(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
         let logic = &self.encoder.logic;
         let mut expansion = self.expand(goal, effort.inlining)?;
-        let opened = Goal {
-            inputs: goal.inputs.clone(),
-            assumptions: expansion.assumptions.clone(),
-            conclusion: expansion.conclusion,
-        };
+        let opened = expansion.goal(&goal.inputs);
+        let route = |unfoldings| Route { inlining: effort.inlining, folds: Vec::new(), unfoldings };
         expansion.saturate()?;
-        let shallow = negation(logic, &expansion);
+        let shallow = expansion.negation();
 
         let mut obstacle = Obstacle::Budget;
         // A layer that spent its budget would only do worse on a larger formula.
@@ -117,7 +110,7 @@ impl<'s, 'p> Search<'s, 'p> {
         let mut postponed = Vec::new();
         let mut may_seek_invariants = effort.invariants;
         for fuel in (0..=effort.fuel).rev() {
-            let formula = negation(logic, &expansion);
+            let formula = expansion.negation();
             // Unfolding a recursion makes large formulas, which are better asked once, with all inlined.
             let gives_way = effort.inlining == Inlining::Contracts && expansion.has_closed_recursion();
             let is_last = gives_way || fuel == 0 || expansion.frontier().is_empty() || expansion.is_full();
@@ -126,6 +119,7 @@ impl<'s, 'p> Search<'s, 'p> {
                     layer,
                     formula: formula.clone(),
                     used: expansion.used.clone(),
+                    unfoldings: effort.fuel - fuel,
                     is_exact: expansion.frontier().is_empty(),
                 })
                 .collect();
@@ -135,13 +129,13 @@ impl<'s, 'p> Search<'s, 'p> {
                 postponed.extend(rungs.extract_if(.., |rung| rung.layer == Layer::Reals));
             }
             rungs.extend(postponed.drain(..if is_last { postponed.len() } else { 0 }));
-            for Rung { layer, formula, used, is_exact } in rungs {
+            for Rung { layer, formula, used, unfoldings, is_exact } in rungs {
                 if skipped.contains(&layer) {
                     continue;
                 }
                 match self.ask(goal, &formula, layer, effort.arithmetic, replay)? {
                     Reply::Valid { by_solver } => {
-                        return Ok(Attempt::Proved { lemmas: used, by_invariant: false, by_solver });
+                        return Ok(Attempt::Proved { lemmas: used, route: route(unfoldings), by_solver });
                     }
                     Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
                     Reply::Spurious => obstacle = explain(logic, &expansion),
@@ -157,13 +151,19 @@ impl<'s, 'p> Search<'s, 'p> {
             if (is_last || fuel < effort.fuel)
                 && std::mem::take(&mut may_seek_invariants)
                 && let Some(strengthened) =
-                    super::induction::with_fold_invariants(self, &opened, effort.inlining)?
+                    super::induction::with_fold_invariants(self, &opened, effort.inlining)
             {
                 return Ok(
-                    match self.climb(&strengthened, Effort { invariants: false, ..effort }, replay)? {
-                        Attempt::Proved { mut lemmas, .. } => {
-                            lemmas.extend(expansion.used);
-                            Attempt::Proved { lemmas, by_invariant: true, by_solver: true }
+                    match self.climb(&strengthened.goal, Effort { invariants: false, ..effort }, replay)? {
+                        Attempt::Proved { mut lemmas, route, .. } => {
+                            for lemma in expansion.used.into_iter().chain(strengthened.lemmas) {
+                                lemmas.extend((!lemmas.contains(&lemma)).then_some(lemma));
+                            }
+                            Attempt::Proved {
+                                lemmas,
+                                route: Route { folds: strengthened.folds, ..route },
+                                by_solver: true,
+                            }
                         }
                         other => other,
                     },
@@ -184,7 +184,7 @@ impl<'s, 'p> Search<'s, 'p> {
         {
             match self.ask(goal, &shallow, Layer::Floats, effort.floats, replay)? {
                 Reply::Valid { by_solver } => {
-                    return Ok(Attempt::Proved { lemmas: expansion.used, by_invariant: false, by_solver });
+                    return Ok(Attempt::Proved { lemmas: expansion.used, route: route(0), by_solver });
                 }
                 Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
                 Reply::OverBudget => obstacle = Obstacle::Budget,
@@ -228,6 +228,7 @@ struct Rung {
     formula: Vec<Term>,
     /// The lemmas in it.
     used: Vec<Property>,
+    unfoldings: usize,
     /// No call in it is left closed.
     is_exact: bool,
 }
@@ -242,10 +243,6 @@ enum Reply {
     OverBudget,
 }
 
-fn negation(logic: &Logic, expansion: &Expansion) -> Vec<Term> {
-    expansion.assumptions.iter().copied().chain([logic.not(logic.holds(expansion.conclusion))]).collect()
-}
-
 /// The likeliest reason why the formula allows more than the program does.
 fn explain(logic: &Logic, expansion: &Expansion) -> Obstacle {
     let program = logic.program;
@@ -258,12 +255,11 @@ fn explain(logic: &Logic, expansion: &Expansion) -> Obstacle {
             }
         }
     }
-    let unknown_form = logic.subterms(&negation(logic, expansion)).into_iter().find_map(|term| {
-        match logic.node(term).head {
+    let unknown_form =
+        logic.subterms(&expansion.negation()).into_iter().find_map(|term| match logic.node(term).head {
             Head::Op(Op::Uninterpreted(form) | Op::UninterpretedReturns(form)) => Some(form_name(form)),
             _ => None,
-        }
-    });
+        });
     let needs_witness = (logic.subterms(&[expansion.conclusion.value]).into_iter())
         .any(|term| matches!(logic.node(term).head, Head::Op(Op::Exists(_))));
     match unknown_form {

@@ -74,16 +74,13 @@ impl Prover<'_> {
         let mut fails = |input: &[Value]| watcher.failure(owner, input).is_some();
         let (clause, attempt) = match self.contract_goals(expr, survey) {
             Err(obstacle) => (0, Attempt::Stuck(obstacle)),
-            Ok(goals) => goals
-                .iter()
-                .map(|goal| match self.attempt(goal, Effort::FULL, &[], &mut |_, input| fails(input)) {
-                    Attempt::Stuck(_) if self.follows_by_induction(goal) => {
-                        Attempt::Proved { lemmas: Vec::new(), by_invariant: false, by_solver: true }
-                    }
-                    attempt => attempt,
-                })
-                .enumerate()
-                .find(|(_, attempt)| !matches!(attempt, Attempt::Proved { .. }))?,
+            Ok(goals) => goals.iter().enumerate().find_map(|(clause, goal)| {
+                match self.attempt(goal, Effort::FULL, &[], &mut |_, input| fails(input)) {
+                    Attempt::Proved { .. } => None,
+                    Attempt::Stuck(_) if self.follows_by_induction(goal) => None,
+                    attempt => Some((clause, attempt)),
+                }
+            })?,
         };
         let witness = match attempt {
             Attempt::Refuted(input) => Ok(input),

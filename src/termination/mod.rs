@@ -17,8 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::core::{ExprId, FunctionId, Owner, Program};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
-pub use graph::roots;
 use graph::{CallGraph, Edge};
+pub use graph::{roots, strong_components};
 pub use open::{OpenRecursion, Step};
 
 /// The functions whose cycles the solver showed to end, each with the parameters in its measure.

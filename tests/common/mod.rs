@@ -2,7 +2,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::unwrap_used, dead_code)]
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const FLANG: &str = env!("CARGO_BIN_EXE_flang");
@@ -76,4 +76,22 @@ pub fn flang_fed(directory: impl AsRef<Path>, args: &[&str], input: impl AsRef<[
     project.write("input", input);
     let input = std::fs::File::open(project.path().join("input")).unwrap();
     Output::of(isolated(FLANG, directory.as_ref()).args(args).stdin(input))
+}
+
+/// A directory for `PYTHONPATH`, installed once for each version of the `requirements` file.
+pub fn installed_by_pip(requirements: &str, name: &str) -> PathBuf {
+    let requirements = Path::new(ROOT).join(requirements);
+    let (wanted, directory) =
+        (std::fs::read(&requirements).unwrap(), Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
+    let receipt = directory.join("installed.txt");
+    if std::fs::read(&receipt).ok().as_ref() != Some(&wanted) {
+        let _ = std::fs::remove_dir_all(&directory);
+        let pip = ["-m", "pip", "install", "--quiet", "--target"];
+        let output = Output::of(
+            Command::new("python3").args(pip).arg(&directory).arg("--requirement").arg(&requirements),
+        );
+        assert_eq!(output.code, 0, "{output}");
+        std::fs::write(receipt, wanted).unwrap();
+    }
+    directory
 }

@@ -54,6 +54,17 @@ problems! {
         NewerCorpusEntry { path: String, format: u64 } => Cli,
             "{path}: запись корпуса в формате {format} сделана более новым flang",
             "{path}: this corpus entry, of format {format}, was made by a newer flang";
+        BadRecord { path: String, flaw: Flaw } => Cli,
+            "запись доказательств {path} отвергнута: {flaw}",
+            "the proof record {path} is refused: {flaw}";
+        NotARecordDirectory { path: String } => Cli,
+            "--record: каталог {path} не пуст, и записи доказательств в нём нет; выберите другой",
+            "--record: the directory {path} is not empty and holds no proof record; choose another";
+        NoSecondSolver { command: String, detail: String } => Cli,
+            "решатель «{command}» не ответил верно на два пробных запроса ({detail}); установите cvc5 \
+             (pip install cvc5) или укажите --solver",
+            "the solver «{command}» did not answer two trial queries correctly ({detail}); install cvc5 \
+             (pip install cvc5) or give --solver";
         NotClaims => Cli,
             "--claims: нужен массив строк JSON",
             "--claims: a JSON array of strings is needed";
@@ -81,5 +92,23 @@ problems! {
         ExtraArgument { param: String, function: String } => Type,
             "у функции «{function}» нет параметра «{param}»",
             "function «{function}» has no parameter «{param}»";
+    }
+}
+
+phrases! {
+    /// Why a proof record is not checked at all.
+    pub enum Flaw {
+        Missing { file: String, reason: Bilingual } => "не читается {file} ({reason})", "{file} cannot be read ({reason})";
+        Edited { file: String } => "файл {file} изменён после записи", "{file} was edited after it was written";
+        Malformed { detail: String } => "она устроена неверно ({detail})", "it is malformed ({detail})";
+        Newer { format: u64 } => "формат {format} записан более новым flang", "its format, {format}, is that of a newer flang";
+        SourceChanged { file: String } =>
+            "исходный файл {file} не тот, что был записан",
+            "the source {file} is not the one that was recorded";
+        Rejected { file: String } => "программа {file} не проходит проверку типов", "the program {file} does not type-check";
+        Circular => "доказательство опирается само на себя", "a proof rests on itself";
+        DoesNotFollow { step: String } =>
+            "запросы шага {step} не выводятся из программы",
+            "the queries of the step {step} do not follow from the program";
     }
 }

@@ -47,7 +47,14 @@ struct KeptFault {
 impl Entry {
     /// `None` for a finding that rejects the program, which is always worked out afresh.
     pub fn of(finding: &Finding, program: &Program) -> Option<Entry> {
-        let Finding { learned, claims, stuck, sites: Sites { verdicts: sites, .. }, standing } = finding;
+        let Finding {
+            learned,
+            claims,
+            stuck,
+            sites: Sites { verdicts: sites, .. },
+            standing,
+            derivations: _,
+        } = finding;
         let verdict = |&Verdict { claim, ref standing, grid, generated }| KeptVerdict {
             claim,
             standing: Kept::of(standing, program),
@@ -94,6 +101,7 @@ impl Entry {
             stuck: self.stuck,
             sites: Sites { verdicts: sites, has_open_contract: false },
             standing,
+            derivations: Vec::new(),
         })
     }
 }

@@ -11,13 +11,14 @@ mod store;
 
 use std::cell::OnceCell;
 use std::hash::Hash;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use queries::Remembering;
-pub use store::{Key, Store};
+pub use store::{BUILD, Key, Store};
 
 use super::Subject;
 use super::crew::Bench;
+use super::derivation::Derivation;
 use super::job::{Errand, Finding, Job};
 use crate::core::Program;
 use crate::eval::Compiled;
@@ -30,6 +31,7 @@ pub struct Desk<'p> {
     catalogue: Catalogue<'p>,
     pub effort: f64,
     store: Option<Arc<dyn Store>>,
+    derivations: Mutex<Vec<Derivation>>,
 }
 
 /// A job in the terms of its excerpt.
@@ -54,7 +56,12 @@ impl Case<'_> {
 
 impl<'p> Desk<'p> {
     pub fn new(subject: Subject<'p>, effort: f64, store: Option<Arc<dyn Store>>) -> Self {
-        Self { catalogue: Catalogue::new(subject.program, subject.termination), effort, store }
+        Self {
+            catalogue: Catalogue::new(subject.program, subject.termination),
+            effort,
+            store,
+            derivations: Mutex::default(),
+        }
     }
 
     pub fn run(&self, job: &Job, bench: Bench) -> Finding {
@@ -71,10 +78,16 @@ impl<'p> Desk<'p> {
             {
                 store::keep(&**store, &case.key, &entry);
             }
-            case.selection
-                .restore(finding, case.excerpt.get().map(|(program, _)| program))
-                .unwrap_or_default()
+            let excerpt = case.excerpt.get().map(|(program, _)| program);
+            let mut finding = case.selection.restore(finding, excerpt).unwrap_or_default();
+            self.derivations.lock().unwrap_or_else(PoisonError::into_inner).append(&mut finding.derivations);
+            finding
         })
+    }
+
+    /// Of all that was proved here and did not come from the cache, in no fixed order.
+    pub fn into_derivations(self) -> Vec<Derivation> {
+        self.derivations.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The stored result, if there is one.

@@ -3,6 +3,7 @@
 //! Each declaration is digested once. A selection is described by those digests and by how they refer
 //! to each other, so a job that is in the cache costs no copy of its code.
 
+use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
@@ -11,6 +12,7 @@ use crate::core::excerpt::{Excerpt, Numbering, Origin};
 use crate::core::{ClaimId, DataId, ExprId, FunctionId, Owner, Program, StatementId};
 use crate::diagnostic::Span;
 use crate::generate;
+use crate::prove::derivation::{Aim, Derivation};
 use crate::prove::encode::Property;
 use crate::prove::job::{Errand, Finding, Job};
 use crate::termination::Termination;
@@ -132,18 +134,43 @@ impl<'c> Selection<'c> {
     /// `finding` in the ids of the whole program; `None` if it speaks of something that is not selected.
     /// `excerpt` is needed if it names an example.
     pub fn restore(&self, mut finding: Finding, excerpt: Option<&Program>) -> Option<Finding> {
-        let Finding { learned, claims, stuck, sites, standing } = &mut finding;
-        for property in learned {
-            *property = match *property {
-                Property::Claim(claim) => Property::Claim(self.claim(claim)?),
-                other => other.of(self.owner(other.owner())?)?,
-            };
-        }
+        let Finding { learned, claims, stuck, sites, standing, derivations } = &mut finding;
+        self.restore_properties(learned)?;
+        derivations.iter_mut().try_for_each(|derivation| self.restore_derivation(derivation))?;
         self.restore_claims(stuck)?;
         self.restore_verdicts(claims, excerpt)?;
         self.restore_verdicts(&mut sites.verdicts, excerpt)?;
         standing.iter_mut().try_for_each(|standing| self.restore_standing(standing, excerpt))?;
         Some(finding)
+    }
+
+    fn restore_properties(&self, properties: &mut [Property]) -> Option<()> {
+        for property in properties {
+            *property = match *property {
+                Property::Claim(claim) => Property::Claim(self.claim(claim)?),
+                other => other.of(self.owner(other.owner())?)?,
+            };
+        }
+        Some(())
+    }
+
+    fn restore_derivation(&self, derivation: &mut Derivation) -> Option<()> {
+        let Derivation { aim: Aim::Property(aim), hypotheses, lemmas, functions, data, .. } = derivation
+        else {
+            return None;
+        };
+        [std::slice::from_mut(aim), hypotheses, lemmas]
+            .into_iter()
+            .try_for_each(|all| self.restore_properties(all))?;
+        for function in functions {
+            *function = *self.functions.items().get(function.index())?;
+        }
+        let types = OnceCell::new();
+        let selected = || Excerpt::new(self.catalogue.program, &self.owners, self.focused).data;
+        for ty in data {
+            *ty = *types.get_or_init(selected).items().get(ty.index())?;
+        }
+        Some(())
     }
 
     fn restore_verdicts(&self, verdicts: &mut Verdicts, excerpt: Option<&Program>) -> Option<()> {

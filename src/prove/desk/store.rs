@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 /// Our version, and a digest of the sources of this build.
-const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("FLANG_SOURCE_DIGEST"));
+pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("FLANG_SOURCE_DIGEST"));
 
 /// Keeps bytes by key. It may lose or damage any of them, and need not say so.
 pub trait Store: Send + Sync {

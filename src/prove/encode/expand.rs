@@ -13,7 +13,8 @@ const MAX_TERMS: usize = 12_000;
 /// How deep a recursion on known arguments is followed.
 const MAX_DEPTH: usize = 300;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Inlining {
     /// Every call that is not recursive is replaced by its body.
     Eager,
@@ -79,6 +80,30 @@ impl<'e, 'p> Expansion<'e, 'p> {
         expansion.conclusion = goal.conclusion.map(|term| expansion.normalise(term));
         goal.assumptions.iter().for_each(|assumption| expansion.assume(*assumption));
         Ok(expansion)
+    }
+
+    /// The same, but with calls left closed if opening them all is too much.
+    pub fn within_size(
+        encoder: &'e Encoder<'p>,
+        lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
+        goal: &Goal,
+        inlining: Inlining,
+    ) -> Encoded<Self> {
+        let expansion = Self::new(encoder, lemmas, goal, inlining)?;
+        match expansion.is_full() && inlining == Inlining::Eager {
+            true => Self::new(encoder, lemmas, goal, Inlining::Modular),
+            false => Ok(expansion),
+        }
+    }
+
+    /// The goal as it now stands.
+    pub fn goal(&self, inputs: &[Term]) -> Goal {
+        Goal { inputs: inputs.to_vec(), assumptions: self.assumptions.clone(), conclusion: self.conclusion }
+    }
+
+    /// What is true of a counterexample.
+    pub fn negation(&self) -> Vec<Term> {
+        self.assumptions.iter().copied().chain([self.logic.not(self.logic.holds(self.conclusion))]).collect()
     }
 
     pub fn is_full(&self) -> bool {

@@ -64,6 +64,12 @@ impl Frame {
         Self { statement: statement.clone(), order, variables, shortened }
     }
 
+    /// With those for the two parts of a shortened list.
+    pub fn all_variables(&self, logic: &Logic) -> Vec<Term> {
+        let parts = self.shortened.map(|(_, whole)| logic.node(whole).args.clone());
+        [self.variables.clone(), parts.unwrap_or_default()].concat()
+    }
+
     /// The two forms that a list has when it is taken apart from its end.
     pub fn endings(&self, logic: &Logic) -> Option<[Term; 2]> {
         let (Order::FromEnd(position), Some((_, whole))) = (&self.order, self.shortened) else { return None };

@@ -7,7 +7,7 @@ use crate::prove::logic::{Ctor, Logic, Op, Sort, Term};
 const MAX_GUESSES: usize = 12;
 
 /// Conditions that might hold throughout a fold. Each pair is a term about the whole fold, and the
-/// variable that stands for it midway.
+/// parameter that stands for it midway.
 pub fn invariants(
     logic: &Logic,
     goal: &Goal,
@@ -21,7 +21,9 @@ pub fn invariants(
         .flat_map(|guess| [guess, logic.replace(guess, length, done)])
         .collect();
     guesses.dedup();
-    for guess in of_sort(logic, accumulator) {
+    // A loop is closed over variables, never over parameters.
+    let value = logic.variable(logic.sort(accumulator));
+    for guess in of_sort(logic, value).into_iter().map(|guess| logic.replace(guess, value, accumulator)) {
         if logic.as_bool(guess).is_none() && !guesses.contains(&guess) {
             guesses.push(guess);
         }

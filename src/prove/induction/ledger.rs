@@ -55,7 +55,7 @@ impl Argument {
 
 pub enum Basis {
     /// Proved before this ledger was opened.
-    Given(Property),
+    Given(Property, Vec<Type>),
     Argued(Argument),
     /// Nothing that cites it can be confirmed.
     Supposed,
@@ -104,7 +104,8 @@ impl<'l, 'p> Ledger<'l, 'p> {
 
     /// `property` must be proved.
     pub fn give(&mut self, property: Property, type_args: &[Type]) -> Encoded<LemmaId> {
-        self.entries.push((self.encoder.statement(property, type_args)?, Basis::Given(property)));
+        self.entries
+            .push((self.encoder.statement(property, type_args)?, Basis::Given(property, type_args.to_vec())));
         Ok(LemmaId(self.entries.len() - 1))
     }
 
@@ -128,7 +129,7 @@ impl<'l, 'p> Ledger<'l, 'p> {
             match self.basis(id) {
                 _ if !needed[id.0] => {}
                 Basis::Supposed => return None,
-                Basis::Given(property) => support.given.push(*property),
+                Basis::Given(property, _) => support.given.push(*property),
                 Basis::Argued(argument) if argument.citations().any(|cited| cited >= id) => return None,
                 Basis::Argued(argument) => {
                     argument.citations().for_each(|cited| needed[cited.0] = true);

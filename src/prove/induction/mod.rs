@@ -6,6 +6,6 @@ mod frame;
 mod guess;
 mod ledger;
 
-pub use fold::with_fold_invariants;
+pub use fold::{Fold, with_fold_invariants};
 pub use frame::{Frame, Measure, Order};
-pub use ledger::{Argument, Basis, Case, Fact, Ledger, LemmaId};
+pub use ledger::{Argument, Basis, Case, Fact, Ledger, LemmaId, Support};

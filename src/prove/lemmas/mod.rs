@@ -23,11 +23,12 @@ use flang_solver::Solver;
 
 use super::Subject;
 use super::cases::{Reach, Recursion, Rule, View};
+use super::derivation::Derivation;
 use super::encode::{Encoder, Goal, Property, Statement, only_bounds_lengths};
 use super::induction::{Basis, Ledger, LemmaId};
 use super::logic::Term;
 use crate::core::{ClaimId, Owner, Type};
-use crate::diagnostic::Bilingual;
+use crate::diagnostic::{Bilingual, Lang, Localize};
 use crate::verdict::Induction;
 use explorer::{Explorer, Pass};
 use residue::Residue;
@@ -58,9 +59,12 @@ pub struct Discovery {
     /// The lemmas that it found and proved, each after those that it needs.
     pub lemmas: Vec<Bilingual>,
     pub induction: Option<Induction>,
+    pub derivation: Option<Derivation>,
 }
 
 struct Aim {
+    /// If that is what `stated` says.
+    property: Option<Property>,
     stated: Statement,
     /// The same about lists of any length.
     unbounded: Statement,
@@ -101,7 +105,10 @@ impl Task<'_> {
         premises.extend(stated.premises.iter().filter(|premise| !bounded.contains(premise)));
         let unbounded = Statement::new(logic, stated.params.clone(), &premises, stated.conclusion);
         let (steps, measures) = self.encoder.hints(claim, &generic);
-        self.search(&Aim { stated, unbounded, steps, measures, is_tested }, solver)
+        self.search(
+            &Aim { property: Some(Property::Claim(claim)), stated, unbounded, steps, measures, is_tested },
+            solver,
+        )
     }
 
     pub fn proves_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> bool {
@@ -109,7 +116,14 @@ impl Task<'_> {
         let mut unbounded = stated.clone();
         unbounded.premises.retain(|premise| !only_bounds_lengths(&self.encoder.logic, *premise));
         self.search(
-            &Aim { stated, unbounded, steps: Vec::new(), measures: Vec::new(), is_tested: true },
+            &Aim {
+                property: None,
+                stated,
+                unbounded,
+                steps: Vec::new(),
+                measures: Vec::new(),
+                is_tested: true,
+            },
             solver,
         )
         .is_ok()
@@ -179,7 +193,7 @@ impl Task<'_> {
                 found = explorer.prove(goal, 0);
             }
             if let Some(lemma) = found {
-                return confirm(&mut explorer, lemma, goal, &restated).ok_or(None);
+                return confirm(&mut explorer, lemma, aim, &restated).ok_or(None);
             }
         }
         if !self.explains_failure {
@@ -192,13 +206,8 @@ impl Task<'_> {
 }
 
 /// `restated` is the goal in other words, and so no news as a lemma.
-fn confirm(
-    explorer: &mut Explorer,
-    proof: LemmaId,
-    goal: &Statement,
-    restated: &Statement,
-) -> Option<Discovery> {
-    let support = explorer.ledger.confirm(proof, goal, CONFIRMATION_BUDGET)?;
+fn confirm(explorer: &mut Explorer, proof: LemmaId, aim: &Aim, restated: &Statement) -> Option<Discovery> {
+    let support = explorer.ledger.confirm(proof, &aim.stated, CONFIRMATION_BUDGET)?;
     let ledger = &explorer.ledger;
     let is_groundwork = |lemma| explorer.rules[..explorer.groundwork].iter().any(|rule| rule.lemma == lemma);
     let is_news = |lemma: &&LemmaId| {
@@ -210,7 +219,11 @@ fn confirm(
         }
         _ => None,
     };
+    let spell = |statement: &Statement| spell::statement(explorer.view, statement).localize(Lang::En);
     Some(Discovery {
+        derivation: (aim.property).and_then(|property| {
+            Derivation::by_induction(explorer.view.logic, property, ledger, &support, &spell)
+        }),
         lemmas: support
             .argued
             .iter()

@@ -83,6 +83,10 @@ impl Logic<'_> {
         self.callees.borrow()[def.0 as usize].0.clone()
     }
 
+    pub fn result_sort(&self, def: Def) -> Sort {
+        self.callees.borrow()[def.0 as usize].1.clone()
+    }
+
     pub fn function(&self, function: FunctionId, type_args: &[Type]) -> Def {
         let type_args: Vec<_> = type_args.iter().map(Type::erase).collect();
         let result = Sort::of(&self.program[function].returns.instantiate(&type_args));

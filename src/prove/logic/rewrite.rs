@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Head, Logic, Op, Outcome, Term};
+use super::{Head, Logic, Op, Outcome, Sort, Term};
 use crate::core::with_stack;
 
 impl Logic<'_> {
@@ -60,6 +60,14 @@ impl Logic<'_> {
 
     pub fn replace(&self, term: Term, old: Term, new: Term) -> Term {
         self.rewrite(term, &mut |part| (part == old).then_some(new))
+    }
+
+    /// Whether each parameter in `term` is one of `sorts`.
+    pub fn has_only_params(&self, term: Term, sorts: &[Sort]) -> bool {
+        self.subterms(&[term]).into_iter().map(|part| self.node(part)).all(|node| match node.head {
+            Head::Param(position) => sorts.get(position) == Some(&node.sort),
+            _ => true,
+        })
     }
 
     /// Fills the parameters of `template`.

@@ -1,0 +1,90 @@
+//! Another SMT solver, as a command that is given one file a run.
+
+use std::io::{self, Read, Seek, Write};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::problem::CallProblem;
+use crate::record::Reply;
+
+const DRIVER: &str = include_str!("cvc5.py");
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// Starting a solver may take long on a busy machine, whatever a query is allowed.
+const TRIAL_PATIENCE: Duration = Duration::from_secs(30);
+const MOST_OUTPUT_BYTES: u64 = 1 << 16;
+const MOST_SHOWN_CHARS: usize = 200;
+
+pub struct SecondSolver {
+    /// A program and its first arguments.
+    words: Vec<String>,
+}
+
+impl SecondSolver {
+    /// By default cvc5, as an executable or as a Python package.
+    pub fn find(command: Option<&str>) -> Result<Self, CallProblem> {
+        let by_shell = command.map(|command| format!("exec {command} \"$1\""));
+        let candidates = match &by_shell {
+            Some(line) => vec![vec!["sh", "-c", line, "sh"]],
+            // `-P` keeps a `cvc5.py` in the directory under review from being taken for the package.
+            None => vec![vec!["cvc5"], vec!["python3", "-P", "-c", DRIVER]],
+        };
+        let mut detail = String::new();
+        for words in candidates {
+            let solver = Self { words: words.into_iter().map(str::to_owned).collect() };
+            let trial = |formula| {
+                format!("(set-logic ALL)\n(declare-const x Int)\n(assert {formula})\n(check-sat)\n")
+            };
+            match ["(< x x)", "(< x 0)"].map(|formula| solver.ask(&trial(formula), TRIAL_PATIENCE)) {
+                [Reply::Unsatisfiable, Reply::Satisfiable] => return Ok(solver),
+                [Reply::Other(said), _] | [_, Reply::Other(said)] => detail = said,
+                _ => detail = "unsat, sat".to_owned(),
+            }
+        }
+        Err(CallProblem::NoSecondSolver { command: command.unwrap_or("cvc5").to_owned(), detail })
+    }
+
+    pub fn ask(&self, script: &str, patience: Duration) -> Reply {
+        self.run(script, patience).unwrap_or_else(|error| Reply::Other(error.to_string()))
+    }
+
+    fn run(&self, script: &str, patience: Duration) -> io::Result<Reply> {
+        let mut query = tempfile::Builder::new().suffix(".smt2").tempfile()?;
+        query.write_all(script.as_bytes())?;
+        let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).arg(query.path()).stdin(Stdio::null());
+        let (mut child, started) =
+            (command.stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?, Instant::now());
+        let status = loop {
+            match child.try_wait()? {
+                Some(status) => break status,
+                None if started.elapsed() < patience => thread::sleep(POLL_INTERVAL),
+                None => {
+                    return child
+                        .kill()
+                        .and_then(|()| child.wait())
+                        .map(|_| Reply::Other("timeout".to_owned()));
+                }
+            }
+        };
+        let [output, errors] = [output, errors].map(|mut file| {
+            let mut bytes = Vec::new();
+            let _ = file.rewind().and_then(|()| file.take(MOST_OUTPUT_BYTES).read_to_end(&mut bytes));
+            String::from_utf8_lossy(&bytes).trim().to_owned()
+        });
+        // A solver may report an error in a part of the script and still answer the rest.
+        Ok(match output.as_str() {
+            "unsat" if status.success() => Reply::Unsatisfiable,
+            "sat" if status.success() => Reply::Satisfiable,
+            _ => {
+                let said = output
+                    .lines()
+                    .next()
+                    .or(errors.lines().last())
+                    .map_or_else(|| status.to_string(), str::to_owned);
+                Reply::Other(said.chars().take(MOST_SHOWN_CHARS).collect())
+            }
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! Making a record. Each derivation is followed as `recheck` will follow it, and is kept with the queries
+//! that Z3 refuted on the way.
+
+use std::collections::BTreeMap;
+
+use flang_solver::{Answer, Query, Solver};
+use rustc_hash::FxHashSet;
+
+use super::archive::{Archive, library_path, sha256};
+use super::format::{Directory, FORMAT, Record, RecordedProgram, Source};
+use crate::check::LibraryModule;
+use crate::core::ClaimId;
+use crate::diagnostic::FileId;
+use crate::examine::Typed;
+use crate::prove::derivation::{Aim, Dependencies, Derivation};
+use crate::prove::{self, BUILD, Crew, Property, Stage, Subject, share_out};
+use crate::termination;
+use crate::verdict::Verdicts;
+
+/// The second is for the few queries that the search had more time for.
+const BUDGETS: [f64; 2] = [700_000.0, 10_000_000.0];
+/// Of the digest that names a query.
+const NAME_DIGITS: usize = 24;
+
+#[derive(Default)]
+pub struct Recorder {
+    programs: Vec<RecordedProgram>,
+    files: BTreeMap<String, String>,
+}
+
+struct Refuted<'s> {
+    solver: &'s mut dyn Solver,
+    scripts: Vec<String>,
+}
+
+impl Solver for Refuted<'_> {
+    fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
+        let answer = self.solver.solve(query, interrupted);
+        self.scripts.extend((answer == Answer::Unsatisfiable).then(|| super::script(query)));
+        answer
+    }
+}
+
+impl Recorder {
+    /// Returns the file's own proved claims that the record will not let anyone confirm.
+    pub fn add(
+        &mut self,
+        path: String,
+        typed: Typed,
+        (verdicts, mut derivations): (&Verdicts, Vec<Derivation>),
+        effort: f64,
+        crew: &mut dyn Crew,
+    ) -> Vec<ClaimId> {
+        let (program, plain) = (typed.program, &termination::analyse(typed.program));
+        let property =
+            |derivation: &Derivation| if let Aim::Property(it) = derivation.aim { Some(it) } else { None };
+        derivations.sort_by_key(property);
+        derivations.dedup_by_key(|derivation| derivation.aim);
+        if plain.open_recursions().iter().any(|open| typed.termination.terminates(open.members[0])) {
+            let claims = verdicts.proved().into_iter().map(Property::Claim);
+            let mut proved: Vec<_> = claims.chain(derivations.iter().filter_map(property)).collect();
+            proved.sort();
+            proved.dedup();
+            let subject = Subject { program, termination: plain, compiled: &typed.compile() };
+            derivations.extend(prove::derive_measures(subject, &proved, crew.bench().solver));
+        }
+
+        let aim = |claim: &ClaimId| Aim::Property(Property::Claim(*claim));
+        let proved =
+            verdicts.claims.iter().filter(|verdict| verdict.is_proved()).map(|verdict| verdict.claim);
+        let mut own: Vec<_> =
+            proved.filter(|claim| program.claim(*claim).span.file == FileId::ROOT).collect();
+        let Some(dependencies) = Dependencies::of(program, plain, &derivations) else { return own };
+        let needed: FxHashSet<_> = own.iter().flat_map(|claim| dependencies.behind(aim(claim))).collect();
+        let mut wanted: Vec<_> = derivations.iter().enumerate().collect();
+        wanted.retain(|(position, it)| needed.contains(&it.aim) && !dependencies.circular.contains(position));
+
+        let stage = Stage { label: "record", total: Some(wanted.len()) };
+        let scripts = share_out(crew, stage, &wanted, |(position, derivation), bench| {
+            let termination = dependencies.termination(*position, program, plain);
+            BUDGETS.into_iter().find_map(|budget| {
+                let mut solver = Refuted { solver: bench.solver, scripts: Vec::new() };
+                derivation
+                    .check(program, &termination, &mut solver, (budget * effort.max(1.0)) as u32)
+                    .then_some(solver.scripts)
+            })
+        });
+        let (directory, mut steps, mut recorded) = (Directory::of(program), Vec::new(), FxHashSet::default());
+        for ((_, derivation), scripts) in wanted.into_iter().zip(scripts) {
+            let queries =
+                scripts.map(|scripts| scripts.into_iter().map(|script| self.keep_query(script)).collect());
+            if let Some(step) = queries.and_then(|queries| directory.step(derivation, queries)) {
+                steps.push(step);
+                recorded.insert(derivation.aim);
+            }
+        }
+        let sources = typed.sources.files().map(|(name, text)| self.source(name, text)).collect();
+        self.programs.push(RecordedProgram { path, sources, steps });
+
+        let is_covered = |aim: &Aim| recorded.contains(aim) || aim.is_of_library(program);
+        own.retain(|claim| !dependencies.behind(aim(claim)).iter().all(is_covered));
+        own
+    }
+
+    fn keep_query(&mut self, script: String) -> String {
+        let path = format!("queries/{}.smt2", &sha256(&script)[..NAME_DIGITS]);
+        self.files.insert(path.clone(), script);
+        path
+    }
+
+    /// The library's text is kept, since a later release has another.
+    fn source(&mut self, path: &str, text: &str) -> Source {
+        if let Some(module) = LibraryModule::shown_as(path) {
+            self.files.insert(library_path(module.file), module.text.to_owned());
+        }
+        Source { name: path.rsplit('/').next().unwrap_or(path).to_owned(), sha256: sha256(text) }
+    }
+
+    pub fn finish(self) -> Archive {
+        let (flang, z3) = (BUILD.to_owned(), flang_solver::version().to_owned());
+        Archive { record: Record { record: FORMAT, flang, z3, programs: self.programs }, files: self.files }
+    }
+}

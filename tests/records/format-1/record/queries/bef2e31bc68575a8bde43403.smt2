@@ -1,0 +1,11 @@
+(set-logic ALL)
+(declare-datatypes ((S0 0)) (((c0_0 (s0_0_0 Bool) (s0_0_1 Bool) (s0_0_2 Int) (s0_0_3 Int)))))
+(declare-fun f0 (Int Int) Int)
+(declare-fun f1 () Int)
+(declare-fun f2 () Int)
+(assert
+(and true true
+ (< f1 f2)
+ (not (<= (+ f2 (- (+ f1 1))) (+ f2 (- f1))))
+))
+(check-sat)

@@ -1,0 +1,20 @@
+(set-logic ALL)
+(declare-datatypes ((S0 0)) (((c0_0 (s0_0_0 Bool) (s0_0_1 Bool) (s0_0_2 Int) (s0_0_3 Int)))))
+(declare-fun f0 (Int Int) Int)
+(declare-fun f1 () Int)
+(declare-fun f2 () Int)
+(declare-fun f3 (Int Int) Bool)
+(declare-fun f4 (Int Int) Int)
+(assert
+(let ((t2 (< f1 f2)))
+(let ((t3 (not t2)))
+(let ((t5 (+ f1 1)))
+(let ((t6 (f3 t5 f2)))
+(let ((t9 (f4 t5 f2)))
+(and true true
+ (or t3 (not t6) (<= 0 t9))
+ (or t3 t6)
+ t6
+ (not (<= 0 (ite t2 (+ 1 t9) 0)))
+)))))))
+(check-sat)
