@@ -131,6 +131,8 @@ pub struct Check {
     #[arg(long)]
     pub watch: bool,
     #[command(flatten)]
+    pub reports: super::reports::ReportFlags,
+    #[command(flatten)]
     pub budget: Budget,
     /// The report is always printed in full; some scripts ask for that by this flag.
     #[arg(long = "explain", requires = "proof", hide = true)]

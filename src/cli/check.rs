@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::Check;
 use super::record::Recording;
+use super::reports::Reports;
 use super::solver::Prover;
 use super::watch::Observed;
 use super::{Context, Outcome, console, refuse, settings};
@@ -42,6 +43,7 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     if (command.proof || command.deny_faults) && !prover.is_available() {
         return Err(CallProblem::NoSolver);
     }
+    let mut reports = Reports::begin(command, paths, context)?;
     if !command.fast {
         prover.warm_up();
     }
@@ -49,10 +51,11 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     // The cache keeps verdicts, and not how they were reached.
     recording.iter().for_each(|_| prover.forget_cache());
     let check = |(position, path): (usize, &PathBuf)| {
-        check_file((position, path), source, command, context, &mut prover, &mut recording)
-            .unwrap_or_else(|problem| refuse(problem, context.lang))
+        check_file((position, path), source, command, context, &mut prover, &mut recording, &mut reports)
+            .unwrap_or_else(|problem| reports.refuse(path, problem, context))
     };
     let status = paths.iter().enumerate().map(check).max().unwrap_or(Status::Done);
+    let status = status.max(reports.deliver());
     recording.map(Recording::finish).transpose()?;
     Ok(status)
 }
@@ -64,6 +67,7 @@ fn check_file(
     context: &Context,
     prover: &mut Prover,
     recording: &mut Option<Recording>,
+    reports: &mut Reports,
 ) -> Outcome {
     let (mut module, lang) = context.load_from(source, path)?;
     if !command.fast {
@@ -99,14 +103,15 @@ fn check_file(
         console::out(findings.closing_line(lang, !command.fast));
         return Ok(findings.status().max(if command.fast { Status::Unexamined } else { Status::Done }));
     }
+    reports.add(&findings, lang);
     if command.json {
         console::json(&findings.json(lang), command.pretty);
-    } else if findings.has_ledger() {
+    } else if findings.has_ledger() && !command.reports.markdown {
         console::out(findings.ledger(lang));
     }
     print_diagnostics();
     match findings.proof_closing_line(lang, command.strict) {
-        line if command.json || findings.has_ledger() => console::err(line),
+        line if command.json || command.reports.markdown || findings.has_ledger() => console::err(line),
         line => console::out(line),
     }
     Ok(findings.proof_status(command.strict))

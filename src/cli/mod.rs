@@ -16,6 +16,7 @@ mod mcp;
 mod recheck;
 mod record;
 mod replay;
+mod reports;
 mod review;
 mod revision;
 mod run;

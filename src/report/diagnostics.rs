@@ -7,7 +7,7 @@ use super::one_line;
 use crate::diagnostic::{Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources};
 
 /// A longer line was written by a program, and is not shown.
-const LONGEST_SHOWN_LINE_BYTES: usize = 4096;
+pub(super) const LONGEST_SHOWN_LINE_BYTES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -62,7 +62,7 @@ fn message(diagnostic: &Diagnostic, lang: Lang) -> String {
     parts.collect::<Vec<_>>().join("; ")
 }
 
-fn notes(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
+pub(super) fn notes(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
     let suggestion = diagnostic
         .suggestion
         .iter()

@@ -3,14 +3,19 @@
 mod brief;
 mod claims;
 mod diagnostics;
+mod dossier;
 mod findings;
 mod functions;
 mod fuzz;
+mod gather;
+mod html;
 mod json;
 mod ledger;
 mod lookup;
+mod markdown;
 mod recheck;
 mod review;
+mod sarif;
 mod shard;
 mod summary;
 mod totals;
@@ -18,6 +23,7 @@ mod wording;
 
 pub use claims::claim_title;
 pub use diagnostics::{Style, diagnostic_json, render_diagnostic};
+pub use dossier::{Dossier, FileRecord};
 pub use findings::{Findings, Status};
 #[cfg(feature = "testbed")]
 pub use fuzz::mismatch_diagnostic;

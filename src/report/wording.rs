@@ -15,6 +15,25 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
+/// [`one_line`], with the characters that have no width spelled out too.
+pub fn visible(text: &str) -> String {
+    let spell = |character: char| match character {
+        '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}' => {
+            format!("\\u{:04X}", u32::from(character))
+        }
+        _ => character.to_string(),
+    };
+    one_line(text).chars().map(spell).collect()
+}
+
+/// At most `limit` characters, of which the last is an ellipsis if there were more.
+pub fn clipped(text: &str, limit: usize) -> String {
+    match text.chars().nth(limit) {
+        Some(_) => text.chars().take(limit - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}
+
 fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

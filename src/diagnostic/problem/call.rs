@@ -48,6 +48,12 @@ problems! {
         Unwritable { path: String, detail: String } => Cli,
             "не удалось записать {path}: {detail}",
             "cannot write {path}: {detail}";
+        ReportOverSource { path: String } => Cli,
+            "{path}: ведомость не записывается на место исходного файла; выберите другое имя",
+            "{path}: a report is never written in the place of a source file; choose another name";
+        ReportsShareFile { path: String } => Cli,
+            "{path}: для --html и --sarif нужны разные файлы",
+            "{path}: --html and --sarif need different files";
         BadCorpusEntry { path: String, detail: String } => Cli,
             "{path}: это не запись корпуса ({detail})",
             "{path}: this is not a corpus entry ({detail})";
