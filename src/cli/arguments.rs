@@ -65,6 +65,14 @@ pub enum Command {
     Ast(Ast),
     /// Print the tokens of a file, or look a keyword up
     Tokens(Tokens),
+    /// Start a project: a proved rule, facts for it, and a CI workflow
+    Init(super::init::Init),
+    /// Say what a diagnostic's code means, and how to mend it
+    Explain(super::explain::Explain),
+    /// Print a completion script for a shell
+    Completions(super::manual::Completions),
+    /// Print the manual page, in roff
+    Man,
 }
 
 #[derive(Args)]

@@ -7,11 +7,14 @@ mod cache;
 mod check;
 mod console;
 mod corpus;
+mod explain;
 mod facts;
 mod format;
 mod fuzz;
+mod init;
 mod inspect;
 mod jobs;
+mod manual;
 mod mcp;
 mod recheck;
 mod record;
@@ -98,6 +101,10 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::Fmt(command) => format::execute(command, context),
         Command::Ast(command) => inspect::ast(command, context),
         Command::Tokens(command) => inspect::tokens(command, context),
+        Command::Init(command) => init::execute(command, context),
+        Command::Explain(command) => explain::execute(command, context),
+        Command::Completions(command) => manual::completions(command),
+        Command::Man => manual::man(),
     }
 }
 
@@ -117,6 +124,10 @@ struct Context {
 }
 
 impl Context {
+    fn lang_without_module(&self) -> Lang {
+        self.lang.unwrap_or_else(settings::locale_language)
+    }
+
     fn load(&self, path: &Path) -> Result<(Module, Lang), CallProblem> {
         self.load_from(&files::Disk, path)
     }

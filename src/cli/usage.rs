@@ -33,7 +33,9 @@ fn describe(error: &Error, lang: crate::diagnostic::Lang) -> String {
     let (flag, value, other) =
         (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue), part(ContextKind::PriorArg));
     let command = part(ContextKind::InvalidSubcommand);
-    let allowed = std::error::Error::source(error).map(|cause| format!(" ({cause})")).unwrap_or_default();
+    let cause =
+        std::error::Error::source(error).map_or_else(|| part(ContextKind::ValidValue), ToString::to_string);
+    let allowed = if cause.is_empty() { cause } else { format!(" ({cause})") };
     let description = match error.kind() {
         ErrorKind::InvalidSubcommand => {
             say!(lang, "неизвестная команда «{command}»", "unknown command «{command}»")

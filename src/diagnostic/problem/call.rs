@@ -54,6 +54,12 @@ problems! {
         ReportsShareFile { path: String } => Cli,
             "{path}: для --html и --sarif нужны разные файлы",
             "{path}: --html and --sarif need different files";
+        AlreadyExists { path: String } => Cli,
+            "{path} уже существует, поэтому ничего не записано",
+            "{path} already exists, so nothing is written";
+        UnknownCode { code: String } => Cli,
+            "кода «{code}» нет; все коды перечисляет flang explain",
+            "there is no code «{code}»; flang explain lists them all";
         BadCorpusEntry { path: String, detail: String } => Cli,
             "{path}: это не запись корпуса ({detail})",
             "{path}: this is not a corpus entry ({detail})";

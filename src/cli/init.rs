@@ -1,0 +1,78 @@
+//! `flang init`: a rule, facts for it, and a workflow that keeps it proved.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Context, Outcome, console};
+use crate::diagnostic::Lang;
+use crate::diagnostic::problem::CallProblem;
+use crate::report::{Status, one_line, shell_word};
+
+const RULE: &str = "rules/order.flang";
+const FACTS: &str = "facts/order.json";
+const WORKFLOW: &str = ".github/workflows/flang.yml";
+
+#[derive(Args)]
+pub struct Init {
+    /// Where to write; it is created if need be [default: .]
+    #[arg(value_name = "DIR")]
+    directory: Option<PathBuf>,
+}
+
+pub fn execute(command: &Init, context: &Context) -> Outcome {
+    let lang = context.lang_without_module();
+    let files = [
+        (RULE, lang.pick(include_str!("init/order.ru.flang"), include_str!("init/order.en.flang"))),
+        (FACTS, lang.pick(include_str!("init/order.ru.json"), include_str!("init/order.en.json"))),
+        (WORKFLOW, include_str!("init/workflow.yml")),
+    ]
+    .map(|(name, text)| (command.directory.clone().unwrap_or_default().join(name), text));
+    // A dangling link is in the way too.
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(CallProblem::AlreadyExists { path: path.display().to_string() });
+    }
+    for (done, (path, text)) in files.iter().enumerate() {
+        if let Err(error) = create(path, text) {
+            // What is left of a failed attempt would stop the next one.
+            files[..done].iter().for_each(|(path, _)| _ = fs::remove_file(path));
+            return Err(CallProblem::Unwritable {
+                path: path.display().to_string(),
+                detail: error.to_string(),
+            });
+        }
+    }
+    console::lines(files.iter().map(|(path, _)| {
+        let path = one_line(&path.display().to_string()).to_string();
+        say!(lang, "создан {path}", "created {path}")
+    }));
+    console::out(hint(command.directory.as_deref(), lang));
+    Ok(Status::Done)
+}
+
+fn create(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
+}
+
+fn hint(directory: Option<&Path>, lang: Lang) -> String {
+    let enter = directory.map(|directory| {
+        // `cd` would take a leading dash for a flag.
+        let start = if directory.to_string_lossy().starts_with('-') { "." } else { "" };
+        format!("  cd {}\n", shell_word(&Path::new(start).join(directory).to_string_lossy()))
+    });
+    let claim = lang.pick("«Можно одобрить» от заказ равно да", "«Can approve» of order equals true");
+    let commands = format!(
+        "{}  flang check rules --proof\n  flang facts {RULE} --facts {FACTS} --claims '[\"{claim}\"]'",
+        enter.unwrap_or_default()
+    );
+    say!(
+        lang,
+        "\nДокажите правило и примените его к фактам:\n{commands}\n\n\
+         Для GitHub Actions запишите в переменную репозитория FLANG_VERIFY_GIT, откуда клонировать flang-verify.",
+        "\nProve the rule, and apply it to the facts:\n{commands}\n\n\
+         For GitHub Actions, set the repository variable FLANG_VERIFY_GIT to where flang-verify is cloned from."
+    )
+}
