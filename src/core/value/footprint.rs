@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Value, digit_bytes, fraction_bytes};
+use super::{Value, WORD_BYTES, digit_bytes, fraction_bytes};
 
 /// The bytes on the heap that are reachable from `roots`, counting what is shared once.
 pub fn footprint<'v>(roots: impl IntoIterator<Item = &'v Value>) -> usize {
@@ -13,10 +13,10 @@ pub fn footprint<'v>(roots: impl IntoIterator<Item = &'v Value>) -> usize {
     while let Some(value) = census.pending.pop() {
         match value {
             Value::List(list) => list.report_to(&mut census),
-            Value::Data(data) if census.count(data, size_of_val(data.fields())) => {
+            Value::Data(data) if census.count(data, 3, size_of_val(data.fields())) => {
                 census.visit(data.fields())
             }
-            Value::Closure(closure) if census.count(closure, size_of_val(closure.captures())) => {
+            Value::Closure(closure) if census.count(closure, 3, size_of_val(closure.captures())) => {
                 census.visit(closure.captures().iter().map(|(_, value)| value));
             }
             _ => {}
@@ -34,12 +34,14 @@ pub(super) struct Census<'v> {
 }
 
 impl<'v> Census<'v> {
-    /// Counts an allocation that owns `more` bytes elsewhere, and says whether it is new.
-    pub(super) fn count<T>(&mut self, allocation: &Rc<T>, more: usize) -> bool {
+    /// Counts an allocation that takes `words` on a 64-bit machine and owns `more` bytes elsewhere, and
+    /// says whether it is new.
+    pub(super) fn count<T>(&mut self, allocation: &Rc<T>, words: usize, more: usize) -> bool {
+        debug_assert!(size_of::<usize>() != WORD_BYTES || size_of::<T>() == words * WORD_BYTES);
         let is_new = Rc::strong_count(allocation) == 1 || self.shared.insert(Rc::as_ptr(allocation).cast());
         if is_new {
-            let reference_counts = 2 * size_of::<usize>();
-            self.bytes += reference_counts + size_of::<T>() + more;
+            let reference_counts = 2;
+            self.bytes += (reference_counts + words) * WORD_BYTES + more;
         }
         is_new
     }
@@ -48,7 +50,7 @@ impl<'v> Census<'v> {
         for value in values {
             match value {
                 Value::Integer(integer) => self.bytes += digit_bytes(integer),
-                Value::Fraction(fraction) => _ = self.count(fraction, fraction_bytes(fraction)),
+                Value::Fraction(fraction) => _ = self.count(fraction, 6, fraction_bytes(fraction)),
                 Value::Text(text) => text.report_to(self),
                 Value::List(_) | Value::Data(_) | Value::Closure(_) => self.pending.push(value),
                 Value::Number(_)

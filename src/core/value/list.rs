@@ -185,13 +185,13 @@ impl List {
 
     pub(super) fn report_to<'v>(&'v self, census: &mut Census<'v>) {
         for link in self.links() {
-            if !census.count(link, 0) {
+            if !census.count(link, 6, 0) {
                 break;
             }
             census.visit([&link.item]);
         }
         if let Some(buffer) = &self.back
-            && census.count(buffer, size_of_val(&*buffer.slots))
+            && census.count(buffer, 3, size_of_val(&*buffer.slots))
         {
             census.visit(buffer.slots.iter().filter_map(OnceCell::get));
         }

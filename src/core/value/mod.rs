@@ -227,14 +227,20 @@ impl Fuel {
     }
 }
 
+/// Steps and memory are counted as if every machine had words of 64 bits, so that a limit stops a run at
+/// the same place on all of them.
+pub const WORD_BYTES: usize = 8;
+const _: () = assert!(size_of::<Value>() == 4 * WORD_BYTES);
+
 /// The size of an integer's magnitude.
 pub fn digit_bytes(integer: &IBig) -> usize {
-    size_of_val(integer.as_sign_words().1)
+    size_of_val(integer.as_sign_words().1).next_multiple_of(WORD_BYTES)
 }
 
 /// The size of a fraction's numerator and denominator.
 pub fn fraction_bytes(fraction: &RBig) -> usize {
-    digit_bytes(fraction.numerator()) + size_of_val(fraction.denominator().as_words())
+    digit_bytes(fraction.numerator())
+        + size_of_val(fraction.denominator().as_words()).next_multiple_of(WORD_BYTES)
 }
 
 /// Recursion over a value no higher than this fits in what `with_stack` always leaves free.

@@ -152,7 +152,7 @@ impl Text {
 
     pub(super) fn report_to(&self, census: &mut Census<'_>) {
         if let Repr::Shared { buffer, .. } = &self.0 {
-            census.count(buffer, buffer.borrow().capacity() * size_of::<char>());
+            census.count(buffer, 4, buffer.borrow().capacity() * size_of::<char>());
         }
     }
 }

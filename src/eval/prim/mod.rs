@@ -14,7 +14,7 @@ pub(super) use text::{contains as text_contains, starts_with};
 use super::meter::{Limits, Meter};
 use super::stop::Halt;
 use crate::core::print::number_text;
-use crate::core::{Arithmetic, Comparison, List, Prim, Text, Type, Value, Word};
+use crate::core::{Arithmetic, Comparison, List, Prim, Text, Type, Value, WORD_BYTES, Word};
 use crate::diagnostic::problem::RuntimeProblem;
 
 type Outcome = Result<Value, Halt>;
@@ -222,7 +222,7 @@ fn offset(index: f64, length: usize) -> Result<usize, Halt> {
 fn item(index: f64, list: &List, meter: &mut Meter) -> Outcome {
     let offset = offset(index, list.len())?;
     if offset < list.linked_len() {
-        meter.fuel.spend_on_bytes(offset * size_of::<usize>())?;
+        meter.fuel.spend_on_bytes(offset * WORD_BYTES)?;
     }
     list.get(offset).map(|item| meter.copy(item)).ok_or_else(Halt::wrong_operand)
 }
