@@ -2,20 +2,25 @@
 //
 //   node guard.mjs ORDER_NUMBER [ORDERS_FILE]
 //
-// Exits 0 if allowed and 1 otherwise. FLANG_BIN names the binary; the default is `flang` on the PATH.
+// Exits 0 if allowed and 1 otherwise. FLANG_BIN names a `flang` binary; without it the guard uses the
+// WebAssembly module that wasm/build.sh builds.
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
 
 /** Fixed here and reviewed with the code. Whoever could choose it could ask "… равно нет". */
 export const CLAIM = "«Отгрузка разрешена» от заказы, номер равно да";
 
 const RULE = fileURLToPath(new URL("rule.flang", import.meta.url));
+const WASM = fileURLToPath(new URL("../../wasm/flang.wasm", import.meta.url));
 const SAMPLE_ORDERS = new URL("orders.json", import.meta.url);
 const MAX_ANSWER_BYTES = 512 * 1024 * 1024;
+/** Enough for the most deeply nested JSON that flang reads. */
+const STACK_MIB = 64;
 
 /**
  * @typedef {object} Decision
@@ -32,14 +37,16 @@ const MAX_ANSWER_BYTES = 512 * 1024 * 1024;
  *
  * @param {string} orderNumber It may come from anywhere, since it travels only as a fact.
  * @param {unknown} orders
- * @param {{ binary?: string, timeoutMs?: number }} [options]
+ * @param {{ binary?: string, wasm?: string, timeoutMs?: number }} [options] `wasm` is used if `binary` is empty.
  * @returns {Promise<Decision>}
  */
 export async function decideShipment(orderNumber, orders, options = {}) {
-  const { binary = process.env.FLANG_BIN || "flang", timeoutMs = 10_000 } = options;
+  const { binary = process.env.FLANG_BIN, wasm = WASM, timeoutMs = 10_000 } = options;
   try {
     const snapshot = JSON.stringify({ заказы: orders, номер: orderNumber });
-    const { exitedZero, stdout } = await askFlang(binary, snapshot, timeoutMs);
+    const { exitedZero, stdout } = await (binary
+      ? askBinary(binary, snapshot, timeoutMs)
+      : askWasm(wasm, snapshot, timeoutMs));
     const { ok, results, programSha256, factsSha256 } = JSON.parse(stdout);
     const [{ claim, holds, status, why, steps }] = results;
     if (results.length !== 1 || claim !== CLAIM || factsSha256 !== sha256(snapshot)) {
@@ -60,7 +67,7 @@ export async function decideShipment(orderNumber, orders, options = {}) {
  * @param {number} timeout
  * @returns {Promise<{ exitedZero: boolean, stdout: string }>}
  */
-function askFlang(binary, snapshot, timeout) {
+function askBinary(binary, snapshot, timeout) {
   const args = ["facts", RULE, "--facts", "-", "--claims", JSON.stringify([CLAIM])];
   return new Promise((resolve, reject) => {
     const child = execFile(
@@ -75,6 +82,38 @@ function askFlang(binary, snapshot, timeout) {
     );
     // A process that dies before it reads is reported by the callback.
     child.stdin?.on("error", () => {}).end(snapshot);
+  });
+}
+
+/**
+ * The same question, with the same rule for what is an answer.
+ *
+ * @param {string} wasm
+ * @param {string} snapshot
+ * @param {number} timeout
+ * @returns {Promise<{ exitedZero: boolean, stdout: string }>}
+ */
+function askWasm(wasm, snapshot, timeout) {
+  const worker = new Worker(new URL("worker.mjs", import.meta.url), {
+    workerData: { wasm, rule: RULE, claims: [CLAIM], snapshot },
+    resourceLimits: { stackSizeMb: STACK_MIB },
+    // Flags of the host, such as --input-type, may not suit a worker.
+    execArgv: [],
+  });
+  /** @type {NodeJS.Timeout | undefined} */
+  let timer;
+  return new Promise((resolve, reject) => {
+    // As for a process, 0 is no limit.
+    if (timeout > 0) timer = setTimeout(reject, timeout, new Error(`flang gave no whole answer within ${timeout} ms`));
+    worker.on("message", ({ exitCode, stdout, stderr }) => {
+      if (exitCode === 0 || exitCode === 1) resolve({ exitedZero: exitCode === 0, stdout });
+      else reject(new Error(stderr));
+    });
+    worker.on("error", reject);
+    worker.on("exit", () => reject(new Error("flang ended without an answer")));
+  }).finally(() => {
+    clearTimeout(timer);
+    worker.terminate();
   });
 }
 

@@ -1,3 +1,5 @@
+// With FLANG_BIN these test the guard on that binary, and without it on the WebAssembly module.
+
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
@@ -13,6 +15,9 @@ const orders = JSON.parse(readFileSync(new URL("orders.json", import.meta.url), 
 const scratch = mkdtempSync(join(tmpdir(), "guard-"));
 after(() => rmSync(scratch, { recursive: true }));
 
+const onBinary = { skip: !process.env.FLANG_BIN && "FLANG_BIN is not set" };
+const onWasm = { skip: Boolean(process.env.FLANG_BIN) && "FLANG_BIN is set" };
+
 /**
  * A stand-in for the binary, in which `real` runs the real one.
  *
@@ -20,8 +25,7 @@ after(() => rmSync(scratch, { recursive: true }));
  */
 function fakeFlang(script) {
   const path = join(mkdtempSync(join(scratch, "fake-")), "flang");
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: this is shell syntax
-  writeFileSync(path, ["#!/bin/sh", 'real() { "${FLANG_BIN:-flang}" "$@"; }', script].join("\n"), { mode: 0o755 });
+  writeFileSync(path, ["#!/bin/sh", 'real() { "$FLANG_BIN" "$@"; }', script].join("\n"), { mode: 0o755 });
   return path;
 }
 
@@ -48,7 +52,7 @@ test("a fact of the wrong type is refused, with its path", async () => {
   assert.match(decision.why, /заказы\[0\]\.собран/);
 });
 
-test("the stand-in itself changes nothing", async () => {
+test("the stand-in itself changes nothing", onBinary, async () => {
   assert.equal((await decideShipment("1", orders, { binary: fakeFlang('real "$@"') })).allowed, true);
 });
 
@@ -62,13 +66,32 @@ for (const [failure, script] of Object.entries({
   "a yes that is a string": `real "$@" | sed 's/"holds":true/"holds":"true"/g'`,
   "a yes to other facts": `sed 's/4900/1/g' | real "$@"`,
 })) {
-  test(`${failure} does not admit`, async () => {
+  test(`${failure} does not admit`, onBinary, async () => {
     assert.equal((await decideShipment("1", orders, { binary: fakeFlang(script), timeoutMs: 1000 })).allowed, false);
   });
 }
 
 test("a missing binary does not admit", async () => {
   assert.equal((await decideShipment("1", orders, { binary: join(scratch, "absent") })).allowed, false);
+});
+
+test("a module that is missing or damaged does not admit, and the reason says how to build it", onWasm, async () => {
+  const built = readFileSync(new URL("../../wasm/flang.wasm", import.meta.url));
+  writeFileSync(join(scratch, "cut.wasm"), built.subarray(0, built.length / 2));
+  writeFileSync(join(scratch, "empty.wasm"), built.subarray(0, 8));
+  for (const name of ["absent.wasm", "cut.wasm", "empty.wasm"]) {
+    const { allowed, why } = await decideShipment("1", orders, { wasm: join(scratch, name) });
+    assert.equal(allowed, false);
+    assert.match(why, /^no decision: .* build it with wasm\/build\.sh/);
+  }
+});
+
+test("a late answer does not admit", async () => {
+  const many = Array.from({ length: 50_000 }, (_, number) => ({ ...orders[0], номер: String(number) }));
+  const { allowed, why } = await decideShipment("1", many, { timeoutMs: 1 });
+  assert.equal(allowed, false);
+  assert.match(why, /within 1 ms/);
+  assert.equal((await decideShipment("1", many, { timeoutMs: 120_000 })).allowed, true);
 });
 
 test("the command exits 0 only when it allows, also through a link", () => {

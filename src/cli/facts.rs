@@ -5,9 +5,11 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::arguments::Facts;
+use super::host::Streams;
 use super::{Context, Outcome, console};
+use crate::commands::facts::{parse_claims, question};
 use crate::diagnostic::problem::CallProblem;
-use crate::eval::{Limits, json};
+use crate::eval::Limits;
 use crate::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
 use crate::files::{Line, Lines, is_utf16, unreadable};
 use crate::report::Status;
@@ -15,18 +17,12 @@ use crate::report::Status;
 const STANDARD_INPUT: &str = "-";
 
 pub fn execute(command: &Facts, context: &Context) -> Outcome {
-    let claims = json::with_plain_spaces(&command.claims);
-    let claims: Vec<String> = serde_json::from_str(&claims).map_err(|error| match error.is_data() {
-        true => CallProblem::NotClaims,
-        false => json::not_json("--claims", &claims, error.to_string()),
-    })?;
+    let claims = parse_claims(&command.claims)?;
     let (module, lang) = context.load(&command.file)?;
-    let Some(typed) = module.typed() else {
-        console::diagnostics(&module.diagnostics(), &module.linked.sources, lang);
+    let limits = Limits { steps: command.steps.unwrap_or(context.limits.steps), ..context.limits };
+    let Some(question) = question((&module, lang), claims, limits, &mut Streams) else {
         return Ok(Status::NotJudged);
     };
-    let limits = Limits { steps: command.steps.unwrap_or(context.limits.steps), ..context.limits };
-    let question = Question::new((typed.program, typed.termination, typed.sources), claims, lang, limits);
 
     let path = command.facts.as_deref().unwrap_or(Path::new(STANDARD_INPUT));
     let allowed = if command.batch {

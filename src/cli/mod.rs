@@ -11,6 +11,7 @@ mod explain;
 mod facts;
 mod format;
 mod fuzz;
+mod host;
 mod init;
 mod inspect;
 mod jobs;

@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+pub use crate::commands::run::Unproven;
 use crate::diagnostic::Lang;
 use crate::diagnostic::problem::CallProblem;
 use crate::files::{project_root, read_source};
@@ -10,14 +11,6 @@ use crate::files::{project_root, read_source};
 pub const LANGUAGES: &str = "ru, en";
 pub const POLICIES: &str = "refuse, warn, allow";
 const SETTINGS_FILE: &str = ".flangrc";
-
-/// What `run` does about claims that are not proved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unproven {
-    Refuse,
-    Warn,
-    Allow,
-}
 
 pub fn parse_language(text: &str) -> Option<Lang> {
     match text {

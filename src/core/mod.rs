@@ -22,5 +22,21 @@ pub use value::*;
 /// through here.
 #[inline]
 pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(128 * 1024, 4 * 1024 * 1024, work)
+    stack::maybe_grow(128 * 1024, 4 * 1024 * 1024, work)
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub use stacker as stack;
+
+/// The stack that runs out in WebAssembly is the engine's, which cannot be grown. The call then traps.
+#[cfg(target_family = "wasm")]
+pub mod stack {
+    pub fn grow<R>(_bytes: usize, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline]
+    pub fn maybe_grow<R>(_least_left: usize, _bytes: usize, work: impl FnOnce() -> R) -> R {
+        work()
+    }
 }

@@ -107,7 +107,7 @@ impl ModuleSource for Confined<'_> {
     }
 
     fn extra_directories(&self) -> Vec<PathBuf> {
-        let mut directories = Disk.extra_directories();
+        let mut directories = if self.sandbox.root.is_some() { Disk.extra_directories() } else { Vec::new() };
         directories.retain(|directory| self.sandbox.admit(directory).is_some());
         directories
     }

@@ -1,5 +1,6 @@
 //! A description of a tree that owes nothing to the printer or the formatter, so that it can judge them.
 
+use crate::core::stack;
 use crate::syntax::tree::{MAX_DEPTH, Module};
 
 /// A derived `Debug` cannot grow the stack as it goes, so it gets enough for the deepest tree.
@@ -7,7 +8,7 @@ const STACK: usize = MAX_DEPTH as usize * 16 * 1024;
 
 /// Everything in the tree but positions and the keyword language.
 pub fn outline(module: &Module) -> String {
-    let described = stacker::grow(STACK, || format!("{module:?}"));
+    let described = stack::grow(STACK, || format!("{module:?}"));
     let mut outline = String::with_capacity(described.len());
     let mut rest = described.as_str();
     while let Some(letter) = rest.chars().next() {

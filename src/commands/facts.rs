@@ -1,0 +1,30 @@
+//! From the claims of `facts` to a question.
+
+use super::Console;
+use crate::diagnostic::Lang;
+use crate::diagnostic::problem::CallProblem;
+use crate::eval::{Limits, json};
+use crate::examine::Module;
+use crate::facts::Question;
+
+pub fn parse_claims(text: &str) -> Result<Vec<String>, CallProblem> {
+    let text = json::with_plain_spaces(text);
+    serde_json::from_str(&text).map_err(|error| match error.is_data() {
+        true => CallProblem::NotClaims,
+        false => json::not_json("--claims", &text, error.to_string()),
+    })
+}
+
+/// If the module did not type-check, there is no question, and `console` is told why.
+pub fn question<'m>(
+    (module, lang): (&'m Module, Lang),
+    claims: Vec<String>,
+    limits: Limits,
+    console: &mut dyn Console,
+) -> Option<Question<'m>> {
+    let Some(typed) = module.typed() else {
+        console.diagnostics(&module.diagnostics(), &module.linked.sources, lang);
+        return None;
+    };
+    Some(Question::new((typed.program, typed.termination, typed.sources), claims, lang, limits))
+}

@@ -1,0 +1,195 @@
+//! Running the examples of a file, and adding up the results of several.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::{Console, Proving};
+use crate::diagnostic::{Code, Diagnostic, FileId, Lang, Localize};
+use crate::eval::Limits;
+use crate::examine::{ExampleRun, Module};
+use crate::prove::Extent;
+use crate::report::{Status, one_line};
+
+#[derive(Clone, Copy)]
+pub enum Layout {
+    Text,
+    Ledger,
+    /// Nothing is printed for a file but its failures, until [`Suite::json`].
+    Json,
+}
+
+pub struct FileResult {
+    path: String,
+    lang: Lang,
+    /// Why the examples were not run.
+    refusal: Option<Diagnostic>,
+    status: Status,
+    total: usize,
+    /// The examples of the file itself, as against its imports.
+    own: usize,
+    failures: Vec<Failure>,
+}
+
+struct Failure {
+    function: String,
+    example: String,
+    code: Option<Code>,
+    message: String,
+}
+
+/// The files that one target stands for.
+pub struct Suite<'s> {
+    pub target: &'s Path,
+    pub results: &'s [FileResult],
+}
+
+impl Suite<'_> {
+    pub fn status(&self) -> Status {
+        self.results.iter().map(|file| file.status).max().unwrap_or(Status::Done)
+    }
+
+    /// `elapsed` is `None` where there is no clock.
+    pub fn json(&self, elapsed: Option<Duration>) -> Json {
+        let [files, refused, total, passed, failed] = self.counts();
+        json!({
+            "valid": self.status() == Status::Done,
+            "corpus": self.target.display().to_string(),
+            "files": files,
+            "taken": files - refused,
+            "refused": refused,
+            "total": total,
+            "own": self.sum(|file| file.own * usize::from(file.refusal.is_none())),
+            "noOwn": self.sum(|file| usize::from(file.refusal.is_none() && file.own == 0)),
+            "lostOwn": self.sum(|file| file.own * usize::from(file.refusal.is_some())),
+            "passed": passed,
+            "failed": failed,
+            "ms": elapsed.map(|elapsed| elapsed.as_millis() as u64),
+            "results": self.results.iter().map(FileResult::json).collect::<Json>(),
+        })
+    }
+
+    pub fn closing_line(&self) -> Option<String> {
+        let ([files, refused, total, passed, failed], target) = (self.counts(), self.target.display());
+        Some(one_line(&say!(
+            self.results.first()?.lang,
+            "корпус «{target}»: файлов {files}, не прошли проверку {refused}; примеров {total}, прошло {passed}, не прошло {failed}",
+            "corpus «{target}»: files {files}, rejected {refused}; examples {total}, passed {passed}, failed {failed}"
+        )))
+    }
+
+    fn counts(&self) -> [usize; 5] {
+        let refused = self.sum(|file| usize::from(file.refusal.is_some()));
+        let (total, failed) = (self.sum(|file| file.total), self.sum(|file| file.failures.len()));
+        [self.results.len(), refused, total, total - failed, failed]
+    }
+
+    fn sum(&self, count: fn(&FileResult) -> usize) -> usize {
+        self.results.iter().map(count).sum()
+    }
+}
+
+pub fn test_file(
+    path: &Path,
+    (mut module, lang): (Module, Lang),
+    no_check: bool,
+    limits: Limits,
+    prover: &mut dyn Proving,
+    console: &mut dyn Console,
+) -> FileResult {
+    if !no_check {
+        prover.find_measures(&mut module);
+    }
+    let diagnostics = match no_check {
+        true => module.checked.diagnostics.clone(),
+        false => [module.diagnostics(), prover.prove(&module, Extent::CallSites).diagnostics].concat(),
+    };
+    console.diagnostics(&diagnostics, &module.linked.sources, lang);
+    let status = Status::of(&diagnostics);
+    let examples = module
+        .typed()
+        .into_iter()
+        .flat_map(|typed| &typed.program.functions)
+        .flat_map(|function| &function.examples);
+    let own = examples.filter(|example| example.span.file == FileId::ROOT).count();
+    let refusal = diagnostics.into_iter().find(Diagnostic::is_error);
+    let mut result = FileResult { own, refusal, ..FileResult::empty(path, lang, status) };
+
+    let Some(typed) = module.typed().filter(|_| result.refusal.is_none()) else { return result };
+    for ExampleRun { function, example, failure } in typed.run_examples(limits, Default::default(), &|_| true)
+    {
+        result.total += 1;
+        let Some(failure) = failure else { continue };
+        result.status =
+            result.status.max(Status::of(&[failure.diagnostic(typed.program, function, example)]));
+        result.failures.push(Failure {
+            function: typed.program.name(typed.program[function].name).to_owned(),
+            example: typed.program.name(example.name).to_owned(),
+            code: failure.code(),
+            message: failure.message(typed.program).localize(lang),
+        });
+    }
+    result
+}
+
+impl FileResult {
+    fn empty(path: &Path, lang: Lang, status: Status) -> Self {
+        Self {
+            path: path.display().to_string(),
+            lang,
+            refusal: None,
+            status,
+            total: 0,
+            own: 0,
+            failures: Vec::new(),
+        }
+    }
+
+    pub fn refused(path: &Path, lang: Lang, refusal: Diagnostic, status: Status) -> Self {
+        Self { refusal: Some(refusal), ..Self::empty(path, lang, status) }
+    }
+
+    pub fn print(&self, layout: Layout, console: &mut dyn Console) {
+        let (path, lang, total, own, failed) =
+            (one_line(&self.path), self.lang, self.total, self.own, self.failures.len());
+        for Failure { function, example, code, message } in &self.failures {
+            let code = code.map(|code| format!("{code}: ")).unwrap_or_default();
+            console.err(&one_line(&say!(
+                lang,
+                "{code}пример «{example}» функции «{function}» не прошёл: {message}",
+                "{code}example «{example}» of function «{function}» failed: {message}"
+            )));
+        }
+        let passed = total - failed;
+        match (layout, &self.refusal) {
+            (Layout::Json, _) => {}
+            (Layout::Ledger, _) => console.out(&format!("{path}\t{total} {passed} {failed} {own}")),
+            (Layout::Text, Some(_)) => console.out(&say!(
+                lang,
+                "{path}: примеры не запускались — программа не прошла проверку",
+                "{path}: no example was run — the program did not pass the check"
+            )),
+            (Layout::Text, None) => console.out(&say!(
+                lang,
+                "{path}: примеров {total}, прошло {passed}, не прошло {failed}",
+                "{path}: examples {total}, passed {passed}, failed {failed}"
+            )),
+        }
+    }
+
+    fn json(&self) -> Json {
+        let failure = |Failure { function, example, code, message }: &Failure| json!({ "function": function, "example": example, "passed": false, "code": code.map(|code| code.to_string()), "message": message });
+        json!({
+            "file": self.path,
+            "taken": self.refusal.is_none(),
+            "total": self.total,
+            "own": self.own,
+            "passed": self.total - self.failures.len(),
+            "failed": self.failures.len(),
+            "code": self.refusal.as_ref().map(|refusal| refusal.code().to_string()),
+            "message": self.refusal.as_ref().map(|refusal| refusal.problem.localize(self.lang)),
+            "failures": self.failures.iter().map(failure).collect::<Json>(),
+        })
+    }
+}

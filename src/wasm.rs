@@ -1,0 +1,188 @@
+//! The entry point of the WebAssembly module: the commands that need no solver, on files that the caller
+//! sends. Not a stable interface; `wasm/flang.mjs` is.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use crate::commands::run::{self, Call, Unproven};
+use crate::commands::test::{Layout, Suite, test_file};
+use crate::commands::{Console, Proving, facts};
+use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::{Diagnostic, Lang, Severity, Sources};
+use crate::eval::{Limits, json};
+use crate::examine::Module;
+use crate::files::{Confined, Sandbox, decode, read_bounded};
+use crate::prove::Extent;
+use crate::report::{Findings, Status, Style, diagnostic_json, render_diagnostic};
+use crate::verdict::Verdicts;
+
+const REQUEST: &str = "request";
+
+/// Bytes stay out of the JSON: a `usize` here is the position of a part that came with it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Request {
+    command: Command,
+    path: String,
+    source: usize,
+    files: Vec<(String, usize)>,
+    lang: Option<Language>,
+    step_limit: Option<u64>,
+    depth_limit: Option<u64>,
+    memory_limit: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Command {
+    Check {},
+    Test { no_check: bool, json: bool },
+    Run { function: String, args: String, cost: bool },
+    Facts { claims: String, facts: usize },
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Language {
+    Ru,
+    En,
+}
+
+/// `parts[0]` is the request as JSON. The answer is JSON with the exit code, standard error and the
+/// diagnostics, and then standard output.
+pub fn answer(parts: &[Vec<u8>]) -> [String; 2] {
+    let mut transcript = Transcript::default();
+    let request = part(parts, 0).and_then(|text| serde_json::from_slice::<Request>(text).map_err(malformed));
+    let lang = request.as_ref().ok().and_then(Request::lang).unwrap_or_default();
+    let status =
+        request.and_then(|request| request.execute(parts, &mut transcript)).unwrap_or_else(|problem| {
+            transcript.diagnostics(&[Diagnostic::error(problem, None)], &Sources::default(), lang);
+            Status::NotJudged
+        });
+    let Transcript { stdout, stderr, diagnostics } = transcript;
+    [json!({ "exitCode": status.code(), "stderr": stderr, "diagnostics": diagnostics }).to_string(), stdout]
+}
+
+fn part(parts: &[Vec<u8>], position: usize) -> Result<&[u8], CallProblem> {
+    parts.get(position).map(Vec::as_slice).ok_or_else(|| malformed(format!("parts[{position}]")))
+}
+
+fn malformed(detail: impl ToString) -> CallProblem {
+    CallProblem::BadJson { flag: REQUEST, detail: detail.to_string() }
+}
+
+impl Request {
+    fn execute(&self, parts: &[Vec<u8>], console: &mut Transcript) -> Result<Status, CallProblem> {
+        let (path, limits) = (Path::new(&self.path), self.limits());
+        match &self.command {
+            Command::Check {} => {
+                let (module, lang) = self.load(parts)?;
+                let findings = Findings::unexamined(&module);
+                findings.opening_lines(lang).iter().for_each(|line| console.out(line));
+                console.diagnostics(&findings.diagnostics, &module.linked.sources, lang);
+                console.out(&findings.closing_line(lang, false));
+                Ok(findings.status().max(Status::Unexamined))
+            }
+            &Command::Test { no_check, json } => {
+                let result = test_file(path, self.load(parts)?, no_check, limits, &mut NoSolver, console);
+                result.print(if json { Layout::Json } else { Layout::Text }, console);
+                let suite = Suite { target: path, results: &[result] };
+                if json {
+                    console.out(&suite.json(None).to_string());
+                }
+                Ok(suite.status())
+            }
+            Command::Run { function, args, cost } => {
+                let args = json::with_plain_spaces(args);
+                let args = &json::parse_object("--args", &args)?;
+                let call = Call { function, args, policy: Unproven::Allow, limits, cost: *cost };
+                Ok(run::call(self.load(parts)?, &call, &mut NoSolver, console))
+            }
+            Command::Facts { claims, facts: snapshot } => {
+                let claims = facts::parse_claims(claims)?;
+                let (module, lang) = self.load(parts)?;
+                let Some(question) = facts::question((&module, lang), claims, limits, console) else {
+                    return Ok(Status::NotJudged);
+                };
+                let decision = question.try_decide(part(parts, *snapshot)?)?;
+                let status = if decision.is_allowed() { Status::Done } else { Status::Rejected };
+                console.stdout = decision.into_line();
+                Ok(status)
+            }
+        }
+    }
+
+    fn load(&self, parts: &[Vec<u8>]) -> Result<(Module, Lang), CallProblem> {
+        let read = |path: &str, position| {
+            read_bounded(part(parts, position)?)
+                .and_then(|bytes| decode(&bytes).map(|text| text.into_owned()))
+                .map_err(|reason| CallProblem::Unreadable { path: path.to_owned(), reason })
+        };
+        let source = read(&self.path, self.source)?;
+        let files = self.files.iter().map(|(path, position)| Ok((path.as_str(), read(path, *position)?)));
+        let files = files.collect::<Result<Vec<_>, CallProblem>>()?;
+        // The root is among them, as it would be on a disk, so that an import of it is seen as a cycle.
+        let sent = files.iter().map(|(path, text)| (*path, text.as_str())).chain([(&*self.path, &*source)]);
+        let nowhere = Sandbox { base: "/".into(), root: None };
+        let module = Module::load(Path::new(&self.path), &source, &Confined::new(&nowhere, sent));
+        let lang = self.lang().unwrap_or(module.linked.lang);
+        Ok((module, lang))
+    }
+
+    fn lang(&self) -> Option<Lang> {
+        self.lang.map(|language| match language {
+            Language::Ru => Lang::Ru,
+            Language::En => Lang::En,
+        })
+    }
+
+    fn limits(&self) -> Limits {
+        let (default, size) = (Limits::default(), |limit| usize::try_from(limit).unwrap_or(usize::MAX));
+        Limits {
+            steps: self.step_limit.unwrap_or(default.steps),
+            depth: self.depth_limit.map_or(default.depth, size),
+            memory: self
+                .memory_limit
+                .map_or(default.memory, |bytes| if bytes == 0 { usize::MAX } else { size(bytes) }),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    stdout: String,
+    stderr: String,
+    diagnostics: Vec<Json>,
+}
+
+impl Console for Transcript {
+    fn out(&mut self, line: &str) {
+        self.stdout.extend([line, "\n"]);
+    }
+
+    fn err(&mut self, line: &str) {
+        self.stderr.extend([line, "\n"]);
+    }
+
+    fn diagnostics(&mut self, diagnostics: &[Diagnostic], sources: &Sources, lang: Lang) {
+        for diagnostic in diagnostics {
+            self.err(&render_diagnostic(diagnostic, sources, lang, Style::Line));
+            // As in the JSON report, which lists only what keeps a program from being accepted.
+            if diagnostic.severity != Severity::Warning {
+                self.diagnostics.push(diagnostic_json(diagnostic, sources, lang));
+            }
+        }
+    }
+}
+
+struct NoSolver;
+
+impl Proving for NoSolver {
+    fn find_measures(&mut self, _: &mut Module) {}
+
+    fn prove(&mut self, _: &Module, _: Extent) -> Verdicts {
+        Verdicts::default()
+    }
+}
