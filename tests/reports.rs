@@ -107,6 +107,7 @@ fn a_rejected_file_shows_its_diagnostics_and_no_proof() {
     let project = Project::new(&[("broken.flang", BROKEN), ("fees.flang", &failing)]);
     let reports = Reports::of(&project, &[".", "missing.flang"]);
     assert!(reports.output.stdout.starts_with("## ❌ The program is rejected"), "{}", reports.output);
+    assert!(reports.html.contains("rejected files: 2"));
     assert_eq!(["proved", "withheld"].map(|tone| reports.cards(tone)), [0, 1]);
     for code in ["FLANG_UNKNOWN_NAME", "FLANG_EXAMPLE", "FLANG_CLI"] {
         assert!(reports.results("/ruleId").contains(&json!(code)), "{code}");
@@ -180,6 +181,28 @@ fn shards_say_so_and_together_have_every_claim() {
 }
 
 #[test]
+fn a_part_of_a_file_does_not_pass_for_the_whole() {
+    let Reports { html, output, .. } = Reports::of(&shop(), &["checkout.flang", "--claim", "at most 35"]);
+    for report in [html, output.stdout] {
+        assert!(report.contains("The selected claims are proved: 1 of 1") && report.contains("part checked"));
+    }
+}
+
+#[test]
+fn a_card_names_what_its_proof_rests_on() {
+    let project = Project::new(&[("a.flang", include_str!("reports_browser/supports.flang"))]);
+    let reports = Reports::of(&project, &["a.flang", "--effort", "0.05"]);
+    let card = |name: &str| {
+        let mut cards = reports.html.lines().filter(|line| line.starts_with("<article"));
+        cards.find(|card| card.contains(&format!("<bdi>{name}</bdi>"))).unwrap()
+    };
+    assert!(card("as long").contains(">library<"));
+    assert!(card("twice is once").contains("Found lemmas") && card("twice is once").contains("by induction"));
+    assert!(card("never blank").contains("Assumes") && card("never blank").contains("«not zeros»"));
+    assert_eq!(reports.results("/ruleId"), ["FLANG_CLAIM_DECLARED", "FLANG_CLAIM_CONDITIONAL"]);
+}
+
+#[test]
 fn markdown_is_bounded_and_counts_what_it_leaves_out() {
     let function =
         |number| format!("total function «{}{number}»\n  returns nat\n  «Nowhere»\n", "я".repeat(50));
@@ -240,7 +263,8 @@ fn watching_writes_the_page_again() {
 #[ignore = "needs the schema in SARIF_SCHEMA, which .ci/reports installs"]
 fn sarif_fits_the_official_schema() {
     let schema = fs::read_to_string(std::env::var("SARIF_SCHEMA").unwrap()).unwrap();
-    let schema = serde_json::from_str(&schema).unwrap();
+    // Its pattern for languages has a bare bracket, which a strict dialect wants escaped.
+    let schema = serde_json::from_str(&schema.replace("{2}]?$", r"{2}\\]?$")).unwrap();
     let validator = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
     let (project, outside) = (shop(), Project::new(&[("a b.flang", BROKEN)]));
     project.write("я [1].flang", BROKEN);

@@ -242,19 +242,29 @@ impl FileRecord {
         self.claims.iter().filter(|claim| claim.grade == grade).count()
     }
 
-    pub(super) fn outcome(&self, lang: Lang) -> &'static str {
-        match self.status {
-            _ if self.count(Grade::Violated) > 0 => Grade::Violated.word(lang),
-            Status::Done if self.claims.is_empty() => lang.pick("нет утверждений", "no claims"),
+    fn is_rejected(&self) -> bool {
+        self.status >= Status::OutOfMemory && self.count(Grade::Violated) == 0
+    }
+}
+
+impl Dossier {
+    /// Whether the files may have claims that this run did not look at.
+    fn is_partial(&self) -> bool {
+        self.is_narrowed || self.shard.is_some()
+    }
+
+    pub(super) fn outcome(&self, file: &FileRecord, lang: Lang) -> &'static str {
+        match file.status {
+            _ if file.count(Grade::Violated) > 0 => Grade::Violated.word(lang),
+            Status::Done if self.is_partial() => lang.pick("проверена часть", "part checked"),
+            Status::Done if file.claims.is_empty() => lang.pick("нет утверждений", "no claims"),
             Status::Done => Grade::Proved.word(lang),
             Status::Unproved | Status::Unexamined => Grade::Declared.word(lang),
             Status::NotJudged => lang.pick("не проверен", "not judged"),
             Status::OutOfMemory | Status::Rejected | Status::Mismatch => lang.pick("отвергнут", "rejected"),
         }
     }
-}
 
-impl Dossier {
     pub(super) fn status(&self) -> Status {
         self.files.iter().map(|file| file.status).max().unwrap_or(Status::Done)
     }
@@ -305,6 +315,13 @@ impl Dossier {
                 say!(lang, "Программа отвергнута", "The program is rejected")
             }
             Status::NotJudged => say!(lang, "Проверено не всё", "Not everything was judged"),
+            Status::Done if self.is_partial() => {
+                say!(
+                    lang,
+                    "Выбранные утверждения доказаны: {total} из {total}",
+                    "The selected claims are proved: {total} of {total}"
+                )
+            }
             _ if total == 0 => say!(lang, "Утверждений нет", "There are no claims"),
             _ if open > 0 => {
                 say!(
@@ -334,11 +351,13 @@ impl Dossier {
         let is_reached =
             |(_, it): &&(_, Concern)| matches!(it, Concern::Site(_, site) if site.reached.is_some());
         let reachable = self.concerns().iter().filter(is_reached).count();
+        let rejected = self.files.iter().filter(|file| file.is_rejected()).count();
         let parts = [
             Some(counted(lang, self.files.len(), ["файл", "файла", "файлов"], ["file", "files"])),
             self.shard.map(|shard| say!(lang, "только часть {shard}", "only shard {shard}")),
             self.is_narrowed
                 .then(|| say!(lang, "только утверждения из --claim", "only the claims of --claim")),
+            (rejected > 0).then(|| say!(lang, "отвергнуто файлов: {rejected}", "rejected files: {rejected}")),
             (reachable > 0)
                 .then(|| say!(lang, "достижимых сбоев: {reachable}", "reachable faults: {reachable}")),
             Some(say!(lang, "код возврата {code}", "exit code {code}")),

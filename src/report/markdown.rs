@@ -58,7 +58,7 @@ impl Dossier {
             // Parsers disagree about an escaped pipe after a backslash, so a cell holds no pipe at all.
             let path = code(&file.path.replace('|', "\\u007C"));
             let counts: String = grades.iter().map(|grade| format!(" {} |", file.count(*grade))).collect();
-            format!("| {path} | {} |{counts}\n", file.outcome(lang))
+            format!("| {path} | {} |{counts}\n", self.outcome(file, lang))
         };
         let heading = lang.pick("### Файлы\n\n| Файл | Итог |", "### Files\n\n| File | Outcome |");
         let words: String = grades.iter().map(|grade| format!(" {} |", grade.word(lang))).collect();

@@ -140,7 +140,7 @@ impl Dossier {
                 bar(|grade| file.count(grade)),
                 file.count(Grade::Proved),
                 file.claims.len(),
-                outcome(file),
+                self.badge(file),
             )
         };
         let (heading, rows) = (phrase("Файлы", "Files"), concat(files.into_iter().map(row)));
@@ -175,7 +175,7 @@ impl Dossier {
         format!(
             "<section id=\"f{at}\" class=\"file group\">\n<h2><bdi>{}</bdi> {}</h2>\n<p class=\"scope\">{}</p>\n{}{}{}</section>\n",
             text(&file.path),
-            outcome(file),
+            self.badge(file),
             facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             part("group", claims_heading, claims),
             part("listing", phrase("Исходный текст", "Source"), source::listing(at, file)),
@@ -186,11 +186,11 @@ impl Dossier {
             ),
         )
     }
-}
 
-fn outcome(file: &FileRecord) -> String {
-    let tone = status_tone(file.status, file.claims.len());
-    format!("<span class=\"badge {tone}\">{}</span>", worded(|lang| file.outcome(lang)))
+    fn badge(&self, file: &FileRecord) -> String {
+        let tone = status_tone(file.status, file.claims.len());
+        format!("<span class=\"badge {tone}\">{}</span>", worded(|lang| self.outcome(file, lang)))
+    }
 }
 
 /// The grades' shares. It is SVG because the page's policy allows no `style` attribute.
