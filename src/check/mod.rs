@@ -5,6 +5,7 @@
 
 mod ast_json;
 mod body;
+mod browse;
 mod burxt;
 mod data;
 mod function;
@@ -21,6 +22,7 @@ mod ty;
 mod unify;
 mod unjudged;
 
+pub use browse::library_names;
 pub use inputs::check_with_inputs;
 pub use library::LibraryModule;
 pub use link::{Linked, link};

@@ -61,6 +61,8 @@ pub enum Command {
     Review(super::review::Review),
     /// Rewrite files in one layout, and perhaps translate their keywords
     Fmt(super::format::Format),
+    /// Serve an editor with the Language Server Protocol on standard input and output
+    Lsp(super::lsp::Lsp),
     /// Print the linked program as JSON
     Ast(Ast),
     /// Print the tokens of a file, or look a keyword up

@@ -42,6 +42,12 @@ impl Jobs {
         }
     }
 
+    /// Also gives up once `is_unwanted` says so.
+    pub fn until(self, is_unwanted: impl Fn() -> bool + Sync + 'static) -> Self {
+        let is_late = self.is_late;
+        Self { is_late: Box::new(move || is_unwanted() || is_late()), ..self }
+    }
+
     pub fn with_store(self, store: Option<Arc<dyn Store>>) -> Self {
         Self { store, ..self }
     }

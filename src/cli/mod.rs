@@ -15,6 +15,7 @@ mod host;
 mod init;
 mod inspect;
 mod jobs;
+mod lsp;
 mod manual;
 mod mcp;
 mod recheck;
@@ -100,6 +101,7 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::Serve(command) => tools::serve(command, context),
         Command::Review(command) => review::execute(command, context),
         Command::Fmt(command) => format::execute(command, context),
+        Command::Lsp(command) => lsp::execute(command, context),
         Command::Ast(command) => inspect::ast(command, context),
         Command::Tokens(command) => inspect::tokens(command, context),
         Command::Init(command) => init::execute(command, context),

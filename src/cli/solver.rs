@@ -33,6 +33,11 @@ impl Prover {
         self.jobs = self.jobs.take().map(|jobs| jobs.with_store(None));
     }
 
+    /// Also gives up once `is_unwanted` says so.
+    pub fn until(self, is_unwanted: impl Fn() -> bool + Sync + 'static) -> Self {
+        Self { jobs: self.jobs.map(|jobs| jobs.until(is_unwanted)), ..self }
+    }
+
     pub fn warm_up(&mut self) {
         self.jobs.iter_mut().for_each(Jobs::warm_up);
     }

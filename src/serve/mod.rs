@@ -1,6 +1,7 @@
 //! Services that speak to other programs over a pair of streams.
 
 mod functions;
+pub mod lsp;
 pub mod mcp;
 mod reviewer;
 mod verifier;

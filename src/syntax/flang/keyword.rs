@@ -209,6 +209,10 @@ impl Keyword {
         Self::Follows,
     ];
 
+    pub fn all() -> impl Iterator<Item = Keyword> {
+        RESERVED.iter().chain(CONTEXTUAL).copied()
+    }
+
     pub fn spelling(self, lang: Lang) -> &'static str {
         self.spellings(lang).chain(self.spellings(Lang::Ru)).next().unwrap_or_default()
     }

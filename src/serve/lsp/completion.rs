@@ -1,0 +1,118 @@
+//! What can be written at the cursor. The declaration around it seldom parses, so nothing here needs that.
+
+use std::path::Path;
+
+use gen_lsp_types::{CompletionItemKind as Kind, Position};
+use rustc_hash::FxHashSet;
+use serde_json::{Value, json};
+
+use super::declarations::{Declaration, declared_in, visible};
+use super::hover::{comment_above, signature};
+use super::mentions::Mentions;
+use super::workspace::View;
+use crate::check::{ModuleSource, library_names};
+use crate::diagnostic::{FileId, Sources, Span};
+use crate::syntax::flang::{self, Place, Typing, quoted_name, variable_source};
+
+/// Stands for the word being typed, so that its declaration may parse.
+const PLACEHOLDER: &str = "«_»";
+
+struct Candidate {
+    /// As it is written.
+    source: String,
+    kind: Kind,
+    detail: Option<String>,
+    comment: Option<String>,
+}
+
+impl Candidate {
+    fn new(source: String, kind: Kind) -> Self {
+        Self { source, kind, detail: None, comment: None }
+    }
+}
+
+/// The editor filters by what has been typed.
+pub fn complete(view: &View, position: Position) -> Option<Value> {
+    if view.is_burxt() {
+        return None;
+    }
+    let (text, cursor) = (view.sources.text(FileId::ROOT), view.cursor(position));
+    let typing = Typing::at(text, cursor.start as usize)?;
+    let candidates = match typing.place {
+        Place::Module => modules(view),
+        Place::Field => declarations(view, |it| matches!(it, Declaration::Field(..))),
+        Place::Other => anything(view, &typing),
+    };
+    let word = Span { start: typing.word.start as u32, end: typing.word.end as u32, ..cursor };
+    let (range, is_quoted) = (view.lines.range(word), view.sources.snippet(word).starts_with('«'));
+    let mut seen = FxHashSet::default();
+    let offered = candidates
+        .into_iter()
+        .filter(|it| (!is_quoted || it.source.starts_with('«')) && seen.insert(it.source.clone()));
+    let items = offered.enumerate().map(|(rank, Candidate { source, kind, detail, comment })| {
+        // Few keyboards have guillemets, so a name is found without them.
+        let filter = if is_quoted { &source } else { source.trim_matches(['«', '»']) };
+        let edit = json!({ "range": range, "newText": source });
+        let mut item = json!({
+            "label": source, "kind": kind, "filterText": filter, "sortText": format!("{rank:06}"), "textEdit": edit,
+        });
+        for (key, text) in [("detail", detail), ("documentation", comment)] {
+            text.into_iter().for_each(|text| item[key] = text.into());
+        }
+        item
+    });
+    Some(items.collect())
+}
+
+/// Those beside the document, and the library's.
+fn modules(view: &View) -> Vec<Candidate> {
+    let (files, path) = (&view.analysis.snapshot, &view.document.path);
+    let directories =
+        [path.parent().unwrap_or(Path::new("")).to_owned()].into_iter().chain(files.extra_directories());
+    let others = directories.flat_map(|directory| files.sources_in(&directory)).filter(|other| other != path);
+    let near = others.filter_map(|other| flang::module_name(&files.read(&other).ok()?));
+    let names = near.chain(library_names(view.linked.lang).map(Box::from));
+    names.map(|name| Candidate::new(quoted_name(&name), Kind::Module)).collect()
+}
+
+fn anything(view: &View, typing: &Typing) -> Vec<Candidate> {
+    let (lang, text) = (view.linked.lang, view.sources.text(FileId::ROOT));
+    let mut sources = Sources::default();
+    let file = sources.add("", &[&text[..typing.word.start], PLACEHOLDER, &text[typing.word.end..]].concat());
+    let (mended, _) = flang::parse(&sources, file);
+    let inside = (typing.word.start + PLACEHOLDER.len() / 2) as u32;
+    let variables =
+        match Mentions::of(&mended, &sources, Span { file, start: inside, end: inside }).scope_at_cursor {
+            Some(scope) => scope.iter().map(|variable| variable.name.text.to_string()).collect(),
+            None => typing.bound_names.clone(),
+        };
+    let mut all: Vec<_> =
+        variables.iter().rev().map(|name| Candidate::new(variable_source(name), Kind::Variable)).collect();
+    all.extend(declarations(view, is_item));
+    let own = declared_in(&mended).into_iter().filter(is_item).map(|it| &it.name().text);
+    let unparsed =
+        own.chain(&mended.broken.items).map(|name| quoted_name(name)).filter(|it| it != PLACEHOLDER);
+    all.extend(unparsed.map(|name| Candidate::new(name, Kind::Text)));
+    all.extend(flang::usual_words(lang).map(|word| Candidate::new(word.to_owned(), Kind::Keyword)));
+    all
+}
+
+fn is_item(declaration: &Declaration) -> bool {
+    !matches!(declaration, Declaration::Field(..) | Declaration::Postcondition(_))
+}
+
+fn declarations(view: &View, is_wanted: fn(&Declaration) -> bool) -> Vec<Candidate> {
+    let candidate = |declaration: Declaration| {
+        let name = declaration.name();
+        let (kind, detail) = match declaration {
+            Declaration::Function(function) => (Kind::Function, Some(signature(view, function))),
+            Declaration::Type(_) => (Kind::Struct, None),
+            Declaration::Variant(ty, _) => (Kind::EnumMember, Some(quoted_name(&ty.name.text))),
+            Declaration::Field(ty, _) => (Kind::Field, Some(quoted_name(&ty.name.text))),
+            Declaration::Statement(_) | Declaration::Postcondition(_) => (Kind::Property, None),
+        };
+        let source = if kind == Kind::Field { variable_source(&name.text) } else { quoted_name(&name.text) };
+        Candidate { source, kind, detail, comment: comment_above(view.sources, name.span) }
+    };
+    visible(view.linked).into_iter().filter(is_wanted).map(candidate).collect()
+}

@@ -1,0 +1,101 @@
+//! What is underlined in a document.
+
+use gen_lsp_types::{
+    Code, Diagnostic as Underline, DiagnosticRelatedInformation, DiagnosticSeverity, Message, Range,
+};
+use serde_json::{Value, json};
+
+use super::workspace::{View, Workspace};
+use crate::diagnostic::problem::LinkProblem;
+use crate::diagnostic::{Diagnostic, FileId, Lang, Problem, Severity, Span};
+use crate::report::{Mark, message_lines, one_line};
+
+pub fn internal_error(lang: Lang) -> String {
+    say!(
+        lang,
+        "внутренняя ошибка flang; подробности — в журнале сервера",
+        "an internal error of flang; the server's log has the details"
+    )
+}
+
+/// The parameters of `publishDiagnostics`.
+pub fn published(workspace: &Workspace, uri: &str) -> Value {
+    let underlines = match workspace.view(uri) {
+        Some(view) => underlines(&view),
+        None => vec![failure(workspace.options.lang.unwrap_or_default())],
+    };
+    json!({ "uri": uri, "version": workspace.documents.get(uri).map(|it| it.version), "diagnostics": underlines })
+}
+
+fn underlines(view: &View) -> Vec<Underline> {
+    let module = &view.analysis.module;
+    let awaits_measures = module.termination.as_ref().is_some_and(|it| !it.open_recursions().is_empty());
+    let (diagnostics, has_failed) = match &view.analysis.judgement {
+        Some(judgement) if !judgement.has_failed => (judgement.diagnostics.clone(), false),
+        // The solver may yet show that these recursions end.
+        failed if awaits_measures => (module.checked.diagnostics.clone(), failed.is_some()),
+        failed => (module.diagnostics(), failed.is_some()),
+    };
+    let unproved = view.own_remarks().filter(|it| matches!(it.mark, Mark::Open | Mark::Conditional));
+    let unproved = unproved.map(|remark| {
+        let message = one_line(&format!("{} — {}", remark.title, remark.sentence));
+        underline(view.lines.range(remark.span), DiagnosticSeverity::Warning, message)
+    });
+    let found = diagnostics.iter().filter_map(|diagnostic| convert(view, diagnostic));
+    found.chain(unproved).chain(has_failed.then(|| failure(view.lang))).collect()
+}
+
+/// An error in an import is shown at the line that imports it. Its warnings are its own affair.
+fn convert(view: &View, diagnostic: &Diagnostic) -> Option<Underline> {
+    let severity = match diagnostic.severity {
+        Severity::Error => DiagnosticSeverity::Error,
+        Severity::Warning => DiagnosticSeverity::Warning,
+        Severity::Unjudged => DiagnosticSeverity::Information,
+    };
+    let (span, message) =
+        (diagnostic.span.unwrap_or_default(), message_lines(diagnostic, view.lang).join("\n"));
+    let shown = if span.file == FileId::ROOT {
+        underline(view.lines.range(missing_import(view, diagnostic).unwrap_or(span)), severity, message)
+    } else if diagnostic.severity == Severity::Warning {
+        return None;
+    } else {
+        let imports = &view.linked.root().imports;
+        let import = imports.iter().find(|import| view.linked.file_of(import) == Some(span.file));
+        let range = view.lines.range(import.or(imports.first()).map(|it| it.span).unwrap_or_default());
+        let (path, line) = (one_line(view.sources.path(span.file)), view.sources.position(span).line);
+        let whole = underline(range, severity, format!("{path}:{line}: {message}"));
+        let related =
+            view.location(span).map(|location| vec![DiagnosticRelatedInformation { location, message }]);
+        Underline { related_information: related, ..whole }
+    };
+    Some(Underline { code: Some(Code::String(diagnostic.code().to_string())), ..shown })
+}
+
+/// The command line reports it at the start of the file.
+fn missing_import(view: &View, diagnostic: &Diagnostic) -> Option<Span> {
+    let Problem::Link(problem) = &diagnostic.problem else { return None };
+    let (LinkProblem::ImportNotFound { module, .. } | LinkProblem::ImportUnreadable { module, .. }) =
+        &**problem
+    else {
+        return None;
+    };
+    view.linked.root().imports.iter().find(|import| *import.module.text == **module).map(|import| import.span)
+}
+
+fn failure(lang: Lang) -> Underline {
+    underline(Range::default(), DiagnosticSeverity::Error, internal_error(lang))
+}
+
+fn underline(range: Range, severity: DiagnosticSeverity, message: String) -> Underline {
+    Underline {
+        range,
+        severity: Some(severity),
+        code: None,
+        code_description: None,
+        source: Some("flang".to_owned()),
+        message: Message::String(message),
+        tags: None,
+        related_information: None,
+        data: None,
+    }
+}

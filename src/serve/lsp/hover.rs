@@ -1,0 +1,215 @@
+//! What a name or a promise is, in a few lines.
+
+use gen_lsp_types::Position;
+use serde_json::{Value, json};
+
+use super::declarations::{self, Declaration};
+use super::mentions::{Meaning, Mention, Mentions, Variable};
+use super::typing;
+use super::workspace::{View, covers};
+use crate::diagnostic::{Sources, Span, inline_source};
+use crate::report::{Remark, one_line};
+use crate::syntax::flang::{quoted_name, variable_source};
+use crate::syntax::tree::{Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind};
+
+#[derive(Default)]
+struct Card {
+    code: Vec<String>,
+    paragraphs: Vec<String>,
+}
+
+pub fn hover(view: &View, position: Position) -> Option<Value> {
+    let cursor = view.cursor(position);
+    let mentions = Mentions::of(view.linked.root(), view.sources, cursor);
+    let of_name = mentions.at_cursor().and_then(|it| Some((it.name.span, of_mention(view, &mentions, it)?)));
+    let (span, card) = of_name.or_else(|| {
+        let span = view.own_remarks().find(|remark| covers(remark.span, cursor))?.span;
+        Some((span, Card { code: Vec::new(), paragraphs: verdicts(view, &[span]) }))
+    })?;
+    let contents = match view.workspace.abilities.markdown {
+        true => json!({ "kind": "markdown", "value": card.markdown() }),
+        false => json!({ "kind": "plaintext", "value": card.joined(card.code.join("\n"), str::to_owned) }),
+    };
+    Some(json!({ "contents": contents, "range": view.lines.range(span) }))
+}
+
+fn of_mention(view: &View, mentions: &Mentions, mention: &Mention) -> Option<Card> {
+    let typed = |name: Span, ty: String| Card {
+        code: vec![format!("{}: {ty}", view.sources.snippet(name))],
+        ..Card::default()
+    };
+    match mention.meaning {
+        Meaning::Variable(variable) => {
+            let ty = variable_type(view, mentions, variable)?;
+            let name = variable_source(&variable.name.text);
+            Some(Card { code: vec![format!("{name}: {ty}")], ..Card::default() })
+        }
+        Meaning::Result(function) => Some(typed(mention.name.span, written(view.sources, &function.returns))),
+        Meaning::TypeParameter(_) => None,
+        Meaning::Module(import) => {
+            let head = declarations::head_of(view.linked, view.linked.file_of(import)?);
+            let path = view.sources.path(head.file).to_owned();
+            let paragraphs = comment_above(view.sources, head).into_iter().chain([path]).collect();
+            Some(Card { code: vec![view.sources.snippet(view.sources.line_of(head)).to_owned()], paragraphs })
+        }
+        _ => declarations::meant(view, mention).map(|declaration| of_declaration(view, declaration)),
+    }
+}
+
+fn variable_type(view: &View, mentions: &Mentions, variable: Variable) -> Option<String> {
+    let inferred = || {
+        let is_use = |mention: &&Mention| matches!(mention.meaning, Meaning::Variable(other) if other.name.span == variable.name.span);
+        let uses: Vec<_> = mentions.all.iter().filter(is_use).map(|mention| mention.name.span).collect();
+        typing::variable_type(view.analysis.module.declared()?, variable.name, &uses, view.linked.lang)
+    };
+    // Sugar may have made the written type up.
+    match variable.written_type {
+        Some(ty) if ty.span != variable.name.span => Some(written(view.sources, ty)),
+        ty => inferred().or_else(|| Some(written(view.sources, ty?))),
+    }
+}
+
+fn of_declaration(view: &View, declaration: Declaration) -> Card {
+    let source = |span| inline_source(view.sources.snippet(span));
+    let (code, claims): (Vec<String>, Vec<Span>) = match declaration {
+        Declaration::Function(function) => {
+            let promises: Vec<_> = function.ensures.iter().map(|promise| promise.clause.span).collect();
+            let conditions = function.requires.iter().map(|clause| clause.span);
+            let clauses =
+                conditions.chain(promises.iter().copied()).filter(|span| *span != function.body.span);
+            let lines =
+                [header(view, function), signature(view, function)].into_iter().chain(clauses.map(source));
+            (lines.collect(), promises)
+        }
+        Declaration::Type(ty) | Declaration::Variant(ty, _) => (type_lines(view, ty), Vec::new()),
+        Declaration::Field(_, field) => (vec![field_line(view, field)], Vec::new()),
+        Declaration::Statement(statement) => {
+            let whole = view.sources.snippet(statement.span.to(statement.claim.span));
+            (whole.lines().map(|line| line.trim().to_owned()).collect(), vec![statement.span])
+        }
+        Declaration::Postcondition(clause) => (vec![source(clause.span)], vec![clause.span]),
+    };
+    let indented = |(at, line): (usize, String)| if at == 0 { line } else { format!("  {line}") };
+    let comment = comment_above(view.sources, declaration.name().span);
+    Card {
+        code: code.into_iter().enumerate().map(indented).collect(),
+        paragraphs: comment.into_iter().chain(verdicts(view, &claims)).collect(),
+    }
+}
+
+fn verdicts(view: &View, claims: &[Span]) -> Vec<String> {
+    let sentence =
+        |remark: &Remark| one_line(&format!("{} {} — {}", remark.mark.sign(), remark.title, remark.sentence));
+    view.remarks().filter(|remark| claims.contains(&remark.span)).map(sentence).collect()
+}
+
+/// As in the source, unless sugar made it up.
+fn written(sources: &Sources, ty: &Type) -> String {
+    let source = inline_source(sources.snippet(ty.span));
+    match &ty.kind {
+        TypeKind::Named { name, .. } if !source.contains(&*name.text) => quoted_name(&name.text),
+        _ => source,
+    }
+}
+
+fn generic(view: &View, name: &Name, params: &[Name]) -> String {
+    let (of, and) = view.linked.lang.pick((" от ", " и "), (" of ", " and "));
+    let params: Vec<_> = params.iter().map(|param| quoted_name(&param.text)).collect();
+    quoted_name(&name.text) + if params.is_empty() { "" } else { of } + &params.join(and)
+}
+
+fn header(view: &View, function: &Function) -> String {
+    let keyword = match function.total {
+        true => view.linked.lang.pick("тотальная функция", "total function"),
+        false => view.linked.lang.pick("функция", "function"),
+    };
+    format!("{keyword} {}", generic(view, &function.name, &function.type_params))
+}
+
+pub fn signature(view: &View, function: &Function) -> String {
+    let params: Vec<_> = function.params.iter().map(|it| typed_name(view, &it.name, ":", &it.ty)).collect();
+    let (lang, params, returns) =
+        (view.linked.lang, params.join(", "), written(view.sources, &function.returns));
+    match params.is_empty() {
+        true => say!(lang, "возвращает {returns}", "returns {returns}"),
+        false => say!(lang, "принимает {params} возвращает {returns}", "accepts {params} returns {returns}"),
+    }
+}
+
+fn typed_name(view: &View, name: &Name, link: &str, ty: &Type) -> String {
+    let name = variable_source(&name.text);
+    format!("{name}{link} {}", written(view.sources, ty))
+}
+
+fn field_line(view: &View, field: &Field) -> String {
+    let link =
+        if field.optional { view.linked.lang.pick(" иногда является", " may be") } else { ":" };
+    typed_name(view, &field.name, link, &field.ty)
+}
+
+fn type_lines(view: &View, ty: &TypeDeclaration) -> Vec<String> {
+    let (lang, name) = (view.linked.lang, generic(view, &ty.name, &ty.params));
+    let lines = |fields: &[Field]| fields.iter().map(|field| field_line(view, field)).collect::<Vec<_>>();
+    match &ty.definition {
+        Definition::Alias(aliased) => {
+            let aliased = written(view.sources, aliased);
+            vec![say!(lang, "тип {name} это {aliased}", "type {name} is {aliased}")]
+        }
+        Definition::Record(fields) => {
+            [vec![say!(lang, "объект {name}", "object {name}")], lines(fields)].concat()
+        }
+        Definition::Sum(variants) => {
+            let variants = variants.iter().map(|variant| {
+                let (name, fields) = (quoted_name(&variant.name.text), lines(&variant.fields).join(", "));
+                match fields.is_empty() {
+                    true => say!(lang, "вариант {name}", "variant {name}"),
+                    false => {
+                        say!(lang, "вариант {name} содержит {fields}", "variant {name} contains {fields}")
+                    }
+                }
+            });
+            [say!(lang, "тип {name}", "type {name}")].into_iter().chain(variants).collect()
+        }
+    }
+}
+
+/// The `//` lines or the `/* */` comment that end on the line before `span`.
+pub fn comment_above(sources: &Sources, span: Span) -> Option<String> {
+    let before = sources.text(span.file)[..sources.line_of(span).start as usize].strip_suffix('\n')?;
+    let lines: Vec<_> = match before.trim_end_matches([' ', '\t']).strip_suffix("*/") {
+        Some(inside) => {
+            let (earlier, comment) = inside.rsplit_once("/*")?;
+            earlier.rsplit('\n').next().filter(|start| start.trim().is_empty())?;
+            comment.lines().map(|line| line.trim().trim_start_matches('*').trim()).collect()
+        }
+        None => {
+            let comments = before.rsplit('\n').map_while(|line| line.trim().strip_prefix("//"));
+            comments
+                .map(|line| line.trim_start_matches('/').trim())
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+                .collect()
+        }
+    };
+    Some(lines.join("\n").trim().to_owned()).filter(|comment| !comment.is_empty())
+}
+
+impl Card {
+    /// Users' text can neither close the fence nor become a link or an image.
+    fn markdown(&self) -> String {
+        let code = self.code.join("\n");
+        let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest_run.max(2) + 1);
+        self.joined(format!("{fence}flang\n{code}\n{fence}"), |text| {
+            let escape =
+                |letter| "\\`*_[]<>#&|~".contains(letter).then_some('\\').into_iter().chain([letter]);
+            text.chars().flat_map(escape).collect()
+        })
+    }
+
+    fn joined(&self, code: String, word: impl Fn(&str) -> String) -> String {
+        let code = Some(code).filter(|_| !self.code.is_empty());
+        code.into_iter().chain(self.paragraphs.iter().map(|text| word(text))).collect::<Vec<_>>().join("\n\n")
+    }
+}

@@ -1,0 +1,52 @@
+//! The slow half of a check: measures, proofs and examples.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::snapshot::Snapshot;
+use super::{Host, Options};
+use crate::diagnostic::Diagnostic;
+use crate::examine::Module;
+use crate::report::{Findings, Remark};
+
+pub struct Judgement {
+    /// Of every stage.
+    pub diagnostics: Vec<Diagnostic>,
+    pub remarks: Vec<Remark>,
+    /// The prover broke down, and found nothing.
+    pub has_failed: bool,
+}
+
+impl Judgement {
+    pub fn failure() -> Self {
+        Self { diagnostics: Vec::new(), remarks: Vec::new(), has_failed: true }
+    }
+}
+
+pub struct Task<'h> {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+    pub snapshot: Arc<Snapshot<'h>>,
+    pub cancelled: Arc<AtomicBool>,
+}
+
+impl Task<'_> {
+    /// `None` if it was cancelled.
+    pub fn run(&self, host: &dyn Host, options: Options) -> Option<Judgement> {
+        catch_unwind(AssertUnwindSafe(|| self.judge(host, options))).unwrap_or(Some(Judgement::failure()))
+    }
+
+    /// It loads a module of its own, since finding measures changes one.
+    fn judge(&self, host: &dyn Host, options: Options) -> Option<Judgement> {
+        let mut module = Module::load(&self.path, &self.text, &*self.snapshot);
+        let verdicts = host.prove(&mut module, self.cancelled.clone());
+        if self.cancelled.load(Ordering::Relaxed) {
+            return None;
+        }
+        let findings = Findings::new(&module, verdicts, options.limits, false);
+        let remarks = findings.remarks(options.lang.unwrap_or(module.linked.lang));
+        Some(Judgement { diagnostics: findings.diagnostics, remarks, has_failed: false })
+    }
+}

@@ -1,0 +1,83 @@
+//! The files as the editor has them: open buffers over the disk.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Host;
+use crate::check::ModuleSource;
+use crate::diagnostic::Bilingual;
+use crate::files::has_source_extension;
+
+/// By [`identity`].
+pub type Buffers = BTreeMap<PathBuf, Arc<str>>;
+
+/// Gives each answer again as it first gave it, so that a proof reads what the check before it read.
+pub struct Snapshot<'h> {
+    host: &'h dyn Host,
+    buffers: Arc<Buffers>,
+    texts: Mutex<BTreeMap<PathBuf, Result<String, Bilingual>>>,
+    listings: Mutex<BTreeMap<PathBuf, Vec<PathBuf>>>,
+}
+
+/// Also of a file that has not been saved yet.
+pub fn identity(host: &dyn Host, path: &Path) -> PathBuf {
+    let disk = host.disk();
+    let resolved = path.parent().zip(path.file_name()).map(|(parent, name)| disk.identify(parent).join(name));
+    disk.identify(resolved.as_deref().unwrap_or(path))
+}
+
+fn locked<T>(record: &Mutex<T>) -> MutexGuard<'_, T> {
+    record.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'h> Snapshot<'h> {
+    pub fn new(host: &'h dyn Host, buffers: Arc<Buffers>) -> Self {
+        Self { host, buffers, texts: Mutex::default(), listings: Mutex::default() }
+    }
+
+    /// Whether `later` gives every answer that this one has given.
+    pub fn agrees_with(&self, later: &Snapshot) -> bool {
+        locked(&self.texts).iter().all(|(path, text)| later.read(path) == *text)
+            && locked(&self.listings).iter().all(|(directory, paths)| later.sources_in(directory) == *paths)
+    }
+
+    fn list(&self, directory: &Path) -> Vec<PathBuf> {
+        let identified = self.identify(directory);
+        let open = self
+            .buffers
+            .keys()
+            .filter(|path| path.parent() == Some(&identified) && has_source_extension(path));
+        let mut paths = self.host.disk().sources_in(directory);
+        paths.extend(open.filter_map(|path| Some(directory.join(path.file_name()?))));
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+}
+
+impl ModuleSource for Snapshot<'_> {
+    fn read(&self, path: &Path) -> Result<String, Bilingual> {
+        let read = || match self.buffers.get(&self.identify(path)) {
+            Some(text) => Ok(text.to_string()),
+            None => self.host.disk().read(path),
+        };
+        locked(&self.texts).entry(path.to_owned()).or_insert_with(read).clone()
+    }
+
+    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
+        locked(&self.listings).entry(directory.to_owned()).or_insert_with(|| self.list(directory)).clone()
+    }
+
+    fn identify(&self, path: &Path) -> PathBuf {
+        identity(self.host, path)
+    }
+
+    fn extra_directories(&self) -> Vec<PathBuf> {
+        self.host.disk().extra_directories()
+    }
+
+    fn burxt_library(&self) -> Option<PathBuf> {
+        self.host.disk().burxt_library()
+    }
+}
