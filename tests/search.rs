@@ -166,3 +166,22 @@ total function «Twice»
         project.flang(&["check", "rule.flang", "--effort", "0"]).stderr.contains("FLANG_PRECONDITION_CALL")
     );
 }
+
+/// The false ones fail only on lists far longer than any that a test tries.
+#[test]
+fn an_invariant_may_count_rounds_and_must_count_them_right() {
+    for (bound, round, is_true) in [
+        ("length xs", "if x is greater than 0 then n plus 1 else n", true),
+        ("length xs", "if n equals 5000 then n plus 2 else n plus 1", false),
+        ("length xs", "if n equals 3000 then (length xs) plus 1 else n plus 1", false),
+        ("(length ys) plus 9000", "n plus 1", false),
+    ] {
+        let source = format!(
+            "module «M»\ntotal function «Count»\n  accepts xs: list number, ys: list number\n  returns number\n  \
+             ensures «bounded» result is at most {bound}\n  fold xs starting with 0 as n and x -> {round}\n"
+        );
+        let output =
+            Project::new(&[("m.flang", &source)]).flang(&["check", "m.flang", "--proof", "--effort", "0"]);
+        assert_eq!(output.code, if is_true { 0 } else { 3 }, "{output}");
+    }
+}
