@@ -41,6 +41,8 @@ mod record;
 
 mod review;
 
+mod mutate;
+
 mod report;
 
 mod commands;

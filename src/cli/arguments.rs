@@ -111,10 +111,15 @@ pub struct Check {
     #[arg(long, alias = "быстро", conflicts_with_all = ["proof", "deny_faults"])]
     pub fast: bool,
     /// Print the proof report; exits 3 unless every claim is proved
-    #[arg(long)]
+    #[arg(long, group = "has_json")]
     pub proof: bool,
+    /// List the small changes to functions that no promise or example notices; exits 3 if there is one
+    #[arg(long, group = "has_json")]
+    #[arg(conflicts_with_all = ["fast", "strict", "deny_faults", "claim", "shard", "watch"])]
+    #[arg(conflicts_with_all = ["of", "record", "html", "sarif", "markdown"])]
+    pub mutate: bool,
     /// Print the report as JSON, one line a file
-    #[arg(long, requires = "proof")]
+    #[arg(long, requires = "has_json")]
     pub json: bool,
     /// Indent the JSON
     #[arg(long, requires = "json")]

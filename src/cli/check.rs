@@ -19,6 +19,9 @@ pub fn execute(command: &Check, context: &Context) -> Outcome {
         Ok(command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?.concat())
     };
     let mut paths = find_files()?;
+    if command.mutate {
+        return super::mutate::execute(&paths, command, context);
+    }
     if !command.watch {
         return check_all(&paths, &Disk, command, context);
     }

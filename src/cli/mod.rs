@@ -18,6 +18,7 @@ mod jobs;
 mod lsp;
 mod manual;
 mod mcp;
+mod mutate;
 mod recheck;
 mod record;
 mod replay;

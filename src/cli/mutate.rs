@@ -1,0 +1,63 @@
+//! `flang check --mutate`.
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::Check;
+use super::solver::Prover;
+use super::{Context, Outcome, console, refuse, settings};
+use crate::diagnostic::Lang;
+use crate::diagnostic::problem::CallProblem;
+use crate::mutate::mutate;
+use crate::prove::Extent;
+use crate::report::{Findings, MutantReport, MutantTotals, Status};
+
+/// Goes on after a file that fails, and exits as the worst one does.
+pub fn execute(paths: &[PathBuf], command: &Check, context: &Context) -> Outcome {
+    let prover = Prover::within(&command.budget, context);
+    if !prover.is_available() {
+        return Err(CallProblem::NoSolver);
+    }
+    let mut run = Run { command, context, prover, totals: MutantTotals::default(), lang: context.lang };
+    let each = |path: &PathBuf| run.file(path).unwrap_or_else(|problem| refuse(problem, context.lang));
+    let status = paths.iter().map(each).max().unwrap_or(Status::Done);
+    if paths.len() > 1 {
+        let lang = run.lang.unwrap_or_else(settings::locale_language);
+        let line = run.totals.line(lang.pick("всего", "in all"), lang);
+        if command.json { console::err(line) } else { console::out(line) }
+    }
+    Ok(status.max(run.totals.status()))
+}
+
+struct Run<'a> {
+    command: &'a Check,
+    context: &'a Context,
+    prover: Prover,
+    totals: MutantTotals,
+    /// Of the latest file.
+    lang: Option<Lang>,
+}
+
+impl Run<'_> {
+    fn file(&mut self, path: &Path) -> Outcome {
+        let (mut module, lang) = self.context.load(path)?;
+        self.lang = Some(lang);
+        self.prover.find_measures(&mut module);
+        let verdicts = self.prover.prove(&module, Extent::Everything);
+        let findings = Findings::new(&module, verdicts, self.context.limits, false);
+        console::diagnostics(findings.problems(), &module.linked.sources, lang);
+        // What fails already would seem to notice every mutant.
+        let Some(typed) = module.typed().filter(|_| findings.status() <= Status::NotJudged) else {
+            console::err(findings.closing_line(lang, true));
+            return Ok(findings.status());
+        };
+        let mutants = self.prover.with_crew(|_, crew| mutate(typed, module.linked.lang, crew));
+        let mutants = &mutants.ok_or(CallProblem::NoSolver)?;
+        self.totals.add(mutants);
+        let report = MutantReport { typed, mutants, lang };
+        match self.command.json {
+            true => console::json(&report.json(), self.command.pretty),
+            false => console::lines(report.lines()),
+        }
+        Ok(findings.status())
+    }
+}
