@@ -49,8 +49,12 @@ class Editor:
         self.client.feature(lsp.WINDOW_WORK_DONE_PROGRESS_CREATE)(on_token)
         self.client.feature(lsp.WORKSPACE_INLAY_HINT_REFRESH)(on_refresh)
 
-    async def start(self, root: Path, encoding: str | None, refreshes: bool) -> None:
-        await self.client.start_io("flang", "lsp", "--stdio", "--jobs", "1")
+    async def start(
+        self, root: Path, encoding: str | None, refreshes: bool, effort: int
+    ) -> None:
+        await self.client.start_io(
+            "flang", "lsp", "--stdio", "--jobs=1", f"--effort={effort}"
+        )
         hover = lsp.HoverClientCapabilities(content_format=[lsp.MarkupKind.Markdown])
         capabilities = lsp.ClientCapabilities(
             general=lsp.GeneralClientCapabilities(

@@ -53,13 +53,13 @@ ORDERS = """\
     случай вариант «Оплачен» с чек как номер то «Длина» от [номер]
 """
 OPEN = "\nproposition «hidden»\n  for all s: string\n  claim (hash256 s) is not equal to s\n"
-# Each keeps the solver busy for seconds, so only cancellation ends them in time.
+# At a high effort these far outlast the editor's patience, so only cancellation ends them in time.
 ENDLESS = "".join(
     f"\nproposition «cubes {n}»\n"
     "  for all x: big integer and y: big integer and z: big integer\n"
     "  claim (x times x times x plus y times y times y plus z times z times z)"
     f" is not equal to {9000 * n + 33}\n"
-    for n in range(500)
+    for n in range(30)
 )
 
 
@@ -80,10 +80,10 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         self.root = Path(directory.name)
 
     async def start(
-        self, encoding: str | None = None, refreshes: bool = False
+        self, encoding: str | None = None, refreshes: bool = False, effort: int = 1
     ) -> Editor:
         editor = Editor()
-        await editor.start(self.root, encoding, refreshes)
+        await editor.start(self.root, encoding, refreshes, effort)
         self.addAsyncCleanup(editor.stop)
         return editor
 
@@ -156,7 +156,7 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         )
 
     async def test_an_edit_drops_the_verdicts_and_cancels_the_proof(self) -> None:
-        editor = await self.start(refreshes=True)
+        editor = await self.start(refreshes=True, effort=1000)
         uri = editor.open(self.uri("cap.flang"), CAP)
         await until(lambda: editor.proof_endings)
         self.assertEqual(await editor.hints(uri), ["6: ✓ proved"])
@@ -180,7 +180,7 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
     @unittest.skipUnless(sys.platform == "linux", "it reads /proc")
     async def test_no_solver_outlives_the_server(self) -> None:
         for is_polite in [True, False]:
-            editor = await self.start()
+            editor = await self.start(effort=1000)
             editor.open(self.uri("endless.flang"), ENDLESS)
             await until(partial(solvers, editor))
             running = solvers(editor)
@@ -262,6 +262,7 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
             self.assertEqual(
                 (found.uri, found.range.start), (uri, editor.position(ORDERS, declared))
             )
+        editor.retype(uri, ORDERS.replace("[номер]", "[номер"))
         found = await editor.definition(uri, "«Дл|ина» от")
         library = Path(unquote(urlparse(found.uri).path))
         line = library.read_text(encoding="utf-8").split("\n")[found.range.start.line]
@@ -295,6 +296,7 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         ]:
             found = await editor.definition(uri, use)
             self.assertEqual(found.range.start, editor.position(text, declared), use)
+        self.assertIn("«Scan — rest»: list string", await editor.hover(uri, "«Sc|an»"))
         self.assertIn("name: string", await editor.hover(uri, "if na|me"))
         self.assertIn(
             "accepts this: «Account», amount: big integer returns «Account»",

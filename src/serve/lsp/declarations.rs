@@ -103,7 +103,7 @@ pub fn definition(view: &View, position: Position) -> Option<Value> {
         Meaning::Result(function) => function.returns.span,
         Meaning::TypeParameter(name) => name.span,
         Meaning::Module(import) => head_of(view.linked, view.linked.file_of(import)?),
-        _ => meant(view, mention)?.name().span,
+        _ => meant(view, &mention)?.name().span,
     };
     Some(json!(view.location(span)?))
 }

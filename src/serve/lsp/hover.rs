@@ -7,7 +7,8 @@ use super::declarations::{self, Declaration};
 use super::mentions::{Meaning, Mention, Mentions, Variable};
 use super::typing;
 use super::workspace::{View, covers};
-use crate::diagnostic::{Sources, Span, inline_source};
+use crate::core::with_stack;
+use crate::diagnostic::{Localize, Sources, Span, inline_source};
 use crate::report::{Remark, one_line};
 use crate::syntax::flang::{quoted_name, variable_source};
 use crate::syntax::tree::{Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind};
@@ -21,7 +22,7 @@ struct Card {
 pub fn hover(view: &View, position: Position) -> Option<Value> {
     let cursor = view.cursor(position);
     let mentions = Mentions::of(view.linked.root(), view.sources, cursor);
-    let of_name = mentions.at_cursor().and_then(|it| Some((it.name.span, of_mention(view, &mentions, it)?)));
+    let of_name = mentions.at_cursor().and_then(|it| Some((it.name.span, of_mention(view, &mentions, &it)?)));
     let (span, card) = of_name.or_else(|| {
         let span = view.own_remarks().find(|remark| covers(remark.span, cursor))?.span;
         Some((span, Card { code: Vec::new(), paragraphs: verdicts(view, &[span]) }))
@@ -44,7 +45,7 @@ fn of_mention(view: &View, mentions: &Mentions, mention: &Mention) -> Option<Car
             let name = variable_source(&variable.name.text);
             Some(Card { code: vec![format!("{name}: {ty}")], ..Card::default() })
         }
-        Meaning::Result(function) => Some(typed(mention.name.span, written(view.sources, &function.returns))),
+        Meaning::Result(function) => Some(typed(mention.name.span, spelt(view, &function.returns))),
         Meaning::TypeParameter(_) => None,
         Meaning::Module(import) => {
             let head = declarations::head_of(view.linked, view.linked.file_of(import)?);
@@ -62,11 +63,7 @@ fn variable_type(view: &View, mentions: &Mentions, variable: Variable) -> Option
         let uses: Vec<_> = mentions.all.iter().filter(is_use).map(|mention| mention.name.span).collect();
         typing::variable_type(view.analysis.module.declared()?, variable.name, &uses, view.linked.lang)
     };
-    // Sugar may have made the written type up.
-    match variable.written_type {
-        Some(ty) if ty.span != variable.name.span => Some(written(view.sources, ty)),
-        ty => inferred().or_else(|| Some(written(view.sources, ty?))),
-    }
+    variable.written_type.map(|ty| spelt(view, ty)).or_else(inferred)
 }
 
 fn of_declaration(view: &View, declaration: Declaration) -> Card {
@@ -103,13 +100,34 @@ fn verdicts(view: &View, claims: &[Span]) -> Vec<String> {
     view.remarks().filter(|remark| claims.contains(&remark.span)).map(sentence).collect()
 }
 
-/// As in the source, unless sugar made it up.
-fn written(sources: &Sources, ty: &Type) -> String {
-    let source = inline_source(sources.snippet(ty.span));
-    match &ty.kind {
-        TypeKind::Named { name, .. } if !source.contains(&*name.text) => quoted_name(&name.text),
-        _ => source,
-    }
+/// From the tree, since a type that sugar made up has no source.
+fn spelt(view: &View, ty: &Type) -> String {
+    let lang = view.linked.lang;
+    let operand = |ty: &Type| match &ty.kind {
+        TypeKind::Function { .. } => format!("({})", spelt(view, ty)),
+        TypeKind::Named { args, .. } if !args.is_empty() => format!("({})", spelt(view, ty)),
+        _ => spelt(view, ty),
+    };
+    let after = |word: &str, types: &[Type]| {
+        let types: Vec<_> = types.iter().map(operand).collect();
+        if types.is_empty() {
+            String::new()
+        } else {
+            format!(" {word} {}", types.join(lang.pick(" и ", " and ")))
+        }
+    };
+    with_stack(|| match &ty.kind {
+        TypeKind::Scalar(scalar) => scalar.localize(lang),
+        TypeKind::List(item) => format!("{} {}", lang.pick("список", "list"), operand(item)),
+        TypeKind::Function { params, result } => {
+            let (params, result) = (after(lang.pick("из", "from"), params), operand(result));
+            say!(lang, "функция{params} в {result}", "function{params} to {result}")
+        }
+        TypeKind::Named { name, args } => {
+            let name = if name.quoted { quoted_name(&name.text) } else { name.text.to_string() };
+            name + &after(lang.pick("от", "of"), args)
+        }
+    })
 }
 
 fn generic(view: &View, name: &Name, params: &[Name]) -> String {
@@ -128,8 +146,7 @@ fn header(view: &View, function: &Function) -> String {
 
 pub fn signature(view: &View, function: &Function) -> String {
     let params: Vec<_> = function.params.iter().map(|it| typed_name(view, &it.name, ":", &it.ty)).collect();
-    let (lang, params, returns) =
-        (view.linked.lang, params.join(", "), written(view.sources, &function.returns));
+    let (lang, params, returns) = (view.linked.lang, params.join(", "), spelt(view, &function.returns));
     match params.is_empty() {
         true => say!(lang, "возвращает {returns}", "returns {returns}"),
         false => say!(lang, "принимает {params} возвращает {returns}", "accepts {params} returns {returns}"),
@@ -138,7 +155,7 @@ pub fn signature(view: &View, function: &Function) -> String {
 
 fn typed_name(view: &View, name: &Name, link: &str, ty: &Type) -> String {
     let name = variable_source(&name.text);
-    format!("{name}{link} {}", written(view.sources, ty))
+    format!("{name}{link} {}", spelt(view, ty))
 }
 
 fn field_line(view: &View, field: &Field) -> String {
@@ -152,7 +169,7 @@ fn type_lines(view: &View, ty: &TypeDeclaration) -> Vec<String> {
     let lines = |fields: &[Field]| fields.iter().map(|field| field_line(view, field)).collect::<Vec<_>>();
     match &ty.definition {
         Definition::Alias(aliased) => {
-            let aliased = written(view.sources, aliased);
+            let aliased = spelt(view, aliased);
             vec![say!(lang, "тип {name} это {aliased}", "type {name} is {aliased}")]
         }
         Definition::Record(fields) => {

@@ -5,7 +5,7 @@
 use super::workspace::covers;
 use crate::core::with_stack;
 use crate::diagnostic::{Sources, Span};
-use crate::syntax::flang::{name_as_written, stem, variable_key};
+use crate::syntax::flang::{Typing, name_as_written, stem, variable_key};
 use crate::syntax::tree::{
     BuildKind, Definition, Expr, ExprKind, Field, Function, Import, Init, Module, Name, Param, Pattern,
     PatternKind, Reason, Step, Theorem, Type, TypeKind,
@@ -35,6 +35,7 @@ pub enum Meaning<'m> {
     Module(&'m Import),
 }
 
+#[derive(Clone, Copy)]
 pub struct Mention<'m> {
     pub name: &'m Name,
     pub meaning: Meaning<'m>,
@@ -44,6 +45,8 @@ pub struct Mentions<'m> {
     pub all: Vec<Mention<'m>>,
     /// The variables that an expression at the cursor sees, innermost last, if a name there is one.
     pub scope_at_cursor: Option<Vec<Variable<'m>>>,
+    /// The name in guillemets at the cursor. The tree lacks it if sugar used it up, or if it did not parse.
+    quoted: Option<Name>,
     cursor: Span,
     sources: &'m Sources,
     variables: Vec<Variable<'m>>,
@@ -51,11 +54,19 @@ pub struct Mentions<'m> {
     promising: Option<&'m Function>,
 }
 
+fn quoted_at(sources: &Sources, cursor: Span) -> Option<Name> {
+    let word = Typing::at(sources.text(cursor.file), cursor.start as usize)?.word;
+    let span = Span { start: word.start as u32, end: word.end as u32, ..cursor };
+    let source = Some(sources.snippet(span)).filter(|source| source.starts_with('«'))?;
+    Some(Name { text: name_as_written(source)?.into(), quoted: true, span })
+}
+
 impl<'m> Mentions<'m> {
     pub fn of(module: &'m Module, sources: &'m Sources, cursor: Span) -> Self {
         let mut mentions = Self {
             all: Vec::new(),
             scope_at_cursor: None,
+            quoted: quoted_at(sources, cursor),
             cursor,
             sources,
             variables: Vec::new(),
@@ -67,9 +78,10 @@ impl<'m> Mentions<'m> {
     }
 
     /// Between two names, the one that starts at the cursor.
-    pub fn at_cursor(&self) -> Option<&Mention<'m>> {
+    pub fn at_cursor(&self) -> Option<Mention<'_>> {
         let under = self.all.iter().filter(|mention| covers(mention.name.span, self.cursor));
-        under.min_by_key(|mention| mention.name.span.end == self.cursor.end)
+        let quoted = self.quoted.as_ref().map(|name| Mention { name, meaning: Meaning::Item });
+        under.min_by_key(|mention| mention.name.span.end == self.cursor.end).copied().or(quoted)
     }
 
     /// Sugar makes names up, and gives them the spans of other text. A method is known as `Class: name`.
@@ -147,6 +159,7 @@ impl<'m> Mentions<'m> {
         }
         self.promising = Some(function);
         for promise in &function.ensures {
+            self.note(&promise.clause.name, Meaning::Claim);
             promise.induction_hint.iter().for_each(|name| self.variable(name));
             promise.guard.iter().chain([&promise.clause.condition]).for_each(|expr| self.expr(expr));
         }
