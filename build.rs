@@ -8,6 +8,8 @@ use std::{env, fs};
 
 /// Two builds of one version may differ in any of these, and must not share cached verdicts.
 const SOURCES: [&str; 4] = ["src", "solver/src", "Cargo.lock", "Cargo.toml"];
+/// Set for a binary that is shipped with its Z3, and must not look for it on the builder's paths.
+const RELOCATABLE: &str = "FLANG_RELOCATABLE";
 
 fn digest(path: &Path, state: &mut DefaultHasher) {
     (path, fs::read(path).ok()).hash(state);
@@ -33,7 +35,10 @@ fn main() {
     println!("cargo::rustc-env=Z3_LIB_DIR={directory}");
     let is_apple = env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple");
     let beside_binary = if is_apple { "@executable_path/../lib" } else { "$ORIGIN/../lib" };
-    for path in [&directory, beside_binary] {
+    // The pinned copy comes first, so that no other Z3 in the prefix that we are installed into can win.
+    println!("cargo::rerun-if-env-changed={RELOCATABLE}");
+    let pinned = env::var_os(RELOCATABLE).is_none_or(|value| value.is_empty()).then_some(directory.as_str());
+    for path in pinned.into_iter().chain([beside_binary]) {
         println!("cargo::rustc-link-arg=-Wl,-rpath,{path}");
     }
 }
