@@ -126,12 +126,16 @@ fn page() -> Result<String, std::fmt::Error> {
         for declaration in module.declarations.iter().filter(|it| module.exports(it)) {
             let (name, comment) = (declaration.name, &declaration.comment);
             assert!(!comment.is_empty(), "{file}: «{name}» has no comment");
-            writeln!(page, "\n### «{name}»\n\n{comment}\n\n```\n{}\n```", declaration.interface())?;
+            writeln!(
+                page,
+                "\n### «{name}»\n\n{comment}\n\n```flang fragment\n{}\n```",
+                declaration.interface()
+            )?;
         }
         let laws = module.declarations.iter().filter(|it| it.opens_with("утверждение"));
         let laws: Vec<_> = laws.map(Declaration::interface).collect();
         if !laws.is_empty() {
-            writeln!(page, "\n### Laws\n\n```\n{}\n```", laws.join("\n\n"))?;
+            writeln!(page, "\n### Laws\n\n```flang fragment\n{}\n```", laws.join("\n\n"))?;
         }
     }
     Ok(page)

@@ -219,5 +219,5 @@ fn the_tree_is_shown_as_json_without_checking() {
 #[test]
 fn the_manuals_program_is_accepted() {
     let program = include_str!("../../../docs/language.md").split("```").nth(1).unwrap();
-    outcomes("", &[(program, "prove(base minus off)")]);
+    outcomes("", &[(program.trim_start_matches("flang"), "prove(base minus off)")]);
 }

@@ -128,7 +128,7 @@ total function «Two» returns number
             "Check the name, give the path with `from \"file.flang\"`, or add the directory to \
              `FLANG_MODULE_DIR`.",
         ),
-        sample: checked(Text("использует «Налоги» из \"taxes.flang\"", "uses «Taxes» from \"taxes.flang\"")),
+        sample: checked(Text("использует «Ставки» из \"rates.flang\"", "uses «Rates» from \"rates.flang\"")),
     },
     Entry {
         code: Code::ImportCycle,
