@@ -50,7 +50,9 @@ fn the_workflow_passes_and_then_catches_a_bad_change() {
         let steps: Vec<_> = steps.filter(|step| step.starts_with("flang ")).collect();
         let commands: Vec<_> = steps.iter().map(|step| step.split(' ').nth(1).unwrap()).collect();
         assert_eq!(commands, ["check", "fuzz", "review"]);
-        let codes = || steps.iter().map(|step| shell(project.path(), step).code).collect::<Vec<_>>();
+        let repeatable = |step: &str| step.replace("flang fuzz", "flang fuzz --seed 1 --cases 30");
+        let codes =
+            || steps.iter().map(|step| shell(project.path(), &repeatable(step)).code).collect::<Vec<_>>();
 
         assert_eq!(codes(), [0, 0, 0], "the change that adds the rule");
         assert_eq!(shell(project.path(), COMMIT).code, 0);
