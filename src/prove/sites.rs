@@ -84,9 +84,13 @@ impl Prover<'_> {
         };
         let witness = match attempt {
             Attempt::Refuted(input) => Ok(input),
-            Attempt::Stuck(obstacle) => {
-                trial.inputs.iter().find(|input| fails(input)).cloned().ok_or(obstacle)
-            }
+            Attempt::Stuck(obstacle) => trial
+                .inputs
+                .iter()
+                .take_while(|_| !(self.interrupted)())
+                .find(|input| fails(input))
+                .cloned()
+                .ok_or(obstacle),
             Attempt::Proved { .. } => return None,
         };
         let grounds = match witness {
