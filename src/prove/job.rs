@@ -118,7 +118,7 @@ impl Job {
         setting.with_prover(bench, |mut prover, lenient| {
             let (mut trials, mut candidates, mut helpers) = (Vec::new(), Vec::new(), Vec::new());
             for (owner, brief) in self.focus.iter().zip(briefs).filter(|(_, brief)| brief.needs_trial) {
-                let mut trial = prover.refuter.trial(*owner, brief.claims(*owner));
+                let mut trial = prover.refuter.trial(*owner, brief.claims(*owner), prover.interrupted);
                 let vacuity = prover.vacuity(*owner, &mut trial);
                 candidates.extend(trial.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
                 trials.push((*owner, brief, trial));
@@ -140,7 +140,7 @@ impl Job {
             prover.encoder = lenient;
             prover.inducts_with = Some(self.known.clone());
             for (owner, brief) in self.focus.iter().zip(briefs).filter(|(_, brief)| brief.needs_trial) {
-                let trial = prover.refuter.trial(*owner, Vec::new());
+                let trial = prover.refuter.trial(*owner, Vec::new(), prover.interrupted);
                 prover.settle_sites(*owner, &trial, brief);
             }
             Finding { sites: Sites::found_by(prover), ..Finding::default() }

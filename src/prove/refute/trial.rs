@@ -47,7 +47,7 @@ impl Evidence {
 }
 
 impl Refuter<'_> {
-    pub fn trial(&self, owner: Owner, claims: Vec<ClaimId>) -> Trial {
+    pub fn trial(&self, owner: Owner, claims: Vec<ClaimId>, interrupted: &dyn Fn() -> bool) -> Trial {
         let program = self.subject.program;
         let mut trial =
             Trial { claims: claims.into_iter().map(Evidence::none).collect(), ..Trial::default() };
@@ -58,6 +58,9 @@ impl Refuter<'_> {
                 let input = example.args.iter().map(|arg| eval::constant(program, *arg)).collect();
                 self.try_input(&mut patient, &mut trial, owner, input, Some(example.name));
             }
+        }
+        if interrupted() {
+            return trial;
         }
         let mut hasty = machine(self.subject, STEPS_PER_INPUT, Checks::Meaning);
         let count = if program.scope(owner).arity == 0 { 1 } else { MAX_INPUTS };
