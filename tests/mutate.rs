@@ -89,6 +89,14 @@ fn mutants_that_leave_their_type_or_do_not_end_are_outside_the_share() {
 }
 
 #[test]
+fn a_callee_that_only_the_solver_shows_to_end_makes_no_mutant_invalid() {
+    let callee = "\ntotal function «Up»\n  accepts i: big integer, n: big integer\n  returns big integer\n  \
+                  if i is less than n then «Up» of (i plus 1) and n else i\n";
+    let output = mutate(&(function(&[], "(«Up» of a and b) plus 7") + callee), &["--json"]);
+    assert_eq!(class_of(&output, "8"), "unnoticed");
+}
+
+#[test]
 fn the_text_is_in_either_language_and_the_same_on_any_number_of_threads() {
     let source = function(&[WEAK], LARGER);
     let english = mutate(&source, &["--jobs", "1"]).stdout;

@@ -50,7 +50,8 @@ impl Run<'_> {
             console::err(findings.closing_line(lang, true));
             return Ok(findings.status());
         };
-        let mutants = self.prover.with_crew(|_, crew| mutate(typed, module.linked.lang, crew));
+        let proved = findings.verdicts.proved();
+        let mutants = self.prover.with_crew(|_, crew| mutate(typed, &proved, module.linked.lang, crew));
         let mutants = &mutants.ok_or(CallProblem::NoSolver)?;
         self.totals.add(mutants);
         let report = MutantReport { typed, mutants, lang };

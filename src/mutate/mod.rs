@@ -12,7 +12,7 @@ mod trial;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::core::{ExprId, FunctionId};
+use crate::core::{ClaimId, ExprId, FunctionId};
 use crate::diagnostic::{Bilingual, FileId, Lang, Span};
 use crate::examine::Typed;
 use crate::prove::{self, Crew};
@@ -69,7 +69,7 @@ struct Mutation {
 }
 
 /// The mutants of the root file's functions, in source order. `lang` is that of the file's keywords.
-pub fn mutate(typed: Typed, lang: Lang, crew: &mut dyn Crew) -> Vec<Mutant> {
+pub fn mutate(typed: Typed, proved: &FxHashSet<ClaimId>, lang: Lang, crew: &mut dyn Crew) -> Vec<Mutant> {
     let program = typed.program;
     let is_own = |id: &FunctionId| program[*id].span.file == FileId::ROOT && !program.is_stand_in(*id);
     let mutations: Vec<_> =
@@ -80,7 +80,7 @@ pub fn mutate(typed: Typed, lang: Lang, crew: &mut dyn Crew) -> Vec<Mutant> {
     let (mentions, progress) =
         (Mentions::of(program), prove::Stage { label: "mutants", total: Some(pieces.len()) });
     let judged = prove::share_out(crew, progress, &pieces, |(function, mutations), mut bench| {
-        let stage = Stage::new(program, &mentions, *function);
+        let stage = Stage::new(program, &mentions, proved, *function);
         let original = stage.version(&[]);
         let compiled = original.compile();
         let trial = Trial::new(&stage, &original, &compiled);

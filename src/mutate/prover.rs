@@ -51,6 +51,8 @@ pub fn suggest_difference(stage: &Stage, mut mutant: Program, bench: &mut Bench)
     mutant.functions.iter_mut().for_each(|function| function.ensures.clear());
 
     let function = FunctionId(mutant.functions.len() as u32);
+    // The prover passes over the library, and nothing is asked about the other functions.
+    mutant.library = (1..=function.0).map(|other| Owner::Function(FunctionId(other))).collect();
     let mut copy = |root| copy_tree(&stage.program, root, function, &mut mutant);
     let (body, measure, mut scope) = (copy(tested.body), tested.measure.map(&mut copy), tested.scope.clone());
     scope.requires.iter_mut().for_each(|clause| clause.condition = copy(clause.condition));

@@ -63,7 +63,13 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(whole: &Program, mentions: &Mentions, function: FunctionId) -> Stage {
+    /// `proved` are the claims that are proved of the original.
+    pub fn new(
+        whole: &Program,
+        mentions: &Mentions,
+        proved: &FxHashSet<ClaimId>,
+        function: FunctionId,
+    ) -> Stage {
         let mut owners = Numbering::default();
         owners.number(Owner::Function(function));
         close(&mut owners, &mentions.naming);
@@ -77,7 +83,13 @@ impl Stage {
 
         let Excerpt { mut program, functions, exprs, .. } = Excerpt::new(whole, owners.items(), focused);
         let copy = |owner: &Owner| Some(Owner::Function(FunctionId(functions.get(owner.as_function()?)?)));
-        program.library = whole.library.iter().filter_map(copy).collect();
+        // What cannot reach the function is as it was, and like the library need not be proved again.
+        let is_settled = |owner: &&Owner| whole.claims_of(**owner).iter().all(|claim| proved.contains(claim));
+        program.library = owners.items()[focused..].iter().filter(is_settled).filter_map(copy).collect();
+        // No measure is sought for the library.
+        for open in termination::analyse(&program).open_recursions() {
+            open.members.iter().for_each(|member| _ = program.library.remove(&Owner::Function(*member)));
+        }
         let statements = (0..program.statements.len() as u32).map(|it| Owner::Statement(StatementId(it)));
         let watchers = owners.items()[..focused].iter().filter_map(copy).chain(statements).collect();
         Stage { program, watchers, sites: exprs.into_iter().zip((0..).map(ExprId)).collect() }
