@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::problem::CallProblem;
 use crate::record::Reply;
 
-const DRIVER: &str = include_str!("cvc5.py");
+const DRIVER: &str = include_str!("ask_cvc5.py");
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// Starting a solver may take long on a busy machine, whatever a query is allowed.
 const TRIAL_PATIENCE: Duration = Duration::from_secs(30);
