@@ -131,6 +131,8 @@ pub(super) enum Op<'p> {
     NoMatch,
     /// Moves the first item of `list`, if there is one, to `item`, and then jumps.
     Next { list: Register, item: Register, target: Address },
+    /// The same for the characters of `text`, of which the last `left` are still to come.
+    NextLetter { text: Operand, left: Register, item: Register, target: Address },
 
     Call { function: FunctionId, call: CallSite },
     Apply { callee: Operand, call: CallSite },
@@ -169,6 +171,7 @@ impl Op<'_> {
             | Op::MatchVariant { value: only, .. }
             | Op::MatchEmpty { value: only, .. }
             | Op::MatchCons { value: only, .. }
+            | Op::NextLetter { text: only, .. }
             | Op::Apply { callee: only, .. }
             | Op::Return { value: only }
             | Op::StepGuard { param: only, .. }
@@ -209,7 +212,8 @@ impl Op<'_> {
             | Op::Closure { to, .. }
             | Op::Field { to, .. }
             | Op::Is { to, .. }
-            | Op::Next { item: to, .. } => [Some(*to), None],
+            | Op::Next { item: to, .. }
+            | Op::NextLetter { item: to, .. } => [Some(*to), None],
             Op::Call { call, .. } | Op::Apply { call, .. } => [Some(call.to), None],
             Op::MatchCons { head, tail, .. } => [Some(*head), Some(*tail)],
             _ => [None, None],
@@ -225,7 +229,8 @@ impl Op<'_> {
             | Op::MatchVariant { target, .. }
             | Op::MatchEmpty { target, .. }
             | Op::MatchCons { target, .. }
-            | Op::Next { target, .. } => Some(target),
+            | Op::Next { target, .. }
+            | Op::NextLetter { target, .. } => Some(target),
             _ => None,
         }
     }

@@ -71,6 +71,16 @@ enum Destination {
     Return,
 }
 
+/// What a loop has yet to go through.
+enum Items {
+    List(Register),
+    /// The characters of a string are read where they are, and never made into a list.
+    Letters {
+        text: Operand,
+        left: Register,
+    },
+}
+
 /// The addresses of jumps whose target is not known yet.
 type Jumps = Vec<usize>;
 
@@ -248,10 +258,10 @@ impl<'c, 'p> Compiler<'c, 'p> {
             ExprKind::Match { scrutinee, ref arms } => self.arms(expr, scrutinee, arms, destination),
             ExprKind::Each { kind, list, item, body } => self.each(expr, kind, list, item, body, destination),
             ExprKind::Fold { list, start, accumulator, item, body } => {
-                let list = self.in_fresh_register(list);
+                let items = self.items(list);
                 let total = self.in_fresh_register(start);
                 self.slots[accumulator.index()] = Operand::register(total);
-                self.repeat(expr, list, item, |compiler| compiler.value(body, Destination::Register(total)));
+                self.repeat(expr, items, item, |compiler| compiler.value(body, Destination::Register(total)));
                 self.deliver(expr, Operand::register(total), destination);
             }
             ExprKind::Refine { value } => {
@@ -436,10 +446,10 @@ impl<'c, 'p> Compiler<'c, 'p> {
         body: ExprId,
         destination: Destination,
     ) {
-        let list = self.in_fresh_register(list);
+        let items = self.items(list);
         if kind == EachKind::ForAll {
             let mut refuted = Jumps::new();
-            self.repeat(expr, list, item, |compiler| refuted = compiler.jumps_if(body, false));
+            self.repeat(expr, items, item, |compiler| refuted = compiler.jumps_if(body, false));
             self.deliver(expr, Operand::TRUE, destination);
             let done = self.skip_rest(expr, destination);
             self.land(refuted);
@@ -448,7 +458,7 @@ impl<'c, 'p> Compiler<'c, 'p> {
         }
         let to = self.fresh();
         self.emit(expr, Op::Move { to, from: Operand::EMPTY_LIST });
-        self.repeat(expr, list, item, |compiler| {
+        self.repeat(expr, items, item, |compiler| {
             let (dropped, kept) = match kind {
                 EachKind::Filter => (compiler.jumps_if(body, false), compiler.slots[item.index()]),
                 _ => (Jumps::new(), compiler.operand(body)),
@@ -459,13 +469,28 @@ impl<'c, 'p> Compiler<'c, 'p> {
         self.deliver(expr, Operand::register(to), destination);
     }
 
-    /// Runs `body` for each item, using up the list in `list`.
-    fn repeat(&mut self, site: ExprId, list: Register, item: Slot, body: impl FnOnce(&mut Self)) {
+    fn items(&mut self, list: ExprId) -> Items {
+        let ExprKind::Prim { op: Prim::Characters, ref args } = self.program[list].kind else {
+            return Items::List(self.in_fresh_register(list));
+        };
+        let (text, left, ty) = (self.operand(args[0]), self.fresh(), &self.program[args[0]].ty);
+        let args = [text, Operand::ABSENT, Operand::ABSENT];
+        self.emit(list, Op::Prim { op: Prim::Length, to: left, args, ty });
+        Items::Letters { text, left }
+    }
+
+    /// Runs `body` for each of `items`, using them up.
+    fn repeat(&mut self, site: ExprId, items: Items, item: Slot, body: impl FnOnce(&mut Self)) {
         let item = self.bind(item);
         let enter = self.emit(site, Op::Jump { target: LATER });
         body(self);
         self.land([enter]);
-        self.emit(site, Op::Next { list, item, target: enter as Address + 1 });
+        let target = enter as Address + 1;
+        let next = match items {
+            Items::List(list) => Op::Next { list, item, target },
+            Items::Letters { text, left } => Op::NextLetter { text, left, item, target },
+        };
+        self.emit(site, next);
     }
 }
 

@@ -226,6 +226,19 @@ impl Machine<'_> {
                     }
                     at.pc = target as usize;
                 }
+                Op::NextLetter { text, left, item, target } => {
+                    let (Value::Text(text), &Value::Number(count)) =
+                        (registers.peek(text, base), &registers.stack[at.place(left)])
+                    else {
+                        return Err(Halt::wrong_operand());
+                    };
+                    let Some(letter) = text.chars().get(text.len() - count as u32 as usize).copied() else {
+                        continue;
+                    };
+                    registers.set_number(at.place(left), count - 1.0);
+                    registers.set_letter(at.place(item), letter);
+                    at.pc = target as usize;
+                }
 
                 Op::Call { function, call } => {
                     let routine = compiled.bodies[function.index()];
