@@ -135,6 +135,22 @@ fn an_answer_lists_its_steps_and_both_hashes() {
 }
 
 #[test]
+fn a_snapshot_that_is_read_on_two_threads_gets_the_same_steps() {
+    let claims = [
+        "«Штук всего» от коробки равно 7",
+        "«Штук всего» от кривые равно 2",
+        "«Первая» от ничего равно первая",
+        "«Штук всего» от нету равно 0",
+    ];
+    let answer =
+        |snapshot: &str| serde_json::from_str::<Value>(&facts(&claims, snapshot, &[]).stdout).unwrap();
+    let (small, large) = (answer(FACTS), answer(&(FACTS.to_owned() + &" ".repeat(2 << 20))));
+    assert_eq!(small["results"][0]["status"], "verified");
+    assert_eq!(large["results"], small["results"]);
+    assert_ne!(large["factsSha256"], small["factsSha256"]);
+}
+
+#[test]
 fn the_hashes_are_what_sha256sum_gives() {
     let project = Project::new(&[("rule.flang", RULE), ("facts.json", FACTS)]);
     let shell =

@@ -16,6 +16,13 @@ pub fn object(out: &mut String, fill: impl FnOnce(&mut Fields)) {
     out.push('}');
 }
 
+/// Adds fields to the object that `out` ends in.
+pub fn amend(out: &mut String, fill: impl FnOnce(&mut Fields)) {
+    out.pop();
+    fill(&mut Fields { out });
+    out.push('}');
+}
+
 impl Fields<'_> {
     /// Starts a field, whose value the caller appends.
     pub fn key(&mut self, key: &str) -> &mut String {

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::answer::{Fields, object};
+use super::alongside::alongside;
+use super::answer::{Fields, amend, object};
 use super::claim::{Claim, Term};
 use super::compare::{self, Operand, SHOWN_CHARACTERS};
 use super::refusal::Refusal;
-use crate::core::{FunctionId, Value};
+use crate::core::{FunctionId, Type, Value};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Bilingual, Lang, Localize, Problem};
 use crate::eval::json::{Json, NonFinite, Object, from_json, shorten, to_json_text};
@@ -19,16 +20,25 @@ pub type Callee = Option<Result<FunctionId, Refusal>>;
 pub struct Inquiry<'a, 'm> {
     pub machine: &'m mut Machine<'a>,
     pub facts: &'a Object<'a>,
+    /// Of the snapshot, in bytes.
+    pub size: usize,
     pub lang: Lang,
     /// The steps are appended to this, as the items of a JSON array.
     pub steps: &'m mut String,
+}
+
+struct Argument<'a> {
+    param: &'a str,
+    ty: &'a Type,
+    fact: &'a str,
+    json: &'a Json<'a>,
 }
 
 impl<'a> Inquiry<'a, '_> {
     /// Whether the claim holds, and a sentence that says why.
     pub fn judge(&mut self, claim: &'a Claim, callees: &[Callee; 2]) -> Result<(bool, String), Refusal> {
         let (lang, operator) = (self.lang, claim.operator.spelling(Lang::Ru));
-        self.step("разбор", |step| {
+        step(self.steps, "разбор", |step| {
             _ = step.term("left", &claim.left).text("operator", operator).term("right", &claim.right)
         });
         let (left, right) =
@@ -37,7 +47,7 @@ impl<'a> Inquiry<'a, '_> {
         let Some(holds) = compare::holds(self.machine.program(), &left, claim.operator, &right) else {
             return Err(Refusal::NotNumbers { left: found, right: wanted });
         };
-        self.step("сравнение", |step| {
+        step(self.steps, "сравнение", |step| {
             step.text("operator", operator)
                 .json("left", &left.json())
                 .json("right", &right.json())
@@ -65,22 +75,6 @@ impl<'a> Inquiry<'a, '_> {
         Ok((false, why + &self.describe_facts(claim)))
     }
 
-    fn step(&mut self, kind: &str, fill: impl FnOnce(&mut Fields)) {
-        object(self.steps, |fields| fill(fields.text("kind", kind)));
-    }
-
-    /// Records that a fact was taken, and says where in the steps its JSON stands.
-    fn take(&mut self, name: &str, value: &Json) -> Range<usize> {
-        let mut written = 0..0;
-        self.step("факт", |step| {
-            let out = step.text("name", name).key("value");
-            written.start = out.len();
-            value.write(out, usize::MAX);
-            written.end = out.len();
-        });
-        written
-    }
-
     fn resolve(&mut self, term: &'a Term, callee: &Callee) -> Result<Operand<'a>, Refusal> {
         let facts = self.facts;
         let lookup = |fact: &String| facts.get(fact).ok_or_else(|| Refusal::NoFact { fact: fact.clone() });
@@ -88,14 +82,14 @@ impl<'a> Inquiry<'a, '_> {
             Term::Literal(literal) => Ok(Operand::Given(Cow::Owned(literal.to_json()))),
             Term::Fact(fact) => {
                 let value = lookup(fact)?;
-                self.take(fact, value);
+                take(self.steps, fact, value);
                 Ok(Operand::Given(Cow::Borrowed(value)))
             }
             Term::Field { field, fact } => {
                 let value = lookup(fact)?.as_object().and_then(|record| record.get(field));
                 let value =
                     value.ok_or_else(|| Refusal::NoField { fact: fact.clone(), field: field.clone() })?;
-                self.step("поле факта", |step| {
+                step(self.steps, "поле факта", |step| {
                     value.write(step.text("fact", fact).text("field", field).key("value"), usize::MAX)
                 });
                 Ok(Operand::Given(Cow::Borrowed(value)))
@@ -104,7 +98,7 @@ impl<'a> Inquiry<'a, '_> {
                 let callee =
                     callee.clone().unwrap_or_else(|| Err(Refusal::NoFunction { function: function.clone() }));
                 let reason = callee.as_ref().err().map(|refusal| refusal.localize(self.lang));
-                self.step("тотальность", |step| {
+                step(self.steps, "тотальность", |step| {
                     step.text("function", function).flag("ok", reason.is_none());
                     reason.iter().for_each(|reason| _ = step.text("reason", reason));
                 });
@@ -123,26 +117,22 @@ impl<'a> Inquiry<'a, '_> {
                 given: names.len(),
             });
         }
-        let (mut given, mut written) = (Vec::new(), Vec::new());
-        for (param, name) in params.iter().zip(names) {
-            let param_name = program.name(param.name);
-            let fact = self
-                .facts
-                .get(name)
-                .ok_or_else(|| Refusal::NoArgument { fact: name.clone(), param: param_name.to_owned() })?;
-            written.push((param_name, self.take(name, fact)));
-            given.push((name, fact, &param.ty));
+        let mut given = Vec::new();
+        for (param, fact) in params.iter().zip(names) {
+            let (param, ty) = (program.name(param.name), &param.ty);
+            let Some(json) = self.facts.get(fact) else {
+                given.iter().for_each(|Argument { fact, json, .. }| _ = take(self.steps, fact, json));
+                return Err(Refusal::NoArgument { fact: fact.clone(), param: param.to_owned() });
+            };
+            given.push(Argument { param, ty, fact, json });
         }
-        let outcome = self.evaluate(id, &given).and_then(|value| {
-            match to_json_text(program, &value, ty, NonFinite::Quoted) {
-                Some(json) => Ok(Operand::Computed { value, ty, json }),
-                None => Err((CallProblem::ResultTooLarge.into(), true)),
-            }
+        let record = || record_call(self.steps, function, &given);
+        let ((), outcome) = alongside(self.size, record, || evaluate(self.machine, id, &given));
+        let outcome = outcome.and_then(|value| match to_json_text(program, &value, ty, NonFinite::Quoted) {
+            Some(json) => Ok(Operand::Computed { value, ty, json }),
+            None => Err((CallProblem::ResultTooLarge.into(), true)),
         });
-        self.step("вычисление", |step| {
-            object(step.text("function", function).key("args"), |args| {
-                written.into_iter().for_each(|(param, json)| args.key(param).extend_from_within(json));
-            });
+        amend(self.steps, |step| {
             match &outcome {
                 Ok(operand) => step.json("value", &operand.json()),
                 Err((problem, _)) => {
@@ -159,22 +149,6 @@ impl<'a> Inquiry<'a, '_> {
                 Refusal::Stopped { function, message, code: problem.code().to_string() }
             }
         })
-    }
-
-    /// The error comes with whether it is only a limit.
-    fn evaluate(
-        &mut self,
-        id: FunctionId,
-        given: &[(&String, &Json, &crate::core::Type)],
-    ) -> Result<Value, (Problem, bool)> {
-        let program = self.machine.program();
-        let read = given.iter().map(|(name, fact, ty)| {
-            from_json(program, fact, ty).map_err(|mismatch| (mismatch.problem(name).into(), false))
-        });
-        let args = read.collect::<Result<Vec<_>, _>>()?;
-        self.machine
-            .call_checked(id, &args)
-            .map_err(|stop| (stop.problem.into(), stop.kind == StopKind::Limit))
     }
 
     fn describe(&self, term: &Term) -> String {
@@ -223,4 +197,40 @@ impl<'a> Inquiry<'a, '_> {
             say!(lang, ". Исходные факты — {facts}", ". The facts — {facts}")
         }
     }
+}
+
+fn step(steps: &mut String, kind: &str, fill: impl FnOnce(&mut Fields)) {
+    object(steps, |fields| fill(fields.text("kind", kind)));
+}
+
+/// Records that a fact was taken, and says where in the steps its JSON stands.
+fn take(steps: &mut String, name: &str, value: &Json) -> Range<usize> {
+    let mut written = 0..0;
+    step(steps, "факт", |step| {
+        let out = step.text("name", name).key("value");
+        written.start = out.len();
+        value.write(out, usize::MAX);
+        written.end = out.len();
+    });
+    written
+}
+
+/// The last step that this records still lacks the call's outcome.
+fn record_call(steps: &mut String, function: &str, given: &[Argument]) {
+    let written: Vec<_> = given.iter().map(|it| (it.param, take(steps, it.fact, it.json))).collect();
+    step(steps, "вычисление", |step| {
+        object(step.text("function", function).key("args"), |args| {
+            written.into_iter().for_each(|(param, json)| args.key(param).extend_from_within(json));
+        });
+    });
+}
+
+/// The error comes with whether it is only a limit.
+fn evaluate(machine: &mut Machine, id: FunctionId, given: &[Argument]) -> Result<Value, (Problem, bool)> {
+    let program = machine.program();
+    let read = given.iter().map(|Argument { fact, json, ty, .. }| {
+        from_json(program, json, ty).map_err(|mismatch| (mismatch.problem(fact).into(), false))
+    });
+    let args = read.collect::<Result<Vec<_>, _>>()?;
+    machine.call_checked(id, &args).map_err(|stop| (stop.problem.into(), stop.kind == StopKind::Limit))
 }

@@ -1,5 +1,6 @@
 //! Decisions on JSON facts. No solver is involved: every contract is checked as the functions run.
 
+mod alongside;
 mod answer;
 mod claim;
 mod compare;
@@ -9,7 +10,6 @@ mod slip;
 mod totality;
 
 use std::fmt::Write;
-use std::thread;
 
 use sha2::{Digest, Sha256};
 
@@ -20,6 +20,7 @@ use crate::eval::json::{Object, parse_object, with_plain_spaces};
 use crate::eval::{Checks, Compiled, Limits, Machine};
 use crate::files::decode;
 use crate::termination::Termination;
+use alongside::alongside;
 use answer::object;
 use claim::{Claim, Term, Unparsed};
 use inquiry::{Callee, Inquiry};
@@ -42,6 +43,12 @@ pub struct Question<'p> {
 struct Prepared {
     claim: Claim,
     callees: [Callee; 2],
+}
+
+/// A decision that still lacks its hashes.
+struct Draft {
+    allowed: bool,
+    json: String,
 }
 
 /// The answer for one snapshot.
@@ -109,17 +116,11 @@ impl<'p> Question<'p> {
         if snapshot.len() > MAX_SNAPSHOT_MIB << 20 {
             return Err(Self::too_long());
         }
-        // A large snapshot is hashed while it is parsed, where a thread can be had.
-        thread::scope(|scope| {
-            let spawn = || thread::Builder::new().spawn_scoped(scope, || sha256(snapshot)).ok();
-            let hashing = (snapshot.len() > 1 << 20).then(spawn).flatten();
-            self.decide_hashed(snapshot, || {
-                hashing.and_then(|it| it.join().ok()).unwrap_or_else(|| sha256(snapshot))
-            })
-        })
+        let (hash, draft) = alongside(snapshot.len(), || sha256(snapshot), || self.read_and_answer(snapshot));
+        Ok(self.sign(draft?, Some(hash)))
     }
 
-    fn decide_hashed(&self, snapshot: &[u8], hash: impl FnOnce() -> String) -> Result<Decision, CallProblem> {
+    fn read_and_answer(&self, snapshot: &[u8]) -> Result<Draft, CallProblem> {
         let text = decode(snapshot)
             .map_err(|reason| CallProblem::Unreadable { path: SNAPSHOT.to_owned(), reason })?;
         let respaced;
@@ -132,8 +133,8 @@ impl<'p> Question<'p> {
             parsed => parsed,
         };
         match parsed {
-            Ok(facts) => Ok(self.answer(Ok(&facts), snapshot.len(), Some(hash()))),
-            Err(problem @ CallProblem::RepeatedKey { .. }) => Ok(self.refuse(&problem, Some(snapshot))),
+            Ok(facts) => Ok(self.answer(Ok(&facts), snapshot.len())),
+            Err(problem @ CallProblem::RepeatedKey { .. }) => Ok(self.refusal(&problem)),
             Err(problem) => Err(problem),
         }
     }
@@ -143,22 +144,26 @@ impl<'p> Question<'p> {
     }
 
     pub(crate) fn refuse(&self, problem: &CallProblem, snapshot: Option<&[u8]>) -> Decision {
-        let problem = Bilingual::from_fn(|lang| format!("{} [{}]", problem.localize(lang), problem.code()));
-        self.answer(Err(Refusal::BadSnapshot { problem }), 0, snapshot.map(sha256))
+        self.sign(self.refusal(problem), snapshot.map(sha256))
     }
 
-    fn answer(&self, facts: Result<&Object, Refusal>, size: usize, hash: Option<String>) -> Decision {
+    fn refusal(&self, problem: &CallProblem) -> Draft {
+        let problem = Bilingual::from_fn(|lang| format!("{} [{}]", problem.localize(lang), problem.code()));
+        self.answer(Err(Refusal::BadSnapshot { problem }), 0)
+    }
+
+    fn answer(&self, facts: Result<&Object, Refusal>, size: usize) -> Draft {
         let mut machine =
             Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: Default::default() });
         // The steps can be large and come late in the text, so what precedes them is inserted afterwards.
         let mut json = String::with_capacity(2048 + 2 * size);
-        let mut allowed = facts.is_ok();
+        let (mut allowed, mut first_head) = (facts.is_ok(), String::new());
         for (text, prepared) in &self.claims {
             json.extend((!json.is_empty()).then_some(','));
             let start = json.len();
             let outcome = facts.clone().and_then(|facts| {
                 let Prepared { claim, callees } = prepared.as_ref().map_err(Refusal::clone)?;
-                Inquiry { machine: &mut machine, facts, lang: self.lang, steps: &mut json }
+                Inquiry { machine: &mut machine, facts, size, lang: self.lang, steps: &mut json }
                     .judge(claim, callees)
             });
             let (holds, status, why) = match outcome {
@@ -170,10 +175,19 @@ impl<'p> Question<'p> {
             allowed &= holds;
             let mut head = String::new();
             object(&mut head, |result| _ = result.text("claim", text).flag("holds", holds).text("why", &why));
-            json.insert_str(start, &format!(r#"{},"steps":["#, &head[..head.len() - 1]));
+            let head = format!(r#"{},"steps":["#, &head[..head.len() - 1]);
+            if start == 0 {
+                first_head = head
+            } else {
+                json.insert_str(start, &head)
+            }
             _ = write!(json, r#"],"status":"{status}"}}"#);
         }
-        json.insert_str(0, &format!(r#"{{"ok":{allowed},"results":["#));
+        json.insert_str(0, &format!(r#"{{"ok":{allowed},"results":[{first_head}"#));
+        Draft { allowed, json }
+    }
+
+    fn sign(&self, Draft { allowed, mut json }: Draft, hash: Option<String>) -> Decision {
         let facts_hash = hash.map_or("null".to_owned(), |hash| format!(r#""{hash}""#));
         _ = write!(json, r#"],"programSha256":"{}","factsSha256":{facts_hash}}}"#, self.program_hash);
         Decision { allowed, json }
