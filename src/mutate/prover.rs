@@ -8,7 +8,7 @@ use crate::core::{
 };
 use crate::eval::{self, Checks, Compiled, Judgement, Limits, Machine};
 use crate::generate;
-use crate::prove::{self, Bench, Extent, Subject};
+use crate::prove::{self, Bench, Crew, Extent, Subject};
 use crate::termination::{self, Termination};
 use crate::verdict::{Counterexample, Standing, Verdict};
 
@@ -51,7 +51,7 @@ pub fn suggest_difference(stage: &Stage, mut mutant: Program, bench: &mut Bench)
     mutant.functions.iter_mut().for_each(|function| function.ensures.clear());
 
     let function = FunctionId(mutant.functions.len() as u32);
-    // The prover passes over the library, and nothing is asked about the other functions.
+    // No measure is sought for the library, and none is needed for the other functions.
     mutant.library = (1..=function.0).map(|other| Owner::Function(FunctionId(other))).collect();
     let mut copy = |root| copy_tree(&stage.program, root, function, &mut mutant);
     let (body, measure, mut scope) = (copy(tested.body), tested.measure.map(&mut copy), tested.scope.clone());
@@ -69,8 +69,10 @@ pub fn suggest_difference(stage: &Stage, mut mutant: Program, bench: &mut Bench)
     let clause = Clause { name: tested.name, condition, span: tested.span };
     mutant.functions[TESTED.index()].ensures.push(Postcondition { clause, induction_hint: None });
 
-    let verdicts = verify(&mutant, vec![ClaimId::Postcondition(TESTED, 0)], bench);
-    verdicts.iter().flat_map(counterexamples).next()?.values.thaw(&stage.program)
+    let (program, termination) = (&mutant, &analyse(&mutant, bench));
+    let subject = Subject { program, termination, compiled: &Compiled::new(program, termination) };
+
+    prove::solve_for_violation(subject, ClaimId::Postcondition(TESTED, 0), bench.bench())
 }
 
 /// Recursive calls go to `copy`.

@@ -8,7 +8,7 @@ use super::encode::{Goal, Property};
 use super::logic::{Outcome, Sort};
 use super::refute::{Evidence, model};
 use super::search::{Attempt, Effort};
-use crate::core::ClaimId;
+use crate::core::{ClaimId, Value};
 use crate::verdict::{Induction, Obstacle, Proof, Standing, Verdict};
 
 /// What the attempt on a property came to, and whether it leant on an induction hypothesis.
@@ -73,6 +73,20 @@ impl Prover<'_> {
             (Attempt::Proved { lemmas, route, by_solver }, inductive) => {
                 Some(proof(&lemmas, by_solver, !route.folds.is_empty(), inductive))
             }
+            _ => None,
+        }
+    }
+
+    /// An input that violates `claim`, by the queries of the first pass. No proof is sought.
+    pub(super) fn refute_alone(&mut self, claim: ClaimId) -> Option<Vec<Value>> {
+        let (goal, _) = self.encoder.goal(Property::Claim(claim), &[]).ok()?;
+        self.refute(claim, &goal, Effort::FULL)
+    }
+
+    fn refute(&mut self, claim: ClaimId, goal: &Goal, effort: Effort) -> Option<Vec<Value>> {
+        let effort = Effort { invariants: false, ..effort };
+        match self.attempt(goal, effort, &[], &mut |refuter, input| refuter.violates(claim, input)) {
+            Attempt::Refuted(input) => Some(input),
             _ => None,
         }
     }
@@ -165,18 +179,14 @@ impl Prover<'_> {
     }
 
     /// An author who sees only NaN may rule it out and think the claim mended.
-    fn finite_counterexample(&mut self, claim: ClaimId) -> Option<Vec<crate::core::Value>> {
+    fn finite_counterexample(&mut self, claim: ClaimId) -> Option<Vec<Value>> {
         let logic = &self.encoder.logic;
         let (mut goal, _) = self.encoder.goal(Property::Claim(claim), &[]).ok()?;
         let [low, high] = [f64::MIN, f64::MAX].map(|end| logic.number(end));
         let numbers =
             model::variables(logic, &goal.inputs).into_iter().filter(|it| logic.sort(*it) == Sort::Number);
         goal.assumptions.extend(numbers.map(|number| logic.between(low, number, high)));
-        let effort = Effort { invariants: false, ..Effort::LIGHT };
-        match self.attempt(&goal, effort, &[], &mut |refuter, input| refuter.violates(claim, input)) {
-            Attempt::Refuted(input) => Some(input),
-            _ => None,
-        }
+        self.refute(claim, &goal, Effort::LIGHT)
     }
 }
 

@@ -41,13 +41,13 @@ pub use prover::Knowledge;
 pub use refute::{describe_input, shrink};
 pub use repair::add_repairs;
 
-use crate::core::{Owner, Program};
+use crate::core::{ClaimId, Owner, Program, Value};
 use crate::eval::Compiled;
 use crate::termination::Termination;
 use crate::verdict::{Proof, Standing, Verdict, Verdicts};
 use desk::Desk;
 use plan::Plan;
-use prover::Prover;
+use prover::{Prover, Setting};
 use related::Relations;
 use survey::{Group, Survey};
 
@@ -109,4 +109,10 @@ pub fn verify(subject: Subject, extent: &Extent, effort: f64, crew: &mut dyn Cre
     verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     survey.knowledge.derivations = desk.into_derivations();
     (verdicts, survey.knowledge)
+}
+
+/// An input that the solver suggests and the evaluator finds to violate `claim`. It uses no lemmas.
+pub fn solve_for_violation(subject: Subject, claim: ClaimId, bench: Bench) -> Option<Vec<Value>> {
+    let setting = Setting { subject, knowledge: &Knowledge::default(), effort: USUAL_EFFORT };
+    setting.with_prover(bench, |mut prover, _| prover.refute_alone(claim))
 }
