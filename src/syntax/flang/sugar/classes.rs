@@ -71,7 +71,8 @@ impl Lowering {
         let mut function = self.function(function, Some(receiver))?;
 
         let (mut requires, mut ensures) = (self.invariants(class, &this, &function)?, Vec::new());
-        if matches!(&function.returns.kind, TypeKind::Named { name, .. } if name.text == class.name.text) {
+        if matches!(&self.aliases.see_through(&function.returns).kind, TypeKind::Named { name, .. } if name.text == class.name.text)
+        {
             for mut clause in self.invariants(class, &made_up("результат", place), &function)? {
                 clause.name.text =
                     format!("{} {}", clause.name.text, class.lang.pick("после", "after")).into();

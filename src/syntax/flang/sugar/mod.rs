@@ -2,6 +2,7 @@
 //!
 //! What the author wrote keeps its span. A made-up node takes the span of the line that it stands for.
 
+mod aliases;
 mod body;
 mod build;
 mod classes;
@@ -54,6 +55,7 @@ impl Sugar {
         }
         let mut lowering = Lowering {
             loops: self.loops.into_iter().map(|written| (written.header, written)).collect(),
+            aliases: aliases::Aliases::of(module),
             ..Lowering::default()
         };
         for function in self.functions {
@@ -76,6 +78,7 @@ impl Sugar {
 struct Lowering {
     /// Those not lowered yet, by their headers.
     loops: FxHashMap<Span, Loop>,
+    aliases: aliases::Aliases,
     types: Vec<TypeDeclaration>,
     functions: Vec<Function>,
     broken: Skipped,
