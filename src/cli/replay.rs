@@ -8,7 +8,7 @@ use crate::core::{ClaimId, Program, Value};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources, inline_source};
 use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
-use crate::report::{Status, claim_title, find_claim, one_line, unquoted};
+use crate::report::{Status, claim_title, find_claims, one_line, unquoted};
 use crate::{generate, termination};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
@@ -19,12 +19,12 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
         Ok(Status::NotJudged)
     };
     let Some(typed) = module.typed() else { return bad_call(&module.diagnostics(), &module.linked.sources) };
-    let claim = match find_claim(
+    let claims = match find_claims(
         typed.program,
         &unquoted(&command.claim),
         command.of.as_deref().map(unquoted).as_deref(),
     ) {
-        Ok(claim) => claim,
+        Ok(claims) => claims,
         Err(diagnostic) => return bad_call(&[diagnostic], typed.sources),
     };
     let helpers = generate::helpers_in(typed.program, inputs.iter().map(|(_, source)| source.as_str()));
@@ -35,7 +35,7 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
             .fold(text, |text, helper| format!("{text}\n\n{}", helper.localize(module.linked.lang)));
         module.linked = module.linked.with_root_text(&text);
     }
-    let (program, constants) = match check_with_inputs(&mut module.linked, claim.owner(), &inputs) {
+    let (program, constants) = match check_with_inputs(&mut module.linked, claims[0].owner(), &inputs) {
         Ok(extended) => extended,
         Err(diagnostics) => return bad_call(&diagnostics, &module.linked.sources),
     };
@@ -48,9 +48,14 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
             Ok(input) => input,
             Err(stop) => return bad_call(&[stop.diagnostic(&program)], &module.linked.sources),
         };
-    let (status, verdict) = judge(&mut machine, &program, &module.linked.sources, claim, &input, lang);
-    console::out(one_line(&format!("{} — {verdict}", claim_title(&program, claim, lang))));
-    Ok(status)
+    let mut statuses = Vec::new();
+    for claim in claims {
+        let (status, verdict) = judge(&mut machine, &program, &module.linked.sources, claim, &input, lang);
+        console::out(one_line(&format!("{} — {verdict}", claim_title(&program, claim, lang))));
+        statuses.push(status);
+    }
+    let mut gravest_first = [Status::Rejected, Status::NotJudged, Status::Unproved].into_iter();
+    Ok(gravest_first.find(|status| statuses.contains(status)).unwrap_or(Status::Done))
 }
 
 /// A JSON number or boolean is its own source text.

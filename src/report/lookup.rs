@@ -44,11 +44,12 @@ fn unknown_claim(program: &Program, name: &str, of: Option<&str>) -> Diagnostic 
         .with_slip_in(name)
 }
 
-/// The one claim called `name`. A proposition hides postconditions, since `of` can still name those.
-pub fn find_claim(program: &Program, name: &str, of: Option<&str>) -> Result<ClaimId, Diagnostic> {
+/// The claims called `name`, which are one or more of one declaration. A proposition hides
+/// postconditions, since `of` can still name those.
+pub fn find_claims(program: &Program, name: &str, of: Option<&str>) -> Result<Vec<ClaimId>, Diagnostic> {
     let named = prefer(claims_named(program, name, of), |claim| matches!(claim, ClaimId::Statement(_)));
     match named[..] {
-        [claim] => Ok(claim),
+        [first, ..] if named.iter().all(|claim| claim.owner() == first.owner()) => Ok(named),
         [] => Err(unknown_claim(program, name, of)),
         _ => {
             let titles = |lang| {
