@@ -87,7 +87,7 @@ macro_rules! programs {
 }
 
 programs!(
-    burxt call_sites classes conversions counting data decimals deep doubles exact_and_words faults folds functions hints
-    items_and_remainders lists loops measures policies rates recursion rounding sorting strings trees vacuity
+    burxt call_sites classes conversions counting data decimals deep doubles endless exact_and_words faults folds functions hints
+    items_and_remainders knots lists loops measures policies rates recursion rounding sorting strings trees vacuity
     witnesses
 );

@@ -19,7 +19,7 @@ use crate::termination::{Measured, OpenRecursion, Step};
 const MAX_GOALS: usize = 120;
 /// For the claims of callees, which are proved again once termination is known.
 const LEMMA_EFFORT: f64 = 0.2;
-/// The steps are proved one by one and used together, so they must agree on calls that do not return.
+/// A comparison is about the calls as they are written, so no recursion is inlined.
 const EFFORT: Effort = Effort { invariants: false, inlining: Inlining::Flat, ..Effort::LIGHT };
 
 pub fn find_measures(subject: Subject, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) -> Measured {

@@ -10,6 +10,10 @@ pub struct Knots {
     fields: FxHashSet<(ConstructorId, usize)>,
 }
 
+pub fn has_knots(program: &Program) -> bool {
+    !Knots::new(program).fields.is_empty()
+}
+
 impl Knots {
     pub fn new(program: &Program) -> Knots {
         let fields_of = |data: usize| {

@@ -19,6 +19,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
 use graph::{CallGraph, Edge};
 pub use graph::{roots, strong_components};
+pub use knots::has_knots;
 pub use open::{OpenRecursion, Step};
 
 /// The functions whose cycles the solver showed to end, each with the parameters in its measure.

@@ -92,7 +92,9 @@ impl<'v, 'p> View<'v, 'p> {
 
     fn recursion(&self, def: Def) -> Recursion {
         match self.logic.callee(def) {
-            Callee::Function(function, _) if !self.termination.is_recursive(function) => Recursion::None,
+            Callee::Function(function, _) if !self.termination.is_recursive(function) => {
+                if self.encoder.is_guarded(def) { Recursion::Other } else { Recursion::None }
+            }
             Callee::Function(function, _) if !self.termination.descends_structurally(function) => {
                 Recursion::Other
             }

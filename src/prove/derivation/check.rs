@@ -6,7 +6,7 @@ use flang_solver::{Answer, Solver};
 use super::read::Reader;
 use super::{Aim, Argued, Derivation, Fact, Lemma, Measure, Method, Order, Route};
 use crate::core::{FunctionId, Owner, Program, Type};
-use crate::prove::encode::{Encoder, Expansion, Goal, Inlining, Property, Statement};
+use crate::prove::encode::{Encoder, Expansion, Goal, Property, Statement};
 use crate::prove::induction::{self, Argument, Fold, Frame, Ledger, LemmaId};
 use crate::prove::logic::{Def, Head, Logic, Sort, Term};
 use crate::prove::lower::Layer;
@@ -97,8 +97,7 @@ fn check_descent(
     let mut routes = routes.iter();
     let encoder = checker.encoder;
     let mut proves = |goal: &Goal| {
-        // The comparisons are used together, so they must agree on calls that do not return.
-        let route = routes.next()?.as_ref().filter(|route| route.inlining == Inlining::Flat)?;
+        let route = routes.next()?.as_ref()?;
         checker.follow(goal, &route.try_map(&mut |_| None)?)
     };
     descent(encoder, open, &mut |goal| proves(goal).is_some()).map(drop)

@@ -1,6 +1,7 @@
 //! From a goal to a quantifier-free formula: calls are inlined or unfolded on a fuel count, and
 //! lemmas are instantiated at the calls that occur. Every fact added is true for all values of the
-//! variables, so how many are added affects only what can be proved.
+//! variables, and whatever value a guarded call has where it does not return. So how many are added
+//! affects only what can be proved, and proofs can be built one on another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,8 +24,7 @@ pub enum Inlining {
     Contracts,
     /// The program's functions are opened only by fuel, so big ones are seen through their lemmas.
     Modular,
-    /// No recursion is inlined. What is proved then holds whatever values are given to the calls that
-    /// do not return, so proofs can be built one on another.
+    /// No recursion is inlined, so a call of one stays the term that other facts speak of.
     Flat,
 }
 
@@ -182,9 +182,8 @@ impl<'e, 'p> Expansion<'e, 'p> {
 
     /// The normal form of a call whose arguments are normal.
     ///
-    /// Inlining gives a call its body's value even where it does not return. That is harmless, unless
-    /// the body leads back to the same call: such an equation may have no solution, so that call stays
-    /// closed everywhere and gets only the guarded one.
+    /// A guarded call has its body's value only where it returns: elsewhere its equation may have no
+    /// solution. A call that turns up inside its own body stays closed.
     fn open(&mut self, def: Def, args: &[Term]) -> Outcome {
         let (logic, call) = (self.logic, (def, args.to_vec()));
         if let Some(known) = self.outcomes.get(&call) {
@@ -198,9 +197,13 @@ impl<'e, 'p> Expansion<'e, 'p> {
         self.awaiting_lemmas.push(call.clone());
         if let Some(body) = self.replacement(def, args) {
             self.opening.push((call.clone(), false));
-            let inlined =
+            let mut inlined =
                 Outcome { returns: settled.unwrap_or(body.returns), ..body }.map(|term| self.normalise(term));
             if self.opening.pop().is_some_and(|(_, is_circular)| !is_circular) {
+                if logic.as_bool(inlined.returns) != Some(true) && self.encoder.is_guarded(def) {
+                    let any = logic.variable(logic.sort(closed.value));
+                    inlined.value = logic.ite(inlined.returns, inlined.value, any);
+                }
                 self.outcomes.insert(call, inlined);
                 return inlined;
             }

@@ -17,7 +17,7 @@ mod statement;
 pub mod text;
 mod translate;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -49,6 +49,7 @@ pub struct Encoder<'p> {
     definitions: Cache<Def, Encoded<Outcome>>,
     lemmas: Cache<(Property, Vec<Type>), Encoded<Term>>,
     infallible: Cache<Def, bool>,
+    has_knots: OnceCell<bool>,
 }
 
 impl<'p> Encoder<'p> {
@@ -60,6 +61,7 @@ impl<'p> Encoder<'p> {
             definitions: RefCell::default(),
             lemmas: RefCell::default(),
             infallible: RefCell::default(),
+            has_knots: OnceCell::new(),
         }
     }
 

@@ -1,9 +1,10 @@
 //! Universally quantified formulas: what an induction proves, and what a lemma says.
 
 use super::translate::Translation;
-use super::{Encoded, Encoder, Goal, Property, membership};
+use super::{Encoded, Encoder, Goal, Property, ensure_inhabited, membership};
 use crate::core::{ClaimId, ExprId, NumberKind, Owner, Type};
 use crate::prove::logic::{Callee, Def, Head, Logic, Op, Sort, Term};
+use crate::termination;
 
 /// For all values of the parameters, the premises imply the conclusion.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +38,11 @@ impl Statement {
         Self::new(logic, params, &closed[1..], closed[0])
     }
 
+    /// Anything is true of a type with no values, yet terms of that type can be written down.
+    pub fn ensure_applicable(&self, logic: &Logic) -> Encoded<()> {
+        self.params.iter().try_for_each(|sort| ensure_inhabited(logic.program, sort))
+    }
+
     /// The premises, and then the conclusion.
     pub fn formulas(&self) -> Vec<Term> {
         [self.premises.as_slice(), &[self.conclusion]].concat()
@@ -65,7 +71,9 @@ impl Encoder<'_> {
         };
         let (premise, conclusion) = self.conclude(&mut translation, property, type_args, call)?;
         let sorts = params.iter().map(|param| logic.sort(*param)).collect();
-        Ok(Statement::new(logic, sorts, &[admissible, premise], logic.holds(conclusion)))
+        let statement = Statement::new(logic, sorts, &[admissible, premise], logic.holds(conclusion));
+        type_args.iter().try_for_each(|ty| ensure_inhabited(logic.program, &Sort::of(ty)))?;
+        statement.ensure_applicable(logic).map(|()| statement)
     }
 
     /// The premises of a statement about `owner` that its types give, with and without the bound on lengths.
@@ -76,9 +84,13 @@ impl Encoder<'_> {
 
     /// Whether the equation of `def` is known only of calls that return. Any other recursion ends on
     /// all values, so its equation defines it everywhere.
+    ///
+    /// Through a knot, a function that applies a value may reach itself, whatever the call graph says:
+    /// a proof can hand it values that the program never builds.
     pub fn is_guarded(&self, def: Def) -> bool {
-        matches!(self.logic.callee(def), Callee::Function(function, _) if self.termination.is_recursive(function))
-            && !self.is_infallible(def)
+        let Callee::Function(function, _) = self.logic.callee(def) else { return false };
+        let has_knots = || *self.has_knots.get_or_init(|| termination::has_knots(self.logic.program));
+        (self.termination.is_recursive(function) || has_knots()) && !self.is_infallible(def)
     }
 
     /// What one call of a built-in form says of `item`, or with none, of its items as a whole.

@@ -140,6 +140,7 @@ impl<'l, 'p> Ledger<'l, 'p> {
         for id in support.argued.clone() {
             let Basis::Argued(Argument { frame, cases, facts }) = self.basis(id) else { continue };
             let (logic, frame) = (&self.encoder.logic, frame.clone());
+            frame.statement.ensure_applicable(logic).ok()?;
             let ruled_out = cases.iter().map(|case| logic.not(logic.and(case.conditions.iter().copied())));
             let mut steps = cases.clone();
             // With the case of no conditions among them, nothing is left to show.
