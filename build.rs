@@ -7,7 +7,7 @@ use std::path::Path;
 use std::{env, fs};
 
 /// Two builds of one version may differ in any of these, and must not share cached verdicts.
-const SOURCES: [&str; 4] = ["src", "solver/src", "Cargo.lock", "Cargo.toml"];
+const SOURCES: [&str; 5] = ["src", "solver/src", "stdlib", "Cargo.lock", "Cargo.toml"];
 /// Set for a binary that is shipped with its Z3, and must not look for it on the builder's paths.
 const RELOCATABLE: &str = "FLANG_RELOCATABLE";
 

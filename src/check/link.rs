@@ -242,10 +242,7 @@ impl Linker<'_> {
 
     fn embed(&mut self, module: &LibraryModule) -> usize {
         let known = self.embedded.get(module.file).copied();
-        known.unwrap_or_else(|| {
-            let recorded = self.source.library_text(module.file);
-            self.load(&module.path(), recorded.as_deref().unwrap_or(module.text), Some(module))
-        })
+        known.unwrap_or_else(|| self.load(&module.path(), module.text, Some(module)))
     }
 
     /// A file that is there but cannot be read is an error, and no reason to take another.

@@ -22,12 +22,6 @@ pub trait ModuleSource {
     /// Searched after the importer's own directory and its parents.
     fn extra_directories(&self) -> Vec<PathBuf>;
 
-    /// Another release's text of an embedded module. It links as the library does, so whoever gives one
-    /// must not take its claims as proved.
-    fn library_text(&self, _file: &str) -> Option<String> {
-        None
-    }
-
     /// What `std/` stands for in a Burxt `use`.
     fn burxt_library(&self) -> Option<PathBuf> {
         None

@@ -1,7 +1,7 @@
 //! `flang recheck`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -11,10 +11,8 @@ use indicatif::ProgressBar;
 
 use super::second_solver::SecondSolver;
 use super::{Context, Outcome, console};
-use crate::check::ModuleSource;
-use crate::diagnostic::Bilingual;
 use crate::diagnostic::problem::CallProblem;
-use crate::files::{Disk, reason};
+use crate::files::reason;
 use crate::record::{Archive, Obligations, Reply};
 use crate::report::{Rechecked, Status};
 
@@ -36,43 +34,13 @@ pub struct Recheck {
     json: bool,
 }
 
-/// The disk, with the library as it was when the record was made.
-struct AsRecorded<'a>(&'a Archive);
-
-impl ModuleSource for AsRecorded<'_> {
-    fn read(&self, path: &Path) -> Result<String, Bilingual> {
-        Disk.read(path)
-    }
-
-    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
-        Disk.sources_in(directory)
-    }
-
-    fn identify(&self, path: &Path) -> PathBuf {
-        Disk.identify(path)
-    }
-
-    fn extra_directories(&self) -> Vec<PathBuf> {
-        Disk.extra_directories()
-    }
-
-    fn library_text(&self, file: &str) -> Option<String> {
-        self.0.library_text(file)
-    }
-
-    fn burxt_library(&self) -> Option<PathBuf> {
-        Disk.burxt_library()
-    }
-}
-
 pub fn execute(command: &Recheck, context: &Context) -> Outcome {
     let refused = |flaw| CallProblem::BadRecord { path: command.directory.display().to_string(), flaw };
     let read =
         |file: &str| std::fs::read_to_string(command.directory.join(file)).map_err(|error| reason(&error));
     let archive = Archive::open(&read).map_err(refused)?;
     let programs = &archive.record.programs;
-    let modules =
-        programs.iter().map(|it| context.load_from(&AsRecorded(&archive), &command.directory.join(&it.path)));
+    let modules = programs.iter().map(|it| context.load(&command.directory.join(&it.path)));
     let modules = modules.collect::<Result<Vec<_>, _>>()?;
     let derived = programs
         .iter()

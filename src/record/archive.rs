@@ -14,7 +14,7 @@ const INDEX: &str = "record.json";
 
 pub struct Archive {
     pub record: Record,
-    /// The queries and the library's modules, by path.
+    /// The queries, by path.
     pub(super) files: BTreeMap<String, String>,
 }
 
@@ -22,17 +22,11 @@ pub(super) fn sha256(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Under another extension, so that checking a whole project does not take the copies for its sources.
-pub(super) fn library_path(file: &str) -> String {
-    format!("library/{file}.txt")
-}
-
 /// Each checksum and path; `None` if a path is not one that a record has.
 pub fn listed_files(checksums: &str) -> Option<Vec<(&str, &str)>> {
     let is_plain = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || ".-".contains(it));
     let is_ours = |path: &str| match path.split_once('/') {
         Some(("queries", name)) => is_plain(name) && name.ends_with(".smt2"),
-        Some(("library", name)) => is_plain(name) && name.ends_with(".txt"),
         _ => path == INDEX,
     };
     checksums.lines().map(|line| line.split_once("  ").filter(|(_, path)| is_ours(path))).collect()
@@ -69,10 +63,5 @@ impl Archive {
             Some(format) if format > FORMAT => Err(Flaw::Newer { format }),
             _ => Ok(Archive { record: serde_json::from_value(index).map_err(malformed)?, files }),
         }
-    }
-
-    /// The text that a module of the library had.
-    pub fn library_text(&self, file: &str) -> Option<String> {
-        self.files.get(&library_path(file)).cloned()
     }
 }

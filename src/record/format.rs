@@ -23,7 +23,7 @@ pub struct Record {
 pub struct RecordedProgram {
     /// From the record's directory.
     pub path: String,
-    /// The file and its imports, as they are linked.
+    /// The file and its imports, as they are linked, but for the embedded library.
     pub sources: Vec<Source>,
     pub steps: Vec<Step>,
 }
@@ -116,7 +116,7 @@ impl<'p> Directory<'p> {
         })
     }
 
-    fn aim(&self, assertion: &Assertion) -> Option<Aim> {
+    pub fn aim(&self, assertion: &Assertion) -> Option<Aim> {
         let function = |named| self.functions.find(named).map(FunctionId);
         let claim = |owner: Owner, position| Aim::Property(Property::Claim(owner.claim(position)));
         Some(match assertion {

@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashSet;
 
-use super::archive::{Archive, library_path, sha256};
+use super::archive::{Archive, sha256};
 use super::format::{Directory, FORMAT, Record, RecordedProgram, Source};
-use crate::check::LibraryModule;
 use crate::core::ClaimId;
 use crate::diagnostic::FileId;
 use crate::examine::Typed;
@@ -94,7 +93,11 @@ impl Recorder {
                 recorded.insert(derivation.aim);
             }
         }
-        let sources = typed.sources.files().map(|(name, text)| self.source(name, text)).collect();
+        let source = |(path, text): (&str, &str)| Source {
+            name: path.rsplit('/').next().unwrap_or(path).to_owned(),
+            sha256: sha256(text),
+        };
+        let sources = super::own_files(typed.sources).map(source).collect();
         self.programs.push(RecordedProgram { path, sources, steps });
 
         let is_covered = |aim: &Aim| recorded.contains(aim) || aim.is_of_library(program);
@@ -106,14 +109,6 @@ impl Recorder {
         let path = format!("queries/{}.smt2", &sha256(&script)[..NAME_DIGITS]);
         self.files.insert(path.clone(), script);
         path
-    }
-
-    /// The library's text is kept, since a later release has another.
-    fn source(&mut self, path: &str, text: &str) -> Source {
-        if let Some(module) = LibraryModule::shown_as(path) {
-            self.files.insert(library_path(module.file), module.text.to_owned());
-        }
-        Source { name: path.rsplit('/').next().unwrap_or(path).to_owned(), sha256: sha256(text) }
     }
 
     pub fn finish(self) -> Archive {

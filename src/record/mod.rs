@@ -12,6 +12,14 @@ pub use recheck::{Doubt, Obligations, Outcome, Reply};
 
 use flang_solver::Query;
 
+use crate::check::LibraryModule;
+use crate::diagnostic::Sources;
+
+/// Each path and text. The embedded library is left out: a record is held to that of the binary that reads it.
+fn own_files(sources: &Sources) -> impl Iterator<Item = (&str, &str)> {
+    sources.files().filter(|(path, _)| LibraryModule::shown_as(path).is_none())
+}
+
 /// A complete SMT-LIB script.
 fn script(query: &Query) -> String {
     format!("(set-logic ALL)\n{}(check-sat)\n", query.script())

@@ -7,7 +7,6 @@ use flang_solver::{Answer, GaveUp, Query, Solver};
 
 use super::archive::{Archive, sha256};
 use super::format::{Directory, RecordedProgram};
-use crate::check::LibraryModule;
 use crate::core::ClaimId;
 use crate::diagnostic::FileId;
 use crate::diagnostic::problem::Flaw;
@@ -47,9 +46,8 @@ pub enum Doubt {
         said: String,
     },
     NotRecorded,
-    /// A later release may have other rules.
+    /// A later release may have other rules, or another library.
     DoesNotFollow,
-    OtherLibrary,
 }
 
 struct Obligation {
@@ -63,7 +61,8 @@ pub struct Obligations<'m> {
     dependencies: Dependencies,
     /// For each step, if it could be followed.
     steps: Vec<Option<Vec<Obligation>>>,
-    has_our_library: bool,
+    /// What was proved from parts of a library that ours lacks.
+    outdated: Vec<Aim>,
 }
 
 /// Stands in for the solver, and notes the queries that it lets pass.
@@ -90,8 +89,8 @@ impl<'m> Obligations<'m> {
     pub fn derive(archive: &Archive, recorded: &RecordedProgram, module: &'m Module) -> Result<Self, Flaw> {
         let (sources, root) = (&module.linked.sources, module.linked.sources.path(FileId::ROOT));
         let mut expected = recorded.sources.iter();
-        let changed =
-            sources.files().find(|(_, text)| expected.next().is_none_or(|it| it.sha256 != sha256(text)));
+        let changed = super::own_files(sources)
+            .find(|(_, text)| expected.next().is_none_or(|it| it.sha256 != sha256(text)));
         if let Some(file) =
             changed.map(|(path, _)| path).or(expected.next().map(|source| source.name.as_str()))
         {
@@ -100,9 +99,18 @@ impl<'m> Obligations<'m> {
         let typed = module.typed().ok_or_else(|| Flaw::Rejected { file: root.to_owned() })?;
         let (program, plain, directory) = (typed.program, typed.termination, Directory::of(typed.program));
         let malformed = |detail: &str| Flaw::Malformed { detail: detail.to_owned() };
-        let derivations: Option<Vec<_>> =
-            recorded.steps.iter().map(|step| directory.derivation(step)).collect();
-        let derivations = derivations.ok_or_else(|| malformed("a name that the program lacks"))?;
+        let is_ours = archive.record.flang == BUILD;
+        let (mut readable, mut derivations, mut outdated) = (Vec::new(), Vec::new(), Vec::new());
+        for step in &recorded.steps {
+            match directory.derivation(step) {
+                Some(derivation) => {
+                    readable.push(step);
+                    derivations.push(derivation);
+                }
+                None if is_ours => return Err(malformed("a name that the program lacks")),
+                None => outdated.extend(directory.aim(&step.proves)),
+            }
+        }
         let dependencies =
             Dependencies::of(program, plain, &derivations).ok_or_else(|| malformed("a step is repeated"))?;
         if !dependencies.circular.is_empty() {
@@ -110,7 +118,7 @@ impl<'m> Obligations<'m> {
         }
 
         let mut steps = Vec::new();
-        for (position, (step, derivation)) in recorded.steps.iter().zip(&derivations).enumerate() {
+        for (position, (step, derivation)) in readable.into_iter().zip(&derivations).enumerate() {
             let stored: Option<Vec<_>> =
                 step.queries.iter().map(|path| archive.files.get_key_value(path)).collect();
             let stored = stored.ok_or_else(|| malformed("a query is missing"))?;
@@ -124,15 +132,12 @@ impl<'m> Obligations<'m> {
                 follows.unwrap_or(false).then_some(collector.obligations)
             };
             steps.push(match follow(Some(&stored)) {
-                None if archive.record.flang != BUILD => follow(None),
+                None if !is_ours => follow(None),
                 None => return Err(Flaw::DoesNotFollow { step: serde_json::json!(step.proves).to_string() }),
                 followed => followed,
             });
         }
-        let has_our_library = sources
-            .files()
-            .all(|(path, text)| LibraryModule::shown_as(path).is_none_or(|it| it.text == text));
-        Ok(Self { typed, dependencies, steps, has_our_library })
+        Ok(Self { typed, dependencies, steps, outdated })
     }
 
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
@@ -152,7 +157,7 @@ impl<'m> Obligations<'m> {
     }
 
     fn outcome(&self, aim: Aim, reply: &dyn Fn(&str) -> Reply) -> Outcome {
-        if !self.dependencies.positions.contains_key(&aim) {
+        if !self.dependencies.positions.contains_key(&aim) && !self.outdated.contains(&aim) {
             return Outcome::NotRecorded;
         }
         let (mut doubts, mut queries, mut uses_library) = (Vec::new(), 0, false);
@@ -161,12 +166,12 @@ impl<'m> Obligations<'m> {
                 match self.dependencies.positions.get(&step).map(|position| &self.steps[*position]) {
                     Some(Some(obligations)) => Ok(obligations.as_slice()),
                     Some(None) => Err(Doubt::DoesNotFollow),
-                    None if !step.is_of_library(self.typed.program) => Err(Doubt::NotRecorded),
-                    None if !self.has_our_library => Err(Doubt::OtherLibrary),
-                    None => {
+                    None if step.is_of_library(self.typed.program) => {
                         uses_library = true;
                         continue;
                     }
+                    None if self.outdated.contains(&step) => Err(Doubt::DoesNotFollow),
+                    None => Err(Doubt::NotRecorded),
                 };
             for Obligation { script, path } in
                 obligations.map_err(|doubt| doubts.push((step, doubt))).unwrap_or_default()

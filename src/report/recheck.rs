@@ -139,13 +139,8 @@ fn doubt_text(doubt: &Doubt, lang: Lang) -> String {
         Doubt::NotRecorded => say!(lang, "этого нет в записи", "that is not in the record"),
         Doubt::DoesNotFollow => say!(
             lang,
-            "шаг не следует по правилам этой версии flang; запишите заново",
-            "the step does not follow by the rules of this version of flang; record it again"
-        ),
-        Doubt::OtherLibrary => say!(
-            lang,
-            "оно из библиотеки другой версии flang; запишите заново",
-            "that is from the library of another version of flang; record it again"
+            "шаг не следует по правилам и библиотеке этой версии flang; запишите заново",
+            "the step does not follow by the rules and the library of this version of flang; record it again"
         ),
     }
 }

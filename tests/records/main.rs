@@ -205,14 +205,64 @@ fn a_forged_induction_confirms_nothing() {
 }
 
 #[test]
-fn another_releases_library_is_not_trusted() {
+fn a_step_from_another_releases_library_is_unconfirmed() {
     let project = recorded(RULES);
-    let path = project.path().join("record/library/strlists.flang.txt");
-    let older = fs::read_to_string(&path).unwrap() + "// As it once was.\n";
-    fs::write(path, &older).unwrap();
-    forge(&project, |index| index["programs"][0]["sources"][1]["sha256"] = json!(sha256(&older)));
+    forge(&project, |index| {
+        index["flang"] = json!("another");
+        let gone = json!({ "postcondition": { "of": ["Хвост строк", 0], "name": ["since removed", 0] } });
+        step(index, "a tail holds nothing new")["lemmas"] = json!([gone]);
+    });
     let output = recheck(project.path(), &[]);
     assert_eq!(outcomes(&output)[5..], ["confirmed", "unconfirmed"], "{output}");
+}
+
+/// The outcome of the false claim that every flag is true, by an induction with these lemmas.
+fn all_flags_by(declarations: &str, functions: Value, lemmas: Value) -> Vec<String> {
+    let source =
+        |claim| format!("{declarations}proposition «flags»\n  for all a: boolean\n  claim {claim}\n");
+    let project = recorded(&source("a or not a"));
+    project.write("rules.flang", source("a"));
+    forge(&project, |index| {
+        index["flang"] = json!("another");
+        index["programs"][0]["sources"][0]["sha256"] = json!(sha256(source("a")));
+        let forged = step(index, "flags");
+        (forged["types"], forged["functions"]) = (json!([["T", 0]]), functions);
+        forged["method"] = json!({ "induction": lemmas });
+    });
+    outcomes(&recheck(project.path(), &[]))
+}
+
+/// Its conclusion is the first of `terms`.
+fn argued(param: &Value, order: Value, fact: Value, terms: Value) -> Value {
+    json!({ "argued": {
+        "says": "", "params": [param], "premises": [], "conclusion": 0, "order": { "descending": order },
+        "cases": [], "facts": [fact], "terms": terms,
+    } })
+}
+
+#[test]
+fn nothing_follows_from_a_type_with_no_values() {
+    let (empty, flag) = (json!(["data", 0, []]), json!("boolean"));
+    let terms = json!([[["constant", flag, "false"]], [["input", 0]], [["select", [0, 0], 0], 1]]);
+    let absurd = argued(&empty, json!([{ "part": 0 }]), json!({ "hypothesis": [2] }), terms);
+    let terms = json!([[["parameter", 0, flag]], [["variable", empty]]]);
+    let claim = argued(&flag, json!([]), json!({ "instance": { "lemma": 0, "args": [1] } }), terms);
+    assert_eq!(all_flags_by("object «T»\n  next: «T»\n", json!([]), json!([absurd, claim])), ["unconfirmed"]);
+}
+
+#[test]
+fn nothing_follows_from_a_function_that_is_applied_to_itself() {
+    let liar = "object «T»\n  test: «T» -> boolean\n\
+        total function «Liar» accepts t: «T» returns boolean\n  let test equals t.test\n  not (test of t)\n";
+    let (function, flag) = (json!(["function", 0, []]), json!("boolean"));
+    let terms = json!([
+        [["parameter", 0, flag]],
+        [["closure", function, []]],
+        [["construct", [0, 0], ["data", 0, []]], 1],
+        [["call", function], 2],
+    ]);
+    let claim = argued(&flag, json!([]), json!({ "equation": 3 }), terms);
+    assert_eq!(all_flags_by(liar, json!([["Liar", 0]]), json!([claim])), ["unconfirmed"]);
 }
 
 #[test]
