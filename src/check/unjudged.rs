@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linked;
 use crate::diagnostic::problem::LinkProblem;
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
 use crate::syntax::tree::{
-    Definition, Expr, ExprKind, Function, Name, Param, Pattern, PatternKind, Statement, Step, Theorem, Type,
-    TypeDeclaration, TypeKind,
+    Definition, Expr, ExprKind, Function, Module, Name, Param, Pattern, PatternKind, Statement, Step,
+    Theorem, Type, TypeDeclaration, TypeKind,
 };
 
 /// The declarations that are checked. A position here is an id in the program.
@@ -34,6 +34,8 @@ struct Node<'a> {
     span: Span,
     defines: Vec<Key<'a>>,
     mentions: Vec<Key<'a>>,
+    /// Names of parameters that it mentions. A call may still mean a function of that name.
+    like_params: Vec<Key<'a>>,
 }
 
 impl<'a> Judged<'a> {
@@ -45,11 +47,12 @@ impl<'a> Judged<'a> {
             judged.functions.extend(&module.functions);
             judged.statements.extend(&module.statements);
             judged.theorems.extend(&module.theorems);
-            skipped.extend(module.unjudged.items.iter().map(|name| Key::Item(name)));
-            skipped.extend(module.unjudged.claims.iter().map(|name| Key::Claim(name)));
+            let items = module.unjudged.items.iter().map(|name| Key::Item(name));
+            let keys = items.chain(module.unjudged.claims.iter().map(|name| Key::Claim(name)));
+            skipped.extend(keys.map(|key| (key, file_of(module))));
         }
         if !skipped.is_empty() {
-            let dropped = dependents(&judged.nodes(), skipped, diagnostics);
+            let dropped = dependents(&judged.nodes(), skipped, &linked.library, diagnostics);
             judged.types.retain(|ty| !dropped.contains(&ty.span));
             judged.functions.retain(|function| !dropped.contains(&function.span));
             judged.statements.retain(|statement| !dropped.contains(&statement.span));
@@ -67,25 +70,51 @@ impl<'a> Judged<'a> {
     }
 }
 
-/// The headers of all that depends on `skipped`, each of which is reported.
+/// Known if the module has a declaration that is read.
+fn file_of(module: &Module) -> Option<FileId> {
+    let headers = (module.types.iter().map(|it| it.span))
+        .chain(module.functions.iter().map(|it| it.span))
+        .chain(module.statements.iter().map(|it| it.span));
+    headers.map(|span| span.file).next()
+}
+
+/// The headers of all that depends on `skipped`, each of which is reported. A use of a skipped name must
+/// never fall to another file's declaration of it.
 fn dependents<'a>(
     nodes: &[Node<'a>],
-    mut skipped: Vec<Key<'a>>,
+    skipped: Vec<(Key<'a>, Option<FileId>)>,
+    library: &FxHashSet<FileId>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> FxHashSet<Span> {
-    let defined: FxHashSet<Key> = nodes.iter().flat_map(|node| &node.defines).copied().collect();
-    skipped.retain(|key| !defined.contains(key));
-    let mut users = FxHashMap::<Key, Vec<&Node>>::default();
+    // For each name that is defined, the only file that does so, if there is just one.
+    let mut definer = FxHashMap::<Key, Option<FileId>>::default();
     for node in nodes {
-        node.mentions.iter().for_each(|&key| users.entry(key).or_default().push(node));
+        for &key in &node.defines {
+            let only = definer.entry(key).or_insert(Some(node.span.file));
+            *only = only.filter(|file| *file == node.span.file);
+        }
     }
-    let mut dropped = FxHashSet::default();
-    while let Some(key @ (Key::Item(cause) | Key::Claim(cause))) = skipped.pop() {
-        for node in users.remove(&key).into_iter().flatten().filter(|node| dropped.insert(node.span)) {
+    let mut users = FxHashMap::<Key, Vec<&Node>>::default();
+    for node in nodes.iter().filter(|node| !library.contains(&node.span.file)) {
+        let at_risk = node.like_params.iter().filter(|key| definer.contains_key(key));
+        node.mentions.iter().chain(at_risk).for_each(|&key| users.entry(key).or_default().push(node));
+    }
+    // Each name, and the file whose uses of it mean a declaration of its own.
+    let mut pending = Vec::new();
+    for (key, origin) in skipped {
+        let spared = definer.get(&key).copied().flatten();
+        if spared.is_none() || spared != origin {
+            pending.push((key, spared));
+        }
+    }
+    let (mut seen, mut dropped) = (FxHashSet::default(), FxHashSet::default());
+    while let Some((key @ (Key::Item(cause) | Key::Claim(cause)), spared)) = pending.pop() {
+        let users = users.get(&key).filter(|_| seen.insert((key, spared))).into_iter().flatten();
+        for node in users.filter(|node| Some(node.span.file) != spared && dropped.insert(node.span)) {
             let problem =
                 LinkProblem::DependsOnUnjudged { name: node.name.text.to_string(), cause: cause.to_owned() };
             diagnostics.push(Diagnostic::error(problem, node.span).with_severity(Severity::Unjudged));
-            skipped.extend(&node.defines);
+            pending.extend(node.defines.iter().map(|&key| (key, None)));
         }
     }
     dropped
@@ -93,7 +122,13 @@ fn dependents<'a>(
 
 impl<'a> Node<'a> {
     fn new(name: &'a Name, span: Span, defines: impl IntoIterator<Item = Key<'a>>) -> Self {
-        Self { name, span, defines: defines.into_iter().collect(), mentions: Vec::new() }
+        Self {
+            name,
+            span,
+            defines: defines.into_iter().collect(),
+            mentions: Vec::new(),
+            like_params: Vec::new(),
+        }
     }
 
     fn of_type(ty: &'a TypeDeclaration) -> Self {
@@ -156,7 +191,7 @@ impl<'a> Node<'a> {
     fn params(&mut self, params: &'a [Param]) {
         let hidden: FxHashSet<Key> =
             params.iter().filter(|it| !it.name.is_capitalised()).map(|it| Key::Item(&it.name.text)).collect();
-        self.mentions.retain(|key| !hidden.contains(key));
+        (self.like_params, self.mentions) = self.mentions.iter().partition(|key| hidden.contains(key));
         self.types(params.iter().map(|param| &param.ty));
     }
 
