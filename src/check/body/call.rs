@@ -83,11 +83,15 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let tree::ExprKind::Name(name) = &callee.kind else { return self.apply(callee, args, span) };
+        let named = self.checker.namespace.functions.get(name);
+        // The calls that loops and interfaces stand for point at the declaration itself.
+        let is_direct =
+            named.is_some_and(|id| self.checker.judged.functions[id.index()].name.span == name.span);
         // A variable hides a function of its name only if it could itself be applied.
-        let is_value = self.variable_type(name).is_some_and(|ty| {
-            matches!(self.unifier.head(&ty), Ty::Function(..) | Ty::Var(_) | Ty::Error)
-                || self.checker.namespace.functions.get(name).is_none()
-        });
+        let is_value = !is_direct
+            && self.variable_type(name).is_some_and(|ty| {
+                matches!(self.unifier.head(&ty), Ty::Function(..) | Ty::Var(_) | Ty::Error) || named.is_none()
+            });
         if is_value {
             return self.apply(callee, args, span);
         }

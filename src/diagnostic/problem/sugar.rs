@@ -43,6 +43,9 @@ problems! {
         HiddenCapture { name: String } => SugarLoop,
             "имя «{name}» заслоняет внешнюю переменную, которая нужна следующему шагу цикла: выберите другое",
             "the name «{name}» hides an outer variable that the loop's next round needs: choose another";
+        ItemAtEnd { name: String } => SugarLoop,
+            "в строке «в конце» элемента списка нет, а «{name}» читается как его имя: назовите элемент иначе",
+            "there is no item in «at the end», but «{name}» reads as its name: call the item something else";
         NotKept { name: String, variable: String } => SugarLoop,
             "цикл «{name}» не хранит «{variable}»: менять можно только то, что названо в «храним»",
             "loop «{name}» does not keep «{variable}»: only what «keep» names can change";

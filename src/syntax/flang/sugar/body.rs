@@ -7,7 +7,7 @@ use super::{Lowered, Lowering, fail};
 use crate::core::with_stack;
 use crate::diagnostic::Span;
 use crate::diagnostic::problem::SugarProblem;
-use crate::syntax::flang::{stem, variable_key};
+use crate::syntax::flang::{builtin_type, stem, variable_key};
 use crate::syntax::tree::{
     BuildKind, Clause, Expr, ExprKind, Field, Function, Init, Name, Param, Postcondition, Type, TypeKind,
 };
@@ -26,6 +26,12 @@ pub struct Variable {
     pub ty: Option<Type>,
 }
 
+impl From<&Param> for Variable {
+    fn from(param: &Param) -> Self {
+        Self { name: param.name.clone(), ty: Some(param.ty.clone()) }
+    }
+}
+
 pub struct Body<'a> {
     pub lowering: &'a mut Lowering,
     receiver: Option<Receiver<'a>>,
@@ -37,8 +43,8 @@ pub struct Body<'a> {
     arity: usize,
     /// Each use of a variable: its position in `scope`, and where it is written.
     pub uses: Vec<(usize, Span)>,
-    /// Names that are neither variables nor fields, and are not called.
-    pub free: Vec<Name>,
+    /// Names that are no field, and that no variable in scope is spelled like.
+    loose: Vec<(Name, Place)>,
 }
 
 impl Lowering {
@@ -70,10 +76,9 @@ impl<'a> Body<'a> {
         params: &[Param],
         returns: &Type,
     ) -> Self {
-        let scope =
-            params.iter().map(|it| Variable { name: it.name.clone(), ty: Some(it.ty.clone()) }).collect();
-        let (arity, uses, free) = (params.len(), Vec::new(), Vec::new());
-        Self { lowering, receiver, type_params, returns: returns.clone(), scope, arity, uses, free }
+        let scope = params.iter().map(Variable::from).collect();
+        let (arity, uses, loose) = (params.len(), Vec::new(), Vec::new());
+        Self { lowering, receiver, type_params, returns: returns.clone(), scope, arity, uses, loose }
     }
 
     pub fn contract(&mut self, requires: &mut [Clause], ensures: &mut [Postcondition]) -> Lowered<()> {
@@ -124,6 +129,25 @@ impl<'a> Body<'a> {
         lowered
     }
 
+    /// Lowers code that will be put where `around` are in scope too. Gives a name in it that one of them
+    /// would take over.
+    pub fn moved(
+        &mut self,
+        around: &[Variable],
+        lower: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<Option<Name>> {
+        let first = self.loose.len();
+        lower(self)?;
+        let is_taken = |(name, place): &&(Name, Place)| {
+            let is_inflection = inflects(name);
+            around.iter().any(|it| {
+                (is_same(&it.name, name) || is_inflection(&it.name))
+                    && (*place != Place::Callee || it.ty.as_ref().is_none_or(may_be_function))
+            })
+        };
+        Ok(self.loose[first..].iter().find(is_taken).map(|(name, _)| name.clone()))
+    }
+
     fn position(&self, name: &Name) -> Option<usize> {
         self.scope.iter().rposition(|variable| is_same(&variable.name, name))
     }
@@ -154,9 +178,7 @@ impl<'a> Body<'a> {
         if let Some((field, receiver)) = field.zip(self.receiver(span)) {
             return build::field(self.read(receiver)?, &field.name);
         }
-        if variables.is_empty() && place != Place::Callee {
-            self.free.push(name.clone());
-        }
+        self.loose.push((name.clone(), place));
         self.uses.extend(variables.into_iter().map(|position| (position, span)));
         node(ExprKind::Name(name), span)
     }
@@ -184,12 +206,21 @@ impl<'a> Body<'a> {
     }
 }
 
+/// A declared name may be an alias from another file.
+fn may_be_function(ty: &Type) -> bool {
+    match &ty.kind {
+        TypeKind::Function { .. } => true,
+        TypeKind::Named { name, .. } => builtin_type(&name.text).is_none(),
+        TypeKind::Scalar(_) | TypeKind::List(_) => false,
+    }
+}
+
 pub fn is_same(a: &Name, b: &Name) -> bool {
     variable_key(a) == variable_key(b)
 }
 
 /// Tells of a declared name whether `used` is one of its case forms, by the checker's rule.
-pub fn inflects(used: &Name) -> impl Fn(&Name) -> bool + use<> {
+fn inflects(used: &Name) -> impl Fn(&Name) -> bool + use<> {
     let written = (!used.is_capitalised()).then(|| stem(variable_key(used)));
     move |declared| written.as_ref().is_some_and(|written| *written == stem(variable_key(declared)))
 }

@@ -30,8 +30,9 @@ pub fn field(record: Expr, field: &Name) -> Lowered<Expr> {
     node(ExprKind::Field { record: Box::new(record), field: at(field, span) }, span)
 }
 
-pub fn call(function: &Name, args: Vec<Expr>, span: Span) -> Lowered<Expr> {
-    node(ExprKind::Call { callee: Box::new(variable(function, span)?), args }, span)
+/// `declared` is the name in the function's own header. It keeps that span, so no variable can hide it.
+pub fn call(declared: &Name, args: Vec<Expr>, span: Span) -> Lowered<Expr> {
+    node(ExprKind::Call { callee: Box::new(node(ExprKind::Name(declared.clone()), span)?), args }, span)
 }
 
 pub fn record(name: &Name, inits: Vec<Init>, span: Span) -> Lowered<Expr> {

@@ -1,6 +1,6 @@
 //! A class becomes a record, and a function for each method.
 
-use super::body::{Body, Receiver, inflects, is_same};
+use super::body::{Body, Receiver, Variable};
 use super::build::{named_type, node};
 use super::forms::{Class, Interface, Method, is_receiver, made_up, member, of_class, receiver};
 use super::{Lowered, Lowering, fail};
@@ -71,8 +71,8 @@ impl Lowering {
         let mut function = self.function(function, Some(receiver))?;
 
         let (mut requires, mut ensures) = (self.invariants(class, &this, &function)?, Vec::new());
-        if matches!(&self.aliases.see_through(&function.returns).kind, TypeKind::Named { name, .. } if name.text == class.name.text)
-        {
+        let returned = &self.aliases.see_through(&function.returns).kind;
+        if matches!(returned, TypeKind::Named { name, .. } if name.text == class.name.text) {
             for mut clause in self.invariants(class, &made_up("результат", place), &function)? {
                 clause.name.text =
                     format!("{} {}", clause.name.text, class.lang.pick("после", "after")).into();
@@ -112,13 +112,11 @@ impl Lowering {
         let mut invariants = class.invariants.clone();
         let receiver = Receiver { variable: object.clone(), fields: &class.fields, wrapper: None };
         let mut body = Body::new(self, Some(receiver), &[], &[], &function.returns);
-        body.contract(&mut invariants, &mut [])?;
-        for free in &body.free {
-            let is_inflection = inflects(free);
-            if function.params.iter().any(|param| is_same(&param.name, free) || is_inflection(&param.name)) {
-                let (name, method) = (free.text.to_string(), function.name.text.to_string());
-                return fail(SugarProblem::InvariantOfParameter { name, method }, free.span);
-            }
+        let mut around: Vec<_> = function.params.iter().map(Variable::from).collect();
+        around.push(Variable { name: object.clone(), ty: None });
+        if let Some(taken) = body.moved(&around, |body| body.contract(&mut invariants, &mut []))? {
+            let (name, method) = (taken.text.to_string(), function.name.text.to_string());
+            return fail(SugarProblem::InvariantOfParameter { name, method }, taken.span);
         }
         Ok(invariants)
     }

@@ -149,7 +149,7 @@ impl Lowering {
         let mut function = self.function(function, Some(receiver))?;
 
         let (mut cases, mut invariants) = (Vec::new(), Vec::new());
-        for class in classes.iter().filter(|class| class.method(&name).is_some()) {
+        for (class, own) in classes.iter().filter_map(|class| Some((class, class.method(&name)?))) {
             let binds = vec![(interface.variant_field(span), this.clone())];
             let pattern = PatternKind::Variant { name: build::at(&class.name, span), binds };
             // The class's method requires its invariants, so whoever calls through the interface owes them.
@@ -163,7 +163,7 @@ impl Lowering {
             }
             let args =
                 function.params.iter().map(|param| variable(&param.name, span)).collect::<Lowered<_>>()?;
-            cases.push((pattern, build::call(&member(&class.name, &name), args, span)?));
+            cases.push((pattern, build::call(&member(&class.name, &own.name), args, span)?));
         }
         function.requires.splice(..0, invariants);
         if !cases.is_empty() {

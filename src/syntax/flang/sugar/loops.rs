@@ -56,14 +56,19 @@ impl Body<'_> {
 
     /// Lowers what is evaluated once the loop has started, and leaves its variables in scope.
     fn lower_inside(&mut self, written: &mut Loop, place: Place) -> Lowered<()> {
-        let typed = |Param { name, ty }| Variable { name, ty: Some(ty) };
-        self.scope.extend(written.kept.iter().map(|kept| typed(kept.variable.clone())));
+        self.scope.extend(written.kept.iter().map(|kept| Variable::from(&kept.variable)));
         self.contract(&mut written.invariants, &mut written.ensures)?;
         written.measure.iter_mut().try_for_each(|measure| self.value(measure))?;
+        let item: Vec<_> =
+            written.each.iter().map(|it| Variable { name: it.item.clone(), ty: it.ty.clone() }).collect();
         // The end of an inner loop may go on to the next round of an outer one.
-        self.lower(&mut written.end, if place == Place::Result { place } else { Place::Operand })?;
-        self.scope
-            .extend(written.each.iter().map(|it| Variable { name: it.item.clone(), ty: it.ty.clone() }));
+        let place = if place == Place::Result { place } else { Place::Operand };
+        let taken = self.moved(&item, |body| body.lower(&mut written.end, place))?;
+        // A false condition gives the end where the item is bound.
+        if let Some(name) = taken.filter(|_| written.condition.is_some()) {
+            return fail(SugarProblem::ItemAtEnd { name: name.text.into() }, name.span);
+        }
+        self.scope.extend(item);
         let otherwise = written.budget.as_mut().map(|budget| &mut budget.otherwise);
         written.condition.iter_mut().chain(otherwise).try_for_each(|expr| self.value(expr))?;
         self.lower(&mut written.body, Place::Result)

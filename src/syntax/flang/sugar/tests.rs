@@ -279,6 +279,47 @@ fn a_malformed_class_is_one_error_at_its_cause() {
     }
 }
 
+#[test]
+fn no_variable_takes_over_a_name_that_lowering_moves() {
+    let valid = "function valid accepts n: number returns boolean\n  true\n";
+    let class = with_method("b becomes 2").replace("a is at most b", "valid of a");
+    let with_param = |ty| {
+        format!("{valid}{}", class.replace("«M» accepts n: number", &format!("«M» accepts valid: {ty}")))
+    };
+    assert!(problems(&with_param("number -> boolean")).starts_with("SUGAR_CLASS(valid)"));
+    assert_eq!(run(&with_param("number")), "[1, 2]");
+
+    let limit = "function limit returns number\n  100\n";
+    let ends_in_limit = |condition| {
+        with_loop(&format!("for each limit: number in xs; {condition}; at the end limit; continue")) + limit
+    };
+    assert_eq!(problems(&ends_in_limit("while false")), "SUGAR_LOOP(limit)");
+    assert_eq!(run(&ends_in_limit("ensures «any» true")), "100");
+    let case_form = "let заказы equals 1; loop «L»;   for each заказа: number in xs;   while true;   \
+                     at the end заказа;   continue";
+    assert_eq!(problems(&with_body(case_form)), "SUGAR_LOOP(заказа)");
+}
+
+#[test]
+fn no_variable_takes_over_a_call_that_lowering_makes() {
+    let zero = "function «Zero» accepts xs: list number, s: number returns number\n  0\n";
+    let body = format!(
+        "let go equals function «Zero»; loop go;   for each x: number in xs;   while true;   {};   \
+         let go equals function «Zero»;   continue: s becomes s plus x",
+        SUM.replace("; ", ";   ")
+    );
+    assert_eq!(run(&(with_body(&body) + zero)), "8");
+
+    let source = "\
+interface «I»
+  method «M» accepts «C: M»: (number -> boolean) returns number
+class «C» implements «I»
+  method «M» accepts «C: M»: (number -> boolean) returns number
+    1
+";
+    assert_eq!(problems(source), "");
+}
+
 const SHAPES: &str = "\
 class «Square» implements «Shape»
   side: number
