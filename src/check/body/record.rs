@@ -1,7 +1,7 @@
 //! Building, updating and reading records and variants.
 
 use super::call::Argument;
-use super::{Body, Expected, Site};
+use super::{Body, Expected, Mode, Site};
 use crate::check::range::Range;
 use crate::check::ty::Ty;
 use crate::core::{ConstructorId, DataId, ExprId, ExprKind};
@@ -19,9 +19,16 @@ impl<'a> Body<'_, 'a> {
         self.checker.named_variant(name, preferred)
     }
 
-    fn record(&mut self, name: &Name) -> Option<ConstructorId> {
-        match self.checker.named_type(name)? {
-            (Ty::Data(data, _), _) if self.checker.program[data].is_record => {
+    /// An input may hold records of several modules under one name, so there `hint` decides.
+    fn record(&mut self, name: &Name, hint: Option<&Ty>) -> Option<ConstructorId> {
+        let program = &self.checker.program;
+        let is_meant = |ty: &Ty| match ty {
+            Ty::Data(data, _) => *program.name(program[*data].name) == *name.text,
+            _ => false,
+        };
+        let hinted = hint.filter(|_| self.mode == Mode::BaseTypes).map(|hint| self.unifier.head(hint));
+        match hinted.filter(is_meant).or_else(|| self.checker.named_type(name).map(|(ty, _)| ty))? {
+            Ty::Data(data, _) if self.checker.program[data].is_record => {
                 Some(self.checker.program[data].constructors[0])
             }
             _ => None,
@@ -54,7 +61,7 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let constructor = match kind {
-            BuildKind::Record => self.record(name),
+            BuildKind::Record => self.record(name, hint),
             _ => self.variant(name, hint),
         };
         match constructor {

@@ -97,3 +97,37 @@ fn an_input_may_use_hidden_declarations() {
     let (_, ids) = check_with_inputs(&mut linked, Owner::Function(FunctionId(0)), &inputs).unwrap();
     assert_eq!(ids, [FunctionId(4)]);
 }
+
+#[test]
+fn an_unjudged_function_is_not_replaced_by_another_of_its_name() {
+    let unjudged =
+        |name: &str| format!("функция {name} принимает н: точное целое со знаком возвращает число\n  -1\n");
+    let caller = |name: &str| {
+        format!("функция «Главная» принимает модуль_числа: число возвращает число\n  {name} от 5\n")
+    };
+    let other = "модуль «Другой»\nфункция модуль_числа принимает н: число возвращает число\n  н\n";
+    let library_name = "«Абсолютное значение»";
+    let cases = [
+        ("использует «Числа»\n", library_name, ""),
+        ("использует «Числа»\n", library_name, "объект «Абсолютное значение»\n  н: нат\n"),
+        ("использует «Другой»\n", "модуль_числа", ""),
+    ];
+    for (import, name, namesake) in cases {
+        let root = format!("{import}{}{}{namesake}", unjudged(name), caller(name));
+        let linked = linked(&[("/root.flang", &root), ("/other.flang", other)]);
+        let checked = check(&linked);
+        let left_out = checked.diagnostics.iter().map(|it| linked.sources.position(it.span.unwrap()).line);
+        assert_eq!(left_out.collect::<Vec<_>>(), [2, 4], "{root}");
+    }
+}
+
+#[test]
+fn an_input_builds_the_record_that_its_parameter_takes() {
+    let import = "модуль «Другой»\nэкспортирует «Ф»\nобъект «Р»\n  а: нат\n\
+                  функция «Ф» принимает р: список «Р» возвращает нат\n  0\n";
+    let root = "использует «Другой»\nобъект «Р»\n  имя: строка\n";
+    let mut linked = linked(&[("/root.flang", root), ("/other.flang", import)]);
+    let inputs = [("р".to_owned(), "[запись «Р» с а равным 6]".to_owned())];
+    let (_, ids) = check_with_inputs(&mut linked, Owner::Function(FunctionId(0)), &inputs).unwrap();
+    assert_eq!(ids, [FunctionId(1)]);
+}
