@@ -9,8 +9,8 @@ use super::Linked;
 use crate::diagnostic::problem::LinkProblem;
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
 use crate::syntax::tree::{
-    Definition, Expr, ExprKind, Function, Module, Name, Param, Pattern, PatternKind, Statement, Step,
-    Theorem, Type, TypeDeclaration, TypeKind,
+    BuildKind, Definition, Expr, ExprKind, Function, Module, Name, Param, Pattern, PatternKind, Statement,
+    Step, Theorem, Type, TypeDeclaration, TypeKind,
 };
 
 /// The declarations that are checked. A position here is an id in the program.
@@ -24,8 +24,17 @@ pub struct Judged<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key<'a> {
-    Item(&'a str),
+    Type(&'a str),
+    Function(&'a str),
+    Variant(&'a str),
     Claim(&'a str),
+}
+
+impl<'a> Key<'a> {
+    fn name(self) -> &'a str {
+        let (Key::Type(name) | Key::Function(name) | Key::Variant(name) | Key::Claim(name)) = self;
+        name
+    }
 }
 
 /// One declaration, as the names that it defines and those that it mentions.
@@ -47,7 +56,9 @@ impl<'a> Judged<'a> {
             judged.functions.extend(&module.functions);
             judged.statements.extend(&module.statements);
             judged.theorems.extend(&module.theorems);
-            let items = module.unjudged.items.iter().map(|name| Key::Item(name));
+            // What kind of thing a skipped declaration declares is not known.
+            let items = module.unjudged.items.iter();
+            let items = items.flat_map(|name| [Key::Type(name), Key::Function(name), Key::Variant(name)]);
             let keys = items.chain(module.unjudged.claims.iter().map(|name| Key::Claim(name)));
             skipped.extend(keys.map(|key| (key, file_of(module))));
         }
@@ -79,42 +90,34 @@ fn file_of(module: &Module) -> Option<FileId> {
 }
 
 /// The headers of all that depends on `skipped`, each of which is reported. A use of a skipped name must
-/// never fall to another file's declaration of it.
+/// never fall to a namesake of another kind, from another file or built in.
 fn dependents<'a>(
     nodes: &[Node<'a>],
-    skipped: Vec<(Key<'a>, Option<FileId>)>,
+    mut skipped: Vec<(Key<'a>, Option<FileId>)>,
     library: &FxHashSet<FileId>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> FxHashSet<Span> {
-    // For each name that is defined, the only file that does so, if there is just one.
-    let mut definer = FxHashMap::<Key, Option<FileId>>::default();
+    let mut definers = FxHashMap::<Key, FxHashSet<FileId>>::default();
     for node in nodes {
-        for &key in &node.defines {
-            let only = definer.entry(key).or_insert(Some(node.span.file));
-            *only = only.filter(|file| *file == node.span.file);
-        }
+        node.defines.iter().for_each(|&key| _ = definers.entry(key).or_default().insert(node.span.file));
     }
+    let defines = |file: FileId, key: &Key| definers.get(key).is_some_and(|files| files.contains(&file));
     let mut users = FxHashMap::<Key, Vec<&Node>>::default();
     for node in nodes.iter().filter(|node| !library.contains(&node.span.file)) {
-        let at_risk = node.like_params.iter().filter(|key| definer.contains_key(key));
+        let at_risk = node.like_params.iter().filter(|key| definers.contains_key(key));
         node.mentions.iter().chain(at_risk).for_each(|&key| users.entry(key).or_default().push(node));
     }
-    // Each name, and the file whose uses of it mean a declaration of its own.
-    let mut pending = Vec::new();
-    for (key, origin) in skipped {
-        let spared = definer.get(&key).copied().flatten();
-        if spared.is_none() || spared != origin {
-            pending.push((key, spared));
-        }
-    }
-    let (mut seen, mut dropped) = (FxHashSet::default(), FxHashSet::default());
-    while let Some((key @ (Key::Item(cause) | Key::Claim(cause)), spared)) = pending.pop() {
-        let users = users.get(&key).filter(|_| seen.insert((key, spared))).into_iter().flatten();
-        for node in users.filter(|node| Some(node.span.file) != spared && dropped.insert(node.span)) {
-            let problem =
-                LinkProblem::DependsOnUnjudged { name: node.name.text.to_string(), cause: cause.to_owned() };
+    skipped.retain(|(key, origin)| !origin.is_some_and(|file| defines(file, key)));
+    let mut dropped = FxHashSet::default();
+    while let Some((key, origin)) = skipped.pop() {
+        let means_its_own = |node: &Node| Some(node.span.file) != origin && defines(node.span.file, &key);
+        let Some(users) = users.get_mut(&key) else { continue };
+        for node in users.extract_if(.., |node| !means_its_own(node)).filter(|node| dropped.insert(node.span))
+        {
+            let (name, cause) = (node.name.text.to_string(), key.name().to_owned());
+            let problem = LinkProblem::DependsOnUnjudged { name, cause };
             diagnostics.push(Diagnostic::error(problem, node.span).with_severity(Severity::Unjudged));
-            pending.extend(node.defines.iter().map(|&key| (key, None)));
+            skipped.extend(node.defines.iter().map(|&key| (key, Some(node.span.file))));
         }
     }
     dropped
@@ -132,8 +135,8 @@ impl<'a> Node<'a> {
     }
 
     fn of_type(ty: &'a TypeDeclaration) -> Self {
-        let names = ty.variants().iter().map(|variant| &variant.name).chain([&ty.name]);
-        let mut node = Self::new(&ty.name, ty.span, names.map(|name| Key::Item(&name.text)));
+        let variants = ty.variants().iter().map(|variant| Key::Variant(&variant.name.text));
+        let mut node = Self::new(&ty.name, ty.span, variants.chain([Key::Type(&ty.name.text)]));
         match &ty.definition {
             Definition::Record(fields) => node.types(fields.iter().map(|field| &field.ty)),
             Definition::Sum(variants) => {
@@ -147,7 +150,7 @@ impl<'a> Node<'a> {
     fn of_function(function: &'a Function) -> Self {
         let claims = function.ensures.iter().map(|promise| Key::Claim(&promise.clause.name.text));
         let mut node =
-            Self::new(&function.name, function.span, claims.chain([Key::Item(&function.name.text)]));
+            Self::new(&function.name, function.span, claims.chain([Key::Function(&function.name.text)]));
         node.exprs(function.requires.iter().map(|clause| &clause.condition));
         node.exprs(function.ensures.iter().flat_map(|it| it.guard.iter().chain([&it.clause.condition])));
         node.exprs(function.measure.iter().chain([&function.body]));
@@ -183,15 +186,11 @@ impl<'a> Node<'a> {
         node
     }
 
-    fn mention(&mut self, name: &'a Name) {
-        self.mentions.push(Key::Item(&name.text));
-    }
-
     /// Parameters hide what the expressions seen so far seemed to mention.
     fn params(&mut self, params: &'a [Param]) {
-        let hidden: FxHashSet<Key> =
-            params.iter().filter(|it| !it.name.is_capitalised()).map(|it| Key::Item(&it.name.text)).collect();
-        (self.like_params, self.mentions) = self.mentions.iter().partition(|key| hidden.contains(key));
+        let hidden: FxHashSet<&str> =
+            params.iter().filter(|it| !it.name.is_capitalised()).map(|it| &*it.name.text).collect();
+        (self.like_params, self.mentions) = self.mentions.iter().partition(|key| hidden.contains(key.name()));
         self.types(params.iter().map(|param| &param.ty));
     }
 
@@ -203,7 +202,7 @@ impl<'a> Node<'a> {
                 TypeKind::List(item) => pending.push(item),
                 TypeKind::Function { params, result } => pending.extend(params.iter().chain([&**result])),
                 TypeKind::Named { name, args } => {
-                    self.mention(name);
+                    self.mentions.push(Key::Type(&name.text));
                     pending.extend(args);
                 }
             }
@@ -211,11 +210,21 @@ impl<'a> Node<'a> {
     }
 
     fn exprs(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
+        let mut callees = FxHashSet::<*const Expr>::default();
         for expr in exprs.into_iter().flat_map(Expr::walk) {
             match &expr.kind {
-                ExprKind::Name(name) | ExprKind::Build { name, .. } | ExprKind::Is { variant: name, .. } => {
-                    self.mention(name);
+                ExprKind::Call { callee, .. } => _ = callees.insert(&raw const **callee),
+                ExprKind::Name(Name { text, .. }) => {
+                    self.mentions.push(Key::Function(text));
+                    self.mentions
+                        .extend((!callees.remove(&(&raw const *expr))).then_some(Key::Variant(text)));
                 }
+                ExprKind::Build { kind, name, .. } => self.mentions.push(match kind {
+                    BuildKind::Record => Key::Type(&name.text),
+                    BuildKind::Function => Key::Function(&name.text),
+                    BuildKind::Variant => Key::Variant(&name.text),
+                }),
+                ExprKind::Is { variant, .. } => self.mentions.push(Key::Variant(&variant.text)),
                 ExprKind::Match { cases, .. } => cases.iter().for_each(|case| self.pattern(&case.pattern)),
                 _ => {}
             }
@@ -224,7 +233,7 @@ impl<'a> Node<'a> {
 
     fn pattern(&mut self, pattern: &'a Pattern) {
         if let PatternKind::Variant { name, .. } = &pattern.kind {
-            self.mention(name);
+            self.mentions.push(Key::Variant(&name.text));
         }
     }
 }
