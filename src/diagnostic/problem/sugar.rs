@@ -46,6 +46,9 @@ problems! {
         ItemAtEnd { name: String } => SugarLoop,
             "в строке «в конце» элемента списка нет, а «{name}» читается как его имя: назовите элемент иначе",
             "there is no item in «at the end», but «{name}» reads as its name: call the item something else";
+        NameOfLoop { name: String } => SugarLoop,
+            "имя «{name}» занято самим циклом: выберите другое",
+            "the loop itself uses the name «{name}»: choose another";
         NotKept { name: String, variable: String } => SugarLoop,
             "цикл «{name}» не хранит «{variable}»: менять можно только то, что названо в «храним»",
             "loop «{name}» does not keep «{variable}»: only what «keep» names can change";

@@ -1,4 +1,4 @@
-//! The type aliases of one file. Only they can stand for its classes, since imports make no cycle.
+//! The type aliases of one file, through which a method may return its class.
 
 use rustc_hash::FxHashMap;
 
@@ -23,22 +23,30 @@ impl Aliases {
 
     /// A type with the outermost form that `ty` stands for.
     pub fn see_through<'a>(&'a self, ty: &'a Type) -> &'a Type {
-        self.resolve(ty, &mut 0)
+        match self.resolve(ty, &[], &mut 0) {
+            Head::Type(meaning) => meaning,
+            Head::Param(_) => ty,
+        }
     }
 
-    fn resolve<'a>(&'a self, ty: &'a Type, steps: &mut usize) -> &'a Type {
+    /// `ty` is written where `params` hide other types.
+    fn resolve<'a>(&'a self, ty: &'a Type, params: &[Name], steps: &mut usize) -> Head<'a> {
         *steps += 1;
-        let TypeKind::Named { name, args } = &ty.kind else { return ty };
-        let Some((params, meaning)) = self.0.get(&name.text).filter(|_| *steps < MAX_STEPS) else {
-            return ty;
+        let TypeKind::Named { name, args } = &ty.kind else { return Head::Type(ty) };
+        if let Some(position) = params.iter().position(|param| param.text == name.text) {
+            return Head::Param(position);
+        }
+        let Some((own, meaning)) = self.0.get(&name.text).filter(|_| *steps < MAX_STEPS) else {
+            return Head::Type(ty);
         };
-        let meaning = self.resolve(meaning, steps);
-        let is_meant =
-            |param: &Name| matches!(&meaning.kind, TypeKind::Named { name, .. } if name.text == param.text);
-        params
-            .iter()
-            .zip(args)
-            .find(|(param, _)| is_meant(param))
-            .map_or(meaning, |(_, arg)| self.resolve(arg, steps))
+        match self.resolve(meaning, own, steps) {
+            Head::Param(at) => args.get(at).map_or(Head::Type(ty), |arg| self.resolve(arg, params, steps)),
+            head => head,
+        }
     }
+}
+
+enum Head<'a> {
+    Type(&'a Type),
+    Param(usize),
 }

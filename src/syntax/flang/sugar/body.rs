@@ -1,13 +1,13 @@
 //! One walk over a function: it finds what each name means, reads fields from the receiver and lowers loops.
 
 use super::build::{self, node};
-use super::forms::{is_mark, is_next_round, is_receiver, made_up};
+use super::forms::{PART_MARK, is_mark, is_next_round, is_receiver, made_up};
 use super::parts::{Part, Place, parts};
 use super::{Lowered, Lowering, fail};
 use crate::core::with_stack;
 use crate::diagnostic::Span;
 use crate::diagnostic::problem::SugarProblem;
-use crate::syntax::flang::{builtin_type, stem, variable_key};
+use crate::syntax::flang::{stem, variable_key};
 use crate::syntax::tree::{
     BuildKind, Clause, Expr, ExprKind, Field, Function, Init, Name, Param, Postcondition, Type, TypeKind,
 };
@@ -45,6 +45,8 @@ pub struct Body<'a> {
     pub uses: Vec<(usize, Span)>,
     /// Names that are no field, and that no variable in scope is spelled like.
     loose: Vec<(Name, Place)>,
+    /// The variables met so far that are spelled like a name that a loop makes up.
+    pub like_parts: Vec<Name>,
 }
 
 impl Lowering {
@@ -76,9 +78,24 @@ impl<'a> Body<'a> {
         params: &[Param],
         returns: &Type,
     ) -> Self {
-        let scope = params.iter().map(Variable::from).collect();
-        let (arity, uses, loose) = (params.len(), Vec::new(), Vec::new());
-        Self { lowering, receiver, type_params, returns: returns.clone(), scope, arity, uses, loose }
+        let mut body = Self {
+            lowering,
+            receiver,
+            type_params,
+            returns: returns.clone(),
+            scope: Vec::new(),
+            arity: params.len(),
+            uses: Vec::new(),
+            loose: Vec::new(),
+            like_parts: Vec::new(),
+        };
+        params.iter().for_each(|param| body.bind(param.into()));
+        body
+    }
+
+    pub fn bind(&mut self, variable: Variable) {
+        self.like_parts.extend(variable.name.text.contains(PART_MARK).then(|| variable.name.clone()));
+        self.scope.push(variable);
     }
 
     pub fn contract(&mut self, requires: &mut [Clause], ensures: &mut [Postcondition]) -> Lowered<()> {
@@ -122,7 +139,7 @@ impl<'a> Body<'a> {
         let outer = self.scope.len();
         for name in binds {
             let hidden = self.scope[..self.arity].iter().find(|param| is_same(&param.name, name));
-            self.scope.push(Variable { name: name.clone(), ty: hidden.and_then(|param| param.ty.clone()) });
+            self.bind(Variable { name: name.clone(), ty: hidden.and_then(|param| param.ty.clone()) });
         }
         let lowered = lower(self);
         self.scope.truncate(outer);
@@ -206,13 +223,9 @@ impl<'a> Body<'a> {
     }
 }
 
-/// A declared name may be an alias from another file.
+/// Any name, even a built-in type's, may be declared as an alias.
 fn may_be_function(ty: &Type) -> bool {
-    match &ty.kind {
-        TypeKind::Function { .. } => true,
-        TypeKind::Named { name, .. } => builtin_type(&name.text).is_none(),
-        TypeKind::Scalar(_) | TypeKind::List(_) => false,
-    }
+    matches!(ty.kind, TypeKind::Function { .. } | TypeKind::Named { .. })
 }
 
 pub fn is_same(a: &Name, b: &Name) -> bool {

@@ -84,6 +84,8 @@ pub fn is_mark(name: &Name) -> bool {
     name.text.is_empty() && !name.quoted
 }
 
+pub const PART_MARK: &str = " — ";
+
 impl Loop {
     /// What holds its place in the tree.
     pub fn stand_in(&self) -> ExprKind {
@@ -93,7 +95,7 @@ impl Loop {
     /// `«Цикл — часть»`, in the language of the loop's own name.
     pub(super) fn part(&self, [ru, en]: [&'static str; 2], span: Span) -> Name {
         let part = if self.name.text.is_ascii() { en } else { ru };
-        made_up(format!("{} — {part}", self.name.text), span)
+        made_up(format!("{}{PART_MARK}{part}", self.name.text), span)
     }
 }
 

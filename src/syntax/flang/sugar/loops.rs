@@ -32,6 +32,10 @@ impl Body<'_> {
         let (outer, first_use) = (self.scope.len(), self.uses.len());
         let outer_returns = written.returns.clone().map(|own| std::mem::replace(&mut self.returns, own));
         self.lower_inside(&mut written, place)?;
+        let own = [STEP, OUTCOME, REST, TAIL, STEPS_LEFT].map(|part| written.part(part, written.header));
+        if let Some(name) = self.like_parts.iter().find(|name| own.iter().any(|own| is_same(own, name))) {
+            return fail(SugarProblem::NameOfLoop { name: name.text.to_string() }, name.span);
+        }
         if let Some(outer) = outer_returns {
             self.returns = outer;
         }
@@ -56,7 +60,7 @@ impl Body<'_> {
 
     /// Lowers what is evaluated once the loop has started, and leaves its variables in scope.
     fn lower_inside(&mut self, written: &mut Loop, place: Place) -> Lowered<()> {
-        self.scope.extend(written.kept.iter().map(|kept| Variable::from(&kept.variable)));
+        written.kept.iter().for_each(|kept| self.bind(Variable::from(&kept.variable)));
         self.contract(&mut written.invariants, &mut written.ensures)?;
         written.measure.iter_mut().try_for_each(|measure| self.value(measure))?;
         let item: Vec<_> =
@@ -68,7 +72,7 @@ impl Body<'_> {
         if let Some(name) = taken.filter(|_| written.condition.is_some()) {
             return fail(SugarProblem::ItemAtEnd { name: name.text.into() }, name.span);
         }
-        self.scope.extend(item);
+        item.into_iter().for_each(|item| self.bind(item));
         let otherwise = written.budget.as_mut().map(|budget| &mut budget.otherwise);
         written.condition.iter_mut().chain(otherwise).try_for_each(|expr| self.value(expr))?;
         self.lower(&mut written.body, Place::Result)

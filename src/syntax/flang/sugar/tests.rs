@@ -183,6 +183,11 @@ fn a_malformed_loop_is_one_error_at_its_cause() {
         ("for each x in xs; at the end (continue); continue", "SUGAR_LOOP(continue)"),
         ("for each x: number in xs; while true; at the end n; let n equals 1; continue", "SUGAR_LOOP(n)"),
         ("for each n: number in xs; while true; at the end n; continue", "SUGAR_LOOP(n)"),
+        (
+            "for each x: number in xs; while true; SUM; let «L — tail» equals xs; continue",
+            "SUGAR_LOOP(«L — tail»)",
+        ),
+        ("for each «L — step» in xs; SUM; continue", "SUGAR_LOOP(«L — step»)"),
         ("for each x in xs; kep s: number equal to 0", "PARSE(kep)"),
         ("for each x in xs; SUM; continue; continue", "PARSE(continue)"),
         ("for each x in n; SUM; continue", "TYPE(n)"),
@@ -288,6 +293,8 @@ fn no_variable_takes_over_a_name_that_lowering_moves() {
     };
     assert!(problems(&with_param("number -> boolean")).starts_with("SUGAR_CLASS(valid)"));
     assert_eq!(run(&with_param("number")), "[1, 2]");
+    let under_built_in_name = with_param("«weight»") + "type «weight» is number -> boolean\n";
+    assert!(problems(&under_built_in_name).starts_with("SUGAR_CLASS(valid)"));
 
     let limit = "function limit returns number\n  100\n";
     let ends_in_limit = |condition| {
@@ -367,6 +374,9 @@ fn claims_are_named_after_their_source() {
     assert_eq!(claims(SHAPES, "Shape: Area"), ["some"]);
     let class = with_method("b becomes n");
     assert_eq!(claims(&class, "C: M"), ["ordered after"]);
+    let under_alias = class.replace("n: number", "n: number returns «Same» of «C»")
+        + "type «T» is number\ntype «Same» of «T» is «T»\n";
+    assert_eq!(claims(&under_alias, "C: M"), ["ordered after"]);
     assert_eq!(claims(&class.replace("class", "класс"), "C: M"), ["ordered после"]);
 }
 
