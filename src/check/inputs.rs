@@ -50,7 +50,8 @@ impl<'a> Checker<'a> {
         let inputs = self.inputs_of(owner);
         let mut values = vec![None; inputs.params.len()];
         for Init { name, value } in given {
-            match position_of(inputs.params, name) {
+            let as_spelled = inputs.params.iter().position(|param| param.name.text == name.text);
+            match as_spelled.or_else(|| position_of(inputs.params, name)) {
                 Some(position) => values[position] = Some(value),
                 None => {
                     let problem = TypeProblem::UnknownParameter {

@@ -176,6 +176,9 @@ pub struct Replay {
     /// The function whose postcondition it is, if the name repeats
     #[arg(long, value_name = "FUNCTION", allow_hyphen_values = true)]
     pub of: Option<String>,
+    /// Which of the claims so named, from 1: the file's own in order, then those of its imports
+    #[arg(long, value_name = "N")]
+    pub nth: Option<std::num::NonZeroUsize>,
     /// An object from parameter names to flang expressions, such as '{"x": "[1, 2]"}'
     #[arg(long, value_name = "JSON", default_value = "{}")]
     pub input: String,

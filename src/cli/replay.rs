@@ -8,7 +8,7 @@ use crate::core::{ClaimId, Program, Value};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources, inline_source};
 use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
-use crate::report::{Status, claim_title, find_claims, one_line, unquoted};
+use crate::report::{Status, claim_title, find_claims, find_nth_claim, one_line, unquoted};
 use crate::{generate, termination};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
@@ -19,11 +19,14 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
         Ok(Status::NotJudged)
     };
     let Some(typed) = module.typed() else { return bad_call(&module.diagnostics(), &module.linked.sources) };
-    let claims = match find_claims(
-        typed.program,
-        &unquoted(&command.claim),
-        command.of.as_deref().map(unquoted).as_deref(),
-    ) {
+    let (name, of) = (unquoted(&command.claim), command.of.as_deref().map(unquoted));
+    let found = match command.nth {
+        Some(position) => {
+            find_nth_claim(typed.program, &name, of.as_deref(), position).map(|claim| vec![claim])
+        }
+        None => find_claims(typed.program, &name, of.as_deref()),
+    };
+    let claims = match found {
         Ok(claims) => claims,
         Err(diagnostic) => return bad_call(&[diagnostic], typed.sources),
     };

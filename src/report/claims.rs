@@ -237,6 +237,8 @@ pub(super) fn replay_command(
     let input = input_json(input, lang).to_string();
     let mut words = vec!["flang", "replay", &file, "--claim", program.name(program.claim(claim).name)];
     words.extend(function_name(program, claim).into_iter().flat_map(|function| ["--of", function]));
+    let position = super::lookup::position_among_namesakes(program, claim).map(|it| it.to_string());
+    words.extend(position.iter().flat_map(|position| ["--nth", position]));
     words.extend(["--input", &input]);
     words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
 }

@@ -1,5 +1,7 @@
 //! Finding what a user names, or saying what there is instead.
 
+use std::num::NonZeroUsize;
+
 use super::claims::{claim_title, function_name};
 use crate::core::{ClaimId, FunctionId, Program};
 use crate::diagnostic::problem::CallProblem;
@@ -19,11 +21,15 @@ fn claims_of(program: &Program, of: Option<&str>) -> Vec<ClaimId> {
     claims
 }
 
-/// The root module's own claims hide imported ones.
-fn claims_named(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
+fn namesakes(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
     let mut named = claims_of(program, of);
     named.retain(|claim| program.name(program.claim(*claim).name) == name);
-    prefer(named, |claim| program.claim(*claim).span.file == FileId::ROOT)
+    named
+}
+
+/// The root module's own claims hide imported ones.
+fn claims_named(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
+    prefer(namesakes(program, name, of), |claim| program.claim(*claim).span.file == FileId::ROOT)
 }
 
 fn prefer(mut claims: Vec<ClaimId>, is_preferred: impl Fn(&ClaimId) -> bool) -> Vec<ClaimId> {
@@ -61,6 +67,27 @@ pub fn find_claims(program: &Program, name: &str, of: Option<&str>) -> Result<Ve
             ))
         }
     }
+}
+
+/// The claim at `position`, from 1, among all that have this name.
+pub fn find_nth_claim(
+    program: &Program,
+    name: &str,
+    of: Option<&str>,
+    position: NonZeroUsize,
+) -> Result<ClaimId, Diagnostic> {
+    let named = namesakes(program, name, of);
+    named.get(position.get() - 1).copied().ok_or_else(|| match named.len() {
+        0 => unknown_claim(program, name, of),
+        count => Diagnostic::error(CallProblem::FewerClaims { name: name.to_owned(), count }, None),
+    })
+}
+
+/// What [`find_nth_claim`] needs to find `claim`, if its name and its function's do not.
+pub(super) fn position_among_namesakes(program: &Program, claim: ClaimId) -> Option<usize> {
+    let (name, of) = (program.name(program.claim(claim).name), function_name(program, claim));
+    let is_found = find_claims(program, name, of).is_ok_and(|found| found.contains(&claim));
+    namesakes(program, name, of).iter().position(|it| *it == claim).filter(|_| !is_found).map(|at| at + 1)
 }
 
 pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagnostic> {

@@ -30,7 +30,7 @@ pub use findings::{Findings, Status};
 #[cfg(feature = "testbed")]
 pub use fuzz::mismatch_diagnostic;
 pub use fuzz::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
-pub use lookup::{Promise, find_claims, find_function, unquoted};
+pub use lookup::{Promise, find_claims, find_function, find_nth_claim, unquoted};
 pub use mutants::{MutantReport, MutantTotals};
 pub use recheck::Rechecked;
 pub use remark::{Mark, Remark, message_lines};

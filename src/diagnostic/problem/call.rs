@@ -93,8 +93,11 @@ problems! {
             "обещания «{name}» в программе нет; есть: {known}",
             "the program has no claim «{name}»; it has: {known}";
         AmbiguousClaim { name: String, places: Bilingual } => AmbiguousName,
-            "имя «{name}» носят несколько обещаний ({places}); выберите одно через --of",
-            "several claims are named «{name}» ({places}); choose one with --of";
+            "имя «{name}» носят несколько обещаний ({places}); выберите одно через --of или --nth",
+            "several claims are named «{name}» ({places}); choose one with --of or --nth";
+        FewerClaims { name: String, count: usize } => UnknownName,
+            "--nth больше числа обещаний с именем «{name}»: их {count}",
+            "--nth is above the number of claims named «{name}», which is {count}";
         NoSuchFunction { name: String } => UnknownName,
             "функция «{name}» не найдена в программе",
             "function «{name}» is not in the program";
