@@ -106,6 +106,21 @@ impl Linked {
         declared.span.file == FileId::ROOT || self.offers[&declared.span.file].is_taken(&declared.text)
     }
 
+    /// Whether `file` is `from` or among its imports, direct or not. An input sees what the root does.
+    pub(super) fn reaches(&self, from: FileId, file: FileId) -> bool {
+        if from == FileId::ROOT || !self.offers.contains_key(&from) {
+            return true;
+        }
+        let (mut pending, mut seen) = (vec![from], FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            if next == file {
+                return true;
+            }
+            pending.extend(self.offers[&next].imports.iter().filter(|import| seen.insert(**import)));
+        }
+        false
+    }
+
     pub(super) fn path_of(&self, span: Span) -> String {
         self.sources.path(span.file).to_owned()
     }
@@ -119,6 +134,8 @@ struct Offer {
     exported: FxHashSet<Box<str>>,
     taken_whole: bool,
     taken: FxHashSet<Box<str>>,
+    /// The files that it imports itself.
+    imports: Vec<FileId>,
 }
 
 impl Offer {
@@ -228,7 +245,10 @@ impl Linker<'_> {
             };
             is_library &= followed.as_ref().is_ok_and(|at| self.library.contains(&self.modules[*at].0));
             match followed {
-                Ok(imported) => self.take(import, imported),
+                Ok(imported) => {
+                    self.offers.entry(file).or_default().imports.push(self.modules[imported].0);
+                    self.take(import, imported);
+                }
                 Err(error) => {
                     self.diagnostics.push(error);
                     self.incomplete = true;

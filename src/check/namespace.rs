@@ -2,13 +2,14 @@
 //!
 //! A name of the library gives way to a user's, so that the library can grow without breaking a program.
 //! The library itself sees no user's names, so it means the same in every program.
+//! Any other module takes a name from outside its own imports only where it would otherwise be unknown.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checker, Linked};
 use crate::core::{ConstructorId, DataId, FunctionId};
 use crate::diagnostic::problem::{Kind, LinkProblem, TypeProblem};
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::tree::Name;
 
 #[derive(Clone, Copy)]
@@ -55,6 +56,16 @@ impl<'a> Namespace<'a> {
     }
 }
 
+/// Where a declaration comes from, as seen from a use of its name. The nearest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// The module itself or one of its imports, but for the library.
+    User,
+    Library,
+    /// A module that it does not import, such as its importer.
+    Outside,
+}
+
 struct Entry<T> {
     item: T,
     declared: Span,
@@ -65,13 +76,13 @@ pub struct Table<'a, T> {
     kind: Kind,
     /// Several modules may declare one name; the root's entry comes first.
     entries: FxHashMap<&'a str, Vec<Entry<T>>>,
-    library: &'a FxHashSet<FileId>,
+    linked: &'a Linked,
     reveals_hidden: bool,
 }
 
 impl<'a, T: Copy> Table<'a, T> {
     fn new(kind: Kind, linked: &'a Linked) -> Self {
-        Self { kind, entries: FxHashMap::default(), library: &linked.library, reveals_hidden: false }
+        Self { kind, entries: FxHashMap::default(), linked, reveals_hidden: false }
     }
 
     /// Returns the error if `name` clashes. Variants of different modules do not: see [`Self::rivals`].
@@ -98,9 +109,25 @@ impl<'a, T: Copy> Table<'a, T> {
 
     /// The declaration of the module in which `name` is written, or else a public one.
     pub fn get(&self, name: &Name) -> Option<T> {
-        self.visible(name)
-            .min_by_key(|entry| (entry.declared.file != name.span.file, self.rank(entry)))
-            .map(|it| it.item)
+        self.nearest(name).map(|entry| entry.item)
+    }
+
+    /// Of the declaration that [`Self::get`] gives.
+    pub fn origin(&self, name: &Name) -> Option<Origin> {
+        self.nearest(name).map(|entry| match entry.declared.file {
+            file if !self.linked.reaches(name.span.file, file) => Origin::Outside,
+            file if self.linked.library.contains(&file) => Origin::Library,
+            _ => Origin::User,
+        })
+    }
+
+    fn nearest(&self, name: &Name) -> Option<&Entry<T>> {
+        let key = |entry: &Entry<T>| {
+            let (from, file) = (name.span.file, entry.declared.file);
+            (file != from, !self.linked.reaches(from, file), self.rank(entry))
+        };
+        // Only a choice needs a walk over the imports.
+        self.visible(name).min_by(|a, b| key(a).cmp(&key(b)))
     }
 
     /// Every declaration that `name` could mean where it is written.
@@ -118,7 +145,7 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 
     fn rank(&self, entry: &Entry<T>) -> (bool, bool) {
-        (!entry.public, self.library.contains(&entry.declared.file))
+        (!entry.public, self.linked.library.contains(&entry.declared.file))
     }
 
     fn visible(&self, name: &Name) -> impl Iterator<Item = &Entry<T>> {
@@ -126,7 +153,8 @@ impl<'a, T: Copy> Table<'a, T> {
         self.entries.get(&*name.text).into_iter().flatten().filter(move |entry| {
             let is_offered = || {
                 (entry.public || self.reveals_hidden)
-                    && (!self.library.contains(&from) || self.library.contains(&entry.declared.file))
+                    && (!self.linked.library.contains(&from)
+                        || self.linked.library.contains(&entry.declared.file))
             };
             entry.declared.file == from || is_offered()
         })
