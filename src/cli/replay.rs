@@ -51,14 +51,12 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
             Ok(input) => input,
             Err(stop) => return bad_call(&[stop.diagnostic(&program)], &module.linked.sources),
         };
-    let mut statuses = Vec::new();
-    for claim in claims {
+    let replay = |claim| {
         let (status, verdict) = judge(&mut machine, &program, &module.linked.sources, claim, &input, lang);
         console::out(one_line(&format!("{} — {verdict}", claim_title(&program, claim, lang))));
-        statuses.push(status);
-    }
-    let mut gravest_first = [Status::Rejected, Status::NotJudged, Status::Unproved].into_iter();
-    Ok(gravest_first.find(|status| statuses.contains(status)).unwrap_or(Status::Done))
+        status
+    };
+    Ok(claims.into_iter().map(replay).max().unwrap_or(Status::Done))
 }
 
 /// A JSON number or boolean is its own source text.

@@ -86,8 +86,10 @@ pub fn find_nth_claim(
 /// What [`find_nth_claim`] needs to find `claim`, if its name and its function's do not.
 pub(super) fn position_among_namesakes(program: &Program, claim: ClaimId) -> Option<usize> {
     let (name, of) = (program.name(program.claim(claim).name), function_name(program, claim));
-    let is_found = find_claims(program, name, of).is_ok_and(|found| found.contains(&claim));
-    namesakes(program, name, of).iter().position(|it| *it == claim).filter(|_| !is_found).map(|at| at + 1)
+    if find_claims(program, name, of).is_ok_and(|found| found.contains(&claim)) {
+        return None;
+    }
+    namesakes(program, name, of).iter().position(|it| *it == claim).map(|at| at + 1)
 }
 
 pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagnostic> {

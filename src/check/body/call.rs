@@ -67,15 +67,10 @@ impl<'a> Body<'_, 'a> {
         self.checker.diagnostics.extend(error);
     }
 
-    fn function(&mut self, name: &Name) -> Option<FunctionId> {
-        let functions = &self.checker.namespace.functions;
-        let function = functions.get(name);
-        if function.is_none() {
-            let problem = TypeProblem::UnknownFunction { name: name.text.to_string() };
-            let error = self.checker.unknown_item(problem, name, functions.names());
-            self.checker.diagnostics.extend(error);
-        }
-        function
+    fn report_unknown_function(&mut self, name: &Name) {
+        let problem = TypeProblem::UnknownFunction { name: name.text.to_string() };
+        let error = self.checker.unknown_item(problem, name, self.checker.namespace.functions.names());
+        self.checker.diagnostics.extend(error);
     }
 
     pub(super) fn call(
@@ -98,10 +93,11 @@ impl<'a> Body<'_, 'a> {
         if is_value {
             return self.apply(callee, args, span);
         }
-        match self.function(name) {
-            Some(function) => self.call_function(function, args, hint, span),
-            None => self.failed_with(args, span),
-        }
+        let Some(function) = named else {
+            self.report_unknown_function(name);
+            return self.failed_with(args, span);
+        };
+        self.call_function(function, args, hint, span)
     }
 
     fn call_function(
@@ -156,7 +152,10 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn function_value(&mut self, name: &Name, inits: &'a [Init], span: Span) -> ExprId {
         let values = || inits.iter().map(|init| &init.value);
-        let Some(function) = self.function(name) else { return self.failed_with(values(), span) };
+        let Some(function) = self.checker.namespace.functions.get(name) else {
+            self.report_unknown_function(name);
+            return self.failed_with(values(), span);
+        };
         let (declaration, signature) = (
             self.checker.judged.functions[function.index()],
             Rc::clone(&self.checker.signatures[function.index()]),
