@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
             self.field_types.push(Vec::new());
         }
         let name = self.intern(name);
-        self.program.data.push(DataType { name, is_record, constructors });
+        self.program.data.push(DataType { name, is_record, constructors, invariants: Vec::new() });
         self.arities.push(arity);
         data
     }

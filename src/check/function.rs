@@ -103,7 +103,7 @@ pub fn position_of(params: &[Param], name: &Name) -> Option<usize> {
 }
 
 impl<'a> Body<'_, 'a> {
-    fn clause(&mut self, name: &str, condition: ExprId, span: Span) -> Clause {
+    pub(super) fn clause(&mut self, name: &str, condition: ExprId, span: Span) -> Clause {
         Clause { name: self.checker.intern(name), condition, span }
     }
 

@@ -10,6 +10,7 @@ mod burxt;
 mod data;
 mod function;
 mod inputs;
+mod invariant;
 mod library;
 mod link;
 mod namespace;
@@ -120,6 +121,7 @@ impl<'a> Checker<'a> {
         _ = checker.program.exprs.try_reserve(source_bytes / SOURCE_BYTES_PER_EXPRESSION);
         checker.declare_types();
         checker.check_functions();
+        checker.check_invariants();
         checker.check_statements();
         checker.check_theorems();
         let is_from_library = |owner: &_| linked.library.contains(&checker.program.span_of(*owner).file);

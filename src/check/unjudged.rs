@@ -137,6 +137,7 @@ impl<'a> Node<'a> {
     fn of_type(ty: &'a TypeDeclaration) -> Self {
         let variants = ty.variants().iter().map(|variant| Key::Variant(&variant.name.text));
         let mut node = Self::new(&ty.name, ty.span, variants.chain([Key::Type(&ty.name.text)]));
+        node.exprs(ty.invariants.iter().map(|it| &it.clause.condition));
         match &ty.definition {
             Definition::Record(fields) => node.types(fields.iter().map(|field| &field.ty)),
             Definition::Sum(variants) => {

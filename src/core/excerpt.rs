@@ -203,7 +203,12 @@ impl<'p> Excerpt<'p> {
                 constructors.push(ConstructorId(id));
             }
             let name = self.name(whole[original].name);
-            self.program.data.push(DataType { name, is_record: whole[original].is_record, constructors });
+            self.program.data.push(DataType {
+                name,
+                is_record: whole[original].is_record,
+                constructors,
+                invariants: Vec::new(),
+            });
         }
         data
     }

@@ -36,6 +36,15 @@ pub struct DataType {
     /// A record has one constructor, named as the type is.
     pub is_record: bool,
     pub constructors: Vec<ConstructorId>,
+    /// Of a class. An excerpt has none, since the contracts of its functions repeat them.
+    pub invariants: Vec<Invariant>,
+}
+
+/// `всегда`. Its scope has the type parameters of the class, and the object as its one parameter.
+#[derive(Clone, Debug, Hash)]
+pub struct Invariant {
+    pub scope: Scope,
+    pub clause: Clause,
 }
 
 #[derive(Clone, Debug, Hash)]

@@ -62,7 +62,16 @@ pub struct TypeDeclaration {
     pub name: Name,
     pub params: Vec<Name>,
     pub definition: Definition,
+    /// Of a class.
+    pub invariants: Vec<Invariant>,
     pub span: Span,
+}
+
+/// `всегда`, as a condition on the variable `object`.
+#[derive(Debug)]
+pub struct Invariant {
+    pub object: Param,
+    pub clause: Clause,
 }
 
 impl TypeDeclaration {

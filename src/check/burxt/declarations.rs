@@ -108,7 +108,12 @@ impl<'a> Declarations<'a> {
                 self.field_types.push(types);
             }
             let name = program.names.get_or_intern(&data.name.text);
-            program.data.push(DataType { name, is_record: data.is_class, constructors });
+            program.data.push(DataType {
+                name,
+                is_record: data.is_class,
+                constructors,
+                invariants: Vec::new(),
+            });
         }
     }
 

@@ -165,7 +165,7 @@ impl Parser<'_> {
         } else {
             Definition::Sum(self.block_of(Wanted::Variants, Self::variant)?)
         };
-        Ok(TypeDeclaration { name, params, definition, span })
+        Ok(TypeDeclaration { name, params, definition, invariants: Vec::new(), span })
     }
 
     pub(super) fn record_field(&mut self) -> Parsed<Field> {

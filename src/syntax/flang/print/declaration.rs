@@ -66,12 +66,18 @@ impl Printer {
     }
 
     fn type_declaration(&mut self, declaration: &TypeDeclaration) {
-        let TypeDeclaration { name, params, definition, .. } = declaration;
-        let keyword =
-            if matches!(definition, Definition::Record(_)) { Keyword::Object } else { Keyword::Type };
+        let TypeDeclaration { name, params, definition, invariants, .. } = declaration;
+        let keyword = match definition {
+            Definition::Record(_) if invariants.is_empty() => Keyword::Object,
+            Definition::Record(_) => Keyword::Class,
+            _ => Keyword::Type,
+        };
         self.header(keyword, name, params);
         match definition {
-            Definition::Record(fields) => self.block(|printer| printer.lines(fields, Self::field)),
+            Definition::Record(fields) => self.block(|printer| {
+                printer.lines(fields, Self::field);
+                printer.lines(invariants, |printer, it| printer.clause(Keyword::Always, &it.clause));
+            }),
             Definition::Sum(variants) => self.block(|printer| printer.lines(variants, Self::variant)),
             Definition::Alias(ty) => {
                 self.keyword(self.lang.pick(Keyword::ItIs, Keyword::Is));

@@ -5,9 +5,10 @@ use super::build::{named_type, node};
 use super::forms::{Class, Interface, Method, is_receiver, made_up, member, of_class, receiver};
 use super::{Lowered, Lowering, fail};
 use crate::diagnostic::problem::{SugarProblem, SyntaxProblem};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Lang, Span};
 use crate::syntax::tree::{
-    Clause, Definition, Expr, ExprKind, Function, Name, Param, Postcondition, Type, TypeDeclaration, TypeKind,
+    Clause, Definition, Expr, ExprKind, Function, Invariant, Name, Param, Postcondition, Type,
+    TypeDeclaration, TypeKind,
 };
 
 impl Method {
@@ -43,11 +44,32 @@ impl Lowering {
             let problem = SugarProblem::HiddenName { name: field.name.text.to_string() };
             self.diagnostics.push(Diagnostic::error(problem, field.name.span));
         }
+        let reported = self.diagnostics.len();
         for method in std::mem::take(&mut class.methods) {
             self.declare(member(&class.name, &method.name), |it| it.method(&class, method, interface));
         }
+        // A method's error may be that of an invariant.
+        let invariants =
+            if self.diagnostics.len() > reported { Ok(Vec::new()) } else { self.own_invariants(&class) };
+        let invariants = invariants.map_err(|error| self.diagnostics.push(*error)).unwrap_or_default();
         let Class { name, type_params: params, fields, span, .. } = class;
-        self.types.push(TypeDeclaration { name, params, definition: Definition::Record(fields), span });
+        self.types.push(TypeDeclaration {
+            name,
+            params,
+            definition: Definition::Record(fields),
+            invariants,
+            span,
+        });
+    }
+
+    fn own_invariants(&mut self, class: &Class) -> Lowered<Vec<Invariant>> {
+        let lang = if class.name.text.is_ascii() { Lang::En } else { Lang::Ru };
+        let ty = named_type(&class.name, &class.type_params, class.name.span);
+        let object = Param { name: receiver(lang, class.name.span), ty };
+        let receiver = Receiver { variable: object.name.clone(), fields: &class.fields, wrapper: None };
+        let mut clauses = class.invariants.clone();
+        Body::new(self, Some(receiver), &[], &[], &object.ty).contract(&mut clauses, &mut [])?;
+        Ok(clauses.into_iter().map(|clause| Invariant { object: object.clone(), clause }).collect())
     }
 
     fn method(

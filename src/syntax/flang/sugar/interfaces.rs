@@ -122,7 +122,13 @@ impl Lowering {
         };
         let definition = Definition::Sum(classes.iter().map(variant).collect());
         let name = interface.name.clone();
-        self.types.push(TypeDeclaration { name, params: Vec::new(), definition, span: interface.span });
+        self.types.push(TypeDeclaration {
+            name,
+            params: Vec::new(),
+            definition,
+            invariants: Vec::new(),
+            span: interface.span,
+        });
         for method in &interface.methods {
             let name = member(&interface.name, &method.name);
             self.declare(name, |it| it.dispatcher(&interface, method.clone(), &classes));

@@ -114,7 +114,13 @@ impl Body<'_> {
         let params = self.type_params_in(fields.iter().map(|field| &field.ty));
         let fields = fields.iter().cloned().map(|Param { name, ty }| Field { name, ty, optional: false });
         let definition = Definition::Record(fields.collect());
-        self.lowering.types.push(TypeDeclaration { name: name.clone(), params, definition, span: name.span });
+        self.lowering.types.push(TypeDeclaration {
+            name: name.clone(),
+            params,
+            definition,
+            invariants: Vec::new(),
+            span: name.span,
+        });
     }
 
     fn type_params_in<'t>(&self, types: impl Iterator<Item = &'t Type> + Clone) -> Vec<Name> {
