@@ -194,3 +194,36 @@ fn a_batch_takes_a_bom_and_refuses_utf16_by_name() {
     assert_eq!((output.code, output.stdout.lines().count()), (0, 2), "{output}");
     assert_says(&batch(&utf16(&line.repeat(2), u16::to_le_bytes)), "iconv -f utf-16 -t utf-8");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_search_follows_links_once_and_takes_any_case_of_an_extension() {
+    let rule = "total function «One» returns nat\n  1\n";
+    let project = Project::new(&[
+        ("rules/plain/a.flang", rule),
+        ("rules/b.FLANG", rule),
+        ("rules/c.ФЛАНГ", rule),
+        ("rules/d.BX", "function one() -> Int { return 1; }\n"),
+        ("outside/e.flang", rule),
+    ]);
+    let link = |name, target| std::os::unix::fs::symlink(target, project.path().join(name)).unwrap();
+    link("rules/linked", "../outside");
+    link("rules/alias", "plain");
+    link("rules/plain/again.flang", "a.flang");
+    link("outside/back", "../rules");
+    link("rules/notes.txt", "gone");
+    let output = project.flang(&["check", "rules", "--proof", "--json"]);
+    let file = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["file"].to_string();
+    let expected = ["b.FLANG", "c.ФЛАНГ", "d.BX", "linked/e.flang", "plain/a.flang"];
+    assert_eq!(
+        output.stdout.lines().map(file).collect::<Vec<_>>(),
+        expected.map(|name| format!("\"rules/{name}\"")),
+        "{output}"
+    );
+    for dangling in ["rules/shared", "rules/lost.flang"] {
+        link(dangling, "gone");
+        let output = project.flang(&["check", "rules"]);
+        assert!(output.code == 2 && output.stderr.contains(dangling), "{output}");
+        std::fs::remove_file(project.path().join(dangling)).unwrap();
+    }
+}

@@ -33,7 +33,7 @@ pub struct Implicit {
 }
 
 const NUMBER_OUTCOME: &str = "Исход числа";
-const OUTCOME_VARIANTS: [&str; 2] = ["Разобрано", "Не разобрано"];
+pub const OUTCOME_VARIANTS: [&str; 2] = ["Разобрано", "Не разобрано"];
 const DOUBLE_WORD: &str = "Двойное слово";
 
 /// What a written type may refer to.
@@ -79,7 +79,6 @@ impl<'a> Checker<'a> {
 
     fn declare_type(&mut self, declaration: &'a TypeDeclaration) -> TypeItem {
         let TypeDeclaration { name, params, definition, .. } = declaration;
-        let public = self.linked.is_public(name);
         let item = if let Definition::Alias(aliased) = definition {
             self.aliases.push(Alias { declaration, aliased, state: Expansion::Waiting });
             TypeItem::Alias(self.aliases.len() - 1)
@@ -88,17 +87,11 @@ impl<'a> Checker<'a> {
             let data =
                 self.add_data(&name.text, params.len(), variants.iter().map(|variant| &*variant.name.text));
             for (variant, &constructor) in variants.iter().zip(&self.program[data].constructors) {
-                let public = public || self.linked.is_public(&variant.name);
-                self.diagnostics.extend(self.namespace.variants.declare(
-                    &variant.name,
-                    constructor,
-                    public,
-                    self.linked,
-                ));
+                self.diagnostics.extend(self.namespace.variants.declare(&variant.name, Some(name), constructor));
             }
             TypeItem::Data(data)
         };
-        self.diagnostics.extend(self.namespace.types.declare(name, item, public, self.linked));
+        self.diagnostics.extend(self.namespace.types.declare(name, None, item));
         item
     }
 

@@ -16,13 +16,7 @@ impl<'a> Checker<'a> {
     pub(super) fn check_functions(&mut self) {
         let functions = self.judged.functions.clone();
         for (id, function) in (0..).map(FunctionId).zip(&functions) {
-            let public = self.linked.is_public(&function.name);
-            self.diagnostics.extend(self.namespace.functions.declare(
-                &function.name,
-                id,
-                public,
-                self.linked,
-            ));
+            self.diagnostics.extend(self.namespace.functions.declare(&function.name, None, id));
             let (params, scope) = self.check_params(&function.type_params, &function.params);
             let returns = self.resolve_type(&function.returns, scope);
             self.signatures.push(Rc::new(Signature { params, returns }));

@@ -66,7 +66,6 @@ impl<'a> Checker<'a> {
             }
         }
 
-        self.namespace.reveal_hidden();
         // One body holds them all, since they share the owner's type arguments.
         let mut body = Body::new(self, &[], &[], &[]);
         body.mode = Mode::BaseTypes;

@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::library::{LIBRARY, LibraryModule};
 use super::search::{Found, ModuleSource, Search};
+use super::visibility::Offer;
 use crate::core::with_stack;
 use crate::diagnostic::problem::{CallProblem, LinkProblem};
 use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources, Span, closest};
-use crate::syntax::tree::{Import, Module, Name};
+use crate::syntax::tree::{Import, Module};
 use crate::syntax::{burxt, flang};
 
 /// Files in one chain of imports, the root included.
@@ -33,7 +34,7 @@ pub struct Linked {
     pub(super) modules: Vec<Module>,
     /// For a Burxt program, whose one flang module is empty.
     pub(super) burxt: Option<Arc<[burxt::tree::File]>>,
-    offers: FxHashMap<FileId, Offer>,
+    pub(super) offers: FxHashMap<FileId, Offer>,
     /// The imports that have the text of a library module, and that import only such.
     pub(super) library: FxHashSet<FileId>,
     /// Some declarations are missing, and their names are not known.
@@ -65,22 +66,10 @@ impl Linked {
         &self.modules[0]
     }
 
-    pub fn root_exports(&self, name: &str) -> bool {
-        self.offers.get(&FileId::ROOT).is_none_or(|offer| offer.is_exported(name))
-    }
-
-    /// What the files other than the root declare, hidden or not.
-    pub fn imported_names(&self) -> FxHashSet<Box<str>> {
-        let imports = self.offers.iter().filter(|(file, _)| **file != FileId::ROOT);
-        imports.flat_map(|(_, offer)| offer.declared.iter().cloned()).collect()
-    }
-
     /// The same flang files, with `text` for the root. It must import what the root does.
     pub fn with_root_text(&self, text: &str) -> Linked {
         let (mut sources, mut diagnostics, mut modules) = (Sources::default(), Vec::new(), Vec::new());
-        let mut files: Vec<_> = self.offers.keys().copied().collect();
-        files.sort();
-        for file in files {
+        for file in self.files() {
             sources.add(
                 self.sources.path(file),
                 if file == FileId::ROOT { text } else { self.sources.text(file) },
@@ -101,63 +90,8 @@ impl Linked {
         }
     }
 
-    /// Whether other modules see this declaration. What is not public stays linked for its own module.
-    pub(super) fn is_public(&self, declared: &Name) -> bool {
-        declared.span.file == FileId::ROOT || self.offers[&declared.span.file].is_taken(&declared.text)
-    }
-
-    /// Whether `file` is `from` or among its imports, direct or not. An input sees what the root does.
-    pub(super) fn reaches(&self, from: FileId, file: FileId) -> bool {
-        if from == FileId::ROOT || !self.offers.contains_key(&from) {
-            return true;
-        }
-        let (mut pending, mut seen) = (vec![from], FxHashSet::default());
-        while let Some(next) = pending.pop() {
-            if next == file {
-                return true;
-            }
-            pending.extend(self.offers[&next].imports.iter().filter(|import| seen.insert(**import)));
-        }
-        false
-    }
-
     pub(super) fn path_of(&self, span: Span) -> String {
         self.sources.path(span.file).to_owned()
-    }
-}
-
-/// What a module offers, and what its importers take of that.
-#[derive(Clone, Default)]
-struct Offer {
-    declared: FxHashSet<Box<str>>,
-    /// Empty when everything is exported.
-    exported: FxHashSet<Box<str>>,
-    taken_whole: bool,
-    taken: FxHashSet<Box<str>>,
-    /// The files that it imports itself.
-    imports: Vec<FileId>,
-}
-
-impl Offer {
-    fn new(module: &Module) -> Self {
-        let variants = module.types.iter().flat_map(|ty| ty.variants()).map(|variant| &variant.name);
-        let names = (module.functions.iter().map(|function| &function.name))
-            .chain(module.types.iter().map(|ty| &ty.name).chain(variants))
-            .chain(module.statements.iter().map(|statement| &statement.name));
-        let skipped = module.broken.items.iter().chain(&module.unjudged.items);
-        Self {
-            declared: names.map(|name| &name.text).chain(skipped).cloned().collect(),
-            exported: module.exports.iter().map(|name| name.text.clone()).collect(),
-            ..Self::default()
-        }
-    }
-
-    fn is_exported(&self, name: &str) -> bool {
-        self.exported.is_empty() || self.exported.contains(name)
-    }
-
-    fn is_taken(&self, name: &str) -> bool {
-        self.is_exported(name) && (self.taken_whole || self.taken.contains(name))
     }
 }
 
@@ -209,8 +143,8 @@ struct Linker<'a> {
     diagnostics: Vec<Diagnostic>,
     modules: Vec<(FileId, Rc<Module>)>,
     offers: FxHashMap<FileId, Offer>,
-    /// Positions in `modules`, by identified path.
-    known: FxHashMap<PathBuf, usize>,
+    /// Positions in `modules`, each with the path that led there, by identified path.
+    known: FxHashMap<PathBuf, Vec<(usize, PathBuf)>>,
     /// The same for embedded modules, by file name. No path on disk leads to these.
     embedded: FxHashMap<&'static str, usize>,
     library: FxHashSet<FileId>,
@@ -230,9 +164,9 @@ impl Linker<'_> {
         self.diagnostics.extend(diagnostics);
         self.offers.insert(file, Offer::new(&module));
         match embedded {
-            Some(embedded) => self.embedded.insert(embedded.file, position),
-            None => self.known.insert(self.source.identify(path), position),
-        };
+            Some(embedded) => _ = self.embedded.insert(embedded.file, position),
+            None => self.known.entry(self.source.identify(path)).or_default().push((position, path.to_owned())),
+        }
         self.modules.push((file, Rc::clone(&module)));
         self.open.push(position);
         let mut is_library =
@@ -247,7 +181,7 @@ impl Linker<'_> {
             match followed {
                 Ok(imported) => {
                     self.offers.entry(file).or_default().imports.push(self.modules[imported].0);
-                    self.take(import, imported);
+                    self.take(file, import, imported);
                 }
                 Err(error) => {
                     self.diagnostics.push(error);
@@ -276,9 +210,7 @@ impl Linker<'_> {
         // Tools expect a missing module to be reported at the start of its importer.
         let file_start = Span { start: 0, end: 0, ..import.span };
         let path: PathBuf = match &import.path {
-            Some(relative) => {
-                importer.parent().unwrap_or(Path::new("")).join(&**relative).components().collect()
-            }
+            Some(relative) => beside(importer, relative),
             None => match self.search.find(&module, importer) {
                 Found::One(path) => path,
                 Found::Several(paths) => {
@@ -306,8 +238,9 @@ impl Linker<'_> {
                 }
             },
         };
-        if let Some(&position) = self.known.get(&self.source.identify(&path)) {
-            return Ok(position);
+        let loaded = self.known.get(&self.source.identify(&path)).cloned().unwrap_or_default();
+        if let Some((position, _)) = loaded.iter().find(|(at, first)| self.imports_alike(*at, [first, &path])) {
+            return Ok(*position);
         }
         if self.open.len() == MAX_IMPORT_DEPTH {
             let problem = LinkProblem::ImportsTooDeep { module, limit: MAX_IMPORT_DEPTH };
@@ -333,6 +266,26 @@ impl Linker<'_> {
         }
     }
 
+    /// A link to a file looks for imports beside the link, so one file may be two different modules.
+    fn imports_alike(&mut self, position: usize, paths: [&Path; 2]) -> bool {
+        let source = self.source;
+        let home = |path: &Path| source.identify(path.parent().unwrap_or(Path::new("")));
+        let finds_the_same = |import: &Import| {
+            let [one, other] = paths.map(|importer| {
+                let path = match &import.path {
+                    Some(relative) => beside(importer, relative),
+                    None => match self.search.find(&import.module.text, importer) {
+                        Found::One(path) => path,
+                        _ => return None,
+                    },
+                };
+                Some((source.identify(&path), home(&path)))
+            });
+            one == other
+        };
+        home(paths[0]) == home(paths[1]) || self.modules[position].1.imports.iter().all(finds_the_same)
+    }
+
     fn has_alias(&self, file: FileId, name: &str) -> bool {
         LibraryModule::named(name).is_some_and(|module| {
             module.text == self.sources.text(file)
@@ -340,8 +293,8 @@ impl Linker<'_> {
         })
     }
 
-    /// Makes public what `import` asks of the module at `position`.
-    fn take(&mut self, import: &Import, position: usize) {
+    /// Shows `importer` what `import` asks of the module at `position`.
+    fn take(&mut self, importer: FileId, import: &Import, position: usize) {
         let (file, imported) = &self.modules[position];
         let module = import.module.text.to_string();
         if let Some(from) = self.open.iter().position(|&open| open == position) {
@@ -359,7 +312,7 @@ impl Linker<'_> {
             self.diagnostics.push(Diagnostic::error(problem, import.module.span));
         }
         let offer = self.offers.entry(*file).or_default();
-        offer.taken_whole |= import.only.is_none();
+        offer.taken_whole.extend(import.only.is_none().then_some(importer));
         for wanted in import.only.iter().flatten() {
             let (module, name) = (module.clone(), wanted.text.to_string());
             let error = if offer.declared.contains(&wanted.text) {
@@ -372,9 +325,13 @@ impl Linker<'_> {
             };
             self.incomplete |= error.is_some();
             self.diagnostics.extend(error);
-            offer.taken.insert(wanted.text.clone());
+            offer.taken.entry(wanted.text.clone()).or_default().push(importer);
         }
     }
+}
+
+fn beside(importer: &Path, relative: &str) -> PathBuf {
+    importer.parent().unwrap_or(Path::new("")).join(relative).components().collect()
 }
 
 fn listed(paths: &[PathBuf]) -> String {

@@ -22,6 +22,7 @@ mod theorem;
 mod ty;
 mod unify;
 mod unjudged;
+mod visibility;
 
 pub use browse::library_names;
 pub use inputs::check_with_inputs;
@@ -102,10 +103,11 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn run(linked: &'a Linked) -> Self {
         let mut diagnostics = linked.diagnostics.clone();
+        let judged = Judged::select(linked, &mut diagnostics);
         let mut checker = Self {
             linked,
-            judged: Judged::select(linked, &mut diagnostics),
-            namespace: Namespace::new(linked),
+            namespace: Namespace::new(linked, &judged),
+            judged,
             program: Program::default(),
             aliases: Vec::new(),
             arities: Vec::new(),
@@ -127,6 +129,7 @@ impl<'a> Checker<'a> {
         let is_from_library = |owner: &_| linked.library.contains(&checker.program.span_of(*owner).file);
         checker.program.library = checker.program.owners().filter(is_from_library).collect();
         checker.program.shadowed = checker.namespace.functions.shadowed().collect();
+        checker.program.out_of_scope = checker.namespace.out_of_scope(&checker.judged);
         checker
     }
 

@@ -1,15 +1,17 @@
 //! The one flat namespace of functions, types and variants.
 //!
 //! A name of the library gives way to a user's, so that the library can grow without breaking a program.
-//! The library itself sees no user's names, so it means the same in every program.
-//! Any other module takes a name from outside its own imports only where it would otherwise be unknown.
+//! Each module resolves its names as it would if it were the root, so it means the same in every program.
+//! It takes a name from an importer only where that would otherwise be unknown, and the library never does.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::data::OUTCOME_VARIANTS;
+use super::unjudged::Judged;
 use super::{Checker, Linked};
-use crate::core::{ConstructorId, DataId, FunctionId};
+use crate::core::{ConstructorId, DataId, FunctionId, OutOfScope, Program};
 use crate::diagnostic::problem::{Kind, LinkProblem, TypeProblem};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::tree::Name;
 
 #[derive(Clone, Copy)]
@@ -27,11 +29,11 @@ pub struct Namespace<'a> {
 }
 
 impl<'a> Namespace<'a> {
-    pub fn new(linked: &'a Linked) -> Self {
+    pub fn new(linked: &'a Linked, judged: &Judged<'a>) -> Self {
         Self {
-            functions: Table::new(Kind::Function, linked),
-            types: Table::new(Kind::Type, linked),
-            variants: Table::new(Kind::Variant, linked),
+            functions: Table::new(Kind::Function, linked, judged),
+            types: Table::new(Kind::Type, linked, judged),
+            variants: Table::new(Kind::Variant, linked, judged),
             broken: linked
                 .modules
                 .iter()
@@ -41,10 +43,32 @@ impl<'a> Namespace<'a> {
         }
     }
 
-    pub fn reveal_hidden(&mut self) {
-        self.functions.reveals_hidden = true;
-        self.types.reveals_hidden = true;
-        self.variants.reveals_hidden = true;
+    pub fn out_of_scope(&self, judged: &Judged) -> OutOfScope {
+        OutOfScope {
+            functions: self.functions.out_of_scope().collect(),
+            variants: self.variants.out_of_scope().collect(),
+            unjudged: judged.left_out_of_root().map(Box::from).collect(),
+        }
+    }
+
+    /// For a name that could be either a variant or a function.
+    pub fn is_variant_nearer(&self, name: &Name) -> bool {
+        let built_in = OUTCOME_VARIANTS.contains(&&*name.text).then_some(Origin::Library);
+        let variant = self.variants.origin(name).into_iter().chain(built_in).min();
+        variant.is_some_and(|it| Some(it) < self.functions.origin(name))
+    }
+
+    /// Keeps the constructors that `from` or its imports declare, if there are any.
+    pub fn prefer_reached(&self, constructors: &mut Vec<ConstructorId>, from: FileId, program: &Program) {
+        let is_reached = |constructor: &ConstructorId| {
+            let data = program[*constructor].data;
+            let mut namesakes = self.types.namesakes(program.name(program[data].name)).iter();
+            let entry = namesakes.find(|entry| matches!(entry.item, TypeItem::Data(it) if it == data));
+            entry.is_some_and(|entry| self.types.linked.reaches(from, entry.file()))
+        };
+        if constructors.iter().any(is_reached) {
+            constructors.retain(is_reached);
+        }
     }
 
     pub fn is_broken(&self, name: &Name) -> bool {
@@ -66,98 +90,161 @@ pub enum Origin {
     Outside,
 }
 
-struct Entry<T> {
+struct Entry<'a, T> {
     item: T,
-    declared: Span,
-    public: bool,
+    name: &'a Name,
+    /// The type of a variant, which brings the variant with it.
+    owner: Option<&'a Name>,
+}
+
+impl<T> Entry<'_, T> {
+    fn file(&self) -> FileId {
+        self.name.span.file
+    }
+
+    fn is_seen_by(&self, from: FileId, linked: &Linked) -> bool {
+        self.owner.iter().chain([&self.name]).any(|name| linked.sees(from, self.file(), &name.text))
+    }
 }
 
 pub struct Table<'a, T> {
     kind: Kind,
     /// Several modules may declare one name; the root's entry comes first.
-    entries: FxHashMap<&'a str, Vec<Entry<T>>>,
+    entries: FxHashMap<&'a str, Vec<Entry<'a, T>>>,
+    /// The files that have a declaration of each name that is not judged.
+    left_out: FxHashMap<&'a str, Vec<FileId>>,
     linked: &'a Linked,
-    reveals_hidden: bool,
 }
 
 impl<'a, T: Copy> Table<'a, T> {
-    fn new(kind: Kind, linked: &'a Linked) -> Self {
-        Self { kind, entries: FxHashMap::default(), linked, reveals_hidden: false }
+    fn new(kind: Kind, linked: &'a Linked, judged: &Judged<'a>) -> Self {
+        let mut left_out = FxHashMap::<_, Vec<_>>::default();
+        judged.left_out(kind).for_each(|(name, file)| left_out.entry(name).or_default().push(file));
+        Self { kind, entries: FxHashMap::default(), left_out, linked }
     }
 
     /// Returns the error if `name` clashes. Variants of different modules do not: see [`Self::rivals`].
-    pub fn declare(&mut self, name: &'a Name, item: T, public: bool, linked: &Linked) -> Option<Diagnostic> {
+    pub fn declare(&mut self, name: &'a Name, owner: Option<&'a Name>, item: T) -> Option<Diagnostic> {
         let entries = self.entries.entry(&name.text).or_default();
-        let (kind, text) = (self.kind, || name.text.to_string());
-        if let Some(first) = entries.iter().find(|entry| entry.declared.file == name.span.file) {
-            let line = linked.sources.position(first.declared).line;
+        let linked = self.linked;
+        let kind = self.kind;
+        let text = || name.text.to_string();
+        if let Some(first) = entries.iter().find(|entry| entry.file() == name.span.file) {
+            let line = linked.sources.position(first.name.span).line;
             return Some(Diagnostic::error(
                 TypeProblem::DeclaredTwice { kind, name: text(), line },
                 name.span,
             ));
         }
-        let can_clash = |public, declared: Span| public && !linked.library.contains(&declared.file);
-        let rival = entries.iter().find(|entry| can_clash(entry.public, entry.declared));
-        let rival = rival.filter(|_| can_clash(public, name.span) && kind != Kind::Variant);
+        let can_clash = |name: &Name| {
+            kind != Kind::Variant && linked.is_public(name) && !linked.library.contains(&name.span.file)
+        };
+        let rival = entries.iter().find(|entry| can_clash(entry.name)).filter(|_| can_clash(name));
         let clash = rival.map(|rival| {
             let problem = LinkProblem::DuplicateName { kind, name: text(), path: linked.path_of(name.span) };
-            Diagnostic::error(problem, rival.declared)
+            Diagnostic::error(problem, rival.name.span)
         });
-        entries.push(Entry { item, declared: name.span, public });
+        entries.push(Entry { item, name, owner });
         clash
     }
 
-    /// The declaration of the module in which `name` is written, or else a public one.
+    /// The declaration of the module in which `name` is written, or else the nearest that it sees.
     pub fn get(&self, name: &Name) -> Option<T> {
-        self.nearest(name).map(|entry| entry.item)
+        self.meant(name).map(|entry| entry.item)
     }
 
     /// Of the declaration that [`Self::get`] gives.
     pub fn origin(&self, name: &Name) -> Option<Origin> {
-        self.nearest(name).map(|entry| match entry.declared.file {
+        self.meant(name).map(|entry| match entry.file() {
             file if !self.linked.reaches(name.span.file, file) => Origin::Outside,
             file if self.linked.library.contains(&file) => Origin::Library,
             _ => Origin::User,
         })
     }
 
-    fn nearest(&self, name: &Name) -> Option<&Entry<T>> {
-        let key = |entry: &Entry<T>| {
-            let (from, file) = (name.span.file, entry.declared.file);
-            (file != from, !self.linked.reaches(from, file), self.rank(entry))
-        };
-        // Only a choice needs a walk over the imports.
-        self.visible(name).min_by(|a, b| key(a).cmp(&key(b)))
-    }
-
     /// Every declaration that `name` could mean where it is written.
     pub fn rivals(&self, name: &Name) -> impl Iterator<Item = T> {
-        self.visible(name).map(|entry| entry.item)
-    }
-
-    /// The declarations that their names do not mean in an input, where hidden ones are revealed.
-    pub fn shadowed(&self) -> impl Iterator<Item = T> {
-        self.entries.values().filter(|entries| entries.len() > 1).flat_map(|entries| {
-            let mut ranked: Vec<_> = entries.iter().collect();
-            ranked.sort_by_key(|entry| self.rank(entry));
-            ranked.into_iter().skip(1).map(|entry| entry.item)
-        })
-    }
-
-    fn rank(&self, entry: &Entry<T>) -> (bool, bool) {
-        (!entry.public, self.linked.library.contains(&entry.declared.file))
-    }
-
-    fn visible(&self, name: &Name) -> impl Iterator<Item = &Entry<T>> {
+        let linked = self.linked;
         let from = name.span.file;
-        self.entries.get(&*name.text).into_iter().flatten().filter(move |entry| {
-            let is_offered = || {
-                (entry.public || self.reveals_hidden)
-                    && (!self.linked.library.contains(&from)
-                        || self.linked.library.contains(&entry.declared.file))
-            };
-            entry.declared.file == from || is_offered()
+        let is_rival = move |entry: &&Entry<T>| match linked.reaches(from, entry.file()) {
+            true => linked.is_input(from) || entry.is_seen_by(from, linked),
+            false => self.importers(from).any(|importer| entry.is_seen_by(importer, linked)),
+        };
+        self.namesakes(&name.text).iter().filter(is_rival).map(|entry| entry.item)
+    }
+
+    /// The declarations that their names do not mean in an input.
+    pub fn shadowed(&self) -> impl Iterator<Item = T> {
+        self.all_but(|name| self.in_input(name))
+    }
+
+    /// The declarations that their names do not mean in the root.
+    fn out_of_scope(&self) -> impl Iterator<Item = T> {
+        self.all_but(|name| self.in_root(name))
+    }
+
+    fn all_but<'t>(&'t self, meant: impl Fn(&str) -> Option<&'t Entry<'a, T>>) -> impl Iterator<Item = T> {
+        self.entries.iter().flat_map(move |(name, entries)| {
+            let file = meant(name).map(Entry::file);
+            entries.iter().filter(move |entry| Some(entry.file()) != file).map(|entry| entry.item)
         })
+    }
+
+    fn namesakes(&self, name: &str) -> &[Entry<'a, T>] {
+        self.entries.get(name).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    fn meant(&self, name: &Name) -> Option<&Entry<'a, T>> {
+        match name.span.file {
+            from if self.linked.is_input(from) => self.in_input(&name.text),
+            from => self.nearest(from, &name.text).or_else(|| self.borrowed(from, &name.text)),
+        }
+    }
+
+    fn nearest(&self, from: FileId, name: &str) -> Option<&Entry<'a, T>> {
+        let linked = self.linked;
+        let namesakes = self.namesakes(name);
+        namesakes.iter().find(|entry| entry.file() == from).or_else(|| {
+            let seen = namesakes.iter().filter(|entry| entry.is_seen_by(from, linked));
+            seen.min_by_key(|entry| (linked.library.contains(&entry.file()), linked.load_order(from, entry.file())))
+        })
+    }
+
+    /// Nothing if the name may mean a declaration that is not judged.
+    fn in_root(&self, name: &str) -> Option<&Entry<'a, T>> {
+        self.nearest(FileId::ROOT, name).filter(|entry| entry.file() == FileId::ROOT || !self.is_left_out(name))
+    }
+
+    /// A counterexample may hold hidden declarations, so an input can name them.
+    fn in_input(&self, name: &str) -> Option<&Entry<'a, T>> {
+        let hidden = self.namesakes(name).iter().filter(|_| !self.is_left_out(name));
+        self.in_root(name).or_else(|| hidden.min_by_key(|entry| self.linked.library.contains(&entry.file())))
+    }
+
+    fn is_left_out(&self, name: &str) -> bool {
+        self.left_out.get(name).into_iter().flatten().any(|file| self.linked.sees(FileId::ROOT, *file, name))
+    }
+
+    /// What the name means to the innermost importers that know it, if they agree. Each of them checks
+    /// alone with that meaning. What `from` has left out with `only` stays out.
+    fn borrowed(&self, from: FileId, name: &str) -> Option<&Entry<'a, T>> {
+        let linked = self.linked;
+        let is_outside = |entry: &Entry<T>| !linked.reaches(from, entry.file());
+        if self.left_out.contains_key(name) || !self.namesakes(name).iter().any(is_outside) {
+            return None;
+        }
+        let lenders: Vec<_> = self.importers(from).filter_map(|it| Some((it, self.nearest(it, name)?))).collect();
+        let is_innermost =
+            |lender: FileId| lenders.iter().all(|(other, _)| *other == lender || !linked.reaches(lender, *other));
+        let mut lent = lenders.iter().filter(|(lender, _)| is_innermost(*lender)).map(|(_, entry)| *entry);
+        lent.next().filter(|first| is_outside(first) && lent.all(|other| other.file() == first.file()))
+    }
+
+    /// Direct or not. The library has none that count.
+    fn importers(&self, file: FileId) -> impl Iterator<Item = FileId> {
+        let linked = self.linked;
+        let others = linked.offers.keys().copied().filter(move |other| *other != file);
+        others.filter(move |other| !linked.library.contains(&file) && linked.reaches(*other, file))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
@@ -165,7 +252,7 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 
     fn hidden(&self, name: &Name) -> Option<Span> {
-        Some(self.entries.get(&*name.text)?.first()?.declared).filter(|_| self.get(name).is_none())
+        Some(self.namesakes(&name.text).first()?.name.span).filter(|_| self.get(name).is_none())
     }
 }
 

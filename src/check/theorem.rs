@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Checker;
+use super::{Checker, Linked};
 use super::body::{Body, Mode};
 use super::data::TypeScope;
 use super::function::position_of;
@@ -25,11 +25,12 @@ pub struct Inputs<'a> {
 
 type Claims<'a> = FxHashMap<&'a str, Vec<(ClaimId, FileId)>>;
 
-/// The claims with this name: those of the module in which it is written, if there are any.
-fn named(claims: &Claims, name: &Name) -> Vec<ClaimId> {
+/// The claims with this name: those of the module in which it is written, or else of its imports.
+fn named(claims: &Claims, name: &Name, linked: &Linked) -> Vec<ClaimId> {
     let all = claims.get(&*name.text).map(Vec::as_slice).unwrap_or_default();
-    let has_own = all.iter().any(|(_, file)| *file == name.span.file);
-    all.iter().filter(|(_, file)| !has_own || *file == name.span.file).map(|(claim, _)| *claim).collect()
+    let distance = |file: FileId| (file != name.span.file, !linked.reaches(name.span.file, file));
+    let least = all.iter().map(|(_, file)| distance(*file)).min();
+    all.iter().filter(|(_, file)| Some(distance(*file)) == least).map(|(claim, _)| *claim).collect()
 }
 
 impl<'a> Checker<'a> {
@@ -71,7 +72,7 @@ impl<'a> Checker<'a> {
         let mut proved = FxHashSet::default();
         for theorem in self.judged.theorems.clone() {
             let name = || theorem.name.text.to_string();
-            match named(&claims, &theorem.name)[..] {
+            match named(&claims, &theorem.name, self.linked)[..] {
                 [] => self.report_no_goal(theorem, &claims),
                 [goal] if proved.insert(goal) => self.check_theorem(theorem, goal),
                 [_] => self.report(TypeProblem::SecondTheorem { name: name() }, theorem.span),

@@ -6,10 +6,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linked;
-use crate::diagnostic::problem::LinkProblem;
+use crate::diagnostic::problem::{Kind, LinkProblem};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
 use crate::syntax::tree::{
-    BuildKind, Definition, Expr, ExprKind, Function, Module, Name, Param, Pattern, PatternKind, Statement,
+    BuildKind, Definition, Expr, ExprKind, Function, Name, Param, Pattern, PatternKind, Statement,
     Step, Theorem, Type, TypeDeclaration, TypeKind,
 };
 
@@ -20,6 +20,8 @@ pub struct Judged<'a> {
     pub functions: Vec<&'a Function>,
     pub statements: Vec<&'a Statement>,
     pub theorems: Vec<&'a Theorem>,
+    /// What the others would have defined, and in which file.
+    left_out: Vec<(Key<'a>, FileId)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,8 +52,8 @@ struct Node<'a> {
 impl<'a> Judged<'a> {
     pub fn select(linked: &'a Linked, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut judged = Self::default();
-        let mut skipped = Vec::new();
-        for module in &linked.modules {
+        let mut left_out = Vec::new();
+        for (module, file) in linked.modules.iter().zip(linked.files()) {
             judged.types.extend(&module.types);
             judged.functions.extend(&module.functions);
             judged.statements.extend(&module.statements);
@@ -60,16 +62,31 @@ impl<'a> Judged<'a> {
             let items = module.unjudged.items.iter();
             let items = items.flat_map(|name| [Key::Type(name), Key::Function(name), Key::Variant(name)]);
             let keys = items.chain(module.unjudged.claims.iter().map(|name| Key::Claim(name)));
-            skipped.extend(keys.map(|key| (key, file_of(module))));
+            left_out.extend(keys.map(|key| (key, file)));
         }
-        if !skipped.is_empty() {
-            let dropped = dependents(&judged.nodes(), skipped, &linked.library, diagnostics);
+        if !left_out.is_empty() {
+            let dropped = dependents(&judged.nodes(), &mut left_out, linked, diagnostics);
             judged.types.retain(|ty| !dropped.contains(&ty.span));
             judged.functions.retain(|function| !dropped.contains(&function.span));
             judged.statements.retain(|statement| !dropped.contains(&statement.span));
             judged.theorems.retain(|theorem| !dropped.contains(&theorem.span));
         }
-        judged
+        Self { left_out, ..judged }
+    }
+
+    pub fn left_out(&self, kind: Kind) -> impl Iterator<Item = (&'a str, FileId)> {
+        self.left_out.iter().filter_map(move |&(key, file)| match (key, kind) {
+            (Key::Type(name), Kind::Type) | (Key::Function(name), Kind::Function) | (Key::Variant(name), Kind::Variant) => Some((name, file)),
+            _ => None,
+        })
+    }
+
+    /// The names of the root's functions and claims that are not judged.
+    pub fn left_out_of_root(&self) -> impl Iterator<Item = &'a str> {
+        self.left_out.iter().filter_map(|left_out| match *left_out {
+            (Key::Function(name) | Key::Claim(name), FileId::ROOT) => Some(name),
+            _ => None,
+        })
     }
 
     fn nodes(&self) -> Vec<Node<'a>> {
@@ -81,20 +98,12 @@ impl<'a> Judged<'a> {
     }
 }
 
-/// Known if the module has a declaration that is read.
-fn file_of(module: &Module) -> Option<FileId> {
-    let headers = (module.types.iter().map(|it| it.span))
-        .chain(module.functions.iter().map(|it| it.span))
-        .chain(module.statements.iter().map(|it| it.span));
-    headers.map(|span| span.file).next()
-}
-
-/// The headers of all that depends on `skipped`, each of which is reported. A use of a skipped name must
-/// never fall to a namesake of another kind, from another file or built in.
+/// The headers of all that depends on `left_out`, each of which is reported and added to that. A use of
+/// such a name must never fall to a namesake of another kind, from another file or built in.
 fn dependents<'a>(
     nodes: &[Node<'a>],
-    mut skipped: Vec<(Key<'a>, Option<FileId>)>,
-    library: &FxHashSet<FileId>,
+    left_out: &mut Vec<(Key<'a>, FileId)>,
+    linked: &Linked,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> FxHashSet<Span> {
     let mut definers = FxHashMap::<Key, FxHashSet<FileId>>::default();
@@ -103,21 +112,24 @@ fn dependents<'a>(
     }
     let defines = |file: FileId, key: &Key| definers.get(key).is_some_and(|files| files.contains(&file));
     let mut users = FxHashMap::<Key, Vec<&Node>>::default();
-    for node in nodes.iter().filter(|node| !library.contains(&node.span.file)) {
-        let at_risk = node.like_params.iter().filter(|key| definers.contains_key(key));
+    for node in nodes {
+        let is_reached = |file: &FileId| linked.reaches(node.span.file, *file);
+        let at_risk = node.like_params.iter().filter(|key| definers.get(key).into_iter().flatten().any(is_reached));
         node.mentions.iter().chain(at_risk).for_each(|&key| users.entry(key).or_default().push(node));
     }
-    skipped.retain(|(key, origin)| !origin.is_some_and(|file| defines(file, key)));
+    let mut pending: Vec<_> = left_out.iter().copied().filter(|(key, origin)| !defines(*origin, key)).collect();
     let mut dropped = FxHashSet::default();
-    while let Some((key, origin)) = skipped.pop() {
-        let means_its_own = |node: &Node| Some(node.span.file) != origin && defines(node.span.file, &key);
+    while let Some((key, origin)) = pending.pop() {
+        let may_mean_it = |file: FileId| file == origin || !defines(file, &key) && linked.reaches(file, origin);
         let Some(users) = users.get_mut(&key) else { continue };
-        for node in users.extract_if(.., |node| !means_its_own(node)).filter(|node| dropped.insert(node.span))
+        for node in users.extract_if(.., |node| may_mean_it(node.span.file)).filter(|node| dropped.insert(node.span))
         {
             let (name, cause) = (node.name.text.to_string(), key.name().to_owned());
             let problem = LinkProblem::DependsOnUnjudged { name, cause };
             diagnostics.push(Diagnostic::error(problem, node.span).with_severity(Severity::Unjudged));
-            skipped.extend(node.defines.iter().map(|&key| (key, Some(node.span.file))));
+            let defined = node.defines.iter().map(|&key| (key, node.span.file));
+            left_out.extend(defined.clone());
+            pending.extend(defined);
         }
     }
     dropped

@@ -10,7 +10,7 @@ use super::{
     ClaimId, ConstructorId, DataId, Expr, ExprId, ExprKind, FunctionId, Name, Owner, Prim, Slot, StatementId,
     Type,
 };
-use crate::diagnostic::Span;
+use crate::diagnostic::{FileId, Span};
 
 /// The root module and all that it imports. A declaration's span says which file it is from.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,17 @@ pub struct Program {
     pub library: FxHashSet<Owner>,
     /// The functions that no input can name, since another has their name.
     pub shadowed: FxHashSet<FunctionId>,
+    pub out_of_scope: OutOfScope,
+}
+
+/// What a name from outside the program must not be taken for. Such a name means what it does in the root.
+#[derive(Clone, Debug, Default)]
+pub struct OutOfScope {
+    /// Hidden by `exports` or `only`, or behind a namesake, which may be one that is not judged.
+    pub functions: FxHashSet<FunctionId>,
+    pub variants: FxHashSet<ConstructorId>,
+    /// The names of the root's functions and claims that are not judged.
+    pub unjudged: FxHashSet<Box<str>>,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -190,9 +201,25 @@ impl Program {
         (0..self.functions.len() as u32).map(FunctionId)
     }
 
-    /// The root module's own functions come first, and so hide those that imports keep to themselves.
+    /// What the name means in an input of `replay`, which sees hidden functions too.
     pub fn function_named(&self, name: &str) -> Option<FunctionId> {
-        self.function_ids().find(|function| self.name(self[*function].name) == name)
+        self.function_ids().find(|id| self.name(self[*id].name) == name && !self.shadowed.contains(id))
+    }
+
+    pub fn functions_in_scope(&self) -> impl Iterator<Item = FunctionId> {
+        self.function_ids().filter(|id| !self.out_of_scope.functions.contains(id))
+    }
+
+    /// What the name means in the root, and so to whoever calls the program.
+    pub fn function_in_scope(&self, name: &str) -> Option<FunctionId> {
+        self.functions_in_scope().find(|id| self.name(self[*id].name) == name)
+    }
+
+    /// Whether the root has a function or a claim of this name that is not judged.
+    pub fn has_unjudged(&self, name: &str) -> bool {
+        let in_root = self.outline.declarations.iter().filter(|it| it.span.file == FileId::ROOT);
+        let mut clauses = in_root.flat_map(|it| it.requires.iter().chain(&it.ensures));
+        self.out_of_scope.unjudged.contains(name) || clauses.any(|it| it.position.is_none() && it.text == name)
     }
 
     pub fn owners(&self) -> impl Iterator<Item = Owner> + use<> {

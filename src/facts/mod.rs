@@ -2,12 +2,12 @@
 
 mod alongside;
 mod answer;
+mod callee;
 mod claim;
 mod compare;
 mod inquiry;
 mod refusal;
 mod slip;
-mod totality;
 
 use std::fmt::Write;
 
@@ -85,8 +85,7 @@ impl<'p> Question<'p> {
     ) -> Self {
         let callee = |term: &Term| {
             let Term::Call { function, .. } = term else { return None };
-            let function = program.function_named(function)?;
-            Some(totality::require_total(program, termination, function).map(|()| function))
+            Some(callee::find(program, termination, function))
         };
         let prepare = |text: String| {
             let claim = claim::parse(&text).map_err(|unparsed| match unparsed {

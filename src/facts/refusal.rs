@@ -18,6 +18,12 @@ phrases! {
             "fact «{fact}» for argument «{param}» is not given";
         NoField { fact: String, field: String } => "у факта «{fact}» нет поля «{field}»", "fact «{fact}» has no field «{field}»";
         NoFunction { function: String } => "функция «{function}» не найдена в программе", "function «{function}» is not in the program";
+        Hidden { function: String } =>
+            "функция «{function}» объявлена в другом модуле и отсюда не видна: добавьте её в «экспортирует» или в «только»",
+            "function «{function}» is declared in another module and is not visible here: add it to «exports» or to «only»";
+        NotJudged { function: String } =>
+            "функция «{function}» не проверяется; причину назовёт flang check",
+            "function «{function}» is not judged; flang check says why";
         NotTotal { function: String } =>
             "функция «{function}» не помечена как «тотальная»; факт-чекинг допускает только тотальные функции — иначе ответ может не наступить",
             "function «{function}» is not marked «total»; facts are checked only by total functions, or an answer might never come";

@@ -4,8 +4,6 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use walkdir::WalkDir;
-
 use crate::check::ModuleSource;
 use crate::diagnostic::problem::{CallProblem, SyntaxProblem};
 use crate::diagnostic::{Bilingual, Localize, MAX_SOURCE_MIB};
@@ -86,7 +84,7 @@ fn or_here(directory: &Path) -> &Path {
 
 /// Of flang, whose imports never find a Burxt file.
 pub fn has_source_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|known| extension == *known))
+    path.extension().is_some_and(|it| SOURCE_EXTENSIONS.contains(&it.to_string_lossy().to_lowercase().as_str()))
 }
 
 pub fn is_source_file(path: &Path) -> bool {
@@ -100,35 +98,6 @@ pub fn has_program_extension(path: &Path) -> bool {
 
 pub fn read_source(path: &Path) -> Result<String, CallProblem> {
     Disk.read(path).map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })
-}
-
-pub fn is_mask(path: &Path) -> bool {
-    path.to_string_lossy().contains(['*', '?']) && !path.exists()
-}
-
-/// The file itself, or in sorted order the source files under a directory or a mask.
-pub fn expand(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
-    let pattern = target.display().to_string();
-    let roots: Vec<_> = match is_mask(target) {
-        true => glob::glob(&pattern).into_iter().flatten().flatten().collect(),
-        false if target.is_dir() => vec![target.to_owned()],
-        false => return Ok(vec![target.to_owned()]),
-    };
-    let is_visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-    };
-    let mut paths = Vec::new();
-    for entry in roots.iter().flat_map(|root| WalkDir::new(root).into_iter().filter_entry(is_visible)) {
-        // A directory that cannot be listed may hold the one file that fails.
-        let entry = entry.map_err(|error| CallProblem::Unreadable {
-            path: pattern.clone(),
-            reason: Bilingual::from_fn(|_| error.to_string()),
-        })?;
-        paths.extend(Some(entry.into_path()).filter(|path| is_source_file(path)));
-    }
-    paths.sort();
-    paths.dedup();
-    if paths.is_empty() { Err(CallProblem::NoSources { pattern }) } else { Ok(paths) }
 }
 
 /// Writes beside `path` and renames, so that nobody ever reads half of it.

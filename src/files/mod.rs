@@ -6,11 +6,13 @@ mod confined;
 mod disk;
 mod encoding;
 mod lines;
+mod search;
 
 pub use confined::{Confined, Sandbox, without_dots};
 pub use disk::{
-    Disk, expand, has_program_extension, has_source_extension, is_mask, project_root, read_bounded,
+    Disk, has_program_extension, has_source_extension, project_root, read_bounded,
     read_bytes, read_source, reason, rewrite, unreadable, write_whole,
 };
 pub use encoding::{decode, encode_like, is_utf16};
 pub use lines::{Line, Lines};
+pub use search::{expand, is_mask};

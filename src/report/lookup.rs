@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::claims::{claim_title, function_name};
-use crate::core::{ClaimId, FunctionId, Program};
+use crate::core::{ClaimId, FunctionId, Owner, Program};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Bilingual, Diagnostic, FileId, closest};
 use crate::eval::json::normalized;
@@ -29,7 +29,17 @@ fn namesakes(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
 
 /// The root module's own claims hide imported ones.
 fn claims_named(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
-    prefer(namesakes(program, name, of), |claim| program.claim(*claim).span.file == FileId::ROOT)
+    let mut named = namesakes(program, name, of);
+    named.retain(|claim| may_be_meant(program, claim.owner(), name, of));
+    prefer(named, |claim| program.claim(*claim).span.file == FileId::ROOT)
+}
+
+/// An imported declaration never stands in for one that is not judged, nor for another function `of`.
+fn may_be_meant(program: &Program, owner: Owner, name: &str, of: Option<&str>) -> bool {
+    let is_another = |of| {
+        program.has_unjudged(of) || program.function_in_scope(of).is_some_and(|it| Owner::Function(it) != owner)
+    };
+    program.span_of(owner).file == FileId::ROOT || !(program.has_unjudged(name) || of.is_some_and(is_another))
 }
 
 fn prefer(mut claims: Vec<ClaimId>, is_preferred: impl Fn(&ClaimId) -> bool) -> Vec<ClaimId> {
@@ -93,8 +103,8 @@ pub(super) fn position_among_namesakes(program: &Program, claim: ClaimId) -> Opt
 }
 
 pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagnostic> {
-    program.function_named(name).ok_or_else(|| {
-        let suggestion = closest(name, program.functions.iter().map(|function| program.name(function.name)));
+    program.function_in_scope(name).ok_or_else(|| {
+        let suggestion = closest(name, program.functions_in_scope().map(|id| program.name(program[id].name)));
         Diagnostic::error(CallProblem::NoSuchFunction { name: name.to_owned() }, None)
             .with_suggestion(suggestion)
             .with_slip_in(name)
@@ -126,6 +136,7 @@ impl Promise {
                 program.function_ids().filter(|id| of.is_none_or(|of| program.name(program[*id].name) == of));
             let has_it = |id: &FunctionId| {
                 program[*id].scope.requires.iter().any(|clause| program.name(clause.name) == promise.name)
+                    && may_be_meant(program, Owner::Function(*id), &promise.name, of)
             };
             promise.preconditions = functions.filter(has_it).collect();
             promise.unknown =

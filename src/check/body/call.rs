@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::scope::Lookup;
 use super::{Body, Expected, Mode, Site};
-use crate::check::namespace::Namespace;
 use crate::check::ty::Ty;
 use crate::core::{ExprId, ExprKind, FunctionId};
 use crate::diagnostic::Span;
@@ -34,8 +33,7 @@ impl<'a> Body<'_, 'a> {
         }
         let function = self.checker.namespace.functions.get(name);
         let takes_nothing = function.is_some_and(|id| self.checker.signatures[id.index()].params.is_empty());
-        let Namespace { functions, variants, .. } = &self.checker.namespace;
-        let variant_is_nearer = || variants.origin(name).is_some_and(|it| Some(it) < functions.origin(name));
+        let variant_is_nearer = || self.checker.namespace.is_variant_nearer(name);
         let variant = if takes_nothing && !variant_is_nearer() { None } else { self.variant(name, hint) };
         match (variant, function) {
             (Some(variant), _) => self.construct(variant, name, &[], hint, name.span),

@@ -195,8 +195,9 @@ impl<'a> Body<'_, 'a> {
             unknown @ Ty::Var(_) => {
                 let has_field =
                     |it: &ConstructorId| self.checker.field_positions.contains_key(&(*it, &*field.text));
-                let owners: Vec<ConstructorId> =
+                let mut owners: Vec<ConstructorId> =
                     (0..program.data.len() as u32).map(DataId).filter_map(only).filter(has_field).collect();
+                self.checker.namespace.prefer_reached(&mut owners, field.span.file, program);
                 if let [constructor] = owners[..] {
                     return self.is_of(&unknown, constructor).then_some(constructor);
                 }

@@ -221,11 +221,12 @@ fn field(program: &Program, name: &str, json: Option<&Json>, ty: &Type) -> Resul
 /// Only a function value that the program itself builds has been checked for being applied.
 fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch> {
     let Some((name, fields)) = named(object) else { return Ok(None) };
+    let meant = program.function_in_scope(&name);
     let built = program.exprs.iter().find_map(|expr| {
         let ExprKind::FunctionValue { function, captures, .. } = &expr.kind else { return None };
         let params = program[*function].scope.params();
         let given = (0..params.len()).filter(|at| fields.get(program.name(params[*at].name)).is_some());
-        (program.name(program[*function].name) == name && given.eq(captures.iter().map(|(at, _)| *at)))
+        (Some(*function) == meant && given.eq(captures.iter().map(|(at, _)| *at)))
             .then_some((*function, params, captures))
     });
     let Some((function, params, captures)) = built else {
@@ -242,8 +243,9 @@ fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch
 /// each of its keys and needs no other.
 fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch> {
     let variant = named(object);
-    let found = program.constructors.iter().position(|constructor| match &variant {
-        Some((name, _)) => !program[constructor.data].is_record && program.name(constructor.name) == *name,
+    let found = (0..).map(ConstructorId).zip(&program.constructors).find(|(id, constructor)| match &variant {
+        Some((name, _)) => !program[constructor.data].is_record && program.name(constructor.name) == *name
+            && !program.out_of_scope.variants.contains(id),
         None => {
             let is_given = |field: &&Field| object.get(program.name(field.name)).is_some();
             program[constructor.data].is_record
@@ -252,9 +254,7 @@ fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch
         }
     });
     match found {
-        Some(at) => {
-            construct(program, variant.map_or(object, |(_, fields)| fields), ConstructorId(at as u32), &[])
-        }
+        Some((id, _)) => construct(program, variant.map_or(object, |(_, fields)| fields), id, &[]),
         None => closure(program, object)?.ok_or_else(|| InputProblem::UnknownShape.into()),
     }
 }

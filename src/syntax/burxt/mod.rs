@@ -10,5 +10,5 @@ use std::path::Path;
 pub use parser::{parse, parse_input};
 
 pub fn has_burxt_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "bx")
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bx"))
 }

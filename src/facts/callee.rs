@@ -1,4 +1,4 @@
-//! A decision must come, so a claim may call only what is marked total and shown to be.
+//! What a claim may call.
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,18 @@ use super::refusal::Refusal;
 use crate::core::{ExprKind, FunctionId, Program};
 use crate::termination::Termination;
 
-pub fn require_total(program: &Program, termination: &Termination, entry: FunctionId) -> Result<(), Refusal> {
+pub fn find(program: &Program, termination: &Termination, name: &str) -> Result<FunctionId, Refusal> {
+    let function = name.to_owned();
+    match program.function_in_scope(name) {
+        Some(id) => require_total(program, termination, id).map(|()| id),
+        None if program.has_unjudged(name) => Err(Refusal::NotJudged { function }),
+        None if program.function_named(name).is_some() => Err(Refusal::Hidden { function }),
+        None => Err(Refusal::NoFunction { function }),
+    }
+}
+
+/// A decision must come, so everything on the way must be marked total and shown to be.
+fn require_total(program: &Program, termination: &Termination, entry: FunctionId) -> Result<(), Refusal> {
     let name = |function: FunctionId| program.name(program[function].name).to_owned();
     let mut caller_of = FxHashMap::from_iter([(entry, None)]);
     let mut pending = VecDeque::from([entry]);
