@@ -63,7 +63,7 @@ impl Rule {
     }
 
     /// Prepares `claims`, written as for `flang facts --claims`. Reasons come in the program's
-    /// language. With no claims, any snapshot that is a JSON object is allowed.
+    /// language. A question with no claims is a mistake, and refuses every snapshot.
     pub fn question(&self, claims: &[&str]) -> Question<'_> {
         let claims = claims.iter().map(|claim| (*claim).to_owned());
         Question::new((&self.program, &self.termination, &self.sources), claims, self.lang, Limits::default())

@@ -89,9 +89,9 @@ fn each_claim_gets_its_status_and_its_reason() {
         ("факт номер больше 9007199254740992", "verified", ""),
         ("поле штук факта первая больше факт н", "refuted", "= 3.0, а утверждение требует «больше 500»; правая часть — факт «н». Исходные факты — «первая»: штук = 3.0, масса = 2.50; «н»: 500"),
         ("«На штуку» от пустая не больше 1", "refuted", "= NaN,"),
-        ("«На штуку» от пустая равно \"NaN\"", "refuted", ""),
+        ("«На штуку» от пустая равно \"NaN\"", "refused", "типы различны"),
         ("факт ноль равно 0", "refuted", "= -0,"),
-        ("факт слово равно да", "refuted", "= «да», а утверждение требует «равно да»"),
+        ("факт слово равно да", "refused", "типы различны, слева «да», справа да"),
         ("факт н", "refused", "не удалось разобрать утверждение: "),
         ("факт н равно да или да", "refused", "не удалось разобрать часть утверждения «да или да»"),
         ("факт м равно 1", "refused", "не передан факт «м»"),
@@ -155,7 +155,9 @@ fn the_hashes_are_what_sha256sum_gives() {
     let project = Project::new(&[("rule.flang", RULE), ("facts.json", FACTS)]);
     let shell =
         |script| Output::of(isolated("sh", project.path()).args(["-c", script])).stdout[..64].to_owned();
-    let answer = project.flang(&["facts", "rule.flang", "--facts", "facts.json", "--claims", "[]"]).json();
+    let answer = project
+        .flang(&["facts", "rule.flang", "--facts", "facts.json", "--claims", r#"["1 равно 1"]"#])
+        .json();
     assert_eq!(answer["factsSha256"], shell("shasum -a 256 facts.json || sha256sum facts.json"));
     assert_eq!(
         answer["programSha256"],
@@ -176,7 +178,9 @@ fn a_limit_or_a_repeated_key_refuses_and_a_bad_call_exits_2() {
     assert_eq!(["[]", "{", ""].map(|snapshot| facts(&claim, snapshot, &[]).code), [2; 3]);
     let project = Project::new(&[("rule.flang", RULE), ("broken.flang", "функция")]);
     let code = |file, claims| project.flang(&["facts", file, "--claims", claims]).code;
-    assert_eq!([code("rule.flang", "[]"), code("rule.flang", "[1]"), code("broken.flang", "[]")], [0, 2, 2]);
+    let truth = r#"["1 равно 1"]"#;
+    assert_eq!([truth, "[]", "[1]"].map(|claims| code("rule.flang", claims)), [0, 2, 2]);
+    assert_eq!([code("broken.flang", truth), facts(&[], FACTS, &["--batch"]).code], [2, 2]);
 }
 
 #[test]
@@ -213,7 +217,8 @@ fn the_library_gives_the_answer_of_the_command_on_any_thread() {
         std::thread::scope(|scope| scope.spawn(|| question.decide(FACTS.as_bytes())).join().unwrap());
     assert!(decision.is_allowed());
     assert_eq!(decision.json(), facts(&claims, FACTS, &[]).stdout.trim_end());
-    assert!(!rule.question(&[]).decide(b"not JSON").is_allowed());
+    assert!(!question.decide(b"not JSON").is_allowed());
+    assert!(!rule.question(&[]).decide(b"{}").is_allowed());
     assert!(Rule::from_source("функция").err().unwrap().to_string().starts_with("FLANG_PARSE"));
 }
 
@@ -236,4 +241,65 @@ fn money_is_read_and_compared_digit_for_digit() {
     for (at, (claim, status)) in rows.into_iter().enumerate() {
         assert_eq!(answer["results"][at]["status"], status, "{claim}: {}", answer["results"][at]["why"]);
     }
+}
+
+/// The status of each claim, and its reason.
+fn decide(rule: &str, claims: &[&str], snapshot: Value) -> Vec<(String, String)> {
+    let rule = Rule::from_source(rule).unwrap();
+    let decision = rule.question(claims).decide(snapshot.to_string().as_bytes());
+    let answer: Value = serde_json::from_str(decision.json()).unwrap();
+    let part = |result: &Value, key: &str| result[key].as_str().unwrap().to_owned();
+    answer["results"].as_array().unwrap().iter().map(|it| (part(it, "status"), part(it, "why"))).collect()
+}
+
+#[test]
+fn only_things_of_one_type_are_compared() {
+    let rule = "type «Light»\n  variant «Go»\n  variant «Halt»\ntype «Door»\n  variant «Shut»\n\
+        total function «Signal» accepts n: nat returns «Light»\n  variant «Halt»\n\
+        total function «Gate» accepts n: nat returns «Door»\n  variant «Shut»\n\
+        total function «Counts» accepts n: nat returns list nat\n  []\n\
+        total function «Words» accepts n: nat returns list string\n  []\n\
+        total function «Same» of «T» accepts x: «T» returns «T»\n  x\n\
+        total function «Differ» of «T» accepts x: «T», y: «T» returns boolean\n  x is not equal to y\n";
+    let snapshot = json!({
+        "n": 1, "word": "1", "none": null, "go": { "variant": "Go" }, "shut": { "variant": "Shut" },
+        "flat": { "вариант": "Go" }, "halt": { "variant": "Halt", "fields": {} }, "counts": [1], "words": ["1"],
+        "grid": [[1]], "ragged": [[1], ["1"]], "full": { "id": 1, "note": "a" }, "bare": { "id": 1 },
+        "blank": { "id": 1, "note": null }, "textual": { "id": "1" }, "foreign": { "name": 1 },
+    });
+    #[rustfmt::skip]
+    let rows = [
+        ("«Signal» of n", "\"Halt\"", "refused"), ("«Signal» of n", "null", "refused"),
+        ("«Signal» of n", "fact shut", "refused"), ("«Signal» of n", "«Gate» of n", "refused"),
+        ("«Counts» of n", "«Words» of n", "refused"), ("«Counts» of n", "fact words", "refused"),
+        ("«Same» of counts", "fact words", "refused"), ("«Same» of go", "«Gate» of n", "refused"),
+        ("«Differ» of n, word", "false", "refused"), ("«Differ» of counts, words", "false", "refused"),
+        ("fact n", "fact word", "refused"), ("fact n", "true", "refused"), ("fact none", "\"a\"", "refused"),
+        ("1", "null", "refused"), ("fact counts", "fact words", "refused"), ("fact grid", "fact ragged", "refused"),
+        ("fact bare", "fact textual", "refused"), ("fact bare", "fact foreign", "refused"),
+        ("fact bare", "fact go", "refused"), ("fact go", "fact flat", "refused"),
+        ("«Signal» of n", "fact go", "verified"), ("«Counts» of n", "fact counts", "verified"),
+        ("«Differ» of go, halt", "false", "verified"), ("fact go", "fact halt", "verified"),
+        ("field note of fact full", "null", "verified"), ("fact full", "fact blank", "verified"),
+        ("fact full", "fact bare", "verified"), ("field note of fact blank", "null", "refuted"),
+        ("fact bare", "fact blank", "refuted"),
+    ];
+    for (left, right, status) in rows {
+        let claims = [format!("{left} does not equal {right}"), format!("{right} does not equal {left}")];
+        for (found, why) in decide(rule, &claims.each_ref().map(String::as_str), snapshot.clone()) {
+            assert_eq!(found, status, "{}: {why}", claims[0]);
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_key_does_not_pass_for_an_absent_field() {
+    let rule = "object «Parcel»\n  hold_reason may be string\n  hold_reasons may be string\n\
+        total function «Count» accepts parcels: list «Parcel» returns nat\n  1\n";
+    let answer =
+        |parcel| decide(rule, &["«Count» of parcels equals 1"], json!({ "parcels": [parcel] })).remove(0);
+    let (status, why) = answer(json!({ "holdReason": "customs" }));
+    assert!(status == "refused" && why.contains("«holdReason»") && why.contains("«hold_reason»"), "{why}");
+    assert_eq!(answer(json!({ "hold_reasons": "customs", "weight": 1 })).0, "verified");
+    assert_eq!(answer(json!({ "holdReason": 1, "hold_reason": null, "hold_reasons": null })).0, "verified");
 }

@@ -115,7 +115,10 @@ fn run(project: &Project, file: &str, function: &str) -> Output {
 fn a_module_means_under_an_importer_what_it_means_alone() {
     let rival = format!("module «Rival»\n{}{}", constant("Other", 0), constant("Абсолютное значение", 0));
     let colour = |module: &str, ty: &str, value: u32| {
-        format!("module «{module}»\ntype «{ty}»\n  variant «Red» contains «{module}»: nat\n{}", constant(ty, value))
+        format!(
+            "module «{module}»\ntype «{ty}»\n  variant «Red» contains «{module}»: nat\n{}",
+            constant(ty, value)
+        )
     };
     // The module, whose «Value» is 7, and what its importer has besides.
     let cases = [
@@ -127,7 +130,7 @@ fn a_module_means_under_an_importer_what_it_means_alone() {
             constant("Rate", 0)),
         ("uses «Numbers»\ntotal function «Value» returns number\n  «Абсолютное значение» of 7\n".to_owned(),
             "total function «Абсолютное значение» returns точное целое со знаком\n  0\n".to_owned()),
-        ("object «Box»\n  size: nat\ntotal function «Value» returns number\n  fold [] starting with 7 as sum and item → sum plus item.size\n".to_owned(),
+        ("object «Box»\n  size: nat\ntotal function «Value» returns number\n  fold [] starting with 7 as sum and box → sum plus box.size\n".to_owned(),
             "object «Crate»\n  size: string\n".to_owned()),
     ];
     for (module, beside) in cases {
@@ -165,7 +168,10 @@ fn an_importer_cannot_show_its_import_what_only_left_out() {
 #[test]
 fn a_link_to_a_module_does_not_change_the_imports_of_the_original() {
     let project = Project::new(&[
-        ("real/m.flang", "module «M»\nuses «Rate» from \"rate.flang\"\ntotal function «Get» returns nat\n  «Rate»\n"),
+        (
+            "real/m.flang",
+            "module «M»\nuses «Rate» from \"rate.flang\"\ntotal function «Get» returns nat\n  «Rate»\n",
+        ),
         ("real/rate.flang", &format!("module «Rate»\n{}", constant("Rate", 7))),
         ("real/user.flang", "module «User»\nuses «M»\ntotal function «Value» returns nat\n  «Get»\n"),
         ("rate.flang", &format!("module «Rate»\n{}", constant("Rate", 0))),
@@ -194,14 +200,33 @@ fn a_name_from_outside_never_falls_to_a_hidden_function() {
     let judged = "total function «Allow» accepts n: nat returns boolean\n  false\n";
     for own in ["", unjudged, judged] {
         let root = format!("uses «Keeper»\n{apply}{own}");
-        let project = Project::new(&[("root.flang", &root), ("keeper.flang", KEEPER), ("n.json", r#"{"n": 1}"#)]);
-        let call = |function, args| project.flang(&["run", "root.flang", "--trust", "--function", function, "--args", args]);
+        let project =
+            Project::new(&[("root.flang", &root), ("keeper.flang", KEEPER), ("n.json", r#"{"n": 1}"#)]);
+        let call = |function, args| {
+            project.flang(&["run", "root.flang", "--trust", "--function", function, "--args", args])
+        };
         for output in [call("Allow", r#"{"n": 1}"#), call("Apply", r#"{"test": {"variant": "Allow"}}"#)] {
             assert_ne!(output.stdout, "true\n", "{own}");
         }
-        let facts = project.flang(&["facts", "root.flang", "--facts", "n.json", "--claims", r#"["«Allow» of n equals true"]"#]);
+        let facts = project.flang(&[
+            "facts",
+            "root.flang",
+            "--facts",
+            "n.json",
+            "--claims",
+            r#"["«Allow» of n equals true"]"#,
+        ]);
         assert_eq!(facts.code, 1, "{facts}");
-        let replay = project.flang(&["replay", "root.flang", "--claim", "sure", "--of", "Allow", "--input", r#"{"n": 1}"#]);
+        let replay = project.flang(&[
+            "replay",
+            "root.flang",
+            "--claim",
+            "sure",
+            "--of",
+            "Allow",
+            "--input",
+            r#"{"n": 1}"#,
+        ]);
         assert_eq!(replay.code, if own.is_empty() { 0 } else { 2 }, "{replay}");
     }
 }
@@ -211,9 +236,19 @@ fn a_name_from_outside_means_what_it_does_in_the_root() {
     let project = Project::new(&[
         ("keeper.flang", KEEPER),
         ("own.flang", &format!("module «Own»\n{}", constant("Абсолютное значение", 7))),
-        ("root.flang", "uses «Numbers»\nuses «Own»\nuses «Keeper»\ntotal function «Same» of «T» accepts x: «T» returns «T»\n  x\n"),
+        (
+            "root.flang",
+            "uses «Numbers»\nuses «Own»\nuses «Keeper»\ntotal function «Same» of «T» accepts x: «T» returns «T»\n  x\n",
+        ),
     ]);
     assert_eq!(run(&project, "root.flang", "Абсолютное значение").stdout, "7\n");
-    let output = project.flang(&["run", "root.flang", "--function", "Same", "--args", r#"{"x": {"variant": "Open"}}"#]);
+    let output = project.flang(&[
+        "run",
+        "root.flang",
+        "--function",
+        "Same",
+        "--args",
+        r#"{"x": {"variant": "Open"}}"#,
+    ]);
     assert!(output.code == 1 && output.stdout.is_empty(), "{output}");
 }

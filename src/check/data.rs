@@ -87,7 +87,11 @@ impl<'a> Checker<'a> {
             let data =
                 self.add_data(&name.text, params.len(), variants.iter().map(|variant| &*variant.name.text));
             for (variant, &constructor) in variants.iter().zip(&self.program[data].constructors) {
-                self.diagnostics.extend(self.namespace.variants.declare(&variant.name, Some(name), constructor));
+                self.diagnostics.extend(self.namespace.variants.declare(
+                    &variant.name,
+                    Some(name),
+                    constructor,
+                ));
             }
             TypeItem::Data(data)
         };

@@ -165,7 +165,9 @@ impl Linker<'_> {
         self.offers.insert(file, Offer::new(&module));
         match embedded {
             Some(embedded) => _ = self.embedded.insert(embedded.file, position),
-            None => self.known.entry(self.source.identify(path)).or_default().push((position, path.to_owned())),
+            None => {
+                self.known.entry(self.source.identify(path)).or_default().push((position, path.to_owned()))
+            }
         }
         self.modules.push((file, Rc::clone(&module)));
         self.open.push(position);
@@ -239,7 +241,8 @@ impl Linker<'_> {
             },
         };
         let loaded = self.known.get(&self.source.identify(&path)).cloned().unwrap_or_default();
-        if let Some((position, _)) = loaded.iter().find(|(at, first)| self.imports_alike(*at, [first, &path])) {
+        if let Some((position, _)) = loaded.iter().find(|(at, first)| self.imports_alike(*at, [first, &path]))
+        {
             return Ok(*position);
         }
         if self.open.len() == MAX_IMPORT_DEPTH {

@@ -206,13 +206,16 @@ impl<'a, T: Copy> Table<'a, T> {
         let namesakes = self.namesakes(name);
         namesakes.iter().find(|entry| entry.file() == from).or_else(|| {
             let seen = namesakes.iter().filter(|entry| entry.is_seen_by(from, linked));
-            seen.min_by_key(|entry| (linked.library.contains(&entry.file()), linked.load_order(from, entry.file())))
+            seen.min_by_key(|entry| {
+                (linked.library.contains(&entry.file()), linked.load_order(from, entry.file()))
+            })
         })
     }
 
     /// Nothing if the name may mean a declaration that is not judged.
     fn in_root(&self, name: &str) -> Option<&Entry<'a, T>> {
-        self.nearest(FileId::ROOT, name).filter(|entry| entry.file() == FileId::ROOT || !self.is_left_out(name))
+        self.nearest(FileId::ROOT, name)
+            .filter(|entry| entry.file() == FileId::ROOT || !self.is_left_out(name))
     }
 
     /// A counterexample may hold hidden declarations, so an input can name them.
@@ -233,9 +236,11 @@ impl<'a, T: Copy> Table<'a, T> {
         if self.left_out.contains_key(name) || !self.namesakes(name).iter().any(is_outside) {
             return None;
         }
-        let lenders: Vec<_> = self.importers(from).filter_map(|it| Some((it, self.nearest(it, name)?))).collect();
-        let is_innermost =
-            |lender: FileId| lenders.iter().all(|(other, _)| *other == lender || !linked.reaches(lender, *other));
+        let lenders: Vec<_> =
+            self.importers(from).filter_map(|it| Some((it, self.nearest(it, name)?))).collect();
+        let is_innermost = |lender: FileId| {
+            lenders.iter().all(|(other, _)| *other == lender || !linked.reaches(lender, *other))
+        };
         let mut lent = lenders.iter().filter(|(lender, _)| is_innermost(*lender)).map(|(_, entry)| *entry);
         lent.next().filter(|first| is_outside(first) && lent.all(|other| other.file() == first.file()))
     }

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Checker, Linked};
 use super::body::{Body, Mode};
 use super::data::TypeScope;
 use super::function::position_of;
 use super::ty::Ty;
+use super::{Checker, Linked};
 use crate::core::{ClaimId, ExprId, ExprKind, Owner, Theorem, with_stack};
 use crate::diagnostic::FileId;
 use crate::diagnostic::problem::TypeProblem;

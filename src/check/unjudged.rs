@@ -9,8 +9,8 @@ use super::Linked;
 use crate::diagnostic::problem::{Kind, LinkProblem};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
 use crate::syntax::tree::{
-    BuildKind, Definition, Expr, ExprKind, Function, Name, Param, Pattern, PatternKind, Statement,
-    Step, Theorem, Type, TypeDeclaration, TypeKind,
+    BuildKind, Definition, Expr, ExprKind, Function, Name, Param, Pattern, PatternKind, Statement, Step,
+    Theorem, Type, TypeDeclaration, TypeKind,
 };
 
 /// The declarations that are checked. A position here is an id in the program.
@@ -76,7 +76,9 @@ impl<'a> Judged<'a> {
 
     pub fn left_out(&self, kind: Kind) -> impl Iterator<Item = (&'a str, FileId)> {
         self.left_out.iter().filter_map(move |&(key, file)| match (key, kind) {
-            (Key::Type(name), Kind::Type) | (Key::Function(name), Kind::Function) | (Key::Variant(name), Kind::Variant) => Some((name, file)),
+            (Key::Type(name), Kind::Type)
+            | (Key::Function(name), Kind::Function)
+            | (Key::Variant(name), Kind::Variant) => Some((name, file)),
             _ => None,
         })
     }
@@ -114,15 +116,19 @@ fn dependents<'a>(
     let mut users = FxHashMap::<Key, Vec<&Node>>::default();
     for node in nodes {
         let is_reached = |file: &FileId| linked.reaches(node.span.file, *file);
-        let at_risk = node.like_params.iter().filter(|key| definers.get(key).into_iter().flatten().any(is_reached));
+        let at_risk =
+            node.like_params.iter().filter(|key| definers.get(key).into_iter().flatten().any(is_reached));
         node.mentions.iter().chain(at_risk).for_each(|&key| users.entry(key).or_default().push(node));
     }
-    let mut pending: Vec<_> = left_out.iter().copied().filter(|(key, origin)| !defines(*origin, key)).collect();
+    let mut pending: Vec<_> =
+        left_out.iter().copied().filter(|(key, origin)| !defines(*origin, key)).collect();
     let mut dropped = FxHashSet::default();
     while let Some((key, origin)) = pending.pop() {
-        let may_mean_it = |file: FileId| file == origin || !defines(file, &key) && linked.reaches(file, origin);
+        let may_mean_it =
+            |file: FileId| file == origin || !defines(file, &key) && linked.reaches(file, origin);
         let Some(users) = users.get_mut(&key) else { continue };
-        for node in users.extract_if(.., |node| may_mean_it(node.span.file)).filter(|node| dropped.insert(node.span))
+        for node in
+            users.extract_if(.., |node| may_mean_it(node.span.file)).filter(|node| dropped.insert(node.span))
         {
             let (name, cause) = (node.name.text.to_string(), key.name().to_owned());
             let problem = LinkProblem::DependsOnUnjudged { name, cause };

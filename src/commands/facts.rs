@@ -9,10 +9,11 @@ use crate::facts::Question;
 
 pub fn parse_claims(text: &str) -> Result<Vec<String>, CallProblem> {
     let text = json::with_plain_spaces(text);
-    serde_json::from_str(&text).map_err(|error| match error.is_data() {
-        true => CallProblem::NotClaims,
-        false => json::not_json("--claims", &text, error.to_string()),
-    })
+    match serde_json::from_str::<Vec<String>>(&text) {
+        Ok(claims) if !claims.is_empty() => Ok(claims),
+        Err(error) if !error.is_data() => Err(json::not_json("--claims", &text, error.to_string())),
+        _ => Err(CallProblem::NotClaims),
+    }
 }
 
 /// If the module did not type-check, there is no question, and `console` is told why.

@@ -219,7 +219,8 @@ impl Program {
     pub fn has_unjudged(&self, name: &str) -> bool {
         let in_root = self.outline.declarations.iter().filter(|it| it.span.file == FileId::ROOT);
         let mut clauses = in_root.flat_map(|it| it.requires.iter().chain(&it.ensures));
-        self.out_of_scope.unjudged.contains(name) || clauses.any(|it| it.position.is_none() && it.text == name)
+        self.out_of_scope.unjudged.contains(name)
+            || clauses.any(|it| it.position.is_none() && it.text == name)
     }
 
     pub fn owners(&self) -> impl Iterator<Item = Owner> + use<> {

@@ -6,16 +6,17 @@ use std::cmp::Ordering;
 use dashu_ratio::RBig;
 
 use super::claim::Operator;
+use super::typing::{TypeArguments, share_a_type, types_agree};
 use crate::core::print::number_text;
 use crate::core::{Comparison, Decimal, Program, Type, Value, with_stack};
 use crate::diagnostic::Lang;
-use crate::eval::json::{Json, Numeral, from_json, shorten};
+use crate::eval::json::{Json, Mismatch, Numeral, from_json, shorten};
 
 /// How much of a value a sentence shows. The steps of an answer hold all of it.
 pub const SHOWN_CHARACTERS: usize = 2_000;
 
 pub enum Operand<'a> {
-    /// A fact or a literal, which has no declared type.
+    /// A fact, which is borrowed, or a literal, which is owned. Neither has a declared type.
     Given(Cow<'a, Json<'a>>),
     Computed {
         value: Value,
@@ -98,20 +99,26 @@ pub fn describe(json: &Json, lang: Lang) -> String {
     }
 }
 
-/// `None` if order is asked of what is not two numbers.
+/// Why two operands have no answer.
+pub enum Incomparable {
+    NotNumbers,
+    /// With the place where a fact leaves the type of the other side, if that is known.
+    DifferentTypes(Option<Mismatch>),
+}
+
 pub fn holds<'a>(
     program: &Program,
     left: &Operand<'a>,
     operator: Operator,
     right: &Operand<'a>,
-) -> Option<bool> {
+) -> Result<bool, Incomparable> {
     let quantities = left.quantity_beside(right).zip(right.quantity_beside(left));
     let Operator::Order(comparison) = operator else {
-        let equal = quantities.map_or_else(|| same_data(program, left, right), |(a, b)| a.same(&b));
-        return Some(equal == (operator == Operator::Equal));
+        let equal = quantities.map_or_else(|| same_data(program, left, right), |(a, b)| Ok(a.same(&b)))?;
+        return Ok(equal == (operator == Operator::Equal));
     };
-    let (a, b) = quantities?;
-    Some(a.order(&b).is_some_and(match comparison {
+    let (a, b) = quantities.ok_or(Incomparable::NotNumbers)?;
+    Ok(a.order(&b).is_some_and(match comparison {
         Comparison::Less => Ordering::is_lt,
         Comparison::AtMost => Ordering::is_le,
         Comparison::Greater => Ordering::is_gt,
@@ -150,22 +157,34 @@ impl Quantity<'_> {
     }
 }
 
-fn same_data<'a>(program: &Program, left: &Operand<'a>, right: &Operand<'a>) -> bool {
+fn same_data<'a>(program: &Program, left: &Operand<'a>, right: &Operand<'a>) -> Result<bool, Incomparable> {
     use Operand::{Computed, Given};
-    match (left, right) {
-        (Given(a), Given(b)) => same_json(a, b),
-        (Computed { value: a, .. }, Computed { value: b, .. }) => a == b,
+    let same_values = |a: &Value, b: &Value| {
+        let mut arguments = TypeArguments::new(program);
+        (a == b)
+            .then_some(true)
+            .or_else(|| [a, b].iter().all(|it| arguments.admit(it, &Type::Param(0))).then_some(false))
+    };
+    let answer = match (left, right) {
+        (Given(a), Given(b)) if same_json(a, b) => Some(true),
+        // Any fact may be an optional one, so a claim may ask whether it is null.
+        (Given(Cow::Owned(Json::Null)), Given(Cow::Borrowed(_)))
+        | (Given(Cow::Borrowed(_)), Given(Cow::Owned(Json::Null))) => Some(false),
+        (Given(a), Given(b)) => share_a_type(a, b).then_some(false),
+        (Computed { value: a, ty: a_type, .. }, Computed { value: b, ty: b_type, .. }) => {
+            same_values(a, b).filter(|_| types_agree(a_type, b_type))
+        }
         // The string "NaN" is a way to pass a number in, and is not that number.
-        (Computed { value: Value::Number(_), .. }, _) | (_, Computed { value: Value::Number(_), .. }) => {
-            false
-        }
+        (Computed { value: Value::Number(_), .. }, _) | (_, Computed { value: Value::Number(_), .. }) => None,
         (Computed { value, ty, .. }, Given(json)) | (Given(json), Computed { value, ty, .. }) => {
-            matches!((value, &**json), (Value::Nothing, Json::Null))
-                || from_json(program, json, &ty.erase()).is_ok_and(|given| given == *value)
+            let given = from_json(program, json, &ty.erase());
+            same_values(value, &given.map_err(|mismatch| Incomparable::DifferentTypes(Some(mismatch)))?)
         }
-    }
+    };
+    answer.ok_or(Incomparable::DifferentTypes(None))
 }
 
+/// A key that is null is the same as one that is absent.
 fn same_json(left: &Json, right: &Json) -> bool {
     with_stack(|| match (left, right) {
         (Json::Null, Json::Null) => true,
@@ -176,7 +195,9 @@ fn same_json(left: &Json, right: &Json) -> bool {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_json(a, b))
         }
         (Json::Object(a), Json::Object(b)) => {
-            let [mut a, mut b] = [&a.0, &b.0].map(|entries| entries.iter().collect::<Vec<_>>());
+            let [mut a, mut b] = [&a.0, &b.0].map(|entries| {
+                entries.iter().filter(|(_, value)| !matches!(value, Json::Null)).collect::<Vec<_>>()
+            });
             [&mut a, &mut b].into_iter().for_each(|entries| entries.sort_by(|x, y| x.0.cmp(&y.0)));
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && same_json(&a.1, &b.1))
         }

@@ -6,10 +6,11 @@ use std::ops::Range;
 use super::alongside::alongside;
 use super::answer::{Fields, amend, object};
 use super::claim::{Claim, Term};
-use super::compare::{self, Operand, SHOWN_CHARACTERS};
+use super::compare::{self, Incomparable, Operand, SHOWN_CHARACTERS};
 use super::refusal::Refusal;
+use super::typing::TypeArguments;
 use crate::core::{FunctionId, Type, Value};
-use crate::diagnostic::problem::CallProblem;
+use crate::diagnostic::problem::{CallProblem, InputProblem};
 use crate::diagnostic::{Bilingual, Lang, Localize, Problem};
 use crate::eval::json::{Json, NonFinite, Object, from_json, shorten, to_json_text};
 use crate::eval::{Machine, StopKind};
@@ -44,9 +45,15 @@ impl<'a> Inquiry<'a, '_> {
         let (left, right) =
             (self.resolve(&claim.left, &callees[0])?, self.resolve(&claim.right, &callees[1])?);
         let (found, wanted) = (left.describe(lang), right.describe(lang));
-        let Some(holds) = compare::holds(self.machine.program(), &left, claim.operator, &right) else {
-            return Err(Refusal::NotNumbers { left: found, right: wanted });
-        };
+        let holds = compare::holds(self.machine.program(), &left, claim.operator, &right).map_err(|why| {
+            let (left, right) = (found.clone(), wanted.clone());
+            let Incomparable::DifferentTypes(mismatch) = why else {
+                return Refusal::NotNumbers { left, right };
+            };
+            let given = if matches!(claim.left, Term::Call { .. }) { &claim.right } else { &claim.left };
+            let cause = mismatch.map(|it| format!(" ({})", it.problem(&self.describe(given)).localize(lang)));
+            Refusal::DifferentTypes { left, right, cause: cause.unwrap_or_default() }
+        })?;
         step(self.steps, "сравнение", |step| {
             step.text("operator", operator)
                 .json("left", &left.json())
@@ -228,8 +235,13 @@ fn record_call(steps: &mut String, function: &str, given: &[Argument]) {
 /// The error comes with whether it is only a limit.
 fn evaluate(machine: &mut Machine, id: FunctionId, given: &[Argument]) -> Result<Value, (Problem, bool)> {
     let program = machine.program();
+    let mut type_arguments = TypeArguments::new(program);
     let read = given.iter().map(|Argument { fact, json, ty, .. }| {
-        from_json(program, json, ty).map_err(|mismatch| (mismatch.problem(fact).into(), false))
+        let value = from_json(program, json, ty).and_then(|value| {
+            let is_admitted = program[id].scope.type_params.is_empty() || type_arguments.admit(&value, ty);
+            if is_admitted { Ok(value) } else { Err(InputProblem::MixedTypes.into()) }
+        });
+        value.map_err(|mismatch| (mismatch.problem(fact).into(), false))
     });
     let args = read.collect::<Result<Vec<_>, _>>()?;
     machine.call_checked(id, &args).map_err(|stop| (stop.problem.into(), stop.kind == StopKind::Limit))

@@ -8,6 +8,7 @@ mod compare;
 mod inquiry;
 mod refusal;
 mod slip;
+mod typing;
 
 use std::fmt::Write;
 
@@ -94,10 +95,14 @@ impl<'p> Question<'p> {
             });
             (text, claim.map(|claim| Prepared { callees: [&claim.left, &claim.right].map(callee), claim }))
         };
+        let mut claims: Vec<_> = claims.into_iter().map(prepare).collect();
+        if claims.is_empty() {
+            claims.push((String::new(), Err(Refusal::NoClaims)));
+        }
         let file_hashes: String = sources.texts().map(|text| sha256(text.as_bytes()) + "\n").collect();
         Self {
             compiled: Compiled::new(program, termination),
-            claims: claims.into_iter().map(prepare).collect(),
+            claims,
             program_hash: sha256(file_hashes.as_bytes()),
             lang,
             limits,

@@ -5,6 +5,7 @@ use crate::diagnostic::problem::phrases;
 
 phrases! {
     pub enum Refusal {
+        NoClaims => "не задано ни одного утверждения", "no claim is given";
         NoOperator =>
             "не удалось разобрать утверждение: нужны две части и между ними равно, не равно, больше, меньше, не больше или не меньше",
             "the claim does not parse: it needs two parts with equals, does not equal, is greater than, is less than, is at most or is at least between them";
@@ -42,6 +43,9 @@ phrases! {
         Stopped { function: String, message: Bilingual, code: String } =>
             "вычисление «{function}» остановлено: {message} [{code}]",
             "evaluating «{function}» stopped: {message} [{code}]";
+        DifferentTypes { left: String, right: String, cause: String } =>
+            "сравнение невозможно: типы различны, слева {left}, справа {right}{cause}",
+            "the comparison is impossible: the types differ, the left is {left}, the right {right}{cause}";
         NotNumbers { left: String, right: String } =>
             "сравнение невозможно: порядок есть только у чисел, а слева {left}, справа {right}",
             "the comparison is impossible: only numbers have an order, and the left is {left}, the right {right}";

@@ -84,7 +84,8 @@ fn or_here(directory: &Path) -> &Path {
 
 /// Of flang, whose imports never find a Burxt file.
 pub fn has_source_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|it| SOURCE_EXTENSIONS.contains(&it.to_string_lossy().to_lowercase().as_str()))
+    path.extension()
+        .is_some_and(|it| SOURCE_EXTENSIONS.contains(&it.to_string_lossy().to_lowercase().as_str()))
 }
 
 pub fn is_source_file(path: &Path) -> bool {

@@ -10,8 +10,8 @@ mod search;
 
 pub use confined::{Confined, Sandbox, without_dots};
 pub use disk::{
-    Disk, has_program_extension, has_source_extension, project_root, read_bounded,
-    read_bytes, read_source, reason, rewrite, unreadable, write_whole,
+    Disk, has_program_extension, has_source_extension, project_root, read_bounded, read_bytes, read_source,
+    reason, rewrite, unreadable, write_whole,
 };
 pub use encoding::{decode, encode_like, is_utf16};
 pub use lines::{Line, Lines};

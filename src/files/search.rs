@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::disk::{has_program_extension, unreadable};
 use super::Disk;
+use super::disk::{has_program_extension, unreadable};
 use crate::check::ModuleSource;
 use crate::diagnostic::problem::CallProblem;
 
@@ -67,7 +67,9 @@ impl Search {
                     }
                 }
                 // A link that leads nowhere may have been meant for a source file or a directory.
-                Err(error) if is_source || path.extension().is_none() => return Err(unreadable(&path, &error)),
+                Err(error) if is_source || path.extension().is_none() => {
+                    return Err(unreadable(&path, &error));
+                }
                 _ => {}
             }
         }

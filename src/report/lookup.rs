@@ -37,7 +37,8 @@ fn claims_named(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId>
 /// An imported declaration never stands in for one that is not judged, nor for another function `of`.
 fn may_be_meant(program: &Program, owner: Owner, name: &str, of: Option<&str>) -> bool {
     let is_another = |of| {
-        program.has_unjudged(of) || program.function_in_scope(of).is_some_and(|it| Owner::Function(it) != owner)
+        program.has_unjudged(of)
+            || program.function_in_scope(of).is_some_and(|it| Owner::Function(it) != owner)
     };
     program.span_of(owner).file == FileId::ROOT || !(program.has_unjudged(name) || of.is_some_and(is_another))
 }

@@ -62,7 +62,7 @@ test("claims and programs, good and malformed, get the same bytes", () => {
   /** @type {[object, number][]} */
   const changes = [
     [{ lang: "en" }, 0],
-    [{ claims: [] }, 0],
+    [{ claims: [] }, 2],
     [{ claims: [CLAIM, "факт номер равно «2»"] }, 1],
     [{ claims: ["nonsense", "«Нет» от номер равно да", "факт нет равно 1"] }, 1],
     [{ claims: [1] }, 2],

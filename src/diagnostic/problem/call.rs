@@ -78,8 +78,8 @@ problems! {
             "the solver «{command}» did not answer two trial queries correctly ({detail}); install cvc5 \
              (pip install cvc5) or give --solver";
         NotClaims => Cli,
-            "--claims: нужен массив строк JSON",
-            "--claims: a JSON array of strings is needed";
+            "--claims: нужен массив строк JSON, хотя бы с одним утверждением",
+            "--claims: a JSON array of strings is needed, with at least one claim";
         ResultTooLarge => Memory,
             "результат слишком велик, чтобы записать его в JSON",
             "the result is too large to write as JSON";

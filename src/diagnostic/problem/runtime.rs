@@ -149,9 +149,15 @@ phrases! {
         LookAlikeKey { key: String } =>
             "ключ «{key}» только похож на это поле: в нём перепутаны латинские и русские буквы; наберите его заново",
             "the key «{key}» only looks like this field: it mixes up Latin and Cyrillic letters; type it again";
+        MisspeltKey { key: String, field: String } =>
+            "поля «{field}» нет, а ключ «{key}» похож на его опечатку: исправьте ключ или передайте и само поле",
+            "the field «{field}» is missing, and the key «{key}» looks like a misspelling of it: correct the key, or give the field too";
         UnknownVariant { variant: String, ty: String } =>
             "у типа «{ty}» нет варианта «{variant}»",
             "type «{ty}» has no variant «{variant}»";
+        MixedTypes =>
+            "одному параметру типа достались значения разных типов",
+            "one type parameter is given values of different types";
         UnknownShape =>
             "по этому объекту нельзя понять, какого он типа",
             "the type of this object cannot be told from its keys";

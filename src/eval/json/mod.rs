@@ -3,13 +3,14 @@
 mod document;
 mod read;
 mod slip;
+mod typo;
 mod write;
 
 use crate::diagnostic::problem::CallProblem;
 use document::{MAX_DEPTH, Malformed};
 
 pub use document::{Json, Numeral, Object, normalized, shorten, write_string};
-pub use read::from_json;
+pub use read::{Mismatch, from_json};
 pub use slip::{not_json, with_plain_spaces};
 pub use write::{NonFinite, to_json_text};
 

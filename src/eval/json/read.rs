@@ -6,7 +6,8 @@ use std::fmt::Write;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::document::{Json, Object, normalized};
+use super::document::{Json, Object, normalized, shorten};
+use super::typo::is_typo;
 use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
 use crate::core::print::{DIGIT_BITS, type_source};
 use crate::core::{ConstructorId, DataId, Decimal, ExprKind, Field, Program, Type, Value, Word, with_stack};
@@ -68,7 +69,7 @@ impl From<InputProblem> for Mismatch {
     }
 }
 
-/// The result fits `ty`. Keys that name no field are ignored.
+/// The result fits `ty`. Keys that name no field are ignored, unless one was meant for a missing field.
 pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mismatch> {
     let value = match (ty, json) {
         (Type::Bool | Type::Param(_), Json::Bool(flag)) => Some(Value::Bool(*flag)),
@@ -188,17 +189,15 @@ fn construct(
     constructor: ConstructorId,
     arguments: &[Type],
 ) -> Result<Value, Mismatch> {
-    let is_field =
-        |key: &str| program[constructor].fields.iter().any(|field| program.name(field.name) == key);
+    let mut extra_keys = None;
     let fields = program[constructor].fields.iter().map(|declared| {
         let name = program.name(declared.name);
         let json = object.get(name);
-        // Ignoring such a key as an extra one would silently drop an optional field.
-        if json.is_none()
-            && let Some((key, _)) = object.0.iter().find(|(key, _)| look_alike(key, name) && !is_field(key))
-        {
-            return Err(Mismatch::from(InputProblem::LookAlikeKey { key: key.to_string() })
-                .within(Step::Field(name.to_owned())));
+        if json.is_none() {
+            let keys = extra_keys.get_or_insert_with(|| keys_beside(program, object, constructor));
+            if let Some(problem) = keys.iter().find_map(|key| misspelling(key, name)) {
+                return Err(Mismatch::from(problem).within(Step::Field(name.to_owned())));
+            }
         }
         match json {
             None if declared.optional => Ok(Value::Absent),
@@ -208,6 +207,21 @@ fn construct(
         }
     });
     Ok(Value::data(constructor, fields.collect::<Result<_, _>>()?))
+}
+
+/// The keys that name no field of `constructor`.
+fn keys_beside<'j>(program: &Program, object: &'j Object, constructor: ConstructorId) -> Vec<&'j str> {
+    let is_field =
+        |key: &str| program[constructor].fields.iter().any(|field| program.name(field.name) == key);
+    object.0.iter().map(|(key, _)| &**key).filter(|key| !is_field(key)).collect()
+}
+
+fn misspelling(key: &str, field: &str) -> Option<InputProblem> {
+    if !(key.is_ascii() && field.is_ascii()) && look_alike(key, field) {
+        return Some(InputProblem::LookAlikeKey { key: key.to_owned() });
+    }
+    is_typo(key, field)
+        .then(|| InputProblem::MisspeltKey { key: shorten(key.to_owned(), 200), field: field.to_owned() })
 }
 
 fn field(program: &Program, name: &str, json: Option<&Json>, ty: &Type) -> Result<Value, Mismatch> {
@@ -243,16 +257,20 @@ fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch
 /// each of its keys and needs no other.
 fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch> {
     let variant = named(object);
-    let found = (0..).map(ConstructorId).zip(&program.constructors).find(|(id, constructor)| match &variant {
-        Some((name, _)) => !program[constructor.data].is_record && program.name(constructor.name) == *name
-            && !program.out_of_scope.variants.contains(id),
-        None => {
-            let is_given = |field: &&Field| object.get(program.name(field.name)).is_some();
-            program[constructor.data].is_record
-                && constructor.fields.iter().filter(is_given).count() == object.0.len()
-                && constructor.fields.iter().all(|field| field.optional || is_given(&field))
-        }
-    });
+    let found =
+        (0..).map(ConstructorId).zip(&program.constructors).find(|(id, constructor)| match &variant {
+            Some((name, _)) => {
+                !program[constructor.data].is_record
+                    && program.name(constructor.name) == *name
+                    && !program.out_of_scope.variants.contains(id)
+            }
+            None => {
+                let is_given = |field: &&Field| object.get(program.name(field.name)).is_some();
+                program[constructor.data].is_record
+                    && constructor.fields.iter().filter(is_given).count() == object.0.len()
+                    && constructor.fields.iter().all(|field| field.optional || is_given(&field))
+            }
+        });
     match found {
         Some((id, _)) => construct(program, variant.map_or(object, |(_, fields)| fields), id, &[]),
         None => closure(program, object)?.ok_or_else(|| InputProblem::UnknownShape.into()),
