@@ -5,20 +5,25 @@ use std::path::Path;
 use flang_solver::Solver;
 use rustc_hash::FxHashSet;
 
+use crate::baseline;
 use crate::check::{self, Checked, Linked, ModuleSource};
-use crate::core::{ClaimId, Example, FunctionId, Program};
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::core::{ClaimId, Example, FunctionId, Owner, Program};
+use crate::diagnostic::{Diagnostic, Severity, Sources};
 use crate::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
 use crate::prove::derivation::Derivation;
-use crate::prove::{self, Bench, Crew, Extent, Remembering, Subject};
+use crate::prove::{self, Bench, Crew, Extent, Remembering, Subject, Watched};
 use crate::termination::{self, Termination};
-use crate::verdict::Verdicts;
+use crate::verdict::{Obstacle, Verdicts};
 
 /// A root file with its imports, checked as far as needs neither the solver nor the evaluator.
 pub struct Module {
     pub linked: Linked,
     pub checked: Checked,
     pub termination: Option<Termination>,
+    /// What stopped the search for measures, if it did not finish.
+    measures_cut_short: Option<Obstacle>,
+    /// The functions whose measures rest on answers from the cache.
+    cached_measures: Vec<FunctionId>,
 }
 
 /// A module that type-checked. It may still have been rejected as not total.
@@ -28,6 +33,7 @@ pub struct Typed<'m> {
     pub termination: &'m Termination,
     pub sources: &'m Sources,
     linked: &'m Linked,
+    cached_measures: &'m [FunctionId],
 }
 
 pub struct ExampleRun<'m> {
@@ -39,9 +45,13 @@ pub struct ExampleRun<'m> {
 impl Module {
     pub fn load(path: &Path, text: &str, imports: &dyn ModuleSource) -> Module {
         let linked = check::link(path, text, imports);
-        let checked = check::check(&linked);
+        let mut checked = check::check(&linked);
+        if let Some(program) = &mut checked.program {
+            program.library_faults = baseline::library_faults(program, &linked.sources);
+        }
         let termination = checked.program.as_ref().map(termination::analyse);
-        let mut module = Module { linked, checked, termination };
+        let mut module =
+            Module { linked, checked, termination, measures_cut_short: None, cached_measures: Vec::new() };
         module.mark_total();
         module
     }
@@ -63,7 +73,13 @@ impl Module {
 
     pub fn typed(&self) -> Option<Typed<'_>> {
         let (program, termination) = self.checked.program.as_ref().zip(self.termination.as_ref())?;
-        Some(Typed { program, termination, sources: &self.linked.sources, linked: &self.linked })
+        Some(Typed {
+            program,
+            termination,
+            sources: &self.linked.sources,
+            linked: &self.linked,
+            cached_measures: &self.cached_measures,
+        })
     }
 
     /// Asks the solver about the recursions that the source alone does not show to end.
@@ -73,21 +89,39 @@ impl Module {
         };
         let subject =
             Subject { program: typed.program, termination: typed.termination, compiled: &typed.compile() };
-        let measured = prove::find_measures(subject, solver, interrupted);
-        self.termination = Some(termination::analyse_with(typed.program, &measured));
+        let mut solver = Watched::new(solver);
+        let measured = prove::find_measures(subject, &mut solver, interrupted);
+        let termination = termination::analyse_with(typed.program, &measured);
+        self.measures_cut_short = solver.failure.filter(|_| !termination.open_recursions().is_empty());
+        self.termination = Some(termination);
         self.mark_total();
     }
 
     /// The same, with the answers that `crew` has stored.
     pub fn find_measures_with(&mut self, crew: &mut dyn Crew) {
         let (store, Bench { solver, interrupted }) = (crew.store(), crew.bench());
-        self.find_measures(&mut Remembering::new(solver, store.as_deref()), interrupted);
+        let open = self.termination.iter().flat_map(Termination::open_recursions);
+        let members = open.flat_map(|recursion| recursion.members.clone()).collect();
+        let mut solver = Remembering::new(solver, store.as_deref());
+        self.find_measures(&mut solver, interrupted);
+        if solver.has_recalled {
+            self.cached_measures = members;
+        }
     }
 
     /// Those of parsing, linking, types and termination.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let of_termination = self.termination.iter().flat_map(Termination::diagnostics);
-        self.checked.diagnostics.iter().chain(of_termination).cloned().collect()
+        let mut diagnostics = self.checked.diagnostics.clone();
+        let of_termination = self.termination.iter().flat_map(Termination::diagnostics).cloned();
+        match &self.measures_cut_short {
+            // The solver might yet have shown that these recursions end.
+            Some(reason) => {
+                diagnostics.extend(of_termination.map(|it| it.with_severity(Severity::Warning)));
+                diagnostics.push(reason.cut_short());
+            }
+            None => diagnostics.extend(of_termination),
+        }
+        diagnostics
     }
 }
 
@@ -115,6 +149,7 @@ impl<'m> Typed<'m> {
         let subject =
             Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
         let (mut verdicts, knowledge) = prove::verify(subject, extent, effort, crew);
+        verdicts.add_cached(self.program, self.cached_measures.iter().copied().map(Owner::Function));
         if *extent != Extent::CallSites {
             let store = crew.store();
             let Bench { solver, interrupted } = crew.bench();

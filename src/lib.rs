@@ -27,6 +27,8 @@ mod verdict;
 
 mod files;
 
+mod baseline;
+
 mod facts;
 
 mod schema;

@@ -14,7 +14,7 @@ use crate::examine::Module;
 use crate::facts::Question;
 use crate::files::{Confined, Sandbox};
 use crate::prove::{Bench, Crew, Extent, Key, Stage, Store};
-use crate::report::{Findings, Style, mismatch_diagnostic, render_diagnostic};
+use crate::report::{Criteria, Findings, Style, mismatch_diagnostic, render_diagnostic};
 use crate::syntax::{flang, tree};
 use crate::verdict::{Induction, Standing, Verdicts};
 
@@ -148,21 +148,24 @@ pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn S
     let store = cache.map(|cache| Arc::clone(cache) as Arc<dyn Store>);
     let crew = &mut Alone { bench: Bench { solver, interrupted: &|| false }, store };
     module.find_measures_with(crew);
-    let verdicts = module.typed()?.prove(&Extent::Everything, CAMPAIGN_EFFORT, crew);
-    Some(Findings::new(&module, verdicts, SMALL_LIMITS, false).json(Lang::En).to_string())
+    let verdicts = module.typed()?.prove(&Extent::File(None), CAMPAIGN_EFFORT, crew);
+    let mut report = Findings::new(&module, verdicts, Criteria::within(SMALL_LIMITS)).json(Lang::En, false);
+    // That a result came from the cache is the one thing that a cache may change.
+    report["assumed"].as_array_mut()?.retain(|assumed| assumed["from"] != "cache");
+    Some(report.to_string())
 }
 
 /// Everything that `flang check` does without the solver, with every view of the result, and `flang fmt`.
 pub fn exercise_source(bytes: &[u8]) {
     let module = load(&crate::files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
     _ = translate(module.linked.sources.text(FileId::ROOT), true);
-    let findings = Findings::new(&module, Verdicts::default(), SMALL_LIMITS, false);
+    let findings = Findings::new(&module, Verdicts::default(), Criteria::within(SMALL_LIMITS));
     for (lang, style) in [(Lang::Ru, Style::Line), (Lang::En, Style::Snippet { color: true })] {
         findings
             .diagnostics
             .iter()
             .for_each(|it| _ = render_diagnostic(it, &module.linked.sources, lang, style));
-        _ = (findings.opening_lines(lang), findings.ledger(lang), findings.json(lang));
+        _ = (findings.opening_lines(lang), findings.ledger(lang), findings.json(lang, false));
     }
     _ = module.linked.ast_json();
 }

@@ -97,7 +97,8 @@ impl Request {
             Command::Run { function, args, cost } => {
                 let args = json::with_plain_spaces(args);
                 let args = &json::parse_object("--args", &args)?;
-                let call = Call { function, args, policy: Unproven::Allow, limits, cost: *cost };
+                let call =
+                    Call { function, args, policy: Unproven::Allow, baseline: None, limits, cost: *cost };
                 Ok(run::call(self.load(parts)?, &call, &mut NoSolver, console))
             }
             Command::Facts { claims, facts: snapshot } => {

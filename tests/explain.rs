@@ -139,7 +139,8 @@ fn page() -> Result<String, std::fmt::Error> {
             if index > 0 {
                 writeln!(sections, "\nBeside it, `{name}`:")?;
             }
-            writeln!(sections, "\n```flang {name}\n{source}```")?;
+            let tag = if name.ends_with(".flang") { "flang" } else { "json" };
+            writeln!(sections, "\n```{tag} {name}\n{source}```")?;
         }
         let (command, Output { code, stdout, .. }) = (text(&sample["command"]), run(sample, "en"));
         writeln!(sections, "\n```console\n$ {command}\n{stdout}$ echo $?\n{code}\n```")?;

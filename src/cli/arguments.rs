@@ -15,7 +15,7 @@ Exit codes:
   0  done
   1  the program is rejected, a claim is violated, or an evaluation stopped
   2  a bad call, or declarations that are not judged
-  3  nothing is wrong, but something is unproved
+  3  nothing is wrong, but something is unproved or was cut short
   4  check --fast passed
   5  the memory limit was reached
   6  fuzz found that the solver and the evaluator disagree";
@@ -41,6 +41,8 @@ pub struct Arguments {
 pub enum Command {
     /// Check types, termination, examples and promises
     Check(Check),
+    /// Accept the violated claims, open claims and faults of today, in flang.baseline
+    Baseline(super::baseline::Accept),
     /// Evaluate one claim on one input, with no solver
     Replay(Replay),
     /// Have a second solver confirm a proof record, with no search
@@ -110,7 +112,7 @@ pub struct Check {
     /// Skip the prover and the examples; exits 4 on success
     #[arg(long, alias = "быстро", conflicts_with_all = ["proof", "deny_faults"])]
     pub fast: bool,
-    /// Print the proof report; exits 3 unless every claim is proved
+    /// Print the proof report; exits 3 unless every claim is proved, and every function is shown to return
     #[arg(long, group = "has_json")]
     pub proof: bool,
     /// List the small changes to functions that no promise or example notices; exits 3 if there is one
@@ -124,7 +126,7 @@ pub struct Check {
     /// Indent the JSON
     #[arg(long, requires = "json")]
     pub pretty: bool,
-    /// Count a module without claims as unproved
+    /// Ignore flang.baseline, and count a module without claims as unproved
     #[arg(long, alias = "строго", requires = "proof")]
     pub strict: bool,
     /// Exit 1 if a function can stop with an error, and 3 if that is not ruled out

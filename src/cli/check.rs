@@ -8,11 +8,13 @@ use super::reports::Reports;
 use super::solver::Prover;
 use super::watch::Observed;
 use super::{Context, Outcome, console, refuse, settings};
+use crate::baseline::Listing;
 use crate::check::ModuleSource;
+use crate::diagnostic::Lang;
 use crate::diagnostic::problem::CallProblem;
 use crate::files::{self, Disk};
 use crate::prove::Extent;
-use crate::report::{Findings, Promise, Status, unquoted};
+use crate::report::{Criteria, Findings, Promise, Selection, Status, one_line, unquoted};
 
 pub fn execute(command: &Check, context: &Context) -> Outcome {
     let find_files = || -> Result<Vec<PathBuf>, CallProblem> {
@@ -46,76 +48,106 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     if (command.proof || command.deny_faults) && !prover.is_available() {
         return Err(CallProblem::NoSolver);
     }
-    let mut reports = Reports::begin(command, paths, context)?;
+    let reports = Reports::begin(command, paths, context)?;
     if !command.fast {
         prover.warm_up();
     }
-    let mut recording = command.record.as_deref().map(Recording::start).transpose()?;
+    let recording = command.record.as_deref().map(Recording::start).transpose()?;
     // The cache keeps verdicts, and not how they were reached.
     recording.iter().for_each(|_| prover.forget_cache());
+    let mut run = Run { source, command, context, prover, recording, reports, baselines: Vec::new() };
     let check = |(position, path): (usize, &PathBuf)| {
-        check_file((position, path), source, command, context, &mut prover, &mut recording, &mut reports)
-            .unwrap_or_else(|problem| reports.refuse(path, problem, context))
+        run.check_file(position, path).unwrap_or_else(|problem| run.reports.refuse(path, problem, context))
     };
     let status = paths.iter().enumerate().map(check).max().unwrap_or(Status::Done);
-    let status = status.max(reports.deliver());
-    recording.map(Recording::finish).transpose()?;
+    let status = status.max(run.reports.deliver());
+    run.recording.map(Recording::finish).transpose()?;
     Ok(status)
 }
 
-fn check_file(
-    (position, path): (usize, &Path),
-    source: &dyn ModuleSource,
-    command: &Check,
-    context: &Context,
-    prover: &mut Prover,
-    recording: &mut Option<Recording>,
-    reports: &mut Reports,
-) -> Outcome {
-    let (mut module, lang) = context.load_from(source, path)?;
-    if !command.fast {
-        prover.find_measures(&mut module);
-    }
-    let promise = command
-        .claim
-        .as_deref()
-        .map(|name| Promise::find(&module, unquoted(name), command.of.as_deref().map(unquoted).as_deref()));
-    let share =
-        command.shard.zip(module.typed()).map(|(shard, typed)| (shard, shard.share(typed.program, position)));
-    let extent = match (&promise, &share) {
-        (Some(promise), _) => promise.extent(),
-        (None, Some((_, owners))) => Extent::Declarations(owners.clone()),
-        (None, None) => Extent::Everything,
-    };
-    let mut findings = match command.fast {
-        true => Findings::unexamined(&module),
-        false => {
-            let verdicts = match recording {
-                Some(recording) => recording.prove(path, &module, prover, lang),
-                None => prover.prove(&module, extent),
-            };
-            Findings::new(&module, verdicts, context.limits, command.deny_faults)
+/// One pass over the files.
+struct Run<'r> {
+    source: &'r dyn ModuleSource,
+    command: &'r Check,
+    context: &'r Context,
+    prover: Prover,
+    recording: Option<Recording>,
+    reports: Reports<'r>,
+    /// Those that an earlier file has used.
+    baselines: Vec<PathBuf>,
+}
+
+impl Run<'_> {
+    fn check_file(&mut self, position: usize, path: &Path) -> Outcome {
+        let command = self.command;
+        let (mut module, lang) = self.context.load_from(self.source, path)?;
+        if command.fast {
+            return Ok(self.print(&Findings::unexamined(&module), lang).max(Status::Unexamined));
         }
-    };
-    promise.iter().for_each(|promise| findings.narrow_to(promise));
-    share.iter().for_each(|(shard, owners)| findings.narrow_to_shard(*shard, owners));
-    let print_diagnostics = || console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
-    if !command.proof {
-        findings.opening_lines(lang).into_iter().for_each(console::out);
+        let baseline =
+            if command.strict { None } else { Listing::find(self.source, &module.linked.sources)? };
+        self.prover.find_measures(&mut module);
+        let of = command.of.as_deref().map(unquoted);
+        let promise =
+            command.claim.as_deref().map(|name| Promise::find(&module, unquoted(name), of.as_deref()));
+        let share = command
+            .shard
+            .zip(module.typed())
+            .map(|(shard, typed)| (shard, shard.share(typed.program, position)));
+        let (selection, extent) = match (&promise, &share) {
+            (Some(promise), _) => (Selection::Promise(promise), promise.extent()),
+            (None, Some((shard, owners))) => {
+                (Selection::Shard(*shard, owners), Extent::Declarations(owners.clone()))
+            }
+            (None, None) => (Selection::Whole, Extent::File(None)),
+        };
+        let verdicts = match &mut self.recording {
+            Some(recording) => recording.prove(path, &module, &mut self.prover, lang),
+            None => self.prover.prove(&module, extent),
+        };
+        let criteria = Criteria {
+            limits: self.context.limits,
+            deny_faults: command.deny_faults,
+            warns_of_doubts: command.proof || command.deny_faults,
+            baseline: baseline.as_ref(),
+            selection,
+        };
+        let mut findings = Findings::new(&module, verdicts, criteria);
+        // No file is left to name these, so the first that uses their baseline does.
+        if let Some(Listing { baseline, .. }) =
+            baseline.as_ref().filter(|it| !self.baselines.contains(&it.baseline.path()))
+        {
+            findings.add_stale(baseline.clone().take_orphans());
+            self.baselines.push(baseline.path());
+        }
+        Ok(self.print(&findings, lang))
+    }
+
+    fn print(&mut self, findings: &Findings, lang: Lang) -> Status {
+        let command = self.command;
+        let print_diagnostics =
+            || console::diagnostics(&findings.diagnostics, &findings.module.linked.sources, lang);
+        if !command.proof {
+            console::lines(findings.opening_lines(lang));
+            if command.claim.is_some() {
+                console::lines(findings.answer_lines(lang).iter().map(|line| one_line(line)));
+            }
+            print_diagnostics();
+            console::out(findings.closing_line(lang, !command.fast));
+            return findings.status();
+        }
+        self.reports.add(findings, lang);
+        let has_ledger = findings.module.typed().is_some();
+        if command.json {
+            console::json(&findings.json(lang, command.strict), command.pretty);
+        } else if has_ledger && !command.reports.markdown {
+            console::out(findings.ledger(lang));
+        }
         print_diagnostics();
-        console::out(findings.closing_line(lang, !command.fast));
-        return Ok(findings.status().max(if command.fast { Status::Unexamined } else { Status::Done }));
+        match findings.proof_closing_line(lang, command.strict) {
+            line if command.json || command.reports.markdown || has_ledger => console::err(line),
+            line => console::out(line),
+        }
+        findings.proof_status(command.strict)
     }
-    reports.add(&findings, lang);
-    if command.json {
-        console::json(&findings.json(lang), command.pretty);
-    } else if findings.has_ledger() && !command.reports.markdown {
-        console::out(findings.ledger(lang));
-    }
-    print_diagnostics();
-    match findings.proof_closing_line(lang, command.strict) {
-        line if command.json || command.reports.markdown || findings.has_ledger() => console::err(line),
-        line => console::out(line),
-    }
-    Ok(findings.proof_status(command.strict))
 }

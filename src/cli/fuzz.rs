@@ -11,6 +11,7 @@ use super::arguments::Fuzz;
 use super::corpus::Corpus;
 use super::jobs::Jobs;
 use super::{Context, Outcome, console, settings};
+use crate::baseline::Listing;
 use crate::crosscheck::{Options, Target};
 use crate::diagnostic::{Diagnostic, Lang, Sources};
 use crate::facts::sha256;
@@ -24,6 +25,7 @@ struct Prepared {
     lang: Lang,
     target: Result<Target, String>,
     has_unjudged: bool,
+    baseline: Option<Listing>,
 }
 
 pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
@@ -60,13 +62,17 @@ pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
 
     let mut fuzzed = Vec::new();
     for (file, (path, prepared)) in paths.iter().zip(&prepared).enumerate() {
-        let owners = reports.extract_if(.., |(of, _)| *of == file).map(|(_, report)| report).collect();
+        let owners: Vec<_> =
+            reports.extract_if(.., |(of, _)| *of == file).map(|(_, report)| report).collect();
         let target = prepared.target.as_ref().map_err(String::as_str);
-        fuzzed.push(FuzzedFile { path: path.display().to_string(), lang: prepared.lang, target, owners });
+        fuzzed.push(FuzzedFile::new(path, prepared.lang, target, owners, prepared.baseline.as_ref()));
     }
     let unjudged = prepared.iter().any(|it| it.has_unjudged).then_some(Status::NotJudged);
     let status = fuzzed.iter().map(FuzzedFile::status).chain(unjudged).max().unwrap_or(Status::Done);
     let published = publish(&fuzzed, command, &corpus, seed);
+    let failure = jobs.solver_failure();
+    console::diagnostics(&failure, &Sources::default(), ui);
+    let status = status.max(Status::of(failure.as_slice()));
     // A file that cannot be written must not hide a failure.
     Ok(status.max(published.unwrap_or_else(|problem| super::refuse(problem, context.lang))))
 }
@@ -86,7 +92,10 @@ fn prepare(
             .collect::<Vec<_>>()
             .join("\n")
     };
-    let (module, lang) = match context.load(path) {
+    let loaded = context
+        .load(path)
+        .and_then(|loaded| Ok((Listing::find(&files::Disk, &loaded.0.linked.sources)?, loaded)));
+    let (baseline, (module, lang)) = match loaded {
         Ok(loaded) => loaded,
         Err(problem) => {
             let lang = context.lang.unwrap_or_else(settings::locale_language);
@@ -94,6 +103,7 @@ fn prepare(
                 lang,
                 target: Err(render(&[Diagnostic::error(problem, None)], &Sources::default(), lang)),
                 has_unjudged: false,
+                baseline: None,
             };
         }
     };
@@ -105,7 +115,12 @@ fn prepare(
         command.shard.is_none_or(|(index, count)| hash % count == index - 1)
     };
     let target = Target::new(module, &is_ours, crate::prove::USUAL_EFFORT, solver, interrupted);
-    Prepared { lang, has_unjudged: target.is_some() && !rendered.is_empty(), target: target.ok_or(rendered) }
+    Prepared {
+        lang,
+        has_unjudged: target.is_some() && !rendered.is_empty(),
+        target: target.ok_or(rendered),
+        baseline,
+    }
 }
 
 fn publish(fuzzed: &[FuzzedFile], command: &Fuzz, corpus: &Corpus, seed: u64) -> Outcome {

@@ -1,33 +1,68 @@
 //! Independent pieces of work on several threads, each with a solver of its own.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use flang_solver::Solver;
+use flang_solver::{Answer, GaveUp, Query, Solver};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::CallProblem;
 use crate::prove::{self, Bench, Crew, Stage, Store};
+use crate::verdict::Obstacle;
 
 const STACK_BYTES: usize = 16 << 20;
 const TICK: Duration = Duration::from_millis(250);
 
 pub struct Jobs {
-    solvers: Vec<Box<dyn Solver + Send>>,
+    solvers: Vec<Monitored>,
+    /// What the first solver that failed said.
+    failure: Arc<OnceLock<String>>,
     is_late: Box<dyn Fn() -> bool + Sync>,
     store: Option<Arc<dyn Store>>,
     /// Drawn only on a terminal.
     progress: Option<(Stage, ProgressBar)>,
 }
 
+struct Monitored {
+    solver: Box<dyn Solver + Send>,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Solver for Monitored {
+    fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
+        let answer = self.solver.solve(query, interrupted);
+        if let Answer::Unknown(GaveUp::Failed(detail)) = &answer {
+            self.failure.get_or_init(|| detail.clone());
+        }
+        answer
+    }
+
+    fn spent(&self) -> u64 {
+        self.solver.spent()
+    }
+
+    fn warm_up(&mut self) {
+        self.solver.warm_up();
+    }
+}
+
 impl Jobs {
+    /// For work that gives no verdicts, and so has no other way to say that a query went unanswered.
+    pub fn solver_failure(&self) -> Option<Diagnostic> {
+        self.failure.get().map(|detail| Obstacle::SolverFailed { detail: detail.clone() }.cut_short())
+    }
+
     pub fn new(count: Option<usize>) -> Result<Self, CallProblem> {
         let count = count.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-        let solvers = (0..count).map(|_| super::solver::worker()).collect::<Option<_>>();
+        let failure = Arc::<OnceLock<String>>::default();
+        let solvers = (0..count)
+            .map(|_| Some(Monitored { solver: super::solver::worker()?, failure: failure.clone() }));
         Ok(Self {
-            solvers: solvers.ok_or(CallProblem::NoSolver)?,
+            solvers: solvers.collect::<Option<_>>().ok_or(CallProblem::NoSolver)?,
+            failure,
             is_late: Box::new(|| false),
             store: None,
             progress: None,
@@ -114,10 +149,9 @@ impl Crew for Jobs {
             let own = solvers.next();
             // If a thread cannot be started, the others do its share.
             let builder = || thread::Builder::new().stack_size(STACK_BYTES);
-            let helpers: Vec<_> = solvers
-                .filter_map(|solver| builder().spawn_scoped(scope, || drain(solver.as_mut())).ok())
-                .collect();
-            own.into_iter().for_each(|solver| drain(solver.as_mut()));
+            let helpers: Vec<_> =
+                solvers.filter_map(|solver| builder().spawn_scoped(scope, || drain(solver)).ok()).collect();
+            own.into_iter().for_each(|solver| drain(solver));
             for helper in helpers {
                 helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
@@ -125,7 +159,7 @@ impl Crew for Jobs {
     }
 
     fn bench(&mut self) -> Bench<'_> {
-        Bench { solver: self.solvers[0].as_mut(), interrupted: &self.is_late }
+        Bench { solver: &mut self.solvers[0], interrupted: &self.is_late }
     }
 
     fn store(&self) -> Option<Arc<dyn Store>> {

@@ -52,7 +52,7 @@ impl Host for Machine<'_> {
         let mut prover =
             Prover::within(self.budget, self.context).until(move || cancelled.load(Ordering::Relaxed));
         prover.find_measures(module);
-        prover.prove(module, Extent::Everything)
+        prover.prove(module, Extent::File(None))
     }
 
     fn library_file(&self, name: &Path, text: &str) -> Option<PathBuf> {

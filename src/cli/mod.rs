@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod arguments;
+mod baseline;
 mod cache;
 mod check;
 mod console;
@@ -92,6 +93,7 @@ fn execute(arguments: Arguments) -> Status {
 fn dispatch(command: &Command, context: &Context) -> Outcome {
     match command {
         Command::Check(command) => check::execute(command, context),
+        Command::Baseline(command) => baseline::execute(command, context),
         Command::Replay(command) => replay::execute(command, context),
         Command::Recheck(command) => recheck::execute(command, context),
         Command::Test(command) => test::execute(command, context),

@@ -9,7 +9,7 @@ use crate::diagnostic::Lang;
 use crate::diagnostic::problem::CallProblem;
 use crate::mutate::mutate;
 use crate::prove::Extent;
-use crate::report::{Findings, MutantReport, MutantTotals, Status};
+use crate::report::{Criteria, Findings, MutantReport, MutantTotals, Status};
 
 /// Goes on after a file that fails, and exits as the worst one does.
 pub fn execute(paths: &[PathBuf], command: &Check, context: &Context) -> Outcome {
@@ -42,11 +42,13 @@ impl Run<'_> {
         let (mut module, lang) = self.context.load(path)?;
         self.lang = Some(lang);
         self.prover.find_measures(&mut module);
-        let verdicts = self.prover.prove(&module, Extent::Everything);
-        let findings = Findings::new(&module, verdicts, self.context.limits, false);
+        let verdicts = self.prover.prove(&module, Extent::File(None));
+        let findings = Findings::new(&module, verdicts, Criteria::within(self.context.limits));
         console::diagnostics(findings.problems(), &module.linked.sources, lang);
         // What fails already would seem to notice every mutant.
-        let Some(typed) = module.typed().filter(|_| findings.status() <= Status::NotJudged) else {
+        let Some(typed) =
+            module.typed().filter(|_| findings.status() <= Status::NotJudged && !findings.is_cut_short())
+        else {
             console::err(findings.closing_line(lang, true));
             return Ok(findings.status());
         };
@@ -59,6 +61,8 @@ impl Run<'_> {
             true => console::json(&report.json(), self.command.pretty),
             false => console::lines(report.lines()),
         }
-        Ok(findings.status())
+        let failure = self.prover.solver_failure();
+        console::diagnostics(&failure, &module.linked.sources, lang);
+        Ok(findings.status().max(Status::of(failure.as_slice())))
     }
 }

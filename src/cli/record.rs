@@ -45,7 +45,7 @@ impl Recording {
             Disk.identify(path.parent().unwrap_or(Path::new(""))).join(path.file_name().unwrap_or_default());
         let path = path_between(&Disk.identify(&self.directory), &file).display().to_string();
         let proved = prover.with_crew(|effort, crew| {
-            let (verdicts, derivations) = typed.prove_and_derive(&Extent::Everything, effort, crew);
+            let (verdicts, derivations) = typed.prove_and_derive(&Extent::File(None), effort, crew);
             let left_out = self.recorder.add(path, typed, (&verdicts, derivations), effort, crew);
             (verdicts, left_out)
         });

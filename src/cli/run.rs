@@ -4,8 +4,10 @@ use super::arguments::Run;
 use super::host::Streams;
 use super::solver::Prover;
 use super::{Context, Outcome};
+use crate::baseline::Listing;
 use crate::commands::run::{Call, Unproven, call};
 use crate::eval::json;
+use crate::files::Disk;
 
 pub fn execute(command: &Run, context: &Context) -> Outcome {
     let args = json::with_plain_spaces(&command.args);
@@ -14,7 +16,15 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         Some(policy) => policy,
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
     };
-    let request =
-        Call { function: &command.function, args: &args, policy, limits: context.limits, cost: command.cost };
-    Ok(call(context.load(&command.file)?, &request, &mut Prover::new(context), &mut Streams))
+    let (module, lang) = context.load(&command.file)?;
+    let baseline = Listing::find(&Disk, &module.linked.sources)?;
+    let request = Call {
+        function: &command.function,
+        args: &args,
+        policy,
+        baseline: baseline.as_ref(),
+        limits: context.limits,
+        cost: command.cost,
+    };
+    Ok(call((module, lang), &request, &mut Prover::new(context), &mut Streams))
 }

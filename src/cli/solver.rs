@@ -5,6 +5,7 @@ pub use z3::{serve_if_asked, worker};
 use super::Context;
 use super::arguments::Budget;
 use super::jobs::Jobs;
+use crate::diagnostic::Diagnostic;
 use crate::examine::Module;
 use crate::prove::{Crew, Extent, USUAL_EFFORT};
 use crate::verdict::Verdicts;
@@ -40,6 +41,10 @@ impl Prover {
 
     pub fn warm_up(&mut self) {
         self.jobs.iter_mut().for_each(Jobs::warm_up);
+    }
+
+    pub fn solver_failure(&self) -> Option<Diagnostic> {
+        self.jobs.as_ref()?.solver_failure()
     }
 
     pub fn is_available(&self) -> bool {

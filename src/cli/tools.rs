@@ -8,12 +8,13 @@ use serde_json::json;
 
 use super::solver::Prover;
 use super::{Context, Outcome, console};
+use crate::baseline::Listing;
 use crate::core::Program;
 use crate::diagnostic::{Diagnostic, Lang};
 use crate::examine::Module;
-use crate::files::unreadable;
+use crate::files::{Disk, unreadable};
 use crate::prove::Extent;
-use crate::report::{Findings, Status, one_line};
+use crate::report::{Criteria, Findings, Status, one_line};
 use crate::schema::{self, Options, Tool};
 use crate::serve::{Functions, mcp};
 
@@ -50,7 +51,9 @@ pub fn serve(command: &Serve, context: &Context) -> Outcome {
     let (mut module, lang) = context.load(&command.file)?;
     let mut prover = Prover::new(context);
     prover.find_measures(&mut module);
-    let findings = Findings::new(&module, prover.prove(&module, Extent::Everything), context.limits, false);
+    let baseline = Listing::find(&Disk, &module.linked.sources)?;
+    let criteria = Criteria { baseline: baseline.as_ref(), ..Criteria::within(context.limits) };
+    let findings = Findings::new(&module, prover.prove(&module, Extent::File(None)), criteria);
     // Its worker processes are not needed while serving.
     drop(prover);
     console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
@@ -60,8 +63,7 @@ pub fn serve(command: &Serve, context: &Context) -> Outcome {
     let tools = tools_of(&module, typed.program, &Options { lang, quoted_bounds: false });
     let (served, unserved): (Vec<_>, Vec<_>) = tools.into_iter().partition(|tool| tool.signature.is_runnable);
     let proved = findings.verdicts.proved();
-    let unproved = typed.claims().filter(|claim| !proved.contains(claim)).count();
-    console::err(one_line(&opening_line(served.len(), &unserved, proved.len(), unproved, lang)));
+    console::err(one_line(&opening_line(served.len(), &unserved, &findings, lang)));
     let functions = Functions::new(typed, served, proved, context.limits, lang);
     let outcome = mcp::serve(&functions, lang, io::stdin().lock(), io::stdout());
     outcome.map(|()| Status::Done).map_err(|error| unreadable(Path::new("-"), &error))
@@ -71,12 +73,15 @@ fn tools_of(module: &Module, program: &Program, options: &Options) -> Vec<Tool> 
     schema::tools(program, &module.linked.sources, &|name| module.linked.root_exports(name), options)
 }
 
-fn opening_line(served: usize, unserved: &[Tool], proved: usize, unproved: usize, lang: Lang) -> String {
+fn opening_line(served: usize, unserved: &[Tool], findings: &Findings, lang: Lang) -> String {
+    let proved = findings.verdicts.proved().len();
+    let unproved = findings.verdicts.claims.len() - proved;
     let mut line = say!(
         lang,
         "служба запущена: средств {served}; утверждений доказано {proved}, не доказано {unproved}",
         "serving: tools {served}; claims proved {proved}, unproved {unproved}"
     );
+    line.extend(findings.shortfall().phrases(lang).iter().map(|phrase| format!("; {phrase}")));
     if !unserved.is_empty() {
         let names = unserved.iter().map(|tool| tool.signature.name.as_str()).collect::<Vec<_>>().join(", ");
         line += &say!(

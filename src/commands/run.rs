@@ -1,14 +1,14 @@
 //! Calling one function.
 
 use super::{Console, Proving};
+use crate::baseline::{Kind, Listing};
 use crate::core::{FunctionId, Program, Value};
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{Diagnostic, Lang, closest};
 use crate::eval::{Checks, Limits, Machine, json};
 use crate::examine::{Module, Typed};
 use crate::prove::Extent;
-use crate::report::{Findings, Status, claim_title, find_function, one_line, unquoted};
-use crate::verdict::Verdicts;
+use crate::report::{Criteria, Findings, Status, claim_title, find_function, one_line, unquoted};
 
 /// How many unproved claims the opening line names.
 const NAMED_CLAIMS: usize = 5;
@@ -25,6 +25,7 @@ pub struct Call<'c> {
     pub function: &'c str,
     pub args: &'c json::Object<'c>,
     pub policy: Unproven,
+    pub baseline: Option<&'c Listing>,
     pub limits: Limits,
     /// Whether to say how many steps it took.
     pub cost: bool,
@@ -45,30 +46,30 @@ pub fn call(
 
 fn try_call(
     (module, lang): (&Module, Lang),
-    &Call { function, args, policy, limits, cost }: &Call,
+    call: &Call,
     prover: &mut dyn Proving,
     console: &mut dyn Console,
 ) -> Result<Status, Vec<Diagnostic>> {
-    let (verdicts, errors) = examine(module, prover, policy, limits);
-    let Some(typed) = module.typed().filter(|_| errors.is_empty()) else { return Err(errors) };
-    let function = match find_function(typed.program, &unquoted(function)) {
-        Ok(function) => function,
-        // It may be missing because it was not judged.
-        Err(diagnostic) => return Err([module.diagnostics(), vec![diagnostic]].concat()),
-    };
-
-    if !is_judged(typed.program, function, policy) {
+    let &Call { args, policy, limits, cost, .. } = call;
+    let Some(typed) = module.typed() else { return Err(errors(module.diagnostics())) };
+    let function = find_function(typed.program, &unquoted(call.function));
+    let findings = examine(module, typed, function.as_ref().ok().copied(), call, prover);
+    if findings.diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(errors(findings.diagnostics));
+    }
+    // It may be missing because it was not judged.
+    let function = function.map_err(|diagnostic| [module.diagnostics(), vec![diagnostic]].concat())?;
+    if !is_judged(typed.program, function) {
         return Err(module.diagnostics());
     }
 
-    let (line, all_proved) = assurance(typed, &verdicts, policy, lang);
-    console.err(&one_line(&line));
-    if !all_proved && policy == Unproven::Refuse {
+    console.err(&one_line(&assurance(typed, &findings, policy, lang)));
+    if policy == Unproven::Refuse && findings.shortfall().count(Kind::Open) > 0 {
         return Ok(Status::Unproved);
     }
     let args = arguments(typed.program, function, args).map_err(|diagnostic| vec![diagnostic])?;
     let compiled = typed.compile();
-    let mut machine = Machine::new(&compiled, limits, Checks::Contracts { skip: verdicts.proved() });
+    let mut machine = Machine::new(&compiled, limits, Checks::Contracts { skip: findings.verdicts.proved() });
     let result = machine.call_checked(function, &args);
     if cost {
         let steps = machine.steps_used();
@@ -83,60 +84,71 @@ fn try_call(
     Ok(Status::Done)
 }
 
-/// A Burxt postcondition that is not judged can be neither proved nor checked, only taken on trust.
-fn is_judged(program: &Program, function: FunctionId, policy: Unproven) -> bool {
-    program.outline.declarations.iter().filter(|it| it.function == Some(function)).all(|it| {
-        it.is_body_judged
-            && (policy != Unproven::Refuse || it.ensures.iter().all(|clause| clause.position.is_some()))
-    })
-}
-
-/// The verdicts, and the errors that forbid running. On trust a false claim is not one of those.
-fn examine(
-    module: &Module,
-    prover: &mut dyn Proving,
-    policy: Unproven,
-    limits: Limits,
-) -> (Verdicts, Vec<Diagnostic>) {
-    let (verdicts, mut diagnostics) = if policy == Unproven::Allow {
-        let verdicts = prover.prove(module, Extent::CallSites);
-        let examples = module
-            .typed()
-            .map(|typed| typed.example_diagnostics(limits, typed.claims().collect(), &|_| true));
-        let diagnostics =
-            [module.diagnostics(), verdicts.diagnostics.clone(), examples.unwrap_or_default()].concat();
-        (verdicts, diagnostics)
-    } else {
-        let findings = Findings::new(module, prover.prove(module, Extent::Everything), limits, false);
-        (findings.verdicts, findings.diagnostics)
-    };
+fn errors(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.retain(Diagnostic::is_error);
-    (verdicts, diagnostics)
+    diagnostics
 }
 
-/// The line that says what the run rests on, imports included, and whether all of that is proved.
-fn assurance(typed: Typed, verdicts: &Verdicts, policy: Unproven, lang: Lang) -> (String, bool) {
-    let proved = verdicts.proved();
-    let unproved: Vec<_> = typed.claims().filter(|claim| !proved.contains(claim)).collect();
-    let (total, open) = (proved.len() + unproved.len(), unproved.len());
-    let mut titles: Vec<_> =
-        unproved.iter().take(NAMED_CLAIMS).map(|claim| claim_title(typed.program, *claim, lang)).collect();
-    titles.extend((open > NAMED_CLAIMS).then(|| "…".to_owned()));
-    let titles = titles.join(", ");
-    let line = match policy {
-        Unproven::Allow => say!(
+/// A Burxt postcondition that is not judged can be neither proved nor checked.
+fn is_judged(program: &Program, function: FunctionId) -> bool {
+    !program.is_stand_in(function) && program.outline.unjudged_postconditions().all(|(of, _)| of != function)
+}
+
+/// On trust no claim is tried, and so a false one forbids nothing.
+fn examine<'m>(
+    module: &'m Module,
+    typed: Typed,
+    function: Option<FunctionId>,
+    call: &Call<'m>,
+    prover: &mut dyn Proving,
+) -> Findings<'m> {
+    if call.policy != Unproven::Allow {
+        let criteria = Criteria { baseline: call.baseline, ..Criteria::within(call.limits) };
+        return Findings::new(module, prover.prove(module, Extent::File(function)), criteria);
+    }
+    let mut findings = Findings::unexamined(module);
+    findings.verdicts = prover.prove(module, Extent::CallSites);
+    let examples = typed.example_diagnostics(call.limits, typed.claims().collect(), &|_| true);
+    findings.diagnostics.extend(findings.verdicts.diagnostics.iter().cloned().chain(examples));
+    findings
+}
+
+/// The line that says what the run rests on, with the imports that it reaches.
+fn assurance(typed: Typed, findings: &Findings, policy: Unproven, lang: Lang) -> String {
+    if policy == Unproven::Allow {
+        let total = typed.claims().count();
+        return say!(
             lang,
             "на веру: утверждений {total}; постусловия проверяются во время вычисления",
             "on trust: claims {total}; postconditions are checked as the function runs"
-        ),
-        _ if open == 0 => say!(lang, "доказано: утверждений {total}", "proved: claims {total}"),
-        _ => say!(
+        );
+    }
+    let total = findings.verdicts.claims.len();
+    let unproved = findings.verdicts.claims.iter().filter(|verdict| !verdict.is_proved()).map(|it| it.claim);
+    let (known, new): (Vec<_>, Vec<_>) = unproved.partition(|claim| findings.is_known(*claim));
+    let named = if new.is_empty() { &known } else { &new };
+    let open = named.len();
+    let mut titles: Vec<_> =
+        named.iter().take(NAMED_CLAIMS).map(|claim| claim_title(typed.program, *claim, lang)).collect();
+    titles.extend((open > NAMED_CLAIMS).then(|| "…".to_owned()));
+    let titles = titles.join(", ");
+    let more: String =
+        findings.shortfall().phrases(lang).iter().map(|phrase| format!("; {phrase}")).collect();
+    if open == 0 {
+        say!(lang, "доказано: утверждений {total}{more}", "proved: claims {total}{more}")
+    } else if new.is_empty() {
+        say!(
             lang,
-            "не доказано: утверждений {total}: без доказательства {open} ({titles}); выполнить на веру: --trust",
-            "not proved: claims {total}: unproved {open} ({titles}); to run on trust: --trust"
-        ),
-    };
-    (line, open == 0)
+            "с известными замечаниями: утверждений {total}: без доказательства {open} ({titles}){more}",
+            "with known findings: claims {total}: unproved {open} ({titles}){more}"
+        )
+    } else {
+        say!(
+            lang,
+            "не доказано: утверждений {total}: без доказательства {open} ({titles}){more}; выполнить на веру: --trust",
+            "not proved: claims {total}: unproved {open} ({titles}){more}; to run on trust: --trust"
+        )
+    }
 }
 
 fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<Vec<Value>, Diagnostic> {

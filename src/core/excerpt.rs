@@ -260,7 +260,7 @@ fn constructors_in(kind: &mut ExprKind) -> Vec<&mut ConstructorId> {
 
 impl Hash for Excerpt<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Taken apart in full, so that a new table cannot be left out unnoticed. Three stay empty here.
+        // Taken apart in full, so that a new table cannot be left out unnoticed. Some stay empty here.
         let Program {
             names,
             data,
@@ -274,6 +274,7 @@ impl Hash for Excerpt<'_> {
             outline: _,
             library: _,
             out_of_scope: _,
+            library_faults: _,
         } = &self.program;
         names.strings().collect::<Vec<_>>().hash(state);
         (data, constructors, functions, statements, theorems, exprs, is_burxt).hash(state);

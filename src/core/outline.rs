@@ -10,6 +10,16 @@ pub struct Outline {
     pub declarations: Vec<Declaration>,
 }
 
+impl Outline {
+    /// The text of each, with its function.
+    pub fn unjudged_postconditions(&self) -> impl Iterator<Item = (FunctionId, &str)> {
+        self.declarations.iter().flat_map(|declared| {
+            let unjudged = declared.ensures.iter().filter(|clause| clause.position.is_none());
+            unjudged.filter_map(|clause| Some((declared.function?, clause.text.as_str())))
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DeclarationKind {
     Function,

@@ -26,6 +26,8 @@ pub struct Program {
     pub(crate) is_burxt: bool,
     /// The declarations of the embedded library, whose claims are proved before it is released.
     pub library: FxHashSet<Owner>,
+    /// Its functions in whose own bodies a fault is not ruled out.
+    pub library_faults: FxHashSet<FunctionId>,
     /// The functions that no input can name, since another has their name.
     pub shadowed: FxHashSet<FunctionId>,
     pub out_of_scope: OutOfScope,

@@ -98,7 +98,7 @@ impl Target {
         owners.sort_by_key(|owner| program.span_of(*owner));
 
         let claims = || owners.iter().flat_map(|owner| program.claims_of(*owner)).collect();
-        let extent = if owners.len() == own { Extent::Everything } else { Extent::Claims(claims()) };
+        let extent = if owners.len() == own { Extent::File(None) } else { Extent::Claims(claims()) };
         let subject = Subject {
             program: &program,
             termination: &termination,

@@ -59,6 +59,8 @@ codes! {
     ProofUnfinished = "PROOF_UNFINISHED",
     SolverMismatch = "SOLVER_MISMATCH",
     Fault = "FAULT",
+    CutShort = "CUT_SHORT",
+    Baseline = "BASELINE",
     Cli = "CLI",
     Memory = "MEMORY",
 }

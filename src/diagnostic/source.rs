@@ -89,6 +89,10 @@ impl Sources {
         &self.files[file.0 as usize].text
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len() as u32).map(FileId)
+    }
+
     /// Of every file, in the order in which they were added.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.text.as_str())

@@ -15,6 +15,8 @@ pub struct Compiled<'p> {
     /// The expression that each instruction came from.
     pub(super) sites: Vec<ExprId>,
     pub(super) constants: Vec<Constant<'p>>,
+    /// For a Burxt function, the text of a postcondition that has no expression to evaluate.
+    pub(super) unjudged_postconditions: FxHashMap<FunctionId, &'p str>,
     /// By function.
     pub(super) bodies: Vec<Routine>,
     /// Of each precondition, claim and measure. A postcondition takes the result as a last argument.
@@ -141,7 +143,8 @@ pub(super) enum Op<'p> {
     StepGuard { caller: FunctionId, param: Operand, argument: Register },
     MeasureGuard { caller: FunctionId, callee: FunctionId, args: Register, params: Box<[Operand]> },
     Refine { value: Operand },
-    NoWitness,
+    /// `there is` without a witness. If it is a `sub_claim`, taking it as true hides no failure of the rest.
+    NoWitness { is_sub_claim: bool },
     /// Notes that a claim now depends on this instruction's expression.
     Focus,
     /// Notes that this instruction's expression was entered.
@@ -191,7 +194,7 @@ impl Op<'_> {
             | Op::NoMatch
             | Op::Next { .. }
             | Op::Call { .. }
-            | Op::NoWitness
+            | Op::NoWitness { .. }
             | Op::Focus
             | Op::Trace => Vec::new(),
         }
@@ -236,6 +239,6 @@ impl Op<'_> {
     }
 
     pub fn falls_through(&self) -> bool {
-        !matches!(self, Op::Jump { .. } | Op::Return { .. } | Op::NoMatch | Op::NoWitness)
+        !matches!(self, Op::Jump { .. } | Op::Return { .. } | Op::NoMatch)
     }
 }

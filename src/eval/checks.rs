@@ -18,8 +18,8 @@ use crate::diagnostic::{Bilingual, Lang};
 pub enum Checks {
     Meaning,
     /// Also preconditions before each inner call, postconditions other than `skip` and the library's
-    /// after each return, and refinements. None of these is checked within a contract or a measure, and a postcondition
-    /// that is undetermined is passed over.
+    /// after each return, and refinements. None of these is checked within a contract or a measure. A
+    /// postcondition that is undetermined stops the run.
     Contracts {
         skip: FxHashSet<ClaimId>,
     },
@@ -136,8 +136,9 @@ impl Machine<'_> {
 
     pub(super) fn has_live_postconditions(&self, function: FunctionId) -> bool {
         self.watch == Watch::Everything
-            && (0..self.program()[function].ensures.len())
-                .any(|at| self.checks.includes(self.program(), ClaimId::Postcondition(function, at)))
+            && (self.compiled.unjudged_postconditions.contains_key(&function)
+                || (0..self.program()[function].ensures.len())
+                    .any(|at| self.checks.includes(self.program(), ClaimId::Postcondition(function, at))))
     }
 
     /// Checks the postconditions of the call that is returning `result`.
@@ -162,7 +163,8 @@ impl Machine<'_> {
             }
             let clause = &postcondition.clause;
             match self.test_clause(clause.condition, args.iter().chain([result]), base) {
-                Ok(true) | Err(Stop { kind: StopKind::Undetermined, .. }) => {}
+                Ok(true) => {}
+                Err(Stop { kind: StopKind::Undetermined, .. }) if self.runs_example => {}
                 Ok(false) => {
                     let (claim, function) = (program.name(clause.name).to_owned(), self.name_of(function));
                     let site = call.or(Some(clause.condition));
@@ -171,7 +173,13 @@ impl Machine<'_> {
                 Err(stop) => return Err(stop),
             }
         }
-        Ok(())
+        match self.compiled.unjudged_postconditions.get(&function) {
+            Some(text) => {
+                let (clause, function) = (text.to_string(), self.name_of(function));
+                Err(Stop::new(RuntimeProblem::PostconditionNotJudged { clause, function }, call))
+            }
+            None => Ok(()),
+        }
     }
 
     pub(super) fn check_refinement(&mut self, value: Operand, at: Cursor) -> Result<(), Halt> {

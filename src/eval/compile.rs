@@ -32,6 +32,7 @@ impl<'p> Compiled<'p> {
             code: Vec::new(),
             sites: Vec::new(),
             constants: COMMON_CONSTANTS.into(),
+            unjudged_postconditions: program.outline.unjudged_postconditions().collect(),
             bodies: Vec::new(),
             clauses: FxHashMap::default(),
         };
@@ -130,7 +131,10 @@ impl<'c, 'p> Compiler<'c, 'p> {
         }
         compiler.value(root, Destination::Return);
         mark_last_uses(&mut compiler.out.code[entry..], entry as Address);
-        let promises = matches!(owner, Owner::Function(function) if !program[function].ensures.is_empty());
+        let promises = owner.as_function().is_some_and(|function| {
+            !program[function].ensures.is_empty()
+                || compiler.out.unjudged_postconditions.contains_key(&function)
+        });
         Routine {
             entry: entry as Address,
             registers: compiler.registers,
@@ -237,7 +241,10 @@ impl<'c, 'p> Compiler<'c, 'p> {
                 self.slots[slot.index()] = self.operand(value);
                 self.value(body, destination);
             }
-            ExprKind::Exists { witness: None, .. } => _ = self.emit(expr, Op::NoWitness),
+            ExprKind::Exists { witness: None, .. } => {
+                self.emit(expr, Op::NoWitness { is_sub_claim: self.sub_claims.contains(&expr) });
+                self.deliver(expr, Operand::TRUE, destination);
+            }
             ExprKind::If { condition, then, otherwise } => {
                 let failed = self.jumps_if(condition, false);
                 self.value(then, destination);

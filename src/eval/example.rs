@@ -22,7 +22,10 @@ pub fn run_example(
 ) -> Result<(), ExampleFailure> {
     let program = machine.program();
     let args: Vec<Value> = example.args.iter().map(|arg| constant(program, *arg)).collect();
-    let actual = machine.call_checked(function, &args).map_err(ExampleFailure::Stopped)?;
+    machine.runs_example = true;
+    let outcome = machine.call_checked(function, &args);
+    machine.runs_example = false;
+    let actual = outcome.map_err(ExampleFailure::Stopped)?;
     let expected = constant(program, example.expected);
     if actual == expected { Ok(()) } else { Err(ExampleFailure::Mismatch { expected, actual }) }
 }

@@ -271,7 +271,7 @@ impl Machine<'_> {
                 Op::Apply { .. }
                 | Op::MeasureGuard { .. }
                 | Op::Refine { .. }
-                | Op::NoWitness
+                | Op::NoWitness { .. }
                 | Op::Trace => {
                     return Ok(Pause::Incomplete);
                 }
@@ -294,7 +294,8 @@ impl Machine<'_> {
             }
             Op::MeasureGuard { caller, callee, args, .. } => self.check_measure(caller, callee, args, at)?,
             Op::Refine { value } => self.check_refinement(value, at)?,
-            Op::NoWitness => return Err(RuntimeProblem::NoWitness.into()),
+            Op::NoWitness { is_sub_claim: true } if self.runs_example => {}
+            Op::NoWitness { .. } => return Err(RuntimeProblem::NoWitness.into()),
             Op::Trace => _ = self.entered.insert(self.site(at)),
             _ => unreachable!("the inner loop completes all other instructions"),
         }

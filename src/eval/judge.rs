@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::checks::Watch;
 use super::machine::Machine;
 use super::stop::{Stop, StopKind};
-use crate::core::{ClaimId, Connective, EachKind, ExprId, ExprKind, Program, Value};
+use crate::core::{ClaimId, Connective, EachKind, ExprId, ExprKind, FunctionId, Program, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Judgement {
@@ -87,7 +87,11 @@ pub(super) fn sub_claims(program: &Program, root: ExprId) -> FxHashSet<ExprId> {
 pub fn is_fault_of_input(program: &Program, input: &[Value], stop: &Stop) -> bool {
     let function_of =
         |leaf: &Value| if let Value::Closure(closure) = leaf { Some(closure.function) } else { None };
-    let mut pending: Vec<_> = Value::leaves(input).into_iter().filter_map(function_of).collect();
+    arises_in(program, Value::leaves(input).into_iter().filter_map(function_of).collect(), stop)
+}
+
+/// Whether `stop` arose inside one of the `pending` functions, or in what they call.
+pub fn arises_in(program: &Program, mut pending: Vec<FunctionId>, stop: &Stop) -> bool {
     let mut seen: FxHashSet<_> = pending.iter().copied().collect();
     while let Some(function) = pending.pop() {
         for expr in program.walk(program[function].body) {

@@ -16,6 +16,8 @@ pub struct Machine<'c> {
     pub(super) checks: Checks,
     /// The part of `checks` that is in force at this point of the run.
     pub(super) watch: Watch,
+    /// An example is about its value, so it passes over the parts of a postcondition that are undetermined.
+    pub(super) runs_example: bool,
     pub(super) meter: Meter,
     /// The constants, and then the registers of the calls in progress.
     pub(super) stack: Vec<Value>,
@@ -34,6 +36,7 @@ impl<'c> Machine<'c> {
             compiled,
             checks,
             watch: Watch::Nothing,
+            runs_example: false,
             meter: Meter::new(limits),
             stack: compiled.constants.iter().map(|constant| constant.value(compiled.program)).collect(),
             frames: Vec::new(),

@@ -24,7 +24,7 @@ pub use checks::Checks;
 pub use compile::branches;
 pub use constant::constant;
 pub use example::{ExampleFailure, run_example};
-pub use judge::{Judgement, failing_part, is_fault_of_input, judge};
+pub use judge::{Judgement, arises_in, failing_part, is_fault_of_input, judge};
 pub use machine::Machine;
 pub use meter::Limits;
 pub use prim::apply_prim;

@@ -32,7 +32,9 @@ impl Stop {
             P::OutOfSteps { .. } | P::TooDeep { .. } | P::OutOfMemory { .. } | P::MemoryDenied { .. } => {
                 StopKind::Limit
             }
-            P::NoWitness | P::BodyNotJudged { .. } => StopKind::Undetermined,
+            P::NoWitness | P::BodyNotJudged { .. } | P::PostconditionNotJudged { .. } => {
+                StopKind::Undetermined
+            }
             P::Postcondition { .. }
             | P::Precondition { .. }
             | P::StatementGuard { .. }

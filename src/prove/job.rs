@@ -10,7 +10,7 @@ use super::plan::Brief;
 use super::prover::{Knowledge, Prover, Setting};
 use super::refute::{Depth, hunt};
 use crate::core::{ClaimId, Owner};
-use crate::verdict::{Obstacle, Proof, Standing, Verdicts};
+use crate::verdict::{FaultStatus, Obstacle, Proof, Standing, Verdicts};
 
 #[derive(Clone, Hash)]
 pub struct Job {
@@ -161,6 +161,11 @@ fn induct(task: &Task, claim: ClaimId, bench: Bench) -> Finding {
 }
 
 impl Sites {
+    pub fn are_open(&self) -> bool {
+        self.has_open_contract
+            || self.verdicts.faults.iter().any(|fault| matches!(fault.status, FaultStatus::Unknown))
+    }
+
     fn found_by(prover: Prover) -> Self {
         Self { verdicts: prover.verdicts, has_open_contract: prover.has_open_contract }
     }

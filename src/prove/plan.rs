@@ -4,19 +4,21 @@ use rustc_hash::FxHashSet;
 
 use super::Subject;
 use super::encode::{Encoder, Property, is_constrained, is_partial};
+use super::related::Relations;
 use crate::core::{ClaimId, ExprId, ExprKind, Function, FunctionId, Owner, Program, Type};
-use crate::diagnostic::FileId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Extent {
-    /// Every claim, and the faults of the root module.
+    /// Every declaration of every linked file.
     Everything,
+    /// What the root file [answers for](Relations::of_root_file), with a function that is about to be called.
+    File(Option<FunctionId>),
     /// Only what decides whether the program is well formed: preconditions at call sites, deferred
     /// numeric types, and the claims that those may need as lemmas.
     CallSites,
     /// These claims, and everything about the functions that they reach.
     Claims(Vec<ClaimId>),
-    /// Everything about these declarations and the functions that they reach.
+    /// Everything about these declarations, and about what they reach of all that the root file answers for.
     Declarations(Vec<Owner>),
 }
 
@@ -27,6 +29,10 @@ pub struct Plan<'a> {
     named: FxHashSet<Owner>,
     /// The functions that some obligation may call.
     reached: FxHashSet<FunctionId>,
+    /// If set, the other owners are examined only for the sake of these.
+    reported: Option<FxHashSet<Owner>>,
+    /// The functions of the library that may stop with an error, in themselves or in a callee.
+    pub fallible: FxHashSet<FunctionId>,
 }
 
 /// What is asked of one declaration. It names no other, and so holds in an excerpt too.
@@ -38,19 +44,32 @@ pub struct Brief {
     /// The numeric types in its other claims are to be established too.
     covers_all_claims: bool,
     pub reports_faults: bool,
+    /// Where in a walk of its body it names a function of the library that may stop with an error.
+    fallible_calls: Vec<usize>,
     /// Its callers may not see its body, and then need to know that it returns, and what.
     pub has_helpers: bool,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(subject: Subject<'a>, extent: &'a Extent) -> Self {
+    pub fn new(subject: Subject<'a>, extent: &'a Extent, relations: &Relations) -> Self {
         let program = subject.program;
-        let named = match extent {
+        let named: FxHashSet<_> = match extent {
             Extent::Claims(claims) => claims.iter().map(|claim| claim.owner()).collect(),
             Extent::Declarations(owners) => owners.iter().copied().collect(),
+            Extent::File(entry) => relations.of_root_file(*entry).into_iter().collect(),
             Extent::Everything | Extent::CallSites => FxHashSet::default(),
         };
-        let mut plan = Self { subject, extent, named, reached: FxHashSet::default() };
+        let reported = match extent {
+            Extent::File(_) => Some(named.clone()),
+            Extent::Declarations(_) => Some(relations.of_root_file(None).into_iter().collect()),
+            Extent::Everything | Extent::CallSites | Extent::Claims(_) => None,
+        };
+        let has_fault =
+            |owner: &Owner| owner.as_function().is_some_and(|it| program.library_faults.contains(&it));
+        let fallible =
+            program.library.iter().filter(|owner| relations.reach(&[**owner]).iter().any(has_fault));
+        let fallible = fallible.filter_map(|owner| owner.as_function()).collect();
+        let mut plan = Self { subject, extent, named, reached: FxHashSet::default(), reported, fallible };
         let mut pending: Vec<_> = program.owners().filter(|owner| plan.brief(*owner).needs_trial).collect();
         while let Some(owner) = pending.pop() {
             for expr in
@@ -71,7 +90,18 @@ impl<'a> Plan<'a> {
         owner.as_function().is_some_and(|function| self.reached.contains(&function))
     }
 
-    pub fn is_examined(&self, owner: Owner) -> bool {
+    pub fn is_reported(&self, owner: Owner) -> bool {
+        self.is_examined(owner) && self.reported.as_ref().is_none_or(|reported| reported.contains(&owner))
+    }
+
+    /// Whether the first pass tries `claim`, or the library has proved it.
+    pub fn covers(&self, claim: ClaimId) -> bool {
+        let owner = claim.owner();
+        self.subject.program.is_from_library(owner)
+            || (self.is_examined(owner) && self.scope(owner).claims.contains(&claim.position()))
+    }
+
+    fn is_examined(&self, owner: Owner) -> bool {
         let is_asked = matches!(self.extent, Extent::Everything | Extent::CallSites)
             || self.named.contains(&owner)
             || self.is_reached(owner);
@@ -83,7 +113,7 @@ impl<'a> Plan<'a> {
         let mut claims = self.subject.program.claims_of(owner);
         match self.extent {
             _ if self.is_reached(owner) => {}
-            Extent::Everything | Extent::Declarations(_) => {}
+            Extent::Everything | Extent::File(_) | Extent::Declarations(_) => {}
             Extent::CallSites => claims.clear(),
             Extent::Claims(asked) => claims.retain(|claim| asked.contains(claim)),
         }
@@ -105,9 +135,16 @@ impl<'a> Plan<'a> {
         if !self.is_examined(owner) {
             return Brief { has_helpers, ..Brief::default() };
         }
-        let reports_faults =
-            is_full && body(program, owner).is_some_and(|body| program[body].span.file == FileId::ROOT);
-        let brief = Brief { has_helpers, reports_faults, ..self.scope(owner) };
+        let body = body(program, owner).filter(|_| is_full);
+        let is_fallible = |expr: ExprId| {
+            matches!(program[expr].kind, ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
+                if self.fallible.contains(&function))
+        };
+        let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
+        let fallible_calls =
+            exprs.filter(|(_, expr)| is_fallible(*expr)).map(|(position, _)| position).collect();
+        let brief =
+            Brief { has_helpers, reports_faults: body.is_some(), fallible_calls, ..self.scope(owner) };
         let needs_trial = !brief.claims.is_empty()
             || (is_full && !program.scope(owner).requires.is_empty())
             || !brief.contract_sites(program, owner).is_empty()
@@ -163,7 +200,9 @@ impl Brief {
             _ => subject.termination.guard(*expr).is_some(),
         };
         let body = body(program, owner).filter(|_| self.reports_faults);
-        body.into_iter().flat_map(|root| program.walk(root)).filter(can_fail).collect()
+        let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
+        let sites = exprs.filter(|(position, expr)| can_fail(expr) || self.fallible_calls.contains(position));
+        sites.map(|(_, expr)| expr).collect()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::core::{ClaimId, ExprKind, Owner, Program};
+use crate::core::{ClaimId, ExprKind, FunctionId, Owner, Program};
+use crate::diagnostic::FileId;
 use crate::termination;
 
 pub struct Relations<'p> {
@@ -49,6 +50,26 @@ impl<'p> Relations<'p> {
             next += 1;
         }
         reached
+    }
+
+    pub fn mentions(&self, owner: Owner) -> &[Owner] {
+        &self.mentions[&owner]
+    }
+
+    /// What the root file answers for: its own declarations, the functions that those or `entry` reach, and
+    /// the imported propositions that name one of these. The library answers for itself.
+    pub fn of_root_file(&self, entry: Option<FunctionId>) -> Vec<Owner> {
+        let program = self.program;
+        let is_own = |owner: &Owner| program.span_of(*owner).file == FileId::ROOT;
+        let entry = entry.map(Owner::Function).filter(|entry| !is_own(entry));
+        let mut owners = self.reach(&program.owners().filter(is_own).chain(entry).collect::<Vec<_>>());
+        owners.retain(|owner| !program.is_from_library(*owner));
+        let reached: FxHashSet<_> = owners.iter().copied().collect();
+        let speaks_of_them = |owner: &Owner| self.mentions[owner].iter().any(|other| reached.contains(other));
+        let imported =
+            program.owners().filter(|owner| matches!(owner, Owner::Statement(_)) && !is_own(owner));
+        owners.extend(imported.filter(speaks_of_them));
+        owners
     }
 
     /// Those whose claims may serve `owners` as lemmas: what they reach, and the statements about that.

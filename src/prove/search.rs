@@ -216,8 +216,7 @@ impl<'s, 'p> Search<'s, 'p> {
                 Ok(confirmed.map_or(Reply::Spurious, Reply::Refuted))
             }
             Answer::Unknown(GaveUp::Budget) => Ok(Reply::OverBudget),
-            Answer::Unknown(GaveUp::Interrupted) => Err(Obstacle::Interrupted),
-            Answer::Unknown(GaveUp::Failed(detail)) => Err(Obstacle::SolverFailed { detail }),
+            Answer::Unknown(reason) => Err(reason.into()),
         }
     }
 }

@@ -6,12 +6,12 @@ use super::lemmas::Task;
 use super::logic::Term;
 use super::plan::Brief;
 use super::pursuit::SHORT_SEARCH;
-use super::refute::{Refuter, Trial, describe_input, hunt_fault, shrink};
+use super::refute::{Refuter, Trial, describe_input, hunt_fault, is_fault_at, shrink};
 use super::search::{Attempt, Effort};
 use crate::core::print::type_source;
 use crate::core::{ExprId, ExprKind, FunctionId, Owner, Value};
 use crate::diagnostic::problem::{Grounds, ProofProblem};
-use crate::diagnostic::{Bilingual, Diagnostic, FileId, Localize};
+use crate::diagnostic::{Bilingual, Diagnostic, Localize};
 use crate::verdict::{Fault, FaultStatus, Obstacle};
 
 impl Prover<'_> {
@@ -33,8 +33,7 @@ impl Prover<'_> {
         if let Owner::Function(function) = owner {
             for site in faults {
                 let status = self.settle_fault(function, site, trial, &survey);
-                let is_imported = self.subject.program[site].span.file != FileId::ROOT;
-                let listed = if own_faults.contains(&site) || is_imported {
+                let listed = if own_faults.contains(&site) {
                     &mut self.verdicts.faults
                 } else {
                     &mut self.verdicts.faults_of_callers
@@ -147,20 +146,33 @@ impl Prover<'_> {
         survey: &Encoded<Survey>,
     ) -> FaultStatus {
         let owner = Owner::Function(function);
+        let subject = self.subject;
         let mut stops_here = |refuter: &mut Refuter, input: &[Value]| {
-            refuter.fault(owner, input).is_some_and(|stop| stop.site == Some(expr))
+            refuter.fault(owner, input).is_some_and(|stop| is_fault_at(subject, expr, &stop))
         };
         let goal = survey
             .iter()
             .flat_map(|survey| survey.sites.iter().map(move |site| (survey, site)))
             .find_map(|(survey, site)| {
-                let Demand::NoFault(demanded) = site.demand else { return None };
-                (site.expr == expr).then(|| self.goal_at(survey, site, demanded))
+                let logic = &self.encoder.logic;
+                let demanded = match &site.demand {
+                    _ if site.expr != expr => return None,
+                    Demand::NoFault(demanded) => *demanded,
+                    Demand::Call { function, type_args, args, .. }
+                        if subject.termination.guard(expr).is_none() =>
+                    {
+                        logic.call(logic.function(*function, type_args), args).returns
+                    }
+                    _ => return None,
+                };
+                Some(self.goal_at(survey, site, demanded))
             });
+        let effort = if self.inducts_with.is_some() { Effort::FULL } else { Effort::LIGHT };
         let witness = match (trial.faults.iter().find(|(site, _)| *site == expr), goal) {
             (Some((_, input)), _) => Some(input.clone()),
-            (None, Some(goal)) => match self.attempt(&goal, Effort::LIGHT, &[], &mut stops_here) {
+            (None, Some(goal)) => match self.attempt(&goal, effort, &[], &mut stops_here) {
                 Attempt::Proved { .. } => return FaultStatus::Impossible,
+                Attempt::Stuck(_) if self.follows_by_induction(&goal) => return FaultStatus::Impossible,
                 Attempt::Refuted(input) => Some(input),
                 Attempt::Stuck(_) => None,
             },

@@ -13,7 +13,6 @@ use super::plan::Plan;
 use super::prover::Knowledge;
 use super::related::Relations;
 use crate::core::Owner;
-use crate::verdict::{Fault, FaultStatus};
 
 /// What is known of one group of declarations.
 pub struct Group<'g> {
@@ -87,15 +86,8 @@ impl<'s> Survey<'s> {
         desk: &Desk,
         crew: &mut dyn Crew,
     ) {
-        let is_unknown = |fault: &Fault| matches!(fault.status, FaultStatus::Unknown);
-        let knows_more = |owners: &[Owner]| {
-            let reached = relations.reach(owners);
-            knowledge.of(&reached) != self.knowledge.of(&reached)
-        };
         let mut open: Vec<_> = self.groups.iter_mut().collect();
-        open.retain(|Group { owners, finding: Finding { sites, .. } }| {
-            sites.has_open_contract || (sites.verdicts.faults.iter().any(is_unknown) && knows_more(owners))
-        });
+        open.retain(|group| group.finding.sites.are_open());
         let settled = share_out(crew, SEARCH, &open, |Group { owners, .. }, bench| {
             let errand = Errand::Revisit(owners.iter().map(|owner| plan.brief(*owner)).collect());
             desk.run(&Job::new(owners, errand, knowledge.of(&relations.sources(owners))), bench).sites

@@ -1,6 +1,7 @@
 //! The words for one claim: its title, its verdict, and its counterexamples.
 
-use super::wording::{counted, shell_word};
+use super::Findings;
+use super::wording::{counted, if_known, in_both, shell_word};
 use crate::core::print::type_source;
 use crate::core::{ClaimId, Program};
 use crate::diagnostic::problem::ProofProblem;
@@ -29,14 +30,20 @@ pub(super) fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
     Some(program.name(program[function].name))
 }
 
-/// The verdict in one sentence.
-pub(super) fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> String {
+impl Findings<'_> {
+    /// The verdict in one sentence.
+    pub(super) fn says(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> String {
+        if_known(says(typed, verdict, &self.verdicts, lang), self.is_known(verdict.claim), lang)
+    }
+}
+
+fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> String {
     let fault = verdicts.reachable_fault(verdict.claim);
     let sentence = match &verdict.standing {
         Standing::Proved(proof) => {
-            let inputs = match fault {
-                None => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
-                Some(_) => lang.pick(
+            let inputs = match verdicts.may_not_return(verdict.claim) {
+                false => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
+                true => lang.pick(
                     "верно всякий раз, когда функция возвращает значение",
                     "true whenever the function returns",
                 ),
@@ -253,7 +260,6 @@ pub(super) fn diagnostic(typed: Typed, verdict: &Verdict) -> Option<Diagnostic> 
         true => ProofProblem::BoundOnNan { claim, counterexample },
         false => ProofProblem::Violated { claim, counterexample },
     };
-    let [russian, english] = [Lang::Ru, Lang::En].map(|lang| details(typed, verdict.claim, violation, lang));
-    let notes = russian.into_iter().zip(english).map(|(russian, english)| Bilingual::new(russian, english));
-    Some(Diagnostic::error(problem, typed.program.claim(verdict.claim).span).with_notes(notes.collect()))
+    let notes = in_both(|lang| details(typed, verdict.claim, violation, lang));
+    Some(Diagnostic::error(problem, typed.program.claim(verdict.claim).span).with_notes(notes))
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::wording::counted;
-use super::{Shard, Status};
+use super::{Shard, Shortfall, Status};
+use crate::baseline::Kind;
 use crate::diagnostic::{Bilingual, Code, Lang, Localize, Position, Severity};
 use crate::files::without_dots;
 use crate::termination::Carrier;
@@ -24,7 +25,12 @@ pub struct FileRecord {
     pub(super) module: String,
     pub(super) text: String,
     pub(super) status: Status,
+    /// Its own, then those that it reaches in its imports.
     pub(super) claims: Vec<Claim>,
+    pub(super) shortfall: Shortfall,
+    pub(super) is_cut_short: bool,
+    /// The claims of the library and the cached results that the run took on trust.
+    pub(super) trusted: Vec<Bilingual>,
     /// The diagnostics that no claim and no site stands for.
     pub(super) notices: Vec<Notice>,
     pub(super) sites: Vec<Site>,
@@ -41,14 +47,12 @@ pub(super) enum Grade {
     Declared,
     Grid,
     Conditional,
-    /// Its file is rejected, and gets no proof report.
-    Withheld,
     Proved,
 }
 
 impl Grade {
-    pub const ALL: [Grade; 6] =
-        [Grade::Violated, Grade::Declared, Grade::Grid, Grade::Conditional, Grade::Withheld, Grade::Proved];
+    pub const ALL: [Grade; 5] =
+        [Grade::Violated, Grade::Declared, Grade::Grid, Grade::Conditional, Grade::Proved];
 
     pub fn word(self, lang: Lang) -> &'static str {
         match self {
@@ -56,7 +60,6 @@ impl Grade {
             Grade::Declared => lang.pick("не доказано", "not proved"),
             Grade::Grid => lang.pick("только примеры", "examples only"),
             Grade::Conditional => lang.pick("при условии", "on condition"),
-            Grade::Withheld => lang.pick("без вердикта", "no verdict"),
             Grade::Proved => lang.pick("доказано", "proved"),
         }
     }
@@ -74,7 +77,6 @@ impl Grade {
             Grade::Conditional => {
                 lang.pick("Верно, если верно нечто недоказанное.", "True if something unproved is.")
             }
-            Grade::Withheld => lang.pick("Файл отвергнут.", "The file is rejected."),
             Grade::Proved => lang.pick(
                 "Верно на всех допустимых входах, где функция возвращает значение.",
                 "True on every admissible input on which the function returns.",
@@ -90,6 +92,13 @@ pub(super) struct Place {
     pub end: Position,
 }
 
+impl Place {
+    /// The same from whichever file imports it.
+    fn identity(&self) -> (PathBuf, usize, usize) {
+        (without_dots(Path::new(&self.path)), self.start.line, self.start.column)
+    }
+}
+
 impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}", self.path, self.start.line)
@@ -102,6 +111,7 @@ pub(super) struct Claim {
     pub title: Bilingual,
     pub place: Place,
     pub grade: Grade,
+    pub is_known: bool,
     pub condition: String,
     pub preconditions: Vec<String>,
     pub says: Bilingual,
@@ -147,6 +157,7 @@ pub(super) struct Fix {
 pub(super) struct Notice {
     pub code: Code,
     pub severity: Severity,
+    pub is_known: bool,
     pub message: Bilingual,
     pub notes: Vec<Bilingual>,
     pub place: Option<Place>,
@@ -171,6 +182,7 @@ pub(super) struct Site {
     pub source: String,
     /// The input and the error, if one was found.
     pub reached: Option<Bilingual>,
+    pub is_known: bool,
     pub notice: Option<Notice>,
 }
 
@@ -215,19 +227,42 @@ impl<'d> Concern<'d> {
     }
 
     /// The same for a problem in a module as for that problem seen from a file that imports it.
-    fn identity(self) -> Option<(PathBuf, usize, usize, Option<String>)> {
+    fn identity(self) -> Option<((PathBuf, usize, usize), Option<String>)> {
         let notice = match self {
             Concern::Claim(_, claim) => claim.notice.as_ref(),
             Concern::Notice(_, notice) => Some(notice),
             Concern::Site(_, site) => site.notice.as_ref(),
         };
-        let Place { path, start, .. } = self.place()?;
         let message = notice.map(|notice| notice.message.localize(Lang::En));
-        Some((without_dots(Path::new(path)), start.line, start.column, message))
+        Some((self.place()?.identity(), message))
+    }
+
+    /// Whether the baseline lists it.
+    pub fn is_known(self) -> bool {
+        match self {
+            Concern::Claim(_, claim) => claim.is_known,
+            Concern::Notice(_, notice) => notice.is_known,
+            Concern::Site(_, site) => site.is_known,
+        }
+    }
+
+    /// What it is, in a word or two.
+    pub fn word(self, lang: Lang) -> String {
+        let word = match self {
+            Concern::Claim(_, claim) => claim.grade.word(lang),
+            Concern::Notice(_, notice) => notice.word(lang),
+            Concern::Site(_, site) => site.word(lang),
+        };
+        if self.is_known() {
+            say!(lang, "{word}, известно", "{word}, known")
+        } else {
+            word.to_owned()
+        }
     }
 
     fn urgency(self) -> (u8, Option<Grade>) {
         match self {
+            _ if self.is_known() => (6, None),
             Concern::Claim(_, claim) => {
                 (if claim.grade == Grade::Violated { 0 } else { 2 }, Some(claim.grade))
             }
@@ -242,8 +277,17 @@ impl FileRecord {
         self.claims.iter().filter(|claim| claim.grade == grade).count()
     }
 
+    fn has(&self, kind: Kind) -> bool {
+        self.shortfall.count(kind) > 0
+    }
+
     fn is_rejected(&self) -> bool {
-        self.status >= Status::OutOfMemory && self.count(Grade::Violated) == 0
+        self.status >= Status::OutOfMemory && !self.has(Kind::Violated)
+    }
+
+    /// Whether it earns a tick: it has claims, and nothing is wrong, open or merely accepted.
+    pub(super) fn is_green(&self) -> bool {
+        self.status == Status::Done && self.shortfall.known == 0 && !self.claims.is_empty()
     }
 }
 
@@ -255,13 +299,19 @@ impl Dossier {
 
     pub(super) fn outcome(&self, file: &FileRecord, lang: Lang) -> &'static str {
         match file.status {
-            _ if file.count(Grade::Violated) > 0 => Grade::Violated.word(lang),
+            _ if file.has(Kind::Violated) => Grade::Violated.word(lang),
+            Status::OutOfMemory | Status::Rejected | Status::Mismatch => lang.pick("отвергнут", "rejected"),
+            Status::NotJudged => lang.pick("не проверен", "not judged"),
+            Status::Done if file.shortfall.known > 0 => lang.pick("известные замечания", "known findings"),
             Status::Done if self.is_partial() => lang.pick("проверена часть", "part checked"),
             Status::Done if file.claims.is_empty() => lang.pick("нет утверждений", "no claims"),
             Status::Done => Grade::Proved.word(lang),
+            _ if file.is_cut_short => lang.pick("прервано", "cut short"),
+            _ if file.has(Kind::Fault) => lang.pick("сбой достижим", "reachable fault"),
+            _ if file.has(Kind::Open) => Grade::Declared.word(lang),
+            _ if file.has(Kind::PossibleFault) => lang.pick("сбой не исключён", "fault not ruled out"),
+            _ if file.has(Kind::MayNotEnd) => lang.pick("может не завершиться", "may not end"),
             Status::Unproved | Status::Unexamined => Grade::Declared.word(lang),
-            Status::NotJudged => lang.pick("не проверен", "not judged"),
-            Status::OutOfMemory | Status::Rejected | Status::Mismatch => lang.pick("отвергнут", "rejected"),
         }
     }
 
@@ -269,12 +319,47 @@ impl Dossier {
         self.files.iter().map(|file| file.status).max().unwrap_or(Status::Done)
     }
 
-    pub(super) fn count(&self, grade: Grade) -> usize {
-        self.files.iter().map(|file| file.count(grade)).sum()
+    pub(super) fn is_green(&self) -> bool {
+        let is_clean = |file: &FileRecord| file.status == Status::Done && file.shortfall.known == 0;
+        self.files.iter().all(is_clean) && self.files.iter().any(FileRecord::is_green)
     }
 
-    pub(super) fn claim_count(&self) -> usize {
-        self.files.iter().map(|file| file.claims.len()).sum()
+    /// Each with its position, the worst first.
+    pub(super) fn ranked_files(&self) -> Vec<(usize, &FileRecord)> {
+        let mut files: Vec<_> = self.files.iter().enumerate().collect();
+        files.sort_by_key(|(_, file)| {
+            std::cmp::Reverse((file.status, file.has(Kind::Fault), file.shortfall.known > 0))
+        });
+        files
+    }
+
+    /// An imported claim comes once, however many files reach it.
+    pub(super) fn claims(&self) -> Vec<&Claim> {
+        let all = self
+            .files
+            .iter()
+            .flat_map(|file| file.claims.iter().map(|claim| (claim, claim.place.path == file.path)));
+        let identity = |claim: &Claim| (claim.place.identity(), claim.function.clone(), claim.name.clone());
+        let mut told: FxHashSet<_> =
+            all.clone().filter(|(_, is_own)| *is_own).map(|(claim, _)| identity(claim)).collect();
+        all.filter(|(claim, is_own)| *is_own || told.insert(identity(claim)))
+            .map(|(claim, _)| claim)
+            .collect()
+    }
+
+    pub(super) fn count(&self, grade: Grade) -> usize {
+        self.claims().iter().filter(|claim| claim.grade == grade).count()
+    }
+
+    /// What any file took on trust.
+    pub(super) fn trusted(&self, lang: Lang) -> Vec<String> {
+        let mut told = FxHashSet::default();
+        let lines = self.files.iter().flat_map(|file| &file.trusted).map(|line| line.localize(lang));
+        lines.filter(|line| told.insert(line.clone())).collect()
+    }
+
+    pub(super) fn known_count(&self) -> usize {
+        self.concerns().iter().filter(|(_, concern)| concern.is_known()).count()
     }
 
     /// The most urgent first, each with the position of its file. What is wrong in an import is told once.
@@ -282,7 +367,7 @@ impl Dossier {
         let mut concerns = Vec::new();
         for (position, file) in self.files.iter().enumerate() {
             let claims = file.claims.iter().enumerate();
-            let claims = claims.filter(|(_, claim)| claim.grade < Grade::Withheld);
+            let claims = claims.filter(|(_, claim)| claim.grade < Grade::Proved);
             let all = (claims.map(|(at, claim)| Concern::Claim(at, claim)))
                 .chain(file.notices.iter().enumerate().map(|(at, notice)| Concern::Notice(at, notice)))
                 .chain(file.sites.iter().enumerate().map(|(at, site)| Concern::Site(at, site)));
@@ -300,48 +385,59 @@ impl Dossier {
 
     /// The whole run in a few words. It speaks of success only if the exit code does.
     pub(super) fn headline(&self, lang: Lang) -> String {
-        let (total, proved, violated) =
-            (self.claim_count(), self.count(Grade::Proved), self.count(Grade::Violated));
-        let open = total - proved;
+        let claims = self.claims();
+        let total = claims.len();
+        let new = || claims.iter().filter(|claim| claim.grade < Grade::Proved && !claim.is_known);
+        let violated = new().filter(|claim| claim.grade == Grade::Violated).count();
+        let open = new().count();
+        let known = self.known_count();
+        let has = |kind| self.files.iter().any(|file| file.has(kind));
         match self.status() {
-            _ if violated > 0 => {
-                say!(
-                    lang,
-                    "Нарушено утверждений: {violated} из {total}",
-                    "Claims violated: {violated} of {total}"
-                )
-            }
+            _ if violated > 0 => say!(
+                lang,
+                "Нарушено утверждений: {violated} из {total}",
+                "Claims violated: {violated} of {total}"
+            ),
             Status::OutOfMemory | Status::Rejected | Status::Mismatch => {
                 say!(lang, "Программа отвергнута", "The program is rejected")
             }
             Status::NotJudged => say!(lang, "Проверено не всё", "Not everything was judged"),
-            Status::Done if self.is_partial() => {
+            Status::Done if known > 0 => {
                 say!(
                     lang,
-                    "Выбранные утверждения доказаны: {total} из {total}",
-                    "The selected claims are proved: {total} of {total}"
+                    "Принято с известными замечаниями: {known}",
+                    "Accepted with known findings: {known}"
                 )
+            }
+            Status::Done if self.is_partial() => say!(
+                lang,
+                "Выбранные утверждения доказаны: {total} из {total}",
+                "The selected claims are proved: {total} of {total}"
+            ),
+            _ if self.files.iter().any(|file| file.is_cut_short) => {
+                say!(lang, "Проверка не доведена до конца", "The check was cut short")
+            }
+            _ if open > 0 => say!(
+                lang,
+                "Не доказано утверждений: {open} из {total}",
+                "Claims not proved: {open} of {total}"
+            ),
+            _ if has(Kind::Fault) => {
+                say!(lang, "Функция может остановиться с ошибкой", "A function can stop with an error")
+            }
+            _ if has(Kind::PossibleFault) => say!(lang, "Сбой не исключён", "A fault is not ruled out"),
+            _ if has(Kind::MayNotEnd) => {
+                say!(lang, "Функция может не завершиться", "A function may never end")
             }
             _ if total == 0 => say!(lang, "Утверждений нет", "There are no claims"),
-            _ if open > 0 => {
-                say!(
-                    lang,
-                    "Не доказано утверждений: {open} из {total}",
-                    "Claims not proved: {open} of {total}"
-                )
-            }
-            Status::Done => {
-                say!(
-                    lang,
-                    "Доказаны все утверждения: {total} из {total}",
-                    "Every claim is proved: {total} of {total}"
-                )
-            }
-            Status::Unproved | Status::Unexamined => say!(
+            Status::Done => say!(
                 lang,
-                "Не исключён сбой, или в файле нет утверждений",
-                "A fault is not ruled out, or a file has no claims"
+                "Доказаны все утверждения: {total} из {total}",
+                "Every claim is proved: {total} of {total}"
             ),
+            Status::Unproved | Status::Unexamined => {
+                say!(lang, "В одном из файлов нет утверждений", "A file has no claims")
+            }
         }
     }
 
@@ -352,6 +448,7 @@ impl Dossier {
             |(_, it): &&(_, Concern)| matches!(it, Concern::Site(_, site) if site.reached.is_some());
         let reachable = self.concerns().iter().filter(is_reached).count();
         let rejected = self.files.iter().filter(|file| file.is_rejected()).count();
+        let known = self.known_count();
         let parts = [
             Some(counted(lang, self.files.len(), ["файл", "файла", "файлов"], ["file", "files"])),
             self.shard.map(|shard| say!(lang, "только часть {shard}", "only shard {shard}")),
@@ -360,6 +457,9 @@ impl Dossier {
             (rejected > 0).then(|| say!(lang, "отвергнуто файлов: {rejected}", "rejected files: {rejected}")),
             (reachable > 0)
                 .then(|| say!(lang, "достижимых сбоев: {reachable}", "reachable faults: {reachable}")),
+            (known > 0).then(|| {
+                say!(lang, "принято известных замечаний: {known}", "known findings accepted: {known}")
+            }),
             Some(say!(lang, "код возврата {code}", "exit code {code}")),
             Some(format!("flang {}", env!("CARGO_PKG_VERSION"))),
         ];

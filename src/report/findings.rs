@@ -1,49 +1,40 @@
 //! Everything found in one module, and what that amounts to.
 
-use super::{ClaimTotals, Promise, Shard};
-use crate::core::{FunctionId, Owner, Program};
-use crate::diagnostic::problem::ProofProblem;
+use super::{Promise, Shard, Shortfall, Status};
+use crate::baseline::{self, Entry, Finding, Kind, Known, Listing, Subject};
+use crate::core::{ClaimId, FunctionId, Owner, Program};
+use crate::diagnostic::problem::{OutcomeProblem, ProofProblem};
 use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
 use crate::eval::Limits;
 use crate::examine::{Module, Typed};
-use crate::verdict::{Fault, FaultStatus, Standing, Verdict, Verdicts};
+use crate::verdict::{Fault, FaultStatus, Verdict, Verdicts};
 
-/// The exit codes, from the best outcome to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Done,
-    /// `check --fast` passed.
-    Unexamined,
-    Unproved,
-    /// A bad call, or declarations that we do not judge.
-    NotJudged,
-    OutOfMemory,
-    Rejected,
-    /// The solver and the evaluator disagree.
-    Mismatch,
+/// What a run holds a module to.
+#[derive(Clone, Copy, Default)]
+pub struct Criteria<'c> {
+    /// For the examples.
+    pub limits: Limits,
+    pub deny_faults: bool,
+    /// Whether a fault that is not ruled out, and a recursion that is not shown to end, get a warning.
+    pub warns_of_doubts: bool,
+    pub baseline: Option<&'c Listing>,
+    pub selection: Selection<'c>,
 }
 
-impl Status {
-    pub fn code(self) -> u8 {
-        match self {
-            Status::Done => 0,
-            Status::Rejected => 1,
-            Status::NotJudged => 2,
-            Status::Unproved => 3,
-            Status::Unexamined => 4,
-            Status::OutOfMemory => 5,
-            Status::Mismatch => 6,
-        }
-    }
+/// The part of a module that a run reports. What is wrong with the things that it needs stays a diagnostic.
+#[derive(Clone, Copy, Default)]
+pub enum Selection<'s> {
+    #[default]
+    Whole,
+    Promise(&'s Promise),
+    /// With its share of the declarations.
+    Shard(Shard, &'s [Owner]),
+}
 
-    pub fn of(diagnostics: &[Diagnostic]) -> Status {
-        let of_one = |diagnostic: &Diagnostic| match diagnostic.severity {
-            Severity::Error if diagnostic.code() == Code::Memory => Status::OutOfMemory,
-            Severity::Error => Status::Rejected,
-            Severity::Unjudged => Status::NotJudged,
-            Severity::Warning => Status::Done,
-        };
-        diagnostics.iter().map(of_one).max().unwrap_or(Status::Done)
+impl Criteria<'_> {
+    /// Those of plain `check`, with no baseline.
+    pub fn within(limits: Limits) -> Self {
+        Self { limits, ..Self::default() }
     }
 }
 
@@ -52,9 +43,12 @@ pub struct Findings<'m> {
     pub verdicts: Verdicts,
     /// Of every stage, violated claims and failed examples included.
     pub diagnostics: Vec<Diagnostic>,
-    deny_faults: bool,
-    /// Set if other runs report the rest of the module.
-    pub(super) shard: Option<Shard>,
+    /// The claims that are not proved, and the faults and endless recursions that are not ruled out.
+    pub unsettled: Vec<Finding>,
+    pub known: Known,
+    /// The baseline's entries for this file that are no longer needed.
+    pub(super) stale: Vec<Entry>,
+    pub(super) criteria: Criteria<'m>,
 }
 
 impl<'m> Findings<'m> {
@@ -64,48 +58,127 @@ impl<'m> Findings<'m> {
             module,
             verdicts: Verdicts::default(),
             diagnostics: module.diagnostics(),
-            deny_faults: false,
-            shard: None,
+            unsettled: Vec::new(),
+            known: Known::default(),
+            stale: Vec::new(),
+            criteria: Criteria::default(),
         }
     }
 
-    /// Also runs the examples, within `limits`.
-    pub fn new(module: &'m Module, verdicts: Verdicts, limits: Limits, deny_faults: bool) -> Self {
-        let mut findings = Self { verdicts, deny_faults, ..Self::unexamined(module) };
-        if let Some(typed) = module.typed() {
-            let verdicts = &findings.verdicts;
-            let violations =
-                verdicts.claims.iter().filter_map(|verdict| super::claims::diagnostic(typed, verdict));
-            let faults = verdicts
-                .faults
-                .iter()
-                .filter_map(|fault| fault_diagnostic(typed.program, fault, deny_faults));
-            let examples = typed.example_diagnostics(limits, verdicts.proved(), &|function| {
-                !verdicts.passed_over.contains(&function)
-            });
-            findings
-                .diagnostics
-                .extend(verdicts.diagnostics.iter().cloned().chain(violations).chain(examples).chain(faults));
+    /// Also runs the examples.
+    pub fn new(module: &'m Module, verdicts: Verdicts, criteria: Criteria<'m>) -> Self {
+        let mut findings = Self { verdicts, criteria, ..Self::unexamined(module) };
+        let Some(typed) = module.typed() else { return findings };
+        findings.unsettled = baseline::findings(typed.program, &findings.verdicts);
+        if let Some(listing) = criteria.baseline {
+            findings.known = listing.accept(&findings.unsettled);
+        }
+        findings.add_diagnostics(typed);
+        match criteria.selection {
+            // Only a run that has seen the whole file can tell that an entry stands for nothing.
+            Selection::Whole if findings.has_seen_all() => {
+                findings.add_stale(findings.known.unmatched.clone())
+            }
+            Selection::Whole => {}
+            Selection::Promise(promise) => {
+                findings.diagnostics.extend(promise.unknown.clone());
+                findings.narrow(typed, |claim| promise.claims.contains(&claim), |_| true);
+            }
+            Selection::Shard(_, owners) => findings.narrow(
+                typed,
+                |claim| owners.contains(&claim.owner()),
+                |function| owners.contains(&Owner::Function(function)),
+            ),
         }
         findings
     }
 
-    /// Keeps the verdicts on `promise` alone. What is wrong with the things it needs stays a diagnostic.
-    pub fn narrow_to(&mut self, promise: &Promise) {
-        self.verdicts.claims.retain(|verdict| promise.claims.contains(&verdict.claim));
-        self.diagnostics.extend(promise.unknown.clone());
+    fn add_diagnostics(&mut self, typed: Typed) {
+        let (program, verdicts) = (typed.program, &self.verdicts);
+        let unless_known = |subject: Subject, mut diagnostic: Diagnostic| {
+            if self.known.contains(subject) {
+                diagnostic.severity = Severity::Warning;
+                diagnostic.notes.insert(0, Bilingual::from_fn(|lang| super::wording::known(lang).to_owned()));
+            }
+            diagnostic
+        };
+        let violations = verdicts.claims.iter().filter_map(|verdict| {
+            Some(unless_known(Subject::Claim(verdict.claim), super::claims::diagnostic(typed, verdict)?))
+        });
+        // An example that breaks a known claim is that same finding.
+        let unchecked =
+            verdicts.claims.iter().filter(|verdict| verdict.is_proved() || self.is_known(verdict.claim));
+        let examples = typed.example_diagnostics(
+            self.criteria.limits,
+            unchecked.map(|verdict| verdict.claim).collect(),
+            &|function| !verdicts.passed_over.contains(&function),
+        );
+        let faults = verdicts.faults.iter().filter_map(|fault| {
+            Some(unless_known(fault_subject(program, fault), self.fault_diagnostic(program, fault)?))
+        });
+        // A total one has its error already.
+        let ordinary = verdicts.nonterminating.iter().filter(|function| !program[**function].total);
+        let cycles = ordinary.filter(|_| self.criteria.warns_of_doubts).map(|function| {
+            let problem =
+                OutcomeProblem::MayNotEnd { function: program.name(program[*function].name).to_owned() };
+            let warning =
+                Diagnostic::error(problem, program[*function].span).with_severity(Severity::Warning);
+            unless_known(Subject::Termination(*function), warning)
+        });
+        let is_told = |diagnostic: &&Diagnostic| diagnostic.code() == Code::CutShort && self.is_cut_short();
+        let of_prover = verdicts.diagnostics.iter().filter(|diagnostic| !is_told(diagnostic)).cloned();
+        let found: Vec<_> = of_prover.chain(violations).chain(examples).chain(faults).chain(cycles).collect();
+        self.diagnostics.extend(found);
     }
 
-    /// Keeps the verdicts and the faults of `owners`. What is wrong with the things they need stays a diagnostic.
-    pub fn narrow_to_shard(&mut self, shard: Shard, owners: &[Owner]) {
-        self.verdicts.claims.retain(|verdict| owners.contains(&verdict.claim.owner()));
-        self.verdicts.faults.retain(|fault| owners.contains(&Owner::Function(fault.function)));
-        self.shard = Some(shard);
+    fn fault_diagnostic(&self, program: &Program, fault: &Fault) -> Option<Diagnostic> {
+        let function = program.name(program[fault.function].name).to_owned();
+        let (problem, severity) = match &fault.status {
+            FaultStatus::Reachable { input, error, .. } => {
+                let input = Bilingual::from_fn(|lang| input.localize(lang));
+                let error = Bilingual::from_fn(|lang| format!("{} [{}]", error.localize(lang), error.code()));
+                let severity = if self.criteria.deny_faults { Severity::Error } else { Severity::Warning };
+                (ProofProblem::ReachableFault { function, input, error }, severity)
+            }
+            FaultStatus::Unknown if self.criteria.warns_of_doubts => {
+                (ProofProblem::UnknownFault { function }, Severity::Warning)
+            }
+            FaultStatus::Unknown | FaultStatus::Impossible => return None,
+        };
+        Some(Diagnostic::error(problem, program[fault.site].span).with_severity(severity))
+    }
+
+    pub fn add_stale(&mut self, entries: Vec<Entry>) {
+        self.diagnostics.extend(entries.iter().map(|entry| {
+            let entry = Bilingual::from_fn(|lang| entry.localize(lang));
+            Diagnostic::error(OutcomeProblem::StaleEntry { entry }, None).with_severity(Severity::Warning)
+        }));
+        self.stale.extend(entries);
+    }
+
+    fn narrow(
+        &mut self,
+        typed: Typed,
+        keeps_claim: impl Fn(ClaimId) -> bool,
+        keeps_function: impl Fn(FunctionId) -> bool,
+    ) {
+        self.verdicts.claims.retain(|verdict| keeps_claim(verdict.claim));
+        self.verdicts.faults.retain(|fault| keeps_function(fault.function));
+        self.verdicts.nonterminating.retain(|function| keeps_function(*function));
+        self.unsettled = baseline::findings(typed.program, &self.verdicts);
+    }
+
+    pub(super) fn shard(&self) -> Option<Shard> {
+        if let Selection::Shard(shard, _) = self.criteria.selection { Some(shard) } else { None }
+    }
+
+    pub(super) fn promise(&self) -> Option<&Promise> {
+        if let Selection::Promise(promise) = self.criteria.selection { Some(promise) } else { None }
     }
 
     /// Whether the file itself has no claims. A shard may have none of a file that has some.
     pub(super) fn claims_nothing(&self) -> bool {
-        match self.module.typed().filter(|_| self.shard.is_some()) {
+        match self.module.typed().filter(|_| self.shard().is_some()) {
             Some(typed) => typed.claims().all(|claim| typed.program.claim(claim).span.file != FileId::ROOT),
             None => self.own_claims().is_empty(),
         }
@@ -120,34 +193,56 @@ impl<'m> Findings<'m> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Warning)
     }
 
-    /// The verdicts on the claims of the file itself, as against its imports.
+    pub fn is_cut_short(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code() == Code::CutShort)
+    }
+
+    /// Whether every declaration was judged to the end.
+    pub fn has_seen_all(&self) -> bool {
+        let is_unjudged = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Unjudged;
+        self.module.typed().is_some() && !self.is_cut_short() && !self.diagnostics.iter().any(is_unjudged)
+    }
+
+    pub fn is_known(&self, claim: ClaimId) -> bool {
+        self.known.contains(Subject::Claim(claim))
+    }
+
+    /// The verdicts on the claims of the file itself, or on those that were asked for by name.
     pub fn own_claims(&self) -> Vec<&Verdict> {
+        self.claims_where(|program, claim| self.is_own(program, claim))
+    }
+
+    /// The verdicts on the claims that the file reaches in its imports, other than the library.
+    pub fn imported_claims(&self) -> Vec<&Verdict> {
+        self.claims_where(|program, claim| {
+            !self.is_own(program, claim) && !program.is_from_library(claim.owner())
+        })
+    }
+
+    fn is_own(&self, program: &Program, claim: ClaimId) -> bool {
+        self.promise().is_some() || program.claim(claim).span.file == FileId::ROOT
+    }
+
+    fn claims_where(&self, is_wanted: impl Fn(&Program, ClaimId) -> bool) -> Vec<&Verdict> {
         let Some(typed) = self.module.typed() else { return Vec::new() };
-        self.verdicts
-            .claims
-            .iter()
-            .filter(|it| typed.program.claim(it.claim).span.file == FileId::ROOT)
-            .collect()
+        self.verdicts.claims.iter().filter(|verdict| is_wanted(typed.program, verdict.claim)).collect()
     }
 
-    /// Whether the proof report is worth reading: nothing is wrong, or a claim is what is wrong.
-    pub fn has_ledger(&self) -> bool {
-        let is_violated = |verdict: &&Verdict| matches!(verdict.standing, Standing::Violated(_));
-        let rejects = |diagnostic: &Diagnostic| diagnostic.is_error() && diagnostic.code() != Code::Fault;
-        !self.diagnostics.iter().any(rejects) || self.own_claims().iter().any(is_violated)
+    pub fn shortfall(&self) -> Shortfall {
+        Shortfall::of(self.unsettled.iter().map(|it| (it.kind, self.known.contains(it.subject))))
     }
 
-    /// Of plain `check`, which lets unproved claims pass.
+    /// Of plain `check`, which lets unproved claims pass unless they were asked for by name.
     pub fn status(&self) -> Status {
-        let is_unknown = |fault: &Fault| matches!(fault.status, FaultStatus::Unknown);
-        let doubts_faults = self.deny_faults && self.verdicts.faults.iter().any(is_unknown);
-        Status::of(&self.diagnostics).max(if doubts_faults { Status::Unproved } else { Status::Done })
+        let shortfall = self.shortfall();
+        let falls_short = (self.criteria.deny_faults && shortfall.count(Kind::PossibleFault) > 0)
+            || (self.promise().is_some() && shortfall.count(Kind::Open) > 0);
+        Status::of(&self.diagnostics).max(if falls_short { Status::Unproved } else { Status::Done })
     }
 
     /// Of `check --proof`. If `strict`, a module with no claims has proved nothing.
     pub fn proof_status(&self, strict: bool) -> Status {
-        let totals = ClaimTotals::of(self.own_claims());
-        let falls_short = totals.proved < totals.total || (strict && self.claims_nothing());
+        let falls_short = self.shortfall().has_new() || (strict && self.claims_nothing());
         self.status().max(if falls_short { Status::Unproved } else { Status::Done })
     }
 }
@@ -156,19 +251,6 @@ pub(super) fn own_functions(typed: Typed) -> Vec<FunctionId> {
     typed.program.function_ids().filter(|id| typed.program[*id].span.file == FileId::ROOT).collect()
 }
 
-fn fault_diagnostic(program: &Program, fault: &Fault, denied: bool) -> Option<Diagnostic> {
-    let function = program.name(program[fault.function].name).to_owned();
-    let (problem, severity) = match &fault.status {
-        FaultStatus::Reachable { input, error, .. } => {
-            let input = Bilingual::from_fn(|lang| input.localize(lang));
-            let error = Bilingual::from_fn(|lang| format!("{} [{}]", error.localize(lang), error.code()));
-            (
-                ProofProblem::ReachableFault { function, input, error },
-                if denied { Severity::Error } else { Severity::Warning },
-            )
-        }
-        FaultStatus::Unknown if denied => (ProofProblem::UnknownFault { function }, Severity::Warning),
-        _ => return None,
-    };
-    Some(Diagnostic::error(problem, program[fault.site].span).with_severity(severity))
+pub(super) fn fault_subject(program: &Program, fault: &Fault) -> Subject {
+    Subject::Fault(fault.function, program[fault.site].span)
 }

@@ -1,10 +1,13 @@
 //! The results of `flang fuzz` as text, JSON and JUnit XML.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::claims::{claim_title, function_name, input_json, replay_command};
-use super::wording::one_line;
+use super::wording::{if_known, one_line, unless_zero};
 use super::{Status, diagnostic_json};
+use crate::baseline::{Finding, Known, Listing, Subject};
 use crate::core::print::name_source;
 use crate::core::{Owner, Program};
 use crate::crosscheck::{ClaimReport, Failure, Mismatch, OwnerReport, Target};
@@ -20,6 +23,7 @@ pub struct FuzzedFile<'t> {
     /// The rendered diagnostics, if it could not be fuzzed.
     pub target: Result<&'t Target, &'t str>,
     pub owners: Vec<OwnerReport>,
+    known: Known,
 }
 
 pub fn mismatch_diagnostic(program: &Program, owner: Owner, mismatch: &Mismatch) -> Diagnostic {
@@ -69,7 +73,33 @@ fn example_block(target: &Target, claim: &ClaimReport, failure: &Failure, lang: 
     ))
 }
 
-impl FuzzedFile<'_> {
+impl<'t> FuzzedFile<'t> {
+    pub fn new(
+        path: &Path,
+        lang: Lang,
+        target: Result<&'t Target, &'t str>,
+        owners: Vec<OwnerReport>,
+        baseline: Option<&Listing>,
+    ) -> Self {
+        let known = baseline.zip(target.ok()).map(|(listing, target)| {
+            let claims = owners.iter().flat_map(|owner| &owner.claims);
+            let failing =
+                claims.filter(|claim| matches!(outcome(claim).1, Status::Rejected | Status::Unproved));
+            let findings =
+                failing.map(|it| Finding::of_claim(&target.program, it.claim, it.failure.is_some()));
+            listing.accept(&findings.collect::<Vec<_>>())
+        });
+        Self { path: path.display().to_string(), lang, target, owners, known: known.unwrap_or_default() }
+    }
+
+    fn is_known(&self, claim: &ClaimReport) -> bool {
+        self.known.contains(Subject::Claim(claim.claim))
+    }
+
+    fn status_of(&self, claim: &ClaimReport) -> Status {
+        if self.is_known(claim) { Status::Done } else { outcome(claim).1 }
+    }
+
     pub fn claims(&self) -> impl Iterator<Item = &ClaimReport> {
         self.owners.iter().flat_map(|owner| &owner.claims)
     }
@@ -90,7 +120,7 @@ impl FuzzedFile<'_> {
         match self.target {
             Err(_) => Status::Rejected,
             Ok(_) if !self.mismatches().is_empty() => Status::Mismatch,
-            Ok(_) => self.claims().map(|claim| outcome(claim).1).max().unwrap_or(Status::Done),
+            Ok(_) => self.claims().map(|claim| self.status_of(claim)).max().unwrap_or(Status::Done),
         }
     }
 
@@ -128,6 +158,7 @@ impl FuzzedFile<'_> {
                 say!(lang, "не доказано; контрпример не найден", "not proved; no counterexample found")
             }
         };
+        let standing = if_known(standing, self.is_known(claim), lang);
         let title = claim_title(program, claim.claim, lang);
         let mut lines = vec![say!(
             lang,
@@ -172,6 +203,7 @@ impl FuzzedFile<'_> {
                 "of": function_name(program, claim.claim),
                 "proved": claim.is_proved,
                 "outcome": outcome(claim).0,
+                "known": self.is_known(claim),
                 "inputs": claim.inputs,
                 "unreached": claim.unreached.iter().map(|branch| place(program[*branch].span)).collect::<Value>(),
                 "counterexample": claim.failure.as_ref().map(|failure| json!({
@@ -196,7 +228,7 @@ impl FuzzedFile<'_> {
             Err(diagnostics) => cases.push(("check".to_owned(), Some(("rejected", diagnostics.to_owned())))),
             Ok(target) => {
                 let failure = |claim| {
-                    (outcome(claim).1 != Status::Done)
+                    (self.status_of(claim) != Status::Done)
                         .then(|| (outcome(claim).0, self.claim_text(target, claim)))
                 };
                 cases.extend(
@@ -261,9 +293,13 @@ pub fn fuzz_summary(files: &[FuzzedFile], seed: u64, lang: Lang) -> String {
         files.iter().map(|file| file.mismatches().len()).sum::<usize>(),
         files.iter().filter(|file| file.target.is_err()).count(),
     );
+    let known: usize =
+        files.iter().map(|file| file.claims().filter(|claim| file.is_known(claim)).count()).sum();
+    let known =
+        unless_zero(known, say!(lang, " (из них известных {known})", " (known findings accepted {known})"));
     say!(
         lang,
-        "утверждений: выдержали {passed}, нарушено {violated}, без входов {untested}; расхождений {mismatches}; файлов отвергнуто {rejected}; --seed {seed}",
-        "claims: passed {passed}, violated {violated}, without inputs {untested}; mismatches {mismatches}; files rejected {rejected}; --seed {seed}"
+        "утверждений: выдержали {passed}, нарушено {violated}, без входов {untested}{known}; расхождений {mismatches}; файлов отвергнуто {rejected}; --seed {seed}",
+        "claims: passed {passed}, violated {violated}, without inputs {untested}{known}; mismatches {mismatches}; files rejected {rejected}; --seed {seed}"
     )
 }

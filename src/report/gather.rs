@@ -3,10 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::dossier::{Claim, FileRecord, Fix, Grade, Node, Notice, Origin, Place, Refutation, Site, Support};
-use super::findings::own_functions;
-use super::{Findings, Status, claims, diagnostics, functions};
+use super::findings::{fault_subject, own_functions};
+use super::wording::in_both;
+use super::{Findings, Shortfall, Status, claims, diagnostics, functions};
+use crate::baseline::Subject;
 use crate::core::{ClaimId, ExprId, ExprKind, FunctionId};
-use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Lang, Localize, Sources, Span, inline_source};
+use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Sources, Span, inline_source};
 use crate::examine::Typed;
 use crate::verdict::{Counterexample, Fault, FaultStatus, Repair, Standing, Verdict};
 
@@ -16,6 +18,9 @@ impl FileRecord {
         let mut record = FileRecord {
             module: linked.module_name.clone(),
             text: linked.sources.text(FileId::ROOT).to_owned(),
+            shortfall: findings.shortfall(),
+            is_cut_short: findings.is_cut_short(),
+            trusted: in_both(|lang| findings.trust_lines(lang)),
             ..FileRecord::empty(findings.file(), findings.proof_status(strict))
         };
         let mut untold: Vec<_> = findings.diagnostics.iter().collect();
@@ -24,32 +29,34 @@ impl FileRecord {
             Some(notice(untold.remove(at), &linked.sources))
         };
         if let Some(typed) = findings.module.typed() {
-            let (own, has_ledger) = (findings.own_claims(), findings.has_ledger());
+            let own = findings.own_claims();
             let reported = own.iter().enumerate().map(|(at, verdict)| (verdict.claim, at)).collect();
-            for verdict in own {
-                let mut claim = without_verdict(typed, verdict.claim);
-                if has_ledger {
-                    claim.says =
-                        Bilingual::from_fn(|lang| claims::says(typed, verdict, &findings.verdicts, lang));
-                    claim.notice =
-                        claims::diagnostic(typed, verdict).and_then(|error| take(&|it| *it == error));
-                    add_verdict(&mut claim, typed, verdict, &reported);
-                }
+            for verdict in own.into_iter().chain(findings.imported_claims()) {
+                let mut claim = claim(findings, typed, verdict, &reported);
+                claim.notice = claims::diagnostic(typed, verdict)
+                    .and_then(|error| take(&|it| it.span == error.span && it.problem == error.problem));
                 record.claims.push(claim);
             }
             for fault in &findings.verdicts.faults {
                 let span = Some(typed.program[fault.site].span);
                 match fault.status {
-                    FaultStatus::Impossible => record.safe_sites += usize::from(has_ledger),
+                    FaultStatus::Impossible => record.safe_sites += 1,
                     _ => {
                         let notice = take(&|it| it.code() == Code::Fault && it.span == span);
-                        record.sites.push(site(typed, fault, notice));
+                        let is_known = findings.known.contains(fault_subject(typed.program, fault));
+                        record.sites.push(site(typed, fault, notice, is_known));
                     }
                 }
             }
+            for function in findings.verdicts.nonterminating.iter() {
+                let span = Some(typed.program[*function].span);
+                let is_known = findings.known.contains(Subject::Termination(*function));
+                let warning = take(&|it| it.code() == Code::NotTotal && !it.is_error() && it.span == span);
+                record.notices.extend(warning.map(|notice| Notice { is_known, ..notice }));
+            }
             record.functions = call_graph(typed, findings);
         }
-        record.notices = untold.into_iter().map(|diagnostic| notice(diagnostic, &linked.sources)).collect();
+        record.notices.extend(untold.into_iter().map(|diagnostic| notice(diagnostic, &linked.sources)));
         record
     }
 
@@ -68,6 +75,9 @@ impl FileRecord {
             text: String::new(),
             status,
             claims: Vec::new(),
+            shortfall: Shortfall::default(),
+            is_cut_short: false,
+            trusted: Vec::new(),
             notices: Vec::new(),
             sites: Vec::new(),
             safe_sites: 0,
@@ -90,17 +100,13 @@ fn source_of(typed: Typed, expr: ExprId) -> String {
 }
 
 fn notice(diagnostic: &Diagnostic, sources: &Sources) -> Notice {
-    let [russian, english] = [Lang::Ru, Lang::En].map(|lang| diagnostics::notes(diagnostic, lang));
     let line = diagnostic.span.map(|span| sources.snippet(sources.line_of(span)));
     Notice {
         code: diagnostic.code(),
         severity: diagnostic.severity,
+        is_known: false,
         message: both(&diagnostic.problem),
-        notes: russian
-            .into_iter()
-            .zip(english)
-            .map(|(russian, english)| Bilingual::new(russian, english))
-            .collect(),
+        notes: in_both(|lang| diagnostics::notes(diagnostic, lang)),
         place: diagnostic.span.map(|span| place(sources, span)),
         excerpt: line
             .filter(|line| line.len() <= diagnostics::LONGEST_SHOWN_LINE_BYTES)
@@ -109,31 +115,33 @@ fn notice(diagnostic: &Diagnostic, sources: &Sources) -> Notice {
     }
 }
 
-fn without_verdict(typed: Typed, id: ClaimId) -> Claim {
-    let (program, clause) = (typed.program, typed.program.claim(id));
+/// `reported` has the position of each of the file's own claims.
+fn claim(
+    findings: &Findings,
+    typed: Typed,
+    verdict: &Verdict,
+    reported: &FxHashMap<ClaimId, usize>,
+) -> Claim {
+    let (program, id) = (typed.program, verdict.claim);
+    let clause = program.claim(id);
     let requires = &program.scope(id.owner()).requires;
-    Claim {
+    let mut claim = Claim {
         name: program.name(clause.name).to_owned(),
         function: claims::function_name(program, id).map(str::to_owned),
         title: Bilingual::from_fn(|lang| claims::claim_title(program, id, lang)),
         place: place(typed.sources, clause.span),
-        grade: Grade::Withheld,
+        grade: Grade::Declared,
+        is_known: findings.is_known(id),
         condition: source_of(typed, clause.condition),
         preconditions: requires.iter().map(|clause| source_of(typed, clause.condition)).collect(),
-        says: Bilingual::new(
-            "у программы с замечаниями вердиктов нет",
-            "a program with problems gets no verdicts",
-        ),
+        says: Bilingual::from_fn(|lang| findings.says(typed, verdict, lang)),
         supports: Vec::new(),
         found_lemmas: Vec::new(),
         refutations: Vec::new(),
         helpers: Vec::new(),
         repairs: Vec::new(),
         notice: None,
-    }
-}
-
-fn add_verdict(claim: &mut Claim, typed: Typed, verdict: &Verdict, reported: &FxHashMap<ClaimId, usize>) {
+    };
     let support = |other: &ClaimId| Support {
         title: Bilingual::from_fn(|lang| claims::claim_title(typed.program, *other, lang)),
         origin: match reported.get(other) {
@@ -161,6 +169,7 @@ fn add_verdict(claim: &mut Claim, typed: Typed, verdict: &Verdict, reported: &Fx
             claim.repairs = violation.repairs.iter().map(|repair| fix(typed, repair)).collect();
         }
     }
+    claim
 }
 
 fn refutation(typed: Typed, claim: ClaimId, counterexample: &Counterexample) -> Refutation {
@@ -185,7 +194,7 @@ fn fix(typed: Typed, repair: &Repair) -> Fix {
     }
 }
 
-fn site(typed: Typed, fault: &Fault, notice: Option<Notice>) -> Site {
+fn site(typed: Typed, fault: &Fault, notice: Option<Notice>, is_known: bool) -> Site {
     let reached = match &fault.status {
         FaultStatus::Reachable { input, error, .. } => Some(Bilingual::from_fn(|lang| {
             let (input, error) = (input.localize(lang), error.localize(lang));
@@ -198,6 +207,7 @@ fn site(typed: Typed, fault: &Fault, notice: Option<Notice>) -> Site {
         place: place(typed.sources, typed.program[fault.site].span),
         source: source_of(typed, fault.site),
         reached,
+        is_known,
         notice,
     }
 }

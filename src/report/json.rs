@@ -2,11 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
-use super::findings::own_functions;
+use super::findings::{fault_subject, own_functions};
 use super::functions::{self, CARRIERS, FunctionTotals};
 use super::{ClaimTotals, Findings, claims, diagnostic_json};
+use crate::baseline::Subject;
 use crate::core::{ClaimId, FunctionId, Program};
-use crate::diagnostic::{Lang, Localize, Span, inline_source};
+use crate::diagnostic::{FileId, Lang, Localize, Span, inline_source};
 use crate::examine::Typed;
 use crate::verdict::{Counterexample, Edit, Fault, FaultStatus, Remedy, Repair, Standing, Verdict};
 
@@ -21,33 +22,51 @@ fn some(value: impl Into<Value>) -> Option<Value> {
     Some(value.into())
 }
 
+fn flag(is_set: bool) -> Option<Value> {
+    is_set.then_some(Value::Bool(true))
+}
+
 fn unless_empty(items: impl IntoIterator<Item = Value>) -> Option<Value> {
     Some(items.into_iter().collect::<Vec<_>>()).filter(|items| !items.is_empty()).map(Value::Array)
 }
 
 impl Findings<'_> {
-    pub fn json(&self, lang: Lang) -> Value {
+    pub fn json(&self, lang: Lang, strict: bool) -> Value {
         let (typed, sources) = (self.module.typed(), &self.module.linked.sources);
         let functions = typed.iter().flat_map(|typed| {
             own_functions(*typed).into_iter().map(|id| self.function_json(*typed, id, lang))
         });
         let faults = typed
             .iter()
-            .flat_map(|typed| self.verdicts.faults.iter().map(|fault| fault_json(*typed, fault, lang)));
+            .flat_map(|typed| self.verdicts.faults.iter().map(|fault| self.fault_json(*typed, fault, lang)));
         let claims = typed
             .map(|typed| self.own_claims().into_iter().map(|it| self.claim_json(typed, it, lang)).collect());
+        let imported = typed
+            .iter()
+            .flat_map(|typed| self.imported_claims().into_iter().map(|it| self.claim_json(*typed, it, lang)));
+        let nonterminating = typed
+            .iter()
+            .flat_map(|typed| self.verdicts.nonterminating.iter().map(|it| self.cycle_json(*typed, *it)));
+        let baseline = self
+            .criteria
+            .baseline
+            .map(|_| json!({ "accepted": self.shortfall().known, "stale": self.stale }));
         object([
             ("ledger", some(FORMAT_VERSION)),
             ("module", some(self.module.linked.module_name.as_str())),
             ("functions", Some(functions.collect())),
             ("laws", some(json!([]))),
-            ("assumed", some(json!([]))),
+            ("assumed", some(self.trust_json())),
             ("totals", some(self.totals_json(typed))),
             ("claims", claims),
             ("file", some(self.file())),
             ("diagnostics", Some(self.problems().map(|it| diagnostic_json(it, sources, lang)).collect())),
             ("faults", Some(faults.collect())),
-            ("shard", self.shard.map(|shard| shard.to_string().into())),
+            ("importedClaims", unless_empty(imported)),
+            ("nonterminating", unless_empty(nonterminating)),
+            ("baseline", baseline),
+            ("shard", self.shard().map(|shard| shard.to_string().into())),
+            ("exitCode", some(self.proof_status(strict).code())),
         ])
     }
 
@@ -95,7 +114,8 @@ impl Findings<'_> {
             .map(|(name, run)| json!({ "example": program.name(*name), "why": claims::run(run, lang) }));
         let counterexamples = violation.into_iter().flat_map(|violation| &violation.counterexamples);
         let mut counterexamples = counterexamples.map(|it| counterexample_json(typed, claim, it, lang));
-        let position = typed.sources.position(program.claim(claim).span);
+        let span = program.claim(claim).span;
+        let position = typed.sources.position(span);
         object([
             ("kind", some(kind)),
             ("name", some(program.name(program.claim(claim).name))),
@@ -114,7 +134,9 @@ impl Findings<'_> {
                 "induction",
                 induction.map(|it| json!({ "type": claims::induction_subject(typed, claim, it, lang) })),
             ),
-            ("says", some(claims::says(typed, verdict, &self.verdicts, lang))),
+            ("says", some(self.says(typed, verdict, lang))),
+            ("known", flag(self.is_known(claim))),
+            ("file", (span.file != FileId::ROOT).then(|| typed.sources.path(span.file).into())),
             ("line", some(position.line)),
             ("column", some(position.column)),
             ("reason", claims::reason(program, verdict, lang).map(Value::from)),
@@ -132,6 +154,35 @@ impl Findings<'_> {
                     violation.iter().flat_map(|it| &it.repairs).map(|it| repair_json(typed, it, lang)),
                 ),
             ),
+        ])
+    }
+
+    fn fault_json(&self, typed: Typed, fault: &Fault, lang: Lang) -> Value {
+        let span = typed.program[fault.site].span;
+        let position = typed.sources.position(span);
+        let (status, input) = match &fault.status {
+            FaultStatus::Impossible => ("impossible", None),
+            FaultStatus::Reachable { input, .. } => ("reachable", Some(claims::input_json(input, lang))),
+            FaultStatus::Unknown => ("unknown", None),
+        };
+        object([
+            ("of", some(typed.program.name(typed.program[fault.function].name))),
+            ("file", some(typed.sources.path(span.file))),
+            ("line", some(position.line)),
+            ("column", some(position.column)),
+            ("status", some(status)),
+            ("input", input),
+            ("known", flag(self.known.contains(fault_subject(typed.program, fault)))),
+        ])
+    }
+
+    fn cycle_json(&self, typed: Typed, id: FunctionId) -> Value {
+        let function = &typed.program[id];
+        object([
+            ("name", some(typed.program.name(function.name))),
+            ("file", some(typed.sources.path(function.span.file))),
+            ("line", some(typed.sources.position(function.span).line)),
+            ("known", flag(self.known.contains(Subject::Termination(id)))),
         ])
     }
 
@@ -209,22 +260,4 @@ fn repair_json(typed: Typed, repair: &Repair, lang: Lang) -> Value {
         "bindsCallers": repair.binds_callers,
         "edits": edits.collect::<Vec<_>>(),
     })
-}
-
-fn fault_json(typed: Typed, fault: &Fault, lang: Lang) -> Value {
-    let span = typed.program[fault.site].span;
-    let position = typed.sources.position(span);
-    let (status, input) = match &fault.status {
-        FaultStatus::Impossible => ("impossible", None),
-        FaultStatus::Reachable { input, .. } => ("reachable", Some(claims::input_json(input, lang))),
-        FaultStatus::Unknown => ("unknown", None),
-    };
-    object([
-        ("of", some(typed.program.name(typed.program[fault.function].name))),
-        ("file", some(typed.sources.path(span.file))),
-        ("line", some(position.line)),
-        ("column", some(position.column)),
-        ("status", some(status)),
-        ("input", input),
-    ])
 }

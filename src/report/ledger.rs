@@ -1,10 +1,12 @@
 //! The proof report as text.
 
-use super::findings::own_functions;
+use super::findings::{fault_subject, own_functions};
 use super::functions::{self, FunctionTotals};
-use super::wording::{one_line, unless_zero};
-use super::{ClaimTotals, Findings, claims};
-use crate::diagnostic::{Lang, Localize, Position};
+use super::wording::{if_known, one_line, unless_zero};
+use super::{ClaimTotals, Findings, Promise, claims};
+use crate::baseline::Subject;
+use crate::core::FunctionId;
+use crate::diagnostic::{Code, FileId, Lang, Localize, Position, Span};
 use crate::examine::Typed;
 use crate::verdict::{Fault, FaultStatus, Standing, Verdict, Verdicts};
 
@@ -41,6 +43,10 @@ impl Findings<'_> {
         let Some(typed) = self.module.typed() else { return String::new() };
         let name = &self.module.linked.module_name;
         let word = |russian: &str, english: &str| lang.pick(russian, english).to_owned();
+        let mut trusted = self.trust_lines(lang);
+        if trusted.is_empty() {
+            trusted.push(word("ничего", "nothing"));
+        }
         let sections = [
             (
                 word(
@@ -62,7 +68,14 @@ impl Findings<'_> {
             ),
             (
                 word("что высказано и чем это несётся:", "what is claimed, and what upholds it:"),
-                self.own_claims()
+                self.answer_lines(lang),
+            ),
+            (
+                word(
+                    "что высказано в импортах, на которые он опирается:",
+                    "what is claimed in the imports that it reaches:",
+                ),
+                self.imported_claims()
                     .into_iter()
                     .flat_map(|verdict| self.claim_lines(typed, verdict, lang))
                     .collect(),
@@ -72,9 +85,13 @@ impl Findings<'_> {
                     "где вычисление может остановиться с ошибкой:",
                     "where evaluation can stop with an error:",
                 ),
-                fault_lines(typed, &self.verdicts.faults, lang),
+                self.fault_lines(typed, lang),
             ),
-            (word("принято на веру:", "taken on trust:"), vec![word("ничего", "nothing")]),
+            (
+                word("что может не завершиться:", "what may never end:"),
+                self.nonterminating_lines(typed, lang),
+            ),
+            (word("принято на веру:", "taken on trust:"), trusted),
             (word("итог:", "totals:"), self.total_lines(typed, lang)),
         ];
         let mut text = one_line(&say!(
@@ -89,9 +106,43 @@ impl Findings<'_> {
         text
     }
 
+    /// The verdicts on the file's own claims, or on what was asked about by name.
+    pub fn answer_lines(&self, lang: Lang) -> Vec<String> {
+        let Some(typed) = self.module.typed() else { return Vec::new() };
+        let mut lines: Vec<_> =
+            self.own_claims().into_iter().flat_map(|it| self.claim_lines(typed, it, lang)).collect();
+        if let Some(Promise { name, preconditions, .. }) = self.promise() {
+            let outcome = match self
+                .verdicts
+                .diagnostics
+                .iter()
+                .find(|it| matches!(it.code(), Code::PreconditionCall | Code::CutShort))
+            {
+                None => lang.pick(
+                    "доказано в каждом месте вызова; при вызове извне проверяется",
+                    "proved at every call site; a call from outside is checked",
+                ),
+                Some(_) => lang.pick(
+                    "не все места вызова установлены; см. замечания",
+                    "not every call site is established; see the diagnostics",
+                ),
+            };
+            lines.extend(preconditions.iter().map(|function| {
+                let function = typed.program.name(typed.program[*function].name);
+                say!(
+                    lang,
+                    "предусловие «{name}» функции «{function}» — {outcome}",
+                    "precondition «{name}» of function «{function}» — {outcome}"
+                )
+            }));
+        }
+        lines
+    }
+
     pub(super) fn claim_lines(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> Vec<String> {
         let title = claims::claim_title(typed.program, verdict.claim, lang);
-        let mut lines = vec![format!("{title} — {}", claims::says(typed, verdict, &self.verdicts, lang))];
+        let file = file_unless_root(typed, typed.program.claim(verdict.claim).span);
+        let mut lines = vec![format!("{title}{file} — {}", self.says(typed, verdict, lang))];
         for lemma in verdict.discovered().iter().map(|lemma| lemma.localize(lang)) {
             lines.push(say!(
                 lang,
@@ -162,6 +213,7 @@ impl Findings<'_> {
                 .concat(),
             );
         }
+        lines.extend(self.further_totals(lang));
         lines
     }
 
@@ -184,29 +236,59 @@ fn termination_lines(typed: Typed, verdicts: &Verdicts, lang: Lang) -> Vec<Strin
         .collect()
 }
 
-/// The sites that are not ruled out, and a count of those that are.
-pub(super) fn fault_lines(typed: Typed, faults: &[Fault], lang: Lang) -> Vec<String> {
-    let describe = |fault: &Fault| {
-        let status = match &fault.status {
-            FaultStatus::Impossible => return None,
-            FaultStatus::Unknown => say!(lang, "не исключено", "not ruled out"),
-            FaultStatus::Reachable { input, error, .. } => {
-                let (input, error) = (input.localize(lang), error.localize(lang));
-                say!(lang, "достижимо на входе {input}: {error}", "reachable on input {input}: {error}")
-            }
+fn file_unless_root(typed: Typed, span: Span) -> String {
+    if span.file == FileId::ROOT { String::new() } else { format!(" ({})", typed.sources.path(span.file)) }
+}
+
+impl Findings<'_> {
+    /// The sites that are not ruled out, and a count of those that are.
+    pub(super) fn fault_lines(&self, typed: Typed, lang: Lang) -> Vec<String> {
+        let describe = |fault: &Fault| {
+            let status = match &fault.status {
+                FaultStatus::Impossible => return None,
+                FaultStatus::Unknown => say!(lang, "не исключено", "not ruled out"),
+                FaultStatus::Reachable { input, error, .. } => {
+                    let (input, error) = (input.localize(lang), error.localize(lang));
+                    say!(lang, "достижимо на входе {input}: {error}", "reachable on input {input}: {error}")
+                }
+            };
+            let place = place_in(typed, fault.function, typed.program[fault.site].span, lang);
+            Some(if_known(
+                format!("{place} — {status}"),
+                self.known.contains(fault_subject(typed.program, fault)),
+                lang,
+            ))
         };
-        let function = typed.program.name(typed.program[fault.function].name);
-        let Position { line, column } = typed.sources.position(typed.program[fault.site].span);
-        Some(say!(
-            lang,
-            "«{function}», строка {line}, столбец {column} — {status}",
-            "«{function}», line {line}, column {column} — {status}"
-        ))
-    };
-    let mut lines: Vec<_> = faults.iter().filter_map(describe).collect();
-    if lines.len() < faults.len() {
-        let sites = functions::sites(faults.len() - lines.len(), lang);
-        lines.push(say!(lang, "доказано, что ошибки не будет: {sites}", "proved never to fail: {sites}"));
+        let faults = &self.verdicts.faults;
+        let mut lines: Vec<_> = faults.iter().filter_map(describe).collect();
+        if lines.len() < faults.len() {
+            let sites = functions::sites(faults.len() - lines.len(), lang);
+            lines.push(say!(lang, "доказано, что ошибки не будет: {sites}", "proved never to fail: {sites}"));
+        }
+        lines
     }
-    lines
+
+    pub(super) fn nonterminating_lines(&self, typed: Typed, lang: Lang) -> Vec<String> {
+        let describe = |function: &FunctionId| {
+            let place = place_in(typed, *function, typed.program[*function].span, lang);
+            let line = say!(
+                lang,
+                "{place} — завершение рекурсии не показано",
+                "{place} — its recursion is not shown to end"
+            );
+            if_known(line, self.known.contains(Subject::Termination(*function)), lang)
+        };
+        self.verdicts.nonterminating.iter().map(describe).collect()
+    }
+}
+
+fn place_in(typed: Typed, function: FunctionId, span: Span, lang: Lang) -> String {
+    let function = typed.program.name(typed.program[function].name);
+    let file = file_unless_root(typed, span);
+    let Position { line, column } = typed.sources.position(span);
+    say!(
+        lang,
+        "«{function}»{file}, строка {line}, столбец {column}",
+        "«{function}»{file}, line {line}, column {column}"
+    )
 }

@@ -11,7 +11,8 @@ use crate::diagnostic::{Lang, Localize};
 /// The sections' shares of bytes. With the summary they stay below the 65,536 characters of a comment.
 const CONCERNS_BYTES: usize = 36_000;
 const FILES_BYTES: usize = 10_000;
-const PROVED_BYTES: usize = 14_000;
+const PROVED_BYTES: usize = 12_000;
+const TRUSTED_BYTES: usize = 4_000;
 const NAME_CHARS: usize = 160;
 const LINE_CHARS: usize = 600;
 const BLOCK_LINES: usize = 12;
@@ -19,7 +20,7 @@ const BLOCK_LINES: usize = 12;
 impl Dossier {
     pub fn markdown(&self, lang: Lang) -> String {
         let sign = match self.status() {
-            Status::Done if self.claim_count() > 0 => "✅",
+            _ if self.is_green() => "✅",
             Status::OutOfMemory | Status::Rejected | Status::Mismatch => "❌",
             _ => "⚠️",
         };
@@ -41,20 +42,23 @@ impl Dossier {
             text += &within(CONCERNS_BYTES, entries, lang);
         }
         text += &self.file_table(&grades, lang);
-        let claims = self.files.iter().flat_map(|file| &file.claims);
-        let proved: Vec<_> = claims.filter(|claim| claim.grade == Grade::Proved).collect();
+        let proved: Vec<_> = self.claims().into_iter().filter(|claim| claim.grade == Grade::Proved).collect();
         if !proved.is_empty() {
             let (word, count) = (lang.pick("Доказано", "Proved"), proved.len());
             let list = within(PROVED_BYTES, proved.iter().map(|claim| proved_item(claim, lang)), lang);
+            text += &format!("\n<details><summary>{word}: {count}</summary>\n\n{list}\n</details>\n");
+        }
+        let trusted = self.trusted(lang);
+        if !trusted.is_empty() {
+            let (word, count) = (lang.pick("Принято на веру", "Taken on trust"), trusted.len());
+            let list = within(TRUSTED_BYTES, trusted.iter().map(|line| format!("- {}\n", code(line))), lang);
             text += &format!("\n<details><summary>{word}: {count}</summary>\n\n{list}\n</details>\n");
         }
         text
     }
 
     fn file_table(&self, grades: &[Grade], lang: Lang) -> String {
-        let mut files: Vec<_> = self.files.iter().collect();
-        files.sort_by_key(|file| std::cmp::Reverse(file.status));
-        let row = |file: &FileRecord| {
+        let row = |(_, file): (usize, &FileRecord)| {
             // Parsers disagree about an escaped pipe after a backslash, so a cell holds no pipe at all.
             let path = code(&file.path.replace('|', "\\u007C"));
             let counts: String = grades.iter().map(|grade| format!(" {} |", file.count(*grade))).collect();
@@ -62,7 +66,7 @@ impl Dossier {
         };
         let heading = lang.pick("### Файлы\n\n| Файл | Итог |", "### Files\n\n| File | Outcome |");
         let words: String = grades.iter().map(|grade| format!(" {} |", grade.word(lang))).collect();
-        let rows = within(FILES_BYTES, files.into_iter().map(row), lang);
+        let rows = within(FILES_BYTES, self.ranked_files().into_iter().map(row), lang);
         format!("\n{heading}{words}\n|---|---|{}\n{rows}", "--:|".repeat(grades.len()))
     }
 }
@@ -81,20 +85,21 @@ fn within(bytes: usize, mut entries: impl ExactSizeIterator<Item = String>, lang
 }
 
 fn concern(file: &FileRecord, concern: Concern, lang: Lang) -> String {
-    let (word, subject, place, lines) = match concern {
+    let word = concern.word(lang);
+    let (subject, place, lines) = match concern {
         Concern::Claim(_, claim) => {
             let details = claim.notice.iter().flat_map(|notice| &notice.notes);
             let lines = [&claim.says].into_iter().chain(details).map(|line| line.localize(lang));
-            (claim.grade.word(lang), name(claim), claim.place.to_string(), lines.collect())
+            (name(claim), claim.place.to_string(), lines.collect())
         }
         Concern::Notice(_, notice) => {
             let place = notice.place.as_ref().map_or_else(|| file.path.clone(), ToString::to_string);
-            (notice.word(lang), code(&notice.code.to_string()), place, notice_lines(notice, lang))
+            (code(&notice.code.to_string()), place, notice_lines(notice, lang))
         }
         Concern::Site(_, site) => {
             let reached = site.reached.iter().map(|reached| reached.localize(lang));
             let lines = [site.source.clone()].into_iter().chain(reached).collect();
-            (site.word(lang), code(&site.function), site.place.to_string(), lines)
+            (code(&site.function), site.place.to_string(), lines)
         }
     };
     format!("\n**{word}** {subject} — {}\n\n{}", code(&place), block(&lines))

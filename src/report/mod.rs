@@ -19,14 +19,16 @@ mod remark;
 mod review;
 mod sarif;
 mod shard;
+mod status;
 mod summary;
 mod totals;
+mod trust;
 mod wording;
 
 pub use claims::claim_title;
 pub use diagnostics::{Style, diagnostic_json, render_diagnostic};
 pub use dossier::{Dossier, FileRecord};
-pub use findings::{Findings, Status};
+pub use findings::{Criteria, Findings, Selection};
 #[cfg(feature = "testbed")]
 pub use fuzz::mismatch_diagnostic;
 pub use fuzz::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
@@ -36,5 +38,6 @@ pub use recheck::Rechecked;
 pub use remark::{Mark, Remark, message_lines};
 pub use review::ReviewReport;
 pub use shard::Shard;
-pub use totals::ClaimTotals;
+pub use status::Status;
+pub use totals::{ClaimTotals, Shortfall};
 pub use wording::{one_line, shell_word};

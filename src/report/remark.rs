@@ -1,7 +1,8 @@
 //! Verdicts as an editor shows them, beside the source.
 
-use super::claims::{claim_title, repair_sentence, run, says};
+use super::claims::{claim_title, repair_sentence, run};
 use super::diagnostics::notes;
+use super::wording::if_known;
 use super::{Findings, one_line};
 use crate::diagnostic::{Diagnostic, Lang, Localize, Span};
 use crate::verdict::{Edit, Standing, Verdict};
@@ -9,6 +10,8 @@ use crate::verdict::{Edit, Standing, Verdict};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Proved,
+    /// Proved of a function that is not shown to return.
+    Partial,
     Conditional,
     Open,
     Violated,
@@ -18,6 +21,7 @@ impl Mark {
     pub fn sign(self) -> char {
         match self {
             Mark::Proved => '✓',
+            Mark::Partial => '!',
             Mark::Conditional | Mark::Open => '?',
             Mark::Violated => '✗',
         }
@@ -40,15 +44,14 @@ impl Findings<'_> {
     pub fn remarks(&self, lang: Lang) -> Vec<Remark> {
         let Some(typed) = self.module.typed() else { return Vec::new() };
         let remark = |verdict: &Verdict| {
-            let (mark, words) =
-                summary(verdict, self.verdicts.reachable_fault(verdict.claim).is_some(), lang);
+            let (mark, words) = summary(verdict, self.verdicts.may_not_return(verdict.claim), lang);
             let repairs = if let Standing::Violated(it) = &verdict.standing { &it.repairs[..] } else { &[] };
             Remark {
                 span: typed.program.claim(verdict.claim).span,
                 mark,
                 title: claim_title(typed.program, verdict.claim, lang),
-                label: format!("{} {words}", mark.sign()),
-                sentence: says(typed, verdict, &self.verdicts, lang),
+                label: if_known(format!("{} {words}", mark.sign()), self.is_known(verdict.claim), lang),
+                sentence: self.says(typed, verdict, lang),
                 repairs: repairs.iter().map(|it| (repair_sentence(it, lang), it.edits.clone())).collect(),
             }
         };
@@ -59,7 +62,7 @@ impl Findings<'_> {
 fn summary(verdict: &Verdict, can_stop: bool, lang: Lang) -> (Mark, String) {
     match &verdict.standing {
         Standing::Proved(_) if can_stop => (
-            Mark::Proved,
+            Mark::Partial,
             say!(lang, "доказано, если функция вернёт значение", "proved if the function returns"),
         ),
         Standing::Proved(_) => (Mark::Proved, say!(lang, "доказано", "proved")),

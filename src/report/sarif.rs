@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::Status;
 use super::dossier::{Claim, Concern, Dossier, FileRecord, Grade, Notice, Place};
-use super::wording::{clipped, visible};
+use super::wording::{clipped, known, visible};
 use crate::check::LibraryModule;
 use crate::diagnostic::{Code, Lang, Localize, Severity};
 
@@ -66,6 +66,9 @@ impl Dossier {
                 "locations": [{ "physicalLocation": location }],
                 "partialFingerprints": { "primaryLocationLineHash": format!("{hash}:{occurrence}") },
             });
+            if concern.is_known() {
+                result["suppressions"] = json!([{ "kind": "external", "justification": known(lang) }]);
+            }
             if let Some(claim) = alert.claim {
                 add_claim(&mut result, claim, lang, locate);
             }
@@ -73,6 +76,9 @@ impl Dossier {
         }
         let omitted = results.len().saturating_sub(MAX_RESULTS);
         results.truncate(MAX_RESULTS);
+        let is_finished = |file: &FileRecord| {
+            !file.is_cut_short && !matches!(file.status, Status::NotJudged | Status::OutOfMemory)
+        };
         let mut run = json!({
             "tool": { "driver": {
                 "name": "flang",
@@ -83,11 +89,17 @@ impl Dossier {
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
             "invocations": [{
-                "executionSuccessful": self.files.iter().all(|file| !matches!(file.status, Status::NotJudged | Status::OutOfMemory)),
+                "executionSuccessful": self.files.iter().all(is_finished),
                 "exitCode": self.status().code(),
             }],
             "results": results,
-            "properties": { "claims": self.claim_count(), "proved": self.count(Grade::Proved), "omittedResults": omitted },
+            "properties": {
+                "claims": self.claims().len(),
+                "proved": self.count(Grade::Proved),
+                "known": self.known_count(),
+                "takenOnTrust": self.trusted(lang),
+                "omittedResults": omitted,
+            },
         });
         // Uploads of one category replace each other, so each shard has its own.
         if let Some(shard) = self.shard {
@@ -263,6 +275,8 @@ fn summary(code: Code, lang: Lang) -> &'static str {
             ("Достигнут предел.", "A limit was reached.")
         }
         Code::Unsupported => ("Объявление не судится.", "A declaration is not judged."),
+        Code::CutShort => ("Проверка не доведена до конца.", "The check was cut short."),
+        Code::Baseline => ("Запись в flang.baseline устарела.", "An entry of the baseline is stale."),
         Code::Cli => ("Файл не удалось проверить.", "A file could not be checked."),
         _ => ("Замечание проверки flang.", "A problem found by flang check."),
     };

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::core::{Owner, Program};
+use crate::prove::Relations;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
@@ -16,7 +17,7 @@ impl Shard {
     /// A run of neighbouring declarations, since those tend to call the same functions. The runs are
     /// dealt from another shard for each `file`, so that small files spread too.
     pub fn share(self, program: &Program, file: usize) -> Vec<Owner> {
-        let mut owners: Vec<_> = program.owners().filter(|owner| !program.is_from_library(*owner)).collect();
+        let mut owners = Relations::of(program).of_root_file(None);
         owners.sort_by_key(|owner| (program.span_of(*owner), *owner));
         let (total, run) = (owners.len(), (self.number - 1 + file) % self.count);
         owners[total * run / self.count..total * (run + 1) / self.count].to_vec()

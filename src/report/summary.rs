@@ -2,7 +2,8 @@
 
 use super::wording::{one_line, unless_zero};
 use super::{ClaimTotals, Findings, Status};
-use crate::diagnostic::Lang;
+use crate::baseline::Kind;
+use crate::diagnostic::{Lang, Severity};
 
 /// How many functions without a termination proof are named.
 const NAMED_FUNCTIONS: usize = 8;
@@ -50,24 +51,41 @@ impl Findings<'_> {
     }
 
     fn subject(&self, lang: Lang) -> String {
-        let part = self.shard.map(|shard| say!(lang, " (часть {shard})", " (shard {shard})"));
+        let part = self.shard().map(|shard| say!(lang, " (часть {shard})", " (shard {shard})"));
         one_line(self.file()) + &part.unwrap_or_default()
     }
 
     /// Of `check` without `--proof`.
     pub fn closing_line(&self, lang: Lang, examined: bool) -> String {
         let file = self.subject(lang);
-        match self.problems().count() {
-            0 if examined => say!(
-                lang,
-                "{file}: проверено — разбор, типы, завершаемость, ядро и примеры; замечаний нет",
-                "{file}: verified — parsing, types, termination, proof kernel and examples; no problems found"
+        let shortfall = self.shortfall();
+        let counts = [
+            (
+                lang.pick("предупреждений", "warnings"),
+                self.diagnostics.iter().filter(|it| it.severity == Severity::Warning).count(),
             ),
-            0 => say!(
+            (lang.pick("недоказанных утверждений", "claims not proved"), shortfall.count(Kind::Open)),
+        ];
+        let counts =
+            counts.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what} {count}"));
+        let reservations = counts.chain(shortfall.phrases(lang)).collect::<Vec<_>>().join("; ");
+        match self.problems().count() {
+            0 if !examined => say!(
                 lang,
                 "{file}: проверены разбор, типы и завершаемость; доказательства и примеры пропущены",
                 "{file}: parsing, types and termination passed; proofs and examples were skipped"
             ),
+            0 if reservations.is_empty() => say!(
+                lang,
+                "{file}: проверено — разбор, типы, завершаемость, ядро и примеры; замечаний нет",
+                "{file}: verified — parsing, types, termination, proof kernel and examples; no problems found"
+            ),
+            0 if self.status() == Status::Done => say!(
+                lang,
+                "{file}: принято с оговорками — {reservations}; подробности: --proof",
+                "{file}: accepted with reservations — {reservations}; for details: --proof"
+            ),
+            0 => say!(lang, "{file}: не доказано — {reservations}", "{file}: not proved — {reservations}"),
             count => say!(
                 lang,
                 "{file}: не проверено — замечаний {count}",
@@ -78,45 +96,71 @@ impl Findings<'_> {
 
     pub fn proof_closing_line(&self, lang: Lang, strict: bool) -> String {
         let file = self.subject(lang);
-        if !self.has_ledger() {
+        if self.module.typed().is_none() {
             return say!(
                 lang,
                 "{file}: не проверено — ведомость не печатается у программы с замечаниями",
                 "{file}: not verified — a program with problems gets no proof report"
             );
         }
-        let (totals, status) = (ClaimTotals::of(self.own_claims()), self.proof_status(strict));
-        let ClaimTotals { total, proved, conditional, grid, declared, violated, .. } = totals;
-        let (word, code) = (headline(totals, status, strict, lang), status.code());
+        let ClaimTotals { total, proved, conditional, grid, declared, violated, .. } =
+            ClaimTotals::of(self.own_claims());
+        let word = self.headline(strict, lang);
+        let more: String = self.further_totals(lang).iter().map(|phrase| format!("; {phrase}")).collect();
+        let code = self.proof_status(strict).code();
         say!(
             lang,
-            "{file}: {word} — утверждений {total}: доказано {proved}, условно {conditional}, сетка {grid}, объявлено, не доказано {declared}, отвергнуто 0, нарушено {violated}; законов на сетке 0, на веру 0 — код возврата {code}",
-            "{file}: {word} — claims {total}: proved {proved}, conditional {conditional}, grid {grid}, stated, not proved {declared}, refused 0, violated {violated}; laws on a grid 0, on trust 0 — exit code {code}"
+            "{file}: {word} — утверждений {total}: доказано {proved}, условно {conditional}, сетка {grid}, объявлено, не доказано {declared}, отвергнуто 0, нарушено {violated}; законов на сетке 0, на веру 0{more} — код возврата {code}",
+            "{file}: {word} — claims {total}: proved {proved}, conditional {conditional}, grid {grid}, stated, not proved {declared}, refused 0, violated {violated}; laws on a grid 0, on trust 0{more} — exit code {code}"
         )
     }
-}
 
-fn headline(totals: ClaimTotals, status: Status, strict: bool, lang: Lang) -> String {
-    let word = |russian: &str, english: &str| lang.pick(russian, english).to_owned();
-    let failed =
-        |russian, english| word("НЕ УДАЛОСЬ ДОКАЗАТЬ — ", "COULD NOT PROVE — ") + &word(russian, english);
-    let rests_on_unproved = totals.grid + totals.conditional > 0;
-    match (status, strict) {
-        (Status::Rejected | Status::OutOfMemory | Status::Mismatch, false) => {
-            word("НЕ СОШЛОСЬ", "DOES NOT HOLD")
+    /// What counts towards the exit code besides the file's own claims.
+    pub(super) fn further_totals(&self, lang: Lang) -> Vec<String> {
+        let ClaimTotals { total, proved, .. } = ClaimTotals::of(self.imported_claims());
+        let imported = (total > 0).then(|| {
+            say!(
+                lang,
+                "утверждений в импортах {total}: доказано {proved}",
+                "imported claims {total}: proved {proved}"
+            )
+        });
+        imported.into_iter().chain(self.shortfall().phrases(lang)).collect()
+    }
+
+    fn headline(&self, strict: bool, lang: Lang) -> String {
+        let word = |russian: &str, english: &str| lang.pick(russian, english).to_owned();
+        let failed =
+            |russian, english| word("НЕ УДАЛОСЬ ДОКАЗАТЬ — ", "COULD NOT PROVE — ") + &word(russian, english);
+        let shortfall = self.shortfall();
+        let has = |kind| shortfall.count(kind) > 0;
+        let declared =
+            ClaimTotals::of(self.own_claims().into_iter().filter(|it| !self.is_known(it.claim))).declared;
+        match (self.proof_status(strict), strict) {
+            (Status::Rejected | Status::OutOfMemory | Status::Mismatch, false) => {
+                word("НЕ СОШЛОСЬ", "DOES NOT HOLD")
+            }
+            (Status::Rejected | Status::OutOfMemory | Status::Mismatch, true) => {
+                word("ОПРОВЕРГНУТО", "REFUTED")
+            }
+            (Status::NotJudged, false) => word("НЕ ПРОВЕРЕНО", "NOT VERIFIED"),
+            (Status::NotJudged, true) => word("НЕ ПОДДЕРЖИВАЕТСЯ", "NOT SUPPORTED"),
+            (Status::Done, _) if shortfall.known > 0 => {
+                word("ПРИНЯТО С ИЗВЕСТНЫМИ ЗАМЕЧАНИЯМИ", "ACCEPTED WITH KNOWN FINDINGS")
+            }
+            (Status::Done, false) => word("ПРОВЕРЕНО САМОСТОЯТЕЛЬНО", "VERIFIED"),
+            (Status::Done, true) => word("ДОКАЗАНО", "PROVED"),
+            _ if self.is_cut_short() => word("ПРЕРВАНО", "CUT SHORT"),
+            (_, false) if declared > 0 => word("НЕ ПРОВЕРЕНО", "NOT VERIFIED"),
+            (_, true) if declared > 0 => failed("ОБЪЯВЛЕНО, НЕ ДОКАЗАНО", "STATED, NOT PROVED"),
+            (_, false) if has(Kind::Open) => {
+                word("НЕ ДОКАЗАНО — ОПОРА НЕ СУДИЛАСЬ", "NOT PROVED — IT RESTS ON SOMETHING UNPROVED")
+            }
+            (_, true) if has(Kind::Open) => failed("ОПОРА НЕ СУДИЛАСЬ", "IT RESTS ON SOMETHING UNPROVED"),
+            _ if has(Kind::Fault) => word("СБОЙ ДОСТИЖИМ", "A FAULT IS REACHABLE"),
+            _ if has(Kind::PossibleFault) => word("СБОЙ НЕ ИСКЛЮЧЁН", "A FAULT IS NOT RULED OUT"),
+            _ if has(Kind::MayNotEnd) => word("ЗАВЕРШЕНИЕ НЕ ПОКАЗАНО", "TERMINATION IS NOT SHOWN"),
+            _ => failed("ПРОВЕРЕНО ВПУСТУЮ, утверждений нет", "NOTHING TO PROVE, there are no claims"),
         }
-        (Status::Rejected | Status::OutOfMemory | Status::Mismatch, true) => word("ОПРОВЕРГНУТО", "REFUTED"),
-        (Status::NotJudged, true) => word("НЕ ПОДДЕРЖИВАЕТСЯ", "NOT SUPPORTED"),
-        (Status::Done, false) => word("ПРОВЕРЕНО САМОСТОЯТЕЛЬНО", "VERIFIED"),
-        (Status::Done, true) => word("ДОКАЗАНО", "PROVED"),
-        (Status::Unproved, false) if totals.declared == 0 && rests_on_unproved => {
-            word("НЕ ДОКАЗАНО — ОПОРА НЕ СУДИЛАСЬ", "NOT PROVED — IT RESTS ON SOMETHING UNPROVED")
-        }
-        (_, false) => word("НЕ ПРОВЕРЕНО", "NOT VERIFIED"),
-        (_, true) if totals.declared > 0 => failed("ОБЪЯВЛЕНО, НЕ ДОКАЗАНО", "STATED, NOT PROVED"),
-        (_, true) if totals.total == 0 => {
-            failed("ПРОВЕРЕНО ВПУСТУЮ, утверждений нет", "NOTHING TO PROVE, there are no claims")
-        }
-        (_, true) => failed("ОПОРА НЕ СУДИЛАСЬ", "IT RESTS ON SOMETHING UNPROVED"),
     }
 }

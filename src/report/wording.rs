@@ -1,6 +1,6 @@
 //! Small pieces of prose, and quoting that keeps users' text from passing for ours.
 
-use crate::diagnostic::Lang;
+use crate::diagnostic::{Bilingual, Lang};
 
 /// Escapes what would start a new line or steer a terminal, so that a name cannot forge a verdict.
 pub fn one_line(text: &str) -> String {
@@ -63,6 +63,25 @@ pub fn counted(lang: Lang, count: usize, russian: [&str; 3], english: [&str; 2])
         _ => russian[2],
     };
     format!("{count} {noun}")
+}
+
+/// Lines that come in the same order in either language.
+pub fn in_both(lines: impl Fn(Lang) -> Vec<String>) -> Vec<Bilingual> {
+    lines(Lang::Ru)
+        .into_iter()
+        .zip(lines(Lang::En))
+        .map(|(russian, english)| Bilingual::new(russian, english))
+        .collect()
+}
+
+/// What is said beside a finding that the baseline lists.
+pub fn known(lang: Lang) -> &'static str {
+    lang.pick("известно: есть в flang.baseline", "known: listed in flang.baseline")
+}
+
+/// `text`, and that it is [`known`] if so.
+pub fn if_known(text: String, is_known: bool, lang: Lang) -> String {
+    if is_known { format!("{text} [{}]", known(lang)) } else { text }
 }
 
 /// `text`, unless `count` is zero.

@@ -13,7 +13,7 @@ use crate::eval::Limits;
 use crate::examine::Module;
 use crate::files::{Confined, Sandbox};
 use crate::prove::{Bench, Extent, USUAL_EFFORT};
-use crate::report::{Findings, Promise, unquoted};
+use crate::report::{Criteria, Findings, Promise, Selection, unquoted};
 
 const CHECK: &str = "flang_check";
 const PROVE: &str = "flang_prove";
@@ -93,7 +93,7 @@ impl Tools for Verifier {
         let promise =
             call.claim.map(|name| Promise::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
 
-        let extent = promise.as_ref().map_or(Extent::Everything, Promise::extent);
+        let extent = promise.as_ref().map_or(Extent::File(None), Promise::extent);
         let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
         module.find_measures(solver.as_mut(), cancelled);
         let verdicts = module
@@ -106,13 +106,10 @@ impl Tools for Verifier {
                 )
             })
             .unwrap_or_default();
-        let mut findings = Findings::new(&module, verdicts, self.limits, false);
-        promise.iter().for_each(|promise| findings.narrow_to(promise));
-        let text = match &promise {
-            _ if call.as_json => findings.json(lang).to_string(),
-            Some(promise) => findings.brief_on(promise, lang),
-            None => findings.brief(lang),
-        };
+        let selection = promise.as_ref().map_or(Selection::Whole, Selection::Promise);
+        let findings =
+            Findings::new(&module, verdicts, Criteria { selection, ..Criteria::within(self.limits) });
+        let text = if call.as_json { findings.json(lang, false).to_string() } else { findings.brief(lang) };
         Ok(json!({ "content": [{ "type": "text", "text": text }] }))
     }
 }

@@ -130,6 +130,11 @@ impl Termination {
         matches!(self.component_with(function).carrier, Some(Carrier::Composition | Carrier::Structure))
     }
 
+    /// Nothing shows that the cycles of its own component end.
+    pub fn has_open_cycle(&self, function: FunctionId) -> bool {
+        self.component_with(function).carrier.is_none()
+    }
+
     /// Only direct calls in bodies have guards.
     pub fn guard(&self, call: ExprId) -> Option<Guard> {
         self.guards.get(&call).copied()

@@ -9,7 +9,7 @@ pub use repair::{Edit, Remedy, Repair};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::core::{ClaimId, ExprId, Frozen, FunctionId, Name, Owner};
+use crate::core::{ClaimId, ExprId, Frozen, FunctionId, Name, Owner, Program};
 use crate::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,15 @@ pub struct Verdicts {
     pub faults_of_callers: Vec<Fault>,
     /// The functions of the library, and those that do not matter to what was asked about.
     pub passed_over: FxHashSet<FunctionId>,
-    /// Contradictions, and call sites and numeric types that were not established.
+    /// The functions on a cycle of calls that is not shown to end.
+    pub nonterminating: Vec<FunctionId>,
+    /// The functions that are not shown to return on every admissible input.
+    pub partial: FxHashSet<FunctionId>,
+    /// The claims of the library that were taken as proved.
+    pub assumed: Vec<ClaimId>,
+    /// The declarations for which some result came from the cache.
+    pub cached: Vec<Owner>,
+    /// Contradictions, call sites and numeric types that were not established, and that the run was cut short.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -159,6 +167,18 @@ impl Verdicts {
             FaultStatus::Reachable { input, .. } => Some((fault.site, input)),
             _ => None,
         })
+    }
+
+    /// Whether `claim` is a postcondition that leaves out the inputs on which its function does not return.
+    pub fn may_not_return(&self, claim: ClaimId) -> bool {
+        let is_partial = claim.owner().as_function().is_some_and(|function| self.partial.contains(&function));
+        is_partial || self.reachable_fault(claim).is_some()
+    }
+
+    pub fn add_cached(&mut self, program: &Program, owners: impl IntoIterator<Item = Owner>) {
+        self.cached.extend(owners.into_iter().filter(|owner| !program.is_from_library(*owner)));
+        self.cached.sort_by_key(|owner| (program.span_of(*owner), *owner));
+        self.cached.dedup();
     }
 
     pub fn proved(&self) -> FxHashSet<ClaimId> {

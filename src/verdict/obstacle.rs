@@ -1,6 +1,9 @@
 //! Explanations that go with a verdict.
 
-use crate::diagnostic::problem::phrases;
+use flang_solver::GaveUp;
+
+use crate::diagnostic::problem::{OutcomeProblem, phrases};
+use crate::diagnostic::{Bilingual, Diagnostic, Localize};
 
 phrases! {
     /// Why something was neither proved nor refuted.
@@ -15,13 +18,13 @@ phrases! {
         NeedsInduction { functions: String } =>
             "нужна лемма или индукция о рекурсии в {functions}",
             "it needs a lemma or an induction about the recursion in {functions}";
-        StuckOn { goal: crate::diagnostic::Bilingual } =>
+        StuckOn { goal: Bilingual } =>
             "индукция не справилась со случаем: {goal}",
             "the induction got stuck on the case: {goal}";
         NeedsListInduction =>
             "нужна индукция по списку или инвариант свёртки",
             "it needs an induction over a list, or an invariant of a fold";
-        Uninterpreted { form: crate::diagnostic::Bilingual } =>
+        Uninterpreted { form: Bilingual } =>
             "решателю неизвестен смысл формы «{form}»",
             "the solver does not know the meaning of «{form}»";
         NoReplay =>
@@ -49,7 +52,25 @@ phrases! {
     }
 }
 
+impl From<GaveUp> for Obstacle {
+    fn from(reason: GaveUp) -> Obstacle {
+        match reason {
+            GaveUp::Budget => Obstacle::Budget,
+            GaveUp::Interrupted => Obstacle::Interrupted,
+            GaveUp::Failed(detail) => Obstacle::SolverFailed { detail },
+        }
+    }
+}
+
 impl Obstacle {
+    /// The error of a run that this kept from finishing.
+    pub fn cut_short(&self) -> Diagnostic {
+        Diagnostic::error(
+            OutcomeProblem::CutShort { reason: Bilingual::from_fn(|lang| self.localize(lang)) },
+            None,
+        )
+    }
+
     /// Whether this, found by a later search, is the better reason to give.
     pub fn says_more_than(&self, earlier: &Obstacle) -> bool {
         *self == Obstacle::Interrupted

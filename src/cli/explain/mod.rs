@@ -4,6 +4,7 @@
 mod evaluation;
 mod names;
 mod proofs;
+mod runs;
 mod syntax;
 mod types;
 
@@ -78,7 +79,7 @@ impl Sample {
 }
 
 fn entries() -> impl Iterator<Item = &'static Entry> {
-    [syntax::ENTRIES, names::ENTRIES, types::ENTRIES, proofs::ENTRIES, evaluation::ENTRIES]
+    [syntax::ENTRIES, names::ENTRIES, types::ENTRIES, proofs::ENTRIES, evaluation::ENTRIES, runs::ENTRIES]
         .into_iter()
         .flatten()
 }

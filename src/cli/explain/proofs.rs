@@ -126,16 +126,19 @@ total function «Fare» accepts age: nat returns nat
         title: Text("функция может остановиться с ошибкой", "a function can stop with an error"),
         meaning: Text(
             "На допустимом входе тело останавливается: неверный номер, переполнение, точное деление на \
-             ноль. Это предупреждение, потому что обещания говорят лишь о входах, на которых функция \
-             возвращает значение. С `--deny-faults` код выхода равен 1, или 3, если остановка только не \
-             исключена.",
+             ноль. Обещания говорят лишь о входах, на которых функция возвращает значение, поэтому \
+             простой `check` только предупреждает. `check --proof` выходит с кодом 3, даже если \
+             остановка лишь не исключена. С `--deny-faults` достижимая остановка даёт код 1.",
             "The body stops on an admissible input, at a bad position, an overflow or an exact division \
-             by zero. It is a warning, since claims speak only of inputs on which the function returns. \
-             With `--deny-faults` the exit code is 1, or 3 if the fault is merely not ruled out.",
+             by zero. Claims speak only of inputs on which the function returns, so plain `check` only \
+             warns. `check --proof` exits 3, even if the fault is merely not ruled out. With \
+             `--deny-faults` a reachable one exits 1.",
         ),
         remedy: Text(
-            "Обработайте этот вход в теле или исключите его через `требует`.",
-            "Handle that input in the body, or rule it out with `requires`.",
+            "Обработайте этот вход в теле или исключите его через `требует`. Отложить это позволяет \
+             `flang baseline`.",
+            "Handle that input in the body, or rule it out with `requires`. `flang baseline` accepts it \
+             for now.",
         ),
         sample: run_by(
             Text("flang check sample.flang --deny-faults", "flang check sample.flang --deny-faults"),

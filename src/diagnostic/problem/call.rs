@@ -1,6 +1,6 @@
 //! Problems with how we were called.
 
-use super::Slip;
+use super::{BaselineProblem, Slip};
 use crate::diagnostic::Bilingual;
 
 problems! {
@@ -60,6 +60,9 @@ problems! {
         UnknownCode { code: String } => Cli,
             "кода «{code}» нет; все коды перечисляет flang explain",
             "there is no code «{code}»; flang explain lists them all";
+        BadBaseline { path: String, flaw: BaselineProblem } => Cli,
+            "{path} не читается как список известных замечаний: {flaw}",
+            "{path} cannot be read as a baseline: {flaw}";
         BadCorpusEntry { path: String, detail: String } => Cli,
             "{path}: это не запись корпуса ({detail})",
             "{path}: this is not a corpus entry ({detail})";

@@ -55,6 +55,7 @@ mod burxt;
 mod call;
 mod input;
 mod link;
+mod outcome;
 mod proof;
 mod runtime;
 mod sugar;
@@ -66,6 +67,7 @@ pub use burxt::*;
 pub use call::*;
 pub use input::*;
 pub use link::*;
+pub use outcome::*;
 pub use proof::*;
 pub use runtime::*;
 pub use sugar::*;
@@ -113,5 +115,6 @@ stages! {
     Termination(TerminationProblem),
     Runtime(RuntimeProblem),
     Proof(ProofProblem),
+    Outcome(OutcomeProblem),
     Call(CallProblem),
 }

@@ -92,6 +92,9 @@ problems! {
         BodyNotJudged { function: String } => Unsupported,
             "тело «{function}» не проверяется, и выполнить его нельзя",
             "the body of «{function}» is not judged, and cannot be run";
+        PostconditionNotJudged { clause: String, function: String } => Undetermined,
+            "постусловие «{clause}» функции «{function}» не судится, и проверить его нельзя",
+            "postcondition «{clause}» of function «{function}» is not judged, and cannot be checked";
         NoWitness => Undetermined,
             "«есть такой» без свидетеля вычислить нельзя: назовите его после «а именно»",
             "«there is» cannot be evaluated without a witness: give one after «namely»";

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use flang_solver::{Answer, GaveUp, Query, Solver};
 
 use super::store::{self, Key, Store};
+use crate::verdict::Obstacle;
 
 /// Whether the same query would get this answer again. A time-out or a crash is an accident.
 fn is_repeatable(answer: &Answer) -> bool {
@@ -13,19 +14,24 @@ fn is_repeatable(answer: &Answer) -> bool {
 
 pub struct Watched<'s> {
     solver: &'s mut dyn Solver,
-    pub has_answered_all: bool,
+    /// Why the first query that got no repeatable answer did not.
+    pub failure: Option<Obstacle>,
 }
 
 impl<'s> Watched<'s> {
     pub fn new(solver: &'s mut dyn Solver) -> Self {
-        Self { solver, has_answered_all: true }
+        Self { solver, failure: None }
     }
 }
 
 impl Solver for Watched<'_> {
     fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
         let answer = self.solver.solve(query, interrupted);
-        self.has_answered_all &= is_repeatable(&answer);
+        if let Answer::Unknown(reason) = &answer
+            && !is_repeatable(&answer)
+        {
+            self.failure.get_or_insert_with(|| reason.clone().into());
+        }
         answer
     }
 
@@ -40,11 +46,12 @@ pub struct Remembering<'s> {
     store: Option<&'s dyn Store>,
     /// What the recalled answers once cost. Budgets must not notice the cache.
     saved: u64,
+    pub has_recalled: bool,
 }
 
 impl<'s> Remembering<'s> {
     pub fn new(solver: &'s mut dyn Solver, store: Option<&'s dyn Store>) -> Self {
-        Self { solver, store, saved: 0 }
+        Self { solver, store, saved: 0, has_recalled: false }
     }
 }
 
@@ -54,6 +61,7 @@ impl Solver for Remembering<'_> {
         let key = Key::of(|state| ("query", query).hash(state));
         if let Some((answer, cost)) = store::recall::<(Answer, u64)>(store, &key) {
             self.saved += cost;
+            self.has_recalled = true;
             return answer;
         }
         let before = self.solver.spent();

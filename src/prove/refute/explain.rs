@@ -86,7 +86,7 @@ impl Refuter<'_> {
 
     /// `None` unless the body of `owner` stops at `site` on `input`.
     pub fn reachable(&mut self, owner: Owner, site: ExprId, input: &[Value]) -> Option<FaultStatus> {
-        let stop = self.fault(owner, input).filter(|stop| stop.site == Some(site))?;
+        let stop = self.fault(owner, input).filter(|stop| super::is_fault_at(self.subject, site, stop))?;
         Some(FaultStatus::Reachable {
             input: describe_input(self.subject.program, owner, input),
             values: Frozen::of(input),

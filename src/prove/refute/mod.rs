@@ -15,7 +15,7 @@ pub use trial::{Evidence, Trial};
 
 use super::Subject;
 use super::encode::Encoder;
-use crate::core::{ClaimId, ExprId, Owner, Type, Value};
+use crate::core::{ClaimId, ExprId, ExprKind, Owner, Type, Value};
 use crate::eval::{self, Checks, Judgement, Limits, Machine, Stop, StopKind};
 use crate::generate;
 
@@ -110,6 +110,19 @@ impl Watcher<'_> {
             self.machine.condition(owner, program.claim(claim).condition, input, result.as_ref())?;
         }
         Ok(())
+    }
+}
+
+/// Whether `stop` is the fault of `site`. A call that has no guard is a site only if it leads into the
+/// library, whose faults are shown where it is called.
+pub fn is_fault_at(subject: Subject, site: ExprId, stop: &Stop) -> bool {
+    match subject.program[site].kind {
+        _ if stop.site == Some(site) => true,
+        ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
+            subject.termination.guard(site).is_none()
+                && eval::arises_in(subject.program, vec![function], stop)
+        }
+        _ => false,
     }
 }
 

@@ -136,7 +136,7 @@ impl<'a> Quarry<'a> {
             Target::Fault(function, site) => match self.hasty.call_checked(function, input) {
                 Ok(_) => (false, true, true),
                 Err(stop) => {
-                    let is_hit = stop.site == Some(site) && self.confirms(input);
+                    let is_hit = super::is_fault_at(self.subject, site, &stop) && self.confirms(input);
                     (is_hit, stop.kind != StopKind::Contract, stop.kind != StopKind::Limit)
                 }
             },
@@ -149,7 +149,9 @@ impl<'a> Quarry<'a> {
         match self.target {
             Target::Claim(claim) => self.refuter.violates(claim, input),
             Target::Fault(_, site) => {
-                self.refuter.fault(self.owner(), input).is_some_and(|stop| stop.site == Some(site))
+                self.refuter
+                    .fault(self.owner(), input)
+                    .is_some_and(|stop| super::is_fault_at(self.subject, site, &stop))
                     && !self.refuter.holds_fallible_function(input)
             }
         }

@@ -78,7 +78,7 @@ pub fn claim(at: usize, file: &FileRecord, position: usize, claim: &Claim) -> St
     card(
         &format!("f{at}-c{position}"),
         tone(claim.grade),
-        &worded(|lang| claim.grade.word(lang)),
+        &worded(|lang| Concern::Claim(position, claim).word(lang)),
         &title,
         &link(at, file, &claim.place),
         &format!("<dl>{}</dl>", rows.concat()),
@@ -144,7 +144,7 @@ fn notice(at: usize, file: &FileRecord, position: usize, notice: &Notice) -> Str
     card(
         &format!("f{at}-n{position}"),
         notice_tone(notice),
-        &worded(|lang| notice.word(lang)),
+        &worded(|lang| Concern::Notice(position, notice).word(lang)),
         &notice.code.to_string(),
         &place,
         &concat(lines.chain(excerpt)),
@@ -157,7 +157,7 @@ fn site(at: usize, file: &FileRecord, position: usize, site: &Site) -> String {
     card(
         &format!("f{at}-s{position}"),
         site_tone(site),
-        &worded(|lang| site.word(lang)),
+        &worded(|lang| Concern::Site(position, site).word(lang)),
         &format!("<bdi>{}</bdi>", text(&site.function)),
         &link(at, file, &site.place),
         &format!("<dl>{rows}</dl>"),

@@ -41,7 +41,7 @@ fn tone(node: &Node) -> &'static str {
     match node.carrier {
         Some(_) => "proved",
         None if node.is_total => "error",
-        None => "withheld",
+        None => "neutral",
     }
 }
 

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::Status;
 use super::dossier::{Concern, Dossier, FileRecord, Grade};
 use crate::diagnostic::Lang;
-use markup::{concat, phrase, text, worded};
+use markup::{concat, phrase, sentence, text, worded};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("filter.js");
@@ -25,16 +25,15 @@ fn tone(grade: Grade) -> &'static str {
         Grade::Declared => "declared",
         Grade::Grid => "grid",
         Grade::Conditional => "conditional",
-        Grade::Withheld => "withheld",
         Grade::Proved => "proved",
     }
 }
 
-fn status_tone(status: Status, claims: usize) -> &'static str {
+fn status_tone(status: Status, is_green: bool, known: usize) -> &'static str {
     match status {
-        Status::Done if claims == 0 => "withheld",
-        Status::Done => "proved",
-        Status::Unproved | Status::Unexamined | Status::NotJudged => "declared",
+        _ if is_green => "proved",
+        Status::Done if known == 0 => "neutral",
+        Status::Done | Status::Unproved | Status::Unexamined | Status::NotJudged => "declared",
         Status::OutOfMemory | Status::Rejected | Status::Mismatch => "violated",
     }
 }
@@ -74,7 +73,7 @@ impl Dossier {
 </html>
 "#,
             brand = phrase("ведомость доказательства", "proof report"),
-            tone = status_tone(self.status(), self.claim_count()),
+            tone = status_tone(self.status(), self.is_green(), self.known_count()),
             headline = worded(|lang| self.headline(lang)),
             scope = worded(|lang| self.scope(lang)),
         )
@@ -131,8 +130,6 @@ impl Dossier {
         if self.files.len() < 2 {
             return String::new();
         }
-        let mut files: Vec<_> = self.files.iter().enumerate().collect();
-        files.sort_by_key(|(_, file)| std::cmp::Reverse(file.status));
         let row = |(at, file): (usize, &FileRecord)| {
             format!(
                 "<li class=\"item\"><a href=\"#f{at}\">{}</a>{}<span class=\"share\">{} / {}</span><span>{}</span></li>\n",
@@ -143,12 +140,12 @@ impl Dossier {
                 self.badge(file),
             )
         };
-        let (heading, rows) = (phrase("Файлы", "Files"), concat(files.into_iter().map(row)));
+        let (heading, rows) = (phrase("Файлы", "Files"), concat(self.ranked_files().into_iter().map(row)));
         format!("<section id=\"files\" class=\"group\">\n<h2>{heading}</h2>\n<ul>\n{rows}</ul>\n</section>\n")
     }
 
     fn file_section(&self, at: usize, file: &FileRecord) -> String {
-        let claims = file.claims.iter().enumerate().filter(|(_, claim)| claim.grade >= Grade::Withheld);
+        let claims = file.claims.iter().enumerate().filter(|(_, claim)| claim.grade == Grade::Proved);
         let claims = concat(claims.map(|(position, claim)| cards::claim(at, file, position, claim)));
         let open = if self.files.len() == 1 { " open" } else { "" };
         let part = |class: &str, heading: String, body: String| match body.is_empty() {
@@ -168,16 +165,18 @@ impl Dossier {
                 })
             }),
         ];
-        let claims_heading = match file.count(Grade::Withheld) {
-            0 => phrase("Что доказано и на чём это держится", "What is proved, and what it rests on"),
-            _ => phrase("Утверждения", "Claims"),
-        };
+        let trusted = concat(file.trusted.iter().map(|line| format!("<p>{}</p>\n", sentence(line))));
         format!(
-            "<section id=\"f{at}\" class=\"file group\">\n<h2><bdi>{}</bdi> {}</h2>\n<p class=\"scope\">{}</p>\n{}{}{}</section>\n",
+            "<section id=\"f{at}\" class=\"file group\">\n<h2><bdi>{}</bdi> {}</h2>\n<p class=\"scope\">{}</p>\n{}{}{}{}</section>\n",
             text(&file.path),
             self.badge(file),
             facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            part("group", claims_heading, claims),
+            part(
+                "group",
+                phrase("Что доказано и на чём это держится", "What is proved, and what it rests on"),
+                claims
+            ),
+            part("trust", phrase("Принято на веру", "Taken on trust"), trusted),
             part("listing", phrase("Исходный текст", "Source"), source::listing(at, file)),
             part(
                 "calls group",
@@ -188,7 +187,7 @@ impl Dossier {
     }
 
     fn badge(&self, file: &FileRecord) -> String {
-        let tone = status_tone(file.status, file.claims.len());
+        let tone = status_tone(file.status, file.is_green(), file.shortfall.known);
         format!("<span class=\"badge {tone}\">{}</span>", worded(|lang| self.outcome(file, lang)))
     }
 }

@@ -36,39 +36,41 @@ fn underlines(view: &View) -> Vec<Underline> {
         failed if awaits_measures => (module.checked.diagnostics.clone(), failed.is_some()),
         failed => (module.diagnostics(), failed.is_some()),
     };
-    let unproved = view.own_remarks().filter(|it| matches!(it.mark, Mark::Open | Mark::Conditional));
+    let unproved = view.remarks().filter(|it| matches!(it.mark, Mark::Open | Mark::Conditional));
     let unproved = unproved.map(|remark| {
         let message = one_line(&format!("{} — {}", remark.title, remark.sentence));
-        underline(view.lines.range(remark.span), DiagnosticSeverity::Warning, message)
+        located(view, remark.span, DiagnosticSeverity::Warning, message)
     });
-    let found = diagnostics.iter().filter_map(|diagnostic| convert(view, diagnostic));
+    let found = diagnostics.iter().map(|diagnostic| convert(view, diagnostic));
     found.chain(unproved).chain(has_failed.then(|| failure(view.lang))).collect()
 }
 
-/// An error in an import is shown at the line that imports it. Its warnings are its own affair.
-fn convert(view: &View, diagnostic: &Diagnostic) -> Option<Underline> {
+fn convert(view: &View, diagnostic: &Diagnostic) -> Underline {
     let severity = match diagnostic.severity {
         Severity::Error => DiagnosticSeverity::Error,
         Severity::Warning => DiagnosticSeverity::Warning,
         Severity::Unjudged => DiagnosticSeverity::Information,
     };
-    let (span, message) =
-        (diagnostic.span.unwrap_or_default(), message_lines(diagnostic, view.lang).join("\n"));
-    let shown = if span.file == FileId::ROOT {
-        underline(view.lines.range(missing_import(view, diagnostic).unwrap_or(span)), severity, message)
-    } else if diagnostic.severity == Severity::Warning {
-        return None;
-    } else {
-        let imports = &view.linked.root().imports;
-        let import = imports.iter().find(|import| view.linked.file_of(import) == Some(span.file));
-        let range = view.lines.range(import.or(imports.first()).map(|it| it.span).unwrap_or_default());
-        let (path, line) = (one_line(view.sources.path(span.file)), view.sources.position(span).line);
-        let whole = underline(range, severity, format!("{path}:{line}: {message}"));
-        let related =
-            view.location(span).map(|location| vec![DiagnosticRelatedInformation { location, message }]);
-        Underline { related_information: related, ..whole }
-    };
-    Some(Underline { code: Some(Code::String(diagnostic.code().to_string())), ..shown })
+    let span =
+        missing_import(view, diagnostic).filter(|_| diagnostic.span.is_none_or(|it| it.file == FileId::ROOT));
+    let span = span.or(diagnostic.span).unwrap_or_default();
+    let shown = located(view, span, severity, message_lines(diagnostic, view.lang).join("\n"));
+    Underline { code: Some(Code::String(diagnostic.code().to_string())), ..shown }
+}
+
+/// What is found in an import is shown at the line that imports it.
+fn located(view: &View, span: Span, severity: DiagnosticSeverity, message: String) -> Underline {
+    if span.file == FileId::ROOT {
+        return underline(view.lines.range(span), severity, message);
+    }
+    let imports = &view.linked.root().imports;
+    let import = imports.iter().find(|import| view.linked.file_of(import) == Some(span.file));
+    let range = view.lines.range(import.or(imports.first()).map(|it| it.span).unwrap_or_default());
+    let path = one_line(view.sources.path(span.file));
+    let whole = underline(range, severity, format!("{path}:{}: {message}", view.sources.position(span).line));
+    let related =
+        view.location(span).map(|location| vec![DiagnosticRelatedInformation { location, message }]);
+    Underline { related_information: related, ..whole }
 }
 
 /// The command line reports it at the start of the file.

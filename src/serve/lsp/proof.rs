@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::snapshot::Snapshot;
 use super::{Host, Options};
+use crate::baseline::Listing;
 use crate::diagnostic::Diagnostic;
 use crate::examine::Module;
-use crate::report::{Findings, Remark};
+use crate::report::{Criteria, Findings, Remark};
 
 pub struct Judgement {
     /// Of every stage.
@@ -45,7 +46,16 @@ impl Task<'_> {
         if self.cancelled.load(Ordering::Relaxed) {
             return None;
         }
-        let findings = Findings::new(&module, verdicts, options.limits, false);
+        let baseline = Listing::find(&*self.snapshot, &module.linked.sources);
+        let criteria = Criteria {
+            warns_of_doubts: true,
+            baseline: baseline.as_ref().ok().and_then(Option::as_ref),
+            ..Criteria::within(options.limits)
+        };
+        let mut findings = Findings::new(&module, verdicts, criteria);
+        findings
+            .diagnostics
+            .extend(baseline.as_ref().err().map(|problem| Diagnostic::error(problem.clone(), None)));
         let remarks = findings.remarks(options.lang.unwrap_or(module.linked.lang));
         Some(Judgement { diagnostics: findings.diagnostics, remarks, has_failed: false })
     }

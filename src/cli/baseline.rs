@@ -1,0 +1,127 @@
+//! `flang baseline`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::arguments::Budget;
+use super::solver::Prover;
+use super::{Context, Outcome, console, refuse};
+use crate::baseline::{Baseline, Entry, Listing};
+use crate::diagnostic::Localize;
+use crate::diagnostic::problem::CallProblem;
+use crate::files::{self, Disk};
+use crate::prove::Extent;
+use crate::report::{Criteria, Findings, Status, one_line};
+
+#[derive(Args)]
+pub struct Accept {
+    /// Files, or directories to search
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    budget: Budget,
+}
+
+/// A baseline as it was, and what this run has found for it.
+struct Update {
+    before: Baseline,
+    found: Counts,
+    /// The files that were judged in full, whose old entries are replaced. Those of other files stay.
+    judged: Vec<String>,
+}
+
+type Counts = BTreeMap<Entry, usize>;
+
+pub fn execute(command: &Accept, context: &Context) -> Outcome {
+    let paths = command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let mut prover = Prover::within(&command.budget, context);
+    if !prover.is_available() {
+        return Err(CallProblem::NoSolver);
+    }
+    let mut updates = BTreeMap::new();
+    let mut status = Status::Done;
+    for path in &paths {
+        let before = baseline_for(path)?;
+        let update = updates.entry(before.path()).or_insert(Update {
+            before,
+            found: Counts::new(),
+            judged: Vec::new(),
+        });
+        let outcome = update.add(path, &mut prover, context);
+        status = status.max(outcome.unwrap_or_else(|problem| refuse(problem, context.lang)));
+    }
+    updates.into_values().try_for_each(|update| update.write(context))?;
+    Ok(status)
+}
+
+/// The one that applies to `file`; or else a new one at the top of its project, here, or beside it.
+fn baseline_for(file: &Path) -> Result<Baseline, CallProblem> {
+    if let Some(baseline) = Baseline::find(&Disk, file)? {
+        return Ok(baseline);
+    }
+    let beside = Baseline::empty(&file.join(".."));
+    let here = Baseline::empty(Path::new("."));
+    Ok(match files::project_root(&beside.directory) {
+        Some(top) => Baseline::empty(top),
+        None if beside.directory.starts_with(&here.directory) => here,
+        None => beside,
+    })
+}
+
+impl Update {
+    /// Gives the status that `check` has on the file once its findings are listed.
+    fn add(&mut self, path: &Path, prover: &mut Prover, context: &Context) -> Outcome {
+        let (mut module, lang) = context.load(path)?;
+        prover.find_measures(&mut module);
+        let verdicts = prover.prove(&module, Extent::File(None));
+        let mut listing = Listing::new(Baseline::empty(&self.before.directory), &module.linked.sources);
+        if let Some(typed) = module.typed() {
+            let found = crate::baseline::findings(typed.program, &verdicts);
+            listing.baseline.entries = found.iter().map(|finding| listing.entry(finding)).collect();
+        }
+        let criteria = Criteria { baseline: Some(&listing), ..Criteria::within(context.limits) };
+        let findings = Findings::new(&module, verdicts, criteria);
+        console::diagnostics(findings.problems(), &module.linked.sources, lang);
+        if !findings.is_cut_short() {
+            merge(&mut self.found, &listing.baseline.entries);
+        }
+        self.judged.extend(findings.has_seen_all().then(|| listing.root().to_owned()));
+        Ok(findings.status())
+    }
+
+    fn write(mut self, context: &Context) -> Result<(), CallProblem> {
+        let mut after = self.before.clone();
+        after.take_orphans();
+        after.entries.retain(|entry| !self.judged.contains(&entry.file));
+        merge(&mut self.found, &after.entries);
+        after.entries = self.found.iter().flat_map(|(entry, count)| vec![entry.clone(); *count]).collect();
+        let path = after.path();
+        if path.exists() || !after.entries.is_empty() {
+            files::write_whole(&path, &after.text())?;
+        }
+        let lang = context.lang_without_module();
+        let added = after.entries_beyond(&self.before);
+        let removed = self.before.entries_beyond(&after);
+        for (sign, entries) in [('+', &added), ('-', &removed)] {
+            console::lines(entries.iter().map(|entry| one_line(&format!("{sign} {}", entry.localize(lang)))));
+        }
+        let file = Baseline::empty(Path::new(".")).name_of(&path);
+        let [total, added, removed] = [after.entries.len(), added.len(), removed.len()];
+        console::out(one_line(&say!(
+            lang,
+            "{file}: записей {total}; добавлено {added}, убрано {removed}",
+            "{file}: entries {total}; added {added}, removed {removed}"
+        )));
+        Ok(())
+    }
+}
+
+/// Several files may reach one finding of an import, so counts are not added up.
+fn merge(counts: &mut Counts, entries: &[Entry]) {
+    for (entry, count) in crate::baseline::counts(entries) {
+        let known = counts.entry(entry).or_default();
+        *known = count.max(*known);
+    }
+}

@@ -1,0 +1,44 @@
+//! How a command ends.
+
+use crate::diagnostic::{Code, Diagnostic, Severity};
+
+/// The exit codes, from the best outcome to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done,
+    /// `check --fast` passed.
+    Unexamined,
+    /// Or cut short.
+    Unproved,
+    /// A bad call, or declarations that we do not judge.
+    NotJudged,
+    OutOfMemory,
+    Rejected,
+    /// The solver and the evaluator disagree.
+    Mismatch,
+}
+
+impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Status::Done => 0,
+            Status::Rejected => 1,
+            Status::NotJudged => 2,
+            Status::Unproved => 3,
+            Status::Unexamined => 4,
+            Status::OutOfMemory => 5,
+            Status::Mismatch => 6,
+        }
+    }
+
+    pub fn of(diagnostics: &[Diagnostic]) -> Status {
+        let of_one = |diagnostic: &Diagnostic| match diagnostic.severity {
+            Severity::Error if diagnostic.code() == Code::Memory => Status::OutOfMemory,
+            Severity::Error if diagnostic.code() == Code::CutShort => Status::Unproved,
+            Severity::Error => Status::Rejected,
+            Severity::Unjudged => Status::NotJudged,
+            Severity::Warning => Status::Done,
+        };
+        diagnostics.iter().map(of_one).max().unwrap_or(Status::Done)
+    }
+}
