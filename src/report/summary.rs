@@ -86,6 +86,13 @@ impl Findings<'_> {
                 "{file}: accepted with reservations — {reservations}; for details: --proof"
             ),
             0 => say!(lang, "{file}: не доказано — {reservations}", "{file}: not proved — {reservations}"),
+            _ if self.status() == Status::Unproved => {
+                say!(
+                    lang,
+                    "{file}: не проверено — проверка прервана",
+                    "{file}: not verified — the check was cut short"
+                )
+            }
             count => say!(
                 lang,
                 "{file}: не проверено — замечаний {count}",
