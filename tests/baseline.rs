@@ -16,7 +16,7 @@ total function «Fee» accepts amount: nat returns nat
   amount
 
 total function «Code» accepts n: nat returns string
-  ensures «never zeros» result is not equal to "00"
+  ensures «never zeros» not (result begins with "00000000")
   hash256 (to text n)
 
 total function «First» accepts prices: list nat returns nat
@@ -107,7 +107,7 @@ fn an_entry_outlasts_moved_lines_and_translated_keywords() {
 fn a_new_or_graver_finding_fails() {
     let edits = [
         ("  example «a", "  ensures «small» result is at most 1000\n  example «a", 1),
-        ("hash256 (to text n)", "\"00\"", 1),
+        ("hash256 (to text n)", "\"00000000\"", 1),
         ("  head prices", "  if (length prices) equals 5 then item 9 in prices else head prices", 3),
         (
             "  head prices",

@@ -22,7 +22,7 @@ fn tool_call(project: &Project, arguments: &[&str], name: &str, input: Value) ->
 
 const STOPS: &str = "total function «Third» accepts xs: list nat returns nat\n  item 3 in xs\n";
 const MAY_STOP: &str = "total function «Third» accepts xs: list nat returns nat
-  if (hash256 (to text (length xs))) equals \"\" then item 3 in xs else 0\n";
+  if (hash256 (to text (length xs))) begins with \"00000000\" then item 3 in xs else 0\n";
 const SPINS: &str = "function «Third» accepts xs: list nat returns nat
   if empty xs then 0 else «Third» of xs\n";
 const CALLER: &str = "function «Kept» accepts xs: list nat returns boolean
@@ -64,7 +64,7 @@ fn a_function_that_may_not_return_is_not_verified_here_or_in_an_import() {
 
 #[test]
 fn a_file_with_a_fault_comes_before_clean_and_open_ones() {
-    let open = "total function «Code» accepts n: nat returns string\n  ensures «long» result is not equal to \"0\"\n  hash256 (to text n)\n";
+    let open = "total function «Code» accepts n: nat returns string\n  ensures «long» not (result begins with \"00000000\")\n  hash256 (to text n)\n";
     let clean = "total function «One» returns nat\n  ensures «one» result equals 1\n  1\n";
     let project = Project::new(&[("a.flang", clean), ("b.flang", open), ("c.flang", STOPS)]);
     let output = project.flang(&["check", ".", "--proof", "--markdown", "--effort", "0"]);
@@ -105,7 +105,7 @@ total function «Bad» accepts n: nat returns nat
     expected 6
   n
 total function «Vague» accepts n: nat returns string
-  ensures «vague is long» result is not equal to "0"
+  ensures «vague is long» not (result begins with "00000000")
   hash256 (to text n)
 total function «Plain» accepts n: nat returns nat
   n
