@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::check::ModuleSource;
 use crate::diagnostic::problem::CallProblem;
 use crate::diagnostic::{FileId, Sources};
-pub use file::{Baseline, Entry, Kind, counts};
+pub use file::{Baseline, Entry, FILE_NAME, Kind, counts};
 pub use finding::{Finding, Subject, findings, library_faults};
 
 /// A baseline as it bears on one program.

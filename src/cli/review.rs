@@ -1,6 +1,9 @@
 //! `flang review`.
 
-use std::collections::BTreeSet;
+mod baselines;
+mod versions;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,18 +14,20 @@ use super::solver::Prover;
 use super::{Context, Outcome, console};
 use crate::check::ModuleSource;
 use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Bilingual, Diagnostic};
+use crate::diagnostic::{Diagnostic, FileId};
 use crate::examine::Module;
-use crate::files::{self, Disk};
+use crate::files::Disk;
 use crate::report::{ReviewReport, Status};
-use crate::review::{self, Bump, Options};
+use crate::review::{self, Bump, Change, Class, Finding, Options};
+use baselines::Accepted;
+use versions::Versions;
 
 #[derive(Args)]
 pub struct Review {
     /// OLD and NEW, two files or two directories; with --git, the paths to review [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Compare the working files with this git revision
+    /// Compare the working files with the merge base of this git revision and HEAD
     #[arg(long, value_name = "REV")]
     git: Option<String>,
     /// Also prove each changed body equivalent, or find an input on which it differs
@@ -49,53 +54,128 @@ fn bump(text: &str) -> Result<Bump, &'static str> {
     levels.into_iter().find(|(name, _)| *name == text).map(|(_, level)| level).ok_or("patch, minor, major")
 }
 
-/// Two versions of one file, either of which may not exist.
-struct Change {
-    /// `None` if this is the one file that was asked about.
-    label: Option<String>,
-    old: Option<PathBuf>,
-    new: Option<PathBuf>,
+/// The real paths of an old file and a new one.
+type FilePair = [Option<PathBuf>; 2];
+
+/// The review of all the files. Each array has the old side and then the new.
+struct Run<'r> {
+    command: &'r Review,
+    revision: Option<&'r Revision>,
+    sources: [&'r dyn ModuleSource; 2],
+    prover: Prover,
+    /// The files that have a review of their own, or have had one as the imports of another.
+    reviewed: BTreeSet<FilePair>,
+    successors: BTreeMap<PathBuf, PathBuf>,
+    accepted: [Accepted; 2],
+    findings: Vec<Finding>,
 }
 
 pub fn execute(command: &Review, context: &Context) -> Outcome {
     let revision = command.git.as_deref().map(Revision::open).transpose()?;
-    let changes = match &revision {
-        Some(revision) => since(revision, &command.paths)?,
-        None => between(&command.paths)?,
+    let all = match &revision {
+        Some(revision) => versions::since(revision, &command.paths)?,
+        None => versions::between(&command.paths)?,
     };
-    let history = revision.as_ref().map_or(&Disk as &dyn ModuleSource, |revision| revision);
-    let mut prover = Prover::within(&command.budget, context);
-    let (mut findings, mut lang, mut is_incomplete) = (Vec::new(), context.lang, false);
-    for change in &changes {
-        let mut load = |path: &Option<PathBuf>, source: &dyn ModuleSource| -> Result<_, CallProblem> {
-            let Some(path) = path else { return Ok(None) };
-            let text = source
-                .read(path)
-                .map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })?;
-            let mut module = Module::load(path, &text, source);
-            prover.find_measures(&mut module);
-            Ok(Some(module))
-        };
-        let (old, new) = (load(&change.old, history)?, load(&change.new, &Disk)?);
+    let sources = [revision.as_ref().map_or(&Disk as &dyn ModuleSource, |revision| revision), &Disk];
+    let real = |it: &Versions| {
+        [(&it.old, 0), (&it.new, 1)].map(|(path, side)| Some(sources[side].identify(path.as_ref()?)))
+    };
+    let reviewed: BTreeSet<FilePair> = all.iter().map(real).collect();
+    let mut run = Run {
+        command,
+        revision: revision.as_ref(),
+        sources,
+        prover: Prover::within(&command.budget, context),
+        successors: reviewed.iter().filter_map(|[old, new]| old.clone().zip(new.clone())).collect(),
+        reviewed,
+        accepted: Default::default(),
+        findings: Vec::new(),
+    };
+    let mut lang = context.lang;
+    let mut is_incomplete = false;
+    for versions in &all {
+        let old = run.load(0, versions.old.as_deref())?;
+        let new = run.load(1, versions.new.as_deref())?;
         lang = lang.or(new.as_ref().or(old.as_ref()).map(|module| module.linked.lang));
         if let Some(broken) = [&new, &old].into_iter().flatten().find(|module| module.declared().is_none()) {
             let errors = broken.diagnostics().into_iter().filter(Diagnostic::is_error).collect::<Vec<_>>();
             console::diagnostics(&errors, &broken.linked.sources, context.lang.unwrap_or(broken.linked.lang));
             is_incomplete = true;
-            continue;
+        } else {
+            run.compare(versions, [old.as_ref(), new.as_ref()])?;
         }
-        let found = prover.with_crew(|effort, crew| {
-            let options = Options { behaviour: command.behaviour, root_only: change.label.is_some(), effort };
-            review::review(old.as_ref(), new.as_ref(), options, crew)
-        });
-        let found = found.ok_or(CallProblem::NoSolver)?.into_iter();
-        findings.extend(found.map(|finding| review::Finding { file: change.label.clone(), ..finding }));
     }
     // A summary of the other files alone would read as a pass.
     if is_incomplete {
         return Ok(Status::NotJudged);
     }
-    Ok(publish(&ReviewReport::new(findings, lang.unwrap_or_default()), command))
+    run.findings.extend(baselines::compare(&run.accepted, sources, &run.successors));
+    Ok(publish(&ReviewReport::new(run.findings, lang.unwrap_or_default()), command))
+}
+
+fn read(source: &dyn ModuleSource, path: &Path) -> Result<String, CallProblem> {
+    source.read(path).map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })
+}
+
+impl Run<'_> {
+    fn load(&mut self, side: usize, path: Option<&Path>) -> Result<Option<Module>, CallProblem> {
+        let Some(path) = path else { return Ok(None) };
+        let mut module = Module::load(path, &read(self.sources[side], path)?, self.sources[side]);
+        self.prover.find_measures(&mut module);
+        let files = self.files_of(side, Some(&module)).into_values();
+        let exists = |path: &Path| match self.revision {
+            Some(revision) => [Revision::has, Revision::has_working][side](revision, path),
+            None => path.exists(),
+        };
+        self.accepted[side].add(self.sources[side], &exists, path, files)?;
+        Ok(Some(module))
+    }
+
+    /// The real path of each.
+    fn files_of(&self, side: usize, module: Option<&Module>) -> BTreeMap<FileId, PathBuf> {
+        let Some(sources) = module.map(|module| &module.linked.sources) else { return BTreeMap::new() };
+        sources.ids().map(|file| (file, self.sources[side].identify(Path::new(sources.path(file))))).collect()
+    }
+
+    fn compare(&mut self, versions: &Versions, [old, new]: [Option<&Module>; 2]) -> Result<(), CallProblem> {
+        let files = [self.files_of(0, old), self.files_of(1, new)];
+        let is_elsewhere = |old: Option<FileId>, new: Option<FileId>| {
+            let pair = [old.map(|file| &files[0][&file]), new.map(|file| &files[1][&file])];
+            let has_it = |other: &FilePair| {
+                pair.iter().zip(other).all(|(own, other)| own.is_none() || *own == other.as_ref())
+            };
+            ![old, new].contains(&Some(FileId::ROOT)) && self.reviewed.iter().any(has_it)
+        };
+        let found = self.prover.with_crew(|effort, crew| {
+            let options = Options { behaviour: self.command.behaviour, is_elsewhere: &is_elsewhere, effort };
+            review::review(old, new, options, crew)
+        });
+        let mut found = found.ok_or(CallProblem::NoSolver)?;
+        // Importers that name the file by its path must change.
+        if let Some((from, to)) =
+            versions.old.as_ref().zip(versions.new.as_ref()).filter(|_| versions.is_moved)
+        {
+            found.push(Finding {
+                class: Class::Silent,
+                bump: Bump::Major,
+                file: None,
+                name: from.display().to_string(),
+                change: Change::Renamed { to: to.display().to_string() },
+                witness: None,
+            });
+        }
+        self.findings
+            .extend(found.into_iter().map(|finding| Finding { file: versions.label.clone(), ..finding }));
+
+        for import in files[0].values().skip(1) {
+            let namesake = || files[1].values().skip(1).find(|it| it.file_name() == import.file_name());
+            if let Some(successor) = files[1].values().find(|it| *it == import).or_else(namesake) {
+                self.reviewed.insert([Some(import.clone()), Some(successor.clone())]);
+                self.successors.entry(import.clone()).or_insert_with(|| successor.clone());
+            }
+        }
+        Ok(())
+    }
 }
 
 fn publish(report: &ReviewReport, command: &Review) -> Status {
@@ -107,72 +187,8 @@ fn publish(report: &ReviewReport, command: &Review) -> Status {
     }
     match command.require {
         _ if !command.semver => report.status(),
+        _ if report.cut_short().is_some() => Status::Unproved,
         Some(claimed) if claimed < report.bump() => Status::Rejected,
         _ => Status::Done,
     }
-}
-
-/// The programs at or under `target`. A directory may have none.
-fn programs(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
-    match files::expand(target) {
-        Err(CallProblem::NoSources { .. }) => Ok(Vec::new()),
-        found => found,
-    }
-}
-
-fn between(paths: &[PathBuf]) -> Result<Vec<Change>, CallProblem> {
-    let usage = |russian, english| CallProblem::Usage { detail: Bilingual::new(russian, english) };
-    let [old, new] = paths else {
-        return Err(usage(
-            "нужны два пути, старый и новый, или --git",
-            "review needs two paths, OLD and NEW, or --git",
-        ));
-    };
-    if !old.is_dir() || !new.is_dir() {
-        return Ok(vec![Change { label: None, old: Some(old.clone()), new: Some(new.clone()) }]);
-    }
-    let mut names = BTreeSet::new();
-    for root in [old, new] {
-        names.extend(
-            programs(root)?.iter().filter_map(|path| path.strip_prefix(root).ok().map(Path::to_owned)),
-        );
-    }
-    if names.is_empty() {
-        return Err(CallProblem::NoSources { pattern: new.display().to_string() });
-    }
-    let under = |root: &Path, name: &Path| Some(root.join(name)).filter(|path| path.is_file());
-    Ok(names
-        .iter()
-        .map(|name| Change {
-            label: Some(name.display().to_string()),
-            old: under(old, name),
-            new: under(new, name),
-        })
-        .collect())
-}
-
-fn since(revision: &Revision, paths: &[PathBuf]) -> Result<Vec<Change>, CallProblem> {
-    let here = [PathBuf::from(".")];
-    let mut files = BTreeSet::new();
-    for target in if paths.is_empty() { &here } else { paths } {
-        let mut found: Vec<_> = revision
-            .files_under(target)
-            .into_iter()
-            .filter(|path| files::has_program_extension(path))
-            .collect();
-        found.extend(if target.exists() { programs(target)? } else { Vec::new() });
-        if found.is_empty() {
-            return Err(CallProblem::NoSources { pattern: target.display().to_string() });
-        }
-        files.extend(
-            found.into_iter().map(|path| path.strip_prefix(".").map_or(path.clone(), Path::to_owned)),
-        );
-    }
-    let is_alone = matches!(paths, [only] if only.is_file());
-    let change = |path: PathBuf| Change {
-        label: (!is_alone).then(|| path.display().to_string()),
-        old: revision.has(&path).then(|| path.clone()),
-        new: path.is_file().then_some(path),
-    };
-    Ok(files.into_iter().map(change).collect())
 }

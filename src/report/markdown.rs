@@ -133,8 +133,12 @@ fn fence(text: &str, at_least: usize) -> String {
 }
 
 fn code(text: &str) -> String {
-    let text = clipped(&visible(text), NAME_CHARS);
-    let fence = fence(&text, 1);
+    code_span(&clipped(&visible(text), NAME_CHARS))
+}
+
+/// `text` must be on one line.
+pub(super) fn code_span(text: &str) -> String {
+    let fence = fence(text, 1);
     let padding = if fence.len() > 1 || text.is_empty() { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")
 }

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::Status;
-use super::wording::one_line;
+use super::markdown::code_span;
+use super::wording::{one_line, visible};
 use crate::diagnostic::{Lang, Localize};
-use crate::review::{Bump, Class, Finding};
+use crate::review::{Bump, Change, Class, Finding};
 
 pub struct ReviewReport {
     /// Sorted.
@@ -38,17 +39,36 @@ fn title(finding: &Finding) -> String {
     finding.file.as_ref().map_or(finding.name.clone(), |file| format!("{file}: {}", finding.name))
 }
 
-/// Text that Markdown shows as it is, in one cell of a table.
-fn markdown_cell(text: &str) -> String {
-    // An entity is neither markup nor, to the sites that show Markdown, a mention or a link.
-    let escape = |it: char| {
-        if it.is_ascii_punctuation() && !",()=-".contains(it) {
-            format!("&#{};", u32::from(it))
-        } else {
-            it.to_string()
-        }
+/// `text` as code, in one cell of a table.
+fn code_in_cell(text: &str) -> String {
+    // Parsers disagree about an escaped pipe after a backslash.
+    code_span(&visible(text).replace("\\|", "\\\\u007C").replace('|', "\\|"))
+}
+
+/// A message in one cell. What stands between its backticks is code. So is any other word that could be
+/// markup or, to the sites that show Markdown, a mention or a link.
+fn message_in_cell(message: &str) -> String {
+    let is_plain = |word: &&str| {
+        let bare = word.trim_start_matches(['(', '«']).trim_end_matches([')', '»', ',', ';', ':']);
+        bare.chars().all(|it| it.is_alphanumeric() || it == '—')
     };
-    one_line(text).chars().map(escape).collect()
+    let prose = |text: &str| {
+        let words: Vec<_> = text.split(' ').collect();
+        let runs = words.chunk_by(|one, other| is_plain(one) == is_plain(other));
+        let run = |run: &[&str]| if is_plain(&run[0]) { run.join(" ") } else { code_in_cell(&run.join(" ")) };
+        runs.map(run).collect::<Vec<_>>().join(" ")
+    };
+    match message.split('`').collect::<Vec<_>>()[..] {
+        [text] => prose(text),
+        // Spans that touched would run together.
+        [before, code, after]
+            if before.ends_with(' ') && after.split(' ').take(1).all(|it| is_plain(&it)) =>
+        {
+            format!("{}{}{}", prose(before), code_in_cell(code), prose(after))
+        }
+        // Some of the backticks are the user's.
+        _ => code_in_cell(message),
+    }
 }
 
 impl ReviewReport {
@@ -77,9 +97,16 @@ impl ReviewReport {
         self.findings.iter().map(|finding| finding.bump).max().unwrap_or(Bump::Patch)
     }
 
-    fn detail(&self, finding: &Finding) -> String {
-        let (lang, change) = (self.lang, finding.change.localize(self.lang));
-        match finding.witness.as_ref().map(|witness| witness.localize(lang)) {
+    /// Why the review is not complete, if the time ran out or the solver failed.
+    pub fn cut_short(&self) -> Option<String> {
+        let finding = self.findings.iter().find(|it| matches!(it.change, Change::CutShort { .. }))?;
+        Some(finding.change.localize(self.lang))
+    }
+
+    /// `change` is the wording of the finding, and `show` sets off its witness.
+    fn detail(&self, finding: &Finding, change: String, show: impl Fn(&str) -> String) -> String {
+        let lang = self.lang;
+        match finding.witness.as_ref().map(|witness| show(&witness.localize(lang))) {
             Some(witness) => {
                 say!(lang, "{change}; например, при {witness}", "{change}; for example at {witness}")
             }
@@ -94,6 +121,11 @@ impl ReviewReport {
             (0, 0) => {
                 say!(lang, "изменений: {changes}, ослаблений нет.", "{changes} change(s), none weakening.")
             }
+            (0, _) if self.cut_short().is_some() => say!(
+                lang,
+                "сравнение не доведено до конца, и обещания могли ослабнуть.",
+                "the review was cut short, and promises may be weaker."
+            ),
             (0, open) => say!(
                 lang,
                 "не выяснено: {open}. Эти изменения должен прочитать человек.",
@@ -109,8 +141,8 @@ impl ReviewReport {
 
     pub fn text(&self) -> String {
         let line = |finding: &Finding| {
-            one_line(&format!("{:<9} {:<34} {}", word(finding.class), title(finding), self.detail(finding)))
-                + "\n"
+            let detail = self.detail(finding, finding.change.localize(self.lang), str::to_owned);
+            one_line(&format!("{:<9} {:<34} {detail}", word(finding.class), title(finding))) + "\n"
         };
         let lines: String = self.shown().map(line).collect();
         format!("{lines}{}{}", if lines.is_empty() { "" } else { "\n" }, self.summary())
@@ -118,12 +150,10 @@ impl ReviewReport {
 
     pub fn markdown(&self) -> String {
         let row = |finding: &Finding| {
-            format!(
-                "| {} | {} | {} |\n",
-                word(finding.class),
-                markdown_cell(&title(finding)),
-                markdown_cell(&self.detail(finding))
-            )
+            let show =
+                if matches!(finding.change, Change::Shape { .. }) { code_in_cell } else { message_in_cell };
+            let detail = self.detail(finding, show(&finding.change.localize(self.lang)), code_in_cell);
+            format!("| {} | {} | {detail} |\n", word(finding.class), code_in_cell(&title(finding)))
         };
         let rows: String = self.shown().map(row).collect();
         let header =
@@ -154,6 +184,7 @@ impl ReviewReport {
             "review": 1,
             "weakened": self.count(Class::Weakened),
             "undecided": self.count(Class::Undecided),
+            "cut_short": self.cut_short(),
             "bump": level(self.bump()),
             "findings": findings.map(entry).collect::<Vec<_>>(),
         })
@@ -161,7 +192,15 @@ impl ReviewReport {
 
     /// `claimed` is the bump that the author means to make.
     pub fn semver(&self, claimed: Option<Bump>) -> String {
-        let (lang, needed) = (self.lang, level(self.bump()));
+        let lang = self.lang;
+        if let Some(reason) = self.cut_short().as_deref().map(one_line) {
+            return say!(
+                lang,
+                "наименьшее повышение неизвестно — {reason}",
+                "the minimum bump is not known — {reason}"
+            );
+        }
+        let needed = level(self.bump());
         let reason = |finding: &Finding| {
             (
                 std::cmp::Reverse(finding.bump),

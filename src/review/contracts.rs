@@ -3,13 +3,14 @@
 //! Admitting more inputs is the weaker promise, since a guard is lost; so is allowing more results.
 
 use super::Review;
-use super::correspondence::{Pair, Side};
+use super::copying::Callee;
+use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Notes};
 use super::outline::Wording;
 use super::question::{Answer, Question};
 use super::signature::Signature;
 use crate::core::print::type_source;
-use crate::core::{Clause, ExprId, FunctionId, Owner, Slot, Type};
+use crate::core::{Clause, ExprId, ExprKind, FunctionId, Owner, Slot};
 use crate::diagnostic::Bilingual;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,21 +29,29 @@ impl Kind {
             (Kind::Ensures, Side::New) => (Class::Stricter, Bump::Minor, Change::GainedEnsures { clause }),
         }
     }
+
+    /// What it means that the other side allows a value outside `ty`, a type of `side`.
+    fn type_change(self, side: Side, param: String, ty: Bilingual) -> (Class, Bump, Change) {
+        match (self, side) {
+            (Kind::Requires, Side::Old) => {
+                (Class::Weakened, Bump::Minor, Change::WiderParam { param, old: ty })
+            }
+            (Kind::Requires, Side::New) => {
+                (Class::Stricter, Bump::Major, Change::NarrowerParam { param, new: ty })
+            }
+            (Kind::Ensures, Side::Old) => (Class::Weakened, Bump::Major, Change::WiderResult { old: ty }),
+            (Kind::Ensures, Side::New) => (Class::Stricter, Bump::Minor, Change::NarrowerResult { new: ty }),
+        }
+    }
 }
 
 /// What later steps of the review need to know of the comparison.
 #[derive(Default)]
 pub struct Outcome {
     pub admits_less: bool,
-    /// The positions of the new postconditions that say more than the old ones.
-    pub gained: Vec<usize>,
-}
-
-pub fn types_differ() -> Answer {
-    Answer::Unknown(Bilingual::new(
-        "изменились типы, о которых идёт речь",
-        "the types that it speaks of have changed",
-    ))
+    pub is_rounded_otherwise: bool,
+    /// The positions of the old postconditions that have a finding.
+    pub lost: Vec<usize>,
 }
 
 impl<'s> Signature<'s> {
@@ -55,74 +64,102 @@ impl<'s> Signature<'s> {
         }
     }
 
-    /// A clause that calls its own function speaks of whatever that function is.
-    pub fn own_name(&self, side: Side, function: FunctionId) -> Option<String> {
-        (self.owner(side) == Owner::Function(function))
-            .then(|| self.pair.new.name_of(self.owner(Side::New)).to_owned())
+    /// How many of the variables such clauses speak of.
+    fn reach(&self, kind: Kind) -> usize {
+        if kind == Kind::Requires { self.params().len() } else { self.variables.len() }
     }
 
-    pub fn copy(&self, question: &mut Question, side: Side, clause: &Clause) -> Option<ExprId> {
-        self.at(side, &|side, function| self.own_name(side, function), |place| {
-            question.copy(place, clause.condition)
+    /// A clause that calls its own function speaks of whatever that function is.
+    fn callee(&self, side: Side, function: FunctionId) -> Callee {
+        match self.functions() {
+            Some((_, new)) if self.owner(side) == Owner::Function(function) => Callee::AnyValue(new),
+            _ => Callee::Own,
+        }
+    }
+
+    fn copy(&self, question: &mut Question, side: Side, clause: &Clause) -> Option<ExprId> {
+        self.at(side, &|function| self.callee(side, function), |place| question.copy(place, clause.condition))
+    }
+
+    /// The position of a new clause that has the very form of the old `clause`.
+    pub fn twin(&self, kind: Kind, clause: &Clause) -> Option<usize> {
+        self.clauses(Side::New, kind).into_iter().position(|new| {
+            self.have_same_form(clause.condition, new.condition, &|side, function| {
+                self.callee(side, function)
+            })
         })
     }
 
-    /// The position of a clause of the other side that has the very form of `clause`.
-    pub fn twin(&self, side: Side, kind: Kind, clause: &Clause) -> Option<usize> {
-        let print = |side, clause: &Clause| {
-            self.pair.fingerprint(side, clause.condition, &self.slots(side), &|function| {
-                self.own_name(side, function)
-            })
-        };
-        let own = print(side, clause)?;
-        self.clauses(side.other(), kind).into_iter().position(|other| print(side.other(), other) == Some(own))
+    fn suppose_new(&self, question: &mut Question, clauses: &[&Clause]) -> Option<()> {
+        clauses
+            .iter()
+            .try_for_each(|clause| self.copy(question, Side::New, clause).map(|it| question.suppose(it)))
     }
 
-    /// Supposes that the first `count` inputs, typed as `typed_by` has them, are of the types of `side` too.
-    fn suppose_types(&self, question: &mut Question, side: Side, typed_by: Side, count: usize) {
-        for (position, variable) in self.variables[..count].iter().enumerate() {
-            if let Some((_, ty)) = variable.on(side) {
-                let fits = question.fits(
-                    side,
-                    ty,
-                    (Slot(position as u32), &self.input_type(position, typed_by)),
-                    &mut true,
-                );
-                question.suppose(fits);
+    /// Supposes the old types of the first `count` variables, and the old `clauses` as far as they can be said.
+    fn suppose_old(&self, question: &mut Question, count: usize, kind: Kind, clauses: &[&Clause]) {
+        let types = self.old_types(question, count, &mut true);
+        question.suppose(types);
+        for clause in clauses {
+            // A copy that fails may leave a function half made.
+            let mut attempt = question.clone();
+            match self.copy(&mut attempt, Side::Old, clause) {
+                Some(condition) => {
+                    *question = attempt;
+                    question.suppose(condition);
+                }
+                None => question.lacks_premise |= self.twin(kind, clause).is_none(),
             }
         }
     }
 
-    fn suppose_clauses(&self, question: &mut Question, side: Side, clauses: &[&Clause]) -> Option<()> {
-        clauses.iter().try_for_each(|clause| {
-            self.copy(question, side, clause).map(|condition| question.suppose(condition))
-        })
-    }
-
-    /// A question about the first `count` variables, on the inputs that each of `sides` admits.
-    pub fn admitted(&self, sides: &[Side], count: usize) -> Option<Question<'s>> {
-        let mut question = self.question(sides[0], count);
-        for side in sides.iter().copied() {
-            self.suppose_types(
-                &mut question,
-                side,
-                sides[0],
-                if side == sides[0] { count } else { self.params().len() },
-            );
-            self.suppose_clauses(&mut question, side, &self.clauses(side, Kind::Requires))?;
-        }
+    /// A question about the first `count` variables, on the inputs that the new version admits.
+    pub fn admitted(&self, count: usize) -> Option<Question<'s>> {
+        let mut question = self.question(count);
+        self.suppose_new(&mut question, &self.clauses(Side::New, Kind::Requires))?;
         Some(question)
     }
 
-    /// A question about all that `side` allows: its inputs or, on inputs that both admit, its results.
-    fn allowed(&self, side: Side, kind: Kind) -> Option<Question<'s>> {
+    pub fn admitted_by_both(&self, count: usize) -> Option<Question<'s>> {
+        let mut question = self.admitted(count)?;
+        let requires = self.clauses(Side::Old, Kind::Requires);
+        self.suppose_old(&mut question, self.params().len(), Kind::Requires, &requires);
+        Some(question)
+    }
+
+    /// A question about all that the new version allows: its inputs or, on inputs that both admit, the
+    /// results that meet `ensures`.
+    fn allowed(&self, kind: Kind, ensures: &[&Clause]) -> Option<Question<'s>> {
         if kind == Kind::Requires {
-            return self.admitted(&[side], self.params().len());
+            return self.admitted(self.reach(kind));
         }
-        let mut question =
-            self.admitted(&[side, side.other()], self.variables.len()).filter(|_| self.has_result)?;
-        self.suppose_clauses(&mut question, side, &self.clauses(side, kind))?;
+        let mut question = self.admitted_by_both(self.reach(kind))?;
+        self.suppose_new(&mut question, ensures)?;
         Some(question)
+    }
+
+    /// Whether a new clause of this kind mentions the variable in `slot`.
+    fn is_constrained(&self, kind: Kind, slot: Slot) -> bool {
+        let program = self.pair.new;
+        let mut exprs = self.clauses(Side::New, kind).into_iter().flat_map(|it| program.walk(it.condition));
+        exprs.any(|expr| program[expr].kind == ExprKind::Local(slot))
+    }
+
+    /// As [`Notes::unless_yes`]. The result in an answer is one that the contract allows, and that the
+    /// function may never give, so it is kept out of the witness.
+    fn note(
+        &self,
+        notes: &mut Notes,
+        (class, bump, mut change): (Class, Bump, Change),
+        mut answer: Answer,
+    ) -> bool {
+        if let Answer::No(counterexample) = &mut answer
+            && counterexample.input.0.len() > self.params().len()
+        {
+            let (_, result) = counterexample.input.0.remove(self.params().len());
+            change = Change::Excludes { change: Box::new(change), result };
+        }
+        notes.unless_yes((class, bump, change), answer)
     }
 }
 
@@ -135,21 +172,22 @@ impl Review<'_, '_> {
     ) -> Outcome {
         let mut outcome = Outcome::default();
         for side in [Side::Old, Side::New] {
+            let signature = &signature.from(side);
             outcome.admits_less |= self.compare_types(signature, side, notes) && side == Side::New;
+            let ensures = signature.clauses(Side::New, Kind::Ensures);
             for kind in [Kind::Requires, Kind::Ensures] {
-                for (position, clause) in signature.clauses(side, kind).into_iter().enumerate() {
-                    let Some(text) = wording.text(side, kind, position, || {
-                        self.version(side).text(self.pair.side(side)[clause.condition].span)
-                    }) else {
-                        continue;
-                    };
-                    if signature.twin(side, kind, clause).is_some() {
+                for (position, clause) in signature.clauses(Side::Old, kind).into_iter().enumerate() {
+                    let source = || signature.version(Side::Old).text_of(clause);
+                    let Some(text) = wording.text(side, kind, position, source) else { continue };
+                    if signature.twin(kind, clause).is_some() {
                         continue;
                     }
-                    let answer = wording.qualify(side, kind, self.follows(signature, side, kind, position));
-                    if note(notes, kind.change(side, text), answer) && side == Side::New {
-                        outcome.admits_less |= kind == Kind::Requires;
-                        outcome.gained.extend((kind == Kind::Ensures).then_some(position));
+                    let answer =
+                        wording.qualify(side, kind, self.follows(signature, kind, position, &ensures));
+                    match (signature.note(notes, kind.change(side, text), answer), side, kind) {
+                        (true, Side::Old, Kind::Ensures) => outcome.lost.push(position),
+                        (true, Side::New, Kind::Requires) => outcome.admits_less = true,
+                        _ => {}
                     }
                 }
             }
@@ -157,114 +195,50 @@ impl Review<'_, '_> {
         outcome
     }
 
-    /// Whether a clause of `side` follows from the other side's. Those before it are taken as met, as
-    /// they may guard it and are asked about in their own turn.
-    fn follows(&mut self, signature: &Signature, side: Side, kind: Kind, position: usize) -> Answer {
-        let clauses = signature.clauses(side, kind);
-        let prepared = signature.allowed(side.other(), kind).and_then(|mut question| {
-            let count =
-                if kind == Kind::Requires { signature.params().len() } else { signature.variables.len() };
-            signature.suppose_types(&mut question, side, side.other(), count);
-            signature.suppose_clauses(&mut question, side, &clauses[..position])?;
-            Some((signature.copy(&mut question, side, clauses[position])?, question))
-        });
-        match prepared {
-            Some((claim, question)) => {
-                question.ask(None, claim, signature.type_params(), self.options.effort, self.crew)
-            }
-            None => types_differ(),
-        }
+    /// Whether an old clause follows from the new preconditions and, if it is a postcondition, from
+    /// `ensures`. Those before it are taken as met, as they may guard it and are asked about in their own turn.
+    pub(super) fn follows(
+        &mut self,
+        signature: &Signature,
+        kind: Kind,
+        position: usize,
+        ensures: &[&Clause],
+    ) -> Answer {
+        let clauses = signature.clauses(Side::Old, kind);
+        self.ask(signature.allowed(kind, ensures).and_then(|mut question| {
+            signature.suppose_old(&mut question, signature.reach(kind), kind, &clauses[..position]);
+            Some((signature.copy(&mut question, Side::Old, clauses[position])?, question))
+        }))
     }
 
-    /// Notes where the other side allows a value outside a type of `side`. Says whether an input does.
+    /// Notes where the new version of `signature` allows a value outside an old type, which is one of
+    /// `side`. Says whether an input does.
     fn compare_types(&mut self, signature: &Signature, side: Side, notes: &mut Notes) -> bool {
-        let (pair, mut is_any_input) = (self.pair, false);
-        let spell = |ty: &Type| {
-            Bilingual::from_fn(|lang| {
-                type_source(pair.side(side), ty, &signature.scope(side).type_params, lang)
-            })
-        };
-        let change = |param: Option<&str>, ty: &Type| match (param.map(str::to_owned), side) {
-            (Some(param), Side::Old) => {
-                (Class::Weakened, Bump::Minor, Change::WiderParam { param, old: spell(ty) })
-            }
-            (Some(param), Side::New) => {
-                (Class::Stricter, Bump::Major, Change::NarrowerParam { param, new: spell(ty) })
-            }
-            (None, Side::Old) => (Class::Weakened, Bump::Major, Change::WiderResult { old: spell(ty) }),
-            (None, Side::New) => (Class::Stricter, Bump::Minor, Change::NarrowerResult { new: spell(ty) }),
-        };
+        let pair = signature.pair;
+        let mut is_any_input = false;
         for (position, variable) in signature.variables.iter().enumerate() {
-            let Some(((_, ty), _)) = variable.on(side).zip(variable.on(side.other())) else { continue };
-            let (known, is_input) =
-                (signature.input_type(position, side.other()), position < signature.params().len());
-            if pair.holds_all(side, ty, &known, &mut Vec::new()) {
-                // A question has only the new records and sums, so it cannot hold what they have shed.
-                let swapped = Pair { old: pair.new, new: pair.old };
-                if side == Side::New
-                    && variable
-                        .old
-                        .is_some_and(|(_, old)| !swapped.holds_all(Side::Old, ty, old, &mut Vec::new()))
-                {
-                    let (class, bump, change) = change(is_input.then_some(variable.name), ty);
-                    notes.add(class, bump, change);
-                    is_any_input |= is_input;
-                }
+            let Some(((_, wanted), (slot, known))) = variable.old.zip(variable.new) else { continue };
+            if pair.holds_all(wanted, known) {
                 continue;
             }
-            let answer = signature
-                .allowed(side.other(), if is_input { Kind::Requires } else { Kind::Ensures })
-                .map(|mut question| {
-                    let mut is_exact = true;
-                    let claim = question.fits(side, ty, (Slot(position as u32), &known), &mut is_exact);
-                    match question.ask(None, claim, signature.type_params(), self.options.effort, self.crew) {
-                        Answer::Yes if !is_exact => types_differ(),
-                        answer => answer,
-                    }
-                });
-            is_any_input |= note(
-                notes,
-                change(is_input.then_some(variable.name), ty),
-                answer.unwrap_or_else(types_differ),
-            ) && is_input;
-        }
-        for variable in &signature.retyped {
-            if let Some(((_, ty), (_, other))) = variable.on(side).zip(variable.on(side.other()))
-                && is_widening(ty, other)
-            {
-                let (class, bump, change) = change(Some(variable.name), ty);
-                notes.add(class, bump, change);
-                is_any_input = true;
+            let kind = if position < signature.params().len() { Kind::Requires } else { Kind::Ensures };
+            let mut is_exact = true;
+            let question = signature.allowed(kind, &signature.clauses(Side::New, Kind::Ensures));
+            let prepared = question.map(|mut it| (it.fits(wanted, Slot(position as u32), &mut is_exact), it));
+            let type_params = &signature.scope(Side::Old).type_params;
+            let ty = Bilingual::from_fn(|lang| type_source(pair.old, wanted, type_params, lang));
+            let (class, bump, change) = kind.type_change(side, variable.name.to_owned(), ty);
+            match self.ask(prepared) {
+                Answer::Yes if is_exact => continue,
+                // The type has more values, and no clause could shut them out.
+                Answer::Yes | Answer::Unknown(_) if !signature.is_constrained(kind, slot) => {
+                    notes.add(class, bump, change)
+                }
+                Answer::Yes => _ = notes.unless_yes((class, bump, change), Answer::types_differ()),
+                answer => _ = signature.note(notes, (class, bump, change), answer),
             }
+            is_any_input |= kind == Kind::Requires;
         }
         is_any_input
     }
-}
-
-/// Whether `wide` has numbers that `narrow`, of another base type, does not.
-fn is_widening(narrow: &Type, wide: &Type) -> bool {
-    match (narrow, wide) {
-        (Type::Word(narrow), Type::Word(wide)) => {
-            wide.least() < narrow.least() || wide.greatest() > narrow.greatest()
-        }
-        (Type::Word(_), Type::ExactNatural)
-        | (Type::Word(_) | Type::ExactNatural, Type::BigInteger | Type::Fraction) => true,
-        (Type::Decimal(narrow), Type::Decimal(wide)) => narrow < wide,
-        (Type::List(narrow), Type::List(wide)) => is_widening(narrow, wide),
-        _ => false,
-    }
-}
-
-/// Notes the change unless the answer rules it out, and says whether it did.
-pub fn note(notes: &mut Notes, (class, bump, change): (Class, Bump, Change), answer: Answer) -> bool {
-    match answer {
-        Answer::Yes => return false,
-        Answer::No(counterexample) => notes.show(class, bump, change, Some(counterexample.input)),
-        Answer::Unknown(reason) if class == Class::Weakened => notes.doubt(change, reason),
-        // Stricter or the same, it weakens nothing.
-        Answer::Unknown(reason) => {
-            notes.add(Class::Changed, bump, Change::Perhaps { change: Box::new(change), reason })
-        }
-    }
-    true
 }

@@ -16,10 +16,15 @@ impl Side {
     }
 }
 
+/// Everything is asked in one direction, with the types of `new`. A [reversed](Pair::reversed) pair
+/// serves for the other.
 #[derive(Clone, Copy)]
 pub struct Pair<'p> {
     pub old: &'p Program,
     pub new: &'p Program,
+    /// Forms are compared only on the values that both sides have, so a type matters only where it
+    /// changes an operation. No code may be carried by such a pair.
+    pub on_common_values: bool,
 }
 
 /// The place in `new` of the name at `position` in `old`. A name that is gone has been renamed if
@@ -30,6 +35,14 @@ fn place(old: &[&str], new: &[&str], position: usize) -> Option<usize> {
 }
 
 impl<'p> Pair<'p> {
+    pub fn of(old: &'p Program, new: &'p Program) -> Self {
+        Self { old, new, on_common_values: false }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { old: self.new, new: self.old, ..self }
+    }
+
     pub fn side(self, side: Side) -> &'p Program {
         if side == Side::Old { self.old } else { self.new }
     }
@@ -58,31 +71,42 @@ impl<'p> Pair<'p> {
         if side == Side::New {
             return Some(constructor);
         }
-        let data = self.old[constructor].data;
-        let (old, new) = (&self.old[data].constructors, &self.new[self.data(data)?].constructors);
+        self.constructor_in(constructor, self.data(self.old[constructor].data)?)
+    }
+
+    /// What an old constructor is in the new type `data`.
+    pub fn constructor_in(self, constructor: ConstructorId, data: DataId) -> Option<ConstructorId> {
+        let old = &self.old[self.old[constructor].data];
+        let new = &self.new[data];
+        if old.is_record || new.is_record {
+            return (old.is_record == new.is_record).then(|| new.constructors[0]);
+        }
         let names = |program: &'p Program, all: &[ConstructorId]| {
             all.iter().map(|it| program.name(program[*it].name)).collect::<Vec<_>>()
         };
-        Some(
-            new[place(
-                &names(self.old, old),
-                &names(self.new, new),
-                old.iter().position(|it| *it == constructor)?,
-            )?],
-        )
+        let position = old.constructors.iter().position(|it| *it == constructor)?;
+        let at = place(&names(self.old, &old.constructors), &names(self.new, &new.constructors), position)?;
+        Some(new.constructors[at])
     }
 
-    pub fn field(self, side: Side, constructor: ConstructorId, position: usize) -> Option<usize> {
+    /// Where a field of the constructor `old` is in `new`, whatever its type there.
+    pub fn field_in(self, old: ConstructorId, position: usize, new: ConstructorId) -> Option<usize> {
+        let names = |program: &'p Program, constructor: ConstructorId| {
+            program[constructor].fields.iter().map(|field| program.name(field.name)).collect::<Vec<_>>()
+        };
+        place(&names(self.old, old), &names(self.new, new), position)
+    }
+
+    fn field(self, side: Side, constructor: ConstructorId, position: usize) -> Option<usize> {
         if side == Side::New {
             return Some(position);
         }
-        let (old, new) =
-            (&self.old[constructor].fields, &self.new[self.constructor(side, constructor)?].fields);
-        let old_names: Vec<_> = old.iter().map(|field| self.old.name(field.name)).collect();
-        let new_names: Vec<_> = new.iter().map(|field| self.new.name(field.name)).collect();
-        let at = place(&old_names, &new_names, position)?;
-        let is_alike = self.ty(side, &old[position].ty)?.erase() == new[at].ty.erase();
-        (is_alike && old[position].optional == new[at].optional).then_some(at)
+        let carried = self.constructor(side, constructor)?;
+        let at = self.field_in(constructor, position, carried)?;
+        let old = &self.old[constructor].fields[position];
+        let new = &self.new[carried].fields[at];
+        let is_alike = self.ty(side, &old.ty)?.erase() == new.ty.erase() && old.optional == new.optional;
+        (is_alike || self.on_common_values).then_some(at)
     }
 
     pub fn ty(self, side: Side, ty: &Type) -> Option<Type> {
@@ -195,7 +219,12 @@ impl<'p> Pair<'p> {
         Some(())
     }
 
-    fn carry_patterns(self, side: Side, arms: &mut [Arm], names: &mut dyn Renaming) -> Option<()> {
+    fn carry_patterns(self, side: Side, arms: &mut Vec<Arm>, names: &mut dyn Renaming) -> Option<()> {
+        // No value takes the arm of a variant that is gone.
+        arms.retain(|arm| {
+            !matches!(arm.pattern, Pattern::Variant { constructor, .. } if self.constructor(side, constructor).is_none())
+        });
+        arms.first()?;
         let (mut variants, mut takes_all) = (Vec::new(), false);
         for arm in arms {
             let slots = match &mut arm.pattern {

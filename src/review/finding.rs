@@ -1,5 +1,6 @@
 //! What a review finds, as plain data.
 
+use super::question::Answer;
 use crate::diagnostic::Bilingual;
 use crate::diagnostic::problem::phrases;
 use crate::verdict::Input;
@@ -59,6 +60,19 @@ phrases! {
         Perhaps { change: Box<Change>, reason: Bilingual } =>
             "не удалось выяснить, так ли это: {change} ({reason})",
             "cannot tell whether: {change} ({reason})";
+        Excludes { change: Box<Change>, result: Bilingual } =>
+            "{change}, что исключает результат {result}",
+            "{change}, which excludes the result {result}";
+        Swapped { old: String, new: String } =>
+            "параметры поменялись местами, и вызов по порядку или по именам теперь значит другое: `({old}) -> ({new})`",
+            "parameters changed places, so a call by position or by name now means something else: `({old}) -> ({new})`";
+        WiderTypes => "его типы допускают больше прежнего", "its types admit more than they did";
+        LostInvariant { clause: String } => "потеряно `всегда {clause}`", "lost `always {clause}`";
+        GainedInvariant { clause: String } => "добавлено `всегда {clause}`", "gained `always {clause}`";
+        NarrowerStatement => "утверждение говорит не о всех прежних значениях", "the proposition no longer covers all that it did";
+        FailsWithOld { function: String } =>
+            "изменены несколько его функций, и с прежней «{function}» утверждение неверно",
+            "several of its functions changed, and the proposition fails with the old «{function}»";
         WeakerStatement { claim: String } =>
             "из нового утверждения не следует прежнее `{claim}`",
             "the proposition no longer says `{claim}`";
@@ -94,6 +108,15 @@ phrases! {
         NowUnproved { claim: String } =>
             "«{claim}» было доказано, а теперь не доказано",
             "«{claim}» was proved, and no longer is";
+        Restated { claim: String, successor: String } =>
+            "«{claim}» было доказано, а заменившее его «{successor}» не доказано",
+            "«{claim}» was proved, and «{successor}», which takes its place, is not";
+        NowFails { claim: String } =>
+            "«{claim}» теперь нарушено там, где выполнялось",
+            "«{claim}» now fails where it held";
+        NowFaults =>
+            "тело теперь останавливается с ошибкой там, где возвращало значение",
+            "the body now stops with an error where it returned";
         Silenced { claim: String } =>
             "«{claim}» было нарушено; тело не исправлено, а новое условие отсекает эти входы",
             "«{claim}» was violated; the body is not mended, and a new precondition shuts those inputs out";
@@ -107,6 +130,9 @@ phrases! {
             "тело делает другое: раньше оно давало ошибку, а теперь {is}",
             "the body does something else: it used to fail, and now gives {is}";
         OtherBehaviour => "тело делает другое", "the body does something else";
+        NowAccepted { entry: Bilingual } => "добавлена запись: {entry}", "new entry: {entry}";
+        NoLongerAccepted { entry: Bilingual } => "удалена запись: {entry}", "entry removed: {entry}";
+        CutShort { reason: Bilingual } => "{reason}", "{reason}";
         UnjudgedChanged =>
             "файл изменён, а часть его объявлений не судится",
             "the file changed, and some of its declarations are not judged";
@@ -129,6 +155,20 @@ impl Notes<'_> {
         let bump = if self.is_public { bump } else { Bump::Patch };
         let witness = witness.filter(|witness| !witness.0.is_empty());
         self.findings.push(Finding { class, bump, file: None, name: self.name.clone(), change, witness });
+    }
+
+    /// Notes the change unless the answer rules it out, and says whether it did.
+    pub fn unless_yes(&mut self, (class, bump, change): (Class, Bump, Change), answer: Answer) -> bool {
+        match answer {
+            Answer::Yes => return false,
+            Answer::No(counterexample) => self.show(class, bump, change, Some(counterexample.input)),
+            Answer::Unknown(reason) if class == Class::Weakened => self.doubt(change, reason),
+            // Stricter or the same, it weakens nothing.
+            Answer::Unknown(reason) => {
+                self.add(Class::Changed, bump, Change::Perhaps { change: Box::new(change), reason })
+            }
+        }
+        true
     }
 
     /// Whatever is undecided may be the worst.

@@ -1,16 +1,17 @@
 //! Digests that are equal for code that means the same by its form, whatever its names and layout.
 
+use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::correspondence::{Pair, Renaming, Side};
-use crate::core::{ExprId, ExprKind, FunctionId, Slot};
+use crate::core::{Decimal, ExprId, ExprKind, FunctionId, Literal, Prim, Slot, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fingerprint([u8; 32]);
 
-/// Of a function that is to be known by what it is called, and not by its body.
-pub type Alias<'a> = &'a dyn Fn(FunctionId) -> Option<String>;
+/// The new version of a function that is to be known by that, and not by its body.
+pub type Alias<'a> = &'a dyn Fn(FunctionId) -> Option<FunctionId>;
 
 struct Printer<'f> {
     pair: Pair<'f>,
@@ -48,6 +49,12 @@ impl Pair<'_> {
         let (digest, slots, functions) = (Sha256::new(), FxHashMap::default(), vec![function]);
         Printer { pair: self, side, alias: &|_| None, digest, slots, functions }.finish()
     }
+
+    /// Whether two functions, with all that they call, have one form.
+    pub fn have_same_body(self, old: FunctionId, new: FunctionId) -> bool {
+        let print = self.fingerprint_of_body(Side::Old, old);
+        print.is_some() && print == self.fingerprint_of_body(Side::New, new)
+    }
 }
 
 impl Printer<'_> {
@@ -62,11 +69,13 @@ impl Printer<'_> {
     }
 
     fn finish(mut self) -> Option<Fingerprint> {
-        let (program, mut next) = (self.pair.side(self.side), 0);
+        let pair = self.pair;
+        let program = pair.side(self.side);
+        let mut next = 0;
         while let Some(id) = self.functions.get(next).copied() {
             next += 1;
-            if let Some(name) = (self.alias)(id) {
-                self.write(name);
+            if let Some(version) = (self.alias)(id) {
+                self.write(version);
                 continue;
             }
             let function = &program[id];
@@ -76,7 +85,7 @@ impl Printer<'_> {
             self.write(stand_in.map(|declaration| {
                 super::outline::closure_text(&program.outline, std::slice::from_ref(&declaration.name))
             }));
-            for param in function.scope.params() {
+            for param in function.scope.params().iter().filter(|_| !pair.on_common_values) {
                 self.write(self.pair.ty(self.side, &param.ty)?.erase());
             }
             self.enter(&(0..function.scope.arity as u32).map(|at| Some(Slot(at))).collect::<Vec<_>>());
@@ -90,6 +99,35 @@ impl Printer<'_> {
     }
 }
 
+/// Of a numeric literal, whatever its type.
+fn amount(kind: &ExprKind) -> Option<RBig> {
+    match kind {
+        ExprKind::Literal(Literal::Number(number)) if number.to_bits() != (-0.0_f64).to_bits() => {
+            RBig::try_from(*number).ok()
+        }
+        ExprKind::Literal(Literal::Integer(integer)) => Some(integer.clone().into()),
+        ExprKind::Literal(Literal::Fraction(fraction)) => Some(fraction.clone()),
+        &ExprKind::Literal(Literal::Decimal { count, scale }) => Some(Decimal { count, scale }.value()),
+        ExprKind::Literal(Literal::Word(_, value)) => Some((*value).into()),
+        _ => None,
+    }
+}
+
+/// Order and length mean the same at every type. So does equality, but that a `число` has two zeros.
+fn types_that_matter(pair: Pair, side: Side, expr: ExprId) -> Vec<Option<Type>> {
+    let program = pair.side(side);
+    let ExprKind::Prim { op, args } = &program[expr].kind else { return Vec::new() };
+    let is_exact = |arg: &ExprId| {
+        use Type::{BigInteger, Decimal, ExactNatural, Fraction, Word};
+        matches!(program[*arg].ty, ExactNatural | BigInteger | Fraction | Decimal(_) | Word(_))
+    };
+    match op {
+        Prim::Compare(_) | Prim::Length | Prim::IsEmpty => Vec::new(),
+        Prim::Equal | Prim::NotEqual if args.iter().all(is_exact) => Vec::new(),
+        _ => args.iter().chain([&expr]).map(|it| Some(pair.ty(side, &program[*it].ty)?.erase())).collect(),
+    }
+}
+
 impl Renaming for Printer<'_> {
     fn expr(&mut self, expr: ExprId) -> Option<ExprId> {
         let (pair, side) = (self.pair, self.side);
@@ -97,8 +135,14 @@ impl Renaming for Printer<'_> {
         if let ExprKind::Refine { value } = node.kind {
             return self.expr(value);
         }
-        let carried = (pair.carry(side, &node.kind, self)?, pair.ty(side, &node.ty)?.erase());
-        self.write(carried);
+        let kind = pair.carry(side, &node.kind, self)?;
+        if !pair.on_common_values {
+            self.write((kind, pair.ty(side, &node.ty)?.erase()));
+        } else if let Some(amount) = amount(&kind) {
+            self.write(amount);
+        } else {
+            self.write((kind, types_that_matter(pair, side, expr)));
+        }
         Some(ExprId(0))
     }
 

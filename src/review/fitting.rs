@@ -1,153 +1,182 @@
-//! One side's type as a condition, so that `nat` can be compared with `integer` and a precondition.
+//! An old type as a set of values, and as a condition, so that `nat` can be compared with `integer` and a
+//! precondition. Values are alike if a caller writes them alike: numbers by amount, records by field.
 
-use super::correspondence::{Pair, Side};
+use rustc_hash::FxHashSet;
+
+use super::correspondence::Pair;
+use super::numbers::extra_limits;
 use super::question::Question;
 use crate::core::{
-    Arm, Comparison, Connective, DataId, EachKind, ExprId, ExprKind, Literal, Pattern, Prim, Slot, Type,
+    Arm, ConstructorId, DataId, EachKind, ExprId, ExprKind, Literal, Pattern, Prim, Slot, Type, with_stack,
 };
 
 /// How many records and variants deep a condition looks.
 const MAX_DEPTH: usize = 4;
 
+#[derive(Default)]
+struct Visited {
+    /// What is being compared further up.
+    open: Vec<(DataId, DataId)>,
+    included: FxHashSet<(Type, Type)>,
+}
+
 impl Pair<'_> {
-    /// Whether every value of the new type of this name is a value of the old `data`.
-    fn is_no_wider(self, data: DataId, assumed: &mut Vec<DataId>) -> bool {
-        if assumed.contains(&data) {
-            return true;
-        }
-        assumed.push(data);
-        let Some(new) = self.data(data) else { return false };
-        let carried: Vec<_> = self.old[data]
-            .constructors
-            .iter()
-            .filter_map(|it| Some((*it, self.constructor(Side::Old, *it)?)))
-            .collect();
-        carried.len() == self.new[new].constructors.len()
-            && carried.into_iter().all(|(old, new)| {
-                self.old[old].fields.iter().enumerate().all(|(position, field)| {
-                    let at = self.field(Side::Old, old, position);
-                    at.is_none_or(|at| {
-                        self.holds_all(Side::Old, &field.ty, &self.new[new].fields[at].ty, assumed)
-                    })
-                })
-            })
+    /// Whether the old type `wanted` has every value of the new type `known`.
+    pub fn holds_all(self, wanted: &Type, known: &Type) -> bool {
+        self.includes(wanted, known, &mut [Visited::default(), Visited::default()])
     }
 
-    /// Whether `ty`, a type of `side`, plainly holds every value of `other`, a type of the new program.
-    pub fn holds_all(self, side: Side, ty: &Type, other: &Type, assumed: &mut Vec<DataId>) -> bool {
-        match (ty, other) {
-            (Type::Number(wide), Type::Number(narrow)) => wide.bounds().is_none_or(|(low, high)| {
-                narrow.bounds().is_some_and(|(least, most)| low <= least && most <= high)
-                    && narrow.is_integral() >= wide.is_integral()
-            }),
-            (Type::List(item), Type::List(other)) => self.holds_all(side, item, other, assumed),
-            (Type::Data(data, arguments), Type::Data(_, others)) => {
-                arguments
-                    .iter()
-                    .zip(others.iter())
-                    .all(|(ty, other)| self.holds_all(side, ty, other, assumed))
-                    && (side == Side::New || self.is_no_wider(*data, assumed))
+    /// The second of `visited` is for the reversed pair.
+    fn includes(self, wanted: &Type, known: &Type, visited: &mut [Visited; 2]) -> bool {
+        with_stack(|| match (wanted, known) {
+            (Type::Param(_), _) => true,
+            (Type::List(wanted), Type::List(known)) => self.includes(wanted, known, visited),
+            (Type::Function(params, result), Type::Function(known_params, known_result)) => {
+                // A function that takes less is the wider type.
+                visited.reverse();
+                let takes_all = params.len() == known_params.len()
+                    && (known_params.iter().zip(params.iter()))
+                        .all(|(known, wanted)| self.reversed().includes(known, wanted, visited));
+                visited.reverse();
+                takes_all && self.includes(result, known_result, visited)
             }
-            _ => self.ty(side, ty).as_ref() == Some(other),
+            (Type::Data(old, arguments), Type::Data(new, known_arguments)) => {
+                let key = (wanted.clone(), known.clone());
+                if visited[0].included.contains(&key) {
+                    return true;
+                }
+                // The fields are compared further up. Opening them again need not end, as arguments can grow.
+                if visited[0].open.contains(&(*old, *new)) {
+                    let mut pairs = arguments.iter().zip(known_arguments.iter());
+                    return pairs.all(|(wanted, known)| self.includes(wanted, known, visited));
+                }
+                visited[0].open.push((*old, *new));
+                let is_included = self.new[*new].constructors.iter().all(|constructor| {
+                    self.parts(*old, *constructor, arguments, known_arguments).is_some_and(|parts| {
+                        parts.iter().all(|part| {
+                            !part.is_newly_optional && self.includes(&part.wanted, &part.known, visited)
+                        })
+                    })
+                });
+                visited[0].open.pop();
+                visited[0].included.extend(is_included.then_some(key));
+                is_included
+            }
+            _ => extra_limits(wanted, known).map_or(wanted == known, |limits| limits.is_empty()),
+        })
+    }
+
+    /// What the old type `data` asks of the fields of a new `constructor`. `None` if it has no such values.
+    fn parts(
+        self,
+        data: DataId,
+        constructor: ConstructorId,
+        arguments: &[Type],
+        known_arguments: &[Type],
+    ) -> Option<Vec<Part>> {
+        let old = self.reversed().constructor_in(constructor, data)?;
+        let mut parts = Vec::new();
+        for (at, wanted) in self.old[old].fields.iter().enumerate() {
+            let Some(position) = self.field_in(old, at, constructor) else {
+                wanted.optional.then_some(())?;
+                continue;
+            };
+            let known = &self.new[constructor].fields[position];
+            parts.push(Part {
+                position,
+                wanted: wanted.ty.instantiate(arguments),
+                known: known.ty.instantiate(known_arguments),
+                is_newly_optional: known.optional && !wanted.optional,
+            });
         }
+        Some(parts)
     }
 }
 
+/// A field of a new constructor.
+struct Part {
+    position: usize,
+    wanted: Type,
+    known: Type,
+    is_newly_optional: bool,
+}
+
 impl Question<'_> {
-    /// That the value in `slot`, whose type is `known`, is of the type `ty` of `side`. `is_exact` is
-    /// cleared if the condition lets through more than the type does.
-    pub fn fits(
-        &mut self,
-        side: Side,
-        ty: &Type,
-        (slot, known): (Slot, &Type),
-        is_exact: &mut bool,
-    ) -> ExprId {
-        self.fits_within(side, ty, (slot, known), is_exact, MAX_DEPTH)
+    /// That the value in `slot` is of the old type `wanted`. `is_exact` is cleared if the condition lets
+    /// through more than the type does.
+    pub fn fits(&mut self, wanted: &Type, slot: Slot, is_exact: &mut bool) -> ExprId {
+        self.fits_within(wanted, slot, is_exact, MAX_DEPTH)
     }
 
-    fn fits_within(
-        &mut self,
-        side: Side,
-        ty: &Type,
-        (slot, known): (Slot, &Type),
-        is_exact: &mut bool,
-        depth: usize,
-    ) -> ExprId {
+    fn fits_within(&mut self, wanted: &Type, slot: Slot, is_exact: &mut bool, depth: usize) -> ExprId {
         let pair = self.pair;
-        match (ty, known) {
-            _ if pair.holds_all(side, ty, known, &mut Vec::new()) => self.truth(true),
-            (Type::Number(kind), _) => {
-                let mut conditions = Vec::new();
-                for (low, high) in kind.bounds().into_iter() {
-                    for (comparison, end) in [(Comparison::AtLeast, low), (Comparison::AtMost, high)] {
-                        let args = vec![
-                            self.read(slot),
-                            self.add(ExprKind::Literal(Literal::Number(end)), Type::NUMBER),
-                        ];
-                        conditions.push(
-                            self.add(ExprKind::Prim { op: Prim::Compare(comparison), args }, Type::Bool),
-                        );
-                    }
-                }
-                if kind.is_integral() {
-                    let args = vec![self.read(slot)];
-                    let args = vec![
-                        self.add(ExprKind::Prim { op: Prim::Floor, args }, Type::NUMBER),
-                        self.read(slot),
-                    ];
-                    conditions.push(
-                        self.add(ExprKind::Prim { op: Prim::Compare(Comparison::AtLeast), args }, Type::Bool),
-                    );
-                }
-                self.all(conditions)
-            }
-            (Type::List(wanted), Type::List(held)) => {
-                let (list, item) = (self.read(slot), self.local("item", Type::clone(held)));
-                let body = self.fits_within(side, wanted, (item, held), is_exact, depth);
+        let known = self.type_of(slot);
+        match (wanted, &known) {
+            _ if pair.holds_all(wanted, &known) => self.truth(true),
+            (Type::List(wanted), Type::List(known)) => {
+                let list = self.read(slot);
+                let item = self.local("item", Type::clone(known));
+                let body = self.fits_within(wanted, item, is_exact, depth);
                 self.add(ExprKind::Each { kind: EachKind::ForAll, list, item, body }, Type::Bool)
             }
-            (Type::Data(data, wanted), Type::Data(new, held)) if depth > 0 => {
+            (Type::Data(old, arguments), Type::Data(new, known_arguments)) if depth > 0 => {
                 let mut arms = Vec::new();
-                for own in pair.side(side)[*data].constructors.iter().copied() {
-                    let Some(constructor) = pair.constructor(side, own) else { continue };
-                    let (mut binds, mut conditions) = (Vec::new(), Vec::new());
-                    for (position, field) in pair.side(side)[own].fields.iter().enumerate() {
-                        let Some(at) = pair.field(side, own, position) else { continue };
-                        let (wanted, held) = (
-                            field.ty.instantiate(wanted),
-                            pair.new[constructor].fields[at].ty.instantiate(held),
-                        );
-                        if field.optional {
-                            *is_exact &= pair.holds_all(side, &wanted, &held, &mut Vec::new());
-                            continue;
+                for constructor in pair.new[*new].constructors.iter().copied() {
+                    let mut binds = Vec::new();
+                    let parts = pair.parts(*old, constructor, arguments, known_arguments);
+                    let mut conditions = vec![self.truth(parts.is_some())];
+                    for part in parts.into_iter().flatten() {
+                        let bound = self.local("field", part.known.clone());
+                        let fits = self.fits_within(&part.wanted, bound, is_exact, depth - 1);
+                        if pair.new[constructor].fields[part.position].optional {
+                            conditions.push(self.optional_fits(slot, constructor, &part, bound, fits));
+                        } else {
+                            binds.push((part.position, bound));
+                            conditions.push(fits);
                         }
-                        let bound = self.local("field", held.clone());
-                        binds.push((at, bound));
-                        conditions.push(self.fits_within(side, &wanted, (bound, &held), is_exact, depth - 1));
                     }
                     arms.push(Arm {
                         pattern: Pattern::Variant { constructor, binds },
                         body: self.all(conditions),
                     });
                 }
-                if arms.len() < pair.new[*new].constructors.len() {
-                    arms.push(Arm { pattern: Pattern::Any(None), body: self.truth(false) });
-                }
                 let scrutinee = self.read(slot);
                 self.add(ExprKind::Match { scrutinee, arms }, Type::Bool)
             }
-            _ => {
+            (Type::Data(..), Type::Data(..))
+            | (Type::Function(..), Type::Function(..))
+            | (_, Type::Param(_)) => {
                 *is_exact = false;
                 self.truth(true)
             }
+            _ => match extra_limits(wanted, &known) {
+                Some(limits) => {
+                    let conditions =
+                        limits.iter().map(|limit| self.keeps_to(slot, limit, is_exact)).collect();
+                    self.all(conditions)
+                }
+                None => self.truth(false),
+            },
         }
     }
 
-    fn all(&mut self, conditions: Vec<ExprId>) -> ExprId {
-        let both = conditions.into_iter().reduce(|left, right| {
-            self.add(ExprKind::Logic { connective: Connective::And, left, right }, Type::Bool)
+    /// `fits` is said of `bound`, which gets the field's value if it has one.
+    fn optional_fits(
+        &mut self,
+        record: Slot,
+        constructor: ConstructorId,
+        part: &Part,
+        bound: Slot,
+        fits: ExprId,
+    ) -> ExprId {
+        let [tested, value] = [(); 2].map(|()| {
+            let record = self.read(record);
+            self.add(ExprKind::Field { record, constructor, position: part.position }, part.known.clone())
         });
-        both.unwrap_or_else(|| self.truth(true))
+        let args = vec![tested, self.add(ExprKind::Literal(Literal::Nothing), Type::Nothing)];
+        let condition = self.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool);
+        let then = self.truth(!part.is_newly_optional);
+        let otherwise = self.add(ExprKind::Let { slot: bound, value, body: fits }, Type::Bool);
+        self.add(ExprKind::If { condition, then, otherwise }, Type::Bool)
     }
 }

@@ -1,7 +1,8 @@
 //! Two versions of a declaration: their marks, their examples, and on request what they do.
 
 use super::Review;
-use super::contracts::{Outcome, types_differ};
+use super::contracts::Outcome;
+use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Notes};
 use super::items::Item;
@@ -9,7 +10,7 @@ use super::outline::{Wording, compare_marks, outside_subset, rounding_modes};
 use super::question::Answer;
 use super::signature::Signature;
 use crate::core::print::value_excerpt;
-use crate::core::{Example, ExprId, ExprKind, FunctionId, Owner, Prim, Slot, Type};
+use crate::core::{Example, ExprId, ExprKind, FunctionId, Owner, Prim, Type};
 use crate::diagnostic::Bilingual;
 use crate::eval;
 
@@ -27,15 +28,12 @@ impl Review<'_, '_> {
         }
         let written = old.written.zip(new.written);
         let functions = old.function.zip(new.function);
-        let signature =
-            functions.map(|(old, new)| Signature::of(self, Owner::Function(old), Owner::Function(new)));
+        let pairings = functions.map(|(old, new)| self.pairings(Owner::Function(old), Owner::Function(new)));
+        let pairings = pairings.unwrap_or_default();
+        let signature = pairings.first();
         // A flang type that is only narrowed, widened or renamed is dealt with by what it admits.
-        let is_comparable = |it: &Signature| {
-            it.has_result
-                && it.retyped.is_empty()
-                && it.variables.iter().all(|it| it.old.is_some() && it.new.is_some())
-        };
-        if old.shape != new.shape && (written.is_some() || !signature.as_ref().is_some_and(is_comparable)) {
+        if old.shape != new.shape && (written.is_some() || !signature.is_some_and(Signature::is_called_alike))
+        {
             notes.add(
                 Class::Changed,
                 Bump::Major,
@@ -55,7 +53,8 @@ impl Review<'_, '_> {
 
         let versions = written.map(|(old, new)| [(&pair.old.outline, old), (&pair.new.outline, new)]);
         let wording = Wording { versions, is_in_core: functions.is_some() };
-        wording.compare(notes);
+        wording.compare_types(notes);
+        wording.compare_clauses(notes);
         match (written, functions) {
             (Some((old, new)), _) => compare_marks(old, new, notes),
             (None, Some((old, new))) => {
@@ -64,10 +63,9 @@ impl Review<'_, '_> {
                     (false, true) => notes.add(Class::Stricter, Bump::Minor, Change::NowTotal),
                     _ => {}
                 }
-                pair.old[old]
-                    .examples
-                    .iter()
-                    .for_each(|example| self.compare_example(example, &pair.new[new].examples, notes));
+                for (signature, example) in signature.iter().cycle().zip(&pair.old[old].examples) {
+                    self.compare_example(signature, example, &pair.new[new].examples, notes);
+                }
             }
             (None, None) => {}
         }
@@ -75,12 +73,28 @@ impl Review<'_, '_> {
             && old.written.is_none_or(|it| !it.body.is_empty())
             && !old.has_same_body(new, pair)
         {
-            match signature.as_ref().zip(functions).filter(|_| old.is_judged() && new.is_judged()) {
-                Some((signature, (old, new))) => self.compare_behaviour(signature, [old, new], notes),
+            match signature.filter(|_| old.is_judged() && new.is_judged()) {
+                Some(signature) => self.compare_behaviour(signature, notes),
                 None => notes.doubt(Change::OtherBehaviour, outside_subset()),
             }
         }
-        signature.map(|signature| self.compare_contracts(&signature, &wording, notes)).unwrap_or_default()
+        let Some((signature, others)) = pairings.split_first() else { return Outcome::default() };
+        if !others.is_empty() && !self.look_for_swap(&pairings, notes) {
+            others.iter().for_each(|other| _ = self.compare_contracts(other, &wording, notes));
+        }
+        Outcome { is_rounded_otherwise, ..self.compare_contracts(signature, &wording, notes) }
+    }
+
+    /// Parameters may change places only if no caller can tell. Says whether it noted that one may.
+    fn look_for_swap(&mut self, pairings: &[Signature], notes: &mut Notes) -> bool {
+        let [old, new] = [Side::Old, Side::New].map(|side| {
+            let names = pairings[0].scope(side).params().iter().map(|it| self.pair.side(side).name(it.name));
+            names.collect::<Vec<_>>().join(", ")
+        });
+        pairings.iter().any(|signature| {
+            let change = Change::Swapped { old: old.clone(), new: new.clone() };
+            notes.unless_yes((Class::Weakened, Bump::Major, change), self.returns_the_same(signature))
+        })
     }
 
     fn roundings(&self, side: Side, function: FunctionId) -> Vec<crate::core::Rounding> {
@@ -92,7 +106,13 @@ impl Review<'_, '_> {
         program.walk(program[function].body).filter_map(mode).collect()
     }
 
-    fn compare_example(&self, old: &Example, candidates: &[Example], notes: &mut Notes) {
+    fn compare_example(
+        &self,
+        signature: &Signature,
+        old: &Example,
+        candidates: &[Example],
+        notes: &mut Notes,
+    ) {
         let pair = self.pair;
         let spell = |side, expr| {
             Bilingual::from_fn(|lang| {
@@ -112,8 +132,10 @@ impl Review<'_, '_> {
             print(Side::Old, old) == print(Side::New, new) || whole(Side::Old, old) == whole(Side::New, new)
         };
         let mut alike = candidates.iter().filter(|new| {
-            old.args.len() <= new.args.len()
-                && old.args.iter().zip(&new.args).all(|(old, new)| is_same(*old, *new))
+            signature.params().iter().all(|param| match (param.old, param.new) {
+                (Some((was, _)), Some((is, _))) => is_same(old.args[was.index()], new.args[is.index()]),
+                (was, _) => was.is_none(),
+            })
         });
         if !alike.clone().any(|new| is_same(old.expected, new.expected)) {
             let example = pair.old.name(old.name).to_owned();
@@ -129,31 +151,22 @@ impl Review<'_, '_> {
         }
     }
 
-    /// On the inputs that both admit, each version must return what the other does.
-    fn compare_behaviour(&mut self, signature: &Signature, [old, new]: [FunctionId; 2], notes: &mut Notes) {
-        for (side, own, other) in [(Side::Old, old, new), (Side::New, new, old)] {
-            let count = signature.params().len();
-            let prepared = signature
-                .admitted(&[Side::New, Side::Old], count)
-                .filter(|_| signature.has_result)
-                .and_then(|mut question| {
-                    let body = signature.at(side, &|_, _| None, |place| question.call(place, own))?;
-                    let args = vec![
-                        question.read(Slot(count as u32)),
-                        signature.at(side.other(), &|_, _| None, |place| question.call(place, other))?,
-                    ];
-                    Some((question.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool), body, question))
-                });
-            let answer = prepared.map_or_else(types_differ, |(claim, body, question)| {
-                question.ask(
-                    Some((body, Slot(count as u32))),
-                    claim,
-                    signature.type_params(),
-                    self.options.effort,
-                    self.crew,
-                )
-            });
-            match answer {
+    /// Whether the new version returns what the old one does, on the inputs that both admit.
+    fn returns_the_same(&mut self, signature: &Signature) -> Answer {
+        let prepared = signature.functions().zip(signature.result()).and_then(|((old, new), result)| {
+            let mut question = signature.admitted_by_both(signature.params().len())?;
+            let body = signature.at(Side::Old, &|_| Callee::Own, |place| question.call(place, old))?;
+            question.suppose_returns(body, result);
+            let call = signature.at(Side::New, &|_| Callee::Own, |place| question.call(place, new))?;
+            let args = vec![question.read(result), call];
+            Some((question.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool), question))
+        });
+        self.ask(prepared)
+    }
+
+    fn compare_behaviour(&mut self, signature: &Signature, notes: &mut Notes) {
+        for side in [Side::Old, Side::New] {
+            match self.returns_the_same(&signature.from(side)) {
                 Answer::Yes => {}
                 Answer::Unknown(reason) => return notes.doubt(Change::OtherBehaviour, reason),
                 Answer::No(counterexample) => {

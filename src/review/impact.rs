@@ -1,189 +1,307 @@
-//! What the change does to the verdicts: proofs lost, violations silenced, callers broken.
-
-use rustc_hash::FxHashMap;
+//! What the change does to the verdicts: proofs lost, new faults, violations silenced, callers broken.
 
 use super::Review;
-use super::contracts::{Kind, Outcome, note, types_differ};
+use super::contracts::{Kind, Outcome};
+use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Finding, Notes};
+use super::items::Item;
+use super::outline::outside_subset;
+use super::question::Answer;
 use super::signature::Signature;
-use crate::core::{ClaimId, FunctionId, Owner, Slot, StatementId};
-use crate::diagnostic::{Bilingual, Diagnostic, Lang, Localize};
+use super::statements::Restatement;
+use crate::core::{ClaimId, Owner, Program};
+use crate::diagnostic::{Bilingual, Code, Diagnostic, Lang, Localize};
 use crate::eval::{Compiled, Limits};
 use crate::prove::{self, Extent, Subject};
-use crate::verdict::{Standing, Verdicts};
+use crate::verdict::{Input, Standing, Verdicts};
 
-fn standing(verdicts: &Verdicts, claim: ClaimId) -> Option<&Standing> {
-    verdicts.claims.iter().find(|verdict| verdict.claim == claim).map(|verdict| &verdict.standing)
+/// Two versions of a declaration, and what comparing them showed.
+pub struct Compared<'c> {
+    pub old: &'c Item<'c>,
+    pub new: &'c Item<'c>,
+    pub outcome: Outcome,
+}
+
+/// What `check --proof` says of one side.
+#[derive(Default)]
+struct Examination {
+    verdicts: Verdicts,
+    /// Other than violated claims.
+    errors: Vec<Diagnostic>,
+}
+
+impl Examination {
+    fn standing(&self, claim: ClaimId) -> Option<&Standing> {
+        self.verdicts.claims.iter().find(|verdict| verdict.claim == claim).map(|verdict| &verdict.standing)
+    }
+
+    fn is_proved(&self, claim: ClaimId) -> bool {
+        matches!(self.standing(claim), Some(Standing::Proved(_)))
+    }
+
+    /// `Some` if the claim is violated.
+    fn witness(&self, claim: ClaimId) -> Option<Input> {
+        let Standing::Violated(violation) = self.standing(claim)? else { return None };
+        Some(violation.counterexamples.last().map(|it| it.input.clone()).unwrap_or_default())
+    }
+}
+
+struct Impact {
+    before: Examination,
+    after: Examination,
+    /// The new claims that need no finding of their own for being violated.
+    accounted_for: Vec<ClaimId>,
+}
+
+fn name_of(program: &Program, claim: ClaimId) -> String {
+    program.name(program.claim(claim).name).to_owned()
 }
 
 impl Review<'_, '_> {
-    /// `outcomes` are by new function.
     pub(super) fn assess_impact(
         &mut self,
-        outcomes: &FxHashMap<FunctionId, Outcome>,
-        statements: &[(StatementId, StatementId)],
+        declarations: &[Compared],
+        statements: &[Restatement],
         findings: &mut Vec<Finding>,
     ) {
         let pair = self.pair;
-        let [(before, old_errors), (after, new_errors)] =
-            [Side::Old, Side::New].map(|side| self.examine(side));
-        for verdict in after
-            .claims
-            .iter()
-            .filter(|verdict| self.covers(pair.new.claim(verdict.claim).span))
-            .collect::<Vec<_>>()
-        {
-            let (owner, claim) =
-                (verdict.claim.owner(), pair.new.name(pair.new.claim(verdict.claim).name).to_owned());
-            let earlier = self.earlier_claims(verdict.claim, outcomes, statements);
-            let standings: Vec<_> = earlier.iter().filter_map(|claim| standing(&before, *claim)).collect();
-            let was_proved =
-                !standings.is_empty() && standings.iter().all(|it| matches!(it, Standing::Proved(_)));
-            let was_violated = standings.iter().any(|it| matches!(it, Standing::Violated(_)));
-            let mut notes = Notes { findings, name: pair.new.name_of(owner).to_owned(), is_public: true };
-            match &verdict.standing {
-                Standing::Violated(violation) if !was_violated => {
-                    let witness = violation.counterexamples.last().map(|it| it.input.clone());
-                    match was_proved {
-                        true => {
-                            notes.show(Class::Weakened, Bump::Major, Change::NowViolated { claim }, witness)
-                        }
-                        false => notes.show(Class::Breaks, Bump::Patch, Change::Violated { claim }, witness),
-                    }
-                }
-                Standing::Violated(_) => {}
-                Standing::Open(_) | Standing::Conditional { .. } if was_proved => {
-                    notes.add(Class::Weakened, Bump::Patch, Change::NowUnproved { claim });
-                }
-                _ if was_violated => self.look_for_silencing(verdict.claim, outcomes, &mut notes),
-                _ => {}
+        let [before, after] = [Side::Old, Side::New].map(|side| self.examine(side));
+        let mut impact = Impact { before, after, accounted_for: Vec::new() };
+        let is_typed = self.new.module.is_some_and(|module| module.typed().is_some());
+        let mut changed = Vec::new();
+        for Compared { old, new, outcome } in declarations {
+            let mut notes = Notes { findings, name: new.name.to_owned(), is_public: true };
+            let has_changed = is_typed && !old.has_same_body(new, pair);
+            let is_judged = old.is_judged() && new.is_judged();
+            if has_changed && !is_judged && old.written.is_some_and(|it| !it.returns.is_empty()) {
+                notes.doubt(Change::NowFaults, outside_subset());
             }
-        }
-
-        // A program that does not type-check has no verdicts, so every proof that the old one had is lost.
-        if self.new.module.is_some_and(|module| module.typed().is_none()) {
-            for verdict in
-                before.claims.iter().filter(|it| it.is_proved() && self.covers(pair.old.claim(it.claim).span))
-            {
-                let (name, claim) = (
-                    pair.old.name_of(verdict.claim.owner()),
-                    pair.old.name(pair.old.claim(verdict.claim).name),
+            let Some((old, new)) = old.function.zip(new.function) else { continue };
+            let signature = self.signature(Owner::Function(old), Owner::Function(new));
+            for position in 0..pair.old[old].ensures.len() {
+                self.trace_postcondition(
+                    &signature,
+                    position,
+                    has_changed && is_judged,
+                    outcome,
+                    &mut impact,
+                    &mut notes,
                 );
-                let mut notes = Notes { findings, name: name.to_owned(), is_public: true };
-                notes.add(Class::Weakened, Bump::Patch, Change::NowUnproved { claim: claim.to_owned() });
+            }
+            changed.extend(has_changed.then_some(Owner::Function(new)));
+            let may_fail = impact.after.verdicts.partial.contains(&new) || self.cut_short.is_some();
+            // Another rounding overflows at another place, and has its finding already.
+            if has_changed && is_judged && may_fail && !outcome.is_rounded_otherwise {
+                let answer = self.still_meets(&signature, None);
+                notes.unless_yes((Class::Weakened, Bump::Major, Change::NowFaults), answer);
             }
         }
+        for restatement in statements {
+            let name = pair.new.name_of(Owner::Statement(restatement.new)).to_owned();
+            self.trace_statement(restatement, &mut impact, &mut Notes { findings, name, is_public: true });
+        }
 
+        for claim in impact.after.verdicts.claims.iter().map(|verdict| verdict.claim) {
+            if let Some(witness) = impact.after.witness(claim)
+                && !impact.accounted_for.contains(&claim)
+                && self.covers(None, Some(pair.new.claim(claim).span))
+            {
+                let mut notes =
+                    Notes { findings, name: pair.new.name_of(claim.owner()).to_owned(), is_public: true };
+                notes.show(
+                    Class::Breaks,
+                    Bump::Patch,
+                    Change::Violated { claim: name_of(pair.new, claim) },
+                    Some(witness),
+                );
+            }
+        }
+        self.note_new_errors(&impact, &changed, findings);
+    }
+
+    fn examine(&mut self, side: Side) -> Examination {
+        let Some(module) = self.version(side).module else { return Examination::default() };
+        let mut examination = Examination { errors: module.diagnostics(), ..Examination::default() };
+        if let Some(typed) = module.typed() {
+            let compiled = Compiled::new(typed.program, typed.termination);
+            let subject =
+                Subject { program: typed.program, termination: typed.termination, compiled: &compiled };
+            examination.verdicts =
+                prove::verify(subject, &Extent::Everything, self.options.effort, self.crew).0;
+            examination.errors.append(&mut examination.verdicts.diagnostics);
+            examination.errors.extend(typed.example_diagnostics(
+                Limits::default(),
+                typed.claims().collect(),
+                &|_| true,
+            ));
+        }
+        self.note_if_cut_short(&examination.errors);
+        examination.errors.retain(|it| it.is_error() && it.code() != Code::CutShort);
+        examination
+    }
+
+    /// An error in one of the `changed` functions is a promise that its new code does not keep.
+    fn note_new_errors(&self, impact: &Impact, changed: &[Owner], findings: &mut Vec<Finding>) {
+        let program = self.pair.new;
         let words = |error: &Diagnostic| error.problem.localize(Lang::En);
-        for error in
-            new_errors.iter().filter(|error| !old_errors.iter().any(|old| words(old) == words(error)))
-        {
-            let Some(span) = error.span.filter(|span| self.covers(*span)) else { continue };
-            let starts = pair.new.owners().map(|owner| (pair.new.span_of(owner), owner));
+        let is_new = |error: &&Diagnostic| !impact.before.errors.iter().any(|old| words(old) == words(error));
+        for error in impact.after.errors.iter().filter(is_new) {
+            let Some(span) = error.span else { continue };
+            let starts = program.owners().map(|owner| (program.span_of(owner), owner));
             let enclosing =
                 starts.filter(|(start, _)| start.file == span.file && start.start <= span.start).max();
-            let name = enclosing.map_or("", |(_, owner)| pair.new.name_of(owner)).to_owned();
+            let enclosing = enclosing.map(|(_, owner)| owner);
+            let class = match enclosing.is_some_and(|owner| changed.contains(&owner)) {
+                true => Class::Weakened,
+                false if self.covers(None, Some(span)) => Class::Breaks,
+                false => continue,
+            };
+            let name = enclosing.map_or("", |owner| program.name_of(owner)).to_owned();
             let error = Bilingual::from_fn(|lang| error.problem.localize(lang));
-            Notes { findings, name, is_public: false }.add(
-                Class::Breaks,
-                Bump::Patch,
-                Change::Rejected { error },
-            );
+            Notes { findings, name, is_public: false }.add(class, Bump::Patch, Change::Rejected { error });
         }
     }
 
-    /// The verdicts of one side, and its errors other than violated claims.
-    fn examine(&mut self, side: Side) -> (Verdicts, Vec<Diagnostic>) {
-        let Some(module) = self.version(side).module else { return Default::default() };
-        let Some(typed) = module.typed() else {
-            return (
-                Verdicts::default(),
-                module.diagnostics().into_iter().filter(Diagnostic::is_error).collect(),
-            );
-        };
-        let compiled = Compiled::new(typed.program, typed.termination);
-        let subject = Subject { program: typed.program, termination: typed.termination, compiled: &compiled };
-        let (verdicts, _) = prove::verify(subject, &Extent::Everything, self.options.effort, self.crew);
-        let examples = typed.example_diagnostics(Limits::default(), typed.claims().collect(), &|_| true);
-        let errors =
-            typed.termination.diagnostics().iter().chain(&verdicts.diagnostics).cloned().chain(examples);
-        let errors = errors.filter(Diagnostic::is_error).collect();
-        (verdicts, errors)
-    }
-
-    fn signature_of(&self, new: FunctionId) -> Option<(FunctionId, Signature<'_>)> {
-        let (old, _) = self.functions.iter().find(|(_, it)| *it == new)?;
-        Some((*old, Signature::of(self, Owner::Function(*old), Owner::Function(new))))
-    }
-
-    /// The old claims that `claim` restates: the one of its name or form, or if it is only a
-    /// rewording, all of its function's.
-    fn earlier_claims(
-        &self,
-        claim: ClaimId,
-        outcomes: &FxHashMap<FunctionId, Outcome>,
-        statements: &[(StatementId, StatementId)],
-    ) -> Vec<ClaimId> {
-        let (pair, clause) = (self.pair, self.pair.new.claim(claim));
-        let (function, position) = match claim {
-            ClaimId::Postcondition(function, position) => (function, position),
-            ClaimId::Statement(new) => {
-                return statements
-                    .iter()
-                    .filter(|(_, it)| *it == new)
-                    .map(|(old, _)| ClaimId::Statement(*old))
-                    .collect();
+    /// Notes that `new`, which restates a proved claim, is not proved.
+    fn note_lost_proof(&self, new: ClaimId, impact: &mut Impact, notes: &mut Notes) {
+        let claim = name_of(self.pair.new, new);
+        impact.accounted_for.push(new);
+        match impact.after.witness(new) {
+            Some(witness) => {
+                notes.show(Class::Weakened, Bump::Major, Change::NowViolated { claim }, Some(witness))
             }
-        };
-        let Some((old, signature)) = self.signature_of(function) else { return Vec::new() };
-        let named = pair.old[old]
-            .ensures
-            .iter()
-            .position(|it| pair.old.name(it.clause.name) == pair.new.name(clause.name));
-        match signature.twin(Side::New, Kind::Ensures, clause).or(named) {
-            Some(same) => vec![ClaimId::Postcondition(old, same)],
-            None if outcomes.get(&function).is_some_and(|it| it.gained.contains(&position)) => Vec::new(),
-            None => pair.old.claims_of(Owner::Function(old)),
+            None => self.note_unproved(Change::NowUnproved { claim }, notes),
         }
     }
 
-    /// Asks whether the new body still breaks `claim` on an input that the old version admitted.
-    fn look_for_silencing(
+    /// A proof that the prover had no time for is not known to be lost.
+    fn note_unproved(&self, change: Change, notes: &mut Notes) {
+        match &self.cut_short {
+            Some(reason) => notes.doubt(change, reason.clone()),
+            None => notes.add(Class::Weakened, Bump::Patch, change),
+        }
+    }
+
+    /// What has become of the old postcondition at `position`.
+    fn trace_postcondition(
         &mut self,
-        claim: ClaimId,
-        outcomes: &FxHashMap<FunctionId, Outcome>,
+        signature: &Signature,
+        position: usize,
+        has_changed: bool,
+        outcome: &Outcome,
+        impact: &mut Impact,
         notes: &mut Notes,
     ) {
-        let ClaimId::Postcondition(function, _) = claim else { return };
-        let versions = self.functions.iter().find(|(_, it)| *it == function);
-        let Some((old, _)) = versions.filter(|_| outcomes.get(&function).is_some_and(|it| it.admits_less))
-        else {
+        let pair = self.pair;
+        let old = signature.owner(Side::Old).claim(position);
+        let claim = name_of(pair.old, old);
+        let new_ones = pair.new.claims_of(signature.owner(Side::New));
+        let twin = signature.twin(Kind::Ensures, pair.old.claim(old)).map(|at| new_ones[at]);
+        let successor =
+            twin.or_else(|| new_ones.iter().copied().find(|new| name_of(pair.new, *new) == claim));
+        let (proved, unproved): (Vec<_>, Vec<_>) =
+            new_ones.iter().partition(|new| impact.after.is_proved(**new));
+        let is_lost = outcome.lost.contains(&position);
+        let is_kept = twin.map_or(unproved.is_empty(), |twin| proved.contains(&twin));
+
+        if impact.before.is_proved(old) {
+            let premises: Vec<_> = proved.iter().map(|it| pair.new.claim(*it)).collect();
+            if is_kept
+                || (twin.is_none()
+                    && !is_lost
+                    && self.follows(signature, Kind::Ensures, position, &premises).is_yes())
+            {
+                return;
+            }
+            let reversed = signature.from(Side::New);
+            let is_new = |it: &&ClaimId| reversed.twin(Kind::Ensures, pair.new.claim(**it)).is_none();
+            match (successor.filter(|it| unproved.contains(it)), unproved.iter().find(is_new)) {
+                (Some(successor), _) => self.note_lost_proof(successor, impact, notes),
+                _ if is_lost => {}
+                (None, Some(new)) => {
+                    self.note_unproved(Change::Restated { claim, successor: name_of(pair.new, *new) }, notes)
+                }
+                (None, None) => self.note_unproved(Change::NowUnproved { claim }, notes),
+            }
             return;
+        }
+
+        let was_violated = impact.before.witness(old).is_some();
+        let is_violated = successor.is_some_and(|it| impact.after.witness(it).is_some());
+        let fails_anew = has_changed && !is_kept && !is_lost && {
+            let answer = self.still_meets(signature, Some((old, twin)));
+            let is_refuted = matches!(answer, Answer::No(_));
+            notes
+                .unless_yes((Class::Weakened, Bump::Major, Change::NowFails { claim: claim.clone() }), answer)
+                && is_refuted
         };
-        let (signature, clause) = (
-            Signature::of(self, Owner::Function(*old), Owner::Function(function)),
-            self.pair.new.claim(claim),
-        );
-        let count = signature.params().len();
-        let prepared = signature.admitted(&[Side::Old], count).filter(|_| signature.has_result).and_then(
-            |mut question| {
-                let parts = signature.at(Side::New, &|_, _| None, |place| {
-                    question.call(place, function).zip(question.copy(place, clause.condition))
-                });
-                Some((parts?, question))
-            },
-        );
-        let answer = prepared.map_or_else(types_differ, |((body, claim), question)| {
-            question.ask(
-                Some((body, Slot(count as u32))),
-                claim,
-                signature.type_params(),
-                self.options.effort,
-                self.crew,
-            )
-        });
-        let claim = self.pair.new.name(clause.name).to_owned();
-        note(notes, (Class::Weakened, Bump::Major, Change::Silenced { claim }), answer);
+        impact.accounted_for.extend(successor.filter(|_| was_violated || fails_anew));
+        if was_violated && !is_violated && !is_lost && outcome.admits_less {
+            let answer = self.is_mended(&signature.from(Side::New), old);
+            notes.unless_yes((Class::Weakened, Bump::Major, Change::Silenced { claim }), answer);
+        }
+    }
+
+    fn trace_statement(&mut self, restatement: &Restatement, impact: &mut Impact, notes: &mut Notes) {
+        let old = ClaimId::Statement(restatement.old);
+        let new = ClaimId::Statement(restatement.new);
+        let signature = self.signature(old.owner(), new.owner());
+        let was_proved = impact.before.is_proved(old);
+        let is_proved = impact.after.is_proved(new);
+        if was_proved && !is_proved {
+            return self.note_lost_proof(new, impact, notes);
+        }
+        impact.accounted_for.extend(impact.before.witness(old).map(|_| new));
+        if restatement.is_weaker {
+            return;
+        }
+        if !is_proved && !signature.changed_functions().is_empty() {
+            let change = Change::NowFails { claim: name_of(self.pair.old, old) };
+            if notes.unless_yes(
+                (Class::Weakened, Bump::Major, change),
+                self.holds_when_mixed(&signature, None, false),
+            ) {
+                return;
+            }
+        }
+        self.mix_versions(&signature, was_proved, notes);
+    }
+
+    /// Whether, on the inputs that both admit, the new body returns wherever the old one did. Given an old
+    /// claim and its twin, whether the new body's result meets it wherever the old one's did.
+    fn still_meets(&mut self, signature: &Signature, claims: Option<(ClaimId, Option<ClaimId>)>) -> Answer {
+        let pair = signature.pair;
+        let own = &|_| Callee::Own;
+        self.ask(signature.functions().and_then(|(old, new)| {
+            let mut question = signature.admitted_by_both(signature.params().len())?;
+            let condition = claims.map(|(claim, _)| pair.old.claim(claim).condition);
+            let met = signature.at(Side::Old, own, |place| question.call_meets(place, old, condition))?;
+            question.suppose(met);
+            let Some((claim, twin)) = claims else {
+                return Some((
+                    signature.at(Side::New, own, |place| question.call_meets(place, new, None))?,
+                    question,
+                ));
+            };
+            let body = signature.at(Side::New, own, |place| question.call(place, new))?;
+            question.suppose_returns(body, signature.result()?);
+            let (side, claim) = twin.map_or((Side::Old, claim), |twin| (Side::New, twin));
+            let condition = pair.side(side).claim(claim).condition;
+            Some((signature.at(side, own, |place| question.copy(place, condition))?, question))
+        }))
+    }
+
+    /// Whether the new body meets `claim` on every input that the old version admitted. Those may be
+    /// outside the new types, so the question is put to the `reversed` signature.
+    fn is_mended(&mut self, reversed: &Signature, claim: ClaimId) -> Answer {
+        let own = &|_| Callee::Own;
+        self.ask(reversed.functions().zip(reversed.result()).and_then(|((function, _), result)| {
+            let mut question = reversed.admitted(reversed.params().len())?;
+            let body = reversed.at(Side::Old, own, |place| question.call(place, function))?;
+            question.suppose_returns(body, result);
+            let condition = reversed.pair.new.claim(claim).condition;
+            Some((reversed.at(Side::New, own, |place| question.copy(place, condition))?, question))
+        }))
     }
 }

@@ -1,12 +1,12 @@
 //! The declarations of one version in a form that both languages share, and which are versions of which.
 
-use super::Version;
-use super::correspondence::{Pair, Side};
+use super::correspondence::Pair;
 use super::outline::{closure_text, kind_name};
 use crate::core::outline::{Declaration, DeclarationKind};
 use crate::core::print::type_source;
 use crate::core::{FunctionId, Program};
 use crate::diagnostic::{Bilingual, FileId, Span};
+use crate::examine::Module;
 
 pub struct Item<'i> {
     pub name: &'i str,
@@ -20,8 +20,7 @@ pub struct Item<'i> {
 }
 
 impl<'i> Item<'i> {
-    pub fn all(version: Version<'i>) -> Vec<Self> {
-        let program = version.program;
+    pub fn all(program: &'i Program, module: Option<&Module>) -> Vec<Self> {
         let of_declaration = |it: &'i Declaration| Item {
             name: &it.name,
             kind: it.kind,
@@ -39,7 +38,7 @@ impl<'i> Item<'i> {
                     function.scope.params().iter().map(|param| spell(&param.ty, lang)).collect();
                 format!("({}) -> {}", params.join(", "), spell(&function.returns, lang))
             });
-            let is_exported = version.module.is_some_and(|module| module.linked.root_exports(name));
+            let is_exported = module.is_some_and(|module| module.linked.root_exports(name));
             let is_public = is_exported && function.span.file == FileId::ROOT;
             Item {
                 name,
@@ -77,9 +76,9 @@ impl<'i> Item<'i> {
     /// Whether `new` does by its form just what this does.
     pub fn has_same_body(&self, new: &Item, pair: Pair) -> bool {
         match (self.function.zip(new.function), self.written.zip(new.written)) {
-            (Some((old_id, new_id)), _) if self.is_judged() && new.is_judged() => pair
-                .fingerprint_of_body(Side::Old, old_id)
-                .is_some_and(|it| Some(it) == pair.fingerprint_of_body(Side::New, new_id)),
+            (Some((old_id, new_id)), _) if self.is_judged() && new.is_judged() => {
+                pair.have_same_body(old_id, new_id)
+            }
             (_, Some((old, new))) => {
                 (&old.shape, &old.body) == (&new.shape, &new.body)
                     && closure_text(&pair.old.outline, &old.mentions)

@@ -93,6 +93,13 @@ impl<'w> Wording<'w> {
         self.is_in_core && clause.position.is_some()
     }
 
+    fn has_moved_name(&self) -> bool {
+        self.versions.is_some_and(|[(_, old), (_, new)]| {
+            let place = |name| new.params.iter().position(|(other, _)| other == name);
+            old.params.iter().enumerate().any(|(at, (name, _))| place(name).is_some_and(|place| place != at))
+        })
+    }
+
     /// Whether the other side has the same words, about the same things.
     fn is_kept(&self, side: Side, kind: Kind, clause: &WrittenClause) -> bool {
         let meaning = |side| self.version(side).map(|(outline, _)| closure_text(outline, &clause.mentions));
@@ -103,6 +110,7 @@ impl<'w> Wording<'w> {
             types(Side::New).zip(types(Side::Old)).is_some_and(|(new, old)| new.starts_with(&old));
         self.clauses(side.other(), kind).iter().any(|other| other.normal == clause.normal)
             && has_same_params
+            && !self.has_moved_name()
             && meaning(side) == meaning(side.other())
     }
 
@@ -116,7 +124,7 @@ impl<'w> Wording<'w> {
     ) -> Option<String> {
         match self.clauses(side, kind).iter().find(|clause| clause.position == Some(position)) {
             Some(clause) => (!self.is_kept(side, kind, clause)).then(|| clause.text.clone()),
-            None => self.versions.is_none().then(source),
+            None => Some(source()),
         }
     }
 
@@ -140,8 +148,27 @@ impl<'w> Wording<'w> {
         }
     }
 
+    /// Compares by their words the types that the core does not have.
+    pub fn compare_types(&self, notes: &mut Notes) {
+        let Some([old, new]) = self.versions else { return };
+        let meaning = |(outline, declaration): (&Outline, &Declaration)| {
+            let words = declaration.shape.split(|it: char| !it.is_alphanumeric() && it != '_');
+            (declaration.shape.clone(), closure_text(outline, &words.map(str::to_owned).collect::<Vec<_>>()))
+        };
+        let length = |declaration: &Declaration| Some(declaration.returns.rsplit_once(';')?.1.to_owned());
+        if length(old.1).is_some_and(|fixed| Some(fixed) != length(new.1)) {
+            let old = Bilingual::from_fn(|_| old.1.returns.clone());
+            notes.add(Class::Weakened, Bump::Major, Change::WiderResult { old });
+        } else if !self.is_in_core
+            && !old.1.returns.is_empty()
+            && (meaning(old) != meaning(new) || self.has_moved_name())
+        {
+            notes.doubt(Change::WiderTypes, outside_subset());
+        }
+    }
+
     /// Compares by their words the clauses that the solver cannot be asked about.
-    pub fn compare(&self, notes: &mut Notes) {
+    pub fn compare_clauses(&self, notes: &mut Notes) {
         for (side, kind) in [Side::Old, Side::New]
             .into_iter()
             .flat_map(|side| [(side, Kind::Requires), (side, Kind::Ensures)])

@@ -1,59 +1,72 @@
 //! Two versions of one declaration over the same inputs.
 
+use super::copying::{Callee, Place};
 use super::correspondence::{Pair, Side};
-use super::question::{Place, Question};
+use super::question::Question;
 use super::{Review, Version};
-use crate::core::{FunctionId, Local, Owner, Scope, Slot, Type};
+use crate::core::{ExprId, FunctionId, Local, Owner, Scope, Slot, Type};
 
-/// An input, and what each side calls it and declares it to be.
+/// An input or the result, and what each side calls it and declares it to be.
 pub struct Variable<'s> {
     pub name: &'s str,
     pub old: Option<(Slot, &'s Type)>,
     pub new: Option<(Slot, &'s Type)>,
 }
 
-impl<'s> Variable<'s> {
-    pub fn on(&self, side: Side) -> Option<(Slot, &'s Type)> {
-        if side == Side::Old { self.old } else { self.new }
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Pairing {
+    ByPosition,
+    ByName,
 }
 
 pub struct Signature<'s> {
     pub pair: Pair<'s>,
     versions: [Version<'s>; 2],
     owners: [Owner; 2],
-    /// The parameters, and then the result if the two sides agree on its base type.
+    pairing: Pairing,
+    /// The parameters, and then the result of a function.
     pub variables: Vec<Variable<'s>>,
-    pub has_result: bool,
-    /// The parameters whose base type changed. No question can speak of them.
-    pub retyped: Vec<Variable<'s>>,
+}
+
+impl<'r> Review<'r, '_> {
+    /// The ways in which an old call can reach the new parameters; the first is the main one. Code passes
+    /// them by position, and JSON by name.
+    pub(super) fn pairings(&self, old: Owner, new: Owner) -> Vec<Signature<'r>> {
+        let paired = |pairing| Signature::new([self.old, self.new], [old, new], pairing);
+        let by_name = paired(Pairing::ByName);
+        let by_position = || paired(Pairing::ByPosition);
+        if self.pair.old.scope(old).arity != self.pair.new.scope(new).arity {
+            return vec![by_name];
+        }
+        let is_permuted =
+            by_name.params().iter().all(|it| it.old.is_some() && it.new.is_some()) && !by_name.is_in_order();
+        match is_permuted {
+            false => vec![by_position()],
+            // No old call by position gets past the types.
+            true if by_position().params().iter().any(|it| !by_name.is_shared(it)) => vec![by_name],
+            true => vec![by_name, by_position()],
+        }
+    }
+
+    pub(super) fn signature(&self, old: Owner, new: Owner) -> Signature<'r> {
+        self.pairings(old, new).swap_remove(0)
+    }
 }
 
 impl<'s> Signature<'s> {
-    /// Parameters go by position, as callers pass them; by name if their number changed.
-    pub fn of(review: &Review<'s, '_>, old: Owner, new: Owner) -> Self {
-        let pair = review.pair;
-        let (old_params, new_params) = (pair.old.scope(old).params(), pair.new.scope(new).params());
+    fn new(versions: [Version<'s>; 2], owners: [Owner; 2], pairing: Pairing) -> Self {
+        let pair = Pair::of(versions[0].program, versions[1].program);
+        let old_params = pair.old.scope(owners[0]).params();
         let slot = |position: usize, local: &'s Local| (Slot(position as u32), &local.ty);
-        let same_names = |param: &Local| {
-            old_params.iter().position(|it| pair.old.name(it.name) == pair.new.name(param.name))
-        };
-        // Nobody calls a proposition, so its variables may change places.
-        let is_permuted =
-            matches!(new, Owner::Statement(_)) && new_params.iter().all(|param| same_names(param).is_some());
         let mut variables = Vec::new();
-        for (position, param) in new_params.iter().enumerate() {
-            let earlier = if old_params.len() == new_params.len() && !is_permuted {
-                Some(position)
-            } else {
-                same_names(param)
+        for (position, param) in pair.new.scope(owners[1]).params().iter().enumerate() {
+            let name = pair.new.name(param.name);
+            let earlier = match pairing {
+                Pairing::ByPosition => Some(position),
+                Pairing::ByName => old_params.iter().position(|it| pair.old.name(it.name) == name),
             };
             let old = earlier.map(|at| slot(at, &old_params[at]));
-            variables.push(Variable {
-                name: pair.new.name(param.name),
-                old,
-                new: Some(slot(position, param)),
-            });
+            variables.push(Variable { name, old, new: Some(slot(position, param)) });
         }
         for (position, param) in old_params.iter().enumerate() {
             if !variables.iter().any(|it| it.old.is_some_and(|(slot, _)| slot.index() == position)) {
@@ -64,34 +77,26 @@ impl<'s> Signature<'s> {
                 });
             }
         }
-        let is_shared = |variable: &Variable| {
-            variable.old.is_none_or(|(_, old)| {
-                pair.ty(Side::Old, old)
-                    .is_some_and(|old| variable.new.is_none_or(|(_, new)| old.erase() == new.erase()))
-            })
-        };
-        let (mut variables, retyped): (Vec<_>, Vec<_>) = variables.into_iter().partition(is_shared);
-        let count = variables.len();
-        if let (Owner::Function(old), Owner::Function(new)) = (old, new) {
-            let (old, new) = (&pair.old[old], &pair.new[new]);
-            let name = pair.new.name(new.scope.locals[new.result.index()].name);
-            variables.extend(
-                Some(Variable {
-                    name,
-                    old: Some((old.result, &old.returns)),
-                    new: Some((new.result, &new.returns)),
-                })
-                .filter(is_shared),
-            );
+        if let [Owner::Function(old), Owner::Function(new)] = owners {
+            let old = &pair.old[old];
+            let new = &pair.new[new];
+            variables.push(Variable {
+                name: pair.new.name(new.scope.locals[new.result.index()].name),
+                old: Some((old.result, &old.returns)),
+                new: Some((new.result, &new.returns)),
+            });
         }
-        Self {
-            pair,
-            versions: [review.old, review.new],
-            owners: [old, new],
-            has_result: variables.len() > count,
-            variables,
-            retyped,
-        }
+        Self { pair, versions, owners, pairing, variables }
+    }
+
+    /// The comparison in which `side` is the old version.
+    pub fn from(&self, side: Side) -> Self {
+        let order = if side == Side::Old { [0, 1] } else { [1, 0] };
+        Self::new(order.map(|at| self.versions[at]), order.map(|at| self.owners[at]), self.pairing)
+    }
+
+    pub fn version(&self, side: Side) -> Version<'s> {
+        self.versions[usize::from(side == Side::New)]
     }
 
     pub fn owner(&self, side: Side) -> Owner {
@@ -102,45 +107,96 @@ impl<'s> Signature<'s> {
         self.pair.side(side).scope(self.owner(side))
     }
 
+    pub fn functions(&self) -> Option<(FunctionId, FunctionId)> {
+        self.owners[0].as_function().zip(self.owners[1].as_function())
+    }
+
+    /// The old and the new version of a function of `side`, if it has both.
+    pub fn versions_of(&self, side: Side, function: FunctionId) -> Option<(FunctionId, FunctionId)> {
+        let other = *self.version(side).counterparts.get(&function)?;
+        Some(if side == Side::Old { (function, other) } else { (other, function) })
+    }
+
     pub fn params(&self) -> &[Variable<'s>] {
-        &self.variables[..self.variables.len() - usize::from(self.has_result)]
+        &self.variables[..self.variables.len() - usize::from(self.functions().is_some())]
     }
 
-    pub fn slots(&self, side: Side) -> Vec<Option<Slot>> {
-        self.variables.iter().map(|variable| Some(variable.on(side)?.0)).collect()
+    /// Its local in a question, if the two sides agree on its base type.
+    pub fn result(&self) -> Option<Slot> {
+        let position = self.params().len();
+        self.is_shared(self.variables.get(position)?).then_some(Slot(position as u32))
     }
 
-    pub fn type_params(&self) -> usize {
-        self.scope(Side::Old).type_params.len().max(self.scope(Side::New).type_params.len())
+    /// Otherwise its base type changed, and no old clause can be said of its new values.
+    fn is_shared(&self, variable: &Variable) -> bool {
+        variable.old.is_none_or(|(_, old)| {
+            let carried = self.pair.ty(Side::Old, old);
+            carried.is_some_and(|old| variable.new.is_none_or(|(_, new)| old.erase() == new.erase()))
+        })
     }
 
-    /// The type that the input at `position` has in a question about what `side` allows.
-    pub fn input_type(&self, position: usize, side: Side) -> Type {
-        let variable = &self.variables[position];
-        let declared =
-            [side, side.other()].into_iter().find_map(|side| self.pair.ty(side, variable.on(side)?.1));
-        declared.unwrap_or(Type::Nothing)
+    fn is_in_order(&self) -> bool {
+        self.params().iter().all(|it| it.old.map(|(slot, _)| slot) == it.new.map(|(slot, _)| slot))
     }
 
-    /// A question over the first `count` variables, which have the types that `side` gives them.
-    pub fn question(&self, side: Side, count: usize) -> Question<'s> {
-        let mut question = Question::new(self.pair, self.pair.new.span_of(self.owner(Side::New)));
+    /// Whether every old call still has the right base types.
+    pub fn is_called_alike(&self) -> bool {
+        self.is_in_order() && self.variables.iter().all(|it| self.is_shared(it))
+    }
+
+    fn slots(&self, side: Side) -> Vec<Option<Slot>> {
+        let slot =
+            |variable: &Variable| if side == Side::Old { variable.old } else { variable.new }.map(|it| it.0);
+        self.variables.iter().map(slot).collect()
+    }
+
+    /// Whether an old and a new expression have one form, on the values that both sides have.
+    pub fn have_same_form(
+        &self,
+        old: ExprId,
+        new: ExprId,
+        callee: &dyn Fn(Side, FunctionId) -> Callee,
+    ) -> bool {
+        let pair = Pair { on_common_values: true, ..self.pair };
+        let print =
+            |side, root| pair.fingerprint(side, root, &self.slots(side), &|it| callee(side, it).alias());
+        print(Side::Old, old).is_some_and(|old| Some(old) == print(Side::New, new))
+    }
+
+    /// A question whose inputs are the first `count` variables, with their new types.
+    pub fn question(&self, count: usize) -> Question<'s> {
+        let type_params =
+            self.scope(Side::Old).type_params.len().max(self.scope(Side::New).type_params.len());
+        let mut question =
+            Question::new(self.pair, self.pair.new.span_of(self.owner(Side::New)), type_params);
         for (position, variable) in self.variables.iter().enumerate() {
+            let carried = || self.pair.ty(Side::Old, variable.old?.1);
+            let ty = variable.new.map(|(_, ty)| ty.clone()).or_else(carried).unwrap_or(Type::Nothing);
             let declare = if position < count { Question::input } else { Question::local };
-            declare(&mut question, variable.name, self.input_type(position, side));
+            declare(&mut question, variable.name, ty);
         }
         question
     }
 
-    /// Runs `work` with the place of `side`. Calls of the functions that `subject` names stand for any value.
+    /// That the first `count` variables are of their old types, as [`Question::fits`] has it.
+    pub fn old_types(&self, question: &mut Question, count: usize, is_exact: &mut bool) -> ExprId {
+        let typed = (0..).map(Slot).zip(&self.variables[..count]);
+        let fits = typed.filter_map(|(slot, it)| Some(question.fits(it.new.and(it.old)?.1, slot, is_exact)));
+        let conditions = fits.collect();
+        question.all(conditions)
+    }
+
+    /// Runs `work` with the place of `side`.
     pub fn at<T>(
         &self,
         side: Side,
-        subject: &dyn Fn(Side, FunctionId) -> Option<String>,
+        callee: &dyn Fn(FunctionId) -> Callee,
         work: impl FnOnce(Place) -> T,
     ) -> T {
-        let version = self.versions[usize::from(side == Side::New)];
-        let (subject, spell) = (&|function| subject(side, function), &|span| version.text(span));
-        work(Place { side, scope: self.scope(side), inputs: &self.slots(side), subject, spell })
+        let mut inputs = self.slots(side);
+        for (slot, variable) in inputs.iter_mut().zip(&self.variables) {
+            *slot = slot.filter(|_| side == Side::New || self.is_shared(variable));
+        }
+        work(Place { side, scope: self.scope(side), inputs: &inputs, callee })
     }
 }

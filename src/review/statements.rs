@@ -1,176 +1,265 @@
 //! Propositions, compared by implication.
 //!
-//! Two true propositions imply each other, however little one says. So the calls of the program's
-//! functions stand for any values, and only constants and changed predicates are looked into.
+//! Two true propositions imply each other, however little one says. So in a claim the calls of the
+//! program's functions stand for any values. Guards, constants and changed predicates are looked into.
 
 use super::Review;
-use super::contracts::{note, types_differ};
+use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Finding, Notes};
-use super::question::Answer;
+use super::question::{Answer, Question};
 use super::signature::Signature;
-use crate::core::{Connective, ExprKind, FunctionId, Owner, Slot, StatementId, Type};
+use crate::core::{Connective, ExprId, ExprKind, FunctionId, Owner, Program, StatementId, Type};
 use crate::diagnostic::Bilingual;
 
+/// Two versions of a proposition.
+pub struct Restatement {
+    pub old: StatementId,
+    pub new: StatementId,
+    /// The new one has a finding for saying less.
+    pub is_weaker: bool,
+}
+
+/// The ways to hide the functions of a proposition. It is enough for one to show an implication.
+#[derive(Clone, Copy, PartialEq)]
+enum Hiding {
+    Values,
+    /// Sees through respelt arguments, but does not know that a call returns.
+    Functions,
+    /// The unchanged functions of the guards too, which lets a condition move into the claim.
+    ValuesInGuards,
+}
+
+/// The functions that `roots` name.
+pub fn mentioned(program: &Program, roots: impl IntoIterator<Item = ExprId>) -> Vec<FunctionId> {
+    let named = |expr: ExprId| match program[expr].kind {
+        ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => Some(function),
+        _ => None,
+    };
+    roots.into_iter().flat_map(|root| program.walk(root)).filter_map(named).collect()
+}
+
+impl Signature<'_> {
+    /// The guards of a proposition, with what stands before its `влечёт`, and the rest of its claim.
+    pub fn parts(&self, side: Side) -> (Vec<ExprId>, ExprId) {
+        let program = self.pair.side(side);
+        let mut guards: Vec<_> = self.scope(side).requires.iter().map(|it| it.condition).collect();
+        let mut claim = program.claim(self.owner(side).claim(0)).condition;
+        while let ExprKind::Logic { connective: Connective::Implies, left, right } = program[claim].kind {
+            guards.push(left);
+            claim = right;
+        }
+        (guards, claim)
+    }
+
+    /// The proposition of `side` as one condition. `callee` is told whether a call is in a guard.
+    pub fn formula(
+        &self,
+        question: &mut Question,
+        side: Side,
+        callee: &dyn Fn(FunctionId, bool) -> Callee,
+    ) -> Option<ExprId> {
+        let (guards, claim) = self.parts(side);
+        let claim = self.at(side, &|it| callee(it, false), |place| question.copy(place, claim))?;
+        guards.into_iter().rev().try_fold(claim, |right, guard| {
+            let left = self.at(side, &|it| callee(it, true), |place| question.copy(place, guard))?;
+            Some(question.implies(left, right))
+        })
+    }
+
+    pub fn has_changed(&self, side: Side, function: FunctionId) -> bool {
+        self.versions_of(side, function).is_some_and(|(old, new)| !self.pair.have_same_body(old, new))
+    }
+
+    /// Whether the claim calls a function with parameters. If not, it is about the constants that it names.
+    fn has_calls(&self, side: Side) -> bool {
+        let program = self.pair.side(side);
+        mentioned(program, [self.parts(side).1]).iter().any(|it| program[*it].scope.arity > 0)
+    }
+
+    /// Whether a call of `function` stands for what the proposition is about, and not for a mere value.
+    pub fn is_subject(&self, side: Side, function: FunctionId) -> bool {
+        self.pair.side(side)[function].scope.arity > 0
+            || !(self.has_calls(Side::Old) || self.has_calls(Side::New))
+    }
+
+    fn hidden(&self, side: Side, function: FunctionId, in_guard: bool, hiding: Hiding) -> Callee {
+        let Some((_, new)) = self.versions_of(side, function) else { return Callee::Own };
+        let has_changed = self.has_changed(side, function);
+        match hiding {
+            _ if !self.is_subject(side, function) => Callee::Own,
+            _ if in_guard && (has_changed || hiding != Hiding::ValuesInGuards) => Callee::Own,
+            _ if has_changed && self.version(side).is_plain_predicate(function) => Callee::Inlined,
+            _ if has_changed && self.pair.new[new].returns == Type::Bool => Callee::Own,
+            Hiding::Functions => Callee::AnyFunction(new),
+            Hiding::Values | Hiding::ValuesInGuards => Callee::AnyValue(new),
+        }
+    }
+
+    fn is_restated_word_for_word(&self) -> bool {
+        let (old_guards, old_claim) = self.parts(Side::Old);
+        let (new_guards, new_claim) = self.parts(Side::New);
+        let is_same = |old, new, in_guard| {
+            self.have_same_form(old, new, &|side, it| self.hidden(side, it, in_guard, Hiding::Values))
+        };
+        old_guards.len() == new_guards.len()
+            && old_guards.into_iter().zip(new_guards).all(|(old, new)| is_same(old, new, true))
+            && is_same(old_claim, new_claim, false)
+    }
+
+    /// Whether the old binders take every value that the new ones do.
+    fn has_no_wider_binder(&self) -> bool {
+        let mut types = self.variables.iter().filter_map(|it| it.old.zip(it.new));
+        types.all(|((_, old), (_, new))| self.pair.holds_all(old, new))
+    }
+}
+
 impl Review<'_, '_> {
-    /// Returns the pairs of propositions that are versions of one another.
-    pub(super) fn compare_statements(
-        &mut self,
-        findings: &mut Vec<Finding>,
-    ) -> Vec<(StatementId, StatementId)> {
-        let (pair, kind) = (self.pair, || Bilingual::new("утверждение", "proposition"));
+    pub(super) fn compare_statements(&mut self, findings: &mut Vec<Finding>) -> Vec<Restatement> {
+        let pair = self.pair;
+        let kind = || Bilingual::new("утверждение", "proposition");
         let all = |side| (0..pair.side(side).statements.len() as u32).map(StatementId);
         let name = |side, statement| pair.side(side).name_of(Owner::Statement(statement));
+        let span = |side, statement| pair.side(side).span_of(Owner::Statement(statement));
+        // Imported modules may each keep a proposition of one name to themselves.
         let namesake = |side: Side, statement| {
-            all(side.other()).find(|other| name(side.other(), *other) == name(side, statement))
+            let named = |each| all(each).filter(move |it| name(each, *it) == name(side, statement));
+            named(side.other()).nth(named(side).position(|it| it == statement)?)
         };
-        let mut pairs = Vec::new();
-        for old in all(Side::Old).filter(|old| self.covers(pair.old[*old].claim.span)).collect::<Vec<_>>() {
-            let mut unnamed = all(Side::New).filter(|new| namesake(Side::New, *new).is_none());
-            let new = namesake(Side::Old, old).or_else(|| {
-                unnamed.find(|new| {
-                    matches!(
-                        self.implied(
-                            &Signature::of(self, Owner::Statement(old), Owner::Statement(*new)),
-                            Side::Old
-                        ),
-                        Answer::Yes
-                    )
-                })
-            });
+        let mut restatements = Vec::new();
+        for old in all(Side::Old) {
+            let mut new = namesake(Side::Old, old);
+            if !self.covers(Some(span(Side::Old, old)), new.map(|new| span(Side::New, new))) {
+                continue;
+            }
             let mut notes = Notes { findings, name: name(Side::Old, old).to_owned(), is_public: true };
+            let mut doubt = None;
+            for renamed in all(Side::New).filter(|new| namesake(Side::New, *new).is_none()) {
+                match new.is_none().then(|| self.loss(old, renamed, Side::Old)) {
+                    Some(None) => new = Some(renamed),
+                    Some(Some((_, Answer::Unknown(reason)))) if self.cut_short.is_some() => {
+                        doubt = Some(reason)
+                    }
+                    _ => {}
+                }
+            }
             let Some(new) = new else {
-                notes.add(Class::Weakened, Bump::Major, Change::Gone { kind: kind() });
+                match doubt {
+                    Some(reason) => notes.doubt(Change::Gone { kind: kind() }, reason),
+                    None => notes.add(Class::Weakened, Bump::Major, Change::Gone { kind: kind() }),
+                }
                 continue;
             };
-            pairs.push((old, new));
-            let signature = Signature::of(self, Owner::Statement(old), Owner::Statement(new));
-            let claim = self.old.text(pair.old[pair.old[old].claim.condition].span);
-            if !note(
-                &mut notes,
-                (Class::Weakened, Bump::Major, Change::WeakerStatement { claim }),
-                self.implied(&signature, Side::Old),
-            ) {
-                note(
-                    &mut notes,
-                    (Class::Stricter, Bump::Minor, Change::StrongerStatement),
-                    self.implied(&signature, Side::New),
-                );
+            let loss = self.loss(old, new, Side::Old);
+            restatements.push(Restatement { old, new, is_weaker: loss.is_some() });
+            if let Some((change, answer)) = loss {
+                notes.unless_yes((Class::Weakened, Bump::Major, change), answer);
+            } else if let Some((_, answer)) = self.loss(old, new, Side::New) {
+                notes.unless_yes((Class::Stricter, Bump::Minor, Change::StrongerStatement), answer);
             }
         }
-        for new in all(Side::New)
-            .filter(|new| self.covers(pair.new[*new].claim.span) && !pairs.iter().any(|(_, it)| it == new))
-        {
-            Notes { findings, name: name(Side::New, new).to_owned(), is_public: true }.add(
-                Class::Added,
-                Bump::Minor,
-                Change::New { kind: kind() },
-            );
+        for new in all(Side::New).filter(|new| self.covers(None, Some(span(Side::New, *new)))) {
+            if namesake(Side::New, new).is_none() && !restatements.iter().any(|it| it.new == new) {
+                let mut notes = Notes { findings, name: name(Side::New, new).to_owned(), is_public: true };
+                notes.add(Class::Added, Bump::Minor, Change::New { kind: kind() });
+            }
         }
-        pairs
+        restatements
     }
 
-    /// The name in the new program of a function with parameters that both programs have.
-    fn shared_name(&self, side: Side, function: FunctionId) -> Option<String> {
-        let (_, new) = self
-            .functions
-            .iter()
-            .find(|(old, new)| function == if side == Side::Old { *old } else { *new })?;
-        (self.pair.new[*new].scope.arity > 0).then(|| self.pair.new.name(self.pair.new[*new].name).to_owned())
+    /// What the proposition of `side` says and the other may not. Nobody calls a proposition, so its
+    /// variables may change places or names.
+    fn loss(&mut self, old: StatementId, new: StatementId, side: Side) -> Option<(Change, Answer)> {
+        let mut first = None;
+        for signature in self.pairings(Owner::Statement(old), Owner::Statement(new)) {
+            first.get_or_insert(self.excess(&signature.from(side.other()))?);
+        }
+        first
     }
 
-    /// Whether the proposition of `side` follows from the other one.
-    fn implied(&mut self, signature: &Signature, side: Side) -> Answer {
-        let pair = self.pair;
-        let is_changed_predicate = |(old, new): &&(FunctionId, FunctionId)| {
-            pair.new[*new].returns == Type::Bool
-                && pair.fingerprint_of_body(Side::Old, *old) != pair.fingerprint_of_body(Side::New, *new)
-        };
-        let changed: Vec<_> = self.functions.iter().filter(is_changed_predicate).copied().collect();
-        match self.implied_with(signature, side, &[]) {
-            Answer::Yes if !changed.is_empty() => self.implied_with(signature, side, &changed),
-            answer => answer,
+    /// What the new proposition of `signature` says and the old one may not.
+    fn excess(&mut self, signature: &Signature) -> Option<(Change, Answer)> {
+        let is_word_for_word = signature.is_restated_word_for_word();
+        if is_word_for_word && signature.has_no_wider_binder() {
+            return None;
         }
-    }
-
-    /// Each side has its own body for the functions in `opened`.
-    fn implied_with(
-        &mut self,
-        signature: &Signature,
-        side: Side,
-        opened: &[(FunctionId, FunctionId)],
-    ) -> Answer {
-        let pair = self.pair;
-        let subject = |side, function| {
-            let is_opened =
-                opened.iter().any(|(old, new)| function == if side == Side::Old { *old } else { *new });
-            self.shared_name(side, function).filter(|_| !is_opened)
+        let covered = self.is_covered(signature);
+        let mut implied = if is_word_for_word && covered.is_yes() {
+            Answer::Yes
+        } else {
+            self.is_implied(signature, Hiding::Values)
         };
-        let roots = |side: Side| {
-            let (program, guards) = (pair.side(side), signature.scope(side).requires.iter());
-            let claims =
-                program.claims_of(signature.owner(side)).into_iter().map(|claim| program.claim(claim));
-            guards.chain(claims).map(|clause| clause.condition).collect::<Vec<_>>()
-        };
-        let prints = |side| {
-            let print = |root| {
-                pair.fingerprint(side, root, &signature.slots(side), &|function| subject(side, function))
-            };
-            roots(side).into_iter().map(print).collect::<Option<Vec<_>>>()
-        };
-        let count = signature.variables.len();
-        let is_covered = |position: usize| {
-            let own = signature.variables[position].on(side.other());
-            own.is_none_or(|(_, ty)| {
-                pair.holds_all(side.other(), ty, &signature.input_type(position, side), &mut Vec::new())
-            })
-        };
-        if !signature.retyped.is_empty() {
-            return types_differ();
-        } else if prints(side).is_some_and(|own| Some(own) == prints(side.other()))
-            && (0..count).all(is_covered)
-        {
-            return Answer::Yes;
+        let others = [Hiding::Functions, Hiding::ValuesInGuards];
+        if !implied.is_yes() && others.into_iter().any(|hiding| self.is_implied(signature, hiding).is_yes()) {
+            implied = Answer::Yes;
         }
-
-        let (mut question, mut is_exact) = (signature.question(side, count), true);
-        let mut formulas = Vec::new();
-        for each in [side.other(), side] {
-            let typed = signature
-                .variables
-                .iter()
-                .enumerate()
-                .filter_map(|(at, variable)| Some((at, variable.on(each)?.1)));
-            let mut parts: Vec<_> = typed
-                .map(|(at, ty)| {
-                    Some(question.fits(
-                        each,
-                        ty,
-                        (Slot(at as u32), &signature.input_type(at, side)),
-                        &mut is_exact,
-                    ))
-                })
-                .collect();
-            parts.extend(
-                roots(each)
-                    .into_iter()
-                    .map(|root| signature.at(each, &subject, |place| question.copy(place, root))),
-            );
-            let Some(parts) = parts.into_iter().collect::<Option<Vec<_>>>().filter(|_| is_exact) else {
-                return types_differ();
-            };
-            let implies = |right, left| {
-                question.add(ExprKind::Logic { connective: Connective::Implies, left, right }, Type::Bool)
-            };
-            formulas.extend(parts.into_iter().rev().reduce(implies));
-        }
-        question.suppose(formulas[0]);
-        match question.ask(None, formulas[1], signature.type_params(), self.options.effort, self.crew) {
+        // A claim that calls nothing follows from anything, if it is true.
+        let is_bare = mentioned(signature.pair.new, [signature.parts(Side::New).1]).is_empty();
+        let claim = signature
+            .version(Side::New)
+            .text_of(signature.pair.new.claim(signature.owner(Side::New).claim(0)));
+        match (covered, implied) {
+            (Answer::Yes, Answer::Yes) => None,
+            (_, Answer::Yes) if !is_bare => None,
             // A variable that only the other one has was tried at one value, and another might do.
-            Answer::No(_) if signature.variables.iter().any(|variable| variable.on(side).is_none()) => {
-                Answer::Unknown(Bilingual::new("у него другие переменные", "it has other variables"))
+            _ if signature.variables.iter().any(|variable| variable.new.is_none()) => {
+                let reason = Bilingual::new("у него другие переменные", "it has other variables");
+                Some((Change::WeakerStatement { claim }, Answer::Unknown(reason)))
             }
+            (covered @ Answer::No(_), _) | (covered, Answer::Yes) => {
+                Some((Change::NarrowerStatement, covered))
+            }
+            (_, implied) => Some((Change::WeakerStatement { claim }, implied)),
+        }
+    }
+
+    /// Whether the old binders and guards let through every value that the new ones do.
+    fn is_covered(&mut self, signature: &Signature) -> Answer {
+        let count = signature.variables.len();
+        let own = &|_| Callee::Own;
+        let guards = |question: &mut Question, side| {
+            let copies = signature
+                .parts(side)
+                .0
+                .into_iter()
+                .map(|it| signature.at(side, own, |place| question.copy(place, it)));
+            let copies = copies.collect::<Option<_>>()?;
+            Some(question.all(copies))
+        };
+        let mut question = signature.question(count);
+        let Some(premise) = guards(&mut question, Side::New) else { return Answer::types_differ() };
+        question.suppose(premise);
+        let mut is_exact = true;
+        let types = signature.old_types(&mut question, count, &mut is_exact);
+        let mut whole = question.clone();
+        let prepared = match guards(&mut whole, Side::Old) {
+            Some(guards) => (whole.all(vec![types, guards]), whole),
+            None => {
+                is_exact &= signature.is_restated_word_for_word();
+                (types, question)
+            }
+        };
+        match self.ask(Some(prepared)) {
+            Answer::Yes if !is_exact => Answer::types_differ(),
             answer => answer,
         }
+    }
+
+    /// Whether the new proposition follows from the old one.
+    fn is_implied(&mut self, signature: &Signature, hiding: Hiding) -> Answer {
+        let count = signature.variables.len();
+        let mut question = signature.question(count);
+        let mut is_exact = true;
+        let types = signature.old_types(&mut question, count, &mut is_exact);
+        let mut formula = |side| {
+            signature
+                .formula(&mut question, side, &|it, in_guard| signature.hidden(side, it, in_guard, hiding))
+        };
+        let formulas = formula(Side::Old).and_then(|old| Some((old, formula(Side::New)?)));
+        self.ask(formulas.filter(|_| is_exact).map(|(old, new)| {
+            let premise = question.implies(types, old);
+            question.suppose(premise);
+            (new, question)
+        }))
     }
 }

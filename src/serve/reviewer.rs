@@ -79,7 +79,7 @@ impl Verifier {
             let text = broken.checked.diagnostics.iter().map(render).collect::<Vec<_>>().join("\n");
             return Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": true }));
         }
-        let options = Options { behaviour, root_only: false, effort: USUAL_EFFORT };
+        let options = Options { behaviour, is_elsewhere: &|_, _| false, effort: USUAL_EFFORT };
         let findings = review::review(
             Some(&old),
             Some(&new),
@@ -87,8 +87,7 @@ impl Verifier {
             &mut Bench { solver: solver.as_mut(), interrupted: cancelled },
         );
         let report = ReviewReport::new(findings, lang);
-        Ok(
-            json!({ "content": [{ "type": "text", "text": if as_json { report.json(false).to_string() } else { report.text() } }] }),
-        )
+        let text = if as_json { report.json(false).to_string() } else { report.text() };
+        Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": report.cut_short().is_some() }))
     }
 }

@@ -2,9 +2,14 @@
 
 #![allow(clippy::disallowed_methods, clippy::unwrap_used)]
 
+#[path = "../common/mod.rs"]
 mod common;
+mod files;
+mod propositions;
+mod types;
+mod verdicts;
 
-use common::{Output, Project, flang_fed, isolated};
+use common::{Output, Project, flang_fed};
 use serde_json::{Value, json};
 
 const FEES: &str = "\
@@ -160,7 +165,11 @@ fn a_type_that_admits_more_is_weakened() {
         1,
         &[("WEAKENED", "Fee", "equal to -1"), ("WEAKENED", "Is light", "equal to -1")],
     );
-    expect(&fees(&[("returns nat", "returns integer")], &[]), 1, &[("WEAKENED", "Limit", "result = -1")]);
+    expect(
+        &fees(&[("returns nat", "returns integer")], &[]),
+        1,
+        &[("WEAKENED", "Limit", "excludes the result -1")],
+    );
     expect(
         &fees(&[("  variant «Far»\n", "")], &[]),
         0,
@@ -170,7 +179,7 @@ fn a_type_that_admits_more_is_weakened() {
 
 #[test]
 fn a_postcondition_or_a_proposition_that_says_less_is_weakened() {
-    expect(&fees(&[("1030", "1031")], &[]), 1, &[("WEAKENED", "Fee", "result = 1031")]);
+    expect(&fees(&[("1030", "1031")], &[]), 1, &[("WEAKENED", "Fee", "excludes the result 1031")]);
     expect(
         &fees(&[("  ensures «capped» result is at most 1030\n", "")], &[]),
         1,
@@ -179,7 +188,7 @@ fn a_postcondition_or_a_proposition_that_says_less_is_weakened() {
     expect(
         &fees(&[("at least 5", "at least 4")], &[]),
         1,
-        &[("WEAKENED", "a surcharge is real", "«Surcharge» of level = 4")],
+        &[("WEAKENED", "a surcharge is real", "no longer says `(«Surcharge» of level) is at least 5`")],
     );
     expect(
         &fees(&[("for all level: nat", "for all level: nat such that level is at most 9")], &[]),
@@ -332,58 +341,34 @@ fn json_and_markdown_keep_names_as_text() {
     let new = edited(&old, &[("at least 0", "at least -1")]);
     let finding = &run("flang", &old, &new, &["--json"]).json()["findings"][0];
     assert_eq!(
-        (&finding["verdict"], &finding["name"], &finding["witness"]["result"]),
-        (&json!("WEAKENED"), &json!("a|b <i> @c [d](e)"), &json!("-1"))
+        (&finding["verdict"], &finding["name"], &finding["witness"]),
+        (&json!("WEAKENED"), &json!("a|b <i> @c [d](e)"), &json!({ "paid": "0", "price": "0" }))
     );
-    let table = run("flang", &old, &new, &["--markdown"]).stdout;
-    let row = table.lines().last().unwrap();
-    assert!(row.matches('|').count() == 4 && !row.contains(['<', '@', '[', '`']), "{table}");
+    let last_row = |output: Output| output.stdout.lines().last().unwrap().to_owned();
+    assert_eq!(
+        last_row(run("flang", &old, &new, &["--markdown"])),
+        "| WEAKENED | `a\\|b <i> @c [d](e)` | lost `ensures result is at least 0`, which excludes the result `-1`; \
+         for example at `paid = 0, price = 0` |"
+    );
+
+    let old = "function f(n: Int) -> Int requires n < 0 || n > 9 { return n; }";
+    let table = last_row(run("bx", old, &edited(old, &[("9", "8")]), &["--markdown"]));
+    assert_eq!(table, "| WEAKENED | `f` | lost `requires n < 0 \\|\\| n > 9`; for example at `n = 9` |");
+
+    let old = "total function «F» accepts s: string returns string\n  ensures «#1 @all» result is not equal to \"`<b>\"\n  \"\"\n";
+    let lost = run("flang", old, &edited(old, &[("\"`<b>\"", "\"-\"")]), &["--markdown"]).stdout;
+    assert!(lost.contains("| `` lost `ensures result is not equal to \"`<b>\"`, which excludes"), "{lost}");
+    let broken = last_row(run("flang", old, &edited(old, &[("  \"\"\n", "  s\n")]), &["--markdown"]));
+    assert!(
+        broken.contains("| `«#1 @all»` was proved, and is now violated; for example at `` s = "),
+        "{broken}"
+    );
 }
 
 #[test]
 fn a_version_that_does_not_check_is_no_pass() {
     let output = fees(&[("plus days", "plus dais")], &[]);
     assert!(output.code == 2 && output.stdout.is_empty() && output.stderr.contains("dais"), "{output}");
-}
-
-const LIMITS: &str = "module «Limits»\n\ntotal function «Most»\n  returns nat\n  10\n";
-const ORDER: &str = "\
-module «Order»
-  uses «Limits»
-
-total function «Take»
-  accepts count: nat
-  returns nat
-  requires «few» count is at most «Most»
-  count
-";
-
-#[test]
-fn directories_and_revisions_are_read_with_their_own_imports() {
-    let raised = edited(LIMITS, &[("10", "11")]);
-    let expected =
-        [("WEAKENED", "change.flang: Change", "is gone"), ("WEAKENED", "order.flang: Take", "count = 11")];
-    let files = [
-        ("a/limits.flang", LIMITS),
-        ("a/order.flang", ORDER),
-        ("a/change.flang", CHANGE),
-        ("b/limits.flang", &raised),
-        ("b/order.flang", ORDER),
-    ];
-    let project = Project::new(&files);
-    expect(&project.flang(&["review", "a", "b"]), 1, &expected);
-
-    let inside = project.path().join("a");
-    for command in ["init -q", "add .", "-c user.name=t -c user.email=t@example.org commit -qm first"] {
-        assert!(isolated("git", &inside).args(command.split(' ')).status().unwrap().success());
-    }
-    let review = |args: &[&str]| common::flang_in(&inside, &[&["review", "--git"], args].concat());
-    expect(&review(&["HEAD"]), 0, &[]);
-    project.write("a/limits.flang", &raised);
-    std::fs::remove_file(inside.join("change.flang")).unwrap();
-    expect(&review(&["HEAD"]), 1, &expected);
-    expect(&review(&["HEAD", "order.flang"]), 1, &[("WEAKENED", "Take", "count = 11")]);
-    assert_eq!(review(&["no-such-revision"]).code, 2);
 }
 
 #[test]
