@@ -1,5 +1,7 @@
 //! What the `fuzz` crate needs of the internals. None of it is a stable interface.
 
+pub mod review;
+
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};

@@ -3,6 +3,7 @@
 pub mod damage;
 pub mod edit;
 pub mod program;
+pub mod review;
 pub mod trial;
 
 use proptest::strategy::Strategy;

@@ -12,7 +12,7 @@ mod literal;
 mod measure;
 mod recursion;
 mod scene;
-mod tape;
+pub(crate) mod tape;
 mod tree;
 mod ty;
 

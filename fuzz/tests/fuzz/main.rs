@@ -7,6 +7,7 @@ mod cached;
 mod damaged;
 mod formatting;
 mod printing;
+mod reviewed;
 mod slice;
 
 use std::fs;
