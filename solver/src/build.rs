@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use crate::term::{Head, Op, Sort, Term, Terms};
 
-/// Larger arithmetic is left to the solver, which has a budget: repeated squaring would never end here.
+/// Larger arithmetic is not folded: repeated squaring would never end here.
 const MAX_FOLDED_BITS: usize = 16_384;
 
 impl Terms {
@@ -169,7 +169,8 @@ impl Terms {
     }
 
     pub fn multiply(&self, left: Term, right: Term) -> Term {
-        self.commutative(Op::Multiply, left, right, |a, b| a * b)
+        self.opaque_product(left, right)
+            .unwrap_or_else(|| self.commutative(Op::Multiply, left, right, |a, b| a * b))
     }
 
     fn commutative(&self, op: Op, left: Term, right: Term, fold: fn(RBig, RBig) -> RBig) -> Term {

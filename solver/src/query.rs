@@ -13,6 +13,8 @@ pub struct Query {
     pub(crate) probes: usize,
     /// Only booleans, bit vectors and floats occur, so the query can go straight to SAT.
     pub(crate) finite: bool,
+    /// Whether Z3 may first replace variables by what they equal.
+    pub(crate) may_substitute: bool,
     /// Z3 resource units: a count of work that is the same on every machine.
     pub(crate) budget: u32,
 }

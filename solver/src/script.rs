@@ -12,12 +12,20 @@ impl Terms {
     /// Asks whether `assertions` can all hold, and for the values of `probes` if they can.
     pub fn query(&self, assertions: &[Term], probes: &[Term], budget: u32) -> Query {
         let tables = &*self.tables.borrow();
+        let assertions = &[assertions, &tables.facts].concat();
         let script = Script::new(tables, assertions, probes);
+        let restraint = tables.restraint(assertions, |index| script.uses[index] > 0);
         let finite = script.nodes().all(|(_, node)| {
             let is_function = matches!(node.head, Head::Symbol(_)) && !node.args.is_empty();
             matches!(node.sort, Sort::Bool | Sort::Bits(_) | Sort::Float64) && !is_function
         });
-        Query { script: script.to_string(), probes: probes.len(), finite, budget }
+        Query {
+            script: script.to_string(),
+            probes: probes.len(),
+            finite,
+            may_substitute: restraint.may_substitute,
+            budget: budget.min(restraint.budget),
+        }
     }
 }
 

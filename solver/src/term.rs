@@ -106,6 +106,12 @@ pub(crate) struct Node {
 pub(crate) struct Tables {
     pub nodes: Vec<Node>,
     index: FxHashMap<Node, Term>,
+    /// The [degree](Node::degree) of each node.
+    pub degrees: Vec<u32>,
+    /// The function of each sort that stands for products of too high a degree.
+    pub opaque_products: FxHashMap<Sort, Symbol>,
+    /// What is true of those products. Every query asserts it.
+    pub facts: Vec<Term>,
     /// The parameter sorts and the result sort of each symbol.
     pub symbols: Vec<(Vec<Sort>, Sort)>,
     /// The field sorts of each constructor of each declared sort.
@@ -122,6 +128,7 @@ impl Terms {
     pub(crate) fn intern(&self, head: Head, args: Vec<Term>, sort: Sort) -> Term {
         let tables = &mut *self.tables.borrow_mut();
         *tables.index.entry(Node { head, args, sort }).or_insert_with_key(|node| {
+            tables.degrees.push(node.degree(|arg| tables.degrees[arg.0 as usize]));
             tables.nodes.push(node.clone());
             Term(tables.nodes.len() as u32 - 1)
         })

@@ -74,6 +74,7 @@ impl Prover {
 
 #[cfg(feature = "z3")]
 mod z3 {
+    use std::path::PathBuf;
     use std::process::{Command, ExitCode};
     use std::time::Duration;
 
@@ -84,15 +85,28 @@ mod z3 {
     const PATIENCE: Duration = Duration::from_secs(30);
 
     pub fn worker() -> Option<Box<dyn Solver + Send>> {
-        let mut command = Command::new(std::env::current_exe().unwrap_or_else(|_| "flang".into()));
+        let mut command = Command::new(own_image());
         command.arg(WORKER_FLAG);
         Some(Box::new(Worker::new(command, PATIENCE)))
+    }
+
+    /// On Linux this still leads to the running program after its file has been replaced or removed.
+    fn own_image() -> PathBuf {
+        match cfg!(target_os = "linux") {
+            true => "/proc/self/exe".into(),
+            false => std::env::current_exe().unwrap_or_else(|_| "flang".into()),
+        }
     }
 
     /// Becomes a worker process, if that is what this process was started as.
     pub fn serve_if_asked() -> Option<ExitCode> {
         let is_asked = std::env::args_os().nth(1)? == WORKER_FLAG;
-        is_asked.then(|| flang_solver::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+        is_asked.then(|| {
+            // A list of processes would call it `exe`.
+            #[cfg(target_os = "linux")]
+            let _ = std::fs::write("/proc/self/comm", "flang");
+            flang_solver::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+        })
     }
 }
 

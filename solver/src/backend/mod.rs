@@ -54,11 +54,13 @@ impl Reply {
 /// Answers in the thread's context, which must be unused.
 fn reply(query: &Query) -> Reply {
     let stages = if query.finite { FINITE } else { GENERAL };
-    let solver =
-        stages.iter().fold(Tactic::create_skip(), |all, name| all.and_then(&Tactic::new(name))).solver();
+    let stages = stages.iter().filter(|name| query.may_substitute || **name != "solve-eqs");
+    let solver = stages.fold(Tactic::create_skip(), |all, name| all.and_then(&Tactic::new(name))).solver();
     let mut params = Params::new();
     params.set_u32("rlimit", query.budget.max(1));
     params.set_bool("model", query.probes > 0);
+    // Otherwise Z3 catches SIGINT, and reports it as it does a spent budget.
+    params.set_bool("ctrl_c", false);
     solver.set_params(&params);
     solver.from_string(query.script.as_str());
     // The bindings do not report parse errors.
@@ -75,12 +77,18 @@ fn reply(query: &Query) -> Reply {
         SatResult::Unsat => Answer::Unsatisfiable,
         SatResult::Sat if query.probes == 0 => Answer::Satisfiable(Vec::new()),
         SatResult::Sat => Answer::Satisfiable(read_probes(solver.get_model(), query.probes)),
-        SatResult::Unknown => Answer::Unknown(match solver.get_reason_unknown() {
-            Some(reason) if reason.contains("memory") => GaveUp::Failed(reason),
-            _ => GaveUp::Budget,
-        }),
+        SatResult::Unknown => {
+            Answer::Unknown(why_unknown(solver.get_reason_unknown().unwrap_or_default(), spent, query))
+        }
     };
     Reply { answer, spent }
+}
+
+/// An answer that may be kept must be one that the same query would get again.
+fn why_unknown(reason: String, spent: u64, query: &Query) -> GaveUp {
+    let mentions = |words: &[&str]| words.iter().any(|word| reason.contains(word));
+    let was_stopped = spent < query.budget.into() && mentions(&["cancel", "interrupt", "timeout"]);
+    if was_stopped || mentions(&["memory", "alloc"]) { GaveUp::Failed(reason) } else { GaveUp::Budget }
 }
 
 fn read_probes(model: Option<Model>, count: usize) -> Vec<Datum> {
