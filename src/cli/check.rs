@@ -52,12 +52,16 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     if !command.fast {
         prover.warm_up();
     }
-    let recording = command.record.as_deref().map(Recording::start).transpose()?;
+    let recording = command.record.as_deref().map(|it| Recording::start(it, &command.paths)).transpose()?;
     // The cache keeps verdicts, and not how they were reached.
     recording.iter().for_each(|_| prover.forget_cache());
     let mut run = Run { source, command, context, prover, recording, reports, baselines: Vec::new() };
     let check = |(position, path): (usize, &PathBuf)| {
-        run.check_file(position, path).unwrap_or_else(|problem| run.reports.refuse(path, problem, context))
+        let status = run
+            .check_file(position, path)
+            .unwrap_or_else(|problem| run.reports.refuse(path, problem, context));
+        run.recording.iter_mut().for_each(|recording| recording.note(path, status));
+        status
     };
     let status = paths.iter().enumerate().map(check).max().unwrap_or(Status::Done);
     let status = status.max(run.reports.deliver());

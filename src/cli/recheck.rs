@@ -1,7 +1,7 @@
 //! `flang recheck`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -9,12 +9,16 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::ProgressBar;
 
+use super::record::path_in_record;
 use super::second_solver::SecondSolver;
+use super::solver::Prover;
 use super::{Context, Outcome, console};
 use crate::diagnostic::problem::CallProblem;
-use crate::files::reason;
+use crate::diagnostic::{FileId, Localize};
+use crate::files::{expand, reason};
+use crate::prove::Extent;
 use crate::record::{Archive, Obligations, Reply};
-use crate::report::{Rechecked, Status};
+use crate::report::{Criteria, Findings, Gap, Rechecked, Status, Style, render_diagnostic};
 
 #[derive(Args)]
 pub struct Recheck {
@@ -50,17 +54,75 @@ pub fn execute(command: &Recheck, context: &Context) -> Outcome {
 
     let solver = SecondSolver::find(command.solver.as_deref())?;
     let replies = ask_all(derived.iter().flat_map(Obligations::scripts).collect(), &solver, command);
-    let mut status = if derived.is_empty() { Status::Unproved } else { Status::Done };
-    for (obligations, (_, lang)) in derived.iter().zip(&modules) {
-        let outcomes = obligations.outcomes(&|script| replies[script].clone());
-        let rechecked = Rechecked { typed: obligations.typed, outcomes };
-        match command.json {
-            true => console::json(&rechecked.json(*lang), false),
-            false => console::lines(rechecked.lines(*lang)),
-        }
-        status = status.max(rechecked.status());
+    let mut files = Vec::new();
+    for ((obligations, (module, lang)), recorded) in derived.iter().zip(&modules).zip(programs) {
+        files.push(Rechecked {
+            file: module.linked.sources.path(FileId::ROOT).to_owned(),
+            lang: *lang,
+            claims: Some((obligations.typed, obligations.outcomes(&|script| replies[script].clone()))),
+            gaps: gaps_of(&recorded.path, &archive, command, context),
+        });
     }
-    Ok(status)
+    let lang = context.lang_without_module();
+    for path in unrecorded(&archive, &command.directory)? {
+        let gaps = [vec![Gap::NotRecorded], gaps_of(&path, &archive, command, context)].concat();
+        files.push(Rechecked {
+            file: command.directory.join(path).display().to_string(),
+            lang,
+            claims: None,
+            gaps,
+        });
+    }
+    if files.is_empty() {
+        let file = command.directory.display().to_string();
+        files.push(Rechecked { file, lang, claims: None, gaps: vec![Gap::EmptyRecord] });
+    }
+    for file in &files {
+        match command.json {
+            true => console::json(&file.json(), false),
+            false => console::lines(file.lines()),
+        }
+    }
+    Ok(files.iter().map(Rechecked::status).max().unwrap_or(Status::Unproved))
+}
+
+/// The files that the check found, or would find now, and that the record has no proofs of.
+fn unrecorded(archive: &Archive, directory: &Path) -> Result<BTreeSet<String>, CallProblem> {
+    let Some(check) = &archive.record.check else { return Ok(BTreeSet::new()) };
+    let mut paths: BTreeSet<_> = check.exits.keys().cloned().collect();
+    for target in &check.targets {
+        paths.extend(expand(&directory.join(target))?.iter().map(|path| path_in_record(directory, path)));
+    }
+    archive.record.programs.iter().for_each(|program| _ = paths.remove(&program.path));
+    Ok(paths)
+}
+
+/// What is wrong with a file besides its claims. Unless the record says that it passed, it is checked
+/// again up to its call sites, to say why not.
+fn gaps_of(path: &str, archive: &Archive, command: &Recheck, context: &Context) -> Vec<Gap> {
+    let exit = archive.record.check.as_ref().and_then(|check| check.exits.get(path).copied());
+    if exit == Some(Status::Done.code()) {
+        return Vec::new();
+    }
+    let mut gaps = Vec::from_iter(exit.map(|code| Gap::CheckFailed { code: code.into() }));
+    match context.load(&command.directory.join(path)) {
+        Ok((mut module, lang)) => {
+            let mut prover = Prover::new(context);
+            prover.forget_cache();
+            prover.find_measures(&mut module);
+            let findings = Findings::new(
+                &module,
+                prover.prove(&module, Extent::CallSites),
+                Criteria::within(context.limits),
+            );
+            let render = |it| render_diagnostic(it, &module.linked.sources, lang, Style::Line);
+            if exit.is_some() || findings.status() != Status::Done {
+                gaps.extend(findings.diagnostics.iter().map(|it| Gap::Problem { text: render(it) }));
+            }
+        }
+        Err(problem) => gaps.push(Gap::Problem { text: problem.localize(context.lang_without_module()) }),
+    }
+    gaps
 }
 
 fn ask_all<'s>(

@@ -11,8 +11,8 @@ use crate::diagnostic::problem::CallProblem;
 use crate::examine::Module;
 use crate::files::{self, Disk};
 use crate::prove::Extent;
-use crate::record::{CHECKSUMS, Recorder, listed_files};
-use crate::report::{claim_title, one_line};
+use crate::record::{CHECKSUMS, RecordedCheck, Recorder, listed_files};
+use crate::report::{Status, claim_title, one_line};
 use crate::verdict::Verdicts;
 
 pub struct Recording {
@@ -20,11 +20,12 @@ pub struct Recording {
     /// The files of the record that is there already.
     earlier: Vec<PathBuf>,
     recorder: Recorder,
+    check: RecordedCheck,
 }
 
 impl Recording {
     /// Refuses a directory that holds something else.
-    pub fn start(directory: &Path) -> Result<Self, CallProblem> {
+    pub fn start(directory: &Path, targets: &[PathBuf]) -> Result<Self, CallProblem> {
         let path = directory.display().to_string();
         let entries = fs::create_dir_all(directory).and_then(|()| fs::read_dir(directory));
         let is_empty = entries
@@ -35,15 +36,19 @@ impl Recording {
         let listed = listed_files(&checksums).filter(|listed| is_empty || !listed.is_empty());
         let earlier = listed.ok_or(CallProblem::NotARecordDirectory { path })?;
         let earlier = earlier.into_iter().map(|(_, file)| directory.join(file)).collect();
-        Ok(Self { directory: directory.to_owned(), earlier, recorder: Recorder::default() })
+        let targets = targets.iter().map(|target| path_in_record(directory, target)).collect();
+        let check = RecordedCheck { targets, ..RecordedCheck::default() };
+        Ok(Self { directory: directory.to_owned(), earlier, recorder: Recorder::default(), check })
+    }
+
+    /// Every file is noted, also one that could not be read or proved.
+    pub fn note(&mut self, path: &Path, status: Status) {
+        self.check.exits.insert(path_in_record(&self.directory, path), status.code());
     }
 
     pub fn prove(&mut self, path: &Path, module: &Module, prover: &mut Prover, lang: Lang) -> Verdicts {
         let Some(typed) = module.typed() else { return Verdicts::default() };
-        // Imports are found from where the file is named, so a link to it stays a link.
-        let file =
-            Disk.identify(path.parent().unwrap_or(Path::new(""))).join(path.file_name().unwrap_or_default());
-        let path = path_between(&Disk.identify(&self.directory), &file).display().to_string();
+        let path = path_in_record(&self.directory, path);
         let proved = prover.with_crew(|effort, crew| {
             let (verdicts, derivations) = typed.prove_and_derive(&Extent::File(None), effort, crew);
             let left_out = self.recorder.add(path, typed, (&verdicts, derivations), effort, crew);
@@ -61,7 +66,7 @@ impl Recording {
     }
 
     pub fn finish(mut self) -> Result<(), CallProblem> {
-        for (file, text) in self.recorder.finish().into_files() {
+        for (file, text) in self.recorder.finish(self.check).into_files() {
             let path = self.directory.join(file);
             files::write_whole(&path, &text)?;
             self.earlier.retain(|earlier| *earlier != path);
@@ -69,6 +74,14 @@ impl Recording {
         self.earlier.iter().for_each(|stale| drop(fs::remove_file(stale)));
         Ok(())
     }
+}
+
+/// The way from the record's `directory` to a file, a directory or a mask.
+pub fn path_in_record(directory: &Path, path: &Path) -> String {
+    // Imports are found from where a file is named, so a link to a file stays a link.
+    let home = path.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new(""));
+    let real = Disk.identify(home).join(path.strip_prefix(home).unwrap_or(path));
+    path_between(&Disk.identify(directory), &real).display().to_string()
 }
 
 /// Both are absolute.

@@ -15,13 +15,19 @@ const TRIAL_PATIENCE: Duration = Duration::from_secs(30);
 const MOST_OUTPUT_BYTES: u64 = 1 << 16;
 const MOST_SHOWN_CHARS: usize = 200;
 
+/// A false formula with the operators on sequences and bit vectors that old releases of cvc5 lack.
+const RECENT_OPERATORS: &str = "(let ((s (seq.++ (seq.unit x) (as seq.empty (Seq Int))))) (and (= x 7) (or \
+    (distinct x (ubv_to_int ((_ int_to_bv 8) x))) (distinct x (seq.nth (seq.extract s 0 (seq.len s)) 0)) \
+    (distinct 0 (seq.indexof s s 0)) (not (seq.prefixof s s)) (not (seq.contains s s)))))";
+
 pub struct SecondSolver {
     /// A program and its first arguments.
     words: Vec<String>,
 }
 
 impl SecondSolver {
-    /// By default cvc5, as an executable or as a Python package.
+    /// By default cvc5, as an executable or as a Python package: the first that reads all our
+    /// operators, or else the first that works at all.
     pub fn find(command: Option<&str>) -> Result<Self, CallProblem> {
         let by_shell = command.map(|command| format!("exec {command} \"$1\""));
         let candidates = match &by_shell {
@@ -30,18 +36,31 @@ impl SecondSolver {
             None => vec![vec!["cvc5"], vec!["python3", "-P", "-c", DRIVER]],
         };
         let mut detail = String::new();
+        let mut outdated = None;
         for words in candidates {
             let solver = Self { words: words.into_iter().map(str::to_owned).collect() };
-            let trial = |formula| {
-                format!("(set-logic ALL)\n(declare-const x Int)\n(assert {formula})\n(check-sat)\n")
-            };
-            match ["(< x x)", "(< x 0)"].map(|formula| solver.ask(&trial(formula), TRIAL_PATIENCE)) {
-                [Reply::Unsatisfiable, Reply::Satisfiable] => return Ok(solver),
+            match ["(< x x)", "(< x 0)"].map(|formula| solver.try_on(formula)) {
+                [Reply::Unsatisfiable, Reply::Satisfiable] => {
+                    if command.is_some() || solver.try_on(RECENT_OPERATORS) == Reply::Unsatisfiable {
+                        return Ok(solver);
+                    }
+                    outdated.get_or_insert(solver);
+                }
                 [Reply::Other(said), _] | [_, Reply::Other(said)] => detail = said,
                 _ => detail = "unsat, sat".to_owned(),
             }
         }
-        Err(CallProblem::NoSecondSolver { command: command.unwrap_or("cvc5").to_owned(), detail })
+        outdated.ok_or_else(|| CallProblem::NoSecondSolver {
+            command: command.unwrap_or("cvc5").to_owned(),
+            detail,
+        })
+    }
+
+    fn try_on(&self, formula: &str) -> Reply {
+        self.ask(
+            &format!("(set-logic ALL)\n(declare-const x Int)\n(assert {formula})\n(check-sat)\n"),
+            TRIAL_PATIENCE,
+        )
     }
 
     pub fn ask(&self, script: &str, patience: Duration) -> Reply {

@@ -1,12 +1,14 @@
 //! `record.json`, and the way between its names and a program's ids.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::core::{ClaimId, DataId, FunctionId, Owner, Program, StatementId};
 use crate::prove::Property;
 use crate::prove::derivation::{Aim, Derivation, Method};
 
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +18,18 @@ pub struct Record {
     pub flang: String,
     pub z3: String,
     pub programs: Vec<RecordedProgram>,
+    /// Format 1 lacks it.
+    pub check: Option<RecordedCheck>,
+}
+
+/// The run of `check` that wrote the record. Its paths start from the record's directory.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RecordedCheck {
+    /// The files, directories and masks that it was given.
+    pub targets: Vec<String>,
+    /// Its exit code for each file that it found.
+    pub exits: BTreeMap<String, u8>,
 }
 
 #[derive(Serialize, Deserialize)]

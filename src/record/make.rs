@@ -7,7 +7,7 @@ use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, sha256};
-use super::format::{Directory, FORMAT, Record, RecordedProgram, Source};
+use super::format::{Directory, FORMAT, Record, RecordedCheck, RecordedProgram, Source};
 use crate::core::ClaimId;
 use crate::diagnostic::FileId;
 use crate::examine::Typed;
@@ -111,8 +111,11 @@ impl Recorder {
         path
     }
 
-    pub fn finish(self) -> Archive {
+    pub fn finish(self, check: RecordedCheck) -> Archive {
         let (flang, z3) = (BUILD.to_owned(), flang_solver::version().to_owned());
-        Archive { record: Record { record: FORMAT, flang, z3, programs: self.programs }, files: self.files }
+        Archive {
+            record: Record { record: FORMAT, flang, z3, programs: self.programs, check: Some(check) },
+            files: self.files,
+        }
     }
 }

@@ -7,6 +7,7 @@ mod make;
 mod recheck;
 
 pub use archive::{Archive, CHECKSUMS, listed_files};
+pub use format::RecordedCheck;
 pub use make::Recorder;
 pub use recheck::{Doubt, Obligations, Outcome, Reply};
 

@@ -34,7 +34,7 @@ pub use fuzz::mismatch_diagnostic;
 pub use fuzz::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
 pub use lookup::{Promise, find_claims, find_function, find_nth_claim, unquoted};
 pub use mutants::{MutantReport, MutantTotals};
-pub use recheck::Rechecked;
+pub use recheck::{Gap, Rechecked};
 pub use remark::{Mark, Remark, message_lines};
 pub use review::ReviewReport;
 pub use shard::Shard;

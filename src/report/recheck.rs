@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::claims::function_name;
 use super::{Status, claim_title, one_line};
-use crate::core::{ClaimId, FunctionId};
-use crate::diagnostic::{FileId, Lang};
+use crate::core::{ClaimId, FunctionId, Program};
+use crate::diagnostic::problem::phrases;
+use crate::diagnostic::{Lang, Localize};
 use crate::examine::Typed;
 use crate::prove::Property;
 use crate::prove::derivation::Aim;
@@ -20,9 +21,24 @@ const KINDS: [[&str; 3]; 4] = [
     ["confirmed", "подтверждено", "confirmed"],
 ];
 
+phrases! {
+    /// Why a file is not confirmed, whatever became of its claims.
+    pub enum Gap {
+        NotRecorded => "этого файла нет в записи", "this file is not in the record";
+        EmptyRecord => "в записи нет ни одного файла", "the record has no files";
+        CheckFailed { code: usize } =>
+            "при записи файл не прошёл проверку: код возврата {code}",
+            "the file did not pass the check when it was recorded: exit code {code}";
+        Problem { text: String } => "{text}", "{text}";
+    }
+}
+
 pub struct Rechecked<'m> {
-    pub typed: Typed<'m>,
-    pub outcomes: Vec<(ClaimId, Outcome)>,
+    pub file: String,
+    pub lang: Lang,
+    /// Absent for a file that the record lacks.
+    pub claims: Option<(Typed<'m>, Vec<(ClaimId, Outcome)>)>,
+    pub gaps: Vec<Gap>,
 }
 
 fn kind(outcome: &Outcome) -> usize {
@@ -36,96 +52,103 @@ fn kind(outcome: &Outcome) -> usize {
 
 impl Rechecked<'_> {
     pub fn status(&self) -> Status {
-        let status = |(_, outcome): &(_, Outcome)| match outcome {
+        let status = |(_, _, outcome): (_, _, &Outcome)| match outcome {
             Outcome::Contradicted { .. } => Status::Rejected,
             Outcome::Unconfirmed { .. } | Outcome::NotRecorded => Status::Unproved,
             Outcome::Confirmed { .. } => Status::Done,
         };
-        self.outcomes.iter().map(status).max().unwrap_or(Status::Done)
+        let of_file = if self.gaps.is_empty() { Status::Done } else { Status::Unproved };
+        self.outcomes().map(status).fold(of_file, Status::max)
     }
 
-    fn of_kind(&self, wanted: usize) -> impl Iterator<Item = &(ClaimId, Outcome)> {
-        self.outcomes.iter().filter(move |(_, outcome)| kind(outcome) == wanted)
+    fn outcomes(&self) -> impl Iterator<Item = (&Program, ClaimId, &Outcome)> {
+        self.claims.iter().flat_map(|(typed, outcomes)| {
+            outcomes.iter().map(|(claim, outcome)| (typed.program, *claim, outcome))
+        })
     }
 
-    pub fn lines(&self, lang: Lang) -> Vec<String> {
+    fn of_kind(&self, wanted: usize) -> impl Iterator<Item = (&Program, ClaimId, &Outcome)> {
+        self.outcomes().filter(move |(_, _, outcome)| kind(outcome) == wanted)
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let lang = self.lang;
         let (mut lines, mut totals) = (Vec::new(), Vec::new());
         for (position, [_, russian, english]) in KINDS.into_iter().enumerate() {
             let (heading, count) = (lang.pick(russian, english), self.of_kind(position).count());
             lines.extend((count > 0).then(|| format!("{heading}:")));
-            lines.extend(self.of_kind(position).map(|(claim, outcome)| {
-                format!(
-                    "  {} — {}",
-                    claim_title(self.typed.program, *claim, lang),
-                    self.says(*claim, outcome, lang)
-                )
+            lines.extend(self.of_kind(position).map(|(program, claim, outcome)| {
+                format!("  {} — {}", claim_title(program, claim, lang), says(program, claim, outcome, lang))
             }));
             totals.insert(0, format!("{} {count}", heading.to_lowercase()));
         }
-        lines.push(format!("{}: {}", self.typed.sources.path(FileId::ROOT), totals.join(", ")));
-        lines.iter().map(|line| one_line(line)).collect()
+        let mut closing = format!("{}: {}", self.file, totals.join(", "));
+        if !self.gaps.is_empty() {
+            lines.push(say!(lang, "файл не принят:", "the file is not accepted:"));
+            lines.extend(self.gaps.iter().map(|gap| format!("  {}", gap.localize(lang))));
+            closing += lang.pick("; ФАЙЛ НЕ ПРИНЯТ", "; THE FILE IS NOT ACCEPTED");
+        }
+        lines.iter().chain([&closing]).map(|line| one_line(line)).collect()
     }
 
-    pub fn json(&self, lang: Lang) -> Value {
-        let program = self.typed.program;
-        let claim = |(claim, outcome): &(ClaimId, Outcome)| {
-            let name = program.name(program.claim(*claim).name);
-            let (outcome, says) = (KINDS[kind(outcome)][0], self.says(*claim, outcome, lang));
-            json!({ "name": name, "of": function_name(program, *claim), "outcome": outcome, "says": says })
+    pub fn json(&self) -> Value {
+        let claim = |(program, claim, outcome): (&Program, ClaimId, &Outcome)| {
+            let name = program.name(program.claim(claim).name);
+            let says = says(program, claim, outcome, self.lang);
+            json!({ "name": name, "of": function_name(program, claim), "outcome": KINDS[kind(outcome)][0], "says": says })
         };
         let totals: Value =
             (0..KINDS.len()).rev().map(|kind| (KINDS[kind][0], self.of_kind(kind).count())).collect();
-        let (file, claims): (_, Value) =
-            (self.typed.sources.path(FileId::ROOT), self.outcomes.iter().map(claim).collect());
-        json!({ "recheck": FORMAT_VERSION, "file": file, "totals": totals, "claims": claims })
+        let claims: Value = self.outcomes().map(claim).collect();
+        let problems: Value = self.gaps.iter().map(|gap| gap.localize(self.lang)).collect();
+        json!({ "recheck": FORMAT_VERSION, "file": self.file, "totals": totals, "claims": claims, "problems": problems })
     }
+}
 
-    fn says(&self, claim: ClaimId, outcome: &Outcome, lang: Lang) -> String {
-        let (step, reason) = match outcome {
-            Outcome::NotRecorded => {
-                return say!(lang, "доказательства не записано", "no proof of it was recorded");
-            }
-            Outcome::Confirmed { queries, uses_library } => {
-                let how = match queries {
-                    0 => {
-                        say!(lang, "одним упрощением, без запросов", "by simplification alone, with no query")
-                    }
-                    _ => say!(lang, "опровергнуто запросов: {queries}", "queries refuted: {queries}"),
-                };
-                let library = lang.pick("; опирается на библиотеку", "; it rests on the library");
-                return how + if *uses_library { library } else { "" };
-            }
-            Outcome::Contradicted { step, query } => (
-                step,
-                say!(
-                    lang,
-                    "на {query} Z3 ответил unsat, а этот решатель — sat",
-                    "Z3 said unsat to {query}, and this solver says sat"
-                ),
+fn says(program: &Program, claim: ClaimId, outcome: &Outcome, lang: Lang) -> String {
+    let (step, reason) = match outcome {
+        Outcome::NotRecorded => {
+            return say!(lang, "доказательства не записано", "no proof of it was recorded");
+        }
+        Outcome::Confirmed { queries, uses_library } => {
+            let how = match queries {
+                0 => {
+                    say!(lang, "одним упрощением, без запросов", "by simplification alone, with no query")
+                }
+                _ => say!(lang, "опровергнуто запросов: {queries}", "queries refuted: {queries}"),
+            };
+            let library = lang.pick("; опирается на библиотеку", "; it rests on the library");
+            return how + if *uses_library { library } else { "" };
+        }
+        Outcome::Contradicted { step, query } => (
+            step,
+            say!(
+                lang,
+                "на {query} Z3 ответил unsat, а этот решатель — sat",
+                "Z3 said unsat to {query}, and this solver says sat"
             ),
-            Outcome::Unconfirmed { step, doubt } => (step, doubt_text(doubt, lang)),
-        };
-        if *step == Aim::Property(Property::Claim(claim)) {
-            return reason;
-        }
-        let step = self.step_title(*step, lang);
-        say!(lang, "нужно: {step}; {reason}", "it needs: {step}; {reason}")
+        ),
+        Outcome::Unconfirmed { step, doubt } => (step, doubt_text(doubt, lang)),
+    };
+    if *step == Aim::Property(Property::Claim(claim)) {
+        return reason;
     }
+    let step = step_title(program, *step, lang);
+    say!(lang, "нужно: {step}; {reason}", "it needs: {step}; {reason}")
+}
 
-    fn step_title(&self, step: Aim, lang: Lang) -> String {
-        let program = self.typed.program;
-        let of = |function: FunctionId, russian, english| {
-            format!("«{}» {}", program.name(program[function].name), lang.pick(russian, english))
-        };
-        match step {
-            Aim::Property(Property::Claim(claim)) => claim_title(program, claim, lang),
-            Aim::Property(Property::Returns(function)) => of(function, "возвращает значение", "returns"),
-            Aim::Property(Property::ResultFits(function)) => {
-                of(function, "держится своего типа", "keeps to its type")
-            }
-            Aim::Termination(function) => of(function, "завершается", "terminates"),
-            Aim::Property(Property::Vacuous(owner)) => format!("«{}»", program.name_of(owner)),
+fn step_title(program: &Program, step: Aim, lang: Lang) -> String {
+    let of = |function: FunctionId, russian, english| {
+        format!("«{}» {}", program.name(program[function].name), lang.pick(russian, english))
+    };
+    match step {
+        Aim::Property(Property::Claim(claim)) => claim_title(program, claim, lang),
+        Aim::Property(Property::Returns(function)) => of(function, "возвращает значение", "returns"),
+        Aim::Property(Property::ResultFits(function)) => {
+            of(function, "держится своего типа", "keeps to its type")
         }
+        Aim::Termination(function) => of(function, "завершается", "terminates"),
+        Aim::Property(Property::Vacuous(owner)) => format!("«{}»", program.name_of(owner)),
     }
 }
 

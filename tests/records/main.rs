@@ -96,6 +96,12 @@ fn a_record_of_the_first_format_still_opens() {
 }
 
 #[test]
+fn a_record_of_the_second_format_still_opens() {
+    let output = recheck(&Path::new(ROOT).join("tests/records/format-2"), &[]);
+    assert_eq!((output.code, outcomes(&output)), (0, vec!["confirmed".to_owned()]), "{output}");
+}
+
+#[test]
 fn a_record_does_not_depend_on_jobs_or_the_cache() {
     let project = recorded(RULES);
     let checksums = || fs::read_to_string(project.path().join("record/SHA256SUMS")).unwrap();
@@ -158,7 +164,7 @@ fn a_changed_source_or_an_edited_file_is_refused() {
     refusal(&|it| fs::write(query(it), "(assert false)(check-sat)").unwrap(), ".smt2 was edited");
     refusal(&|it| fs::remove_file(query(it)).unwrap(), "cannot be read");
     refusal(&|it| it.write("record/SHA256SUMS", "0  ../rules.flang\n"), "SHA256SUMS was edited");
-    refusal(&|it| forge(it, |index| index["record"] = json!(2)), "newer flang");
+    refusal(&|it| forge(it, |index| index["record"] = json!(3)), "newer flang");
     let swap_query = |it: &Project| {
         fs::write(query(it), "(assert false)(check-sat)").unwrap();
         forge(it, |_| {});
@@ -277,4 +283,63 @@ fn recording_replaces_only_an_earlier_record() {
 
     let output = project.flang(&["check", "rules.flang", "--proof", "--record", "."]);
     assert!(output.code == 2 && !project.path().join("record.json").exists(), "{output}");
+}
+
+const SOUND: &str = "total function «Half» accepts n: nat returns number
+  requires «small» n is at most 10
+  ensures «no more» result is at most n
+  n divided by 2
+";
+
+fn assert_not_accepted(directory: &Path, reason: &str) {
+    let output = recheck(directory, &["--lang", "en"]);
+    assert!(output.code == 3 && output.stdout.contains(reason), "no «{reason}» in {output}");
+}
+
+#[test]
+fn confirmed_claims_do_not_make_up_for_a_file_that_did_not_pass() {
+    for (rest, reason) in [
+        ("total function «Bad» returns number\n  «Half» of 11\n", "FLANG_PRECONDITION_CALL"),
+        ("total function «One» returns nat\n  example «e»\n    expected 2\n  1\n", "FLANG_EXAMPLE"),
+        ("proposition «p»\n  for all n: точное целое со знаком\n  claim n equals 0\n", "FLANG_UNSUPPORTED"),
+    ] {
+        let project = Project::new(&[("rules.flang", &format!("{SOUND}{rest}"))]);
+        project.flang(&["check", "rules.flang", "--proof", "--record", "record"]);
+        assert_not_accepted(project.path(), reason);
+        // The first format does not say how the check ended.
+        forge(&project, |index| {
+            index["record"] = json!(1);
+            index.as_object_mut().unwrap().remove("check");
+        });
+        assert_not_accepted(project.path(), reason);
+    }
+}
+
+#[test]
+fn a_file_that_the_record_lacks_is_named() {
+    for target in ["rules", "rules/*.flang", "."] {
+        let project = Project::new(&[("rules/half.flang", SOUND)]);
+        let record = || project.flang(&["check", target, "--proof", "--record", "record"]);
+        record();
+        assert_eq!(recheck(project.path(), &[]).code, 0, "{target}");
+        project.write("rules/late.flang", "total function «Late» returns nat\n  true\n");
+        assert_not_accepted(project.path(), "late.flang");
+        record();
+        assert_not_accepted(project.path(), "FLANG_TYPE");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_cvc5_on_the_path_that_lacks_our_operators_gives_way_to_the_package() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = recorded(SOUND);
+    let outdated = "#!/bin/sh\nif grep -q '(< x x)' \"$1\"; then echo unsat; elif grep -q '(< x 0)' \"$1\"; then echo sat; else echo '(error)'; fi";
+    project.write("bin/cvc5", outdated);
+    fs::set_permissions(project.path().join("bin/cvc5"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", project.path().join("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = isolated(FLANG, project.path());
+    let output = Output::of(command.env("PATH", path).env("PYTHONPATH", &*CVC5).args(["recheck", "record"]));
+    assert_eq!(output.code, 0, "{output}");
 }
