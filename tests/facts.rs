@@ -303,3 +303,14 @@ fn a_misspelt_key_does_not_pass_for_an_absent_field() {
     assert_eq!(answer(json!({ "hold_reasons": "customs", "weight": 1 })).0, "verified");
     assert_eq!(answer(json!({ "holdReason": 1, "hold_reason": null, "hold_reasons": null })).0, "verified");
 }
+
+#[test]
+fn a_postcondition_that_cannot_be_evaluated_approves_nothing() {
+    let rule = "total function «Twice» accepts n: nat returns number\n  \
+        ensures «even» there is half, such that result equals (half plus half)\n  n plus n\n\
+        total function «Outer» accepts n: nat returns number\n  «Twice» of n\n";
+    for (status, why) in decide(rule, &["«Twice» of n equals 2", "«Outer» of n equals 2"], json!({ "n": 1 }))
+    {
+        assert_eq!(status, "refused", "{why}");
+    }
+}

@@ -151,7 +151,11 @@ mod signals {
 
     impl Service {
         fn start() -> Service {
-            let mut command = isolated(FLANG, &std::env::temp_dir());
+            Service::of(FLANG)
+        }
+
+        fn of(program: &str) -> Service {
+            let mut command = isolated(program, &std::env::temp_dir());
             command.args(["--mcp-mode", "--no-files"]).process_group(0);
             Service(
                 command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(),
@@ -171,15 +175,18 @@ mod signals {
         }
 
         fn solver(&self) -> String {
-            let stats = fs::read_dir("/proc")
-                .unwrap()
-                .flatten()
-                .flat_map(|it| fs::read_to_string(it.path().join("stat")));
-            let mut children = stats.filter(|stat| after_name(stat).nth(1) == Some(&self.0.id().to_string()));
-            let child = children.next().unwrap();
-            assert_eq!(children.next(), None);
-            child.split(' ').next().unwrap().to_owned()
+            let [child] = children(self.0.id()).try_into().unwrap();
+            child
         }
+    }
+
+    fn children(parent: u32) -> Vec<String> {
+        let stats = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .flat_map(|it| fs::read_to_string(it.path().join("stat")));
+        let children = stats.filter(|stat| after_name(stat).nth(1) == Some(&parent.to_string()));
+        children.map(|stat| stat.split(' ').next().unwrap().to_owned()).collect()
     }
 
     /// The state of a process, its parent, and so on.
@@ -218,6 +225,41 @@ mod signals {
     }
 
     #[test]
+    fn a_service_still_starts_its_solver_after_its_file_is_replaced() {
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let program = folder.path().join("flang");
+        fs::hard_link(FLANG, &program).unwrap();
+        let mut service = Service::of(program.to_str().unwrap());
+        fs::remove_file(&program).unwrap();
+        fs::write(&program, "another release").unwrap();
+        assert_eq!(service.prove(), 2);
+        assert!(service.0.wait().unwrap().success());
+    }
+
+    #[test]
+    fn the_solver_leaves_an_interrupt_to_the_system() {
+        let project = Project::new(&[(
+            "a.flang",
+            "proposition «p»\n  for all a: number and b: number and c: number\n  \
+             claim ((a times b) divided by c) equals ((b times a) divided by c)\n",
+        )]);
+        let mut command = isolated(FLANG, project.path());
+        command.args(["check", "a.flang", "--jobs", "1"]).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut check = command.spawn().unwrap();
+        let mut looks = 0;
+        while check.try_wait().unwrap().is_none() {
+            for solver in children(check.id()) {
+                let status = fs::read_to_string(format!("/proc/{solver}/status")).unwrap_or_default();
+                for caught in status.lines().filter_map(|line| line.strip_prefix("SigCgt:\t")) {
+                    assert_eq!(u64::from_str_radix(caught, 16).unwrap() & 2, 0, "SIGINT is caught");
+                    looks += 1;
+                }
+            }
+        }
+        assert!(looks > 0);
+    }
+
+    #[test]
     fn the_solver_does_not_outlive_its_parent() {
         // TERM to the group stands for Ctrl-C: tests that run in the background inherit an ignored INT.
         for (name, number, group) in [("KILL", 9, ""), ("TERM", 15, ""), ("TERM", 15, "-")] {
@@ -229,5 +271,43 @@ mod signals {
             assert_eq!((output.status.signal(), output.stderr), (Some(number), Vec::new()));
             await_end(&solver);
         }
+    }
+}
+
+/// A sum that holds itself at these larger arguments, and claims about it that no search settles.
+#[cfg(all(target_os = "linux", feature = "z3"))]
+fn growing(fields: &str) -> Project {
+    let source = format!(
+        "type «Two» of «A» and «B»\n  variant «Both» contains left: «A», right: «B»\n\
+         type «Nest» of «A»\n  variant «End» contains last: list «A»\n  variant «More» contains {fields}\n\
+         total function «Depth» of «A» accepts n: «Nest» of «A» returns number\n  match n\n    \
+         case variant «End»\n      then 0\n    case variant «More» with rest as rest\n      then 1 plus («Depth» of rest)\n\
+         total function «F» accepts x: «Nest» of nat returns number\n  ensures «shallow» result is at most 500\n  «Depth» of x\n"
+    );
+    Project::new(&[("a.flang", &source)])
+}
+
+#[cfg(all(target_os = "linux", feature = "z3"))]
+fn within_two_gigabytes(project: &Project, args: &[&str]) -> Output {
+    let mut capped = isolated("sh", project.path());
+    Output::of(capped.args(["-c", r#"ulimit -d 2000000 && exec flang "$@""#, "sh"]).args(args))
+}
+
+#[test]
+#[cfg(all(target_os = "linux", feature = "z3"))]
+fn a_type_that_grows_at_each_level_is_followed_only_so_far() {
+    let doubling = "rest: «Nest» of («Two» of «A» and «A»)";
+    let branching = "rest: «Nest» of (list «A»), b: «Nest» of («Two» of «A» and nat), c: «Nest» of («Two» of nat and «A»)";
+    for project in [doubling, branching].map(growing) {
+        let check = ["check", "a.flang", "--proof", "--jobs", "1"];
+        assert_ends(&within_two_gigabytes(&project, &check), 3, "ever larger type arguments");
+        assert_ends(&within_two_gigabytes(&project, &["mcp-schema", "a.flang"]), 0, "$defs");
+    }
+    let project = growing(doubling);
+    for (last, code, said) in [("[]", 0, "\n100\n"), ("[1]", 1, "FLANG_TYPE")] {
+        let end = format!(r#"{{"variant": "End", "last": {last}}}"#);
+        let nest = (0..100).fold(end, |rest, _| format!(r#"{{"variant": "More", "rest": {rest}}}"#));
+        let run = ["run", "a.flang", "--trust", "--function", "F", "--args", &format!(r#"{{"x": {nest}}}"#)];
+        assert_ends(&within_two_gigabytes(&project, &run), code, said);
     }
 }

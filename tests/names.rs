@@ -43,9 +43,9 @@ fn an_importer_cannot_change_what_its_import_means() {
 
 #[test]
 fn an_importers_type_does_not_replace_a_built_in_one() {
-    let import = "module «M»\nproposition «p»\n  for all n: целое\n  claim n is at least 0\n";
-    let project =
-        Project::new(&[("root.flang", "uses «M»\ntype «целое» is nat\n"), ("import.flang", import)]);
+    let import = "module «M»\ntotal function «F» accepts n: целое returns number\n  ensures «p» result is at least 0\n  n\n";
+    let root = "uses «M»\ntype «целое» is nat\ntotal function «G» returns number\n  «F» of 1\n";
+    let project = Project::new(&[("root.flang", root), ("import.flang", import)]);
     let output = project.flang(&["check", "root.flang", "--proof"]);
     assert!(output.stderr.contains("is violated on input n = -1"), "{output}");
 }
@@ -78,7 +78,7 @@ fn counterexamples_to_namesakes_replay() {
         function("n", "result equals 0")
     );
     let cases = [
-        (format!("uses «M»\n{}", function("n", "result equals n")), 1),
+        (format!("uses «M»\n{}total function «H» returns nat\n  «G»\n", function("n", "result equals n")), 1),
         (function("Result", "result equals 0"), 1),
         (
             "proposition «p»\n  for all n: nat\n  claim n equals 0\n\

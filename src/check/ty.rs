@@ -9,7 +9,7 @@ use crate::syntax::tree::{Name, Scalar};
 
 /// No type has more parts. A few lines can double a type again and again, so every walk over a type
 /// is bounded by this, which also bounds its depth.
-pub const MAX_TYPE_SIZE: usize = 256;
+pub use crate::core::MAX_TYPE_SIZE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Var(pub u32);

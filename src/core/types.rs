@@ -7,6 +7,9 @@ use super::DataId;
 /// 2^53 − 1: the end of the ranges of `нат` and `целое`.
 pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
+/// The parts of a type that is written or inferred, with aliases expanded.
+pub const MAX_TYPE_SIZE: usize = 256;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
     /// A binary64, whatever the kind.
@@ -52,6 +55,27 @@ impl Type {
             Type::Number(_) => Type::NUMBER,
             _ => leaf.clone(),
         })
+    }
+
+    /// Looks at no more than `limit` parts. A type that holds itself at larger arguments can double
+    /// with each [instantiation](Self::instantiate), so ask this before any walk over the whole of one.
+    pub fn is_larger_than(&self, limit: usize) -> bool {
+        let mut pending = vec![self];
+        for _ in 0..limit {
+            match pending.pop() {
+                Some(Type::List(item)) => pending.push(item),
+                Some(Type::Data(_, arguments)) => pending.extend(arguments.iter()),
+                Some(Type::Function(params, result)) => pending.extend(params.iter().chain([&**result])),
+                Some(_) => {}
+                None => break,
+            }
+        }
+        !pending.is_empty()
+    }
+
+    /// Whether it has outgrown any type that a program can write.
+    pub fn is_overgrown(&self) -> bool {
+        self.is_larger_than(MAX_TYPE_SIZE)
     }
 
     fn map_leaves(&self, map: &impl Fn(&Type) -> Type) -> Type {

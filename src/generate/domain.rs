@@ -14,10 +14,14 @@ use crate::termination::Termination;
 /// Bounds the length of lists, and how deeply recursive types and captures nest.
 pub type Size = usize;
 
+/// A recursive type may hold itself at new arguments in each field. Those past this many get no values.
+const MOST_INSTANCES: usize = 64;
+
 pub struct Domain<'p> {
     program: &'p Program,
     functions: Functions<'p>,
     is_recursive: FxHashMap<DataId, bool>,
+    instances: FxHashMap<DataId, FxHashSet<Type>>,
     pub literals: Literals,
     pub known_edges: FxHashMap<(Type, Size), Rc<[Value]>>,
     pub known_strategies: FxHashMap<(Type, Size), Option<BoxedStrategy<Value>>>,
@@ -61,6 +65,7 @@ impl<'p> Domain<'p> {
             program,
             functions: Functions::new(program, termination),
             is_recursive: FxHashMap::default(),
+            instances: FxHashMap::default(),
             literals: Literals::among(program, &reachable(program, owner)),
             known_edges: FxHashMap::default(),
             known_strategies: FxHashMap::default(),
@@ -73,10 +78,14 @@ impl<'p> Domain<'p> {
         let program = self.program;
         let mut builders = Vec::new();
         match ty {
+            _ if ty.is_overgrown() => {}
             Type::Data(data, arguments) => {
                 let is_recursive =
                     *self.is_recursive.entry(*data).or_insert_with(|| is_recursive(program, *data));
                 let Some(size) = size.checked_sub(is_recursive.into()) else { return builders };
+                if is_recursive && !self.follows(*data, ty) {
+                    return builders;
+                }
                 for constructor in &program[*data].constructors {
                     let fields = program[*constructor].fields.iter();
                     let parts = fields.map(|field| Part {
@@ -102,6 +111,11 @@ impl<'p> Domain<'p> {
         }
         builders.sort_by_key(|(_, parts): &(_, Vec<Part>)| parts.len());
         builders
+    }
+
+    fn follows(&mut self, data: DataId, instance: &Type) -> bool {
+        let followed = self.instances.entry(data).or_default();
+        followed.contains(instance) || followed.len() < MOST_INSTANCES && followed.insert(instance.clone())
     }
 }
 

@@ -115,7 +115,7 @@ impl Grammar {
         let inputs = program.scope(owner).params().iter().map(|param| names.id(&param.ty, false)).collect();
         let mut kinds = Vec::new();
         while let Some((ty, is_optional)) = names.types.get(kinds.len()).cloned() {
-            let is_followed = kinds.len() < MOST_KINDS && nodes(&ty) <= MOST_TYPE_NODES;
+            let is_followed = kinds.len() < MOST_KINDS && !ty.is_larger_than(MOST_TYPE_NODES);
             let mut forms = if is_followed { forms(&mut domain, &mut names, &ty) } else { Vec::new() };
             if is_optional {
                 let blank = |value| Form { maker: Maker::Blank(value), parts: Vec::new(), cost: 0 };
@@ -211,13 +211,4 @@ fn forms(domain: &mut Domain, names: &mut Names, ty: &Type) -> Vec<Form> {
             })
             .collect(),
     }
-}
-
-fn nodes(ty: &Type) -> usize {
-    1 + with_stack(|| match ty {
-        Type::List(item) => nodes(item),
-        Type::Data(_, arguments) => arguments.iter().map(nodes).sum(),
-        Type::Function(params, result) => params.iter().map(nodes).sum::<usize>() + nodes(result),
-        _ => 0,
-    })
 }

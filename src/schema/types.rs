@@ -53,6 +53,7 @@ impl<'p> Writer<'p> {
                 scalars::add_lengths(&mut schema, &limits.length, ["minItems", "maxItems"]);
                 schema
             }
+            Type::Data(..) if ty.is_overgrown() => json!({ "type": "object" }),
             Type::Data(data, arguments) => {
                 if given.is_none() && (self.in_place >= MAX_IN_PLACE || self.is_recursive(*data)) {
                     return self.reference(ty, *data, arguments);

@@ -98,7 +98,9 @@ pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mis
         _ => None,
     };
     value.ok_or_else(|| {
-        let ty = Bilingual::from_fn(|lang| type_source(program, ty, &[], lang));
+        let ty = Bilingual::from_fn(|lang| {
+            if ty.is_overgrown() { "…".to_owned() } else { type_source(program, ty, &[], lang) }
+        });
         InputProblem::Expected { ty, found: json.excerpt(80) }.into()
     })
 }

@@ -23,7 +23,7 @@ use super::job::{Errand, Finding, Job};
 use crate::core::{ClaimId, Owner, Program};
 use crate::eval::Compiled;
 use crate::termination::Termination;
-use crate::verdict::Obstacle;
+use crate::verdict::{Obstacle, Standing};
 use entry::Entry;
 use selection::{Catalogue, Selection};
 
@@ -92,6 +92,10 @@ impl<'p> Desk<'p> {
             }
             let excerpt = case.excerpt.get().map(|(program, _)| program);
             let mut finding = case.selection.restore(finding, excerpt).unwrap_or_default();
+            // The search passes over a failed query, and may then blame the budget of a later one.
+            for verdict in finding.claims.claims.iter_mut().filter(|it| finding.stuck.contains(&it.claim)) {
+                failure.iter().for_each(|reason| verdict.standing = Standing::Open(reason.clone()));
+            }
             let mut log = self.log();
             log.derivations.append(&mut finding.derivations);
             log.cached.extend(job.focus.iter().filter(|_| remembering.has_recalled));

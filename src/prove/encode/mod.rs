@@ -39,6 +39,8 @@ use translate::Translation;
 pub type Encoded<T> = Result<T, Obstacle>;
 
 const MOST_DEFINITIONS_SEARCHED: usize = 200;
+/// Of one generic function or type.
+const MOST_INSTANCES: usize = 64;
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
@@ -77,9 +79,7 @@ impl<'p> Encoder<'p> {
             return known.clone();
         }
         let definition = match self.logic.callee(def) {
-            Callee::Function(_, type_args) if type_args.iter().any(is_oversized) => {
-                Err(Obstacle::EndlessTypes)
-            }
+            callee if self.is_past_following(&callee) => Err(Obstacle::EndlessTypes),
             Callee::Function(function, type_args) => {
                 let owner = Owner::Function(function);
                 let params = self.params(owner, &type_args);
@@ -91,6 +91,25 @@ impl<'p> Encoder<'p> {
         };
         self.definitions.borrow_mut().insert(def, definition.clone());
         definition
+    }
+
+    /// A function or a type may repeat itself at type arguments that grow, or branch, without end.
+    fn is_past_following(&self, callee: &Callee) -> bool {
+        let type_args: &[Type] = match callee {
+            Callee::Function(_, type_args) => type_args,
+            Callee::Fits { ty: Type::Data(_, type_args), .. } => type_args,
+            _ => &[],
+        };
+        let is_sibling = |def: &&Def| match (callee, &self.logic.callee(**def)) {
+            (Callee::Function(one, _), Callee::Function(other, _)) => one == other,
+            (Callee::Fits { ty: Type::Data(one, _), .. }, Callee::Fits { ty: Type::Data(other, _), .. }) => {
+                one == other
+            }
+            _ => false,
+        };
+        type_args.iter().any(is_oversized)
+            || !type_args.is_empty()
+                && self.definitions.borrow().keys().filter(is_sibling).count() >= MOST_INSTANCES
     }
 
     fn total(&self, value: Term) -> Outcome {

@@ -135,6 +135,7 @@ impl Speller<'_, '_> {
                     items.into_iter().rfold(logic.nil(sort.clone()), |tail, head| logic.cons(head, tail)),
                 );
             }
+            (Value::Data(_), _) if sort.is_oversized() => return None,
             (Value::Data(data), Sort::Data(..)) => {
                 let ctor = Ctor::Declared(data.constructor);
                 let fields = data.fields().iter().zip(sort.fields(logic.program, ctor));

@@ -82,6 +82,7 @@ impl Model<'_, '_> {
             Sort::Text => {
                 Constant::Text((0..size).map(|_| *dice.pick(&['a', 'b', 'c'])).collect::<String>().into())
             }
+            _ if sort.is_oversized() => return UNKNOWN,
             Sort::Opaque(_) => return self.atom(size),
             Sort::Function(..) => return self.atom(dice.roll(15)),
             _ => return self.draw_built(sort, size, dice, nesting),

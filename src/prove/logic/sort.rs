@@ -89,6 +89,11 @@ impl Sort {
         }
     }
 
+    /// Whether its fields are past following.
+    pub fn is_oversized(&self) -> bool {
+        matches!(self, Sort::Data(_, arguments) if arguments.iter().any(is_oversized))
+    }
+
     /// The sorts of the values that one of this sort can hold at any depth, or `None` if there is
     /// no end to them, as with a type that nests itself at ever larger arguments.
     pub fn parts(&self, program: &Program) -> Option<Vec<Sort>> {
@@ -97,7 +102,7 @@ impl Sort {
         let mut pending = vec![self.clone()];
         while let Some(whole) = pending.pop() {
             for part in whole.constructors(program).into_iter().flat_map(|ctor| whole.fields(program, ctor)) {
-                if matches!(&part, Sort::Data(_, arguments) if arguments.iter().any(is_oversized)) {
+                if part.is_oversized() {
                     return None;
                 }
                 if !parts.contains(&part) {
@@ -115,13 +120,5 @@ impl Sort {
 
 /// Polymorphic recursion makes types without bound; this is where we stop following it.
 pub fn is_oversized(ty: &Type) -> bool {
-    fn size(ty: &Type) -> usize {
-        1 + match ty {
-            Type::List(item) => size(item),
-            Type::Data(_, arguments) => arguments.iter().map(size).sum(),
-            Type::Function(params, result) => params.iter().map(size).sum::<usize>() + size(result),
-            _ => 0,
-        }
-    }
-    size(ty) > 40
+    ty.is_larger_than(40)
 }

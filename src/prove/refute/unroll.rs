@@ -95,6 +95,7 @@ fn skeleton(logic: &Logic, sort: Sort, value: &Value) -> Term {
     let program = logic.program;
     let is_recursive = |sort: &Sort| sort.parts(program).is_none_or(|parts| parts.contains(sort));
     match (&sort, value) {
+        _ if sort.is_oversized() => logic.variable(sort),
         (Sort::List(item_sort), Value::List(list)) => {
             let items: Vec<_> = list
                 .iter()
