@@ -3,7 +3,7 @@
 //! - `//= proved`, `//= violated`, `//= conditional` or `//= open` on a claim;
 //! - `//= unproved` on a claim that is false or empty, where only a proof would be wrong;
 //! - `//= FLANG_CODE` on a line that must get this diagnostic;
-//! - `//= impossible` or `//= reachable` on a line with a place that can fail.
+//! - `//= impossible`, `//= reachable` or `//= unknown` on a line with a place that can fail.
 //!
 //! Every claim and diagnostic must be marked, and every counterexample must replay in a shell.
 
@@ -87,7 +87,7 @@ macro_rules! programs {
 }
 
 programs!(
-    burxt call_sites classes conversions counting data decimals deep doubles endless exact_and_words faults folds functions hints
-    items_and_remainders knots lists loops measures policies rates recursion rounding sorting strings trees vacuity
-    witnesses
+    burxt call_sites classes conversions counting data decimals deep doubles endless exact_and_words faults folds
+    function_types functions hints invariants items_and_remainders knots lists loops measures optional_fields policies
+    rates recursion rounding sorting strings trees type_arguments vacuity witnesses
 );

@@ -118,7 +118,13 @@ impl<'a> Checker<'a> {
             self.field_types.push(Vec::new());
         }
         let name = self.intern(name);
-        self.program.data.push(DataType { name, is_record, constructors, invariants: Vec::new() });
+        self.program.data.push(DataType {
+            name,
+            is_record,
+            constructors,
+            variances: Vec::new(),
+            invariants: Vec::new(),
+        });
         self.arities.push(arity);
         data
     }

@@ -9,6 +9,7 @@ mod browse;
 mod burxt;
 mod data;
 mod function;
+mod implied;
 mod inputs;
 mod invariant;
 mod library;
@@ -16,6 +17,7 @@ mod link;
 mod namespace;
 mod range;
 mod search;
+mod subtype;
 #[cfg(test)]
 mod tests;
 mod theorem;
@@ -38,7 +40,7 @@ use self::data::{Alias, Implicit};
 use self::namespace::Namespace;
 use self::ty::Ty;
 use self::unjudged::Judged;
-use crate::core::{self, ConstructorId, Program};
+use crate::core::{self, ConstructorId, Program, Variance};
 use crate::diagnostic::{Bilingual, Code, Diagnostic, Problem, Span, closest};
 use crate::syntax::tree;
 
@@ -92,6 +94,7 @@ struct Checker<'a> {
     aliases: Vec<Alias<'a>>,
     /// How many type parameters each data type has.
     arities: Vec<usize>,
+    variances: Rc<[Vec<Variance>]>,
     field_types: Vec<Vec<Ty>>,
     field_positions: FxHashMap<(ConstructorId, &'a str), usize>,
     implicit: Implicit,
@@ -111,6 +114,7 @@ impl<'a> Checker<'a> {
             program: Program::default(),
             aliases: Vec::new(),
             arities: Vec::new(),
+            variances: Rc::default(),
             field_types: Vec::new(),
             field_positions: FxHashMap::default(),
             implicit: Implicit::default(),
@@ -122,6 +126,8 @@ impl<'a> Checker<'a> {
         let source_bytes: usize = linked.sources.texts().map(str::len).sum();
         _ = checker.program.exprs.try_reserve(source_bytes / SOURCE_BYTES_PER_EXPRESSION);
         checker.declare_types();
+        checker.program.infer_variances(&checker.arities);
+        checker.variances = checker.program.data.iter().map(|data| data.variances.clone()).collect();
         checker.check_functions();
         checker.check_invariants();
         checker.check_statements();
@@ -130,6 +136,9 @@ impl<'a> Checker<'a> {
         checker.program.library = checker.program.owners().filter(is_from_library).collect();
         checker.program.shadowed = checker.namespace.functions.shadowed().collect();
         checker.program.out_of_scope = checker.namespace.out_of_scope(&checker.judged);
+        if !checker.has_errors() {
+            checker.diagnostics.extend(implied::add_contracts(&mut checker.program));
+        }
         checker
     }
 

@@ -20,8 +20,8 @@ pub struct Interval {
     never_negative_zero: bool,
 }
 
-/// Whether a value may flow into a declared position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether a value may flow into a declared position. The worse comes later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Yes,
     /// Intervals cannot show it, though it may be so.
@@ -32,6 +32,10 @@ pub enum Fit {
 impl Interval {
     fn is_point(self) -> bool {
         self.low == self.high
+    }
+
+    fn lacks_negative_zero(self) -> bool {
+        self.never_negative_zero || self.low > 0.0
     }
 
     /// A single point, such as a literal, goes with any scale.
@@ -112,6 +116,17 @@ impl Range {
         if self == Self::Weight { self } else { Self::Any }
     }
 
+    /// The range of its kind.
+    pub fn named(self) -> Self {
+        Self::of_kind(self.kind())
+    }
+
+    /// What two named ranges share.
+    pub fn meet(self, other: Self) -> Self {
+        let within = [(self, other), (other, self)].into_iter().find(|(a, b)| a.fit(*b, true) == Fit::Yes);
+        within.map_or(Self::of_kind(NumberKind::Nat), |(narrower, _)| narrower)
+    }
+
     pub fn hull(self, other: Self) -> Self {
         match (self, other) {
             (Self::Whole(a), Self::Whole(b)) => Interval {
@@ -151,7 +166,12 @@ impl Range {
                 (0.0, b.high - 1.0, a.scale, a.never_negative_zero)
             }
             (Add, ..) if both_weights => return Self::Weight,
-            (Divide, Self::Whole(dividend), _) if both_weights && dividend.low > 0.0 => return Self::Weight,
+            // A divisor of −0 gives −∞.
+            (Divide, Self::Whole(a), Self::Whole(b))
+                if both_weights && a.low > 0.0 && b.lacks_negative_zero() =>
+            {
+                return Self::Weight;
+            }
             _ => return Self::Any,
         };
         Interval { low, high, scale, never_negative_zero }.into_range()
@@ -188,7 +208,10 @@ impl Range {
                 let takes_scale = value.is_point() || (is_result && value.scale == 0);
                 if declared.scale != 0 && declared.scale != value.scale && !takes_scale {
                     Fit::WrongScale
-                } else if declared.low <= value.low && value.high <= declared.high {
+                } else if declared.low <= value.low
+                    && value.high <= declared.high
+                    && (value.lacks_negative_zero() || !declared.never_negative_zero)
+                {
                     Fit::Yes
                 } else {
                     Fit::Unproved

@@ -32,8 +32,11 @@ pub enum Ty {
     Data(DataId, Rc<[Ty]>),
     Function(Rc<[Ty]>, Rc<Ty>),
     Param(u32),
-    /// A wildcard, such as the item of `[]`. Its base type is inferred, but it fits every range.
+    /// Its base type is inferred, and it holds every value of that.
     Var(Var),
+    /// The same, but it holds no value and so fits every range, as the item of `[]` does. It never stands
+    /// where values go in.
+    Never(Var),
     /// Already reported.
     Error,
 }
@@ -73,14 +76,6 @@ impl Ty {
             Self::Number(range) => Self::Number(map(*range)),
             Self::Numeral(var, range) => Self::Numeral(*var, map(*range)),
             other => other.clone(),
-        }
-    }
-
-    /// Maps the range of a number, or of the numbers in a list.
-    pub fn map_item_ranges(&self, map: fn(Range) -> Range) -> Self {
-        match self {
-            Self::List(item) => Self::list_of(item.map_item_ranges(map)),
-            other => other.map_range(map),
         }
     }
 
@@ -151,7 +146,7 @@ impl Ty {
             Self::Word(word) => Type::Word(*word),
             Self::Text => Type::Text,
             Self::Bool => Type::Bool,
-            Self::Nothing | Self::Var(_) | Self::Error => Type::Nothing,
+            Self::Nothing | Self::Var(_) | Self::Never(_) | Self::Error => Type::Nothing,
             Self::List(item) => Type::list_of(item.to_core()),
             Self::Data(data, args) => Type::Data(*data, each(args)),
             Self::Function(params, result) => Type::Function(each(params), result.to_core().into()),
@@ -200,7 +195,7 @@ impl Ty {
             Self::Param(position) if (*position as usize) < type_params.len() => {
                 return format!("«{}»", type_params[*position as usize].text);
             }
-            Self::Param(_) | Self::Var(_) | Self::Error => return "…".to_owned(),
+            Self::Param(_) | Self::Var(_) | Self::Never(_) | Self::Error => return "…".to_owned(),
         };
         scalar.localize(lang)
     }

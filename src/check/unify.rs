@@ -1,14 +1,23 @@
-//! Unification of base types. Ranges take no part in it: they are joined and compared afterwards.
+//! Unification of base types. Ranges take no part in it: `subtype` joins and compares them afterwards.
 
-use super::range::{Fit, Range};
+use std::rc::Rc;
+
+use super::range::Range;
 use super::ty::{MAX_TYPE_SIZE, Ty, Var};
+use crate::core::Variance;
 
 #[derive(Default)]
 pub struct Unifier {
     bindings: Vec<Option<Ty>>,
+    /// Of the parameters of each declared type.
+    pub(super) variances: Rc<[Vec<Variance>]>,
 }
 
 impl Unifier {
+    pub fn new(variances: Rc<[Vec<Variance>]>) -> Self {
+        Self { bindings: Vec::new(), variances }
+    }
+
     fn var(&mut self) -> Var {
         self.bindings.push(None);
         Var(self.bindings.len() as u32 - 1)
@@ -18,17 +27,24 @@ impl Unifier {
         Ty::Var(self.var())
     }
 
+    pub fn never(&mut self) -> Ty {
+        Ty::Never(self.var())
+    }
+
     pub fn numeral(&mut self, range: Range) -> Ty {
         Ty::Numeral(self.var(), range)
     }
 
-    /// `ty` with its outermost variable replaced by what is known of it.
+    /// `ty` with its outermost variable replaced by what is known of it. This is never a [`Ty::Never`].
     pub fn head(&self, ty: &Ty) -> Ty {
         let mut known = ty;
-        while let Ty::Var(var) | Ty::Numeral(var, _) = known
+        while let Ty::Var(var) | Ty::Never(var) | Ty::Numeral(var, _) = known
             && let Some(bound) = &self.bindings[var.0 as usize]
         {
             known = bound;
+        }
+        if let Ty::Never(var) = known {
+            return Ty::Var(*var);
         }
         ty.range().map_or_else(|| known.clone(), |own| known.map_range(|_| own))
     }
@@ -92,43 +108,8 @@ impl Unifier {
         let is_finite = self.resolve(ty).is_some_and(|ty| !ty.contains(&|part| *part == Ty::Var(var)));
         if is_finite {
             // The first value to meet a variable says nothing about the range of the others.
-            self.bindings[var.0 as usize] = Some(ty.map_item_ranges(|_| Range::Any));
+            self.bindings[var.0 as usize] = Some(self.widest(ty));
         }
         is_finite
-    }
-
-    /// The least type that holds the values of both, if they have one base type.
-    pub fn join(&mut self, a: &Ty, b: &Ty) -> Option<Ty> {
-        self.unify(a, b).then(|| self.hull(a, b))
-    }
-
-    fn hull(&self, a: &Ty, b: &Ty) -> Ty {
-        match (a, b) {
-            (Ty::Error, _) | (_, Ty::Error) => Ty::Error,
-            (Ty::Var(_), other) | (other, Ty::Var(_)) => other.clone(),
-            (Ty::Function(..), _) => a.clone(),
-            _ => match b.range() {
-                Some(other) => self.head(a).map_range(|range| range.hull(other)),
-                None => {
-                    let mut others = b.parts();
-                    a.map_parts(|part| {
-                        others.next().map_or_else(|| part.clone(), |other| self.hull(part, other))
-                    })
-                }
-            },
-        }
-    }
-
-    /// Compares the ranges of two types that have been unified. Lists are covariant; ranges inside
-    /// type arguments and function types are not compared at all.
-    pub fn fit(&self, value: &Ty, declared: &Ty, is_result: bool) -> Fit {
-        match (value, declared) {
-            (Ty::List(value), Ty::List(declared)) => self.fit(value, declared, is_result),
-            (Ty::Var(_), _) | (_, Ty::Var(_)) => Fit::Yes,
-            _ => match (self.head(value), self.head(declared)) {
-                (Ty::Number(value), Ty::Number(declared)) => value.fit(declared, is_result),
-                _ => Fit::Yes,
-            },
-        }
     }
 }

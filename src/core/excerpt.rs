@@ -160,12 +160,13 @@ impl<'p> Excerpt<'p> {
         self.program.names.get_or_intern(self.whole.name(name))
     }
 
-    fn scope(&mut self, Scope { type_params, arity, locals, requires }: &Scope) -> Scope {
+    fn scope(&mut self, Scope { type_params, arity, locals, requires, implied }: &Scope) -> Scope {
         Scope {
             type_params: type_params.iter().map(|name| self.name(*name)).collect(),
             arity: *arity,
             locals: locals.iter().map(|it| Local { name: self.name(it.name), ty: self.ty(&it.ty) }).collect(),
             requires: requires.iter().map(|clause| self.clause(clause)).collect(),
+            implied: *implied,
         }
     }
 
@@ -205,6 +206,7 @@ impl<'p> Excerpt<'p> {
             let name = self.name(whole[original].name);
             self.program.data.push(DataType {
                 name,
+                variances: whole[original].variances.clone(),
                 is_record: whole[original].is_record,
                 constructors,
                 invariants: Vec::new(),

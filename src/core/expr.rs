@@ -68,8 +68,7 @@ pub enum ExprKind {
         constructor: ConstructorId,
         fields: Vec<(usize, ExprId)>,
     },
-    /// Reading an optional field fails if it is absent, and gives `ничто` if it holds that: the one
-    /// way in which a value can differ from its base type.
+    /// An optional field may give `ничто`; see [`Program::null_checks`](super::Program::null_checks).
     Field {
         record: ExprId,
         constructor: ConstructorId,
@@ -102,7 +101,8 @@ pub enum ExprKind {
         witness: Option<ExprId>,
         body: ExprId,
     },
-    /// `value` unchanged, with the deferred obligation that it fits this node's type.
+    /// `value` unchanged, with the deferred obligation that it fits this node's type. A function value
+    /// fits by what it does when it is applied.
     Refine {
         value: ExprId,
     },
@@ -355,6 +355,26 @@ impl ExprKind {
             Self::Each { list, body, .. } => out.extend([*list, *body]),
             Self::Fold { list, start, body, .. } => out.extend([*list, *start, *body]),
             Self::Exists { witness, body, .. } => out.extend(witness.iter().chain([body])),
+        }
+    }
+
+    /// The variable that this node reads, or those that it binds.
+    pub fn slots_mut(&mut self) -> Vec<&mut Slot> {
+        match self {
+            Self::Local(slot)
+            | Self::Let { slot, .. }
+            | Self::Exists { slot, .. }
+            | Self::Each { item: slot, .. } => vec![slot],
+            Self::Fold { accumulator, item, .. } => vec![accumulator, item],
+            Self::Match { arms, .. } => (arms.iter_mut())
+                .flat_map(|arm| match &mut arm.pattern {
+                    Pattern::Cons { head, tail } => vec![head, tail],
+                    Pattern::Variant { binds, .. } => binds.iter_mut().map(|(_, slot)| slot).collect(),
+                    Pattern::Any(slot) => slot.iter_mut().collect(),
+                    Pattern::Empty | Pattern::Literal(_) => Vec::new(),
+                })
+                .collect(),
+            _ => Vec::new(),
         }
     }
 

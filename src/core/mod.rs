@@ -1,20 +1,23 @@
 //! The one typed, resolved program that every later stage reads, and its values.
 //!
-//! A [`Program`] exists only if it type-checked, and is `Send + Sync`. Base types are trusted;
-//! numeric refinements ([`NumberKind`]) are not, since the language lets some flow unchecked.
+//! A [`Program`] exists only if it type-checked, and is `Send + Sync`. Base types are trusted.
+//! Numeric refinements ([`NumberKind`]) hold as far as each [`ExprKind::Refine`] does, which no proof of a claim assumes.
 
 pub mod excerpt;
 mod expr;
 mod ids;
+mod optional;
 pub mod outline;
 pub mod print;
 mod program;
+mod subtype;
 mod types;
 mod value;
 
 pub use expr::*;
 pub use ids::*;
 pub use program::*;
+pub use subtype::Variance;
 pub use types::*;
 pub use value::*;
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::outline::Outline;
 use super::{
     ClaimId, ConstructorId, DataId, Expr, ExprId, ExprKind, FunctionId, Name, Owner, Prim, Slot, StatementId,
-    Type,
+    Type, Variance,
 };
 use crate::diagnostic::{FileId, Span};
 
@@ -24,7 +24,8 @@ pub struct Program {
     pub exprs: Vec<Expr>,
     pub outline: Outline,
     pub(crate) is_burxt: bool,
-    /// The declarations of the embedded library, whose claims are proved before it is released.
+    /// The declarations of the embedded library, whose claims are proved before it is released, and the
+    /// functions that the checker made up, which have none.
     pub library: FxHashSet<Owner>,
     /// Its functions in whose own bodies a fault is not ruled out.
     pub library_faults: FxHashSet<FunctionId>,
@@ -49,6 +50,8 @@ pub struct DataType {
     /// A record has one constructor, named as the type is.
     pub is_record: bool,
     pub constructors: Vec<ConstructorId>,
+    /// Of its type parameters. One that is not listed is covariant.
+    pub variances: Vec<Variance>,
     /// Of a class. An excerpt has none, since the contracts of its functions repeat them.
     pub invariants: Vec<Invariant>,
 }
@@ -71,7 +74,7 @@ pub struct Constructor {
 pub struct Field {
     pub name: Name,
     pub ty: Type,
-    /// Then it is absent, `ничто` or a value. Only records have optional fields.
+    /// Then it may also hold `ничто`, which is what leaving it out means. Only records have optional fields.
     pub optional: bool,
 }
 
@@ -84,6 +87,8 @@ pub struct Scope {
     pub locals: Vec<Local>,
     /// The preconditions, or a statement's guards, each of which is named by its own source text.
     pub requires: Vec<Clause>,
+    /// How many of those, at the end, nobody wrote: they are the invariants of the objects in the inputs.
+    pub implied: usize,
 }
 
 impl Scope {
@@ -192,6 +197,11 @@ impl Program {
 
     pub fn is_from_library(&self, owner: Owner) -> bool {
         self.library.contains(&owner)
+    }
+
+    /// Whether the author of the root file declared it.
+    pub fn is_own(&self, owner: Owner) -> bool {
+        self.span_of(owner).file == FileId::ROOT && !self.is_from_library(owner)
     }
 
     /// Whether its body only holds the place of one that is not judged.

@@ -18,7 +18,7 @@ use flang_solver::Solver;
 use crate::check::{Linked, check_with_inputs};
 use crate::core::{ClaimId, ExprId, Owner, Program, Value};
 use crate::diagnostic::problem::Discrepancy;
-use crate::diagnostic::{Bilingual, FileId, Sources};
+use crate::diagnostic::{Bilingual, Sources};
 use crate::eval::{Checks, Compiled, Limits, Machine};
 use crate::examine::Module;
 use crate::prove::{self, Bench, Extent, Knowledge, Subject};
@@ -91,8 +91,7 @@ impl Target {
         module.find_measures(solver, interrupted);
         let (program, termination) = module.checked.program.zip(module.termination)?;
         let (sources, module_name) = (module.linked.sources.clone(), module.linked.module_name.clone());
-        let mut owners: Vec<_> =
-            program.owners().filter(|owner| program.span_of(*owner).file == FileId::ROOT).collect();
+        let mut owners: Vec<_> = program.owners().filter(|owner| program.is_own(*owner)).collect();
         let own = owners.len();
         owners.retain(|owner| wanted(&module_name, program.name_of(*owner)));
         owners.sort_by_key(|owner| program.span_of(*owner));

@@ -129,7 +129,7 @@ pub(super) enum Op<'p> {
     MatchVariant { value: Operand, constructor: ConstructorId, target: Address },
     MatchEmpty { value: Operand, target: Address },
     MatchCons { value: Operand, head: Register, tail: Register, target: Address },
-    /// Follows the last arm of a match, which only a stray `ничто` gets past.
+    /// Follows the last arm of a match, which no value of its type gets past.
     NoMatch,
     /// Moves the first item of `list`, if there is one, to `item`, and then jumps.
     Next { list: Register, item: Register, target: Address },
@@ -142,7 +142,11 @@ pub(super) enum Op<'p> {
 
     StepGuard { caller: FunctionId, param: Operand, argument: Register },
     MeasureGuard { caller: FunctionId, callee: FunctionId, args: Register, params: Box<[Operand]> },
-    Refine { value: Operand },
+    /// `in_clause` says that it stands in a contract or a measure itself.
+    Refine { value: Operand, in_clause: bool },
+    /// A refinement of a value that holds functions, which replaces it.
+    Cast { value: Operand, in_clause: bool },
+    NotNull { value: Operand },
     /// `there is` without a witness. If it is a `sub_claim`, taking it as true hides no failure of the rest.
     NoWitness { is_sub_claim: bool },
     /// Notes that a claim now depends on this instruction's expression.
@@ -178,7 +182,9 @@ impl Op<'_> {
             | Op::Apply { callee: only, .. }
             | Op::Return { value: only }
             | Op::StepGuard { param: only, .. }
-            | Op::Refine { value: only } => vec![only],
+            | Op::Refine { value: only, .. }
+            | Op::Cast { value: only, .. }
+            | Op::NotNull { value: only } => vec![only],
             Op::Arithmetic { left, right, .. }
             | Op::BranchCompare { left, right, .. }
             | Op::BranchEqual { left, right, .. } => vec![left, right],

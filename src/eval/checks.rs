@@ -9,7 +9,7 @@ use super::calls::Cursor;
 use super::machine::Machine;
 use super::stop::{Halt, Stop, StopKind};
 use crate::core::print::{number_text, type_source, value_excerpt};
-use crate::core::{ClaimId, ExprId, FunctionId, Name, Owner, Program, Type, Value};
+use crate::core::{Cast, ClaimId, ExprId, FunctionId, Name, Owner, Program, Type, Value};
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::diagnostic::{Bilingual, Lang};
 
@@ -18,7 +18,7 @@ use crate::diagnostic::{Bilingual, Lang};
 pub enum Checks {
     Meaning,
     /// Also preconditions before each inner call, postconditions other than `skip` and the library's
-    /// after each return, and refinements. None of these is checked within a contract or a measure. A
+    /// after each return, and refinements. A contract or a measure has only its own refinements checked. A
     /// postcondition that is undetermined stops the run.
     Contracts {
         skip: FxHashSet<ClaimId>,
@@ -32,13 +32,17 @@ pub enum Checks {
 pub(super) enum Watch {
     Nothing,
     Everything,
+    /// What is left of `Everything` within a contract or a measure.
+    Clause,
     Site(ExprId),
 }
 
-/// A call whose postconditions will be checked. The body may use its own copy of `args` up.
+/// A call whose result will be checked.
 pub(super) struct Promise {
     function: FunctionId,
-    args: Vec<Value>,
+    /// For the postconditions, if those are checked. The body may use its own copy up.
+    args: Option<Vec<Value>>,
+    casts: Vec<Cast>,
     call: ExprId,
 }
 
@@ -59,7 +63,16 @@ impl Checks {
 
 impl Watch {
     pub(super) fn within_clause(self) -> Watch {
-        if self == Watch::Everything { Watch::Nothing } else { self }
+        if self == Watch::Everything { Watch::Clause } else { self }
+    }
+
+    #[inline]
+    pub(super) fn covers_calls(self) -> bool {
+        matches!(self, Watch::Everything | Watch::Site(_))
+    }
+
+    pub(super) fn covers_refinement(self, site: ExprId) -> bool {
+        self == Watch::Clause || self.covers(site)
     }
 
     fn covers(self, site: ExprId) -> bool {
@@ -78,9 +91,10 @@ impl Machine<'_> {
     pub(super) fn check_input(&mut self, owner: Owner, args: &[Value]) -> Result<(), Stop> {
         self.check_arity(owner, args)?;
         let (program, scope) = (self.program(), self.program().scope(owner));
-        for (param, arg) in scope.params().iter().zip(args) {
-            if !arg.fits(program, &param.ty) {
-                let cause = Box::new(outside_type(program, arg, &param.ty, &scope.type_params));
+        for ((param, arg), ty) in scope.params().iter().zip(args).zip(Value::types_for(program, args, scope))
+        {
+            if !arg.fits(program, &ty) {
+                let cause = Box::new(outside_type(program, arg, &ty, &scope.type_params));
                 let param = program.name(param.name).to_owned();
                 return Err(Stop::new(RuntimeProblem::BadArgument { param, cause }, None));
             }
@@ -89,18 +103,39 @@ impl Machine<'_> {
     }
 
     /// Checks a call whose arguments are at `args` on the stack, and says whether it left a promise.
-    pub(super) fn check_call(&mut self, function: FunctionId, args: usize, at: Cursor) -> Result<bool, Halt> {
+    pub(super) fn check_call(
+        &mut self,
+        function: FunctionId,
+        args: usize,
+        casts: Vec<Cast>,
+        at: Cursor,
+    ) -> Result<bool, Halt> {
+        let args = self.check_entry(function, args, at)?;
+        let is_promised = args.is_some() || !casts.is_empty();
+        if is_promised {
+            self.promises.push(Promise { function, args, casts, call: self.site(at) });
+        }
+        Ok(is_promised)
+    }
+
+    /// Checks the preconditions, and gives a copy of the arguments if the postconditions will need one.
+    fn check_entry(
+        &mut self,
+        function: FunctionId,
+        args: usize,
+        at: Cursor,
+    ) -> Result<Option<Vec<Value>>, Halt> {
         let (call, scope) = (self.site(at), &self.program()[function].scope);
         let is_promised = self.has_live_postconditions(function);
         if !self.watch.covers(call) || scope.requires.is_empty() && !is_promised {
-            return Ok(false);
+            return Ok(None);
         }
         let free = at.top.max(args + scope.arity);
         let args = self.copy_range(args, scope.arity);
         // The watched site may lie within the very precondition that is checked for it.
-        let checked = self.watching(Watch::Nothing, |machine| {
-            machine.check_preconditions(Owner::Function(function), &args, free)
-        });
+        let watch = if self.watch == Watch::Everything { Watch::Clause } else { Watch::Nothing };
+        let checked = self
+            .watching(watch, |machine| machine.check_preconditions(Owner::Function(function), &args, free));
         match checked {
             // A precondition that ends in an error is not met either.
             Err(stop) if matches!(stop.kind, StopKind::Contract | StopKind::Fault) => {
@@ -108,10 +143,7 @@ impl Machine<'_> {
             }
             other => other?,
         }
-        if is_promised {
-            self.promises.push(Promise { function, args, call });
-        }
-        Ok(is_promised)
+        Ok(is_promised.then_some(args))
     }
 
     fn check_preconditions(&mut self, owner: Owner, args: &[Value], base: usize) -> Result<(), Stop> {
@@ -141,11 +173,16 @@ impl Machine<'_> {
                     .any(|at| self.checks.includes(self.program(), ClaimId::Postcondition(function, at))))
     }
 
-    /// Checks the postconditions of the call that is returning `result`.
-    pub(super) fn keep_promise(&mut self, result: Operand, at: Cursor) -> Result<(), Halt> {
-        let Some(Promise { function, args, call }) = self.promises.pop() else { return Ok(()) };
-        let result = self.meter.copy(&self.stack[result.place(at.base)]);
-        Ok(self.check_postconditions(function, &args, &result, Some(call), at.top)?)
+    /// Checks the postconditions of the call that is returning `result`, and gives the casts that await it.
+    pub(super) fn keep_promise(&mut self, result: Operand, at: Cursor) -> Result<Vec<Cast>, Halt> {
+        let Some(Promise { function, args, casts, call }) = self.promises.pop() else {
+            return Ok(Vec::new());
+        };
+        if let Some(args) = args {
+            let result = self.meter.copy(&self.stack[result.place(at.base)]);
+            self.check_postconditions(function, &args, &result, Some(call), at.top)?;
+        }
+        Ok(casts)
     }
 
     pub(super) fn check_postconditions(
@@ -185,7 +222,11 @@ impl Machine<'_> {
     pub(super) fn check_refinement(&mut self, value: Operand, at: Cursor) -> Result<(), Halt> {
         let (program, site) = (self.program(), self.site(at));
         let (value, ty) = (&self.stack[value.place(at.base)], &program[site].ty);
-        if !self.watch.covers(site) || value.fits_within(program, ty, &mut self.meter.fuel)? {
+        // A `ничто` that gets here is on its way into an optional field.
+        if !self.watch.covers_refinement(site)
+            || matches!(value, Value::Nothing)
+            || value.fits_within(program, ty, &mut self.meter.fuel)?
+        {
             return Ok(());
         }
         Err(outside_type(program, value, ty, &[]).into())
@@ -270,7 +311,12 @@ fn descends(before: &Value, after: &Value) -> bool {
     }
 }
 
-fn outside_type(program: &Program, value: &Value, ty: &Type, type_params: &[Name]) -> RuntimeProblem {
+pub(super) fn outside_type(
+    program: &Program,
+    value: &Value,
+    ty: &Type,
+    type_params: &[Name],
+) -> RuntimeProblem {
     RuntimeProblem::OutsideType {
         value: Bilingual::from_fn(|lang| value_excerpt(program, value, lang)),
         ty: Bilingual::from_fn(|lang| type_source(program, ty, type_params, lang)),

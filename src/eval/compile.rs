@@ -100,6 +100,9 @@ struct Compiler<'c, 'p> {
     /// The expressions that spell out a value, which is then built once for all runs.
     written_values: FxHashSet<ExprId>,
     sub_claims: FxHashSet<ExprId>,
+    /// Those that are yet to be emitted.
+    null_checks: FxHashSet<ExprId>,
+    in_clause: bool,
 }
 
 impl<'c, 'p> Compiler<'c, 'p> {
@@ -122,6 +125,8 @@ impl<'c, 'p> Compiler<'c, 'p> {
             registers: 0,
             written_values: written_values(program, root),
             sub_claims: if is_claim { sub_claims(program, root) } else { FxHashSet::default() },
+            null_checks: program.null_checks(root).into_iter().collect(),
+            in_clause: owner.as_function().is_none_or(|function| program[function].body != root),
         };
         for param in 0..scope.arity {
             compiler.bind(Slot(param as u32));
@@ -186,6 +191,7 @@ impl<'c, 'p> Compiler<'c, 'p> {
     /// Where `expr` is, if it takes no code to compute.
     fn ready(&mut self, expr: ExprId) -> Option<Operand> {
         match self.program[expr].kind {
+            _ if self.null_checks.contains(&expr) => None,
             ExprKind::Local(slot) => Some(self.slots[slot.index()]),
             _ => self.written_values.contains(&expr).then(|| self.constant(Constant::Written(expr))),
         }
@@ -236,6 +242,11 @@ impl<'c, 'p> Compiler<'c, 'p> {
     }
 
     fn control(&mut self, expr: ExprId, destination: Destination) {
+        if self.null_checks.remove(&expr) {
+            let value = self.operand(expr);
+            self.emit(expr, Op::NotNull { value });
+            return self.deliver(expr, value, destination);
+        }
         match self.program[expr].kind {
             ExprKind::Let { slot, value, body } | ExprKind::Exists { slot, witness: Some(value), body } => {
                 self.slots[slot.index()] = self.operand(value);
@@ -271,9 +282,14 @@ impl<'c, 'p> Compiler<'c, 'p> {
                 self.repeat(expr, items, item, |compiler| compiler.value(body, Destination::Register(total)));
                 self.deliver(expr, Operand::register(total), destination);
             }
+            ExprKind::Refine { value } if self.program.holds_functions(&self.program[expr].ty) => {
+                let value = Operand::register(self.in_fresh_register(value));
+                self.emit(expr, Op::Cast { value, in_clause: self.in_clause });
+                self.deliver(expr, value, destination);
+            }
             ExprKind::Refine { value } => {
                 let value = self.operand(value);
-                self.emit(expr, Op::Refine { value });
+                self.emit(expr, Op::Refine { value, in_clause: self.in_clause });
                 self.deliver(expr, value, destination);
             }
             _ => {

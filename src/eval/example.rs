@@ -4,7 +4,7 @@ use super::constant::constant;
 use super::machine::Machine;
 use super::stop::Stop;
 use crate::core::print::value_excerpt;
-use crate::core::{Example, FunctionId, Program, Value};
+use crate::core::{Cast, Example, ExprId, Fuel, FunctionId, Local, Program, Value};
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::diagnostic::{Bilingual, Code, Diagnostic};
 
@@ -21,7 +21,13 @@ pub fn run_example(
     example: &Example,
 ) -> Result<(), ExampleFailure> {
     let program = machine.program();
-    let args: Vec<Value> = example.args.iter().map(|arg| constant(program, *arg)).collect();
+    // A function that is declared with another range may still keep to the parameter's in this run.
+    let argument = |(arg, param): (&ExprId, &Local)| {
+        let value = constant(program, *arg);
+        let cast = Cast { from: program[*arg].ty.clone(), to: param.ty.clone(), site: *arg };
+        cast.apply(program, &value, &mut { Fuel::UNLIMITED }).unwrap_or(value)
+    };
+    let args: Vec<Value> = example.args.iter().zip(program[function].scope.params()).map(argument).collect();
     machine.runs_example = true;
     let outcome = machine.call_checked(function, &args);
     machine.runs_example = false;

@@ -3,8 +3,6 @@
 //! Most instructions need only the registers, and run in a tight inner loop. That loop pauses for
 //! whatever needs the whole machine: contracts, guards, tracing, and a longer stack.
 
-use std::rc::Rc;
-
 use super::bytecode::{CallSite, Op, Operand, Routine};
 use super::calls::{Cursor, Frame};
 use super::checks::Watch;
@@ -12,7 +10,7 @@ use super::machine::Machine;
 use super::prim;
 use super::registers::Registers;
 use super::stop::{Halt, Stop};
-use crate::core::{Data, ExprId, FunctionId, Prim, Program, Value, with_stack};
+use crate::core::{Cast, Closure, ExprId, FunctionId, Prim, Value, with_stack};
 use crate::diagnostic::problem::RuntimeProblem;
 
 /// Why the inner loop has stopped.
@@ -140,7 +138,7 @@ impl Machine<'_> {
                     match data.fields().get(position as usize) {
                         Some(&Value::Number(number)) => registers.set_number(at.place(to), number),
                         Some(&Value::Bool(flag)) => registers.set_bool(at.place(to), flag),
-                        Some(Value::Absent) => return Err(absent(compiled.program, data, position as usize)),
+                        Some(Value::Absent) => registers.set(at.place(to), Value::Nothing),
                         Some(field) => {
                             let field = registers.meter.copy(field);
                             registers.set(at.place(to), field);
@@ -242,7 +240,7 @@ impl Machine<'_> {
 
                 Op::Call { function, call } => {
                     let routine = compiled.bodies[function.index()];
-                    if routine.has_contract && self.watch != Watch::Nothing {
+                    if routine.has_contract && self.watch.covers_calls() {
                         return Ok(Pause::Incomplete);
                     }
                     *at = registers.enter(&mut self.frames, routine, call, false, *at)?;
@@ -266,11 +264,18 @@ impl Machine<'_> {
                         _ => return Ok(Pause::Incomplete),
                     }
                 }
-                Op::Refine { .. } if self.watch == Watch::Nothing => {}
+                Op::NotNull { value } => {
+                    if matches!(registers.peek(value, base), Value::Nothing) {
+                        return Err(RuntimeProblem::NullValue.into());
+                    }
+                }
+                Op::Refine { in_clause, .. } | Op::Cast { in_clause, .. }
+                    if self.watch == Watch::Nothing || (self.watch == Watch::Clause && !in_clause) => {}
                 Op::Focus => self.focus = Some(compiled.sites[at.pc - 1]),
                 Op::Apply { .. }
                 | Op::MeasureGuard { .. }
                 | Op::Refine { .. }
+                | Op::Cast { .. }
                 | Op::NoWitness { .. }
                 | Op::Trace => {
                     return Ok(Pause::Incomplete);
@@ -282,10 +287,14 @@ impl Machine<'_> {
     /// Carries out the instruction that the inner loop has left, and says where to go on.
     fn complete(&mut self, at: Cursor) -> Result<Cursor, Halt> {
         match self.compiled.code[at.pc - 1] {
-            Op::Call { function, call } => return self.enter_checked(function, call, at),
+            Op::Call { function, call } => return self.enter_checked(function, call, Vec::new(), at),
             Op::Apply { callee, call } => {
-                let function = self.insert_captures(callee, call, at)?;
-                return self.enter_checked(function, call, at);
+                let Value::Closure(closure) = self.stack[callee.place(at.base)].clone() else {
+                    return Err(Halt::wrong_operand());
+                };
+                let casts = self.cast_arguments(&closure, at.place(call.args))?;
+                self.insert_captures(&closure, at.place(call.args));
+                return self.enter_checked(closure.function, call, casts, at);
             }
             Op::Return { value } => return self.leave_checked(value, at),
             Op::StepGuard { caller, param, argument } => {
@@ -293,7 +302,8 @@ impl Machine<'_> {
                 return Err(self.failed_step(caller, param, before, after));
             }
             Op::MeasureGuard { caller, callee, args, .. } => self.check_measure(caller, callee, args, at)?,
-            Op::Refine { value } => self.check_refinement(value, at)?,
+            Op::Refine { value, .. } => self.check_refinement(value, at)?,
+            Op::Cast { value, .. } => self.cast_refined(value, at)?,
             Op::NoWitness { is_sub_claim: true } if self.runs_example => {}
             Op::NoWitness { .. } => return Err(RuntimeProblem::NoWitness.into()),
             Op::Trace => _ = self.entered.insert(self.site(at)),
@@ -302,8 +312,15 @@ impl Machine<'_> {
         Ok(at)
     }
 
-    fn enter_checked(&mut self, function: FunctionId, call: CallSite, at: Cursor) -> Result<Cursor, Halt> {
-        let promised = self.watch != Watch::Nothing && self.check_call(function, at.place(call.args), at)?;
+    /// `casts` are for the result.
+    fn enter_checked(
+        &mut self,
+        function: FunctionId,
+        call: CallSite,
+        casts: Vec<Cast>,
+        at: Cursor,
+    ) -> Result<Cursor, Halt> {
+        let promised = self.check_call(function, at.place(call.args), casts, at)?;
         let mut registers = Registers { stack: &mut self.stack, meter: &mut self.meter };
         registers.enter(&mut self.frames, self.compiled.bodies[function.index()], call, promised, at)
     }
@@ -311,23 +328,20 @@ impl Machine<'_> {
     /// Leaves a frame that is `promised`.
     fn leave_checked(&mut self, value: Operand, at: Cursor) -> Result<Cursor, Halt> {
         let Some(frame) = self.frames.pop() else { unreachable!("every running routine has a frame") };
-        self.keep_promise(value, at)?;
-        Ok(Registers { stack: &mut self.stack, meter: &mut self.meter }.leave(frame, value, at))
+        let (casts, result) = (self.keep_promise(value, at)?, frame.to);
+        let caller = Registers { stack: &mut self.stack, meter: &mut self.meter }.leave(frame, value, at);
+        casts.iter().try_for_each(|cast| self.cast(cast, result))?;
+        Ok(caller)
     }
 
     /// Spreads the arguments of an application out, and puts the captured ones between them.
-    fn insert_captures(&mut self, callee: Operand, call: CallSite, at: Cursor) -> Result<FunctionId, Halt> {
-        let Value::Closure(closure) = &self.stack[callee.place(at.base)] else {
-            return Err(Halt::wrong_operand());
-        };
-        let (closure, args) = (Rc::clone(closure), at.place(call.args));
+    pub(super) fn insert_captures(&mut self, closure: &Closure, args: usize) {
         let end = args + self.program()[closure.function].scope.arity;
         self.reserve(end);
         for (position, value) in closure.captures() {
             self.stack[args + position..end].rotate_right(1);
             self.stack[args + position] = self.meter.copy(value);
         }
-        Ok(closure.function)
     }
 
     #[inline]
@@ -373,11 +387,4 @@ fn split(mut registers: Registers, from: usize, head: usize, tail: usize) -> boo
     registers.set(head, first);
     registers.set(tail, rest);
     true
-}
-
-#[cold]
-fn absent(program: &Program, data: &Data, position: usize) -> Halt {
-    let constructor = &program[data.constructor];
-    let field = program.name(constructor.fields[position].name).to_owned();
-    RuntimeProblem::AbsentField { field, record: program.name(constructor.name).to_owned() }.into()
 }

@@ -28,6 +28,8 @@ pub struct Machine<'c> {
     pub(super) focus: Option<ExprId>,
     /// The traced branches that any run has entered since this was last emptied.
     pub entered: FxHashSet<ExprId>,
+    /// The first values with functions in them that the one watched site has cast since this was last emptied.
+    pub cast_values: Vec<Value>,
 }
 
 impl<'c> Machine<'c> {
@@ -43,6 +45,7 @@ impl<'c> Machine<'c> {
             promises: Vec::new(),
             focus: None,
             entered: FxHashSet::default(),
+            cast_values: Vec::new(),
         }
     }
 

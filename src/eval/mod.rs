@@ -5,6 +5,7 @@
 
 mod bytecode;
 mod calls;
+mod casts;
 mod checks;
 mod compile;
 mod constant;

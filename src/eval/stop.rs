@@ -62,7 +62,7 @@ pub(super) enum Halt {
 }
 
 impl Halt {
-    /// In a checked program, only a `ничто` read from an optional field can have the wrong type.
+    /// In a checked program, only an input that is outside its type can bring this about.
     #[cold]
     pub fn wrong_operand() -> Halt {
         RuntimeProblem::WrongOperand.into()

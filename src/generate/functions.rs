@@ -7,9 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::helpers::Helper;
 use super::reach::{mentioned, reachable_from};
-use crate::core::{
-    Arithmetic, ExprId, ExprKind, Function, FunctionId, NumberKind, Owner, Prim, Program, Type,
-};
+use crate::core::{Arithmetic, ExprId, ExprKind, Function, FunctionId, Owner, Prim, Program, Type};
 use crate::termination::Termination;
 
 const MOST_CANDIDATES: usize = 24;
@@ -49,7 +47,7 @@ impl<'p> Functions<'p> {
             let is_helper = helpers.iter().any(|name| name == program.name(program[function].name));
             let most = if is_helper { 1 } else { usize::MAX };
             for open in choices.take(most) {
-                if let Some(captures) = fit(&program[function], open, &params, &result)
+                if let Some(captures) = fit(program, &program[function], open, &params, &result)
                     && self.always_returns(function)
                 {
                     found.push((function, captures));
@@ -86,11 +84,11 @@ pub fn function_inputs(program: &Program, termination: &Termination, owner: Owne
         if !seen.insert(ty.clone()) {
             continue;
         }
-        types.extend(components(&ty).cloned());
+        types.extend(ty.parts().cloned());
         match &ty {
             Type::Data(data, _) => {
                 let fields = program[*data].constructors.iter().flat_map(|it| &program[*it].fields);
-                let arguments: Vec<_> = components(&ty).cloned().collect();
+                let arguments: Vec<_> = ty.parts().cloned().collect();
                 types.extend(fields.map(|field| field.ty.instantiate(&arguments)).filter(is_small));
             }
             Type::Function(params, result) => {
@@ -111,7 +109,7 @@ fn is_small(ty: &Type) -> bool {
     let mut pending = vec![ty];
     for _ in 0..MOST_TYPE_PARTS {
         let Some(next) = pending.pop() else { return true };
-        pending.extend(components(next));
+        pending.extend(next.parts());
     }
     false
 }
@@ -157,7 +155,13 @@ fn may_fail(program: &Program, expr: ExprId) -> bool {
 }
 
 /// What `function` must capture to have this signature with the parameters in `open` left open.
-fn fit(function: &Function, open: u32, params: &[Type], result: &Type) -> Option<Captures> {
+fn fit(
+    program: &Program,
+    function: &Function,
+    open: u32,
+    params: &[Type],
+    result: &Type,
+) -> Option<Captures> {
     let (open, captured): (Vec<_>, Vec<_>) = function
         .scope
         .params()
@@ -174,9 +178,10 @@ fn fit(function: &Function, open: u32, params: &[Type], result: &Type) -> Option
     let arguments: Vec<Type> =
         arguments.into_iter().map(|argument| argument.unwrap_or(Type::NUMBER)).collect();
 
-    let accepts =
-        open.into_iter().all(|(declared, wanted)| is_within(wanted, &declared.instantiate(&arguments)));
-    (accepts && is_within(&function.returns.instantiate(&arguments), result))
+    let accepts = open
+        .into_iter()
+        .all(|(declared, wanted)| program.is_subtype(wanted, &declared.instantiate(&arguments)));
+    (accepts && program.is_subtype(&function.returns.instantiate(&arguments), result))
         .then(|| captured.into_iter().map(|(at, ty)| (at, ty.instantiate(&arguments))).collect())
 }
 
@@ -184,31 +189,10 @@ fn fit(function: &Function, open: u32, params: &[Type], result: &Type) -> Option
 fn infer(declared: &Type, wanted: &Type, arguments: &mut [Option<Type>]) {
     match declared {
         Type::Param(position) => _ = arguments[*position as usize].get_or_insert_with(|| wanted.clone()),
-        _ => components(declared)
-            .zip(components(wanted))
+        _ => declared
+            .parts()
+            .zip(wanted.parts())
             .for_each(|(declared, wanted)| infer(declared, wanted, arguments)),
-    }
-}
-
-fn components(ty: &Type) -> impl Iterator<Item = &Type> {
-    let (several, last): (&[Type], _) = match ty {
-        Type::List(item) => (&[], Some(&**item)),
-        Type::Data(_, arguments) => (arguments, None),
-        Type::Function(params, result) => (params, Some(&**result)),
-        _ => (&[], None),
-    };
-    several.iter().chain(last)
-}
-
-/// Whether every value of `narrow` is one of `wide`.
-fn is_within(narrow: &Type, wide: &Type) -> bool {
-    match (narrow, wide) {
-        (Type::Number(_), Type::Number(NumberKind::Any)) => true,
-        (Type::Number(narrow), Type::Number(wide)) => {
-            narrow.bounds().is_some_and(|(low, high)| wide.admits(low) && wide.admits(high))
-        }
-        (Type::List(narrow), Type::List(wide)) => is_within(narrow, wide),
-        _ => narrow == wide,
     }
 }
 
@@ -217,7 +201,7 @@ fn with_numbers_for_params(ty: &Type) -> Type {
     fn count(ty: &Type) -> usize {
         match ty {
             Type::Param(position) => *position as usize + 1,
-            _ => components(ty).map(count).max().unwrap_or(0),
+            _ => ty.parts().map(count).max().unwrap_or(0),
         }
     }
     ty.instantiate(&vec![Type::NUMBER; count(ty)])

@@ -87,7 +87,7 @@ impl Helper {
         program.functions.push(Function {
             name,
             total: true,
-            scope: Scope { type_params, arity, locals, requires: Vec::new() },
+            scope: Scope { type_params, arity, locals, ..Scope::default() },
             returns,
             body,
             result: Slot(arity as u32),

@@ -28,7 +28,7 @@ pub use reach::reachable;
 pub use sample::{Sample, Sampler};
 pub use shrink::shrink;
 
-use crate::core::{Owner, Program, Value};
+use crate::core::{Owner, Program, Type, Value};
 use crate::termination::Termination;
 use domain::{Domain, Part, Size};
 
@@ -61,10 +61,20 @@ impl Inputs {
     }
 
     pub fn new(program: &Program, termination: &Termination, owner: Owner, seed: u64) -> Inputs {
+        let types: Vec<_> = program.scope(owner).params().iter().map(|param| param.ty.clone()).collect();
+        Self::of_types(program, termination, owner, &types, seed)
+    }
+
+    /// Rows of these `types`, with the literals that `owner` reaches.
+    pub fn of_types(
+        program: &Program,
+        termination: &Termination,
+        owner: Owner,
+        types: &[Type],
+        seed: u64,
+    ) -> Inputs {
         let mut domain = Domain::new(program, termination, owner);
-        let params = program.scope(owner).params();
-        let parts =
-            |size| params.iter().map(|param| Part::required(param.ty.clone(), size)).collect::<Vec<_>>();
+        let parts = |size| types.iter().map(|ty| Part::required(ty.clone(), size)).collect::<Vec<_>>();
         let edges = (EDGE_SIZE..=LARGEST_SIZE)
             .map(|size| domain.edge_rows(&parts(size), EDGE_INPUTS))
             .find(|rows| !rows.is_empty());

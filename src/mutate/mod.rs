@@ -12,8 +12,8 @@ mod trial;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::core::{ClaimId, ExprId, FunctionId};
-use crate::diagnostic::{Bilingual, FileId, Lang, Span};
+use crate::core::{ClaimId, ExprId, FunctionId, Owner};
+use crate::diagnostic::{Bilingual, Lang, Span};
 use crate::examine::Typed;
 use crate::prove::{self, Crew};
 use crate::verdict::Input;
@@ -71,7 +71,7 @@ struct Mutation {
 /// The mutants of the root file's functions, in source order. `lang` is that of the file's keywords.
 pub fn mutate(typed: Typed, proved: &FxHashSet<ClaimId>, lang: Lang, crew: &mut dyn Crew) -> Vec<Mutant> {
     let program = typed.program;
-    let is_own = |id: &FunctionId| program[*id].span.file == FileId::ROOT && !program.is_stand_in(*id);
+    let is_own = |id: &FunctionId| program.is_own(Owner::Function(*id)) && !program.is_stand_in(*id);
     let mutations: Vec<_> =
         program.function_ids().filter(is_own).map(|id| (id, mutations_of(typed, id, lang))).collect();
     let pieces: Vec<_> = (mutations.iter())

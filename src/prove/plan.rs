@@ -162,9 +162,8 @@ impl Brief {
     fn roots(&self, program: &Program, owner: Owner) -> Vec<ExprId> {
         let requires = program.scope(owner).requires.iter().map(|clause| clause.condition);
         let claims = if self.covers_all_claims { program.claims_of(owner) } else { self.claims(owner) };
-        let measure = owner.as_function().and_then(|function| program[function].measure);
         let claims = claims.into_iter().map(|claim| program.claim(claim).condition);
-        requires.chain(measure).chain(body(program, owner)).chain(claims).collect()
+        requires.chain(measure(program, owner)).chain(body(program, owner)).chain(claims).collect()
     }
 
     /// What is worth proving of a function for the sake of its callers.
@@ -180,7 +179,7 @@ impl Brief {
     }
 
     /// The deferred numeric types of `owner`, and the places where its body must establish a
-    /// precondition. A claim may call a function outside its preconditions.
+    /// precondition or find a value in an optional field. A claim may call a function outside its preconditions.
     pub fn contract_sites(&self, program: &Program, owner: Owner) -> Vec<ExprId> {
         let everywhere = self.roots(program, owner).into_iter().flat_map(|root| program.walk(root));
         let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
@@ -188,7 +187,8 @@ impl Brief {
             matches!(program[*expr].kind, ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
                 if !program[function].scope.requires.is_empty())
         });
-        refinements.chain(calls).collect()
+        let reads = body(program, owner).into_iter().chain(measure(program, owner));
+        refinements.chain(calls).chain(reads.flat_map(|root| program.null_checks(root))).collect()
     }
 
     /// The places where the body of `owner` can stop with an error, if those are to be reported.
@@ -196,7 +196,6 @@ impl Brief {
         let program = subject.program;
         let can_fail = |expr: &ExprId| match &program[*expr].kind {
             ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
-            ExprKind::Field { constructor, position, .. } => program[*constructor].fields[*position].optional,
             _ => subject.termination.guard(*expr).is_some(),
         };
         let body = body(program, owner).filter(|_| self.reports_faults);
@@ -204,6 +203,10 @@ impl Brief {
         let sites = exprs.filter(|(position, expr)| can_fail(expr) || self.fallible_calls.contains(position));
         sites.map(|(_, expr)| expr).collect()
     }
+}
+
+fn measure(program: &Program, owner: Owner) -> Option<ExprId> {
+    owner.as_function().and_then(|function| program[function].measure)
 }
 
 fn body(program: &Program, owner: Owner) -> Option<ExprId> {

@@ -1,4 +1,5 @@
-//! Obligations at one place in the source: preconditions of calls, deferred numeric types, faults.
+//! Obligations at one place in the source: preconditions of calls, deferred types, reads of optional
+//! fields, and faults.
 
 use super::Prover;
 use super::encode::{Demand, Encoded, Goal, Site, Survey};
@@ -6,13 +7,16 @@ use super::lemmas::Task;
 use super::logic::Term;
 use super::plan::Brief;
 use super::pursuit::SHORT_SEARCH;
-use super::refute::{Refuter, Trial, describe_input, hunt_fault, is_fault_at, shrink};
+use super::refute::{Breach, Refuter, Trial, Watcher, describe_input, hunt_fault, is_fault_at, shrink};
 use super::search::{Attempt, Effort};
-use crate::core::print::type_source;
+use crate::core::print::{type_source, value_source};
 use crate::core::{ExprId, ExprKind, FunctionId, Owner, Value};
 use crate::diagnostic::problem::{Grounds, ProofProblem};
-use crate::diagnostic::{Bilingual, Diagnostic, Localize};
+use crate::diagnostic::{Bilingual, Diagnostic, Localize, Severity};
 use crate::verdict::{Fault, FaultStatus, Obstacle};
+
+/// On how many inputs the function values that a site makes are tried with generated arguments.
+const PROBED_INPUTS: usize = 4;
 
 impl Prover<'_> {
     pub(super) fn settle_sites(&mut self, owner: Owner, trial: &Trial, brief: &Brief) {
@@ -20,8 +24,8 @@ impl Prover<'_> {
         let own_faults = brief.fault_sites(self.subject, owner);
         // A fault inside a callee is this function's too, if one of its inputs gets there.
         let seen = trial.faults.iter().map(|(site, _)| *site).filter(|_| brief.reports_faults);
-        let faults: Vec<_> =
-            own_faults.iter().copied().chain(seen.filter(|site| !own_faults.contains(site))).collect();
+        let seen = seen.filter(|site| !own_faults.contains(site) && !contracts.contains(site));
+        let faults: Vec<_> = own_faults.iter().copied().chain(seen).collect();
         if contracts.is_empty() && faults.is_empty() {
             return;
         }
@@ -61,6 +65,8 @@ impl Prover<'_> {
         task.is_some_and(|task| task.proves_goal(goal, self.solver))
     }
 
+    /// A refuted obligation rejects the program, and so does an open precondition that the author wrote.
+    /// Any other open one is left to its run-time guard, as a fault that is not ruled out.
     fn settle_contract(
         &mut self,
         owner: Owner,
@@ -69,12 +75,13 @@ impl Prover<'_> {
         survey: &Encoded<Survey>,
     ) -> Option<Diagnostic> {
         let program = self.subject.program;
-        let mut watcher = self.refuter.watching(expr);
-        let mut fails = |input: &[Value]| watcher.failure(owner, input).is_some();
+        let arity = program.scope(owner).arity;
+        let mut watcher = Watcher::new(self.subject, owner, expr);
+        let mut fails = |found: &[Value]| watcher.breach(&found[..arity], &found[arity..]).is_some();
         let (clause, attempt) = match self.contract_goals(expr, survey) {
             Err(obstacle) => (0, Attempt::Stuck(obstacle)),
             Ok(goals) => goals.iter().enumerate().find_map(|(clause, goal)| {
-                match self.attempt(goal, Effort::FULL, &[], &mut |_, input| fails(input)) {
+                match self.attempt(goal, Effort::FULL, &[], &mut |_, found| fails(found)) {
                     Attempt::Proved { .. } => None,
                     Attempt::Stuck(_) if self.follows_by_induction(goal) => None,
                     attempt => Some((clause, attempt)),
@@ -82,23 +89,36 @@ impl Prover<'_> {
             })?,
         };
         let witness = match attempt {
-            Attempt::Refuted(input) => Ok(input),
-            Attempt::Stuck(obstacle) => trial
-                .inputs
-                .iter()
-                .take_while(|_| !(self.interrupted)())
-                .find(|input| fails(input))
-                .cloned()
-                .ok_or(obstacle),
+            Attempt::Refuted(found) => {
+                let breach = watcher.breach(&found[..arity], &found[arity..]);
+                Ok((found[..arity].to_vec(), breach.unwrap_or(Breach::InRun)))
+            }
+            Attempt::Stuck(obstacle) => {
+                let mut inputs = trial.inputs.iter().enumerate().take_while(|_| !(self.interrupted)());
+                let found = inputs.find_map(|(at, input)| {
+                    let breach =
+                        if at < PROBED_INPUTS { watcher.search(input) } else { watcher.breach(input, &[]) };
+                    Some((input.clone(), breach?))
+                });
+                found.ok_or(obstacle)
+            }
             Attempt::Proved { .. } => return None,
         };
-        let grounds = match witness {
-            Ok(input) => {
-                let input = describe_input(program, owner, &shrink(self.subject, owner, input, fails));
-                Grounds::FailsOn { input: Bilingual::from_fn(|lang| input.localize(lang)) }
+        self.has_open_contract |= witness.is_err();
+        let is_written = match program[expr].kind {
+            ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
+                clause + program[function].scope.implied < program[function].scope.requires.len()
             }
-            Err(obstacle) => {
-                self.has_open_contract = true;
+            _ => false,
+        };
+        let severity = if witness.is_ok() || is_written { Severity::Error } else { Severity::Unjudged };
+        let grounds = match (witness, owner) {
+            (Ok((input, breach)), _) => self.describe_breach(owner, input, breach, &mut watcher),
+            (Err(_), Owner::Function(function)) if !is_written => {
+                self.verdicts.faults.push(Fault { function, site: expr, status: FaultStatus::Unknown });
+                return None;
+            }
+            (Err(obstacle), _) => {
                 Grounds::NotProved { reason: Bilingual::from_fn(|lang| obstacle.localize(lang)) }
             }
         };
@@ -111,29 +131,57 @@ impl Prover<'_> {
                     _ => ProofProblem::PreconditionOfValue { clause, function, grounds },
                 }
             }
-            _ => {
+            ExprKind::Refine { .. } => {
                 let type_params = &program.scope(owner).type_params;
                 let ty =
                     Bilingual::from_fn(|lang| type_source(program, &program[expr].ty, type_params, lang));
                 ProofProblem::OutsideType { ty, grounds }
             }
+            _ => ProofProblem::MayBeNull { grounds },
         };
-        Some(Diagnostic::error(problem, program[expr].span))
+        Some(Diagnostic::error(problem, program[expr].span).with_severity(severity))
     }
 
-    /// One goal for a numeric type, or one for each precondition of a call.
+    fn describe_breach(
+        &self,
+        owner: Owner,
+        input: Vec<Value>,
+        breach: Breach,
+        watcher: &mut Watcher,
+    ) -> Grounds {
+        let program = self.subject.program;
+        let args = if let Breach::OnArguments(args) = &breach { args.as_slice() } else { &[] };
+        let input = shrink(self.subject, owner, input, |other| watcher.breach(other, args).is_some());
+        let input = describe_input(program, owner, &input);
+        let input = Bilingual::from_fn(|lang| input.localize(lang));
+        if args.is_empty() {
+            return Grounds::FailsOn { input };
+        }
+        let listed =
+            |lang| args.iter().map(|arg| value_source(program, arg, lang)).collect::<Vec<_>>().join(", ");
+        Grounds::FailsWhenApplied { input, args: Bilingual::from_fn(listed) }
+    }
+
+    /// One goal for a type or a read, or one for each precondition of a call. The arguments of function values
+    /// follow the inputs.
     fn contract_goals(&self, expr: ExprId, survey: &Encoded<Survey>) -> Encoded<Vec<Goal>> {
         let survey = survey.as_ref().map_err(Obstacle::clone)?;
         let mut goals = Vec::new();
         for site in survey.sites.iter().filter(|site| site.expr == expr) {
-            let demands = match &site.demand {
-                Demand::Fits(fits) => vec![*fits],
-                Demand::Call { function, type_args, args, .. } => {
-                    self.encoder.preconditions_of_call(*function, type_args, args)?
+            match &site.demand {
+                Demand::Fits(refinement) => {
+                    let mut goal = self.goal_at(survey, site, refinement.holds);
+                    goal.inputs.extend(&refinement.arguments);
+                    goals.push(goal);
                 }
-                Demand::NoFault(_) => Vec::new(),
-            };
-            goals.extend(demands.into_iter().map(|demanded| self.goal_at(survey, site, demanded)));
+                Demand::Call { function, type_args, args, .. } => {
+                    let demands = self.encoder.preconditions_of_call(*function, type_args, args)?;
+                    goals.extend(demands.into_iter().map(|demanded| self.goal_at(survey, site, demanded)));
+                }
+                // A call's own is its termination guard, which is settled as a fault.
+                Demand::NoFault(_) if self.subject.termination.guard(expr).is_some() => {}
+                Demand::NoFault(demanded) => goals.push(self.goal_at(survey, site, *demanded)),
+            }
         }
         Ok(goals)
     }

@@ -248,7 +248,7 @@ impl<'m> Findings<'m> {
 }
 
 pub(super) fn own_functions(typed: Typed) -> Vec<FunctionId> {
-    typed.program.function_ids().filter(|id| typed.program[*id].span.file == FileId::ROOT).collect()
+    typed.program.function_ids().filter(|id| typed.program.is_own(Owner::Function(*id))).collect()
 }
 
 pub(super) fn fault_subject(program: &Program, fault: &Fault) -> Subject {

@@ -7,7 +7,7 @@ use super::findings::{fault_subject, own_functions};
 use super::wording::in_both;
 use super::{Findings, Shortfall, Status, claims, diagnostics, functions};
 use crate::baseline::Subject;
-use crate::core::{ClaimId, ExprId, ExprKind, FunctionId};
+use crate::core::{ClaimId, ExprId, ExprKind, FunctionId, Owner};
 use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Sources, Span, inline_source};
 use crate::examine::Typed;
 use crate::verdict::{Counterexample, Fault, FaultStatus, Repair, Standing, Verdict};
@@ -221,7 +221,7 @@ fn call_graph(typed: Typed, findings: &Findings) -> Vec<Node> {
             _ => None,
         })
     };
-    let is_own = |function: FunctionId| program[function].span.file == FileId::ROOT;
+    let is_own = |function: FunctionId| program.is_own(Owner::Function(function));
     let mut shown = own_functions(typed);
     shown.extend(own_functions(typed).into_iter().flat_map(mentioned));
     shown.sort_by_key(|function| (program[*function].span, function.index()));

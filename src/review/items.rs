@@ -4,8 +4,8 @@ use super::correspondence::Pair;
 use super::outline::{closure_text, kind_name};
 use crate::core::outline::{Declaration, DeclarationKind};
 use crate::core::print::type_source;
-use crate::core::{FunctionId, Program};
-use crate::diagnostic::{Bilingual, FileId, Span};
+use crate::core::{FunctionId, Owner, Program};
+use crate::diagnostic::{Bilingual, Span};
 use crate::examine::Module;
 
 pub struct Item<'i> {
@@ -39,7 +39,7 @@ impl<'i> Item<'i> {
                 format!("({}) -> {}", params.join(", "), spell(&function.returns, lang))
             });
             let is_exported = module.is_some_and(|module| module.linked.root_exports(name));
-            let is_public = is_exported && function.span.file == FileId::ROOT;
+            let is_public = is_exported && program.is_own(Owner::Function(id));
             Item {
                 name,
                 kind: DeclarationKind::Function,

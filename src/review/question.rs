@@ -155,6 +155,7 @@ impl<'q> Question<'q> {
         let span = self.span;
         let clause = |condition| Clause { name, condition, span };
         let scope = Scope {
+            implied: 0,
             type_params: vec![name; self.type_params],
             arity: self.inputs.len(),
             locals: order.iter().map(|slot| self.locals[slot.index()].clone()).collect(),

@@ -2,7 +2,7 @@
 
 use crate::core::outline::{Declaration, DeclarationKind};
 use crate::core::print::type_source;
-use crate::core::{ExprId, FunctionId, Program};
+use crate::core::{ExprId, FunctionId, Owner, Program};
 use crate::diagnostic::{FileId, Lang, Sources, inline_source};
 
 pub struct Signature {
@@ -52,7 +52,7 @@ pub fn of_flang(
             let name = Some(program.name(clause.name).to_owned());
             Precondition { name, text, condition: Some(clause.condition) }
         });
-        (function.total && function.span.file == FileId::ROOT && is_exported(name)).then(|| Signature {
+        (function.total && program.is_own(Owner::Function(id)) && is_exported(name)).then(|| Signature {
             name: name.to_owned(),
             params: params.collect(),
             returns: spell(&function.returns),

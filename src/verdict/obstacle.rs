@@ -36,8 +36,8 @@ phrases! {
             "для «есть такой» не найден свидетель: назовите его через «а именно»",
             "no witness was found for «there is»: name one with «namely»";
         FieldMayBeNothing =>
-            "необязательное поле читается там, где в нём может быть «ничто»: сначала сравните его с «ничто»",
-            "an optional field is read where it may hold «null»: compare it with «null» first";
+            "значение параметра типа само может быть «ничто», и его не отличить от пустого необязательного поля",
+            "a value of a type parameter may itself be «null», and cannot be told from an empty optional field";
         EmptyType => "в нём участвует тип без значений", "it involves a type that has no values";
         EndlessTypes =>
             "тип или функция повторяют себя со всё большими аргументами типа",

@@ -157,6 +157,7 @@ impl<'a> Body<'_, 'a> {
             );
             Ty::Error
         });
+        let item = self.fit_to_join(item, &ty, item_site);
         let op = if form == Builtin::Append { Prim::Append } else { Prim::Prepend };
         self.prim(op, vec![item, list], Ty::list_of(ty), span)
     }

@@ -1,7 +1,8 @@
-//! Names, calls, function values, and the inference of type arguments.
+//! Names, calls and function values.
 
 use std::rc::Rc;
 
+use super::generic::{Argument, Generic};
 use super::scope::Lookup;
 use super::{Body, Expected, Mode, Site};
 use crate::check::ty::Ty;
@@ -10,13 +11,6 @@ use crate::diagnostic::Span;
 use crate::diagnostic::problem::TypeProblem;
 use crate::syntax::flang::variable_key;
 use crate::syntax::tree::{self, Expr, Init, Name};
-
-/// A value for a parameter or a field whose declared type may mention type parameters.
-pub struct Argument<'a> {
-    pub value: &'a Expr,
-    pub declared: Ty,
-    pub site: Site<'a>,
-}
 
 impl<'a> Body<'_, 'a> {
     /// A name by itself: a variable, a function without parameters, or a variant without fields.
@@ -122,8 +116,9 @@ impl<'a> Body<'_, 'a> {
         }
         let arguments =
             args.iter().enumerate().map(|(at, value)| self.argument(function, at, value)).collect();
-        let (args, type_args) =
-            self.arguments(arguments, declaration.type_params.len(), &signature.returns, hint);
+        let generic =
+            Generic { count: declaration.type_params.len(), result: &signature.returns, builds: false };
+        let (args, type_args) = self.arguments(arguments, generic, hint);
         let call = ExprKind::Call { function, type_args: Vec::new(), args };
         self.instance(call, &signature.returns, type_args, span)
     }
@@ -148,7 +143,13 @@ impl<'a> Body<'_, 'a> {
         id
     }
 
-    pub(super) fn function_value(&mut self, name: &Name, inits: &'a [Init], span: Span) -> ExprId {
+    pub(super) fn function_value(
+        &mut self,
+        name: &Name,
+        inits: &'a [Init],
+        hint: Option<&Ty>,
+        span: Span,
+    ) -> ExprId {
         let values = || inits.iter().map(|init| &init.value);
         let Some(function) = self.checker.namespace.functions.get(name) else {
             self.report_unknown_function(name);
@@ -179,9 +180,11 @@ impl<'a> Body<'_, 'a> {
             Ty::Function(open.map(|(_, ty)| ty.clone()).collect(), Rc::new(signature.returns.clone()));
         let arguments =
             positions.iter().zip(values()).map(|(&at, value)| self.argument(function, at, value)).collect();
-        let (captured, type_args) = self.arguments(arguments, declaration.type_params.len(), &generic, None);
-        // The function will meet other values than the captured ones, whose ranges so say too little.
-        let type_args = type_args.iter().map(|ty| self.wildcard(ty)).collect();
+        let (captured, type_args) = self.arguments(
+            arguments,
+            Generic { count: declaration.type_params.len(), result: &generic, builds: false },
+            hint,
+        );
         let captures = positions.into_iter().zip(captured).collect();
         self.instance(
             ExprKind::FunctionValue { function, type_args: Vec::new(), captures },
@@ -189,11 +192,6 @@ impl<'a> Body<'_, 'a> {
             type_args,
             span,
         )
-    }
-
-    pub(super) fn wildcard(&mut self, base: &Ty) -> Ty {
-        let wildcard = self.unifier.fresh();
-        if self.unifier.unify(&wildcard, base) { wildcard } else { base.clone() }
     }
 
     fn apply(&mut self, callee: &'a Expr, args: &'a [Expr], span: Span) -> ExprId {
@@ -219,76 +217,5 @@ impl<'a> Body<'_, 'a> {
             }
         }
         self.failed_with(args, span)
-    }
-
-    /// Checks the arguments of something with `count` type parameters, and infers those. Each becomes
-    /// the join of all that the arguments offer for it, or else an unknown for the context to decide.
-    pub(super) fn arguments(
-        &mut self,
-        arguments: Vec<Argument<'a>>,
-        count: usize,
-        result: &Ty,
-        hint: Option<&Ty>,
-    ) -> (Vec<ExprId>, Vec<Ty>) {
-        // The context fixes a type argument beforehand only if it changes how values are read or judged.
-        let mut fixed = vec![None; count];
-        if let Some(hint) = hint.filter(|_| count > 0) {
-            self.offer(result, hint, &mut fixed, true);
-            let is_binding = |ty: &mut Ty| self.mode == Mode::Example || ty.contains(&Ty::has_digit_lists);
-            fixed.iter_mut().for_each(|ty| *ty = ty.take_if(is_binding));
-        }
-        let fixed_types: Vec<Ty> = fixed.iter().map(|ty| ty.clone().unwrap_or(Ty::Error)).collect();
-        let is_open =
-            |ty: &Ty| ty.contains(&|part| matches!(part, Ty::Param(at) if fixed[*at as usize].is_none()));
-
-        let mut offered = vec![None; count];
-        let mut values = Vec::with_capacity(arguments.len());
-        for Argument { value, declared, site } in &arguments {
-            values.push(if count > 0 && is_open(declared) {
-                let value = self.infer(value);
-                self.offer(declared, &self.ty(value), &mut offered, true);
-                value
-            } else {
-                self.check(value, &Expected::new(declared.instantiate(&fixed_types), *site))
-            });
-        }
-        let type_args: Vec<Ty> = (fixed.iter().cloned().zip(offered))
-            .map(|(fixed, offered)| fixed.or(offered).unwrap_or_else(|| self.unifier.fresh()))
-            .collect();
-        for (value, argument) in
-            values.iter_mut().zip(&arguments).filter(|(_, it)| count > 0 && is_open(&it.declared))
-        {
-            *value =
-                self.coerce(*value, &Expected::new(argument.declared.instantiate(&type_args), argument.site));
-        }
-        (values, type_args)
-    }
-
-    /// Matches `actual` against `generic`, and notes what stands at each type parameter. The types in
-    /// a function value do not `widen` what is already noted.
-    fn offer(&mut self, generic: &Ty, actual: &Ty, noted: &mut [Option<Ty>], widen: bool) {
-        if let Ty::Param(position) = generic {
-            let slot = &mut noted[*position as usize];
-            *slot = Some(match slot.take() {
-                None => actual.clone(),
-                Some(Ty::List(_)) if actual.has_digit_lists() => actual.clone(),
-                Some(earlier) => self.unifier.join(&earlier, actual).filter(|_| widen).unwrap_or(earlier),
-            });
-            return;
-        }
-        let actual = self.unifier.head(actual);
-        let widen = match (generic, &actual) {
-            (_, Ty::Error) => {
-                return generic.parts().for_each(|part| self.offer(part, &Ty::Error, noted, widen));
-            }
-            (Ty::List(_), Ty::List(_)) => widen,
-            (Ty::Data(declared, _), Ty::Data(found, _)) if declared == found => widen,
-            (Ty::Function(declared, _), Ty::Function(found, _)) if declared.len() == found.len() => false,
-            _ => return,
-        };
-        generic
-            .parts()
-            .zip(actual.parts())
-            .for_each(|(generic, actual)| self.offer(generic, actual, noted, widen));
     }
 }

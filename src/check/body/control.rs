@@ -1,8 +1,6 @@
-//! `пусть`, `если`, iteration, and the formulas of claims.
+//! `пусть`, `если`, maps and filters, and the formulas of claims.
 
-use super::flow::is_demanding;
 use super::{Body, Expected, Site};
-use crate::check::range::{Fit, Range};
 use crate::check::ty::Ty;
 use crate::core::{Connective, EachKind, ExprId, ExprKind, Prim};
 use crate::diagnostic::Span;
@@ -95,45 +93,6 @@ impl<'a> Body<'_, 'a> {
         self.add(ExprKind::Each { kind, list, item, body }, ty, span)
     }
 
-    pub(super) fn fold(
-        &mut self,
-        [list, start, step]: [&'a Expr; 3],
-        [accumulator, item]: [&'a Name; 2],
-        hint: Option<&Ty>,
-        span: Span,
-    ) -> ExprId {
-        let list = self.infer(list);
-        let item_type = self.item_type(list, Site::Source(None));
-        let start = match hint.filter(|hint| hint.contains(&Ty::has_digit_lists)) {
-            Some(exact) => self.check(start, &Expected::new(exact.clone(), Site::Start)),
-            None => self.infer(start),
-        };
-        let ty = self.accumulator_type(start, hint);
-        let wanted = Expected::new(ty.clone(), Site::Step(None));
-        let (accumulator, item, body) = self.scoped(|body| {
-            (body.bind(accumulator, ty.clone()), body.bind(item, item_type), body.check(step, &wanted))
-        });
-        let ty = if self.ty(body) == Ty::Error { Ty::Error } else { ty };
-        self.add(ExprKind::Fold { list, start, accumulator, item, body }, ty, span)
-    }
-
-    /// The start value's type, widened, unless the fold is to give a list whose items have a range.
-    fn accumulator_type(&mut self, start: ExprId, hint: Option<&Ty>) -> Ty {
-        let ty = self.ty(start);
-        // Unifying now tells the body what `[]` is a list of. A failure is reported later, of the whole fold.
-        let hint = hint.filter(|hint| **hint != Ty::Error && self.unifier.unify(&ty, hint));
-        match hint {
-            Some(declared @ Ty::List(_))
-                if is_demanding(declared)
-                    && !ty.contains(&|part| matches!(part, Ty::Var(_)))
-                    && self.unifier.fit(&ty, declared, false) == Fit::Yes =>
-            {
-                declared.clone()
-            }
-            _ => ty.map_item_ranges(Range::widened),
-        }
-    }
-
     pub(super) fn exists(
         &mut self,
         name: &'a Name,
@@ -142,7 +101,7 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let witness = witness.map(|witness| self.infer(witness));
-        let ty = witness.map(|witness| self.ty(witness)).unwrap_or_else(|| self.unifier.fresh());
+        let ty = witness.map(|witness| self.ty(witness)).unwrap_or_else(|| self.unifier.never());
         let (slot, body) = self
             .scoped(|body| (body.bind(name, ty), body.check(formula, &Expected::new(Ty::Bool, Site::Claim))));
         let ty = self.quantified(span);

@@ -90,49 +90,63 @@ impl Site<'_> {
 pub struct Expected<'a> {
     pub ty: Ty,
     site: Site<'a>,
-    is_result: bool,
+    /// An unscaled value may take the declared scale.
+    gives_scale: bool,
     /// Several branches that miss one declaration are one mistake.
     missed: Cell<bool>,
 }
 
 impl<'a> Expected<'a> {
     pub fn new(ty: Ty, site: Site<'a>) -> Self {
-        Self { ty, site, is_result: matches!(site, Site::Result(_)), missed: Cell::new(false) }
+        Self { ty, site, gives_scale: matches!(site, Site::Result(_)), missed: Cell::new(false) }
+    }
+
+    /// For a type that is not written at this position, but comes from inference.
+    pub(super) fn inferred(ty: Ty, site: Site<'a>) -> Self {
+        Self { gives_scale: true, ..Self::new(ty, site) }
     }
 
     /// What the same declaration asks of a part of the value.
     pub(super) fn part(&self, ty: Ty, site: Site<'a>) -> Self {
-        Self { is_result: self.is_result, ..Self::new(ty, site) }
+        Self { gives_scale: self.gives_scale, ..Self::new(ty, site) }
     }
 }
 
 /// Whether a declared type asks more of a value than the value would have without being asked: a
-/// range, or a reading of its lists as exact numbers.
+/// range, a function type, or a reading of its lists as exact numbers.
 pub fn is_demanding(ty: &Ty) -> bool {
-    match ty {
-        Ty::List(item) => is_demanding(item),
+    ty.contains(&|part| match part {
         Ty::Number(range) => *range != Range::Any,
-        _ => ty.contains(&Ty::has_digit_lists),
-    }
+        Ty::Function(..) => true,
+        _ => part.has_digit_lists(),
+    })
 }
 
 impl<'a> Body<'_, 'a> {
+    /// `value` with the base type of `expected`, or else with [`Ty::Error`].
+    pub(super) fn coerce_base(&mut self, value: ExprId, expected: &Expected) -> ExprId {
+        let value = self.as_exact(value, &expected.ty);
+        let found = self.ty(value);
+        if self.unifier.unify(&found, &expected.ty) {
+            return value;
+        }
+        let problem = expected.site.mismatch(self.spell(&expected.ty), self.spell(&found));
+        self.miss(value, expected, problem)
+    }
+
     /// `value` in the position `expected`, with a deferred obligation if intervals cannot vouch for it.
     pub(super) fn coerce(&mut self, value: ExprId, expected: &Expected) -> ExprId {
-        let value = self.as_exact(value, &expected.ty);
+        let value = self.coerce_base(value, expected);
         let (found, span) = (self.ty(value), self.node(value).span);
-        if !self.unifier.unify(&found, &expected.ty) {
-            let problem = expected.site.mismatch(self.spell(&expected.ty), self.spell(&found));
-            return self.miss(value, expected, problem);
-        }
-        if self.mode == Mode::BaseTypes {
+        if self.mode == Mode::BaseTypes || found == Ty::Error {
             return value;
         }
         let declared = expected.ty.range();
-        match (self.unifier.fit(&found, &expected.ty, expected.is_result), self.number(value)) {
+        match (self.unifier.fit(&found, &expected.ty, expected.gives_scale), self.number(value)) {
             (Fit::Yes, _) if !declared.is_some_and(Range::is_scaled) => return value,
             (Fit::Yes, _) => {}
             (_, Some(number)) if declared.is_some_and(|range| range.kind().admits(number)) => {}
+            (Fit::Unproved, None) if self.mode == Mode::Example => return value,
             (Fit::Unproved, None) => return self.add(ExprKind::Refine { value }, expected.ty.clone(), span),
             (Fit::Unproved, Some(_)) => {
                 let value_text = self.checker.linked.sources.snippet(span).to_owned();
@@ -172,16 +186,25 @@ impl<'a> Body<'_, 'a> {
         {
             values.iter_mut().for_each(|value| *value = self.as_exact(*value, &exact));
         }
-        let Some((&mut first, rest)) = values.split_first_mut() else { return self.unifier.fresh() };
+        let Some((&first, rest)) = values.split_first() else { return self.unifier.never() };
         let mut joined = self.ty(first);
-        for &mut value in rest {
+        for &value in rest {
             let ty = self.ty(value);
             joined = self.unifier.join(&joined, &ty).unwrap_or_else(|| {
                 self.report(site.mismatch(self.spell(&joined), self.spell(&ty)), self.node(value).span);
                 Ty::Error
             });
         }
+        values.iter_mut().for_each(|value| *value = self.fit_to_join(*value, &joined, site));
         joined
+    }
+
+    /// A value may miss a join where that is invariant.
+    pub(super) fn fit_to_join(&mut self, value: ExprId, joined: &Ty, site: Site) -> ExprId {
+        match self.unifier.fit(&self.ty(value), joined, true) {
+            Fit::Unproved => self.coerce(value, &Expected::inferred(joined.clone(), site)),
+            _ => value,
+        }
     }
 
     /// The type of the items of `list`.

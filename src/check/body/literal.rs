@@ -3,6 +3,7 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
+use super::flow::is_demanding;
 use super::{Body, Expected, Site};
 use crate::check::range::Range;
 use crate::check::ty::Ty;
@@ -96,7 +97,7 @@ impl<'a> Body<'_, 'a> {
         });
         let mut items: Vec<ExprId> = items.iter().map(|item| self.expr(item, each.as_ref())).collect();
         let item = match each {
-            Some(each) if items.is_empty() => each.ty,
+            Some(each) if items.is_empty() && (each.ty == Ty::Error || is_demanding(&each.ty)) => each.ty,
             _ => self.join(&mut items, Site::Item),
         };
         self.add(ExprKind::List(items), Ty::list_of(item), span)

@@ -9,6 +9,8 @@ mod control;
 mod decimal;
 mod demand;
 mod flow;
+mod fold;
+mod generic;
 mod literal;
 mod operator;
 mod pattern;
@@ -16,6 +18,8 @@ mod record;
 mod scope;
 
 pub use flow::{Expected, Site};
+
+use std::rc::Rc;
 
 use self::demand::Demand;
 use self::scope::Variables;
@@ -30,7 +34,7 @@ use crate::syntax::tree::{self, BuildKind, Name, Param};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Code,
-    /// Nothing is computed, and declared ranges also reach into type arguments.
+    /// Nothing is computed, and so nothing is deferred: ranges are checked of literals, and as it runs.
     Example,
     /// Ranges are not checked at all.
     BaseTypes,
@@ -49,6 +53,8 @@ pub struct Body<'c, 'a> {
     in_claim: bool,
     type_params: &'a [Name],
     arity: usize,
+    /// How many folds around this point are trying a type for their accumulator.
+    tentative_folds: usize,
     unifier: Unifier,
     variables: Variables<'a>,
     /// These will follow the expressions that the program already has.
@@ -68,12 +74,13 @@ impl<'c, 'a> Body<'c, 'a> {
         types: &[Ty],
     ) -> Self {
         let mut body = Self {
+            unifier: Unifier::new(Rc::clone(&checker.variances)),
             checker,
             mode: Mode::Code,
             in_claim: false,
             type_params,
             arity: params.len(),
-            unifier: Unifier::default(),
+            tentative_folds: 0,
             variables: Variables::default(),
             nodes: Vec::with_capacity(64),
             numerals: Vec::new(),
@@ -118,7 +125,7 @@ impl<'c, 'a> Body<'c, 'a> {
                 Tree::Exists { name, witness, body } => self.exists(name, witness.as_deref(), body, span),
                 Tree::Call { callee, args } => self.call(callee, args, hint, span),
                 Tree::Build { kind: BuildKind::Function, name, inits } => {
-                    self.function_value(name, inits, span)
+                    self.function_value(name, inits, hint, span)
                 }
                 Tree::Build { kind, name, inits } => self.build(*kind, name, inits, hint, span),
                 Tree::Update { record, inits } => self.update(record, inits, span),
@@ -180,6 +187,22 @@ impl<'c, 'a> Body<'c, 'a> {
         self.unifier.head(&self.node(id).ty)
     }
 
+    /// Runs `check`, and takes back the nodes and variables that it made if it gives nothing. What it has
+    /// found out about base types stays.
+    fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let (nodes, variables) = (self.nodes.len(), self.variables.count());
+        let (numerals, instances, demands) = (self.numerals.len(), self.instances.len(), self.demands.len());
+        let outcome = check(self);
+        if outcome.is_none() {
+            self.nodes.truncate(nodes);
+            self.variables.truncate(variables);
+            self.numerals.truncate(numerals);
+            self.instances.truncate(instances);
+            self.demands.truncate(demands);
+        }
+        outcome
+    }
+
     pub fn fresh_types(&mut self, count: usize) -> Vec<Ty> {
         (0..count).map(|_| self.unifier.fresh()).collect()
     }
@@ -220,7 +243,7 @@ impl<'c, 'a> Body<'c, 'a> {
             self.checker.report(TypeProblem::TypeTooLarge { limit: MAX_TYPE_SIZE }, last.span);
         }
         let type_params = self.type_params.iter().map(|param| self.checker.intern(&param.text)).collect();
-        (exprs, Scope { type_params, arity: self.arity, locals, requires: Vec::new() })
+        (exprs, Scope { type_params, arity: self.arity, locals, ..Scope::default() })
     }
 
     /// Finishes, and adds the expressions to the program.

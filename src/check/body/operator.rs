@@ -173,8 +173,8 @@ impl<'a> Body<'_, 'a> {
                 [*whole, *part] = self.coerce_both([*whole, *part], Operator::Contains, &Ty::Text);
             }
             (Ty::List(_) | Ty::Var(_) | Ty::Error, _) => {
-                let item = self.item_type(*whole, left).map_item_ranges(|_| Range::Any);
-                *part = self.coerce(*part, &Expected::new(item, right));
+                let item = self.item_type(*whole, left);
+                *part = self.coerce_base(*part, &Expected::new(item, right));
                 self.comparable(*part);
             }
             (other, _) => self

@@ -1,10 +1,9 @@
 //! Building, updating and reading records and variants.
 
-use super::call::Argument;
+use super::generic::{Argument, Bounds, Generic};
 use super::{Body, Expected, Mode, Site};
-use crate::check::range::Range;
 use crate::check::ty::Ty;
-use crate::core::{ConstructorId, DataId, ExprId, ExprKind};
+use crate::core::{ConstructorId, DataId, ExprId, ExprKind, Variance};
 use crate::diagnostic::Span;
 use crate::diagnostic::problem::{Kind, TypeProblem};
 use crate::syntax::tree::{self, BuildKind, Expr, Init, Name};
@@ -103,8 +102,9 @@ impl<'a> Body<'_, 'a> {
             .zip(inits)
             .map(|(&at, init)| self.field_argument(constructor, at, init))
             .collect();
+        let count = self.checker.arities[data.index()];
         let (values, type_args) =
-            self.arguments(arguments, self.checker.arities[data.index()], &generic, hint);
+            self.arguments(arguments, Generic { count, result: &generic, builds: true }, hint);
         let fields = positions.into_iter().zip(values).collect();
         self.add(ExprKind::Construct { constructor, fields }, generic.instantiate(&type_args), span)
     }
@@ -151,15 +151,19 @@ impl<'a> Body<'_, 'a> {
             return self.failed_with(inits.iter().map(|init| &init.value), span);
         };
         // The new values may lie outside the ranges that the old ones gave to the type arguments.
-        let old_args: Vec<Ty> = self.head(record).parts().cloned().collect();
-        let type_args: Vec<Ty> = old_args.iter().map(|ty| self.wildcard(ty)).collect();
-        let mut fields = Vec::new();
+        let old = self.head(record);
+        let widest: Vec<Ty> = self.unifier.widest(&old).parts().cloned().collect();
+        let (mut fields, mut offered) = (Vec::new(), vec![Bounds::default(); widest.len()]);
         for (position, init) in positions.into_iter().zip(inits) {
             let Argument { value, declared, site } = self.field_argument(constructor, position, init);
-            fields
-                .push((position, self.check(value, &Expected::new(declared.instantiate(&type_args), site))));
+            let value = self.check(value, &Expected::new(declared.instantiate(&widest), site));
+            self.offer(&declared, &self.ty(value), &mut offered, Variance::COVARIANT);
+            fields.push((position, value));
         }
-        let ty = self.head(record).map_parts(|ty| ty.map_item_ranges(|_| Range::Any));
+        let mut offered = offered.into_iter();
+        let new =
+            old.map_parts(|part| offered.next().and_then(|it| it.lower).unwrap_or_else(|| part.clone()));
+        let ty = self.unifier.join(&old, &new).unwrap_or(Ty::Error);
         self.add(ExprKind::Update { record, constructor, fields }, ty, span)
     }
 

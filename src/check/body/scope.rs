@@ -54,6 +54,15 @@ impl<'a> Variables<'a> {
         self.locals.iter().map(|local| (local.name, &local.declared))
     }
 
+    pub fn count(&self) -> usize {
+        self.locals.len()
+    }
+
+    /// Forgets the latest variables, which must be out of scope.
+    pub fn truncate(&mut self, count: usize) {
+        self.locals.truncate(count);
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.visible.iter().map(|visible| visible.key)
     }

@@ -112,6 +112,7 @@ impl<'a> Declarations<'a> {
                 name,
                 is_record: data.is_class,
                 constructors,
+                variances: Vec::new(),
                 invariants: Vec::new(),
             });
         }

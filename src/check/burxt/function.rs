@@ -111,7 +111,7 @@ fn lower<'a>(
     let function = Function {
         name: body.intern(&name),
         total: false,
-        scope: Scope { type_params, arity: written.params.len(), locals: body.locals, requires },
+        scope: Scope { type_params, arity: written.params.len(), locals: body.locals, requires, implied: 0 },
         returns: signature.returns.to_core(),
         body: root,
         result,

@@ -9,10 +9,9 @@ pub const ENTRIES: &[Entry] = &[
         title: Text("имя не объявлено или не видно", "a name is not declared, or not visible"),
         meaning: Text(
             "Такой переменной, функции, типа, варианта, поля или обещания нет, либо имя скрыто строкой \
-             `экспортирует` или `только`. При вычислении этот код значит, что прочитано отсутствующее \
-             необязательное поле.",
+             `экспортирует` или `только`.",
             "There is no such variable, function, type, variant, field or claim, or `exports` or `only` \
-             hides it. In an evaluation, the code means that an absent optional field was read.",
+             hides it.",
         ),
         remedy: Text(
             "Проверьте написание: регистр важен, а латинские и русские буквы различаются. Объявите имя \

@@ -9,10 +9,11 @@ pub const ENTRIES: &[Entry] = &[
         title: Text("значение не того типа", "a value has the wrong type"),
         meaning: Text(
             "Выражение, аргумент или значение из JSON не подходит к типу, который нужен в этом месте. \
-             Сюда же относится число, о котором не доказано, что оно входит в свой диапазон, и имя, \
-             объявленное в файле дважды.",
+             Сюда же относится число вне своего диапазона, «ничто» из необязательного поля там, где нужно \
+             значение, и имя, объявленное в файле дважды.",
             "An expression, an argument or a JSON value does not fit the type that its place needs. That \
-             includes a number that is not shown to fit its range, and a name declared twice in one file.",
+             includes a number outside its range, the null of an optional field where a value is needed, \
+             and a name declared twice in one file.",
         ),
         remedy: Text(
             "Исправьте значение или объявленный тип. Если не сходится диапазон, исключите названный вход \

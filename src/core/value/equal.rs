@@ -22,7 +22,7 @@ impl Value {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Decimal(a), Value::Decimal(b)) => a == b,
             (Value::Word(a), Value::Word(b)) => a == b,
-            (Value::Nothing, Value::Nothing) | (Value::Absent, Value::Absent) => true,
+            (Value::Nothing | Value::Absent, Value::Nothing | Value::Absent) => true,
             (Value::Integer(a), Value::Integer(b)) => {
                 fuel.spend_on_bytes(digit_bytes(a).min(digit_bytes(b)))?;
                 a == b

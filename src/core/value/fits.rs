@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use super::{Closure, Data, Fuel, OutOfFuel, Value};
-use crate::core::{Program, Type, with_stack};
+use crate::core::{Program, Scope, Type, Variance, with_stack};
 
 impl Value {
     /// Looks all the way down, numeric refinements included. A type parameter admits anything.
@@ -31,15 +31,17 @@ impl Value {
             (Value::Data(data), Type::Data(id, arguments)) => {
                 program[data.constructor].data == *id && fields_fit(program, data, arguments, fuel)?
             }
-            (Value::Closure(closure), Type::Function(params, result)) => {
-                let declared = program[closure.function].scope.params();
-                has_signature(program, closure, params, result)
-                    && all(closure.captures(), |(at, value)| {
-                        value.fits_within(program, &declared[*at].ty, fuel)
-                    })?
-            }
+            (Value::Closure(closure), Type::Function(..)) => closure_fits(program, closure, ty, fuel)?,
             _ => false,
         })
+    }
+
+    /// `declared` with each type parameter that the function values among `values` decide filled in.
+    pub fn types_for(program: &Program, values: &[Value], declared: &Scope) -> Vec<Type> {
+        let mut choice = Choice::new(program, declared);
+        values.iter().zip(declared.params()).for_each(|(value, param)| choice.look_into(value, &param.ty));
+        let arguments = choice.arguments();
+        declared.params().iter().map(|param| param.ty.instantiate(&arguments)).collect()
     }
 }
 
@@ -58,31 +60,85 @@ fn fields_fit(
         })?)
 }
 
-fn has_signature(program: &Program, closure: &Closure, params: &[Type], result: &Type) -> bool {
+/// The type that a function value is declared with, or was last cast to.
+fn signature(program: &Program, closure: &Closure) -> Type {
+    if let Some(cast) = closure.casts().last() {
+        return cast.to.clone();
+    }
     let function = &program[closure.function];
     let is_open = |at: &usize| closure.captures().iter().all(|(captured, _)| captured != at);
-    let open: Vec<Type> =
-        (0..function.scope.arity).filter(is_open).map(|at| function.scope.locals[at].ty.clone()).collect();
-    all_agree(&open, params) && agree(&function.returns, result)
+    let open = (0..function.scope.arity).filter(is_open).map(|at| function.scope.locals[at].ty.clone());
+    Type::Function(open.collect(), function.returns.clone().into())
 }
 
-/// Inside a function type the language tells no kinds of number apart.
-fn agree(a: &Type, b: &Type) -> bool {
-    match (a, b) {
-        (Type::Param(_), _) | (_, Type::Param(_)) | (Type::Number(_), Type::Number(_)) => true,
-        (Type::List(a), Type::List(b)) => agree(a, b),
-        (Type::Data(a, a_arguments), Type::Data(b, b_arguments)) => {
-            a == b && all_agree(a_arguments, b_arguments)
-        }
-        (Type::Function(a_params, a), Type::Function(b_params, b)) => {
-            all_agree(a_params, b_params) && agree(a, b)
-        }
-        _ => a == b,
+fn closure_fits(program: &Program, closure: &Closure, ty: &Type, fuel: &mut Fuel) -> Result<bool, OutOfFuel> {
+    let (scope, signature) = (&program[closure.function].scope, signature(program, closure));
+    if !closure.casts().is_empty() {
+        return Ok(program.is_subtype(&signature, ty));
     }
+    let mut choice = Choice::new(program, scope);
+    choice.note(&signature, ty, Variance::CONTRAVARIANT);
+    closure.captures().iter().for_each(|(at, value)| choice.look_into(value, &scope.locals[*at].ty));
+    let arguments = choice.arguments();
+    Ok(program.is_subtype(&signature.instantiate(&arguments), ty)
+        && all(closure.captures(), |(at, value)| {
+            value.fits_within(program, &scope.locals[*at].ty.instantiate(&arguments), fuel)
+        })?)
 }
 
-fn all_agree(a: &[Type], b: &[Type]) -> bool {
-    a.len() == b.len() && with_stack(|| a.iter().zip(b).all(|(a, b)| agree(a, b)))
+/// A choice of type arguments, which a value does not record. Each is as wide as it may be.
+struct Choice<'p> {
+    program: &'p Program,
+    chosen: Vec<Option<Type>>,
+}
+
+impl<'p> Choice<'p> {
+    fn new(program: &'p Program, scope: &Scope) -> Self {
+        Self { program, chosen: vec![None; scope.type_params.len()] }
+    }
+
+    fn arguments(self) -> Vec<Type> {
+        self.chosen.into_iter().zip(0..).map(|(ty, at)| ty.unwrap_or(Type::Param(at))).collect()
+    }
+
+    /// Notes what the function values in `value` ask of the type parameters in `generic`.
+    fn look_into(&mut self, value: &Value, generic: &Type) {
+        let program = self.program;
+        if self.chosen.is_empty() || !program.holds_functions(generic) {
+            return;
+        }
+        with_stack(|| match (value, generic) {
+            (Value::Closure(closure), _) => {
+                self.note(generic, &signature(program, closure), Variance::COVARIANT)
+            }
+            (Value::List(list), Type::List(ty)) => list.iter().for_each(|item| self.look_into(item, ty)),
+            (Value::Data(data), Type::Data(_, arguments)) => {
+                for (field, value) in program[data.constructor].fields.iter().zip(data.fields()) {
+                    self.look_into(value, &field.ty.instantiate(arguments));
+                }
+            }
+            _ => {}
+        });
+    }
+
+    /// `actual` is to be a subtype of `generic` at this variance.
+    fn note(&mut self, generic: &Type, actual: &Type, variance: Variance) {
+        let program = self.program;
+        let Type::Param(position) = generic else {
+            for (at, (part, actual)) in generic.parts().zip(actual.parts()).enumerate() {
+                self.note(part, actual, variance.then(program.variance(generic, at)));
+            }
+            return;
+        };
+        let is_limit = variance.negative || program.holds_functions(actual);
+        let widest = if is_limit { actual.clone() } else { actual.erase() };
+        if let Some(chosen) = self.chosen.get_mut(*position as usize)
+            && !matches!(actual, Type::Param(_))
+            && chosen.as_ref().is_none_or(|earlier| program.is_subtype(&widest, earlier))
+        {
+            *chosen = Some(widest);
+        }
+    }
 }
 
 fn all<T>(

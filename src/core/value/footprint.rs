@@ -16,7 +16,7 @@ pub fn footprint<'v>(roots: impl IntoIterator<Item = &'v Value>) -> usize {
             Value::Data(data) if census.count(data, 3, size_of_val(data.fields())) => {
                 census.visit(data.fields())
             }
-            Value::Closure(closure) if census.count(closure, 3, size_of_val(closure.captures())) => {
+            Value::Closure(closure) if census.count(closure, 5, size_of_val(closure.captures())) => {
                 census.visit(closure.captures().iter().map(|(_, value)| value));
             }
             _ => {}

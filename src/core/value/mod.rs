@@ -3,6 +3,7 @@
 //! Every container records a *height*, greater than that of anything it holds. Heights tell a list
 //! when writing to a shared buffer cannot close a cycle, and a destructor when it may recurse deeply.
 
+mod cast;
 mod decimal;
 mod equal;
 mod fits;
@@ -16,6 +17,7 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
+pub use cast::{Cast, CastError};
 pub use decimal::Decimal;
 pub use footprint::footprint;
 pub use frozen::Frozen;
@@ -35,7 +37,8 @@ pub enum Value {
     Decimal(Decimal),
     #[default]
     Nothing,
-    /// Only ever an optional field that was left out.
+    /// The `ничто` of an optional field that was left out. No program can tell the two apart, but output
+    /// leaves such a field out again.
     Absent,
     /// Of `точное целое` or `большое целое`.
     Integer(IBig),
@@ -83,7 +86,12 @@ impl Value {
     /// `captures` pairs a parameter's position with its value, in rising order.
     pub fn closure(function: FunctionId, captures: Vec<(usize, Value)>) -> Value {
         let height = height_above(captures.iter().map(|(_, value)| value));
-        Value::Closure(Rc::new(Closure { function, height, captures: captures.into() }))
+        Value::Closure(Rc::new(Closure {
+            function,
+            height,
+            captures: captures.into(),
+            casts: Box::default(),
+        }))
     }
 
     /// The bytes that a clone allocates: only the digits of a long integer are not shared.
@@ -187,12 +195,18 @@ pub struct Closure {
     pub function: FunctionId,
     height: u32,
     captures: Box<[(usize, Value)]>,
+    casts: Box<[Cast]>,
 }
 
 impl Closure {
     /// Each captured parameter's position and value, in rising order.
     pub fn captures(&self) -> &[(usize, Value)] {
         &self.captures
+    }
+
+    /// What is checked whenever it is applied, the earliest first.
+    pub fn casts(&self) -> &[Cast] {
+        &self.casts
     }
 }
 

@@ -134,7 +134,7 @@ fn sharing_is_compared_by_address_or_paid_for() {
 fn numbers_are_equal_when_they_are_the_same_value() {
     assert_eq!(Value::Number(f64::NAN), Value::Number(-f64::NAN));
     assert_ne!(Value::Number(0.0), Value::Number(-0.0));
-    assert_ne!(Value::Nothing, Value::Absent);
+    assert_eq!(Value::Nothing, Value::Absent);
 }
 
 #[test]

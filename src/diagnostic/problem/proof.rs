@@ -25,6 +25,9 @@ problems! {
         OutsideType { ty: Bilingual, grounds: Grounds } => Type,
             "значение должно входить в тип {ty}: {grounds}",
             "the value must be of type {ty}: {grounds}";
+        MayBeNull { grounds: Grounds } => Type,
+            "здесь нужно значение, поэтому в необязательном поле не должно быть «ничто»: {grounds}",
+            "a value is needed here, so the optional field must not hold null: {grounds}";
         Violated { claim: Bilingual, counterexample: Bilingual } => Property,
             "{claim} нарушено на входе {counterexample}",
             "{claim} is violated on input {counterexample}";
@@ -47,6 +50,9 @@ phrases! {
     /// Why an obligation at one place was not met.
     pub enum Grounds {
         FailsOn { input: Bilingual } => "это не так на входе {input}", "it fails on input {input}";
+        FailsWhenApplied { input: Bilingual, args: Bilingual } =>
+            "это не так на входе {input}, если применить функцию к ({args})",
+            "it fails on input {input}, when the function is applied to ({args})";
         NotProved { reason: Bilingual } => "это не доказано — {reason}", "that is not proved: {reason}";
     }
 }

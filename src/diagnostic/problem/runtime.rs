@@ -62,12 +62,12 @@ problems! {
         ExactBelowZero => Property,
             "разность меньше нуля, а точные целые и дробные отрицательными не бывают",
             "the difference is below zero, and exact integers and fractions are never negative";
-        AbsentField { field: String, record: String } => UnknownName,
-            "в этой записи «{record}» нет необязательного поля «{field}»",
-            "this «{record}» record leaves out the optional field «{field}»";
+        NullValue => Type,
+            "здесь нужно значение, а в необязательном поле — «ничто»",
+            "a value is needed here, but the optional field holds null";
         WrongOperand => Type,
-            "операции нужно значение, а получено «ничто» из необязательного поля",
-            "the operation needs a value, but got null from an optional field";
+            "операция получила значение другого типа",
+            "the operation got a value of another type";
 
         StepDoesNotDescend { function: String, param: String, before: String, after: String } => Measure,
             "шаг в функции «{function}» не уменьшил «{param}»: было {before}, стало {after}",

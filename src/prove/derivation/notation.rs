@@ -96,8 +96,8 @@ const fn word(signed: bool, bits: u8) -> Type {
 pub const CONSTRUCTORS: Names<Ctor> = Names(&[
     ("nil", Ctor::Nil),
     ("cons", Ctor::Cons),
-    ("absent", Ctor::Absent),
     ("null", Ctor::Null),
+    ("absent", Ctor::Null),
     ("present", Ctor::Present),
 ]);
 

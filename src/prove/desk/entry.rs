@@ -17,6 +17,7 @@ pub struct Entry {
     stuck: Vec<ClaimId>,
     faults: Vec<KeptFault>,
     faults_of_callers: Vec<KeptFault>,
+    has_open_contract: bool,
     standing: Option<Kept>,
 }
 
@@ -51,7 +52,7 @@ impl Entry {
             learned,
             claims,
             stuck,
-            sites: Sites { verdicts: sites, .. },
+            sites: Sites { verdicts: sites, has_open_contract },
             standing,
             derivations: _,
         } = finding;
@@ -67,6 +68,7 @@ impl Entry {
             stuck: stuck.clone(),
             faults: sites.faults.iter().map(KeptFault::of).collect(),
             faults_of_callers: sites.faults_of_callers.iter().map(KeptFault::of).collect(),
+            has_open_contract: *has_open_contract,
             standing: standing.as_ref().map(|standing| Kept::of(standing, program)),
         })
     }
@@ -99,7 +101,7 @@ impl Entry {
             learned: self.learned,
             claims: Verdicts { claims, ..Verdicts::default() },
             stuck: self.stuck,
-            sites: Sites { verdicts: sites, has_open_contract: false },
+            sites: Sites { verdicts: sites, has_open_contract: self.has_open_contract },
             standing,
             derivations: Vec::new(),
         })

@@ -59,8 +59,6 @@ impl<'e, 'p> Expansion<'e, 'p> {
         goal: &Goal,
         inlining: Inlining,
     ) -> Encoded<Self> {
-        let Outcome { value, returns } = goal.conclusion;
-        encoder.ensure_defined(&[goal.assumptions.as_slice(), &[value, returns]].concat())?;
         let mut expansion = Self {
             encoder,
             logic: &encoder.logic,

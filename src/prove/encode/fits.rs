@@ -61,15 +61,20 @@ pub fn define(logic: &Logic, ty: &Type, bounded: bool) -> Term {
         let ctor = Ctor::Declared(*constructor);
         let fields = logic.program[*constructor].fields.iter().enumerate().map(|(position, field)| {
             let (held, ty) = (logic.select(ctor, position, value), field.ty.instantiate(arguments));
-            if field.optional {
-                let present = logic.select(Ctor::Present, 0, held);
-                logic.implies(logic.is(Ctor::Present, held), fits(logic, present, &ty, bounded))
-            } else {
-                fits(logic, held, &ty, bounded)
-            }
+            unless_null(logic, held, |held| fits(logic, held, &ty, bounded))
         });
         logic.implies(logic.is(ctor, value), logic.and(fields))
     }))
+}
+
+/// That `condition` is true of `value`, or of what it holds if it is optional and holds anything.
+pub fn unless_null(logic: &Logic, value: Term, condition: impl FnOnce(Term) -> Term) -> Term {
+    match logic.sort(value) {
+        Sort::Optional(_) => {
+            logic.or([logic.is(Ctor::Null, value), condition(logic.select(Ctor::Present, 0, value))])
+        }
+        _ => condition(value),
+    }
 }
 
 /// Whether some value of the base type may fail to fit `ty`. Errs toward yes.

@@ -13,6 +13,7 @@ mod measure;
 mod membership;
 mod observation;
 mod primitive;
+mod refinement;
 mod statement;
 pub mod text;
 mod translate;
@@ -67,8 +68,8 @@ impl<'p> Encoder<'p> {
         }
     }
 
-    /// For the obligations at call sites, which decide no verdict and are guarded at run time too. It
-    /// refuses less: a `ничто` read as a value counts as a fault, and functions may be compared.
+    /// For the obligations at call sites, on which no claim rests and which are guarded at run time too.
+    /// It refuses less: functions may be compared, and a value of a type parameter put into an optional field.
     pub fn lenient(program: &'p Program, termination: &'p Termination) -> Self {
         Self { is_lenient: true, ..Self::new(program, termination) }
     }
@@ -154,23 +155,6 @@ impl<'p> Encoder<'p> {
             pending.extend(definition.into_iter().flat_map(|it| self.mentioned(&[it.value, it.returns])));
         }
         false
-    }
-
-    /// Fails unless everything that `terms` can call has a definition. A call may stay unopened in a
-    /// query, and even so must not hand back a `ничто` in place of a value of its sort.
-    fn ensure_defined(&self, terms: &[Term]) -> Encoded<()> {
-        let mut fields = self.logic.program.constructors.iter().flat_map(|constructor| &constructor.fields);
-        if self.is_lenient || !fields.any(|field| field.optional) {
-            return Ok(());
-        }
-        let (mut pending, mut seen) = (self.mentioned(terms), FxHashSet::default());
-        while let Some(def) = pending.pop() {
-            if seen.insert(def) {
-                let definition = self.definition(def)?;
-                pending.extend(self.mentioned(&[definition.value, definition.returns]));
-            }
-        }
-        Ok(())
     }
 
     /// Whether `def` returns on all arguments of the right sorts: every recursion that it reaches is

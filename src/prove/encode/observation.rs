@@ -115,10 +115,7 @@ impl Speller<'_, '_> {
         let (logic, inner) = (&self.encoder.logic, leaves.map(|_| NumberKind::Any));
         self.parts_left = self.parts_left.checked_sub(1)?;
         let constant = match (value, sort) {
-            (Value::Absent, Sort::Optional(_)) => {
-                return Some(logic.construct(Ctor::Absent, Vec::new(), sort.clone()));
-            }
-            (Value::Nothing, Sort::Optional(_)) => {
+            (Value::Nothing | Value::Absent, Sort::Optional(_)) => {
                 return Some(logic.construct(Ctor::Null, Vec::new(), sort.clone()));
             }
             (_, Sort::Optional(held)) => {

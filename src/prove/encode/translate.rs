@@ -1,9 +1,12 @@
 //! Symbolic evaluation of expressions, in the evaluator's order.
 
+use rustc_hash::FxHashSet;
+
+use super::refinement::Refinement;
 use super::{Encoded, Encoder, fits, primitive};
 use crate::core::{
-    Arm, Connective, ConstructorId, ExprId, ExprKind, FunctionId, Owner, Pattern, Prim, Scope, Slot, Type,
-    with_stack,
+    Arm, Connective, ConstructorId, ExprId, ExprKind, FunctionId, Literal, Owner, Pattern, Prim, Scope, Slot,
+    Type, with_stack,
 };
 use crate::prove::logic::{Constant, Ctor, Head, Logic, LoopKind, Op, Outcome, Sort, Term};
 use crate::termination::Guard;
@@ -28,7 +31,7 @@ pub enum Demand {
     /// Evaluation fails here unless this holds.
     NoFault(Term),
     /// A deferred typing obligation.
-    Fits(Term),
+    Fits(Refinement),
     /// A call, or a function value applied to any arguments of the right types.
     Call { function: FunctionId, type_args: Vec<Type>, args: Vec<Term>, direct: bool },
 }
@@ -42,6 +45,7 @@ pub(super) struct Translation<'e, 'p> {
     locals: Vec<Option<Term>>,
     /// What is true whenever evaluation is at the current point.
     path: Vec<Term>,
+    null_checks: FxHashSet<ExprId>,
     loop_depth: usize,
     expressions: usize,
     /// Collected only if this is set.
@@ -72,6 +76,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             type_args,
             locals,
             path: Vec::new(),
+            null_checks: FxHashSet::default(),
             loop_depth: 0,
             expressions: 0,
             sites: None,
@@ -87,6 +92,7 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 
     pub fn outcome(&mut self, expr: ExprId) -> Encoded<Outcome> {
+        self.null_checks.extend(self.logic.program.null_checks(expr));
         self.under(self.logic.bool(true), expr)
     }
 
@@ -131,12 +137,18 @@ impl<'e, 'p> Translation<'e, 'p> {
         exprs.iter().map(|expr| self.value(*expr)).collect()
     }
 
+    /// It has an optional sort if it may be the `ничто` of an optional field.
     fn value(&mut self, expr: ExprId) -> Encoded<Term> {
         self.expressions += 1;
         if self.expressions > MAX_EXPRESSIONS {
             return Err(Obstacle::TooLarge);
         }
-        with_stack(|| self.value_unguarded(expr))
+        let (logic, value) = (self.logic, with_stack(|| self.value_unguarded(expr))?);
+        if !self.null_checks.contains(&expr) {
+            return Ok(value);
+        }
+        self.fault_unless(expr, logic.not(logic.is(Ctor::Null, value)));
+        Ok(logic.select(Ctor::Present, 0, value))
     }
 
     fn value_unguarded(&mut self, expr: ExprId) -> Encoded<Term> {
@@ -153,14 +165,14 @@ impl<'e, 'p> Translation<'e, 'p> {
                 let condition = self.value(*condition)?;
                 let (then, otherwise) =
                     (self.under(condition, *then)?, self.under(logic.not(condition), *otherwise)?);
-                self.proceed(choose(logic, condition, then, otherwise))
+                self.proceed(self.choose(condition, then, otherwise)?)
             }
             ExprKind::Logic { connective, left, right } => {
                 let left = self.value(*left)?;
                 let goes_on = if *connective == Connective::Or { logic.not(left) } else { left };
                 let early = self.encoder.total(logic.bool(*connective != Connective::And));
                 let right = self.under(goes_on, *right)?;
-                self.proceed(choose(logic, goes_on, right, early))
+                self.proceed(self.choose(goes_on, right, early)?)
             }
             ExprKind::Match { scrutinee, arms } => self.match_on(*scrutinee, arms)?,
             ExprKind::Call { function, type_args, args } => self.call(expr, *function, type_args, args)?,
@@ -179,9 +191,8 @@ impl<'e, 'p> Translation<'e, 'p> {
                 let original = self.value(*record)?;
                 self.construct(expr, *constructor, fields, Some(original))?
             }
-            ExprKind::Field { .. } => {
-                let field = self.value_or_null(expr)?;
-                self.known_value(field)?
+            ExprKind::Field { record, constructor, position } => {
+                logic.select(Ctor::Declared(*constructor), *position, self.value(*record)?)
             }
             ExprKind::Is { value, constructor } => {
                 logic.is(Ctor::Declared(*constructor), self.value(*value)?)
@@ -226,73 +237,62 @@ impl<'e, 'p> Translation<'e, 'p> {
                 self.bind(*slot, witness);
                 self.value(*body)?
             }
-            ExprKind::Refine { value } => {
-                let value = self.value(*value)?;
+            ExprKind::Refine { value: inner } => {
+                let value = self.value(*inner)?;
                 self.record(expr, logic.bool(true), |this| {
-                    Demand::Fits(fits::fits(logic, value, &this.ty(expr), false))
+                    Demand::Fits(Refinement::new(logic, value, &this.ty(*inner), &this.ty(expr)))
                 });
                 value
             }
         })
     }
 
-    /// Like [`Self::value`], but an optional field may be `ничто`, and then has an optional sort.
-    fn value_or_null(&mut self, expr: ExprId) -> Encoded<Term> {
+    fn choose(&self, condition: Term, then: Outcome, otherwise: Outcome) -> Encoded<Outcome> {
         let logic = self.logic;
-        let ExprKind::Field { record, constructor, position } = logic.program[expr].kind else {
-            return self.value(expr);
-        };
-        let field = logic.select(Ctor::Declared(constructor), position, self.value(record)?);
-        if matches!(logic.sort(field), Sort::Optional(_)) {
-            self.fault_unless(expr, logic.not(logic.is(Ctor::Absent, field)));
-        }
-        Ok(field)
+        let [first, second] = self.in_one_sort([then.value, otherwise.value])?;
+        Ok(Outcome {
+            value: logic.ite(condition, first, second),
+            returns: logic.ite(condition, then.returns, otherwise.returns),
+        })
     }
 
-    /// No sort has room for a stray `ничто`, so a field is read as a value only where it plainly is one.
-    fn known_value(&mut self, field: Term) -> Encoded<Term> {
-        let logic = self.logic;
-        if !matches!(logic.sort(field), Sort::Optional(_)) {
-            return Ok(field);
-        }
-        let null = logic.is(Ctor::Null, field);
-        let path_if_null = logic.replace(logic.and(self.path.iter().copied()), null, logic.bool(true));
-        if self.encoder.is_lenient || logic.as_bool(logic.and([null, path_if_null])) == Some(false) {
-            self.assume(logic.not(null));
-            Ok(logic.select(Ctor::Present, 0, field))
-        } else {
-            Err(Obstacle::FieldMayBeNothing)
+    /// Makes both optional if one is.
+    fn in_one_sort(&self, [a, b]: [Term; 2]) -> Encoded<[Term; 2]> {
+        match [a, b].map(|it| self.logic.sort(it)).iter().find(|sort| matches!(sort, Sort::Optional(_))) {
+            Some(sort) => Ok([self.as_optional(a, sort)?, self.as_optional(b, sort)?]),
+            None => Ok([a, b]),
         }
     }
 
     /// `value` as the state of an optional field of `sort`.
     fn as_optional(&self, value: Term, sort: &Sort) -> Encoded<Term> {
-        Ok(match self.logic.sort(value) {
+        let logic = self.logic;
+        let null = || logic.construct(Ctor::Null, Vec::new(), sort.clone());
+        let present = || logic.construct(Ctor::Present, vec![value], sort.clone());
+        Ok(match logic.sort(value) {
             Sort::Optional(_) => value,
-            Sort::Nothing => self.logic.construct(Ctor::Null, Vec::new(), sort.clone()),
-            // A type parameter may itself be `ничто`.
-            Sort::Opaque(_) if !self.encoder.is_lenient => return Err(Obstacle::FieldMayBeNothing),
-            _ => self.logic.construct(Ctor::Present, vec![value], sort.clone()),
+            Sort::Nothing => null(),
+            // A type parameter may itself be `ничто`. What a null holds is left open, and so can stand for that.
+            Sort::Opaque(_) if self.encoder.is_lenient => {
+                logic.ite(logic.equal(value, logic.select(Ctor::Present, 0, null())), null(), present())
+            }
+            Sort::Opaque(_) => return Err(Obstacle::FieldMayBeNothing),
+            _ => present(),
         })
     }
 
     fn equality(&mut self, left: ExprId, right: ExprId) -> Encoded<Term> {
         let logic = self.logic;
-        let (left, right) = (self.value_or_null(left)?, self.value_or_null(right)?);
+        let (left, right) = (self.value(left)?, self.value(right)?);
         let sorts = [logic.sort(left), logic.sort(right)];
         if !sorts.contains(&Sort::Nothing) && !self.encoder.is_lenient {
             primitive::ensure_comparable(logic, &sorts[0])?;
         }
-        let optional = sorts.iter().find(|sort| matches!(sort, Sort::Optional(_)));
-        let [left, right] =
-            [left, right].map(|side| optional.map_or(Ok(side), |sort| self.as_optional(side, sort)));
-        let (left, right) = (left?, right?);
+        let [left, right] = self.in_one_sort([left, right])?;
         let is_opaque = |sort: &Sort| matches!(sort, Sort::Opaque(_));
         match (logic.sort(left), logic.sort(right)) {
             (a, b) if a == b => Ok(logic.equal(left, right)),
-            (a, b) if is_opaque(&a) || is_opaque(&b) || optional.is_some() => {
-                Err(Obstacle::FieldMayBeNothing)
-            }
+            (a, b) if is_opaque(&a) || is_opaque(&b) => Err(Obstacle::FieldMayBeNothing),
             _ => Ok(logic.bool(false)),
         }
     }
@@ -310,7 +310,7 @@ impl<'e, 'p> Translation<'e, 'p> {
         for (position, value) in given {
             fields[*position] = Some(match &field_sorts[*position] {
                 optional @ Sort::Optional(_) => {
-                    let value = self.value_or_null(*value)?;
+                    let value = self.value(*value)?;
                     self.as_optional(value, optional)?
                 }
                 _ => self.value(*value)?,
@@ -318,7 +318,7 @@ impl<'e, 'p> Translation<'e, 'p> {
         }
         let left_out = |position, sort| match original {
             Some(original) => logic.select(ctor, position, original),
-            None => logic.construct(Ctor::Absent, Vec::new(), sort),
+            None => logic.construct(Ctor::Null, Vec::new(), sort),
         };
         let fields = fields.into_iter().zip(field_sorts).enumerate();
         let fields =
@@ -330,15 +330,27 @@ impl<'e, 'p> Translation<'e, 'p> {
         let logic = self.logic;
         let subject = self.value(scrutinee)?;
         let mut unmatched = logic.bool(true);
+        let mut is_null_taken = false;
         let mut branches = Vec::new();
         for arm in arms {
-            let matches = self.bind_pattern(&arm.pattern, subject)?;
+            let matches = match (&arm.pattern, logic.sort(subject)) {
+                (Pattern::Literal(Literal::Nothing), Sort::Optional(_)) => logic.is(Ctor::Null, subject),
+                (Pattern::Any(_), Sort::Optional(_)) if !is_null_taken => {
+                    self.bind_pattern(&arm.pattern, subject)?
+                }
+                (pattern, Sort::Optional(_)) => {
+                    let matches = self.bind_pattern(pattern, logic.select(Ctor::Present, 0, subject))?;
+                    logic.and([logic.not(logic.is(Ctor::Null, subject)), matches])
+                }
+                (pattern, _) => self.bind_pattern(pattern, subject)?,
+            };
+            is_null_taken |= arm.pattern == Pattern::Literal(Literal::Nothing);
             branches.push((matches, self.under(logic.and([unmatched, matches]), arm.body)?));
             unmatched = logic.and([unmatched, logic.not(matches)]);
         }
         let (_, last) = branches.pop().expect("a checked match has an arm");
         let outcome =
-            branches.into_iter().rfold(last, |rest, (matches, arm)| choose(logic, matches, arm, rest));
+            branches.into_iter().try_rfold(last, |rest, (matches, arm)| self.choose(matches, arm, rest))?;
         Ok(self.proceed(outcome))
     }
 
@@ -354,7 +366,10 @@ impl<'e, 'p> Translation<'e, 'p> {
             }
             Pattern::Literal(literal) => match logic.constant(Constant::from(literal)) {
                 literal if logic.sort(literal) == logic.sort(subject) => logic.equal(subject, literal),
-                _ => return Err(Obstacle::FieldMayBeNothing),
+                _ if matches!(logic.sort(subject), Sort::Opaque(_)) => {
+                    return Err(Obstacle::FieldMayBeNothing);
+                }
+                _ => logic.bool(false),
             },
             Pattern::Variant { constructor, binds } => {
                 let ctor = Ctor::Declared(*constructor);
@@ -487,18 +502,11 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 }
 
-fn choose(logic: &Logic, condition: Term, then: Outcome, otherwise: Outcome) -> Outcome {
-    Outcome {
-        value: logic.ite(condition, then.value, otherwise.value),
-        returns: logic.ite(condition, then.returns, otherwise.returns),
-    }
-}
-
 impl Site {
     fn change_terms(&mut self, change: impl Fn(Term) -> Term) {
         self.reached = change(self.reached);
         match &mut self.demand {
-            Demand::NoFault(term) | Demand::Fits(term) => *term = change(*term),
+            Demand::NoFault(term) | Demand::Fits(Refinement { holds: term, .. }) => *term = change(*term),
             Demand::Call { args, .. } => args.iter_mut().for_each(|arg| *arg = change(*arg)),
         }
     }

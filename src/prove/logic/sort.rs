@@ -15,7 +15,7 @@ pub enum Sort {
     Word(WordType),
     Text,
     List(Rc<Sort>),
-    /// An optional field in one of its three states.
+    /// What an optional field holds: `ничто` or a value.
     Optional(Rc<Sort>),
     /// The arguments are base types.
     Data(DataId, Rc<[Type]>),
@@ -29,7 +29,6 @@ pub enum Sort {
 pub enum Ctor {
     Nil,
     Cons,
-    Absent,
     Null,
     Present,
     Declared(ConstructorId),
@@ -67,7 +66,7 @@ impl Sort {
     pub fn constructors(&self, program: &Program) -> Vec<Ctor> {
         match self {
             Sort::List(_) => vec![Ctor::Nil, Ctor::Cons],
-            Sort::Optional(_) => vec![Ctor::Absent, Ctor::Null, Ctor::Present],
+            Sort::Optional(_) => vec![Ctor::Null, Ctor::Present],
             Sort::Data(data, _) => program[*data].constructors.iter().copied().map(Ctor::Declared).collect(),
             _ => Vec::new(),
         }

@@ -9,9 +9,11 @@ mod quarry;
 mod testing;
 mod trial;
 mod unroll;
+mod watcher;
 
 pub use hunt::{Depth, hunt, hunt_fault, replay};
 pub use trial::{Evidence, Trial};
+pub use watcher::{Breach, Watcher};
 
 use super::Subject;
 use super::encode::Encoder;
@@ -74,42 +76,6 @@ impl<'a> Refuter<'a> {
         let Owner::Function(function) = owner else { return None };
         self.machine.admits(owner, input).ok()?;
         self.machine.call(function, input).err().filter(|stop| stop.kind == StopKind::Fault)
-    }
-
-    /// A machine that checks the precondition or the numeric type at `site`.
-    pub fn watching(&self, site: ExprId) -> Watcher<'a> {
-        Watcher {
-            subject: self.subject,
-            site,
-            machine: machine(self.subject, REPLAY_STEPS, Checks::Site(site)),
-        }
-    }
-}
-
-pub struct Watcher<'a> {
-    subject: Subject<'a>,
-    site: ExprId,
-    machine: Machine<'a>,
-}
-
-impl Watcher<'_> {
-    /// How the watched site fails when `owner` and its claims run on `input`, if it does.
-    pub fn failure(&mut self, owner: Owner, input: &[Value]) -> Option<Stop> {
-        let stop = self.run(owner, input).err()?;
-        (stop.kind == StopKind::Contract && stop.site == Some(self.site)).then_some(stop)
-    }
-
-    fn run(&mut self, owner: Owner, input: &[Value]) -> Result<(), Stop> {
-        let program = self.subject.program;
-        self.machine.admits(owner, input)?;
-        let result = match owner {
-            Owner::Function(function) => Some(self.machine.call(function, input)?),
-            Owner::Statement(_) => None,
-        };
-        for claim in program.claims_of(owner) {
-            self.machine.condition(owner, program.claim(claim).condition, input, result.as_ref())?;
-        }
-        Ok(())
     }
 }
 

@@ -125,7 +125,6 @@ fn build(ctor: Ctor, mut fields: Vec<Value>) -> Option<Value> {
             list.prepend(fields.pop()?);
             Value::List(list)
         }
-        Ctor::Absent => Value::Absent,
         Ctor::Null => Value::Nothing,
         Ctor::Present => fields.pop()?,
         Ctor::Declared(constructor) => Value::data(constructor, fields),

@@ -3,12 +3,12 @@
 use super::workspace::covers;
 use crate::core::print::type_source;
 use crate::core::{ConstructorId, ExprId, ExprKind, Owner, Pattern, Program};
-use crate::diagnostic::{FileId, Lang, Span};
+use crate::diagnostic::{Lang, Span};
 use crate::syntax::tree::Name;
 
 /// Those of the root file, each with its declaration.
 fn expressions(program: &Program) -> impl Iterator<Item = (Owner, ExprId)> {
-    program.owners().filter(|owner| program.span_of(*owner).file == FileId::ROOT).flat_map(|owner| {
+    program.owners().filter(|owner| program.is_own(*owner)).flat_map(|owner| {
         let claims = program.claims_of(owner).into_iter().map(|claim| program.claim(claim));
         let mut roots: Vec<_> =
             program.scope(owner).requires.iter().chain(claims).map(|it| it.condition).collect();

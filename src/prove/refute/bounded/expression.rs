@@ -71,22 +71,12 @@ impl Runner<'_> {
                     false => Ok(runner.fault()),
                 })?
             }
-            ExprKind::Field { record, constructor, position } => {
+            ExprKind::Field { record, position, .. } => {
                 let record = self.evaluate(*record)?;
                 let field = self.split(record, |runner, case| {
                     Ok(case.parts.get(*position).copied().unwrap_or_else(|| runner.fault()))
                 })?;
-                if !program[*constructor].fields[*position].optional {
-                    return Ok(self.narrowed(field));
-                }
-                let absent = self.heap.case_of(Bit::TRUE, &Value::Absent).head;
-                self.split(field, |runner, case| {
-                    Ok(if case.head == absent {
-                        runner.fault()
-                    } else {
-                        runner.heap.construct(case.head, &case.parts)
-                    })
-                })?
+                self.narrowed(field)
             }
             ExprKind::Is { value, constructor } => {
                 let (value, head) = (self.evaluate(*value)?, self.heap.built(Builder::Data(*constructor)));

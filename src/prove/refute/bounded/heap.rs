@@ -35,7 +35,6 @@ enum HeadKey {
     Fraction(RBig),
     Text(Vec<char>),
     Nothing,
-    Absent,
     Built(Builder),
 }
 
@@ -170,8 +169,7 @@ impl<'g> Heap<'g> {
             Value::Integer(integer) => HeadKey::Integer(integer.clone()),
             Value::Fraction(fraction) => HeadKey::Fraction(RBig::clone(fraction)),
             Value::Text(text) => HeadKey::Text(text.chars().to_vec()),
-            Value::Nothing => HeadKey::Nothing,
-            Value::Absent => HeadKey::Absent,
+            Value::Nothing | Value::Absent => HeadKey::Nothing,
         };
         let head = self.intern(key, || Head::Scalar(value.clone()));
         self.bare(guard, head)
