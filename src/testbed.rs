@@ -1,6 +1,9 @@
 //! What the `fuzz` crate needs of the internals. None of it is a stable interface.
 
 pub mod review;
+mod whole;
+
+pub use whole::{Audit, audit};
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -12,11 +12,11 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
-use clap::Parser;
-use flang_fuzz::trial::{Failure, Totals, Trial};
-use flang_fuzz::{draw, program::programs};
+use clap::{Parser, ValueEnum};
+use flang_fuzz::trial::{Failure, Totals, Trial, shrinking};
+use flang_fuzz::{draw, program::programs, whole};
 use flang_solver::Worker;
-use flang_verify::testbed::Tally;
+use flang_verify::testbed::{Audit, Tally};
 use proptest::strategy::ValueTree;
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -28,6 +28,9 @@ const STACK_BYTES: usize = 64 << 20;
 /// Exits with 1 on a mismatch, a panic or a rejected program, and with 2 if nothing could be run.
 #[derive(Parser)]
 struct Options {
+    /// What to generate and check
+    #[arg(long, value_enum, default_value = "claims")]
+    property: Property,
     /// How many programs, over all shards
     #[arg(long, default_value_t = 1000)]
     programs: u64,
@@ -56,6 +59,14 @@ struct Options {
     solver_worker: bool,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Property {
+    /// One module, whose verdicts and encoding must agree with the evaluator
+    Claims,
+    /// Several modules, which must be safe to call if they are green, and mean the same under any importer
+    Whole,
+}
+
 fn shard(text: &str) -> Result<(u64, u64), &'static str> {
     let parsed = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
     parsed.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N with I from 1 to N")
@@ -64,7 +75,12 @@ fn shard(text: &str) -> Result<(u64, u64), &'static str> {
 struct Checked {
     number: u64,
     took: Duration,
-    outcome: Result<Tally, Failure>,
+    outcome: Result<Passed, Failure>,
+}
+
+enum Passed {
+    Claims(Tally),
+    Whole(Audit),
 }
 
 struct Campaign {
@@ -100,8 +116,16 @@ impl Campaign {
     fn work(&self, mut solver: Worker, results: &Sender<Checked>) {
         while let Some(number) = self.next_number() {
             let (started, cases) = (Instant::now(), self.options.cases.get());
-            let mut trial = Trial { solver: &mut solver, seed: self.seed.wrapping_add(number), cases };
-            let outcome = trial.run_and_shrink(draw(&programs(), self.seed, number));
+            let (solver, seed) = (&mut solver, self.seed.wrapping_add(number));
+            let outcome = match self.options.property {
+                Property::Claims => Trial { solver, seed, cases }
+                    .run_and_shrink(draw(&programs(), self.seed, number))
+                    .map(Passed::Claims),
+                Property::Whole => {
+                    let program = draw(&whole::programs(), self.seed, number);
+                    shrinking(program, |files| whole::run(files, seed, solver)).map(Passed::Whole)
+                }
+            };
             if results.send(Checked { number, took: started.elapsed(), outcome }).is_err() {
                 return;
             }
@@ -110,11 +134,13 @@ impl Campaign {
 
     fn report(&self, results: mpsc::Receiver<Checked>) -> io::Result<ExitCode> {
         let (mut totals, mut failed, mut timings) = (Totals::default(), 0, Vec::new());
+        let mut whole_totals = whole::Totals::default();
         let mut last_progress = Instant::now();
         for Checked { number, took, outcome } in results {
             timings.push((took, number));
             match outcome {
-                Ok(tally) => totals.add(&tally),
+                Ok(Passed::Claims(tally)) => totals.add(&tally),
+                Ok(Passed::Whole(audit)) => whole_totals.add(&audit),
                 Err(failure) => {
                     failed += 1;
                     self.save(number, &failure)?;
@@ -125,7 +151,7 @@ impl Campaign {
                 eprintln!(
                     "{} s: {} passed, {failed} failed",
                     self.started.elapsed().as_secs(),
-                    totals.programs
+                    timings.len() - failed
                 );
             }
         }
@@ -134,7 +160,11 @@ impl Campaign {
         }
         timings.sort();
         let slowest = timings.iter().rev().take(5).map(|(took, number)| format!("{number} ({took:.1?})"));
-        println!("{totals}\nslowest programs: {}", slowest.collect::<Vec<_>>().join(", "));
+        match self.options.property {
+            Property::Claims => println!("{totals}"),
+            Property::Whole => println!("{whole_totals}"),
+        }
+        println!("slowest programs: {}", slowest.collect::<Vec<_>>().join(", "));
         let (elapsed, median) = (self.started.elapsed(), timings[timings.len() / 2].0);
         println!("{failed} failed; seed {}; {elapsed:.1?} in all, median {median:.1?} a program", self.seed);
         Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -154,7 +184,10 @@ fn main() -> ExitCode {
     let ended = if options.solver_worker {
         flang_solver::serve().map(|()| ExitCode::SUCCESS)
     } else if let Some(number) = options.show {
-        print!("{}", draw(&programs(), seed, number).current());
+        match options.property {
+            Property::Claims => print!("{}", draw(&programs(), seed, number).current()),
+            Property::Whole => print!("{}", draw(&whole::programs(), seed, number).current()),
+        }
         Ok(ExitCode::SUCCESS)
     } else {
         Campaign { options, seed, started: Instant::now(), taken: AtomicU64::new(0) }.run()

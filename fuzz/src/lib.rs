@@ -5,6 +5,7 @@ pub mod edit;
 pub mod program;
 pub mod review;
 pub mod trial;
+pub mod whole;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};

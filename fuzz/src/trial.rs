@@ -45,38 +45,49 @@ pub struct Trial<'s> {
 
 impl Trial<'_> {
     pub fn run(&mut self, source: &str) -> Result<Tally, Failure> {
-        let checked =
-            catch_unwind(AssertUnwindSafe(|| crosscheck(source, self.seed, self.cases, self.solver)));
-        let (cause, detail) = match checked {
-            Ok(Ok(tally)) if tally.mismatches.is_empty() => return Ok(tally),
-            Ok(Ok(tally)) => (Cause::Mismatch, tally.mismatches.join("\n")),
-            Ok(Err(diagnostics)) => (Cause::Rejected, diagnostics),
-            Err(panic) => {
-                let message = panic.downcast_ref::<String>().map(String::as_str);
-                (
-                    Cause::Panic,
-                    message.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default().to_owned(),
-                )
-            }
-        };
-        Err(Failure { cause, detail, source: source.to_owned() })
+        catching(source, || crosscheck(source, self.seed, self.cases, self.solver), |tally| &tally.mismatches)
     }
 
-    /// Like [`Trial::run`], but a failure is the shortest found that has the same cause.
     pub fn run_and_shrink(&mut self, program: impl ValueTree<Value = String>) -> Result<Tally, Failure> {
-        self.run(&program.current()).map_err(|mut shortest| {
-            shrink(program, |source| match self.run(source) {
-                Err(failure) if failure.cause == shortest.cause => {
-                    if failure.source.len() < shortest.source.len() {
-                        shortest = failure;
-                    }
-                    true
-                }
-                _ => false,
-            });
-            shortest
-        })
+        shrinking(program, |source| self.run(source))
     }
+}
+
+/// What `check` makes of `source`, unless it panics, rejects it or finds `mismatches`.
+pub fn catching<T>(
+    source: &str,
+    check: impl FnOnce() -> Result<T, String>,
+    mismatches: impl Fn(&T) -> &Vec<String>,
+) -> Result<T, Failure> {
+    let (cause, detail) = match catch_unwind(AssertUnwindSafe(check)) {
+        Ok(Ok(found)) if mismatches(&found).is_empty() => return Ok(found),
+        Ok(Ok(found)) => (Cause::Mismatch, mismatches(&found).join("\n")),
+        Ok(Err(diagnostics)) => (Cause::Rejected, diagnostics),
+        Err(panic) => {
+            let message = panic.downcast_ref::<String>().map(String::as_str);
+            (Cause::Panic, message.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default().to_owned())
+        }
+    };
+    Err(Failure { cause, detail, source: source.to_owned() })
+}
+
+/// What `run` makes of `program`. A failure is the shortest found that has the same cause.
+pub fn shrinking<T>(
+    program: impl ValueTree<Value = String>,
+    mut run: impl FnMut(&str) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    run(&program.current()).map_err(|mut shortest| {
+        shrink(program, |source| match run(source) {
+            Err(failure) if failure.cause == shortest.cause => {
+                if failure.source.len() < shortest.source.len() {
+                    shortest = failure;
+                }
+                true
+            }
+            _ => false,
+        });
+        shortest
+    })
 }
 
 /// Offers `fails` ever simpler forms of a failing program.

@@ -9,6 +9,7 @@ mod formatting;
 mod printing;
 mod reviewed;
 mod slice;
+mod whole;
 
 use std::fs;
 use std::path::Path;

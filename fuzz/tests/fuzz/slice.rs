@@ -36,7 +36,7 @@ fn the_prover_agrees_with_the_evaluator_on_the_second_half() {
     check(100..200);
 }
 
-struct Credulous;
+pub struct Credulous;
 
 impl Solver for Credulous {
     fn solve(&mut self, _: &Query, _: &dyn Fn() -> bool) -> Answer {

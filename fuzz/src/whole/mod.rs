@@ -1,0 +1,109 @@
+//! Programs of several modules, with generics, optional fields, classes and function values.
+//!
+//! Each is right by construction, but for a *slip* or two: a value of a wider type than its place takes, a
+//! missing test for `null`, a broken invariant. A program with a slip that matters must not be green.
+
+mod expression;
+mod modules;
+mod ty;
+
+use std::fmt;
+
+use flang_solver::Solver;
+use flang_verify::testbed::{Audit, audit};
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any};
+
+use crate::program::tape::Tape;
+use crate::trial::{Failure, catching};
+use ty::Ty;
+
+const CHOICES: usize = 500;
+
+/// Opens each file in the text of a program, and is followed by its name.
+const FILE_MARK: &str = "// file: ";
+
+/// The files of a program as one text. The first imports the others.
+pub fn programs() -> impl Strategy<Value = String> {
+    vec(any::<u32>(), CHOICES)
+        .prop_map(|choices| Builder { tape: Tape::new(choices), ..Builder::default() }.program())
+}
+
+pub fn run(program: &str, seed: u64, solver: &mut dyn Solver) -> Result<Audit, Failure> {
+    let files: Vec<_> = program.split(FILE_MARK).skip(1).filter_map(|file| file.split_once('\n')).collect();
+    catching(program, || audit(&files, seed, solver), |audit| &audit.breaches)
+}
+
+#[derive(Default)]
+struct Builder {
+    tape: Tape,
+    variables: Vec<(String, Ty)>,
+    /// Those that the current module may call.
+    functions: Vec<Signature>,
+    names: usize,
+    slips_left: usize,
+}
+
+#[derive(Clone)]
+struct Signature {
+    name: String,
+    params: Vec<(String, Ty)>,
+    returns: Ty,
+    /// It requires that its first parameter, a `nat`, be below 100.
+    is_bounded: bool,
+}
+
+impl Builder {
+    fn name(&mut self, stem: &str) -> String {
+        self.names += 1;
+        format!("{stem}{}", self.names)
+    }
+
+    /// Whether to slip here.
+    fn slips(&mut self, percent: usize) -> bool {
+        let slips = self.slips_left > 0 && self.tape.chance(percent);
+        self.slips_left -= usize::from(slips);
+        slips
+    }
+
+    /// Builds with a new variable in scope, and gives its name too.
+    fn with<T>(&mut self, ty: &Ty, build: impl FnOnce(&mut Self, &str) -> T) -> (String, T) {
+        let name = self.name("x");
+        self.variables.push((name.clone(), ty.clone()));
+        let built = build(self, &name);
+        self.variables.pop();
+        (name, built)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Totals {
+    pub programs: usize,
+    pub green: usize,
+    pub calls: usize,
+    pub comparisons: usize,
+}
+
+impl Totals {
+    pub fn add(&mut self, audit: &Audit) {
+        self.programs += 1;
+        self.green += usize::from(audit.is_green);
+        self.calls += audit.calls;
+        self.comparisons += audit.comparisons;
+    }
+
+    pub fn green_percent(&self) -> f64 {
+        100.0 * self.green as f64 / self.programs.max(1) as f64
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (Totals { programs, green, calls, comparisons }, percent) = (self, self.green_percent());
+        write!(
+            out,
+            "{programs} programs passed: {green} green ({percent:.1}%), {calls} calls of green modules, \
+             {comparisons} verdicts compared under an importer"
+        )
+    }
+}

@@ -1,0 +1,192 @@
+//! The properties of a whole program: that green means safe to call, and that no importer changes a module.
+
+use std::collections::BTreeSet;
+use std::mem::discriminant;
+use std::path::Path;
+use std::sync::Arc;
+
+use flang_solver::Solver;
+
+use super::{Alone, CAMPAIGN_EFFORT, Cache, Hasty, SMALL_LIMITS, describe};
+use crate::core::print::value_source;
+use crate::core::{
+    ClaimId, DataId, Expr, ExprId, ExprKind, FunctionId, Invariant, Owner, Program, Statement, StatementId,
+    Type, Value,
+};
+use crate::diagnostic::{Lang, Localize, Span};
+use crate::eval::{Checks, Compiled, Judgement, Machine, judge};
+use crate::examine::{Module, Typed};
+use crate::files::{Confined, Sandbox};
+use crate::generate::Inputs;
+use crate::prove::{Bench, Extent, describe_input};
+use crate::report::{Criteria, Findings, Status};
+use crate::verdict::Verdicts;
+
+const INPUTS_PER_FUNCTION: usize = 32;
+const APPLICATIONS_PER_RESULT: usize = 8;
+
+/// What became of one program.
+#[derive(Clone, Debug, Default)]
+pub struct Audit {
+    /// `check --proof` exits 0 on its first file.
+    pub is_green: bool,
+    /// Of the functions of green modules, on admissible inputs.
+    pub calls: usize,
+    /// The verdicts that were compared under an importer.
+    pub comparisons: usize,
+    pub breaches: Vec<String>,
+}
+
+/// Checks each of `files`, a path with its text, as `check --proof` does. The first imports all the others. The
+/// error is that one is not well typed.
+pub fn audit(files: &[(&str, &str)], seed: u64, solver: &mut dyn Solver) -> Result<Audit, String> {
+    let nowhere = Sandbox { base: "/".into(), root: None };
+    let imports = Confined::new(&nowhere, files.iter().copied());
+    let bench = Bench { solver: &mut Hasty(solver), interrupted: &|| false };
+    let crew = &mut Alone { bench, store: Some(Arc::new(Cache::default())) };
+    let (mut audit, mut alone) = (Audit::default(), Vec::new());
+    for (position, (path, text)) in files.iter().enumerate().rev() {
+        let mut module = Module::load(Path::new(path), text, &imports);
+        module.find_measures_with(crew);
+        let typed = module.typed().ok_or_else(|| describe(&module.diagnostics(), &module.linked.sources))?;
+        let verdicts = typed.prove(&Extent::File(None), CAMPAIGN_EFFORT, crew);
+        let findings = Findings::new(&module, verdicts, Criteria::within(SMALL_LIMITS));
+        audit.is_green = findings.proof_status(false) == Status::Done;
+        if audit.is_green {
+            call_exports(typed, &|name| module.linked.root_exports(name), seed, &mut audit);
+        }
+        if position > 0 {
+            alone.push((path, outcomes(typed, &findings.verdicts, path)));
+            continue;
+        }
+        let verdicts = typed.prove(&Extent::Everything, CAMPAIGN_EFFORT, crew);
+        for (path, alone) in &alone {
+            let imported = outcomes(typed, &verdicts, path);
+            audit.comparisons += alone.len();
+            let changed = alone.symmetric_difference(&imported);
+            audit.breaches.extend(changed.map(|outcome| format!("an importer changes {path}: {outcome}")));
+        }
+    }
+    Ok(audit)
+}
+
+/// The verdicts, faults and errors in the file at `path`.
+fn outcomes(Typed { program, sources, .. }: Typed, verdicts: &Verdicts, path: &str) -> BTreeSet<String> {
+    let is_there = |span: Span| sources.path(span.file).ends_with(path);
+    let at = |span: Span, what: String| is_there(span).then(|| format!("{what} at {}", span.start));
+    let claims = verdicts.claims.iter().map(|verdict| {
+        let clause = program.claim(verdict.claim);
+        at(clause.span, format!("«{}» {:?}", program.name(clause.name), discriminant(&verdict.standing)))
+    });
+    let faults = verdicts.faults.iter().filter(|fault| is_there(program[fault.function].span));
+    let faults =
+        faults.map(|fault| at(program[fault.site].span, format!("fault {:?}", discriminant(&fault.status))));
+    let errors = verdicts.diagnostics.iter().map(|error| at(error.span?, error.code().to_string()));
+    claims.chain(faults).chain(errors).flatten().collect()
+}
+
+fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, audit: &mut Audit) {
+    let (program, invariants) = with_every_check(typed.program);
+    let (program, termination) = (&program, typed.termination);
+    let compiled = Compiled::new(program, termination);
+    let machine = Machine::new(&compiled, SMALL_LIMITS, Checks::Contracts { skip: Default::default() });
+    let mut oracle = Oracle { typed, machine, invariants, seed };
+    for function in typed.program.functions_in_scope().filter(|it| program.is_own(Owner::Function(*it))) {
+        let owner = Owner::Function(function);
+        let count = if program[function].scope.arity == 0 { 1 } else { INPUTS_PER_FUNCTION };
+        let inputs = Inputs::new(typed.program, termination, owner, seed).with_edges(count / 2, seed);
+        for input in inputs.take(count).filter(|_| is_exported(program.name_of(owner))) {
+            if oracle.machine.admits(owner, &input).is_err() {
+                continue;
+            }
+            audit.calls += 1;
+            if let Err(breach) = oracle.call(function, &input) {
+                let input = describe_input(program, owner, &input).localize(Lang::En);
+                audit.breaches.push(format!("green, but «{}» on {input}: {breach}", program.name_of(owner)));
+                break;
+            }
+        }
+    }
+}
+
+/// `program` with every expression of a body held to the type that the checker gave it, and with each invariant
+/// of a class as a proposition about an object.
+fn with_every_check(original: &Program) -> (Program, Vec<(DataId, ClaimId)>) {
+    let mut program = original.clone();
+    let refined = |program: &mut Program, value: ExprId, ty: &Type| {
+        program.exprs.push(Expr {
+            kind: ExprKind::Refine { value },
+            ty: ty.clone(),
+            span: original[value].span,
+        });
+        ExprId(program.exprs.len() as u32 - 1)
+    };
+    for (position, function) in original.functions.iter().enumerate() {
+        for expr in original.walk(function.body) {
+            let mut kind = original[expr].kind.clone();
+            for child in kind.children_mut() {
+                *child = refined(&mut program, *child, &original[*child].ty);
+            }
+            program.exprs[expr.index()].kind = kind;
+        }
+        program.functions[position].body = refined(&mut program, function.body, &function.returns);
+    }
+    let mut invariants = Vec::new();
+    for (class, data) in (0..).map(DataId).zip(&original.data) {
+        for Invariant { scope, clause } in data.invariants.iter().cloned() {
+            invariants.push((class, ClaimId::Statement(StatementId(program.statements.len() as u32))));
+            program.statements.push(Statement { scope, claim: clause });
+        }
+    }
+    (program, invariants)
+}
+
+struct Oracle<'m> {
+    typed: Typed<'m>,
+    machine: Machine<'m>,
+    invariants: Vec<(DataId, ClaimId)>,
+    seed: u64,
+}
+
+impl Oracle<'_> {
+    fn call(&mut self, function: FunctionId, input: &[Value]) -> Result<(), String> {
+        let result =
+            self.machine.call_checked(function, input).map_err(|stop| stop.problem.localize(Lang::En))?;
+        self.examine(Owner::Function(function), &result, &self.typed.program[function].returns)
+    }
+
+    /// Looks at each part of a result. A function value is judged by what it gives.
+    fn examine(&mut self, owner: Owner, value: &Value, ty: &Type) -> Result<(), String> {
+        let Typed { program, termination, .. } = self.typed;
+        let wrong = |what| Err(format!("{} {what}", value_source(program, value, Lang::En)));
+        match (value, ty) {
+            (Value::List(list), Type::List(ty)) => {
+                list.iter().try_for_each(|item| self.examine(owner, item, ty))
+            }
+            (Value::Data(data), Type::Data(class, arguments)) => {
+                for (_, invariant) in self.invariants.iter().filter(|(of, _)| of == class) {
+                    if judge(&mut self.machine, *invariant, std::slice::from_ref(value)) != Judgement::Holds {
+                        return wrong("breaks an invariant");
+                    }
+                }
+                let fields = program[data.constructor].fields.iter().zip(data.fields());
+                let mut held = fields.filter(|(field, value)| !field.optional || **value != Value::Nothing);
+                held.try_for_each(|(field, value)| {
+                    self.examine(owner, value, &field.ty.instantiate(arguments))
+                })
+            }
+            (Value::Closure(closure), Type::Function(params, result)) => {
+                let arguments = Inputs::of_types(program, termination, owner, params, self.seed);
+                let mut arguments =
+                    arguments.with_edges(APPLICATIONS_PER_RESULT, self.seed).take(APPLICATIONS_PER_RESULT);
+                arguments.try_for_each(|args| {
+                    let given =
+                        self.machine.apply(closure, &args).map_err(|stop| stop.problem.localize(Lang::En))?;
+                    self.examine(owner, &given, result)
+                })
+            }
+            _ if value.fits(program, ty) => Ok(()),
+            _ => wrong("is outside its type"),
+        }
+    }
+}
