@@ -328,7 +328,7 @@ impl Linker<'_> {
             };
             self.incomplete |= error.is_some();
             self.diagnostics.extend(error);
-            offer.taken.entry(wanted.text.clone()).or_default().push(importer);
+            offer.taken.entry(wanted.text.clone()).or_default().insert(importer);
         }
     }
 }

@@ -168,7 +168,7 @@ impl<'a, T: Copy> Table<'a, T> {
         let from = name.span.file;
         let is_rival = move |entry: &&Entry<T>| match linked.reaches(from, entry.file()) {
             true => linked.is_input(from) || entry.is_seen_by(from, linked),
-            false => self.importers(from).any(|importer| entry.is_seen_by(importer, linked)),
+            false => !linked.library.contains(&from) && entry.is_seen_by(FileId::ROOT, linked),
         };
         self.namesakes(&name.text).iter().filter(is_rival).map(|entry| entry.item)
     }

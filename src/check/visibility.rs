@@ -15,9 +15,9 @@ pub struct Offer {
     /// Empty when everything is exported.
     exported: FxHashSet<Box<str>>,
     /// The files that import it without `only`.
-    pub taken_whole: Vec<FileId>,
+    pub taken_whole: FxHashSet<FileId>,
     /// The files that have each name in an `only`.
-    pub taken: FxHashMap<Box<str>, Vec<FileId>>,
+    pub taken: FxHashMap<Box<str>, FxHashSet<FileId>>,
     /// The files that it imports itself.
     pub imports: Vec<FileId>,
     /// Itself and its imports, direct or not, numbered in the order in which it would load them.
@@ -74,8 +74,16 @@ impl Linked {
     /// Whether the module `from` sees what `file` declares as `name`.
     pub(super) fn sees(&self, from: FileId, file: FileId, name: &str) -> bool {
         let offer = &self.offers[&file];
-        let mut takers = offer.taken_whole.iter().chain(offer.taken.get(name).into_iter().flatten());
-        from == file || offer.is_exported(name) && takers.any(|taker| self.reaches(from, *taker))
+        let is_any_reached = |takers: &FxHashSet<FileId>| {
+            // Either side may have thousands of files.
+            let reached = self.reached(from);
+            match takers.len() < reached.len() {
+                true => takers.iter().any(|taker| reached.contains_key(taker)),
+                false => reached.keys().any(|it| takers.contains(it)),
+            }
+        };
+        let mut takers = offer.taken.get(name).into_iter().chain([&offer.taken_whole]);
+        from == file || offer.is_exported(name) && takers.any(is_any_reached)
     }
 
     /// Whether `file` is `from` or among its imports, direct or not. An input reaches what the root does.
@@ -85,8 +93,12 @@ impl Linked {
 
     /// How many files would be loaded before `file` if `from` were the root.
     pub(super) fn load_order(&self, from: FileId, file: FileId) -> Option<u32> {
+        self.reached(from).get(&file).copied()
+    }
+
+    fn reached(&self, from: FileId) -> &FxHashMap<FileId, u32> {
         let from = if self.is_input(from) { FileId::ROOT } else { from };
-        let reached = self.offers[&from].reached.get_or_init(|| {
+        self.offers[&from].reached.get_or_init(|| {
             let mut reached = FxHashMap::default();
             let mut pending = vec![from];
             while let Some(next) = pending.pop() {
@@ -96,7 +108,6 @@ impl Linked {
                 }
             }
             reached
-        });
-        reached.get(&file).copied()
+        })
     }
 }
