@@ -103,6 +103,7 @@ impl Question<'_> {
             ..old.clone()
         };
         copy.scope.requires.clear();
+        copy.scope.implied = 0;
         for name in [&mut copy.name].into_iter().chain(&mut copy.scope.type_params) {
             *name = self.program.names.get_or_intern(pair.old.name(*name));
         }

@@ -10,11 +10,11 @@ use super::outline::outside_subset;
 use super::question::Answer;
 use super::signature::Signature;
 use super::statements::Restatement;
-use crate::core::{ClaimId, Owner, Program};
+use crate::core::{ClaimId, ExprId, ExprKind, FunctionId, Owner, Program};
 use crate::diagnostic::{Bilingual, Code, Diagnostic, Lang, Localize};
 use crate::eval::{Compiled, Limits};
 use crate::prove::{self, Extent, Subject};
-use crate::verdict::{Input, Standing, Verdicts};
+use crate::verdict::{FaultStatus, Input, Standing, Verdicts};
 
 /// Two versions of a declaration, and what comparing them showed.
 pub struct Compared<'c> {
@@ -38,6 +38,19 @@ impl Examination {
 
     fn is_proved(&self, claim: ClaimId) -> bool {
         matches!(self.standing(claim), Some(Standing::Proved(_)))
+    }
+
+    /// Whether `function` leaves a type or a precondition to be checked as it runs. No question sees such a check.
+    fn has_open_guard(&self, program: &Program, function: FunctionId) -> bool {
+        let is_guard = |site: ExprId| match program[site].kind {
+            ExprKind::Refine { .. } => true,
+            ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
+                program[function].scope.implied > 0
+            }
+            _ => false,
+        };
+        let mut open = self.verdicts.faults.iter().filter(|it| matches!(it.status, FaultStatus::Unknown));
+        open.any(|fault| fault.function == function && is_guard(fault.site))
     }
 
     /// `Some` if the claim is violated.
@@ -93,7 +106,15 @@ impl Review<'_, '_> {
             let may_fail = impact.after.verdicts.partial.contains(&new) || self.cut_short.is_some();
             // Another rounding overflows at another place, and has its finding already.
             if has_changed && is_judged && may_fail && !outcome.is_rounded_otherwise {
-                let answer = self.still_meets(&signature, None);
+                let answer = match self.still_meets(&signature, None) {
+                    Answer::Yes if impact.after.has_open_guard(pair.new, new) => {
+                        Answer::Unknown(Bilingual::new(
+                            "не доказано, что пройдёт проверка типа или инварианта",
+                            "a check of a type or an invariant is not proved to pass",
+                        ))
+                    }
+                    answer => answer,
+                };
                 notes.unless_yes((Class::Weakened, Bump::Major, Change::NowFaults), answer);
             }
         }

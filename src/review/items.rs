@@ -50,8 +50,11 @@ impl<'i> Item<'i> {
                 written: None,
             }
         };
+        // Nobody wrote or can call the functions that the checker makes up for invariants.
+        let is_made_up =
+            |id: &FunctionId| program.is_from_library(Owner::Function(*id)) && program.shadowed.contains(id);
         match program.outline.declarations.as_slice() {
-            [] => program.function_ids().map(of_function).collect(),
+            [] => program.function_ids().filter(|id| !is_made_up(id)).map(of_function).collect(),
             declarations => declarations.iter().map(of_declaration).collect(),
         }
     }

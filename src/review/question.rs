@@ -64,6 +64,7 @@ impl<'q> Question<'q> {
         program.library.clear();
         for function in &mut program.functions {
             (function.ensures, function.examples, function.scope.requires) = Default::default();
+            function.scope.implied = 0;
         }
         program.data.iter_mut().for_each(|data| data.invariants.clear());
         Self {

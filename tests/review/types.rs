@@ -167,3 +167,15 @@ fn invariants_are_compared_without_any_method() {
     let plain = [("class", "object"), ("  always «within the brim» litres is at most «Brim»\n", "")];
     expect(&review(TANK, &plain), 1, &[("WEAKENED", "Tank", "lost `always")]);
 }
+
+#[test]
+fn a_function_that_returns_an_object_must_keep_its_invariants() {
+    let fill = "total function «Fill» accepts n: big integer returns list of «Tank»\n  \
+                [(record «Tank» with litres equal to (if n is at most 40 then n else 40))]\n";
+    let output = review(&format!("{TANK}{fill}"), &[("at most 40", "at most 41")]);
+    expect(&output, 1, &[("WEAKENED", "Fill", "was proved, and is now violated; for example at n = 41")]);
+
+    let train = "type «Train»\n  variant «End»\n  variant «Car» contains tank: «Tank», rest: «Train»\n\
+                 total function «Start» returns «Train»\n  variant «End»\n";
+    expect(&run("flang", TANK, &format!("{TANK}{train}"), &[]), 0, &[("ADDED", "Start", "")]);
+}

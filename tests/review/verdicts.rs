@@ -37,6 +37,9 @@ fn a_body_that_faults_where_it_returned_is_weakened() {
 fn a_changed_body_that_check_rejects_is_weakened() {
     let old = "total function «Stock» accepts n: nat returns nat\n  n\n";
     expect(&review(old, &[("  n\n", "  n minus 1\n")]), 1, &[("WEAKENED", "Stock", "must be of type nat")]);
+    let unknown = "  if (hash256 (to text n)) equals (hash256 (hash256 (to text n))) then n minus 1 else n\n";
+    let output = run("flang", old, &edited(old, &[("  n\n", unknown)]), &["--effort", "0.05"]);
+    expect(&output, 3, &[("UNDECIDED", "Stock", "a check of a type or an invariant is not proved to pass")]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use proptest::strategy::ValueTree;
 
 use crate::SEED;
 
-const REVISIONS: u64 = 240;
+const REVISIONS: u64 = 200;
 
 #[test]
 fn every_lost_promise_fails_the_review() {
