@@ -37,14 +37,22 @@ fn check(files: &[(&str, &str)]) -> Output {
     Project::new(files).flang(&["check", files[0].0, "--proof", "--json"])
 }
 
-/// Importers rely on these claims without proving them, so this test is what makes that sound.
+/// Importers rely on these claims without proving them, and on there being no faults but those in the
+/// baseline. This test is what makes that sound.
 #[test]
 fn every_claim_is_proved() {
-    let output = flang_in(ROOT, &["check", "stdlib", "--proof", "--strict", "--json", "--no-cache"]);
+    let output = flang_in(ROOT, &["check", "stdlib", "--proof", "--json", "--no-cache"]);
     assert_eq!(output.code, 0, "{}", output.stderr);
     let reports: Vec<Value> = output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let modules: BTreeSet<_> = reports.iter().map(|report| report["module"].as_str().unwrap()).collect();
     assert_eq!(modules, MODULES.iter().map(|(_, name, _)| *name).collect());
+    for report in &reports {
+        assert_eq!(
+            (&report["baseline"]["stale"], &report["nonterminating"]),
+            (&Value::Array(Vec::new()), &Value::Null)
+        );
+        assert!(!report["claims"].as_array().unwrap().is_empty(), "{}", report["file"]);
+    }
     let claims: Vec<_> = reports.iter().flat_map(|report| report["claims"].as_array().unwrap()).collect();
     assert!(claims.len() >= 300, "{}", claims.len());
     for claim in claims {
