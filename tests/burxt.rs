@@ -48,7 +48,11 @@ fn what_is_not_judged_is_not_run() {
     let run = |rest: &[&str]| project.flang(&[&["run", "a.bx", "--args", "{}", "--function"], rest].concat());
     assert_says(&run(&["looped", "--trust"]), 2, "the body of «looped» is not judged");
     assert_says(&run(&["promising"]), 2, "the clause `result > looped()` of «promising» is not judged");
-    assert_says(&run(&["promising", "--trust"]), 0, "stdout\n1\n");
+    assert_says(
+        &run(&["promising", "--trust"]),
+        2,
+        "the clause `result > looped()` of «promising» is not judged",
+    );
     assert_says(&run(&["plain"]), 0, "stdout\n2\n");
     assert_says(&project.flang(&["check", "."]), 2, "`while` is outside the pure subset");
     assert_says(&project.flang(&["check", "a.bx", "--lang", "ru"]), 2, "не входит в чистое подмножество");

@@ -41,8 +41,12 @@ total function «Flip»
   not on
 ";
 
+/// All that is printed, but for the list of what came from the cache.
 fn report(project: &Project, flags: &[&str]) -> String {
-    project.flang(&[&["check", "rules.flang", "--proof", "--json"], flags].concat()).to_string()
+    let output = project.flang(&[&["check", "rules.flang", "--proof", "--json"], flags].concat());
+    let mut report = output.json();
+    report["assumed"].as_array_mut().unwrap().retain(|assumed| assumed["from"] != "cache");
+    Output { stdout: report.to_string(), ..output }.to_string()
 }
 
 fn cached(project: &Project) -> String {

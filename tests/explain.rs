@@ -13,6 +13,7 @@ use common::{Output, Project, ROOT, flang_in, isolated};
 use serde_json::Value;
 
 /// No program is meant to give these.
+const ONLY_A_WARNING: &str = "FLANG_BASELINE";
 const WITHOUT_A_SAMPLE: [&str; 1] = ["FLANG_SOLVER_MISMATCH"];
 
 const INTRODUCTION: &str = "\
@@ -86,7 +87,7 @@ fn each_sample_gives_its_code_and_no_other() {
             let mut given: BTreeSet<_> = words.filter(|word| word.starts_with("FLANG_")).collect();
             // A diagnostic may name its cause, in brackets.
             given.retain(|given| *given == code || !output.stdout.contains(&format!("[{given}]")));
-            if given != BTreeSet::from([code]) || output.code == 0 {
+            if given != BTreeSet::from([code]) || (output.code == 0) != (code == ONLY_A_WARNING) {
                 writeln!(wrong, "{code} in {lang}: {output}").unwrap();
             }
         }

@@ -101,14 +101,14 @@ fn the_page_opens_in_the_language_of_the_run() {
 }
 
 #[test]
-fn a_rejected_file_shows_its_diagnostics_and_no_proof() {
+fn a_rejected_file_shows_its_diagnostics_beside_its_verdicts() {
     let failing =
         FEES.replace("  if days", "  example «wrong»\n    given days equals 1\n    expected 2\n  if days");
     let project = Project::new(&[("broken.flang", BROKEN), ("fees.flang", &failing)]);
     let reports = Reports::of(&project, &[".", "missing.flang"]);
     assert!(reports.output.stdout.starts_with("## ❌ The program is rejected"), "{}", reports.output);
     assert!(reports.html.contains("rejected files: 2"));
-    assert_eq!(["proved", "withheld"].map(|tone| reports.cards(tone)), [0, 1]);
+    assert_eq!(reports.cards("proved"), 1);
     for code in ["FLANG_UNKNOWN_NAME", "FLANG_EXAMPLE", "FLANG_CLI"] {
         assert!(reports.results("/ruleId").contains(&json!(code)), "{code}");
         assert!(reports.html.contains(code) && reports.output.stdout.contains(code), "{code}");
@@ -167,7 +167,7 @@ fn a_violation_in_an_import_is_told_once() {
     let project = shop();
     project.write("fees.flang", FEES.replace("result is at most 30", "result is at most 29"));
     let [alone, both] = ["checkout.flang", "."].map(|path| Reports::of(&project, &[path]));
-    assert_eq!([alone.cards("error"), both.cards("error"), both.cards("violated")], [1, 0, 2]);
+    assert_eq!([alone.cards("violated"), both.cards("error"), both.cards("violated")], [2, 0, 2]);
     assert_eq!(both.results(URI).iter().filter(|uri| *uri == "fees.flang").count(), 1);
 }
 

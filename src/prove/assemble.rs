@@ -112,7 +112,8 @@ fn note_unfinished(verdicts: &mut Verdicts, unfinished: &[(Option<ClaimId>, Obst
         if let Problem::Proof(problem) = &diagnostic.problem
             && let ProofProblem::PreconditionOfCall { grounds, .. }
             | ProofProblem::PreconditionOfValue { grounds, .. }
-            | ProofProblem::OutsideType { grounds, .. } = &**problem
+            | ProofProblem::OutsideType { grounds, .. }
+            | ProofProblem::MayBeNull { grounds } = &**problem
             && matches!(grounds, Grounds::NotProved { .. })
         {
             diagnostic.severity = Severity::Warning;

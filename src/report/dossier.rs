@@ -333,17 +333,19 @@ impl Dossier {
         files
     }
 
-    /// An imported claim comes once, however many files reach it.
+    /// An imported claim comes once, however many files reach it; and with its own file, if that is reported.
     pub(super) fn claims(&self) -> Vec<&Claim> {
-        let all = self
-            .files
-            .iter()
-            .flat_map(|file| file.claims.iter().map(|claim| (claim, claim.place.path == file.path)));
-        let identity = |claim: &Claim| (claim.place.identity(), claim.function.clone(), claim.name.clone());
-        let mut told: FxHashSet<_> =
-            all.clone().filter(|(_, is_own)| *is_own).map(|(claim, _)| identity(claim)).collect();
-        all.filter(|(claim, is_own)| *is_own || told.insert(identity(claim)))
-            .map(|(claim, _)| claim)
+        let reported: FxHashSet<_> =
+            self.files.iter().map(|file| without_dots(Path::new(&file.path))).collect();
+        let mut told = FxHashSet::default();
+        let mut is_new_import = |claim: &Claim| {
+            let place = claim.place.identity();
+            let is_left_to_its_file = !self.is_narrowed && reported.contains(&place.0);
+            !is_left_to_its_file && told.insert((place, claim.function.clone(), claim.name.clone()))
+        };
+        let all = self.files.iter().flat_map(|file| file.claims.iter().map(move |claim| (file, claim)));
+        all.filter(|(file, claim)| claim.place.path == file.path || is_new_import(claim))
+            .map(|(_, claim)| claim)
             .collect()
     }
 

@@ -21,6 +21,8 @@ mod sarif;
 mod shard;
 mod status;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod trust;
 mod wording;

@@ -8,10 +8,11 @@ mod graph;
 mod markup;
 mod source;
 
+use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 use super::Status;
-use super::dossier::{Concern, Dossier, FileRecord, Grade};
+use super::dossier::{Claim, Concern, Dossier, FileRecord, Grade};
 use crate::diagnostic::Lang;
 use markup::{concat, phrase, sentence, text, worded};
 
@@ -44,7 +45,9 @@ impl Dossier {
         let [style_hash, script_hash] = [&style, &script].map(|it| base64(&Sha256::digest(it)));
         let (tag, title) = (lang.pick("ru", "en"), text(&self.headline(lang)));
         let (russian, english) = lang.pick((" checked", ""), ("", " checked"));
-        let files = concat(self.files.iter().enumerate().map(|(at, file)| self.file_section(at, file)));
+        let told: FxHashSet<_> = self.claims().into_iter().map(std::ptr::from_ref).collect();
+        let files =
+            concat(self.files.iter().enumerate().map(|(at, file)| self.file_section(at, file, &told)));
         let main = [self.totals(), self.attention(), self.file_list(), files].concat();
         format!(
             r#"<!doctype html>
@@ -144,8 +147,11 @@ impl Dossier {
         format!("<section id=\"files\" class=\"group\">\n<h2>{heading}</h2>\n<ul>\n{rows}</ul>\n</section>\n")
     }
 
-    fn file_section(&self, at: usize, file: &FileRecord) -> String {
-        let claims = file.claims.iter().enumerate().filter(|(_, claim)| claim.grade == Grade::Proved);
+    /// Of the file's proved claims it shows those among `told`.
+    fn file_section(&self, at: usize, file: &FileRecord, told: &FxHashSet<*const Claim>) -> String {
+        let is_shown =
+            |claim: &Claim| claim.grade == Grade::Proved && told.contains(&std::ptr::from_ref(claim));
+        let claims = file.claims.iter().enumerate().filter(|(_, claim)| is_shown(claim));
         let claims = concat(claims.map(|(position, claim)| cards::claim(at, file, position, claim)));
         let open = if self.files.len() == 1 { " open" } else { "" };
         let part = |class: &str, heading: String, body: String| match body.is_empty() {
