@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use flang_solver::Solver;
+use rustc_hash::FxHashMap;
 
 use super::{Alone, CAMPAIGN_EFFORT, Cache, Hasty, SMALL_LIMITS, describe};
 use crate::core::print::value_source;
@@ -37,15 +38,20 @@ pub struct Audit {
     pub breaches: Vec<String>,
 }
 
-/// Checks each of `files`, a path with its text, as `check --proof` does. The first imports all the others. The
+/// Checks the first `checked` of `files`, each a path with its text, as `check --proof` does. The first imports all the others. The
 /// error is that one is not well typed.
-pub fn audit(files: &[(&str, &str)], seed: u64, solver: &mut dyn Solver) -> Result<Audit, String> {
+pub fn audit(
+    files: &[(&str, &str)],
+    checked: usize,
+    seed: u64,
+    solver: &mut dyn Solver,
+) -> Result<Audit, String> {
     let nowhere = Sandbox { base: "/".into(), root: None };
     let imports = Confined::new(&nowhere, files.iter().copied());
     let bench = Bench { solver: &mut Hasty(solver), interrupted: &|| false };
     let crew = &mut Alone { bench, store: Some(Arc::new(Cache::default())) };
     let (mut audit, mut alone) = (Audit::default(), Vec::new());
-    for (position, (path, text)) in files.iter().enumerate().rev() {
+    for (position, (path, text)) in files[..checked].iter().enumerate().rev() {
         let mut module = Module::load(Path::new(path), text, &imports);
         module.find_measures_with(crew);
         let typed = module.typed().ok_or_else(|| describe(&module.diagnostics(), &module.linked.sources))?;
@@ -90,7 +96,7 @@ fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, aud
     let (program, termination) = (&program, typed.termination);
     let compiled = Compiled::new(program, termination);
     let machine = Machine::new(&compiled, SMALL_LIMITS, Checks::Contracts { skip: Default::default() });
-    let mut oracle = Oracle { typed, machine, invariants, seed };
+    let mut oracle = Oracle { typed, machine, invariants, arguments: FxHashMap::default(), seed };
     for function in typed.program.functions_in_scope().filter(|it| program.is_own(Owner::Function(*it))) {
         let owner = Owner::Function(function);
         let count = if program[function].scope.arity == 0 { 1 } else { INPUTS_PER_FUNCTION };
@@ -145,6 +151,8 @@ struct Oracle<'m> {
     typed: Typed<'m>,
     machine: Machine<'m>,
     invariants: Vec<(DataId, ClaimId)>,
+    /// For function values, by the types of their parameters.
+    arguments: FxHashMap<Arc<[Type]>, Vec<Vec<Value>>>,
     seed: u64,
 }
 
@@ -176,10 +184,14 @@ impl Oracle<'_> {
                 })
             }
             (Value::Closure(closure), Type::Function(params, result)) => {
-                let arguments = Inputs::of_types(program, termination, owner, params, self.seed);
-                let mut arguments =
-                    arguments.with_edges(APPLICATIONS_PER_RESULT, self.seed).take(APPLICATIONS_PER_RESULT);
-                arguments.try_for_each(|args| {
+                let arguments = self.arguments.entry(Arc::clone(params)).or_insert_with(|| {
+                    let inputs = Inputs::of_types(program, termination, owner, params, self.seed);
+                    inputs
+                        .with_edges(APPLICATIONS_PER_RESULT, self.seed)
+                        .take(APPLICATIONS_PER_RESULT)
+                        .collect()
+                });
+                arguments.clone().into_iter().try_for_each(|args| {
                     let given =
                         self.machine.apply(closure, &args).map_err(|stop| stop.problem.localize(Lang::En))?;
                     self.examine(owner, &given, result)

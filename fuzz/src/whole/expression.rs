@@ -6,9 +6,16 @@ use super::ty::{Holder, INTEGER, NAT, Range, Ty};
 impl Builder {
     pub(super) fn expr(&mut self, ty: &Ty, depth: usize) -> String {
         // Bare numbers are by far the most common, and would take all the slips.
-        let percent = if matches!(ty, Ty::Number(_)) { 3 } else { 25 };
+        let percent = if matches!(ty, Ty::Number(_)) { 5 } else { 40 };
         if let Some(wider) = ty.wider().filter(|_| self.slips(percent)) {
-            return self.expr(&wider, depth);
+            return self.outside(&wider, depth);
+        }
+        if self.goes_outside && ty.has_room() {
+            return if depth > 0 && self.tape.chance(30) {
+                self.passed_through(ty, depth - 1)
+            } else {
+                self.built(ty, depth)
+            };
         }
         let found = match self.tape.below(10) {
             0..3 => self.variable(ty),
@@ -18,6 +25,14 @@ impl Builder {
             _ => None,
         };
         found.unwrap_or_else(|| self.built(ty, depth))
+    }
+
+    /// A value of `wider` that is likely to be outside the type before it.
+    fn outside(&mut self, wider: &Ty, depth: usize) -> String {
+        self.goes_outside = self.tape.chance(85);
+        let value = self.expr(wider, depth);
+        self.goes_outside = false;
+        value
     }
 
     fn variable(&mut self, ty: &Ty) -> Option<String> {
@@ -39,11 +54,14 @@ impl Builder {
 
     /// The forms that serve for any type.
     fn passed_through(&mut self, ty: &Ty, depth: usize) -> String {
-        let (choice, value) = (self.tape.below(6), self.expr(ty, depth));
+        let choice = self.tape.below(6);
+        if choice == 2 {
+            return format!("({}.load)", self.expr(&ty.held_by(Holder::Crate), depth));
+        }
+        let value = self.expr(ty, depth);
         match choice {
             0 => format!("(«Same» of {value})"),
             1 => format!("(if {} then {value} else {})", self.expr(&Ty::Bool, depth), self.expr(ty, depth)),
-            2 => format!("({}.load)", self.expr(&ty.held_by(Holder::Crate), depth)),
             3 => format!("(«Or else» of {} and {value})", self.expr(&ty.held_by(Holder::Maybe), depth)),
             4 => {
                 let list = self.expr(&ty.held_by(Holder::List), depth);
@@ -90,8 +108,9 @@ impl Builder {
                 _ => format!("(record «Form» with count equal to {})", self.expr(&NAT, inner)),
             },
             Ty::Meter => {
-                let level = if self.slips(30) { INTEGER } else { NAT };
-                match (self.tape.below(3), self.expr(&level, inner)) {
+                let level =
+                    if self.slips(50) { self.outside(&INTEGER, inner) } else { self.expr(&NAT, inner) };
+                match (self.tape.below(4), level) {
                     (0, level) if depth > 0 => {
                         format!("(«Meter: Set» of {} and {level})", self.expr(ty, inner))
                     }
@@ -106,6 +125,9 @@ impl Builder {
     }
 
     fn number(&mut self, range: Range, depth: usize) -> String {
+        if self.goes_outside && range > Range::Nat {
+            return format!("({} minus 9)", self.variable(&NAT).unwrap_or_else(|| "1".to_owned()));
+        }
         if let Some(form) = self.variable(&Ty::Form).filter(|_| self.tape.chance(50)) {
             return match self.slips(40) {
                 true => format!("(«Same» of {form}.count)"),
@@ -147,10 +169,12 @@ impl Builder {
                 format!("(«Each» of {} and {function})", self.expr(&source, depth - 1))
             }
             (3..6, _) => {
-                let item = item.wider().filter(|_| self.slips(50)).unwrap_or_else(|| item.clone());
-                let list = self.expr(&source, depth - 1);
-                let (kept, (each, new)) =
-                    self.with(&ty, |it, _| it.with(&NAT, |it, _| it.expr(&item, depth - 1)));
+                let (list, wider) = (self.expr(&source, depth - 1), item.wider().filter(|_| self.slips(50)));
+                let new = |it: &mut Self, _: &str| match &wider {
+                    Some(wider) => it.outside(wider, depth - 1),
+                    None => it.expr(item, depth - 1),
+                };
+                let (kept, (each, new)) = self.with(&ty, |it, _| it.with(&NAT, new));
                 format!("(fold {list} starting with [] as {kept} and {each} -> prepend {new} to {kept})")
             }
             _ => {
@@ -163,6 +187,10 @@ impl Builder {
     }
 
     fn function_value(&mut self, takes: Range, gives: Range) -> String {
+        if self.goes_outside && takes == Range::Nat {
+            let function = if gives == Range::Nat { "«Keep»" } else { "«Less» with cut equal to 9" };
+            return format!("(function {function})");
+        }
         let (argument, result) = (Ty::Number(takes), Ty::Number(gives));
         let mut own = self.functions.clone();
         own.retain(|it| {

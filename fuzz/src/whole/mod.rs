@@ -31,7 +31,9 @@ pub fn programs() -> impl Strategy<Value = String> {
 
 pub fn run(program: &str, seed: u64, solver: &mut dyn Solver) -> Result<Audit, Failure> {
     let files: Vec<_> = program.split(FILE_MARK).skip(1).filter_map(|file| file.split_once('\n')).collect();
-    catching(program, || audit(&files, seed, solver), |audit| &audit.breaches)
+    // The last file is the same in every program.
+    let checked = files.len() - usize::from(!seed.is_multiple_of(16));
+    catching(program, || audit(&files, checked, seed, solver), |audit| &audit.breaches)
 }
 
 #[derive(Default)]
@@ -42,6 +44,8 @@ struct Builder {
     functions: Vec<Signature>,
     names: usize,
     slips_left: usize,
+    /// A slip is being made, and its numbers and functions are to make use of their wider types.
+    goes_outside: bool,
 }
 
 #[derive(Clone)]

@@ -62,7 +62,7 @@ fn file(name: &str, text: &str) -> String {
 
 impl Builder {
     pub(super) fn program(mut self) -> String {
-        let slips = self.tape.pick(&[0, 0, 1, 1, 1, 2]);
+        let slips = self.tape.pick(&[0, 0, 1, 1, 2, 3]);
         let has_sign = self.tape.chance(10);
         // The slips start in one of the three modules.
         let first_slip = self.tape.pick(&[2, 2, 1, 0]);
@@ -139,7 +139,8 @@ impl Builder {
 
         self.variables.clone_from(&params);
         if self.tape.chance(35) {
-            let (variable, ty) = (self.name("x"), Ty::random(&mut self.tape, 1));
+            let (variable, other) = (self.name("x"), Ty::random(&mut self.tape, 1));
+            let ty = self.tape.pick(&[other, returns.clone()]);
             lines.push(format!("let {variable} equals {}", self.expr(&ty, 2)));
             self.variables.push((variable, ty));
         }

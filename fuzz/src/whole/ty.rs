@@ -68,6 +68,14 @@ impl Ty {
         }
     }
 
+    /// Whether it may be what [`Ty::wider`] gives.
+    pub fn has_room(&self) -> bool {
+        match self {
+            Ty::Holder(_, held) => held.has_room(),
+            _ => matches!(self, Ty::Number(Range::Integer) | Ty::Function(..)),
+        }
+    }
+
     /// The next type up, which has the same base type.
     pub fn wider(&self) -> Option<Ty> {
         match self {

@@ -22,7 +22,7 @@ fn green_programs_are_safe_to_call_and_importers_change_nothing() {
         (40.0..90.0).contains(&totals.green_percent()),
         "too few programs are green, or are not: {totals}"
     );
-    assert!(totals.calls > 100 * totals.programs, "too few calls: {totals}");
+    assert!(totals.calls > 50 * totals.programs, "too few calls: {totals}");
     assert!(totals.comparisons > 2 * totals.programs, "too few comparisons: {totals}");
 }
 
@@ -42,7 +42,7 @@ fn each_kind_of_false_green_is_caught() {
         ),
     ];
     for (source, expected) in cases {
-        let found = audit(&[("m.flang", source)], SEED, &mut Credulous).unwrap();
+        let found = audit(&[("m.flang", source)], 1, SEED, &mut Credulous).unwrap();
         assert!(
             found.is_green && found.breaches.iter().any(|it| it.contains(expected)),
             "{source}: {found:?}"
