@@ -311,3 +311,21 @@ fn a_type_that_grows_at_each_level_is_followed_only_so_far() {
         assert_ends(&within_two_gigabytes(&project, &run), code, said);
     }
 }
+
+#[test]
+fn a_function_value_deep_in_a_type_that_grows_is_refused() {
+    let source = "type «Two» of «A» and «B»\n  variant «Both» contains left: «A», right: «B»\n\
+        type «Nest» of «A»\n  variant «Stop»\n  variant «End» contains f: «A» -> «A»\n  \
+        variant «More» contains rest: «Nest» of («Two» of «A» and «A»)\n\
+        total function «Same» of «A» accepts x: «A» returns «A»\n  x\n\
+        total function «Start» returns «Nest» of nat\n  variant «End» with f equal to (function «Same»)\n\
+        total function «F» of «A» accepts x: «Nest» of «A» returns nat\n  1\n";
+    let project = Project::new(&[("a.flang", source)]);
+    let holding = r#"{"variant": "End", "f": {"variant": "Same"}}"#;
+    for (end, depth, code) in [(r#"{"variant": "Stop"}"#, 100, 0), (holding, 2, 0), (holding, 100, 1)] {
+        let nest =
+            (0..depth).fold(end.to_owned(), |rest, _| format!(r#"{{"variant": "More", "rest": {rest}}}"#));
+        project.write("x.json", format!(r#"{{"x": {nest}}}"#));
+        assert_ends(&project.flang(FACTS), code, if code == 0 { "verified" } else { "FLANG_TYPE" });
+    }
+}

@@ -116,6 +116,8 @@ impl Program {
     /// The types of all that a value of `ty` may hold, itself included. A function value holds nothing.
     pub fn contents<'t>(&'t self, ty: &'t Type) -> impl Iterator<Item = &'t Type> {
         let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        // An instance of a type that grows shares its parts, and as a tree may be astronomical.
+        let mut opened = FxHashSet::<*const Type>::default();
         std::iter::from_fn(move || {
             let next = pending.pop()?;
             match next {
@@ -123,7 +125,9 @@ impl Program {
                 Type::Data(data, _) if seen.insert(*data) => pending.extend(self.field_types(*data)),
                 _ => {}
             }
-            pending.extend(next.parts());
+            if next.parts().next().is_some_and(|first| opened.insert(first)) {
+                pending.extend(next.parts());
+            }
             Some(next)
         })
     }

@@ -31,6 +31,7 @@ impl Value {
             (Value::Data(data), Type::Data(id, arguments)) => {
                 program[data.constructor].data == *id && fields_fit(program, data, arguments, fuel)?
             }
+            (Value::Closure(_), Type::Function(..)) if ty.is_overgrown() => return Err(OutOfFuel),
             (Value::Closure(closure), Type::Function(..)) => closure_fits(program, closure, ty, fuel)?,
             _ => false,
         })
