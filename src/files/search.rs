@@ -52,13 +52,11 @@ impl Search {
         while let Some(path) = pending.pop() {
             let is_source = has_program_extension(&path);
             match fs::metadata(&path) {
-                Ok(metadata) if metadata.is_dir() => {
-                    if self.directories.insert(Disk.identify(&path)) {
-                        let (links, plain): (Vec<_>, Vec<_>) =
-                            visible_entries(&path)?.into_iter().partition(|entry| entry.is_symlink());
-                        self.postponed.extend(links);
-                        pending.extend(plain);
-                    }
+                Ok(metadata) if metadata.is_dir() && self.directories.insert(Disk.identify(&path)) => {
+                    let (links, plain): (Vec<_>, Vec<_>) =
+                        visible_entries(&path)?.into_iter().partition(|entry| entry.is_symlink());
+                    self.postponed.extend(links);
+                    pending.extend(plain);
                 }
                 Ok(metadata) if metadata.is_file() && is_source => {
                     let home = path.parent().unwrap_or(Path::new(""));
