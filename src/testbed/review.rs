@@ -36,28 +36,34 @@ pub fn review(old: &str, new: &str, solver: &mut dyn Solver) -> (u8, String) {
 
 /// A call or a proposition, with an input on which a clause of `old` fails in `new`.
 pub fn lost_promise(old: &str, new: &str) -> Option<String> {
-    search(old, new, |old, new, input| {
-        let args = [old.admitted(input), new.admitted(input)];
-        match (old.owner, new.owner, args) {
-            (Owner::Function(_), _, [None, Some(_)]) => Some("admits"),
-            (Owner::Function(was), Owner::Function(is), [Some(old_args), Some(new_args)]) => {
-                let before = old.machine.call(was, &old_args).ok()?;
-                match new.machine.call(is, &new_args) {
-                    Err(stop) => (stop.kind == StopKind::Fault).then_some("faults on"),
-                    Ok(after) => {
-                        old.broken_by(was, &old_args, &before, &written(new.machine.program(), &after)?)
+    search(
+        old,
+        new,
+        |_| true,
+        |old, new, input| {
+            let args = [old.admitted(input), new.admitted(input)];
+            match (old.owner, new.owner, args) {
+                (Owner::Function(_), _, [None, Some(_)]) => Some("admits"),
+                (Owner::Function(was), Owner::Function(is), [Some(old_args), Some(new_args)]) => {
+                    let before = old.machine.call(was, &old_args).ok()?;
+                    match new.machine.call(is, &new_args) {
+                        Err(stop) => (stop.kind == StopKind::Fault).then_some("faults on"),
+                        Ok(after) => {
+                            old.broken_by(was, &old_args, &before, &written(new.machine.program(), &after)?)
+                        }
                     }
                 }
+                (Owner::Statement(_), _, [Some(_), None]) => Some("no longer covers"),
+                _ => None,
             }
-            (Owner::Statement(_), _, [Some(_), None]) => Some("no longer covers"),
-            _ => None,
-        }
-    })
+        },
+    )
 }
 
 /// A proposition that both texts have, with an input on which it holds in `old` and not in `new`.
 pub fn broken_proposition(old: &str, new: &str) -> Option<String> {
-    search(old, new, |old, new, input| {
+    let is_proposition = |owner: &Owner| owner.as_function().is_none();
+    search(old, new, is_proposition, |old, new, input| {
         let [before, after] = [old, new].map(|caller| {
             let Owner::Statement(statement) = caller.owner else { return None };
             let args = caller.admitted(input)?;
@@ -79,12 +85,13 @@ struct Caller<'c> {
 fn search(
     old: &str,
     new: &str,
+    is_wanted: fn(&Owner) -> bool,
     loss: impl for<'c> Fn(&mut Caller<'c>, &mut Caller<'c>, &Input) -> Option<&'static str>,
 ) -> Option<String> {
     let modules = [old, new].map(load);
     let typed = [modules[0].typed()?, modules[1].typed()?];
     let compiled = typed.map(Typed::compile);
-    typed[0].program.owners().find_map(|old| {
+    typed[0].program.owners().filter(is_wanted).find_map(|old| {
         let name = typed[0].program.name_of(old);
         let new = typed[1].program.owners().find(|new| typed[1].program.name_of(*new) == name)?;
         let mut callers = [Caller::new(&compiled[0], old), Caller::new(&compiled[1], new)];
@@ -95,15 +102,21 @@ fn search(
                 values.iter().map(|it| written(typed.program, it)).collect::<Option<Vec<_>>>()
             })
         });
-        let names: Vec<_> =
-            typed[0].program.scope(old).params().iter().map(|it| typed[0].program.name(it.name)).collect();
-        drawn.flat_map(|args| [(args.clone(), true), (args, false)]).find_map(|(args, is_by_name)| {
-            // Nobody passes values to a proposition by position.
-            let named = |name: &&str| (is_by_name || old.as_function().is_none()).then(|| name.to_string());
-            let input: Vec<_> = names.iter().map(named).zip(args).collect();
-            let [old, new] = &mut callers;
-            loss(old, new, &input).map(|loss| format!("«{name}» {loss} {input:?}"))
-        })
+        let [names, new_names] =
+            [(typed[0].program, old), (typed[1].program, new)].map(|(program, owner)| {
+                program.scope(owner).params().iter().map(|it| program.name(it.name)).collect::<Vec<_>>()
+            });
+        // Nobody passes values to a proposition by position.
+        let ways: &[bool] =
+            if names == new_names || old.as_function().is_none() { &[true] } else { &[true, false] };
+        drawn.flat_map(|args| ways.iter().map(move |way| (args.clone(), *way))).find_map(
+            |(args, is_by_name)| {
+                let named = |name: &&str| is_by_name.then(|| name.to_string());
+                let input: Vec<_> = names.iter().map(named).zip(args).collect();
+                let [old, new] = &mut callers;
+                loss(old, new, &input).map(|loss| format!("«{name}» {loss} {input:?}"))
+            },
+        )
     })
 }
 
