@@ -120,7 +120,7 @@ impl<'m> Functions<'m> {
         let too_large = || self.render(&Diagnostic::error(CallProblem::ResultTooLarge, None));
         let text =
             json::to_json_text(self.program, value, returns, NonFinite::Quoted).ok_or_else(too_large)?;
-        // The language lets some numbers into a narrower type unchecked, but the output schema is a promise.
+        // The output schema is a promise to the client, so it does not rest on the checker alone.
         if !value.fits(self.program, returns) {
             let excerpt = json::shorten(text, 200);
             return Err(say!(
