@@ -254,3 +254,39 @@ function outer(n: Int) -> Int { return inner(n); }\n";
         assert!(output.code != 0 && output.stdout.is_empty(), "{output}");
     }
 }
+
+#[test]
+fn a_precondition_that_cannot_be_evaluated_is_a_fault() {
+    let square = "there is side, such that (side times side) equals n";
+    let sources = [
+        format!(
+            "total function «Root» accepts n: big integer returns nat\n  requires «a square» {square}\n  0\n"
+        ),
+        format!(
+            "class «Tile»\n  n: big integer\n  always «a square» {square}\ntotal function «Same» accepts tile: «Tile» returns «Tile»\n  tile\n"
+        ),
+    ];
+    for source in sources {
+        let output = check(&single(&source), &["--proof"]);
+        assert!(
+            output.code == 3 && output.stderr.contains("cannot be evaluated without a witness"),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn a_refuted_range_or_call_fails_fuzz_and_is_not_about_all_inputs() {
+    let callee =
+        "total function «Some» accepts n: integer returns nat\n  requires «positive» n is at least 1\n  n\n";
+    for body in ["n", "«Some» of n"] {
+        let project = single(&format!(
+            "{callee}total function «Same» accepts n: integer returns nat\n  ensures «same» result equals n\n  {body}\n"
+        ));
+        let output = check(&project, &["--proof"]);
+        assert!(output.code == 1 && output.stdout.contains("true whenever the function returns"), "{output}");
+        assert_eq!(project.flang(&["fuzz", "main.flang", "--cases", "5"]).code, 1);
+    }
+    let fuzz = |function| importer_of(function).flang(&["fuzz", "main.flang", "--cases", "5"]).code;
+    assert_eq!(["Good", "Bad"].map(fuzz), [0, 1]);
+}

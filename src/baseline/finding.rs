@@ -10,17 +10,33 @@ use crate::check::LibraryModule;
 use crate::core::print::number_text;
 use crate::core::{Arithmetic, ClaimId, ExprId, ExprKind, FunctionId, Literal, Owner, Prim, Program};
 use crate::diagnostic::{Sources, Span};
-use crate::verdict::{FaultStatus, Standing, Verdicts};
+use crate::verdict::{Fault, FaultStatus, Standing, Verdicts};
 
 /// How many of the names and numbers in its operands tell one fault from another.
 const NAMED_OPERANDS: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Subject {
     Claim(ClaimId),
     /// By its place in the source, since lowering may copy an expression.
-    Fault(FunctionId, Span),
+    Fault {
+        span: Span,
+        /// An operation and the check of its result's type have one place.
+        is_of_type: bool,
+        function: FunctionId,
+    },
     Termination(FunctionId),
+}
+
+impl Subject {
+    pub fn of_fault(program: &Program, fault: &Fault) -> Subject {
+        let site = &program[fault.site];
+        Subject::Fault {
+            span: site.span,
+            is_of_type: matches!(site.kind, ExprKind::Refine { .. }),
+            function: fault.function,
+        }
+    }
 }
 
 /// Something that keeps `check --proof` from being green, and that a baseline may accept.
@@ -57,11 +73,11 @@ pub fn findings(program: &Program, verdicts: &Verdicts) -> Vec<Finding> {
             FaultStatus::Reachable { .. } => Kind::Fault,
             FaultStatus::Unknown => Kind::PossibleFault,
         };
-        let span = program[fault.site].span;
-        let finding = faults.entry((span, fault.function)).or_insert_with(|| Finding {
-            subject: Subject::Fault(fault.function, span),
+        let subject = Subject::of_fault(program, fault);
+        let finding = faults.entry(subject).or_insert_with(|| Finding {
+            subject,
             kind,
-            span,
+            span: program[fault.site].span,
             of: Some(name_of(fault.function)),
             name: Some(site_name(program, fault.function, fault.site)),
         });
@@ -97,6 +113,7 @@ fn site_name(program: &Program, function: FunctionId, site: ExprId) -> String {
     let operation = match program[site].kind {
         ExprKind::Prim { op, .. } => operation_name(op),
         ExprKind::Call { .. } | ExprKind::FunctionValue { .. } => "call",
+        ExprKind::Exists { .. } => "there is",
         _ => "type",
     };
     let words: Vec<_> = program.walk(site).filter_map(word).take(NAMED_OPERANDS).collect();

@@ -128,9 +128,9 @@ fn publish(fuzzed: &[FuzzedFile], command: &Fuzz, corpus: &Corpus, seed: u64) ->
         if !command.json {
             console::out(file.text());
         }
-        file.target
-            .iter()
-            .for_each(|target| console::diagnostics(&file.mismatches(), &target.sources, file.lang));
+        file.target.iter().for_each(|target| {
+            console::diagnostics(&[file.problems(), file.mismatches()].concat(), &target.sources, file.lang)
+        });
     }
     let saved: Result<Vec<_>, _> = fuzzed.iter().map(|file| corpus.save(file, seed)).collect();
     match command.json {

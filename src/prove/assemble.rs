@@ -26,6 +26,9 @@ pub fn verdicts(
     let as_proved =
         |claim| Verdict { claim, standing: Standing::Proved(Proof::default()), grid: 0, generated: 0 };
     let mut verdicts = Verdicts { claims: of_library.map(as_proved).collect(), ..Verdicts::default() };
+    // A run stops where a precondition or a type is not met.
+    let unmet = groups.iter().filter(|group| !group.finding.sites.verdicts.diagnostics.is_empty());
+    verdicts.partial = unmet.flat_map(|group| group.owners).filter_map(|owner| owner.as_function()).collect();
     let reported = groups.into_iter().filter(|group| plan.is_reported(group.owners[0]));
     for part in reported.flat_map(|group| [group.finding.claims, group.finding.sites.verdicts]) {
         verdicts.claims.extend(part.claims);
@@ -68,7 +71,7 @@ fn partial(
 ) -> FxHashSet<FunctionId> {
     let faults = verdicts.faults.iter().filter(|fault| !matches!(fault.status, FaultStatus::Impossible));
     let mut partial: FxHashSet<_> = faults.map(|fault| fault.function).collect();
-    partial.extend(&verdicts.nonterminating);
+    partial.extend(verdicts.partial.iter().chain(&verdicts.nonterminating));
     partial.extend(subject.program.function_ids().filter(|function| subject.program.is_stand_in(*function)));
     for group in subject.termination.proof_order() {
         let mentioned = group.iter().flat_map(|owner| relations.mentions(*owner));

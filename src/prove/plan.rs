@@ -201,7 +201,15 @@ impl Brief {
         let body = body(program, owner).filter(|_| self.reports_faults);
         let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
         let sites = exprs.filter(|(position, expr)| can_fail(expr) || self.fallible_calls.contains(position));
-        sites.map(|(_, expr)| expr).collect()
+        // Every call evaluates the preconditions, even where they are proved.
+        let requires = program.scope(owner).requires.iter().map(|clause| clause.condition);
+        let run = body
+            .into_iter()
+            .chain(requires.filter(|_| self.reports_faults))
+            .flat_map(|root| program.walk(root));
+        let undetermined =
+            run.filter(|expr| matches!(program[*expr].kind, ExprKind::Exists { witness: None, .. }));
+        sites.map(|(_, expr)| expr).chain(undetermined).collect()
     }
 }
 

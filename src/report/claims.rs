@@ -250,16 +250,20 @@ pub(super) fn replay_command(
     words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
 }
 
-/// The error that a violated claim is.
+/// The error that a violated claim is, with its details as notes.
 pub(super) fn diagnostic(typed: Typed, verdict: &Verdict) -> Option<Diagnostic> {
     let Standing::Violated(violation) = &verdict.standing else { return None };
+    let notes = in_both(|lang| details(typed, verdict.claim, violation, lang));
+    Some(violation_error(typed.program, verdict.claim, violation)?.with_notes(notes))
+}
+
+pub(super) fn violation_error(program: &Program, id: ClaimId, violation: &Violation) -> Option<Diagnostic> {
     let first = violation.counterexamples.first()?;
-    let claim = Bilingual::from_fn(|lang| claim_title(typed.program, verdict.claim, lang));
+    let claim = Bilingual::from_fn(|lang| claim_title(program, id, lang));
     let counterexample = Bilingual::from_fn(|lang| run(first, lang));
     let problem = match violation.bound_on_nan {
         true => ProofProblem::BoundOnNan { claim, counterexample },
         false => ProofProblem::Violated { claim, counterexample },
     };
-    let notes = in_both(|lang| details(typed, verdict.claim, violation, lang));
-    Some(Diagnostic::error(problem, typed.program.claim(verdict.claim).span).with_notes(notes))
+    Some(Diagnostic::error(problem, program.claim(id).span))
 }

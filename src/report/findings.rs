@@ -2,8 +2,8 @@
 
 use super::{Promise, Shard, Shortfall, Status};
 use crate::baseline::{self, Entry, Finding, Kind, Known, Listing, Subject};
-use crate::core::{ClaimId, FunctionId, Owner, Program};
-use crate::diagnostic::problem::{OutcomeProblem, ProofProblem};
+use crate::core::{ClaimId, ExprKind, FunctionId, Owner, Program};
+use crate::diagnostic::problem::{OutcomeProblem, ProofProblem, RuntimeProblem};
 use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
 use crate::eval::Limits;
 use crate::examine::{Module, Typed};
@@ -114,7 +114,7 @@ impl<'m> Findings<'m> {
             &|function| !verdicts.passed_over.contains(&function),
         );
         let faults = verdicts.faults.iter().filter_map(|fault| {
-            Some(unless_known(fault_subject(program, fault), self.fault_diagnostic(program, fault)?))
+            Some(unless_known(Subject::of_fault(program, fault), self.fault_diagnostic(program, fault)?))
         });
         // A total one has its error already.
         let ordinary = verdicts.nonterminating.iter().filter(|function| !program[**function].total);
@@ -145,7 +145,14 @@ impl<'m> Findings<'m> {
             }
             FaultStatus::Unknown | FaultStatus::Impossible => return None,
         };
-        Some(Diagnostic::error(problem, program[fault.site].span).with_severity(severity))
+        let lacks_witness = matches!(program[fault.site].kind, ExprKind::Exists { .. });
+        let cause =
+            lacks_witness.then(|| Bilingual::from_fn(|lang| RuntimeProblem::NoWitness.localize(lang)));
+        Some(
+            Diagnostic::error(problem, program[fault.site].span)
+                .with_severity(severity)
+                .with_notes(Vec::from_iter(cause)),
+        )
     }
 
     pub fn add_stale(&mut self, entries: Vec<Entry>) {
@@ -249,8 +256,4 @@ impl<'m> Findings<'m> {
 
 pub(super) fn own_functions(typed: Typed) -> Vec<FunctionId> {
     typed.program.function_ids().filter(|id| typed.program.is_own(Owner::Function(*id))).collect()
-}
-
-pub(super) fn fault_subject(program: &Program, fault: &Fault) -> Subject {
-    Subject::Fault(fault.function, program[fault.site].span)
 }

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::claims::{claim_title, function_name, input_json, replay_command};
+use super::claims::{claim_title, function_name, input_json, replay_command, violation_error};
 use super::wording::{if_known, one_line, unless_zero};
 use super::{Status, diagnostic_json};
 use crate::baseline::{Finding, Known, Listing, Subject};
 use crate::core::print::name_source;
-use crate::core::{Owner, Program};
+use crate::core::{ClaimId, Owner, Program};
 use crate::crosscheck::{ClaimReport, Failure, Mismatch, OwnerReport, Target};
 use crate::diagnostic::problem::ProofProblem;
-use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Span, inline_source};
+use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Lang, Localize, Position, Span, inline_source};
+use crate::verdict::{Standing, Violation};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -43,6 +44,15 @@ pub fn mismatch_diagnostic(program: &Program, owner: Owner, mismatch: &Mismatch)
         ProofProblem::Mismatch { subject, input, discrepancy: mismatch.discrepancy.clone() },
         span,
     )
+}
+
+fn imported_violations(target: &Target) -> impl Iterator<Item = (ClaimId, &Violation)> {
+    target.verdicts.claims.iter().filter_map(|verdict| match &verdict.standing {
+        Standing::Violated(violation) if target.program.claim(verdict.claim).span.file != FileId::ROOT => {
+            Some((verdict.claim, violation))
+        }
+        _ => None,
+    })
 }
 
 /// The word for JSON, and the exit that it calls for.
@@ -87,7 +97,9 @@ impl<'t> FuzzedFile<'t> {
                 claims.filter(|claim| matches!(outcome(claim).1, Status::Rejected | Status::Unproved));
             let findings =
                 failing.map(|it| Finding::of_claim(&target.program, it.claim, it.failure.is_some()));
-            listing.accept(&findings.collect::<Vec<_>>())
+            let imported =
+                imported_violations(target).map(|(claim, _)| Finding::of_claim(&target.program, claim, true));
+            listing.accept(&findings.chain(imported).collect::<Vec<_>>())
         });
         Self { path: path.display().to_string(), lang, target, owners, known: known.unwrap_or_default() }
     }
@@ -116,10 +128,23 @@ impl<'t> FuzzedFile<'t> {
         self.owners.iter().flat_map(of_owner).collect()
     }
 
+    /// What the prover found wrong besides the claims that are fuzzed: types, calls and reached imports.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let Ok(target) = self.target else { return Vec::new() };
+        let is_unmet =
+            |it: &&Diagnostic| it.is_error() && matches!(it.code(), Code::Type | Code::PreconditionCall);
+        let imported =
+            imported_violations(target).filter(|(claim, _)| !self.known.contains(Subject::Claim(*claim)));
+        let imported =
+            imported.filter_map(|(claim, violation)| violation_error(&target.program, claim, violation));
+        target.verdicts.diagnostics.iter().filter(is_unmet).cloned().chain(imported).collect()
+    }
+
     pub fn status(&self) -> Status {
         match self.target {
             Err(_) => Status::Rejected,
             Ok(_) if !self.mismatches().is_empty() => Status::Mismatch,
+            Ok(_) if !self.problems().is_empty() => Status::Rejected,
             Ok(_) => self.claims().map(|claim| self.status_of(claim)).max().unwrap_or(Status::Done),
         }
     }
@@ -217,6 +242,7 @@ impl<'t> FuzzedFile<'t> {
             "file": self.path,
             "compared": self.owners.iter().map(|owner| owner.compared).sum::<usize>(),
             "claims": self.claims().map(claim_json).collect::<Value>(),
+            "problems": self.problems().iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
             "mismatches": self.mismatches().iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
         })
     }
@@ -235,6 +261,8 @@ impl<'t> FuzzedFile<'t> {
                     self.claims()
                         .map(|claim| (claim_title(&target.program, claim.claim, self.lang), failure(claim))),
                 );
+                let problems = self.problems().into_iter().map(|it| it.problem.localize(self.lang));
+                cases.extend(problems.map(|message| ("check".to_owned(), Some(("rejected", message)))));
                 let messages: Vec<_> =
                     self.mismatches().iter().map(|it| it.problem.localize(self.lang)).collect();
                 cases.push((
@@ -291,7 +319,7 @@ pub fn fuzz_summary(files: &[FuzzedFile], seed: u64, lang: Lang) -> String {
     let (passed, violated, untested) = (count("passed"), count("violated"), count("no-inputs"));
     let (mismatches, rejected) = (
         files.iter().map(|file| file.mismatches().len()).sum::<usize>(),
-        files.iter().filter(|file| file.target.is_err()).count(),
+        files.iter().filter(|file| file.target.is_err() || !file.problems().is_empty()).count(),
     );
     let known: usize =
         files.iter().map(|file| file.claims().filter(|claim| file.is_known(claim)).count()).sum();

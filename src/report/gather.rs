@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::dossier::{Claim, FileRecord, Fix, Grade, Node, Notice, Origin, Place, Refutation, Site, Support};
-use super::findings::{fault_subject, own_functions};
+use super::findings::own_functions;
 use super::wording::in_both;
 use super::{Findings, Shortfall, Status, claims, diagnostics, functions};
 use crate::baseline::Subject;
@@ -43,7 +43,7 @@ impl FileRecord {
                     FaultStatus::Impossible => record.safe_sites += 1,
                     _ => {
                         let notice = take(&|it| it.code() == Code::Fault && it.span == span);
-                        let is_known = findings.known.contains(fault_subject(typed.program, fault));
+                        let is_known = findings.known.contains(Subject::of_fault(typed.program, fault));
                         record.sites.push(site(typed, fault, notice, is_known));
                     }
                 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::findings::{fault_subject, own_functions};
+use super::findings::own_functions;
 use super::functions::{self, CARRIERS, FunctionTotals};
 use super::{ClaimTotals, Findings, claims, diagnostic_json};
 use crate::baseline::Subject;
@@ -172,7 +172,7 @@ impl Findings<'_> {
             ("column", some(position.column)),
             ("status", some(status)),
             ("input", input),
-            ("known", flag(self.known.contains(fault_subject(typed.program, fault)))),
+            ("known", flag(self.known.contains(Subject::of_fault(typed.program, fault)))),
         ])
     }
 

@@ -1,6 +1,6 @@
 //! The proof report as text.
 
-use super::findings::{fault_subject, own_functions};
+use super::findings::own_functions;
 use super::functions::{self, FunctionTotals};
 use super::wording::{if_known, one_line, unless_zero};
 use super::{ClaimTotals, Findings, Promise, claims};
@@ -255,7 +255,7 @@ impl Findings<'_> {
             let place = place_in(typed, fault.function, typed.program[fault.site].span, lang);
             Some(if_known(
                 format!("{place} — {status}"),
-                self.known.contains(fault_subject(typed.program, fault)),
+                self.known.contains(Subject::of_fault(typed.program, fault)),
                 lang,
             ))
         };
