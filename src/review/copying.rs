@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::correspondence::{Renaming, Side};
+use super::correspondence::{Pair, Renaming, Side};
+use super::guards::Cut;
 use super::question::Question;
-use crate::core::{ExprId, ExprKind, Function, FunctionId, Local, Scope, Slot, Type};
+use crate::core::{ExprId, ExprKind, Function, FunctionId, Local, Prim, Scope, Slot, Type};
 
 /// Inlining can double a question at each level.
 const MAX_ADDED_EXPRESSIONS: usize = 200_000;
@@ -16,6 +17,8 @@ pub enum Callee {
     Own,
     /// The same, with the calls in that body treated as those of the clause are.
     Inlined,
+    /// The version that the mixture of the question has, and so on in all that it calls.
+    Mixed,
     New(FunctionId),
     /// One value for each way in which the arguments are written.
     AnyValue(FunctionId),
@@ -25,7 +28,7 @@ pub enum Callee {
 impl Callee {
     pub fn alias(self) -> Option<FunctionId> {
         match self {
-            Callee::Own | Callee::Inlined => None,
+            Callee::Own | Callee::Inlined | Callee::Mixed => None,
             Callee::New(function) | Callee::AnyValue(function) | Callee::AnyFunction(function) => {
                 Some(function)
             }
@@ -95,7 +98,23 @@ impl Question<'_> {
         if let Some(same) = named.filter(is_same).or_else(renamed) {
             return Some(*self.copied.entry(function).or_insert(same));
         }
+        self.copy_function(side, function, false)
+    }
 
+    fn mixed_function(&mut self, side: Side, function: FunctionId) -> Option<FunctionId> {
+        let Some(mixture) = &self.mixture else { return self.function(side, function) };
+        let (side, function) = mixture.version(side, function);
+        match self.mixed.get(&(side, function)) {
+            Some(known) => Some(*known),
+            None if side == Side::New && !mixture.leads_to_kept(self.pair.new, function) => Some(function),
+            None => self.copy_function(side, function, true),
+        }
+    }
+
+    fn copy_function(&mut self, side: Side, function: FunctionId, is_mixed: bool) -> Option<FunctionId> {
+        let pair = self.pair;
+        let source = pair.side(side);
+        let old = &source[function];
         let mut copy = Function {
             ensures: Vec::new(),
             examples: Vec::new(),
@@ -105,18 +124,21 @@ impl Question<'_> {
         copy.scope.requires.clear();
         copy.scope.implied = 0;
         for name in [&mut copy.name].into_iter().chain(&mut copy.scope.type_params) {
-            *name = self.program.names.get_or_intern(pair.old.name(*name));
+            *name = self.program.names.get_or_intern(source.name(*name));
         }
         for local in &mut copy.scope.locals {
             *local = Local {
-                name: self.program.names.get_or_intern(pair.old.name(local.name)),
+                name: self.program.names.get_or_intern(source.name(local.name)),
                 ty: pair.ty(side, &local.ty)?,
             };
         }
         let id = FunctionId(self.program.functions.len() as u32);
         self.program.functions.push(copy);
-        self.copied.insert(function, id);
-        let mut copier = Copier { question: self, side, place: None, slots: FxHashMap::default() };
+        match is_mixed {
+            true => self.mixed.insert((side, function), id),
+            false => self.copied.insert(function, id),
+        };
+        let mut copier = Copier { question: self, side, place: None, is_mixed, slots: FxHashMap::default() };
         let body = copier.expr(old.body)?;
         let measure = old.measure.and_then(|measure| copier.expr(measure));
         self.program.functions[id.index()].body = body;
@@ -130,13 +152,14 @@ struct Copier<'c, 'q> {
     side: Side,
     /// `None` in the body of a function, whose variables keep their slots.
     place: Option<Place<'c>>,
+    is_mixed: bool,
     slots: FxHashMap<Slot, Slot>,
 }
 
 impl<'c, 'q> Copier<'c, 'q> {
     fn at(question: &'c mut Question<'q>, place: Place<'c>) -> Self {
         let known = (0..).map(Slot).zip(place.inputs).filter_map(|(at, slot)| Some(((*slot)?, at)));
-        Copier { question, side: place.side, place: Some(place), slots: known.collect() }
+        Copier { question, side: place.side, place: Some(place), is_mixed: false, slots: known.collect() }
     }
 
     /// The input that stands for `call`, if its arguments mention nothing but inputs.
@@ -172,6 +195,20 @@ impl<'c, 'q> Copier<'c, 'q> {
         self.question.any_functions.insert(key, slot);
         let callee = self.question.read(slot);
         Some(self.question.add(ExprKind::Apply { callee, args }, returns.erase()))
+    }
+
+    fn replacement(&mut self, place: Place, cut: Cut) -> Option<ExprId> {
+        let item = match cut {
+            Cut::Truth(truth) => return Some(self.question.truth(truth)),
+            Cut::OtherItem(item) => item,
+        };
+        let name = self.question.pair.old.name(place.scope.locals[item.index()].name);
+        let item = self.slot(item)?;
+        let certain = self.question.cut_item;
+        let certain = certain.unwrap_or_else(|| self.question.input(name, self.question.type_of(item)));
+        self.question.cut_item = Some(certain);
+        let args = vec![self.question.read(item), self.question.read(certain)];
+        Some(self.question.add(ExprKind::Prim { op: Prim::NotEqual, args }, Type::Bool))
     }
 
     fn inline(&mut self, place: Place, function: FunctionId, args: &[ExprId]) -> Option<ExprId> {
@@ -211,6 +248,9 @@ impl<'c, 'q> Copier<'c, 'q> {
 impl Renaming for Copier<'_, '_> {
     fn expr(&mut self, expr: ExprId) -> Option<ExprId> {
         let pair = self.question.pair;
+        if let Some((place, (_, cut))) = self.place.zip(self.question.cut.filter(|(part, _)| *part == expr)) {
+            return self.replacement(place, cut);
+        }
         let node = &pair.side(self.side)[expr];
         let ty = pair.ty(self.side, &node.ty)?;
         match (&node.kind, self.place) {
@@ -218,7 +258,7 @@ impl Renaming for Copier<'_, '_> {
             // The two sides do not share the type of this variable.
             (ExprKind::Local(slot), Some(_)) if !self.slots.contains_key(slot) => return None,
             (ExprKind::Call { function, args, .. }, Some(place)) => match (place.callee)(*function) {
-                Callee::Own | Callee::New(_) => {}
+                Callee::Own | Callee::Mixed | Callee::New(_) => {}
                 Callee::Inlined => return self.inline(place, *function, args),
                 Callee::AnyFunction(new) if !args.is_empty() => return self.any_function(new, args, ty),
                 Callee::AnyValue(new) | Callee::AnyFunction(new) => {
@@ -245,15 +285,15 @@ impl Renaming for Copier<'_, '_> {
 
     fn function(&mut self, function: FunctionId) -> Option<FunctionId> {
         let pair = self.question.pair;
+        let callee = self.place.map(|place| (place.callee)(function));
+        if self.is_mixed || matches!(callee, Some(Callee::Mixed | Callee::Inlined)) {
+            return self.question.mixed_function(self.side, function);
+        }
         // A function that is taken as a value cannot be any one, so both sides speak of the new one.
-        let Some(new) = self.place.and_then(|place| (place.callee)(function).alias()) else {
+        let Some(new) = callee.and_then(Callee::alias) else {
             return self.question.function(self.side, function);
         };
-        let signature = |side, function: FunctionId| {
-            let function = &pair.side(side)[function];
-            let types = function.scope.params().iter().map(|param| &param.ty).chain([&function.returns]);
-            types.map(|ty| Some(pair.ty(side, ty)?.erase())).collect::<Vec<_>>()
-        };
-        (signature(Side::New, new) == signature(self.side, function)).then_some(new)
+        let pair = if self.side == Side::Old { pair } else { Pair::of(pair.new, pair.new) };
+        pair.are_called_alike(function, new).then_some(new)
     }
 }

@@ -120,6 +120,16 @@ impl<'p> Pair<'p> {
         })
     }
 
+    /// Whether two functions take and return the same base types.
+    pub fn are_called_alike(self, old: FunctionId, new: FunctionId) -> bool {
+        let signature = |side, function: FunctionId| {
+            let function = &self.side(side)[function];
+            let types = function.scope.params().iter().map(|param| &param.ty).chain([&function.returns]);
+            types.map(|ty| Some(self.ty(side, ty)?.erase())).collect::<Vec<_>>()
+        };
+        signature(Side::Old, old) == signature(Side::New, new)
+    }
+
     /// One node of `side` over the new program's types. `None` if those cannot say the same.
     pub fn carry(self, side: Side, kind: &ExprKind, names: &mut dyn Renaming) -> Option<ExprKind> {
         let mut kind = kind.clone();

@@ -66,6 +66,25 @@ phrases! {
         Swapped { old: String, new: String } =>
             "параметры поменялись местами, и вызов по порядку или по именам теперь значит другое: `({old}) -> ({new})`",
             "parameters changed places, so a call by position or by name now means something else: `({old}) -> ({new})`";
+        Shifted { old: String, new: String } =>
+            "прежнее имя параметра теперь стоит на другом месте: `({old}) -> ({new})`",
+            "an old parameter name now means another position: `({old}) -> ({new})`";
+        RenamedField { old: String, new: String } =>
+            "поле {old} переименовано в {new}",
+            "field {old} is renamed to {new}";
+        RenamedVariant { old: String, new: String } =>
+            "вариант «{old}» переименован в «{new}»",
+            "variant «{old}» is renamed to «{new}»";
+        IgnoredField { field: String } =>
+            "поля {field} больше нет: вызов с ним принимается, а его значение не учитывается",
+            "field {field} is gone: a call that sends it is accepted, and its value is ignored";
+        GoneField { field: String } => "поле {field} больше не возвращается", "field {field} is no longer returned";
+        OtherUnit { old: Bilingual, new: Bilingual } =>
+            "число теперь считает другие единицы: `{old} -> {new}`",
+            "a number now counts another unit: `{old} -> {new}`";
+        UnwitnessedRequires =>
+            "в предусловии появилось `существует` без свидетеля, и вызов останавливается на нём с ошибкой",
+            "a precondition gained a `there is` with no witness, and a call stops there with an error";
         WiderTypes => "его типы допускают больше прежнего", "its types admit more than they did";
         LostInvariant { clause: String } => "потеряно `всегда {clause}`", "lost `always {clause}`";
         GainedInvariant { clause: String } => "добавлено `всегда {clause}`", "gained `always {clause}`";

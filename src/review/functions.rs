@@ -9,6 +9,7 @@ use super::items::Item;
 use super::outline::{Wording, compare_marks, outside_subset, rounding_modes};
 use super::question::Answer;
 use super::signature::Signature;
+use super::statements::reached;
 use crate::core::print::value_excerpt;
 use crate::core::{Example, ExprId, ExprKind, FunctionId, Owner, Prim, Type};
 use crate::diagnostic::Bilingual;
@@ -79,6 +80,10 @@ impl Review<'_, '_> {
             }
         }
         let Some((signature, others)) = pairings.split_first() else { return Outcome::default() };
+        signature.compare_interface(notes);
+        if signature.unwitnessed(Side::New) > signature.unwitnessed(Side::Old) {
+            notes.add(Class::Weakened, Bump::Major, Change::UnwitnessedRequires);
+        }
         if !others.is_empty() && !self.look_for_swap(&pairings, notes) {
             others.iter().for_each(|other| _ = self.compare_contracts(other, &wording, notes));
         }
@@ -87,10 +92,7 @@ impl Review<'_, '_> {
 
     /// Parameters may change places only if no caller can tell. Says whether it noted that one may.
     fn look_for_swap(&mut self, pairings: &[Signature], notes: &mut Notes) -> bool {
-        let [old, new] = [Side::Old, Side::New].map(|side| {
-            let names = pairings[0].scope(side).params().iter().map(|it| self.pair.side(side).name(it.name));
-            names.collect::<Vec<_>>().join(", ")
-        });
+        let [old, new] = [Side::Old, Side::New].map(|side| pairings[0].param_names(side).join(", "));
         pairings.iter().any(|signature| {
             let change = Change::Swapped { old: old.clone(), new: new.clone() };
             notes.unless_yes((Class::Weakened, Bump::Major, change), self.returns_the_same(signature))
@@ -181,6 +183,17 @@ impl Review<'_, '_> {
             }
         }
         notes.add(Class::Equivalent, Bump::Patch, Change::SameBehaviour);
+    }
+}
+
+impl Signature<'_> {
+    /// How many `существует` in the preconditions cannot be run. The prover may still find them true.
+    fn unwitnessed(&self, side: Side) -> usize {
+        let program = self.pair.side(side);
+        let clauses = self.scope(side).requires.iter().map(|it| it.condition);
+        let bodies = reached(program, clauses.clone()).into_iter().map(|it| program[it].body);
+        let exprs = clauses.chain(bodies).flat_map(|root| program.walk(root));
+        exprs.filter(|it| matches!(program[*it].kind, ExprKind::Exists { witness: None, .. })).count()
     }
 }
 

@@ -75,6 +75,7 @@ impl Review<'_, '_> {
     pub(super) fn assess_impact(
         &mut self,
         declarations: &[Compared],
+        successors: &[(FunctionId, FunctionId)],
         statements: &[Restatement],
         findings: &mut Vec<Finding>,
     ) {
@@ -103,19 +104,24 @@ impl Review<'_, '_> {
                 );
             }
             changed.extend(has_changed.then_some(Owner::Function(new)));
-            let may_fail = impact.after.verdicts.partial.contains(&new) || self.cut_short.is_some();
             // Another rounding overflows at another place, and has its finding already.
-            if has_changed && is_judged && may_fail && !outcome.is_rounded_otherwise {
-                let answer = match self.still_meets(&signature, None) {
-                    Answer::Yes if impact.after.has_open_guard(pair.new, new) => {
-                        Answer::Unknown(Bilingual::new(
-                            "не доказано, что пройдёт проверка типа или инварианта",
-                            "a check of a type or an invariant is not proved to pass",
-                        ))
-                    }
-                    answer => answer,
-                };
-                notes.unless_yes((Class::Weakened, Bump::Major, Change::NowFaults), answer);
+            if has_changed && is_judged && !outcome.is_rounded_otherwise {
+                self.look_for_new_fault(&signature, new, &impact, &mut notes);
+            }
+        }
+        for (old, new) in successors.iter().copied() {
+            if is_typed
+                && self.covers(Some(pair.old[old].span), None)
+                && self.covers(None, Some(pair.new[new].span))
+            {
+                let signature = self.signature(Owner::Function(old), Owner::Function(new));
+                let name = pair.new.name(pair.new[new].name).to_owned();
+                self.look_for_new_fault(
+                    &signature,
+                    new,
+                    &impact,
+                    &mut Notes { findings, name, is_public: true },
+                );
             }
         }
         for restatement in statements {
@@ -139,6 +145,28 @@ impl Review<'_, '_> {
             }
         }
         self.note_new_errors(&impact, &changed, findings);
+    }
+
+    fn look_for_new_fault(
+        &mut self,
+        signature: &Signature,
+        new: FunctionId,
+        impact: &Impact,
+        notes: &mut Notes,
+    ) {
+        if !impact.after.verdicts.partial.contains(&new) && self.cut_short.is_none() {
+            return;
+        }
+        let answer = match self.still_meets(signature, None) {
+            Answer::Yes if impact.after.has_open_guard(self.pair.new, new) => {
+                Answer::Unknown(Bilingual::new(
+                    "не доказано, что пройдёт проверка типа или инварианта",
+                    "a check of a type or an invariant is not proved to pass",
+                ))
+            }
+            answer => answer,
+        };
+        notes.unless_yes((Class::Weakened, Bump::Major, Change::NowFaults), answer);
     }
 
     fn examine(&mut self, side: Side) -> Examination {

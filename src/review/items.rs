@@ -112,3 +112,35 @@ pub fn correspond(old: &[Item], new: &[Item], pair: Pair) -> Vec<Option<usize>> 
     }
     versions
 }
+
+/// Each function that is gone, with a new one that is called alike and so may be its rewriting.
+pub fn successors(
+    old: &[Item],
+    new: &[Item],
+    versions: &[Option<usize>],
+    pair: Pair,
+) -> Vec<(FunctionId, FunctionId)> {
+    let judged = |item: &Item| item.function.filter(|_| item.is_judged());
+    let mut gone: Vec<_> =
+        old.iter().zip(versions).filter(|(_, new)| new.is_none()).filter_map(|(it, _)| judged(it)).collect();
+    let mut added: Vec<_> = (0..new.len())
+        .filter(|at| !versions.contains(&Some(*at)))
+        .filter_map(|at| judged(&new[at]))
+        .collect();
+    let has_same_names = |old: FunctionId, new: FunctionId| {
+        let mut params = pair.old[old].scope.params().iter().zip(pair.new[new].scope.params());
+        params.all(|(old, new)| pair.old.name(old.name) == pair.new.name(new.name))
+    };
+    let mut successors = Vec::new();
+    for needs_same_names in [true, false] {
+        gone.retain(|old| {
+            let suits = |new: &FunctionId| {
+                pair.are_called_alike(*old, *new) && (!needs_same_names || has_same_names(*old, *new))
+            };
+            let found = added.iter().position(suits);
+            successors.extend(found.map(|at| (*old, added.remove(at))));
+            found.is_none()
+        });
+    }
+    successors
+}

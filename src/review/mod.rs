@@ -10,7 +10,9 @@ mod finding;
 mod fingerprint;
 mod fitting;
 mod functions;
+mod guards;
 mod impact;
+mod interface;
 mod invariants;
 mod items;
 mod mixing;
@@ -119,7 +121,8 @@ pub fn review(
     review.compare_invariants(&mut findings);
     let statements = review.compare_statements(&mut findings);
     if old.is_some() && new.is_some() {
-        review.assess_impact(&declarations, &statements, &mut findings);
+        let successors = items::successors(&old_items, &new_items, &versions, pair);
+        review.assess_impact(&declarations, &successors, &statements, &mut findings);
     }
     let name = old.or(new).map(|module| module.linked.module_name.clone()).unwrap_or_default();
     let mut notes = Notes { findings: &mut findings, name, is_public: true };

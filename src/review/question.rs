@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Review;
 use super::correspondence::{Pair, Renaming, Side};
 use super::fingerprint::Fingerprint;
+use super::guards::Cut;
+use super::mixing::Mixture;
 use crate::core::{
     ClaimId, Clause, Connective, Expr, ExprId, ExprKind, Function, FunctionId, Literal, Local, Postcondition,
     Program, Scope, Slot, Type,
@@ -51,6 +53,12 @@ pub struct Question<'q> {
     /// The function whose result the claim speaks of, and the local that holds it.
     body: Option<(ExprId, Slot)>,
     pub(super) copied: FxHashMap<FunctionId, FunctionId>,
+    /// What [`Callee::Mixed`](super::copying::Callee::Mixed) means, and the copies made for it.
+    pub(super) mixture: Option<Mixture>,
+    pub(super) mixed: FxHashMap<(Side, FunctionId), FunctionId>,
+    /// An old expression that is replaced as it is copied, and the input that its replacement speaks of.
+    pub(super) cut: Option<(ExprId, Cut)>,
+    pub(super) cut_item: Option<Slot>,
     /// The inputs that stand for calls, and for functions.
     pub(super) any_values: FxHashMap<Fingerprint, Slot>,
     pub(super) any_functions: FxHashMap<(FunctionId, Type), Slot>,
@@ -78,6 +86,10 @@ impl<'q> Question<'q> {
             guards: Vec::new(),
             body: None,
             copied: FxHashMap::default(),
+            mixture: None,
+            mixed: FxHashMap::default(),
+            cut: None,
+            cut_item: None,
             any_values: FxHashMap::default(),
             any_functions: FxHashMap::default(),
         }

@@ -107,6 +107,10 @@ impl<'s> Signature<'s> {
         self.pair.side(side).scope(self.owner(side))
     }
 
+    pub fn param_names(&self, side: Side) -> Vec<&'s str> {
+        self.scope(side).params().iter().map(|it| self.pair.side(side).name(it.name)).collect()
+    }
+
     pub fn functions(&self) -> Option<(FunctionId, FunctionId)> {
         self.owners[0].as_function().zip(self.owners[1].as_function())
     }

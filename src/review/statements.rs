@@ -3,6 +3,8 @@
 //! Two true propositions imply each other, however little one says. So in a claim the calls of the
 //! program's functions stand for any values. Guards, constants and changed predicates are looked into.
 
+use std::collections::BTreeSet;
+
 use super::Review;
 use super::copying::Callee;
 use super::correspondence::Side;
@@ -37,6 +39,18 @@ pub fn mentioned(program: &Program, roots: impl IntoIterator<Item = ExprId>) -> 
         _ => None,
     };
     roots.into_iter().flat_map(|root| program.walk(root)).filter_map(named).collect()
+}
+
+/// The functions that `roots` lead to, at any depth.
+pub fn reached(program: &Program, roots: impl IntoIterator<Item = ExprId>) -> BTreeSet<FunctionId> {
+    let mut found = BTreeSet::new();
+    let mut pending = mentioned(program, roots);
+    while let Some(function) = pending.pop() {
+        if found.insert(function) {
+            pending.extend(mentioned(program, [program[function].body]));
+        }
+    }
+    found
 }
 
 impl Signature<'_> {
@@ -172,7 +186,8 @@ impl Review<'_, '_> {
     fn loss(&mut self, old: StatementId, new: StatementId, side: Side) -> Option<(Change, Answer)> {
         let mut first = None;
         for signature in self.pairings(Owner::Statement(old), Owner::Statement(new)) {
-            first.get_or_insert(self.excess(&signature.from(side.other()))?);
+            let excess = self.excess(&signature.from(side.other()));
+            first.get_or_insert(excess.or_else(|| self.lost_to_inner_guards(&signature.from(side)))?);
         }
         first
     }

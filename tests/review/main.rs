@@ -2,9 +2,11 @@
 
 #![allow(clippy::disallowed_methods, clippy::unwrap_used)]
 
+mod callers;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod guards;
 mod propositions;
 mod types;
 mod verdicts;
@@ -106,13 +108,7 @@ fn rewordings_and_renamings_give_no_finding() {
     );
     expect(
         &fees(
-            &[
-                ("days", "wait"),
-                ("«Is light»", "«Fits»"),
-                ("«Parcel»", "«Box»"),
-                ("grams", "mass"),
-                ("«capped»", "«cap»"),
-            ],
+            &[("days", "wait"), ("«Is light»", "«Fits»"), ("«Parcel»", "«Box»"), ("«capped»", "«cap»")],
             &[],
         ),
         0,

@@ -82,14 +82,7 @@ fn a_field_is_followed_to_any_depth_in_parameters_and_results() {
         let narrower = [("STRICTER", "Accept", "is narrowed"), ("STRICTER", "Spare", "is narrowed")];
         expect(&run("flang", &edited(CRATES, &[edit]), CRATES, &[]), 0, &narrower);
     }
-    expect(
-        &review(
-            CRATES,
-            &[("«Label»", "«Tag»"), ("mass:", "grams:"), ("«Stack»", "«Pile»"), ("«Mass»", "«M»")],
-        ),
-        0,
-        &[],
-    );
+    expect(&review(CRATES, &[("«Label»", "«Tag»"), ("«Mass»", "«M»")]), 0, &[]);
 
     let layers: String = (1..8).map(|at| format!("object «L{at}»\n  inner: «L{}»\n", at - 1)).collect();
     let deep = format!(
@@ -128,7 +121,11 @@ fn parameters_change_places_only_if_no_caller_can_tell() {
     expect(&review(SHARE, &[reordered]), 1, &swapped);
     expect(&review(SHARE, &[reordered, ("part divided by whole", "whole divided by part")]), 1, &swapped);
     expect(&review(&edited(SHARE, &[("divided by", "plus")]), &[reordered]), 0, &[]);
-    expect(&review(SHARE, &[("part", "piece"), ("whole", "part")]), 0, &[]);
+    expect(
+        &review(SHARE, &[("part", "piece"), ("whole", "part")]),
+        0,
+        &[("CHANGED", "Share", "another position")],
+    );
 
     let old = "function span(from: Int [>= 0], to: Int [>= 0]) -> Int { return to - from; }";
     let new = "function span(to: Int [>= 0], from: Int [>= 0]) -> Int { return from - to; }";
