@@ -188,7 +188,9 @@ fn translation_keeps_the_verdicts() {
             for line in output.stdout.lines() {
                 let report: serde_json::Value = serde_json::from_str(line).unwrap();
                 for (list, key) in [("claims", "verdict"), ("diagnostics", "code"), ("faults", "status")] {
-                    let entries = report[list].as_array().into_iter().flatten();
+                    // A translated import is no longer the library, and so has its own faults listed.
+                    let is_own = |it: &&serde_json::Value| list != "faults" || it["file"] == report["file"];
+                    let entries = report[list].as_array().into_iter().flatten().filter(is_own);
                     verdicts
                         .extend(entries.map(|it| format!("{} {} {}", report["file"], it["name"], it[key])));
                 }

@@ -15,7 +15,7 @@ use crate::core::{
     Type, Value,
 };
 use crate::diagnostic::{Lang, Localize, Span};
-use crate::eval::{Checks, Compiled, Judgement, Machine, judge};
+use crate::eval::{Checks, Compiled, Judgement, Limits, Machine, judge};
 use crate::examine::{Module, Typed};
 use crate::files::{Confined, Sandbox};
 use crate::generate::Inputs;
@@ -95,7 +95,9 @@ fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, aud
     let (program, invariants) = with_every_check(typed.program);
     let (program, termination) = (&program, typed.termination);
     let compiled = Compiled::new(program, termination);
-    let machine = Machine::new(&compiled, SMALL_LIMITS, Checks::Contracts { skip: Default::default() });
+    // Checking the type of every expression is costly, and only a call that never ends should run out of steps.
+    let limits = Limits { steps: Limits::default().steps, ..SMALL_LIMITS };
+    let machine = Machine::new(&compiled, limits, Checks::Contracts { skip: Default::default() });
     let mut oracle = Oracle { typed, machine, invariants, arguments: FxHashMap::default(), seed };
     for function in typed.program.functions_in_scope().filter(|it| program.is_own(Owner::Function(*it))) {
         let owner = Owner::Function(function);

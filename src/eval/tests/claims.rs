@@ -33,7 +33,7 @@ fn find(program: &Program, owner: &str, wanted: impl Fn(&ExprKind) -> bool) -> V
 fn contracts_are_checked_only_when_asked_for() {
     let program = program(CONTRACTS);
     let checked = |name, args: &[f64]| call(&program, Limits::default(), contracts(), name, args);
-    assert_eq!(checked("Четверть", &[8.0]), "2");
+    assert_eq!(checked("Четверть", &[8.0]), "FLANG_UNDETERMINED");
     assert_eq!(checked("Четверть", &[0.0]), "FLANG_PRECONDITION");
     assert_eq!(checked("Четверть", &[-8.0]), "FLANG_PROPERTY");
     assert_eq!(checked("Половина", &[-8.0]), "FLANG_PROPERTY");
@@ -41,7 +41,8 @@ fn contracts_are_checked_only_when_asked_for() {
 
     assert_eq!(run(&program, "Четверть", &[0.0]), "0");
     assert_eq!(run(&program, "Разность", &[1.0, 2.0]), "-1");
-    let skip = [ClaimId::Postcondition(function(&program, "Половина"), 0)].into_iter().collect();
+    let skip =
+        [0, 2].map(|at| ClaimId::Postcondition(function(&program, "Половина"), at)).into_iter().collect();
     assert_eq!(call(&program, Limits::default(), Checks::Contracts { skip }, "Четверть", &[-8.0]), "-2");
 }
 

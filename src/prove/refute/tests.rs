@@ -111,8 +111,8 @@ fn circuits_follow_every_form() {
         ),
         (
             "s: «Seat»",
-            "s.row is not equal to 1 or s.guest equals s.guest",
-            "record «Seat» with «row» equal to 1",
+            "s.row is not equal to 1 or s.guest is not equal to null",
+            "record «Seat» with «row» equal to 1 and «guest» equal to null",
         ),
     ] {
         let found = with_subject(&proposition(binders, claim), |subject| {
