@@ -1,14 +1,14 @@
 //! The file `flang.baseline`: a line of JSON with the format's version, and then one for each entry.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::check::ModuleSource;
 use crate::diagnostic::problem::{BaselineProblem, CallProblem};
 use crate::diagnostic::{Lang, Localize};
-use crate::files::without_dots;
+use crate::files::{path_between, without_dots};
 
 pub const FILE_NAME: &str = "flang.baseline";
 const FORMAT: u64 = 1;
@@ -150,16 +150,8 @@ impl Baseline {
 
     /// What an entry calls `file`. Links are not followed, so the name is the same in every checkout.
     pub fn name_of(&self, file: &Path) -> String {
-        let file = absolute(file);
-        let shared = self
-            .directory
-            .components()
-            .zip(file.components())
-            .take_while(|(one, other)| one == other)
-            .count();
-        let up = self.directory.components().skip(shared).map(|_| Component::ParentDir);
-        let parts = up.chain(file.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
-        parts.collect::<Vec<_>>().join("/")
+        let path = path_between(&self.directory, &absolute(file));
+        path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 }
 

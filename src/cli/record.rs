@@ -81,13 +81,5 @@ pub fn path_in_record(directory: &Path, path: &Path) -> String {
     // Imports are found from where a file is named, so a link to a file stays a link.
     let home = path.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new(""));
     let real = Disk.identify(home).join(path.strip_prefix(home).unwrap_or(path));
-    path_between(&Disk.identify(directory), &real).display().to_string()
-}
-
-/// Both are absolute.
-fn path_between(directory: &Path, file: &Path) -> PathBuf {
-    let shared =
-        directory.components().zip(file.components()).take_while(|(one, other)| one == other).count();
-    let up = directory.components().skip(shared).map(|_| std::path::Component::ParentDir);
-    up.chain(file.components().skip(shared)).collect()
+    files::path_between(&Disk.identify(directory), &real).display().to_string()
 }

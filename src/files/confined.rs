@@ -47,6 +47,14 @@ pub fn without_dots(path: &Path) -> PathBuf {
     resolved
 }
 
+/// The way from `directory` to `file`. Both are absolute.
+pub fn path_between(directory: &Path, file: &Path) -> PathBuf {
+    let shared =
+        directory.components().zip(file.components()).take_while(|(one, other)| one == other).count();
+    let up = directory.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(file.components().skip(shared)).collect()
+}
+
 impl Sandbox {
     fn absolute(&self, path: &Path) -> PathBuf {
         without_dots(&self.base.join(path))

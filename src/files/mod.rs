@@ -8,7 +8,7 @@ mod encoding;
 mod lines;
 mod search;
 
-pub use confined::{Confined, Sandbox, without_dots};
+pub use confined::{Confined, Sandbox, path_between, without_dots};
 pub use disk::{
     Disk, has_program_extension, has_source_extension, project_root, read_bounded, read_bytes, read_source,
     reason, rewrite, unreadable, write_whole,

@@ -285,9 +285,14 @@ impl FileRecord {
         self.status >= Status::OutOfMemory && !self.has(Kind::Violated)
     }
 
-    /// Whether it earns a tick: it has claims, and nothing is wrong, open or merely accepted.
+    /// Nothing is wrong, open or merely accepted.
+    fn is_clean(&self) -> bool {
+        self.status == Status::Done && self.shortfall.known == 0
+    }
+
+    /// Whether it earns a tick.
     pub(super) fn is_green(&self) -> bool {
-        self.status == Status::Done && self.shortfall.known == 0 && !self.claims.is_empty()
+        self.is_clean() && !self.claims.is_empty()
     }
 }
 
@@ -320,8 +325,7 @@ impl Dossier {
     }
 
     pub(super) fn is_green(&self) -> bool {
-        let is_clean = |file: &FileRecord| file.status == Status::Done && file.shortfall.known == 0;
-        self.files.iter().all(is_clean) && self.files.iter().any(FileRecord::is_green)
+        self.files.iter().all(FileRecord::is_clean) && self.files.iter().any(FileRecord::is_green)
     }
 
     /// Each with its position, the worst first.
