@@ -1,4 +1,4 @@
-//! Holds README.md and docs/ to the product. docs/architecture.md says how blocks are tagged.
+//! Holds README.md, CONTRIBUTING.md and docs/ to the product. CONTRIBUTING.md says how blocks are tagged.
 
 #![allow(clippy::disallowed_methods, clippy::unwrap_used)]
 
@@ -19,8 +19,9 @@ fn pages() -> Vec<Page> {
     let mut names: Vec<_> =
         docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display())).collect();
     names.retain(|name| name.ends_with(".md"));
-    names.push("README.md".to_owned());
+    names.push("CONTRIBUTING.md".to_owned());
     names.sort();
+    names.insert(0, "README.md".to_owned());
     names
         .iter()
         .map(|name| Page::parse(name, &fs::read_to_string(Path::new(ROOT).join(name)).unwrap()))
