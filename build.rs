@@ -1,4 +1,5 @@
-//! Points the binary at the pinned Z3 that `solver/build.rs` provides, and digests its sources.
+//! Points the binary at the pinned Z3 that `solver/build.rs` provides, and digests the sources that
+//! verdicts depend on.
 
 #![allow(clippy::disallowed_methods)]
 
@@ -6,8 +7,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs};
 
-/// Two builds of one version may differ in any of these, and must not share cached verdicts.
-const SOURCES: [&str; 5] = ["src", "solver/src", "stdlib", "Cargo.lock", "Cargo.toml"];
+/// What can change a verdict. Two builds that differ in any of these must not share cached ones. A packaged
+/// crate has only the lock file, which pins the others.
+const SOURCES: [&str; 7] =
+    ["solver/src", "stdlib", "lang/src", "frontend/src", "kernel/src", "prover/src", "Cargo.lock"];
 /// Set for a binary that is shipped with its Z3, and must not look for it on the builder's paths.
 const RELOCATABLE: &str = "FLANG_RELOCATABLE";
 

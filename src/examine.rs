@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
+use flang_frontend::check::{self, Checked, Linked, ModuleSource};
+use flang_kernel::derivation::Derivation;
+use flang_kernel::unknown::UnknownReason;
+use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_lang::diagnostic::{Diagnostic, Severity, Sources};
+use flang_lang::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
+use flang_lang::ir::{ClaimId, DeclarationId, Example, FunctionId, Program};
+use flang_lang::termination::{self, Termination};
+use flang_prover::{CachingSolver, ProgramContext, SolverPool, Watched, Worker};
 use flang_solver::Solver;
 use rustc_hash::FxHashSet;
 
 use crate::baseline;
-use crate::check::{self, Checked, Linked, ModuleSource};
-use crate::core::{ClaimId, Example, FunctionId, Owner, Program};
-use crate::diagnostic::{Diagnostic, Severity, Sources};
-use crate::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
-use crate::prove::derivation::Derivation;
-use crate::prove::{self, Bench, Crew, Extent, Remembering, Subject, Watched};
-use crate::termination::{self, Termination};
-use crate::verdict::{Obstacle, Verdicts};
 
 /// A root file with its imports, checked as far as needs neither the solver nor the evaluator.
 pub struct Module {
@@ -21,7 +22,7 @@ pub struct Module {
     pub checked: Checked,
     pub termination: Option<Termination>,
     /// What stopped the search for measures, if it did not finish.
-    measures_cut_short: Option<Obstacle>,
+    measures_cut_short: Option<UnknownReason>,
     /// The functions whose measures rest on answers from the cache.
     cached_measures: Vec<FunctionId>,
 }
@@ -87,22 +88,25 @@ impl Module {
         let Some(typed) = self.typed().filter(|typed| !typed.termination.open_recursions().is_empty()) else {
             return;
         };
-        let subject =
-            Subject { program: typed.program, termination: typed.termination, compiled: &typed.compile() };
+        let context = ProgramContext {
+            program: typed.program,
+            termination: typed.termination,
+            compiled: &typed.compile(),
+        };
         let mut solver = Watched::new(solver);
-        let measured = prove::find_measures(subject, &mut solver, interrupted);
+        let measured = flang_prover::find_measures(context, &mut solver, interrupted);
         let termination = termination::analyse_with(typed.program, &measured);
         self.measures_cut_short = solver.failure.filter(|_| !termination.open_recursions().is_empty());
         self.termination = Some(termination);
         self.mark_total();
     }
 
-    /// The same, with the answers that `crew` has stored.
-    pub fn find_measures_with(&mut self, crew: &mut dyn Crew) {
-        let (store, Bench { solver, interrupted }) = (crew.store(), crew.bench());
+    /// The same, with the answers that `pool` has stored.
+    pub fn find_measures_with(&mut self, pool: &mut dyn SolverPool) {
+        let (store, Worker { solver, interrupted }) = (pool.store(), pool.worker());
         let open = self.termination.iter().flat_map(Termination::open_recursions);
         let members = open.flat_map(|recursion| recursion.members.clone()).collect();
-        let mut solver = Remembering::new(solver, store.as_deref());
+        let mut solver = CachingSolver::new(solver, store.as_deref());
         self.find_measures(&mut solver, interrupted);
         if solver.has_recalled {
             self.cached_measures = members;
@@ -128,33 +132,36 @@ impl Module {
 impl<'m> Typed<'m> {
     /// Imported ones too.
     pub fn claims(self) -> impl Iterator<Item = ClaimId> + 'm {
-        self.program.owners().flat_map(|owner| self.program.claims_of(owner))
+        self.program.declarations().flat_map(|declaration| self.program.claims_of(declaration))
     }
 
     pub fn compile(self) -> Compiled<'m> {
         Compiled::new(self.program, self.termination)
     }
 
-    pub fn prove(self, extent: &Extent, effort: f64, crew: &mut dyn Crew) -> Verdicts {
-        self.prove_and_derive(extent, effort, crew).0
+    pub fn prove(self, scope: &ProofScope, effort: f64, pool: &mut dyn SolverPool) -> Verdicts {
+        self.prove_and_derive(scope, effort, pool).0
     }
 
     /// Also says how, for what did not come from the cache.
     pub fn prove_and_derive(
         self,
-        extent: &Extent,
+        scope: &ProofScope,
         effort: f64,
-        crew: &mut dyn Crew,
+        pool: &mut dyn SolverPool,
     ) -> (Verdicts, Vec<Derivation>) {
-        let subject =
-            Subject { program: self.program, termination: self.termination, compiled: &self.compile() };
-        let (mut verdicts, knowledge) = prove::verify(subject, extent, effort, crew);
-        verdicts.add_cached(self.program, self.cached_measures.iter().copied().map(Owner::Function));
-        if *extent != Extent::CallSites {
-            let store = crew.store();
-            let Bench { solver, interrupted } = crew.bench();
-            let solver = &mut Remembering::new(solver, store.as_deref());
-            prove::add_repairs(self.linked, subject, &mut verdicts, solver, interrupted);
+        let context = ProgramContext {
+            program: self.program,
+            termination: self.termination,
+            compiled: &self.compile(),
+        };
+        let (mut verdicts, knowledge) = flang_prover::verify(context, scope, effort, pool);
+        verdicts.add_cached(self.program, self.cached_measures.iter().copied().map(DeclarationId::Function));
+        if *scope != ProofScope::CallSites {
+            let store = pool.store();
+            let Worker { solver, interrupted } = pool.worker();
+            let solver = &mut CachingSolver::new(solver, store.as_deref());
+            crate::features::repair::add_repairs(self.linked, context, &mut verdicts, solver, interrupted);
         }
         (verdicts, knowledge.into_derivations())
     }

@@ -5,50 +5,15 @@
 // WebAssembly leaves out `cli` and `serve`, and with them the callers of much else.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
-// In the order of `docs/architecture.md`: a module imports only from those above it.
-#[macro_use]
-mod diagnostic;
-
-mod core;
-
-mod syntax;
-
-mod check;
-
-mod termination;
-
-mod eval;
-
-mod generate;
-
-#[cfg(test)]
-mod testing;
-mod verdict;
-
-mod files;
+#[macro_use(say)]
+extern crate flang_lang;
 
 mod baseline;
-
-mod facts;
-
-mod schema;
-
-mod prove;
-
-mod examine;
-
-mod crosscheck;
-
-mod record;
-
-mod review;
-
-mod mutate;
-
-mod report;
-
 mod commands;
-
+mod examine;
+mod features;
+mod files;
+mod report;
 mod rule;
 
 #[cfg(not(target_family = "wasm"))]
@@ -67,5 +32,8 @@ pub mod testbed;
 
 #[cfg(not(target_family = "wasm"))]
 pub use cli::main;
-pub use facts::{Decision, Question};
+pub use features::facts::{Decision, Question};
 pub use rule::{Rule, RuleError};
+
+/// Our version, and a digest of the sources that can change a verdict.
+const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("FLANG_SOURCE_DIGEST"));

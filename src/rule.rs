@@ -3,14 +3,15 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::core::Program;
-use crate::diagnostic::{Diagnostic, Lang, Sources};
-use crate::eval::Limits;
+use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
+use flang_lang::eval::Limits;
+use flang_lang::ir::Program;
+use flang_lang::termination::Termination;
+
 use crate::examine::Module;
-use crate::facts::Question;
+use crate::features::facts::Question;
 use crate::files::{self, Confined, Disk, Sandbox};
 use crate::report::{Style, render_diagnostic};
-use crate::termination::Termination;
 
 /// A flang program that type-checks, for deciding claims on facts as `flang facts` does.
 ///

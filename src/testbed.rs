@@ -9,19 +9,19 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use flang_frontend::syntax::{flang, tree};
+use flang_kernel::verdict::{ClaimStatus, Induction, ProofScope, Verdicts};
+use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Sources};
+use flang_lang::eval::Limits;
+use flang_prover::{Key, SolverPool, Stage, Store, Worker};
 use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashMap;
 
-use crate::crosscheck::{Options, Target};
-use crate::diagnostic::{Diagnostic, FileId, Lang, Sources};
-use crate::eval::Limits;
 use crate::examine::Module;
-use crate::facts::Question;
+use crate::features::crosscheck::{Options, Target};
+use crate::features::facts::Question;
 use crate::files::{Confined, Sandbox};
-use crate::prove::{Bench, Crew, Extent, Key, Stage, Store};
 use crate::report::{Criteria, Findings, Style, mismatch_diagnostic, render_diagnostic};
-use crate::syntax::{flang, tree};
-use crate::verdict::{Induction, Standing, Verdicts};
 
 const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 20 };
 
@@ -85,17 +85,17 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
         .ok_or(problems)?;
     let mut tally = Tally::default();
     for verdict in &target.verdicts.claims {
-        *match &verdict.standing {
-            Standing::Proved(proof) if proof.by_solver => &mut tally.proved_by_solver,
-            Standing::Proved(_) => &mut tally.proved_without_solver,
-            Standing::Violated(_) => &mut tally.violated,
-            Standing::Conditional { .. } | Standing::Open(_) => &mut tally.open,
+        *match &verdict.status {
+            ClaimStatus::Proved(proof) if proof.by_solver => &mut tally.proved_by_solver,
+            ClaimStatus::Proved(_) => &mut tally.proved_without_solver,
+            ClaimStatus::Violated(_) => &mut tally.violated,
+            ClaimStatus::Conditional { .. } | ClaimStatus::Open(_) => &mut tally.open,
         } += 1;
-        let is_searched = matches!(&verdict.standing, Standing::Proved(proof) if matches!(proof.induction, Some(Induction::On(_))));
+        let is_searched = matches!(&verdict.status, ClaimStatus::Proved(proof) if matches!(proof.induction, Some(Induction::On(_))));
         tally.proved_by_search += usize::from(is_searched);
         tally.proved_with_lemmas += usize::from(!verdict.discovered().is_empty());
     }
-    for owner in &target.owners {
+    for owner in &target.declarations {
         let report = target.fuzz(*owner, &[], Options { seed, cases, out_of_time: &|| false }, solver);
         tally.comparisons += report.compared;
         let false_proofs = target.false_proofs(*owner, BLIND_EFFORT, solver);
@@ -117,6 +117,10 @@ pub struct Cache {
 }
 
 impl Store for Cache {
+    fn build(&self) -> &str {
+        crate::BUILD
+    }
+
     fn read(&self, key: &Key) -> Option<Vec<u8>> {
         let entry = self.entries.lock().ok()?.get(key).cloned();
         entry.inspect(|_| _ = self.hits.fetch_add(1, Ordering::Relaxed))
@@ -129,17 +133,17 @@ impl Store for Cache {
 
 /// One solver and a cache.
 struct Alone<'b> {
-    bench: Bench<'b>,
+    worker: Worker<'b>,
     store: Option<Arc<dyn Store>>,
 }
 
-impl Crew for Alone<'_> {
-    fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Bench) + Sync)) {
-        self.bench.run(stage, count, work);
+impl SolverPool for Alone<'_> {
+    fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Worker) + Sync)) {
+        self.worker.run(stage, count, work);
     }
 
-    fn bench(&mut self) -> Bench<'_> {
-        self.bench.bench()
+    fn worker(&mut self) -> Worker<'_> {
+        self.worker.worker()
     }
 
     fn store(&self) -> Option<Arc<dyn Store>> {
@@ -151,9 +155,9 @@ impl Crew for Alone<'_> {
 pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn Solver) -> Option<String> {
     let (mut module, solver) = (load(source), &mut Hasty(solver));
     let store = cache.map(|cache| Arc::clone(cache) as Arc<dyn Store>);
-    let crew = &mut Alone { bench: Bench { solver, interrupted: &|| false }, store };
-    module.find_measures_with(crew);
-    let verdicts = module.typed()?.prove(&Extent::File(None), CAMPAIGN_EFFORT, crew);
+    let pool = &mut Alone { worker: Worker { solver, interrupted: &|| false }, store };
+    module.find_measures_with(pool);
+    let verdicts = module.typed()?.prove(&ProofScope::File(None), CAMPAIGN_EFFORT, pool);
     let mut report = Findings::new(&module, verdicts, Criteria::within(SMALL_LIMITS)).json(Lang::En, false);
     // That a result came from the cache is the one thing that a cache may change.
     report["assumed"].as_array_mut()?.retain(|assumed| assumed["from"] != "cache");

@@ -3,20 +3,19 @@
 
 use std::path::Path;
 
+use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, Lang, Severity, Sources};
+use flang_lang::eval::{Limits, json};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::commands::run::{self, Call, Unproven};
 use crate::commands::test::{Layout, Suite, test_file};
 use crate::commands::{Console, Proving, facts};
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Lang, Severity, Sources};
-use crate::eval::{Limits, json};
 use crate::examine::Module;
 use crate::files::{Confined, Sandbox, decode, read_bounded};
-use crate::prove::Extent;
 use crate::report::{Findings, Status, Style, diagnostic_json, render_diagnostic};
-use crate::verdict::Verdicts;
 
 const REQUEST: &str = "request";
 
@@ -183,7 +182,7 @@ struct NoSolver;
 impl Proving for NoSolver {
     fn find_measures(&mut self, _: &mut Module) {}
 
-    fn prove(&mut self, _: &Module, _: Extent) -> Verdicts {
+    fn prove(&mut self, _: &Module, _: ProofScope) -> Verdicts {
         Verdicts::default()
     }
 }

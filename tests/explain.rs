@@ -52,7 +52,7 @@ fn run(sample: &Value, lang: &str) -> Output {
 
 #[test]
 fn every_code_is_explained_once_in_each_language() {
-    let table = include_str!("../src/diagnostic/code.rs").split_once("\ncodes! {").unwrap().1;
+    let table = include_str!("../lang/src/diagnostic/code.rs").split_once("\ncodes! {").unwrap().1;
     let mut codes: Vec<_> = table.split('"').skip(1).step_by(2).map(|name| format!("FLANG_{name}")).collect();
     let list = explain(&[]).stdout;
     let mut listed: Vec<_> = list.lines().map(|line| line.split(' ').next().unwrap()).collect();

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::problem::{BaselineProblem, CallProblem};
+use flang_lang::diagnostic::{Lang, Localize};
 use serde::{Deserialize, Serialize};
 
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::{BaselineProblem, CallProblem};
-use crate::diagnostic::{Lang, Localize};
 use crate::files::{path_between, without_dots};
 
 pub const FILE_NAME: &str = "flang.baseline";

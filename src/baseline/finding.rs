@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, Verdicts};
+use flang_lang::diagnostic::{Sources, Span};
+use flang_lang::ir::print::number_text;
+use flang_lang::ir::{
+    Arithmetic, ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Literal, Prim, Program,
+};
+use flang_stdlib::LibraryModule;
 use rustc_hash::FxHashSet;
 
 use super::{Baseline, Kind};
-use crate::check::LibraryModule;
-use crate::core::print::number_text;
-use crate::core::{Arithmetic, ClaimId, ExprId, ExprKind, FunctionId, Literal, Owner, Prim, Program};
-use crate::diagnostic::{Sources, Span};
-use crate::verdict::{Fault, FaultStatus, Standing, Verdicts};
 
 /// How many of the names and numbers in its operands tell one fault from another.
 const NAMED_OPERANDS: usize = 6;
@@ -55,7 +57,10 @@ impl Finding {
             subject: Subject::Claim(claim),
             kind: if is_violated { Kind::Violated } else { Kind::Open },
             span: clause.span,
-            of: claim.owner().as_function().map(|function| program.name(program[function].name).to_owned()),
+            of: claim
+                .declaration()
+                .as_function()
+                .map(|function| program.name(program[function].name).to_owned()),
             name: Some(program.name(clause.name).to_owned()),
         }
     }
@@ -64,8 +69,8 @@ impl Finding {
 pub fn findings(program: &Program, verdicts: &Verdicts) -> Vec<Finding> {
     let name_of = |function: FunctionId| program.name(program[function].name).to_owned();
     let unproved = verdicts.claims.iter().filter(|verdict| !verdict.is_proved());
-    let claims =
-        unproved.map(|it| Finding::of_claim(program, it.claim, matches!(it.standing, Standing::Violated(_))));
+    let claims = unproved
+        .map(|it| Finding::of_claim(program, it.claim, matches!(it.status, ClaimStatus::Violated(_))));
     let mut faults = BTreeMap::new();
     for fault in &verdicts.faults {
         let kind = match fault.status {
@@ -149,14 +154,14 @@ pub fn library_faults(program: &Program, sources: &Sources) -> FxHashSet<Functio
     if program.library.is_empty() {
         return FxHashSet::default();
     }
-    let Ok(baseline) = Baseline::parse(Path::new("/"), include_str!("../../stdlib/flang.baseline")) else {
+    let Ok(baseline) = Baseline::parse(Path::new("/"), flang_stdlib::BASELINE) else {
         unreachable!("the tests read the library's baseline")
     };
     let is_listed = |function: &FunctionId| {
-        let name = program.name_of(Owner::Function(*function));
+        let name = program.name_of(DeclarationId::Function(*function));
         let module = || LibraryModule::with_text(sources.text(program[*function].span.file));
         let mut namesakes = baseline.entries.iter().filter(|entry| entry.of.as_deref() == Some(name));
         namesakes.any(|entry| module().is_some_and(|module| module.file == entry.file))
     };
-    program.library.iter().filter_map(|owner| owner.as_function()).filter(is_listed).collect()
+    program.library.iter().filter_map(|declaration| declaration.as_function()).filter(is_listed).collect()
 }

@@ -7,13 +7,12 @@ mod finding;
 
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{FileId, Sources};
 pub use file::{Baseline, Entry, FILE_NAME, Kind, counts};
 pub use finding::{Finding, Subject, findings, library_faults};
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{FileId, Sources};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A baseline as it bears on one program.
 pub struct Listing {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
+use flang_lang::diagnostic::Lang;
+use flang_lang::eval::Limits;
 
 use super::settings::{self, Unproven};
-use crate::diagnostic::Lang;
-use crate::eval::Limits;
 use crate::report::Shard;
 
 const EXIT_CODES: &str = "\

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::Localize;
+use flang_lang::diagnostic::problem::CallProblem;
 
 use super::arguments::Budget;
 use super::solver::Prover;
 use super::{Context, Outcome, console, refuse};
 use crate::baseline::{Baseline, Entry, Listing};
-use crate::diagnostic::Localize;
-use crate::diagnostic::problem::CallProblem;
 use crate::files::{self, Disk};
-use crate::prove::Extent;
 use crate::report::{Criteria, Findings, Status, one_line};
 
 #[derive(Args)]
@@ -75,7 +75,7 @@ impl Update {
     fn add(&mut self, path: &Path, prover: &mut Prover, context: &Context) -> Outcome {
         let (mut module, lang) = context.load(path)?;
         prover.find_measures(&mut module);
-        let verdicts = prover.prove(&module, Extent::File(None));
+        let verdicts = prover.prove(&module, ProofScope::File(None));
         let mut listing = Listing::new(Baseline::empty(&self.before.directory), &module.linked.sources);
         if let Some(typed) = module.typed() {
             let found = crate::baseline::findings(typed.program, &verdicts);

@@ -12,9 +12,9 @@ use std::time::{Duration, SystemTime};
 use std::{env, process};
 
 use clap::Args;
+use flang_prover::{Key, Store};
 
 use super::settings::variable;
-use crate::prove::{Key, Store};
 
 /// Nothing outside this subdirectory is ever written or removed.
 const FORMAT: &str = "verdicts-1";
@@ -107,6 +107,10 @@ impl Shelves {
 }
 
 impl Store for Shelves {
+    fn build(&self) -> &str {
+        crate::BUILD
+    }
+
     fn read(&self, key: &Key) -> Option<Vec<u8>> {
         let (_, path) = self.place(key);
         // Opening a pipe would wait for ever.

@@ -2,6 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use flang_frontend::check::ModuleSource;
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::Lang;
+use flang_lang::diagnostic::problem::CallProblem;
+
 use super::arguments::Check;
 use super::record::Recording;
 use super::reports::Reports;
@@ -9,11 +14,7 @@ use super::solver::Prover;
 use super::watch::Observed;
 use super::{Context, Outcome, console, refuse, settings};
 use crate::baseline::Listing;
-use crate::check::ModuleSource;
-use crate::diagnostic::Lang;
-use crate::diagnostic::problem::CallProblem;
 use crate::files::{self, Disk};
-use crate::prove::Extent;
 use crate::report::{Criteria, Findings, Promise, Selection, Status, one_line, unquoted};
 
 pub fn execute(command: &Check, context: &Context) -> Outcome {
@@ -98,16 +99,16 @@ impl Run<'_> {
             .shard
             .zip(module.typed())
             .map(|(shard, typed)| (shard, shard.share(typed.program, position)));
-        let (selection, extent) = match (&promise, &share) {
-            (Some(promise), _) => (Selection::Promise(promise), promise.extent()),
+        let (selection, scope) = match (&promise, &share) {
+            (Some(promise), _) => (Selection::Promise(promise), promise.scope()),
             (None, Some((shard, owners))) => {
-                (Selection::Shard(*shard, owners), Extent::Declarations(owners.clone()))
+                (Selection::Shard(*shard, owners), ProofScope::Declarations(owners.clone()))
             }
-            (None, None) => (Selection::Whole, Extent::File(None)),
+            (None, None) => (Selection::Whole, ProofScope::File(None)),
         };
         let verdicts = match &mut self.recording {
             Some(recording) => recording.prove(path, &module, &mut self.prover, lang),
-            None => self.prover.prove(&module, extent),
+            None => self.prover.prove(&module, scope),
         };
         let criteria = Criteria {
             limits: self.context.limits,

@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Lang, Sources};
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
+
 use crate::report::{Style, render_diagnostic};
 
 /// The first failure to deliver a result, such as a full disk.
@@ -58,7 +59,7 @@ pub fn lines(lines: impl IntoIterator<Item = impl Display>) {
 
 pub fn json(value: &impl serde::Serialize, pretty: bool) {
     deliver(|out| {
-        crate::core::with_stack(|| match pretty {
+        flang_lang::ir::with_stack(|| match pretty {
             true => serde_json::to_writer_pretty(&mut *out, value),
             false => serde_json::to_writer(&mut *out, value),
         })?;

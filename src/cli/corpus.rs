@@ -4,14 +4,14 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Lang, Localize};
+use flang_lang::ir::DeclarationId;
 use serde_json::{Value, json};
 
 use super::console;
-use crate::core::Owner;
-use crate::crosscheck::Target;
-use crate::crosscheck::corpus::Entry;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Lang, Localize};
+use crate::features::crosscheck::Target;
+use crate::features::crosscheck::corpus::Entry;
 use crate::files;
 use crate::report::{FuzzedFile, one_line, shell_word};
 
@@ -47,13 +47,13 @@ impl Corpus {
     fn entries_of<'c>(
         &'c self,
         target: &'c Target,
-        owner: Owner,
+        declaration: DeclarationId,
     ) -> impl Iterator<Item = &'c (PathBuf, Entry)> {
-        self.entries.iter().filter(move |(_, entry)| entry.belongs_to(target, owner))
+        self.entries.iter().filter(move |(_, entry)| entry.belongs_to(target, declaration))
     }
 
-    pub fn inputs_of(&self, target: &Target, owner: Owner) -> Vec<Vec<(String, String)>> {
-        self.entries_of(target, owner).map(|(_, entry)| entry.input()).collect()
+    pub fn inputs_of(&self, target: &Target, declaration: DeclarationId) -> Vec<Vec<(String, String)>> {
+        self.entries_of(target, declaration).map(|(_, entry)| entry.input()).collect()
     }
 
     /// Saves the failures of `file`, says which entries are stale, and returns the paths that it wrote.
@@ -62,9 +62,9 @@ impl Corpus {
             return Ok(Vec::new());
         };
         let directory = self.directory.as_deref().unwrap_or(Path::new(FALLBACK_DIRECTORY));
-        for report in &file.owners {
+        for report in &file.declarations {
             for (path, _) in
-                report.stale.iter().filter_map(|at| self.entries_of(target, report.owner).nth(*at))
+                report.stale.iter().filter_map(|at| self.entries_of(target, report.declaration).nth(*at))
             {
                 let path = one_line(&path.display().to_string());
                 console::err(say!(
@@ -90,7 +90,7 @@ impl Corpus {
                     },
                 );
             for (input, mut about) in mismatches.chain(failures) {
-                let mut entry = Entry::new(target, report.owner, input);
+                let mut entry = Entry::new(target, report.declaration, input);
                 let (path, is_mismatch) =
                     (directory.join(entry.file_name()), about.get("mismatch").is_some());
                 (about["file"], about["seed"]) = (file.path.as_str().into(), seed.to_string().into());

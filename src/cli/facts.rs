@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::eval::Limits;
+
 use super::arguments::Facts;
 use super::host::Streams;
 use super::{Context, Outcome, console};
 use crate::commands::facts::{parse_claims, question};
-use crate::diagnostic::problem::CallProblem;
-use crate::eval::Limits;
-use crate::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
+use crate::features::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
 use crate::files::{Line, Lines, is_utf16, unreadable};
 use crate::report::Status;
 

@@ -4,15 +4,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use flang_frontend::check::link;
+use flang_frontend::syntax::burxt::has_burxt_extension;
+use flang_frontend::syntax::flang::{FormatOptions, format};
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
 
 use super::{Context, Outcome, console, refuse};
-use crate::check::link;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Lang, Sources};
 use crate::files;
 use crate::report::{Status, one_line};
-use crate::syntax::burxt::has_burxt_extension;
-use crate::syntax::flang::{FormatOptions, format};
 
 const STANDARD_INPUT: &str = "-";
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
 use flang_solver::Solver;
 
 use super::arguments::Fuzz;
@@ -12,9 +13,8 @@ use super::corpus::Corpus;
 use super::jobs::Jobs;
 use super::{Context, Outcome, console, settings};
 use crate::baseline::Listing;
-use crate::crosscheck::{Options, Target};
-use crate::diagnostic::{Diagnostic, Lang, Sources};
-use crate::facts::sha256;
+use crate::features::crosscheck::{Options, Target};
+use crate::features::facts::sha256;
 use crate::files;
 use crate::report::{FuzzedFile, Status, Style, fuzz_json, fuzz_junit, fuzz_summary, render_diagnostic};
 
@@ -46,7 +46,7 @@ pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
 
     let targets = prepared.iter().enumerate().filter_map(|(file, it)| Some((file, it.target.as_ref().ok()?)));
     let units: Vec<_> = targets
-        .flat_map(|(file, target)| target.owners.iter().map(move |owner| (file, target, *owner)))
+        .flat_map(|(file, target)| target.declarations.iter().map(move |owner| (file, target, *owner)))
         .collect();
     let (unstarted, threads) = (AtomicUsize::new(units.len()), jobs.count());
     let cases = command.cases.unwrap_or(if command.time.is_some() { usize::MAX } else { DEFAULT_CASES });
@@ -114,7 +114,7 @@ fn prepare(
             .unwrap_or_default();
         command.shard.is_none_or(|(index, count)| hash % count == index - 1)
     };
-    let target = Target::new(module, &is_ours, crate::prove::USUAL_EFFORT, solver, interrupted);
+    let target = Target::new(module, &is_ours, flang_prover::USUAL_EFFORT, solver, interrupted);
     Prepared {
         lang,
         has_unjudged: target.is_some() && !rendered.is_empty(),

@@ -1,12 +1,12 @@
 //! This process as [`crate::commands`] sees it.
 
+use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
+
 use super::console;
 use super::solver::Prover;
 use crate::commands::{Console, Proving};
-use crate::diagnostic::{Diagnostic, Lang, Sources};
 use crate::examine::Module;
-use crate::prove::Extent;
-use crate::verdict::Verdicts;
 
 pub struct Streams;
 
@@ -29,7 +29,7 @@ impl Proving for Prover {
         Prover::find_measures(self, module);
     }
 
-    fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts {
-        Prover::prove(self, module, extent)
+    fn prove(&mut self, module: &Module, scope: ProofScope) -> Verdicts {
+        Prover::prove(self, module, scope)
     }
 }

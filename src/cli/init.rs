@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use flang_lang::diagnostic::Lang;
+use flang_lang::diagnostic::problem::CallProblem;
 
 use super::{Context, Outcome, console};
-use crate::diagnostic::Lang;
-use crate::diagnostic::problem::CallProblem;
 use crate::report::{Status, one_line, shell_word};
 
 const RULE: &str = "rules/order.flang";

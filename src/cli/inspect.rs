@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
+use flang_frontend::check::link;
+use flang_frontend::syntax::burxt::has_burxt_extension;
+use flang_frontend::syntax::flang::{keyword_id, list_tokens};
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, Sources};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::arguments::{Ast, Tokens};
 use super::{Context, Outcome, console, settings};
-use crate::check::link;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Sources};
 use crate::files;
 use crate::report::{Status, diagnostic_json, one_line};
-use crate::syntax::burxt::has_burxt_extension;
-use crate::syntax::flang::{keyword_id, list_tokens};
 
 fn ensure_flang(path: &Path) -> Result<(), CallProblem> {
     if has_burxt_extension(path) { Err(CallProblem::OnlyFlang) } else { Ok(()) }

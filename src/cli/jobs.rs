@@ -5,13 +5,12 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use flang_kernel::unknown::UnknownReason;
+use flang_lang::diagnostic::Diagnostic;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_prover::{SolverPool, Stage, Store, Worker};
 use flang_solver::{Answer, GaveUp, Query, Solver};
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::problem::CallProblem;
-use crate::prove::{self, Bench, Crew, Stage, Store};
-use crate::verdict::Obstacle;
 
 const STACK_BYTES: usize = 16 << 20;
 const TICK: Duration = Duration::from_millis(250);
@@ -52,7 +51,7 @@ impl Solver for Monitored {
 impl Jobs {
     /// For work that gives no verdicts, and so has no other way to say that a query went unanswered.
     pub fn solver_failure(&self) -> Option<Diagnostic> {
-        self.failure.get().map(|detail| Obstacle::SolverFailed { detail: detail.clone() }.cut_short())
+        self.failure.get().map(|detail| UnknownReason::SolverFailed { detail: detail.clone() }.cut_short())
     }
 
     pub fn new(count: Option<usize>) -> Result<Self, CallProblem> {
@@ -104,7 +103,7 @@ impl Jobs {
         work: impl Fn(&T, &mut dyn Solver) -> R + Sync,
     ) -> Vec<R> {
         let stage = Stage { label, total: Some(items.len()) };
-        let results = prove::share_out(self, stage, items, |item, bench| work(item, bench.solver));
+        let results = flang_prover::share_out(self, stage, items, |item, worker| work(item, worker.solver));
         self.clear_progress();
         results
     }
@@ -132,15 +131,15 @@ impl Jobs {
     }
 }
 
-impl Crew for Jobs {
-    fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Bench) + Sync)) {
+impl SolverPool for Jobs {
+    fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Worker) + Sync)) {
         let (progress, next, interrupted) =
             (self.progress_of(stage, count), AtomicUsize::new(0), &self.is_late);
         let drain = |solver: &mut dyn Solver| {
             while let number = next.fetch_add(1, Ordering::Relaxed)
                 && number < count
             {
-                work(number, Bench { solver, interrupted });
+                work(number, Worker { solver, interrupted });
                 progress.inc(1);
             }
         };
@@ -158,8 +157,8 @@ impl Crew for Jobs {
         });
     }
 
-    fn bench(&mut self) -> Bench<'_> {
-        Bench { solver: &mut self.solvers[0], interrupted: &self.is_late }
+    fn worker(&mut self) -> Worker<'_> {
+        Worker { solver: &mut self.solvers[0], interrupted: &self.is_late }
     }
 
     fn store(&self) -> Option<Arc<dyn Store>> {

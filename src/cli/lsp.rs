@@ -6,18 +6,17 @@ use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use clap::Args;
+use flang_frontend::check::ModuleSource;
+use flang_kernel::verdict::{ProofScope, Verdicts};
 use tempfile::TempDir;
 
 use super::arguments::Budget;
 use super::solver::Prover;
 use super::{Context, Outcome};
-use crate::check::ModuleSource;
 use crate::examine::Module;
 use crate::files::Disk;
-use crate::prove::Extent;
 use crate::report::Status;
 use crate::serve::lsp::{self, Host, Options};
-use crate::verdict::Verdicts;
 
 #[derive(Args)]
 pub struct Lsp {
@@ -52,7 +51,7 @@ impl Host for Machine<'_> {
         let mut prover =
             Prover::within(self.budget, self.context).until(move || cancelled.load(Ordering::Relaxed));
         prover.find_measures(module);
-        prover.prove(module, Extent::File(None))
+        prover.prove(module, ProofScope::File(None))
     }
 
     fn library_file(&self, name: &Path, text: &str) -> Option<PathBuf> {

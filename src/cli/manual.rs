@@ -5,10 +5,10 @@ use std::io;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use flang_lang::diagnostic::problem::CallProblem;
 
 use super::arguments::Arguments;
 use super::{Outcome, console};
-use crate::diagnostic::problem::CallProblem;
 use crate::report::Status;
 
 #[derive(Args)]

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::{fs, io};
 
+use flang_lang::diagnostic::problem::CallProblem;
+
 use super::arguments::Service;
 use super::{Context, Outcome, solver};
-use crate::diagnostic::problem::CallProblem;
 use crate::files::{Sandbox, project_root, unreadable};
 use crate::report::Status;
 use crate::serve::{Verifier, mcp};

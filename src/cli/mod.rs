@@ -40,14 +40,14 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
+use flang_lang::eval::Limits;
+use flang_prover::Store;
 
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
-use crate::eval::Limits;
 use crate::examine::Module;
 use crate::files;
-use crate::prove::Store;
 use crate::report::Status;
 use arguments::{Arguments, Command};
 use settings::Settings;

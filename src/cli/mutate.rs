@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::Lang;
+use flang_lang::diagnostic::problem::CallProblem;
+
 use super::arguments::Check;
 use super::solver::Prover;
 use super::{Context, Outcome, console, refuse, settings};
-use crate::diagnostic::Lang;
-use crate::diagnostic::problem::CallProblem;
-use crate::mutate::mutate;
-use crate::prove::Extent;
+use crate::features::mutate::mutate;
 use crate::report::{Criteria, Findings, MutantReport, MutantTotals, Status};
 
 /// Goes on after a file that fails, and exits as the worst one does.
@@ -42,7 +43,7 @@ impl Run<'_> {
         let (mut module, lang) = self.context.load(path)?;
         self.lang = Some(lang);
         self.prover.find_measures(&mut module);
-        let verdicts = self.prover.prove(&module, Extent::File(None));
+        let verdicts = self.prover.prove(&module, ProofScope::File(None));
         let findings = Findings::new(&module, verdicts, Criteria::within(self.context.limits));
         console::diagnostics(findings.problems(), &module.linked.sources, lang);
         // What fails already would seem to notice every mutant.
@@ -53,7 +54,7 @@ impl Run<'_> {
             return Ok(findings.status());
         };
         let proved = findings.verdicts.proved();
-        let mutants = self.prover.with_crew(|_, crew| mutate(typed, &proved, module.linked.lang, crew));
+        let mutants = self.prover.with_pool(|_, pool| mutate(typed, &proved, module.linked.lang, pool));
         let mutants = &mutants.ok_or(CallProblem::NoSolver)?;
         self.totals.add(mutants);
         let report = MutantReport { typed, mutants, lang };

@@ -7,17 +7,17 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{FileId, Localize};
 use indicatif::ProgressBar;
 
 use super::record::path_in_record;
 use super::second_solver::SecondSolver;
 use super::solver::Prover;
 use super::{Context, Outcome, console};
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{FileId, Localize};
+use crate::features::record::{Archive, Obligations, Reply};
 use crate::files::{expand, reason};
-use crate::prove::Extent;
-use crate::record::{Archive, Obligations, Reply};
 use crate::report::{Criteria, Findings, Gap, Rechecked, Status, Style, render_diagnostic};
 
 #[derive(Args)]
@@ -112,7 +112,7 @@ fn gaps_of(path: &str, archive: &Archive, command: &Recheck, context: &Context) 
             prover.find_measures(&mut module);
             let findings = Findings::new(
                 &module,
-                prover.prove(&module, Extent::CallSites),
+                prover.prove(&module, ProofScope::CallSites),
                 Criteria::within(context.limits),
             );
             let render = |it| render_diagnostic(it, &module.linked.sources, lang, Style::Line);

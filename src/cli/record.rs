@@ -3,17 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use flang_frontend::check::ModuleSource;
+use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_lang::diagnostic::Lang;
+use flang_lang::diagnostic::problem::CallProblem;
+
 use super::console;
 use super::solver::Prover;
-use crate::check::ModuleSource;
-use crate::diagnostic::Lang;
-use crate::diagnostic::problem::CallProblem;
 use crate::examine::Module;
+use crate::features::record::{CHECKSUMS, RecordedCheck, Recorder, listed_files};
 use crate::files::{self, Disk};
-use crate::prove::Extent;
-use crate::record::{CHECKSUMS, RecordedCheck, Recorder, listed_files};
 use crate::report::{Status, claim_title, one_line};
-use crate::verdict::Verdicts;
 
 pub struct Recording {
     directory: PathBuf,
@@ -49,9 +49,9 @@ impl Recording {
     pub fn prove(&mut self, path: &Path, module: &Module, prover: &mut Prover, lang: Lang) -> Verdicts {
         let Some(typed) = module.typed() else { return Verdicts::default() };
         let path = path_in_record(&self.directory, path);
-        let proved = prover.with_crew(|effort, crew| {
-            let (verdicts, derivations) = typed.prove_and_derive(&Extent::File(None), effort, crew);
-            let left_out = self.recorder.add(path, typed, (&verdicts, derivations), effort, crew);
+        let proved = prover.with_pool(|effort, pool| {
+            let (verdicts, derivations) = typed.prove_and_derive(&ProofScope::File(None), effort, pool);
+            let left_out = self.recorder.add(path, typed, (&verdicts, derivations), effort, pool);
             (verdicts, left_out)
         });
         let (verdicts, left_out) = proved.unwrap_or_default();

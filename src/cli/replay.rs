@@ -1,15 +1,17 @@
 //! `flang replay`. Exit 1 means "violated" and nothing else, so every other failure is a bad call.
 
+use flang_frontend::check::check_with_inputs;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources, inline_source};
+use flang_lang::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
+use flang_lang::ir::print::value_excerpt;
+use flang_lang::ir::{ClaimId, Program, Value};
+use flang_lang::termination;
+use flang_prover::inputs;
+
 use super::arguments::Replay;
 use super::{Context, Outcome, console};
-use crate::check::check_with_inputs;
-use crate::core::print::value_excerpt;
-use crate::core::{ClaimId, Program, Value};
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources, inline_source};
-use crate::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
 use crate::report::{Status, claim_title, find_claims, find_nth_claim, one_line, unquoted};
-use crate::{generate, termination};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
     let inputs = parse_inputs(&command.input)?;
@@ -30,7 +32,7 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
         Ok(claims) => claims,
         Err(diagnostic) => return bad_call(&[diagnostic], typed.sources),
     };
-    let helpers = generate::helpers_in(typed.program, inputs.iter().map(|(_, source)| source.as_str()));
+    let helpers = inputs::helpers_in(typed.program, inputs.iter().map(|(_, source)| source.as_str()));
     if !helpers.is_empty() {
         let text = typed.sources.text(FileId::ROOT).to_owned();
         let text = helpers
@@ -38,7 +40,7 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
             .fold(text, |text, helper| format!("{text}\n\n{}", helper.localize(module.linked.lang)));
         module.linked = module.linked.with_root_text(&text);
     }
-    let (program, constants) = match check_with_inputs(&mut module.linked, claims[0].owner(), &inputs) {
+    let (program, constants) = match check_with_inputs(&mut module.linked, claims[0].declaration(), &inputs) {
         Ok(extended) => extended,
         Err(diagnostics) => return bad_call(&diagnostics, &module.linked.sources),
     };

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, Lang};
 
 use super::arguments::Check;
 use super::{Context, console, refuse, settings};
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Lang};
 use crate::files::{self, Disk};
 use crate::report::{Dossier, FileRecord, Findings, Status};
 

@@ -7,18 +7,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, FileId};
 
 use super::arguments::Budget;
 use super::revision::Revision;
 use super::solver::Prover;
 use super::{Context, Outcome, console};
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, FileId};
 use crate::examine::Module;
+use crate::features::review::{self, Bump, Change, Class, Finding, Options};
 use crate::files::Disk;
 use crate::report::{ReviewReport, Status};
-use crate::review::{self, Bump, Change, Class, Finding, Options};
 use baselines::Accepted;
 use versions::Versions;
 
@@ -146,9 +146,9 @@ impl Run<'_> {
             };
             ![old, new].contains(&Some(FileId::ROOT)) && self.reviewed.iter().any(has_it)
         };
-        let found = self.prover.with_crew(|effort, crew| {
+        let found = self.prover.with_pool(|effort, pool| {
             let options = Options { behaviour: self.command.behaviour, is_elsewhere: &is_elsewhere, effort };
-            review::review(old, new, options, crew)
+            review::review(old, new, options, pool)
         });
         let mut found = found.ok_or(CallProblem::NoSolver)?;
         // Importers that name the file by its path must change.

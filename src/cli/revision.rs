@@ -6,9 +6,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::check::ModuleSource;
-use crate::diagnostic::Bilingual;
-use crate::diagnostic::problem::CallProblem;
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::Bilingual;
+use flang_lang::diagnostic::problem::CallProblem;
+
 use crate::files::{self, Disk};
 
 /// As many as Linux follows in one path.

@@ -1,12 +1,13 @@
 //! `flang run`.
 
+use flang_lang::eval::json;
+
 use super::arguments::Run;
 use super::host::Streams;
 use super::solver::Prover;
 use super::{Context, Outcome};
 use crate::baseline::Listing;
 use crate::commands::run::{Call, Unproven, call};
-use crate::eval::json;
 use crate::files::Disk;
 
 pub fn execute(command: &Run, context: &Context) -> Outcome {

@@ -5,8 +5,9 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::problem::CallProblem;
-use crate::record::Reply;
+use flang_lang::diagnostic::problem::CallProblem;
+
+use crate::features::record::Reply;
 
 const DRIVER: &str = include_str!("ask_cvc5.py");
 const POLL_INTERVAL: Duration = Duration::from_millis(2);

@@ -4,8 +4,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 pub use crate::commands::run::Unproven;
-use crate::diagnostic::Lang;
-use crate::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::Lang;
+use flang_lang::diagnostic::problem::CallProblem;
+
 use crate::files::{project_root, read_source};
 
 pub const LANGUAGES: &str = "ru, en";

@@ -2,13 +2,14 @@
 
 pub use z3::{serve_if_asked, worker};
 
+use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_lang::diagnostic::Diagnostic;
+use flang_prover::{SolverPool, USUAL_EFFORT};
+
 use super::Context;
 use super::arguments::Budget;
 use super::jobs::Jobs;
-use crate::diagnostic::Diagnostic;
 use crate::examine::Module;
-use crate::prove::{Crew, Extent, USUAL_EFFORT};
-use crate::verdict::Verdicts;
 
 pub struct Prover {
     jobs: Option<Jobs>,
@@ -52,19 +53,18 @@ impl Prover {
     }
 
     pub fn find_measures(&mut self, module: &mut Module) {
-        self.with_crew(|_, crew| module.find_measures_with(crew));
+        self.with_pool(|_, pool| module.find_measures_with(pool));
     }
 
     /// Nothing, for a module that did not type-check or in a build without Z3.
-    pub fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts {
-        let verdicts = module
-            .typed()
-            .and_then(|typed| self.with_crew(|effort, crew| typed.prove(&extent, effort, crew)));
+    pub fn prove(&mut self, module: &Module, scope: ProofScope) -> Verdicts {
+        let verdicts =
+            module.typed().and_then(|typed| self.with_pool(|effort, pool| typed.prove(&scope, effort, pool)));
         verdicts.unwrap_or_default()
     }
 
     /// `None` in a build without Z3.
-    pub fn with_crew<T>(&mut self, work: impl FnOnce(f64, &mut dyn Crew) -> T) -> Option<T> {
+    pub fn with_pool<T>(&mut self, work: impl FnOnce(f64, &mut dyn SolverPool) -> T) -> Option<T> {
         let jobs = self.jobs.as_mut()?;
         let result = work(self.effort, jobs);
         jobs.clear_progress();

@@ -2,12 +2,13 @@
 
 use std::time::Instant;
 
+use flang_lang::diagnostic::{Diagnostic, Sources};
+
 use super::arguments::Test;
 use super::host::Streams;
 use super::solver::Prover;
 use super::{Context, Outcome, console, settings};
 use crate::commands::test::{FileResult, Layout, Suite, test_file};
-use crate::diagnostic::{Diagnostic, Sources};
 use crate::files;
 use crate::report::Status;
 

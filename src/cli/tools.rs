@@ -4,18 +4,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::{Diagnostic, Lang};
+use flang_lang::ir::Program;
 use serde_json::json;
 
 use super::solver::Prover;
 use super::{Context, Outcome, console};
 use crate::baseline::Listing;
-use crate::core::Program;
-use crate::diagnostic::{Diagnostic, Lang};
 use crate::examine::Module;
+use crate::features::schema::{self, Options, Tool};
 use crate::files::{Disk, unreadable};
-use crate::prove::Extent;
 use crate::report::{Criteria, Findings, Status, one_line};
-use crate::schema::{self, Options, Tool};
 use crate::serve::{Functions, mcp};
 
 #[derive(Args)]
@@ -53,7 +53,7 @@ pub fn serve(command: &Serve, context: &Context) -> Outcome {
     prover.find_measures(&mut module);
     let baseline = Listing::find(&Disk, &module.linked.sources)?;
     let criteria = Criteria { baseline: baseline.as_ref(), ..Criteria::within(context.limits) };
-    let findings = Findings::new(&module, prover.prove(&module, Extent::File(None)), criteria);
+    let findings = Findings::new(&module, prover.prove(&module, ProofScope::File(None)), criteria);
     // Its worker processes are not needed while serving.
     drop(prover);
     console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);

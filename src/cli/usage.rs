@@ -1,10 +1,10 @@
 //! A command line that does not parse.
 
 use clap::error::{ContextKind, Error, ErrorKind};
+use flang_lang::diagnostic::Bilingual;
+use flang_lang::diagnostic::problem::CallProblem;
 
 use super::settings::{Settings, parse_language};
-use crate::diagnostic::Bilingual;
-use crate::diagnostic::problem::CallProblem;
 use crate::report::Status;
 
 pub fn report(error: &Error) -> Status {
@@ -28,7 +28,7 @@ pub fn report(error: &Error) -> Status {
     }
 }
 
-fn describe(error: &Error, lang: crate::diagnostic::Lang) -> String {
+fn describe(error: &Error, lang: flang_lang::diagnostic::Lang) -> String {
     let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     let (flag, value, other) =
         (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue), part(ContextKind::PriorArg));

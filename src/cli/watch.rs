@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use crate::check::ModuleSource;
-use crate::diagnostic::Bilingual;
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::Bilingual;
+
 use crate::files::Disk;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);

@@ -1,11 +1,12 @@
 //! From the claims of `facts` to a question.
 
+use flang_lang::diagnostic::Lang;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::eval::{Limits, json};
+
 use super::Console;
-use crate::diagnostic::Lang;
-use crate::diagnostic::problem::CallProblem;
-use crate::eval::{Limits, json};
 use crate::examine::Module;
-use crate::facts::Question;
+use crate::features::facts::Question;
 
 pub fn parse_claims(text: &str) -> Result<Vec<String>, CallProblem> {
     let text = json::with_plain_spaces(text);

@@ -4,10 +4,10 @@ pub mod facts;
 pub mod run;
 pub mod test;
 
-use crate::diagnostic::{Diagnostic, Lang, Sources};
+use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
+
 use crate::examine::Module;
-use crate::prove::Extent;
-use crate::verdict::Verdicts;
 
 /// Standard output and standard error, or what stands for them.
 pub trait Console {
@@ -19,5 +19,5 @@ pub trait Console {
 /// The stages that need a solver. Where there is none, they find nothing.
 pub trait Proving {
     fn find_measures(&mut self, module: &mut Module);
-    fn prove(&mut self, module: &Module, extent: Extent) -> Verdicts;
+    fn prove(&mut self, module: &Module, scope: ProofScope) -> Verdicts;
 }

@@ -1,13 +1,14 @@
 //! Calling one function.
 
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Diagnostic, Lang, closest};
+use flang_lang::eval::{Checks, Limits, Machine, json};
+use flang_lang::ir::{FunctionId, Program, Value};
+
 use super::{Console, Proving};
 use crate::baseline::{Kind, Listing};
-use crate::core::{FunctionId, Program, Value};
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Diagnostic, Lang, closest};
-use crate::eval::{Checks, Limits, Machine, json};
 use crate::examine::{Module, Typed};
-use crate::prove::Extent;
 use crate::report::{Criteria, Findings, Status, claim_title, find_function, one_line, unquoted};
 
 /// How many unproved claims the opening line names.
@@ -104,10 +105,10 @@ fn examine<'m>(
 ) -> Findings<'m> {
     if call.policy != Unproven::Allow {
         let criteria = Criteria { baseline: call.baseline, ..Criteria::within(call.limits) };
-        return Findings::new(module, prover.prove(module, Extent::File(function)), criteria);
+        return Findings::new(module, prover.prove(module, ProofScope::File(function)), criteria);
     }
     let mut findings = Findings::unexamined(module);
-    findings.verdicts = prover.prove(module, Extent::CallSites);
+    findings.verdicts = prover.prove(module, ProofScope::CallSites);
     let examples = typed.example_diagnostics(call.limits, typed.claims().collect(), &|_| true);
     findings.diagnostics.extend(findings.verdicts.diagnostics.iter().cloned().chain(examples));
     findings
@@ -158,9 +159,9 @@ fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<
         let problem = CallProblem::ExtraArgument { param: extra.to_string(), function };
         return Err(Diagnostic::error(problem, None)
             .with_suggestion(closest(extra, names()))
-            .with_slip_in(extra));
+            .with_typo_in(extra));
     }
-    let argument = |(param, name): (&crate::core::Local, &str)| match given.get(name) {
+    let argument = |(param, name): (&flang_lang::ir::Local, &str)| match given.get(name) {
         Some(value) => json::from_json(program, value, &param.ty)
             .map_err(|mismatch| Diagnostic::error(mismatch.problem(name), None)),
         None => Err(Diagnostic::error(

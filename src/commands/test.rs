@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::{Code, Diagnostic, FileId, Lang, Localize};
+use flang_lang::eval::Limits;
 use serde_json::{Value as Json, json};
 
 use super::{Console, Proving};
-use crate::diagnostic::{Code, Diagnostic, FileId, Lang, Localize};
-use crate::eval::Limits;
 use crate::examine::{ExampleRun, Module};
-use crate::prove::Extent;
 use crate::report::{Status, one_line};
 
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ pub fn test_file(
     }
     let diagnostics = match no_check {
         true => module.checked.diagnostics.clone(),
-        false => [module.diagnostics(), prover.prove(&module, Extent::CallSites).diagnostics].concat(),
+        false => [module.diagnostics(), prover.prove(&module, ProofScope::CallSites).diagnostics].concat(),
     };
     console.diagnostics(&diagnostics, &module.linked.sources, lang);
     let status = Status::of(&diagnostics);

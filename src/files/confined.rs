@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::Bilingual;
+
 use super::Disk;
 use super::disk::{has_source_extension, is_source_file};
-use crate::check::ModuleSource;
-use crate::diagnostic::Bilingual;
 
 /// Both paths are absolute, with no symbolic links in them.
 #[derive(Clone, Debug)]

@@ -4,10 +4,10 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::{CallProblem, SyntaxProblem};
-use crate::diagnostic::{Bilingual, Localize, MAX_SOURCE_MIB};
-use crate::syntax::burxt::has_burxt_extension;
+use flang_frontend::check::ModuleSource;
+use flang_frontend::syntax::burxt::has_burxt_extension;
+use flang_lang::diagnostic::problem::{CallProblem, SyntaxProblem};
+use flang_lang::diagnostic::{Bilingual, Localize, MAX_SOURCE_MIB};
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["flang", "fp", "фп", "фланг"];
 const PROJECT_MARKERS: [&str; 3] = [".flangrc", ".git", "flang.package"];

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::diagnostic::problem::Undecodable;
-use crate::diagnostic::{Bilingual, Localize};
+use flang_lang::diagnostic::problem::Undecodable;
+use flang_lang::diagnostic::{Bilingual, Localize};
 
 /// How much of a file without a BOM is looked at to tell UTF-16.
 const SAMPLE_BYTES: usize = 256;
@@ -81,7 +81,7 @@ fn not_utf8(bytes: &[u8], valid: usize) -> Undecodable {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diagnostic::Lang;
+    use flang_lang::diagnostic::Lang;
 
     #[test]
     fn utf8_is_borrowed_even_with_a_bom_or_a_nul() {

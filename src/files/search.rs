@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::problem::CallProblem;
 use rustc_hash::FxHashSet;
 
 use super::Disk;
 use super::disk::{has_program_extension, unreadable};
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::CallProblem;
 
 pub fn is_mask(path: &Path) -> bool {
     path.to_string_lossy().contains(['*', '?']) && !path.exists()

@@ -1,12 +1,13 @@
 //! Answers for an AI agent, which must fit a conversation. Clients branch on the first line, so that
 //! is Russian in either language.
 
+use flang_kernel::verdict::ClaimStatus;
+use flang_lang::diagnostic::{Diagnostic, Lang};
+
 use super::ledger::GLOSSARY;
 use super::wording::one_line;
 use super::{Findings, Status, Style, render_diagnostic};
-use crate::diagnostic::{Diagnostic, Lang};
 use crate::examine::Typed;
-use crate::verdict::Standing;
 
 /// How many characters the names of proved claims may take.
 const ROOM_FOR_NAMES: usize = 12_000;
@@ -72,8 +73,9 @@ impl Findings<'_> {
         }
         // A violated claim is among the diagnostics, with all that there is to say of it.
         let claims = self.own_claims().into_iter().chain(self.imported_claims());
-        let open = claims
-            .filter(|verdict| matches!(verdict.standing, Standing::Open(_) | Standing::Conditional { .. }));
+        let open = claims.filter(|verdict| {
+            matches!(verdict.status, ClaimStatus::Open(_) | ClaimStatus::Conditional { .. })
+        });
         vec![
             (lang.pick("итог:\n", "totals:\n"), self.total_lines(typed, lang)),
             (

@@ -1,15 +1,19 @@
 //! The words for one claim: its title, its verdict, and its counterexamples.
 
+use flang_kernel::unknown::UnknownReason;
+use flang_kernel::verdict::{
+    ClaimStatus, Counterexample, Induction, Input, Remedy, Repair, Verdict, Verdicts, Violation,
+};
+use flang_lang::diagnostic::problem::ProofProblem;
+use flang_lang::diagnostic::{
+    Bilingual, Diagnostic, FileId, Lang, Localize, Position, Sources, inline_source,
+};
+use flang_lang::ir::print::type_source;
+use flang_lang::ir::{ClaimId, Program};
+
 use super::Findings;
 use super::wording::{counted, if_known, in_both, shell_word};
-use crate::core::print::type_source;
-use crate::core::{ClaimId, Program};
-use crate::diagnostic::problem::ProofProblem;
-use crate::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Position, Sources, inline_source};
 use crate::examine::Typed;
-use crate::verdict::{
-    Counterexample, Induction, Input, Obstacle, Remedy, Repair, Standing, Verdict, Verdicts, Violation,
-};
 
 pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
     let name = program.name(program.claim(claim).name);
@@ -39,8 +43,8 @@ impl Findings<'_> {
 
 fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> String {
     let fault = verdicts.reachable_fault(verdict.claim);
-    let sentence = match &verdict.standing {
-        Standing::Proved(proof) => {
+    let sentence = match &verdict.status {
+        ClaimStatus::Proved(proof) => {
             let inputs = match verdicts.may_not_return(verdict.claim) {
                 false => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
                 true => lang.pick(
@@ -58,7 +62,7 @@ fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> Str
                     "доказано индукцией по «{subject}»: {inputs}",
                     "proved by induction on «{subject}»: {inputs}"
                 ),
-                None if typed.program.is_from_library(verdict.claim.owner()) => {
+                None if typed.program.is_from_library(verdict.claim.declaration()) => {
                     say!(lang, "доказано в библиотеке: {inputs}", "proved in the library: {inputs}")
                 }
                 None if proof.by_solver => {
@@ -67,12 +71,12 @@ fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> Str
                 None => say!(lang, "доказано упрощением: {inputs}", "proved by simplification: {inputs}"),
             }
         }
-        Standing::Conditional { .. } => {
+        ClaimStatus::Conditional { .. } => {
             let condition = reason(typed.program, verdict, lang).unwrap_or_default();
             say!(lang, "доказано ПРИ УСЛОВИИ: {condition}", "proved ON CONDITION: {condition}")
         }
-        Standing::Open(obstacle) => open(verdict, obstacle, lang),
-        Standing::Violated(violation) => violated(typed.program, violation, lang),
+        ClaimStatus::Open(reason) => open(verdict, reason, lang),
+        ClaimStatus::Violated(violation) => violated(typed.program, violation, lang),
     };
     match fault {
         Some((site, input)) => {
@@ -93,7 +97,7 @@ pub(super) fn induction_subject(typed: Typed, claim: ClaimId, induction: &Induct
     if let Induction::On(subject) = induction {
         return subject.localize(lang);
     }
-    let (program, scope) = (typed.program, typed.program.scope(claim.owner()));
+    let (program, scope) = (typed.program, typed.program.scope(claim.declaration()));
     let ClaimId::Postcondition(function, _) = claim else {
         return lang.pick("список", "list").to_owned();
     };
@@ -109,9 +113,9 @@ pub(super) fn induction_subject(typed: Typed, claim: ClaimId, induction: &Induct
 
 /// Why a claim is not simply proved, unless it is proved or violated.
 pub(super) fn reason(program: &Program, verdict: &Verdict, lang: Lang) -> Option<String> {
-    match &verdict.standing {
-        Standing::Open(obstacle) => Some(obstacle.localize(lang)),
-        Standing::Conditional { assumed, needs_evaluation } => {
+    match &verdict.status {
+        ClaimStatus::Open(reason) => Some(reason.localize(lang)),
+        ClaimStatus::Conditional { assumed, needs_evaluation } => {
             let titles = assumed.iter().map(|claim| claim_title(program, *claim, lang));
             let claims =
                 titles.map(|title| say!(lang, "верно недоказанное {title}", "the unproved {title} is true"));
@@ -124,12 +128,12 @@ pub(super) fn reason(program: &Program, verdict: &Verdict, lang: Lang) -> Option
             });
             Some(claims.chain(evaluation).collect::<Vec<_>>().join("; "))
         }
-        Standing::Proved(_) | Standing::Violated(_) => None,
+        ClaimStatus::Proved(_) | ClaimStatus::Violated(_) => None,
     }
 }
 
-fn open(verdict: &Verdict, obstacle: &Obstacle, lang: Lang) -> String {
-    let (reason, generated) = (obstacle.localize(lang), verdict.generated);
+fn open(verdict: &Verdict, reason: &UnknownReason, lang: Lang) -> String {
+    let (reason, generated) = (reason.localize(lang), verdict.generated);
     let why = say!(
         lang,
         "Причина: {reason}. Сгенерированных входов прошло: {generated}",
@@ -252,7 +256,7 @@ pub(super) fn replay_command(
 
 /// The error that a violated claim is, with its details as notes.
 pub(super) fn diagnostic(typed: Typed, verdict: &Verdict) -> Option<Diagnostic> {
-    let Standing::Violated(violation) = &verdict.standing else { return None };
+    let ClaimStatus::Violated(violation) = &verdict.status else { return None };
     let notes = in_both(|lang| details(typed, verdict.claim, violation, lang));
     Some(violation_error(typed.program, verdict.claim, violation)?.with_notes(notes))
 }

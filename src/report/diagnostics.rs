@@ -1,10 +1,12 @@
 //! One diagnostic, as a line, as a snippet or as JSON.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use flang_lang::diagnostic::{
+    Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources,
+};
 use serde_json::{Value, json};
 
 use super::one_line;
-use crate::diagnostic::{Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources};
 
 /// A longer line was written by a program, and is not shown.
 pub(super) const LONGEST_SHOWN_LINE_BYTES: usize = 4096;
@@ -106,8 +108,8 @@ pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diagnostic::Span;
-    use crate::diagnostic::problem::CallProblem;
+    use flang_lang::diagnostic::Span;
+    use flang_lang::diagnostic::problem::CallProblem;
 
     #[test]
     fn a_terminal_gets_the_source_line_a_caret_and_the_suggestion() {

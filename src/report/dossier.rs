@@ -3,14 +3,14 @@
 
 use std::path::{Path, PathBuf};
 
+use flang_lang::diagnostic::{Bilingual, Code, Lang, Localize, Position, Severity};
+use flang_lang::termination::TerminationKind;
 use rustc_hash::FxHashSet;
 
 use super::wording::counted;
 use super::{Shard, Shortfall, Status};
 use crate::baseline::Kind;
-use crate::diagnostic::{Bilingual, Code, Lang, Localize, Position, Severity};
 use crate::files::without_dots;
-use crate::termination::Carrier;
 
 #[derive(Default)]
 pub struct Dossier {
@@ -200,7 +200,7 @@ pub(super) struct Node {
     /// In the reported file, unless it is imported.
     pub line: Option<usize>,
     pub is_total: bool,
-    pub carrier: Option<Carrier>,
+    pub termination_kind: Option<TerminationKind>,
     /// The parameters that descend.
     pub descends: String,
     pub says: Bilingual,

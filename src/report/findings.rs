@@ -1,13 +1,14 @@
 //! Everything found in one module, and what that amounts to.
 
+use flang_kernel::verdict::{Fault, FaultStatus, Verdict, Verdicts};
+use flang_lang::diagnostic::problem::{OutcomeProblem, ProofProblem, RuntimeProblem};
+use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
+use flang_lang::eval::Limits;
+use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Program};
+
 use super::{Promise, Shard, Shortfall, Status};
 use crate::baseline::{self, Entry, Finding, Kind, Known, Listing, Subject};
-use crate::core::{ClaimId, ExprKind, FunctionId, Owner, Program};
-use crate::diagnostic::problem::{OutcomeProblem, ProofProblem, RuntimeProblem};
-use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
-use crate::eval::Limits;
 use crate::examine::{Module, Typed};
-use crate::verdict::{Fault, FaultStatus, Verdict, Verdicts};
 
 /// What a run holds a module to.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +29,7 @@ pub enum Selection<'s> {
     Whole,
     Promise(&'s Promise),
     /// With its share of the declarations.
-    Shard(Shard, &'s [Owner]),
+    Shard(Shard, &'s [DeclarationId]),
 }
 
 impl Criteria<'_> {
@@ -84,10 +85,10 @@ impl<'m> Findings<'m> {
                 findings.diagnostics.extend(promise.unknown.clone());
                 findings.narrow(typed, |claim| promise.claims.contains(&claim), |_| true);
             }
-            Selection::Shard(_, owners) => findings.narrow(
+            Selection::Shard(_, declarations) => findings.narrow(
                 typed,
-                |claim| owners.contains(&claim.owner()),
-                |function| owners.contains(&Owner::Function(function)),
+                |claim| declarations.contains(&claim.declaration()),
+                |function| declarations.contains(&DeclarationId::Function(function)),
             ),
         }
         findings
@@ -222,7 +223,7 @@ impl<'m> Findings<'m> {
     /// The verdicts on the claims that the file reaches in its imports, other than the library.
     pub fn imported_claims(&self) -> Vec<&Verdict> {
         self.claims_where(|program, claim| {
-            !self.is_own(program, claim) && !program.is_from_library(claim.owner())
+            !self.is_own(program, claim) && !program.is_from_library(claim.declaration())
         })
     }
 
@@ -255,5 +256,5 @@ impl<'m> Findings<'m> {
 }
 
 pub(super) fn own_functions(typed: Typed) -> Vec<FunctionId> {
-    typed.program.function_ids().filter(|id| typed.program.is_own(Owner::Function(*id))).collect()
+    typed.program.function_ids().filter(|id| typed.program.is_own(DeclarationId::Function(*id))).collect()
 }

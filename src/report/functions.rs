@@ -1,19 +1,20 @@
 //! Why each function terminates.
 
+use flang_kernel::verdict::{Fault, FaultStatus, Verdicts};
+use flang_lang::diagnostic::Lang;
+use flang_lang::ir::FunctionId;
+use flang_lang::termination::{Argument, TerminationKind};
+
 use super::findings::own_functions;
 use super::wording::counted;
-use crate::core::FunctionId;
-use crate::diagnostic::Lang;
 use crate::examine::Typed;
-use crate::termination::{Argument, Carrier};
-use crate::verdict::{Fault, FaultStatus, Verdicts};
 
-pub const CARRIERS: [(Carrier, &str); 5] = [
-    (Carrier::Composition, "composition"),
-    (Carrier::Structure, "structure"),
-    (Carrier::Exact, "exact"),
-    (Carrier::Step, "step"),
-    (Carrier::Measure, "measure"),
+pub const TERMINATION_KINDS: [(TerminationKind, &str); 5] = [
+    (TerminationKind::Composition, "composition"),
+    (TerminationKind::Structure, "structure"),
+    (TerminationKind::Exact, "exact"),
+    (TerminationKind::Step, "step"),
+    (TerminationKind::Measure, "measure"),
 ];
 
 /// What upholds the promise `тотальная`, if the function makes it and keeps it.
@@ -50,31 +51,31 @@ pub fn says(typed: Typed, function: FunctionId, verdicts: &Verdicts, lang: Lang)
         .map(|name| format!("«{name}»"))
         .collect::<Vec<_>>()
         .join(", ");
-    let sentence = match argument.carrier {
-        Carrier::Composition => {
+    let sentence = match argument.termination_kind {
+        TerminationKind::Composition => {
             say!(lang, "доказано композицией: рекурсии нет", "proved by composition: no recursion")
         }
-        Carrier::Structure => say!(
+        TerminationKind::Structure => say!(
             lang,
             "доказано структурой: рекурсия идёт по частям {params}",
             "proved by structure: it recurses on parts of {params}"
         ),
-        Carrier::Exact => say!(
+        TerminationKind::Exact => say!(
             lang,
             "доказано точным шагом: {params} убывает до нуля",
             "proved by an exact step: {params} falls to zero"
         ),
-        Carrier::Step => say!(
+        TerminationKind::Step => say!(
             lang,
             "доказано постоянным шагом: {params} убывает до границы",
             "proved by a constant step: {params} falls to a bound"
         ),
-        Carrier::Measure if argument.guard_sites == 0 => say!(
+        TerminationKind::Measure if argument.guard_sites == 0 => say!(
             lang,
             "доказано мерой: решатель показал, что она убывает на каждом круге вызовов",
             "proved by a measure: the solver showed that it falls around each cycle of calls"
         ),
-        Carrier::Measure => say!(
+        TerminationKind::Measure => say!(
             lang,
             "доказано объявленной мерой: она убывает при каждом вызове",
             "proved by the declared measure: it falls at each call"
@@ -105,8 +106,8 @@ pub fn says(typed: Typed, function: FunctionId, verdicts: &Verdicts, lang: Lang)
 pub struct FunctionTotals {
     pub functions: usize,
     pub total: usize,
-    /// In the order of [`CARRIERS`].
-    pub carriers: [usize; 5],
+    /// In the order of [`TERMINATION_KINDS`].
+    pub termination_kinds: [usize; 5],
     pub guard_sites: usize,
 }
 
@@ -117,8 +118,9 @@ impl FunctionTotals {
         Self {
             functions: own.len(),
             total: own.iter().filter(|function| typed.program[**function].total).count(),
-            carriers: CARRIERS
-                .map(|(carrier, _)| arguments.iter().filter(|it| it.carrier == carrier).count()),
+            termination_kinds: TERMINATION_KINDS.map(|(termination_kind, _)| {
+                arguments.iter().filter(|it| it.termination_kind == termination_kind).count()
+            }),
             guard_sites: arguments.iter().map(|argument| argument.guard_sites).sum(),
         }
     }

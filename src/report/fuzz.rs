@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
+use flang_kernel::verdict::{ClaimStatus, Violation};
+use flang_lang::diagnostic::problem::ProofProblem;
+use flang_lang::diagnostic::{
+    Bilingual, Code, Diagnostic, FileId, Lang, Localize, Position, Span, inline_source,
+};
+use flang_lang::ir::print::name_source;
+use flang_lang::ir::{ClaimId, DeclarationId, Program};
 use serde_json::{Value, json};
 
 use super::claims::{claim_title, function_name, input_json, replay_command, violation_error};
 use super::wording::{if_known, one_line, unless_zero};
 use super::{Status, diagnostic_json};
 use crate::baseline::{Finding, Known, Listing, Subject};
-use crate::core::print::name_source;
-use crate::core::{ClaimId, Owner, Program};
-use crate::crosscheck::{ClaimReport, Failure, Mismatch, OwnerReport, Target};
-use crate::diagnostic::problem::ProofProblem;
-use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Lang, Localize, Position, Span, inline_source};
-use crate::verdict::{Standing, Violation};
+use crate::features::crosscheck::{ClaimReport, DeclarationReport, Failure, Mismatch, Target};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -23,23 +25,24 @@ pub struct FuzzedFile<'t> {
     pub lang: Lang,
     /// The rendered diagnostics, if it could not be fuzzed.
     pub target: Result<&'t Target, &'t str>,
-    pub owners: Vec<OwnerReport>,
+    pub declarations: Vec<DeclarationReport>,
     known: Known,
 }
 
-pub fn mismatch_diagnostic(program: &Program, owner: Owner, mismatch: &Mismatch) -> Diagnostic {
-    let name = program.name_of(owner);
+pub fn mismatch_diagnostic(program: &Program, declaration: DeclarationId, mismatch: &Mismatch) -> Diagnostic {
+    let name = program.name_of(declaration);
     let subject = Bilingual::from_fn(|lang| {
-        match mismatch
-            .claim
-            .or(program.claims_of(owner).pop().filter(|_| matches!(owner, Owner::Statement(_))))
+        match mismatch.claim.or(program
+            .claims_of(declaration)
+            .pop()
+            .filter(|_| matches!(declaration, DeclarationId::Proposition(_))))
         {
             Some(claim) => claim_title(program, claim, lang),
             None => say!(lang, "функция «{name}»", "function «{name}»"),
         }
     });
     let input = Bilingual::from_fn(|lang| mismatch.input.localize(lang));
-    let span = mismatch.claim.map_or(program.span_of(owner), |claim| program.claim(claim).span);
+    let span = mismatch.claim.map_or(program.span_of(declaration), |claim| program.claim(claim).span);
     Diagnostic::error(
         ProofProblem::Mismatch { subject, input, discrepancy: mismatch.discrepancy.clone() },
         span,
@@ -47,8 +50,8 @@ pub fn mismatch_diagnostic(program: &Program, owner: Owner, mismatch: &Mismatch)
 }
 
 fn imported_violations(target: &Target) -> impl Iterator<Item = (ClaimId, &Violation)> {
-    target.verdicts.claims.iter().filter_map(|verdict| match &verdict.standing {
-        Standing::Violated(violation) if target.program.claim(verdict.claim).span.file != FileId::ROOT => {
+    target.verdicts.claims.iter().filter_map(|verdict| match &verdict.status {
+        ClaimStatus::Violated(violation) if target.program.claim(verdict.claim).span.file != FileId::ROOT => {
             Some((verdict.claim, violation))
         }
         _ => None,
@@ -88,11 +91,11 @@ impl<'t> FuzzedFile<'t> {
         path: &Path,
         lang: Lang,
         target: Result<&'t Target, &'t str>,
-        owners: Vec<OwnerReport>,
+        declarations: Vec<DeclarationReport>,
         baseline: Option<&Listing>,
     ) -> Self {
         let known = baseline.zip(target.ok()).map(|(listing, target)| {
-            let claims = owners.iter().flat_map(|owner| &owner.claims);
+            let claims = declarations.iter().flat_map(|declaration| &declaration.claims);
             let failing =
                 claims.filter(|claim| matches!(outcome(claim).1, Status::Rejected | Status::Unproved));
             let findings =
@@ -101,7 +104,13 @@ impl<'t> FuzzedFile<'t> {
                 imported_violations(target).map(|(claim, _)| Finding::of_claim(&target.program, claim, true));
             listing.accept(&findings.chain(imported).collect::<Vec<_>>())
         });
-        Self { path: path.display().to_string(), lang, target, owners, known: known.unwrap_or_default() }
+        Self {
+            path: path.display().to_string(),
+            lang,
+            target,
+            declarations,
+            known: known.unwrap_or_default(),
+        }
     }
 
     fn is_known(&self, claim: &ClaimReport) -> bool {
@@ -113,19 +122,19 @@ impl<'t> FuzzedFile<'t> {
     }
 
     pub fn claims(&self) -> impl Iterator<Item = &ClaimReport> {
-        self.owners.iter().flat_map(|owner| &owner.claims)
+        self.declarations.iter().flat_map(|declaration| &declaration.claims)
     }
 
     pub fn mismatches(&self) -> Vec<Diagnostic> {
         let Ok(target) = self.target else { return Vec::new() };
-        let of_owner = |report: &OwnerReport| {
+        let of_declaration = |report: &DeclarationReport| {
             report
                 .mismatches
                 .iter()
-                .map(|it| mismatch_diagnostic(&target.program, report.owner, it))
+                .map(|it| mismatch_diagnostic(&target.program, report.declaration, it))
                 .collect::<Vec<_>>()
         };
-        self.owners.iter().flat_map(of_owner).collect()
+        self.declarations.iter().flat_map(of_declaration).collect()
     }
 
     /// What the prover found wrong besides the claims that are fuzzed: types, calls and reached imports.
@@ -158,7 +167,7 @@ impl<'t> FuzzedFile<'t> {
                 "{path}: the program did not pass the check"
             );
         };
-        let compared: usize = self.owners.iter().map(|owner| owner.compared).sum();
+        let compared: usize = self.declarations.iter().map(|declaration| declaration.compared).sum();
         let heading = say!(
             lang,
             "{path}: решатель сверен с вычислителем на входах: {compared}",
@@ -172,7 +181,7 @@ impl<'t> FuzzedFile<'t> {
 
     fn claim_text(&self, target: &Target, claim: &ClaimReport) -> String {
         let (lang, program, count) = (self.lang, &target.program, claim.inputs);
-        let standing = match (&claim.failure, count, claim.is_proved) {
+        let status = match (&claim.failure, count, claim.is_proved) {
             (Some(failure), ..) => {
                 let input = failure.input.localize(lang);
                 say!(lang, "НАРУШЕНО на входе {input}", "VIOLATED on input {input}")
@@ -183,18 +192,18 @@ impl<'t> FuzzedFile<'t> {
                 say!(lang, "не доказано; контрпример не найден", "not proved; no counterexample found")
             }
         };
-        let standing = if_known(standing, self.is_known(claim), lang);
+        let status = if_known(status, self.is_known(claim), lang);
         let title = claim_title(program, claim.claim, lang);
         let mut lines = vec![say!(
             lang,
-            "  {title} — {standing}; допустимых входов: {count}",
-            "  {title} — {standing}; admissible inputs: {count}"
+            "  {title} — {status}; допустимых входов: {count}",
+            "  {title} — {status}; admissible inputs: {count}"
         )];
         for span in claim.unreached.iter().filter(|_| count > 0).map(|branch| program[*branch].span) {
             let (Position { line, column }, source) =
                 (target.sources.position(span), inline_source(target.sources.snippet(span)));
             let (source, file) = (
-                crate::eval::json::shorten(source, 60),
+                flang_lang::eval::json::shorten(source, 60),
                 if span.file == FileId::ROOT {
                     String::new()
                 } else {
@@ -240,7 +249,7 @@ impl<'t> FuzzedFile<'t> {
         };
         json!({
             "file": self.path,
-            "compared": self.owners.iter().map(|owner| owner.compared).sum::<usize>(),
+            "compared": self.declarations.iter().map(|declaration| declaration.compared).sum::<usize>(),
             "claims": self.claims().map(claim_json).collect::<Value>(),
             "problems": self.problems().iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
             "mismatches": self.mismatches().iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),

@@ -1,5 +1,8 @@
 //! From the [`Findings`] of one module to its record in a dossier.
 
+use flang_kernel::verdict::{ClaimStatus, Counterexample, Fault, FaultStatus, Repair, Verdict};
+use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Sources, Span, inline_source};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId};
 use rustc_hash::FxHashMap;
 
 use super::dossier::{Claim, FileRecord, Fix, Grade, Node, Notice, Origin, Place, Refutation, Site, Support};
@@ -7,10 +10,7 @@ use super::findings::own_functions;
 use super::wording::in_both;
 use super::{Findings, Shortfall, Status, claims, diagnostics, functions};
 use crate::baseline::Subject;
-use crate::core::{ClaimId, ExprId, ExprKind, FunctionId, Owner};
-use crate::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Sources, Span, inline_source};
 use crate::examine::Typed;
-use crate::verdict::{Counterexample, Fault, FaultStatus, Repair, Standing, Verdict};
 
 impl FileRecord {
     pub fn of(findings: &Findings, strict: bool) -> FileRecord {
@@ -124,7 +124,7 @@ fn claim(
 ) -> Claim {
     let (program, id) = (typed.program, verdict.claim);
     let clause = program.claim(id);
-    let requires = &program.scope(id.owner()).requires;
+    let requires = &program.scope(id.declaration()).requires;
     let mut claim = Claim {
         name: program.name(clause.name).to_owned(),
         function: claims::function_name(program, id).map(str::to_owned),
@@ -146,22 +146,22 @@ fn claim(
         title: Bilingual::from_fn(|lang| claims::claim_title(typed.program, *other, lang)),
         origin: match reported.get(other) {
             Some(at) => Origin::Reported(*at),
-            None if typed.program.is_from_library(other.owner()) => Origin::Library,
+            None if typed.program.is_from_library(other.declaration()) => Origin::Library,
             None => Origin::Elsewhere(place(typed.sources, typed.program.claim(*other).span)),
         },
     };
-    match &verdict.standing {
-        Standing::Proved(proof) => {
+    match &verdict.status {
+        ClaimStatus::Proved(proof) => {
             claim.grade = Grade::Proved;
             claim.supports = proof.lemmas.iter().map(support).collect();
             claim.found_lemmas = proof.discovered.clone();
         }
-        Standing::Conditional { assumed, .. } => {
+        ClaimStatus::Conditional { assumed, .. } => {
             claim.grade = Grade::Conditional;
             claim.supports = assumed.iter().map(support).collect();
         }
-        Standing::Open(_) => claim.grade = if verdict.grid > 0 { Grade::Grid } else { Grade::Declared },
-        Standing::Violated(violation) => {
+        ClaimStatus::Open(_) => claim.grade = if verdict.grid > 0 { Grade::Grid } else { Grade::Declared },
+        ClaimStatus::Violated(violation) => {
             claim.grade = Grade::Violated;
             claim.refutations =
                 violation.counterexamples.iter().map(|it| refutation(typed, verdict.claim, it)).collect();
@@ -221,7 +221,7 @@ fn call_graph(typed: Typed, findings: &Findings) -> Vec<Node> {
             _ => None,
         })
     };
-    let is_own = |function: FunctionId| program.is_own(Owner::Function(function));
+    let is_own = |function: FunctionId| program.is_own(DeclarationId::Function(function));
     let mut shown = own_functions(typed);
     shown.extend(own_functions(typed).into_iter().flat_map(mentioned));
     shown.sort_by_key(|function| (program[*function].span, function.index()));
@@ -238,7 +238,7 @@ fn call_graph(typed: Typed, findings: &Findings) -> Vec<Node> {
             name: program.name(function.name).to_owned(),
             line: is_own(*id).then(|| typed.sources.position(function.span).line),
             is_total: function.total,
-            carrier: functions::argument(typed, *id).map(|argument| argument.carrier),
+            termination_kind: functions::argument(typed, *id).map(|argument| argument.termination_kind),
             descends: functions::descending_params(typed, *id).join(", "),
             says: Bilingual::from_fn(|lang| functions::says(typed, *id, &findings.verdicts, lang)),
             callees,

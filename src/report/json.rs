@@ -1,15 +1,15 @@
 //! The proof report as JSON. Keys keep their order, and never depend on the language.
 
+use flang_kernel::verdict::{ClaimStatus, Counterexample, Edit, Fault, FaultStatus, Remedy, Repair, Verdict};
+use flang_lang::diagnostic::{FileId, Lang, Localize, Span, inline_source};
+use flang_lang::ir::{ClaimId, FunctionId, Program};
 use serde_json::{Map, Value, json};
 
 use super::findings::own_functions;
-use super::functions::{self, CARRIERS, FunctionTotals};
+use super::functions::{self, FunctionTotals, TERMINATION_KINDS};
 use super::{ClaimTotals, Findings, claims, diagnostic_json};
 use crate::baseline::Subject;
-use crate::core::{ClaimId, FunctionId, Program};
-use crate::diagnostic::{FileId, Lang, Localize, Span, inline_source};
 use crate::examine::Typed;
-use crate::verdict::{Counterexample, Edit, Fault, FaultStatus, Remedy, Repair, Standing, Verdict};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -75,14 +75,17 @@ impl Findings<'_> {
             (typed.program, &typed.program[id], functions::argument(typed, id));
         let recursive = typed.termination.is_recursive(id);
         let cycle = typed.termination.component(id).iter().map(|member| program.name(program[*member].name));
-        let carrier =
-            argument.and_then(|argument| CARRIERS.iter().find(|(carrier, _)| *carrier == argument.carrier));
+        let termination_kind = argument.and_then(|argument| {
+            TERMINATION_KINDS
+                .iter()
+                .find(|(termination_kind, _)| *termination_kind == argument.termination_kind)
+        });
         json!({
             "name": program.name(function.name),
             "total": function.total,
             "recursive": recursive,
             "cycle": recursive.then(|| cycle.collect::<Vec<_>>()),
-            "carrier": carrier.map(|(_, key)| key),
+            "carrier": termination_kind.map(|(_, key)| key),
             "says": functions::says(typed, id, &self.verdicts, lang),
             "argument": functions::descending_params(typed, id).first(),
             "measure": function.measure.map(|measure| inline_source(typed.sources.snippet(program[measure].span))),
@@ -93,21 +96,21 @@ impl Findings<'_> {
 
     fn claim_json(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> Value {
         let (program, claim) = (typed.program, verdict.claim);
-        let theorem = program.theorems.iter().find(|theorem| theorem.goal == claim);
+        let theorem = program.hints.iter().find(|theorem| theorem.goal == claim);
         let (kind, hint) = match claim {
             ClaimId::Postcondition(function, at) => {
                 ("постусловие", program[function].ensures[at].induction_hint)
             }
-            ClaimId::Statement(_) => ("утверждение", None),
+            ClaimId::Proposition(_) => ("утверждение", None),
         };
-        let (word, depends, induction, violation) = match &verdict.standing {
-            Standing::Proved(proof) if proof.induction.is_some() => {
+        let (word, depends, induction, violation) = match &verdict.status {
+            ClaimStatus::Proved(proof) if proof.induction.is_some() => {
                 ("proved-induction", &proof.lemmas[..], proof.induction.as_ref(), None)
             }
-            Standing::Proved(proof) => ("proved", &proof.lemmas[..], None, None),
-            Standing::Conditional { assumed, .. } => ("proved-conditional", &assumed[..], None, None),
-            Standing::Violated(violation) => ("violated", &[][..], None, Some(violation)),
-            Standing::Open(_) => (if verdict.grid > 0 { "grid" } else { "declared" }, &[][..], None, None),
+            ClaimStatus::Proved(proof) => ("proved", &proof.lemmas[..], None, None),
+            ClaimStatus::Conditional { assumed, .. } => ("proved-conditional", &assumed[..], None, None),
+            ClaimStatus::Violated(violation) => ("violated", &[][..], None, Some(violation)),
+            ClaimStatus::Open(_) => (if verdict.grid > 0 { "grid" } else { "declared" }, &[][..], None, None),
         };
         let examples = violation.into_iter().flat_map(|violation| &violation.examples);
         let examples = examples
@@ -122,7 +125,9 @@ impl Findings<'_> {
             ("of", some(claims::function_name(program, claim))),
             (
                 "forall",
-                hint.map(|slot| program.name(program.scope(claim.owner()).locals[slot.index()].name).into()),
+                hint.map(|slot| {
+                    program.name(program.scope(claim.declaration()).locals[slot.index()].name).into()
+                }),
             ),
             ("verdict", some(word)),
             ("by", (verdict.is_proved() && theorem.is_none()).then(|| "declaration".into())),
@@ -187,16 +192,16 @@ impl Findings<'_> {
     }
 
     fn totals_json(&self, typed: Option<Typed>) -> Value {
-        let none = FunctionTotals { functions: 0, total: 0, carriers: [0; 5], guard_sites: 0 };
+        let none = FunctionTotals { functions: 0, total: 0, termination_kinds: [0; 5], guard_sites: 0 };
         let (functions, claims) =
             (typed.map_or(none, FunctionTotals::of), ClaimTotals::of(self.own_claims()));
-        let carriers: Map<_, _> = CARRIERS
+        let termination_kinds: Map<_, _> = TERMINATION_KINDS
             .iter()
-            .zip(functions.carriers)
+            .zip(functions.termination_kinds)
             .map(|((_, key), count)| ((*key).to_owned(), count.into()))
             .collect();
         let own = self.own_claims();
-        let theorems = typed.iter().flat_map(|typed| &typed.program.theorems);
+        let theorems = typed.iter().flat_map(|typed| &typed.program.hints);
         let steps: usize = theorems
             .filter(|theorem| own.iter().any(|it| it.claim == theorem.goal))
             .map(|theorem| theorem.steps)
@@ -205,8 +210,8 @@ impl Findings<'_> {
             "functions": functions.functions,
             "total": functions.total,
             "ordinary": functions.functions - functions.total,
-            "carriers": carriers,
-            "unaccounted": functions.total - functions.carriers.iter().sum::<usize>(),
+            "carriers": termination_kinds,
+            "unaccounted": functions.total - functions.termination_kinds.iter().sum::<usize>(),
             "guardSites": functions.guard_sites,
             "laws": { "grid": 0, "assumed": 0, "gridValues": 0, "gridPoints": 0 },
             "claims": {

@@ -1,14 +1,15 @@
 //! The proof report as text.
 
+use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, Verdict, Verdicts};
+use flang_lang::diagnostic::{Code, FileId, Lang, Localize, Position, Span};
+use flang_lang::ir::FunctionId;
+
 use super::findings::own_functions;
 use super::functions::{self, FunctionTotals};
 use super::wording::{if_known, one_line, unless_zero};
 use super::{ClaimTotals, Findings, Promise, claims};
 use crate::baseline::Subject;
-use crate::core::FunctionId;
-use crate::diagnostic::{Code, FileId, Lang, Localize, Position, Span};
 use crate::examine::Typed;
-use crate::verdict::{Fault, FaultStatus, Standing, Verdict, Verdicts};
 
 /// Each verdict word and its meaning, in Russian and then in English.
 pub(super) const GLOSSARY: [[&str; 2]; 6] = [
@@ -150,7 +151,7 @@ impl Findings<'_> {
                 "    lemma found and proved: {lemma}"
             ));
         }
-        if let Standing::Violated(violation) = &verdict.standing {
+        if let ClaimStatus::Violated(violation) = &verdict.status {
             // The verdict's own line shows the author's example if there is one.
             let smallest = violation.counterexamples.first().filter(|_| !violation.examples.is_empty());
             let smallest = smallest
@@ -163,7 +164,7 @@ impl Findings<'_> {
     }
 
     pub(super) fn total_lines(&self, typed: Typed, lang: Lang) -> Vec<String> {
-        let FunctionTotals { functions, total, carriers: [a, b, c, d, e], guard_sites } =
+        let FunctionTotals { functions, total, termination_kinds: [a, b, c, d, e], guard_sites } =
             FunctionTotals::of(typed);
         let (ordinary, guards) = (functions - total, functions::sites(guard_sites, lang));
         let mut lines = vec![
@@ -219,7 +220,7 @@ impl Findings<'_> {
 
     pub(super) fn proved_without_theorem(&self, typed: Typed) -> usize {
         let has_theorem =
-            |verdict: &Verdict| typed.program.theorems.iter().any(|theorem| theorem.goal == verdict.claim);
+            |verdict: &Verdict| typed.program.hints.iter().any(|theorem| theorem.goal == verdict.claim);
         self.own_claims().into_iter().filter(|verdict| verdict.is_proved() && !has_theorem(verdict)).count()
     }
 }

@@ -2,20 +2,22 @@
 
 use std::num::NonZeroUsize;
 
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, closest};
+use flang_lang::eval::json::normalized;
+use flang_lang::ir::{ClaimId, DeclarationId, FunctionId, Program};
+
 use super::claims::{claim_title, function_name};
-use crate::core::{ClaimId, FunctionId, Owner, Program};
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Bilingual, Diagnostic, FileId, closest};
-use crate::eval::json::normalized;
 use crate::examine::Module;
-use crate::prove::Extent;
 
 /// How many names an error lists.
 const LISTED_NAMES: usize = 200;
 
 /// The claims of the function `of`, or all of them, in source order.
 fn claims_of(program: &Program, of: Option<&str>) -> Vec<ClaimId> {
-    let mut claims: Vec<_> = program.owners().flat_map(|owner| program.claims_of(owner)).collect();
+    let mut claims: Vec<_> =
+        program.declarations().flat_map(|declaration| program.claims_of(declaration)).collect();
     claims.retain(|claim| of.is_none() || function_name(program, *claim) == of);
     claims.sort_by_key(|claim| program.claim(*claim).span);
     claims
@@ -30,17 +32,18 @@ fn namesakes(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
 /// The root module's own claims hide imported ones.
 fn claims_named(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
     let mut named = namesakes(program, name, of);
-    named.retain(|claim| may_be_meant(program, claim.owner(), name, of));
+    named.retain(|claim| may_be_meant(program, claim.declaration(), name, of));
     prefer(named, |claim| program.claim(*claim).span.file == FileId::ROOT)
 }
 
 /// An imported declaration never stands in for one that is not judged, nor for another function `of`.
-fn may_be_meant(program: &Program, owner: Owner, name: &str, of: Option<&str>) -> bool {
+fn may_be_meant(program: &Program, declaration: DeclarationId, name: &str, of: Option<&str>) -> bool {
     let is_another = |of| {
         program.has_unjudged(of)
-            || program.function_in_scope(of).is_some_and(|it| Owner::Function(it) != owner)
+            || program.function_in_scope(of).is_some_and(|it| DeclarationId::Function(it) != declaration)
     };
-    program.span_of(owner).file == FileId::ROOT || !(program.has_unjudged(name) || of.is_some_and(is_another))
+    program.span_of(declaration).file == FileId::ROOT
+        || !(program.has_unjudged(name) || of.is_some_and(is_another))
 }
 
 fn prefer(mut claims: Vec<ClaimId>, is_preferred: impl Fn(&ClaimId) -> bool) -> Vec<ClaimId> {
@@ -58,15 +61,15 @@ fn unknown_claim(program: &Program, name: &str, of: Option<&str>) -> Diagnostic 
     let known = if known.is_empty() { "—".to_owned() } else { known.join(", ") };
     Diagnostic::error(CallProblem::UnknownClaim { name: name.to_owned(), known }, None)
         .with_suggestion(closest(name, names))
-        .with_slip_in(name)
+        .with_typo_in(name)
 }
 
 /// The claims called `name`, which are one or more of one declaration. A proposition hides
 /// postconditions, since `of` can still name those.
 pub fn find_claims(program: &Program, name: &str, of: Option<&str>) -> Result<Vec<ClaimId>, Diagnostic> {
-    let named = prefer(claims_named(program, name, of), |claim| matches!(claim, ClaimId::Statement(_)));
+    let named = prefer(claims_named(program, name, of), |claim| matches!(claim, ClaimId::Proposition(_)));
     match named[..] {
-        [first, ..] if named.iter().all(|claim| claim.owner() == first.owner()) => Ok(named),
+        [first, ..] if named.iter().all(|claim| claim.declaration() == first.declaration()) => Ok(named),
         [] => Err(unknown_claim(program, name, of)),
         _ => {
             let titles = |lang| {
@@ -108,7 +111,7 @@ pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagno
         let suggestion = closest(name, program.functions_in_scope().map(|id| program.name(program[id].name)));
         Diagnostic::error(CallProblem::NoSuchFunction { name: name.to_owned() }, None)
             .with_suggestion(suggestion)
-            .with_slip_in(name)
+            .with_typo_in(name)
     })
 }
 
@@ -137,7 +140,7 @@ impl Promise {
                 program.function_ids().filter(|id| of.is_none_or(|of| program.name(program[*id].name) == of));
             let has_it = |id: &FunctionId| {
                 program[*id].scope.requires.iter().any(|clause| program.name(clause.name) == promise.name)
-                    && may_be_meant(program, Owner::Function(*id), &promise.name, of)
+                    && may_be_meant(program, DeclarationId::Function(*id), &promise.name, of)
             };
             promise.preconditions = functions.filter(has_it).collect();
             promise.unknown =
@@ -146,7 +149,11 @@ impl Promise {
         promise
     }
 
-    pub fn extent(&self) -> Extent {
-        if self.preconditions.is_empty() { Extent::Claims(self.claims.clone()) } else { Extent::CallSites }
+    pub fn scope(&self) -> ProofScope {
+        if self.preconditions.is_empty() {
+            ProofScope::Claims(self.claims.clone())
+        } else {
+            ProofScope::CallSites
+        }
     }
 }

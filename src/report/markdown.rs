@@ -3,10 +3,11 @@
 //! Users' text appears only in code spans and code blocks. Backslashes would not do: GitHub finds
 //! mentions and references in the text after it has parsed the Markdown.
 
+use flang_lang::diagnostic::{Lang, Localize};
+
 use super::Status;
 use super::dossier::{Claim, Concern, Dossier, FileRecord, Grade, Notice, Origin};
 use super::wording::{clipped, visible};
-use crate::diagnostic::{Lang, Localize};
 
 /// The sections' shares of bytes. With the summary they stay below the 65,536 characters of a comment.
 const CONCERNS_BYTES: usize = 36_000;

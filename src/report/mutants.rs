@@ -1,12 +1,12 @@
 //! The report of `check --mutate`.
 
+use flang_lang::diagnostic::{FileId, Lang, Localize};
 use serde_json::{Map, Value, json};
 
 use super::Status;
 use super::wording::one_line;
-use crate::diagnostic::{FileId, Lang, Localize};
 use crate::examine::Typed;
-use crate::mutate::{Difference, Fate, Mutant};
+use crate::features::mutate::{Difference, Fate, Mutant};
 
 const VERSION: u32 = 1;
 /// Longer source and values are cut in the text report.

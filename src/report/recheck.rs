@@ -1,16 +1,16 @@
 //! What `flang recheck` prints for one file.
 
+use flang_kernel::derivation::Aim;
+use flang_kernel::encode::Property;
+use flang_lang::diagnostic::problem::phrases;
+use flang_lang::diagnostic::{Lang, Localize};
+use flang_lang::ir::{ClaimId, FunctionId, Program};
 use serde_json::{Value, json};
 
 use super::claims::function_name;
 use super::{Status, claim_title, one_line};
-use crate::core::{ClaimId, FunctionId, Program};
-use crate::diagnostic::problem::phrases;
-use crate::diagnostic::{Lang, Localize};
 use crate::examine::Typed;
-use crate::prove::Property;
-use crate::prove::derivation::Aim;
-use crate::record::{Doubt, Outcome};
+use crate::features::record::{Doubt, Outcome};
 
 const FORMAT_VERSION: u64 = 1;
 /// The word in JSON, and the headings. The worst comes first.

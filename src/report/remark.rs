@@ -1,11 +1,12 @@
 //! Verdicts as an editor shows them, beside the source.
 
+use flang_kernel::verdict::{ClaimStatus, Edit, Verdict};
+use flang_lang::diagnostic::{Diagnostic, Lang, Localize, Span};
+
 use super::claims::{claim_title, repair_sentence, run};
 use super::diagnostics::notes;
 use super::wording::if_known;
 use super::{Findings, one_line};
-use crate::diagnostic::{Diagnostic, Lang, Localize, Span};
-use crate::verdict::{Edit, Standing, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -45,7 +46,7 @@ impl Findings<'_> {
         let Some(typed) = self.module.typed() else { return Vec::new() };
         let remark = |verdict: &Verdict| {
             let (mark, words) = summary(verdict, self.verdicts.may_not_return(verdict.claim), lang);
-            let repairs = if let Standing::Violated(it) = &verdict.standing { &it.repairs[..] } else { &[] };
+            let repairs = if let ClaimStatus::Violated(it) = &verdict.status { &it.repairs[..] } else { &[] };
             Remark {
                 span: typed.program.claim(verdict.claim).span,
                 mark,
@@ -60,17 +61,17 @@ impl Findings<'_> {
 }
 
 fn summary(verdict: &Verdict, can_stop: bool, lang: Lang) -> (Mark, String) {
-    match &verdict.standing {
-        Standing::Proved(_) if can_stop => (
+    match &verdict.status {
+        ClaimStatus::Proved(_) if can_stop => (
             Mark::Partial,
             say!(lang, "доказано, если функция вернёт значение", "proved if the function returns"),
         ),
-        Standing::Proved(_) => (Mark::Proved, say!(lang, "доказано", "proved")),
-        Standing::Conditional { .. } => {
+        ClaimStatus::Proved(_) => (Mark::Proved, say!(lang, "доказано", "proved")),
+        ClaimStatus::Conditional { .. } => {
             (Mark::Conditional, say!(lang, "только при условии", "only on condition"))
         }
-        Standing::Open(_) => (Mark::Open, say!(lang, "не доказано", "not proved")),
-        Standing::Violated(violation) => {
+        ClaimStatus::Open(_) => (Mark::Open, say!(lang, "не доказано", "not proved")),
+        ClaimStatus::Violated(violation) => {
             let first = violation.counterexamples.first().or(violation.examples.first().map(|(_, it)| it));
             let run = first.map(|counterexample| run(counterexample, lang)).unwrap_or_default();
             (Mark::Violated, say!(lang, "нарушено: {run}", "violated: {run}"))

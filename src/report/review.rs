@@ -1,12 +1,12 @@
 //! The findings of a review as lines, as JSON, as Markdown, and as a version bump.
 
+use flang_lang::diagnostic::{Lang, Localize};
 use serde_json::{Value, json};
 
 use super::Status;
 use super::markdown::code_span;
 use super::wording::{one_line, visible};
-use crate::diagnostic::{Lang, Localize};
-use crate::review::{Bump, Change, Class, Finding};
+use crate::features::review::{Bump, Change, Class, Finding};
 
 pub struct ReviewReport {
     /// Sorted.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use flang_lang::diagnostic::{Code, Lang, Localize, Severity};
+use flang_stdlib::LibraryModule;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -9,8 +11,6 @@ use sha2::{Digest, Sha256};
 use super::Status;
 use super::dossier::{Claim, Concern, Dossier, FileRecord, Grade, Notice, Place};
 use super::wording::{clipped, known, visible};
-use crate::check::LibraryModule;
-use crate::diagnostic::{Code, Lang, Localize, Severity};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

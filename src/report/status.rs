@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use flang_lang::diagnostic::{Code, Diagnostic, Severity};
 
 /// The exit codes, from the best outcome to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

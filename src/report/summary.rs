@@ -1,9 +1,10 @@
 //! The lines that open and close the output of `check`.
 
+use flang_lang::diagnostic::{Lang, Severity};
+
 use super::wording::{one_line, unless_zero};
 use super::{ClaimTotals, Findings, Status};
 use crate::baseline::Kind;
-use crate::diagnostic::{Lang, Severity};
 
 /// How many functions without a termination proof are named.
 const NAMED_FUNCTIONS: usize = 8;

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::Lang;
+use flang_prover::{USUAL_EFFORT, Worker};
 use flang_solver::{Answer, GaveUp, Query, Solver};
 
 use super::{Criteria, Findings, Status};
-use crate::diagnostic::Lang;
 use crate::examine::Module;
 use crate::files::{Confined, Sandbox};
-use crate::prove::{Bench, Extent, USUAL_EFFORT};
 
 struct Dead;
 
@@ -30,9 +31,9 @@ fn a_dead_solver_is_named_and_neither_passes_nor_rejects() {
     for source in sources {
         let nowhere = Sandbox { base: "/".into(), root: None };
         let mut module = Module::load(Path::new("a.flang"), source, &Confined::new(&nowhere, []));
-        let crew = &mut Bench { solver: &mut Dead, interrupted: &|| false };
-        module.find_measures_with(crew);
-        let verdicts = module.typed().unwrap().prove(&Extent::File(None), USUAL_EFFORT, crew);
+        let pool = &mut Worker { solver: &mut Dead, interrupted: &|| false };
+        module.find_measures_with(pool);
+        let verdicts = module.typed().unwrap().prove(&ProofScope::File(None), USUAL_EFFORT, pool);
         let findings = Findings::new(&module, verdicts, Criteria::default());
         assert_eq!([findings.status(), findings.proof_status(false)], [Status::Unproved; 2], "{source}");
         assert!(

@@ -1,8 +1,9 @@
 //! Counts of verdicts.
 
+use flang_kernel::verdict::{ClaimStatus, Verdict};
+use flang_lang::diagnostic::Lang;
+
 use crate::baseline::Kind;
-use crate::diagnostic::Lang;
-use crate::verdict::{Standing, Verdict};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClaimTotals {
@@ -21,15 +22,15 @@ impl ClaimTotals {
         let mut totals = Self::default();
         for verdict in verdicts {
             totals.total += 1;
-            match &verdict.standing {
-                Standing::Proved(proof) => {
+            match &verdict.status {
+                ClaimStatus::Proved(proof) => {
                     totals.proved += 1;
                     totals.induction += usize::from(proof.induction.is_some());
                 }
-                Standing::Conditional { .. } => totals.conditional += 1,
-                Standing::Violated(_) => totals.violated += 1,
-                Standing::Open(_) if verdict.grid > 0 => totals.grid += 1,
-                Standing::Open(_) => totals.declared += 1,
+                ClaimStatus::Conditional { .. } => totals.conditional += 1,
+                ClaimStatus::Violated(_) => totals.violated += 1,
+                ClaimStatus::Open(_) if verdict.grid > 0 => totals.grid += 1,
+                ClaimStatus::Open(_) => totals.declared += 1,
             }
         }
         totals

@@ -1,10 +1,10 @@
 //! What a run took on trust: the claims of the library, and results from the cache.
 
+use flang_lang::diagnostic::Lang;
 use serde_json::{Value, json};
 
 use super::Findings;
 use super::claims::{claim_title, function_name};
-use crate::diagnostic::Lang;
 
 impl Findings<'_> {
     pub(super) fn trust_lines(&self, lang: Lang) -> Vec<String> {

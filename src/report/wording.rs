@@ -1,6 +1,6 @@
 //! Small pieces of prose, and quoting that keeps users' text from passing for ours.
 
-use crate::diagnostic::{Bilingual, Lang};
+use flang_lang::diagnostic::{Bilingual, Lang};
 
 /// Escapes what would start a new line or steer a terminal, so that a name cannot forge a verdict.
 pub fn one_line(text: &str) -> String {

@@ -1,17 +1,17 @@
 //! The tools of `flang serve`: a program's own functions.
 
+use flang_lang::diagnostic::problem::{CallProblem, InputProblem};
+use flang_lang::diagnostic::{Diagnostic, Lang, Localize, Sources};
+use flang_lang::eval::json::{self, NonFinite};
+use flang_lang::eval::{Checks, Compiled, Limits, Machine, Stop, StopKind};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Program, Value};
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, failure};
-use crate::core::{ClaimId, ExprId, ExprKind, FunctionId, Owner, Program, Value};
-use crate::diagnostic::problem::{CallProblem, InputProblem};
-use crate::diagnostic::{Diagnostic, Lang, Localize, Sources};
-use crate::eval::json::{self, NonFinite};
-use crate::eval::{Checks, Compiled, Limits, Machine, Stop, StopKind};
 use crate::examine::Typed;
+use crate::features::schema::{RESULT_KEY, Tool};
 use crate::report::{Style, render_diagnostic};
-use crate::schema::{RESULT_KEY, Tool};
 
 pub struct Functions<'m> {
     program: &'m Program,
@@ -79,7 +79,7 @@ impl<'m> Functions<'m> {
     ) -> Result<(), Failure> {
         for clause in &tool.signature.requires {
             let Some(condition) = clause.condition else { continue };
-            let cause = match machine.condition(Owner::Function(function), condition, args, None) {
+            let cause = match machine.condition(DeclarationId::Function(function), condition, args, None) {
                 Ok(Value::Bool(true)) => continue,
                 Ok(_) => String::new(),
                 Err(stop) if matches!(stop.kind, StopKind::Limit | StopKind::Undetermined) => {

@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::PoisonError;
 
+use flang_lang::diagnostic::Lang;
+use flang_prover::{USUAL_EFFORT, Worker};
 use serde_json::{Value, json};
 
 use super::Verifier;
 use super::mcp::{Arguments, Error, INVALID_PARAMS};
-use crate::diagnostic::Lang;
 use crate::examine::Module;
+use crate::features::review::{self, Options};
 use crate::files::Confined;
-use crate::prove::{Bench, USUAL_EFFORT};
 use crate::report::{ReviewReport, Style, render_diagnostic};
-use crate::review::{self, Options};
 
 pub const REVIEW: &str = "flang_review";
 
@@ -84,7 +84,7 @@ impl Verifier {
             Some(&old),
             Some(&new),
             options,
-            &mut Bench { solver: solver.as_mut(), interrupted: cancelled },
+            &mut Worker { solver: solver.as_mut(), interrupted: cancelled },
         );
         let report = ReviewReport::new(findings, lang);
         let text = if as_json { report.json(false).to_string() } else { report.text() };

@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use flang_kernel::verdict::ProofScope;
+use flang_lang::diagnostic::Lang;
+use flang_lang::eval::Limits;
+use flang_prover::{USUAL_EFFORT, Worker};
 use flang_solver::Solver;
 use serde_json::{Value, json};
 
 use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools};
 use super::reviewer;
-use crate::diagnostic::Lang;
-use crate::eval::Limits;
 use crate::examine::Module;
 use crate::files::{Confined, Sandbox};
-use crate::prove::{Bench, Extent, USUAL_EFFORT};
 use crate::report::{Criteria, Findings, Promise, Selection, unquoted};
 
 const CHECK: &str = "flang_check";
@@ -93,16 +94,16 @@ impl Tools for Verifier {
         let promise =
             call.claim.map(|name| Promise::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
 
-        let extent = promise.as_ref().map_or(Extent::File(None), Promise::extent);
+        let scope = promise.as_ref().map_or(ProofScope::File(None), Promise::scope);
         let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
         module.find_measures(solver.as_mut(), cancelled);
         let verdicts = module
             .typed()
             .map(|typed| {
                 typed.prove(
-                    &extent,
+                    &scope,
                     USUAL_EFFORT,
-                    &mut Bench { solver: solver.as_mut(), interrupted: cancelled },
+                    &mut Worker { solver: solver.as_mut(), interrupted: cancelled },
                 )
             })
             .unwrap_or_default();

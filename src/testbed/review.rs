@@ -1,19 +1,19 @@
 //! `review` on two texts, and what running both says of them. The second shares no code with the first.
 
+use flang_lang::diagnostic::Lang;
+use flang_lang::eval::json::{Json, NESTED_FIELDS, NESTED_NAME, from_json};
+use flang_lang::eval::{Checks, Compiled, Judgement, Machine, StopKind, judge};
+use flang_lang::ir::print::number_text;
+use flang_lang::ir::{ClaimId, Decimal, DeclarationId, ExprId, ExprKind, FunctionId, Program, Type, Value};
+use flang_prover::Worker;
+use flang_prover::inputs::Inputs;
 use flang_solver::Solver;
 use serde_json::json;
 
 use super::{CAMPAIGN_EFFORT, Hasty, SMALL_LIMITS, load};
-use crate::core::print::number_text;
-use crate::core::{ClaimId, Decimal, ExprId, ExprKind, FunctionId, Owner, Program, Type, Value};
-use crate::diagnostic::Lang;
-use crate::eval::json::{Json, NESTED_FIELDS, NESTED_NAME, from_json};
-use crate::eval::{Checks, Compiled, Judgement, Machine, StopKind, judge};
 use crate::examine::Typed;
-use crate::generate::Inputs;
-use crate::prove::Bench;
+use crate::features::review::{self, Options};
 use crate::report::ReviewReport;
-use crate::review::{self, Options};
 
 /// For each declaration, from the types of each version.
 const INPUTS: usize = 60;
@@ -22,14 +22,14 @@ const LARGEST_COUNT: u64 = 1 << 40;
 
 /// The exit code of `flang review` at a small effort, and what it prints.
 pub fn review(old: &str, new: &str, solver: &mut dyn Solver) -> (u8, String) {
-    let mut bench = Bench { solver: &mut Hasty(solver), interrupted: &|| false };
+    let mut worker = Worker { solver: &mut Hasty(solver), interrupted: &|| false };
     let mut modules = [old, new].map(load);
-    modules.iter_mut().for_each(|module| module.find_measures_with(&mut bench));
+    modules.iter_mut().for_each(|module| module.find_measures_with(&mut worker));
     if modules.iter().any(|module| module.declared().is_none()) {
         return (2, String::new());
     }
     let options = Options { behaviour: false, is_elsewhere: &|_, _| false, effort: CAMPAIGN_EFFORT };
-    let findings = review::review(Some(&modules[0]), Some(&modules[1]), options, &mut bench);
+    let findings = review::review(Some(&modules[0]), Some(&modules[1]), options, &mut worker);
     let report = ReviewReport::new(findings, Lang::En);
     (report.status().code(), report.text())
 }
@@ -42,9 +42,13 @@ pub fn lost_promise(old: &str, new: &str) -> Option<String> {
         |_| true,
         |old, new, input| {
             let args = [old.admitted(input), new.admitted(input)];
-            match (old.owner, new.owner, args) {
-                (Owner::Function(_), _, [None, Some(_)]) => Some("admits"),
-                (Owner::Function(was), Owner::Function(is), [Some(old_args), Some(new_args)]) => {
+            match (old.declaration, new.declaration, args) {
+                (DeclarationId::Function(_), _, [None, Some(_)]) => Some("admits"),
+                (
+                    DeclarationId::Function(was),
+                    DeclarationId::Function(is),
+                    [Some(old_args), Some(new_args)],
+                ) => {
                     let before = old.machine.call(was, &old_args).ok()?;
                     match new.machine.call(is, &new_args) {
                         Err(stop) => (stop.kind == StopKind::Fault).then_some("faults on"),
@@ -53,7 +57,7 @@ pub fn lost_promise(old: &str, new: &str) -> Option<String> {
                         }
                     }
                 }
-                (Owner::Statement(_), _, [Some(_), None]) => Some("no longer covers"),
+                (DeclarationId::Proposition(_), _, [Some(_), None]) => Some("no longer covers"),
                 _ => None,
             }
         },
@@ -62,12 +66,12 @@ pub fn lost_promise(old: &str, new: &str) -> Option<String> {
 
 /// A proposition that both texts have, with an input on which it holds in `old` and not in `new`.
 pub fn broken_proposition(old: &str, new: &str) -> Option<String> {
-    let is_proposition = |owner: &Owner| owner.as_function().is_none();
+    let is_proposition = |declaration: &DeclarationId| declaration.as_function().is_none();
     search(old, new, is_proposition, |old, new, input| {
         let [before, after] = [old, new].map(|caller| {
-            let Owner::Statement(statement) = caller.owner else { return None };
+            let DeclarationId::Proposition(proposition) = caller.declaration else { return None };
             let args = caller.admitted(input)?;
-            Some(judge(&mut caller.machine, ClaimId::Statement(statement), &args))
+            Some(judge(&mut caller.machine, ClaimId::Proposition(proposition), &args))
         });
         (before? == Judgement::Holds && matches!(after?, Judgement::Violated { .. })).then_some("fails on")
     })
@@ -79,32 +83,33 @@ type Input = [(Option<String>, String)];
 /// One version of one declaration.
 struct Caller<'c> {
     machine: Machine<'c>,
-    owner: Owner,
+    declaration: DeclarationId,
 }
 
 fn search(
     old: &str,
     new: &str,
-    is_wanted: fn(&Owner) -> bool,
+    is_wanted: fn(&DeclarationId) -> bool,
     loss: impl for<'c> Fn(&mut Caller<'c>, &mut Caller<'c>, &Input) -> Option<&'static str>,
 ) -> Option<String> {
     let modules = [old, new].map(load);
     let typed = [modules[0].typed()?, modules[1].typed()?];
     let compiled = typed.map(Typed::compile);
-    typed[0].program.owners().filter(is_wanted).find_map(|old| {
+    typed[0].program.declarations().filter(is_wanted).find_map(|old| {
         let name = typed[0].program.name_of(old);
-        let new = typed[1].program.owners().find(|new| typed[1].program.name_of(*new) == name)?;
+        let new = typed[1].program.declarations().find(|new| typed[1].program.name_of(*new) == name)?;
         let mut callers = [Caller::new(&compiled[0], old), Caller::new(&compiled[1], new)];
-        let drawn = typed.into_iter().zip([old, new]).flat_map(|(typed, owner)| {
-            let values =
-                Inputs::new(typed.program, typed.termination, owner, 1).with_edges(INPUTS, 0).take(INPUTS);
+        let drawn = typed.into_iter().zip([old, new]).flat_map(|(typed, declaration)| {
+            let values = Inputs::new(typed.program, typed.termination, declaration, 1)
+                .with_edges(INPUTS, 0)
+                .take(INPUTS);
             values.filter_map(move |values| {
                 values.iter().map(|it| written(typed.program, it)).collect::<Option<Vec<_>>>()
             })
         });
         let [names, new_names] =
-            [(typed[0].program, old), (typed[1].program, new)].map(|(program, owner)| {
-                program.scope(owner).params().iter().map(|it| program.name(it.name)).collect::<Vec<_>>()
+            [(typed[0].program, old), (typed[1].program, new)].map(|(program, declaration)| {
+                program.scope(declaration).params().iter().map(|it| program.name(it.name)).collect::<Vec<_>>()
             });
         // Nobody passes values to a proposition by position.
         let ways: &[bool] =
@@ -121,8 +126,8 @@ fn search(
 }
 
 impl<'c> Caller<'c> {
-    fn new(compiled: &'c Compiled<'c>, owner: Owner) -> Self {
-        Caller { machine: Machine::new(compiled, SMALL_LIMITS, Checks::Meaning), owner }
+    fn new(compiled: &'c Compiled<'c>, declaration: DeclarationId) -> Self {
+        Caller { machine: Machine::new(compiled, SMALL_LIMITS, Checks::Meaning), declaration }
     }
 
     fn read(&self, text: &str, ty: &Type) -> Option<Value> {
@@ -132,12 +137,12 @@ impl<'c> Caller<'c> {
     /// The arguments, if they get past the types and the preconditions.
     fn admitted(&mut self, input: &Input) -> Option<Vec<Value>> {
         let program = self.machine.program();
-        let args = program.scope(self.owner).params().iter().enumerate().map(|(position, param)| {
+        let args = program.scope(self.declaration).params().iter().enumerate().map(|(position, param)| {
             let by_name = input.iter().find(|(name, _)| name.as_deref() == Some(program.name(param.name)));
             self.read(&by_name.or(input.get(position))?.1, &param.ty)
         });
         let args: Vec<_> = args.collect::<Option<_>>()?;
-        self.machine.admits(self.owner, &args).ok().map(|()| args)
+        self.machine.admits(self.declaration, &args).ok().map(|()| args)
     }
 
     /// What `result` breaks of the promises that this version's own result, `own`, keeps.
@@ -155,7 +160,8 @@ impl<'c> Caller<'c> {
             |expr: ExprId| matches!(program[expr].kind, ExprKind::Call { function, .. } if function == id);
         let mut conditions = program[id].ensures.iter().map(|it| it.clause.condition);
         let is_broken = conditions.any(|condition| {
-            let mut value = |result| self.machine.condition(self.owner, condition, args, Some(result)).ok();
+            let mut value =
+                |result| self.machine.condition(self.declaration, condition, args, Some(result)).ok();
             !program.walk(condition).any(calls_itself)
                 && value(own) == Some(Value::Bool(true))
                 && value(&result) == Some(Value::Bool(false))

@@ -5,23 +5,23 @@ use std::mem::discriminant;
 use std::path::Path;
 use std::sync::Arc;
 
+use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_lang::diagnostic::{Lang, Localize, Span};
+use flang_lang::eval::{Checks, Compiled, Judgement, Limits, Machine, judge};
+use flang_lang::ir::print::value_source;
+use flang_lang::ir::{
+    ClaimId, DataId, DeclarationId, Expr, ExprId, ExprKind, FunctionId, Invariant, Program, Proposition,
+    PropositionId, Type, Value,
+};
+use flang_prover::inputs::Inputs;
+use flang_prover::{Worker, describe_input};
 use flang_solver::Solver;
 use rustc_hash::FxHashMap;
 
 use super::{Alone, CAMPAIGN_EFFORT, Cache, Hasty, SMALL_LIMITS, describe};
-use crate::core::print::value_source;
-use crate::core::{
-    ClaimId, DataId, Expr, ExprId, ExprKind, FunctionId, Invariant, Owner, Program, Statement, StatementId,
-    Type, Value,
-};
-use crate::diagnostic::{Lang, Localize, Span};
-use crate::eval::{Checks, Compiled, Judgement, Limits, Machine, judge};
 use crate::examine::{Module, Typed};
 use crate::files::{Confined, Sandbox};
-use crate::generate::Inputs;
-use crate::prove::{Bench, Extent, describe_input};
 use crate::report::{Criteria, Findings, Status};
-use crate::verdict::Verdicts;
 
 const INPUTS_PER_FUNCTION: usize = 32;
 const APPLICATIONS_PER_RESULT: usize = 8;
@@ -48,14 +48,14 @@ pub fn audit(
 ) -> Result<Audit, String> {
     let nowhere = Sandbox { base: "/".into(), root: None };
     let imports = Confined::new(&nowhere, files.iter().copied());
-    let bench = Bench { solver: &mut Hasty(solver), interrupted: &|| false };
-    let crew = &mut Alone { bench, store: Some(Arc::new(Cache::default())) };
+    let worker = Worker { solver: &mut Hasty(solver), interrupted: &|| false };
+    let pool = &mut Alone { worker, store: Some(Arc::new(Cache::default())) };
     let (mut audit, mut alone) = (Audit::default(), Vec::new());
     for (position, (path, text)) in files[..checked].iter().enumerate().rev() {
         let mut module = Module::load(Path::new(path), text, &imports);
-        module.find_measures_with(crew);
+        module.find_measures_with(pool);
         let typed = module.typed().ok_or_else(|| describe(&module.diagnostics(), &module.linked.sources))?;
-        let verdicts = typed.prove(&Extent::File(None), CAMPAIGN_EFFORT, crew);
+        let verdicts = typed.prove(&ProofScope::File(None), CAMPAIGN_EFFORT, pool);
         let findings = Findings::new(&module, verdicts, Criteria::within(SMALL_LIMITS));
         audit.is_green = findings.proof_status(false) == Status::Done;
         if audit.is_green {
@@ -65,7 +65,7 @@ pub fn audit(
             alone.push((path, outcomes(typed, &findings.verdicts, path)));
             continue;
         }
-        let verdicts = typed.prove(&Extent::Everything, CAMPAIGN_EFFORT, crew);
+        let verdicts = typed.prove(&ProofScope::Everything, CAMPAIGN_EFFORT, pool);
         for (path, alone) in &alone {
             let imported = outcomes(typed, &verdicts, path);
             audit.comparisons += alone.len();
@@ -82,7 +82,7 @@ fn outcomes(Typed { program, sources, .. }: Typed, verdicts: &Verdicts, path: &s
     let at = |span: Span, what: String| is_there(span).then(|| format!("{what} at {}", span.start));
     let claims = verdicts.claims.iter().map(|verdict| {
         let clause = program.claim(verdict.claim);
-        at(clause.span, format!("«{}» {:?}", program.name(clause.name), discriminant(&verdict.standing)))
+        at(clause.span, format!("«{}» {:?}", program.name(clause.name), discriminant(&verdict.status)))
     });
     let faults = verdicts.faults.iter().filter(|fault| is_there(program[fault.function].span));
     let faults =
@@ -99,18 +99,22 @@ fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, aud
     let limits = Limits { steps: Limits::default().steps, ..SMALL_LIMITS };
     let machine = Machine::new(&compiled, limits, Checks::Contracts { skip: Default::default() });
     let mut oracle = Oracle { typed, machine, invariants, arguments: FxHashMap::default(), seed };
-    for function in typed.program.functions_in_scope().filter(|it| program.is_own(Owner::Function(*it))) {
-        let owner = Owner::Function(function);
+    for function in
+        typed.program.functions_in_scope().filter(|it| program.is_own(DeclarationId::Function(*it)))
+    {
+        let declaration = DeclarationId::Function(function);
         let count = if program[function].scope.arity == 0 { 1 } else { INPUTS_PER_FUNCTION };
-        let inputs = Inputs::new(typed.program, termination, owner, seed).with_edges(count / 2, seed);
-        for input in inputs.take(count).filter(|_| is_exported(program.name_of(owner))) {
-            if oracle.machine.admits(owner, &input).is_err() {
+        let inputs = Inputs::new(typed.program, termination, declaration, seed).with_edges(count / 2, seed);
+        for input in inputs.take(count).filter(|_| is_exported(program.name_of(declaration))) {
+            if oracle.machine.admits(declaration, &input).is_err() {
                 continue;
             }
             audit.calls += 1;
             if let Err(breach) = oracle.call(function, &input) {
-                let input = describe_input(program, owner, &input).localize(Lang::En);
-                audit.breaches.push(format!("green, but «{}» on {input}: {breach}", program.name_of(owner)));
+                let input = describe_input(program, declaration, &input).localize(Lang::En);
+                audit
+                    .breaches
+                    .push(format!("green, but «{}» on {input}: {breach}", program.name_of(declaration)));
                 break;
             }
         }
@@ -142,8 +146,8 @@ fn with_every_check(original: &Program) -> (Program, Vec<(DataId, ClaimId)>) {
     let mut invariants = Vec::new();
     for (class, data) in (0..).map(DataId).zip(&original.data) {
         for Invariant { scope, clause } in data.invariants.iter().cloned() {
-            invariants.push((class, ClaimId::Statement(StatementId(program.statements.len() as u32))));
-            program.statements.push(Statement { scope, claim: clause });
+            invariants.push((class, ClaimId::Proposition(PropositionId(program.propositions.len() as u32))));
+            program.propositions.push(Proposition { scope, claim: clause });
         }
     }
     (program, invariants)
@@ -162,16 +166,16 @@ impl Oracle<'_> {
     fn call(&mut self, function: FunctionId, input: &[Value]) -> Result<(), String> {
         let result =
             self.machine.call_checked(function, input).map_err(|stop| stop.problem.localize(Lang::En))?;
-        self.examine(Owner::Function(function), &result, &self.typed.program[function].returns)
+        self.examine(DeclarationId::Function(function), &result, &self.typed.program[function].returns)
     }
 
     /// Looks at each part of a result. A function value is judged by what it gives.
-    fn examine(&mut self, owner: Owner, value: &Value, ty: &Type) -> Result<(), String> {
+    fn examine(&mut self, declaration: DeclarationId, value: &Value, ty: &Type) -> Result<(), String> {
         let Typed { program, termination, .. } = self.typed;
         let wrong = |what| Err(format!("{} {what}", value_source(program, value, Lang::En)));
         match (value, ty) {
             (Value::List(list), Type::List(ty)) => {
-                list.iter().try_for_each(|item| self.examine(owner, item, ty))
+                list.iter().try_for_each(|item| self.examine(declaration, item, ty))
             }
             (Value::Data(data), Type::Data(class, arguments)) => {
                 for (_, invariant) in self.invariants.iter().filter(|(of, _)| of == class) {
@@ -182,12 +186,12 @@ impl Oracle<'_> {
                 let fields = program[data.constructor].fields.iter().zip(data.fields());
                 let mut held = fields.filter(|(field, value)| !field.optional || **value != Value::Nothing);
                 held.try_for_each(|(field, value)| {
-                    self.examine(owner, value, &field.ty.instantiate(arguments))
+                    self.examine(declaration, value, &field.ty.instantiate(arguments))
                 })
             }
             (Value::Closure(closure), Type::Function(params, result)) => {
                 let arguments = self.arguments.entry(Arc::clone(params)).or_insert_with(|| {
-                    let inputs = Inputs::of_types(program, termination, owner, params, self.seed);
+                    let inputs = Inputs::of_types(program, termination, declaration, params, self.seed);
                     inputs
                         .with_edges(APPLICATIONS_PER_RESULT, self.seed)
                         .take(APPLICATIONS_PER_RESULT)
@@ -196,7 +200,7 @@ impl Oracle<'_> {
                 arguments.clone().into_iter().try_for_each(|args| {
                     let given =
                         self.machine.apply(closure, &args).map_err(|stop| stop.problem.localize(Lang::En))?;
-                    self.examine(owner, &given, result)
+                    self.examine(declaration, &given, result)
                 })
             }
             _ if value.fits(program, ty) => Ok(()),

@@ -1,7 +1,8 @@
 //! Codes of running a program, and of calling `flang`.
 
+use flang_lang::diagnostic::Code;
+
 use super::{Entry, Text, checked, run_by};
-use crate::diagnostic::Code;
 
 pub const ENTRIES: &[Entry] = &[
     Entry {

@@ -9,11 +9,11 @@ mod syntax;
 mod types;
 
 use clap::Args;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Code, Diagnostic, Lang, Sources, closest};
 use serde_json::{Value, json};
 
 use super::{Context, Outcome, console};
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Code, Diagnostic, Lang, Sources, closest};
 use crate::report::Status;
 
 const PREFIX: &str = "FLANG_";

@@ -1,7 +1,8 @@
 //! Codes of names and imports.
 
+use flang_lang::diagnostic::Code;
+
 use super::{Entry, Text, checked, importing, run_by};
-use crate::diagnostic::Code;
 
 pub const ENTRIES: &[Entry] = &[
     Entry {

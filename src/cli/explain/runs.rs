@@ -1,7 +1,8 @@
 //! Codes that concern a run as a whole.
 
+use flang_lang::diagnostic::Code;
+
 use super::{Entry, Text, importing, run_by};
-use crate::diagnostic::Code;
 
 const DOUBLE: Text = Text(
     "\

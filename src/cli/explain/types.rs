@@ -1,7 +1,8 @@
 //! Codes of types, matches and termination.
 
+use flang_lang::diagnostic::Code;
+
 use super::{Entry, Text, checked};
-use crate::diagnostic::Code;
 
 pub const ENTRIES: &[Entry] = &[
     Entry {

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, btree_map};
 use std::path::{Path, PathBuf};
 
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Bilingual, Localize};
+
 use crate::baseline::{Baseline, Entry, FILE_NAME};
-use crate::check::ModuleSource;
-use crate::diagnostic::problem::CallProblem;
-use crate::diagnostic::{Bilingual, Localize};
+use crate::features::review::{Bump, Change, Class, Finding};
 use crate::files::{self, Disk};
-use crate::review::{Bump, Change, Class, Finding};
 
 /// The entries of one side that bear on the review.
 #[derive(Default)]

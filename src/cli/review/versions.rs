@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::check::ModuleSource;
+use flang_frontend::check::ModuleSource;
+use flang_frontend::syntax::flang;
+use flang_lang::diagnostic::Bilingual;
+use flang_lang::diagnostic::problem::CallProblem;
+
 use crate::cli::revision::Revision;
-use crate::diagnostic::Bilingual;
-use crate::diagnostic::problem::CallProblem;
 use crate::files::{self, Disk};
-use crate::syntax::flang;
 
 /// Two versions of one file, either of which may not exist.
 pub struct Versions {

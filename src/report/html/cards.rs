@@ -1,8 +1,9 @@
 //! One card for each claim, diagnostic and place that can fail.
 
+use flang_lang::diagnostic::{Bilingual, Localize, Severity};
+
 use super::markup::{code, command, concat, in_both, phrase, sentence, text, worded};
 use super::tone;
-use crate::diagnostic::{Bilingual, Localize, Severity};
 use crate::report::dossier::{
     Claim, Concern, FileRecord, Fix, Grade, Notice, Origin, Place, Refutation, Site, Support,
 };

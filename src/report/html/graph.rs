@@ -3,11 +3,12 @@
 //! The picture is an arc diagram, with one row for each function. It only grows downwards, and no
 //! call ever crosses a name, so a hundred functions read as well as ten.
 
+use flang_lang::diagnostic::Lang;
+use flang_lang::termination::TerminationKind;
+
 use super::markup::{concat, phrase, sentence, text};
-use crate::diagnostic::Lang;
 use crate::report::dossier::{FileRecord, Node};
 use crate::report::wording::{clipped, visible};
-use crate::termination::Carrier;
 
 const ROW: usize = 26;
 /// The width of a character of a name, in the font that the style sheet gives it.
@@ -38,7 +39,7 @@ pub fn calls(at: usize, file: &FileRecord) -> String {
 }
 
 fn tone(node: &Node) -> &'static str {
-    match node.carrier {
+    match node.termination_kind {
         Some(_) => "proved",
         None if node.is_total => "error",
         None => "neutral",
@@ -46,12 +47,12 @@ fn tone(node: &Node) -> &'static str {
 }
 
 fn reason(node: &Node, lang: Lang) -> String {
-    let words = match node.carrier {
-        Some(Carrier::Composition) => lang.pick("без рекурсии", "no recursion"),
-        Some(Carrier::Structure) => lang.pick("структура", "structure"),
-        Some(Carrier::Exact) => lang.pick("точный шаг", "exact step"),
-        Some(Carrier::Step) => lang.pick("постоянный шаг", "constant step"),
-        Some(Carrier::Measure) => lang.pick("мера", "measure"),
+    let words = match node.termination_kind {
+        Some(TerminationKind::Composition) => lang.pick("без рекурсии", "no recursion"),
+        Some(TerminationKind::Structure) => lang.pick("структура", "structure"),
+        Some(TerminationKind::Exact) => lang.pick("точный шаг", "exact step"),
+        Some(TerminationKind::Step) => lang.pick("постоянный шаг", "constant step"),
+        Some(TerminationKind::Measure) => lang.pick("мера", "measure"),
         None if node.is_total => lang.pick("завершение не показано", "termination not shown"),
         None => lang.pick("не тотальная", "not marked total"),
     };
@@ -92,7 +93,8 @@ fn picture(at: usize, nodes: &[Node], callers: &[Vec<usize>]) -> String {
         let reason = concat([Lang::Ru, Lang::En].map(|lang| {
             let (tag, reason) =
                 (lang.pick("ru", "en"), text(&clipped(&visible(&reason(node, lang)), REASON_CHARS)));
-            let class = if node.carrier == Some(Carrier::Composition) { "plain" } else { "reason" };
+            let class =
+                if node.termination_kind == Some(TerminationKind::Composition) { "plain" } else { "reason" };
             format!("<text lang=\"{tag}\" class=\"{class}\" x=\"{reasons}\" y=\"{y}\">{reason}</text>")
         }));
         format!(

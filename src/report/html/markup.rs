@@ -1,6 +1,7 @@
 //! The only ways for text to get into the page. Each function returns markup.
 
-use crate::diagnostic::{Bilingual, Lang, Localize};
+use flang_lang::diagnostic::{Bilingual, Lang, Localize};
+
 use crate::report::wording::{one_line, visible};
 
 /// Text on one line, with its invisible characters spelled out.

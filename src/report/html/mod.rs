@@ -8,12 +8,12 @@ mod graph;
 mod markup;
 mod source;
 
+use flang_lang::diagnostic::Lang;
 use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 use super::Status;
 use super::dossier::{Claim, Concern, Dossier, FileRecord, Grade};
-use crate::diagnostic::Lang;
 use markup::{concat, phrase, sentence, text, worded};
 
 const STYLE: &str = include_str!("page.css");

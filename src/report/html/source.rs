@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use flang_frontend::syntax::burxt::has_burxt_extension;
+use flang_frontend::syntax::flang::list_tokens;
+use flang_lang::diagnostic::Sources;
+
 use super::cards::{notice_tone, site_tone};
 use super::markup::{concat, text, worded};
 use super::tone;
-use crate::diagnostic::Sources;
 use crate::report::dossier::{FileRecord, Place};
-use crate::syntax::burxt::has_burxt_extension;
-use crate::syntax::flang::list_tokens;
 
 /// Of a larger file only the lines with a verdict or a function's header are shown.
 const LARGEST_LISTED_BYTES: usize = 512 << 10;

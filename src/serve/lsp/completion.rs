@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use flang_frontend::check::{ModuleSource, library_names};
+use flang_frontend::syntax::flang::{self, Place, Typing, quoted_name, variable_source};
+use flang_lang::diagnostic::{FileId, Sources, Span};
 use gen_lsp_types::{CompletionItemKind as Kind, Position};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -10,9 +13,6 @@ use super::declarations::{Declaration, declared_in, visible};
 use super::hover::{comment_above, signature};
 use super::mentions::Mentions;
 use super::workspace::View;
-use crate::check::{ModuleSource, library_names};
-use crate::diagnostic::{FileId, Sources, Span};
-use crate::syntax::flang::{self, Place, Typing, quoted_name, variable_source};
 
 /// Stands for the word being typed, so that its declaration may parse.
 const PLACEHOLDER: &str = "«_»";
@@ -109,7 +109,7 @@ fn declarations(view: &View, is_wanted: fn(&Declaration) -> bool) -> Vec<Candida
             Declaration::Type(_) => (Kind::Struct, None),
             Declaration::Variant(ty, _) => (Kind::EnumMember, Some(quoted_name(&ty.name.text))),
             Declaration::Field(ty, _) => (Kind::Field, Some(quoted_name(&ty.name.text))),
-            Declaration::Statement(_) | Declaration::Postcondition(_) => (Kind::Property, None),
+            Declaration::Proposition(_) | Declaration::Postcondition(_) => (Kind::Property, None),
         };
         let source = if kind == Kind::Field { variable_source(&name.text) } else { quoted_name(&name.text) };
         Candidate { source, kind, detail, comment: comment_above(view.sources, name.span) }

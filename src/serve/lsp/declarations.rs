@@ -1,16 +1,16 @@
 //! The declarations that a document sees, and the one that a name means.
 
+use flang_frontend::check::Linked;
+use flang_frontend::syntax::tree::{
+    Clause, Definition, Field, Function, Module, Name, Proposition, TypeDeclaration, Variant,
+};
+use flang_lang::diagnostic::{FileId, Span};
 use gen_lsp_types::Position;
 use serde_json::{Value, json};
 
 use super::mentions::{Meaning, Mention, Mentions};
 use super::typing;
 use super::workspace::View;
-use crate::check::Linked;
-use crate::diagnostic::{FileId, Span};
-use crate::syntax::tree::{
-    Clause, Definition, Field, Function, Module, Name, Statement, TypeDeclaration, Variant,
-};
 
 #[derive(Clone, Copy)]
 pub enum Declaration<'m> {
@@ -18,7 +18,7 @@ pub enum Declaration<'m> {
     Type(&'m TypeDeclaration),
     Variant(&'m TypeDeclaration, &'m Variant),
     Field(&'m TypeDeclaration, &'m Field),
-    Statement(&'m Statement),
+    Proposition(&'m Proposition),
     Postcondition(&'m Clause),
 }
 
@@ -29,7 +29,7 @@ impl<'m> Declaration<'m> {
             Self::Type(ty) => &ty.name,
             Self::Variant(_, variant) => &variant.name,
             Self::Field(_, field) => &field.name,
-            Self::Statement(statement) => &statement.name,
+            Self::Proposition(proposition) => &proposition.name,
             Self::Postcondition(clause) => &clause.name,
         }
     }
@@ -44,7 +44,7 @@ impl<'m> Declaration<'m> {
             Self::Type(_) => matches!(meaning, Meaning::Type | Meaning::Item),
             Self::Variant(..) => matches!(meaning, Meaning::Variant | Meaning::Value | Meaning::Item),
             Self::Field(..) => matches!(meaning, Meaning::Field),
-            Self::Statement(_) => matches!(meaning, Meaning::Claim | Meaning::Item),
+            Self::Proposition(_) => matches!(meaning, Meaning::Claim | Meaning::Item),
             Self::Postcondition(_) => matches!(meaning, Meaning::Claim),
         }
     }
@@ -60,7 +60,7 @@ pub fn declared_in(module: &Module) -> Vec<Declaration<'_>> {
         all.extend(fields.map(|field| Declaration::Field(ty, field)));
     }
     let promises = module.functions.iter().flat_map(|function| &function.ensures);
-    all.extend(module.statements.iter().map(Declaration::Statement));
+    all.extend(module.propositions.iter().map(Declaration::Proposition));
     all.extend(promises.map(|promise| Declaration::Postcondition(&promise.clause)));
     all
 }

@@ -1,13 +1,13 @@
 //! What is underlined in a document.
 
+use flang_lang::diagnostic::problem::LinkProblem;
+use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Problem, Severity, Span};
 use gen_lsp_types::{
     Code, Diagnostic as Underline, DiagnosticRelatedInformation, DiagnosticSeverity, Message, Range,
 };
 use serde_json::{Value, json};
 
 use super::workspace::{View, Workspace};
-use crate::diagnostic::problem::LinkProblem;
-use crate::diagnostic::{Diagnostic, FileId, Lang, Problem, Severity, Span};
 use crate::report::{Mark, message_lines, one_line};
 
 pub fn internal_error(lang: Lang) -> String {

@@ -1,13 +1,13 @@
 //! Changes to a document: its layout, and the repairs that the prover has checked.
 
+use flang_frontend::syntax::flang::{FormatOptions, format};
+use flang_kernel::verdict::Edit;
 use gen_lsp_types::{Range, TextEdit};
 use serde_json::{Value, json};
 
 use super::position::Lines;
 use super::workspace::View;
 use crate::report::one_line;
-use crate::syntax::flang::{FormatOptions, format};
-use crate::verdict::Edit;
 
 pub const QUICK_FIX: &str = "quickfix";
 

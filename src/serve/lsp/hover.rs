@@ -1,5 +1,9 @@
 //! What a name or a promise is, in a few lines.
 
+use flang_frontend::syntax::flang::{quoted_name, variable_source};
+use flang_frontend::syntax::tree::{Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind};
+use flang_lang::diagnostic::{Localize, Sources, Span, inline_source};
+use flang_lang::ir::with_stack;
 use gen_lsp_types::Position;
 use serde_json::{Value, json};
 
@@ -7,11 +11,7 @@ use super::declarations::{self, Declaration};
 use super::mentions::{Meaning, Mention, Mentions, Variable};
 use super::typing;
 use super::workspace::{View, covers};
-use crate::core::with_stack;
-use crate::diagnostic::{Localize, Sources, Span, inline_source};
 use crate::report::{Remark, one_line};
-use crate::syntax::flang::{quoted_name, variable_source};
-use crate::syntax::tree::{Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind};
 
 #[derive(Default)]
 struct Card {
@@ -80,9 +80,9 @@ fn of_declaration(view: &View, declaration: Declaration) -> Card {
         }
         Declaration::Type(ty) | Declaration::Variant(ty, _) => (type_lines(view, ty), Vec::new()),
         Declaration::Field(_, field) => (vec![field_line(view, field)], Vec::new()),
-        Declaration::Statement(statement) => {
-            let whole = view.sources.snippet(statement.span.to(statement.claim.span));
-            (whole.lines().map(|line| line.trim().to_owned()).collect(), vec![statement.span])
+        Declaration::Proposition(proposition) => {
+            let whole = view.sources.snippet(proposition.span.to(proposition.claim.span));
+            (whole.lines().map(|line| line.trim().to_owned()).collect(), vec![proposition.span])
         }
         Declaration::Postcondition(clause) => (vec![source(clause.span)], vec![clause.span]),
     };

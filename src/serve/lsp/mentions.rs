@@ -2,14 +2,15 @@
 //!
 //! This reads the tree and not the core, so it works on a program with type errors.
 
-use super::workspace::covers;
-use crate::core::with_stack;
-use crate::diagnostic::{Sources, Span};
-use crate::syntax::flang::{Typing, name_as_written, stem, variable_key};
-use crate::syntax::tree::{
+use flang_frontend::syntax::flang::{Typing, name_as_written, stem, variable_key};
+use flang_frontend::syntax::tree::{
     BuildKind, Definition, Expr, ExprKind, Field, Function, Import, Init, Module, Name, Param, Pattern,
     PatternKind, Reason, Step, Theorem, Type, TypeKind,
 };
+use flang_lang::diagnostic::{Sources, Span};
+use flang_lang::ir::with_stack;
+
+use super::workspace::covers;
 
 #[derive(Clone, Copy)]
 pub struct Variable<'m> {
@@ -116,10 +117,10 @@ impl<'m> Mentions<'m> {
             }
         }
         module.functions.iter().for_each(|function| self.function(function));
-        for statement in &module.statements {
-            self.enter(&statement.name, Meaning::Claim, &statement.type_params, &statement.binders);
-            statement.guards.iter().for_each(|guard| self.expr(&guard.condition));
-            self.expr(&statement.claim);
+        for proposition in &module.propositions {
+            self.enter(&proposition.name, Meaning::Claim, &proposition.type_params, &proposition.binders);
+            proposition.guards.iter().for_each(|guard| self.expr(&guard.condition));
+            self.expr(&proposition.claim);
         }
         module.theorems.iter().for_each(|theorem| self.theorem(theorem, module));
     }
@@ -171,9 +172,9 @@ impl<'m> Mentions<'m> {
         let is_goal = |name: &Name| name.text == theorem.name.text;
         self.promising =
             module.functions.iter().find(|it| it.ensures.iter().any(|it| is_goal(&it.clause.name)));
-        let statement = module.statements.iter().find(|statement| is_goal(&statement.name));
+        let proposition = module.propositions.iter().find(|proposition| is_goal(&proposition.name));
         let inputs =
-            self.promising.map(|it| &it.params).or(statement.map(|it| &it.binders)).into_iter().flatten();
+            self.promising.map(|it| &it.params).or(proposition.map(|it| &it.binders)).into_iter().flatten();
         self.variables
             .extend(inputs.map(|param| Variable { name: &param.name, written_type: Some(&param.ty) }));
         self.params(&theorem.variables);

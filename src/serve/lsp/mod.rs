@@ -29,11 +29,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use crate::check::ModuleSource;
-use crate::diagnostic::Lang;
-use crate::eval::Limits;
+use flang_frontend::check::ModuleSource;
+use flang_kernel::verdict::Verdicts;
+use flang_lang::diagnostic::Lang;
+use flang_lang::eval::Limits;
+
 use crate::examine::Module;
-use crate::verdict::Verdicts;
 use server::{Event, Server};
 
 /// What the server needs of the machine that it runs on.

@@ -1,8 +1,7 @@
 //! Byte offsets to the protocol's positions, and back.
 
+use flang_lang::diagnostic::Span;
 use gen_lsp_types::{Position, Range};
-
-use crate::diagnostic::Span;
 
 pub const BOM: char = '\u{feff}';
 

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use flang_lang::diagnostic::Diagnostic;
+
 use super::snapshot::Snapshot;
 use super::{Host, Options};
 use crate::baseline::Listing;
-use crate::diagnostic::Diagnostic;
 use crate::examine::Module;
 use crate::report::{Criteria, Findings, Remark};
 

@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
+use flang_lang::diagnostic::Lang;
 use gen_lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
 use serde_json::{Value, from_value, json};
@@ -17,7 +18,6 @@ use super::proof::{Judgement, Task};
 use super::transport::Malformed;
 use super::workspace::{Analysis, Workspace};
 use super::{Host, Options, diagnostics, requests, uri};
-use crate::diagnostic::Lang;
 
 /// A proof starts once typing has stopped for this long.
 const PAUSE: Duration = Duration::from_millis(150);

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use flang_frontend::check::ModuleSource;
+use flang_lang::diagnostic::Bilingual;
+
 use super::Host;
-use crate::check::ModuleSource;
-use crate::diagnostic::Bilingual;
 use crate::files::has_source_extension;
 
 /// By [`identity`].

@@ -2,10 +2,9 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use flang_lang::diagnostic::MAX_SOURCE_MIB;
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
-
-use crate::diagnostic::MAX_SOURCE_MIB;
 
 /// Room for the longest source with every character escaped.
 const MAX_MESSAGE_BYTES: u64 = 8 * ((MAX_SOURCE_MIB as u64) << 20);

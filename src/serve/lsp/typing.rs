@@ -1,41 +1,48 @@
 //! What only the checked program knows about a name in the source.
 
+use flang_frontend::syntax::tree::Name;
+use flang_lang::diagnostic::{Lang, Span};
+use flang_lang::ir::print::type_source;
+use flang_lang::ir::{ConstructorId, DeclarationId, ExprId, ExprKind, Pattern, Program};
+
 use super::workspace::covers;
-use crate::core::print::type_source;
-use crate::core::{ConstructorId, ExprId, ExprKind, Owner, Pattern, Program};
-use crate::diagnostic::{Lang, Span};
-use crate::syntax::tree::Name;
 
 /// Those of the root file, each with its declaration.
-fn expressions(program: &Program) -> impl Iterator<Item = (Owner, ExprId)> {
-    program.owners().filter(|owner| program.is_own(*owner)).flat_map(|owner| {
-        let claims = program.claims_of(owner).into_iter().map(|claim| program.claim(claim));
+fn expressions(program: &Program) -> impl Iterator<Item = (DeclarationId, ExprId)> {
+    program.declarations().filter(|declaration| program.is_own(*declaration)).flat_map(|declaration| {
+        let claims = program.claims_of(declaration).into_iter().map(|claim| program.claim(claim));
         let mut roots: Vec<_> =
-            program.scope(owner).requires.iter().chain(claims).map(|it| it.condition).collect();
-        if let Some(function) = owner.as_function().map(|function| &program[function]) {
+            program.scope(declaration).requires.iter().chain(claims).map(|it| it.condition).collect();
+        if let Some(function) = declaration.as_function().map(|function| &program[function]) {
             roots.extend(function.measure.into_iter().chain([function.body]));
             roots.extend(function.examples.iter().flat_map(|it| it.args.iter().chain([&it.expected])));
         }
-        roots.into_iter().flat_map(|root| program.walk(root)).map(move |expr| (owner, expr))
+        roots.into_iter().flat_map(|root| program.walk(root)).map(move |expr| (declaration, expr))
     })
 }
 
 /// The type of the variable that is bound as `binder` and read at `uses`.
 pub fn variable_type(program: &Program, binder: &Name, uses: &[Span], lang: Lang) -> Option<String> {
-    let is_named = |owner, slot: usize| program.name(program.scope(owner).locals[slot].name) == &*binder.text;
-    let read = expressions(program).find_map(|(owner, expr)| match program[expr].kind {
-        ExprKind::Local(slot) if uses.contains(&program[expr].span) && is_named(owner, slot.index()) => {
-            Some((owner, slot.index()))
+    let is_named = |declaration, slot: usize| {
+        program.name(program.scope(declaration).locals[slot].name) == &*binder.text
+    };
+    let read = expressions(program).find_map(|(declaration, expr)| match program[expr].kind {
+        ExprKind::Local(slot)
+            if uses.contains(&program[expr].span) && is_named(declaration, slot.index()) =>
+        {
+            Some((declaration, slot.index()))
         }
         _ => None,
     });
     let only_one_so_named = || {
-        let (owner, _) = expressions(program).find(|(_, expr)| covers(program[*expr].span, binder.span))?;
-        let mut named = (0..program.scope(owner).locals.len()).filter(|slot| is_named(owner, *slot));
-        named.next().filter(|_| named.next().is_none()).map(|slot| (owner, slot))
+        let (declaration, _) =
+            expressions(program).find(|(_, expr)| covers(program[*expr].span, binder.span))?;
+        let mut named =
+            (0..program.scope(declaration).locals.len()).filter(|slot| is_named(declaration, *slot));
+        named.next().filter(|_| named.next().is_none()).map(|slot| (declaration, slot))
     };
-    let (owner, slot) = read.or_else(only_one_so_named)?;
-    let scope = program.scope(owner);
+    let (declaration, slot) = read.or_else(only_one_so_named)?;
+    let scope = program.scope(declaration);
     Some(type_source(program, &scope.locals[slot].ty, &scope.type_params, lang))
 }
 

@@ -5,6 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use flang_frontend::check::Linked;
+use flang_frontend::syntax::burxt::has_burxt_extension;
+use flang_lang::diagnostic::{FileId, Lang, Sources, Span};
 use gen_lsp_types::{Location, Position, TextDocumentContentChangeEvent as Change, Uri};
 
 use super::client::Abilities;
@@ -12,11 +15,8 @@ use super::position::{Encoding, Lines};
 use super::proof::Judgement;
 use super::snapshot::{Buffers, Snapshot, identity};
 use super::{Host, Options, uri};
-use crate::check::Linked;
-use crate::diagnostic::{FileId, Lang, Sources, Span};
 use crate::examine::Module;
 use crate::report::Remark;
-use crate::syntax::burxt::has_burxt_extension;
 
 pub struct Document<'h> {
     pub path: PathBuf,

@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
+use flang_lang::diagnostic::Lang;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Tools;
 use super::protocol::{Agreement, Error, INTERNAL_ERROR, INVALID_REQUEST, Message, PARSE_ERROR, response};
-use crate::diagnostic::Lang;
 use crate::files::{Line, Lines};
 
 const MAX_MESSAGE_MIB: usize = 32;

@@ -1,0 +1,80 @@
+//! The recursive equations of loops and of the built-in forms on lists.
+
+use flang_lang::ir::{Arithmetic, EachKind};
+
+use crate::logic::{Def, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
+
+pub fn define_loop(logic: &Logic, def: Def, each: &Loop) -> Outcome {
+    let params = logic.params(each.params.iter().cloned());
+    let (head, empty) = (logic.head(params[0]), logic.is_empty(params[0]));
+    let round = logic.round(each, &params, head);
+
+    let mut next = params.clone();
+    next[0] = logic.tail(params[0]);
+    if each.kind == LoopKind::Fold {
+        next[1] = round.value;
+    }
+    let rest = logic.call(def, &next);
+    let nil = || logic.nil(logic.sort(rest.value));
+    let (at_end, otherwise) = match each.kind {
+        LoopKind::Fold => (params[1], rest.value),
+        LoopKind::Each(EachKind::Map) => (nil(), logic.cons(round.value, rest.value)),
+        LoopKind::Each(EachKind::Filter) => {
+            (nil(), logic.ite(round.value, logic.cons(head, rest.value), rest.value))
+        }
+        LoopKind::Each(EachKind::ForAll) => (logic.bool(true), logic.and([round.value, rest.value])),
+    };
+    let rest_returns = match each.kind {
+        LoopKind::Each(EachKind::ForAll) => logic.implies(round.value, rest.returns),
+        _ => rest.returns,
+    };
+    Outcome {
+        value: logic.ite(empty, at_end, otherwise),
+        returns: logic.or([empty, logic.and([round.returns, rest_returns])]),
+    }
+}
+
+pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {
+    let list = logic.param(0, sort.clone());
+    let (head, tail, empty) = (logic.head(list), logic.tail(list), logic.is_empty(list));
+    let rest = |others: &[Term]| logic.list_call(function, &[&[tail], others].concat());
+    let item = logic.param(1, logic.sort(head));
+    match function {
+        ListFunction::Length => logic.ite(empty, logic.integer(0), logic.offset(rest(&[]), 1)),
+        ListFunction::Append => {
+            logic.ite(empty, logic.cons(item, logic.nil(sort)), logic.cons(head, rest(&[item])))
+        }
+        ListFunction::Contains => {
+            logic.and([logic.not(empty), logic.or([logic.equal(head, item), rest(&[item])])])
+        }
+        ListFunction::Item => {
+            let index = logic.param(1, Sort::Integer);
+            let stops = logic.or([empty, logic.at_most(index, logic.integer(0))]);
+            logic.ite(stops, head, rest(&[logic.offset(index, -1)]))
+        }
+        ListFunction::NonDecreasing => {
+            let in_order = logic.and([logic.at_most(head, logic.head(tail)), rest(&[])]);
+            logic.or([empty, logic.is_empty(tail), in_order])
+        }
+        ListFunction::Join => {
+            let concat = |left, right| logic.op(Op::Concat, &[left, right], Sort::Text);
+            let joined = logic.ite(logic.is_empty(tail), head, concat(head, concat(item, rest(&[item]))));
+            logic.ite(empty, logic.text(""), joined)
+        }
+        ListFunction::Characters => {
+            logic.ite(empty, logic.nil(Sort::Text.list()), logic.cons(head, rest(&[])))
+        }
+        ListFunction::Split => {
+            let (at, nil) =
+                (logic.op(Op::IndexOf, &[list, item], Sort::Integer), logic.nil(Sort::Text.list()));
+            let end = logic.arithmetic(Arithmetic::Add, at, logic.length(item));
+            let after =
+                logic.slice(list, end, logic.arithmetic(Arithmetic::Subtract, logic.length(list), end));
+            let pieces = logic
+                .cons(logic.slice(list, logic.integer(0), at), logic.list_call(function, &[after, item]));
+            let splits =
+                logic.and([logic.not(logic.is_empty(item)), logic.test(Op::TextContains, &[list, item])]);
+            logic.ite(splits, pieces, logic.cons(list, nil))
+        }
+    }
+}

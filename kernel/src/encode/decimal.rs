@@ -1,0 +1,122 @@
+//! Exact decimals, as their counts: integers that must stay within 64 bits.
+//!
+//! A count does not know its scale, so whatever depends on one is encoded here, from the types.
+
+use flang_lang::ir::{Arithmetic, Decimal, NumberKind, Prim, Rounding, Type};
+
+use crate::logic::{Logic, Op, Outcome, Sort, Term};
+
+pub fn fits(logic: &Logic, count: Term) -> Term {
+    logic.between(logic.integer(i64::MIN), count, logic.integer(i64::MAX))
+}
+
+/// `None` if `op` means for these operands just what it means for their counts.
+pub fn apply(logic: &Logic, op: Prim, args: &[(Term, Type)], result: &Type) -> Option<Outcome> {
+    let exact = match (op, args, result) {
+        (Prim::ToText, [(count, Type::Decimal(scale))], _) => {
+            return Some(Outcome { value: text(logic, *count, *scale), returns: logic.bool(true) });
+        }
+        (Prim::Arithmetic(Arithmetic::Multiply), _, Type::Decimal(_)) => product(logic, args).0,
+        (Prim::Arithmetic(op), [(left, _), (right, _)], Type::Decimal(_)) => {
+            Outcome { value: logic.arithmetic(op, *left, *right), returns: logic.bool(true) }
+        }
+        (_, _, Type::Decimal(scale)) => {
+            let (rounding, factors, divisors) = op.as_rounding(args)?;
+            let ((dividend, dividend_scale), (divisor, divisor_scale)) =
+                (product(logic, factors), product(logic, divisors));
+            let (up, down) = (usize::from(*scale) + divisor_scale, dividend_scale);
+            let shifted = |count, places| times(logic, count, logic.integer(Decimal::unit(places)));
+            let value = nearest(
+                logic,
+                rounding,
+                shifted(dividend.value, up.saturating_sub(down)),
+                shifted(divisor.value, down.saturating_sub(up)),
+            );
+            let nonzero = logic.not(logic.equal(divisor.value, logic.integer(0)));
+            Outcome { value, returns: logic.and([dividend.returns, divisor.returns, nonzero]) }
+        }
+        _ => return None,
+    };
+    Some(Outcome { returns: logic.and([exact.returns, fits(logic, exact.value)]), ..exact })
+}
+
+/// The count of an exact product, and its scale.
+fn product(logic: &Logic, factors: &[(Term, Type)]) -> (Outcome, usize) {
+    let (mut value, mut conditions, mut scale) = (logic.integer(1), Vec::new(), 0);
+    for (factor, ty) in factors {
+        match ty {
+            Type::Decimal(places) => scale += usize::from(*places),
+            Type::Number(_) => conditions.push(logic.test(Op::FitsKind(NumberKind::Integer), &[*factor])),
+            _ => {}
+        }
+        let count = match logic.sort(*factor) {
+            Sort::Integer => *factor,
+            _ => logic.op(Op::IntegerOf, &[*factor], Sort::Integer),
+        };
+        value = times(logic, value, count);
+    }
+    (Outcome { value, returns: logic.and(conditions) }, scale)
+}
+
+fn times(logic: &Logic, left: Term, right: Term) -> Term {
+    match [left, right].map(|factor| factor == logic.integer(1)) {
+        [true, _] => right,
+        [_, true] => left,
+        _ => logic.arithmetic(Arithmetic::Multiply, left, right),
+    }
+}
+
+/// The integer nearest to a quotient. Integer division truncates, so it is that or one further out.
+fn nearest(logic: &Logic, rounding: Rounding, dividend: Term, divisor: Term) -> Term {
+    let [zero, one, two] = [0, 1, 2].map(|value| logic.integer(value));
+    if divisor == one {
+        return dividend;
+    }
+    let size = |value| magnitude(logic, value);
+    let truncated = logic.arithmetic(Arithmetic::Divide, dividend, divisor);
+    let twice_left = times(logic, two, size(logic.arithmetic(Arithmetic::Remainder, dividend, divisor)));
+    let tie_stays = match rounding {
+        Rounding::HalfUp => logic.bool(false),
+        Rounding::HalfEven => logic.equal(logic.arithmetic(Arithmetic::Remainder, truncated, two), zero),
+    };
+    let stays = logic.and([
+        logic.at_most(twice_left, size(divisor)),
+        logic.implies(logic.equal(twice_left, size(divisor)), tie_stays),
+    ]);
+    let outward = logic.ite(
+        logic.equal(is_negative(logic, dividend), is_negative(logic, divisor)),
+        one,
+        logic.integer(-1),
+    );
+    logic.arithmetic(Arithmetic::Add, truncated, logic.ite(stays, zero, outward))
+}
+
+fn is_negative(logic: &Logic, value: Term) -> Term {
+    logic.less(value, logic.integer(0))
+}
+
+fn magnitude(logic: &Logic, value: Term) -> Term {
+    logic.ite(
+        is_negative(logic, value),
+        logic.arithmetic(Arithmetic::Subtract, logic.integer(0), value),
+        value,
+    )
+}
+
+/// Put together from the texts of integers, of which something is known.
+fn text(logic: &Logic, count: Term, scale: u8) -> Term {
+    let digits = |integer| logic.op(Op::Uninterpreted(Prim::ToText), &[integer], Sort::Text);
+    if scale == 0 {
+        return digits(count);
+    }
+    let unit = logic.integer(Decimal::unit(scale.into()));
+    let [whole, rest] = [Arithmetic::Divide, Arithmetic::Remainder]
+        .map(|op| logic.arithmetic(op, magnitude(logic, count), unit));
+    // A leading 1 keeps the zeros after the point, and is then cut off.
+    let padded = digits(logic.arithmetic(Arithmetic::Add, unit, rest));
+    let places = logic.slice(padded, logic.integer(1), logic.integer(scale));
+    let sign = logic.ite(is_negative(logic, count), logic.text("-"), logic.text(""));
+    [digits(whole), logic.text("."), places]
+        .into_iter()
+        .fold(sign, |text, piece| logic.op(Op::Concat, &[text, piece], Sort::Text))
+}

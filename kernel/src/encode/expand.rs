@@ -1,0 +1,347 @@
+//! From a goal to a quantifier-free formula: calls are inlined or unfolded on a fuel count, and
+//! lemmas are instantiated at the calls that occur. Every fact added is true for all values of the
+//! variables, and whatever value a guarded call has where it does not return. So how many are added
+//! affects only what can be proved, and proofs can be built one on another.
+
+use flang_lang::ir::{FunctionId, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Encoded, Encoder, Goal, Property, existence, fits, membership, text};
+use crate::logic::{Callee, Def, Head, ListFunction, Logic, Op, Outcome, Sort, Term};
+
+/// Past this many rewritten terms, calls stay closed and no more facts are added.
+const MAX_TERMS: usize = 12_000;
+/// How deep a recursion on known arguments is followed.
+const MAX_DEPTH: usize = 300;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Inlining {
+    /// Every call that is not recursive is replaced by its body.
+    Eager,
+    /// The same, but a function with proved claims is opened only by fuel. The formula is smaller,
+    /// and stays the same when a body that it does not open is edited.
+    Contracts,
+    /// The program's functions are opened only by fuel, so big ones are seen through their lemmas.
+    Modular,
+    /// No recursion is inlined, so a call of one stays the term that other facts speak of.
+    Flat,
+}
+
+pub type Call = (Def, Vec<Term>);
+
+pub struct Expansion<'e, 'p> {
+    encoder: &'e Encoder<'p>,
+    logic: &'e Logic<'p>,
+    lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
+    inlining: Inlining,
+    normal: FxHashMap<Term, Term>,
+    outcomes: FxHashMap<Call, Outcome>,
+    /// The calls being inlined, each with whether it has turned up inside its own body.
+    opening: Vec<(Call, bool)>,
+    /// The calls left in the formula. The first `unfolded` have had their equation added.
+    closed: Vec<Call>,
+    unfolded: usize,
+    awaiting_lemmas: Vec<Call>,
+    instances: FxHashSet<(Term, Option<Term>)>,
+    /// The goal's assumptions and the facts added since.
+    pub assumptions: Vec<Term>,
+    pub conclusion: Outcome,
+    /// The lemmas that were instantiated.
+    pub used: Vec<Property>,
+}
+
+impl<'e, 'p> Expansion<'e, 'p> {
+    /// `lemmas` gives the properties of a function that may be assumed.
+    pub fn new(
+        encoder: &'e Encoder<'p>,
+        lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
+        goal: &Goal,
+        inlining: Inlining,
+    ) -> Encoded<Self> {
+        let mut expansion = Self {
+            encoder,
+            logic: &encoder.logic,
+            lemmas,
+            inlining,
+            normal: FxHashMap::default(),
+            outcomes: FxHashMap::default(),
+            opening: Vec::new(),
+            closed: Vec::new(),
+            unfolded: 0,
+            awaiting_lemmas: Vec::new(),
+            instances: FxHashSet::default(),
+            assumptions: Vec::new(),
+            conclusion: goal.conclusion,
+            used: Vec::new(),
+        };
+        expansion.conclusion = goal.conclusion.map(|term| expansion.normalise(term));
+        goal.assumptions.iter().for_each(|assumption| expansion.assume(*assumption));
+        Ok(expansion)
+    }
+
+    /// The same, but with calls left closed if opening them all is too much.
+    pub fn within_size(
+        encoder: &'e Encoder<'p>,
+        lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
+        goal: &Goal,
+        inlining: Inlining,
+    ) -> Encoded<Self> {
+        let expansion = Self::new(encoder, lemmas, goal, inlining)?;
+        match expansion.is_full() && inlining == Inlining::Eager {
+            true => Self::new(encoder, lemmas, goal, Inlining::Modular),
+            false => Ok(expansion),
+        }
+    }
+
+    /// The goal as it now stands.
+    pub fn goal(&self, inputs: &[Term]) -> Goal {
+        Goal { inputs: inputs.to_vec(), assumptions: self.assumptions.clone(), conclusion: self.conclusion }
+    }
+
+    /// What is true of a counterexample.
+    pub fn negation(&self) -> Vec<Term> {
+        self.assumptions.iter().copied().chain([self.logic.not(self.logic.holds(self.conclusion))]).collect()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.normal.len() > MAX_TERMS
+    }
+
+    /// The calls that the formula says nothing exact about yet.
+    pub fn frontier(&self) -> &[Call] {
+        &self.closed[self.unfolded..]
+    }
+
+    /// Whether one of those is of a recursive function of the program.
+    pub fn has_closed_recursion(&self) -> bool {
+        let is_recursive = |function| self.encoder.termination.is_recursive(function);
+        self.frontier()
+            .iter()
+            .any(|(def, _)| matches!(self.logic.callee(*def), Callee::Function(it, _) if is_recursive(it)))
+    }
+
+    /// Adds what is known of the calls so far, without opening any.
+    pub fn saturate(&mut self) -> Encoded<()> {
+        // Facts mention new calls; a second pass relates those to the first.
+        for _ in 0..2 {
+            self.instantiate_lemmas()?;
+            self.instantiate_at_terms();
+            self.instantiate_membership();
+        }
+        self.instantiate_function_types();
+        Ok(())
+    }
+
+    /// Spends one unit of fuel: adds the defining equation of each call on the frontier.
+    pub fn unfold(&mut self) -> Encoded<()> {
+        let logic = self.logic;
+        for (def, args) in self.frontier().to_vec() {
+            if self.is_full() {
+                break;
+            }
+            self.unfolded += 1;
+            let (call, body) = (logic.call(def, &args), self.body(def, &args)?);
+            self.assume(logic.equal(call.returns, body.returns));
+            self.assume(logic.implies(call.returns, logic.equal(call.value, body.value)));
+        }
+        Ok(())
+    }
+
+    fn assume(&mut self, fact: Term) {
+        let fact = self.normalise(fact);
+        if self.logic.as_bool(fact) != Some(true) && self.instances.insert((fact, Some(fact))) {
+            self.assumptions.push(fact);
+        }
+    }
+
+    fn body(&self, def: Def, args: &[Term]) -> Encoded<Outcome> {
+        Ok(self.encoder.definition(def)?.map(|term| self.logic.instantiate(term, args)))
+    }
+
+    fn normalise(&mut self, term: Term) -> Term {
+        if let Some(known) = self.normal.get(&term) {
+            return *known;
+        }
+        let logic = self.logic;
+        let rebuilt = logic.rebuild(term, |arg| self.normalise(arg));
+        let node = logic.node(rebuilt);
+        let normal = match node.head {
+            Head::Call(def) => self.open(def, &node.args).value,
+            Head::Returns(def) => self.open(def, &node.args).returns,
+            // Simplification may have brought new calls to the top, as when a closure is applied.
+            _ if rebuilt != term && !self.normal.contains_key(&rebuilt) => self.normalise(rebuilt),
+            _ => rebuilt,
+        };
+        self.normal.insert(term, normal);
+        self.normal.entry(normal).or_insert(normal);
+        normal
+    }
+
+    /// The normal form of a call whose arguments are normal.
+    ///
+    /// A guarded call has its body's value only where it returns: elsewhere its equation may have no
+    /// solution. A call that turns up inside its own body stays closed.
+    fn open(&mut self, def: Def, args: &[Term]) -> Outcome {
+        let (logic, call) = (self.logic, (def, args.to_vec()));
+        if let Some(known) = self.outcomes.get(&call) {
+            self.opening.iter_mut().for_each(|(other, is_circular)| *is_circular |= *other == call);
+            return *known;
+        }
+        let settled = self.encoder.is_infallible(def).then(|| logic.bool(true));
+        let closed = logic.call(def, args);
+        let closed = Outcome { returns: settled.unwrap_or(closed.returns), ..closed };
+        self.outcomes.insert(call.clone(), closed);
+        self.awaiting_lemmas.push(call.clone());
+        if let Some(body) = self.replacement(def, args) {
+            self.opening.push((call.clone(), false));
+            let mut inlined =
+                Outcome { returns: settled.unwrap_or(body.returns), ..body }.map(|term| self.normalise(term));
+            if self.opening.pop().is_some_and(|(_, is_circular)| !is_circular) {
+                if logic.as_bool(inlined.returns) != Some(true) && self.encoder.is_guarded(def) {
+                    let any = logic.variable(logic.sort(closed.value));
+                    inlined.value = logic.ite(inlined.returns, inlined.value, any);
+                }
+                self.outcomes.insert(call, inlined);
+                return inlined;
+            }
+        }
+        self.closed.push(call);
+        closed
+    }
+
+    /// What to put in place of a call, if that is progress.
+    fn replacement(&self, def: Def, args: &[Term]) -> Option<Outcome> {
+        let logic = self.logic;
+        if self.is_full() || self.opening.len() > MAX_DEPTH {
+            return None;
+        }
+        let is_recursive = !matches!(logic.callee(def), Callee::Function(function, _) if !self.encoder.termination.is_recursive(function));
+        if self.inlining == Inlining::Flat && is_recursive {
+            return None;
+        }
+        if let Callee::Function(..) = logic.callee(def) {
+            if self.inlining == Inlining::Modular
+                || (self.inlining == Inlining::Contracts && self.encoder.has_contract(def, self.lemmas))
+            {
+                return None;
+            }
+            if !is_recursive {
+                return self.body(def, args).ok();
+            }
+        } else if let Some(branches) = logic.operands(Op::Ite, args[0]) {
+            let [then, otherwise] = [1, 2].map(|at| logic.call(def, &[&[branches[at]], &args[1..]].concat()));
+            let value = logic.ite(branches[0], then.value, otherwise.value);
+            return Some(Outcome { value, returns: logic.ite(branches[0], then.returns, otherwise.returns) });
+        }
+        self.body(def, args).ok().filter(|body| self.makes_progress(def, args, *body))
+    }
+
+    /// Whether every recursive call in `body` is on a part of an argument, or on constants alone.
+    fn makes_progress(&self, def: Def, args: &[Term], body: Outcome) -> bool {
+        let logic = self.logic;
+        let parts: Vec<_> =
+            args.iter().filter_map(|arg| logic.as_construction(*arg)).flat_map(|(_, parts)| parts).collect();
+        let is_recursive = |other: Def| match (logic.callee(def), logic.callee(other)) {
+            (Callee::Function(this, _), Callee::Function(other, _)) => {
+                self.encoder.termination.component(this).contains(&other)
+            }
+            (Callee::Fits { ty, .. }, Callee::Fits { .. } | Callee::Loop(_)) => {
+                let sort = Sort::of(&ty);
+                sort.parts(logic.program).is_none_or(|parts| parts.contains(&sort))
+            }
+            _ => other == def,
+        };
+        let inside_args: FxHashSet<_> = logic.subterms(args).into_iter().collect();
+        let new_terms = logic
+            .subterms(&[body.value, body.returns])
+            .into_iter()
+            .filter(|term| !inside_args.contains(term));
+        new_terms.map(|term| logic.node(term)).all(|node| match node.head {
+            Head::Call(other) | Head::Returns(other) if is_recursive(other) => {
+                let mut changed = node.args.iter().filter(|arg| !args.contains(arg)).peekable();
+                let on_constants =
+                    changed.peek().is_some() && changed.all(|arg| logic.as_constant(*arg).is_some());
+                on_constants || node.args.iter().any(|arg| parts.contains(arg) && !args.contains(arg))
+            }
+            _ => true,
+        })
+    }
+
+    fn instantiate_lemmas(&mut self) -> Encoded<()> {
+        for (def, args) in std::mem::take(&mut self.awaiting_lemmas) {
+            let Callee::Function(function, type_args) = self.logic.callee(def) else { continue };
+            for property in (self.lemmas)(function) {
+                let lemma = self.encoder.lemma(property, &type_args, &args)?;
+                self.assume(lemma);
+                if !self.used.contains(&property) {
+                    self.used.push(property);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn instantiate_at_terms(&mut self) {
+        let roots = [&[self.conclusion.value, self.conclusion.returns], self.assumptions.as_slice()].concat();
+        let terms = self.logic.subterms(&roots);
+        let facts = [existence::facts(self.logic, &terms), text::of_named_characters(self.logic, &terms)];
+        facts.into_iter().flatten().for_each(|fact| self.assume(fact));
+    }
+
+    fn instantiate_membership(&mut self) {
+        let logic = self.logic;
+        for (def, args) in self.closed.clone() {
+            if self.instances.insert((logic.call(def, &args).value, None)) {
+                membership::of_call(logic, def, &args).into_iter().for_each(|fact| self.assume(fact));
+            }
+        }
+        let is_membership = |def| matches!(logic.callee(def), Callee::List(ListFunction::Contains, _));
+        let memberships: Vec<_> =
+            self.closed.iter().filter(|(def, _)| is_membership(*def)).cloned().collect();
+        for (_, args) in &memberships {
+            self.assume(membership::of_prefix(logic, args[0], args[1]));
+        }
+        for (def, args) in self.closed.clone() {
+            let relates_items = membership::relates_items(logic, def);
+            let value = logic.call(def, &args).value;
+            for item in memberships.iter().filter(|_| relates_items).map(|(_, args)| args[1]) {
+                if !self.is_full() && self.instances.insert((value, Some(item))) {
+                    membership::of_item(logic, def, &args, item)
+                        .into_iter()
+                        .for_each(|fact| self.assume(fact));
+                }
+            }
+        }
+    }
+
+    /// A function value that fits its type returns a fitting result on fitting arguments.
+    fn instantiate_function_types(&mut self) {
+        let logic = self.logic;
+        let roots = [self.assumptions.as_slice(), &[self.conclusion.value, self.conclusion.returns]].concat();
+        let nodes: Vec<_> = logic.subterms(&roots).into_iter().map(|term| (term, logic.node(term))).collect();
+        for (fitting, claim) in &nodes {
+            let Head::FitsFunction(ty @ Type::Function(params, result)) = &claim.head else { continue };
+            if let Head::Closure(def, _) = logic.node(claim.args[0]).head
+                && self.encoder.is_infallible(def)
+                && !fits::is_constrained(logic.program, result, false)
+            {
+                self.assume(*fitting);
+            }
+            for (_, application) in &nodes {
+                let operands = &application.args;
+                let applies = matches!(application.head, Head::Op(Op::Apply | Op::ApplyReturns));
+                if !applies || logic.sort(operands[0]) != logic.sort(claim.args[0]) {
+                    continue;
+                }
+                let types = std::iter::once(ty).chain(params.iter());
+                let admissible =
+                    operands.iter().zip(types).map(|(operand, ty)| fits::fits(logic, *operand, ty, false));
+                let value = logic.op(Op::Apply, operands, Sort::of(result));
+                let behaves = logic
+                    .and([logic.test(Op::ApplyReturns, operands), fits::fits(logic, value, result, false)]);
+                self.assume(logic.implies(logic.and(admissible), behaves));
+            }
+        }
+    }
+}

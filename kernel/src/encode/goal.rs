@@ -1,0 +1,286 @@
+//! What must be shown for a property to hold, and what may be assumed once it does.
+
+use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Prim, Type};
+use rustc_hash::FxHashSet;
+
+use super::translate::Translation;
+use super::{Encoded, Encoder, Obligation, ObligationKind, fits};
+use crate::logic::{Logic, Outcome, Term};
+
+/// Something that can be true of every admissible input of its declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub enum Property {
+    Claim(ClaimId),
+    /// What the function returns meets the refinements of its declared type.
+    ResultFits(FunctionId),
+    /// The function ends, and without an error.
+    Returns(FunctionId),
+    /// No input is admissible, or on none does the body return.
+    Vacuous(DeclarationId),
+}
+
+impl Property {
+    pub fn declaration(self) -> DeclarationId {
+        match self {
+            Property::Claim(claim) => claim.declaration(),
+            Property::ResultFits(function) | Property::Returns(function) => DeclarationId::Function(function),
+            Property::Vacuous(declaration) => declaration,
+        }
+    }
+
+    /// The same of another declaration, if that is of the same kind.
+    pub fn of(self, declaration: DeclarationId) -> Option<Property> {
+        Some(match self {
+            Property::Claim(claim) => Property::Claim(declaration.claim(claim.position())),
+            Property::ResultFits(_) => Property::ResultFits(declaration.as_function()?),
+            Property::Returns(_) => Property::Returns(declaration.as_function()?),
+            Property::Vacuous(_) => Property::Vacuous(declaration),
+        })
+    }
+}
+
+/// For all values of its variables, the assumptions imply the conclusion.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    /// A term for each parameter, from which a model gives an input to replay.
+    pub inputs: Vec<Term>,
+    pub assumptions: Vec<Term>,
+    /// The conclusion is that this returns `да`.
+    pub conclusion: Outcome,
+}
+
+impl Goal {
+    /// The goal that `conclusion` is true.
+    pub fn that(logic: &Logic, inputs: &[Term], assumptions: Vec<Term>, conclusion: Term) -> Goal {
+        Goal {
+            inputs: inputs.to_vec(),
+            assumptions,
+            conclusion: Outcome { value: conclusion, returns: logic.bool(true) },
+        }
+    }
+}
+
+/// A declaration evaluated on arbitrary inputs.
+pub struct Survey {
+    pub inputs: Vec<Term>,
+    /// The inputs fit their types.
+    pub typed: Term,
+    pub preconditions: Vec<Term>,
+    pub sites: Vec<Obligation>,
+}
+
+impl Encoder<'_> {
+    /// The goal of `property`, with `hypotheses` assumed of the calls that the body itself makes.
+    ///
+    /// This is the induction rule. If each of a set of properties is proved with that set as
+    /// hypotheses, all hold. For [`Property::Returns`] that is induction along the recursion, which
+    /// must be known to terminate; for the others, on the depth of an evaluation that has returned.
+    /// A call that the body does not reach, or that the claim makes, is no smaller and gets nothing.
+    ///
+    /// Also says whether any hypothesis applied.
+    pub fn goal(&self, property: Property, hypotheses: &[Property]) -> Encoded<(Goal, bool)> {
+        let (logic, declaration) = (&self.logic, property.declaration());
+        let (type_args, inputs) = self.arbitrary_inputs(declaration);
+        let mut translation = Translation::new(self, declaration, &type_args, &inputs);
+        let mut assumptions = vec![self.admit(&mut translation, property, &type_args, &inputs)?];
+
+        let mut body = None;
+        if let DeclarationId::Function(function) = declaration {
+            translation.sites = Some(Vec::new());
+            body = Some(translation.outcome(logic.program[function].body)?);
+            for site in translation.sites.take().into_iter().flatten().filter(|site| !site.in_loop) {
+                let ObligationKind::Call { function, type_args, args, direct: true } = &site.demand else {
+                    continue;
+                };
+                for hypothesis in hypotheses.iter().filter(|it| self.is_hypothesis(**it, property, *function))
+                {
+                    assumptions.push(logic.implies(site.reached, self.lemma(*hypothesis, type_args, args)?));
+                }
+            }
+        }
+        let (premise, conclusion) = self.conclude(&mut translation, property, &type_args, body)?;
+        let is_inductive = assumptions.len() > 1;
+        assumptions.push(premise);
+        Ok((Goal { inputs, assumptions, conclusion }, is_inductive))
+    }
+
+    fn is_hypothesis(&self, hypothesis: Property, goal: Property, callee: FunctionId) -> bool {
+        hypothesis.declaration() == DeclarationId::Function(callee)
+            && match (hypothesis, goal) {
+                (Property::Returns(_), Property::Returns(caller)) => {
+                    self.termination.terminates(caller) && self.termination.terminates(callee)
+                }
+                (Property::Returns(_), _) | (_, Property::Returns(_)) => false,
+                _ => true,
+            }
+    }
+
+    /// `property` said of one call, under the types and preconditions for which it was proved.
+    pub fn lemma(&self, property: Property, type_args: &[Type], args: &[Term]) -> Encoded<Term> {
+        let key = (property, type_args.to_vec());
+        let known = self.lemmas.borrow().get(&key).cloned();
+        let template = known.unwrap_or_else(|| Ok(self.statement(property, type_args)?.formula(&self.logic)));
+        self.lemmas.borrow_mut().insert(key, template.clone());
+        Ok(self.logic.instantiate(template?, args))
+    }
+
+    /// A further premise, and the conclusion, of `property` for a function's `body`.
+    pub(super) fn conclude(
+        &self,
+        translation: &mut Translation,
+        property: Property,
+        type_args: &[Type],
+        body: Option<Outcome>,
+    ) -> Encoded<(Term, Outcome)> {
+        let logic = &self.logic;
+        let body = body.unwrap_or(self.total(logic.bool(true)));
+        Ok(match property {
+            Property::Claim(claim) => {
+                if let ClaimId::Postcondition(function, _) = claim {
+                    translation.bind(logic.program[function].result, body.value);
+                }
+                (body.returns, translation.outcome(logic.program.claim(claim).condition)?)
+            }
+            Property::ResultFits(function) => {
+                let ty = logic.program[function].returns.instantiate(type_args);
+                (body.returns, self.total(fits::fits(logic, body.value, &ty, false)))
+            }
+            Property::Returns(_) => (logic.bool(true), self.total(body.returns)),
+            Property::Vacuous(_) => (body.returns, self.total(logic.bool(false))),
+        })
+    }
+
+    fn arbitrary_inputs(&self, declaration: DeclarationId) -> (Vec<Type>, Vec<Term>) {
+        let scope = self.logic.program.scope(declaration);
+        let type_args = (0..scope.type_params.len() as u32).map(Type::Param).collect();
+        (type_args, scope.params().iter().map(|param| fits::input(&self.logic, &param.ty)).collect())
+    }
+
+    pub(super) fn admit(
+        &self,
+        translation: &mut Translation,
+        property: Property,
+        type_args: &[Type],
+        args: &[Term],
+    ) -> Encoded<Term> {
+        let declaration = property.declaration();
+        let typed = self.typed(declaration, type_args, args, self.takes_lengths(property));
+        translation.assume(typed);
+        Ok(self.logic.and([typed].into_iter().chain(self.preconditions(translation, declaration)?)))
+    }
+
+    pub(super) fn typed(
+        &self,
+        declaration: DeclarationId,
+        type_args: &[Type],
+        args: &[Term],
+        bounded: bool,
+    ) -> Term {
+        let params = self.logic.program.scope(declaration).params().iter().zip(args);
+        self.logic.and(
+            params
+                .map(|(param, arg)| fits::fits(&self.logic, *arg, &param.ty.instantiate(type_args), bounded)),
+        )
+    }
+
+    /// That each precondition holds. Each is evaluated only if those before it hold.
+    pub(super) fn preconditions(
+        &self,
+        translation: &mut Translation,
+        declaration: DeclarationId,
+    ) -> Encoded<Vec<Term>> {
+        let clauses = self.logic.program.scope(declaration).requires.iter();
+        clauses
+            .map(|clause| {
+                let holds = self.logic.holds(translation.outcome(clause.condition)?);
+                translation.assume(holds);
+                Ok(holds)
+            })
+            .collect()
+    }
+
+    /// That a call meets each precondition of its callee.
+    pub fn preconditions_of_call(
+        &self,
+        callee: FunctionId,
+        type_args: &[Type],
+        args: &[Term],
+    ) -> Encoded<Vec<Term>> {
+        let declaration = DeclarationId::Function(callee);
+        self.preconditions(&mut Translation::new(self, declaration, type_args, args), declaration)
+    }
+
+    /// Whether `длина` is involved. Only then is a property proved for inputs of bounded length, as
+    /// the bound is one more thing to show wherever the property is used.
+    fn takes_lengths(&self, property: Property) -> bool {
+        let (program, declaration) = (self.logic.program, property.declaration());
+        let mut pending: Vec<_> =
+            program.scope(declaration).requires.iter().map(|clause| clause.condition).collect();
+        if let Property::Claim(claim) = property {
+            pending.push(program.claim(claim).condition);
+        }
+        if let DeclarationId::Function(function) = declaration {
+            pending.extend([program[function].body].into_iter().chain(program[function].measure));
+        }
+        let mut seen = FxHashSet::default();
+        while let Some(root) = pending.pop() {
+            for expr in program.walk(root) {
+                match program[expr].kind {
+                    ExprKind::Prim { op: Prim::Length, .. } => return true,
+                    ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
+                        if seen.insert(function) =>
+                    {
+                        pending.push(program[function].body);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        false
+    }
+
+    pub fn survey(&self, declaration: DeclarationId) -> Encoded<Survey> {
+        let program = self.logic.program;
+        let (type_args, inputs) = self.arbitrary_inputs(declaration);
+        let mut translation = Translation::new(self, declaration, &type_args, &inputs);
+        let typed = self.typed(declaration, &type_args, &inputs, true);
+        translation.assume(typed);
+        translation.sites = Some(Vec::new());
+        let preconditions = self.preconditions(&mut translation, declaration)?;
+
+        if let DeclarationId::Function(function) = declaration {
+            let function = &program[function];
+            function.measure.map(|measure| translation.outcome(measure)).transpose()?;
+            let body = translation.outcome(function.body)?;
+            translation.assume(body.returns);
+            translation.bind(function.result, body.value);
+        }
+        for claim in program.claims_of(declaration) {
+            let condition = program.claim(claim).condition;
+            if program.walk(condition).any(|expr| matches!(program[expr].kind, ExprKind::Refine { .. })) {
+                translation.outcome(condition)?;
+            }
+        }
+        Ok(Survey { inputs, typed, preconditions, sites: translation.sites.take().unwrap_or_default() })
+    }
+
+    /// The goal that no input is admissible, beside any result of the declared type; and that each
+    /// postcondition holds of the two, where that can be encoded.
+    pub fn any_result(&self, function: FunctionId) -> Encoded<(Goal, Vec<Option<Term>>)> {
+        let (logic, declaration) = (&self.logic, DeclarationId::Function(function));
+        let (declared, (type_args, inputs)) = (&logic.program[function], self.arbitrary_inputs(declaration));
+        let mut translation = Translation::new(self, declaration, &type_args, &inputs);
+        let admissible = self.admit(&mut translation, Property::Vacuous(declaration), &type_args, &inputs)?;
+        let result = fits::input(logic, &declared.returns);
+        translation.bind(declared.result, result);
+        let promises = declared.ensures.iter().map(|it| translation.outcome(it.clause.condition).ok());
+        let promises = promises.map(|outcome| Some(logic.holds(outcome?))).collect();
+        let assumptions = vec![admissible, fits::fits(logic, result, &declared.returns, false)];
+        Ok((Goal::that(logic, &inputs, assumptions, logic.bool(false)), promises))
+    }
+
+    /// Whether [`Property::ResultFits`] says anything.
+    pub fn has_refined_result(&self, function: FunctionId) -> bool {
+        fits::is_constrained(self.logic.program, &self.logic.program[function].returns, false)
+    }
+}

@@ -1,0 +1,204 @@
+//! Programs as logic. **Trusted:** it must say exactly what the evaluator does.
+//!
+//! No equation here needs termination. `Returns(f, x)` means that evaluating `f(x)` ends without an
+//! error, and the defining equation of `f` is asserted only under it.
+
+mod builtin;
+mod decimal;
+mod existence;
+mod expand;
+mod fits;
+mod goal;
+mod measure;
+mod membership;
+mod observation;
+mod primitive;
+mod refinement;
+mod statement;
+pub mod text;
+mod translate;
+
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use expand::{Expansion, Inlining};
+pub use fits::{ensure_inhabited, fits, is_constrained, only_bounds_lengths};
+pub use goal::{Goal, Property, Survey};
+pub use measure::Recursion;
+pub use observation::{Observation, Spelling};
+pub use primitive::is_partial;
+pub use statement::Statement;
+pub use translate::{Obligation, ObligationKind};
+
+use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Program, Type};
+use flang_lang::termination::Termination;
+
+use crate::logic::{Callee, Def, Head, Logic, Op, Outcome, Term, is_oversized};
+use crate::unknown::UnknownReason;
+use translate::Translation;
+
+pub type Encoded<T> = Result<T, UnknownReason>;
+
+const MOST_DEFINITIONS_SEARCHED: usize = 200;
+/// Of one generic function or type.
+const MOST_INSTANCES: usize = 64;
+
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+
+pub struct Encoder<'p> {
+    pub logic: Logic<'p>,
+    termination: &'p Termination,
+    is_lenient: bool,
+    definitions: Cache<Def, Encoded<Outcome>>,
+    lemmas: Cache<(Property, Vec<Type>), Encoded<Term>>,
+    infallible: Cache<Def, bool>,
+    has_negative_occurrences: OnceCell<bool>,
+}
+
+impl<'p> Encoder<'p> {
+    pub fn new(program: &'p Program, termination: &'p Termination) -> Self {
+        Self {
+            logic: Logic::new(program),
+            termination,
+            is_lenient: false,
+            definitions: RefCell::default(),
+            lemmas: RefCell::default(),
+            infallible: RefCell::default(),
+            has_negative_occurrences: OnceCell::new(),
+        }
+    }
+
+    /// For the obligations at call sites, on which no claim rests and which are guarded at run time too.
+    /// It refuses less: functions may be compared, and a value of a type parameter put into an optional field.
+    pub fn lenient(program: &'p Program, termination: &'p Termination) -> Self {
+        Self { is_lenient: true, ..Self::new(program, termination) }
+    }
+
+    /// The right-hand side of the equation of `def`, over its parameters.
+    pub fn definition(&self, def: Def) -> Encoded<Outcome> {
+        if let Some(known) = self.definitions.borrow().get(&def) {
+            return known.clone();
+        }
+        let definition = match self.logic.callee(def) {
+            callee if self.is_past_following(&callee) => Err(UnknownReason::EndlessTypes),
+            Callee::Function(function, type_args) => {
+                let declaration = DeclarationId::Function(function);
+                let params = self.params(declaration, &type_args);
+                self.evaluate(declaration, &type_args, &params, self.logic.program[function].body)
+            }
+            Callee::Loop(each) => Ok(builtin::define_loop(&self.logic, def, &each)),
+            Callee::List(function, list) => Ok(self.total(builtin::define_list(&self.logic, function, list))),
+            Callee::Fits { ty, bounded } => Ok(self.total(fits::define(&self.logic, &ty, bounded))),
+        };
+        self.definitions.borrow_mut().insert(def, definition.clone());
+        definition
+    }
+
+    /// A function or a type may repeat itself at type arguments that grow, or branch, without end.
+    fn is_past_following(&self, callee: &Callee) -> bool {
+        let type_args: &[Type] = match callee {
+            Callee::Function(_, type_args) => type_args,
+            Callee::Fits { ty: Type::Data(_, type_args), .. } => type_args,
+            _ => &[],
+        };
+        let is_sibling = |def: &&Def| match (callee, &self.logic.callee(**def)) {
+            (Callee::Function(one, _), Callee::Function(other, _)) => one == other,
+            (Callee::Fits { ty: Type::Data(one, _), .. }, Callee::Fits { ty: Type::Data(other, _), .. }) => {
+                one == other
+            }
+            _ => false,
+        };
+        type_args.iter().any(is_oversized)
+            || !type_args.is_empty()
+                && self.definitions.borrow().keys().filter(is_sibling).count() >= MOST_INSTANCES
+    }
+
+    fn total(&self, value: Term) -> Outcome {
+        Outcome { value, returns: self.logic.bool(true) }
+    }
+
+    fn params(&self, declaration: DeclarationId, type_args: &[Type]) -> Vec<Term> {
+        let params = self.logic.program.scope(declaration).params();
+        self.logic.params(params.iter().map(|param| super::logic::Sort::of(&param.ty.instantiate(type_args))))
+    }
+
+    /// An expression of `declaration` that mentions only its parameters.
+    fn evaluate(
+        &self,
+        declaration: DeclarationId,
+        type_args: &[Type],
+        args: &[Term],
+        expr: ExprId,
+    ) -> Encoded<Outcome> {
+        Translation::new(self, declaration, type_args, args).outcome(expr)
+    }
+
+    /// The definitions that `terms` call or take as values.
+    pub fn mentioned(&self, terms: &[Term]) -> Vec<Def> {
+        let defs_of = |term| match self.logic.node(term).head {
+            Head::Call(def) | Head::Returns(def) | Head::Closure(def, _) => vec![def],
+            Head::Op(Op::Exists(body)) => self.mentioned(&[body.value, body.returns]),
+            _ => Vec::new(),
+        };
+        self.logic.subterms(terms).into_iter().flat_map(defs_of).collect()
+    }
+
+    /// Whether `def` is a function that could be inlined, and has claims among its `lemmas`.
+    fn has_contract(&self, def: Def, lemmas: &dyn Fn(FunctionId) -> Vec<Property>) -> bool {
+        matches!(self.logic.callee(def), Callee::Function(function, _) if !self.termination.is_recursive(function)
+            && lemmas(function).iter().any(|lemma| matches!(lemma, Property::Claim(_))))
+    }
+
+    /// Whether `goal` leads to such a function, so that [`Inlining::Contracts`] makes a difference.
+    pub fn meets_contract(&self, goal: &Goal, lemmas: &dyn Fn(FunctionId) -> Vec<Property>) -> bool {
+        let roots = [goal.assumptions.as_slice(), &[goal.conclusion.value, goal.conclusion.returns]].concat();
+        let (mut pending, mut seen) = (self.mentioned(&roots), FxHashSet::default());
+        while let Some(def) = pending.pop().filter(|_| seen.len() < MOST_DEFINITIONS_SEARCHED) {
+            if self.has_contract(def, lemmas) {
+                return true;
+            }
+            let definition = seen.insert(def).then(|| self.definition(def).ok()).flatten();
+            pending.extend(definition.into_iter().flat_map(|it| self.mentioned(&[it.value, it.returns])));
+        }
+        false
+    }
+
+    /// Whether `def` returns on all arguments of the right sorts: every recursion that it reaches is
+    /// structural, and nothing else in it can go wrong.
+    pub fn is_infallible(&self, def: Def) -> bool {
+        if let Some(known) = self.infallible.borrow().get(&def) {
+            return *known;
+        }
+        let (mut pending, mut reached) = (vec![def], FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            let known = self.infallible.borrow().get(&next).copied();
+            if known == Some(true) || !reached.insert(next) {
+                continue;
+            }
+            if known == Some(false) || !self.returns_if_callees_do(next, &mut pending) {
+                self.infallible.borrow_mut().insert(def, false);
+                return false;
+            }
+        }
+        self.infallible.borrow_mut().extend(reached.into_iter().map(|def| (def, true)));
+        true
+    }
+
+    fn returns_if_callees_do(&self, def: Def, callees: &mut Vec<Def>) -> bool {
+        let logic = &self.logic;
+        if matches!(logic.callee(def), Callee::Function(function, _) if !self.termination.descends_structurally(function))
+        {
+            return false;
+        }
+        let Ok(definition) = self.definition(def) else { return false };
+        let returns = logic.rewrite(definition.returns, &mut |term| match logic.node(term).head {
+            Head::Returns(callee) => {
+                callees.push(callee);
+                Some(logic.bool(true))
+            }
+            _ => None,
+        });
+        logic.as_bool(returns) == Some(true)
+    }
+}

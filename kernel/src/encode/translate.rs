@@ -1,0 +1,525 @@
+//! Symbolic evaluation of expressions, in the evaluator's order.
+
+use flang_lang::ir::{
+    Arm, Connective, ConstructorId, DeclarationId, ExprId, ExprKind, FunctionId, Literal, Pattern, Prim,
+    Scope, Slot, Type, with_stack,
+};
+use flang_lang::termination::Guard;
+use rustc_hash::FxHashSet;
+
+use super::refinement::Refinement;
+use super::{Encoded, Encoder, fits, primitive};
+use crate::logic::{Constant, Ctor, Head, Logic, LoopKind, Op, Outcome, Sort, Term};
+use crate::unknown::UnknownReason;
+
+/// Of one body or claim.
+const MAX_EXPRESSIONS: usize = 20_000;
+
+/// A place where evaluation needs something to be so.
+#[derive(Clone, Debug)]
+pub struct Obligation {
+    pub expr: ExprId,
+    /// Evaluation gets here. Inside a loop this mentions a variable for the item, and is then only a
+    /// necessary condition.
+    pub reached: Term,
+    pub in_loop: bool,
+    pub demand: ObligationKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ObligationKind {
+    /// Evaluation fails here unless this holds.
+    NoFault(Term),
+    /// A deferred typing obligation.
+    Fits(Refinement),
+    /// A call, or a function value applied to any arguments of the right types.
+    Call { function: FunctionId, type_args: Vec<Type>, args: Vec<Term>, direct: bool },
+}
+
+pub(super) struct Translation<'e, 'p> {
+    encoder: &'e Encoder<'p>,
+    logic: &'e Logic<'p>,
+    declaration: DeclarationId,
+    scope: &'p Scope,
+    type_args: &'e [Type],
+    locals: Vec<Option<Term>>,
+    /// What is true whenever evaluation is at the current point.
+    path: Vec<Term>,
+    null_checks: FxHashSet<ExprId>,
+    loop_depth: usize,
+    expressions: usize,
+    /// Collected only if this is set.
+    pub sites: Option<Vec<Obligation>>,
+}
+
+impl<'e, 'p> Translation<'e, 'p> {
+    pub fn new(
+        encoder: &'e Encoder<'p>,
+        declaration: DeclarationId,
+        type_args: &'e [Type],
+        args: &[Term],
+    ) -> Self {
+        Self::in_scope(encoder, declaration, encoder.logic.program.scope(declaration), type_args, args)
+    }
+
+    /// `args` are the values of the first locals of `scope`.
+    pub fn in_scope(
+        encoder: &'e Encoder<'p>,
+        declaration: DeclarationId,
+        scope: &'p Scope,
+        type_args: &'e [Type],
+        args: &[Term],
+    ) -> Self {
+        let logic = &encoder.logic;
+        let mut locals: Vec<_> = args.iter().copied().map(Some).collect();
+        locals.resize(scope.locals.len(), None);
+        Self {
+            encoder,
+            logic,
+            declaration,
+            scope,
+            type_args,
+            locals,
+            path: Vec::new(),
+            null_checks: FxHashSet::default(),
+            loop_depth: 0,
+            expressions: 0,
+            sites: None,
+        }
+    }
+
+    pub fn bind(&mut self, slot: Slot, value: Term) {
+        self.locals[slot.index()] = Some(value);
+    }
+
+    pub fn assume(&mut self, condition: Term) {
+        self.path.push(condition);
+    }
+
+    pub fn outcome(&mut self, expr: ExprId) -> Encoded<Outcome> {
+        self.null_checks.extend(self.logic.program.null_checks(expr));
+        self.under(self.logic.bool(true), expr)
+    }
+
+    /// Evaluates `expr` in a branch taken on `condition`.
+    fn under(&mut self, condition: Term, expr: ExprId) -> Encoded<Outcome> {
+        self.assume(condition);
+        let mark = self.path.len();
+        let value = self.value(expr)?;
+        let returns = self.logic.and(self.path.drain(mark..));
+        self.path.pop();
+        Ok(Outcome { value, returns })
+    }
+
+    /// Goes on only if `outcome` returned.
+    fn proceed(&mut self, outcome: Outcome) -> Term {
+        self.assume(outcome.returns);
+        outcome.value
+    }
+
+    fn record(&mut self, expr: ExprId, also: Term, demand: impl FnOnce(&Self) -> ObligationKind) {
+        if self.sites.is_some() {
+            let reached = self.logic.and(self.path.iter().copied().chain([also]));
+            let site = Obligation { expr, reached, in_loop: self.loop_depth > 0, demand: demand(self) };
+            self.sites.get_or_insert_default().push(site);
+        }
+    }
+
+    fn fault_unless(&mut self, expr: ExprId, condition: Term) {
+        self.record(expr, self.logic.bool(true), |_| ObligationKind::NoFault(condition));
+        self.assume(condition);
+    }
+
+    fn ty(&self, expr: ExprId) -> Type {
+        self.logic.program[expr].ty.instantiate(self.type_args)
+    }
+
+    fn sort(&self, expr: ExprId) -> Sort {
+        Sort::of(&self.ty(expr))
+    }
+
+    fn values(&mut self, exprs: &[ExprId]) -> Encoded<Vec<Term>> {
+        exprs.iter().map(|expr| self.value(*expr)).collect()
+    }
+
+    /// It has an optional sort if it may be the `ничто` of an optional field.
+    fn value(&mut self, expr: ExprId) -> Encoded<Term> {
+        self.expressions += 1;
+        if self.expressions > MAX_EXPRESSIONS {
+            return Err(UnknownReason::TooLarge);
+        }
+        let (logic, value) = (self.logic, with_stack(|| self.value_unguarded(expr))?);
+        if !self.null_checks.contains(&expr) {
+            return Ok(value);
+        }
+        self.fault_unless(expr, logic.not(logic.is(Ctor::Null, value)));
+        Ok(logic.select(Ctor::Present, 0, value))
+    }
+
+    fn value_unguarded(&mut self, expr: ExprId) -> Encoded<Term> {
+        let logic = self.logic;
+        Ok(match &logic.program[expr].kind {
+            ExprKind::Literal(literal) => logic.constant(literal.into()),
+            ExprKind::Local(slot) => self.locals[slot.index()].expect("a checked program binds before use"),
+            ExprKind::Let { slot, value, body } => {
+                let value = self.value(*value)?;
+                self.bind(*slot, value);
+                self.value(*body)?
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let condition = self.value(*condition)?;
+                let (then, otherwise) =
+                    (self.under(condition, *then)?, self.under(logic.not(condition), *otherwise)?);
+                self.proceed(self.choose(condition, then, otherwise)?)
+            }
+            ExprKind::Logic { connective, left, right } => {
+                let left = self.value(*left)?;
+                let goes_on = if *connective == Connective::Or { logic.not(left) } else { left };
+                let early = self.encoder.total(logic.bool(*connective != Connective::And));
+                let right = self.under(goes_on, *right)?;
+                self.proceed(self.choose(goes_on, right, early)?)
+            }
+            ExprKind::Match { scrutinee, arms } => self.match_on(*scrutinee, arms)?,
+            ExprKind::Call { function, type_args, args } => self.call(expr, *function, type_args, args)?,
+            ExprKind::FunctionValue { function, type_args, captures } => {
+                self.closure(expr, *function, type_args, captures)?
+            }
+            ExprKind::Apply { callee, args } => {
+                let operands = self.values(&[&[*callee], args.as_slice()].concat())?;
+                self.assume(logic.test(Op::ApplyReturns, &operands));
+                logic.op(Op::Apply, &operands, self.sort(expr))
+            }
+            ExprKind::Construct { constructor, fields } => {
+                self.construct(expr, *constructor, fields, None)?
+            }
+            ExprKind::Update { record, constructor, fields } => {
+                let original = self.value(*record)?;
+                self.construct(expr, *constructor, fields, Some(original))?
+            }
+            ExprKind::Field { record, constructor, position } => {
+                logic.select(Ctor::Declared(*constructor), *position, self.value(*record)?)
+            }
+            ExprKind::Is { value, constructor } => {
+                logic.is(Ctor::Declared(*constructor), self.value(*value)?)
+            }
+            ExprKind::List(items) => {
+                let empty = logic.nil(self.sort(expr));
+                self.values(items)?.into_iter().rfold(empty, |tail, head| logic.cons(head, tail))
+            }
+            ExprKind::Prim { op: op @ (Prim::Equal | Prim::NotEqual), args } => {
+                let equal = self.equality(args[0], args[1])?;
+                if *op == Prim::Equal { equal } else { logic.not(equal) }
+            }
+            ExprKind::Prim { op, args } => {
+                let operands = self.values(args)?;
+                let typed: Vec<_> = operands.iter().zip(args).map(|(it, arg)| (*it, self.ty(*arg))).collect();
+                let outcome = match super::decimal::apply(logic, *op, &typed, &self.ty(expr)) {
+                    Some(outcome) => outcome,
+                    None => primitive::apply(logic, *op, &operands, &self.ty(expr))?,
+                };
+                if primitive::is_partial(*op, &self.ty(args[0]), &self.ty(expr)) {
+                    self.record(expr, logic.bool(true), |_| ObligationKind::NoFault(outcome.returns));
+                }
+                self.proceed(outcome)
+            }
+            ExprKind::Each { kind, list, item, body } => {
+                self.repeat(LoopKind::Each(*kind), &[*list], &[*item], *body)?
+            }
+            ExprKind::Fold { list, start, accumulator, item, body } => {
+                self.repeat(LoopKind::Fold, &[*list, *start], &[*item, *accumulator], *body)?
+            }
+            ExprKind::Exists { slot, witness: None, body } => {
+                let ty = self.scope.locals[slot.index()].ty.instantiate(self.type_args);
+                fits::ensure_inhabited(logic.program, &Sort::of(&ty))?;
+                let witness = logic.variable(Sort::of(&ty));
+                self.bind(*slot, witness);
+                let fits = fits::fits(logic, witness, &ty, false);
+                let body = self.under(fits, *body)?;
+                logic.exists(witness, Outcome { returns: logic.and([fits, body.returns]), ..body })
+            }
+            ExprKind::Exists { slot, witness: Some(witness), body } => {
+                let witness = self.value(*witness)?;
+                self.bind(*slot, witness);
+                self.value(*body)?
+            }
+            ExprKind::Refine { value: inner } => {
+                let value = self.value(*inner)?;
+                self.record(expr, logic.bool(true), |this| {
+                    ObligationKind::Fits(Refinement::new(logic, value, &this.ty(*inner), &this.ty(expr)))
+                });
+                value
+            }
+        })
+    }
+
+    fn choose(&self, condition: Term, then: Outcome, otherwise: Outcome) -> Encoded<Outcome> {
+        let logic = self.logic;
+        let [first, second] = self.in_one_sort([then.value, otherwise.value])?;
+        Ok(Outcome {
+            value: logic.ite(condition, first, second),
+            returns: logic.ite(condition, then.returns, otherwise.returns),
+        })
+    }
+
+    /// Makes both optional if one is.
+    fn in_one_sort(&self, [a, b]: [Term; 2]) -> Encoded<[Term; 2]> {
+        match [a, b].map(|it| self.logic.sort(it)).iter().find(|sort| matches!(sort, Sort::Optional(_))) {
+            Some(sort) => Ok([self.as_optional(a, sort)?, self.as_optional(b, sort)?]),
+            None => Ok([a, b]),
+        }
+    }
+
+    /// `value` as the state of an optional field of `sort`.
+    fn as_optional(&self, value: Term, sort: &Sort) -> Encoded<Term> {
+        let logic = self.logic;
+        let null = || logic.construct(Ctor::Null, Vec::new(), sort.clone());
+        let present = || logic.construct(Ctor::Present, vec![value], sort.clone());
+        Ok(match logic.sort(value) {
+            Sort::Optional(_) => value,
+            Sort::Nothing => null(),
+            // A type parameter may itself be `ничто`. What a null holds is left open, and so can stand for that.
+            Sort::Opaque(_) if self.encoder.is_lenient => {
+                logic.ite(logic.equal(value, logic.select(Ctor::Present, 0, null())), null(), present())
+            }
+            Sort::Opaque(_) => return Err(UnknownReason::FieldMayBeNothing),
+            _ => present(),
+        })
+    }
+
+    fn equality(&mut self, left: ExprId, right: ExprId) -> Encoded<Term> {
+        let logic = self.logic;
+        let (left, right) = (self.value(left)?, self.value(right)?);
+        let sorts = [logic.sort(left), logic.sort(right)];
+        if !sorts.contains(&Sort::Nothing) && !self.encoder.is_lenient {
+            primitive::ensure_comparable(logic, &sorts[0])?;
+        }
+        let [left, right] = self.in_one_sort([left, right])?;
+        let is_opaque = |sort: &Sort| matches!(sort, Sort::Opaque(_));
+        match (logic.sort(left), logic.sort(right)) {
+            (a, b) if a == b => Ok(logic.equal(left, right)),
+            (a, b) if is_opaque(&a) || is_opaque(&b) => Err(UnknownReason::FieldMayBeNothing),
+            _ => Ok(logic.bool(false)),
+        }
+    }
+
+    fn construct(
+        &mut self,
+        expr: ExprId,
+        constructor: ConstructorId,
+        given: &[(usize, ExprId)],
+        original: Option<Term>,
+    ) -> Encoded<Term> {
+        let (logic, ctor, sort) = (self.logic, Ctor::Declared(constructor), self.sort(expr));
+        let field_sorts = sort.fields(logic.program, ctor);
+        let mut fields = vec![None; field_sorts.len()];
+        for (position, value) in given {
+            fields[*position] = Some(match &field_sorts[*position] {
+                optional @ Sort::Optional(_) => {
+                    let value = self.value(*value)?;
+                    self.as_optional(value, optional)?
+                }
+                _ => self.value(*value)?,
+            });
+        }
+        let left_out = |position, sort| match original {
+            Some(original) => logic.select(ctor, position, original),
+            None => logic.construct(Ctor::Null, Vec::new(), sort),
+        };
+        let fields = fields.into_iter().zip(field_sorts).enumerate();
+        let fields =
+            fields.map(|(position, (field, sort))| field.unwrap_or_else(|| left_out(position, sort)));
+        Ok(logic.construct(ctor, fields.collect(), sort))
+    }
+
+    fn match_on(&mut self, scrutinee: ExprId, arms: &[Arm]) -> Encoded<Term> {
+        let logic = self.logic;
+        let context = self.value(scrutinee)?;
+        let mut unmatched = logic.bool(true);
+        let mut is_null_taken = false;
+        let mut branches = Vec::new();
+        for arm in arms {
+            let matches = match (&arm.pattern, logic.sort(context)) {
+                (Pattern::Literal(Literal::Nothing), Sort::Optional(_)) => logic.is(Ctor::Null, context),
+                (Pattern::Any(_), Sort::Optional(_)) if !is_null_taken => {
+                    self.bind_pattern(&arm.pattern, context)?
+                }
+                (pattern, Sort::Optional(_)) => {
+                    let matches = self.bind_pattern(pattern, logic.select(Ctor::Present, 0, context))?;
+                    logic.and([logic.not(logic.is(Ctor::Null, context)), matches])
+                }
+                (pattern, _) => self.bind_pattern(pattern, context)?,
+            };
+            is_null_taken |= arm.pattern == Pattern::Literal(Literal::Nothing);
+            branches.push((matches, self.under(logic.and([unmatched, matches]), arm.body)?));
+            unmatched = logic.and([unmatched, logic.not(matches)]);
+        }
+        let (_, last) = branches.pop().expect("a checked match has an arm");
+        let outcome =
+            branches.into_iter().try_rfold(last, |rest, (matches, arm)| self.choose(matches, arm, rest))?;
+        Ok(self.proceed(outcome))
+    }
+
+    /// Binds the pattern's names, and returns the condition on which it matches.
+    fn bind_pattern(&mut self, pattern: &Pattern, context: Term) -> Encoded<Term> {
+        let logic = self.logic;
+        Ok(match pattern {
+            Pattern::Empty => logic.is_empty(context),
+            Pattern::Cons { head, tail } => {
+                self.bind(*head, logic.head(context));
+                self.bind(*tail, logic.tail(context));
+                logic.not(logic.is_empty(context))
+            }
+            Pattern::Literal(literal) => match logic.constant(Constant::from(literal)) {
+                literal if logic.sort(literal) == logic.sort(context) => logic.equal(context, literal),
+                _ if matches!(logic.sort(context), Sort::Opaque(_)) => {
+                    return Err(UnknownReason::FieldMayBeNothing);
+                }
+                _ => logic.bool(false),
+            },
+            Pattern::Variant { constructor, binds } => {
+                let ctor = Ctor::Declared(*constructor);
+                for (position, slot) in binds {
+                    self.bind(*slot, logic.select(ctor, *position, context));
+                }
+                logic.is(ctor, context)
+            }
+            Pattern::Any(slot) => {
+                slot.iter().for_each(|slot| self.bind(*slot, context));
+                logic.bool(true)
+            }
+        })
+    }
+
+    fn instantiate(&self, type_args: &[Type]) -> Vec<Type> {
+        type_args.iter().map(|ty| ty.instantiate(self.type_args).erase()).collect()
+    }
+
+    fn call(
+        &mut self,
+        expr: ExprId,
+        function: FunctionId,
+        type_args: &[Type],
+        args: &[ExprId],
+    ) -> Encoded<Term> {
+        let logic = self.logic;
+        let (type_args, args) = (self.instantiate(type_args), self.values(args)?);
+        if let Some(guard) = self.encoder.termination.guard(expr) {
+            let descends = self.descends(guard, function, &type_args, &args)?;
+            self.fault_unless(expr, descends);
+        }
+        let outcome = logic.call(logic.function(function, &type_args), &args);
+        self.record(expr, logic.bool(true), |_| ObligationKind::Call {
+            function,
+            type_args,
+            args,
+            direct: true,
+        });
+        Ok(self.proceed(outcome))
+    }
+
+    /// That a run-time termination guard passes.
+    fn descends(
+        &mut self,
+        guard: Guard,
+        callee: FunctionId,
+        type_args: &[Type],
+        args: &[Term],
+    ) -> Encoded<Term> {
+        let logic = self.logic;
+        let arity = logic.program.scope(self.declaration).arity;
+        let params: Vec<_> = self.locals[..arity].iter().flatten().copied().collect();
+        let (new, old) = match (guard, self.declaration) {
+            (Guard::Step { param, argument }, _) => return Ok(logic.less(args[argument], params[param])),
+            (Guard::Measure, DeclarationId::Function(caller)) => {
+                (self.measure(callee, type_args, args)?, self.measure(caller, self.type_args, &params)?)
+            }
+            (Guard::Measure, DeclarationId::Proposition(_)) => return Err(UnknownReason::Measure),
+        };
+        let sort = logic.sort(new);
+        if sort != logic.sort(old) || sort == Sort::Rational {
+            return Err(UnknownReason::Measure);
+        }
+        let whole = if sort == Sort::Number { logic.test(Op::IsWhole, &[new]) } else { logic.bool(true) };
+        Ok(logic.and([logic.less(new, old), logic.at_most(logic.zero(&sort), new), whole]))
+    }
+
+    fn measure(&mut self, function: FunctionId, type_args: &[Type], args: &[Term]) -> Encoded<Term> {
+        let measure = self.logic.program[function].measure.ok_or(UnknownReason::Measure)?;
+        let outcome = self.encoder.evaluate(DeclarationId::Function(function), type_args, args, measure)?;
+        Ok(self.proceed(outcome))
+    }
+
+    fn closure(
+        &mut self,
+        expr: ExprId,
+        function: FunctionId,
+        type_args: &[Type],
+        captures: &[(usize, ExprId)],
+    ) -> Encoded<Term> {
+        let logic = self.logic;
+        let type_args = self.instantiate(type_args);
+        let (positions, values): (Vec<_>, Vec<_>) = captures.iter().copied().unzip();
+        let captured = self.values(&values)?;
+        let head = Head::Closure(logic.function(function, &type_args), positions.as_slice().into());
+        if self.sites.is_some() {
+            let (mut args, mut fitting) = (Vec::new(), Vec::new());
+            for (position, param) in logic.program[function].scope.params().iter().enumerate() {
+                let ty = param.ty.instantiate(&type_args);
+                args.push(match positions.iter().position(|at| *at == position) {
+                    Some(index) => captured[index],
+                    None => {
+                        let any = fits::input(logic, &ty);
+                        fitting.push(fits::fits(logic, any, &ty, false));
+                        any
+                    }
+                });
+            }
+            self.record(expr, logic.and(fitting), |_| ObligationKind::Call {
+                function,
+                type_args,
+                args,
+                direct: false,
+            });
+        }
+        Ok(logic.make(head, captured, self.sort(expr)))
+    }
+
+    /// `slots` are the item and, in a fold, the accumulator; `operands` the list and the start value.
+    fn repeat(&mut self, kind: LoopKind, operands: &[ExprId], slots: &[Slot], body: ExprId) -> Encoded<Term> {
+        let logic = self.logic;
+        let operands = self.values(operands)?;
+        let (list, item) = (operands[0], logic.item_variable(operands[0]));
+        let accumulator = operands.get(1).map(|start| logic.variable(logic.sort(*start)));
+        let bound: Vec<_> = std::iter::once(item).chain(accumulator).collect();
+        slots.iter().zip(&bound).for_each(|(slot, variable)| self.bind(*slot, *variable));
+
+        let first_site = self.sites.as_ref().map_or(0, Vec::len);
+        self.loop_depth += 1;
+        let step = self.under(logic.contains(list, item), body)?;
+        self.loop_depth -= 1;
+        let (def, args) = logic.close_loop(kind, &operands, &bound, step);
+
+        if let Some((accumulator, sites)) = accumulator.zip(self.sites.as_mut()) {
+            // An accumulator is not just any value: it is the fold of the items before.
+            let before = logic.op(Op::Prefix, &[list, logic.variable(Sort::Integer)], logic.sort(list));
+            let so_far = logic.call(def, &[&[before], &args[1..]].concat());
+            for site in &mut sites[first_site..] {
+                site.change_terms(|term| logic.replace(term, accumulator, so_far.value));
+                site.reached = logic.and([so_far.returns, site.reached]);
+            }
+        }
+        Ok(self.proceed(logic.call(def, &args)))
+    }
+}
+
+impl Obligation {
+    fn change_terms(&mut self, change: impl Fn(Term) -> Term) {
+        self.reached = change(self.reached);
+        match &mut self.demand {
+            ObligationKind::NoFault(term) | ObligationKind::Fits(Refinement { holds: term, .. }) => {
+                *term = change(*term)
+            }
+            ObligationKind::Call { args, .. } => args.iter_mut().for_each(|arg| *arg = change(*arg)),
+        }
+    }
+}

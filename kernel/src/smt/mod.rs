@@ -1,0 +1,136 @@
+//! Logic as SMT. **Trusted.**
+//!
+//! Each term must be able to take its true value in the query. The query may allow more: then a
+//! model is only a candidate, which is why every one is replayed.
+
+mod context;
+mod division;
+mod floats;
+mod forms;
+mod grain;
+mod integers;
+mod layer;
+mod order;
+mod range;
+mod reals;
+mod rounding;
+mod shape;
+mod size;
+mod sorts;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod word_integers;
+mod words;
+
+use flang_lang::ir::Arithmetic;
+use flang_solver::{Datum, Query, Terms};
+
+use crate::encode::Encoded;
+use crate::logic::{Callee, Constant, Head, Logic, Op, Sort, Term};
+use terms::Lowering;
+
+/// Z3 builds the circuits of all operations before its budget counts, and hundreds take gigabytes.
+const MAX_BLASTED_OPERATIONS: usize = 64;
+
+/// How numbers are shown to the solver. Each layer is sound alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// Exact where operands are whole and results small. Of rounding it knows only the order.
+    Integers,
+    /// Reals, with what is true of rounding.
+    Reals,
+    /// Binary64 bit for bit, which is slow, and blind to lengths and indices.
+    Floats,
+}
+
+impl Layer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Layer::Integers => "integers",
+            Layer::Reals => "reals",
+            Layer::Floats => "binary64",
+        }
+    }
+
+    /// The layers that may decide `formula`, in the order in which to try them.
+    pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<Layer> {
+        let nodes: Vec<_> = logic.subterms(formula).into_iter().map(|term| logic.node(term)).collect();
+        let calculations = nodes
+            .iter()
+            .filter(|node| matches!(node.head, Head::Op(Op::Arithmetic(_))) && node.sort == Sort::Number)
+            .count();
+        let calculates = calculations > 0;
+        let has_numbers = nodes.iter().any(|node| node.sort == Sort::Number);
+        let mixes_integers = nodes.iter().any(|node| match node.head {
+            Head::Op(Op::NumberOf) => true,
+            Head::Op(Op::IntegerOf) => logic.sort(node.args[0]) == Sort::Number,
+            _ => false,
+        });
+        let recurses = nodes.iter().any(|node| {
+            let is_recursion = |def| matches!(logic.callee(def), Callee::Function(..) | Callee::Loop(_));
+            node.sort == Sort::Number && matches!(node.head, Head::Call(def) if is_recursion(def))
+        });
+        let suits = [
+            (Layer::Integers, true),
+            // Error bounds say nothing of a sum of unknown length that its order does not.
+            (Layer::Reals, calculates && (!recurses || Self::has_fractions(logic, formula))),
+            (Layer::Floats, has_numbers && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS),
+        ];
+        suits.into_iter().filter_map(|(layer, suits)| suits.then_some(layer)).collect()
+    }
+
+    pub fn has_fractions(logic: &Logic, formula: &[Term]) -> bool {
+        logic.subterms(formula).into_iter().map(|term| logic.node(term)).any(|node| match node.head {
+            Head::Op(Op::Arithmetic(Arithmetic::Divide)) => node.sort == Sort::Number,
+            Head::Constant(Constant::Number(bits)) => f64::from_bits(bits).fract().abs() > 0.0,
+            _ => false,
+        })
+    }
+
+    /// Asks whether all of `formula` can hold, and for the values of `variables` if so.
+    pub fn query(self, logic: &Logic, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
+        let smt = Terms::default();
+        match self {
+            Layer::Integers => {
+                Lowering::new(logic, &smt, integers::Integers::new(&smt)).query(formula, variables, budget)
+            }
+            Layer::Reals => {
+                let numbers = reals::Reals::new(&smt, mentions_integers(logic, formula));
+                Lowering::new(logic, &smt, numbers).query(formula, variables, budget)
+            }
+            Layer::Floats => {
+                Lowering::new(logic, &smt, floats::Floats::new(&smt)).query(formula, variables, budget)
+            }
+        }
+    }
+
+    /// Reads the value of a number variable, which may take several of a model's values.
+    pub fn read_variable(self, values: &mut dyn Iterator<Item = Datum>) -> f64 {
+        match self {
+            Layer::Integers => integers::read(&values.take(4).collect::<Vec<_>>()),
+            Layer::Reals => reals::read(&values.take(3).collect::<Vec<_>>()),
+            Layer::Floats => values.next().map_or(0.0, |value| self.read_stored(&value)),
+        }
+    }
+
+    /// Reads a number that is part of a larger value.
+    pub fn read_stored(self, value: &Datum) -> f64 {
+        match value {
+            Datum::Float(bits) => f64::from_bits(*bits),
+            Datum::Constructor(_, parts) if self == Layer::Integers => integers::read(parts),
+            Datum::Constructor(_, parts) => reals::read(parts),
+            _ => 0.0,
+        }
+    }
+}
+
+/// Whether it can matter to `formula` which results are integers.
+fn mentions_integers(logic: &Logic, formula: &[Term]) -> bool {
+    logic.subterms(formula).into_iter().any(|term| match logic.node(term).head {
+        Head::Op(Op::FitsKind(kind)) => kind.is_integral(),
+        Head::Op(Op::IsWhole | Op::IntegerOf | Op::Floor) => true,
+        Head::Op(Op::Arithmetic(op)) => op == Arithmetic::Remainder,
+        _ => false,
+    })
+}

@@ -1,0 +1,298 @@
+//! Terms as SMT terms, over any representation of numbers.
+
+use flang_lang::ir::{Arithmetic, MAX_SAFE_INTEGER, WordType};
+use flang_solver::{self as smt, Op as Smt, Query, Terms};
+use rustc_hash::FxHashMap;
+
+use super::context::Context;
+use super::layer::NumberLayer;
+use super::range::Range;
+use super::shape::Shape;
+use super::sorts::Sorts;
+use super::word_integers::{self, WordIntegers};
+use super::words::Words;
+use super::{division, forms};
+use crate::encode::Encoded;
+use crate::logic::{Constant, Ctor, Head, Logic, Node, Op, Sort, Term};
+
+#[derive(Clone)]
+enum Lowered<N> {
+    Plain(smt::Term),
+    Number(N),
+}
+
+pub struct Lowering<'a, N: NumberLayer> {
+    logic: &'a Logic<'a>,
+    smt: &'a Terms,
+    numbers: N,
+    sorts: Sorts<'a>,
+    context: Context,
+    done: FxHashMap<Term, Lowered<N::Number>>,
+    /// Keyed by our sorts, since SMT's do not tell a signed word from an unsigned one.
+    functions: FxHashMap<(Head, Vec<Sort>, Sort), smt::Symbol>,
+    facts: Vec<smt::Term>,
+}
+
+impl<'a, N: NumberLayer> Lowering<'a, N> {
+    pub fn new(logic: &'a Logic<'a>, smt: &'a Terms, numbers: N) -> Self {
+        let sorts = Sorts::new(logic.program, smt);
+        Self {
+            logic,
+            smt,
+            numbers,
+            sorts,
+            context: Context::default(),
+            done: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            facts: Vec::new(),
+        }
+    }
+
+    pub fn query(mut self, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
+        let mut terms = self.logic.subterms(&[variables, formula].concat());
+        let facts = forms::facts(self.logic, &terms);
+        let formula = &[formula, &facts].concat();
+        if !facts.is_empty() {
+            terms = self.logic.subterms(&[variables, formula].concat());
+        }
+        super::size::ensure_small(self.logic, &terms)?;
+        self.context = Context::new(self.logic, formula, &terms);
+        self.sorts.words_are_integers = word_integers::suit(self.logic, &terms);
+        for term in terms {
+            let lowered = match self.lower(&self.logic.node(term))? {
+                Lowered::Number(number) => {
+                    Lowered::Number(self.numbers.narrow(number, self.context.shape(term)))
+                }
+                plain => plain,
+            };
+            self.done.insert(term, lowered);
+        }
+        let mut probes = Vec::new();
+        for variable in variables {
+            match self.done[variable].clone() {
+                Lowered::Plain(term) => probes.push(term),
+                Lowered::Number(number) => probes.extend(self.numbers.probes(&number)),
+            }
+        }
+        let mut assertions = self.stored(formula);
+        assertions.extend(self.facts.into_iter().chain(self.numbers.into_facts()));
+        assertions.extend(division::facts(self.smt));
+        assertions.retain(|assertion| self.smt.as_bool(*assertion) != Some(true));
+        Ok(self.smt.query(&assertions, &probes, budget))
+    }
+
+    /// Terms that are already lowered, with numbers in their stored form.
+    fn stored(&mut self, terms: &[Term]) -> Vec<smt::Term> {
+        let store = |term| match &self.done[term] {
+            Lowered::Plain(term) => *term,
+            Lowered::Number(number) => self.numbers.store(number),
+        };
+        terms.iter().map(store).collect()
+    }
+
+    fn sort(&mut self, sort: &Sort) -> Encoded<smt::Sort> {
+        self.sorts.lower(sort, &mut self.numbers)
+    }
+
+    fn position(&self, sort: &Sort, ctor: Ctor) -> usize {
+        let constructors = sort.constructors(self.logic.program);
+        constructors.iter().position(|other| *other == ctor).expect("a constructor belongs to its sort")
+    }
+
+    /// The arguments of `node` are already lowered.
+    fn lower(&mut self, node: &Node) -> Encoded<Lowered<N::Number>> {
+        if node.head == Head::Op(Op::Ite)
+            && node.sort != Sort::Bool
+            && let Some(truth) = self.context.truth(node.args[0])
+        {
+            return Ok(self.done[&node.args[if truth { 1 } else { 2 }]].clone());
+        }
+        if let Some(lowered) = self.numeric(node) {
+            return Ok(lowered);
+        }
+        let (smt, args, sort) = (self.smt, self.stored(&node.args), self.sort(&node.sort)?);
+        let operand = node.args.first().map_or(Sort::Bool, |arg| self.logic.sort(*arg));
+        let interpreted = match &node.head {
+            Head::Constant(constant) => Some(self.constant(constant, sort)),
+            Head::Construct(ctor) => {
+                Some(smt.construct(sort, self.position(&node.sort, *ctor), args.clone()))
+            }
+            Head::Is(ctor) => Some(smt.is(self.position(&operand, *ctor), args[0])),
+            Head::Select(ctor, field) => Some(smt.select(self.position(&operand, *ctor), *field, args[0])),
+            Head::Op(Op::WordOf(word)) if self.sorts.words_are_integers => {
+                Some(WordIntegers { smt, word: *word }.wrap(args[0]))
+            }
+            Head::Op(op) => match operand {
+                Sort::Word(word) if self.sorts.words_are_integers => {
+                    WordIntegers { smt, word }.operator(*op, &args)
+                }
+                Sort::Word(word) => self.on_words(*op, word, &args),
+                _ => None,
+            }
+            .or_else(|| self.operator(*op, &operand, self.range(node), &args)),
+            _ => None,
+        };
+        let term = interpreted.unwrap_or_else(|| self.uninterpreted(node, args, sort));
+        if let (Sort::Word(word), true) = (&node.sort, self.sorts.words_are_integers) {
+            self.facts.push(WordIntegers { smt, word: *word }.fits(term));
+        }
+        Ok(if node.sort == Sort::Number {
+            Lowered::Number(self.numbers.load(term))
+        } else {
+            Lowered::Plain(term)
+        })
+    }
+
+    /// Of the first operand.
+    fn range(&self, node: &Node) -> Range {
+        node.args.first().map_or(Range::ALL, |arg| self.context.shape(*arg).range)
+    }
+
+    fn uninterpreted(&mut self, node: &Node, args: Vec<smt::Term>, result: smt::Sort) -> smt::Term {
+        let params: Vec<_> = args.iter().map(|arg| self.smt.sort(*arg)).collect();
+        let key = (
+            node.head.clone(),
+            node.args.iter().map(|arg| self.logic.sort(*arg)).collect(),
+            node.sort.clone(),
+        );
+        self.smt.call(*self.functions.entry(key).or_insert_with(|| self.smt.declare(params, result)), args)
+    }
+
+    /// The operations that the number layer interprets.
+    fn numeric(&mut self, node: &Node) -> Option<Lowered<N::Number>> {
+        use Lowered::{Number, Plain};
+        let args: Vec<_> = node.args.iter().map(|arg| &self.done[arg]).collect();
+        let is_safe = self.range(node).is_safe();
+        let is_finite = node.head == Head::Op(Op::IntegerOf) && self.context.shape(node.args[0]).is_finite();
+        let numbers = &mut self.numbers;
+        if let Some(step) = self.context.whole_step(self.logic, node)
+            && let (Number(number), Number(step)) = (args[0], &self.done[&step])
+            && let shape @ Shape { may_be_fraction: true, .. } = self.context.shape(node.args[0])
+        {
+            return Some(Number(numbers.multiple_toward_zero(number, shape, step)));
+        }
+        Some(match (&node.head, args.as_slice()) {
+            (Head::Constant(Constant::Number(bits)), _) => Number(numbers.constant(f64::from_bits(*bits))),
+            (Head::Variable { kind, .. }, _) if node.sort == Sort::Number => Number(numbers.variable(*kind)),
+            (Head::Op(Op::Ite), [Plain(condition), Number(a), Number(b)]) => {
+                Number(numbers.choose(*condition, a, b))
+            }
+            (Head::Op(Op::Arithmetic(op)), [Number(a), Number(b)]) => Number(numbers.arithmetic(*op, a, b)),
+            (Head::Op(Op::Floor), [Number(a)]) => Number(numbers.floor(a)),
+            (Head::Op(Op::NumberOf), [Plain(integer)]) if is_safe => Number(numbers.of_integer(*integer)),
+            (Head::Op(Op::NumberOf), [Plain(integer)]) => {
+                let (smt, limit) = (self.smt, self.smt.int(MAX_SAFE_INTEGER as i64));
+                let capped = smt.ite(smt.less(limit, *integer), limit, *integer);
+                Number(numbers.of_integer(smt.ite(
+                    smt.less(*integer, smt.negate(limit)),
+                    smt.negate(limit),
+                    capped,
+                )))
+            }
+            (Head::Op(Op::IntegerOf), [Number(a)]) if is_finite => Plain(numbers.integer_of(a)),
+            (Head::Op(Op::IntegerOf), [Number(a)]) => {
+                // A lemma proved in one layer is used in others, so all must agree on what is not finite too.
+                let ends = [f64::NEG_INFINITY, f64::INFINITY].map(|end| numbers.constant(end));
+                let is_inside = self.smt.and([numbers.less(&ends[0], a), numbers.less(a, &ends[1])]);
+                Plain(self.smt.ite(is_inside, numbers.integer_of(a), self.smt.int(0)))
+            }
+            (Head::Op(Op::Equal), [Number(a), Number(b)]) => Plain(numbers.same(a, b)),
+            (Head::Op(Op::Less), [Number(a), Number(b)]) => Plain(numbers.less(a, b)),
+            (Head::Op(Op::AtMost), [Number(a), Number(b)]) => Plain(numbers.at_most(a, b)),
+            (Head::Op(Op::IsWhole), [Number(a)]) => Plain(numbers.is_whole(a)),
+            (Head::Op(Op::FitsKind(kind)), [Number(a)]) => Plain(self.smt.and(numbers.fits(a, *kind))),
+            _ => return None,
+        })
+    }
+
+    fn constant(&self, constant: &Constant, sort: smt::Sort) -> smt::Term {
+        let smt = self.smt;
+        match constant {
+            Constant::Bool(value) => smt.bool(*value),
+            Constant::Nothing => smt.construct(sort, 0, Vec::new()),
+            Constant::Number(bits) => smt.float(f64::from_bits(*bits)),
+            Constant::Integer(value) => smt.int(value.clone()),
+            Constant::Rational(value) => smt.real(value.clone()),
+            Constant::Word(_, value) if self.sorts.words_are_integers => smt.int(*value),
+            Constant::Word(word, value) => smt.bits(word.bits.into(), *value),
+            Constant::Text(text) => {
+                let unit = |character| smt.apply(Smt::SequenceUnit, &[smt.int(u32::from(character))]);
+                match text.chars().map(unit).collect::<Vec<_>>()[..] {
+                    [] => smt.apply(Smt::SequenceEmpty, &[]),
+                    [only] => only,
+                    ref units => smt.apply(Smt::SequenceConcat, units),
+                }
+            }
+        }
+    }
+
+    fn on_words(&self, op: Op, word: WordType, args: &[smt::Term]) -> Option<smt::Term> {
+        let words = Words { smt: self.smt, word };
+        Some(match (op, args) {
+            (Op::Less, &[a, b]) => words.less(a, b),
+            (Op::AtMost, &[a, b]) => self.smt.not(words.less(b, a)),
+            (Op::Arithmetic(op), &[a, b]) => words.wrapping(op, a, b),
+            (Op::Overflows(op), &[a, b]) => words.overflows(op, a, b),
+            (Op::MultiplyHigh, &[a, b]) => words.multiply_high(a, b),
+            (Op::Bitwise(op), &[a, b]) => words.bitwise(op, a, b),
+            (Op::BitNot, _) => self.smt.apply(Smt::BitsNot, args),
+            (Op::Shift(direction), &[a, b]) => words.shift(direction, a, b),
+            (Op::WordOf(target), &[a]) => words.convert(a, target),
+            (Op::IntegerOf, &[a]) => words.integer_of(a),
+            _ => return None,
+        })
+    }
+
+    /// `operand` and `range` are of the first one. `None` leaves the operator uninterpreted.
+    fn operator(&mut self, op: Op, operand: &Sort, range: Range, args: &[smt::Term]) -> Option<smt::Term> {
+        let smt = self.smt;
+        Some(match (op, args) {
+            (Op::Not, &[a]) => smt.not(a),
+            (Op::And, _) => smt.and(args.iter().copied()),
+            (Op::Or, _) => smt.or(args.iter().copied()),
+            (Op::Ite, &[condition, a, b]) => smt.ite(condition, a, b),
+            (Op::Equal, &[a, b]) => smt.equal(a, b),
+            (Op::Less, &[a, b]) => smt.less(a, b),
+            (Op::AtMost, &[a, b]) => smt.at_most(a, b),
+            (Op::Arithmetic(op), &[a, b]) => match (op, operand) {
+                (Arithmetic::Add, _) => smt.add(a, b),
+                (Arithmetic::Subtract, _) => smt.subtract(a, b),
+                (Arithmetic::Multiply, _) => smt.multiply(a, b),
+                (Arithmetic::Divide, Sort::Integer) => division::quotient(smt, a, range, b),
+                (Arithmetic::Divide, _) => smt.apply(Smt::Divide, args),
+                (Arithmetic::Remainder, Sort::Integer) => division::remainder(smt, a, range, b),
+                (Arithmetic::Remainder, _) => return None,
+            },
+            (Op::Floor, &[a]) => {
+                let floor = smt.fresh(smt::Sort::Int);
+                let below = smt.to_real(floor);
+                self.facts.extend([smt.at_most(below, a), smt.less(a, smt.add(below, smt.real(1)))]);
+                floor
+            }
+            (Op::WordOf(word), _) => smt.apply(Smt::IntToBits(word.bits.into()), args),
+            (Op::TextLength, _) => smt.apply(Smt::SequenceLength, args),
+            (Op::Concat, _) => smt.apply(Smt::SequenceConcat, args),
+            (Op::Slice, _) => smt.apply(Smt::SequenceExtract, args),
+            (Op::TextContains, _) => smt.apply(Smt::SequenceContains, args),
+            (Op::IndexOf, &[text, part]) => smt.apply(Smt::SequenceIndexOf, &[text, part, smt.int(0)]),
+            (Op::StartsWith, &[text, prefix]) => smt.apply(Smt::SequencePrefixOf, &[prefix, text]),
+            (Op::Code, &[text]) => {
+                let (code, empty) =
+                    (smt.apply(Smt::SequenceNth, &[text, smt.int(0)]), smt.apply(Smt::SequenceEmpty, &[]));
+                self.facts.push(smt.or([smt.equal(text, empty), self.is_code_point(code)]));
+                code
+            }
+            (Op::FromCode, &[code]) => smt.ite(
+                self.is_code_point(code),
+                smt.apply(Smt::SequenceUnit, args),
+                smt.apply(Smt::SequenceEmpty, &[]),
+            ),
+            _ => return None,
+        })
+    }
+
+    fn is_code_point(&self, code: smt::Term) -> smt::Term {
+        let within = |low: u32, high: u32| self.smt.between(self.smt.int(low), code, self.smt.int(high));
+        self.smt.or([within(0, 0xD7FF), within(0xE000, 0x10_FFFF)])
+    }
+}

@@ -1,0 +1,30 @@
+//! Changes to the source that were shown to make a violated claim true.
+
+use flang_lang::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Repair {
+    pub remedy: Remedy,
+    /// What is new, in the language of the file.
+    pub source: String,
+    /// In the root file, in source order, and apart from each other.
+    pub edits: Vec<Edit>,
+    /// The function has calls, which were not shown to meet what it would now ask.
+    pub binds_callers: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    NarrowerType,
+    /// Or a guard, on a proposition.
+    Precondition,
+    /// A premise in the claim itself.
+    Qualification,
+}
+
+/// Puts `text` in the place of `span`, which may be empty.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}

@@ -1,0 +1,280 @@
+//! JSON to values, directed by the type that is expected.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::document::{Json, Object, normalized, shorten};
+use super::typo::is_typo;
+use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
+use crate::diagnostic::problem::{InputProblem, RuntimeProblem};
+use crate::diagnostic::{Bilingual, look_alike};
+use crate::eval::prim::from_digits;
+use crate::ir::print::{DIGIT_BITS, type_source};
+use crate::ir::{ConstructorId, DataId, Decimal, ExprKind, Field, Program, Type, Value, Word, with_stack};
+
+/// Where and why a piece of JSON is not a value of its type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mismatch {
+    /// From the inside out.
+    steps: Vec<Step>,
+    cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Step {
+    Item(usize),
+    Field(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Cause {
+    Type(InputProblem),
+    UnbuiltFunction(String),
+}
+
+impl Mismatch {
+    /// Such as `заказы[3].оплачен`, if the whole is called `заказы`. Items count from 0, as in JSON.
+    pub fn path(&self, root: &str) -> String {
+        let mut path = root.to_owned();
+        for step in self.steps.iter().rev() {
+            _ = match step {
+                Step::Item(index) => write!(path, "[{index}]"),
+                Step::Field(name) => write!(path, ".{name}"),
+            };
+        }
+        path
+    }
+
+    /// `FLANG_TYPE` or `FLANG_APPLY`, with the [`path`](Self::path) in its message.
+    pub fn problem(&self, root: &str) -> RuntimeProblem {
+        let path = self.path(root);
+        match self.cause.clone() {
+            Cause::Type(cause) => RuntimeProblem::BadInput { path, cause: Box::new(cause) },
+            Cause::UnbuiltFunction(function) => RuntimeProblem::UnbuiltFunction { path, function },
+        }
+    }
+
+    fn within(mut self, step: Step) -> Mismatch {
+        self.steps.push(step);
+        self
+    }
+}
+
+impl From<InputProblem> for Mismatch {
+    fn from(problem: InputProblem) -> Mismatch {
+        Mismatch { steps: Vec::new(), cause: Cause::Type(problem) }
+    }
+}
+
+/// The result fits `ty`. Keys that name no field are ignored, unless one was meant for a missing field.
+pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mismatch> {
+    let value = match (ty, json) {
+        (Type::Bool | Type::Param(_), Json::Bool(flag)) => Some(Value::Bool(*flag)),
+        (Type::Nothing | Type::Param(_), Json::Null) => Some(Value::Nothing),
+        (Type::Text | Type::Param(_), Json::String(text)) => Some(Value::text(text)),
+        (Type::Number(kind), Json::Number(numeral)) if kind.is_integral() && !numeral.is_integer() => None,
+        (Type::Number(kind), _) => number(json).filter(|number| kind.admits(*number)).map(Value::Number),
+        (Type::Param(_), Json::Number(_)) => number(json).map(Value::Number),
+        (Type::BigInteger, _) => integer(json).map(Value::Integer),
+        (Type::ExactNatural, _) => natural(json).map(|natural| Value::Integer(natural.into())),
+        (Type::Fraction, _) => fraction(json).map(Value::fraction),
+        (Type::Decimal(scale), Json::String(text)) => Decimal::parse(text, *scale).map(Value::Decimal),
+        (Type::Decimal(scale), Json::Number(numeral)) => numeral.decimal(*scale).map(Value::Decimal),
+        (Type::Word(ty), _) => (integer(json).and_then(|integer| i128::try_from(integer).ok()))
+            .filter(|value| ty.admits(*value))
+            .map(|value| Value::Word(Word::new(*ty, value))),
+        (Type::List(item), Json::Array(items)) => Some(list(program, items, item)?),
+        (Type::Param(_), Json::Array(items)) => Some(list(program, items, ty)?),
+        (Type::Data(data, arguments), Json::Object(object)) => {
+            record_or_variant(program, object, *data, arguments)?
+        }
+        (Type::Function(..), Json::Object(object)) => {
+            closure(program, object)?.filter(|value| value.fits(program, ty))
+        }
+        (Type::Param(_), Json::Object(object)) => Some(object_by_shape(program, object)?),
+        _ => None,
+    };
+    value.ok_or_else(|| {
+        let ty = Bilingual::from_fn(|lang| {
+            if ty.is_overgrown() { "…".to_owned() } else { type_source(program, ty, &[], lang) }
+        });
+        InputProblem::Expected { ty, found: json.excerpt(80) }.into()
+    })
+}
+
+fn number(json: &Json) -> Option<f64> {
+    match (json, json.as_str()) {
+        (Json::Number(numeral), _) => Some(numeral.nearest()),
+        (_, Some("NaN")) => Some(f64::NAN),
+        (_, Some("Infinity")) => Some(f64::INFINITY),
+        (_, Some("-Infinity")) => Some(f64::NEG_INFINITY),
+        (_, Some("-0")) => Some(-0.0),
+        _ => None,
+    }
+}
+
+/// A number that is exactly an integer, or a string of digits.
+fn integer(json: &Json) -> Option<IBig> {
+    match json {
+        Json::Number(numeral) => numeral.integer(),
+        Json::String(text) => {
+            let is_numeral = text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
+            is_numeral.then(|| text.parse().ok())?
+        }
+        _ => None,
+    }
+}
+
+/// An integer, or its list of digits.
+fn natural(json: &Json) -> Option<UBig> {
+    let Json::Array(digits) = json else { return integer(json)?.try_into().ok() };
+    let digit = |digit: &Json| u64::try_from(integer(digit)?).ok().filter(|digit| *digit < 1 << DIGIT_BITS);
+    Some(from_digits(&digits.iter().map(digit).collect::<Option<Vec<_>>>()?))
+}
+
+/// A number, digit for digit, or the digit lists of a numerator and a denominator.
+fn fraction(json: &Json) -> Option<RBig> {
+    match json {
+        Json::Number(numeral) => numeral.exact().filter(|exact| *exact >= RBig::ZERO),
+        Json::Array(parts) => {
+            let [numerator @ Json::Array(_), denominator @ Json::Array(_)] = &parts[..] else { return None };
+            let denominator = natural(denominator).filter(|denominator| !denominator.is_zero())?;
+            Some(RBig::from_parts(natural(numerator)?.into(), denominator))
+        }
+        _ => natural(json).map(RBig::from),
+    }
+}
+
+fn list(program: &Program, items: &[Json], ty: &Type) -> Result<Value, Mismatch> {
+    let item = |(at, json)| from_json(program, json, ty).map_err(|mismatch| mismatch.within(Step::Item(at)));
+    with_stack(|| items.iter().enumerate().map(item).collect::<Result<_, _>>().map(Value::List))
+}
+
+/// The name of a variant or function value in either spelling, and the object that holds its fields.
+fn named<'j>(object: &'j Object<'j>) -> Option<(Cow<'j, str>, &'j Object<'j>)> {
+    let (name, fields) = match object.get(FLAT_NAME).and_then(Json::as_str) {
+        Some(name) => (name, object),
+        None => (
+            object.get(NESTED_NAME)?.as_str()?,
+            object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object),
+        ),
+    };
+    Some((normalized(name.into()), fields))
+}
+
+fn record_or_variant(
+    program: &Program,
+    object: &Object,
+    data: DataId,
+    arguments: &[Type],
+) -> Result<Option<Value>, Mismatch> {
+    let data = &program[data];
+    if data.is_record {
+        return construct(program, object, data.constructors[0], arguments).map(Some);
+    }
+    let Some((name, fields)) = named(object) else { return Ok(None) };
+    match data.constructors.iter().find(|constructor| program.name(program[**constructor].name) == name) {
+        Some(constructor) => construct(program, fields, *constructor, arguments).map(Some),
+        None => {
+            let (variant, ty) = (name.into_owned(), program.name(data.name).to_owned());
+            Err(InputProblem::UnknownVariant { variant, ty }.into())
+        }
+    }
+}
+
+fn construct(
+    program: &Program,
+    object: &Object,
+    constructor: ConstructorId,
+    arguments: &[Type],
+) -> Result<Value, Mismatch> {
+    let mut extra_keys = None;
+    let fields = program[constructor].fields.iter().map(|declared| {
+        let name = program.name(declared.name);
+        let json = object.get(name);
+        if json.is_none() {
+            let keys = extra_keys.get_or_insert_with(|| keys_beside(program, object, constructor));
+            if let Some(problem) = keys.iter().find_map(|key| misspelling(key, name)) {
+                return Err(Mismatch::from(problem).within(Step::Field(name.to_owned())));
+            }
+        }
+        match json {
+            None if declared.optional => Ok(Value::Absent),
+            Some(Json::Null) if declared.optional => Ok(Value::Nothing),
+            json if arguments.is_empty() => field(program, name, json, &declared.ty),
+            json => field(program, name, json, &declared.ty.instantiate(arguments)),
+        }
+    });
+    Ok(Value::data(constructor, fields.collect::<Result<_, _>>()?))
+}
+
+/// The keys that name no field of `constructor`.
+fn keys_beside<'j>(program: &Program, object: &'j Object, constructor: ConstructorId) -> Vec<&'j str> {
+    let is_field =
+        |key: &str| program[constructor].fields.iter().any(|field| program.name(field.name) == key);
+    object.0.iter().map(|(key, _)| &**key).filter(|key| !is_field(key)).collect()
+}
+
+fn misspelling(key: &str, field: &str) -> Option<InputProblem> {
+    if !(key.is_ascii() && field.is_ascii()) && look_alike(key, field) {
+        return Some(InputProblem::LookAlikeKey { key: key.to_owned() });
+    }
+    is_typo(key, field)
+        .then(|| InputProblem::MisspeltKey { key: shorten(key.to_owned(), 200), field: field.to_owned() })
+}
+
+fn field(program: &Program, name: &str, json: Option<&Json>, ty: &Type) -> Result<Value, Mismatch> {
+    let value = match json {
+        Some(json) => with_stack(|| from_json(program, json, ty)),
+        None => Err(InputProblem::Missing.into()),
+    };
+    value.map_err(|mismatch| mismatch.within(Step::Field(name.to_owned())))
+}
+
+/// Only a function value that the program itself builds has been checked for being applied.
+fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch> {
+    let Some((name, fields)) = named(object) else { return Ok(None) };
+    let meant = program.function_in_scope(&name);
+    let built = program.exprs.iter().find_map(|expr| {
+        let ExprKind::FunctionValue { function, captures, .. } = &expr.kind else { return None };
+        let params = program[*function].scope.params();
+        let given = (0..params.len()).filter(|at| fields.get(program.name(params[*at].name)).is_some());
+        (Some(*function) == meant && given.eq(captures.iter().map(|(at, _)| *at)))
+            .then_some((*function, params, captures))
+    });
+    let Some((function, params, captures)) = built else {
+        return Err(Mismatch { steps: Vec::new(), cause: Cause::UnbuiltFunction(name.into_owned()) });
+    };
+    let captures = captures.iter().map(|(at, _)| {
+        let name = program.name(params[*at].name);
+        Ok((*at, field(program, name, fields.get(name), &params[*at].ty)?))
+    });
+    Ok(Some(Value::closure(function, captures.collect::<Result<_, Mismatch>>()?)))
+}
+
+/// Where any type will do: the variant that the object names, or else the first record that has
+/// each of its keys and needs no other.
+fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch> {
+    let variant = named(object);
+    let found =
+        (0..).map(ConstructorId).zip(&program.constructors).find(|(id, constructor)| match &variant {
+            Some((name, _)) => {
+                !program[constructor.data].is_record
+                    && program.name(constructor.name) == *name
+                    && !program.out_of_scope.variants.contains(id)
+            }
+            None => {
+                let is_given = |field: &&Field| object.get(program.name(field.name)).is_some();
+                program[constructor.data].is_record
+                    && constructor.fields.iter().filter(is_given).count() == object.0.len()
+                    && constructor.fields.iter().all(|field| field.optional || is_given(&field))
+            }
+        });
+    match found {
+        Some((id, _)) => construct(program, variant.map_or(object, |(_, fields)| fields), id, &[]),
+        None => closure(program, object)?.ok_or_else(|| InputProblem::UnknownShape.into()),
+    }
+}

@@ -1,0 +1,126 @@
+//! Bounded search: the claim is run once on all inputs up to a size, which gives a boolean circuit,
+//! and a SAT solver looks for an input that makes it fail. This finds what testing cannot stumble on,
+//! such as a long run of a protocol or the solution to a puzzle.
+//!
+//! Nothing here is trusted: an input is only a suggestion, and finding none proves nothing.
+
+mod circuit;
+mod expression;
+mod form;
+mod heap;
+mod input;
+mod run;
+
+use flang_lang::ir::{ClaimId, Value};
+
+use super::quarry::Quarry;
+use crate::inputs::Grammar;
+use circuit::Bit;
+use heap::{HeadId, Heap, Sym};
+use input::Bounds;
+use run::{Outcome, Runner};
+
+const DEPTHS: [usize; 13] = [2, 3, 4, 5, 6, 7, 8, 10, 14, 22, 32, 48, 72];
+/// The greatest number in the inputs of the narrow series.
+const NARROW: usize = 3;
+/// In propagations of the SAT solver, for all series together.
+const BUDGET: u64 = 26_000_000;
+/// What a unit of work on building a circuit costs.
+const PROPAGATIONS_PER_WORK: u64 = 3;
+
+/// Bounds that rise. Series take turns, since one cannot tell which holds a counterexample.
+struct Series {
+    bounds: std::vec::IntoIter<Bounds>,
+    /// How much its turns count against it.
+    weight: u64,
+    spent: u64,
+}
+
+enum Round {
+    Found(Vec<Value>),
+    /// Larger bounds may do better.
+    Cramped {
+        /// Otherwise the other series would only repeat this round.
+        has_scalars: bool,
+    },
+    Hopeless,
+}
+
+pub fn search(quarry: &mut Quarry, claim: ClaimId, grammar: &Grammar) -> Option<Vec<Value>> {
+    let series = |depths: &[usize], greatest: fn(usize) -> Option<usize>, weight| Series {
+        bounds: Vec::from_iter(
+            depths.iter().map(|depth| Bounds { depth: *depth, greatest: greatest(*depth) }),
+        )
+        .into_iter(),
+        weight,
+        spent: 0,
+    };
+    let mut open = vec![
+        series(&DEPTHS[2..], |_| Some(NARROW), 1),
+        series(&DEPTHS, Some, 8),
+        series(&[2, 4, 6], |_| None, 16),
+    ];
+    let (mut left, mut covered) = (quarry.scaled(BUDGET), 0);
+    while let Some(next) = (0..open.len()).min_by_key(|at| open[*at].spent * open[*at].weight) {
+        let Some(bounds) = open[next].bounds.find(|bounds| bounds.depth > covered) else {
+            open.remove(next);
+            continue;
+        };
+        // Showing that some bounds hold nothing can be harder than finding something in others.
+        let share = if bounds.greatest.is_some() { left - left / 4 } else { left / 6 };
+        let mut unspent = share;
+        let round = round(quarry, claim, grammar, bounds, &mut unspent);
+        left -= share - unspent;
+        open[next].spent += share - unspent;
+        match round {
+            Round::Found(input) => return Some(input),
+            Round::Cramped { has_scalars: true } if unspent > 0 => {}
+            Round::Cramped { has_scalars: false } => covered = bounds.depth,
+            Round::Cramped { .. } | Round::Hopeless => _ = open.remove(next),
+        }
+    }
+    None
+}
+
+fn round(
+    quarry: &mut Quarry,
+    claim: ClaimId,
+    grammar: &Grammar,
+    bounds: Bounds,
+    allowance: &mut u64,
+) -> Round {
+    let mut heap = Heap::new(grammar, bounds);
+    let inputs: Vec<_> = grammar.inputs.iter().map(|kind| heap.input(*kind)).collect();
+    // A circuit that takes more than half to build would not be solved with the rest.
+    let most_work = *allowance / PROPAGATIONS_PER_WORK / 2;
+    let mut runner = Runner::new(quarry.context, heap, most_work, quarry.interrupted);
+    let goal = violation(&mut runner, claim, &inputs);
+    let heap = runner.heap;
+    *allowance = allowance.saturating_sub((heap.work + heap.circuit.size() as u64) * PROPAGATIONS_PER_WORK);
+    let Ok(goal) = goal else { return Round::Hopeless };
+    let input: Option<Vec<_>> = (heap.circuit.satisfy(goal, allowance, quarry.interrupted))
+        .and_then(|assignment| inputs.iter().map(|input| heap.read(*input, &assignment)).collect());
+    match input.filter(|input| quarry.confirms(input)) {
+        Some(input) => Round::Found(input),
+        None if heap.is_cramped => Round::Cramped { has_scalars: heap.has_scalars },
+        None => Round::Hopeless,
+    }
+}
+
+/// The condition under which `inputs` are admissible, the body returns, and the claim does not hold.
+fn violation(runner: &mut Runner, claim: ClaimId, inputs: &[Sym]) -> Outcome<Bit> {
+    let (program, mut conditions) = (runner.context.program, Vec::new());
+    runner.bind(claim.declaration(), inputs);
+    for clause in &program.scope(claim.declaration()).requires {
+        let value = runner.evaluate(clause.condition)?;
+        conditions.push(runner.heap.is(HeadId::TRUE, value));
+    }
+    if let ClaimId::Postcondition(function, _) = claim {
+        runner.scheme.locals[program[function].result.index()] = runner.call(function, inputs)?;
+    }
+    let (value, failure) = runner.apart(|runner| runner.evaluate(program.claim(claim).condition))?;
+    let is_false = runner.heap.is(HeadId::FALSE, value);
+    let fails = runner.heap.circuit.or(is_false, failure.fault);
+    conditions.extend([!runner.failure.fault, !runner.failure.cut, !failure.cut, fails]);
+    Ok(runner.heap.circuit.all(conditions))
+}

@@ -1,0 +1,129 @@
+//! The search for a counterexample to a claim that its first trial did not refute.
+
+use flang_kernel::encode::Encoder;
+use flang_kernel::verdict::Violation;
+use flang_lang::diagnostic::{Bilingual, Lang, Localize};
+use flang_lang::eval::Compiled;
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Frozen, FunctionId, Program, Value};
+use flang_solver::Solver;
+
+use super::quarry::{Quarry, Target};
+use super::{Evidence, Refuter, bounded, unroll};
+use crate::ProgramContext;
+use crate::inputs::{self, Grammar};
+
+/// In evaluator steps, for each way of testing.
+const QUICK_STEPS: u64 = 600_000;
+const DEEP_STEPS: [u64; 2] = [3_000_000, 10_000_000];
+const FAULT_STEPS: u64 = 300_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Depth {
+    /// Tests only, and few enough to spend on a claim that is probably true.
+    Quick,
+    Deep,
+}
+
+/// A shrunk counterexample that the evaluator has confirmed. `effort` multiplies every budget.
+///
+/// It shares nothing with other searches, and unless `interrupted`, depends only on its arguments.
+pub fn hunt(
+    context: ProgramContext,
+    claim: ClaimId,
+    depth: Depth,
+    effort: f64,
+    solver: &mut dyn Solver,
+    interrupted: &dyn Fn() -> bool,
+) -> Option<Violation> {
+    if context.program.scope(claim.declaration()).arity == 0 {
+        return None;
+    }
+    let Some(program) = inputs::with_helpers(context.program, claim.declaration()) else {
+        return hunt_in(context, claim, depth, effort, solver, interrupted);
+    };
+    // The program's own functions make the better counterexample, so they get the first half.
+    hunt_in(context, claim, depth, effort / 2.0, solver, interrupted).or_else(|| {
+        among_helpers(context, &program, |extended| {
+            hunt_in(extended, claim, depth, effort / 2.0, solver, interrupted)
+        })
+    })
+}
+
+/// What the evaluator makes of inputs that once violated `claim`; `None` unless all still do.
+pub fn replay(
+    context: ProgramContext,
+    claim: ClaimId,
+    inputs: &[Frozen],
+    examples: &[(String, Frozen)],
+) -> Option<Violation> {
+    let run = |context: ProgramContext| {
+        let (program, encoder) = (context.program, Encoder::new(context.program, context.termination));
+        let mut refuter = Refuter::new(context, &encoder);
+        let mut run = |input: &Frozen| {
+            let input =
+                input.thaw(program).filter(|it| it.len() == program.scope(claim.declaration()).arity)?;
+            refuter.counterexample(claim, &input)
+        };
+        let counterexamples = inputs.iter().map(&mut run).collect::<Option<_>>()?;
+        let examples = examples.iter().map(|(name, input)| Some((program.names.get(name)?, run(input)?)));
+        let examples = examples.collect::<Option<_>>()?;
+        refuter.violation_by(counterexamples, examples)
+    };
+    match inputs::with_helpers(context.program, claim.declaration()) {
+        Some(program) => among_helpers(context, &program, run),
+        None => run(context),
+    }
+}
+
+/// Runs `find` on `program`, which is that of `context` with helpers, and declares those that it used.
+fn among_helpers(
+    context: ProgramContext,
+    program: &Program,
+    find: impl FnOnce(ProgramContext) -> Option<Violation>,
+) -> Option<Violation> {
+    let termination = &context.termination.with_leaves(program.functions.len());
+    let violation =
+        find(ProgramContext { program, termination, compiled: &Compiled::new(program, termination) })?;
+    let inputs: Vec<_> =
+        violation.counterexamples.iter().flat_map(|it| it.input.in_language(Lang::En)).collect();
+    let helpers = inputs::helpers_in(context.program, inputs.iter().map(|(_, source)| source.as_str()));
+    let helpers =
+        helpers.into_iter().map(|helper| Bilingual::from_fn(|lang| helper.localize(lang))).collect();
+    Some(Violation { helpers, ..violation })
+}
+
+fn hunt_in(
+    context: ProgramContext,
+    claim: ClaimId,
+    depth: Depth,
+    effort: f64,
+    solver: &mut dyn Solver,
+    interrupted: &dyn Fn() -> bool,
+) -> Option<Violation> {
+    let grammar = Grammar::new(context.program, context.termination, claim.declaration())?;
+    let encoder = Encoder::new(context.program, context.termination);
+    let mut quarry = Quarry::new(context, &encoder, Target::Claim(claim), effort, interrupted);
+    let input = match depth {
+        Depth::Quick => quarry.test(&grammar, QUICK_STEPS),
+        Depth::Deep => (quarry.test(&grammar, DEEP_STEPS[0]))
+            .or_else(|| unroll::search(&mut quarry, claim, &grammar, &encoder, solver))
+            .or_else(|| bounded::search(&mut quarry, claim, &grammar))
+            .or_else(|| quarry.test(&grammar, DEEP_STEPS[1])),
+    }?;
+    Refuter::new(context, &encoder).violation(&Evidence { failures: vec![input], ..Evidence::none(claim) })
+}
+
+/// An admissible input on which the body of `function` stops at `site`, by tests alone.
+pub fn hunt_fault(
+    context: ProgramContext,
+    function: FunctionId,
+    site: ExprId,
+    interrupted: &dyn Fn() -> bool,
+) -> Option<Vec<Value>> {
+    let declaration = DeclarationId::Function(function);
+    context.program.scope(declaration).params().first()?;
+    let grammar = Grammar::new(context.program, context.termination, declaration)?;
+    let encoder = Encoder::new(context.program, context.termination);
+    Quarry::new(context, &encoder, Target::Fault(function, site), 1.0, interrupted)
+        .test(&grammar, FAULT_STEPS)
+}

@@ -1,0 +1,114 @@
+//! Counterexamples. Whatever suggests an input, only the evaluator can confirm it.
+
+mod bounded;
+mod counts;
+mod explain;
+mod hunt;
+pub mod model;
+mod quarry;
+mod testing;
+mod trial;
+mod unroll;
+mod watcher;
+
+pub use hunt::{Depth, hunt, hunt_fault, replay};
+pub use trial::{Evidence, Trial};
+pub use watcher::{Breach, Watcher};
+
+use flang_kernel::encode::Encoder;
+use flang_lang::eval::{self, Checks, Judgement, Limits, Machine, Stop, StopKind};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Type, Value};
+
+use crate::{ProgramContext, inputs};
+
+/// A suggested input may run this long, well within what `flang replay` allows.
+const REPLAY_STEPS: u64 = 400_000;
+
+pub struct Refuter<'a> {
+    context: ProgramContext<'a>,
+    encoder: &'a Encoder<'a>,
+    machine: Machine<'a>,
+}
+
+impl<'a> Refuter<'a> {
+    pub fn new(context: ProgramContext<'a>, encoder: &'a Encoder<'a>) -> Self {
+        Self { context, encoder, machine: machine(context, REPLAY_STEPS, Checks::Meaning) }
+    }
+
+    pub fn admits(&mut self, declaration: DeclarationId, input: &[Value]) -> bool {
+        self.machine.admits(declaration, input).is_ok()
+    }
+
+    pub fn returns(&mut self, declaration: DeclarationId, input: &[Value]) -> bool {
+        self.admits(declaration, input)
+            && match declaration {
+                DeclarationId::Function(function) => self.machine.call(function, input).is_ok(),
+                DeclarationId::Proposition(_) => true,
+            }
+    }
+
+    pub fn violates(&mut self, claim: ClaimId, input: &[Value]) -> bool {
+        let judgement = eval::judge(&mut self.machine, claim, input);
+        self.is_violation(&judgement, input)
+    }
+
+    /// An input of function type stands for functions that return, so an error counts only if it
+    /// cannot be the error of such an input.
+    fn is_violation(&self, judgement: &Judgement, input: &[Value]) -> bool {
+        match judgement {
+            Judgement::Violated { error: None, .. } => true,
+            Judgement::Violated { .. } => !self.holds_fallible_function(input),
+            _ => false,
+        }
+    }
+
+    fn holds_fallible_function(&self, input: &[Value]) -> bool {
+        Value::leaves(input).iter().any(|leaf| {
+            let Value::Closure(closure) = leaf else { return false };
+            let generic = 0..self.context.program[closure.function].scope.type_params.len() as u32;
+            let type_args: Vec<_> = generic.map(Type::Param).collect();
+            !self.encoder.is_infallible(self.encoder.logic.function(closure.function, &type_args))
+        })
+    }
+
+    /// The error that stops the body of `declaration` on an admissible input.
+    pub fn fault(&mut self, declaration: DeclarationId, input: &[Value]) -> Option<Stop> {
+        let DeclarationId::Function(function) = declaration else { return None };
+        self.machine.admits(declaration, input).ok()?;
+        self.machine.call(function, input).err().filter(|stop| stop.kind == StopKind::Fault)
+    }
+}
+
+/// Whether `stop` is the fault of `site`. A call that has no guard is a site only if it leads into the
+/// library, whose faults are shown where it is called.
+pub fn is_fault_at(context: ProgramContext, site: ExprId, stop: &Stop) -> bool {
+    match context.program[site].kind {
+        _ if stop.site == Some(site) => true,
+        ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
+            context.termination.guard(site).is_none()
+                && eval::arises_in(context.program, vec![function], stop)
+        }
+        _ => false,
+    }
+}
+
+fn machine<'a>(context: ProgramContext<'a>, steps: u64, checks: Checks) -> Machine<'a> {
+    Machine::new(context.compiled, Limits { steps, ..Limits::default() }, checks)
+}
+
+/// The smallest input near `input` that `still_fails`.
+pub fn shrink(
+    context: ProgramContext,
+    declaration: DeclarationId,
+    input: Vec<Value>,
+    still_fails: impl FnMut(&[Value]) -> bool,
+) -> Vec<Value> {
+    let types: Vec<_> =
+        context.program.scope(declaration).params().iter().map(|param| param.ty.clone()).collect();
+    inputs::shrink(context.program, &types, input, still_fails)
+}
+
+pub use explain::describe_input;
+
+#[cfg(test)]
+mod tests;

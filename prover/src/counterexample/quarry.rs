@@ -1,0 +1,160 @@
+//! Judging the inputs that a search comes up with, and counting what that costs.
+
+use flang_kernel::encode::Encoder;
+use flang_lang::eval::{self, Checks, Judgement, Machine, StopKind};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId, Value};
+
+use super::{Refuter, machine, testing};
+use crate::ProgramContext;
+use crate::inputs::Grammar;
+
+/// An input gets this many times the steps of a usual one, so that those on which the program loops
+/// do not take the whole allowance.
+const PATIENCE: u64 = 6;
+const LEAST_STEPS: u64 = 400;
+const MOST_STEPS: u64 = 200_000;
+/// One input in so many gets all of [`MOST_STEPS`], which shows whether long runs end.
+const RUNS_PER_LONG_RUN: u64 = 2000;
+/// What starting a run costs, in evaluator steps.
+const STEPS_PER_RUN: u64 = 60;
+const STEPS_BETWEEN_POLLS: u64 = 100_000;
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    Claim(ClaimId),
+    /// The body of the function stops at this place.
+    Fault(FunctionId, ExprId),
+}
+
+/// What is being hunted, and what the current method may still spend on it.
+pub struct Quarry<'a> {
+    pub context: ProgramContext<'a>,
+    target: Target,
+    pub interrupted: &'a dyn Fn() -> bool,
+    effort: f64,
+    refuter: Refuter<'a>,
+    hasty: Machine<'a>,
+    /// Leans toward the longest of the recent runs that ended.
+    usual_steps: u64,
+    runs: u64,
+    steps_left: u64,
+}
+
+pub struct Run {
+    /// The input is what is sought.
+    pub is_hit: bool,
+    pub is_admissible: bool,
+    /// Within the limits.
+    pub has_ended: bool,
+    pub steps: u64,
+}
+
+impl<'a> Quarry<'a> {
+    pub fn new(
+        context: ProgramContext<'a>,
+        encoder: &'a Encoder<'a>,
+        target: Target,
+        effort: f64,
+        interrupted: &'a dyn Fn() -> bool,
+    ) -> Self {
+        let (refuter, hasty) =
+            (Refuter::new(context, encoder), machine(context, MOST_STEPS, Checks::Meaning));
+        Quarry {
+            context,
+            target,
+            interrupted,
+            effort,
+            refuter,
+            hasty,
+            usual_steps: 0,
+            runs: 0,
+            steps_left: 0,
+        }
+    }
+
+    pub fn declaration(&self) -> DeclarationId {
+        match self.target {
+            Target::Claim(claim) => claim.declaration(),
+            Target::Fault(function, _) => DeclarationId::Function(function),
+        }
+    }
+
+    /// Gives each way of testing about `steps`.
+    pub fn test(&mut self, grammar: &Grammar, steps: u64) -> Option<Vec<Value>> {
+        testing::exhaustive(self.allow(steps), grammar)
+            .or_else(|| testing::evolving(self.allow(steps), grammar))
+            .or_else(|| testing::wide(self.allow(steps / 3)))
+    }
+
+    fn allow(&mut self, steps: u64) -> &mut Self {
+        self.steps_left = if (self.interrupted)() { 0 } else { self.scaled(steps) };
+        self
+    }
+
+    pub fn scaled(&self, budget: u64) -> u64 {
+        (budget as f64 * self.effort) as u64
+    }
+
+    pub fn steps_left(&self) -> u64 {
+        self.steps_left
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.steps_left == 0
+    }
+
+    /// Pays for the run, and `making` steps for its input.
+    pub fn run(&mut self, input: &[Value], making: u64) -> Run {
+        let is_long = self.runs.is_multiple_of(RUNS_PER_LONG_RUN);
+        self.runs += 1;
+        self.hasty.limit_steps(if is_long {
+            MOST_STEPS
+        } else {
+            (self.usual_steps * PATIENCE).clamp(LEAST_STEPS, MOST_STEPS)
+        });
+        let run = self.judge(input);
+        let Run { steps, has_ended, .. } = run;
+        if has_ended {
+            self.usual_steps = steps.max(self.usual_steps - self.usual_steps.div_ceil(16));
+        }
+        let left = self.steps_left.saturating_sub(steps + making + STEPS_PER_RUN);
+        let must_poll = left / STEPS_BETWEEN_POLLS != self.steps_left / STEPS_BETWEEN_POLLS;
+        self.steps_left = if must_poll && (self.interrupted)() { 0 } else { left };
+        run
+    }
+
+    fn judge(&mut self, input: &[Value]) -> Run {
+        let (is_hit, is_admissible, has_ended) = match self.target {
+            Target::Claim(claim) => {
+                let judgement = eval::judge(&mut self.hasty, claim, input);
+                let is_hit = self.refuter.is_violation(&judgement, input);
+                (
+                    is_hit,
+                    !matches!(judgement, Judgement::Inadmissible(_)),
+                    !matches!(judgement, Judgement::Unknown(_)),
+                )
+            }
+            Target::Fault(function, site) => match self.hasty.call_checked(function, input) {
+                Ok(_) => (false, true, true),
+                Err(stop) => {
+                    let is_hit = super::is_fault_at(self.context, site, &stop) && self.confirms(input);
+                    (is_hit, stop.kind != StopKind::Contract, stop.kind != StopKind::Limit)
+                }
+            },
+        };
+        Run { is_hit, is_admissible, has_ended, steps: self.hasty.steps_used() }
+    }
+
+    /// Whether `input` is what is sought, by a run that costs nothing.
+    pub fn confirms(&mut self, input: &[Value]) -> bool {
+        match self.target {
+            Target::Claim(claim) => self.refuter.violates(claim, input),
+            Target::Fault(_, site) => {
+                self.refuter
+                    .fault(self.declaration(), input)
+                    .is_some_and(|stop| super::is_fault_at(self.context, site, &stop))
+                    && !self.refuter.holds_fallible_function(input)
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Counterexamples by running a claim on many inputs.
+
+use std::ops::ControlFlow;
+
+use flang_lang::ir::Value;
+use rustc_hash::FxHashMap;
+
+use super::quarry::Quarry;
+use crate::inputs::{self, Grammar, Inputs, Mutator, Sample, Sampler};
+
+/// Not the seed of the first trial, whose inputs have passed already.
+const SEED: u64 = 2;
+const SIZES: [usize; 8] = [3, 4, 6, 8, 10, 14, 20, 40];
+const MOST_NODES: usize = 400;
+const MOST_KEPT: usize = 512;
+/// What making an input costs, in evaluator steps.
+const STEPS_PER_NODE: u64 = 12;
+const STEPS_PER_STRATEGY: u64 = 600;
+
+/// All the smallest inputs.
+pub fn exhaustive(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
+    let mut found = None;
+    inputs::enumerate(grammar, quarry.steps_left() / 24, &mut |input| {
+        found = quarry.run(input, 0).is_hit.then(|| input.to_vec());
+        if found.is_some() || quarry.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    found
+}
+
+/// Random inputs of rising sizes, and mutants of those that took a run somewhere new.
+///
+/// The number of steps stands in for the path: an input that gets past one more premise takes a
+/// number that no input of its size took before.
+pub fn evolving(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
+    let mut sampler = Sampler::new(grammar, SEED);
+    let (mut kept, mut least_nodes) = (Vec::<Sample>::new(), FxHashMap::default());
+    for size in SIZES.into_iter().cycle() {
+        if quarry.is_spent() {
+            break;
+        }
+        let sample = match sampler.below(2 * kept.len()) {
+            at if at < kept.len() => sampler.mutated(&kept[at]),
+            _ => sampler.fresh(size),
+        };
+        let input: Vec<_> = sample.iter().map(|tree| tree.value.clone()).collect();
+        let nodes: usize = sample.iter().map(|tree| tree.nodes).sum();
+        let run = quarry.run(&input, nodes as u64 * STEPS_PER_NODE);
+        if run.is_hit {
+            return Some(input);
+        }
+        let least = least_nodes.entry((run.is_admissible, run.steps)).or_insert(MOST_NODES);
+        if run.has_ended && nodes < *least {
+            *least = nodes;
+            if kept.len() < MOST_KEPT {
+                kept.push(sample);
+            } else if run.is_admissible {
+                kept[sampler.below(MOST_KEPT)] = sample;
+            }
+        }
+    }
+    None
+}
+
+/// Scalars of every magnitude, and small changes to admissible inputs.
+pub fn wide(quarry: &mut Quarry) -> Option<Vec<Value>> {
+    let (context, mut mutator) = (quarry.context, Mutator::new(SEED));
+    let mut admissible: Vec<Vec<Value>> = Vec::new();
+    for fresh in
+        Inputs::new(context.program, context.termination, quarry.declaration(), SEED).with_edges(1, 0)
+    {
+        let mutant =
+            admissible.get(mutator.below(admissible.len())).map(|input| mutator.mutate(input, &fresh));
+        for input in [fresh].into_iter().chain(mutant) {
+            let run = quarry.run(&input, STEPS_PER_STRATEGY);
+            if run.is_hit {
+                return Some(input);
+            }
+            if run.is_admissible && Value::leaves(&input).len() < MOST_NODES {
+                admissible.push(input);
+            }
+            if admissible.len() > MOST_KEPT {
+                admissible.swap_remove(mutator.below(MOST_KEPT));
+            }
+        }
+        if quarry.is_spent() {
+            break;
+        }
+    }
+    None
+}

@@ -1,0 +1,141 @@
+//! Running a declaration on its examples and on generated inputs. Most false claims end here.
+
+use flang_lang::eval::{self, Checks, Judgement, Limits, Machine, StopKind};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Value};
+
+use super::{REPLAY_STEPS, Refuter, explain, machine};
+use crate::inputs::Inputs;
+
+const SEED: u64 = 1;
+const MAX_INPUTS: usize = 600;
+const STEPS_PER_INPUT: u64 = 20_000;
+const STEPS_PER_DECLARATION: u64 = 3_000_000;
+
+#[derive(Default)]
+pub struct Trial {
+    /// The admissible inputs that were tried.
+    pub inputs: Vec<Vec<Value>>,
+    /// The body returned on one of them. A proposition has no body to wait for.
+    pub returned: bool,
+    /// On one of them, all the claims held at once.
+    pub met_together: bool,
+    /// For each place where the body was seen to stop, the first input that got there.
+    pub faults: Vec<(ExprId, Vec<Value>)>,
+    pub claims: Vec<Evidence>,
+}
+
+pub struct Evidence {
+    pub claim: ClaimId,
+    pub grid: usize,
+    pub generated: usize,
+    /// The first violating input that holds no NaN, and the first few that hold one.
+    pub failures: Vec<Vec<Value>>,
+    pub broken_examples: Vec<(Name, Vec<Value>)>,
+}
+
+impl Evidence {
+    pub fn none(claim: ClaimId) -> Evidence {
+        Evidence { claim, grid: 0, generated: 0, failures: Vec::new(), broken_examples: Vec::new() }
+    }
+
+    fn record_failure(&mut self, input: &[Value]) {
+        let with_nan = explain::has_nan(input);
+        let alike = self.failures.iter().filter(|other| explain::has_nan(other) == with_nan).count();
+        if alike < if with_nan { 8 } else { 1 } {
+            self.failures.push(input.to_vec());
+        }
+    }
+}
+
+impl Refuter<'_> {
+    pub fn trial(
+        &self,
+        declaration: DeclarationId,
+        claims: Vec<ClaimId>,
+        interrupted: &dyn Fn() -> bool,
+    ) -> Trial {
+        let program = self.context.program;
+        let mut trial =
+            Trial { claims: claims.into_iter().map(Evidence::none).collect(), ..Trial::default() };
+
+        if let DeclarationId::Function(function) = declaration {
+            let mut patient = machine(self.context, Limits::default().steps, Checks::Meaning);
+            for example in &program[function].examples {
+                let input = example.args.iter().map(|arg| eval::constant(program, *arg)).collect();
+                self.try_input(&mut patient, &mut trial, declaration, input, Some(example.name));
+            }
+        }
+        if interrupted() {
+            return trial;
+        }
+        let mut hasty = machine(self.context, STEPS_PER_INPUT, Checks::Meaning);
+        let count = if program.scope(declaration).arity == 0 { 1 } else { MAX_INPUTS };
+        let mut spent = 0;
+        for input in Inputs::new(program, self.context.termination, declaration, SEED).take(count) {
+            spent += self.try_input(&mut hasty, &mut trial, declaration, input, None);
+            if spent > STEPS_PER_DECLARATION {
+                break;
+            }
+        }
+        trial
+    }
+
+    pub fn extend_trial(&self, trial: &mut Trial, declaration: DeclarationId, input: Vec<Value>) {
+        self.try_input(
+            &mut machine(self.context, REPLAY_STEPS, Checks::Meaning),
+            trial,
+            declaration,
+            input,
+            None,
+        );
+    }
+
+    /// Returns the steps that it took.
+    fn try_input(
+        &self,
+        machine: &mut Machine,
+        trial: &mut Trial,
+        declaration: DeclarationId,
+        input: Vec<Value>,
+        example: Option<Name>,
+    ) -> u64 {
+        let admitted = machine.admits(declaration, &input);
+        let mut spent = machine.steps_used();
+        if admitted.is_err() {
+            return spent;
+        }
+        let stopped = match declaration {
+            DeclarationId::Function(function) => machine.call(function, &input).err(),
+            DeclarationId::Proposition(_) => None,
+        };
+        spent += machine.steps_used();
+        if let Some(stop) = stopped {
+            if let Some(site) = stop.site.filter(|_| stop.kind == StopKind::Fault)
+                && trial.faults.iter().all(|(known, _)| *known != site)
+                && !self.holds_fallible_function(&input)
+            {
+                trial.faults.push((site, input.clone()));
+            }
+        } else {
+            trial.returned = true;
+            let mut all_hold = true;
+            for evidence in &mut trial.claims {
+                let judgement = eval::judge(machine, evidence.claim, &input);
+                spent += machine.steps_used();
+                all_hold &= judgement == Judgement::Holds;
+                match (&judgement, example) {
+                    (Judgement::Holds, Some(_)) => evidence.grid += 1,
+                    (Judgement::Holds, None) => evidence.generated += 1,
+                    _ if self.is_violation(&judgement, &input) => {
+                        evidence.record_failure(&input);
+                        evidence.broken_examples.extend(example.map(|name| (name, input.clone())));
+                    }
+                    _ => {}
+                }
+            }
+            trial.met_together |= all_hold;
+        }
+        trial.inputs.push(input);
+        spent
+    }
+}

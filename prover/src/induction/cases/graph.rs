@@ -1,0 +1,285 @@
+//! Terms in classes of equals, with the reason for every merge.
+
+use std::rc::Rc;
+
+use flang_kernel::logic::{Ctor, Head, Node, Term};
+use flang_kernel::rules::Fact;
+use flang_lang::ir::with_stack;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::View;
+
+pub type Id = usize;
+
+pub(super) const TRUE: Id = 0;
+pub(super) const FALSE: Id = 1;
+
+#[derive(Default)]
+pub(super) struct Reason {
+    pub equalities: Vec<(Id, Id)>,
+    pub fact: Option<Fact>,
+    /// The depth of the case split that assumed this.
+    pub decision: Option<usize>,
+}
+
+impl Reason {
+    pub fn from(equalities: impl IntoIterator<Item = (Id, Id)>) -> Self {
+        Self { equalities: equalities.into_iter().collect(), ..Self::default() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Vertex {
+    pub term: Term,
+    pub node: Rc<Node>,
+    pub symbol: u32,
+    pub args: Rc<[Id]>,
+    /// How many lemma instances it took to bring it about.
+    pub generation: usize,
+    /// An older vertex with the same head and equal arguments, which stands for this one.
+    pub twin: Option<Id>,
+    /// What it has been unfolded or simplified to.
+    pub reduct: Option<Id>,
+    /// The condition that its unfolding waits for.
+    pub blocker: Option<Id>,
+    root: Id,
+    /// The members of a class form a ring.
+    next: Id,
+    /// An edge of the proof forest.
+    link: Option<(Id, Rc<Reason>)>,
+    /// These three describe a class, and are kept at its root.
+    value: Option<Id>,
+    oldest: Id,
+    members: usize,
+}
+
+/// What a contradiction follows from.
+#[derive(Default)]
+pub(super) struct Blame {
+    pub facts: Vec<Fact>,
+    /// A bit for each depth of case split.
+    pub decisions: u64,
+}
+
+#[derive(Clone)]
+pub struct Graph<'g, 'p> {
+    pub view: &'g View<'g, 'p>,
+    pub vertices: Vec<Vertex>,
+    ids: FxHashMap<Term, Id>,
+    /// Two different values that were found equal.
+    conflict: Option<(Id, Id)>,
+    pub(super) is_changed: bool,
+    /// The price of the case splits that led here.
+    pub outlay: usize,
+    /// The negated conclusion, and then everything else that was supposed or decided.
+    pub(super) roots: Vec<Id>,
+    /// The instances of lemmas and of the hypothesis.
+    pub(super) instances: Vec<Id>,
+    pub(super) facts: Vec<Rc<Reason>>,
+    pub(super) tried: FxHashSet<u64>,
+}
+
+impl<'g, 'p> Graph<'g, 'p> {
+    pub(super) fn new(view: &'g View<'g, 'p>) -> Self {
+        let (vertices, ids, roots, instances, facts, tried) = Default::default();
+        let mut graph = Self {
+            view,
+            vertices,
+            ids,
+            conflict: None,
+            is_changed: false,
+            outlay: 0,
+            roots,
+            instances,
+            facts,
+            tried,
+        };
+        for truth in [true, false] {
+            graph.add(view.logic.bool(truth), 0);
+        }
+        graph
+    }
+
+    pub(super) fn add(&mut self, term: Term, generation: usize) -> Id {
+        if let Some(known) = self.ids.get(&term) {
+            return *known;
+        }
+        self.view.charge(20);
+        let node = self.view.logic.node(term);
+        let args = node.args.iter().map(|arg| with_stack(|| self.add(*arg, generation))).collect();
+        let id = self.vertices.len();
+        let value = matches!(node.head, Head::Construct(_) | Head::Constant(_)).then_some(id);
+        self.vertices.push(Vertex {
+            term,
+            node,
+            symbol: self.view.symbol(term),
+            args,
+            generation,
+            twin: None,
+            reduct: None,
+            blocker: None,
+            root: id,
+            next: id,
+            link: None,
+            value,
+            oldest: id,
+            members: 1,
+        });
+        self.ids.insert(term, id);
+        self.is_changed = true;
+        id
+    }
+
+    pub fn find(&self, term: Term) -> Option<Id> {
+        self.ids.get(&term).copied()
+    }
+
+    pub fn root(&self, id: Id) -> Id {
+        self.vertices[id].root
+    }
+
+    /// The vertex that stands for `id` and its twins.
+    pub fn leader(&self, mut id: Id) -> Id {
+        while let Some(twin) = self.vertices[id].twin {
+            id = twin;
+        }
+        id
+    }
+
+    /// The constructor or constant in the class of `id`.
+    pub fn value(&self, id: Id) -> Option<Id> {
+        self.vertices[self.root(id)].value
+    }
+
+    pub fn oldest(&self, id: Id) -> Id {
+        self.vertices[self.root(id)].oldest
+    }
+
+    pub fn truth(&self, id: Id) -> Option<bool> {
+        self.value(id).filter(|value| *value <= FALSE).map(|value| value == TRUE)
+    }
+
+    /// The class of `id`, twins left out.
+    pub fn members(&self, id: Id) -> impl Iterator<Item = Id> {
+        let first = self.oldest(id);
+        std::iter::successors(Some(first), move |at| {
+            Some(self.vertices[*at].next).filter(|next| *next != first)
+        })
+        .filter(|member| self.vertices[*member].twin.is_none())
+    }
+
+    /// How many fields `id` selects one after another, and from what.
+    pub(super) fn selections(&self, mut id: Id) -> (usize, Id) {
+        let mut depth = 0;
+        let program = self.view.logic.program;
+        while let Head::Select(ctor, _) = self.vertices[id].node.head {
+            // A record is taken apart with no case split.
+            let is_free =
+                matches!(ctor, Ctor::Declared(it) if program[program[it].data].constructors.len() == 1);
+            (id, depth) = (self.vertices[id].args[0], depth + usize::from(!is_free));
+        }
+        (depth, id)
+    }
+
+    /// How many fields deep the class of `id` lies in a variable, if it is part of one.
+    pub fn depth_in_variable(&self, id: Id) -> Option<usize> {
+        let sources = self.members(id).map(|member| self.selections(member));
+        let is_variable =
+            |vertex: &Vertex| matches!(vertex.node.head, Head::Variable { .. }) && vertex.reduct.is_none();
+        sources.filter(|(_, source)| is_variable(&self.vertices[*source])).map(|(depth, _)| depth).min()
+    }
+
+    /// Whether the arguments of `id` are all equal.
+    pub(super) fn are_alike(&self, id: Id) -> bool {
+        self.vertices[id].args.windows(2).all(|pair| self.root(pair[0]) == self.root(pair[1]))
+    }
+
+    pub(super) fn is_contradictory(&self) -> bool {
+        self.conflict.is_some()
+    }
+
+    pub(super) fn decide(&mut self, id: Id, truth: bool, reason: impl FnOnce() -> Reason) {
+        self.merge(id, if truth { TRUE } else { FALSE }, reason);
+    }
+
+    pub(super) fn merge(&mut self, left: Id, right: Id, reason: impl FnOnce() -> Reason) {
+        if self.root(left) != self.root(right) {
+            self.unite(left, right, Rc::new(reason()));
+        }
+    }
+
+    /// Merges for a reason that the solver may need to hear even if the two are already known equal.
+    pub(super) fn learn(&mut self, left: Id, right: Id, reason: Reason) {
+        let reason = Rc::new(reason);
+        self.facts.push(reason.clone());
+        self.unite(left, right, reason);
+    }
+
+    fn unite(&mut self, left: Id, right: Id, reason: Rc<Reason>) {
+        let mut pending = vec![(left, right, reason)];
+        while let Some((mut small, mut large, reason)) = pending.pop() {
+            if self.root(small) == self.root(large) || self.conflict.is_some() {
+                continue;
+            }
+            if self.vertices[self.root(small)].members > self.vertices[self.root(large)].members {
+                std::mem::swap(&mut small, &mut large);
+            }
+            self.hang(small, large, reason);
+            let (lost, kept) = (self.root(small), self.root(large));
+            let mut member = lost;
+            for _ in 0..self.vertices[lost].members {
+                self.vertices[member].root = kept;
+                member = self.vertices[member].next;
+            }
+            let Vertex { next, value, oldest, members, .. } = self.vertices[lost];
+            self.vertices[lost].next = std::mem::replace(&mut self.vertices[kept].next, next);
+            let class = &mut self.vertices[kept];
+            let other_value = class.value;
+            (class.members, class.oldest) = (class.members + members, class.oldest.min(oldest));
+            class.value = value.into_iter().chain(other_value).min();
+            self.is_changed = true;
+            self.view.charge(4);
+
+            let Some((one, other)) = value.zip(other_value) else { continue };
+            if self.vertices[one].symbol != self.vertices[other].symbol {
+                self.conflict = Some((one, other));
+            }
+            let injective = Rc::new(Reason::from([(one, other)]));
+            let fields = self.vertices[one].args.iter().zip(self.vertices[other].args.iter());
+            pending.extend(fields.map(|(a, b)| (*a, *b, injective.clone())));
+        }
+    }
+
+    /// Makes `id` the top of its proof tree, and hangs that under `parent`.
+    fn hang(&mut self, mut id: Id, parent: Id, reason: Rc<Reason>) {
+        let mut link = (parent, reason);
+        while let Some((above, reason)) = self.vertices[id].link.replace(link) {
+            link = (id, reason);
+            id = above;
+        }
+    }
+
+    fn ancestors(&self, id: Id) -> Vec<Id> {
+        std::iter::successors(Some(id), |at| self.vertices[*at].link.as_ref().map(|(above, _)| *above))
+            .collect()
+    }
+
+    pub(super) fn blame(&self) -> Option<Blame> {
+        let (mut blame, mut pending) = (Blame::default(), vec![self.conflict?]);
+        let mut followed = FxHashSet::default();
+        while let Some((left, right)) = pending.pop() {
+            let (mut lefts, mut rights) = (self.ancestors(left), self.ancestors(right));
+            while !lefts.is_empty() && lefts.last() == rights.last() {
+                lefts.pop();
+                rights.pop();
+            }
+            for id in lefts.into_iter().chain(rights).filter(|id| followed.insert(*id)) {
+                let Some((_, reason)) = &self.vertices[id].link else { continue };
+                pending.extend(&reason.equalities);
+                blame.facts.extend(reason.fact.clone());
+                blame.decisions |= reason.decision.map_or(0, |depth| 1 << depth);
+            }
+        }
+        Some(blame)
+    }
+}

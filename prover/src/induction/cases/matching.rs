@@ -1,0 +1,121 @@
+//! Finds patterns in a graph, up to the equalities in it.
+
+use flang_kernel::logic::{Head, Term};
+
+use super::graph::{Graph, Id};
+
+const MAX_MATCHES: usize = 200;
+/// For one trigger.
+const MAX_STEPS: u64 = 20_000;
+
+pub struct Match {
+    pub bound: Vec<Option<Id>>,
+    /// Of the youngest vertex that was matched.
+    pub generation: usize,
+    /// The vertex that the first pattern was found at.
+    pub at: Id,
+}
+
+/// The vertices by symbol, oldest first.
+pub struct Index(Vec<Vec<Id>>);
+
+struct Matcher<'m, 'g, 'p> {
+    graph: &'m Graph<'g, 'p>,
+    index: &'m Index,
+    /// The patterns still to be found, last first, each in a class or anywhere.
+    pending: Vec<(Term, Option<Id>)>,
+    bound: Vec<Option<Id>>,
+    at: Option<Id>,
+    last_generation: usize,
+    steps: u64,
+    found: Vec<Match>,
+}
+
+impl Index {
+    pub fn of(graph: &Graph) -> Self {
+        let mut index = Vec::new();
+        for (id, vertex) in graph.vertices.iter().enumerate().filter(|(_, vertex)| vertex.twin.is_none()) {
+            index.resize(index.len().max(vertex.symbol as usize + 1), Vec::new());
+            index[vertex.symbol as usize].push(id);
+        }
+        graph.view.charge(2 * graph.vertices.len() as u64);
+        Self(index)
+    }
+
+    pub fn matches(
+        &self,
+        graph: &Graph,
+        patterns: &[Term],
+        arity: usize,
+        last_generation: usize,
+    ) -> Vec<Match> {
+        let (pending, bound) =
+            (patterns.iter().rev().map(|pattern| (*pattern, None)).collect(), vec![None; arity]);
+        let mut matcher = Matcher {
+            graph,
+            index: self,
+            pending,
+            bound,
+            at: None,
+            last_generation,
+            steps: 0,
+            found: Vec::new(),
+        };
+        matcher.go_on(0);
+        graph.view.charge(3 + matcher.steps + 5 * matcher.found.len() as u64);
+        matcher.found
+    }
+}
+
+impl Matcher<'_, '_, '_> {
+    fn go_on(&mut self, generation: usize) {
+        let (graph, index) = (self.graph, self.index);
+        let Some((pattern, class)) = self.pending.pop() else {
+            return self.found.extend(self.at.map(|at| Match { bound: self.bound.clone(), generation, at }));
+        };
+        let node = graph.view.logic.node(pattern);
+        match (&node.head, class) {
+            (Head::Param(position), Some(class)) => match self.bound[*position] {
+                Some(bound) if graph.root(bound) == graph.root(class) => self.go_on(generation),
+                None if graph.vertices[class].node.sort == node.sort => {
+                    self.bound[*position] = Some(class);
+                    self.go_on(generation);
+                    self.bound[*position] = None;
+                }
+                _ => {}
+            },
+            (_, Some(class)) => {
+                let symbol = graph.view.symbol(pattern);
+                graph
+                    .members(class)
+                    .for_each(|member| self.try_vertex(symbol, &node.args, member, generation));
+            }
+            (_, None) => {
+                let (symbol, is_first) = (graph.view.symbol(pattern), self.at.is_none());
+                for id in index.0.get(symbol as usize).into_iter().flatten() {
+                    if is_first {
+                        self.at = Some(*id);
+                    }
+                    self.try_vertex(symbol, &node.args, *id, generation);
+                }
+            }
+        }
+        self.pending.push((pattern, class));
+    }
+
+    fn try_vertex(&mut self, symbol: u32, patterns: &[Term], id: Id, generation: usize) {
+        let (vertex, mark) = (&self.graph.vertices[id], self.pending.len());
+        self.steps += 1;
+        let suits = vertex.symbol == symbol
+            && vertex.args.len() == patterns.len()
+            && vertex.generation <= self.last_generation;
+        if suits && self.steps < MAX_STEPS && self.found.len() < MAX_MATCHES {
+            self.steps += 2;
+            self.pending.extend(
+                patterns.iter().zip(vertex.args.iter()).rev().map(|(pattern, arg)| (*pattern, Some(*arg))),
+            );
+            self.go_on(generation.max(vertex.generation));
+            self.pending.truncate(mark);
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! What follows in a graph without lemmas or case splits.
+
+use std::hash::Hasher;
+
+use flang_kernel::encode::is_constrained;
+use flang_kernel::logic::{Ctor, Head, Op, Sort};
+use flang_lang::ir::Type;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::graph::{FALSE, Graph, Id, Reason, TRUE};
+
+impl Graph<'_, '_> {
+    pub(super) fn close(&mut self) {
+        let mut signatures = FxHashMap::default();
+        while std::mem::take(&mut self.is_changed) {
+            signatures.clear();
+            let mut id = 0;
+            while id < self.vertices.len() && !self.is_contradictory() {
+                if self.vertices[id].twin.is_none() && !self.vertices[id].args.is_empty() {
+                    let older = if self.is_connective(id) {
+                        id
+                    } else {
+                        *signatures.entry(self.signature(id)).or_insert(id)
+                    };
+                    match self.congruence(id, older) {
+                        Some(equalities) => self.become_twin(id, older, equalities),
+                        None => self.propagate(id),
+                    }
+                }
+                id += 1;
+            }
+            self.view.charge(2 * id as u64);
+        }
+    }
+
+    /// All truths are equal, so by congruence one of these would stand for unrelated others.
+    fn is_connective(&self, id: Id) -> bool {
+        match self.vertices[id].node.head {
+            Head::Op(Op::Not | Op::And | Op::Or) => true,
+            Head::Op(Op::Equal) => self.vertices[id].args.iter().any(|arg| self.truth(*arg).is_some()),
+            _ => false,
+        }
+    }
+
+    fn signature(&self, id: Id) -> u64 {
+        let (vertex, mut hasher) = (&self.vertices[id], FxHasher::default());
+        hasher.write_u32(vertex.symbol);
+        match vertex.args[..] {
+            [left, right] if matches!(vertex.node.head, Head::Op(Op::Equal)) => {
+                hasher.write_usize(self.root(left).min(self.root(right)));
+                hasher.write_usize(self.root(left).max(self.root(right)));
+            }
+            _ => vertex.args.iter().for_each(|arg| hasher.write_usize(self.root(*arg))),
+        }
+        hasher.finish()
+    }
+
+    /// The equalities of arguments that make two different vertices equal.
+    fn congruence(&self, id: Id, other: Id) -> Option<Vec<(Id, Id)>> {
+        let (this, that) = (&self.vertices[id], &self.vertices[other]);
+        if id == other || this.symbol != that.symbol || this.args.len() != that.args.len() {
+            return None;
+        }
+        let are_equal = |pairs: &Vec<(Id, Id)>| pairs.iter().all(|(a, b)| self.root(*a) == self.root(*b));
+        let (these, those) = (this.args.iter().copied(), that.args.iter().copied());
+        Some(these.clone().zip(those.clone()).collect()).filter(are_equal).or_else(|| {
+            matches!(this.node.head, Head::Op(Op::Equal))
+                .then(|| these.rev().zip(those).collect())
+                .filter(are_equal)
+        })
+    }
+
+    fn become_twin(&mut self, id: Id, older: Id, equalities: Vec<(Id, Id)>) {
+        self.merge(id, older, || Reason::from(equalities));
+        self.vertices[id].twin = Some(older);
+        let generation = self.vertices[id].generation;
+        let older = &mut self.vertices[older];
+        older.generation = older.generation.min(generation);
+    }
+
+    /// `id` paired with its truth value, as a reason.
+    fn known(&self, id: Id) -> (Id, Id) {
+        (id, if self.truth(id) == Some(true) { TRUE } else { FALSE })
+    }
+
+    pub(super) fn reduce(&mut self, id: Id, reduct: Id, because: (Id, Id)) {
+        self.merge(id, reduct, || Reason::from([because]));
+        if self.leader(reduct) != id {
+            self.vertices[id].reduct = Some(reduct);
+        }
+    }
+
+    fn propagate(&mut self, id: Id) {
+        if self.vertices[id].reduct.is_some() {
+            return;
+        }
+        let (node, args) = (self.vertices[id].node.clone(), self.vertices[id].args.clone());
+        match node.head {
+            Head::Call(def) | Head::Returns(def) => self.unfold(id, def),
+            Head::Is(ctor) => self.propagate_test(id, ctor, args[0]),
+            Head::Select(ctor, position) => self.propagate_selection(id, ctor, position, args[0]),
+            Head::Op(Op::Not) => {
+                self.pass_truth(id, args[0], false, None);
+                self.pass_truth(args[0], id, false, None);
+            }
+            Head::Op(op @ (Op::And | Op::Or)) => self.propagate_junction(id, op == Op::Or, &args),
+            Head::Op(Op::Ite) => {
+                if let Some(truth) = self.truth(args[0]) {
+                    self.reduce(id, args[if truth { 1 } else { 2 }], self.known(args[0]));
+                }
+            }
+            Head::Op(Op::Equal) => self.propagate_equality(id, args[0], args[1]),
+            Head::Op(Op::Apply | Op::ApplyReturns) => self.propagate_application(id, &args),
+            Head::Op(Op::Concat) if args.iter().any(|arg| self.is_empty_text(*arg)) => {
+                let (empty, other) =
+                    if self.is_empty_text(args[0]) { (args[0], args[1]) } else { (args[1], args[0]) };
+                self.reduce(id, other, (empty, self.value(empty).unwrap_or(empty)));
+            }
+            Head::Op(_) => self.fold_constants(id, &args),
+            Head::FitsFunction(Type::Function(_, ref result)) => {
+                let logic = self.view.logic;
+                if matches!(self.vertices[args[0]].node.head, Head::Closure(def, _) if self.view.encoder.is_infallible(def))
+                    && !is_constrained(logic.program, result, false)
+                {
+                    self.decide(id, true, Reason::default);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// If `from` is decided, gives `to` the `same` truth or the opposite one.
+    fn pass_truth(&mut self, from: Id, to: Id, same: bool, also: Option<(Id, Id)>) {
+        if let Some(truth) = self.truth(from) {
+            let because = self.known(from);
+            self.decide(to, truth == same, || Reason::from(also.into_iter().chain([because])));
+        }
+    }
+
+    /// One operand with the `absorbing` truth settles the whole.
+    fn propagate_junction(&mut self, id: Id, absorbing: bool, args: &[Id]) {
+        if let Some(decisive) = args.iter().find(|arg| self.truth(**arg) == Some(absorbing)) {
+            return self.pass_truth(*decisive, id, true, None);
+        }
+        let mut open = args.iter().copied().filter(|arg| self.truth(*arg).is_none());
+        let settled = |graph: &Self| {
+            Reason::from(args.iter().filter(|arg| graph.truth(**arg).is_some()).map(|arg| graph.known(*arg)))
+        };
+        match (open.next(), open.next()) {
+            (None, _) if self.truth(id) != Some(!absorbing) => {
+                let reason = settled(self);
+                self.decide(id, !absorbing, || reason);
+            }
+            (Some(only), None) if self.root(only) != self.root(id) => {
+                let reason = settled(self);
+                self.merge(id, only, || reason);
+            }
+            (Some(_), Some(_)) if self.truth(id) == Some(!absorbing) => {
+                args.iter().for_each(|arg| self.pass_truth(id, *arg, true, None));
+            }
+            _ => {}
+        }
+    }
+
+    fn propagate_equality(&mut self, id: Id, left: Id, right: Id) {
+        if self.root(left) == self.root(right) {
+            return self.decide(id, true, || Reason::from([(left, right)]));
+        }
+        if self.truth(id) == Some(true) {
+            return self.merge(left, right, || Reason::from([(id, TRUE)]));
+        }
+        if self.vertices[left].node.sort == Sort::Bool {
+            for (known, other) in [(left, right), (right, left)] {
+                if let Some(truth) = self.truth(known) {
+                    self.pass_truth(id, other, truth, Some(self.known(known)));
+                    self.pass_truth(other, id, truth, Some(self.known(known)));
+                }
+            }
+        } else if let Some((one, other)) = self.value(left).zip(self.value(right))
+            && !self.is_full()
+        {
+            let fieldwise = self.view.logic.equal(self.vertices[one].term, self.vertices[other].term);
+            let reduct = self.add(fieldwise, self.vertices[id].generation);
+            self.merge(id, reduct, || Reason::from([(left, one), (right, other)]));
+            self.vertices[id].reduct = Some(reduct);
+        }
+    }
+
+    /// The constructor in the class of `id`, and the vertex that applies it.
+    pub fn construction(&self, id: Id) -> Option<(Ctor, Id)> {
+        let value = self.value(id)?;
+        if let Head::Construct(ctor) = self.vertices[value].node.head { Some((ctor, value)) } else { None }
+    }
+
+    fn propagate_test(&mut self, id: Id, ctor: Ctor, context: Id) {
+        match (self.construction(context), self.truth(id)) {
+            (Some((built, value)), _) => self.decide(id, built == ctor, || Reason::from([(context, value)])),
+            (None, Some(true)) => self.take_apart(context, ctor, Some(self.known(id))),
+            (None, Some(false)) => {
+                let constructors = self.vertices[context].node.sort.constructors(self.view.logic.program);
+                if let [one, other] = constructors[..] {
+                    self.take_apart(context, if one == ctor { other } else { one }, Some(self.known(id)));
+                }
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn propagate_selection(&mut self, id: Id, ctor: Ctor, position: usize, context: Id) {
+        match self.construction(context) {
+            Some((built, value)) if built == ctor => {
+                self.reduce(id, self.vertices[value].args[position], (context, value));
+            }
+            Some(_) => {}
+            None => {
+                if let Sort::Data(data, _) = self.vertices[context].node.sort
+                    && self.view.logic.program[data].constructors.len() == 1
+                {
+                    self.take_apart(context, ctor, None);
+                }
+            }
+        }
+    }
+
+    /// Equates `context` with `ctor` applied to its own fields.
+    fn take_apart(&mut self, context: Id, ctor: Ctor, because: Option<(Id, Id)>) {
+        let logic = self.view.logic;
+        let (whole, sort) = (self.vertices[context].term, self.vertices[context].node.sort.clone());
+        let fields = (0..sort.fields(logic.program, ctor).len()).map(|at| logic.select(ctor, at, whole));
+        let built =
+            self.add(logic.construct(ctor, fields.collect(), sort), self.vertices[context].generation);
+        self.merge(context, built, || Reason::from(because));
+    }
+
+    fn propagate_application(&mut self, id: Id, args: &[Id]) {
+        let (logic, node) = (self.view.logic, self.vertices[id].node.clone());
+        let closure =
+            self.members(args[0]).find(|it| matches!(self.vertices[*it].node.head, Head::Closure(..)));
+        if let Some(closure) = closure {
+            let operands = [&[self.vertices[closure].term], &node.args[1..]].concat();
+            let call = self.view.plain(logic.make(node.head.clone(), operands, node.sort.clone()));
+            let reduct = self.add(call, self.vertices[id].generation);
+            self.reduce(id, reduct, (args[0], closure));
+        } else if node.head == Head::Op(Op::ApplyReturns) && self.truth(id) != Some(true) {
+            let accepts_all = |fitting: &Id| {
+                let vertex = &self.vertices[*fitting];
+                matches!(&vertex.node.head, Head::FitsFunction(Type::Function(params, _))
+                    if self.root(vertex.args[0]) == self.root(args[0])
+                        && !params.iter().any(|param| is_constrained(logic.program, param, false)))
+            };
+            let fitting = self.members(TRUE).find(accepts_all);
+            if let Some(fitting) = fitting {
+                let function = self.vertices[fitting].args[0];
+                self.decide(id, true, || Reason::from([(fitting, TRUE), (function, args[0])]));
+            }
+        }
+    }
+
+    fn is_empty_text(&self, id: Id) -> bool {
+        self.value(id).is_some_and(|value| self.vertices[value].term == self.view.logic.text(""))
+    }
+
+    fn fold_constants(&mut self, id: Id, args: &[Id]) {
+        let constant = |arg: &Id| self.value(*arg).filter(|value| self.vertices[*value].args.is_empty());
+        let Some(values) = args.iter().map(constant).collect::<Option<Vec<_>>>() else { return };
+        let (logic, node) = (self.view.logic, self.vertices[id].node.clone());
+        let operands = values.iter().map(|value| self.vertices[*value].term).collect();
+        let folded = logic.make(node.head.clone(), operands, node.sort.clone());
+        if logic.as_constant(folded).is_some() {
+            let reduct = self.add(folded, self.vertices[id].generation);
+            self.merge(id, reduct, || Reason::from(args.iter().copied().zip(values)));
+            self.vertices[id].reduct = Some(reduct);
+        }
+    }
+}

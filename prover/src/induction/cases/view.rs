@@ -1,0 +1,228 @@
+//! The program as the search sees it, and the meter of the search's work.
+
+use std::cell::{Cell, RefCell};
+
+use flang_kernel::encode::Encoder;
+use flang_kernel::logic::{
+    Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Node, Op, Outcome, Sort, Term,
+};
+use flang_lang::ir::{EachKind, NumberKind};
+use flang_lang::termination::Termination;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A function of at most this many terms that only combines others is seen through.
+const MAX_WRAPPER_SIZE: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Recursion {
+    None,
+    Structural,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub struct Definition {
+    pub body: Outcome,
+    pub recursion: Recursion,
+    /// The equation of its value is known only of calls that return.
+    pub is_guarded: bool,
+    form: Form,
+}
+
+/// The built-in forms that speak of the items of a list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Each(EachKind),
+    Contains,
+    Other,
+}
+
+pub struct View<'v, 'p> {
+    pub encoder: &'v Encoder<'p>,
+    pub logic: &'v Logic<'p>,
+    termination: &'v Termination,
+    interrupted: &'v dyn Fn() -> bool,
+    definitions: RefCell<FxHashMap<Def, Option<Definition>>>,
+    plain: RefCell<FxHashMap<Term, Term>>,
+    sizes: RefCell<FxHashMap<Term, usize>>,
+    symbols: RefCell<FxHashMap<(Head, Sort), u32>>,
+    symbol_of: RefCell<FxHashMap<Term, u32>>,
+    /// In units of work that take roughly equal time.
+    spent: Cell<u64>,
+    pub allowance: Cell<u64>,
+}
+
+impl<'v, 'p> View<'v, 'p> {
+    pub fn new(
+        encoder: &'v Encoder<'p>,
+        termination: &'v Termination,
+        interrupted: &'v dyn Fn() -> bool,
+    ) -> Self {
+        Self {
+            encoder,
+            logic: &encoder.logic,
+            termination,
+            interrupted,
+            definitions: RefCell::default(),
+            plain: RefCell::default(),
+            sizes: RefCell::default(),
+            symbols: RefCell::default(),
+            symbol_of: RefCell::default(),
+            spent: Cell::new(0),
+            allowance: Cell::new(0),
+        }
+    }
+
+    pub fn charge(&self, work: u64) {
+        self.spent.set(self.spent.get() + work);
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.spent.get() >= self.allowance.get()
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.is_spent() || (self.interrupted)()
+    }
+
+    fn recursion(&self, def: Def) -> Recursion {
+        match self.logic.callee(def) {
+            Callee::Function(function, _) if !self.termination.is_recursive(function) => {
+                if self.encoder.is_guarded(def) { Recursion::Other } else { Recursion::None }
+            }
+            Callee::Function(function, _) if !self.termination.descends_structurally(function) => {
+                Recursion::Other
+            }
+            _ => Recursion::Structural,
+        }
+    }
+
+    pub fn definition(&self, def: Def) -> Option<Definition> {
+        if let Some(known) = self.definitions.borrow().get(&def) {
+            return *known;
+        }
+        let definition = self.encoder.definition(def).ok().map(|body| Definition {
+            body: body.map(|term| self.plain(term)),
+            recursion: self.recursion(def),
+            is_guarded: self.encoder.is_guarded(def),
+            form: match self.logic.callee(def) {
+                Callee::Loop(Loop { kind: LoopKind::Each(kind), .. }) => Form::Each(kind),
+                Callee::List(ListFunction::Contains, _) => Form::Contains,
+                _ => Form::Other,
+            },
+        });
+        self.definitions.borrow_mut().insert(def, definition);
+        definition
+    }
+
+    pub fn form(&self, def: Def) -> Form {
+        self.definition(def).map_or(Form::Other, |definition| definition.form)
+    }
+
+    /// `term` with wrappers inlined, and without asking whether calls that cannot fail return.
+    pub fn plain(&self, term: Term) -> Term {
+        if let Some(known) = self.plain.borrow().get(&term) {
+            return *known;
+        }
+        let logic = self.logic;
+        let rebuilt = logic.rebuild(term, |arg| self.plain(arg));
+        let node = logic.node(rebuilt);
+        let inline = |def, part: fn(Outcome) -> Term| {
+            let body = (self.recursion(def) == Recursion::None).then(|| self.definition(def))??.body;
+            self.is_wrapper(body).then(|| self.plain(logic.instantiate(part(body), &node.args)))
+        };
+        let plain = match node.head {
+            Head::Returns(def) if self.encoder.is_infallible(def) => Some(logic.bool(true)),
+            Head::Returns(def) => inline(def, |body| body.returns),
+            Head::Call(def) => inline(def, |body| body.value),
+            _ => None,
+        };
+        self.plain.borrow_mut().insert(term, plain.unwrap_or(rebuilt));
+        plain.unwrap_or(rebuilt)
+    }
+
+    fn is_wrapper(&self, body: Outcome) -> bool {
+        let inspects = |term| matches!(self.logic.node(term).head, Head::Op(Op::Ite));
+        self.size(body.value) <= MAX_WRAPPER_SIZE
+            && !self.logic.subterms(&[body.value]).into_iter().any(inspects)
+    }
+
+    /// Of `term` written out as a tree.
+    pub fn size(&self, term: Term) -> usize {
+        if let Some(known) = self.sizes.borrow().get(&term) {
+            return *known;
+        }
+        let of_args = self
+            .logic
+            .node(term)
+            .args
+            .iter()
+            .map(|arg| flang_lang::ir::with_stack(|| self.size(*arg)))
+            .sum::<usize>();
+        let size = (of_args + 1).min(1 << 20);
+        self.sizes.borrow_mut().insert(term, size);
+        size
+    }
+
+    /// A number for the head and sort of `term`.
+    pub fn symbol(&self, term: Term) -> u32 {
+        *self.symbol_of.borrow_mut().entry(term).or_insert_with(|| {
+            let (node, mut symbols) = (self.logic.node(term), self.symbols.borrow_mut());
+            let next = symbols.len() as u32;
+            *symbols.entry((node.head.clone(), node.sort.clone())).or_insert(next)
+        })
+    }
+
+    /// The definitions that `terms` can reach, nearest first.
+    pub fn reached(&self, terms: &[Term]) -> Vec<Def> {
+        self.reached_by(terms, |def| Some(self.definition(def)?.body))
+    }
+
+    pub fn reached_through_wrappers(&self, terms: &[Term]) -> Vec<Def> {
+        self.reached_by(terms, |def| self.encoder.definition(def).ok())
+    }
+
+    fn reached_by(&self, terms: &[Term], body: impl Fn(Def) -> Option<Outcome>) -> Vec<Def> {
+        const MAX_REACHED: usize = 200;
+        let (mut reached, mut seen) = (self.mentioned(terms), FxHashSet::default());
+        reached.retain(|def| seen.insert(*def));
+        let mut next = 0;
+        while next < reached.len().min(MAX_REACHED) {
+            if let Some(body) = body(reached[next]) {
+                self.charge(100);
+                reached.extend(
+                    self.mentioned(&[body.value, body.returns]).into_iter().filter(|def| seen.insert(*def)),
+                );
+            }
+            next += 1;
+        }
+        reached
+    }
+
+    pub fn mentioned(&self, terms: &[Term]) -> Vec<Def> {
+        self.encoder.mentioned(terms)
+    }
+
+    /// Whether `node` says no more than a declared type could of its first argument.
+    pub fn is_typing(&self, node: &Node) -> bool {
+        let logic = self.logic;
+        match node.head {
+            Head::Op(Op::FitsKind(kind)) => kind != NumberKind::Any,
+            Head::FitsFunction(_) => true,
+            Head::Call(def) => match logic.callee(def) {
+                Callee::Fits { .. } => true,
+                Callee::Loop(each)
+                    if each.kind == LoopKind::Each(EachKind::ForAll) && node.args.len() == 1 =>
+                {
+                    logic.conjuncts(each.step.value).into_iter().all(|part| self.is_typing(&logic.node(part)))
+                }
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+}

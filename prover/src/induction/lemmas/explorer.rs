@@ -1,0 +1,323 @@
+//! The search for a proof: try each order of induction, and where all get stuck, guess lemmas from
+//! the open cases and prove those first, in the same way.
+
+use flang_kernel::encode::Statement;
+use flang_kernel::logic::{Callee, Def, Head, ListFunction, LoopKind, Op, Term};
+use flang_kernel::rules::{Argument, InductionChecker, InductionScheme, LemmaId, Measure, Order};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::groundwork;
+use super::guesser::{Conjecture, Guesser};
+use super::orders::orders;
+use super::residue::Residue;
+use super::synthesise::Breadth;
+use crate::induction::cases::{Graph, Reach, Rule, View, argue};
+
+/// How many cases on the way to an open one are read for conjectures.
+const MAX_CASES_READ: usize = 5;
+/// How often the conjectures for one statement are made anew.
+const MAX_ROUNDS: usize = 6;
+
+/// A conjecture that may need lemmas of its own ranks this much lower for each level of them.
+const NESTING_RANK: usize = 4;
+
+/// How hard one pass of the search tries.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass {
+    /// How many lemmas may stand one on another.
+    pub nesting: usize,
+    /// How many conjectures are tried for a statement.
+    pub conjectures: usize,
+    pub reach: Reach,
+    pub breadth: Breadth,
+}
+
+/// For each order tried, the graphs on the way to a case that stayed open.
+pub type Stuck<'g, 'p> = Vec<Vec<Graph<'g, 'p>>>;
+
+#[derive(Clone, Copy)]
+struct Failure {
+    nesting: usize,
+    /// How many rules there were.
+    rules: usize,
+}
+
+pub struct Explorer<'e, 'l, 'p> {
+    pub view: &'e View<'e, 'p>,
+    pub checker: InductionChecker<'l, 'p>,
+    pub guesser: Guesser<'e, 'p>,
+    pub rules: Vec<Rule>,
+    /// How many of the rules were given, or follow from the form of a definition.
+    pub groundwork: usize,
+    pass: Pass,
+    proved: FxHashMap<Statement, LemmaId>,
+    /// Whether a statement follows from the rules at once, and how many rules there were.
+    redundant: FxHashMap<Statement, (bool, usize)>,
+    failures: FxHashMap<Statement, Failure>,
+    under_way: Vec<Statement>,
+    /// Kept so that a second attempt asks the solver nothing that it has answered.
+    schemes: FxHashMap<Statement, Vec<InductionScheme>>,
+}
+
+impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
+    pub fn new(
+        view: &'e View<'e, 'p>,
+        checker: InductionChecker<'l, 'p>,
+        goal: &Statement,
+        pass: Pass,
+    ) -> Self {
+        let guesser = Guesser::new(view, &goal.map(view.logic, |term| view.plain(term)));
+        let (rules, proved, redundant, failures, under_way, schemes) = Default::default();
+        Self {
+            view,
+            checker,
+            guesser,
+            rules,
+            groundwork: 0,
+            pass,
+            proved,
+            redundant,
+            failures,
+            under_way,
+            schemes,
+        }
+    }
+
+    pub fn begin(&mut self, pass: Pass) {
+        self.pass = pass;
+        self.failures.clear();
+    }
+
+    /// Shows which of `reached` always return, and what its loops do at the end of a list.
+    pub fn lay_groundwork(&mut self, reached: &[Def]) {
+        let (view, logic) = (self.view, self.view.logic);
+        for def in reached.iter().rev().filter(|def| !view.encoder.is_infallible(**def)) {
+            let Some(params) = groundwork::params(view, *def) else { continue };
+            let statement = self.guesser.state(&[], logic.call(*def, &params).returns);
+            if !self.guesser.samples.refute(&statement) && self.prove(&statement, 0).is_some() {
+                self.guesser.total.insert(*def);
+            }
+        }
+        let needs_ends = |def: &Def| match logic.callee(*def) {
+            Callee::Loop(each) => each.kind == LoopKind::Fold,
+            callee => matches!(callee, Callee::List(ListFunction::Append, _)),
+        };
+        if reached.iter().any(needs_ends) {
+            for statement in reached.iter().filter_map(|def| groundwork::on_appended(view, *def)).flatten() {
+                let scheme =
+                    InductionScheme::open(logic, &statement, Order::Descending(vec![Measure::Part(0)]));
+                if let Ok(argument) =
+                    argue(view, &mut self.checker, &[], scheme, Reach { solver: 0, ..self.pass.reach })
+                {
+                    let lemma = self.checker.enter(argument);
+                    self.rules.push(Rule::defining(view, lemma, &statement));
+                }
+            }
+        }
+        let bodies: Vec<_> =
+            reached.iter().filter_map(|def| Some(view.definition(*def)?.body.value)).collect();
+        if logic.subterms(&bodies).into_iter().any(|part| logic.node(part).head == Head::Op(Op::Slice)) {
+            for (statement, pattern) in groundwork::on_texts(logic) {
+                // The solver knows these, and is asked only if a proof comes to use them.
+                let scheme = InductionScheme::open(logic, &statement, Order::Descending(Vec::new()));
+                let lemma = self.checker.enter(Argument { scheme, cases: Vec::new(), facts: Vec::new() });
+                self.rules.push(Rule::on(view, lemma, &statement, pattern));
+            }
+        }
+        self.groundwork = self.rules.len();
+    }
+
+    pub fn suggest(&mut self, statement: &Statement, measures: &[Term]) {
+        self.schemes.insert(statement.clone(), schemes(self.view, statement, measures));
+    }
+
+    /// Proves something about the goal's own parameters.
+    pub fn prove_step(&mut self, step: &Statement, nesting: usize) -> bool {
+        let lemma = self.prove(step, nesting);
+        self.rules.iter_mut().filter(|rule| Some(rule.lemma) == lemma).for_each(|rule| rule.is_step = true);
+        lemma.is_some()
+    }
+
+    /// Proves `statement`, with lemmas found on the way that stand at most `nesting` deep.
+    pub fn prove(&mut self, statement: &Statement, mut nesting: usize) -> Option<LemmaId> {
+        if let Some(lemma) = self.proved.get(statement) {
+            return Some(*lemma);
+        }
+        if self.under_way.contains(statement) || self.view.is_exhausted() {
+            return None;
+        }
+        let earlier = self.failures.get(statement).copied().filter(|failure| failure.nesting >= nesting);
+        match earlier {
+            Some(failure) if failure.rules == self.rules.len() => return None,
+            Some(_) => nesting = 0,
+            None => {}
+        }
+        self.under_way.push(statement.clone());
+        let lemma = self.prove_with_lemmas(statement, nesting);
+        self.under_way.pop();
+        match lemma {
+            Some(lemma) => {
+                self.proved.insert(statement.clone(), lemma);
+                self.rules.push(Rule::new(self.view, lemma, statement));
+            }
+            None => {
+                let nesting = earlier.map_or(nesting, |failure| failure.nesting);
+                self.failures.insert(statement.clone(), Failure { nesting, rules: self.rules.len() });
+            }
+        }
+        lemma
+    }
+
+    fn prove_with_lemmas(&mut self, statement: &Statement, nesting: usize) -> Option<LemmaId> {
+        let mut stuck = match self.attempt(statement) {
+            Ok(lemma) => return Some(lemma),
+            Err(stuck) => stuck,
+        };
+        for _ in 0..if nesting > 0 { MAX_ROUNDS } else { 0 } {
+            let (conjectures, mut has_advanced) = (self.conjectures(statement, &stuck), false);
+            let mut trials: Vec<_> =
+                (0..nesting).flat_map(|inner| conjectures.iter().map(move |it| (it, inner))).collect();
+            trials.sort_by_key(|(conjecture, inner)| conjecture.rank + NESTING_RANK * inner);
+            let mut left = self.pass.conjectures;
+            for (Conjecture { statement: conjecture, closes_case, .. }, inner) in trials {
+                if left == 0 || self.view.is_exhausted() {
+                    break;
+                }
+                if self.proved.contains_key(conjecture) || self.is_redundant(conjecture) {
+                    continue;
+                }
+                left -= 1;
+                if self.prove(conjecture, inner).is_some() {
+                    has_advanced = true;
+                    stuck = match self.attempt(statement) {
+                        Ok(lemma) => return Some(lemma),
+                        Err(stuck) => stuck,
+                    };
+                    if *closes_case {
+                        break;
+                    }
+                }
+            }
+            if !has_advanced {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Tries each order with the lemmas at hand.
+    pub fn attempt(&mut self, statement: &Statement) -> Result<LemmaId, Stuck<'e, 'p>> {
+        let (view, mut stuck) = (self.view, Vec::new());
+        let schemes = self.schemes.entry(statement.clone()).or_insert_with(|| schemes(view, statement, &[]));
+        // An induction makes the same splits as an argument without one, so that need not go far.
+        let direct = if schemes.len() == 1 { self.pass.reach } else { Reach { price: 2, ..self.pass.reach } };
+        for (position, scheme) in schemes.iter().cloned().enumerate() {
+            match argue(
+                view,
+                &mut self.checker,
+                &self.rules,
+                scheme,
+                if position == 0 { direct } else { self.pass.reach },
+            ) {
+                Ok(argument) => return Ok(self.checker.enter(argument)),
+                Err(mut graphs) => {
+                    graphs.truncate(MAX_CASES_READ + 1);
+                    stuck.push(graphs);
+                }
+            }
+        }
+        Err(stuck)
+    }
+
+    fn is_redundant(&mut self, statement: &Statement) -> bool {
+        let known =
+            self.redundant.get(statement).filter(|(follows, rules)| *follows || *rules == self.rules.len());
+        known.map(|(follows, _)| *follows).unwrap_or_else(|| {
+            let follows = follows(self.view, &mut self.checker, &self.rules, statement);
+            self.redundant.insert(statement.clone(), (follows, self.rules.len()));
+            follows
+        })
+    }
+
+    /// Likeliest first.
+    fn conjectures(&mut self, statement: &Statement, stuck: &Stuck) -> Vec<Conjecture> {
+        let (mut conjectures, mut patterns, mut read) =
+            (Vec::new(), FxHashSet::default(), FxHashSet::default());
+        let limit = 2 * self.guesser.rank(statement) + 14;
+        let own: Vec<_> = self.under_way.iter().map(|goal| self.guesser.restate(goal)).collect();
+        for (order, graphs) in stuck.iter().enumerate() {
+            // Every order starts from the same graph.
+            for (depth, graph) in graphs.iter().enumerate().skip(usize::from(order > 0)) {
+                let residue = Residue::of(graph);
+                if self.view.is_exhausted() || !read.insert(residue.context.clone()) {
+                    continue;
+                }
+                let closing = self.guesser.generalisations(&residue, depth <= 3);
+                let laws = if depth <= 3 {
+                    self.guesser.equations(&residue, self.pass.breadth, &mut patterns)
+                } else {
+                    Vec::new()
+                };
+                for (mut found, spacing) in [(closing, 2), (laws, 0)] {
+                    let mut seen = FxHashSet::default();
+                    found.sort_by_key(|conjecture| conjecture.rank);
+                    found.retain(|it| {
+                        it.rank <= limit && !own.contains(&it.statement) && seen.insert(it.statement.clone())
+                    });
+                    // Every case gets its best conjectures tried, however large its terms are.
+                    for (place, conjecture) in found.iter_mut().enumerate() {
+                        conjecture.rank = conjecture.rank / 2 + spacing * place + (graph.outlay + depth) / 3;
+                    }
+                    conjectures.extend(found);
+                }
+            }
+        }
+        let mut seen = FxHashSet::default();
+        conjectures.sort_by_key(|conjecture| conjecture.rank);
+        conjectures
+            .retain(|it| !self.proved.contains_key(&it.statement) && seen.insert(it.statement.clone()));
+        self.postpone_consequences(&mut conjectures);
+        conjectures
+    }
+
+    /// What follows at once from likelier conjectures is worth trying only if those fail.
+    fn postpone_consequences(&mut self, conjectures: &mut Vec<Conjecture>) {
+        let (view, mut supposed, mut kept) = (self.view, Vec::new(), Vec::new());
+        for mut conjecture in std::mem::take(conjectures) {
+            if supposed.len() == self.pass.conjectures || view.is_exhausted() {
+                break;
+            } else if self.is_redundant(&conjecture.statement) {
+                continue;
+            } else if follows(view, &mut self.checker, &supposed, &conjecture.statement) {
+                conjecture.rank += if conjecture.closes_case { 2 } else { 3 * NESTING_RANK };
+            } else {
+                supposed.push(Rule::new(
+                    view,
+                    self.checker.suppose(&conjecture.statement),
+                    &conjecture.statement,
+                ));
+            }
+            kept.push(conjecture);
+        }
+        *conjectures = kept;
+    }
+}
+
+/// With no induction, then by each of `measures`, then in the usual orders.
+fn schemes(view: &View, statement: &Statement, measures: &[Term]) -> Vec<InductionScheme> {
+    let suggested = measures.iter().map(|measure| Order::Descending(vec![Measure::Falling(*measure)]));
+    let usual = orders(view, &statement.map(view.logic, |term| view.plain(term)));
+    let orders = [Order::Descending(Vec::new())].into_iter().chain(suggested).chain(usual);
+    orders.map(|order| InductionScheme::open(view.logic, statement, order)).collect()
+}
+
+/// Whether `statement` follows from `rules` with no case split.
+fn follows<'p>(
+    view: &View<'_, 'p>,
+    checker: &mut InductionChecker<'_, 'p>,
+    rules: &[Rule],
+    statement: &Statement,
+) -> bool {
+    let scheme = InductionScheme::open(view.logic, statement, Order::Descending(Vec::new()));
+    argue(view, checker, rules, scheme, Reach { price: 0, cases: 0, solver: 0 }).is_ok()
+}

@@ -1,0 +1,128 @@
+//! A goal made stronger by all the simple relations that its calls obey on the samples. An
+//! accumulator's invariant is often among them, and then the stronger goal is the easier one.
+
+use flang_kernel::encode::Statement;
+use flang_kernel::logic::{Head, Op, Sort, Term};
+use flang_lang::ir::NumberKind;
+
+use super::guesser::Guesser;
+use super::samples::Mask;
+use crate::induction::cases::{Recursion, is_call};
+
+const MAX_QUANTITIES: usize = 8;
+const MAX_RELATIONS: usize = 12;
+/// Premises that fewer samples meet would let anything pass.
+const MIN_SAMPLES: u32 = 40;
+
+impl Guesser<'_, '_> {
+    /// `goal` is in its plain form.
+    pub fn strengthen(&mut self, goal: &Statement) -> Option<Statement> {
+        let (view, logic) = (self.view, self.logic);
+        let goal = self.solve_premises(goal);
+        let admissible = self.samples.mask_of_all(&goal.premises);
+        let recurses = |call: &Term| matches!(logic.node(*call).head, Head::Call(def) if view.definition(def).is_some_and(|it| it.recursion != Recursion::None));
+        let mut calls = logic.subterms(&[goal.conclusion]);
+        calls.retain(|call| recurses(call) && logic.sort(*call) != Sort::Bool);
+        let (mut results, mut tests) = (Vec::new(), Vec::new());
+        calls.iter().for_each(|call| self.observe(*call, 2, &mut results, &mut tests));
+        let mut bounds = Vec::new();
+        let operands = calls.iter().flat_map(|call| logic.node(*call).args.clone());
+        for operand in
+            operands.filter(|operand| !is_call(view, *operand)).chain(self.params(&[goal.conclusion]))
+        {
+            self.observe(operand, 2, &mut bounds, &mut Vec::new());
+        }
+        bounds.retain(|bound| !results.contains(bound));
+        results.truncate(MAX_QUANTITIES / 2);
+        bounds.truncate(MAX_QUANTITIES - results.len());
+        if admissible.count() < MIN_SAMPLES || (results.is_empty() && tests.is_empty()) {
+            return None;
+        }
+
+        let mut atoms = Vec::new();
+        for (position, result) in results.iter().copied().enumerate() {
+            for other in results[..position].iter().chain(&bounds).copied() {
+                let (left, right) = self.in_one_sort(result, other);
+                atoms.extend([logic.at_most(left, right), logic.at_most(right, left)]);
+            }
+        }
+        atoms.extend(tests.into_iter().take(MAX_QUANTITIES).flat_map(|test| [test, logic.not(test)]));
+        let kinds =
+            results.iter().filter(|result| logic.sort(**result) == Sort::Number).filter_map(|result| {
+                let fits = [NumberKind::Nat, NumberKind::Integer, NumberKind::Weight]
+                    .map(|kind| logic.test(Op::FitsKind(kind), &[*result]));
+                fits.into_iter().find(|fits| (admissible & !self.samples.mask(*fits)).is_empty())
+            });
+        let mut relations: Vec<_> = kinds.collect();
+        relations.extend(self.relations(&atoms, admissible));
+        relations.truncate(MAX_RELATIONS);
+        let conclusion = logic.and([goal.conclusion].into_iter().chain(relations));
+        (conclusion != goal.conclusion).then_some(Statement { conclusion, ..goal })
+    }
+
+    /// Samples seldom meet an equation by chance, so a parameter that one defines is replaced.
+    fn solve_premises(&self, goal: &Statement) -> Statement {
+        let logic = self.logic;
+        let sides = goal.premises.iter().filter_map(|premise| logic.operands(Op::Equal, *premise));
+        let defines = |(param, value): &(Term, Term)| {
+            matches!(logic.node(*param).head, Head::Param(_)) && !logic.subterms(&[*value]).contains(param)
+        };
+        match sides.flat_map(|sides| [(sides[0], sides[1]), (sides[1], sides[0])]).find(defines) {
+            Some((param, value)) => {
+                self.solve_premises(&goal.map(logic, |term| logic.replace(term, param, value)))
+            }
+            None => goal.clone(),
+        }
+    }
+
+    /// The numbers and the truths that can be read off `value`.
+    fn observe(&self, value: Term, depth: usize, quantities: &mut Vec<Term>, tests: &mut Vec<Term>) {
+        let (logic, sort) = (self.logic, self.logic.sort(value));
+        let quantity = match (&sort, &sort.constructors(logic.program)[..]) {
+            (Sort::Number | Sort::Integer, _) => value,
+            (Sort::List(_) | Sort::Text, _) => logic.length(value),
+            (Sort::Bool, _) => return tests.push(value),
+            (_, &[only]) if depth > 0 => {
+                let fields =
+                    (0..sort.fields(logic.program, only).len()).map(|at| logic.select(only, at, value));
+                return fields.for_each(|field| self.observe(field, depth - 1, quantities, tests));
+            }
+            (_, constructors) => return tests.extend(constructors.iter().map(|ctor| logic.is(*ctor, value))),
+        };
+        quantities.extend((!quantities.contains(&quantity)).then_some(quantity));
+    }
+
+    fn in_one_sort(&self, left: Term, right: Term) -> (Term, Term) {
+        let logic = self.logic;
+        let widen = |it, other| match (logic.sort(it), logic.sort(other)) {
+            (Sort::Integer, Sort::Number) => logic.op(Op::NumberOf, &[it], Sort::Number),
+            _ => it,
+        };
+        (widen(left, right), widen(right, left))
+    }
+
+    /// The atoms that always hold, and then the pairs of which one always does for no plain reason.
+    fn relations(&mut self, atoms: &[Term], admissible: Mask) -> Vec<Term> {
+        let logic = self.logic;
+        let lapses: Vec<_> =
+            atoms.iter().map(|atom| (*atom, admissible & !self.samples.mask(*atom))).collect();
+        let (always, sometimes): (Vec<_>, Vec<_>) =
+            lapses.into_iter().partition(|(_, lapses)| lapses.is_empty());
+        let mut pairs = Vec::new();
+        for (position, (one, one_lapses)) in sometimes.iter().enumerate() {
+            for (other, other_lapses) in &sometimes[..position] {
+                let holds_alone = |lapses: &Mask| *lapses != admissible;
+                let are_converse = logic.node(*one).args.iter().rev().eq(&logic.node(*other).args);
+                if (*one_lapses & *other_lapses).is_empty()
+                    && holds_alone(one_lapses)
+                    && holds_alone(other_lapses)
+                    && !are_converse
+                {
+                    pairs.push((one_lapses.count() * other_lapses.count(), logic.or([*one, *other])));
+                }
+            }
+        }
+        pairs.sort_by_key(|(surprise, _)| std::cmp::Reverse(*surprise));
+        always.into_iter().map(|(atom, _)| atom).chain(pairs.into_iter().map(|(_, pair)| pair)).collect()
+    }
+}

@@ -1,0 +1,254 @@
+//! Proofs by induction, with the lemmas that they need found on the way. Nothing here is trusted: a
+//! conjecture is tested, then argued, and in the end the checker has the solver confirm each step.
+
+mod bank;
+mod conditions;
+mod draw;
+mod exact;
+mod explorer;
+mod generalise;
+mod given;
+mod groundwork;
+mod guesser;
+mod invariants;
+mod model;
+mod orders;
+mod residue;
+mod samples;
+mod spell;
+mod synthesise;
+mod vocabulary;
+
+use flang_kernel::derivation::Derivation;
+use flang_kernel::encode::{Encoder, Goal, Property, Statement, only_bounds_lengths};
+use flang_kernel::logic::Term;
+use flang_kernel::rules::{Basis, InductionChecker, LemmaId};
+use flang_kernel::verdict::Induction;
+use flang_lang::diagnostic::{Bilingual, Lang, Localize};
+use flang_lang::ir::{ClaimId, DeclarationId, Type};
+use flang_solver::Solver;
+
+use super::cases::{Reach, Recursion, Rule, View};
+use crate::ProgramContext;
+use explorer::{Explorer, Pass};
+use residue::Residue;
+use synthesise::Breadth;
+
+/// For finding the case to show once the search has failed.
+const STUCK_CASE_WORK: u64 = 5_000_000;
+const CONFIRMATION_BUDGET: u32 = 3_000_000;
+
+const fn pass(nesting: usize, conjectures: usize, price: usize, [left, right, terms]: [usize; 3]) -> Pass {
+    // A case that the solver can close seldom costs it much, while one that it cannot takes all it is given.
+    let reach = Reach { price, cases: 30 * price, solver: if nesting < 2 { 110_000 } else { 300_000 } };
+    Pass { nesting, conjectures, reach, breadth: Breadth { left, right, terms } }
+}
+
+const PASSES: [Pass; 6] = [
+    pass(0, 0, 18, [0, 0, 0]),
+    pass(1, 10, 14, [2, 5, 1_500]),
+    pass(2, 20, 14, [3, 5, 3_000]),
+    pass(3, 36, 18, [3, 6, 8_000]),
+    pass(3, 64, 24, [4, 7, 25_000]),
+    pass(4, 128, 32, [4, 9, 100_000]),
+];
+
+pub struct Discovery {
+    /// The proved properties that it was given.
+    pub given: Vec<Property>,
+    /// The lemmas that it found and proved, each after those that it needs.
+    pub lemmas: Vec<Bilingual>,
+    pub induction: Option<Induction>,
+    pub derivation: Option<Derivation>,
+}
+
+struct Aim {
+    /// If that is what `stated` says.
+    property: Option<Property>,
+    stated: Statement,
+    /// The same about lists of any length.
+    unbounded: Statement,
+    /// What a theorem offers, over the same parameters.
+    steps: Vec<Term>,
+    measures: Vec<Term>,
+    /// Whether samples may rule out the goal and the steps before any proof is tried.
+    is_tested: bool,
+}
+
+pub struct Task<'t> {
+    pub context: ProgramContext<'t>,
+    pub encoder: &'t Encoder<'t>,
+    pub proved: &'t [Property],
+    /// Work that takes about a fiftieth of a microsecond a unit.
+    pub allowance: u64,
+    pub explains_failure: bool,
+    pub interrupted: &'t dyn Fn() -> bool,
+}
+
+impl Task<'_> {
+    /// The error holds the case on which the search was stuck, if there is one to show.
+    pub fn prove(&self, claim: ClaimId, solver: &mut dyn Solver) -> Result<Discovery, Option<Bilingual>> {
+        self.prove_with(claim, true, solver)
+    }
+
+    pub fn prove_with(
+        &self,
+        claim: ClaimId,
+        is_tested: bool,
+        solver: &mut dyn Solver,
+    ) -> Result<Discovery, Option<Bilingual>> {
+        let (logic, declaration) = (&self.encoder.logic, claim.declaration());
+        let generic: Vec<_> =
+            (0..logic.program.scope(declaration).type_params.len() as u32).map(Type::Param).collect();
+        let stated = self.encoder.statement(Property::Claim(claim), &generic).map_err(|_| None)?;
+        let [bounded, mut premises] = self.encoder.typings(declaration, &generic);
+        premises.extend(stated.premises.iter().filter(|premise| !bounded.contains(premise)));
+        let unbounded = Statement::new(logic, stated.params.clone(), &premises, stated.conclusion);
+        let (steps, measures) = self.encoder.hints(claim, &generic);
+        self.search(
+            &Aim { property: Some(Property::Claim(claim)), stated, unbounded, steps, measures, is_tested },
+            solver,
+        )
+    }
+
+    pub fn proves_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> bool {
+        let stated = Statement::of_goal(&self.encoder.logic, goal);
+        let mut unbounded = stated.clone();
+        unbounded.premises.retain(|premise| !only_bounds_lengths(&self.encoder.logic, *premise));
+        self.search(
+            &Aim {
+                property: None,
+                stated,
+                unbounded,
+                steps: Vec::new(),
+                measures: Vec::new(),
+                is_tested: true,
+            },
+            solver,
+        )
+        .is_ok()
+    }
+
+    fn search(&self, aim: &Aim, solver: &mut dyn Solver) -> Result<Discovery, Option<Bilingual>> {
+        let (encoder, logic, goal) = (self.encoder, &self.encoder.logic, &aim.stated);
+        let view = View::new(encoder, self.context.termination, self.interrupted);
+        view.allowance.set(self.allowance);
+        let of_function = |function| {
+            self.proved
+                .iter()
+                .copied()
+                .filter(|it| it.declaration() == DeclarationId::Function(function))
+                .collect()
+        };
+        let mut explorer = Explorer::new(
+            &view,
+            InductionChecker::new(encoder, solver, self.interrupted, &of_function),
+            goal,
+            PASSES[0],
+        );
+        let plain = goal.map(logic, |term| view.plain(term));
+        if aim.is_tested && explorer.guesser.samples.refute(&plain) {
+            return Err(None);
+        }
+
+        let formulas: Vec<_> = goal.formulas().into_iter().rev().chain(aim.steps.iter().copied()).collect();
+        for (property, type_args) in
+            given::relevant(encoder, self.proved, &view.reached_through_wrappers(&formulas))
+        {
+            if let Ok(lemma) = explorer.checker.give(property, &type_args) {
+                explorer.rules.push(Rule::new(&view, lemma, explorer.checker.statement(lemma)));
+            }
+        }
+        let restated = aim.unbounded.map(logic, |term| exact::exact(logic, view.plain(term)));
+        let mut tidied = Some(restated.clone()).filter(|it| {
+            *it != plain
+                && !exact::rounds_lengths(logic, it)
+                && !(aim.is_tested && explorer.guesser.samples.refute(it))
+        });
+        let reached =
+            view.reached(&[plain.formulas(), tidied.iter().flat_map(Statement::formulas).collect()].concat());
+        let recurses =
+            reached.iter().filter_map(|def| view.definition(*def)).any(|it| it.recursion != Recursion::None);
+        if !recurses && explorer.rules.is_empty() && aim.steps.is_empty() {
+            return Err(None);
+        }
+        explorer.lay_groundwork(&reached);
+        [goal, &restated].iter().for_each(|statement| explorer.suggest(statement, &aim.measures));
+        let steps = aim
+            .steps
+            .iter()
+            .map(|step| Statement { conclusion: *step, ..plain.clone() }.map(logic, |it| view.plain(it)));
+        let mut steps: Vec<_> = steps
+            .filter(|step| *step != plain && !(aim.is_tested && explorer.guesser.samples.refute(step)))
+            .collect();
+
+        for pass in &PASSES[..if recurses { PASSES.len() } else { 2 }] {
+            explorer.begin(*pass);
+            steps.retain(|step| !explorer.prove_step(step, pass.nesting));
+            tidied.take_if(|tidied| explorer.prove(tidied, pass.nesting).is_some());
+            // The goal as stated has more to carry, so while its tidier form is open it lags behind that.
+            let Some(nesting) = pass.nesting.checked_sub(usize::from(tidied.is_some())) else { continue };
+            let mut found = explorer.prove(goal, nesting);
+            if found.is_none()
+                && nesting == 0
+                && let Some(stronger) = explorer.guesser.strengthen(&plain)
+                && explorer.prove_step(&stronger, 0)
+            {
+                found = explorer.prove(goal, 0);
+            }
+            if let Some(lemma) = found {
+                return confirm(&mut explorer, lemma, aim, &restated).ok_or(None);
+            }
+        }
+        if !self.explains_failure {
+            return Err(None);
+        }
+        view.allowance.set(view.spent() + STUCK_CASE_WORK);
+        explorer.begin(Pass { reach: Reach { price: 2, ..PASSES[0].reach }, ..PASSES[0] });
+        Err(stuck_case(&mut explorer, &restated))
+    }
+}
+
+/// `restated` is the goal in other words, and so no news as a lemma.
+fn confirm(explorer: &mut Explorer, proof: LemmaId, aim: &Aim, restated: &Statement) -> Option<Discovery> {
+    let support = explorer.checker.confirm(proof, &aim.stated, CONFIRMATION_BUDGET)?;
+    let checker = &explorer.checker;
+    let is_groundwork = |lemma| explorer.rules[..explorer.groundwork].iter().any(|rule| rule.lemma == lemma);
+    let is_news = |lemma: &&LemmaId| {
+        **lemma != proof && checker.statement(**lemma) != restated && !is_groundwork(**lemma)
+    };
+    let induction = |lemma: &LemmaId| match checker.basis(*lemma) {
+        Basis::Argued(argument) if argument.is_inductive() => {
+            spell::induction_subject(explorer.view.logic, &argument.scheme)
+        }
+        _ => None,
+    };
+    let spell = |statement: &Statement| spell::statement(explorer.view, statement).localize(Lang::En);
+    Some(Discovery {
+        derivation: (aim.property).and_then(|property| {
+            Derivation::by_induction(explorer.view.logic, property, checker, &support, &spell)
+        }),
+        lemmas: support
+            .argued
+            .iter()
+            .filter(is_news)
+            .map(|lemma| spell::statement(explorer.view, checker.statement(*lemma)))
+            .collect(),
+        induction: support.argued.iter().rev().find_map(induction).map(Induction::On),
+        given: support.given,
+    })
+}
+
+/// The first open case of the first induction.
+fn stuck_case(explorer: &mut Explorer, goal: &Statement) -> Option<Bilingual> {
+    // The lemmas found on the way would only add terms that the author does not know.
+    explorer.rules.truncate(explorer.groundwork);
+    let (view, stuck) = (explorer.view, explorer.attempt(goal).err()?);
+    let residue = Residue::of(stuck.get(1)?.iter().take(3).rfind(|graph| graph.outlay <= 1)?);
+    let principal = *residue.principals.first()?.first()?;
+    let premises: Vec<_> = residue.context.iter().copied().filter(|it| *it != principal).take(3).collect();
+    Some(spell::statement(
+        view,
+        &Statement::new(view.logic, Vec::new(), &premises, view.logic.not(principal)),
+    ))
+}

@@ -1,0 +1,199 @@
+//! An interpreter of terms, for testing conjectures. Values are interned and calls remembered, so
+//! that thousands of small terms can be run on the same samples cheaply.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use flang_kernel::logic::{Constant, Ctor, Def, Head, Op, Sort, Term, fold};
+use flang_lang::ir::with_stack;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::draw::{Dice, Shapes};
+use crate::induction::cases::View;
+
+/// For one outermost call.
+const MAX_STEPS: usize = 20_000;
+const MAX_DEPTH: usize = 400;
+
+/// Equal values have equal numbers.
+pub type Datum = u32;
+
+pub const NO: Datum = 0;
+pub const YES: Datum = 1;
+/// Evaluation took too long, or met something that only the solver knows.
+pub const UNKNOWN: Datum = Datum::MAX;
+
+#[derive(Clone)]
+enum Contents {
+    Scalar(Constant),
+    Built(Ctor, Rc<[Datum]>),
+    Closure(Def, Rc<[usize]>, Rc<[Datum]>),
+    /// A value of an opaque type, or a function whose results are drawn at random.
+    Atom,
+}
+
+type ByArguments = FxHashMap<Rc<[Datum]>, Datum>;
+
+pub struct Model<'m, 'p> {
+    pub view: &'m View<'m, 'p>,
+    pub(super) shapes: Shapes,
+    contents: Vec<Contents>,
+    scalars: FxHashMap<Constant, Datum>,
+    built: FxHashMap<Ctor, ByArguments>,
+    others: FxHashMap<(Head, Vec<Datum>), Datum>,
+    /// By definition, and by whether the value is asked for or only whether it returns.
+    calls: FxHashMap<(Def, bool), ByArguments>,
+    steps: usize,
+    depth: usize,
+}
+
+impl<'m, 'p> Model<'m, 'p> {
+    pub fn new(view: &'m View<'m, 'p>, literals: Vec<Constant>) -> Self {
+        let (contents, scalars, built, others, calls) = Default::default();
+        let shapes = Shapes::new(literals);
+        let mut model = Self { view, shapes, contents, scalars, built, others, calls, steps: 0, depth: 0 };
+        for truth in [false, true] {
+            model.scalar(Constant::Bool(truth));
+        }
+        model
+    }
+
+    fn push(&mut self, contents: Contents) -> Datum {
+        self.contents.push(contents);
+        self.contents.len() as Datum - 1
+    }
+
+    pub(super) fn scalar(&mut self, constant: Constant) -> Datum {
+        self.scalars.get(&constant).copied().unwrap_or_else(|| {
+            let datum = self.push(Contents::Scalar(constant.clone()));
+            *self.scalars.entry(constant).or_insert(datum)
+        })
+    }
+
+    pub(super) fn build(&mut self, ctor: Ctor, fields: &[Datum]) -> Datum {
+        if fields.contains(&UNKNOWN) {
+            return UNKNOWN;
+        }
+        self.built.get(&ctor).and_then(|known| known.get(fields)).copied().unwrap_or_else(|| {
+            let fields: Rc<[Datum]> = fields.into();
+            let datum = self.push(Contents::Built(ctor, fields.clone()));
+            *self.built.entry(ctor).or_default().entry(fields).or_insert(datum)
+        })
+    }
+
+    pub(super) fn atom(&mut self, number: usize) -> Datum {
+        self.other(&Head::Param(number), &[], Contents::Atom)
+    }
+
+    fn other(&mut self, head: &Head, args: &[Datum], contents: Contents) -> Datum {
+        let key = (head.clone(), args.to_vec());
+        self.others.get(&key).copied().unwrap_or_else(|| {
+            let datum = self.push(contents);
+            *self.others.entry(key).or_insert(datum)
+        })
+    }
+
+    pub fn apply(&mut self, head: &Head, sort: &Sort, args: &[Datum]) -> Datum {
+        self.view.charge(2);
+        match head {
+            Head::Op(Op::And) if args.contains(&NO) => NO,
+            Head::Op(Op::Or) if args.contains(&YES) => YES,
+            Head::Op(Op::Ite) if args[0] != UNKNOWN => args[if args[0] == YES { 1 } else { 2 }],
+            _ if args.contains(&UNKNOWN) => UNKNOWN,
+            Head::Op(Op::And) | Head::FitsFunction(_) => YES,
+            Head::Op(Op::Or) => NO,
+            Head::Op(Op::Not) => Datum::from(args[0] == NO),
+            Head::Op(Op::Equal) => Datum::from(args[0] == args[1]),
+            Head::Op(op @ (Op::Apply | Op::ApplyReturns)) => {
+                self.apply_function(*op == Op::Apply, sort, args)
+            }
+            Head::Op(op) => {
+                self.view.charge(6);
+                let constant = |arg: &Datum| match &self.contents[*arg as usize] {
+                    Contents::Scalar(constant) => Some(constant.clone()),
+                    _ => None,
+                };
+                let operands = args.iter().map(constant).collect::<Option<Vec<_>>>();
+                operands.and_then(|operands| fold(*op, &operands)).map_or(UNKNOWN, |value| self.scalar(value))
+            }
+            Head::Constant(constant) => self.scalar(constant.clone()),
+            Head::Construct(ctor) => self.build(*ctor, args),
+            Head::Is(ctor) => {
+                Datum::from(matches!(self.contents[args[0] as usize], Contents::Built(it, _) if it == *ctor))
+            }
+            Head::Select(ctor, position) => match &self.contents[args[0] as usize] {
+                Contents::Built(built, fields) if built == ctor => fields[*position],
+                _ => self.draw(sort, &mut Dice::tame(0)),
+            },
+            Head::Call(def) => self.call(*def, true, args),
+            Head::Returns(def) => self.call(*def, false, args),
+            Head::Closure(def, positions) => {
+                self.other(head, args, Contents::Closure(*def, positions.clone(), args.into()))
+            }
+            Head::Variable { .. } | Head::Param(_) => UNKNOWN,
+        }
+    }
+
+    fn apply_function(&mut self, for_value: bool, sort: &Sort, operands: &[Datum]) -> Datum {
+        match self.contents[operands[0] as usize].clone() {
+            Contents::Closure(def, positions, captured) => {
+                let mut args = operands[1..].to_vec();
+                positions.iter().zip(captured.iter()).for_each(|(at, value)| args.insert(*at, *value));
+                self.call(def, for_value, &args)
+            }
+            _ if for_value => self.draw(sort, &mut Dice::tame(FxBuildHasher.hash_one(operands))),
+            _ => YES,
+        }
+    }
+
+    fn call(&mut self, def: Def, for_value: bool, args: &[Datum]) -> Datum {
+        if let Some(known) = self.calls.get(&(def, for_value)).and_then(|known| known.get(args)) {
+            return *known;
+        }
+        if self.depth == 0 {
+            self.steps = 0;
+        }
+        let Some(definition) =
+            self.view.definition(def).filter(|_| self.steps < MAX_STEPS && self.depth < MAX_DEPTH)
+        else {
+            return UNKNOWN;
+        };
+        self.view.charge(12);
+        self.depth += 1;
+        let body = if for_value { definition.body.value } else { definition.body.returns };
+        let result = with_stack(|| self.evaluate(body, args));
+        self.depth -= 1;
+        if result != UNKNOWN || self.depth == 0 {
+            self.calls.entry((def, for_value)).or_default().insert(args.into(), result);
+        }
+        result
+    }
+
+    fn evaluate(&mut self, term: Term, params: &[Datum]) -> Datum {
+        self.steps += 1;
+        let node = self.view.logic.node(term);
+        match (&node.head, &node.args[..]) {
+            _ if self.steps > MAX_STEPS => UNKNOWN,
+            (Head::Param(position), _) => params[*position],
+            (Head::Op(Op::Ite), &[condition, then, otherwise]) => match self.evaluate(condition, params) {
+                UNKNOWN => UNKNOWN,
+                truth => with_stack(|| self.evaluate(if truth == YES { then } else { otherwise }, params)),
+            },
+            (Head::Op(op @ (Op::And | Op::Or)), operands) => {
+                let neutral = Datum::from(*op == Op::And);
+                let mut values =
+                    operands.iter().map(|operand| with_stack(|| self.evaluate(*operand, params)));
+                values.find(|value| *value != neutral).unwrap_or(neutral)
+            }
+            (head, &[only]) => {
+                let arg = with_stack(|| self.evaluate(only, params));
+                self.apply(head, &node.sort, &[arg])
+            }
+            (head, args) => {
+                let args: Vec<_> =
+                    args.iter().map(|arg| with_stack(|| self.evaluate(*arg, params))).collect();
+                self.apply(head, &node.sort, &args)
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! What an open case says, as formulas over parameters. The literals cannot all be true, if the
+//! statement is; a lemma is a few of them that cannot.
+
+use flang_kernel::logic::{Head, Op, Sort, Term};
+use rustc_hash::FxHashMap;
+
+use super::exact::exact;
+use crate::induction::cases::{Focus, Graph, Id};
+
+/// How many ways to write a class are kept.
+const MAX_FORMS: usize = 6;
+const MAX_SIZE: usize = 48;
+const MAX_CONTEXT: usize = 12;
+const MAX_PRINCIPALS: usize = 3;
+
+#[derive(Default)]
+pub struct Residue {
+    /// The literals that come from the negated conclusion, each in several forms.
+    pub principals: Vec<Vec<Term>>,
+    /// All the literals, apart from types.
+    pub context: Vec<Term>,
+    pub typing: Vec<Term>,
+    /// The calls that are stuck.
+    pub calls: Vec<Term>,
+    /// The parameters that all these are over.
+    pub params: Vec<Term>,
+}
+
+struct Reader<'r, 'g, 'p> {
+    graph: &'r Graph<'g, 'p>,
+    /// By root, best first.
+    forms: FxHashMap<Id, Vec<Term>>,
+}
+
+impl Residue {
+    pub fn of(graph: &Graph) -> Self {
+        let (view, logic, focus) = (graph.view, graph.view.logic, Focus::of(graph));
+        let mut reader = Reader { graph, forms: FxHashMap::default() };
+        let mut residue = Residue { params: reader.read_classes(&focus.live), ..Residue::default() };
+
+        let mut equation = None;
+        for (position, id) in focus.live.iter().copied().enumerate() {
+            let (vertex, is_of_goal) = (&graph.vertices[id], position < focus.of_goal);
+            if reader.is_variable(id) || graph.value(id) == Some(id) {
+                continue;
+            }
+            let forms = reader.forms_of(id);
+            if is_of_goal && matches!(vertex.node.head, Head::Call(_)) && !view.is_typing(&vertex.node) {
+                residue.calls.extend(forms.iter().take(2));
+            }
+            let mut literals = reader.literals(id, forms);
+            literals.iter_mut().for_each(|literal| *literal = exact(logic, *literal));
+            literals.retain(|literal| logic.as_bool(*literal).is_none());
+            let Some(first) = literals.first().copied() else { continue };
+            let is_returning = matches!(vertex.node.head, Head::Returns(_) | Head::Op(Op::ApplyReturns));
+            if graph.truth(id) == Some(true) && view.is_typing(&vertex.node) {
+                residue.typing.push(first);
+            } else if !(is_returning && graph.truth(id) == Some(true) || residue.context.contains(&first)) {
+                residue.context.push(first);
+                if position < focus.of_conclusion && vertex.node.sort == Sort::Bool {
+                    residue.principals.push(literals);
+                } else if position < focus.of_conclusion {
+                    equation.get_or_insert(literals);
+                }
+            }
+        }
+        // A conclusion that two things differ leaves no literal but that they are in one class.
+        if residue.principals.is_empty() {
+            residue.principals.extend(equation);
+        }
+        residue.context.truncate(MAX_CONTEXT);
+        residue.principals.truncate(MAX_PRINCIPALS);
+        residue
+    }
+}
+
+impl Reader<'_, '_, '_> {
+    /// A variable, or a field of one that has been taken apart.
+    fn is_variable(&self, id: Id) -> bool {
+        let vertex = &self.graph.vertices[id];
+        match vertex.node.head {
+            Head::Variable { .. } | Head::Op(Op::Witness(_)) => true,
+            Head::Select(ctor, _) => {
+                self.graph.construction(vertex.args[0]).is_some_and(|(built, _)| built == ctor)
+                    && self.graph.depth_in_variable(vertex.args[0]).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `id` only puts together the fields of a call that was taken apart.
+    fn is_reassembly(&self, id: Id) -> bool {
+        let (graph, vertex) = (self.graph, &self.graph.vertices[id]);
+        let is_own_field = |field: &Id| {
+            let vertex = &graph.vertices[*field];
+            matches!(vertex.node.head, Head::Select(..)) && graph.root(vertex.args[0]) == graph.root(id)
+        };
+        matches!(vertex.node.head, Head::Construct(_))
+            && !vertex.args.is_empty()
+            && vertex.args.iter().all(is_own_field)
+            && graph.depth_in_variable(id).is_none()
+    }
+
+    fn read_classes(&mut self, live: &[Id]) -> Vec<Term> {
+        let (graph, view) = (self.graph, self.graph.view);
+        let mut params = Vec::new();
+        for id in live.iter().copied() {
+            if let Some(truth) = graph.truth(id) {
+                self.forms.insert(graph.root(id), vec![view.logic.bool(truth)]);
+            } else if self.is_variable(id)
+                && graph.value(id).is_none()
+                && !self.forms.contains_key(&graph.root(id))
+            {
+                let param = view.logic.param(params.len(), graph.vertices[id].node.sort.clone());
+                self.forms.insert(graph.root(id), vec![param]);
+                params.push(param);
+            }
+        }
+        let mut compound: Vec<_> = live
+            .iter()
+            .copied()
+            .filter(|id| !self.is_variable(*id) && !self.is_reassembly(*id) && graph.truth(*id).is_none())
+            .collect();
+        compound.reverse();
+        for _ in 0..6 {
+            let mut is_changed = false;
+            for id in &compound {
+                let found = self.forms_of(*id);
+                let forms = self.forms.entry(graph.root(*id)).or_default();
+                let before = forms.clone();
+                forms.extend(found.into_iter().filter(|form| !before.contains(form)));
+                // A constructor says more than any call.
+                forms.sort_by_key(|form| (view.logic.as_construction(*form).is_none(), view.size(*form)));
+                forms.truncate(MAX_FORMS);
+                is_changed |= *forms != before;
+            }
+            if !is_changed {
+                break;
+            }
+        }
+        params
+    }
+
+    fn class(&self, id: Id) -> &[Term] {
+        self.forms.get(&self.graph.root(id)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The vertex with its arguments in their best forms, and then with one of them in another.
+    fn forms_of(&self, id: Id) -> Vec<Term> {
+        let (view, vertex) = (self.graph.view, &self.graph.vertices[id]);
+        let best =
+            vertex.args.iter().map(|arg| self.class(*arg).first().copied()).collect::<Option<Vec<_>>>();
+        let Some(best) = best else { return Vec::new() };
+        let mut choices = vec![best.clone()];
+        for (position, arg) in vertex.args.iter().enumerate() {
+            let with = |form: &Term| [&best[..position], &[*form], &best[position + 1..]].concat();
+            choices.extend(self.class(*arg)[1..].iter().map(with));
+        }
+        view.charge(25 * choices.len() as u64);
+        let forms = choices
+            .into_iter()
+            .map(|args| view.logic.make(vertex.node.head.clone(), args, vertex.node.sort.clone()));
+        forms.filter(|form| view.size(*form) <= MAX_SIZE).collect()
+    }
+
+    /// What is known of the vertex, in several forms.
+    fn literals(&self, id: Id, forms: Vec<Term>) -> Vec<Term> {
+        let (graph, logic, vertex) = (self.graph, self.graph.view.logic, &self.graph.vertices[id]);
+        match (graph.truth(id), &vertex.node.head, &vertex.args[..]) {
+            (_, Head::Op(Op::Not | Op::Ite), _) | (Some(true), Head::Op(Op::Equal), _) => Vec::new(),
+            (_, Head::Is(_), &[subject]) if graph.value(subject).is_some() => Vec::new(),
+            (Some(false), Head::Op(Op::Equal), &[left, right]) => {
+                let against = |left: &Term| {
+                    self.class(right).iter().map(|right| logic.equal(*left, *right)).collect::<Vec<_>>()
+                };
+                self.class(left).iter().flat_map(against).map(|equal| logic.not(equal)).collect()
+            }
+            (Some(truth), ..) => {
+                forms.into_iter().map(|form| if truth { form } else { logic.not(form) }).collect()
+            }
+            (None, ..) => {
+                let Some((form, best)) = forms.first().zip(self.class(id).first()) else { return Vec::new() };
+                vec![match graph.construction(id) {
+                    Some((ctor, value)) if form == best && self.is_reassembly(value) => logic.is(ctor, *form),
+                    _ => logic.equal(*form, *best),
+                }]
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Terms evaluated on a fixed table of values for their parameters.
+
+use std::ops::{BitAnd, Not};
+use std::rc::Rc;
+
+use flang_kernel::encode::Statement;
+use flang_kernel::logic::{Head, Term};
+use flang_lang::ir::with_stack;
+use rustc_hash::FxHashMap;
+
+use super::draw::Dice;
+use super::model::{Datum, Model, YES};
+
+const SAMPLES: usize = 256;
+/// The first samples are small, and have only ordinary numbers. They tell most terms apart.
+pub const FINGERPRINT: usize = 24;
+
+/// A set of samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mask([u128; 2]);
+
+impl Mask {
+    pub const ALL: Mask = Mask([u128::MAX; 2]);
+
+    pub fn count(self) -> u32 {
+        self.0[0].count_ones() + self.0[1].count_ones()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == [0; 2]
+    }
+}
+
+impl BitAnd for Mask {
+    type Output = Mask;
+
+    fn bitand(self, other: Mask) -> Mask {
+        Mask([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+}
+
+impl Not for Mask {
+    type Output = Mask;
+
+    fn not(self) -> Mask {
+        Mask(self.0.map(Not::not))
+    }
+}
+
+pub struct Samples<'m, 'p> {
+    pub model: Model<'m, 'p>,
+    columns: FxHashMap<Term, Rc<[Datum]>>,
+}
+
+impl<'m, 'p> Samples<'m, 'p> {
+    pub fn new(model: Model<'m, 'p>) -> Self {
+        Self { model, columns: FxHashMap::default() }
+    }
+
+    pub fn column(&mut self, term: Term) -> Rc<[Datum]> {
+        if let Some(known) = self.columns.get(&term) {
+            return known.clone();
+        }
+        let node = self.model.view.logic.node(term);
+        let args: Vec<_> = node.args.iter().map(|arg| with_stack(|| self.column(*arg))).collect();
+        let mut row = vec![0; args.len()];
+        let value = |sample: usize| match node.head {
+            Head::Param(position) => self.model.draw(&node.sort, &mut dice(sample, position)),
+            _ => {
+                row.iter_mut().zip(&args).for_each(|(cell, column)| *cell = column[sample]);
+                self.model.apply(&node.head, &node.sort, &row)
+            }
+        };
+        let column: Rc<[Datum]> = (0..SAMPLES).map(value).collect();
+        self.columns.insert(term, column.clone());
+        column
+    }
+
+    /// Where `condition` is known to be true.
+    pub fn mask(&mut self, condition: Term) -> Mask {
+        let mut mask = Mask([0; 2]);
+        self.model.view.charge(10);
+        for (sample, value) in self.column(condition).iter().enumerate() {
+            mask.0[sample / 128] |= u128::from(*value == YES) << (sample % 128);
+        }
+        mask
+    }
+
+    pub fn mask_of_all(&mut self, conditions: &[Term]) -> Mask {
+        conditions.iter().fold(Mask::ALL, |all, condition| all & self.mask(*condition))
+    }
+
+    pub fn refute(&mut self, statement: &Statement) -> bool {
+        let failure = self.model.view.logic.not(statement.conclusion);
+        !(self.mask_of_all(&statement.premises) & self.mask(failure)).is_empty()
+    }
+}
+
+fn dice(sample: usize, position: usize) -> Dice {
+    let mut dice = Dice::tame((sample as u64) << 32 | position as u64);
+    (dice.scale, dice.inner_scale) = match sample {
+        0..FINGERPRINT => (2 + sample % 3, 2),
+        _ => ([1, 2, 2, 3, 3, 4, 5][sample % 7], 1 + sample % 3),
+    };
+    dice.is_wild = sample >= FINGERPRINT && sample % 4 == 3;
+    dice
+}

@@ -1,0 +1,288 @@
+//! Statements in source syntax, for the reader of a report.
+
+use flang_kernel::encode::Statement;
+use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, ListFunction, Logic, LoopKind, Op, Sort, Term};
+use flang_kernel::rules::{InductionScheme, Measure, Order};
+use flang_lang::diagnostic::{Bilingual, Lang};
+use flang_lang::ir::print::{name_source, type_source, value_source};
+use flang_lang::ir::{Arithmetic, EachKind, Name, Type, Value};
+
+use crate::induction::cases::View;
+
+/// A larger term is written as `…`.
+const MAX_SIZE: usize = 200;
+
+/// What `statement` supposes of types, and that its calls return, is left out.
+pub fn statement(view: &View, statement: &Statement) -> Bilingual {
+    let (logic, plain) = (view.logic, statement.map(view.logic, |term| view.plain(term)));
+    let is_shown = |premise: &Term| {
+        let node = logic.node(*premise);
+        !view.is_typing(&node) && !matches!(node.head, Head::Returns(_))
+    };
+    let premises = logic.and(plain.premises.iter().copied().filter(is_shown));
+    Bilingual::from_fn(|lang| {
+        let mut speller = Speller { view, logic, lang, names: Vec::new() };
+        let conclusion = speller.expression(plain.conclusion);
+        match logic.as_bool(premises) {
+            Some(true) => conclusion,
+            _ => format!("{} {} {conclusion}", speller.expression(premises), lang.pick("влечёт", "implies")),
+        }
+    })
+}
+
+/// The type of what descends in `scheme`.
+pub fn induction_subject(logic: &Logic, scheme: &InductionScheme) -> Option<Bilingual> {
+    let sort = match &scheme.order {
+        Order::FromEnd(position) => scheme.statement.params[*position].clone(),
+        Order::Descending(measures) => match *measures.first()? {
+            Measure::Part(position) => scheme.statement.params[position].clone(),
+            Measure::Falling(term) | Measure::Rising(term) => logic.sort(*logic.subterms(&[term]).first()?),
+        },
+    };
+    Some(match sort {
+        Sort::Data(data, _) => {
+            Bilingual::from_fn(|_| logic.program.name(logic.program[data].name).to_owned())
+        }
+        Sort::List(_) => Bilingual::new("список", "list"),
+        Sort::Text => Bilingual::new("строка", "string"),
+        _ => Bilingual::new("число", "number"),
+    })
+}
+
+struct Speller<'s, 'p> {
+    view: &'s View<'s, 'p>,
+    logic: &'s Logic<'p>,
+    lang: Lang,
+    /// The variables met so far.
+    names: Vec<Term>,
+}
+
+impl Speller<'_, '_> {
+    /// Fills each `_` of the template with the next of `args`.
+    fn form(&mut self, russian: &str, english: &str, args: &[Term]) -> String {
+        let mut pieces = self.lang.pick(russian, english).split('_');
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.zip(args).fold(first, |text, (piece, arg)| text + &self.operand(*arg) + piece)
+    }
+
+    fn joined(&mut self, russian: &str, english: &str, args: &[Term]) -> String {
+        let operands: Vec<_> = args.iter().map(|arg| self.operand(*arg)).collect();
+        operands.join(self.lang.pick(russian, english))
+    }
+
+    fn operand(&mut self, term: Term) -> String {
+        let node = self.logic.node(term);
+        match &node.head {
+            Head::Op(Op::NumberOf | Op::IntegerOf)
+            | Head::Construct(Ctor::Present)
+            | Head::Select(Ctor::Present, _) => self.operand(node.args[0]),
+            Head::Construct(Ctor::Declared(_)) | Head::Call(_) | Head::Closure(..) => {
+                format!("({})", self.expression(term))
+            }
+            Head::Select(Ctor::Declared(_), _) => self.expression(term),
+            _ if node.args.is_empty() || self.items(term).is_some() => self.expression(term),
+            _ => format!("({})", self.expression(term)),
+        }
+    }
+
+    fn name(&self, name: Name) -> String {
+        name_source(self.logic.program, self.logic.program.name(name))
+    }
+
+    fn variable(&mut self, term: Term) -> String {
+        let position = self.names.iter().position(|known| *known == term).unwrap_or_else(|| {
+            self.names.push(term);
+            self.names.len() - 1
+        });
+        // No letter here is a keyword.
+        let letters: Vec<_> = self.lang.pick("хбгджзлмнпрт", "xyzuvwpqrstk").chars().collect();
+        let round = position / letters.len();
+        format!(
+            "{}{}",
+            letters[position % letters.len()],
+            if round == 0 { String::new() } else { round.to_string() }
+        )
+    }
+
+    fn items(&self, list: Term) -> Option<Vec<Term>> {
+        match self.logic.as_construction(list)? {
+            (Ctor::Nil, _) => Some(Vec::new()),
+            (Ctor::Cons, parts) => Some([vec![parts[0]], self.items(parts[1])?].concat()),
+            _ => None,
+        }
+    }
+
+    fn expression(&mut self, term: Term) -> String {
+        let (program, node) = (self.logic.program, self.logic.node(term));
+        let args = node.args.as_slice();
+        if self.view.size(term) > MAX_SIZE {
+            return "…".to_owned();
+        }
+        if let Some(items) = self.items(term) {
+            return format!("[{}]", self.joined(", ", ", ", &items));
+        }
+        match node.head {
+            Head::Variable { .. } | Head::Param(_) => self.variable(term),
+            Head::Constant(ref constant) => self.constant(constant),
+            Head::Op(op) => self.operator(op, args),
+            Head::Call(def) => self.call(def, args),
+            Head::Returns(def) => format!(
+                "({}) {}",
+                self.call(def, args),
+                self.lang.pick("вычисляется без ошибки", "evaluates without an error")
+            ),
+            Head::Closure(def, _) => {
+                format!("{} {}", self.lang.pick("функция", "function"), self.call(def, args))
+            }
+            Head::FitsFunction(_) => self.form("_ подходит по типу", "_ fits its type", args),
+            Head::Construct(Ctor::Cons) => self.form("приписать _ к _", "prepend _ to _", args),
+            Head::Construct(Ctor::Declared(constructor)) => {
+                let constructor = &program[constructor];
+                let word = match program[constructor.data].is_record {
+                    true => self.lang.pick("запись", "record"),
+                    false => self.lang.pick("вариант", "variant"),
+                };
+                let mut text = format!("{word} {}", self.name(constructor.name));
+                for (position, (field, arg)) in constructor.fields.iter().zip(args).enumerate() {
+                    let lead = if position == 0 {
+                        self.lang.pick("с", "with")
+                    } else {
+                        self.lang.pick("и", "and")
+                    };
+                    text += &format!(
+                        " {lead} {} {}",
+                        self.name(field.name),
+                        self.form("равным _", "equal to _", &[*arg])
+                    );
+                }
+                text
+            }
+            Head::Construct(Ctor::Present) | Head::Select(Ctor::Present, _) => self.expression(args[0]),
+            Head::Construct(_) => self.form("ничто", "null", &[]),
+            Head::Is(Ctor::Nil) => self.form("пусто _", "empty _", args),
+            Head::Is(Ctor::Declared(constructor)) => {
+                format!(
+                    "{} {}",
+                    self.form("_ это вариант", "_ is variant", args),
+                    self.name(program[constructor].name)
+                )
+            }
+            Head::Is(Ctor::Present) => self.form("_ не равен ничто", "_ is not equal to null", args),
+            Head::Is(_) => self.form("_ равен ничто", "_ equals null", args),
+            Head::Select(Ctor::Declared(constructor), position) => {
+                format!("{}.{}", self.operand(args[0]), self.name(program[constructor].fields[position].name))
+            }
+            Head::Select(_, 0) => self.form("голова _", "head _", args),
+            Head::Select(..) => self.form("хвост _", "tail _", args),
+        }
+    }
+
+    fn constant(&self, constant: &Constant) -> String {
+        let value = match constant {
+            Constant::Number(bits) => Value::Number(f64::from_bits(*bits)),
+            Constant::Bool(truth) => Value::Bool(*truth),
+            Constant::Nothing => Value::Nothing,
+            Constant::Integer(integer) => Value::Integer(integer.clone()),
+            Constant::Rational(fraction) => Value::fraction(fraction.clone()),
+            Constant::Word(word, value) => Value::Word(flang_lang::ir::Word::new(*word, *value)),
+            Constant::Text(text) => Value::text(text),
+        };
+        value_source(self.logic.program, &value, self.lang)
+    }
+
+    fn operator(&mut self, op: Op, args: &[Term]) -> String {
+        let logic = self.logic;
+        let (russian, english) = match op {
+            Op::And => return self.joined(" и притом ", " and also ", args),
+            Op::Or => return self.joined(" или ", " or ", args),
+            Op::NumberOf | Op::IntegerOf => return self.expression(args[0]),
+            Op::Apply => return self.form("_ от ", "_ of ", args) + &self.joined(" и ", " and ", &args[1..]),
+            Op::FitsKind(kind) => {
+                let ty = type_source(logic.program, &Type::Number(kind), &[], self.lang);
+                return self.form("_ входит в тип ", "_ fits the type ", args) + &ty;
+            }
+            Op::Slice => {
+                let ends =
+                    [args[0], logic.offset(args[1], 1), logic.arithmetic(Arithmetic::Add, args[1], args[2])];
+                let whole = logic.op(op, args, Sort::Text);
+                return match args[0] {
+                    text if whole == logic.head(text) => self.form("голова _", "head _", args),
+                    text if whole == logic.tail(text) => self.form("хвост _", "tail _", args),
+                    _ => self.form("подстрока _ с _ по _", "substring _ from _ to _", &ends),
+                };
+            }
+            Op::Not => ("не _", "not _"),
+            Op::Ite => ("если _ то _ иначе _", "if _ then _ else _"),
+            Op::Equal => ("_ равен _", "_ equals _"),
+            Op::Less => ("_ меньше _", "_ is less than _"),
+            Op::AtMost => ("_ не больше _", "_ is at most _"),
+            Op::Arithmetic(Arithmetic::Add) => ("_ плюс _", "_ plus _"),
+            Op::Arithmetic(Arithmetic::Subtract) => ("_ минус _", "_ minus _"),
+            Op::Arithmetic(Arithmetic::Multiply) => ("_ умножить на _", "_ times _"),
+            Op::Arithmetic(Arithmetic::Divide) => ("_ делить на _", "_ divided by _"),
+            Op::Arithmetic(Arithmetic::Remainder) => ("_ остаток от _", "_ modulo _"),
+            Op::Floor => ("целая часть _", "integer part _"),
+            Op::TextLength => ("длина _", "length _"),
+            Op::Concat => ("соединить _ с _", "join _ with _"),
+            Op::TextContains => ("_ содержит _", "_ contains _"),
+            Op::StartsWith => ("_ начинается с _", "_ begins with _"),
+            Op::Code => ("код символа _", "character code _"),
+            Op::FromCode => ("символ по коду _", "character by code _"),
+            _ => return format!("… {}", self.joined(" … ", " … ", args)),
+        };
+        self.form(russian, english, args)
+    }
+
+    fn call(&mut self, def: Def, args: &[Term]) -> String {
+        let logic = self.logic;
+        let (russian, english) = match logic.callee(def) {
+            Callee::Function(function, _) => {
+                let of = if args.is_empty() { "" } else { self.lang.pick(" от ", " of ") };
+                return self.name(logic.program[function].name) + of + &self.joined(" и ", " and ", args);
+            }
+            Callee::Loop(each) => {
+                let (item, so_far) =
+                    (logic.item_variable(args[0]), logic.variable(logic.sort(each.step.value)));
+                let mut bound = args.to_vec();
+                if each.kind == LoopKind::Fold {
+                    bound[1] = so_far;
+                }
+                let body = self.view.plain(logic.round(&each, &bound, item).value);
+                return match each.kind {
+                    LoopKind::Fold => self.form(
+                        "свёртка _ начиная с _ как _ и _ → _",
+                        "fold _ starting with _ as _ and _ -> _",
+                        &[args[0], args[1], so_far, item, body],
+                    ),
+                    LoopKind::Each(EachKind::Map) => {
+                        self.form("отобразить _ как _ → _", "map _ as _ -> _", &[args[0], item, body])
+                    }
+                    LoopKind::Each(EachKind::Filter) => self.form(
+                        "отфильтровать _ где _ → _",
+                        "filter _ where _ -> _",
+                        &[args[0], item, body],
+                    ),
+                    LoopKind::Each(EachKind::ForAll) => {
+                        self.form("для всех _ из _: _", "for all _ from _: _", &[item, args[0], body])
+                    }
+                };
+            }
+            Callee::List(ListFunction::Append, _) => {
+                return self.form("добавить _ к _", "add _ to _", &[args[1], args[0]]);
+            }
+            Callee::List(ListFunction::Item, _) => {
+                return self.form("элемент _ в _", "item _ in _", &[logic.offset(args[1], 1), args[0]]);
+            }
+            Callee::List(ListFunction::Length, _) => ("длина _", "length _"),
+            Callee::List(ListFunction::Contains, _) => ("_ содержит _", "_ contains _"),
+            Callee::List(ListFunction::NonDecreasing, _) => ("_ не убывает", "_ is nondecreasing"),
+            Callee::List(ListFunction::Join, _) => ("соединить _ по _", "join _ by _"),
+            Callee::List(ListFunction::Split, _) => ("разделить _ по _", "split _ by _"),
+            Callee::List(ListFunction::Characters, _) => {
+                ("разложить _ на символы", "decompose _ into characters")
+            }
+            Callee::Fits { .. } => ("_ подходит по типу", "_ fits its type"),
+        };
+        self.form(russian, english, args)
+    }
+}

@@ -1,0 +1,176 @@
+//! Equations for stuck calls: the top of a call on the left, and on the right any small term that
+//! agrees with it on the samples. These are the laws of the functions involved, and the closed forms
+//! of their accumulators.
+
+use flang_kernel::logic::{Head, Sort, Term};
+use rustc_hash::FxHashSet;
+
+use super::guesser::{Conjecture, Guesser};
+use super::residue::Residue;
+use super::samples::FINGERPRINT;
+use crate::induction::cases::is_call;
+
+const MAX_VARIABLES: usize = 4;
+const MAX_PATTERNS: usize = 60;
+
+/// How large the two sides may be.
+#[derive(Clone, Copy, Debug)]
+pub struct Breadth {
+    /// Not counting variables.
+    pub left: usize,
+    pub right: usize,
+    /// How many terms of one size are worth trying for the right.
+    pub terms: usize,
+}
+
+/// The top of a term. Where it is cut off stands the subterm that was there.
+#[derive(Clone)]
+enum Top {
+    Hole(Term),
+    Kept(Term, Vec<Top>),
+}
+
+impl Guesser<'_, '_> {
+    /// `done` holds the left sides that need not be looked at again.
+    pub fn equations(
+        &mut self,
+        residue: &Residue,
+        breadth: Breadth,
+        done: &mut FxHashSet<Term>,
+    ) -> Vec<Conjecture> {
+        let mut patterns = Vec::new();
+        for call in &residue.calls {
+            for (top, _) in self.tops(*call, breadth.left).into_iter().filter(|(_, kept)| *kept > 0) {
+                patterns.extend([true, false].map(|shares| self.pattern(&top, shares)).into_iter().flatten());
+            }
+        }
+        patterns.sort_by_key(|(pattern, _)| self.view.size(*pattern));
+        let mut conjectures = Vec::new();
+        for (left, holes) in
+            patterns.into_iter().filter(|(pattern, _)| done.insert(*pattern)).take(MAX_PATTERNS)
+        {
+            if !self.view.is_exhausted() {
+                conjectures.extend(self.equations_for(left, &holes, residue, breadth));
+            }
+        }
+        conjectures
+    }
+
+    /// The tops of `term` with at most `budget` heads kept, each with how many it keeps.
+    fn tops(&self, term: Term, budget: usize) -> Vec<(Top, usize)> {
+        let (node, mut tops) = (self.logic.node(term), vec![(Top::Hole(term), 0)]);
+        if budget == 0 || matches!(node.head, Head::Param(_)) {
+            return tops;
+        }
+        let mut partials = vec![(Vec::new(), 1)];
+        for arg in &node.args {
+            let extend = |(args, kept): (Vec<Top>, usize)| {
+                let tops = self.tops(*arg, budget - kept).into_iter();
+                tops.map(move |(top, more)| ([args.as_slice(), &[top]].concat(), kept + more))
+            };
+            partials = partials.into_iter().flat_map(extend).collect();
+        }
+        self.view.charge(10 * partials.len() as u64);
+        tops.extend(partials.into_iter().map(|(args, kept)| (Top::Kept(term, args), kept)));
+        tops
+    }
+
+    /// `top` over parameters, and what each stands for. Equal subterms get one parameter if it `shares`.
+    fn pattern(&self, top: &Top, shares: bool) -> Option<(Term, Vec<Term>)> {
+        let logic = self.logic;
+        let mut holes = Vec::new();
+        let pattern = self.fill(top, shares, &mut holes);
+        // Parameters go in the order of their sorts, so that more patterns can share a bank.
+        let mut order: Vec<_> = (0..holes.len()).collect();
+        order.sort_by_key(|hole| self.view.symbol(logic.param(0, logic.sort(holes[*hole]))));
+        let renamed =
+            |hole| logic.param(order.iter().position(|it| *it == hole).unwrap_or(0), logic.sort(holes[hole]));
+        let renaming: Vec<_> = (0..holes.len()).map(renamed).collect();
+        self.view.charge(150);
+        (1..=MAX_VARIABLES)
+            .contains(&holes.len())
+            .then(|| (logic.instantiate(pattern, &renaming), order.iter().map(|hole| holes[*hole]).collect()))
+    }
+
+    fn fill(&self, top: &Top, shares: bool, holes: &mut Vec<Term>) -> Term {
+        match top {
+            Top::Hole(term) => {
+                let position = holes.iter().position(|hole| shares && hole == term).unwrap_or_else(|| {
+                    holes.push(*term);
+                    holes.len() - 1
+                });
+                self.logic.param(position, self.logic.sort(*term))
+            }
+            Top::Kept(term, args) => {
+                let (node, args) =
+                    (self.logic.node(*term), args.iter().map(|arg| self.fill(arg, shares, holes)));
+                self.logic.make(node.head.clone(), args.collect(), node.sort.clone())
+            }
+        }
+    }
+
+    /// For a call on a combination of two values, each way to combine the calls on those values. Such
+    /// laws are common, and their right sides too large for the bank.
+    fn distributions(&mut self, left: Term) -> Vec<Term> {
+        let (logic, outer) = (self.logic, self.logic.node(left));
+        let mut rights = Vec::new();
+        for inner in outer.args.iter().filter(|arg| is_call(self.view, **arg)) {
+            let mut parts = logic.node(*inner).args.clone();
+            parts.retain(|part| logic.sort(*part) == logic.sort(*inner));
+            let [one, other] = parts[..] else { continue };
+            let [one, other] = [one, other].map(|part| logic.replace(left, *inner, part));
+            for symbol in self
+                .symbols
+                .iter()
+                .filter(|it| it.sort == outer.sort && it.params == [it.sort.clone(), it.sort.clone()])
+            {
+                rights.extend(
+                    [vec![one, other], vec![other, one]]
+                        .map(|args| logic.make(symbol.head.clone(), args, outer.sort.clone())),
+                );
+            }
+        }
+        rights.retain(|right| {
+            self.samples.column(*right)[..FINGERPRINT] == self.samples.column(left)[..FINGERPRINT]
+        });
+        rights
+    }
+
+    fn equations_for(
+        &mut self,
+        left: Term,
+        holes: &[Term],
+        residue: &Residue,
+        breadth: Breadth,
+    ) -> Vec<Conjecture> {
+        let logic = self.logic;
+        let sorts: Vec<Sort> = holes.iter().map(|hole| logic.sort(*hole)).collect();
+        let mut rights =
+            self.with_bank(&sorts, (breadth.right, breadth.terms), |bank, samples| bank.like(samples, left));
+        rights.extend(self.distributions(left));
+        let mut typing = Vec::new();
+        for node in residue.typing.iter().map(|typing| logic.node(*typing)) {
+            let alike = holes.iter().enumerate().filter(|(_, hole)| node.args == [**hole]);
+            let of_param = |(at, hole): (_, &Term)| {
+                logic.make(node.head.clone(), vec![logic.param(at, logic.sort(*hole))], Sort::Bool)
+            };
+            typing.extend(alike.map(of_param));
+        }
+        let mut conjectures = Vec::new();
+        for right in rights.into_iter().filter(|right| !logic.subterms(&[*right]).contains(&left)) {
+            let statements =
+                [&[], typing.as_slice()].map(|premises| self.state(premises, logic.equal(left, right)));
+            if let Some(statement) = statements.into_iter().find(|statement| !self.samples.refute(statement))
+            {
+                let rank =
+                    self.rank(&statement).min(2 * self.view.size(left) + 2) + 2 + 3 * conjectures.len();
+                conjectures.push(Conjecture { statement, rank, closes_case: false });
+                // A smaller equal makes the larger ones beside the point.
+                if self.view.size(right) < self.view.size(left) || conjectures.len() == 3 {
+                    break;
+                }
+            }
+        }
+        conjectures
+    }
+}

@@ -1,0 +1,4 @@
+//! The search for proofs by induction.
+
+mod cases;
+pub mod lemmas;

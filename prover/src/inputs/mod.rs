@@ -1,0 +1,114 @@
+//! Inputs to try a claim on, and simpler versions of those that break it.
+
+mod domain;
+mod edges;
+mod enumerate;
+mod functions;
+mod grammar;
+mod helpers;
+mod inhabited;
+mod mutate;
+mod random;
+mod reach;
+mod sample;
+mod scalars;
+mod shrink;
+
+use proptest::strategy::{BoxedStrategy, Strategy};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+pub use domain::{Builder, is_recursive};
+pub use enumerate::enumerate;
+pub use functions::function_inputs;
+pub use grammar::{Grammar, KindId, Maker};
+pub use helpers::{helpers_in, with_helpers};
+pub use inhabited::inhabited;
+pub use mutate::Mutator;
+pub use reach::reachable;
+pub use sample::{Sample, Sampler};
+pub use shrink::shrink;
+
+use flang_lang::ir::{DeclarationId, Program, Type, Value};
+use flang_lang::termination::Termination;
+
+use domain::{Domain, Part, Size};
+
+/// The size of the edge values, unless a type has none so small.
+const EDGE_SIZE: Size = 3;
+const LARGEST_SIZE: Size = 8;
+const EDGE_INPUTS: usize = 400;
+/// How many random inputs are drawn before the size changes.
+const INPUTS_PER_SIZE: usize = 16;
+
+/// Values for the parameters or binders of a declaration; they fit the types, though not always the
+/// preconditions. The smallest come first, then combinations of edge values, and then random ones
+/// without end. There are none if no value can be made for some type.
+pub struct Inputs {
+    edges: std::vec::IntoIter<Vec<Value>>,
+    /// By rising size.
+    strategies: Vec<BoxedStrategy<Vec<Value>>>,
+    runner: TestRunner,
+    drawn: usize,
+}
+
+impl Inputs {
+    /// Passes over all but about `count` of the edge combinations, evenly, so that a short run also
+    /// gets to random inputs.
+    pub fn with_edges(mut self, count: usize, offset: u64) -> Inputs {
+        let stride = self.edges.len().div_ceil(count.max(1)).max(1);
+        self.edges =
+            self.edges.skip(offset as usize % stride).step_by(stride).collect::<Vec<_>>().into_iter();
+        self
+    }
+
+    pub fn new(
+        program: &Program,
+        termination: &Termination,
+        declaration: DeclarationId,
+        seed: u64,
+    ) -> Inputs {
+        let types: Vec<_> =
+            program.scope(declaration).params().iter().map(|param| param.ty.clone()).collect();
+        Self::of_types(program, termination, declaration, &types, seed)
+    }
+
+    /// Rows of these `types`, with the literals that `declaration` reaches.
+    pub fn of_types(
+        program: &Program,
+        termination: &Termination,
+        declaration: DeclarationId,
+        types: &[Type],
+        seed: u64,
+    ) -> Inputs {
+        let mut domain = Domain::new(program, termination, declaration);
+        let parts = |size| types.iter().map(|ty| Part::required(ty.clone(), size)).collect::<Vec<_>>();
+        let edges = (EDGE_SIZE..=LARGEST_SIZE)
+            .map(|size| domain.edge_rows(&parts(size), EDGE_INPUTS))
+            .find(|rows| !rows.is_empty());
+        let strategies = (1..=LARGEST_SIZE).filter_map(|size| domain.random_row(&parts(size))).collect();
+
+        Inputs { edges: edges.unwrap_or_default().into_iter(), strategies, runner: runner(seed), drawn: 0 }
+    }
+}
+
+fn runner(seed: u64) -> TestRunner {
+    let seed = [seed.to_le_bytes(), seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1).to_le_bytes()];
+    let config = Config { failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::XorShift, seed.as_flattened()))
+}
+
+impl Iterator for Inputs {
+    type Item = Vec<Value>;
+
+    fn next(&mut self) -> Option<Vec<Value>> {
+        self.edges.next().or_else(|| {
+            let size = (self.drawn / INPUTS_PER_SIZE).checked_rem(self.strategies.len())?;
+            self.drawn += 1;
+            // No strategy here filters, so none can fail.
+            Some(self.strategies[size].new_tree(&mut self.runner).ok()?.current())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,231 @@
+//! Makes a failing input small and readable, wherever it came from.
+//!
+//! Each function here takes something that fails and a test for failing, and gives back something
+//! no more complex that fails too.
+
+mod number;
+
+use std::cell::Cell;
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+use flang_lang::ir::{Data, Decimal, Program, Type, Value, Word, with_stack};
+
+const MOST_TRIALS: usize = 3000;
+const MOST_PASSES: usize = 6;
+
+type Test<'t, T> = &'t mut dyn FnMut(&T) -> bool;
+
+/// `still_fails` must hold of `values`. It is asked a bounded number of times, and only about values
+/// that fit `types`.
+pub fn shrink(
+    program: &Program,
+    types: &[Type],
+    mut values: Vec<Value>,
+    mut still_fails: impl FnMut(&[Value]) -> bool,
+) -> Vec<Value> {
+    let shrinker = Shrinker { program, trials_left: Cell::new(MOST_TRIALS) };
+    let fails: Test<[Value]> = &mut |values| {
+        shrinker.begin_trial()
+            && values.iter().zip(types).all(|(value, ty)| value.fits(program, ty))
+            && still_fails(values)
+    };
+    for _ in 0..MOST_PASSES {
+        let simpler = shrinker.together(shrinker.each(values.clone(), fails), fails);
+        if simpler == values {
+            break;
+        }
+        values = simpler;
+    }
+    values
+}
+
+struct Shrinker<'p> {
+    program: &'p Program,
+    trials_left: Cell<usize>,
+}
+
+impl Shrinker<'_> {
+    fn begin_trial(&self) -> bool {
+        self.trials_left.replace(self.trials_left.get().saturating_sub(1)) > 0
+    }
+
+    fn is_spent(&self) -> bool {
+        self.trials_left.get() == 0
+    }
+
+    fn each(&self, mut parts: Vec<Value>, fails: Test<[Value]>) -> Vec<Value> {
+        for at in 0..parts.len() {
+            let part = parts[at].clone();
+            parts[at] = self.value(part, &mut |candidate| {
+                parts[at] = candidate.clone();
+                with_stack(|| fails(&parts))
+            });
+        }
+        parts
+    }
+
+    /// Scalars that must stay equal cannot shrink one at a time.
+    fn together(&self, mut values: Vec<Value>, fails: Test<[Value]>) -> Vec<Value> {
+        let mut scalars = Vec::new();
+        for value in &values {
+            map_scalars(value, &mut |scalar| {
+                scalars.push(scalar.clone());
+                scalar.clone()
+            });
+        }
+        for (at, scalar) in scalars.iter().enumerate().take_while(|_| !self.is_spent()) {
+            if scalars[..at].iter().filter(|earlier| *earlier == scalar).count() != 1 {
+                continue;
+            }
+            let replaced_by = |new: &Value| -> Vec<Value> {
+                let mut replace = |old: &Value| if old == scalar { new.clone() } else { old.clone() };
+                values.iter().map(|value| map_scalars(value, &mut replace)).collect()
+            };
+            values =
+                replaced_by(&self.value(scalar.clone(), &mut |candidate| fails(&replaced_by(candidate))));
+        }
+        values
+    }
+
+    fn value(&self, value: Value, fails: Test<Value>) -> Value {
+        if self.is_spent() {
+            return value;
+        }
+        with_stack(|| match &value {
+            Value::Number(number) => {
+                Value::Number(number::float(*number, &mut |number| fails(&Value::Number(*number))))
+            }
+            Value::Integer(integer) => Value::Integer(number::integer(integer.clone(), &mut |integer| {
+                fails(&Value::Integer(integer.clone()))
+            })),
+            Value::Decimal(decimal) => {
+                let of = |count: &IBig| {
+                    Some(Value::Decimal(Decimal { count: count.try_into().ok()?, ..*decimal }))
+                };
+                let least = number::integer(decimal.count.into(), &mut |count| {
+                    of(count).is_some_and(|decimal| fails(&decimal))
+                });
+                of(&least).unwrap_or(value.clone())
+            }
+            Value::Word(word) => {
+                let of = |integer: &IBig| {
+                    let exact = i128::try_from(integer).ok().filter(|exact| word.ty().admits(*exact))?;
+                    Some(Value::Word(Word::new(word.ty(), exact)))
+                };
+                let least = number::integer(word.value().into(), &mut |integer| {
+                    of(integer).is_some_and(|word| fails(&word))
+                });
+                of(&least).unwrap_or(value.clone())
+            }
+            Value::Fraction(fraction) => {
+                Value::fraction(number::fraction(RBig::clone(fraction), &mut |fraction| {
+                    fails(&Value::fraction(fraction.clone()))
+                }))
+            }
+            Value::Bool(true) if fails(&Value::Bool(false)) => Value::Bool(false),
+            Value::Bool(_) | Value::Nothing | Value::Absent => value.clone(),
+            Value::Text(text) => {
+                let chars = text.chars().to_vec();
+                Value::Text(self.chars(chars, &mut |chars| fails(&Value::Text(chars.to_vec().into()))).into())
+            }
+            Value::List(list) => {
+                let fails: Test<[Value]> = &mut |items| fails(&Value::list(items.iter().cloned()));
+                Value::list(self.each(self.shorten(list.iter().cloned().collect(), fails), fails))
+            }
+            Value::Data(data) => self.data(data, fails),
+            Value::Closure(closure) => {
+                let (positions, captures): (Vec<usize>, Vec<Value>) =
+                    closure.captures().iter().cloned().unzip();
+                let with = |captures: &[Value]| {
+                    Value::closure(
+                        closure.function,
+                        positions.iter().copied().zip(captures.iter().cloned()).collect(),
+                    )
+                };
+                with(&self.each(captures, &mut |captures| fails(&with(captures))))
+            }
+        })
+    }
+
+    fn data(&self, data: &Data, fails: Test<Value>) -> Value {
+        let program = self.program;
+        let declared = &program[data.constructor];
+        let bare_variants = (program[declared.data].constructors.iter())
+            .filter(|other| {
+                program[**other].fields.is_empty()
+                    && (!declared.fields.is_empty() || **other < data.constructor)
+            })
+            .map(|other| Value::data(*other, Vec::new()));
+        let subtrees = (data.fields().iter())
+            .flat_map(|field| match field {
+                Value::List(list) => list.iter().collect(),
+                _ => vec![field],
+            })
+            .filter(
+                |part| matches!(part, Value::Data(inner) if program[inner.constructor].data == declared.data),
+            );
+        if let Some(simpler) = bare_variants.chain(subtrees.cloned()).find(|candidate| fails(candidate)) {
+            return self.value(simpler, fails);
+        }
+
+        let fails: Test<[Value]> = &mut |fields| fails(&Value::data(data.constructor, fields.to_vec()));
+        let mut fields = data.fields().to_vec();
+        for at in (0..fields.len()).filter(|at| declared.fields[*at].optional) {
+            let present = std::mem::replace(&mut fields[at], Value::Absent);
+            if !matches!(present, Value::Absent) && !fails(&fields) {
+                fields[at] = present;
+            }
+        }
+        Value::data(data.constructor, self.each(fields, fails))
+    }
+
+    fn chars(&self, chars: Vec<char>, fails: Test<[char]>) -> Vec<char> {
+        const PLAIN: [char; 7] = ['a', 'b', 'c', '0', 'A', ' ', '🙂'];
+        let mut chars = self.shorten(chars, fails);
+        for at in (0..chars.len()).take_while(|_| !self.is_spent()) {
+            let original = chars[at];
+            // A letter or a digit is only ever replaced by another.
+            let plainer = PLAIN.into_iter().take_while(|plain| *plain != original);
+            let found = plainer.filter(|plain| plain.is_alphanumeric() || !original.is_alphanumeric()).find(
+                |plain| {
+                    chars[at] = *plain;
+                    fails(&chars)
+                },
+            );
+            chars[at] = found.unwrap_or(original);
+        }
+        chars
+    }
+
+    /// Removes runs of items: all of them, then halves, and so on down to single ones.
+    fn shorten<T: Clone>(&self, mut items: Vec<T>, fails: Test<[T]>) -> Vec<T> {
+        let mut run = items.len();
+        while run > 0 {
+            let mut start = 0;
+            while start + run <= items.len() && !self.is_spent() {
+                let shorter = [&items[..start], &items[start + run..]].concat();
+                if fails(&shorter) {
+                    items = shorter;
+                } else {
+                    start += run;
+                }
+            }
+            run /= 2;
+        }
+        items
+    }
+}
+
+fn map_scalars(value: &Value, map: &mut impl FnMut(&Value) -> Value) -> Value {
+    let mut inner = |part: &Value| with_stack(|| map_scalars(part, map));
+    match value {
+        Value::List(list) => Value::list(list.iter().map(inner)),
+        Value::Data(data) => Value::data(data.constructor, data.fields().iter().map(inner).collect()),
+        Value::Closure(closure) => Value::closure(
+            closure.function,
+            closure.captures().iter().map(|(at, value)| (*at, inner(value))).collect(),
+        ),
+        scalar => map(scalar),
+    }
+}

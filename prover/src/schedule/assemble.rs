@@ -1,0 +1,137 @@
+//! The verdicts of a run, put together from the results of its jobs.
+
+use flang_kernel::unknown::UnknownReason;
+use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdict, Verdicts};
+use flang_lang::callgraph::Relations;
+use flang_lang::diagnostic::problem::{Grounds, ProofProblem};
+use flang_lang::diagnostic::{Problem, Severity};
+use flang_lang::ir::{ClaimId, DeclarationId, FunctionId, Program};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::first_pass::Group;
+use super::plan::Plan;
+use crate::ProgramContext;
+use crate::cache::JobLog;
+
+/// `statuses` are those of the longer search.
+pub fn verdicts(
+    context: ProgramContext,
+    plan: &Plan,
+    relations: &Relations,
+    groups: Vec<Group>,
+    statuses: &FxHashMap<ClaimId, ClaimStatus>,
+    log: JobLog,
+) -> Verdicts {
+    let program = context.program;
+    let of_library = program.library.iter().flat_map(|declaration| program.claims_of(*declaration));
+    let as_proved =
+        |claim| Verdict { claim, status: ClaimStatus::Proved(Proof::default()), grid: 0, generated: 0 };
+    let mut verdicts = Verdicts { claims: of_library.map(as_proved).collect(), ..Verdicts::default() };
+    // A run stops where a precondition or a type is not met.
+    let unmet = groups.iter().filter(|group| !group.finding.sites.verdicts.diagnostics.is_empty());
+    verdicts.partial = unmet
+        .flat_map(|group| group.declarations)
+        .filter_map(|declaration| declaration.as_function())
+        .collect();
+    let reported = groups.into_iter().filter(|group| plan.is_reported(group.declarations[0]));
+    for part in reported.flat_map(|group| [group.finding.claims, group.finding.sites.verdicts]) {
+        verdicts.claims.extend(part.claims);
+        verdicts.faults.extend(part.faults);
+        verdicts.faults_of_callers.extend(part.faults_of_callers);
+        verdicts.diagnostics.extend(part.diagnostics);
+    }
+    for verdict in &mut verdicts.claims {
+        if let Some(status) = statuses.get(&verdict.claim) {
+            verdict.status = status.clone();
+        }
+    }
+    verdicts.claims.sort_by_key(|verdict| (program.claim(verdict.claim).span, verdict.claim));
+    verdicts.faults.sort_by_key(|fault| program[fault.site].span);
+    verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+
+    let (reported, passed_over): (Vec<_>, Vec<_>) =
+        program.function_ids().partition(|function| plan.is_reported(DeclarationId::Function(*function)));
+    verdicts.passed_over = passed_over.into_iter().collect();
+    verdicts.nonterminating =
+        reported.into_iter().filter(|it| context.termination.has_open_cycle(*it)).collect();
+    verdicts.partial = partial(context, plan, relations, &verdicts);
+    verdicts.assumed = assumed(program, plan, relations, &verdicts);
+    verdicts.add_cached(program, log.cached);
+
+    // The loser of a race is interrupted on purpose, and leaves nothing undone.
+    let is_settled = |claim: &ClaimId| {
+        matches!(statuses.get(claim), Some(ClaimStatus::Proved(_) | ClaimStatus::Violated(_)))
+    };
+    let unfinished: Vec<_> =
+        log.cut_short.into_iter().filter(|(claim, _)| !claim.as_ref().is_some_and(is_settled)).collect();
+    note_unfinished(&mut verdicts, &unfinished);
+    verdicts
+}
+
+fn partial(
+    context: ProgramContext,
+    plan: &Plan,
+    relations: &Relations,
+    verdicts: &Verdicts,
+) -> FxHashSet<FunctionId> {
+    let faults = verdicts.faults.iter().filter(|fault| !matches!(fault.status, FaultStatus::Impossible));
+    let mut partial: FxHashSet<_> = faults.map(|fault| fault.function).collect();
+    partial.extend(verdicts.partial.iter().chain(&verdicts.nonterminating));
+    partial.extend(context.program.function_ids().filter(|function| context.program.is_stand_in(*function)));
+    for group in context.termination.proof_order() {
+        let mentioned = group.iter().flat_map(|declaration| relations.mentions(*declaration));
+        if mentioned
+            .filter_map(|declaration| declaration.as_function())
+            .any(|callee| partial.contains(&callee))
+        {
+            partial.extend(group.iter().filter_map(|declaration| declaration.as_function()));
+        }
+    }
+    // Last, since each call of these is a site of its own, and may be proved safe.
+    partial.extend(&plan.fallible);
+    partial
+}
+
+/// Those given to a proof, and those of the functions that are reached, which no run checks.
+fn assumed(program: &Program, plan: &Plan, relations: &Relations, verdicts: &Verdicts) -> Vec<ClaimId> {
+    let reported: Vec<_> =
+        program.declarations().filter(|declaration| plan.is_reported(*declaration)).collect();
+    let mut claims: Vec<_> = relations
+        .reach(&reported)
+        .into_iter()
+        .flat_map(|declaration| program.claims_of(declaration))
+        .collect();
+    for verdict in &verdicts.claims {
+        if let ClaimStatus::Proved(proof) = &verdict.status {
+            claims.extend(&proof.lemmas);
+        }
+    }
+    claims.retain(|claim| program.is_from_library(claim.declaration()));
+    claims.sort_by_key(|claim| (program.claim(*claim).span, *claim));
+    claims.dedup();
+    claims
+}
+
+/// What is open after a job was cut short may be so for that reason alone, and rejects nothing.
+fn note_unfinished(verdicts: &mut Verdicts, unfinished: &[(Option<ClaimId>, UnknownReason)]) {
+    let Some((_, first)) = unfinished.first() else { return };
+    let reasons: FxHashMap<_, _> =
+        unfinished.iter().filter_map(|(claim, reason)| Some(((*claim)?, reason))).collect();
+    for verdict in &mut verdicts.claims {
+        if let (ClaimStatus::Open(given), Some(reason)) = (&mut verdict.status, reasons.get(&verdict.claim)) {
+            *given = (*reason).clone();
+        }
+    }
+    for diagnostic in &mut verdicts.diagnostics {
+        if let Problem::Proof(problem) = &diagnostic.problem
+            && let ProofProblem::PreconditionOfCall { grounds, .. }
+            | ProofProblem::PreconditionOfValue { grounds, .. }
+            | ProofProblem::OutsideType { grounds, .. }
+            | ProofProblem::MayBeNull { grounds } = &**problem
+            && matches!(grounds, Grounds::NotProved { .. })
+        {
+            diagnostic.severity = Severity::Warning;
+        }
+    }
+    verdicts.diagnostics.push(first.cut_short());
+}

@@ -1,0 +1,195 @@
+//! The longer search on the claims that the first pass left open.
+//!
+//! It goes in rounds. A claim sees only what earlier rounds proved, and is tried again only when that
+//! has grown, so nothing is used in its own proof and no verdict depends on the order of the work.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use flang_kernel::encode::Property;
+use flang_kernel::unknown::UnknownReason;
+use flang_kernel::verdict::{ClaimStatus, Verdict};
+use flang_lang::callgraph::Relations;
+use flang_lang::ir::ClaimId;
+use rustc_hash::FxHashMap;
+
+use super::first_pass::{Group, Survey};
+use crate::cache::JobCache;
+use crate::counterexample::Depth;
+use crate::job::{Job, JobKind};
+use crate::pool::{SEARCH, SolverPool, Worker, share_out};
+use crate::tactics::LemmaStore;
+
+/// In the units of [`JobKind::Induct`].
+pub const SHORT_SEARCH: f64 = 15e6;
+const LONG_SEARCH: f64 = 150e6;
+
+struct Pending {
+    verdict: Verdict,
+    /// The lemmas that were open to it when it was last tried.
+    lemmas: Option<Vec<Property>>,
+}
+
+struct DeepSearch<'p> {
+    cache: &'p JobCache<'p>,
+    relations: &'p Relations<'p>,
+    knowledge: LemmaStore,
+    pending: Vec<Pending>,
+    settled: FxHashMap<ClaimId, ClaimStatus>,
+}
+
+/// The standing of each claim that `survey` left stuck, and all that is proved in the end.
+pub fn pursue(
+    survey: &Survey,
+    relations: &Relations,
+    cache: &JobCache,
+    pool: &mut dyn SolverPool,
+) -> (FxHashMap<ClaimId, ClaimStatus>, LemmaStore) {
+    let stuck = (survey.groups.iter()).flat_map(|Group { finding, .. }| {
+        finding.claims.claims.iter().filter(|it| finding.stuck.contains(&it.claim))
+    });
+    let pending = stuck.map(|verdict| Pending { verdict: verdict.clone(), lemmas: None }).collect();
+    let (knowledge, settled) = (survey.knowledge.clone(), FxHashMap::default());
+    let mut pursuit = DeepSearch { cache, relations, knowledge, pending, settled };
+    if cache.effort > 0.0 {
+        while pursuit.short_round(SHORT_SEARCH, pool) {}
+        pursuit.long_round(pool);
+        while pursuit.short_round(3.0 * SHORT_SEARCH, pool) {}
+    }
+    pursuit.find_conditions(pool);
+    (pursuit.settled, pursuit.knowledge)
+}
+
+impl DeepSearch<'_> {
+    fn lemmas(&self, claim: ClaimId) -> Vec<Property> {
+        self.knowledge.of(&self.relations.sources(&[claim.declaration()]))
+    }
+
+    /// Says whether it proved anything.
+    fn short_round(&mut self, allowance: f64, pool: &mut dyn SolverPool) -> bool {
+        let mut due: Vec<_> =
+            self.pending.iter().map(|pending| (pending, self.lemmas(pending.verdict.claim))).collect();
+        due.retain(|(pending, lemmas)| pending.lemmas.as_ref() != Some(lemmas));
+        let results = share_out(pool, SEARCH, &due, |(pending, lemmas), mut worker| {
+            let claim = pending.verdict.claim;
+            let first = match pending.lemmas {
+                None => hunt(claim, Depth::Quick),
+                Some(_) => self.on_callees(claim, JobKind::Retry(claim.position())),
+            };
+            let mut run = |job: Job| self.cache.run(&job, worker.worker()).status;
+            (claim, lemmas.clone(), run(first).or_else(|| run(self.induct(claim, lemmas, allowance))))
+        });
+        self.record(results)
+    }
+
+    /// A proof and a counterexample are sought side by side. At most one exists, so whichever is
+    /// found first can stop the other search without changing the outcome.
+    fn long_round(&mut self, pool: &mut dyn SolverPool) {
+        let is_final =
+            |status: &ClaimStatus| matches!(status, ClaimStatus::Proved(_) | ClaimStatus::Violated(_));
+        let (mut results, mut races) = (Vec::new(), Vec::new());
+        for claim in self.pending.iter().map(|pending| pending.verdict.claim) {
+            let lemmas = self.lemmas(claim);
+            let jobs = [self.induct(claim, &lemmas, LONG_SEARCH), hunt(claim, Depth::Deep)];
+            // The search that lost was cut off and is not stored. It need not start again.
+            match jobs.iter().find_map(|job| self.cache.recall(job)?.status.filter(is_final)) {
+                Some(status) => results.push((claim, lemmas, Some(status))),
+                None => races.push((claim, lemmas, jobs, AtomicBool::new(false))),
+            }
+        }
+        let searches: Vec<_> = races.iter().flat_map(|race| [(race, 0), (race, 1)]).collect();
+        results.extend(share_out(
+            pool,
+            SEARCH,
+            &searches,
+            |((claim, lemmas, jobs, is_settled), side), worker| {
+                let interrupted = || is_settled.load(Ordering::Relaxed) || (worker.interrupted)();
+                let worker = Worker { solver: worker.solver, interrupted: &interrupted };
+                let is_due = !is_settled.load(Ordering::Relaxed);
+                let status = is_due.then(|| self.cache.run(&jobs[*side], worker).status).flatten();
+                is_settled.fetch_or(status.as_ref().is_some_and(is_final), Ordering::Relaxed);
+                (*claim, lemmas.clone(), status)
+            },
+        ));
+        self.record(results);
+    }
+
+    /// With what is proved of the functions that `claim` reaches.
+    fn on_callees(&self, claim: ClaimId, kind: JobKind) -> Job {
+        Job::new(
+            &[claim.declaration()],
+            kind,
+            self.knowledge.of(&self.relations.reach(&[claim.declaration()])),
+        )
+    }
+
+    fn induct(&self, claim: ClaimId, lemmas: &[Property], allowance: f64) -> Job {
+        let kind = JobKind::Induct {
+            claim: claim.position(),
+            allowance: (allowance * self.cache.effort) as u64,
+            explains_failure: allowance == LONG_SEARCH,
+        };
+        Job::new(&[claim.declaration()], kind, lemmas.to_vec())
+    }
+
+    /// Says whether anything was proved.
+    fn record(&mut self, results: Vec<(ClaimId, Vec<Property>, Option<ClaimStatus>)>) -> bool {
+        let mut is_anything_proved = false;
+        for (claim, lemmas, status) in results {
+            let Some(position) = self.pending.iter().position(|it| it.verdict.claim == claim) else {
+                continue;
+            };
+            let pending = &mut self.pending[position];
+            pending.lemmas = Some(lemmas);
+            match (status, &mut pending.verdict.status) {
+                (Some(ClaimStatus::Open(reason)), ClaimStatus::Open(known))
+                    if reason.says_more_than(known) =>
+                {
+                    *known = reason
+                }
+                (None | Some(ClaimStatus::Open(_)), _) => {}
+                (Some(status), _) => {
+                    if matches!(status, ClaimStatus::Proved(_)) {
+                        self.knowledge.learn(Property::Claim(claim));
+                        is_anything_proved = true;
+                    }
+                    self.settled.insert(claim, status);
+                    self.pending.remove(position);
+                }
+            }
+        }
+        is_anything_proved
+    }
+
+    fn find_conditions(&mut self, pool: &mut dyn SolverPool) {
+        let statuses = share_out(pool, SEARCH, &self.pending, |Pending { verdict, .. }, worker| {
+            // With no input known to satisfy it, the condition may be one that nothing meets.
+            if verdict.grid + verdict.generated == 0
+                || matches!(
+                    verdict.status,
+                    ClaimStatus::Open(UnknownReason::Budget | UnknownReason::Interrupted)
+                )
+            {
+                return None;
+            }
+            // Only what does not lead back to the claim, or two could each be the other's condition.
+            let own = verdict.claim.declaration();
+            let reached = self.relations.reach(&[own]);
+            let mut open: Vec<_> = self.pending.iter().map(|other| other.verdict.claim).collect();
+            open.retain(|other| {
+                reached.contains(&other.declaration())
+                    && !self.relations.reach(&[other.declaration()]).contains(&own)
+            });
+            let job = self.on_callees(verdict.claim, JobKind::FindCondition(verdict.claim.position()));
+            self.cache
+                .run(&Job { open: open.into_iter().map(Property::Claim).collect(), ..job }, worker)
+                .status
+        });
+        for (Pending { verdict, .. }, status) in std::mem::take(&mut self.pending).into_iter().zip(statuses) {
+            self.settled.insert(verdict.claim, status.unwrap_or(verdict.status));
+        }
+    }
+}
+
+fn hunt(claim: ClaimId, depth: Depth) -> Job {
+    Job::new(&[claim.declaration()], JobKind::Hunt(claim.position(), depth), Vec::new())
+}

@@ -1,0 +1,284 @@
+//! The order in which a goal is put to the solver. Nothing here is trusted beyond asking for the
+//! negation of the goal and reporting a proof only when that is unsatisfiable.
+
+use flang_kernel::derivation::UnfoldingTrace;
+use flang_kernel::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
+use flang_kernel::logic::{Callee, Head, Logic, Op, Term};
+use flang_kernel::smt::Layer;
+use flang_kernel::unknown::UnknownReason;
+use flang_lang::diagnostic::Bilingual;
+use flang_lang::ir::{FunctionId, Prim, Value};
+use flang_solver::{Answer, GaveUp, Solver};
+
+use crate::counterexample::model;
+
+/// How hard to try. Budgets count Z3 resource units, so they mean the same on every machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// Rounds of unfolding.
+    pub fuel: usize,
+    /// For each query on integers or reals.
+    pub arithmetic: u32,
+    /// Zero leaves the layer out.
+    pub floats: u32,
+    pub invariants: bool,
+    pub inlining: Inlining,
+}
+
+impl Effort {
+    pub const FULL: Effort = Effort {
+        fuel: 3,
+        arithmetic: 600_000,
+        floats: 1_000_000,
+        invariants: true,
+        inlining: Inlining::Eager,
+    };
+    /// For what does not decide a verdict.
+    pub const LIGHT: Effort =
+        Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true, inlining: Inlining::Eager };
+    /// For guesses, most of which are wrong.
+    pub const GLANCE: Effort =
+        Effort { fuel: 0, arithmetic: 150_000, floats: 0, invariants: false, inlining: Inlining::Eager };
+
+    /// A first look, with callees known by their promises, and opened one level at a time.
+    const BY_CONTRACTS: Effort =
+        Effort { fuel: 2, arithmetic: 60_000, floats: 0, invariants: true, inlining: Inlining::Contracts };
+
+    pub fn times(self, factor: f64) -> Effort {
+        let scale = |budget: u32| (f64::from(budget) * factor) as u32;
+        let fuel = self.fuel + if self.fuel > 0 { factor.log2() as usize } else { 0 };
+        Effort { fuel, arithmetic: scale(self.arithmetic), floats: scale(self.floats), ..self }
+    }
+}
+
+pub enum Attempt {
+    Proved {
+        lemmas: Vec<Property>,
+        trace: UnfoldingTrace<Term>,
+        by_solver: bool,
+    },
+    /// The replay accepted this input.
+    Refuted(Vec<Value>),
+    Stuck(UnknownReason),
+}
+
+/// Says whether the evaluator confirms an input as refuting the goal.
+pub type Replay<'r> = &'r mut dyn FnMut(&[Value]) -> bool;
+
+pub struct Search<'s, 'p> {
+    pub encoder: &'s Encoder<'p>,
+    pub solver: &'s mut dyn Solver,
+    pub interrupted: &'s dyn Fn() -> bool,
+    /// The properties of a function that may be assumed.
+    pub lemmas: &'s dyn Fn(FunctionId) -> Vec<Property>,
+}
+
+impl<'s, 'p> Search<'s, 'p> {
+    pub fn attempt(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Attempt {
+        if effort.inlining == Inlining::Eager
+            && effort.fuel > 0
+            && self.encoder.meets_contract(goal, self.lemmas)
+        {
+            match self.climb(goal, Effort { invariants: effort.invariants, ..Effort::BY_CONTRACTS }, replay) {
+                Ok(Attempt::Stuck(_)) | Err(_) => {}
+                Ok(settled) => return settled,
+            }
+        }
+        self.climb(goal, effort, replay).unwrap_or_else(Attempt::Stuck)
+    }
+
+    pub fn proves(&mut self, goal: &Goal, effort: Effort) -> bool {
+        matches!(self.attempt(goal, effort, &mut |_| false), Attempt::Proved { .. })
+    }
+
+    pub fn expand(&self, goal: &Goal, inlining: Inlining) -> Encoded<Expansion<'s, 'p>> {
+        Expansion::within_size(self.encoder, self.lemmas, goal, inlining)
+    }
+
+    fn climb(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
+        let logic = &self.encoder.logic;
+        let mut expansion = self.expand(goal, effort.inlining)?;
+        let opened = expansion.goal(&goal.inputs);
+        let trace = |unfoldings| UnfoldingTrace { inlining: effort.inlining, folds: Vec::new(), unfoldings };
+        expansion.saturate()?;
+        let shallow = expansion.negation();
+
+        let mut reason = UnknownReason::Budget;
+        // A layer that spent its budget would only do worse on a larger formula.
+        let mut skipped = vec![Layer::Floats];
+        // Reals are slow, and among whole numbers one more unfolding is the likelier help.
+        let mut postponed = Vec::new();
+        let mut may_seek_invariants = effort.invariants;
+        for fuel in (0..=effort.fuel).rev() {
+            let formula = expansion.negation();
+            // Unfolding a recursion makes large formulas, which are better asked once, with all inlined.
+            let gives_way = effort.inlining == Inlining::Contracts && expansion.has_closed_recursion();
+            let is_last = gives_way || fuel == 0 || expansion.frontier().is_empty() || expansion.is_full();
+            let mut rungs: Vec<_> = (Layer::for_formula(logic, &formula).into_iter())
+                .map(|layer| Rung {
+                    layer,
+                    formula: formula.clone(),
+                    used: expansion.used.clone(),
+                    unfoldings: effort.fuel - fuel,
+                    is_exact: expansion.frontier().is_empty(),
+                })
+                .collect();
+            if effort.inlining == Inlining::Contracts {
+                rungs.truncate(1);
+            } else if !Layer::has_fractions(logic, &formula) {
+                postponed.extend(rungs.extract_if(.., |rung| rung.layer == Layer::Reals));
+            }
+            rungs.extend(postponed.drain(..if is_last { postponed.len() } else { 0 }));
+            for Rung { layer, formula, used, unfoldings, is_exact } in rungs {
+                if skipped.contains(&layer) {
+                    continue;
+                }
+                match self.ask(goal, &formula, layer, effort.arithmetic, replay)? {
+                    Reply::Valid { by_solver } => {
+                        return Ok(Attempt::Proved { lemmas: used, trace: trace(unfoldings), by_solver });
+                    }
+                    Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
+                    Reply::Spurious => reason = explain(logic, &expansion),
+                    Reply::OverBudget => {
+                        skipped.push(layer);
+                        if is_exact {
+                            reason = UnknownReason::Budget;
+                        }
+                    }
+                }
+            }
+            // One unfolding settles what is said of an empty list; more seldom do for a fold.
+            if (is_last || fuel < effort.fuel)
+                && std::mem::take(&mut may_seek_invariants)
+                && let Some(strengthened) =
+                    super::invariants::with_fold_invariants(self, &opened, effort.inlining)
+            {
+                return Ok(
+                    match self.climb(&strengthened.goal, Effort { invariants: false, ..effort }, replay)? {
+                        Attempt::Proved { mut lemmas, trace, .. } => {
+                            for lemma in expansion.used.into_iter().chain(strengthened.lemmas) {
+                                lemmas.extend((!lemmas.contains(&lemma)).then_some(lemma));
+                            }
+                            Attempt::Proved {
+                                lemmas,
+                                trace: UnfoldingTrace { folds: strengthened.folds, ..trace },
+                                by_solver: true,
+                            }
+                        }
+                        other => other,
+                    },
+                );
+            }
+            if is_last {
+                break;
+            }
+            expansion.unfold()?;
+            expansion.saturate()?;
+        }
+
+        // Bit-blasting cannot make up for a missing induction.
+        let is_about_numbers = matches!(reason, UnknownReason::Budget | UnknownReason::NoReplay);
+        if effort.floats > 0
+            && is_about_numbers
+            && Layer::for_formula(logic, &shallow).contains(&Layer::Floats)
+        {
+            match self.ask(goal, &shallow, Layer::Floats, effort.floats, replay)? {
+                Reply::Valid { by_solver } => {
+                    return Ok(Attempt::Proved { lemmas: expansion.used, trace: trace(0), by_solver });
+                }
+                Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
+                Reply::OverBudget => reason = UnknownReason::Budget,
+                Reply::Spurious => {}
+            }
+        }
+        Ok(Attempt::Stuck(reason))
+    }
+
+    fn ask(
+        &mut self,
+        goal: &Goal,
+        formula: &[Term],
+        layer: Layer,
+        budget: u32,
+        replay: Replay,
+    ) -> Encoded<Reply> {
+        let logic = &self.encoder.logic;
+        if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
+            return Ok(Reply::Valid { by_solver: false });
+        }
+        let query = layer.query(logic, formula, &logic.variables(&goal.inputs), budget)?;
+        match self.solver.solve(&query, self.interrupted) {
+            Answer::Unsatisfiable => Ok(Reply::Valid { by_solver: true }),
+            Answer::Satisfiable(values) => {
+                let confirmed = model::candidates(logic, layer, &goal.inputs, &values)
+                    .into_iter()
+                    .find(|input| replay(input));
+                Ok(confirmed.map_or(Reply::Spurious, Reply::Refuted))
+            }
+            Answer::Unknown(GaveUp::Budget) => Ok(Reply::OverBudget),
+            Answer::Unknown(reason) => Err(reason.into()),
+        }
+    }
+}
+
+/// One query that may be asked.
+struct Rung {
+    layer: Layer,
+    formula: Vec<Term>,
+    /// The lemmas in it.
+    used: Vec<Property>,
+    unfoldings: usize,
+    /// No call in it is left closed.
+    is_exact: bool,
+}
+
+enum Reply {
+    Valid {
+        by_solver: bool,
+    },
+    Refuted(Vec<Value>),
+    /// There is a model, but the evaluator does not confirm it.
+    Spurious,
+    OverBudget,
+}
+
+/// The likeliest reason why the formula allows more than the program does.
+fn explain(logic: &Logic, expansion: &Expansion) -> UnknownReason {
+    let program = logic.program;
+    let mut functions = Vec::new();
+    for (def, _) in expansion.frontier() {
+        if let Callee::Function(function, _) = logic.callee(*def) {
+            let name = format!("«{}»", program.name(program[function].name));
+            if !functions.contains(&name) {
+                functions.push(name);
+            }
+        }
+    }
+    let unknown_form =
+        logic.subterms(&expansion.negation()).into_iter().find_map(|term| match logic.node(term).head {
+            Head::Op(Op::Uninterpreted(form) | Op::UninterpretedReturns(form)) => Some(form_name(form)),
+            _ => None,
+        });
+    let needs_witness = (logic.subterms(&[expansion.conclusion.value]).into_iter())
+        .any(|term| matches!(logic.node(term).head, Head::Op(Op::Exists(_))));
+    match unknown_form {
+        _ if needs_witness => UnknownReason::ExistsWithoutWitness,
+        Some(form) => UnknownReason::Uninterpreted { form },
+        None if !functions.is_empty() => UnknownReason::NeedsInduction { functions: functions.join(", ") },
+        None if !expansion.frontier().is_empty() => UnknownReason::NeedsListInduction,
+        None => UnknownReason::NoReplay,
+    }
+}
+
+fn form_name(form: Prim) -> Bilingual {
+    match form {
+        Prim::ToText => Bilingual::new("к строке", "to text"),
+        Prim::ByteLength => Bilingual::new("длина в байтах", "length in bytes"),
+        Prim::Sha256 => Bilingual::new("хеш256", "hash256"),
+        Prim::ToWord(word) => Bilingual::from_fn(|_| word.to_string()),
+        Prim::FromDigits => {
+            Bilingual::new("список цифр как точное число", "a list of digits as an exact number")
+        }
+        _ => Bilingual::new("к числу", "to number"),
+    }
+}

@@ -1,0 +1,148 @@
+//! Contracts that nothing can meet, and promises that nothing can put to the test.
+
+use flang_kernel::encode::{Goal, Property, Survey};
+use flang_kernel::unknown::UnknownReason;
+use flang_lang::diagnostic::problem::ProofProblem;
+use flang_lang::diagnostic::{Bilingual, Diagnostic};
+use flang_lang::ir::print::type_source;
+use flang_lang::ir::{Clause, DeclarationId, FunctionId, Program, Value};
+
+use super::Prover;
+use super::unfolding::{Attempt, Effort};
+use crate::counterexample::Trial;
+use crate::inputs::inhabited;
+
+const MOST_PAIRS: usize = 66;
+
+impl Prover<'_> {
+    /// Why no claim of `declaration` may count as proved, if so. An input found on the way joins `trial`.
+    pub(crate) fn vacuity(&mut self, declaration: DeclarationId, trial: &mut Trial) -> Option<UnknownReason> {
+        if trial.inputs.is_empty()
+            && let Some(diagnostic) =
+                self.empty_type(declaration).or_else(|| self.conflict(declaration, trial))
+        {
+            self.verdicts.diagnostics.push(diagnostic);
+            return Some(UnknownReason::Contradiction);
+        }
+        if let DeclarationId::Function(function) = declaration
+            && trial.returned
+            && !trial.met_together
+        {
+            let diagnostic = self.conflicting_promises(function);
+            self.verdicts.diagnostics.extend(diagnostic);
+        }
+        if trial.returned || trial.claims.is_empty() || matches!(declaration, DeclarationId::Proposition(_)) {
+            return None;
+        }
+        let vacuous = Property::Vacuous(declaration);
+        let (goal, _) = self.encoder.goal(vacuous, &[vacuous]).ok()?;
+        let attempt =
+            self.attempt(&goal, Effort::FULL, &[], &mut |refuter, input| refuter.returns(declaration, input));
+        matches!(attempt, Attempt::Proved { .. }).then_some(UnknownReason::NeverReturns)
+    }
+
+    fn empty_type(&self, declaration: DeclarationId) -> Option<Diagnostic> {
+        let (program, scope) = (self.context.program, self.context.program.scope(declaration));
+        let promise = program.claim(*program.claims_of(declaration).first()?);
+        let param = scope.params().iter().find(|param| !inhabited(program, &param.ty))?;
+        let problem = ProofProblem::EmptyType {
+            param: program.name(param.name).to_owned(),
+            ty: Bilingual::from_fn(|lang| type_source(program, &param.ty, &scope.type_params, lang)),
+        };
+        Some(Diagnostic::error(problem, promise.span))
+    }
+
+    /// Names a set of preconditions that nothing meets, and from which none can be dropped.
+    fn conflict(&mut self, declaration: DeclarationId, trial: &mut Trial) -> Option<Diagnostic> {
+        let (program, survey) = (self.context.program, self.encoder.survey(declaration).ok()?);
+        let conflicting: Vec<_> = (0..survey.preconditions.len()).collect();
+        match self.refute_together(declaration, &survey, &conflicting) {
+            Ok(()) => {}
+            Err(witness) => {
+                witness.into_iter().for_each(|input| self.refuter.extend_trial(trial, declaration, input));
+                return None;
+            }
+        }
+        let conflicting =
+            minimal(conflicting, |clauses| self.refute_together(declaration, &survey, clauses).is_ok());
+        let clauses: Vec<_> =
+            conflicting.iter().map(|at| &program.scope(declaration).requires[*at]).collect();
+        let names = names(program, &clauses);
+        let problem = match declaration {
+            DeclarationId::Function(function) => ProofProblem::ConflictingPreconditions {
+                function: program.name(program[function].name).to_owned(),
+                clauses: names,
+            },
+            DeclarationId::Proposition(proposition) => ProofProblem::EmptyGuard {
+                proposition: program.name(program[proposition].claim.name).to_owned(),
+                clauses: names,
+            },
+        };
+        Some(Diagnostic::error(problem, clauses.first()?.span))
+    }
+
+    /// Names postconditions that no result meets together on any input, and from which none can be
+    /// dropped. One that cannot be met even alone is simply violated.
+    fn conflicting_promises(&mut self, function: FunctionId) -> Option<Diagnostic> {
+        let (program, encoder) = (self.context.program, self.encoder);
+        program[function].ensures.get(1)?;
+        let (goal, promises) = encoder.any_result(function).ok()?;
+        let mut conflict = |clauses: &[usize]| {
+            let mut goal = goal.clone();
+            goal.assumptions.extend(clauses.iter().filter_map(|at| promises[*at]));
+            matches!(self.attempt(&goal, Effort::GLANCE, &[], &mut |_, _| false), Attempt::Proved { .. })
+        };
+        let mut conflicting: Vec<_> = (0..promises.len()).collect();
+        if !conflict(&conflicting) {
+            return None;
+        }
+        conflicting.retain(|clause| !conflict(&[*clause]));
+        if conflicting.len() < promises.len() && !conflict(&conflicting) {
+            return None;
+        }
+        let clauses: Vec<_> =
+            minimal(conflicting, conflict).iter().map(|at| &program[function].ensures[*at].clause).collect();
+        let problem = ProofProblem::ConflictingPostconditions {
+            function: program.name(program[function].name).to_owned(),
+            clauses: names(program, &clauses),
+        };
+        Some(Diagnostic::error(problem, clauses.first()?.span))
+    }
+
+    /// Shows that no input meets these preconditions, or gives an admissible one if it met any.
+    fn refute_together(
+        &mut self,
+        declaration: DeclarationId,
+        survey: &Survey,
+        clauses: &[usize],
+    ) -> Result<(), Option<Vec<Value>>> {
+        let logic = &self.encoder.logic;
+        let assumptions =
+            std::iter::once(survey.typed).chain(clauses.iter().map(|at| survey.preconditions[*at]));
+        let goal = Goal::that(logic, &survey.inputs, assumptions.collect(), logic.bool(false));
+        let effort = if clauses.len() == survey.preconditions.len() { Effort::FULL } else { Effort::LIGHT };
+        match self.attempt(&goal, effort, &[], &mut |refuter, input| refuter.admits(declaration, input)) {
+            Attempt::Proved { .. } => Ok(()),
+            Attempt::Refuted(input) => Err(Some(input)),
+            Attempt::Stuck(_) => Err(None),
+        }
+    }
+}
+
+/// A part of `clauses` that is still in conflict: a pair if one is, and else a set that needs each of
+/// its members.
+fn minimal(mut clauses: Vec<usize>, mut conflict: impl FnMut(&[usize]) -> bool) -> Vec<usize> {
+    let all = clauses.clone();
+    for clause in &all {
+        let others: Vec<_> = clauses.iter().copied().filter(|other| other != clause).collect();
+        if conflict(&others) {
+            clauses = others;
+        }
+    }
+    let pairs = all.iter().enumerate().flat_map(|(at, a)| all[at + 1..].iter().map(|b| vec![*a, *b]));
+    pairs.take(if clauses.len() > 2 { MOST_PAIRS } else { 0 }).find(|pair| conflict(pair)).unwrap_or(clauses)
+}
+
+fn names(program: &Program, clauses: &[&Clause]) -> String {
+    clauses.iter().map(|clause| format!("«{}»", program.name(clause.name))).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,130 @@
+//! Fuzzing one function or proposition: its proofs and its encoding are held against the evaluator, and
+//! its unproved claims are searched for a counterexample.
+
+#[cfg(feature = "testbed")]
+mod blind;
+pub mod corpus;
+mod helpers;
+mod run;
+mod supply;
+#[cfg(test)]
+#[cfg(feature = "z3")]
+mod tests;
+
+use std::sync::{Mutex, PoisonError};
+
+use flang_frontend::check::{Linked, check_with_inputs};
+use flang_kernel::verdict::{Input, ProofScope, Verdicts};
+use flang_lang::diagnostic::problem::Discrepancy;
+use flang_lang::diagnostic::{Bilingual, Sources};
+use flang_lang::eval::{Checks, Compiled, Limits, Machine};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program, Value};
+use flang_lang::termination::{self, Termination};
+use flang_prover::{LemmaStore, ProgramContext, Worker};
+use flang_solver::Solver;
+
+use crate::examine::Module;
+
+/// A module with its verdicts, which threads can fuzz side by side.
+pub struct Target {
+    pub program: Program,
+    pub sources: Sources,
+    pub module_name: String,
+    /// The functions and propositions of the root module that are to be fuzzed, in source order.
+    pub declarations: Vec<DeclarationId>,
+    pub verdicts: Verdicts,
+    termination: Termination,
+    knowledge: LemmaStore,
+    /// For reading inputs that are given as source text.
+    linked: Mutex<Linked>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options<'o> {
+    pub seed: u64,
+    /// How many admissible inputs to run, besides the saved ones and the examples.
+    pub cases: usize,
+    pub out_of_time: &'o dyn Fn() -> bool,
+}
+
+pub struct DeclarationReport {
+    pub declaration: DeclarationId,
+    /// How many inputs the solver was compared with the evaluator on.
+    pub compared: usize,
+    pub claims: Vec<ClaimReport>,
+    pub mismatches: Vec<Mismatch>,
+    /// The positions of the saved inputs that no longer fit the parameters.
+    pub stale: Vec<usize>,
+}
+
+pub struct ClaimReport {
+    pub claim: ClaimId,
+    pub is_proved: bool,
+    /// The distinct admissible inputs on which the claim was evaluated.
+    pub inputs: usize,
+    /// The branches that none of those entered.
+    pub unreached: Vec<ExprId>,
+    pub failure: Option<Failure>,
+}
+
+pub struct Failure {
+    pub input: Input,
+    /// The input and the result as an example's values. A proposition has no examples.
+    pub example: Option<(Input, Bilingual)>,
+}
+
+pub struct Mismatch {
+    pub claim: Option<ClaimId>,
+    pub input: Input,
+    pub discrepancy: Discrepancy,
+}
+
+impl Target {
+    /// Proves what the `wanted` declarations need. `None` if the module does not type-check.
+    pub fn new(
+        mut module: Module,
+        wanted: &dyn Fn(&str, &str) -> bool,
+        effort: f64,
+        solver: &mut dyn Solver,
+        interrupted: &dyn Fn() -> bool,
+    ) -> Option<Target> {
+        module.find_measures(solver, interrupted);
+        let (program, termination) = module.checked.program.zip(module.termination)?;
+        let (sources, module_name) = (module.linked.sources.clone(), module.linked.module_name.clone());
+        let mut declarations: Vec<_> =
+            program.declarations().filter(|declaration| program.is_own(*declaration)).collect();
+        let own = declarations.len();
+        declarations.retain(|declaration| wanted(&module_name, program.name_of(*declaration)));
+        declarations.sort_by_key(|declaration| program.span_of(*declaration));
+
+        let claims = || declarations.iter().flat_map(|declaration| program.claims_of(*declaration)).collect();
+        let scope =
+            if declarations.len() == own { ProofScope::File(None) } else { ProofScope::Claims(claims()) };
+        let context = ProgramContext {
+            program: &program,
+            termination: &termination,
+            compiled: &Compiled::new(&program, &termination),
+        };
+        let (verdicts, knowledge) =
+            flang_prover::verify(context, &scope, effort, &mut Worker { solver, interrupted });
+        Some(Target {
+            program,
+            sources,
+            module_name,
+            declarations,
+            verdicts,
+            termination,
+            knowledge,
+            linked: Mutex::new(module.linked),
+        })
+    }
+
+    /// The values that `flang replay` would read from this source text.
+    fn read_input(&self, declaration: DeclarationId, input: &[(String, String)]) -> Option<Vec<Value>> {
+        let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
+        let (program, constants) = check_with_inputs(&mut linked, declaration, input).ok()?;
+        let compiled = Compiled::new(&program, &termination::analyse(&program));
+        let mut machine = Machine::new(&compiled, Limits::default(), Checks::Meaning);
+        constants.iter().map(|constant| machine.call(*constant, &[]).ok()).collect()
+    }
+}

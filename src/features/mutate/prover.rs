@@ -1,0 +1,118 @@
+//! What the prover is asked about a mutant that tests did not settle. It gets only its first pass.
+
+use flang_kernel::verdict::{ClaimStatus, Counterexample, ProofScope, Verdict};
+use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine};
+use flang_lang::ir::{
+    ClaimId, Clause, DeclarationId, Expr, ExprId, ExprKind, Function, FunctionId, Postcondition, Prim,
+    Program, Slot, Type, Value, with_stack,
+};
+use flang_lang::termination::{self, Termination};
+use flang_prover::{ProgramContext, SolverPool, Worker, inputs};
+
+use super::edit::push;
+use super::stage::{Stage, TESTED, Version};
+
+pub struct Answer {
+    pub is_violated: bool,
+    pub is_proved: bool,
+}
+
+pub fn is_total(program: &Program, worker: &mut Worker) -> bool {
+    analyse(program, worker).diagnostics().is_empty()
+}
+
+/// Whether the original does not violate `claim` on `input` itself.
+pub fn is_kept(original: &Compiled, claim: ClaimId, input: &[Value]) -> bool {
+    let mut machine = Machine::new(original, Limits::default(), Checks::Meaning);
+    !matches!(eval::judge(&mut machine, claim, input), Judgement::Violated { .. } | Judgement::Unknown(_))
+}
+
+pub fn ask_about_claims(stage: &Stage, mutant: &Program, worker: &mut Worker) -> Answer {
+    let verdicts = verify(mutant, stage.claims(), worker);
+    let is_violated = verdicts.iter().any(|verdict| {
+        counterexamples(verdict).iter().any(|counterexample| {
+            let original = Version::new(stage.program.clone(), &[verdict.claim.declaration()]);
+            let input = counterexample.values.thaw(&original.program);
+            input.is_some_and(|input| is_kept(&original.compile(), verdict.claim, &input))
+        })
+    });
+    Answer { is_violated, is_proved: verdicts.iter().all(Verdict::is_proved) }
+}
+
+/// A counterexample to the claim that the mutant returns what a copy of the original does.
+pub fn suggest_difference(stage: &Stage, mut mutant: Program, worker: &mut Worker) -> Option<Vec<Value>> {
+    let tested = &stage.program[TESTED];
+    // The copy would be offered as an input, and the original has no such function.
+    if inputs::with_helpers(&mutant, DeclarationId::Function(TESTED)).is_some() {
+        return None;
+    }
+    mutant.propositions.clear();
+    mutant.hints.clear();
+    mutant.functions.iter_mut().for_each(|function| function.ensures.clear());
+
+    let function = FunctionId(mutant.functions.len() as u32);
+    // No measure is sought for the library, and none is needed for the other functions.
+    mutant.library = (1..=function.0).map(|other| DeclarationId::Function(FunctionId(other))).collect();
+    let mut copy = |root| copy_tree(&stage.program, root, function, &mut mutant);
+    let (body, measure, mut scope) = (copy(tested.body), tested.measure.map(&mut copy), tested.scope.clone());
+    scope.requires.iter_mut().for_each(|clause| clause.condition = copy(clause.condition));
+    let (ensures, examples) = (Vec::new(), Vec::new());
+    mutant.functions.push(Function { body, measure, scope, ensures, examples, ..tested.clone() });
+
+    let mut node = |kind, ty: &Type| push(&mut mutant, Expr { kind, ty: ty.clone(), span: tested.span });
+    let params = (0..).map(Slot).zip(tested.scope.params());
+    let args = params.map(|(slot, param)| node(ExprKind::Local(slot), &param.ty)).collect();
+    let type_args = (0..tested.scope.type_params.len() as u32).map(Type::Param).collect();
+    let sides = [ExprKind::Local(tested.result), ExprKind::Call { function, type_args, args }];
+    let args = sides.map(|side| node(side, &tested.returns)).into();
+    let condition = node(ExprKind::Prim { op: Prim::Equal, args }, &Type::Bool);
+    let clause = Clause { name: tested.name, condition, span: tested.span };
+    mutant.functions[TESTED.index()].ensures.push(Postcondition { clause, induction_hint: None });
+
+    let (program, termination) = (&mutant, &analyse(&mutant, worker));
+    let context = ProgramContext { program, termination, compiled: &Compiled::new(program, termination) };
+
+    flang_prover::solve_for_violation(context, ClaimId::Postcondition(TESTED, 0), worker.worker())
+}
+
+/// Recursive calls go to `copy`.
+fn copy_tree(from: &Program, root: ExprId, copy: FunctionId, to: &mut Program) -> ExprId {
+    let mut expr = from[root].clone();
+    if let ExprKind::Call { function: function @ TESTED, .. } = &mut expr.kind {
+        *function = copy;
+    }
+    for child in expr.kind.children_mut() {
+        *child = with_stack(|| copy_tree(from, *child, copy, to));
+    }
+    push(to, expr)
+}
+
+fn counterexamples(verdict: &Verdict) -> &[Counterexample] {
+    if let ClaimStatus::Violated(violation) = &verdict.status { &violation.counterexamples } else { &[] }
+}
+
+fn analyse(program: &Program, worker: &mut Worker) -> Termination {
+    let termination = termination::analyse(program);
+    if termination.open_recursions().is_empty() {
+        return termination;
+    }
+    let context = ProgramContext {
+        program,
+        termination: &termination,
+        compiled: &Compiled::new(program, &termination),
+    };
+    termination::analyse_with(
+        program,
+        &flang_prover::find_measures(context, worker.solver, worker.interrupted),
+    )
+}
+
+fn verify(program: &Program, claims: Vec<ClaimId>, worker: &mut Worker) -> Vec<Verdict> {
+    if claims.is_empty() {
+        return Vec::new();
+    }
+    let termination = &analyse(program, worker);
+    let context = ProgramContext { program, termination, compiled: &Compiled::new(program, termination) };
+    let (verdicts, _) = flang_prover::verify(context, &ProofScope::Claims(claims.clone()), 0.0, worker);
+    verdicts.claims.into_iter().filter(|verdict| claims.contains(&verdict.claim)).collect()
+}

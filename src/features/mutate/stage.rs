@@ -1,0 +1,175 @@
+//! One function with all that could notice a change to it, as a small program that is cheap to copy.
+
+use flang_lang::diagnostic::FileId;
+use flang_lang::eval::Compiled;
+use flang_lang::ir::slice::{Numbering, Slice};
+use flang_lang::ir::{ClaimId, DeclarationId, Expr, ExprId, ExprKind, FunctionId, Program, PropositionId};
+use flang_lang::termination::{self, Termination};
+use flang_prover::inputs;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::edit::{Edit, push};
+
+/// The function under test comes first in its stage.
+pub const TESTED: FunctionId = FunctionId(0);
+
+/// Who names which function, in a body, a contract, an example or a theorem.
+#[derive(Default)]
+pub struct Mentions {
+    named: FxHashMap<DeclarationId, Vec<DeclarationId>>,
+    /// Only the declarations of the root file.
+    naming: FxHashMap<DeclarationId, Vec<DeclarationId>>,
+}
+
+impl Mentions {
+    pub fn of(program: &Program) -> Mentions {
+        let mut mentions = Mentions::default();
+        for declaration in program.declarations() {
+            let examples = declaration.as_function().into_iter().flat_map(|it| &program[it].examples);
+            let theorems = program.hints.iter().filter(|theorem| theorem.goal.declaration() == declaration);
+            let roots = termination::roots(program, declaration)
+                .chain(examples.flat_map(|it| it.args.iter().chain([&it.expected])).copied())
+                .chain(theorems.flat_map(|it| it.facts.iter().chain(&it.measures)).copied());
+            for expr in roots.flat_map(|root| program.walk(root)) {
+                if let ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } =
+                    program[expr].kind
+                {
+                    mentions.named.entry(declaration).or_default().push(DeclarationId::Function(function));
+                    if program.span_of(declaration).file == FileId::ROOT {
+                        mentions
+                            .naming
+                            .entry(DeclarationId::Function(function))
+                            .or_default()
+                            .push(declaration);
+                    }
+                }
+            }
+        }
+        mentions
+    }
+}
+
+/// Adds all that `edges` lead to, nearest first.
+fn close(declarations: &mut Numbering<DeclarationId>, edges: &FxHashMap<DeclarationId, Vec<DeclarationId>>) {
+    let mut next = 0;
+    while let Some(declaration) = declarations.items().get(next).copied() {
+        edges.get(&declaration).into_iter().flatten().for_each(|other| _ = declarations.number(*other));
+        next += 1;
+    }
+}
+
+pub struct Stage {
+    pub program: Program,
+    /// The function itself, and the declarations of its file that reach it, nearest first.
+    pub watchers: Vec<DeclarationId>,
+    /// From the expressions of the whole program.
+    sites: FxHashMap<ExprId, ExprId>,
+}
+
+impl Stage {
+    /// `proved` are the claims that are proved of the original.
+    pub fn new(
+        whole: &Program,
+        mentions: &Mentions,
+        proved: &FxHashSet<ClaimId>,
+        function: FunctionId,
+    ) -> Stage {
+        let mut declarations = Numbering::default();
+        declarations.number(DeclarationId::Function(function));
+        close(&mut declarations, &mentions.naming);
+        let focused = declarations.items().len();
+        // Any function of the file may serve as an input.
+        if declarations.items().iter().any(|declaration| inputs::with_helpers(whole, *declaration).is_some())
+        {
+            let own = whole.function_ids().filter(|it| whole[*it].span.file == FileId::ROOT);
+            own.for_each(|it| _ = declarations.number(DeclarationId::Function(it)));
+        }
+        close(&mut declarations, &mentions.named);
+
+        let Slice { mut program, functions, exprs, .. } = Slice::new(whole, declarations.items(), focused);
+        let copy = |declaration: &DeclarationId| {
+            Some(DeclarationId::Function(FunctionId(functions.get(declaration.as_function()?)?)))
+        };
+        // What cannot reach the function is as it was, and like the library need not be proved again.
+        let is_settled = |declaration: &&DeclarationId| {
+            whole.claims_of(**declaration).iter().all(|claim| proved.contains(claim))
+        };
+        program.library =
+            declarations.items()[focused..].iter().filter(is_settled).filter_map(copy).collect();
+        // No measure is sought for the library.
+        for open in termination::analyse(&program).open_recursions() {
+            open.members
+                .iter()
+                .for_each(|member| _ = program.library.remove(&DeclarationId::Function(*member)));
+        }
+        let propositions =
+            (0..program.propositions.len() as u32).map(|it| DeclarationId::Proposition(PropositionId(it)));
+        let watchers = declarations.items()[..focused].iter().filter_map(copy).chain(propositions).collect();
+        Stage { program, watchers, sites: exprs.into_iter().zip((0..).map(ExprId)).collect() }
+    }
+
+    pub fn edited(&self, edits: &[(ExprId, Edit)]) -> Program {
+        let mut program = self.program.clone();
+        edits.iter().for_each(|(site, edit)| edit.apply(&mut program, self.sites[site]));
+        program
+    }
+
+    pub fn version(&self, edits: &[(ExprId, Edit)]) -> Version {
+        Version::new(self.edited(edits), &self.watchers)
+    }
+
+    pub fn claims(&self) -> Vec<ClaimId> {
+        self.watchers.iter().flat_map(|declaration| self.program.claims_of(*declaration)).collect()
+    }
+}
+
+/// A program that is ready to run.
+pub struct Version {
+    pub program: Program,
+    pub termination: Termination,
+}
+
+impl Version {
+    /// With the helpers that the inputs of `declarations` can hold.
+    pub fn new(mut program: Program, declarations: &[DeclarationId]) -> Version {
+        let termination = termination::analyse(&program);
+        watch_numeric_types(&mut program);
+        for declaration in declarations {
+            program = inputs::with_helpers(&program, *declaration).unwrap_or(program);
+        }
+        Version { termination: termination.with_leaves(program.functions.len()), program }
+    }
+
+    pub fn compile(&self) -> Compiled<'_> {
+        Compiled::new(&self.program, &self.termination)
+    }
+
+    pub fn all_claims(&self) -> FxHashSet<ClaimId> {
+        self.program.declarations().flat_map(|declaration| self.program.claims_of(declaration)).collect()
+    }
+}
+
+/// The checker saw that the original's arguments and fields fit types such as `нат`. A mutant's may not,
+/// so they are checked as it runs.
+fn watch_numeric_types(program: &mut Program) {
+    for site in program.walk(program[TESTED].body).collect::<Vec<_>>() {
+        let mut kind = program[site].kind.clone();
+        let declared: Vec<_> = match &kind {
+            ExprKind::Call { function, .. } => {
+                program[*function].scope.params().iter().map(|param| Some(param.ty.clone())).collect()
+            }
+            ExprKind::Construct { constructor, fields } => (fields.iter())
+                .map(|(at, _)| &program[*constructor].fields[*at])
+                .map(|field| (!field.optional).then(|| field.ty.clone()))
+                .collect(),
+            _ => continue,
+        };
+        for (child, ty) in kind.children_mut().into_iter().zip(declared) {
+            if let Some(ty) = ty.filter(|ty| *ty != ty.erase()) {
+                let span = program[*child].span;
+                *child = push(program, Expr { kind: ExprKind::Refine { value: *child }, ty, span });
+            }
+        }
+        program.exprs[site.index()].kind = kind;
+    }
+}

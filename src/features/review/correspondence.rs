@@ -1,0 +1,268 @@
+//! The old program's types in terms of the new one's, and expressions carried from either side.
+
+use flang_lang::ir::{
+    Arm, ConstructorId, DataId, ExprId, ExprKind, FunctionId, Pattern, Prim, Program, Slot, Type,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Old,
+    New,
+}
+
+impl Side {
+    pub fn other(self) -> Side {
+        if self == Side::Old { Side::New } else { Side::Old }
+    }
+}
+
+/// Everything is asked in one direction, with the types of `new`. A [reversed](Pair::reversed) pair
+/// serves for the other.
+#[derive(Clone, Copy)]
+pub struct Pair<'p> {
+    pub old: &'p Program,
+    pub new: &'p Program,
+    /// Forms are compared only on the values that both sides have, so a type matters only where it
+    /// changes an operation. No code may be carried by such a pair.
+    pub on_common_values: bool,
+}
+
+/// The place in `new` of the name at `position` in `old`. A name that is gone has been renamed if
+/// its place is taken by one that is new.
+fn place(old: &[&str], new: &[&str], position: usize) -> Option<usize> {
+    let is_renamed = || old.len() == new.len() && !old.contains(&new[position]);
+    new.iter().position(|name| *name == old[position]).or_else(|| is_renamed().then_some(position))
+}
+
+impl<'p> Pair<'p> {
+    pub fn of(old: &'p Program, new: &'p Program) -> Self {
+        Self { old, new, on_common_values: false }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { old: self.new, new: self.old, ..self }
+    }
+
+    pub fn side(self, side: Side) -> &'p Program {
+        if side == Side::Old { self.old } else { self.new }
+    }
+
+    pub fn data(self, data: DataId) -> Option<DataId> {
+        let names =
+            |program: &'p Program| program.data.iter().map(|it| program.name(it.name)).collect::<Vec<_>>();
+        let (old, new) = (names(self.old), names(self.new));
+        // Imported modules may each keep a type of one name to themselves.
+        let earlier = old[..data.index()].iter().filter(|name| **name == old[data.index()]).count();
+        let same_name = (0..new.len()).filter(|at| new[*at] == old[data.index()]).nth(earlier);
+        let arities = |program: &Program, at: usize| {
+            program.data[at].constructors.iter().map(|it| program[*it].fields.len()).collect::<Vec<_>>()
+        };
+        let is_like = |program, others: &[&str], name, at| {
+            !others.contains(&name) && arities(program, at) == arities(self.old, data.index())
+        };
+        let renamed = || {
+            let rank = (0..data.index()).filter(|at| is_like(self.old, &new, old[*at], *at)).count();
+            (0..new.len()).filter(|at| is_like(self.new, &old, new[*at], *at)).nth(rank)
+        };
+        same_name.or_else(renamed).map(|at| DataId(at as u32))
+    }
+
+    pub fn constructor(self, side: Side, constructor: ConstructorId) -> Option<ConstructorId> {
+        if side == Side::New {
+            return Some(constructor);
+        }
+        self.constructor_in(constructor, self.data(self.old[constructor].data)?)
+    }
+
+    /// What an old constructor is in the new type `data`.
+    pub fn constructor_in(self, constructor: ConstructorId, data: DataId) -> Option<ConstructorId> {
+        let old = &self.old[self.old[constructor].data];
+        let new = &self.new[data];
+        if old.is_record || new.is_record {
+            return (old.is_record == new.is_record).then(|| new.constructors[0]);
+        }
+        let names = |program: &'p Program, all: &[ConstructorId]| {
+            all.iter().map(|it| program.name(program[*it].name)).collect::<Vec<_>>()
+        };
+        let position = old.constructors.iter().position(|it| *it == constructor)?;
+        let at = place(&names(self.old, &old.constructors), &names(self.new, &new.constructors), position)?;
+        Some(new.constructors[at])
+    }
+
+    /// Where a field of the constructor `old` is in `new`, whatever its type there.
+    pub fn field_in(self, old: ConstructorId, position: usize, new: ConstructorId) -> Option<usize> {
+        let names = |program: &'p Program, constructor: ConstructorId| {
+            program[constructor].fields.iter().map(|field| program.name(field.name)).collect::<Vec<_>>()
+        };
+        place(&names(self.old, old), &names(self.new, new), position)
+    }
+
+    fn field(self, side: Side, constructor: ConstructorId, position: usize) -> Option<usize> {
+        if side == Side::New {
+            return Some(position);
+        }
+        let carried = self.constructor(side, constructor)?;
+        let at = self.field_in(constructor, position, carried)?;
+        let old = &self.old[constructor].fields[position];
+        let new = &self.new[carried].fields[at];
+        let is_alike = self.ty(side, &old.ty)?.erase() == new.ty.erase() && old.optional == new.optional;
+        (is_alike || self.on_common_values).then_some(at)
+    }
+
+    pub fn ty(self, side: Side, ty: &Type) -> Option<Type> {
+        let each = |types: &[Type]| types.iter().map(|ty| self.ty(side, ty)).collect::<Option<_>>();
+        Some(match ty {
+            _ if side == Side::New => ty.clone(),
+            Type::List(item) => Type::list_of(self.ty(side, item)?),
+            Type::Data(data, arguments) => Type::Data(self.data(*data)?, each(arguments)?),
+            Type::Function(params, result) => Type::Function(each(params)?, self.ty(side, result)?.into()),
+            _ => ty.clone(),
+        })
+    }
+
+    /// Whether two functions take and return the same base types.
+    pub fn are_called_alike(self, old: FunctionId, new: FunctionId) -> bool {
+        let signature = |side, function: FunctionId| {
+            let function = &self.side(side)[function];
+            let types = function.scope.params().iter().map(|param| &param.ty).chain([&function.returns]);
+            types.map(|ty| Some(self.ty(side, ty)?.erase())).collect::<Vec<_>>()
+        };
+        signature(Side::Old, old) == signature(Side::New, new)
+    }
+
+    /// One node of `side` over the new program's types. `None` if those cannot say the same.
+    pub fn carry(self, side: Side, kind: &ExprKind, names: &mut dyn Renaming) -> Option<ExprKind> {
+        let mut kind = kind.clone();
+        let mut exprs: Vec<&mut ExprId> = Vec::new();
+        match &mut kind {
+            ExprKind::Literal(_) => {}
+            ExprKind::Local(slot) => *slot = names.slot(*slot)?,
+            ExprKind::Let { slot, value, body } | ExprKind::Each { item: slot, list: value, body, .. } => {
+                *slot = names.slot(*slot)?;
+                exprs.extend([value, body]);
+            }
+            ExprKind::If { condition, then, otherwise } => exprs.extend([condition, then, otherwise]),
+            ExprKind::Logic { left, right, .. } => exprs.extend([left, right]),
+            ExprKind::Match { scrutinee, arms } => {
+                self.carry_patterns(side, arms, names)?;
+                exprs.extend([scrutinee].into_iter().chain(arms.iter_mut().map(|arm| &mut arm.body)));
+            }
+            ExprKind::Call { function, type_args, args } => {
+                self.carry_callee(side, function, type_args, names)?;
+                exprs.extend(args);
+            }
+            ExprKind::FunctionValue { function, type_args, captures } => {
+                self.carry_callee(side, function, type_args, names)?;
+                exprs.extend(captures.iter_mut().map(|(_, value)| value));
+            }
+            ExprKind::Apply { callee, args } => exprs.extend([callee].into_iter().chain(args)),
+            ExprKind::Construct { constructor, fields } => {
+                self.carry_fields(side, constructor, fields)?;
+                let mut declared = self.new[*constructor].fields.iter().enumerate();
+                declared
+                    .all(|(at, field)| field.optional || fields.iter().any(|(given, _)| *given == at))
+                    .then_some(())?;
+                exprs.extend(fields.iter_mut().map(|(_, value)| value));
+            }
+            ExprKind::Update { record, constructor, fields } => {
+                self.carry_fields(side, constructor, fields)?;
+                exprs.extend([record].into_iter().chain(fields.iter_mut().map(|(_, value)| value)));
+            }
+            ExprKind::Field { record, constructor, position } => {
+                (*position, *constructor) =
+                    (self.field(side, *constructor, *position)?, self.constructor(side, *constructor)?);
+                exprs.push(record);
+            }
+            ExprKind::Is { value, constructor } => {
+                *constructor = self.constructor(side, *constructor)?;
+                exprs.push(value);
+            }
+            ExprKind::List(items) => exprs.extend(items),
+            ExprKind::Prim { op, args } => {
+                let built = match op {
+                    Prim::WideMultiply(record) => vec![record],
+                    Prim::TryToNumber { parsed, failed } => vec![parsed, failed],
+                    _ => Vec::new(),
+                };
+                for constructor in built {
+                    *constructor = self.constructor(side, *constructor)?;
+                }
+                exprs.extend(args);
+            }
+            ExprKind::Fold { list, start, accumulator, item, body } => {
+                (*accumulator, *item) = (names.slot(*accumulator)?, names.slot(*item)?);
+                exprs.extend([list, start, body]);
+            }
+            ExprKind::Exists { slot, witness, body } => {
+                *slot = names.slot(*slot)?;
+                exprs.extend(witness.iter_mut().chain([body]));
+            }
+            ExprKind::Refine { value } => exprs.push(value),
+        }
+        for expr in exprs {
+            *expr = flang_lang::ir::with_stack(|| names.expr(*expr))?;
+        }
+        Some(kind)
+    }
+
+    fn carry_callee(
+        self,
+        side: Side,
+        function: &mut FunctionId,
+        type_args: &mut [Type],
+        names: &mut dyn Renaming,
+    ) -> Option<()> {
+        *function = names.function(*function)?;
+        type_args.iter_mut().try_for_each(|ty| self.ty(side, ty).map(|carried| *ty = carried))
+    }
+
+    fn carry_fields<T>(
+        self,
+        side: Side,
+        constructor: &mut ConstructorId,
+        fields: &mut [(usize, T)],
+    ) -> Option<()> {
+        for (position, _) in fields {
+            *position = self.field(side, *constructor, *position)?;
+        }
+        *constructor = self.constructor(side, *constructor)?;
+        Some(())
+    }
+
+    fn carry_patterns(self, side: Side, arms: &mut Vec<Arm>, names: &mut dyn Renaming) -> Option<()> {
+        // No value takes the arm of a variant that is gone.
+        arms.retain(|arm| {
+            !matches!(arm.pattern, Pattern::Variant { constructor, .. } if self.constructor(side, constructor).is_none())
+        });
+        arms.first()?;
+        let (mut variants, mut takes_all) = (Vec::new(), false);
+        for arm in arms {
+            let slots = match &mut arm.pattern {
+                Pattern::Empty | Pattern::Literal(_) => Vec::new(),
+                Pattern::Cons { head, tail } => vec![head, tail],
+                Pattern::Any(slot) => {
+                    takes_all = true;
+                    slot.iter_mut().collect()
+                }
+                Pattern::Variant { constructor, binds } => {
+                    self.carry_fields(side, constructor, binds)?;
+                    variants.push(*constructor);
+                    binds.iter_mut().map(|(_, slot)| slot).collect()
+                }
+            };
+            for slot in slots {
+                *slot = names.slot(*slot)?;
+            }
+        }
+        // A variant that is new has no arm.
+        let covers = |one: &ConstructorId| self.new[self.new[*one].data].constructors.len() == variants.len();
+        (takes_all || variants.first().is_none_or(covers)).then_some(())
+    }
+}
+
+/// What a carried node refers to in its new place.
+pub trait Renaming {
+    fn expr(&mut self, expr: ExprId) -> Option<ExprId>;
+    fn slot(&mut self, slot: Slot) -> Option<Slot>;
+    fn function(&mut self, function: FunctionId) -> Option<FunctionId>;
+}

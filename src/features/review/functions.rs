@@ -1,0 +1,207 @@
+//! Two versions of a declaration: their marks, their examples, and on request what they do.
+
+use flang_lang::diagnostic::Bilingual;
+use flang_lang::eval;
+use flang_lang::ir::print::value_excerpt;
+use flang_lang::ir::{DeclarationId, Example, ExprId, ExprKind, FunctionId, Prim, Type};
+
+use super::Review;
+use super::contracts::Outcome;
+use super::copying::Callee;
+use super::correspondence::Side;
+use super::finding::{Bump, Change, Class, Notes};
+use super::items::Item;
+use super::outline::{Wording, compare_marks, outside_subset, rounding_modes};
+use super::propositions::reached;
+use super::question::Answer;
+use super::signature::Signature;
+
+impl Review<'_, '_> {
+    pub(super) fn compare_items(&mut self, old: &Item, new: &Item, notes: &mut Notes) -> Outcome {
+        let pair = self.pair;
+        if old.name != new.name {
+            notes.add(Class::Silent, Bump::Major, Change::Renamed { to: new.name.to_owned() });
+        }
+        match (old.is_public, new.is_public) {
+            (true, false) => notes.add(Class::Silent, Bump::Major, Change::LostPublic),
+            (false, true) => Notes { is_public: true, name: notes.name.clone(), findings: notes.findings }
+                .add(Class::Silent, Bump::Minor, Change::NowPublic),
+            _ => {}
+        }
+        let written = old.written.zip(new.written);
+        let functions = old.function.zip(new.function);
+        let pairings = functions
+            .map(|(old, new)| self.pairings(DeclarationId::Function(old), DeclarationId::Function(new)));
+        let pairings = pairings.unwrap_or_default();
+        let signature = pairings.first();
+        // A flang type that is only narrowed, widened or renamed is dealt with by what it admits.
+        if old.shape != new.shape && (written.is_some() || !signature.is_some_and(Signature::is_called_alike))
+        {
+            notes.add(
+                Class::Changed,
+                Bump::Major,
+                Change::Shape { old: old.shape.clone(), new: new.shape.clone() },
+            );
+        }
+        let is_rounded_otherwise = match (written, functions) {
+            (Some((old, new)), _) => is_swapped(&rounding_modes(old), &rounding_modes(new)),
+            (None, Some((old, new))) => {
+                is_swapped(&self.roundings(Side::Old, old), &self.roundings(Side::New, new))
+            }
+            (None, None) => false,
+        };
+        if is_rounded_otherwise {
+            notes.add(Class::Weakened, Bump::Major, Change::Rounding);
+        }
+
+        let versions = written.map(|(old, new)| [(&pair.old.outline, old), (&pair.new.outline, new)]);
+        let wording = Wording { versions, is_in_core: functions.is_some() };
+        wording.compare_types(notes);
+        wording.compare_clauses(notes);
+        match (written, functions) {
+            (Some((old, new)), _) => compare_marks(old, new, notes),
+            (None, Some((old, new))) => {
+                match (pair.old[old].total, pair.new[new].total) {
+                    (true, false) => notes.add(Class::Weakened, Bump::Major, Change::LostTotal),
+                    (false, true) => notes.add(Class::Stricter, Bump::Minor, Change::NowTotal),
+                    _ => {}
+                }
+                for (signature, example) in signature.iter().cycle().zip(&pair.old[old].examples) {
+                    self.compare_example(signature, example, &pair.new[new].examples, notes);
+                }
+            }
+            (None, None) => {}
+        }
+        if self.options.behaviour
+            && old.written.is_none_or(|it| !it.body.is_empty())
+            && !old.has_same_body(new, pair)
+        {
+            match signature.filter(|_| old.is_judged() && new.is_judged()) {
+                Some(signature) => self.compare_behaviour(signature, notes),
+                None => notes.doubt(Change::OtherBehaviour, outside_subset()),
+            }
+        }
+        let Some((signature, others)) = pairings.split_first() else { return Outcome::default() };
+        signature.compare_interface(notes);
+        if signature.unwitnessed(Side::New) > signature.unwitnessed(Side::Old) {
+            notes.add(Class::Weakened, Bump::Major, Change::UnwitnessedRequires);
+        }
+        if !others.is_empty() && !self.look_for_swap(&pairings, notes) {
+            others.iter().for_each(|other| _ = self.compare_contracts(other, &wording, notes));
+        }
+        Outcome { is_rounded_otherwise, ..self.compare_contracts(signature, &wording, notes) }
+    }
+
+    /// Parameters may change places only if no caller can tell. Says whether it noted that one may.
+    fn look_for_swap(&mut self, pairings: &[Signature], notes: &mut Notes) -> bool {
+        let [old, new] = [Side::Old, Side::New].map(|side| pairings[0].param_names(side).join(", "));
+        pairings.iter().any(|signature| {
+            let change = Change::Swapped { old: old.clone(), new: new.clone() };
+            notes.unless_yes((Class::Weakened, Bump::Major, change), self.returns_the_same(signature))
+        })
+    }
+
+    fn roundings(&self, side: Side, function: FunctionId) -> Vec<flang_lang::ir::Rounding> {
+        let program = self.pair.side(side);
+        let mode = |expr: ExprId| match program[expr].kind {
+            ExprKind::Prim { op: Prim::Round(mode) | Prim::RoundQuotient(mode), .. } => Some(mode),
+            _ => None,
+        };
+        program.walk(program[function].body).filter_map(mode).collect()
+    }
+
+    fn compare_example(
+        &self,
+        signature: &Signature,
+        old: &Example,
+        candidates: &[Example],
+        notes: &mut Notes,
+    ) {
+        let pair = self.pair;
+        let spell = |side, expr| {
+            Bilingual::from_fn(|lang| {
+                value_excerpt(pair.side(side), &eval::constant(pair.side(side), expr), lang)
+            })
+        };
+        let print = |side, expr| pair.fingerprint(side, expr, &[], &|_| None);
+        let whole = |side, expr| {
+            flang_lang::ir::print::value_source(
+                pair.side(side),
+                &eval::constant(pair.side(side), expr),
+                Default::default(),
+            )
+        };
+        // The form survives a renaming of types, and the text a reordering of fields.
+        let is_same = |old: ExprId, new: ExprId| {
+            print(Side::Old, old) == print(Side::New, new) || whole(Side::Old, old) == whole(Side::New, new)
+        };
+        let mut alike = candidates.iter().filter(|new| {
+            signature.params().iter().all(|param| match (param.old, param.new) {
+                (Some((was, _)), Some((is, _))) => is_same(old.args[was.index()], new.args[is.index()]),
+                (was, _) => was.is_none(),
+            })
+        });
+        if !alike.clone().any(|new| is_same(old.expected, new.expected)) {
+            let example = pair.old.name(old.name).to_owned();
+            let change = match alike.next() {
+                Some(new) => Change::ExampleChanged {
+                    example,
+                    old: spell(Side::Old, old.expected),
+                    new: spell(Side::New, new.expected),
+                },
+                None => Change::ExampleGone { example },
+            };
+            notes.add(Class::Weakened, Bump::Patch, change);
+        }
+    }
+
+    /// Whether the new version returns what the old one does, on the inputs that both admit.
+    fn returns_the_same(&mut self, signature: &Signature) -> Answer {
+        let prepared = signature.functions().zip(signature.result()).and_then(|((old, new), result)| {
+            let mut question = signature.admitted_by_both(signature.params().len())?;
+            let body = signature.at(Side::Old, &|_| Callee::Own, |place| question.call(place, old))?;
+            question.suppose_returns(body, result);
+            let call = signature.at(Side::New, &|_| Callee::Own, |place| question.call(place, new))?;
+            let args = vec![question.read(result), call];
+            Some((question.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool), question))
+        });
+        self.ask(prepared)
+    }
+
+    fn compare_behaviour(&mut self, signature: &Signature, notes: &mut Notes) {
+        for side in [Side::Old, Side::New] {
+            match self.returns_the_same(&signature.from(side)) {
+                Answer::Yes => {}
+                Answer::Unknown(reason) => return notes.doubt(Change::OtherBehaviour, reason),
+                Answer::No(counterexample) => {
+                    let value = counterexample.result.unwrap_or_default();
+                    let change = if side == Side::Old {
+                        Change::OtherResult { was: value }
+                    } else {
+                        Change::NewResult { is: value }
+                    };
+                    return notes.show(Class::Changed, Bump::Major, change, Some(counterexample.input));
+                }
+            }
+        }
+        notes.add(Class::Equivalent, Bump::Patch, Change::SameBehaviour);
+    }
+}
+
+impl Signature<'_> {
+    /// How many `существует` in the preconditions cannot be run. The prover may still find them true.
+    fn unwitnessed(&self, side: Side) -> usize {
+        let program = self.pair.side(side);
+        let clauses = self.scope(side).requires.iter().map(|it| it.condition);
+        let bodies = reached(program, clauses.clone()).into_iter().map(|it| program[it].body);
+        let exprs = clauses.chain(bodies).flat_map(|root| program.walk(root));
+        exprs.filter(|it| matches!(program[*it].kind, ExprKind::Exists { witness: None, .. })).count()
+    }
+}
+
+/// Whether one mode has given way to another, and not just been added or dropped.
+fn is_swapped<T: PartialEq>(old: &[T], new: &[T]) -> bool {
+    let count = |modes: &[T], mode: &T| modes.iter().filter(|it| *it == mode).count();
+    let loses = |from: &[T], to: &[T]| from.iter().any(|mode| count(to, mode) < count(from, mode));
+    (old.len() == new.len() && old != new) || (loses(old, new) && loses(new, old))
+}

@@ -1,0 +1,100 @@
+//! Which functions are tools, and what each declares, whichever language it is written in.
+
+use flang_lang::diagnostic::{FileId, Lang, Sources, inline_source};
+use flang_lang::ir::outline::{Declaration, DeclarationKind};
+use flang_lang::ir::print::type_source;
+use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Program};
+
+pub struct Signature {
+    pub name: String,
+    /// Each name with the text of its type.
+    pub params: Vec<(String, String)>,
+    pub returns: String,
+    pub requires: Vec<Precondition>,
+    /// Absent if the core has no types for it.
+    pub function: Option<FunctionId>,
+    /// Whether the evaluator has its body and all of its preconditions.
+    pub is_runnable: bool,
+}
+
+pub struct Precondition {
+    /// Burxt's clauses have none.
+    pub name: Option<String>,
+    pub text: String,
+    /// Absent if the core has no expression for it.
+    pub condition: Option<ExprId>,
+}
+
+impl Precondition {
+    pub fn quoted(&self) -> String {
+        match &self.name {
+            Some(name) => format!("«{name}» (`{}`)", self.text),
+            None => format!("`{}`", self.text),
+        }
+    }
+}
+
+/// The total functions that the root module exports.
+pub fn of_flang(
+    program: &Program,
+    sources: &Sources,
+    is_exported: &dyn Fn(&str) -> bool,
+    lang: Lang,
+) -> Vec<Signature> {
+    let signature = |id: FunctionId| {
+        let (function, scope) = (&program[id], &program[id].scope);
+        let name = program.name(function.name);
+        let spell = |ty| type_source(program, ty, &scope.type_params, lang);
+        let params =
+            scope.params().iter().map(|param| (program.name(param.name).to_owned(), spell(&param.ty)));
+        let requires = scope.requires.iter().map(|clause| {
+            let text = inline_source(sources.snippet(program[clause.condition].span));
+            let name = Some(program.name(clause.name).to_owned());
+            Precondition { name, text, condition: Some(clause.condition) }
+        });
+        (function.total && program.is_own(DeclarationId::Function(id)) && is_exported(name)).then(|| {
+            Signature {
+                name: name.to_owned(),
+                params: params.collect(),
+                returns: spell(&function.returns),
+                requires: requires.collect(),
+                function: Some(id),
+                is_runnable: true,
+            }
+        })
+    };
+    program.function_ids().filter_map(signature).collect()
+}
+
+/// The root file's functions and constructors that are not generic.
+pub fn of_burxt(program: &Program) -> Vec<Signature> {
+    let is_tool = |declared: &&Declaration| {
+        matches!(declared.kind, DeclarationKind::Function | DeclarationKind::Constructor)
+            && !declared.is_generic
+            && declared.span.file == FileId::ROOT
+    };
+    let signature = |declared: &Declaration| {
+        let requires = declared.requires.iter().map(|clause| {
+            let in_core = declared.function.zip(clause.position);
+            let condition = in_core.map(|(function, at)| program[function].scope.requires[at].condition);
+            Precondition { name: None, text: clause.text.clone(), condition }
+        });
+        // The length of a fixed array is a precondition in the core alone.
+        let in_core = declared.function.iter().flat_map(|function| &program[*function].scope.requires);
+        let is_implied = |at: &usize| declared.requires.iter().all(|clause| clause.position != Some(*at));
+        let implied = in_core.enumerate().filter(|(at, _)| is_implied(at)).map(|(_, clause)| Precondition {
+            name: None,
+            text: program.name(clause.name).to_owned(),
+            condition: Some(clause.condition),
+        });
+        Signature {
+            name: declared.name.clone(),
+            params: declared.params.clone(),
+            returns: declared.returns.clone(),
+            requires: implied.chain(requires).collect(),
+            function: declared.function,
+            is_runnable: declared.is_body_judged,
+        }
+    };
+    program.outline.declarations.iter().filter(is_tool).map(signature).collect()
+}
