@@ -1,4 +1,4 @@
-"""`flang lsp` as an editor sees it. tests/lsp.rs runs these."""
+"""`flang lsp` as an editor sees it. tests/integration/lsp.rs runs these."""
 
 import sys
 import tempfile

@@ -1,5 +1,5 @@
 //! `flang explain`: what a diagnostic's code means. The entries are in one file a stage, and
-//! `tests/explain.rs` sees that every code has one, runs their samples and writes `docs/codes.md`.
+//! `tests/integration/explain.rs` sees that every code has one, runs their samples and writes `docs/codes.md`.
 
 mod evaluation;
 mod names;

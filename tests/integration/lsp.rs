@@ -1,0 +1,57 @@
+//! `flang lsp`, over its standard streams.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::common::{Output, ROOT, flang_fed, installed_by_pip, isolated};
+
+fn framed(body: impl ToString) -> String {
+    format!("Content-Length: {}\r\n\r\n{}", body.to_string().len(), body.to_string())
+}
+
+fn request(id: u32, method: &str, params: Value) -> String {
+    framed(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }))
+}
+
+#[test]
+fn an_editor_on_pygls_is_served() {
+    let mut python = isolated("python3", &Path::new(ROOT).join("tests/lsp_client"));
+    python.env("PYTHONPATH", installed_by_pip("tests/lsp_client/requirements.txt", "pygls")).args([
+        "-B",
+        "-m",
+        "unittest",
+        "test_server",
+    ]);
+    let output = Output::of(&mut python);
+    assert!(output.code == 0 && !output.stderr.contains("Ran 0 tests"), "{output}");
+}
+
+#[test]
+fn a_bad_message_costs_only_itself() {
+    let nowhere =
+        json!({ "textDocument": { "uri": "untitled:a" }, "position": { "line": 9, "character": 9 } });
+    let messages = [
+        request(1, "textDocument/hover", nowhere.clone()),
+        request(2, "initialize", json!({ "capabilities": { "general": 7 } })),
+        framed("not JSON"),
+        framed("[".repeat(100_000)),
+        "Content-Type: text/plain\r\n\r\n{}".to_owned(),
+        framed(json!({ "id": 3, "method": 7 })),
+        framed(json!({ "method": "textDocument/didOpen", "params": 7 })),
+        request(4, "textDocument/hover", json!({ "position": "here" })),
+        request(5, "textDocument/moniker", nowhere.clone()),
+        request(6, "textDocument/hover", nowhere.clone()),
+        request(7, "shutdown", Value::Null),
+        request(8, "textDocument/hover", nowhere),
+        "Content-Length: 99999999999999999\r\n\r\n".to_owned(),
+    ];
+    let output = flang_fed(ROOT, &["lsp"], messages.concat());
+    let bodies = output.stdout.split("Content-Length: ").filter_map(|frame| frame.split_once("\r\n\r\n"));
+    let answers = bodies.map(|(_, body)| serde_json::from_str::<Value>(body).unwrap());
+    let answers =
+        answers.filter(|it| it.get("id").is_some()).map(|it| format!("{} {}", it["id"], it["error"]["code"]));
+    let expected = "1 -32002, 2 null, null -32700, null -32700, null -32700, 3 -32600, 4 -32602, 5 -32601, \
+                    6 null, 7 null, 8 -32600, null -32700";
+    assert_eq!((output.code, answers.collect::<Vec<_>>().join(", ").as_str()), (0, expected), "{output}");
+}

@@ -1,0 +1,31 @@
+//! The tests that run the `flang` binary. They are one program, so that they are linked once.
+
+#![allow(clippy::disallowed_methods, clippy::unwrap_used)]
+
+mod baseline;
+mod burxt;
+mod cache;
+mod cli;
+mod common;
+mod docs;
+mod explain;
+mod facts;
+mod format;
+mod fuzz;
+mod green;
+mod init;
+mod input;
+mod library;
+mod limits;
+mod lsp;
+mod mcp;
+mod mutate;
+mod names;
+mod records;
+mod repairs;
+mod reports;
+mod review;
+mod search;
+mod tools;
+mod types;
+mod verdicts;
