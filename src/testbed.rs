@@ -18,10 +18,11 @@ use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashMap;
 
 use crate::examine::Module;
+use crate::features::crosscheck::report::mismatch_diagnostic;
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::Question;
 use crate::files::{Confined, Sandbox};
-use crate::report::{Criteria, Findings, Style, mismatch_diagnostic, render_diagnostic};
+use crate::report::{Criteria, Findings, Style, render_diagnostic};
 
 const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 20 };
 

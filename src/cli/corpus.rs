@@ -12,8 +12,9 @@ use serde_json::{Value, json};
 use super::console;
 use crate::features::crosscheck::Target;
 use crate::features::crosscheck::corpus::Entry;
+use crate::features::crosscheck::report::FuzzedFile;
 use crate::files;
-use crate::report::{FuzzedFile, one_line, shell_word};
+use crate::report::{one_line, shell_word};
 
 /// A mismatch is saved here when no corpus was named.
 const FALLBACK_DIRECTORY: &str = "flang-mismatches";

@@ -13,10 +13,11 @@ use super::corpus::Corpus;
 use super::jobs::Jobs;
 use super::{Context, Outcome, console, settings};
 use crate::baseline::Listing;
+use crate::features::crosscheck::report::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::sha256;
 use crate::files;
-use crate::report::{FuzzedFile, Status, Style, fuzz_json, fuzz_junit, fuzz_summary, render_diagnostic};
+use crate::report::{Status, Style, render_diagnostic};
 
 const DEFAULT_CASES: usize = 200;
 

@@ -10,7 +10,8 @@ use super::arguments::Check;
 use super::solver::Prover;
 use super::{Context, Outcome, console, refuse, settings};
 use crate::features::mutate::mutate;
-use crate::report::{Criteria, Findings, MutantReport, MutantTotals, Status};
+use crate::features::mutate::report::{MutantReport, MutantTotals};
+use crate::report::{Criteria, Findings, Status};
 
 /// Goes on after a file that fails, and exits as the worst one does.
 pub fn execute(paths: &[PathBuf], command: &Check, context: &Context) -> Outcome {

@@ -16,9 +16,10 @@ use super::record::path_in_record;
 use super::second_solver::SecondSolver;
 use super::solver::Prover;
 use super::{Context, Outcome, console};
+use crate::features::record::report::{Gap, Rechecked};
 use crate::features::record::{Archive, Obligations, Reply};
 use crate::files::{expand, reason};
-use crate::report::{Criteria, Findings, Gap, Rechecked, Status, Style, render_diagnostic};
+use crate::report::{Criteria, Findings, Status, Style, render_diagnostic};
 
 #[derive(Args)]
 pub struct Recheck {

@@ -16,9 +16,10 @@ use super::revision::Revision;
 use super::solver::Prover;
 use super::{Context, Outcome, console};
 use crate::examine::Module;
+use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Bump, Change, Class, Finding, Options};
 use crate::files::Disk;
-use crate::report::{ReviewReport, Status};
+use crate::report::Status;
 use baselines::Accepted;
 use versions::Versions;
 

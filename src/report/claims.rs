@@ -29,7 +29,7 @@ pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
     }
 }
 
-pub(super) fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
+pub fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
     let ClaimId::Postcondition(function, _) = claim else { return None };
     Some(program.name(program[function].name))
 }
@@ -232,11 +232,11 @@ pub(super) fn failing_part(typed: Typed, counterexample: &Counterexample) -> Str
     inline_source(typed.sources.snippet(typed.program[counterexample.failing_part].span))
 }
 
-pub(super) fn input_json(input: &Input, lang: Lang) -> serde_json::Value {
+pub fn input_json(input: &Input, lang: Lang) -> serde_json::Value {
     input.in_language(lang).into_iter().collect()
 }
 
-pub(super) fn replay_command(
+pub fn replay_command(
     program: &Program,
     sources: &Sources,
     claim: ClaimId,
@@ -261,7 +261,7 @@ pub(super) fn diagnostic(typed: Typed, verdict: &Verdict) -> Option<Diagnostic> 
     Some(violation_error(typed.program, verdict.claim, violation)?.with_notes(notes))
 }
 
-pub(super) fn violation_error(program: &Program, id: ClaimId, violation: &Violation) -> Option<Diagnostic> {
+pub fn violation_error(program: &Program, id: ClaimId, violation: &Violation) -> Option<Diagnostic> {
     let first = violation.counterexamples.first()?;
     let claim = Bilingual::from_fn(|lang| claim_title(program, id, lang));
     let counterexample = Bilingual::from_fn(|lang| run(first, lang));

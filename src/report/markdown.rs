@@ -138,7 +138,7 @@ fn code(text: &str) -> String {
 }
 
 /// `text` must be on one line.
-pub(super) fn code_span(text: &str) -> String {
+pub fn code_span(text: &str) -> String {
     let fence = fence(text, 1);
     let padding = if fence.len() > 1 || text.is_empty() { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")

@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 use super::Verifier;
 use super::mcp::{Arguments, Error, INVALID_PARAMS};
 use crate::examine::Module;
+use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Options};
 use crate::files::Confined;
-use crate::report::{ReviewReport, Style, render_diagnostic};
+use crate::report::{Style, render_diagnostic};
 
 pub const REVIEW: &str = "flang_review";
 

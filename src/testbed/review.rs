@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::{CAMPAIGN_EFFORT, Hasty, SMALL_LIMITS, load};
 use crate::examine::Typed;
+use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Options};
-use crate::report::ReviewReport;
 
 /// For each declaration, from the types of each version.
 const INPUTS: usize = 60;

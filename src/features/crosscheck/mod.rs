@@ -1,10 +1,11 @@
 //! Fuzzing one function or proposition: its proofs and its encoding are held against the evaluator, and
 //! its unproved claims are searched for a counterexample.
 
-#[cfg(feature = "testbed")]
 mod blind;
 pub mod corpus;
 mod helpers;
+#[cfg(feature = "testbed")]
+pub mod report;
 mod run;
 mod supply;
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 mod edit;
 mod prover;
+pub mod report;
 mod samples;
 mod spell;
 mod stage;

@@ -5,6 +5,7 @@ mod archive;
 mod format;
 mod make;
 mod recheck;
+pub mod report;
 
 pub use archive::{Archive, CHECKSUMS, listed_files};
 pub use format::RecordedCheck;

@@ -20,6 +20,7 @@ mod numbers;
 mod outline;
 mod propositions;
 mod question;
+pub mod report;
 mod signature;
 
 use std::path::Path;

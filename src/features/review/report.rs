@@ -3,10 +3,8 @@
 use flang_lang::diagnostic::{Lang, Localize};
 use serde_json::{Value, json};
 
-use super::Status;
-use super::markdown::code_span;
-use super::wording::{one_line, visible};
-use crate::features::review::{Bump, Change, Class, Finding};
+use super::{Bump, Change, Class, Finding};
+use crate::report::{Status, code_span, one_line, visible};
 
 pub struct ReviewReport {
     /// Sorted.

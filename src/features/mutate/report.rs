@@ -3,10 +3,9 @@
 use flang_lang::diagnostic::{FileId, Lang, Localize};
 use serde_json::{Map, Value, json};
 
-use super::Status;
-use super::wording::one_line;
+use super::{Difference, Fate, Mutant};
 use crate::examine::Typed;
-use crate::features::mutate::{Difference, Fate, Mutant};
+use crate::report::{Status, one_line};
 
 const VERSION: u32 = 1;
 /// Longer source and values are cut in the text report.

@@ -11,11 +11,12 @@ use flang_lang::ir::print::name_source;
 use flang_lang::ir::{ClaimId, DeclarationId, Program};
 use serde_json::{Value, json};
 
-use super::claims::{claim_title, function_name, input_json, replay_command, violation_error};
-use super::wording::{if_known, one_line, unless_zero};
-use super::{Status, diagnostic_json};
+use super::{ClaimReport, DeclarationReport, Failure, Mismatch, Target};
 use crate::baseline::{Finding, Known, Listing, Subject};
-use crate::features::crosscheck::{ClaimReport, DeclarationReport, Failure, Mismatch, Target};
+use crate::report::{
+    Status, claim_title, diagnostic_json, function_name, if_known, input_json, one_line, replay_command,
+    unless_zero, violation_error,
+};
 
 const FORMAT_VERSION: u32 = 1;
 

@@ -7,10 +7,9 @@ use flang_lang::diagnostic::{Lang, Localize};
 use flang_lang::ir::{ClaimId, FunctionId, Program};
 use serde_json::{Value, json};
 
-use super::claims::function_name;
-use super::{Status, claim_title, one_line};
+use super::{Doubt, Outcome};
 use crate::examine::Typed;
-use crate::features::record::{Doubt, Outcome};
+use crate::report::{Status, claim_title, function_name, one_line};
 
 const FORMAT_VERSION: u64 = 1;
 /// The word in JSON, and the headings. The worst comes first.
