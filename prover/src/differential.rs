@@ -15,7 +15,7 @@ use crate::{LemmaStore, ProgramContext};
 /// Every input is fixed, so a query that needs more than this is not worth waiting for.
 const BUDGET: u32 = 200_000;
 
-pub struct Audit<'a> {
+pub struct DifferentialCheck<'a> {
     pub context: ProgramContext<'a>,
     pub knowledge: &'a LemmaStore,
     pub declaration: DeclarationId,
@@ -35,7 +35,7 @@ struct Case {
     is_complete: bool,
 }
 
-impl Audit<'_> {
+impl DifferentialCheck<'_> {
     /// Compares `inputs`, which must fit their types but may break the preconditions, in one query
     /// for each number layer. `turn` varies how they are spelled. Returns how many were decided.
     pub fn compare(

@@ -7,7 +7,7 @@ use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdicts};
 use flang_lang::ir::{ClaimId, DeclarationId};
 
 use crate::ProgramContext;
-use crate::counterexample::{Depth, hunt};
+use crate::counterexample::{Depth, falsify};
 use crate::induction::lemmas::{Discovery, Task};
 use crate::pool::Worker;
 use crate::schedule::plan::Brief;
@@ -98,7 +98,7 @@ impl Job {
                 });
             }
             JobKind::Hunt(at, depth) => {
-                hunt(context, claim(at), depth, effort, worker.solver, worker.interrupted)
+                falsify(context, claim(at), depth, effort, worker.solver, worker.interrupted)
                     .map(ClaimStatus::Violated)
                     .or_else(|| {
                         (worker.interrupted)().then_some(ClaimStatus::Open(UnknownReason::Interrupted))
@@ -123,7 +123,7 @@ impl Job {
             let (mut trials, mut candidates, mut helpers) = (Vec::new(), Vec::new(), Vec::new());
             for (declaration, brief) in self.focus.iter().zip(briefs).filter(|(_, brief)| brief.needs_trial) {
                 let mut trial =
-                    prover.refuter.trial(*declaration, brief.claims(*declaration), prover.interrupted);
+                    prover.refuter.test_run(*declaration, brief.claims(*declaration), prover.interrupted);
                 let vacuity = prover.vacuity(*declaration, &mut trial);
                 candidates.extend(trial.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
                 trials.push((*declaration, brief, trial));
@@ -147,7 +147,7 @@ impl Job {
             prover.encoder = lenient;
             prover.inducts_with = Some(self.known.clone());
             for (declaration, brief) in self.focus.iter().zip(briefs).filter(|(_, brief)| brief.needs_trial) {
-                let trial = prover.refuter.trial(*declaration, Vec::new(), prover.interrupted);
+                let trial = prover.refuter.test_run(*declaration, Vec::new(), prover.interrupted);
                 prover.settle_sites(*declaration, &trial, brief);
             }
             Finding { sites: Sites::found_by(prover), ..Finding::default() }

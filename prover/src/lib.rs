@@ -14,7 +14,7 @@ mod untested;
 
 pub use cache::{CachingSolver, Key, Store, Watched};
 pub use counterexample::{describe_input, shrink};
-pub use differential::Audit;
+pub use differential::DifferentialCheck;
 pub use pool::{SolverPool, Stage, Worker, share_out};
 pub use schedule::{derive_measures, find_measures, solve_for_violation, verify};
 pub use tactics::LemmaStore;

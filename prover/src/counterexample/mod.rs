@@ -3,17 +3,17 @@
 mod bounded;
 mod counts;
 mod explain;
-mod hunt;
+mod falsify;
 pub mod model;
-mod quarry;
+mod monitor;
+mod oracle;
+mod test_run;
 mod testing;
-mod trial;
 mod unroll;
-mod watcher;
 
-pub use hunt::{Depth, hunt, hunt_fault, replay};
-pub use trial::{Evidence, Trial};
-pub use watcher::{Breach, Watcher};
+pub use falsify::{Depth, falsify, find_fault, replay};
+pub use monitor::{Monitor, ObligationFailure};
+pub use test_run::{Evidence, TestRun};
 
 use flang_kernel::encode::Encoder;
 use flang_lang::eval::{self, Checks, Judgement, Limits, Machine, Stop, StopKind};

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use flang_lang::ir::Value;
 use rustc_hash::FxHashMap;
 
-use super::quarry::Quarry;
+use super::oracle::Oracle;
 use crate::inputs::{self, Grammar, Inputs, Mutator, Sample, Sampler};
 
-/// Not the seed of the first trial, whose inputs have passed already.
+/// Not the seed of the first test run, whose inputs have passed already.
 const SEED: u64 = 2;
 const SIZES: [usize; 8] = [3, 4, 6, 8, 10, 14, 20, 40];
 const MOST_NODES: usize = 400;
@@ -18,11 +18,11 @@ const STEPS_PER_NODE: u64 = 12;
 const STEPS_PER_STRATEGY: u64 = 600;
 
 /// All the smallest inputs.
-pub fn exhaustive(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
+pub fn exhaustive(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
     let mut found = None;
-    inputs::enumerate(grammar, quarry.steps_left() / 24, &mut |input| {
-        found = quarry.run(input, 0).is_hit.then(|| input.to_vec());
-        if found.is_some() || quarry.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    inputs::enumerate(grammar, oracle.steps_left() / 24, &mut |input| {
+        found = oracle.run(input, 0).is_hit.then(|| input.to_vec());
+        if found.is_some() || oracle.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     found
 }
@@ -31,11 +31,11 @@ pub fn exhaustive(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> 
 ///
 /// The number of steps stands in for the path: an input that gets past one more premise takes a
 /// number that no input of its size took before.
-pub fn evolving(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
+pub fn feedback_guided(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
     let mut sampler = Sampler::new(grammar, SEED);
     let (mut kept, mut least_nodes) = (Vec::<Sample>::new(), FxHashMap::default());
     for size in SIZES.into_iter().cycle() {
-        if quarry.is_spent() {
+        if oracle.is_spent() {
             break;
         }
         let sample = match sampler.below(2 * kept.len()) {
@@ -44,7 +44,7 @@ pub fn evolving(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
         };
         let input: Vec<_> = sample.iter().map(|tree| tree.value.clone()).collect();
         let nodes: usize = sample.iter().map(|tree| tree.nodes).sum();
-        let run = quarry.run(&input, nodes as u64 * STEPS_PER_NODE);
+        let run = oracle.run(&input, nodes as u64 * STEPS_PER_NODE);
         if run.is_hit {
             return Some(input);
         }
@@ -62,16 +62,16 @@ pub fn evolving(quarry: &mut Quarry, grammar: &Grammar) -> Option<Vec<Value>> {
 }
 
 /// Scalars of every magnitude, and small changes to admissible inputs.
-pub fn wide(quarry: &mut Quarry) -> Option<Vec<Value>> {
-    let (context, mut mutator) = (quarry.context, Mutator::new(SEED));
+pub fn random(oracle: &mut Oracle) -> Option<Vec<Value>> {
+    let (context, mut mutator) = (oracle.context, Mutator::new(SEED));
     let mut admissible: Vec<Vec<Value>> = Vec::new();
     for fresh in
-        Inputs::new(context.program, context.termination, quarry.declaration(), SEED).with_edges(1, 0)
+        Inputs::new(context.program, context.termination, oracle.declaration(), SEED).with_edges(1, 0)
     {
         let mutant =
             admissible.get(mutator.below(admissible.len())).map(|input| mutator.mutate(input, &fresh));
         for input in [fresh].into_iter().chain(mutant) {
-            let run = quarry.run(&input, STEPS_PER_STRATEGY);
+            let run = oracle.run(&input, STEPS_PER_STRATEGY);
             if run.is_hit {
                 return Some(input);
             }
@@ -82,7 +82,7 @@ pub fn wide(quarry: &mut Quarry) -> Option<Vec<Value>> {
                 admissible.swap_remove(mutator.below(MOST_KEPT));
             }
         }
-        if quarry.is_spent() {
+        if oracle.is_spent() {
             break;
         }
     }

@@ -7,8 +7,8 @@ use flang_lang::ir::{Arithmetic, ClaimId, ExprId, ExprKind, Prim, PropositionId}
 use flang_lang::termination;
 use flang_solver::InProcess;
 
-use super::quarry::{Quarry, Target};
-use super::{Depth, bounded, hunt, hunt_fault};
+use super::oracle::{Oracle, Target};
+use super::{Depth, bounded, falsify, find_fault};
 use crate::ProgramContext;
 use crate::inputs::Grammar;
 
@@ -119,16 +119,17 @@ fn circuits_follow_every_form() {
         let found = with_context(&proposition(binders, claim), |context| {
             let grammar = Grammar::new(context.program, context.termination, CLAIM.declaration())?;
             let encoder = Encoder::new(context.program, context.termination);
-            let mut quarry = Quarry::new(context, &encoder, Target::Claim(CLAIM), 1.0, &|| false);
-            Some(value_source(context.program, &bounded::search(&mut quarry, CLAIM, &grammar)?[0], Lang::En))
+            let mut oracle = Oracle::new(context, &encoder, Target::Claim(CLAIM), 1.0, &|| false);
+            Some(value_source(context.program, &bounded::search(&mut oracle, CLAIM, &grammar)?[0], Lang::En))
         });
         assert_eq!(found.as_deref(), Some(expected), "{claim}");
     }
 }
 
-fn hunted(source: &str, depth: Depth, effort: f64, is_interrupted: bool) -> Option<String> {
+fn falsified(source: &str, depth: Depth, effort: f64, is_interrupted: bool) -> Option<String> {
     with_context(source, |context| {
-        let violation = hunt(context, CLAIM, depth, effort, &mut InProcess::default(), &|| is_interrupted)?;
+        let violation =
+            falsify(context, CLAIM, depth, effort, &mut InProcess::default(), &|| is_interrupted)?;
         Some(violation.counterexamples[0].input.localize(Lang::En))
     })
 }
@@ -138,23 +139,23 @@ fn depth_effort_and_interruption_bound_the_search() {
     let source =
         proposition("xs: list of nat", "(«Counts from» of 5 and xs) implies (length xs) is less than 15");
     let expected = format!("xs = {:?}", Vec::from_iter(5..20));
-    assert_eq!(hunted(&source, Depth::Deep, 1.0, false), Some(expected));
-    assert_eq!(hunted(&source, Depth::Quick, 1.0, false), None);
-    assert_eq!(hunted(&source, Depth::Deep, 0.001, false), None);
-    assert_eq!(hunted(&source, Depth::Deep, 1.0, true), None);
+    assert_eq!(falsified(&source, Depth::Deep, 1.0, false), Some(expected));
+    assert_eq!(falsified(&source, Depth::Quick, 1.0, false), None);
+    assert_eq!(falsified(&source, Depth::Deep, 0.001, false), None);
+    assert_eq!(falsified(&source, Depth::Deep, 1.0, true), None);
 }
 
 #[test]
 fn running_out_of_steps_refutes_nothing() {
     let source = proposition("n: big integer", "(«Triangle» of n) is at least 0");
-    assert_eq!(hunted(&source, Depth::Deep, 0.2, false), None);
+    assert_eq!(falsified(&source, Depth::Deep, 0.2, false), None);
 }
 
 #[test]
 fn a_function_of_the_program_is_preferred_to_a_helper() {
     let helpers = |binders| {
         with_context(&proposition(binders, "(f of a) equals (f of b)"), |context| {
-            hunt(context, CLAIM, Depth::Quick, 1.0, &mut InProcess::default(), &|| false)
+            falsify(context, CLAIM, Depth::Quick, 1.0, &mut InProcess::default(), &|| false)
                 .unwrap()
                 .helpers
                 .len()
@@ -177,7 +178,7 @@ fn a_fault_is_sought_among_admissible_inputs_only() {
                 matches!(program[*expr].kind, ExprKind::Prim { op: Prim::Arithmetic(Arithmetic::Divide), .. })
             };
             let site = program.walk(program[function].body).find(is_division).unwrap();
-            hunt_fault(context, function, site, &|| false).is_some()
+            find_fault(context, function, site, &|| false).is_some()
         })
     };
     assert!(reaches("xs contains 0"));

@@ -9,7 +9,7 @@ use flang_solver::{Answer, GaveUp, Solver};
 use rustc_hash::FxHashMap;
 
 use super::model;
-use super::quarry::Quarry;
+use super::oracle::Oracle;
 use crate::inputs::{Grammar, Sampler};
 
 /// For each round, the size of the shapes, and the value of the numbers that drive a recursion.
@@ -19,7 +19,7 @@ const BUDGET: u64 = 900_000;
 const UNITS_PER_QUERY: u64 = 25_000;
 
 pub fn search(
-    quarry: &mut Quarry,
+    oracle: &mut Oracle,
     claim: ClaimId,
     grammar: &Grammar,
     encoder: &Encoder,
@@ -32,11 +32,11 @@ pub fn search(
     expand(&general)?.frontier().first()?;
 
     let (mut sampler, mut asked) = (Sampler::new(grammar, 0), Vec::new());
-    let mut left = quarry.scaled(BUDGET);
+    let mut left = oracle.scaled(BUDGET);
     for size in SIZES {
         let shape: Vec<_> = sampler.sized(size.into()).iter().map(|tree| tree.value.clone()).collect();
         let mut goal = shaped(logic, &general, &shape);
-        let counters = counters(quarry, logic, &goal, &expand(&goal)?);
+        let counters = counters(oracle, logic, &goal, &expand(&goal)?);
         pin(logic, &mut goal, &counters, size);
         for (shaped, input) in goal.inputs.iter().zip(&general.inputs) {
             let declared = logic.input_types.borrow().get(input).cloned();
@@ -55,13 +55,13 @@ pub fn search(
             // Z3 does not count the reading of a query.
             left = left.checked_sub(UNITS_PER_QUERY + query.script().len() as u64)?;
             let before = solver.spent();
-            let answer = solver.solve(&query, quarry.interrupted);
+            let answer = solver.solve(&query, oracle.interrupted);
             left = left.saturating_sub(solver.spent() - before);
             match answer {
                 Answer::Unsatisfiable => break,
                 Answer::Satisfiable(values) => {
                     let candidates = model::candidates(logic, layer, &goal.inputs, &values);
-                    if let Some(input) = candidates.into_iter().find(|input| quarry.confirms(input)) {
+                    if let Some(input) = candidates.into_iter().find(|input| oracle.confirms(input)) {
                         return Some(input);
                     }
                 }
@@ -117,11 +117,11 @@ fn skeleton(logic: &Logic, sort: Sort, value: &Value) -> Term {
 }
 
 /// The numeric inputs on which the recursions that are still open descend.
-fn counters(quarry: &Quarry, logic: &Logic, goal: &Goal, expansion: &Expansion) -> Vec<Term> {
+fn counters(oracle: &Oracle, logic: &Logic, goal: &Goal, expansion: &Expansion) -> Vec<Term> {
     let mut descending = Vec::new();
     for (def, args) in expansion.frontier() {
         let Callee::Function(function, _) = logic.callee(*def) else { continue };
-        match quarry.context.termination.argument(function).filter(|argument| !argument.params.is_empty()) {
+        match oracle.context.termination.argument(function).filter(|argument| !argument.params.is_empty()) {
             Some(argument) => descending.extend(argument.params.iter().map(|at| args[*at])),
             None => descending.extend(args),
         }

@@ -13,7 +13,7 @@ use flang_lang::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Value};
 use super::Prover;
 use super::unfolding::{Attempt, Effort};
 use crate::counterexample::{
-    Breach, Refuter, Trial, Watcher, describe_input, hunt_fault, is_fault_at, shrink,
+    Monitor, ObligationFailure, Refuter, TestRun, describe_input, find_fault, is_fault_at, shrink,
 };
 use crate::induction::lemmas::Task;
 use crate::schedule::deep_search::SHORT_SEARCH;
@@ -23,7 +23,7 @@ use crate::schedule::plan::Brief;
 const PROBED_INPUTS: usize = 4;
 
 impl Prover<'_> {
-    pub(crate) fn settle_sites(&mut self, declaration: DeclarationId, trial: &Trial, brief: &Brief) {
+    pub(crate) fn settle_sites(&mut self, declaration: DeclarationId, trial: &TestRun, brief: &Brief) {
         let contracts = brief.contract_sites(self.context.program, declaration);
         let own_faults = brief.fault_sites(self.context, declaration);
         // A fault inside a callee is this function's too, if one of its inputs gets there.
@@ -75,13 +75,13 @@ impl Prover<'_> {
         &mut self,
         declaration: DeclarationId,
         expr: ExprId,
-        trial: &Trial,
+        trial: &TestRun,
         survey: &Encoded<Survey>,
     ) -> Option<Diagnostic> {
         let program = self.context.program;
         let arity = program.scope(declaration).arity;
-        let mut watcher = Watcher::new(self.context, declaration, expr);
-        let mut fails = |found: &[Value]| watcher.breach(&found[..arity], &found[arity..]).is_some();
+        let mut watcher = Monitor::new(self.context, declaration, expr);
+        let mut fails = |found: &[Value]| watcher.check(&found[..arity], &found[arity..]).is_some();
         let (clause, attempt) = match self.contract_goals(expr, survey) {
             Err(reason) => (0, Attempt::Stuck(reason)),
             Ok(goals) => goals.iter().enumerate().find_map(|(clause, goal)| {
@@ -94,14 +94,14 @@ impl Prover<'_> {
         };
         let witness = match attempt {
             Attempt::Refuted(found) => {
-                let breach = watcher.breach(&found[..arity], &found[arity..]);
-                Ok((found[..arity].to_vec(), breach.unwrap_or(Breach::InRun)))
+                let breach = watcher.check(&found[..arity], &found[arity..]);
+                Ok((found[..arity].to_vec(), breach.unwrap_or(ObligationFailure::InRun)))
             }
             Attempt::Stuck(reason) => {
                 let mut inputs = trial.inputs.iter().enumerate().take_while(|_| !(self.interrupted)());
                 let found = inputs.find_map(|(at, input)| {
                     let breach =
-                        if at < PROBED_INPUTS { watcher.search(input) } else { watcher.breach(input, &[]) };
+                        if at < PROBED_INPUTS { watcher.search(input) } else { watcher.check(input, &[]) };
                     Some((input.clone(), breach?))
                 });
                 found.ok_or(reason)
@@ -150,12 +150,12 @@ impl Prover<'_> {
         &self,
         declaration: DeclarationId,
         input: Vec<Value>,
-        breach: Breach,
-        watcher: &mut Watcher,
+        breach: ObligationFailure,
+        watcher: &mut Monitor,
     ) -> Grounds {
         let program = self.context.program;
-        let args = if let Breach::OnArguments(args) = &breach { args.as_slice() } else { &[] };
-        let input = shrink(self.context, declaration, input, |other| watcher.breach(other, args).is_some());
+        let args = if let ObligationFailure::OnArguments(args) = &breach { args.as_slice() } else { &[] };
+        let input = shrink(self.context, declaration, input, |other| watcher.check(other, args).is_some());
         let input = describe_input(program, declaration, &input);
         let input = Bilingual::from_fn(|lang| input.localize(lang));
         if args.is_empty() {
@@ -194,7 +194,7 @@ impl Prover<'_> {
         &mut self,
         function: FunctionId,
         expr: ExprId,
-        trial: &Trial,
+        trial: &TestRun,
         survey: &Encoded<Survey>,
     ) -> FaultStatus {
         let declaration = DeclarationId::Function(function);
@@ -230,7 +230,7 @@ impl Prover<'_> {
             },
             (None, None) => None,
         };
-        let Some(witness) = witness.or_else(|| hunt_fault(self.context, function, expr, self.interrupted))
+        let Some(witness) = witness.or_else(|| find_fault(self.context, function, expr, self.interrupted))
         else {
             return FaultStatus::Unknown;
         };

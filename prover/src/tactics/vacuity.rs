@@ -9,14 +9,18 @@ use flang_lang::ir::{Clause, DeclarationId, FunctionId, Program, Value};
 
 use super::Prover;
 use super::unfolding::{Attempt, Effort};
-use crate::counterexample::Trial;
+use crate::counterexample::TestRun;
 use crate::inputs::inhabited;
 
 const MOST_PAIRS: usize = 66;
 
 impl Prover<'_> {
     /// Why no claim of `declaration` may count as proved, if so. An input found on the way joins `trial`.
-    pub(crate) fn vacuity(&mut self, declaration: DeclarationId, trial: &mut Trial) -> Option<UnknownReason> {
+    pub(crate) fn vacuity(
+        &mut self,
+        declaration: DeclarationId,
+        trial: &mut TestRun,
+    ) -> Option<UnknownReason> {
         if trial.inputs.is_empty()
             && let Some(diagnostic) =
                 self.empty_type(declaration).or_else(|| self.conflict(declaration, trial))
@@ -53,13 +57,13 @@ impl Prover<'_> {
     }
 
     /// Names a set of preconditions that nothing meets, and from which none can be dropped.
-    fn conflict(&mut self, declaration: DeclarationId, trial: &mut Trial) -> Option<Diagnostic> {
+    fn conflict(&mut self, declaration: DeclarationId, trial: &mut TestRun) -> Option<Diagnostic> {
         let (program, survey) = (self.context.program, self.encoder.survey(declaration).ok()?);
         let conflicting: Vec<_> = (0..survey.preconditions.len()).collect();
         match self.refute_together(declaration, &survey, &conflicting) {
             Ok(()) => {}
             Err(witness) => {
-                witness.into_iter().for_each(|input| self.refuter.extend_trial(trial, declaration, input));
+                witness.into_iter().for_each(|input| self.refuter.extend_test_run(trial, declaration, input));
                 return None;
             }
         }

@@ -8,7 +8,7 @@ use flang_lang::diagnostic::{Bilingual, Lang};
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine, StopKind};
 use flang_lang::ir::print::{example_source, value_source};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Program, Value};
-use flang_prover::{Audit, ProgramContext, describe_input, shrink};
+use flang_prover::{DifferentialCheck, ProgramContext, describe_input, shrink};
 use flang_solver::Solver;
 use rustc_hash::FxHashSet;
 
@@ -26,7 +26,7 @@ const MAX_SHRINK_COMPARISONS: usize = 60;
 
 struct Run<'r> {
     target: &'r Target,
-    audit: Audit<'r>,
+    audit: DifferentialCheck<'r>,
     machine: Machine<'r>,
     supply: Supply,
     report: DeclarationReport,
@@ -54,7 +54,7 @@ impl Target {
         let context = ProgramContext { program, termination: &self.termination, compiled: &compiled };
         let mut run = Run {
             target: self,
-            audit: Audit { context, knowledge: &self.knowledge, declaration, solver },
+            audit: DifferentialCheck { context, knowledge: &self.knowledge, declaration, solver },
             machine: Machine::new(
                 &compiled,
                 Limits { steps: STEPS_PER_INPUT, ..Limits::default() },

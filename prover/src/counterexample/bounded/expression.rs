@@ -20,9 +20,9 @@ impl Runner<'_> {
         let program = self.context.program;
         Ok(match &program[expr].kind {
             ExprKind::Literal(literal) => self.heap.lift(&literal.into()),
-            ExprKind::Local(slot) => self.narrowed(self.scheme.locals[slot.index()]),
+            ExprKind::Local(slot) => self.narrowed(self.frame.locals[slot.index()]),
             ExprKind::Let { slot, value, body } | ExprKind::Exists { slot, witness: Some(value), body } => {
-                self.scheme.locals[slot.index()] = self.evaluate(*value)?;
+                self.frame.locals[slot.index()] = self.evaluate(*value)?;
                 self.evaluate(*body)?
             }
             ExprKind::Exists { witness: None, .. } => self.cut(),
@@ -91,7 +91,7 @@ impl Runner<'_> {
             }
             ExprKind::Prim { op, args } => {
                 let values = self.evaluate_all(args.iter().copied())?;
-                self.form(*op, &program[if op.rounds() { expr } else { args[0] }].ty, &values)?
+                self.primitive(*op, &program[if op.rounds() { expr } else { args[0] }].ty, &values)?
             }
             ExprKind::Each { kind, list, item, body } => {
                 let list = self.evaluate(*list)?;
@@ -159,7 +159,7 @@ impl Runner<'_> {
         }
         self.branch(&guards, |runner, at| {
             let Some((body, bindings)) = &taken[at] else { return Ok(runner.fault()) };
-            bindings.iter().for_each(|(slot, value)| runner.scheme.locals[slot.index()] = *value);
+            bindings.iter().for_each(|(slot, value)| runner.frame.locals[slot.index()] = *value);
             runner.evaluate(*body)
         })
     }
@@ -196,7 +196,7 @@ impl Runner<'_> {
                 let head = if kind == EachKind::ForAll { HeadId::TRUE } else { HeadId::NIL };
                 return Ok(runner.heap.construct(head, &[]));
             };
-            runner.scheme.locals[item.index()] = head;
+            runner.frame.locals[item.index()] = head;
             let first = runner.evaluate(body)?;
             if kind == EachKind::ForAll {
                 return runner.decide(first, |runner, holds| match holds {
@@ -217,8 +217,8 @@ impl Runner<'_> {
     fn fold(&mut self, list: Sym, so_far: Sym, [accumulator, item]: [Slot; 2], body: ExprId) -> Outcome {
         self.uncons(list, |runner, parts| {
             let Some((head, tail)) = parts else { return Ok(so_far) };
-            runner.scheme.locals[accumulator.index()] = so_far;
-            runner.scheme.locals[item.index()] = head;
+            runner.frame.locals[accumulator.index()] = so_far;
+            runner.frame.locals[item.index()] = head;
             let next = runner.evaluate(body)?;
             runner.fold(tail, next, [accumulator, item], body)
         })

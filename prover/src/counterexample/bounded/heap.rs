@@ -60,7 +60,7 @@ pub struct Heap<'g> {
     pub(super) grammar: &'g Grammar,
     pub(super) bounds: Bounds,
     /// Some input was kept from being deeper or from holding a larger number.
-    pub is_cramped: bool,
+    pub is_bound_reached: bool,
     /// Something looked at a number or a string of the input.
     pub has_scalars: bool,
     /// Units of work so far.
@@ -91,7 +91,7 @@ impl<'g> Heap<'g> {
             circuit: Circuit::new(),
             grammar,
             bounds,
-            is_cramped: false,
+            is_bound_reached: false,
             has_scalars: false,
             work: 0,
             nodes: Vec::new(),

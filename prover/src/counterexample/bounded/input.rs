@@ -50,7 +50,7 @@ impl Heap<'_> {
             Some(greatest) => PLAIN_SCALARS.max(greatest),
             None => usize::MAX,
         };
-        self.is_cramped |= !counted.is_empty();
+        self.is_bound_reached |= !counted.is_empty();
         self.has_scalars |=
             kind.forms.len() > 2 && kind.forms.iter().any(|form| matches!(form.maker, Maker::Scalar(_)));
         let mut cases: Vec<_> = counted.iter().map(|value| self.case_of(Bit::TRUE, value)).collect();
@@ -68,7 +68,7 @@ impl Heap<'_> {
                     && grammar.least_size_of(form) > grammar.least_size(hole.kind)
                     && form.parts.iter().any(|part| grammar.can_grow(*part)) =>
                 {
-                    self.is_cramped = true;
+                    self.is_bound_reached = true;
                     continue;
                 }
                 Maker::Cons => HeadId::CONS,

@@ -6,14 +6,14 @@
 
 mod circuit;
 mod expression;
-mod form;
 mod heap;
 mod input;
+mod primitives;
 mod run;
 
 use flang_lang::ir::{ClaimId, Value};
 
-use super::quarry::Quarry;
+use super::oracle::Oracle;
 use crate::inputs::Grammar;
 use circuit::Bit;
 use heap::{HeadId, Heap, Sym};
@@ -39,14 +39,14 @@ struct Series {
 enum Round {
     Found(Vec<Value>),
     /// Larger bounds may do better.
-    Cramped {
+    BoundReached {
         /// Otherwise the other series would only repeat this round.
         has_scalars: bool,
     },
-    Hopeless,
+    GaveUp,
 }
 
-pub fn search(quarry: &mut Quarry, claim: ClaimId, grammar: &Grammar) -> Option<Vec<Value>> {
+pub fn search(oracle: &mut Oracle, claim: ClaimId, grammar: &Grammar) -> Option<Vec<Value>> {
     let series = |depths: &[usize], greatest: fn(usize) -> Option<usize>, weight| Series {
         bounds: Vec::from_iter(
             depths.iter().map(|depth| Bounds { depth: *depth, greatest: greatest(*depth) }),
@@ -60,7 +60,7 @@ pub fn search(quarry: &mut Quarry, claim: ClaimId, grammar: &Grammar) -> Option<
         series(&DEPTHS, Some, 8),
         series(&[2, 4, 6], |_| None, 16),
     ];
-    let (mut left, mut covered) = (quarry.scaled(BUDGET), 0);
+    let (mut left, mut covered) = (oracle.scaled(BUDGET), 0);
     while let Some(next) = (0..open.len()).min_by_key(|at| open[*at].spent * open[*at].weight) {
         let Some(bounds) = open[next].bounds.find(|bounds| bounds.depth > covered) else {
             open.remove(next);
@@ -69,21 +69,21 @@ pub fn search(quarry: &mut Quarry, claim: ClaimId, grammar: &Grammar) -> Option<
         // Showing that some bounds hold nothing can be harder than finding something in others.
         let share = if bounds.greatest.is_some() { left - left / 4 } else { left / 6 };
         let mut unspent = share;
-        let round = round(quarry, claim, grammar, bounds, &mut unspent);
+        let round = round(oracle, claim, grammar, bounds, &mut unspent);
         left -= share - unspent;
         open[next].spent += share - unspent;
         match round {
             Round::Found(input) => return Some(input),
-            Round::Cramped { has_scalars: true } if unspent > 0 => {}
-            Round::Cramped { has_scalars: false } => covered = bounds.depth,
-            Round::Cramped { .. } | Round::Hopeless => _ = open.remove(next),
+            Round::BoundReached { has_scalars: true } if unspent > 0 => {}
+            Round::BoundReached { has_scalars: false } => covered = bounds.depth,
+            Round::BoundReached { .. } | Round::GaveUp => _ = open.remove(next),
         }
     }
     None
 }
 
 fn round(
-    quarry: &mut Quarry,
+    oracle: &mut Oracle,
     claim: ClaimId,
     grammar: &Grammar,
     bounds: Bounds,
@@ -93,17 +93,17 @@ fn round(
     let inputs: Vec<_> = grammar.inputs.iter().map(|kind| heap.input(*kind)).collect();
     // A circuit that takes more than half to build would not be solved with the rest.
     let most_work = *allowance / PROPAGATIONS_PER_WORK / 2;
-    let mut runner = Runner::new(quarry.context, heap, most_work, quarry.interrupted);
+    let mut runner = Runner::new(oracle.context, heap, most_work, oracle.interrupted);
     let goal = violation(&mut runner, claim, &inputs);
     let heap = runner.heap;
     *allowance = allowance.saturating_sub((heap.work + heap.circuit.size() as u64) * PROPAGATIONS_PER_WORK);
-    let Ok(goal) = goal else { return Round::Hopeless };
-    let input: Option<Vec<_>> = (heap.circuit.satisfy(goal, allowance, quarry.interrupted))
+    let Ok(goal) = goal else { return Round::GaveUp };
+    let input: Option<Vec<_>> = (heap.circuit.satisfy(goal, allowance, oracle.interrupted))
         .and_then(|assignment| inputs.iter().map(|input| heap.read(*input, &assignment)).collect());
-    match input.filter(|input| quarry.confirms(input)) {
+    match input.filter(|input| oracle.confirms(input)) {
         Some(input) => Round::Found(input),
-        None if heap.is_cramped => Round::Cramped { has_scalars: heap.has_scalars },
-        None => Round::Hopeless,
+        None if heap.is_bound_reached => Round::BoundReached { has_scalars: heap.has_scalars },
+        None => Round::GaveUp,
     }
 }
 
@@ -116,7 +116,7 @@ fn violation(runner: &mut Runner, claim: ClaimId, inputs: &[Sym]) -> Outcome<Bit
         conditions.push(runner.heap.is(HeadId::TRUE, value));
     }
     if let ClaimId::Postcondition(function, _) = claim {
-        runner.scheme.locals[program[function].result.index()] = runner.call(function, inputs)?;
+        runner.frame.locals[program[function].result.index()] = runner.call(function, inputs)?;
     }
     let (value, failure) = runner.apart(|runner| runner.evaluate(program.claim(claim).condition))?;
     let is_false = runner.heap.is(HeadId::FALSE, value);

@@ -34,12 +34,12 @@ impl Failure {
 pub enum Routine {
     Function(FunctionId),
     /// A built-in form that walks a list.
-    Form(Prim),
+    Primitive(Prim),
 }
 
 /// One call. It knows nothing of its caller's branches, so its result serves every caller.
 #[derive(Default)]
-pub struct InductionScheme {
+pub struct Frame {
     pub locals: Vec<Sym>,
     /// What holds in the current branch.
     known: FxHashSet<Bit>,
@@ -48,13 +48,13 @@ pub struct InductionScheme {
 pub struct Runner<'a> {
     pub context: ProgramContext<'a>,
     pub heap: Heap<'a>,
-    pub scheme: InductionScheme,
+    pub frame: Frame,
     /// Of the current branch, so far.
     pub failure: Failure,
     pub equalities: FxHashMap<(Sym, Sym), Bit>,
     results: FxHashMap<(Routine, Vec<Sym>), (Sym, Failure)>,
     /// For each function, its calls in progress that were made under an undecided condition.
-    guesses: Vec<usize>,
+    speculative_calls: Vec<usize>,
     nesting: usize,
     most_work: u64,
     next_poll: u64,
@@ -71,11 +71,11 @@ impl<'a> Runner<'a> {
         Runner {
             context,
             heap,
-            scheme: InductionScheme::default(),
+            frame: Frame::default(),
             failure: Failure::NEVER,
             equalities: FxHashMap::default(),
             results: FxHashMap::default(),
-            guesses: vec![0; context.program.functions.len()],
+            speculative_calls: vec![0; context.program.functions.len()],
             nesting: 0,
             most_work,
             next_poll: 0,
@@ -111,30 +111,33 @@ impl<'a> Runner<'a> {
             Failure { fault: circuit.or(self.failure.fault, fault), cut: circuit.or(self.failure.cut, cut) };
     }
 
-    /// Gives the scheme the variables of `declaration`.
+    /// Gives the frame the variables of `declaration`.
     pub fn bind(&mut self, declaration: DeclarationId, args: &[Sym]) {
-        self.scheme.locals = args.to_vec();
-        self.scheme.locals.resize(self.context.program.scope(declaration).locals.len(), Sym::NONE);
+        self.frame.locals = args.to_vec();
+        self.frame.locals.resize(self.context.program.scope(declaration).locals.len(), Sym::NONE);
     }
 
     pub fn call(&mut self, function: FunctionId, args: &[Sym]) -> Outcome {
-        let is_guess =
-            !self.scheme.known.is_empty() && !self.context.termination.descends_structurally(function);
+        let is_speculative =
+            !self.frame.known.is_empty() && !self.context.termination.descends_structurally(function);
         let is_known = || self.results.contains_key(&(Routine::Function(function), args.to_vec()));
         // A branch that no input takes can recurse for ever.
-        if is_guess && self.guesses[function.index()] > self.heap.bounds.depth + 2 && !is_known() {
+        if is_speculative
+            && self.speculative_calls[function.index()] > self.heap.bounds.depth + 2
+            && !is_known()
+        {
             return Ok(self.cut());
         }
-        self.guesses[function.index()] += usize::from(is_guess);
+        self.speculative_calls[function.index()] += usize::from(is_speculative);
         let result = self.once(Routine::Function(function), args, |runner| {
             runner.bind(DeclarationId::Function(function), args);
             runner.evaluate(runner.context.program[function].body)
         });
-        self.guesses[function.index()] -= usize::from(is_guess);
+        self.speculative_calls[function.index()] -= usize::from(is_speculative);
         result
     }
 
-    /// Runs `body` in a scheme of its own, unless `routine` has had these arguments before.
+    /// Runs `body` in a frame of its own, unless `routine` has had these arguments before.
     pub fn once(
         &mut self,
         routine: Routine,
@@ -150,11 +153,11 @@ impl<'a> Runner<'a> {
             None => {
                 // A call that leads back to itself does not return.
                 self.results.insert(key.clone(), (Sym::NONE, Failure { cut: Bit::TRUE, ..Failure::NEVER }));
-                let caller = std::mem::take(&mut self.scheme);
+                let caller = std::mem::take(&mut self.frame);
                 self.nesting += 1;
                 let outcome = self.apart(body)?;
                 self.nesting -= 1;
-                self.scheme = caller;
+                self.frame = caller;
                 self.results.insert(key, outcome);
                 outcome
             }
@@ -172,7 +175,7 @@ impl<'a> Runner<'a> {
 
     /// The cases of `value` that the current branch leaves possible.
     pub fn possible(&mut self, value: Sym) -> Vec<Case> {
-        let (cases, known) = (self.heap.cases(value), &self.scheme.known);
+        let (cases, known) = (self.heap.cases(value), &self.frame.known);
         self.heap.work += cases.len() as u64;
         match cases.iter().find(|case| known.contains(&case.guard)) {
             Some(case) => vec![case.clone()],
@@ -186,7 +189,7 @@ impl<'a> Runner<'a> {
         let is_open_scalar =
             |cases: &[Case]| cases.len() > 1 && cases.iter().all(|case| case.parts.is_empty());
         let count = match self.heap.ready_cases(value) {
-            Some(cases) if !self.scheme.known.is_empty() && is_open_scalar(cases) => cases.len(),
+            Some(cases) if !self.frame.known.is_empty() && is_open_scalar(cases) => cases.len(),
             _ => return value,
         };
         let possible = self.possible(value);
@@ -215,7 +218,7 @@ impl<'a> Runner<'a> {
                 self.fail_if(*guard, failure);
                 options.push((*guard, result));
             }
-            learnt.iter().for_each(|bit| _ = self.scheme.known.remove(bit));
+            learnt.iter().for_each(|bit| _ = self.frame.known.remove(bit));
         }
         Ok(self.heap.merge(options))
     }
@@ -225,10 +228,10 @@ impl<'a> Runner<'a> {
         let mut learnt = Vec::new();
         while let Some(bit) = pending.pop() {
             self.heap.work += 1;
-            if bit == Bit::FALSE || self.scheme.known.contains(&!bit) {
+            if bit == Bit::FALSE || self.frame.known.contains(&!bit) {
                 return (learnt, false);
             }
-            if self.scheme.known.insert(bit) {
+            if self.frame.known.insert(bit) {
                 learnt.push(bit);
                 if learnt.len() < MOST_CONSEQUENCES {
                     pending.extend(self.heap.circuit.implied_by(bit));

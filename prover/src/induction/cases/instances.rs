@@ -8,16 +8,16 @@ use flang_kernel::rules::{Fact, InductionScheme, Measure, Order};
 use flang_lang::ir::EachKind;
 use rustc_hash::FxBuildHasher;
 
-use super::graph::{Graph, Id, Reason, TRUE};
+use super::egraph::{EGraph, Id, Reason, TRUE};
 use super::matching::{Index, Match};
 use super::rule::{Rule, is_call, params_in};
 use super::view::{Form, View};
 
 const MAX_ROUNDS: usize = 6;
 const MAX_GENERATION: usize = 5;
-/// An instance that brings larger terms is made only of vertices this young.
+/// An instance that brings larger terms is made only of e-nodes this young.
 const MAX_GROWING_GENERATION: usize = 1;
-/// How many vertices the lemmas may add between one case split and the next.
+/// How many e-nodes the lemmas may add between one case split and the next.
 const MAX_GROWTH: usize = 300;
 
 pub(super) struct Hypothesis<'h> {
@@ -28,7 +28,7 @@ pub(super) struct Hypothesis<'h> {
 }
 
 impl<'h> Hypothesis<'h> {
-    /// `statement` is that of the scheme, in its plain form.
+    /// `statement` is that of the scheme, in normal form.
     pub fn new(view: &View, scheme: &'h InductionScheme, statement: &Statement) -> Self {
         let measured = match &scheme.order {
             Order::FromEnd(position) => 1 << (position % 64),
@@ -43,10 +43,10 @@ impl<'h> Hypothesis<'h> {
     }
 }
 
-impl Graph<'_, '_> {
+impl EGraph<'_, '_> {
     pub(super) fn saturate(&mut self, hypothesis: &Hypothesis, rules: &[Rule]) {
         self.close();
-        let limit = self.vertices.len() + MAX_GROWTH;
+        let limit = self.enodes.len() + MAX_GROWTH;
         for _ in 0..MAX_ROUNDS {
             if self.is_contradictory() || self.is_full() {
                 return;
@@ -70,7 +70,7 @@ impl Graph<'_, '_> {
             }
             self.assume_quantifiers();
             for (rule, _, found) in found {
-                if self.vertices.len() < limit {
+                if self.enodes.len() < limit {
                     self.assume_lemma(rule, &found);
                 }
             }
@@ -95,7 +95,7 @@ impl Graph<'_, '_> {
     }
 
     pub(super) fn assume_at(&mut self, rule: &Rule, args: Vec<Term>, generation: usize) {
-        let formula = self.view.plain(self.view.logic.instantiate(rule.formula, &args));
+        let formula = self.view.normalise(self.view.logic.instantiate(rule.formula, &args));
         self.assume_instance(formula, Fact::Instance(rule.lemma, args), generation);
     }
 
@@ -103,41 +103,39 @@ impl Graph<'_, '_> {
     fn assume_quantifiers(&mut self) {
         let (view, logic) = (self.view, self.view.logic);
         let (mut loops, mut memberships) = (Vec::new(), Vec::new());
-        for (id, vertex) in self.vertices.iter().enumerate() {
-            let Head::Call(def) = vertex.node.head else { continue };
+        for (id, enode) in self.enodes.iter().enumerate() {
+            let Head::Call(def) = enode.node.head else { continue };
             match view.form(def) {
-                _ if vertex.twin.is_some()
-                    || vertex.reduct.is_some()
-                    || vertex.generation > MAX_GROWING_GENERATION + 1 => {}
+                _ if enode.duplicate_of.is_some()
+                    || enode.reduct.is_some()
+                    || enode.generation > MAX_GROWING_GENERATION + 1 => {}
                 Form::Each(kind) => loops.push((id, def, kind)),
                 Form::Contains => memberships.push(id),
                 Form::Other => {}
             }
         }
         for (id, def, kind) in loops {
-            let (vertex, is_quantifier) = (self.vertices[id].clone(), kind == EachKind::ForAll);
+            let (enode, is_quantifier) = (self.enodes[id].clone(), kind == EachKind::ForAll);
             let is_about = |membership: &&Id| {
-                let list = self.root(self.vertices[**membership].args[0]);
-                list == self.root(vertex.args[0]) || list == self.root(id)
+                let list = self.root(self.enodes[**membership].args[0]);
+                list == self.root(enode.args[0]) || list == self.root(id)
             };
-            let items = memberships
-                .iter()
-                .filter(is_about)
-                .map(|membership| Some(self.vertices[*membership].args[1]));
+            let items =
+                memberships.iter().filter(is_about).map(|membership| Some(self.enodes[*membership].args[1]));
             let wanted: Vec<_> = match self.truth(id) {
-                Some(false) if self.value(vertex.args[0]).is_none() => vec![None],
+                Some(false) if self.value(enode.args[0]).is_none() => vec![None],
                 None | Some(false) if is_quantifier => Vec::new(),
                 _ => items.collect(),
             };
             for item in wanted {
                 if self.is_new(id, &[item]) {
-                    let (args, item) = (vertex.node.args.clone(), item.map(|item| self.vertices[item].term));
-                    let formula = view.plain(view.encoder.membership(def, &args, item));
+                    let (args, item) = (enode.node.args.clone(), item.map(|item| self.enodes[item].term));
+                    let formula = view.normalise(view.encoder.membership(def, &args, item));
                     if logic.as_bool(formula).is_none() {
                         self.assume_instance(
                             formula,
                             Fact::Membership(def, args, item),
-                            vertex.generation + 1,
+                            enode.generation + 1,
                         );
                     }
                 }
@@ -151,16 +149,16 @@ impl Graph<'_, '_> {
         }
         let (view, logic) = (self.view, self.view.logic);
         let args = found.bound.iter().zip(&rule.statement.params).map(|(id, sort)| match id {
-            Some(id) => self.vertices[self.oldest(*id)].term,
+            Some(id) => self.enodes[self.oldest(*id)].term,
             None => logic.variable(sort.clone()),
         });
         let args: Vec<_> = args.collect();
         let right = logic.node(rule.statement.conclusion).args.get(1).filter(|_| rule.defines).copied();
-        let reduct = right.map(|right| view.plain(logic.instantiate(right, &args)));
+        let reduct = right.map(|right| view.normalise(logic.instantiate(right, &args)));
         let generation = found.generation + usize::from(!rule.defines);
         self.assume_at(rule, args, generation);
         if let Some(reduct) = reduct {
-            self.vertices[found.at].reduct = Some(self.add(reduct, generation));
+            self.enodes[found.at].reduct = Some(self.add(reduct, generation));
         }
     }
 
@@ -170,10 +168,10 @@ impl Graph<'_, '_> {
         let bound: Vec<_> = bound.collect();
         let args = bound.iter().zip(&scheme.variables);
         let mut args: Vec<_> =
-            args.map(|(id, own)| id.map_or(*own, |id| self.vertices[self.oldest(id)].term)).collect();
+            args.map(|(id, own)| id.map_or(*own, |id| self.enodes[self.oldest(id)].term)).collect();
         if self.descends(scheme, &bound, &mut args) && self.is_new((), &bound) {
             let instance = view.logic.instantiate(hypothesis.formula, &args);
-            let formula = view.plain(view.logic.implies(scheme.is_smaller(view.logic, &args), instance));
+            let formula = view.normalise(view.logic.implies(scheme.is_smaller(view.logic, &args), instance));
             self.assume_instance(formula, Fact::Hypothesis(args), found.generation + 1);
         }
     }
@@ -218,14 +216,14 @@ impl Graph<'_, '_> {
     /// `part` as fields selected from `whole`, which is a term of `class`.
     fn path_to(&self, part: Id, class: Id, whole: Term, depth: usize) -> Option<Term> {
         let logic = self.view.logic;
-        if self.vertices[class].node.sort == Sort::Text {
+        if self.enodes[class].node.sort == Sort::Text {
             let tails = std::iter::successors(Some(whole), |text| Some(logic.tail(*text))).skip(1).take(2);
             return tails
                 .into_iter()
                 .find(|tail| self.find(*tail).is_some_and(|id| self.root(id) == self.root(part)));
         }
         let (ctor, value) = self.construction(class).filter(|_| depth > 0)?;
-        self.vertices[value].args.iter().enumerate().find_map(|(position, field)| {
+        self.enodes[value].args.iter().enumerate().find_map(|(position, field)| {
             let is_found = self.root(*field) == self.root(part);
             let selected = (is_found || self.value(*field).is_some())
                 .then(|| self.view.logic.select(ctor, position, whole))?;

@@ -2,7 +2,7 @@
 
 use flang_kernel::logic::{Head, Term};
 
-use super::graph::{Graph, Id};
+use super::egraph::{EGraph, Id};
 
 const MAX_MATCHES: usize = 200;
 /// For one trigger.
@@ -10,17 +10,17 @@ const MAX_STEPS: u64 = 20_000;
 
 pub struct Match {
     pub bound: Vec<Option<Id>>,
-    /// Of the youngest vertex that was matched.
+    /// Of the youngest e-node that was matched.
     pub generation: usize,
-    /// The vertex that the first pattern was found at.
+    /// The e-node that the first pattern was found at.
     pub at: Id,
 }
 
-/// The vertices by symbol, oldest first.
+/// The e-nodes by symbol, oldest first.
 pub struct Index(Vec<Vec<Id>>);
 
 struct Matcher<'m, 'g, 'p> {
-    graph: &'m Graph<'g, 'p>,
+    graph: &'m EGraph<'g, 'p>,
     index: &'m Index,
     /// The patterns still to be found, last first, each in a class or anywhere.
     pending: Vec<(Term, Option<Id>)>,
@@ -32,19 +32,19 @@ struct Matcher<'m, 'g, 'p> {
 }
 
 impl Index {
-    pub fn of(graph: &Graph) -> Self {
+    pub fn of(graph: &EGraph) -> Self {
         let mut index = Vec::new();
-        for (id, vertex) in graph.vertices.iter().enumerate().filter(|(_, vertex)| vertex.twin.is_none()) {
-            index.resize(index.len().max(vertex.symbol as usize + 1), Vec::new());
-            index[vertex.symbol as usize].push(id);
+        for (id, enode) in graph.enodes.iter().enumerate().filter(|(_, enode)| enode.duplicate_of.is_none()) {
+            index.resize(index.len().max(enode.symbol as usize + 1), Vec::new());
+            index[enode.symbol as usize].push(id);
         }
-        graph.view.charge(2 * graph.vertices.len() as u64);
+        graph.view.charge(2 * graph.enodes.len() as u64);
         Self(index)
     }
 
     pub fn matches(
         &self,
-        graph: &Graph,
+        graph: &EGraph,
         patterns: &[Term],
         arity: usize,
         last_generation: usize,
@@ -77,7 +77,7 @@ impl Matcher<'_, '_, '_> {
         match (&node.head, class) {
             (Head::Param(position), Some(class)) => match self.bound[*position] {
                 Some(bound) if graph.root(bound) == graph.root(class) => self.go_on(generation),
-                None if graph.vertices[class].node.sort == node.sort => {
+                None if graph.enodes[class].node.sort == node.sort => {
                     self.bound[*position] = Some(class);
                     self.go_on(generation);
                     self.bound[*position] = None;
@@ -104,17 +104,17 @@ impl Matcher<'_, '_, '_> {
     }
 
     fn try_vertex(&mut self, symbol: u32, patterns: &[Term], id: Id, generation: usize) {
-        let (vertex, mark) = (&self.graph.vertices[id], self.pending.len());
+        let (enode, mark) = (&self.graph.enodes[id], self.pending.len());
         self.steps += 1;
-        let suits = vertex.symbol == symbol
-            && vertex.args.len() == patterns.len()
-            && vertex.generation <= self.last_generation;
+        let suits = enode.symbol == symbol
+            && enode.args.len() == patterns.len()
+            && enode.generation <= self.last_generation;
         if suits && self.steps < MAX_STEPS && self.found.len() < MAX_MATCHES {
             self.steps += 2;
             self.pending.extend(
-                patterns.iter().zip(vertex.args.iter()).rev().map(|(pattern, arg)| (*pattern, Some(*arg))),
+                patterns.iter().zip(enode.args.iter()).rev().map(|(pattern, arg)| (*pattern, Some(*arg))),
             );
-            self.go_on(generation.max(vertex.generation));
+            self.go_on(generation.max(enode.generation));
             self.pending.truncate(mark);
         }
     }

@@ -5,18 +5,18 @@
 //! graph is split into cases. Every merge has a reason, so a contradiction names the few facts that
 //! the solver needs to confirm it. Arithmetic and strings are left to the solver altogether.
 
-mod focus;
-mod graph;
+mod egraph;
 mod instances;
 mod matching;
 mod propagate;
+mod relevancy;
 mod rule;
 mod split;
 mod unfold;
 mod view;
 
-pub use focus::Focus;
-pub use graph::{Graph, Id};
+pub use egraph::{EGraph, Id};
+pub use relevancy::Relevancy;
 pub use rule::{Rule, is_call};
-pub use split::{Reach, argue};
+pub use split::{SplitLimits, prove_by_cases};
 pub use view::{Recursion, View};

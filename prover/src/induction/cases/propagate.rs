@@ -7,23 +7,23 @@ use flang_kernel::logic::{Ctor, Head, Op, Sort};
 use flang_lang::ir::Type;
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::graph::{FALSE, Graph, Id, Reason, TRUE};
+use super::egraph::{EGraph, FALSE, Id, Reason, TRUE};
 
-impl Graph<'_, '_> {
+impl EGraph<'_, '_> {
     pub(super) fn close(&mut self) {
         let mut signatures = FxHashMap::default();
         while std::mem::take(&mut self.is_changed) {
             signatures.clear();
             let mut id = 0;
-            while id < self.vertices.len() && !self.is_contradictory() {
-                if self.vertices[id].twin.is_none() && !self.vertices[id].args.is_empty() {
+            while id < self.enodes.len() && !self.is_contradictory() {
+                if self.enodes[id].duplicate_of.is_none() && !self.enodes[id].args.is_empty() {
                     let older = if self.is_connective(id) {
                         id
                     } else {
                         *signatures.entry(self.signature(id)).or_insert(id)
                     };
                     match self.congruence(id, older) {
-                        Some(equalities) => self.become_twin(id, older, equalities),
+                        Some(equalities) => self.mark_duplicate(id, older, equalities),
                         None => self.propagate(id),
                     }
                 }
@@ -35,29 +35,29 @@ impl Graph<'_, '_> {
 
     /// All truths are equal, so by congruence one of these would stand for unrelated others.
     fn is_connective(&self, id: Id) -> bool {
-        match self.vertices[id].node.head {
+        match self.enodes[id].node.head {
             Head::Op(Op::Not | Op::And | Op::Or) => true,
-            Head::Op(Op::Equal) => self.vertices[id].args.iter().any(|arg| self.truth(*arg).is_some()),
+            Head::Op(Op::Equal) => self.enodes[id].args.iter().any(|arg| self.truth(*arg).is_some()),
             _ => false,
         }
     }
 
     fn signature(&self, id: Id) -> u64 {
-        let (vertex, mut hasher) = (&self.vertices[id], FxHasher::default());
-        hasher.write_u32(vertex.symbol);
-        match vertex.args[..] {
-            [left, right] if matches!(vertex.node.head, Head::Op(Op::Equal)) => {
+        let (enode, mut hasher) = (&self.enodes[id], FxHasher::default());
+        hasher.write_u32(enode.symbol);
+        match enode.args[..] {
+            [left, right] if matches!(enode.node.head, Head::Op(Op::Equal)) => {
                 hasher.write_usize(self.root(left).min(self.root(right)));
                 hasher.write_usize(self.root(left).max(self.root(right)));
             }
-            _ => vertex.args.iter().for_each(|arg| hasher.write_usize(self.root(*arg))),
+            _ => enode.args.iter().for_each(|arg| hasher.write_usize(self.root(*arg))),
         }
         hasher.finish()
     }
 
-    /// The equalities of arguments that make two different vertices equal.
+    /// The equalities of arguments that make two different e-nodes equal.
     fn congruence(&self, id: Id, other: Id) -> Option<Vec<(Id, Id)>> {
-        let (this, that) = (&self.vertices[id], &self.vertices[other]);
+        let (this, that) = (&self.enodes[id], &self.enodes[other]);
         if id == other || this.symbol != that.symbol || this.args.len() != that.args.len() {
             return None;
         }
@@ -70,11 +70,11 @@ impl Graph<'_, '_> {
         })
     }
 
-    fn become_twin(&mut self, id: Id, older: Id, equalities: Vec<(Id, Id)>) {
+    fn mark_duplicate(&mut self, id: Id, older: Id, equalities: Vec<(Id, Id)>) {
         self.merge(id, older, || Reason::from(equalities));
-        self.vertices[id].twin = Some(older);
-        let generation = self.vertices[id].generation;
-        let older = &mut self.vertices[older];
+        self.enodes[id].duplicate_of = Some(older);
+        let generation = self.enodes[id].generation;
+        let older = &mut self.enodes[older];
         older.generation = older.generation.min(generation);
     }
 
@@ -85,16 +85,16 @@ impl Graph<'_, '_> {
 
     pub(super) fn reduce(&mut self, id: Id, reduct: Id, because: (Id, Id)) {
         self.merge(id, reduct, || Reason::from([because]));
-        if self.leader(reduct) != id {
-            self.vertices[id].reduct = Some(reduct);
+        if self.canonical(reduct) != id {
+            self.enodes[id].reduct = Some(reduct);
         }
     }
 
     fn propagate(&mut self, id: Id) {
-        if self.vertices[id].reduct.is_some() {
+        if self.enodes[id].reduct.is_some() {
             return;
         }
-        let (node, args) = (self.vertices[id].node.clone(), self.vertices[id].args.clone());
+        let (node, args) = (self.enodes[id].node.clone(), self.enodes[id].args.clone());
         match node.head {
             Head::Call(def) | Head::Returns(def) => self.unfold(id, def),
             Head::Is(ctor) => self.propagate_test(id, ctor, args[0]),
@@ -119,7 +119,7 @@ impl Graph<'_, '_> {
             Head::Op(_) => self.fold_constants(id, &args),
             Head::FitsFunction(Type::Function(_, ref result)) => {
                 let logic = self.view.logic;
-                if matches!(self.vertices[args[0]].node.head, Head::Closure(def, _) if self.view.encoder.is_infallible(def))
+                if matches!(self.enodes[args[0]].node.head, Head::Closure(def, _) if self.view.encoder.is_infallible(def))
                     && !is_constrained(logic.program, result, false)
                 {
                     self.decide(id, true, Reason::default);
@@ -169,7 +169,7 @@ impl Graph<'_, '_> {
         if self.truth(id) == Some(true) {
             return self.merge(left, right, || Reason::from([(id, TRUE)]));
         }
-        if self.vertices[left].node.sort == Sort::Bool {
+        if self.enodes[left].node.sort == Sort::Bool {
             for (known, other) in [(left, right), (right, left)] {
                 if let Some(truth) = self.truth(known) {
                     self.pass_truth(id, other, truth, Some(self.known(known)));
@@ -179,97 +179,99 @@ impl Graph<'_, '_> {
         } else if let Some((one, other)) = self.value(left).zip(self.value(right))
             && !self.is_full()
         {
-            let fieldwise = self.view.logic.equal(self.vertices[one].term, self.vertices[other].term);
-            let reduct = self.add(fieldwise, self.vertices[id].generation);
+            let fieldwise = self.view.logic.equal(self.enodes[one].term, self.enodes[other].term);
+            let reduct = self.add(fieldwise, self.enodes[id].generation);
             self.merge(id, reduct, || Reason::from([(left, one), (right, other)]));
-            self.vertices[id].reduct = Some(reduct);
+            self.enodes[id].reduct = Some(reduct);
         }
     }
 
-    /// The constructor in the class of `id`, and the vertex that applies it.
+    /// The constructor in the class of `id`, and the e-node that applies it.
     pub fn construction(&self, id: Id) -> Option<(Ctor, Id)> {
         let value = self.value(id)?;
-        if let Head::Construct(ctor) = self.vertices[value].node.head { Some((ctor, value)) } else { None }
+        if let Head::Construct(ctor) = self.enodes[value].node.head { Some((ctor, value)) } else { None }
     }
 
-    fn propagate_test(&mut self, id: Id, ctor: Ctor, context: Id) {
-        match (self.construction(context), self.truth(id)) {
-            (Some((built, value)), _) => self.decide(id, built == ctor, || Reason::from([(context, value)])),
-            (None, Some(true)) => self.take_apart(context, ctor, Some(self.known(id))),
+    fn propagate_test(&mut self, id: Id, ctor: Ctor, scrutinee: Id) {
+        match (self.construction(scrutinee), self.truth(id)) {
+            (Some((built, value)), _) => {
+                self.decide(id, built == ctor, || Reason::from([(scrutinee, value)]))
+            }
+            (None, Some(true)) => self.take_apart(scrutinee, ctor, Some(self.known(id))),
             (None, Some(false)) => {
-                let constructors = self.vertices[context].node.sort.constructors(self.view.logic.program);
+                let constructors = self.enodes[scrutinee].node.sort.constructors(self.view.logic.program);
                 if let [one, other] = constructors[..] {
-                    self.take_apart(context, if one == ctor { other } else { one }, Some(self.known(id)));
+                    self.take_apart(scrutinee, if one == ctor { other } else { one }, Some(self.known(id)));
                 }
             }
             (None, None) => {}
         }
     }
 
-    fn propagate_selection(&mut self, id: Id, ctor: Ctor, position: usize, context: Id) {
-        match self.construction(context) {
+    fn propagate_selection(&mut self, id: Id, ctor: Ctor, position: usize, scrutinee: Id) {
+        match self.construction(scrutinee) {
             Some((built, value)) if built == ctor => {
-                self.reduce(id, self.vertices[value].args[position], (context, value));
+                self.reduce(id, self.enodes[value].args[position], (scrutinee, value));
             }
             Some(_) => {}
             None => {
-                if let Sort::Data(data, _) = self.vertices[context].node.sort
+                if let Sort::Data(data, _) = self.enodes[scrutinee].node.sort
                     && self.view.logic.program[data].constructors.len() == 1
                 {
-                    self.take_apart(context, ctor, None);
+                    self.take_apart(scrutinee, ctor, None);
                 }
             }
         }
     }
 
-    /// Equates `context` with `ctor` applied to its own fields.
-    fn take_apart(&mut self, context: Id, ctor: Ctor, because: Option<(Id, Id)>) {
+    /// Equates `scrutinee` with `ctor` applied to its own fields.
+    fn take_apart(&mut self, scrutinee: Id, ctor: Ctor, because: Option<(Id, Id)>) {
         let logic = self.view.logic;
-        let (whole, sort) = (self.vertices[context].term, self.vertices[context].node.sort.clone());
+        let (whole, sort) = (self.enodes[scrutinee].term, self.enodes[scrutinee].node.sort.clone());
         let fields = (0..sort.fields(logic.program, ctor).len()).map(|at| logic.select(ctor, at, whole));
         let built =
-            self.add(logic.construct(ctor, fields.collect(), sort), self.vertices[context].generation);
-        self.merge(context, built, || Reason::from(because));
+            self.add(logic.construct(ctor, fields.collect(), sort), self.enodes[scrutinee].generation);
+        self.merge(scrutinee, built, || Reason::from(because));
     }
 
     fn propagate_application(&mut self, id: Id, args: &[Id]) {
-        let (logic, node) = (self.view.logic, self.vertices[id].node.clone());
+        let (logic, node) = (self.view.logic, self.enodes[id].node.clone());
         let closure =
-            self.members(args[0]).find(|it| matches!(self.vertices[*it].node.head, Head::Closure(..)));
+            self.members(args[0]).find(|it| matches!(self.enodes[*it].node.head, Head::Closure(..)));
         if let Some(closure) = closure {
-            let operands = [&[self.vertices[closure].term], &node.args[1..]].concat();
-            let call = self.view.plain(logic.make(node.head.clone(), operands, node.sort.clone()));
-            let reduct = self.add(call, self.vertices[id].generation);
+            let operands = [&[self.enodes[closure].term], &node.args[1..]].concat();
+            let call = self.view.normalise(logic.make(node.head.clone(), operands, node.sort.clone()));
+            let reduct = self.add(call, self.enodes[id].generation);
             self.reduce(id, reduct, (args[0], closure));
         } else if node.head == Head::Op(Op::ApplyReturns) && self.truth(id) != Some(true) {
             let accepts_all = |fitting: &Id| {
-                let vertex = &self.vertices[*fitting];
-                matches!(&vertex.node.head, Head::FitsFunction(Type::Function(params, _))
-                    if self.root(vertex.args[0]) == self.root(args[0])
+                let enode = &self.enodes[*fitting];
+                matches!(&enode.node.head, Head::FitsFunction(Type::Function(params, _))
+                    if self.root(enode.args[0]) == self.root(args[0])
                         && !params.iter().any(|param| is_constrained(logic.program, param, false)))
             };
             let fitting = self.members(TRUE).find(accepts_all);
             if let Some(fitting) = fitting {
-                let function = self.vertices[fitting].args[0];
+                let function = self.enodes[fitting].args[0];
                 self.decide(id, true, || Reason::from([(fitting, TRUE), (function, args[0])]));
             }
         }
     }
 
     fn is_empty_text(&self, id: Id) -> bool {
-        self.value(id).is_some_and(|value| self.vertices[value].term == self.view.logic.text(""))
+        self.value(id).is_some_and(|value| self.enodes[value].term == self.view.logic.text(""))
     }
 
     fn fold_constants(&mut self, id: Id, args: &[Id]) {
-        let constant = |arg: &Id| self.value(*arg).filter(|value| self.vertices[*value].args.is_empty());
+        let constant = |arg: &Id| self.value(*arg).filter(|value| self.enodes[*value].args.is_empty());
         let Some(values) = args.iter().map(constant).collect::<Option<Vec<_>>>() else { return };
-        let (logic, node) = (self.view.logic, self.vertices[id].node.clone());
-        let operands = values.iter().map(|value| self.vertices[*value].term).collect();
+        let (logic, node) = (self.view.logic, self.enodes[id].node.clone());
+        let operands = values.iter().map(|value| self.enodes[*value].term).collect();
         let folded = logic.make(node.head.clone(), operands, node.sort.clone());
         if logic.as_constant(folded).is_some() {
-            let reduct = self.add(folded, self.vertices[id].generation);
+            let reduct = self.add(folded, self.enodes[id].generation);
             self.merge(id, reduct, || Reason::from(args.iter().copied().zip(values)));
-            self.vertices[id].reduct = Some(reduct);
+            self.enodes[id].reduct = Some(reduct);
         }
     }
 }

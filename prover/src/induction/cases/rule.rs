@@ -28,7 +28,7 @@ pub struct Rule {
 
 impl Rule {
     pub fn new(view: &View, lemma: LemmaId, statement: &Statement) -> Self {
-        let statement = statement.map(view.logic, |term| view.plain(term));
+        let statement = statement.map(view.logic, |term| view.normalise(term));
         let (formula, triggers) = (statement.formula(view.logic), triggers(view, &statement));
         Self { lemma, statement, formula, triggers, defines: false, is_step: false }
     }

@@ -5,22 +5,22 @@ use flang_kernel::rules::{Argument, Case, Fact, InductionChecker, InductionSchem
 use rustc_hash::FxHashSet;
 
 use super::View;
-use super::focus::{Focus, Need};
-use super::graph::{Graph, Id, Reason};
+use super::egraph::{EGraph, Id, Reason};
 use super::instances::Hypothesis;
+use super::relevancy::{OpenCondition, Relevancy};
 use super::rule::Rule;
 
 /// What one query costs apart from the solver's own count, and what a unit of that count costs.
 const QUERY_WORK: u64 = 250_000;
 const SOLVER_UNIT_WORK: u64 = 15;
 const MAX_DEPTH: usize = 40;
-const MAX_REFUSALS: usize = 5;
+const MAX_SOLVER_FAILURES: usize = 5;
 
 /// How far a case analysis goes.
 #[derive(Clone, Copy, Debug)]
-pub struct Reach {
+pub struct SplitLimits {
     /// For the splits on the way to any one case. The cheapest split costs 1.
-    pub price: usize,
+    pub cost: usize,
     pub cases: usize,
     /// For each query. Zero keeps the solver out.
     pub solver: u32,
@@ -30,12 +30,12 @@ struct Analysis<'a, 'g, 'l, 'p> {
     checker: &'a mut InductionChecker<'l, 'p>,
     rules: &'a [Rule],
     hypothesis: Hypothesis<'a>,
-    reach: Reach,
+    limits: SplitLimits,
     path: Vec<Term>,
     cases: Vec<Case>,
     /// How much the solver had to go on, each time that it failed on the way to this case.
-    refusals: Vec<usize>,
-    stuck: Vec<Graph<'g, 'p>>,
+    solver_failures: Vec<usize>,
+    stuck: Vec<EGraph<'g, 'p>>,
 }
 
 /// What closed a case: its facts, the solver's cases under it, and the decisions that mattered.
@@ -46,20 +46,20 @@ struct Closed {
 
 struct Split {
     conditions: Vec<Term>,
-    price: usize,
+    cost: usize,
 }
 
 /// An argument for the statement of `scheme`; or the graphs on the way to a case that stayed open.
-pub fn argue<'g, 'p>(
+pub fn prove_by_cases<'g, 'p>(
     view: &'g View<'g, 'p>,
     checker: &mut InductionChecker<'_, 'p>,
     rules: &[Rule],
     scheme: InductionScheme,
-    reach: Reach,
-) -> Result<Argument, Vec<Graph<'g, 'p>>> {
+    limits: SplitLimits,
+) -> Result<Argument, Vec<EGraph<'g, 'p>>> {
     let logic = view.logic;
-    let statement = scheme.statement.map(logic, |term| view.plain(term));
-    let mut graph = Graph::new(view);
+    let statement = scheme.statement.map(logic, |term| view.normalise(term));
+    let mut graph = EGraph::new(view);
     for supposed in [logic.not(statement.conclusion)].iter().chain(&statement.premises) {
         let id = graph.add(logic.instantiate(*supposed, &scheme.variables), 0);
         graph.roots.push(id);
@@ -71,7 +71,7 @@ pub fn argue<'g, 'p>(
     let hypothesis = Hypothesis::new(view, &scheme, &statement);
     let (path, cases, stuck) = Default::default();
     let mut analysis =
-        Analysis { checker, rules, hypothesis, reach, path, cases, refusals: Vec::new(), stuck };
+        Analysis { checker, rules, hypothesis, limits, path, cases, solver_failures: Vec::new(), stuck };
     let closed = analysis.close(graph);
     let Analysis { cases, mut stuck, .. } = analysis;
     stuck.reverse();
@@ -81,43 +81,49 @@ pub fn argue<'g, 'p>(
 }
 
 impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
-    fn close(&mut self, mut graph: Graph<'g, 'p>) -> Option<Closed> {
+    fn close(&mut self, mut graph: EGraph<'g, 'p>) -> Option<Closed> {
         graph.saturate(&self.hypothesis, self.rules);
-        if let Some(blame) = graph.blame() {
-            return Some(Closed { facts: blame.facts, decisions: blame.decisions });
+        if let Some(explanation) = graph.explanation() {
+            return Some(Closed { facts: explanation.facts, decisions: explanation.decisions });
         }
-        let refusals = self.refusals.len();
+        let solver_failures = self.solver_failures.len();
         let closed = self.split(&graph);
-        self.refusals.truncate(refusals);
+        self.solver_failures.truncate(solver_failures);
         if closed.is_none() {
             self.stuck.push(graph);
         }
         closed
     }
 
-    fn split(&mut self, graph: &Graph<'g, 'p>) -> Option<Closed> {
-        let (focus, depth) = (Focus::of(graph), self.path.len());
+    fn split(&mut self, graph: &EGraph<'g, 'p>) -> Option<Closed> {
+        let (relevancy, depth) = (Relevancy::of(graph), self.path.len());
         if graph.view.is_exhausted() || depth > MAX_DEPTH {
             return None;
         }
-        let opening = (depth == 0).then(|| self.opening(graph)).flatten();
-        let cheapest =
-            || focus.needs.iter().filter_map(|need| split_for(graph, need)).min_by_key(|it| it.price);
-        let is_opening = opening.is_some();
-        let split = opening.or_else(cheapest).filter(|split| graph.outlay + split.price <= self.reach.price);
+        let first_split = (depth == 0).then(|| self.first_split(graph)).flatten();
+        let cheapest = || {
+            relevancy
+                .open_conditions
+                .iter()
+                .filter_map(|need| split_for(graph, need))
+                .min_by_key(|it| it.cost)
+        };
+        let is_first_split = first_split.is_some();
+        let split =
+            first_split.or_else(cheapest).filter(|split| graph.split_cost + split.cost <= self.limits.cost);
         // A query costs as much as many splits, so it waits until the cheap ones are made.
-        let is_due = split.as_ref().is_none_or(|split| split.price > 1 || graph.outlay % 4 == 3);
-        if !is_opening && is_due && self.solver_closes(graph, &focus) {
+        let is_due = split.as_ref().is_none_or(|split| split.cost > 1 || graph.split_cost % 4 == 3);
+        if !is_first_split && is_due && self.solver_closes(graph, &relevancy) {
             return Some(Closed { facts: Vec::new(), decisions: (1 << depth) - 1 });
         }
         let split = split?;
 
         let (mut all, cases_before) = (Closed { facts: Vec::new(), decisions: 0 }, self.cases.len());
         for condition in split.conditions {
-            self.reach.cases = self.reach.cases.checked_sub(1)?;
+            self.limits.cases = self.limits.cases.checked_sub(1)?;
             let (mut case, first_case) = (graph.clone(), self.cases.len());
-            graph.view.charge(3 * graph.vertices.len() as u64);
-            case.outlay += split.price;
+            graph.view.charge(3 * graph.enodes.len() as u64);
+            case.split_cost += split.cost;
             let id = case.add(condition, 0);
             case.roots.push(id);
             case.decide(id, true, || Reason { decision: Some(depth), ..Reason::default() });
@@ -138,7 +144,7 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
     }
 
     /// The split with which the induction starts.
-    fn opening(&self, graph: &Graph) -> Option<Split> {
+    fn first_split(&self, graph: &EGraph) -> Option<Split> {
         let (logic, scheme) = (graph.view.logic, self.hypothesis.scheme);
         let conditions = match &scheme.order {
             Order::FromEnd(_) => scheme.endings(logic)?.to_vec(),
@@ -147,88 +153,93 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
                 _ => return None,
             },
         };
-        Some(Split { conditions, price: 0 })
+        Some(Split { conditions, cost: 0 })
     }
 
     /// A list that was taken apart from its end is from then on seen as its parts.
-    fn retire_whole(&self, graph: &mut Graph, condition: Term) {
+    fn retire_whole(&self, graph: &mut EGraph, condition: Term) {
         let scheme = self.hypothesis.scheme;
         if scheme.endings(graph.view.logic).is_some_and(|endings| endings[1] == condition)
             && let Some(id) = graph.find(condition)
-            && let [list, parts] = graph.vertices[id].args[..]
+            && let [list, parts] = graph.enodes[id].args[..]
         {
-            graph.vertices[list].reduct = Some(parts);
+            graph.enodes[list].reduct = Some(parts);
         }
     }
 
-    fn solver_closes(&mut self, graph: &Graph, focus: &Focus) -> bool {
-        let work = focus.work_for_solver(graph);
-        if self.reach.solver == 0
-            || self.refusals.len() >= MAX_REFUSALS
+    fn solver_closes(&mut self, graph: &EGraph, relevancy: &Relevancy) -> bool {
+        let work = relevancy.work_for_solver(graph);
+        if self.limits.solver == 0
+            || self.solver_failures.len() >= MAX_SOLVER_FAILURES
             || work == 0
-            || self.refusals.last() == Some(&work)
+            || self.solver_failures.last() == Some(&work)
         {
             return false;
         }
         let facts = graph.facts.iter().filter_map(|reason| reason.fact.clone()).collect();
         let case = Case { conditions: self.path.clone(), facts };
         let (queries, units) = (self.checker.queries, self.checker.solver.spent());
-        let is_closed = self.checker.rules_out(self.hypothesis.scheme, &case, self.reach.solver).is_some();
+        let is_closed = self.checker.rules_out(self.hypothesis.scheme, &case, self.limits.solver).is_some();
         let (queries, units) = (self.checker.queries - queries, self.checker.solver.spent() - units);
         graph.view.charge(queries * QUERY_WORK + units * SOLVER_UNIT_WORK);
-        self.refusals.extend((!is_closed).then_some(work));
+        self.solver_failures.extend((!is_closed).then_some(work));
         self.cases.extend(is_closed.then_some(case));
         is_closed
     }
 }
 
-fn constructor_cases(graph: &Graph, context: Term) -> Vec<Term> {
+fn constructor_cases(graph: &EGraph, scrutinee: Term) -> Vec<Term> {
     let logic = graph.view.logic;
-    if logic.sort(context) == Sort::Text {
-        return vec![logic.is_empty(context), logic.not(logic.is_empty(context))];
+    if logic.sort(scrutinee) == Sort::Text {
+        return vec![logic.is_empty(scrutinee), logic.not(logic.is_empty(scrutinee))];
     }
-    logic.sort(context).constructors(logic.program).into_iter().map(|ctor| logic.is(ctor, context)).collect()
+    logic
+        .sort(scrutinee)
+        .constructors(logic.program)
+        .into_iter()
+        .map(|ctor| logic.is(ctor, scrutinee))
+        .collect()
 }
 
-fn split_for(graph: &Graph, need: &Need) -> Option<Split> {
-    let (logic, atom) = (graph.view.logic, &graph.vertices[need.atom]);
+fn split_for(graph: &EGraph, need: &OpenCondition) -> Option<Split> {
+    let (logic, atom) = (graph.view.logic, &graph.enodes[need.atom]);
     let remoteness = usize::from(need.is_remote) * 2 + atom.generation.saturating_sub(1) * 2;
     let Head::Is(_) = atom.node.head else {
         let depth = atom.args.iter().map(|arg| text_depth(graph, *arg)).max().unwrap_or(0);
-        let is_joined = |arg: &Id| graph.vertices[*arg].node.head == Head::Op(Op::Concat);
+        let is_joined = |arg: &Id| graph.enodes[*arg].node.head == Head::Op(Op::Concat);
         let remoteness = remoteness + 4 * usize::from(atom.args.iter().any(is_joined));
         return Some(Split {
             conditions: vec![atom.term, logic.not(atom.term)],
-            price: 1 + remoteness + 6 * depth,
+            cost: 1 + remoteness + 6 * depth,
         });
     };
-    let context = &graph.vertices[atom.args[0]];
-    let is_recursive = match &context.node.sort {
+    let scrutinee = &graph.enodes[atom.args[0]];
+    let is_recursive = match &scrutinee.node.sort {
         Sort::List(_) => true,
         sort => sort.parts(logic.program)?.contains(sort),
     };
-    let has_begun = graph.vertices[need.by].args.iter().any(|arg| graph.value(*arg).is_some());
+    let has_begun = graph.enodes[need.by].args.iter().any(|arg| graph.value(*arg).is_some());
     let is_choice =
-        |id: Id| graph.vertices[id].node.head == Head::Op(Op::Ite) && graph.vertices[id].reduct.is_none();
-    let price = match graph.depth_in_variable(atom.args[0]) {
+        |id: Id| graph.enodes[id].node.head == Head::Op(Op::Ite) && graph.enodes[id].reduct.is_none();
+    let cost = match graph.depth_in_variable(atom.args[0]) {
         // It is better to find out which way the choice goes.
         None if graph.members(atom.args[0]).any(is_choice) => 12,
         None if is_recursive && is_choice(need.by) => 3,
         _ if !is_recursive => 1,
         Some(depth) if has_begun => 2 + 3 * depth,
         // A test whose outcome is known seldom needs its arguments taken apart as well.
-        Some(depth) if graph.truth(need.by).is_some() && graph.outlay > 0 => 6 + 3 * depth,
+        Some(depth) if graph.truth(need.by).is_some() && graph.split_cost > 0 => 6 + 3 * depth,
         Some(depth) => 3 + 3 * depth,
         None => {
             6 + 4 * graph.members(atom.args[0]).map(|member| graph.selections(member).0).min().unwrap_or(0)
         }
     };
-    Some(Split { conditions: constructor_cases(graph, context.term), price: price + remoteness })
+    Some(Split { conditions: constructor_cases(graph, scrutinee.term), cost: cost + remoteness })
 }
 
 /// How many times a text has been cut.
-fn text_depth(graph: &Graph, id: Id) -> usize {
-    let is_cut = |id: &Id| graph.vertices[*id].node.head == Head::Op(Op::Slice);
-    std::iter::successors(Some(id).filter(is_cut), |cut| Some(graph.vertices[*cut].args[0]).filter(is_cut))
+fn text_depth(graph: &EGraph, id: Id) -> usize {
+    let is_cut = |id: &Id| graph.enodes[*id].node.head == Head::Op(Op::Slice);
+    std::iter::successors(Some(id).filter(is_cut), |cut| Some(graph.enodes[*cut].args[0]).filter(is_cut))
         .count()
 }

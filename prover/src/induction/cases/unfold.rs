@@ -5,11 +5,11 @@ use flang_kernel::rules::Fact;
 use flang_lang::ir::with_stack;
 use rustc_hash::FxHashMap;
 
-use super::graph::{FALSE, Graph, Id, Reason, TRUE};
+use super::egraph::{EGraph, FALSE, Id, Reason, TRUE};
 use super::view::Recursion;
 
-/// Past this many vertices no call is unfolded.
-const MAX_VERTICES: usize = 2_500;
+/// Past this many e-nodes no call is unfolded.
+const MAX_ENODES: usize = 2_500;
 /// A recursion that is not structural is followed this far.
 const MAX_GENERATION: usize = 8;
 
@@ -17,7 +17,7 @@ const MAX_GENERATION: usize = 8;
 type Blocked = Id;
 
 struct Unfolding<'u, 'g, 'p> {
-    graph: &'u mut Graph<'g, 'p>,
+    graph: &'u mut EGraph<'g, 'p>,
     args: &'u [Term],
     recursion: Recursion,
     generation: usize,
@@ -25,25 +25,25 @@ struct Unfolding<'u, 'g, 'p> {
     done: FxHashMap<Term, Term>,
 }
 
-impl Graph<'_, '_> {
+impl EGraph<'_, '_> {
     pub(super) fn is_full(&self) -> bool {
-        self.vertices.len() > MAX_VERTICES
+        self.enodes.len() > MAX_ENODES
     }
 
     pub(super) fn unfold(&mut self, id: Id, def: Def) {
-        let (view, vertex) = (self.view, &self.vertices[id]);
-        let is_waiting = vertex.blocker.is_some_and(|blocker| self.truth(blocker).is_none());
-        if is_waiting || self.is_full() || vertex.generation > MAX_GENERATION {
+        let (view, enode) = (self.view, &self.enodes[id]);
+        let is_waiting = enode.blocker.is_some_and(|blocker| self.truth(blocker).is_none());
+        if is_waiting || self.is_full() || enode.generation > MAX_GENERATION {
             return;
         }
         let Some(definition) = view.definition(def) else { return };
-        let (node, mut because) = (vertex.node.clone(), Vec::new());
-        let generation = vertex.generation + usize::from(definition.recursion == Recursion::Other);
+        let (node, mut because) = (enode.node.clone(), Vec::new());
+        let generation = enode.generation + usize::from(definition.recursion == Recursion::Other);
         let is_value = matches!(node.head, Head::Call(_));
         if is_value && definition.is_guarded {
-            let returns = self.add(view.logic.call(def, &node.args).returns, vertex.generation);
+            let returns = self.add(view.logic.call(def, &node.args).returns, enode.generation);
             if self.truth(returns) != Some(true) {
-                self.vertices[id].blocker = Some(returns);
+                self.enodes[id].blocker = Some(returns);
                 return;
             }
             because.push((returns, TRUE));
@@ -53,12 +53,12 @@ impl Graph<'_, '_> {
         let mut unfolding = Unfolding { graph: self, args, recursion, generation, because, done };
         let body = if is_value { definition.body.value } else { definition.body.returns };
         match unfolding.evaluate(body) {
-            Err(blocker) => self.vertices[id].blocker = Some(blocker),
+            Err(blocker) => self.enodes[id].blocker = Some(blocker),
             Ok(result) => {
                 let (equalities, fact) = (unfolding.because, Some(Fact::Equation(def, node.args.clone())));
                 let reduct = self.add(result, generation);
                 self.learn(id, reduct, Reason { equalities, fact, decision: None });
-                (self.vertices[id].reduct, self.vertices[id].blocker) = (Some(reduct), None);
+                (self.enodes[id].reduct, self.enodes[id].blocker) = (Some(reduct), None);
             }
         }
     }
@@ -90,8 +90,8 @@ impl Unfolding<'_, '_, '_> {
             }
             Head::Op(op @ (Op::And | Op::Or)) => return self.junction(op, &node.args),
             Head::Is(_) | Head::Select(..) => {
-                let context = self.evaluate(node.args[0])?;
-                let id = self.graph.add(context, self.generation);
+                let scrutinee = self.evaluate(node.args[0])?;
+                let id = self.graph.add(scrutinee, self.generation);
                 let built = self.graph.construction(id).filter(|(ctor, _)| match node.head {
                     Head::Select(wanted, _) => wanted == *ctor,
                     _ => true,
@@ -100,7 +100,7 @@ impl Unfolding<'_, '_, '_> {
                     self.because.push((id, value));
                     return Ok(logic.make(
                         node.head.clone(),
-                        vec![self.graph.vertices[value].term],
+                        vec![self.graph.enodes[value].term],
                         node.sort.clone(),
                     ));
                 }
@@ -111,7 +111,7 @@ impl Unfolding<'_, '_, '_> {
         let args = node.args.iter().map(|arg| self.evaluate(*arg)).collect::<Result<_, _>>()?;
         let term = logic.make(node.head.clone(), args, node.sort.clone());
         let may_call = matches!(node.head, Head::Op(Op::Apply | Op::ApplyReturns));
-        Ok(if may_call { self.graph.view.plain(term) } else { term })
+        Ok(if may_call { self.graph.view.normalise(term) } else { term })
     }
 
     /// An operand that guards the recursion in later ones must be known. Others can wait.

@@ -106,7 +106,7 @@ impl<'v, 'p> View<'v, 'p> {
             return *known;
         }
         let definition = self.encoder.definition(def).ok().map(|body| Definition {
-            body: body.map(|term| self.plain(term)),
+            body: body.map(|term| self.normalise(term)),
             recursion: self.recursion(def),
             is_guarded: self.encoder.is_guarded(def),
             form: match self.logic.callee(def) {
@@ -124,16 +124,16 @@ impl<'v, 'p> View<'v, 'p> {
     }
 
     /// `term` with wrappers inlined, and without asking whether calls that cannot fail return.
-    pub fn plain(&self, term: Term) -> Term {
+    pub fn normalise(&self, term: Term) -> Term {
         if let Some(known) = self.plain.borrow().get(&term) {
             return *known;
         }
         let logic = self.logic;
-        let rebuilt = logic.rebuild(term, |arg| self.plain(arg));
+        let rebuilt = logic.rebuild(term, |arg| self.normalise(arg));
         let node = logic.node(rebuilt);
         let inline = |def, part: fn(Outcome) -> Term| {
             let body = (self.recursion(def) == Recursion::None).then(|| self.definition(def))??.body;
-            self.is_wrapper(body).then(|| self.plain(logic.instantiate(part(body), &node.args)))
+            self.is_wrapper(body).then(|| self.normalise(logic.instantiate(part(body), &node.args)))
         };
         let plain = match node.head {
             Head::Returns(def) if self.encoder.is_infallible(def) => Some(logic.bool(true)),

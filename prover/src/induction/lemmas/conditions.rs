@@ -2,14 +2,14 @@
 
 use flang_kernel::logic::{Sort, Term};
 
+use super::conjecturer::Conjecturer;
 use super::generalise::{Clause, MIN_SUPPORT};
-use super::guesser::Guesser;
 use crate::induction::cases::is_call;
 
 const MAX_VARIABLES: usize = 6;
 const MAX_CONDITIONS: usize = 400;
 
-impl Guesser<'_, '_> {
+impl Conjecturer<'_, '_> {
     /// `clause` with variables for its repeated calls, under a condition that those calls meet.
     pub fn with_condition(&mut self, clause: &Clause) -> Vec<Clause> {
         let logic = self.logic;
@@ -27,9 +27,9 @@ impl Guesser<'_, '_> {
         for condition in self.conditions(&params) {
             let holds = self.samples.mask(condition);
             if (failing & holds).is_empty() && holds.count() >= MIN_SUPPORT {
-                let lapses = self.samples.mask(logic.not(logic.instantiate(condition, &general.originals)));
+                let failures = self.samples.mask(logic.not(logic.instantiate(condition, &general.originals)));
                 found.extend(
-                    (supposed & lapses)
+                    (supposed & failures)
                         .is_empty()
                         .then(|| Clause { context: vec![condition], ..general.clone() }),
                 );
@@ -45,7 +45,7 @@ impl Guesser<'_, '_> {
     fn conditions(&mut self, params: &[Term]) -> Vec<Term> {
         let (view, logic) = (self.view, self.logic);
         let sorts: Vec<_> = params.iter().map(|param| logic.sort(*param)).collect();
-        let terms = self.with_bank(&sorts, (4, 3_000), |bank, _| bank.up_to(logic, 4));
+        let terms = self.with_enumerator(&sorts, (4, 3_000), |enumerator, _| enumerator.up_to(logic, 4));
         let mut conditions = Vec::new();
         for (position, term) in terms.iter().copied().enumerate() {
             let sort = logic.sort(term);

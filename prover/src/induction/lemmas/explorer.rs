@@ -6,12 +6,12 @@ use flang_kernel::logic::{Callee, Def, Head, ListFunction, LoopKind, Op, Term};
 use flang_kernel::rules::{Argument, InductionChecker, InductionScheme, LemmaId, Measure, Order};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::groundwork;
-use super::guesser::{Conjecture, Guesser};
+use super::conjecturer::{Conjecture, Conjecturer};
 use super::orders::orders;
-use super::residue::Residue;
-use super::synthesise::Breadth;
-use crate::induction::cases::{Graph, Reach, Rule, View, argue};
+use super::structural;
+use super::subgoal::Subgoal;
+use super::synthesise::EquationSizes;
+use crate::induction::cases::{EGraph, Rule, SplitLimits, View, prove_by_cases};
 
 /// How many cases on the way to an open one are read for conjectures.
 const MAX_CASES_READ: usize = 5;
@@ -28,12 +28,12 @@ pub struct Pass {
     pub nesting: usize,
     /// How many conjectures are tried for a statement.
     pub conjectures: usize,
-    pub reach: Reach,
-    pub breadth: Breadth,
+    pub limits: SplitLimits,
+    pub sizes: EquationSizes,
 }
 
 /// For each order tried, the graphs on the way to a case that stayed open.
-pub type Stuck<'g, 'p> = Vec<Vec<Graph<'g, 'p>>>;
+pub type Stuck<'g, 'p> = Vec<Vec<EGraph<'g, 'p>>>;
 
 #[derive(Clone, Copy)]
 struct Failure {
@@ -45,10 +45,10 @@ struct Failure {
 pub struct Explorer<'e, 'l, 'p> {
     pub view: &'e View<'e, 'p>,
     pub checker: InductionChecker<'l, 'p>,
-    pub guesser: Guesser<'e, 'p>,
+    pub conjecturer: Conjecturer<'e, 'p>,
     pub rules: Vec<Rule>,
     /// How many of the rules were given, or follow from the form of a definition.
-    pub groundwork: usize,
+    pub structural_rules: usize,
     pass: Pass,
     proved: FxHashMap<Statement, LemmaId>,
     /// Whether a statement follows from the rules at once, and how many rules there were.
@@ -66,14 +66,14 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
         goal: &Statement,
         pass: Pass,
     ) -> Self {
-        let guesser = Guesser::new(view, &goal.map(view.logic, |term| view.plain(term)));
+        let conjecturer = Conjecturer::new(view, &goal.map(view.logic, |term| view.normalise(term)));
         let (rules, proved, redundant, failures, under_way, schemes) = Default::default();
         Self {
             view,
             checker,
-            guesser,
+            conjecturer,
             rules,
-            groundwork: 0,
+            structural_rules: 0,
             pass,
             proved,
             redundant,
@@ -89,13 +89,13 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
     }
 
     /// Shows which of `reached` always return, and what its loops do at the end of a list.
-    pub fn lay_groundwork(&mut self, reached: &[Def]) {
+    pub fn prove_structural_lemmas(&mut self, reached: &[Def]) {
         let (view, logic) = (self.view, self.view.logic);
         for def in reached.iter().rev().filter(|def| !view.encoder.is_infallible(**def)) {
-            let Some(params) = groundwork::params(view, *def) else { continue };
-            let statement = self.guesser.state(&[], logic.call(*def, &params).returns);
-            if !self.guesser.samples.refute(&statement) && self.prove(&statement, 0).is_some() {
-                self.guesser.total.insert(*def);
+            let Some(params) = structural::params(view, *def) else { continue };
+            let statement = self.conjecturer.state(&[], logic.call(*def, &params).returns);
+            if !self.conjecturer.samples.refute(&statement) && self.prove(&statement, 0).is_some() {
+                self.conjecturer.total.insert(*def);
             }
         }
         let needs_ends = |def: &Def| match logic.callee(*def) {
@@ -103,12 +103,16 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
             callee => matches!(callee, Callee::List(ListFunction::Append, _)),
         };
         if reached.iter().any(needs_ends) {
-            for statement in reached.iter().filter_map(|def| groundwork::on_appended(view, *def)).flatten() {
+            for statement in reached.iter().filter_map(|def| structural::on_appended(view, *def)).flatten() {
                 let scheme =
                     InductionScheme::open(logic, &statement, Order::Descending(vec![Measure::Part(0)]));
-                if let Ok(argument) =
-                    argue(view, &mut self.checker, &[], scheme, Reach { solver: 0, ..self.pass.reach })
-                {
+                if let Ok(argument) = prove_by_cases(
+                    view,
+                    &mut self.checker,
+                    &[],
+                    scheme,
+                    SplitLimits { solver: 0, ..self.pass.limits },
+                ) {
                     let lemma = self.checker.enter(argument);
                     self.rules.push(Rule::defining(view, lemma, &statement));
                 }
@@ -117,14 +121,14 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
         let bodies: Vec<_> =
             reached.iter().filter_map(|def| Some(view.definition(*def)?.body.value)).collect();
         if logic.subterms(&bodies).into_iter().any(|part| logic.node(part).head == Head::Op(Op::Slice)) {
-            for (statement, pattern) in groundwork::on_texts(logic) {
+            for (statement, pattern) in structural::on_texts(logic) {
                 // The solver knows these, and is asked only if a proof comes to use them.
                 let scheme = InductionScheme::open(logic, &statement, Order::Descending(Vec::new()));
                 let lemma = self.checker.enter(Argument { scheme, cases: Vec::new(), facts: Vec::new() });
                 self.rules.push(Rule::on(view, lemma, &statement, pattern));
             }
         }
-        self.groundwork = self.rules.len();
+        self.structural_rules = self.rules.len();
     }
 
     pub fn suggest(&mut self, statement: &Statement, measures: &[Term]) {
@@ -175,11 +179,11 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
         };
         for _ in 0..if nesting > 0 { MAX_ROUNDS } else { 0 } {
             let (conjectures, mut has_advanced) = (self.conjectures(statement, &stuck), false);
-            let mut trials: Vec<_> =
+            let mut attempts: Vec<_> =
                 (0..nesting).flat_map(|inner| conjectures.iter().map(move |it| (it, inner))).collect();
-            trials.sort_by_key(|(conjecture, inner)| conjecture.rank + NESTING_RANK * inner);
+            attempts.sort_by_key(|(conjecture, inner)| conjecture.rank + NESTING_RANK * inner);
             let mut left = self.pass.conjectures;
-            for (Conjecture { statement: conjecture, closes_case, .. }, inner) in trials {
+            for (Conjecture { statement: conjecture, closes_case, .. }, inner) in attempts {
                 if left == 0 || self.view.is_exhausted() {
                     break;
                 }
@@ -210,14 +214,15 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
         let (view, mut stuck) = (self.view, Vec::new());
         let schemes = self.schemes.entry(statement.clone()).or_insert_with(|| schemes(view, statement, &[]));
         // An induction makes the same splits as an argument without one, so that need not go far.
-        let direct = if schemes.len() == 1 { self.pass.reach } else { Reach { price: 2, ..self.pass.reach } };
+        let direct =
+            if schemes.len() == 1 { self.pass.limits } else { SplitLimits { cost: 2, ..self.pass.limits } };
         for (position, scheme) in schemes.iter().cloned().enumerate() {
-            match argue(
+            match prove_by_cases(
                 view,
                 &mut self.checker,
                 &self.rules,
                 scheme,
-                if position == 0 { direct } else { self.pass.reach },
+                if position == 0 { direct } else { self.pass.limits },
             ) {
                 Ok(argument) => return Ok(self.checker.enter(argument)),
                 Err(mut graphs) => {
@@ -243,18 +248,18 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
     fn conjectures(&mut self, statement: &Statement, stuck: &Stuck) -> Vec<Conjecture> {
         let (mut conjectures, mut patterns, mut read) =
             (Vec::new(), FxHashSet::default(), FxHashSet::default());
-        let limit = 2 * self.guesser.rank(statement) + 14;
-        let own: Vec<_> = self.under_way.iter().map(|goal| self.guesser.restate(goal)).collect();
+        let limit = 2 * self.conjecturer.rank(statement) + 14;
+        let own: Vec<_> = self.under_way.iter().map(|goal| self.conjecturer.restate(goal)).collect();
         for (order, graphs) in stuck.iter().enumerate() {
             // Every order starts from the same graph.
             for (depth, graph) in graphs.iter().enumerate().skip(usize::from(order > 0)) {
-                let residue = Residue::of(graph);
-                if self.view.is_exhausted() || !read.insert(residue.context.clone()) {
+                let subgoal = Subgoal::of(graph);
+                if self.view.is_exhausted() || !read.insert(subgoal.context.clone()) {
                     continue;
                 }
-                let closing = self.guesser.generalisations(&residue, depth <= 3);
+                let closing = self.conjecturer.generalisations(&subgoal, depth <= 3);
                 let laws = if depth <= 3 {
-                    self.guesser.equations(&residue, self.pass.breadth, &mut patterns)
+                    self.conjecturer.equations(&subgoal, self.pass.sizes, &mut patterns)
                 } else {
                     Vec::new()
                 };
@@ -266,7 +271,8 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
                     });
                     // Every case gets its best conjectures tried, however large its terms are.
                     for (place, conjecture) in found.iter_mut().enumerate() {
-                        conjecture.rank = conjecture.rank / 2 + spacing * place + (graph.outlay + depth) / 3;
+                        conjecture.rank =
+                            conjecture.rank / 2 + spacing * place + (graph.split_cost + depth) / 3;
                     }
                     conjectures.extend(found);
                 }
@@ -306,7 +312,7 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
 /// With no induction, then by each of `measures`, then in the usual orders.
 fn schemes(view: &View, statement: &Statement, measures: &[Term]) -> Vec<InductionScheme> {
     let suggested = measures.iter().map(|measure| Order::Descending(vec![Measure::Falling(*measure)]));
-    let usual = orders(view, &statement.map(view.logic, |term| view.plain(term)));
+    let usual = orders(view, &statement.map(view.logic, |term| view.normalise(term)));
     let orders = [Order::Descending(Vec::new())].into_iter().chain(suggested).chain(usual);
     orders.map(|order| InductionScheme::open(view.logic, statement, order)).collect()
 }
@@ -319,5 +325,5 @@ fn follows<'p>(
     statement: &Statement,
 ) -> bool {
     let scheme = InductionScheme::open(view.logic, statement, Order::Descending(Vec::new()));
-    argue(view, checker, rules, scheme, Reach { price: 0, cases: 0, solver: 0 }).is_ok()
+    prove_by_cases(view, checker, rules, scheme, SplitLimits { cost: 0, cases: 0, solver: 0 }).is_ok()
 }

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 
 use flang_kernel::logic::{Head, Op, Sort, Term};
 
-use super::guesser::{Conjecture, Guesser};
-use super::residue::Residue;
+use super::conjecturer::{Conjecture, Conjecturer};
 use super::samples::Mask;
+use super::subgoal::Subgoal;
 use crate::induction::cases::is_call;
 
 /// On fewer samples than this, a condition says too little to go by.
@@ -29,23 +29,23 @@ pub struct Clause {
     pub originals: Vec<Term>,
 }
 
-impl Guesser<'_, '_> {
-    pub fn generalisations(&mut self, residue: &Residue, with_conditions: bool) -> Vec<Conjecture> {
+impl Conjecturer<'_, '_> {
+    pub fn generalisations(&mut self, subgoal: &Subgoal, with_conditions: bool) -> Vec<Conjecture> {
         let clause = |principal, own: Option<&Term>| Clause {
             principal,
-            context: residue.context.iter().filter(|other| Some(*other) != own).copied().collect(),
-            typing: residue.typing.clone(),
-            originals: residue.params.clone(),
+            context: subgoal.context.iter().filter(|other| Some(*other) != own).copied().collect(),
+            typing: subgoal.typing.clone(),
+            originals: subgoal.params.clone(),
         };
         let mut clauses = Vec::new();
-        for forms in &residue.principals {
+        for forms in &subgoal.principals {
             let mut ranked = forms.clone();
             ranked.sort_by_cached_key(|form| self.skeleton_size(*form));
             clauses.extend(ranked.into_iter().take(MAX_FORMS).map(|form| clause(form, forms.first())));
         }
         // The case itself may be impossible, whatever the conclusion.
-        let is_principal = |literal: &Term| residue.principals.iter().any(|forms| forms[0] == *literal);
-        for literal in residue.context.iter().filter(|literal| !is_principal(literal)) {
+        let is_principal = |literal: &Term| subgoal.principals.iter().any(|forms| forms[0] == *literal);
+        for literal in subgoal.context.iter().filter(|literal| !is_principal(literal)) {
             let mut impossible = clause(*literal, Some(literal));
             impossible.context.retain(|other| !is_principal(other));
             if self.has_call(*literal) && self.premises(&impossible).is_some() {
@@ -58,12 +58,12 @@ impl Guesser<'_, '_> {
             if self.view.is_exhausted() {
                 break;
             }
-            let core = self.peel(whole);
+            let core = self.cancel(whole);
             for clause in core.iter().chain([whole]) {
                 let alone = Clause { context: self.premises(clause).unwrap_or_default(), ..clause.clone() };
                 for start in [&alone, clause] {
-                    let general = self.widen(start);
-                    let apart = general.as_ref().and_then(|general| self.set_apart(general));
+                    let general = self.generalise_subterms(start);
+                    let apart = general.as_ref().and_then(|general| self.generalise_apart(general));
                     conjectures
                         .extend([apart, general].iter().flatten().filter_map(|it| self.conjecture(it, 0)));
                 }
@@ -103,7 +103,7 @@ impl Guesser<'_, '_> {
     /// The fewest literals of the context, three at most, under which no sample makes the principal true.
     pub fn premises(&mut self, clause: &Clause) -> Option<Vec<Term>> {
         let given =
-            [self.typing_of(clause, &[clause.principal]), self.provisos(&[clause.principal])].concat();
+            [self.typing_of(clause, &[clause.principal]), self.side_conditions(&[clause.principal])].concat();
         let given = self.samples.mask_of_all(&given);
         let failing = given & self.samples.mask(clause.principal);
         let passing = given & self.samples.mask(self.logic.not(clause.principal));
@@ -192,7 +192,7 @@ impl Guesser<'_, '_> {
     }
 
     /// An equation between calls that differ in one argument follows from one between those arguments.
-    fn peel(&mut self, clause: &Clause) -> Option<Clause> {
+    fn cancel(&mut self, clause: &Clause) -> Option<Clause> {
         let logic = self.logic;
         let sides = logic.operands(Op::Equal, logic.not(clause.principal))?;
         let (left, right) = (logic.node(sides[0]), logic.node(sides[1]));
@@ -201,11 +201,11 @@ impl Guesser<'_, '_> {
         (left.head == right.head && logic.sort(*left_arg) == logic.sort(*right_arg)).then_some(())?;
         let inner = Clause { principal: logic.not(logic.equal(*left_arg, *right_arg)), ..clause.clone() };
         self.premises(&inner)?;
-        self.peel(&inner).or(Some(inner))
+        self.cancel(&inner).or(Some(inner))
     }
 
     /// Puts a variable for each subterm in turn, where the samples allow it.
-    fn widen(&mut self, clause: &Clause) -> Option<Clause> {
+    fn generalise_subterms(&mut self, clause: &Clause) -> Option<Clause> {
         let (mut clause, mut needed) = (clause.clone(), self.premises(clause)?);
         let mut tried = Vec::new();
         loop {
@@ -222,7 +222,7 @@ impl Guesser<'_, '_> {
     }
 
     /// Gives some occurrences of a variable or a constant a variable of their own.
-    fn set_apart(&mut self, clause: &Clause) -> Option<Clause> {
+    fn generalise_apart(&mut self, clause: &Clause) -> Option<Clause> {
         let logic = self.logic;
         for leaf in
             logic.subterms(&[clause.principal]).into_iter().filter(|it| logic.node(*it).args.is_empty())
@@ -248,7 +248,7 @@ impl Guesser<'_, '_> {
                     originals: [clause.originals.as_slice(), &[leaf]].concat(),
                 };
                 if self.premises(&apart).is_some() {
-                    return self.set_apart(&apart).or(Some(apart));
+                    return self.generalise_apart(&apart).or(Some(apart));
                 }
             }
         }

@@ -5,7 +5,7 @@ use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Head, Op, Sort, Term};
 use flang_lang::ir::NumberKind;
 
-use super::guesser::Guesser;
+use super::conjecturer::Conjecturer;
 use super::samples::Mask;
 use crate::induction::cases::{Recursion, is_call};
 
@@ -14,8 +14,8 @@ const MAX_RELATIONS: usize = 12;
 /// Premises that fewer samples meet would let anything pass.
 const MIN_SAMPLES: u32 = 40;
 
-impl Guesser<'_, '_> {
-    /// `goal` is in its plain form.
+impl Conjecturer<'_, '_> {
+    /// `goal` is in normal form.
     pub fn strengthen(&mut self, goal: &Statement) -> Option<Statement> {
         let (view, logic) = (self.view, self.logic);
         let goal = self.solve_premises(goal);
@@ -94,31 +94,31 @@ impl Guesser<'_, '_> {
 
     fn in_one_sort(&self, left: Term, right: Term) -> (Term, Term) {
         let logic = self.logic;
-        let widen = |it, other| match (logic.sort(it), logic.sort(other)) {
+        let generalise_subterms = |it, other| match (logic.sort(it), logic.sort(other)) {
             (Sort::Integer, Sort::Number) => logic.op(Op::NumberOf, &[it], Sort::Number),
             _ => it,
         };
-        (widen(left, right), widen(right, left))
+        (generalise_subterms(left, right), generalise_subterms(right, left))
     }
 
     /// The atoms that always hold, and then the pairs of which one always does for no plain reason.
     fn relations(&mut self, atoms: &[Term], admissible: Mask) -> Vec<Term> {
         let logic = self.logic;
-        let lapses: Vec<_> =
+        let failures: Vec<_> =
             atoms.iter().map(|atom| (*atom, admissible & !self.samples.mask(*atom))).collect();
         let (always, sometimes): (Vec<_>, Vec<_>) =
-            lapses.into_iter().partition(|(_, lapses)| lapses.is_empty());
+            failures.into_iter().partition(|(_, failures)| failures.is_empty());
         let mut pairs = Vec::new();
-        for (position, (one, one_lapses)) in sometimes.iter().enumerate() {
-            for (other, other_lapses) in &sometimes[..position] {
-                let holds_alone = |lapses: &Mask| *lapses != admissible;
+        for (position, (one, one_failures)) in sometimes.iter().enumerate() {
+            for (other, other_failures) in &sometimes[..position] {
+                let holds_alone = |failures: &Mask| *failures != admissible;
                 let are_converse = logic.node(*one).args.iter().rev().eq(&logic.node(*other).args);
-                if (*one_lapses & *other_lapses).is_empty()
-                    && holds_alone(one_lapses)
-                    && holds_alone(other_lapses)
+                if (*one_failures & *other_failures).is_empty()
+                    && holds_alone(one_failures)
+                    && holds_alone(other_failures)
                     && !are_converse
                 {
-                    pairs.push((one_lapses.count() * other_lapses.count(), logic.or([*one, *other])));
+                    pairs.push((one_failures.count() * other_failures.count(), logic.or([*one, *other])));
                 }
             }
         }

@@ -1,21 +1,21 @@
 //! Proofs by induction, with the lemmas that they need found on the way. Nothing here is trusted: a
 //! conjecture is tested, then argued, and in the end the checker has the solver confirm each step.
 
-mod bank;
 mod conditions;
-mod draw;
-mod exact;
+mod conjecturer;
+mod enumerator;
 mod explorer;
 mod generalise;
-mod given;
-mod groundwork;
-mod guesser;
+mod interpreter;
 mod invariants;
-mod model;
+mod lengths;
 mod orders;
-mod residue;
+mod print;
+mod relevance;
+mod sampler;
 mod samples;
-mod spell;
+mod structural;
+mod subgoal;
 mod synthesise;
 mod vocabulary;
 
@@ -28,20 +28,20 @@ use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::ir::{ClaimId, DeclarationId, Type};
 use flang_solver::Solver;
 
-use super::cases::{Reach, Recursion, Rule, View};
+use super::cases::{Recursion, Rule, SplitLimits, View};
 use crate::ProgramContext;
 use explorer::{Explorer, Pass};
-use residue::Residue;
-use synthesise::Breadth;
+use subgoal::Subgoal;
+use synthesise::EquationSizes;
 
 /// For finding the case to show once the search has failed.
 const STUCK_CASE_WORK: u64 = 5_000_000;
 const CONFIRMATION_BUDGET: u32 = 3_000_000;
 
-const fn pass(nesting: usize, conjectures: usize, price: usize, [left, right, terms]: [usize; 3]) -> Pass {
+const fn pass(nesting: usize, conjectures: usize, cost: usize, [left, right, terms]: [usize; 3]) -> Pass {
     // A case that the solver can close seldom costs it much, while one that it cannot takes all it is given.
-    let reach = Reach { price, cases: 30 * price, solver: if nesting < 2 { 110_000 } else { 300_000 } };
-    Pass { nesting, conjectures, reach, breadth: Breadth { left, right, terms } }
+    let limits = SplitLimits { cost, cases: 30 * cost, solver: if nesting < 2 { 110_000 } else { 300_000 } };
+    Pass { nesting, conjectures, limits, sizes: EquationSizes { left, right, terms } }
 }
 
 const PASSES: [Pass; 6] = [
@@ -146,52 +146,53 @@ impl Task<'_> {
             goal,
             PASSES[0],
         );
-        let plain = goal.map(logic, |term| view.plain(term));
-        if aim.is_tested && explorer.guesser.samples.refute(&plain) {
+        let plain = goal.map(logic, |term| view.normalise(term));
+        if aim.is_tested && explorer.conjecturer.samples.refute(&plain) {
             return Err(None);
         }
 
         let formulas: Vec<_> = goal.formulas().into_iter().rev().chain(aim.steps.iter().copied()).collect();
         for (property, type_args) in
-            given::relevant(encoder, self.proved, &view.reached_through_wrappers(&formulas))
+            relevance::relevant(encoder, self.proved, &view.reached_through_wrappers(&formulas))
         {
             if let Ok(lemma) = explorer.checker.give(property, &type_args) {
                 explorer.rules.push(Rule::new(&view, lemma, explorer.checker.statement(lemma)));
             }
         }
-        let restated = aim.unbounded.map(logic, |term| exact::exact(logic, view.plain(term)));
-        let mut tidied = Some(restated.clone()).filter(|it| {
+        let restated =
+            aim.unbounded.map(logic, |term| lengths::lengths_as_integers(logic, view.normalise(term)));
+        let mut simplified = Some(restated.clone()).filter(|it| {
             *it != plain
-                && !exact::rounds_lengths(logic, it)
-                && !(aim.is_tested && explorer.guesser.samples.refute(it))
+                && !lengths::rounds_lengths(logic, it)
+                && !(aim.is_tested && explorer.conjecturer.samples.refute(it))
         });
-        let reached =
-            view.reached(&[plain.formulas(), tidied.iter().flat_map(Statement::formulas).collect()].concat());
+        let reached = view
+            .reached(&[plain.formulas(), simplified.iter().flat_map(Statement::formulas).collect()].concat());
         let recurses =
             reached.iter().filter_map(|def| view.definition(*def)).any(|it| it.recursion != Recursion::None);
         if !recurses && explorer.rules.is_empty() && aim.steps.is_empty() {
             return Err(None);
         }
-        explorer.lay_groundwork(&reached);
+        explorer.prove_structural_lemmas(&reached);
         [goal, &restated].iter().for_each(|statement| explorer.suggest(statement, &aim.measures));
         let steps = aim
             .steps
             .iter()
-            .map(|step| Statement { conclusion: *step, ..plain.clone() }.map(logic, |it| view.plain(it)));
+            .map(|step| Statement { conclusion: *step, ..plain.clone() }.map(logic, |it| view.normalise(it)));
         let mut steps: Vec<_> = steps
-            .filter(|step| *step != plain && !(aim.is_tested && explorer.guesser.samples.refute(step)))
+            .filter(|step| *step != plain && !(aim.is_tested && explorer.conjecturer.samples.refute(step)))
             .collect();
 
         for pass in &PASSES[..if recurses { PASSES.len() } else { 2 }] {
             explorer.begin(*pass);
             steps.retain(|step| !explorer.prove_step(step, pass.nesting));
-            tidied.take_if(|tidied| explorer.prove(tidied, pass.nesting).is_some());
+            simplified.take_if(|simplified| explorer.prove(simplified, pass.nesting).is_some());
             // The goal as stated has more to carry, so while its tidier form is open it lags behind that.
-            let Some(nesting) = pass.nesting.checked_sub(usize::from(tidied.is_some())) else { continue };
+            let Some(nesting) = pass.nesting.checked_sub(usize::from(simplified.is_some())) else { continue };
             let mut found = explorer.prove(goal, nesting);
             if found.is_none()
                 && nesting == 0
-                && let Some(stronger) = explorer.guesser.strengthen(&plain)
+                && let Some(stronger) = explorer.conjecturer.strengthen(&plain)
                 && explorer.prove_step(&stronger, 0)
             {
                 found = explorer.prove(goal, 0);
@@ -204,7 +205,7 @@ impl Task<'_> {
             return Err(None);
         }
         view.allowance.set(view.spent() + STUCK_CASE_WORK);
-        explorer.begin(Pass { reach: Reach { price: 2, ..PASSES[0].reach }, ..PASSES[0] });
+        explorer.begin(Pass { limits: SplitLimits { cost: 2, ..PASSES[0].limits }, ..PASSES[0] });
         Err(stuck_case(&mut explorer, &restated))
     }
 }
@@ -213,26 +214,27 @@ impl Task<'_> {
 fn confirm(explorer: &mut Explorer, proof: LemmaId, aim: &Aim, restated: &Statement) -> Option<Discovery> {
     let support = explorer.checker.confirm(proof, &aim.stated, CONFIRMATION_BUDGET)?;
     let checker = &explorer.checker;
-    let is_groundwork = |lemma| explorer.rules[..explorer.groundwork].iter().any(|rule| rule.lemma == lemma);
+    let is_structural =
+        |lemma| explorer.rules[..explorer.structural_rules].iter().any(|rule| rule.lemma == lemma);
     let is_news = |lemma: &&LemmaId| {
-        **lemma != proof && checker.statement(**lemma) != restated && !is_groundwork(**lemma)
+        **lemma != proof && checker.statement(**lemma) != restated && !is_structural(**lemma)
     };
     let induction = |lemma: &LemmaId| match checker.basis(*lemma) {
         Basis::Argued(argument) if argument.is_inductive() => {
-            spell::induction_subject(explorer.view.logic, &argument.scheme)
+            print::induction_subject(explorer.view.logic, &argument.scheme)
         }
         _ => None,
     };
-    let spell = |statement: &Statement| spell::statement(explorer.view, statement).localize(Lang::En);
+    let print = |statement: &Statement| print::statement(explorer.view, statement).localize(Lang::En);
     Some(Discovery {
         derivation: (aim.property).and_then(|property| {
-            Derivation::by_induction(explorer.view.logic, property, checker, &support, &spell)
+            Derivation::by_induction(explorer.view.logic, property, checker, &support, &print)
         }),
         lemmas: support
             .argued
             .iter()
             .filter(is_news)
-            .map(|lemma| spell::statement(explorer.view, checker.statement(*lemma)))
+            .map(|lemma| print::statement(explorer.view, checker.statement(*lemma)))
             .collect(),
         induction: support.argued.iter().rev().find_map(induction).map(Induction::On),
         given: support.given,
@@ -242,12 +244,12 @@ fn confirm(explorer: &mut Explorer, proof: LemmaId, aim: &Aim, restated: &Statem
 /// The first open case of the first induction.
 fn stuck_case(explorer: &mut Explorer, goal: &Statement) -> Option<Bilingual> {
     // The lemmas found on the way would only add terms that the author does not know.
-    explorer.rules.truncate(explorer.groundwork);
+    explorer.rules.truncate(explorer.structural_rules);
     let (view, stuck) = (explorer.view, explorer.attempt(goal).err()?);
-    let residue = Residue::of(stuck.get(1)?.iter().take(3).rfind(|graph| graph.outlay <= 1)?);
-    let principal = *residue.principals.first()?.first()?;
-    let premises: Vec<_> = residue.context.iter().copied().filter(|it| *it != principal).take(3).collect();
-    Some(spell::statement(
+    let subgoal = Subgoal::of(stuck.get(1)?.iter().take(3).rfind(|graph| graph.split_cost <= 1)?);
+    let principal = *subgoal.principals.first()?.first()?;
+    let premises: Vec<_> = subgoal.context.iter().copied().filter(|it| *it != principal).take(3).collect();
+    Some(print::statement(
         view,
         &Statement::new(view.logic, Vec::new(), &premises, view.logic.not(principal)),
     ))

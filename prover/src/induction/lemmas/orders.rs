@@ -9,7 +9,7 @@ use crate::induction::cases::{Recursion, View};
 
 const MAX_ORDERS: usize = 8;
 
-/// `statement` is in its plain form.
+/// `statement` is in normal form.
 pub fn orders(view: &View, statement: &Statement) -> Vec<Order> {
     let logic = view.logic;
     let mut formulas = statement.formulas();

@@ -8,8 +8,8 @@ use flang_kernel::logic::{Head, Term};
 use flang_lang::ir::with_stack;
 use rustc_hash::FxHashMap;
 
-use super::draw::Dice;
-use super::model::{Datum, Model, YES};
+use super::interpreter::{Interpreter, ValueId, YES};
+use super::sampler::Dice;
 
 const SAMPLES: usize = 256;
 /// The first samples are small, and have only ordinary numbers. They tell most terms apart.
@@ -48,30 +48,30 @@ impl Not for Mask {
 }
 
 pub struct Samples<'m, 'p> {
-    pub model: Model<'m, 'p>,
-    columns: FxHashMap<Term, Rc<[Datum]>>,
+    pub interpreter: Interpreter<'m, 'p>,
+    columns: FxHashMap<Term, Rc<[ValueId]>>,
 }
 
 impl<'m, 'p> Samples<'m, 'p> {
-    pub fn new(model: Model<'m, 'p>) -> Self {
-        Self { model, columns: FxHashMap::default() }
+    pub fn new(interpreter: Interpreter<'m, 'p>) -> Self {
+        Self { interpreter, columns: FxHashMap::default() }
     }
 
-    pub fn column(&mut self, term: Term) -> Rc<[Datum]> {
+    pub fn column(&mut self, term: Term) -> Rc<[ValueId]> {
         if let Some(known) = self.columns.get(&term) {
             return known.clone();
         }
-        let node = self.model.view.logic.node(term);
+        let node = self.interpreter.view.logic.node(term);
         let args: Vec<_> = node.args.iter().map(|arg| with_stack(|| self.column(*arg))).collect();
         let mut row = vec![0; args.len()];
         let value = |sample: usize| match node.head {
-            Head::Param(position) => self.model.draw(&node.sort, &mut dice(sample, position)),
+            Head::Param(position) => self.interpreter.draw(&node.sort, &mut dice(sample, position)),
             _ => {
                 row.iter_mut().zip(&args).for_each(|(cell, column)| *cell = column[sample]);
-                self.model.apply(&node.head, &node.sort, &row)
+                self.interpreter.apply(&node.head, &node.sort, &row)
             }
         };
-        let column: Rc<[Datum]> = (0..SAMPLES).map(value).collect();
+        let column: Rc<[ValueId]> = (0..SAMPLES).map(value).collect();
         self.columns.insert(term, column.clone());
         column
     }
@@ -79,7 +79,7 @@ impl<'m, 'p> Samples<'m, 'p> {
     /// Where `condition` is known to be true.
     pub fn mask(&mut self, condition: Term) -> Mask {
         let mut mask = Mask([0; 2]);
-        self.model.view.charge(10);
+        self.interpreter.view.charge(10);
         for (sample, value) in self.column(condition).iter().enumerate() {
             mask.0[sample / 128] |= u128::from(*value == YES) << (sample % 128);
         }
@@ -91,7 +91,7 @@ impl<'m, 'p> Samples<'m, 'p> {
     }
 
     pub fn refute(&mut self, statement: &Statement) -> bool {
-        let failure = self.model.view.logic.not(statement.conclusion);
+        let failure = self.interpreter.view.logic.not(statement.conclusion);
         !(self.mask_of_all(&statement.premises) & self.mask(failure)).is_empty()
     }
 }

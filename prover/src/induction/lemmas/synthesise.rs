@@ -5,9 +5,9 @@
 use flang_kernel::logic::{Head, Sort, Term};
 use rustc_hash::FxHashSet;
 
-use super::guesser::{Conjecture, Guesser};
-use super::residue::Residue;
+use super::conjecturer::{Conjecture, Conjecturer};
 use super::samples::FINGERPRINT;
+use super::subgoal::Subgoal;
 use crate::induction::cases::is_call;
 
 const MAX_VARIABLES: usize = 4;
@@ -15,7 +15,7 @@ const MAX_PATTERNS: usize = 60;
 
 /// How large the two sides may be.
 #[derive(Clone, Copy, Debug)]
-pub struct Breadth {
+pub struct EquationSizes {
     /// Not counting variables.
     pub left: usize,
     pub right: usize,
@@ -25,23 +25,24 @@ pub struct Breadth {
 
 /// The top of a term. Where it is cut off stands the subterm that was there.
 #[derive(Clone)]
-enum Top {
+enum Prefix {
     Hole(Term),
-    Kept(Term, Vec<Top>),
+    Kept(Term, Vec<Prefix>),
 }
 
-impl Guesser<'_, '_> {
+impl Conjecturer<'_, '_> {
     /// `done` holds the left sides that need not be looked at again.
     pub fn equations(
         &mut self,
-        residue: &Residue,
-        breadth: Breadth,
+        subgoal: &Subgoal,
+        sizes: EquationSizes,
         done: &mut FxHashSet<Term>,
     ) -> Vec<Conjecture> {
         let mut patterns = Vec::new();
-        for call in &residue.calls {
-            for (top, _) in self.tops(*call, breadth.left).into_iter().filter(|(_, kept)| *kept > 0) {
-                patterns.extend([true, false].map(|shares| self.pattern(&top, shares)).into_iter().flatten());
+        for call in &subgoal.calls {
+            for (prefix, _) in self.prefixes(*call, sizes.left).into_iter().filter(|(_, kept)| *kept > 0) {
+                patterns
+                    .extend([true, false].map(|shares| self.pattern(&prefix, shares)).into_iter().flatten());
             }
         }
         patterns.sort_by_key(|(pattern, _)| self.view.size(*pattern));
@@ -50,37 +51,37 @@ impl Guesser<'_, '_> {
             patterns.into_iter().filter(|(pattern, _)| done.insert(*pattern)).take(MAX_PATTERNS)
         {
             if !self.view.is_exhausted() {
-                conjectures.extend(self.equations_for(left, &holes, residue, breadth));
+                conjectures.extend(self.equations_for(left, &holes, subgoal, sizes));
             }
         }
         conjectures
     }
 
     /// The tops of `term` with at most `budget` heads kept, each with how many it keeps.
-    fn tops(&self, term: Term, budget: usize) -> Vec<(Top, usize)> {
-        let (node, mut tops) = (self.logic.node(term), vec![(Top::Hole(term), 0)]);
+    fn prefixes(&self, term: Term, budget: usize) -> Vec<(Prefix, usize)> {
+        let (node, mut prefixes) = (self.logic.node(term), vec![(Prefix::Hole(term), 0)]);
         if budget == 0 || matches!(node.head, Head::Param(_)) {
-            return tops;
+            return prefixes;
         }
         let mut partials = vec![(Vec::new(), 1)];
         for arg in &node.args {
-            let extend = |(args, kept): (Vec<Top>, usize)| {
-                let tops = self.tops(*arg, budget - kept).into_iter();
-                tops.map(move |(top, more)| ([args.as_slice(), &[top]].concat(), kept + more))
+            let extend = |(args, kept): (Vec<Prefix>, usize)| {
+                let prefixes = self.prefixes(*arg, budget - kept).into_iter();
+                prefixes.map(move |(prefix, more)| ([args.as_slice(), &[prefix]].concat(), kept + more))
             };
             partials = partials.into_iter().flat_map(extend).collect();
         }
         self.view.charge(10 * partials.len() as u64);
-        tops.extend(partials.into_iter().map(|(args, kept)| (Top::Kept(term, args), kept)));
-        tops
+        prefixes.extend(partials.into_iter().map(|(args, kept)| (Prefix::Kept(term, args), kept)));
+        prefixes
     }
 
-    /// `top` over parameters, and what each stands for. Equal subterms get one parameter if it `shares`.
-    fn pattern(&self, top: &Top, shares: bool) -> Option<(Term, Vec<Term>)> {
+    /// `prefix` over parameters, and what each stands for. Equal subterms get one parameter if it `shares`.
+    fn pattern(&self, prefix: &Prefix, shares: bool) -> Option<(Term, Vec<Term>)> {
         let logic = self.logic;
         let mut holes = Vec::new();
-        let pattern = self.fill(top, shares, &mut holes);
-        // Parameters go in the order of their sorts, so that more patterns can share a bank.
+        let pattern = self.fill(prefix, shares, &mut holes);
+        // Parameters go in the order of their sorts, so that more patterns can share an enumerator.
         let mut order: Vec<_> = (0..holes.len()).collect();
         order.sort_by_key(|hole| self.view.symbol(logic.param(0, logic.sort(holes[*hole]))));
         let renamed =
@@ -92,16 +93,16 @@ impl Guesser<'_, '_> {
             .then(|| (logic.instantiate(pattern, &renaming), order.iter().map(|hole| holes[*hole]).collect()))
     }
 
-    fn fill(&self, top: &Top, shares: bool, holes: &mut Vec<Term>) -> Term {
-        match top {
-            Top::Hole(term) => {
+    fn fill(&self, prefix: &Prefix, shares: bool, holes: &mut Vec<Term>) -> Term {
+        match prefix {
+            Prefix::Hole(term) => {
                 let position = holes.iter().position(|hole| shares && hole == term).unwrap_or_else(|| {
                     holes.push(*term);
                     holes.len() - 1
                 });
                 self.logic.param(position, self.logic.sort(*term))
             }
-            Top::Kept(term, args) => {
+            Prefix::Kept(term, args) => {
                 let (node, args) =
                     (self.logic.node(*term), args.iter().map(|arg| self.fill(arg, shares, holes)));
                 self.logic.make(node.head.clone(), args.collect(), node.sort.clone())
@@ -110,7 +111,7 @@ impl Guesser<'_, '_> {
     }
 
     /// For a call on a combination of two values, each way to combine the calls on those values. Such
-    /// laws are common, and their right sides too large for the bank.
+    /// laws are common, and their right sides too large for the enumerator.
     fn distributions(&mut self, left: Term) -> Vec<Term> {
         let (logic, outer) = (self.logic, self.logic.node(left));
         let mut rights = Vec::new();
@@ -140,16 +141,17 @@ impl Guesser<'_, '_> {
         &mut self,
         left: Term,
         holes: &[Term],
-        residue: &Residue,
-        breadth: Breadth,
+        subgoal: &Subgoal,
+        sizes: EquationSizes,
     ) -> Vec<Conjecture> {
         let logic = self.logic;
         let sorts: Vec<Sort> = holes.iter().map(|hole| logic.sort(*hole)).collect();
-        let mut rights =
-            self.with_bank(&sorts, (breadth.right, breadth.terms), |bank, samples| bank.like(samples, left));
+        let mut rights = self.with_enumerator(&sorts, (sizes.right, sizes.terms), |enumerator, samples| {
+            enumerator.like(samples, left)
+        });
         rights.extend(self.distributions(left));
         let mut typing = Vec::new();
-        for node in residue.typing.iter().map(|typing| logic.node(*typing)) {
+        for node in subgoal.typing.iter().map(|typing| logic.node(*typing)) {
             let alike = holes.iter().enumerate().filter(|(_, hole)| node.args == [**hole]);
             let of_param = |(at, hole): (_, &Term)| {
                 logic.make(node.head.clone(), vec![logic.param(at, logic.sort(*hole))], Sort::Bool)

@@ -4,7 +4,7 @@ use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Callee, Constant, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
 use flang_lang::ir::Arithmetic;
 
-use super::bank::Symbol;
+use super::enumerator::Symbol;
 use crate::induction::cases::View;
 
 const MAX_CALLS: usize = 14;

@@ -4,8 +4,8 @@ use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Def, Head, Logic, Op, Sort, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bank::{Bank, Symbol};
-use super::model::Model;
+use super::enumerator::{Enumerator, Symbol};
+use super::interpreter::Interpreter;
 use super::samples::Samples;
 use super::vocabulary::Vocabulary;
 use crate::induction::cases::View;
@@ -20,7 +20,7 @@ pub struct Conjecture {
     pub closes_case: bool,
 }
 
-pub struct Guesser<'g, 'p> {
+pub struct Conjecturer<'g, 'p> {
     pub view: &'g View<'g, 'p>,
     pub logic: &'g Logic<'p>,
     pub samples: Samples<'g, 'p>,
@@ -29,11 +29,11 @@ pub struct Guesser<'g, 'p> {
     function_types: Vec<(Sort, Head)>,
     /// The definitions that are shown to return on all arguments.
     pub total: FxHashSet<Def>,
-    banks: FxHashMap<Vec<Sort>, Bank>,
+    enumerators: FxHashMap<Vec<Sort>, Enumerator>,
 }
 
-impl<'g, 'p> Guesser<'g, 'p> {
-    /// `goal` is in its plain form.
+impl<'g, 'p> Conjecturer<'g, 'p> {
+    /// `goal` is in normal form.
     pub fn new(view: &'g View<'g, 'p>, goal: &Statement) -> Self {
         let (logic, Vocabulary { symbols, literals }) = (view.logic, Vocabulary::of(view, goal));
         let premises = goal.premises.iter().map(|premise| logic.node(*premise));
@@ -41,29 +41,29 @@ impl<'g, 'p> Guesser<'g, 'p> {
         Self {
             view,
             logic,
-            samples: Samples::new(Model::new(view, literals)),
+            samples: Samples::new(Interpreter::new(view, literals)),
             symbols,
             function_types: function_types
                 .map(|node| (logic.sort(node.args[0]), node.head.clone()))
                 .collect(),
             total: FxHashSet::default(),
-            banks: FxHashMap::default(),
+            enumerators: FxHashMap::default(),
         }
     }
 
-    /// Runs `read` on the bank of terms over `params`, grown to `size` if that takes at most `most` terms a level.
-    pub fn with_bank<T>(
+    /// Runs `read` on the enumerator of terms over `params`, grown to `size` if that takes at most `most` terms a level.
+    pub fn with_enumerator<T>(
         &mut self,
         params: &[Sort],
         (size, most): (usize, usize),
-        read: impl FnOnce(&Bank, &mut Samples) -> T,
+        read: impl FnOnce(&Enumerator, &mut Samples) -> T,
     ) -> T {
-        let bank = self
-            .banks
+        let enumerator = self
+            .enumerators
             .entry(params.to_vec())
-            .or_insert_with(|| Bank::new(&mut self.samples, &self.symbols, params));
-        bank.grow(&mut self.samples, &self.symbols, size, most);
-        read(bank, &mut self.samples)
+            .or_insert_with(|| Enumerator::new(&mut self.samples, &self.symbols, params));
+        enumerator.grow(&mut self.samples, &self.symbols, size, most);
+        read(enumerator, &mut self.samples)
     }
 
     /// In the order of their first occurrence.
@@ -75,9 +75,9 @@ impl<'g, 'p> Guesser<'g, 'p> {
     }
 
     /// What must be supposed before the calls in `terms` can be unfolded.
-    pub fn provisos(&self, terms: &[Term]) -> Vec<Term> {
+    pub fn side_conditions(&self, terms: &[Term]) -> Vec<Term> {
         let logic = self.logic;
-        let proviso = |term| {
+        let side_condition = |term| {
             let node = logic.node(term);
             match node.head {
                 Head::Param(_) => {
@@ -90,10 +90,10 @@ impl<'g, 'p> Guesser<'g, 'p> {
                 _ => None,
             }
         };
-        logic.subterms(terms).into_iter().filter_map(proviso).collect()
+        logic.subterms(terms).into_iter().filter_map(side_condition).collect()
     }
 
-    /// The statement with its provisos, spelt so that most renamings of it come out the same.
+    /// The statement with its side conditions, spelt so that most renamings of it come out the same.
     pub fn state(&self, premises: &[Term], conclusion: Term) -> Statement {
         let (view, logic) = (self.view, self.logic);
         let (mut premises, mut conclusion) = (premises.to_vec(), conclusion);
@@ -114,14 +114,14 @@ impl<'g, 'p> Guesser<'g, 'p> {
         let mut rename =
             |term| params.iter().position(|it| *it == term).map(|at| logic.param(at, logic.sort(term)));
         let formulas: Vec<_> = formulas.iter().map(|formula| logic.rewrite(*formula, &mut rename)).collect();
-        let premises = [&self.provisos(&formulas), &formulas[1..]].concat();
+        let premises = [&self.side_conditions(&formulas), &formulas[1..]].concat();
         view.charge(200);
         Statement::new(logic, params.iter().map(|param| logic.sort(*param)).collect(), &premises, formulas[0])
     }
 
     /// `goal` as it would be stated if it were a conjecture.
     pub fn restate(&self, goal: &Statement) -> Statement {
-        let (logic, goal) = (self.logic, goal.map(self.logic, |term| self.view.plain(term)));
+        let (logic, goal) = (self.logic, goal.map(self.logic, |term| self.view.normalise(term)));
         let says_returns = |part: &Term| matches!(logic.node(*part).head, Head::Returns(_));
         let conclusion =
             logic.and(logic.conjuncts(goal.conclusion).into_iter().filter(|part| !says_returns(part)));

@@ -27,13 +27,13 @@ pub enum Target {
 }
 
 /// What is being hunted, and what the current method may still spend on it.
-pub struct Quarry<'a> {
+pub struct Oracle<'a> {
     pub context: ProgramContext<'a>,
     target: Target,
     pub interrupted: &'a dyn Fn() -> bool,
     effort: f64,
     refuter: Refuter<'a>,
-    hasty: Machine<'a>,
+    machine: Machine<'a>,
     /// Leans toward the longest of the recent runs that ended.
     usual_steps: u64,
     runs: u64,
@@ -49,7 +49,7 @@ pub struct Run {
     pub steps: u64,
 }
 
-impl<'a> Quarry<'a> {
+impl<'a> Oracle<'a> {
     pub fn new(
         context: ProgramContext<'a>,
         encoder: &'a Encoder<'a>,
@@ -57,15 +57,15 @@ impl<'a> Quarry<'a> {
         effort: f64,
         interrupted: &'a dyn Fn() -> bool,
     ) -> Self {
-        let (refuter, hasty) =
+        let (refuter, machine) =
             (Refuter::new(context, encoder), machine(context, MOST_STEPS, Checks::Meaning));
-        Quarry {
+        Oracle {
             context,
             target,
             interrupted,
             effort,
             refuter,
-            hasty,
+            machine,
             usual_steps: 0,
             runs: 0,
             steps_left: 0,
@@ -82,8 +82,8 @@ impl<'a> Quarry<'a> {
     /// Gives each way of testing about `steps`.
     pub fn test(&mut self, grammar: &Grammar, steps: u64) -> Option<Vec<Value>> {
         testing::exhaustive(self.allow(steps), grammar)
-            .or_else(|| testing::evolving(self.allow(steps), grammar))
-            .or_else(|| testing::wide(self.allow(steps / 3)))
+            .or_else(|| testing::feedback_guided(self.allow(steps), grammar))
+            .or_else(|| testing::random(self.allow(steps / 3)))
     }
 
     fn allow(&mut self, steps: u64) -> &mut Self {
@@ -107,7 +107,7 @@ impl<'a> Quarry<'a> {
     pub fn run(&mut self, input: &[Value], making: u64) -> Run {
         let is_long = self.runs.is_multiple_of(RUNS_PER_LONG_RUN);
         self.runs += 1;
-        self.hasty.limit_steps(if is_long {
+        self.machine.limit_steps(if is_long {
             MOST_STEPS
         } else {
             (self.usual_steps * PATIENCE).clamp(LEAST_STEPS, MOST_STEPS)
@@ -126,7 +126,7 @@ impl<'a> Quarry<'a> {
     fn judge(&mut self, input: &[Value]) -> Run {
         let (is_hit, is_admissible, has_ended) = match self.target {
             Target::Claim(claim) => {
-                let judgement = eval::judge(&mut self.hasty, claim, input);
+                let judgement = eval::judge(&mut self.machine, claim, input);
                 let is_hit = self.refuter.is_violation(&judgement, input);
                 (
                     is_hit,
@@ -134,7 +134,7 @@ impl<'a> Quarry<'a> {
                     !matches!(judgement, Judgement::Unknown(_)),
                 )
             }
-            Target::Fault(function, site) => match self.hasty.call_checked(function, input) {
+            Target::Fault(function, site) => match self.machine.call_checked(function, input) {
                 Ok(_) => (false, true, true),
                 Err(stop) => {
                     let is_hit = super::is_fault_at(self.context, site, &stop) && self.confirms(input);
@@ -142,7 +142,7 @@ impl<'a> Quarry<'a> {
                 }
             },
         };
-        Run { is_hit, is_admissible, has_ended, steps: self.hasty.steps_used() }
+        Run { is_hit, is_admissible, has_ended, steps: self.machine.steps_used() }
     }
 
     /// Whether `input` is what is sought, by a run that costs nothing.

@@ -12,7 +12,7 @@ const STEPS_PER_INPUT: u64 = 20_000;
 const STEPS_PER_DECLARATION: u64 = 3_000_000;
 
 #[derive(Default)]
-pub struct Trial {
+pub struct TestRun {
     /// The admissible inputs that were tried.
     pub inputs: Vec<Vec<Value>>,
     /// The body returned on one of them. A proposition has no body to wait for.
@@ -48,42 +48,42 @@ impl Evidence {
 }
 
 impl Refuter<'_> {
-    pub fn trial(
+    pub fn test_run(
         &self,
         declaration: DeclarationId,
         claims: Vec<ClaimId>,
         interrupted: &dyn Fn() -> bool,
-    ) -> Trial {
+    ) -> TestRun {
         let program = self.context.program;
-        let mut trial =
-            Trial { claims: claims.into_iter().map(Evidence::none).collect(), ..Trial::default() };
+        let mut test_run =
+            TestRun { claims: claims.into_iter().map(Evidence::none).collect(), ..TestRun::default() };
 
         if let DeclarationId::Function(function) = declaration {
             let mut patient = machine(self.context, Limits::default().steps, Checks::Meaning);
             for example in &program[function].examples {
                 let input = example.args.iter().map(|arg| eval::constant(program, *arg)).collect();
-                self.try_input(&mut patient, &mut trial, declaration, input, Some(example.name));
+                self.try_input(&mut patient, &mut test_run, declaration, input, Some(example.name));
             }
         }
         if interrupted() {
-            return trial;
+            return test_run;
         }
-        let mut hasty = machine(self.context, STEPS_PER_INPUT, Checks::Meaning);
+        let mut machine = machine(self.context, STEPS_PER_INPUT, Checks::Meaning);
         let count = if program.scope(declaration).arity == 0 { 1 } else { MAX_INPUTS };
         let mut spent = 0;
         for input in Inputs::new(program, self.context.termination, declaration, SEED).take(count) {
-            spent += self.try_input(&mut hasty, &mut trial, declaration, input, None);
+            spent += self.try_input(&mut machine, &mut test_run, declaration, input, None);
             if spent > STEPS_PER_DECLARATION {
                 break;
             }
         }
-        trial
+        test_run
     }
 
-    pub fn extend_trial(&self, trial: &mut Trial, declaration: DeclarationId, input: Vec<Value>) {
+    pub fn extend_test_run(&self, test_run: &mut TestRun, declaration: DeclarationId, input: Vec<Value>) {
         self.try_input(
             &mut machine(self.context, REPLAY_STEPS, Checks::Meaning),
-            trial,
+            test_run,
             declaration,
             input,
             None,
@@ -94,7 +94,7 @@ impl Refuter<'_> {
     fn try_input(
         &self,
         machine: &mut Machine,
-        trial: &mut Trial,
+        test_run: &mut TestRun,
         declaration: DeclarationId,
         input: Vec<Value>,
         example: Option<Name>,
@@ -111,15 +111,15 @@ impl Refuter<'_> {
         spent += machine.steps_used();
         if let Some(stop) = stopped {
             if let Some(site) = stop.site.filter(|_| stop.kind == StopKind::Fault)
-                && trial.faults.iter().all(|(known, _)| *known != site)
+                && test_run.faults.iter().all(|(known, _)| *known != site)
                 && !self.holds_fallible_function(&input)
             {
-                trial.faults.push((site, input.clone()));
+                test_run.faults.push((site, input.clone()));
             }
         } else {
-            trial.returned = true;
+            test_run.returned = true;
             let mut all_hold = true;
-            for evidence in &mut trial.claims {
+            for evidence in &mut test_run.claims {
                 let judgement = eval::judge(machine, evidence.claim, &input);
                 spent += machine.steps_used();
                 all_hold &= judgement == Judgement::Holds;
@@ -133,9 +133,9 @@ impl Refuter<'_> {
                     _ => {}
                 }
             }
-            trial.met_together |= all_hold;
+            test_run.met_together |= all_hold;
         }
-        trial.inputs.push(input);
+        test_run.inputs.push(input);
         spent
     }
 }

@@ -14,18 +14,18 @@ const MAX_SIZE: usize = 200;
 
 /// What `statement` supposes of types, and that its calls return, is left out.
 pub fn statement(view: &View, statement: &Statement) -> Bilingual {
-    let (logic, plain) = (view.logic, statement.map(view.logic, |term| view.plain(term)));
+    let (logic, plain) = (view.logic, statement.map(view.logic, |term| view.normalise(term)));
     let is_shown = |premise: &Term| {
         let node = logic.node(*premise);
         !view.is_typing(&node) && !matches!(node.head, Head::Returns(_))
     };
     let premises = logic.and(plain.premises.iter().copied().filter(is_shown));
     Bilingual::from_fn(|lang| {
-        let mut speller = Speller { view, logic, lang, names: Vec::new() };
-        let conclusion = speller.expression(plain.conclusion);
+        let mut printer = Printer { view, logic, lang, names: Vec::new() };
+        let conclusion = printer.expression(plain.conclusion);
         match logic.as_bool(premises) {
             Some(true) => conclusion,
-            _ => format!("{} {} {conclusion}", speller.expression(premises), lang.pick("влечёт", "implies")),
+            _ => format!("{} {} {conclusion}", printer.expression(premises), lang.pick("влечёт", "implies")),
         }
     })
 }
@@ -49,7 +49,7 @@ pub fn induction_subject(logic: &Logic, scheme: &InductionScheme) -> Option<Bili
     })
 }
 
-struct Speller<'s, 'p> {
+struct Printer<'s, 'p> {
     view: &'s View<'s, 'p>,
     logic: &'s Logic<'p>,
     lang: Lang,
@@ -57,7 +57,7 @@ struct Speller<'s, 'p> {
     names: Vec<Term>,
 }
 
-impl Speller<'_, '_> {
+impl Printer<'_, '_> {
     /// Fills each `_` of the template with the next of `args`.
     fn form(&mut self, russian: &str, english: &str, args: &[Term]) -> String {
         let mut pieces = self.lang.pick(russian, english).split('_');
@@ -247,7 +247,7 @@ impl Speller<'_, '_> {
                 if each.kind == LoopKind::Fold {
                     bound[1] = so_far;
                 }
-                let body = self.view.plain(logic.round(&each, &bound, item).value);
+                let body = self.view.normalise(logic.round(&each, &bound, item).value);
                 return match each.kind {
                     LoopKind::Fold => self.form(
                         "свёртка _ начиная с _ как _ и _ → _",

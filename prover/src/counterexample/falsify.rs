@@ -1,4 +1,4 @@
-//! The search for a counterexample to a claim that its first trial did not refute.
+//! The search for a counterexample to a claim that its first test run did not refute.
 
 use flang_kernel::encode::Encoder;
 use flang_kernel::verdict::Violation;
@@ -7,7 +7,7 @@ use flang_lang::eval::Compiled;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Frozen, FunctionId, Program, Value};
 use flang_solver::Solver;
 
-use super::quarry::{Quarry, Target};
+use super::oracle::{Oracle, Target};
 use super::{Evidence, Refuter, bounded, unroll};
 use crate::ProgramContext;
 use crate::inputs::{self, Grammar};
@@ -27,7 +27,7 @@ pub enum Depth {
 /// A shrunk counterexample that the evaluator has confirmed. `effort` multiplies every budget.
 ///
 /// It shares nothing with other searches, and unless `interrupted`, depends only on its arguments.
-pub fn hunt(
+pub fn falsify(
     context: ProgramContext,
     claim: ClaimId,
     depth: Depth,
@@ -39,12 +39,12 @@ pub fn hunt(
         return None;
     }
     let Some(program) = inputs::with_helpers(context.program, claim.declaration()) else {
-        return hunt_in(context, claim, depth, effort, solver, interrupted);
+        return falsify_in(context, claim, depth, effort, solver, interrupted);
     };
     // The program's own functions make the better counterexample, so they get the first half.
-    hunt_in(context, claim, depth, effort / 2.0, solver, interrupted).or_else(|| {
+    falsify_in(context, claim, depth, effort / 2.0, solver, interrupted).or_else(|| {
         among_helpers(context, &program, |extended| {
-            hunt_in(extended, claim, depth, effort / 2.0, solver, interrupted)
+            falsify_in(extended, claim, depth, effort / 2.0, solver, interrupted)
         })
     })
 }
@@ -92,7 +92,7 @@ fn among_helpers(
     Some(Violation { helpers, ..violation })
 }
 
-fn hunt_in(
+fn falsify_in(
     context: ProgramContext,
     claim: ClaimId,
     depth: Depth,
@@ -102,19 +102,19 @@ fn hunt_in(
 ) -> Option<Violation> {
     let grammar = Grammar::new(context.program, context.termination, claim.declaration())?;
     let encoder = Encoder::new(context.program, context.termination);
-    let mut quarry = Quarry::new(context, &encoder, Target::Claim(claim), effort, interrupted);
+    let mut oracle = Oracle::new(context, &encoder, Target::Claim(claim), effort, interrupted);
     let input = match depth {
-        Depth::Quick => quarry.test(&grammar, QUICK_STEPS),
-        Depth::Deep => (quarry.test(&grammar, DEEP_STEPS[0]))
-            .or_else(|| unroll::search(&mut quarry, claim, &grammar, &encoder, solver))
-            .or_else(|| bounded::search(&mut quarry, claim, &grammar))
-            .or_else(|| quarry.test(&grammar, DEEP_STEPS[1])),
+        Depth::Quick => oracle.test(&grammar, QUICK_STEPS),
+        Depth::Deep => (oracle.test(&grammar, DEEP_STEPS[0]))
+            .or_else(|| unroll::search(&mut oracle, claim, &grammar, &encoder, solver))
+            .or_else(|| bounded::search(&mut oracle, claim, &grammar))
+            .or_else(|| oracle.test(&grammar, DEEP_STEPS[1])),
     }?;
     Refuter::new(context, &encoder).violation(&Evidence { failures: vec![input], ..Evidence::none(claim) })
 }
 
 /// An admissible input on which the body of `function` stops at `site`, by tests alone.
-pub fn hunt_fault(
+pub fn find_fault(
     context: ProgramContext,
     function: FunctionId,
     site: ExprId,
@@ -124,6 +124,6 @@ pub fn hunt_fault(
     context.program.scope(declaration).params().first()?;
     let grammar = Grammar::new(context.program, context.termination, declaration)?;
     let encoder = Encoder::new(context.program, context.termination);
-    Quarry::new(context, &encoder, Target::Fault(function, site), 1.0, interrupted)
+    Oracle::new(context, &encoder, Target::Fault(function, site), 1.0, interrupted)
         .test(&grammar, FAULT_STEPS)
 }

@@ -6,7 +6,7 @@ use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Constant, Head, Logic, Op, Sort, Term};
 use flang_lang::ir::Arithmetic;
 
-pub fn exact(logic: &Logic, formula: Term) -> Term {
+pub fn lengths_as_integers(logic: &Logic, formula: Term) -> Term {
     logic.rewrite(formula, &mut |part| {
         let node = logic.node(part);
         let Head::Op(op @ (Op::Equal | Op::Less | Op::AtMost)) = node.head else { return None };

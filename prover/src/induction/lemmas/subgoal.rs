@@ -4,8 +4,8 @@
 use flang_kernel::logic::{Head, Op, Sort, Term};
 use rustc_hash::FxHashMap;
 
-use super::exact::exact;
-use crate::induction::cases::{Focus, Graph, Id};
+use super::lengths::lengths_as_integers;
+use crate::induction::cases::{EGraph, Id, Relevancy};
 
 /// How many ways to write a class are kept.
 const MAX_FORMS: usize = 6;
@@ -14,7 +14,7 @@ const MAX_CONTEXT: usize = 12;
 const MAX_PRINCIPALS: usize = 3;
 
 #[derive(Default)]
-pub struct Residue {
+pub struct Subgoal {
     /// The literals that come from the negated conclusion, each in several forms.
     pub principals: Vec<Vec<Term>>,
     /// All the literals, apart from types.
@@ -27,62 +27,62 @@ pub struct Residue {
 }
 
 struct Reader<'r, 'g, 'p> {
-    graph: &'r Graph<'g, 'p>,
+    graph: &'r EGraph<'g, 'p>,
     /// By root, best first.
     forms: FxHashMap<Id, Vec<Term>>,
 }
 
-impl Residue {
-    pub fn of(graph: &Graph) -> Self {
-        let (view, logic, focus) = (graph.view, graph.view.logic, Focus::of(graph));
+impl Subgoal {
+    pub fn of(graph: &EGraph) -> Self {
+        let (view, logic, relevancy) = (graph.view, graph.view.logic, Relevancy::of(graph));
         let mut reader = Reader { graph, forms: FxHashMap::default() };
-        let mut residue = Residue { params: reader.read_classes(&focus.live), ..Residue::default() };
+        let mut subgoal = Subgoal { params: reader.read_classes(&relevancy.live), ..Subgoal::default() };
 
         let mut equation = None;
-        for (position, id) in focus.live.iter().copied().enumerate() {
-            let (vertex, is_of_goal) = (&graph.vertices[id], position < focus.of_goal);
+        for (position, id) in relevancy.live.iter().copied().enumerate() {
+            let (enode, is_of_goal) = (&graph.enodes[id], position < relevancy.of_goal);
             if reader.is_variable(id) || graph.value(id) == Some(id) {
                 continue;
             }
             let forms = reader.forms_of(id);
-            if is_of_goal && matches!(vertex.node.head, Head::Call(_)) && !view.is_typing(&vertex.node) {
-                residue.calls.extend(forms.iter().take(2));
+            if is_of_goal && matches!(enode.node.head, Head::Call(_)) && !view.is_typing(&enode.node) {
+                subgoal.calls.extend(forms.iter().take(2));
             }
             let mut literals = reader.literals(id, forms);
-            literals.iter_mut().for_each(|literal| *literal = exact(logic, *literal));
+            literals.iter_mut().for_each(|literal| *literal = lengths_as_integers(logic, *literal));
             literals.retain(|literal| logic.as_bool(*literal).is_none());
             let Some(first) = literals.first().copied() else { continue };
-            let is_returning = matches!(vertex.node.head, Head::Returns(_) | Head::Op(Op::ApplyReturns));
-            if graph.truth(id) == Some(true) && view.is_typing(&vertex.node) {
-                residue.typing.push(first);
-            } else if !(is_returning && graph.truth(id) == Some(true) || residue.context.contains(&first)) {
-                residue.context.push(first);
-                if position < focus.of_conclusion && vertex.node.sort == Sort::Bool {
-                    residue.principals.push(literals);
-                } else if position < focus.of_conclusion {
+            let is_returning = matches!(enode.node.head, Head::Returns(_) | Head::Op(Op::ApplyReturns));
+            if graph.truth(id) == Some(true) && view.is_typing(&enode.node) {
+                subgoal.typing.push(first);
+            } else if !(is_returning && graph.truth(id) == Some(true) || subgoal.context.contains(&first)) {
+                subgoal.context.push(first);
+                if position < relevancy.of_conclusion && enode.node.sort == Sort::Bool {
+                    subgoal.principals.push(literals);
+                } else if position < relevancy.of_conclusion {
                     equation.get_or_insert(literals);
                 }
             }
         }
         // A conclusion that two things differ leaves no literal but that they are in one class.
-        if residue.principals.is_empty() {
-            residue.principals.extend(equation);
+        if subgoal.principals.is_empty() {
+            subgoal.principals.extend(equation);
         }
-        residue.context.truncate(MAX_CONTEXT);
-        residue.principals.truncate(MAX_PRINCIPALS);
-        residue
+        subgoal.context.truncate(MAX_CONTEXT);
+        subgoal.principals.truncate(MAX_PRINCIPALS);
+        subgoal
     }
 }
 
 impl Reader<'_, '_, '_> {
     /// A variable, or a field of one that has been taken apart.
     fn is_variable(&self, id: Id) -> bool {
-        let vertex = &self.graph.vertices[id];
-        match vertex.node.head {
+        let enode = &self.graph.enodes[id];
+        match enode.node.head {
             Head::Variable { .. } | Head::Op(Op::Witness(_)) => true,
             Head::Select(ctor, _) => {
-                self.graph.construction(vertex.args[0]).is_some_and(|(built, _)| built == ctor)
-                    && self.graph.depth_in_variable(vertex.args[0]).is_some()
+                self.graph.construction(enode.args[0]).is_some_and(|(built, _)| built == ctor)
+                    && self.graph.depth_in_variable(enode.args[0]).is_some()
             }
             _ => false,
         }
@@ -90,14 +90,14 @@ impl Reader<'_, '_, '_> {
 
     /// Whether `id` only puts together the fields of a call that was taken apart.
     fn is_reassembly(&self, id: Id) -> bool {
-        let (graph, vertex) = (self.graph, &self.graph.vertices[id]);
+        let (graph, enode) = (self.graph, &self.graph.enodes[id]);
         let is_own_field = |field: &Id| {
-            let vertex = &graph.vertices[*field];
-            matches!(vertex.node.head, Head::Select(..)) && graph.root(vertex.args[0]) == graph.root(id)
+            let enode = &graph.enodes[*field];
+            matches!(enode.node.head, Head::Select(..)) && graph.root(enode.args[0]) == graph.root(id)
         };
-        matches!(vertex.node.head, Head::Construct(_))
-            && !vertex.args.is_empty()
-            && vertex.args.iter().all(is_own_field)
+        matches!(enode.node.head, Head::Construct(_))
+            && !enode.args.is_empty()
+            && enode.args.iter().all(is_own_field)
             && graph.depth_in_variable(id).is_none()
     }
 
@@ -111,7 +111,7 @@ impl Reader<'_, '_, '_> {
                 && graph.value(id).is_none()
                 && !self.forms.contains_key(&graph.root(id))
             {
-                let param = view.logic.param(params.len(), graph.vertices[id].node.sort.clone());
+                let param = view.logic.param(params.len(), graph.enodes[id].node.sort.clone());
                 self.forms.insert(graph.root(id), vec![param]);
                 params.push(param);
             }
@@ -145,28 +145,27 @@ impl Reader<'_, '_, '_> {
         self.forms.get(&self.graph.root(id)).map_or(&[], Vec::as_slice)
     }
 
-    /// The vertex with its arguments in their best forms, and then with one of them in another.
+    /// The e-node with its arguments in their best forms, and then with one of them in another.
     fn forms_of(&self, id: Id) -> Vec<Term> {
-        let (view, vertex) = (self.graph.view, &self.graph.vertices[id]);
-        let best =
-            vertex.args.iter().map(|arg| self.class(*arg).first().copied()).collect::<Option<Vec<_>>>();
+        let (view, enode) = (self.graph.view, &self.graph.enodes[id]);
+        let best = enode.args.iter().map(|arg| self.class(*arg).first().copied()).collect::<Option<Vec<_>>>();
         let Some(best) = best else { return Vec::new() };
         let mut choices = vec![best.clone()];
-        for (position, arg) in vertex.args.iter().enumerate() {
+        for (position, arg) in enode.args.iter().enumerate() {
             let with = |form: &Term| [&best[..position], &[*form], &best[position + 1..]].concat();
             choices.extend(self.class(*arg)[1..].iter().map(with));
         }
         view.charge(25 * choices.len() as u64);
         let forms = choices
             .into_iter()
-            .map(|args| view.logic.make(vertex.node.head.clone(), args, vertex.node.sort.clone()));
+            .map(|args| view.logic.make(enode.node.head.clone(), args, enode.node.sort.clone()));
         forms.filter(|form| view.size(*form) <= MAX_SIZE).collect()
     }
 
-    /// What is known of the vertex, in several forms.
+    /// What is known of the e-node, in several forms.
     fn literals(&self, id: Id, forms: Vec<Term>) -> Vec<Term> {
-        let (graph, logic, vertex) = (self.graph, self.graph.view.logic, &self.graph.vertices[id]);
-        match (graph.truth(id), &vertex.node.head, &vertex.args[..]) {
+        let (graph, logic, enode) = (self.graph, self.graph.view.logic, &self.graph.enodes[id]);
+        match (graph.truth(id), &enode.node.head, &enode.args[..]) {
             (_, Head::Op(Op::Not | Op::Ite), _) | (Some(true), Head::Op(Op::Equal), _) => Vec::new(),
             (_, Head::Is(_), &[subject]) if graph.value(subject).is_some() => Vec::new(),
             (Some(false), Head::Op(Op::Equal), &[left, right]) => {

@@ -3,54 +3,54 @@
 use flang_kernel::logic::{Head, Op, Sort};
 use flang_lang::ir::{EachKind, with_stack};
 
-use super::graph::{Graph, Id};
+use super::egraph::{EGraph, Id};
 use super::view::Form;
 
 #[derive(Default)]
-pub struct Focus {
-    /// The vertices that are not reduced, in the order met.
+pub struct Relevancy {
+    /// The e-nodes that are not reduced, in the order met.
     pub live: Vec<Id>,
     /// How many of them come from the conclusion.
     pub of_conclusion: usize,
     /// How many of them come from the conclusion, the premises and the decisions.
     pub of_goal: usize,
-    pub(super) needs: Vec<Need>,
+    pub(super) open_conditions: Vec<OpenCondition>,
     seen: Vec<bool>,
 }
 
 /// A condition that is not known.
-pub(super) struct Need {
+pub(super) struct OpenCondition {
     pub atom: Id,
-    /// The vertex that waits for it.
+    /// The e-node that waits for it.
     pub by: Id,
     /// Only an instance of a lemma or of the hypothesis waits for it.
     pub is_remote: bool,
 }
 
-impl Focus {
-    pub fn of(graph: &Graph) -> Self {
-        let mut focus =
-            Self { seen: vec![false; graph.vertices.len()], of_goal: usize::MAX, ..Self::default() };
+impl Relevancy {
+    pub fn of(graph: &EGraph) -> Self {
+        let mut relevancy =
+            Self { seen: vec![false; graph.enodes.len()], of_goal: usize::MAX, ..Self::default() };
         for (position, root) in graph.roots.iter().enumerate() {
-            focus.visit(graph, *root);
+            relevancy.visit(graph, *root);
             if position == 0 {
-                focus.of_conclusion = focus.live.len();
+                relevancy.of_conclusion = relevancy.live.len();
             }
         }
-        focus.of_goal = focus.live.len();
-        graph.instances.iter().for_each(|instance| focus.visit(graph, *instance));
-        graph.view.charge(3 * focus.live.len() as u64);
-        focus
+        relevancy.of_goal = relevancy.live.len();
+        graph.instances.iter().for_each(|instance| relevancy.visit(graph, *instance));
+        graph.view.charge(3 * relevancy.live.len() as u64);
+        relevancy
     }
 
     /// How much there is of arithmetic and the like, which may decide what the graph cannot.
-    pub(super) fn work_for_solver(&self, graph: &Graph) -> usize {
-        let operator = |id: &Id| match graph.vertices[*id].node.head {
+    pub(super) fn work_for_solver(&self, graph: &EGraph) -> usize {
+        let operator = |id: &Id| match graph.enodes[*id].node.head {
             Head::Op(Op::Not | Op::Equal | Op::Ite | Op::Apply | Op::ApplyReturns | Op::Witness(_)) => None,
             Head::Op(op) => Some(op),
             _ => None,
         };
-        let is_quantifier = |id: &Id| matches!(graph.vertices[*id].node.head, Head::Call(def) | Head::Returns(def) if graph.view.form(def) == Form::Each(EachKind::ForAll));
+        let is_quantifier = |id: &Id| matches!(graph.enodes[*id].node.head, Head::Call(def) | Head::Returns(def) if graph.view.form(def) == Form::Each(EachKind::ForAll));
         let of_conclusion = &self.live[..self.of_conclusion];
         if of_conclusion.iter().any(|id| operator(id).is_some() || is_quantifier(id)) {
             return self.live.len();
@@ -67,17 +67,17 @@ impl Focus {
         self.live.iter().map(weight).sum::<usize>().saturating_sub(1)
     }
 
-    fn visit(&mut self, graph: &Graph, id: Id) {
-        let id = graph.leader(id);
+    fn visit(&mut self, graph: &EGraph, id: Id) {
+        let id = graph.canonical(id);
         if !std::mem::replace(&mut self.seen[id], true) {
             with_stack(|| self.visit_anew(graph, id));
         }
     }
 
-    fn visit_anew(&mut self, graph: &Graph, id: Id) {
-        let vertex = &graph.vertices[id];
-        let (args, is_boolean) = (&vertex.args, vertex.node.sort == Sort::Bool);
-        match (vertex.reduct, &vertex.node.head) {
+    fn visit_anew(&mut self, graph: &EGraph, id: Id) {
+        let enode = &graph.enodes[id];
+        let (args, is_boolean) = (&enode.args, enode.node.sort == Sort::Bool);
+        match (enode.reduct, &enode.node.head) {
             (Some(reduct), _) => self.visit(graph, reduct),
             (None, Head::Op(op @ (Op::And | Op::Or))) => {
                 let absorbing = Some(*op == Op::Or);
@@ -98,12 +98,12 @@ impl Focus {
             }
             (None, head) => {
                 self.live.push(id);
-                if *head == Head::Op(Op::Equal) && graph.vertices[args[0]].node.sort == Sort::Bool {
+                if *head == Head::Op(Op::Equal) && graph.enodes[args[0]].node.sort == Sort::Bool {
                     self.need_operand(graph, id, id);
                 }
-                vertex.blocker.iter().for_each(|blocker| self.need(graph, *blocker, id));
+                enode.blocker.iter().for_each(|blocker| self.need(graph, *blocker, id));
                 args.iter().for_each(|arg| self.visit(graph, *arg));
-                let undecided = vertex.blocker.filter(|blocker| graph.truth(*blocker).is_none());
+                let undecided = enode.blocker.filter(|blocker| graph.truth(*blocker).is_none());
                 undecided.iter().for_each(|blocker| self.visit(graph, *blocker));
             }
         }
@@ -113,26 +113,26 @@ impl Focus {
         }
     }
 
-    fn need_operand(&mut self, graph: &Graph, id: Id, by: Id) {
-        if let Some(open) = graph.vertices[id].args.iter().find(|arg| graph.truth(**arg).is_none()) {
+    fn need_operand(&mut self, graph: &EGraph, id: Id, by: Id) {
+        if let Some(open) = graph.enodes[id].args.iter().find(|arg| graph.truth(**arg).is_none()) {
             self.need(graph, *open, by);
         }
     }
 
-    fn need(&mut self, graph: &Graph, condition: Id, by: Id) {
-        let mut atom = graph.leader(condition);
-        // Bounded, since two vertices can each be the other's reduct.
+    fn need(&mut self, graph: &EGraph, condition: Id, by: Id) {
+        let mut atom = graph.canonical(condition);
+        // Bounded, since two e-nodes can each be the other's reduct.
         for _ in 0..64 {
-            let vertex = &graph.vertices[atom];
-            let is_connective = matches!(vertex.node.head, Head::Op(Op::Not | Op::And | Op::Or | Op::Ite));
-            let open = vertex.args.iter().copied().find(|arg| is_connective && graph.truth(*arg).is_none());
-            match vertex.reduct.or(open) {
-                Some(inner) => atom = graph.leader(inner),
+            let enode = &graph.enodes[atom];
+            let is_connective = matches!(enode.node.head, Head::Op(Op::Not | Op::And | Op::Or | Op::Ite));
+            let open = enode.args.iter().copied().find(|arg| is_connective && graph.truth(*arg).is_none());
+            match enode.reduct.or(open) {
+                Some(inner) => atom = graph.canonical(inner),
                 None => break,
             }
         }
         if graph.truth(atom).is_none() {
-            self.needs.push(Need { atom, by, is_remote: self.of_goal != usize::MAX });
+            self.open_conditions.push(OpenCondition { atom, by, is_remote: self.of_goal != usize::MAX });
         }
     }
 }

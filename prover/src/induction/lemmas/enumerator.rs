@@ -3,7 +3,7 @@
 use flang_kernel::logic::{Head, Logic, Op, Sort, Term};
 use rustc_hash::FxHashMap;
 
-use super::model::{Datum, UNKNOWN};
+use super::interpreter::{UNKNOWN, ValueId};
 use super::samples::{FINGERPRINT, Samples};
 
 /// How many terms with the same values are kept.
@@ -19,7 +19,7 @@ pub struct Symbol {
     pub decisive: Option<usize>,
 }
 
-type Fingerprint = [Datum; FINGERPRINT];
+type Fingerprint = [ValueId; FINGERPRINT];
 
 struct Entry {
     head: Head,
@@ -29,7 +29,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Bank {
+pub struct Enumerator {
     entries: Vec<Entry>,
     /// The first term found with each fingerprint, by size and sort. Only these are built upon.
     levels: Vec<FxHashMap<Sort, Vec<usize>>>,
@@ -38,23 +38,24 @@ pub struct Bank {
     too_few: usize,
 }
 
-impl Bank {
+impl Enumerator {
     pub fn new(samples: &mut Samples, symbols: &[Symbol], params: &[Sort]) -> Self {
-        let mut bank = Self { levels: vec![FxHashMap::default(); 2], ..Self::default() };
+        let mut enumerator = Self { levels: vec![FxHashMap::default(); 2], ..Self::default() };
         for (position, sort) in params.iter().enumerate() {
-            let values = fingerprint(samples, samples.model.view.logic.param(position, sort.clone()));
-            bank.file(Entry { head: Head::Param(position), sort: sort.clone(), args: Vec::new(), values }, 1);
+            let values = fingerprint(samples, samples.interpreter.view.logic.param(position, sort.clone()));
+            enumerator
+                .file(Entry { head: Head::Param(position), sort: sort.clone(), args: Vec::new(), values }, 1);
         }
         symbols
             .iter()
             .filter(|symbol| symbol.params.is_empty())
-            .for_each(|it| bank.try_term(samples, it, &[], 1));
-        bank
+            .for_each(|it| enumerator.try_term(samples, it, &[], 1));
+        enumerator
     }
 
     /// Adds whole levels up to `size`, while a level takes no more than `most` terms.
     pub fn grow(&mut self, samples: &mut Samples, symbols: &[Symbol], size: usize, most: usize) {
-        while self.levels.len() <= size && most > self.too_few && !samples.model.view.is_exhausted() {
+        while self.levels.len() <= size && most > self.too_few && !samples.interpreter.view.is_exhausted() {
             let size = self.levels.len();
             let mut applications = Vec::new();
             for symbol in symbols.iter().filter(|symbol| !symbol.params.is_empty()) {
@@ -63,7 +64,7 @@ impl Bank {
                     applications.len() <= most
                 });
             }
-            samples.model.view.charge(2 * applications.len() as u64);
+            samples.interpreter.view.charge(2 * applications.len() as u64);
             if applications.len() > most {
                 self.too_few = most;
                 return;
@@ -113,17 +114,17 @@ impl Bank {
 
     fn try_term(&mut self, samples: &mut Samples, symbol: &Symbol, args: &[usize], size: usize) {
         let (mut values, mut row) = ([UNKNOWN; FINGERPRINT], vec![0; args.len()]);
-        if samples.model.view.is_spent() {
+        if samples.interpreter.view.is_spent() {
             return;
         }
         for (sample, value) in values.iter_mut().enumerate() {
             row.iter_mut().zip(args).for_each(|(cell, arg)| *cell = self.entries[*arg].values[sample]);
-            *value = samples.model.apply(&symbol.head, &symbol.sort, &row);
+            *value = samples.interpreter.apply(&symbol.head, &symbol.sort, &row);
             if *value == UNKNOWN {
                 return;
             }
         }
-        samples.model.view.charge(15);
+        samples.interpreter.view.charge(15);
         let changes_nothing =
             |arg: &usize| self.entries[*arg].values == values && self.entries[*arg].sort == symbol.sort;
         let unfolds =
@@ -156,7 +157,7 @@ impl Bank {
 
     /// The terms that may equal `term`, smallest first.
     pub fn like(&self, samples: &mut Samples, term: Term) -> Vec<Term> {
-        let logic = samples.model.view.logic;
+        let logic = samples.interpreter.view.logic;
         let alike = self.alike.get(&(logic.sort(term), fingerprint(samples, term)));
         alike.into_iter().flatten().map(|entry| self.term(logic, *entry)).collect()
     }

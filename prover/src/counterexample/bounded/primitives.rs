@@ -18,7 +18,7 @@ type Rows = Vec<(Bit, Vec<Value>)>;
 
 impl Runner<'_> {
     /// `ty` is the type of the first operand.
-    pub fn form(&mut self, op: Prim, ty: &Type, args: &[Sym]) -> Outcome {
+    pub fn primitive(&mut self, op: Prim, ty: &Type, args: &[Sym]) -> Outcome {
         if args.contains(&Sym::NONE) {
             return Ok(Sym::NONE);
         }
@@ -34,7 +34,7 @@ impl Runner<'_> {
                 Type::List(_),
             ) => {
                 let list = if matches!(op, Prim::Item | Prim::Append) { args[1] } else { args[0] };
-                self.once(Routine::Form(op), args, |runner| {
+                self.once(Routine::Primitive(op), args, |runner| {
                     runner.uncons(list, |runner, parts| match parts {
                         None => Ok(runner.on_empty(op, args)),
                         Some((head, tail)) => runner.on_cons(op, ty, args, head, tail),
@@ -64,35 +64,35 @@ impl Runner<'_> {
             Prim::Head => Ok(head),
             Prim::Tail => Ok(tail),
             Prim::Length => {
-                let rest = self.form(op, ty, &[tail])?;
+                let rest = self.primitive(op, ty, &[tail])?;
                 self.tabulate(Prim::Arithmetic(Arithmetic::Add), &Type::NUMBER, &[rest, one])
             }
             Prim::Append => {
-                let rest = self.form(op, ty, &[args[0], tail])?;
+                let rest = self.primitive(op, ty, &[args[0], tail])?;
                 Ok(self.heap.construct(HeadId::CONS, &[head, rest]))
             }
             Prim::Contains => {
-                let (here, rest) = (self.equal(head, args[1])?, self.form(op, ty, &[tail, args[1]])?);
+                let (here, rest) = (self.equal(head, args[1])?, self.primitive(op, ty, &[tail, args[1]])?);
                 let later = self.heap.is(HeadId::TRUE, rest);
                 let anywhere = self.heap.circuit.or(here, later);
                 Ok(self.heap.flag(anywhere))
             }
             Prim::Item => {
-                let is_first = self.form(Prim::Equal, ty, &[args[0], one])?;
+                let is_first = self.primitive(Prim::Equal, ty, &[args[0], one])?;
                 self.decide(is_first, |runner, is_first| {
                     if is_first {
                         return Ok(head);
                     }
                     let index = runner.narrowed(args[0]);
                     let index = runner.tabulate(Prim::Arithmetic(Arithmetic::Subtract), ty, &[index, one])?;
-                    runner.form(op, ty, &[index, tail])
+                    runner.primitive(op, ty, &[index, tail])
                 })
             }
             Prim::NonDecreasing => self.uncons(tail, |runner, parts| {
                 let Some((second, _)) = parts else { return Ok(runner.heap.flag(Bit::TRUE)) };
                 let rises = runner.tabulate(Prim::Compare(Comparison::AtMost), ty, &[head, second])?;
                 runner.decide(rises, |runner, rises| match rises {
-                    true => runner.form(op, ty, &[tail]),
+                    true => runner.primitive(op, ty, &[tail]),
                     false => Ok(runner.heap.flag(Bit::FALSE)),
                 })
             }),

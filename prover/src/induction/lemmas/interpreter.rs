@@ -8,7 +8,7 @@ use flang_kernel::logic::{Constant, Ctor, Def, Head, Op, Sort, Term, fold};
 use flang_lang::ir::with_stack;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::draw::{Dice, Shapes};
+use super::sampler::{Dice, Shapes};
 use crate::induction::cases::View;
 
 /// For one outermost call.
@@ -16,76 +16,77 @@ const MAX_STEPS: usize = 20_000;
 const MAX_DEPTH: usize = 400;
 
 /// Equal values have equal numbers.
-pub type Datum = u32;
+pub type ValueId = u32;
 
-pub const NO: Datum = 0;
-pub const YES: Datum = 1;
+pub const NO: ValueId = 0;
+pub const YES: ValueId = 1;
 /// Evaluation took too long, or met something that only the solver knows.
-pub const UNKNOWN: Datum = Datum::MAX;
+pub const UNKNOWN: ValueId = ValueId::MAX;
 
 #[derive(Clone)]
 enum Contents {
     Scalar(Constant),
-    Built(Ctor, Rc<[Datum]>),
-    Closure(Def, Rc<[usize]>, Rc<[Datum]>),
+    Built(Ctor, Rc<[ValueId]>),
+    Closure(Def, Rc<[usize]>, Rc<[ValueId]>),
     /// A value of an opaque type, or a function whose results are drawn at random.
     Atom,
 }
 
-type ByArguments = FxHashMap<Rc<[Datum]>, Datum>;
+type ByArguments = FxHashMap<Rc<[ValueId]>, ValueId>;
 
-pub struct Model<'m, 'p> {
+pub struct Interpreter<'m, 'p> {
     pub view: &'m View<'m, 'p>,
     pub(super) shapes: Shapes,
     contents: Vec<Contents>,
-    scalars: FxHashMap<Constant, Datum>,
+    scalars: FxHashMap<Constant, ValueId>,
     built: FxHashMap<Ctor, ByArguments>,
-    others: FxHashMap<(Head, Vec<Datum>), Datum>,
+    others: FxHashMap<(Head, Vec<ValueId>), ValueId>,
     /// By definition, and by whether the value is asked for or only whether it returns.
     calls: FxHashMap<(Def, bool), ByArguments>,
     steps: usize,
     depth: usize,
 }
 
-impl<'m, 'p> Model<'m, 'p> {
+impl<'m, 'p> Interpreter<'m, 'p> {
     pub fn new(view: &'m View<'m, 'p>, literals: Vec<Constant>) -> Self {
         let (contents, scalars, built, others, calls) = Default::default();
         let shapes = Shapes::new(literals);
-        let mut model = Self { view, shapes, contents, scalars, built, others, calls, steps: 0, depth: 0 };
+        let mut interpreter =
+            Self { view, shapes, contents, scalars, built, others, calls, steps: 0, depth: 0 };
         for truth in [false, true] {
-            model.scalar(Constant::Bool(truth));
+            interpreter.scalar(Constant::Bool(truth));
         }
-        model
+        interpreter
     }
 
-    fn push(&mut self, contents: Contents) -> Datum {
+    fn push(&mut self, contents: Contents) -> ValueId {
         self.contents.push(contents);
-        self.contents.len() as Datum - 1
+        self.contents.len() as ValueId - 1
     }
 
-    pub(super) fn scalar(&mut self, constant: Constant) -> Datum {
+    pub(super) fn scalar(&mut self, constant: Constant) -> ValueId {
         self.scalars.get(&constant).copied().unwrap_or_else(|| {
             let datum = self.push(Contents::Scalar(constant.clone()));
             *self.scalars.entry(constant).or_insert(datum)
         })
     }
 
-    pub(super) fn build(&mut self, ctor: Ctor, fields: &[Datum]) -> Datum {
+    pub(super) fn build(&mut self, ctor: Ctor, fields: &[ValueId]) -> ValueId {
         if fields.contains(&UNKNOWN) {
             return UNKNOWN;
         }
         self.built.get(&ctor).and_then(|known| known.get(fields)).copied().unwrap_or_else(|| {
-            let fields: Rc<[Datum]> = fields.into();
+            let fields: Rc<[ValueId]> = fields.into();
             let datum = self.push(Contents::Built(ctor, fields.clone()));
             *self.built.entry(ctor).or_default().entry(fields).or_insert(datum)
         })
     }
 
-    pub(super) fn atom(&mut self, number: usize) -> Datum {
+    pub(super) fn atom(&mut self, number: usize) -> ValueId {
         self.other(&Head::Param(number), &[], Contents::Atom)
     }
 
-    fn other(&mut self, head: &Head, args: &[Datum], contents: Contents) -> Datum {
+    fn other(&mut self, head: &Head, args: &[ValueId], contents: Contents) -> ValueId {
         let key = (head.clone(), args.to_vec());
         self.others.get(&key).copied().unwrap_or_else(|| {
             let datum = self.push(contents);
@@ -93,7 +94,7 @@ impl<'m, 'p> Model<'m, 'p> {
         })
     }
 
-    pub fn apply(&mut self, head: &Head, sort: &Sort, args: &[Datum]) -> Datum {
+    pub fn apply(&mut self, head: &Head, sort: &Sort, args: &[ValueId]) -> ValueId {
         self.view.charge(2);
         match head {
             Head::Op(Op::And) if args.contains(&NO) => NO,
@@ -102,14 +103,14 @@ impl<'m, 'p> Model<'m, 'p> {
             _ if args.contains(&UNKNOWN) => UNKNOWN,
             Head::Op(Op::And) | Head::FitsFunction(_) => YES,
             Head::Op(Op::Or) => NO,
-            Head::Op(Op::Not) => Datum::from(args[0] == NO),
-            Head::Op(Op::Equal) => Datum::from(args[0] == args[1]),
+            Head::Op(Op::Not) => ValueId::from(args[0] == NO),
+            Head::Op(Op::Equal) => ValueId::from(args[0] == args[1]),
             Head::Op(op @ (Op::Apply | Op::ApplyReturns)) => {
                 self.apply_function(*op == Op::Apply, sort, args)
             }
             Head::Op(op) => {
                 self.view.charge(6);
-                let constant = |arg: &Datum| match &self.contents[*arg as usize] {
+                let constant = |arg: &ValueId| match &self.contents[*arg as usize] {
                     Contents::Scalar(constant) => Some(constant.clone()),
                     _ => None,
                 };
@@ -118,9 +119,9 @@ impl<'m, 'p> Model<'m, 'p> {
             }
             Head::Constant(constant) => self.scalar(constant.clone()),
             Head::Construct(ctor) => self.build(*ctor, args),
-            Head::Is(ctor) => {
-                Datum::from(matches!(self.contents[args[0] as usize], Contents::Built(it, _) if it == *ctor))
-            }
+            Head::Is(ctor) => ValueId::from(
+                matches!(self.contents[args[0] as usize], Contents::Built(it, _) if it == *ctor),
+            ),
             Head::Select(ctor, position) => match &self.contents[args[0] as usize] {
                 Contents::Built(built, fields) if built == ctor => fields[*position],
                 _ => self.draw(sort, &mut Dice::tame(0)),
@@ -134,7 +135,7 @@ impl<'m, 'p> Model<'m, 'p> {
         }
     }
 
-    fn apply_function(&mut self, for_value: bool, sort: &Sort, operands: &[Datum]) -> Datum {
+    fn apply_function(&mut self, for_value: bool, sort: &Sort, operands: &[ValueId]) -> ValueId {
         match self.contents[operands[0] as usize].clone() {
             Contents::Closure(def, positions, captured) => {
                 let mut args = operands[1..].to_vec();
@@ -146,7 +147,7 @@ impl<'m, 'p> Model<'m, 'p> {
         }
     }
 
-    fn call(&mut self, def: Def, for_value: bool, args: &[Datum]) -> Datum {
+    fn call(&mut self, def: Def, for_value: bool, args: &[ValueId]) -> ValueId {
         if let Some(known) = self.calls.get(&(def, for_value)).and_then(|known| known.get(args)) {
             return *known;
         }
@@ -169,7 +170,7 @@ impl<'m, 'p> Model<'m, 'p> {
         result
     }
 
-    fn evaluate(&mut self, term: Term, params: &[Datum]) -> Datum {
+    fn evaluate(&mut self, term: Term, params: &[ValueId]) -> ValueId {
         self.steps += 1;
         let node = self.view.logic.node(term);
         match (&node.head, &node.args[..]) {
@@ -180,7 +181,7 @@ impl<'m, 'p> Model<'m, 'p> {
                 truth => with_stack(|| self.evaluate(if truth == YES { then } else { otherwise }, params)),
             },
             (Head::Op(op @ (Op::And | Op::Or)), operands) => {
-                let neutral = Datum::from(*op == Op::And);
+                let neutral = ValueId::from(*op == Op::And);
                 let mut values =
                     operands.iter().map(|operand| with_stack(|| self.evaluate(*operand, params)));
                 values.find(|value| *value != neutral).unwrap_or(neutral)

@@ -55,7 +55,7 @@ pub fn on_appended(view: &View, def: Def) -> Option<Vec<Statement>> {
     };
     let sorts: Vec<_> = params.iter().chain([&item]).map(|param| logic.sort(*param)).collect();
     let equations = [logic.equal(after.value, value), logic.equal(after.returns, returns)].into_iter();
-    let equations = equations.filter(|equation| logic.as_bool(view.plain(*equation)).is_none());
+    let equations = equations.filter(|equation| logic.as_bool(view.normalise(*equation)).is_none());
     Some(equations.map(|equation| Statement::new(logic, sorts.clone(), &[], equation)).collect())
 }
 

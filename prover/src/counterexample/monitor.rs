@@ -10,7 +10,7 @@ use crate::inputs::Inputs;
 
 const GENERATED_APPLICATIONS: usize = 100;
 
-pub struct Watcher<'a> {
+pub struct Monitor<'a> {
     context: ProgramContext<'a>,
     declaration: DeclarationId,
     site: ExprId,
@@ -18,27 +18,27 @@ pub struct Watcher<'a> {
 }
 
 /// How the obligation was seen to fail.
-pub enum Breach {
+pub enum ObligationFailure {
     InRun,
     /// The run made a function value there, which leaves its type on these arguments.
     OnArguments(Vec<Value>),
 }
 
-impl<'a> Watcher<'a> {
+impl<'a> Monitor<'a> {
     pub fn new(context: ProgramContext<'a>, declaration: DeclarationId, site: ExprId) -> Self {
         Self { context, declaration, site, machine: machine(context, REPLAY_STEPS, Checks::Site(site)) }
     }
 
     /// Runs the declaration and its claims on `input`. Each function value that passes the site is then applied to
     /// every stretch of `suggested` that fits it.
-    pub fn breach(&mut self, input: &[Value], suggested: &[Value]) -> Option<Breach> {
+    pub fn check(&mut self, input: &[Value], suggested: &[Value]) -> Option<ObligationFailure> {
         self.probe(input, |params| {
             (params.len()..=suggested.len()).map(|end| suggested[end - params.len()..end].to_vec()).collect()
         })
     }
 
     /// The same, with generated arguments.
-    pub fn search(&mut self, input: &[Value]) -> Option<Breach> {
+    pub fn search(&mut self, input: &[Value]) -> Option<ObligationFailure> {
         let (ProgramContext { program, termination, .. }, declaration) = (self.context, self.declaration);
         self.probe(input, |params| {
             Inputs::of_types(program, termination, declaration, params, 1)
@@ -47,10 +47,14 @@ impl<'a> Watcher<'a> {
         })
     }
 
-    fn probe(&mut self, input: &[Value], arguments: impl Fn(&[Type]) -> Vec<Vec<Value>>) -> Option<Breach> {
+    fn probe(
+        &mut self,
+        input: &[Value],
+        arguments: impl Fn(&[Type]) -> Vec<Vec<Value>>,
+    ) -> Option<ObligationFailure> {
         self.machine.cast_values.clear();
-        if self.run(input).is_err_and(|stop| self.is_breach(&stop)) {
-            return Some(Breach::InRun);
+        if self.run(input).is_err_and(|stop| self.is_failure(&stop)) {
+            return Some(ObligationFailure::InRun);
         }
         // An application may give further function values.
         let mut next = 0;
@@ -62,9 +66,9 @@ impl<'a> Watcher<'a> {
                 let Some(Type::Function(params, _)) = cast.map(|cast| &cast.to) else { continue };
                 for args in arguments(params) {
                     if args.iter().zip(&**params).all(|(arg, ty)| arg.fits(self.context.program, ty))
-                        && self.machine.apply(closure, &args).is_err_and(|stop| self.is_breach(&stop))
+                        && self.machine.apply(closure, &args).is_err_and(|stop| self.is_failure(&stop))
                     {
-                        return Some(Breach::OnArguments(args));
+                        return Some(ObligationFailure::OnArguments(args));
                     }
                 }
             }
@@ -72,7 +76,7 @@ impl<'a> Watcher<'a> {
         None
     }
 
-    fn is_breach(&self, stop: &Stop) -> bool {
+    fn is_failure(&self, stop: &Stop) -> bool {
         stop.site == Some(self.site)
             && (stop.kind == StopKind::Contract || stop.problem == RuntimeProblem::NullValue)
     }

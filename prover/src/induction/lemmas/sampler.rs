@@ -7,7 +7,7 @@ use flang_kernel::logic::{Constant, Ctor, Sort};
 use flang_lang::ir::MAX_SAFE_INTEGER;
 use rustc_hash::FxHashMap;
 
-use super::model::{Datum, Model, UNKNOWN};
+use super::interpreter::{Interpreter, UNKNOWN, ValueId};
 
 const MAX_NESTING: usize = 24;
 const ODD_NUMBERS: [f64; 8] = [f64::NAN, -0.0, -1.0, 0.1, 0.7, f64::INFINITY, MAX_SAFE_INTEGER, -2.0];
@@ -56,13 +56,13 @@ impl Shapes {
     }
 }
 
-impl Model<'_, '_> {
-    pub fn draw(&mut self, sort: &Sort, dice: &mut Dice) -> Datum {
+impl Interpreter<'_, '_> {
+    pub fn draw(&mut self, sort: &Sort, dice: &mut Dice) -> ValueId {
         let size = dice.roll(dice.scale);
         self.draw_sized(sort, size, dice, 0)
     }
 
-    fn draw_sized(&mut self, sort: &Sort, size: usize, dice: &mut Dice, nesting: usize) -> Datum {
+    fn draw_sized(&mut self, sort: &Sort, size: usize, dice: &mut Dice, nesting: usize) -> ValueId {
         self.view.charge(6);
         let is_odd = dice.is_wild && dice.roll(1) == 0;
         let literals: Vec<_> =
@@ -90,7 +90,7 @@ impl Model<'_, '_> {
         self.scalar(constant)
     }
 
-    fn draw_built(&mut self, sort: &Sort, size: usize, dice: &mut Dice, nesting: usize) -> Datum {
+    fn draw_built(&mut self, sort: &Sort, size: usize, dice: &mut Dice, nesting: usize) -> ValueId {
         let shapes = self.shapes_of(sort);
         let branches = |shape: &Shape| shape.1.iter().filter(|(_, recurs)| *recurs).count();
         let Some(fewest) = shapes.iter().map(branches).min().filter(|_| nesting < MAX_NESTING) else {

@@ -29,15 +29,15 @@ impl Reason {
 }
 
 #[derive(Clone)]
-pub struct Vertex {
+pub struct ENode {
     pub term: Term,
     pub node: Rc<Node>,
     pub symbol: u32,
     pub args: Rc<[Id]>,
     /// How many lemma instances it took to bring it about.
     pub generation: usize,
-    /// An older vertex with the same head and equal arguments, which stands for this one.
-    pub twin: Option<Id>,
+    /// An older e-node with the same head and equal arguments, which stands for this one.
+    pub duplicate_of: Option<Id>,
     /// What it has been unfolded or simplified to.
     pub reduct: Option<Id>,
     /// The condition that its unfolding waits for.
@@ -55,22 +55,22 @@ pub struct Vertex {
 
 /// What a contradiction follows from.
 #[derive(Default)]
-pub(super) struct Blame {
+pub(super) struct Explanation {
     pub facts: Vec<Fact>,
     /// A bit for each depth of case split.
     pub decisions: u64,
 }
 
 #[derive(Clone)]
-pub struct Graph<'g, 'p> {
+pub struct EGraph<'g, 'p> {
     pub view: &'g View<'g, 'p>,
-    pub vertices: Vec<Vertex>,
+    pub enodes: Vec<ENode>,
     ids: FxHashMap<Term, Id>,
     /// Two different values that were found equal.
     conflict: Option<(Id, Id)>,
     pub(super) is_changed: bool,
-    /// The price of the case splits that led here.
-    pub outlay: usize,
+    /// The cost of the case splits that led here.
+    pub split_cost: usize,
     /// The negated conclusion, and then everything else that was supposed or decided.
     pub(super) roots: Vec<Id>,
     /// The instances of lemmas and of the hypothesis.
@@ -79,16 +79,16 @@ pub struct Graph<'g, 'p> {
     pub(super) tried: FxHashSet<u64>,
 }
 
-impl<'g, 'p> Graph<'g, 'p> {
+impl<'g, 'p> EGraph<'g, 'p> {
     pub(super) fn new(view: &'g View<'g, 'p>) -> Self {
-        let (vertices, ids, roots, instances, facts, tried) = Default::default();
+        let (enodes, ids, roots, instances, facts, tried) = Default::default();
         let mut graph = Self {
             view,
-            vertices,
+            enodes,
             ids,
             conflict: None,
             is_changed: false,
-            outlay: 0,
+            split_cost: 0,
             roots,
             instances,
             facts,
@@ -107,15 +107,15 @@ impl<'g, 'p> Graph<'g, 'p> {
         self.view.charge(20);
         let node = self.view.logic.node(term);
         let args = node.args.iter().map(|arg| with_stack(|| self.add(*arg, generation))).collect();
-        let id = self.vertices.len();
+        let id = self.enodes.len();
         let value = matches!(node.head, Head::Construct(_) | Head::Constant(_)).then_some(id);
-        self.vertices.push(Vertex {
+        self.enodes.push(ENode {
             term,
             node,
             symbol: self.view.symbol(term),
             args,
             generation,
-            twin: None,
+            duplicate_of: None,
             reduct: None,
             blocker: None,
             root: id,
@@ -135,24 +135,24 @@ impl<'g, 'p> Graph<'g, 'p> {
     }
 
     pub fn root(&self, id: Id) -> Id {
-        self.vertices[id].root
+        self.enodes[id].root
     }
 
-    /// The vertex that stands for `id` and its twins.
-    pub fn leader(&self, mut id: Id) -> Id {
-        while let Some(twin) = self.vertices[id].twin {
-            id = twin;
+    /// The e-node that stands for `id` and its twins.
+    pub fn canonical(&self, mut id: Id) -> Id {
+        while let Some(duplicate_of) = self.enodes[id].duplicate_of {
+            id = duplicate_of;
         }
         id
     }
 
     /// The constructor or constant in the class of `id`.
     pub fn value(&self, id: Id) -> Option<Id> {
-        self.vertices[self.root(id)].value
+        self.enodes[self.root(id)].value
     }
 
     pub fn oldest(&self, id: Id) -> Id {
-        self.vertices[self.root(id)].oldest
+        self.enodes[self.root(id)].oldest
     }
 
     pub fn truth(&self, id: Id) -> Option<bool> {
@@ -163,20 +163,20 @@ impl<'g, 'p> Graph<'g, 'p> {
     pub fn members(&self, id: Id) -> impl Iterator<Item = Id> {
         let first = self.oldest(id);
         std::iter::successors(Some(first), move |at| {
-            Some(self.vertices[*at].next).filter(|next| *next != first)
+            Some(self.enodes[*at].next).filter(|next| *next != first)
         })
-        .filter(|member| self.vertices[*member].twin.is_none())
+        .filter(|member| self.enodes[*member].duplicate_of.is_none())
     }
 
     /// How many fields `id` selects one after another, and from what.
     pub(super) fn selections(&self, mut id: Id) -> (usize, Id) {
         let mut depth = 0;
         let program = self.view.logic.program;
-        while let Head::Select(ctor, _) = self.vertices[id].node.head {
+        while let Head::Select(ctor, _) = self.enodes[id].node.head {
             // A record is taken apart with no case split.
             let is_free =
                 matches!(ctor, Ctor::Declared(it) if program[program[it].data].constructors.len() == 1);
-            (id, depth) = (self.vertices[id].args[0], depth + usize::from(!is_free));
+            (id, depth) = (self.enodes[id].args[0], depth + usize::from(!is_free));
         }
         (depth, id)
     }
@@ -185,13 +185,13 @@ impl<'g, 'p> Graph<'g, 'p> {
     pub fn depth_in_variable(&self, id: Id) -> Option<usize> {
         let sources = self.members(id).map(|member| self.selections(member));
         let is_variable =
-            |vertex: &Vertex| matches!(vertex.node.head, Head::Variable { .. }) && vertex.reduct.is_none();
-        sources.filter(|(_, source)| is_variable(&self.vertices[*source])).map(|(depth, _)| depth).min()
+            |enode: &ENode| matches!(enode.node.head, Head::Variable { .. }) && enode.reduct.is_none();
+        sources.filter(|(_, source)| is_variable(&self.enodes[*source])).map(|(depth, _)| depth).min()
     }
 
     /// Whether the arguments of `id` are all equal.
     pub(super) fn are_alike(&self, id: Id) -> bool {
-        self.vertices[id].args.windows(2).all(|pair| self.root(pair[0]) == self.root(pair[1]))
+        self.enodes[id].args.windows(2).all(|pair| self.root(pair[0]) == self.root(pair[1]))
     }
 
     pub(super) fn is_contradictory(&self) -> bool {
@@ -221,19 +221,19 @@ impl<'g, 'p> Graph<'g, 'p> {
             if self.root(small) == self.root(large) || self.conflict.is_some() {
                 continue;
             }
-            if self.vertices[self.root(small)].members > self.vertices[self.root(large)].members {
+            if self.enodes[self.root(small)].members > self.enodes[self.root(large)].members {
                 std::mem::swap(&mut small, &mut large);
             }
-            self.hang(small, large, reason);
+            self.link_under(small, large, reason);
             let (lost, kept) = (self.root(small), self.root(large));
             let mut member = lost;
-            for _ in 0..self.vertices[lost].members {
-                self.vertices[member].root = kept;
-                member = self.vertices[member].next;
+            for _ in 0..self.enodes[lost].members {
+                self.enodes[member].root = kept;
+                member = self.enodes[member].next;
             }
-            let Vertex { next, value, oldest, members, .. } = self.vertices[lost];
-            self.vertices[lost].next = std::mem::replace(&mut self.vertices[kept].next, next);
-            let class = &mut self.vertices[kept];
+            let ENode { next, value, oldest, members, .. } = self.enodes[lost];
+            self.enodes[lost].next = std::mem::replace(&mut self.enodes[kept].next, next);
+            let class = &mut self.enodes[kept];
             let other_value = class.value;
             (class.members, class.oldest) = (class.members + members, class.oldest.min(oldest));
             class.value = value.into_iter().chain(other_value).min();
@@ -241,31 +241,31 @@ impl<'g, 'p> Graph<'g, 'p> {
             self.view.charge(4);
 
             let Some((one, other)) = value.zip(other_value) else { continue };
-            if self.vertices[one].symbol != self.vertices[other].symbol {
+            if self.enodes[one].symbol != self.enodes[other].symbol {
                 self.conflict = Some((one, other));
             }
             let injective = Rc::new(Reason::from([(one, other)]));
-            let fields = self.vertices[one].args.iter().zip(self.vertices[other].args.iter());
+            let fields = self.enodes[one].args.iter().zip(self.enodes[other].args.iter());
             pending.extend(fields.map(|(a, b)| (*a, *b, injective.clone())));
         }
     }
 
     /// Makes `id` the top of its proof tree, and hangs that under `parent`.
-    fn hang(&mut self, mut id: Id, parent: Id, reason: Rc<Reason>) {
+    fn link_under(&mut self, mut id: Id, parent: Id, reason: Rc<Reason>) {
         let mut link = (parent, reason);
-        while let Some((above, reason)) = self.vertices[id].link.replace(link) {
+        while let Some((above, reason)) = self.enodes[id].link.replace(link) {
             link = (id, reason);
             id = above;
         }
     }
 
     fn ancestors(&self, id: Id) -> Vec<Id> {
-        std::iter::successors(Some(id), |at| self.vertices[*at].link.as_ref().map(|(above, _)| *above))
+        std::iter::successors(Some(id), |at| self.enodes[*at].link.as_ref().map(|(above, _)| *above))
             .collect()
     }
 
-    pub(super) fn blame(&self) -> Option<Blame> {
-        let (mut blame, mut pending) = (Blame::default(), vec![self.conflict?]);
+    pub(super) fn explanation(&self) -> Option<Explanation> {
+        let (mut explanation, mut pending) = (Explanation::default(), vec![self.conflict?]);
         let mut followed = FxHashSet::default();
         while let Some((left, right)) = pending.pop() {
             let (mut lefts, mut rights) = (self.ancestors(left), self.ancestors(right));
@@ -274,12 +274,12 @@ impl<'g, 'p> Graph<'g, 'p> {
                 rights.pop();
             }
             for id in lefts.into_iter().chain(rights).filter(|id| followed.insert(*id)) {
-                let Some((_, reason)) = &self.vertices[id].link else { continue };
+                let Some((_, reason)) = &self.enodes[id].link else { continue };
                 pending.extend(&reason.equalities);
-                blame.facts.extend(reason.fact.clone());
-                blame.decisions |= reason.decision.map_or(0, |depth| 1 << depth);
+                explanation.facts.extend(reason.fact.clone());
+                explanation.decisions |= reason.decision.map_or(0, |depth| 1 << depth);
             }
         }
-        Some(blame)
+        Some(explanation)
     }
 }
