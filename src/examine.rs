@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use flang_frontend::check::{self, Checked, Linked, ModuleSource};
+use flang_frontend::{Checked, Linked, ModuleSource};
 use flang_kernel::derivation::Derivation;
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ProofScope, Verdicts};
@@ -45,8 +45,8 @@ pub struct ExampleRun<'m> {
 
 impl Module {
     pub fn load(path: &Path, text: &str, imports: &dyn ModuleSource) -> Module {
-        let linked = check::link(path, text, imports);
-        let mut checked = check::check(&linked);
+        let linked = flang_frontend::link(path, text, imports);
+        let mut checked = linked.check();
         if let Some(program) = &mut checked.program {
             program.library_faults = baseline::library_faults(program, &linked.sources);
         }
@@ -57,9 +57,10 @@ impl Module {
         module
     }
 
-    /// Burxt has no word for `тотальная`, so there a function is total once it is shown to end.
+    /// In a language with no word for `тотальная`, a function is total once it is shown to end.
     fn mark_total(&mut self) {
-        let program = self.checked.program.as_mut().filter(|program| program.is_burxt());
+        let program =
+            self.checked.program.as_mut().filter(|program| program.dialect.conventions().infers_totality);
         if let Some((program, termination)) = program.zip(self.termination.as_ref()) {
             for function in program.function_ids() {
                 program.functions[function.index()].total = termination.terminates(function);

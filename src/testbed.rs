@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use flang_frontend::syntax::{flang, tree};
+use flang_frontend::flang::syntax::{self, tree};
 use flang_kernel::verdict::{ClaimStatus, Induction, ProofScope, Verdicts};
 use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Sources};
 use flang_lang::eval::Limits;
@@ -196,13 +196,13 @@ pub fn exercise_facts(source: &str, claim: &str, snapshot: &[u8]) -> String {
 fn parse(source: &str) -> Result<tree::Module, String> {
     let mut sources = Sources::default();
     let file = sources.add("<source>", source);
-    let (module, diagnostics) = flang::parse(&sources, file);
+    let (module, diagnostics) = syntax::parse(&sources, file);
     if diagnostics.is_empty() { Ok(module) } else { Err(describe(&diagnostics, &sources)) }
 }
 
 /// `source`, parsed and printed again with the keywords of one language.
 pub fn reprint(source: &str, english: bool) -> Result<String, String> {
-    Ok(flang::print(&parse(source)?, if english { Lang::En } else { Lang::Ru }))
+    Ok(syntax::print(&parse(source)?, if english { Lang::En } else { Lang::Ru }))
 }
 
 /// What `flang fmt` makes of `source`.
@@ -216,7 +216,7 @@ pub fn translate(source: &str, english: bool) -> Result<String, String> {
 }
 
 fn format_with(source: &str, keywords: Option<Lang>) -> Result<String, String> {
-    let formatted = flang::format(source, &flang::FormatOptions { keywords, ..Default::default() });
+    let formatted = syntax::format(source, &syntax::FormatOptions { keywords, ..Default::default() });
     formatted.map(|formatted| formatted.text).map_err(|diagnostics| {
         let mut sources = Sources::default();
         sources.add("<source>", source);
@@ -226,5 +226,5 @@ fn format_with(source: &str, keywords: Option<Lang>) -> Result<String, String> {
 
 /// The syntax tree of `source`, without positions or the language of its keywords.
 pub fn tree(source: &str) -> Result<String, String> {
-    Ok(flang::outline(&parse(source)?))
+    Ok(syntax::outline(&parse(source)?))
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::ir::{FunctionId, Program};
 
-use crate::check::{ModuleSource, check, link};
+use crate::{ModuleSource, link};
 
 /// Panics, with the diagnostics, unless `source` type-checks.
 pub fn program(source: &str) -> Program {
-    let checked = check(&link(Path::new("test.flang"), source, &NoImports));
+    let checked = link(Path::new("test.flang"), source, &NoImports).check();
     checked.program.unwrap_or_else(|| {
         let messages = checked.diagnostics.iter().map(|diagnostic| diagnostic.problem.localize(Lang::En));
         panic!("{source}\n\n{}", messages.collect::<Vec<_>>().join("\n"))

@@ -2,7 +2,7 @@
 //! first, which would hide a wrong rule from the fuzzer.
 
 use flang_kernel::encode::Encoder;
-use flang_lang::callgraph::Relations;
+use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::ClaimId;
 
 use crate::induction::lemmas::Task;
@@ -23,7 +23,7 @@ pub fn proves_blindly(
     let task = Task {
         context,
         encoder: &Encoder::new(context.program, context.termination),
-        proved: &knowledge.of(&Relations::of(context.program).sources(&[claim.declaration()])),
+        proved: &knowledge.of(&CallGraph::of(context.program).sources(&[claim.declaration()])),
         allowance: (SHORT_SEARCH * effort) as u64,
         explains_failure: false,
         interrupted,

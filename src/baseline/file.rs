@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::{BaselineProblem, CallProblem};
 use flang_lang::diagnostic::{Lang, Localize};
 use serde::{Deserialize, Serialize};

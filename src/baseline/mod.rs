@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub use file::{Baseline, Entry, FILE_NAME, Kind, counts};
 pub use finding::{Finding, Subject, findings, library_faults};
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{FileId, Sources};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;

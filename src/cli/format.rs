@@ -4,9 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flang_frontend::check::link;
-use flang_frontend::syntax::burxt::has_burxt_extension;
-use flang_frontend::syntax::flang::{FormatOptions, format};
+use flang_frontend::flang::syntax::{FormatOptions, format};
+use flang_frontend::{is_flang, language_of, link};
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
 
@@ -38,13 +37,13 @@ pub fn execute(command: &Format, context: &Context) -> Outcome {
     Ok(paths.iter().flatten().map(format).max().unwrap_or(Status::Done))
 }
 
-/// A Burxt file is passed over unless it is the one named.
+/// A file in another language is passed over unless it is the one named.
 fn flang_files(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
     if target == Path::new(STANDARD_INPUT) {
         return Ok(vec![target.to_owned()]);
     }
     let mut paths = files::expand(target)?;
-    paths.retain(|path| path == target || !has_burxt_extension(path));
+    paths.retain(|path| path == target || is_flang(path));
     if paths.is_empty() {
         Err(CallProblem::NoSources { pattern: target.display().to_string() })
     } else {
@@ -54,8 +53,8 @@ fn flang_files(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
 
 fn format_file(path: &Path, command: &Format, context: &Context) -> Outcome {
     let (is_piped, shown) = (path == Path::new(STANDARD_INPUT), path.display().to_string());
-    if has_burxt_extension(path) {
-        return Err(CallProblem::BurxtNotFormatted { path: shown });
+    if !is_flang(path) {
+        return Err(CallProblem::NotFormatted { path: shown, language: language_of(path).name() });
     }
     let read = if is_piped { files::read_bounded(io::stdin().lock()) } else { files::read_bytes(path) };
     let unreadable = |reason| CallProblem::Unreadable { path: shown.clone(), reason };

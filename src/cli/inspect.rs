@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use flang_frontend::check::link;
-use flang_frontend::syntax::burxt::has_burxt_extension;
-use flang_frontend::syntax::flang::{keyword_id, list_tokens};
+use flang_frontend::flang::syntax::{keyword_id, list_tokens};
+use flang_frontend::{is_flang, language_of, link};
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, Sources};
 use serde::Serialize;
@@ -16,7 +15,7 @@ use crate::files;
 use crate::report::{Status, diagnostic_json, one_line};
 
 fn ensure_flang(path: &Path) -> Result<(), CallProblem> {
-    if has_burxt_extension(path) { Err(CallProblem::OnlyFlang) } else { Ok(()) }
+    if is_flang(path) { Ok(()) } else { Err(CallProblem::OnlyFlang { language: language_of(path).name() }) }
 }
 
 pub fn ast(command: &Ast, context: &Context) -> Outcome {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use clap::Args;
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_kernel::verdict::{ProofScope, Verdicts};
 use tempfile::TempDir;
 

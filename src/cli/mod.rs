@@ -40,7 +40,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
 use flang_lang::eval::Limits;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_kernel::verdict::{ProofScope, Verdicts};
 use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;

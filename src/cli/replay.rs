@@ -1,6 +1,5 @@
 //! `flang replay`. Exit 1 means "violated" and nothing else, so every other failure is a bad call.
 
-use flang_frontend::check::check_with_inputs;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources, inline_source};
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
@@ -40,7 +39,7 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
             .fold(text, |text, helper| format!("{text}\n\n{}", helper.localize(module.linked.lang)));
         module.linked = module.linked.with_root_text(&text);
     }
-    let (program, constants) = match check_with_inputs(&mut module.linked, claims[0].declaration(), &inputs) {
+    let (program, constants) = match module.linked.check_with_inputs(claims[0].declaration(), &inputs) {
         Ok(extended) => extended,
         Err(diagnostics) => return bad_call(&diagnostics, &module.linked.sources),
     };

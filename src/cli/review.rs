@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, FileId};
 

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::diagnostic::problem::CallProblem;
 
@@ -279,8 +279,8 @@ impl ModuleSource for Revision {
         real
     }
 
-    fn burxt_library(&self) -> Option<PathBuf> {
-        Disk.burxt_library()
+    fn directory_in(&self, variable: &str) -> Option<PathBuf> {
+        Disk.directory_in(variable)
     }
 
     fn extra_directories(&self) -> Vec<PathBuf> {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::Bilingual;
 
 use crate::files::Disk;
@@ -59,7 +59,7 @@ impl ModuleSource for Observed {
         Disk.extra_directories()
     }
 
-    fn burxt_library(&self) -> Option<PathBuf> {
-        Disk.burxt_library()
+    fn directory_in(&self, variable: &str) -> Option<PathBuf> {
+        Disk.directory_in(variable)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::Bilingual;
 
 use super::Disk;

@@ -4,12 +4,11 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use flang_frontend::check::ModuleSource;
-use flang_frontend::syntax::burxt::has_burxt_extension;
+use flang_frontend::flang::Flang;
+use flang_frontend::{LANGUAGES, Language, ModuleSource};
 use flang_lang::diagnostic::problem::{CallProblem, SyntaxProblem};
 use flang_lang::diagnostic::{Bilingual, Localize, MAX_SOURCE_MIB};
 
-const SOURCE_EXTENSIONS: [&str; 4] = ["flang", "fp", "фп", "фланг"];
 const PROJECT_MARKERS: [&str; 3] = [".flangrc", ".git", "flang.package"];
 
 pub struct Disk;
@@ -38,8 +37,8 @@ impl ModuleSource for Disk {
         env::split_paths(&listed).filter(|directory| !directory.as_os_str().is_empty()).collect()
     }
 
-    fn burxt_library(&self) -> Option<PathBuf> {
-        env::var_os("BURXT_LIB").filter(|directory| !directory.is_empty()).map(PathBuf::from)
+    fn directory_in(&self, variable: &str) -> Option<PathBuf> {
+        env::var_os(variable).filter(|directory| !directory.is_empty()).map(PathBuf::from)
     }
 }
 
@@ -82,19 +81,18 @@ fn or_here(directory: &Path) -> &Path {
     if directory.as_os_str().is_empty() { Path::new(".") } else { directory }
 }
 
-/// Of flang, whose imports never find a Burxt file.
+/// Of flang, whose imports never find a file in another language.
 pub fn has_source_extension(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|it| SOURCE_EXTENSIONS.contains(&it.to_string_lossy().to_lowercase().as_str()))
+    Flang.has_extension(path)
 }
 
 pub fn is_source_file(path: &Path) -> bool {
     has_program_extension(path) && path.is_file()
 }
 
-/// Of flang or of Burxt.
+/// Of any language.
 pub fn has_program_extension(path: &Path) -> bool {
-    has_source_extension(path) || has_burxt_extension(path)
+    LANGUAGES.iter().any(|language| language.has_extension(path))
 }
 
 pub fn read_source(path: &Path) -> Result<String, CallProblem> {

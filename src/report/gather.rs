@@ -1,8 +1,9 @@
 //! From the [`Findings`] of one module to its record in a dossier.
 
 use flang_kernel::verdict::{ClaimStatus, Counterexample, Fault, FaultStatus, Repair, Verdict};
+use flang_lang::callgraph;
 use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Sources, Span, inline_source};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId};
 use rustc_hash::FxHashMap;
 
 use super::dossier::{Claim, FileRecord, Fix, Grade, Node, Notice, Origin, Place, Refutation, Site, Support};
@@ -215,12 +216,7 @@ fn site(typed: Typed, fault: &Fault, notice: Option<Notice>, is_known: bool) -> 
 /// A function that is taken as a value counts as called.
 fn call_graph(typed: Typed, findings: &Findings) -> Vec<Node> {
     let program = typed.program;
-    let mentioned = |caller: FunctionId| {
-        program.walk(program[caller].body).filter_map(|site| match program[site].kind {
-            ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => Some(function),
-            _ => None,
-        })
-    };
+    let mentioned = |caller: FunctionId| callgraph::named(program, [program[caller].body]);
     let is_own = |function: FunctionId| program.is_own(DeclarationId::Function(function));
     let mut shown = own_functions(typed);
     shown.extend(own_functions(typed).into_iter().flat_map(mentioned));

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::PoisonError;
 
+use flang_frontend::{LANGUAGES, suffix_for};
 use flang_lang::diagnostic::Lang;
 use flang_prover::{USUAL_EFFORT, Worker};
 use serde_json::{Value, json};
@@ -30,7 +31,7 @@ pub fn description(lang: Lang) -> Value {
             "properties": {
                 "old": text("Полный текст прежней версии.", "The whole text of the old version."),
                 "new": text("Полный текст новой версии.", "The whole text of the new version."),
-                "language": { "type": "string", "enum": ["flang", "burxt"] },
+                "language": { "type": "string", "enum": LANGUAGES.map(|language| language.id()) },
                 "behaviour": { "type": "boolean", "description": lang.pick("Сравнить и то, что делают тела.", "Compare what the bodies do, too.") },
                 "format": { "type": "string", "enum": ["text", "json"] },
             },
@@ -57,7 +58,8 @@ impl Verifier {
                 choices.iter().position(|it| it == value).map(|at| at == 1).ok_or_else(|| refusal(key))
             })
         };
-        let extension = if is_second("language", ["flang", "burxt"].map(Value::from))? { ".bx" } else { "" };
+        let extension = given("language").map_or(Some(String::new()), |id| suffix_for(id.as_str()?));
+        let extension = extension.ok_or_else(|| refusal("language"))?;
         let (behaviour, as_json) = (
             is_second("behaviour", [false, true].map(Value::from))?,
             is_second("format", ["text", "json"].map(Value::from))?,

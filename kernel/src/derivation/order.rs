@@ -3,10 +3,10 @@
 
 use std::borrow::Cow;
 
-use flang_lang::callgraph::Relations;
+use flang_lang::callgraph::{CallGraph, strong_components};
 use flang_lang::ir::slice::Numbering;
 use flang_lang::ir::{DeclarationId, Program};
-use flang_lang::termination::{Measured, OpenRecursion, Termination, analyse_with, strong_components};
+use flang_lang::termination::{Measured, OpenRecursion, Termination, analyse_with};
 use rustc_hash::FxHashMap;
 
 use super::{Aim, Derivation};
@@ -27,7 +27,7 @@ impl Dependencies {
         let positions: FxHashMap<_, _> =
             derivations.iter().enumerate().map(|(at, it)| (it.aim, at)).collect();
         (positions.len() == derivations.len()).then_some(())?;
-        let relations = Relations::of(program);
+        let call_graph = CallGraph::of(program);
         let outright = |derivation: &Derivation| {
             let mut aims: Vec<_> = derivation.lemmas.iter().copied().map(Aim::Property).collect();
             // That a function returns is shown along its recursion, which must end, as must all below it.
@@ -35,7 +35,7 @@ impl Dependencies {
                 && !derivation.hypotheses.is_empty()
                 && !plain.terminates(function)
             {
-                let reached = relations.reach(&[DeclarationId::Function(function)]);
+                let reached = call_graph.reach(&[DeclarationId::Function(function)]);
                 let cycles = reached.into_iter().filter_map(DeclarationId::as_function).map(Aim::Termination);
                 aims.extend(cycles.filter(|aim| positions.contains_key(aim)));
             }

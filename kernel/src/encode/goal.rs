@@ -1,7 +1,7 @@
 //! What must be shown for a property to hold, and what may be assumed once it does.
 
+use flang_lang::callgraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Prim, Type};
-use rustc_hash::FxHashSet;
 
 use super::translate::Translation;
 use super::{Encoded, Encoder, Obligation, ObligationKind, fits};
@@ -222,21 +222,8 @@ impl Encoder<'_> {
         if let DeclarationId::Function(function) = declaration {
             pending.extend([program[function].body].into_iter().chain(program[function].measure));
         }
-        let mut seen = FxHashSet::default();
-        while let Some(root) = pending.pop() {
-            for expr in program.walk(root) {
-                match program[expr].kind {
-                    ExprKind::Prim { op: Prim::Length, .. } => return true,
-                    ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
-                        if seen.insert(function) =>
-                    {
-                        pending.push(program[function].body);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        false
+        callgraph::reachable(program, pending)
+            .any(|expr| matches!(program[expr].kind, ExprKind::Prim { op: Prim::Length, .. }))
     }
 
     pub fn survey(&self, declaration: DeclarationId) -> Encoded<Survey> {

@@ -1,7 +1,7 @@
 //! Universally quantified formulas: what an induction proves, and what a lemma says.
 
+use flang_lang::callgraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, NumberKind, Type};
-use flang_lang::termination;
 
 use super::translate::Translation;
 use super::{Encoded, Encoder, Goal, Property, ensure_inhabited, membership};
@@ -96,7 +96,7 @@ impl Encoder<'_> {
         let has_negative_occurrences = || {
             *self
                 .has_negative_occurrences
-                .get_or_init(|| termination::has_negative_occurrences(self.logic.program))
+                .get_or_init(|| callgraph::has_negative_occurrences(self.logic.program))
         };
         (self.termination.is_recursive(function) || has_negative_occurrences()) && !self.is_infallible(def)
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::checks::Watch;
 use super::machine::Machine;
 use super::stop::{Stop, StopKind};
+use crate::callgraph;
 use crate::ir::{ClaimId, Connective, EachKind, ExprId, ExprKind, FunctionId, Program, Value};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,21 +91,8 @@ pub fn is_fault_of_input(program: &Program, input: &[Value], stop: &Stop) -> boo
     arises_in(program, Value::leaves(input).into_iter().filter_map(function_of).collect(), stop)
 }
 
-/// Whether `stop` arose inside one of the `pending` functions, or in what they call.
-pub fn arises_in(program: &Program, mut pending: Vec<FunctionId>, stop: &Stop) -> bool {
-    let mut seen: FxHashSet<_> = pending.iter().copied().collect();
-    while let Some(function) = pending.pop() {
-        for expr in program.walk(program[function].body) {
-            match program[expr].kind {
-                _ if stop.site == Some(expr) => return true,
-                ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
-                    if seen.insert(function) =>
-                {
-                    pending.push(function)
-                }
-                _ => {}
-            }
-        }
-    }
-    false
+/// Whether `stop` arose inside one of `functions`, or in what they call.
+pub fn arises_in(program: &Program, functions: Vec<FunctionId>, stop: &Stop) -> bool {
+    let bodies = functions.into_iter().map(|function| program[function].body);
+    callgraph::reachable(program, bodies).any(|expr| stop.site == Some(expr))
 }

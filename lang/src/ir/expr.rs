@@ -319,6 +319,14 @@ pub enum Comparison {
 }
 
 impl ExprKind {
+    /// The function that this node names, by calling it or by taking it as a value.
+    pub fn function(&self) -> Option<FunctionId> {
+        match self {
+            Self::Call { function, .. } | Self::FunctionValue { function, .. } => Some(*function),
+            _ => None,
+        }
+    }
+
     /// The direct subexpressions, in written order.
     pub fn children(&self) -> Vec<ExprId> {
         let mut children = Vec::new();

@@ -3,6 +3,7 @@
 //! A [`Program`] exists only if it type-checked, and is `Send + Sync`. Base types are trusted.
 //! Numeric refinements ([`NumberKind`]) hold as far as each [`ExprKind::Refine`] does, which no proof of a claim assumes.
 
+mod dialect;
 mod expr;
 mod ids;
 mod optional;
@@ -14,6 +15,7 @@ mod subtype;
 mod types;
 mod value;
 
+pub use dialect::{Conventions, Dialect};
 pub use expr::*;
 pub use ids::*;
 pub use program::*;

@@ -1,9 +1,9 @@
-//! What a Burxt program declares, including all that the core has no expressions for.
+//! What a program declares, including all that the core has no expressions for.
 
 use super::FunctionId;
 use crate::diagnostic::Span;
 
-/// Empty for a flang program.
+/// Empty unless the language [has one](super::Conventions::has_outline).
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     /// Of the root file and all that it uses, in source order.

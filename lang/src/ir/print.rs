@@ -1,9 +1,5 @@
 //! Values and types in source syntax.
 
-mod burxt;
-
-pub use burxt::rounding_name;
-
 use std::fmt::{self, Write};
 
 use dashu_int::UBig;
@@ -54,8 +50,8 @@ pub fn digits(natural: &UBig) -> Vec<u32> {
     (0..natural.bit_len()).step_by(DIGIT_BITS).map(digit).collect()
 }
 
-struct Printer<'p> {
-    program: &'p Program,
+pub struct Printer<'p> {
+    pub program: &'p Program,
     lang: Lang,
     text: String,
     limit: usize,
@@ -91,9 +87,9 @@ impl<'p> Printer<'p> {
         self.write_str(self.lang.pick(russian, english))
     }
 
-    fn value(&mut self, value: &Value) -> fmt::Result {
+    pub fn value(&mut self, value: &Value) -> fmt::Result {
         let program = self.program;
-        if let Some(written) = program.is_burxt().then(|| self.burxt_value(value)).flatten() {
+        if let Some(written) = program.dialect.print_value(self, value) {
             return written;
         }
         match value {
@@ -121,14 +117,7 @@ impl<'p> Printer<'p> {
             Value::Bool(true) => self.say("да", "true"),
             Value::Bool(false) => self.say("нет", "false"),
             Value::Nothing | Value::Absent => self.say("ничто", "null"),
-            Value::List(list) => {
-                self.write_char('[')?;
-                for (at, item) in list.iter().enumerate() {
-                    self.write_str(if at == 0 { "" } else { ", " })?;
-                    self.nested_value(item)?;
-                }
-                self.write_char(']')
-            }
+            Value::List(list) => self.listed(("[", "]"), list.iter(), Self::nested_value),
             Value::Data(data) => {
                 let constructor = &program[data.constructor];
                 if program[constructor.data].is_record {
@@ -148,6 +137,21 @@ impl<'p> Printer<'p> {
                 )
             }
         }
+    }
+
+    /// `items` between `opener` and `closer`, with commas.
+    pub fn listed<T>(
+        &mut self,
+        (opener, closer): (&str, &str),
+        items: impl IntoIterator<Item = T>,
+        print: impl Fn(&mut Self, T) -> fmt::Result,
+    ) -> fmt::Result {
+        self.write_str(opener)?;
+        for (at, item) in items.into_iter().enumerate() {
+            self.write_str(if at == 0 { "" } else { ", " })?;
+            with_stack(|| print(self, item))?;
+        }
+        self.write_str(closer)
     }
 
     fn nested_value(&mut self, value: &Value) -> fmt::Result {
@@ -210,8 +214,8 @@ impl<'p> Printer<'p> {
         self.write_char(close)
     }
 
-    fn ty(&mut self, ty: &Type, params: &[Name]) -> fmt::Result {
-        if let Some(written) = self.program.is_burxt().then(|| self.burxt_type(ty, params)).flatten() {
+    pub fn ty(&mut self, ty: &Type, params: &[Name]) -> fmt::Result {
+        if let Some(written) = self.program.dialect.print_type(self, ty, params) {
             return written;
         }
         match ty {
@@ -275,6 +279,6 @@ impl<'p> Printer<'p> {
 
 /// The standard library knows which characters are controls, blanks, combining or unassigned: they
 /// are those that `Debug` escapes.
-fn is_visible(char: char) -> bool {
+pub fn is_visible(char: char) -> bool {
     char.is_ascii_graphic() || char.escape_debug().len() == 1
 }

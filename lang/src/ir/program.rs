@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
 use super::{
-    ClaimId, ConstructorId, DataId, DeclarationId, Expr, ExprId, ExprKind, FunctionId, Name, Prim,
+    ClaimId, ConstructorId, DataId, DeclarationId, Dialect, Expr, ExprId, ExprKind, FunctionId, Name, Prim,
     PropositionId, Slot, Type, Variance,
 };
 use crate::diagnostic::{FileId, Span};
@@ -23,7 +23,7 @@ pub struct Program {
     pub hints: Vec<ProofHint>,
     pub exprs: Vec<Expr>,
     pub outline: Outline,
-    pub is_burxt: bool,
+    pub dialect: &'static dyn Dialect,
     /// The declarations of the embedded library, whose claims are proved before it is released, and the
     /// functions that the checker made up, which have none.
     pub library: FxHashSet<DeclarationId>,
@@ -165,6 +165,12 @@ pub struct ProofHint {
     pub measures: Vec<ExprId>,
 }
 
+impl ProofHint {
+    pub fn roots(&self) -> impl Iterator<Item = ExprId> {
+        self.facts.iter().chain(&self.measures).copied()
+    }
+}
+
 macro_rules! tables {
     ($($id:ty => $table:ident: $entry:ty,)*) => {$(
         impl Index<$id> for Program {
@@ -189,10 +195,6 @@ tables! {
 impl Program {
     pub fn name(&self, name: Name) -> &str {
         self.names.resolve(&name)
-    }
-
-    pub fn is_burxt(&self) -> bool {
-        self.is_burxt
     }
 
     pub fn is_from_library(&self, declaration: DeclarationId) -> bool {
@@ -245,6 +247,20 @@ impl Program {
             DeclarationId::Function(function) => &self[function].scope,
             DeclarationId::Proposition(proposition) => &self[proposition].scope,
         }
+    }
+
+    pub fn body(&self, declaration: DeclarationId) -> Option<ExprId> {
+        declaration.as_function().map(|function| self[function].body)
+    }
+
+    pub fn measure(&self, declaration: DeclarationId) -> Option<ExprId> {
+        self[declaration.as_function()?].measure
+    }
+
+    /// The conditions of its preconditions, and then of its claims.
+    pub fn contracts(&self, declaration: DeclarationId) -> impl Iterator<Item = ExprId> {
+        let claims = self.claims_of(declaration).into_iter().map(|claim| self.claim(claim));
+        self.scope(declaration).requires.iter().chain(claims).map(|clause| clause.condition)
     }
 
     pub fn name_of(&self, declaration: DeclarationId) -> &str {

@@ -79,7 +79,7 @@ impl<'p> Slice<'p> {
     pub fn new(whole: &'p Program, declarations: &[DeclarationId], focused: usize) -> Self {
         let mut slice = Slice {
             whole,
-            program: Program { is_burxt: whole.is_burxt, ..Program::default() },
+            program: Program { dialect: whole.dialect, ..Program::default() },
             functions: Numbering::default(),
             data: Numbering::default(),
             exprs: Vec::new(),
@@ -272,7 +272,7 @@ impl Hash for Slice<'_> {
             propositions,
             hints,
             exprs,
-            is_burxt,
+            dialect,
             shadowed,
             outline: _,
             library: _,
@@ -280,7 +280,7 @@ impl Hash for Slice<'_> {
             library_faults: _,
         } = &self.program;
         names.strings().collect::<Vec<_>>().hash(state);
-        (data, constructors, functions, propositions, hints, exprs, is_burxt).hash(state);
+        (data, constructors, functions, propositions, hints, exprs, dialect.name()).hash(state);
         self.program.function_ids().for_each(|function| shadowed.contains(&function).hash(state));
     }
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::descent::{Descent, DescentKind, descents};
-use super::graph::{Edge, strong_components};
 use super::size_change::{self, Call, Change, Failure};
 use super::{Argument, Guard, Measured, TerminationKind};
+use crate::callgraph::may_call::Edge;
+use crate::callgraph::strong_components;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
 use crate::ir::{Fuel, FunctionId, Program};

@@ -1,25 +1,22 @@
 //! Which functions always return or fail, and which run-time guards that rests on.
 //!
-//! `graph` finds who may call whom. Each strongly connected component is then judged by
+//! `callgraph` finds who may call whom. Each strongly connected component is then judged by
 //! `component`, callees first: `descent` says what each recursive call makes smaller, and
 //! `size_change` whether that rules out an endless chain of them. What is left is `open` to the solver.
 
 mod component;
 mod descent;
-mod graph;
-mod negative_occurrences;
 mod open;
 mod size_change;
 mod slice;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::callgraph::CallGraph;
+use crate::callgraph::may_call::{Edge, MayCall};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
 use crate::ir::{DeclarationId, ExprId, FunctionId, Program};
-use graph::{CallGraph, Edge};
-pub use graph::{roots, strong_components};
-pub use negative_occurrences::has_negative_occurrences;
 pub use open::{OpenRecursion, Step};
 
 /// The functions whose cycles the solver showed to end, each with the parameters in its measure.
@@ -85,10 +82,10 @@ pub fn analyse(program: &Program) -> Termination {
 
 /// `measured` changes no guard, and so no function's meaning.
 pub fn analyse_with(program: &Program, measured: &Measured) -> Termination {
-    let graph = CallGraph::new(program);
+    let graph = MayCall::new(program);
     let mut termination = Termination {
         component_of: vec![0; program.functions.len()],
-        proof_order: graph::proof_order(program),
+        proof_order: CallGraph::of(program).groups(),
         ..Termination::default()
     };
     for members in graph.components() {
@@ -160,7 +157,7 @@ impl Termination {
     fn add_component(
         &mut self,
         program: &Program,
-        graph: &CallGraph,
+        graph: &MayCall,
         members: Vec<FunctionId>,
         measured: &Measured,
     ) {

@@ -1,8 +1,8 @@
 //! Recursions that the source alone does not show to end, as the solver takes them over.
 
 use super::descent::{DescentKind, descents};
-use super::graph::Edge;
 use super::size_change::{self, Call, Change};
+use crate::callgraph::may_call::Edge;
 use crate::ir::{ExprId, Fuel, FunctionId, Program};
 
 const FUEL: Fuel = Fuel(1_000_000);

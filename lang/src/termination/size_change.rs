@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use crate::callgraph::breadth_first;
 use crate::ir::Fuel;
 
 /// Functions are numbered from 0 within their component.
@@ -119,19 +120,8 @@ impl Changes {
     /// Whether a strict change lies on a cycle of parameters. Unlike the classic test, which looks
     /// only at idempotent graphs, this stays sound when only the weakest graphs are kept.
     fn descends_when_repeated(&self) -> bool {
-        self.iter().any(|change| change.is_strict && self.leads(change.to, change.from))
-    }
-
-    fn leads(&self, from: usize, goal: usize) -> bool {
-        let (mut reached, mut next) = (vec![from], 0);
-        while let Some(&param) = reached.get(next) {
-            for change in self.starting_at(param) {
-                if !reached.contains(&change.to) {
-                    reached.push(change.to);
-                }
-            }
-            next += 1;
-        }
-        reached.contains(&goal)
+        let reached =
+            |from| breadth_first(vec![from], |param| self.starting_at(param).map(|change| change.to));
+        self.iter().any(|change| change.is_strict && reached(change.to).contains(&change.from))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use flang_lang::callgraph;
 use flang_lang::ir::{ConstructorId, DataId, DeclarationId, FunctionId, Program, Type, Value};
 use flang_lang::termination::Termination;
 use proptest::strategy::BoxedStrategy;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::functions::Functions;
-use super::reach::reachable;
 use super::scalars::Literals;
 
 /// Bounds the length of lists, and how deeply recursive types and captures nest.
@@ -66,7 +66,7 @@ impl<'p> Domain<'p> {
             functions: Functions::new(program, termination),
             is_recursive: FxHashMap::default(),
             instances: FxHashMap::default(),
-            literals: Literals::among(program, &reachable(program, declaration)),
+            literals: Literals::among(program, &callgraph::reachable_from(program, declaration)),
             known_edges: FxHashMap::default(),
             known_strategies: FxHashMap::default(),
         }

@@ -3,6 +3,7 @@
 //! An input of such a type stands for a function that always returns. One that could fail would
 //! refute true claims, so only those that plainly cannot are offered.
 
+use flang_lang::callgraph;
 use flang_lang::ir::{
     Arithmetic, DeclarationId, ExprId, ExprKind, Function, FunctionId, Prim, Program, Type,
 };
@@ -10,7 +11,6 @@ use flang_lang::termination::Termination;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::helpers::Helper;
-use super::reach::{mentioned, reachable_from};
 
 const MOST_CANDIDATES: usize = 24;
 const MOST_PARAMS: usize = 8;
@@ -67,10 +67,10 @@ impl<'p> Functions<'p> {
             let is_unconditional =
                 |function| termination.terminates(function) && program[function].scope.requires.is_empty();
             is_unconditional(function)
-                && reachable_from(program, vec![program[function].body]).into_iter().all(|expr| {
+                && callgraph::reachable(program, [program[function].body]).all(|expr| {
                     !may_fail(program, expr)
                         && termination.guard(expr).is_none()
-                        && mentioned(&program[expr].kind).is_none_or(is_unconditional)
+                        && program[expr].kind.function().is_none_or(is_unconditional)
                 })
         })
     }

@@ -9,7 +9,6 @@ mod helpers;
 mod inhabited;
 mod mutate;
 mod random;
-mod reach;
 mod sample;
 mod scalars;
 mod shrink;
@@ -24,7 +23,6 @@ pub use grammar::{Grammar, KindId, Maker};
 pub use helpers::{helpers_in, with_helpers};
 pub use inhabited::inhabited;
 pub use mutate::Mutator;
-pub use reach::reachable;
 pub use sample::{Sample, Sampler};
 pub use shrink::shrink;
 

@@ -2,7 +2,7 @@
 
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdict, Verdicts};
-use flang_lang::callgraph::Relations;
+use flang_lang::callgraph::CallGraph;
 use flang_lang::diagnostic::problem::{Grounds, ProofProblem};
 use flang_lang::diagnostic::{Problem, Severity};
 use flang_lang::ir::{ClaimId, DeclarationId, FunctionId, Program};
@@ -17,7 +17,7 @@ use crate::cache::JobLog;
 pub fn verdicts(
     context: ProgramContext,
     plan: &Plan,
-    relations: &Relations,
+    call_graph: &CallGraph,
     groups: Vec<Group>,
     statuses: &FxHashMap<ClaimId, ClaimStatus>,
     log: JobLog,
@@ -54,8 +54,8 @@ pub fn verdicts(
     verdicts.passed_over = passed_over.into_iter().collect();
     verdicts.nonterminating =
         reported.into_iter().filter(|it| context.termination.has_open_cycle(*it)).collect();
-    verdicts.partial = partial(context, plan, relations, &verdicts);
-    verdicts.assumed = assumed(program, plan, relations, &verdicts);
+    verdicts.partial = partial(context, plan, call_graph, &verdicts);
+    verdicts.assumed = assumed(program, plan, call_graph, &verdicts);
     verdicts.add_cached(program, log.cached);
 
     // The loser of a race is interrupted on purpose, and leaves nothing undone.
@@ -71,7 +71,7 @@ pub fn verdicts(
 fn partial(
     context: ProgramContext,
     plan: &Plan,
-    relations: &Relations,
+    call_graph: &CallGraph,
     verdicts: &Verdicts,
 ) -> FxHashSet<FunctionId> {
     let faults = verdicts.faults.iter().filter(|fault| !matches!(fault.status, FaultStatus::Impossible));
@@ -79,7 +79,7 @@ fn partial(
     partial.extend(verdicts.partial.iter().chain(&verdicts.nonterminating));
     partial.extend(context.program.function_ids().filter(|function| context.program.is_stand_in(*function)));
     for group in context.termination.proof_order() {
-        let mentioned = group.iter().flat_map(|declaration| relations.mentions(*declaration));
+        let mentioned = group.iter().flat_map(|declaration| call_graph.callees(*declaration));
         if mentioned
             .filter_map(|declaration| declaration.as_function())
             .any(|callee| partial.contains(&callee))
@@ -93,10 +93,10 @@ fn partial(
 }
 
 /// Those given to a proof, and those of the functions that are reached, which no run checks.
-fn assumed(program: &Program, plan: &Plan, relations: &Relations, verdicts: &Verdicts) -> Vec<ClaimId> {
+fn assumed(program: &Program, plan: &Plan, call_graph: &CallGraph, verdicts: &Verdicts) -> Vec<ClaimId> {
     let reported: Vec<_> =
         program.declarations().filter(|declaration| plan.is_reported(*declaration)).collect();
-    let mut claims: Vec<_> = relations
+    let mut claims: Vec<_> = call_graph
         .reach(&reported)
         .into_iter()
         .flat_map(|declaration| program.claims_of(declaration))

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use flang_kernel::encode::Property;
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Verdict};
-use flang_lang::callgraph::Relations;
+use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::ClaimId;
 use rustc_hash::FxHashMap;
 
@@ -31,7 +31,7 @@ struct Pending {
 
 struct DeepSearch<'p> {
     cache: &'p JobCache<'p>,
-    relations: &'p Relations<'p>,
+    call_graph: &'p CallGraph<'p>,
     knowledge: LemmaStore,
     pending: Vec<Pending>,
     settled: FxHashMap<ClaimId, ClaimStatus>,
@@ -40,7 +40,7 @@ struct DeepSearch<'p> {
 /// The standing of each claim that `survey` left stuck, and all that is proved in the end.
 pub fn pursue(
     survey: &Survey,
-    relations: &Relations,
+    call_graph: &CallGraph,
     cache: &JobCache,
     pool: &mut dyn SolverPool,
 ) -> (FxHashMap<ClaimId, ClaimStatus>, LemmaStore) {
@@ -49,7 +49,7 @@ pub fn pursue(
     });
     let pending = stuck.map(|verdict| Pending { verdict: verdict.clone(), lemmas: None }).collect();
     let (knowledge, settled) = (survey.knowledge.clone(), FxHashMap::default());
-    let mut pursuit = DeepSearch { cache, relations, knowledge, pending, settled };
+    let mut pursuit = DeepSearch { cache, call_graph, knowledge, pending, settled };
     if cache.effort > 0.0 {
         while pursuit.short_round(SHORT_SEARCH, pool) {}
         pursuit.long_round(pool);
@@ -61,7 +61,7 @@ pub fn pursue(
 
 impl DeepSearch<'_> {
     fn lemmas(&self, claim: ClaimId) -> Vec<Property> {
-        self.knowledge.of(&self.relations.sources(&[claim.declaration()]))
+        self.knowledge.of(&self.call_graph.sources(&[claim.declaration()]))
     }
 
     /// Says whether it proved anything.
@@ -118,7 +118,7 @@ impl DeepSearch<'_> {
         Job::new(
             &[claim.declaration()],
             kind,
-            self.knowledge.of(&self.relations.reach(&[claim.declaration()])),
+            self.knowledge.of(&self.call_graph.reach(&[claim.declaration()])),
         )
     }
 
@@ -173,11 +173,11 @@ impl DeepSearch<'_> {
             }
             // Only what does not lead back to the claim, or two could each be the other's condition.
             let own = verdict.claim.declaration();
-            let reached = self.relations.reach(&[own]);
+            let reached = self.call_graph.reach(&[own]);
             let mut open: Vec<_> = self.pending.iter().map(|other| other.verdict.claim).collect();
             open.retain(|other| {
                 reached.contains(&other.declaration())
-                    && !self.relations.reach(&[other.declaration()]).contains(&own)
+                    && !self.call_graph.reach(&[other.declaration()]).contains(&own)
             });
             let job = self.on_callees(verdict.claim, JobKind::FindCondition(verdict.claim.position()));
             self.cache

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use flang_kernel::encode::Property;
-use flang_lang::callgraph::Relations;
+use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::DeclarationId;
 use rustc_hash::FxHashMap;
 
@@ -38,7 +38,7 @@ impl<'s> Survey<'s> {
     pub fn of(
         context: ProgramContext<'s>,
         plan: &Plan,
-        relations: &Relations,
+        call_graph: &CallGraph,
         cache: &JobCache,
         pool: &mut dyn SolverPool,
     ) -> Self {
@@ -53,7 +53,7 @@ impl<'s> Survey<'s> {
             has_work.then_some((order[position].as_slice(), briefs))
         };
         // In layers, so that a group seldom has to wait for one that is still at work.
-        let work: Vec<_> = relations.layers(order).concat().into_iter().filter_map(briefed).collect();
+        let work: Vec<_> = call_graph.layers(order).concat().into_iter().filter_map(briefed).collect();
         let slots: Vec<_> = work.iter().map(|_| OnceLock::<Vec<Property>>::new()).collect();
         let slot_of: FxHashMap<_, _> = work
             .iter()
@@ -62,7 +62,7 @@ impl<'s> Survey<'s> {
             .collect();
         let stage = Stage { label: "check", total: Some(work.len()) };
         survey.groups = share_out(pool, stage, &work, |(declarations, briefs), worker| {
-            let (own, reached) = (Filling(slot_of[&declarations[0]]), relations.reach(declarations));
+            let (own, reached) = (Filling(slot_of[&declarations[0]]), call_graph.reach(declarations));
             let mut knowledge = LemmaStore::default();
             let below =
                 reached[declarations.len()..].iter().filter_map(|declaration| slot_of.get(declaration));
@@ -85,7 +85,7 @@ impl<'s> Survey<'s> {
         &mut self,
         knowledge: &LemmaStore,
         plan: &Plan,
-        relations: &Relations,
+        call_graph: &CallGraph,
         cache: &JobCache,
         pool: &mut dyn SolverPool,
     ) {
@@ -95,7 +95,7 @@ impl<'s> Survey<'s> {
             let kind =
                 JobKind::Revisit(declarations.iter().map(|declaration| plan.brief(*declaration)).collect());
             cache
-                .run(&Job::new(declarations, kind, knowledge.of(&relations.sources(declarations))), worker)
+                .run(&Job::new(declarations, kind, knowledge.of(&call_graph.sources(declarations))), worker)
                 .sites
         });
         open.into_iter().zip(settled).for_each(|(group, sites)| group.finding.sites = sites);

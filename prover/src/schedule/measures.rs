@@ -8,7 +8,7 @@ use flang_kernel::derivation::{Aim, Derivation, Method};
 use flang_kernel::encode::{Encoder, Inlining, Property};
 use flang_kernel::rules::descent;
 use flang_kernel::verdict::ProofScope;
-use flang_lang::callgraph::Relations;
+use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, Program};
 use flang_lang::termination::{Measured, OpenRecursion};
 use flang_solver::Solver;
@@ -59,11 +59,11 @@ pub fn derive_measures(
     proved: &[Property],
     solver: &mut dyn Solver,
 ) -> Vec<Derivation> {
-    let relations = Relations::of(context.program);
+    let call_graph = CallGraph::of(context.program);
     let derive = |open: &OpenRecursion| {
         let (encoder, first) = (Encoder::new(context.program, context.termination), open.members[0]);
         let is_below =
-            |it: &&Property| !relations.reach(&[it.declaration()]).contains(&DeclarationId::Function(first));
+            |it: &&Property| !call_graph.reach(&[it.declaration()]).contains(&DeclarationId::Function(first));
         [false, true].into_iter().find_map(|takes_lemmas| {
             let of = |function| {
                 proved

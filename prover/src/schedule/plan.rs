@@ -2,7 +2,7 @@
 
 use flang_kernel::encode::{Encoder, Property, is_constrained, is_partial};
 use flang_kernel::verdict::ProofScope;
-use flang_lang::callgraph::Relations;
+use flang_lang::callgraph::{self, CallGraph};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Function, FunctionId, Program, Type};
 use rustc_hash::FxHashSet;
 
@@ -37,17 +37,17 @@ pub struct Brief {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(context: ProgramContext<'a>, scope: &'a ProofScope, relations: &Relations) -> Self {
+    pub fn new(context: ProgramContext<'a>, scope: &'a ProofScope, call_graph: &CallGraph) -> Self {
         let program = context.program;
         let named: FxHashSet<_> = match scope {
             ProofScope::Claims(claims) => claims.iter().map(|claim| claim.declaration()).collect(),
             ProofScope::Declarations(declarations) => declarations.iter().copied().collect(),
-            ProofScope::File(entry) => relations.of_root_file(*entry).into_iter().collect(),
+            ProofScope::File(entry) => call_graph.of_root_file(*entry).into_iter().collect(),
             ProofScope::Everything | ProofScope::CallSites => FxHashSet::default(),
         };
         let reported = match scope {
             ProofScope::File(_) => Some(named.clone()),
-            ProofScope::Declarations(_) => Some(relations.of_root_file(None).into_iter().collect()),
+            ProofScope::Declarations(_) => Some(call_graph.of_root_file(None).into_iter().collect()),
             ProofScope::Everything | ProofScope::CallSites | ProofScope::Claims(_) => None,
         };
         let has_fault = |declaration: &DeclarationId| {
@@ -56,26 +56,14 @@ impl<'a> Plan<'a> {
         let fallible = program
             .library
             .iter()
-            .filter(|declaration| relations.reach(&[**declaration]).iter().any(has_fault));
+            .filter(|declaration| call_graph.reach(&[**declaration]).iter().any(has_fault));
         let fallible = fallible.filter_map(|declaration| declaration.as_function()).collect();
         let mut plan = Self { context, scope, named, reached: FxHashSet::default(), reported, fallible };
-        let mut pending: Vec<_> =
-            program.declarations().filter(|declaration| plan.brief(*declaration).needs_trial).collect();
-        while let Some(declaration) = pending.pop() {
-            for expr in plan
-                .scope(declaration)
-                .roots(program, declaration)
-                .into_iter()
-                .flat_map(|root| program.walk(root))
-            {
-                if let ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } =
-                    program[expr].kind
-                    && plan.reached.insert(function)
-                {
-                    pending.push(DeclarationId::Function(function));
-                }
-            }
-        }
+        let tried = program.declarations().filter(|declaration| plan.brief(*declaration).needs_trial);
+        let roots = tried.flat_map(|declaration| plan.scope(declaration).roots(program, declaration));
+        let named: FxHashSet<_> = callgraph::named(program, roots).map(DeclarationId::Function).collect();
+        let reached = call_graph.reach(&Vec::from_iter(named));
+        plan.reached = reached.into_iter().filter_map(DeclarationId::as_function).collect();
         plan
     }
 
@@ -130,11 +118,9 @@ impl<'a> Plan<'a> {
         if !self.is_examined(declaration) {
             return Brief { has_helpers, ..Brief::default() };
         }
-        let body = body(program, declaration).filter(|_| is_full);
-        let is_fallible = |expr: ExprId| {
-            matches!(program[expr].kind, ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
-                if self.fallible.contains(&function))
-        };
+        let body = program.body(declaration).filter(|_| is_full);
+        let is_fallible =
+            |expr: ExprId| program[expr].kind.function().is_some_and(|it| self.fallible.contains(&it));
         let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
         let fallible_calls =
             exprs.filter(|(_, expr)| is_fallible(*expr)).map(|(position, _)| position).collect();
@@ -159,11 +145,7 @@ impl Brief {
         let claims =
             if self.covers_all_claims { program.claims_of(declaration) } else { self.claims(declaration) };
         let claims = claims.into_iter().map(|claim| program.claim(claim).condition);
-        requires
-            .chain(measure(program, declaration))
-            .chain(body(program, declaration))
-            .chain(claims)
-            .collect()
+        requires.chain(program.measure(declaration)).chain(program.body(declaration)).chain(claims).collect()
     }
 
     /// What is worth proving of a function for the sake of its callers.
@@ -190,11 +172,11 @@ impl Brief {
     pub fn contract_sites(&self, program: &Program, declaration: DeclarationId) -> Vec<ExprId> {
         let everywhere = self.roots(program, declaration).into_iter().flat_map(|root| program.walk(root));
         let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
-        let calls = body(program, declaration).into_iter().flat_map(|root| program.walk(root)).filter(|expr| {
-            matches!(program[*expr].kind, ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
-                if !program[function].scope.requires.is_empty())
-        });
-        let reads = body(program, declaration).into_iter().chain(measure(program, declaration));
+        let calls =
+            program.body(declaration).into_iter().flat_map(|root| program.walk(root)).filter(|expr| {
+                program[*expr].kind.function().is_some_and(|it| !program[it].scope.requires.is_empty())
+            });
+        let reads = program.body(declaration).into_iter().chain(program.measure(declaration));
         refinements.chain(calls).chain(reads.flat_map(|root| program.null_checks(root))).collect()
     }
 
@@ -205,7 +187,7 @@ impl Brief {
             ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
             _ => context.termination.guard(*expr).is_some(),
         };
-        let body = body(program, declaration).filter(|_| self.reports_faults);
+        let body = program.body(declaration).filter(|_| self.reports_faults);
         let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
         let sites = exprs.filter(|(position, expr)| can_fail(expr) || self.fallible_calls.contains(position));
         // Every call evaluates the preconditions, even where they are proved.
@@ -218,12 +200,4 @@ impl Brief {
             run.filter(|expr| matches!(program[*expr].kind, ExprKind::Exists { witness: None, .. }));
         sites.map(|(_, expr)| expr).chain(undetermined).collect()
     }
-}
-
-fn measure(program: &Program, declaration: DeclarationId) -> Option<ExprId> {
-    declaration.as_function().and_then(|function| program[function].measure)
-}
-
-fn body(program: &Program, declaration: DeclarationId) -> Option<ExprId> {
-    declaration.as_function().map(|function| program[function].body)
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use flang_frontend::check::ModuleSource;
-use flang_frontend::syntax::flang;
+use flang_frontend::ModuleSource;
+use flang_frontend::flang::syntax;
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::diagnostic::problem::CallProblem;
 
@@ -129,7 +129,7 @@ fn follow_moves(
             let text = source.read(&path).ok().filter(|_| seen.insert(source.identify(&path)))?;
             let lines =
                 text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
-            Some(Stray { path, position, module: flang::module_name(&text), lines })
+            Some(Stray { path, position, module: syntax::module_name(&text), lines })
         };
         paths.filter_map(stray).collect::<Vec<_>>()
     };

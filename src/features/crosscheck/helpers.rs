@@ -3,7 +3,6 @@
 
 use std::sync::PoisonError;
 
-use flang_frontend::check::check_with_inputs;
 use flang_lang::diagnostic::{FileId, Localize};
 use flang_lang::eval::{self, Checks, Compiled, Limits, Machine};
 use flang_lang::ir::{ClaimId, DeclarationId};
@@ -31,7 +30,7 @@ impl Target {
             });
             linked.with_root_text(&text)
         };
-        let (program, constants) = check_with_inputs(&mut extended, declaration, input).ok()?;
+        let (program, constants) = extended.check_with_inputs(declaration, input).ok()?;
         let compiled = Compiled::new(&program, &termination::analyse(&program));
         let mut machine = Machine::new(&compiled, Limits::default(), Checks::Meaning);
         let values: Vec<_> =

@@ -14,7 +14,7 @@ mod tests;
 
 use std::sync::{Mutex, PoisonError};
 
-use flang_frontend::check::{Linked, check_with_inputs};
+use flang_frontend::Linked;
 use flang_kernel::verdict::{Input, ProofScope, Verdicts};
 use flang_lang::diagnostic::problem::Discrepancy;
 use flang_lang::diagnostic::{Bilingual, Sources};
@@ -123,7 +123,7 @@ impl Target {
     /// The values that `flang replay` would read from this source text.
     fn read_input(&self, declaration: DeclarationId, input: &[(String, String)]) -> Option<Vec<Value>> {
         let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
-        let (program, constants) = check_with_inputs(&mut linked, declaration, input).ok()?;
+        let (program, constants) = linked.check_with_inputs(declaration, input).ok()?;
         let compiled = Compiled::new(&program, &termination::analyse(&program));
         let mut machine = Machine::new(&compiled, Limits::default(), Checks::Meaning);
         constants.iter().map(|constant| machine.call(*constant, &[]).ok()).collect()

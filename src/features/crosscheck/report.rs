@@ -71,8 +71,7 @@ fn outcome(claim: &ClaimReport) -> (&'static str, Status) {
 
 fn example_block(target: &Target, claim: &ClaimReport, failure: &Failure, lang: Lang) -> Option<String> {
     let program = &target.program;
-    // Burxt has no examples to paste it among.
-    let (input, result) = failure.example.as_ref().filter(|_| !program.is_burxt())?;
+    let (input, result) = failure.example.as_ref().filter(|_| program.dialect.conventions().has_examples)?;
     let (title, result) = (program.name(program.claim(claim.claim).name), result.localize(lang));
     let title = name_source(program, &say!(lang, "нарушает: {title}", "breaks: {title}"));
     let given = input.in_language(lang).into_iter().map(|(name, value)| {

@@ -10,7 +10,7 @@ use flang_lang::ir::print::number_text;
 use flang_lang::ir::{Comparison, Decimal, Program, Type, Value, with_stack};
 
 use super::claim::Operator;
-use super::typing::{TypeArguments, share_a_type, types_agree};
+use super::typing::{TypeArguments, share_a_type};
 
 /// How much of a value a sentence shows. The steps of an answer hold all of it.
 pub const SHOWN_CHARACTERS: usize = 2_000;
@@ -172,7 +172,7 @@ fn same_data<'a>(program: &Program, left: &Operand<'a>, right: &Operand<'a>) -> 
         | (Given(Cow::Borrowed(_)), Given(Cow::Owned(Json::Null))) => Some(false),
         (Given(a), Given(b)) => share_a_type(a, b).then_some(false),
         (Computed { value: a, ty: a_type, .. }, Computed { value: b, ty: b_type, .. }) => {
-            same_values(a, b).filter(|_| types_agree(a_type, b_type))
+            same_values(a, b).filter(|_| program.is_subtype(&a_type.erase(), &b_type.erase()))
         }
         // The string "NaN" is a way to pass a number in, and is not that number.
         (Computed { value: Value::Number(_), .. }, _) | (_, Computed { value: Value::Number(_), .. }) => None,

@@ -25,21 +25,6 @@ impl<Step: Eq + Hash, Kind: Copy + Eq> Places<Step, Kind> {
     }
 }
 
-/// A type parameter agrees with any type, and numbers of all ranges agree.
-pub fn types_agree(one: &Type, other: &Type) -> bool {
-    let all_agree =
-        |a: &[Type], b: &[Type]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| types_agree(a, b));
-    match (one, other) {
-        (Type::Param(_), _) | (_, Type::Param(_)) | (Type::Number(_), Type::Number(_)) => true,
-        (Type::List(a), Type::List(b)) => types_agree(a, b),
-        (Type::Data(a, a_args), Type::Data(b, b_args)) => a == b && all_agree(a_args, b_args),
-        (Type::Function(a_params, a), Type::Function(b_params, b)) => {
-            all_agree(a_params, b_params) && types_agree(a, b)
-        }
-        _ => one == other,
-    }
-}
-
 #[derive(PartialEq, Eq, Hash)]
 enum ValueStep {
     Param(u32),

@@ -12,6 +12,7 @@ mod stage;
 mod trial;
 
 use flang_kernel::verdict::Input;
+use flang_lang::callgraph::{CallGraph, Parts};
 use flang_lang::diagnostic::{Bilingual, Lang, Span};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId};
 use flang_prover::SolverPool;
@@ -19,7 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::examine::Typed;
 use edit::Edit;
-use stage::{Mentions, Stage};
+use stage::Stage;
 use trial::Trial;
 
 /// The mutants of one piece of work share their inputs, which cost about as much as a few mutants do.
@@ -83,10 +84,10 @@ pub fn mutate(
     let pieces: Vec<_> = (mutations.iter())
         .flat_map(|(function, all)| all.chunks(MUTANTS_PER_PIECE).map(|some| (*function, some)))
         .collect();
-    let (mentions, progress) =
-        (Mentions::of(program), flang_prover::Stage { label: "mutants", total: Some(pieces.len()) });
+    let call_graph = CallGraph::counting(program, Parts::All);
+    let progress = flang_prover::Stage { label: "mutants", total: Some(pieces.len()) };
     let judged = flang_prover::share_out(pool, progress, &pieces, |(function, mutations), mut worker| {
-        let stage = Stage::new(program, &mentions, proved, *function);
+        let stage = Stage::new(program, &call_graph, proved, *function);
         let original = stage.version(&[]);
         let compiled = original.compile();
         let trial = Trial::new(&stage, &original, &compiled);

@@ -1,10 +1,8 @@
 //! An edit in the syntax of its file, made from the author's own text.
 
-use flang_frontend::syntax::burxt::tree::Operator as Sign;
-use flang_frontend::syntax::tree::{Modifier, Operator};
-use flang_lang::diagnostic::{FileId, Lang, Localize, Sources, inline_source};
-use flang_lang::ir::print::{name_source, rounding_name, value_source};
-use flang_lang::ir::{ExprId, ExprKind, FunctionId, Name, Prim, Program, Rounding, Value};
+use flang_lang::diagnostic::{FileId, Lang, Sources, inline_source};
+use flang_lang::ir::print::{name_source, value_source};
+use flang_lang::ir::{ExprId, ExprKind, FunctionId, Name, Prim, Program, Value};
 
 use super::Change;
 use super::edit::Edit;
@@ -21,21 +19,23 @@ impl Speller<'_> {
     pub fn change(&self, site: ExprId, edit: &Edit) -> Option<Change> {
         let (program, lang, span) = (self.program, self.lang, self.program[site].span);
         let (node, children) = (&program[site].kind, program[site].kind.children());
+        let operands = || children.iter().map(|child| self.operand(*child)).collect::<Vec<_>>();
         let mut before = self.text(site).to_owned();
         let (kind, after) = match (edit, node) {
             (Edit::Operator(Prim::Round(mode) | Prim::RoundQuotient(mode)), ExprKind::Prim { op, .. }) => {
-                before = self.rounding(op.as_rounding(&children)?.0).to_owned();
-                ("rounding", self.rounding(*mode).to_owned())
+                before = program.dialect.rounding(op.as_rounding(&children)?.0, lang)?.to_owned();
+                ("rounding", program.dialect.rounding(*mode, lang)?.to_owned())
             }
-            (Edit::Operator(op), _) => ("operator", self.operation(*op, &children)?),
-            (Edit::Connective(it), _) => ("connective", self.binary(Operator::Logic(*it), &children)?),
+            (Edit::Operator(op), _) => ("operator", program.dialect.operation(*op, &operands(), lang)?),
+            (Edit::Connective(it), _) => {
+                ("connective", operands().join(&format!(" {} ", program.dialect.connective(*it, lang)?)))
+            }
             (Edit::Constant(literal), _) => {
                 let kind = if matches!(node, ExprKind::Literal(_)) { "constant" } else { "condition" };
                 (kind, value_source(program, &Value::from(literal), lang))
             }
             (Edit::Negate, _) => {
-                let not = if program.is_burxt() { "!" } else { lang.pick("не ", "not ") };
-                ("condition", format!("{not}({before})"))
+                ("condition", program.dialect.operation(Prim::Not, &[format!("({before})")], lang)?)
             }
             (Edit::Swap(first, second), _) => {
                 ("swap", self.swapped(site, children[*first], children[*second])?)
@@ -78,53 +78,6 @@ impl Speller<'_> {
         let is_word = name.chars().all(|it| it.is_alphanumeric() || it == '_');
         let written = if is_word { name.to_owned() } else { name_source(self.program, name) };
         (name != "_" && self.sources.texts().any(|text| text.contains(name))).then_some(written)
-    }
-
-    fn rounding(&self, mode: Rounding) -> &'static str {
-        match mode {
-            _ if self.program.is_burxt() => rounding_name(mode),
-            Rounding::HalfEven => self.lang.pick("к чётному", "half even"),
-            Rounding::HalfUp => self.lang.pick("от нуля", "half up"),
-        }
-    }
-
-    fn operation(&self, op: Prim, args: &[ExprId]) -> Option<String> {
-        let operator = match (op, args) {
-            (Prim::Append | Prim::Prepend, [item, list]) if !self.program.is_burxt() => {
-                let (item, list) = (self.operand(*item), self.operand(*list));
-                return Some(match op {
-                    Prim::Append => say!(self.lang, "добавить {item} к {list}", "add {item} to {list}"),
-                    _ => say!(self.lang, "приписать {item} к {list}", "prepend {item} to {list}"),
-                });
-            }
-            (Prim::Wrapping(op), _) => {
-                let plain = self.binary(Operator::Arithmetic(op), args)?;
-                return Some(format!("{plain} {}", Modifier::Wrapping.localize(self.lang)));
-            }
-            (Prim::Arithmetic(op), _) => Operator::Arithmetic(op),
-            (Prim::Compare(op), _) => Operator::Compare(op),
-            (Prim::Bitwise(op), _) => Operator::Bitwise(op),
-            (Prim::Shift(op), _) => Operator::Shift(op),
-            (Prim::Equal, _) => Operator::Equal,
-            (Prim::NotEqual, _) => Operator::NotEqual,
-            (Prim::Contains, _) => Operator::Contains,
-            _ => return None,
-        };
-        self.binary(operator, args)
-    }
-
-    fn binary(&self, operator: Operator, args: &[ExprId]) -> Option<String> {
-        let [left, right] = args else { return None };
-        let word = match operator {
-            _ if !self.program.is_burxt() => operator.localize(self.lang),
-            Operator::Logic(it) => Sign::Logic(it).sign().to_owned(),
-            Operator::Compare(it) => Sign::Compare(it).sign().to_owned(),
-            Operator::Arithmetic(it) => Sign::Arithmetic(it).sign().to_owned(),
-            Operator::Equal => Sign::Equal.sign().to_owned(),
-            Operator::NotEqual => Sign::NotEqual.sign().to_owned(),
-            _ => return None,
-        };
-        Some(format!("{} {word} {}", self.operand(*left), self.operand(*right)))
     }
 
     fn swapped(&self, site: ExprId, one: ExprId, other: ExprId) -> Option<String> {

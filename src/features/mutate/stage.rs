@@ -1,8 +1,9 @@
 //! One function with all that could notice a change to it, as a small program that is cheap to copy.
 
+use flang_lang::callgraph::{CallGraph, breadth_first};
 use flang_lang::diagnostic::FileId;
 use flang_lang::eval::Compiled;
-use flang_lang::ir::slice::{Numbering, Slice};
+use flang_lang::ir::slice::Slice;
 use flang_lang::ir::{ClaimId, DeclarationId, Expr, ExprId, ExprKind, FunctionId, Program, PropositionId};
 use flang_lang::termination::{self, Termination};
 use flang_prover::inputs;
@@ -12,51 +13,6 @@ use super::edit::{Edit, push};
 
 /// The function under test comes first in its stage.
 pub const TESTED: FunctionId = FunctionId(0);
-
-/// Who names which function, in a body, a contract, an example or a theorem.
-#[derive(Default)]
-pub struct Mentions {
-    named: FxHashMap<DeclarationId, Vec<DeclarationId>>,
-    /// Only the declarations of the root file.
-    naming: FxHashMap<DeclarationId, Vec<DeclarationId>>,
-}
-
-impl Mentions {
-    pub fn of(program: &Program) -> Mentions {
-        let mut mentions = Mentions::default();
-        for declaration in program.declarations() {
-            let examples = declaration.as_function().into_iter().flat_map(|it| &program[it].examples);
-            let theorems = program.hints.iter().filter(|theorem| theorem.goal.declaration() == declaration);
-            let roots = termination::roots(program, declaration)
-                .chain(examples.flat_map(|it| it.args.iter().chain([&it.expected])).copied())
-                .chain(theorems.flat_map(|it| it.facts.iter().chain(&it.measures)).copied());
-            for expr in roots.flat_map(|root| program.walk(root)) {
-                if let ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } =
-                    program[expr].kind
-                {
-                    mentions.named.entry(declaration).or_default().push(DeclarationId::Function(function));
-                    if program.span_of(declaration).file == FileId::ROOT {
-                        mentions
-                            .naming
-                            .entry(DeclarationId::Function(function))
-                            .or_default()
-                            .push(declaration);
-                    }
-                }
-            }
-        }
-        mentions
-    }
-}
-
-/// Adds all that `edges` lead to, nearest first.
-fn close(declarations: &mut Numbering<DeclarationId>, edges: &FxHashMap<DeclarationId, Vec<DeclarationId>>) {
-    let mut next = 0;
-    while let Some(declaration) = declarations.items().get(next).copied() {
-        edges.get(&declaration).into_iter().flatten().for_each(|other| _ = declarations.number(*other));
-        next += 1;
-    }
-}
 
 pub struct Stage {
     pub program: Program,
@@ -70,23 +26,22 @@ impl Stage {
     /// `proved` are the claims that are proved of the original.
     pub fn new(
         whole: &Program,
-        mentions: &Mentions,
+        call_graph: &CallGraph,
         proved: &FxHashSet<ClaimId>,
         function: FunctionId,
     ) -> Stage {
-        let mut declarations = Numbering::default();
-        declarations.number(DeclarationId::Function(function));
-        close(&mut declarations, &mentions.naming);
-        let focused = declarations.items().len();
+        let is_own = |declaration: &DeclarationId| whole.span_of(*declaration).file == FileId::ROOT;
+        let callers = |callee| call_graph.callers(callee).into_iter().filter(is_own);
+        let mut declarations = breadth_first(vec![DeclarationId::Function(function)], callers);
+        let focused = declarations.len();
         // Any function of the file may serve as an input.
-        if declarations.items().iter().any(|declaration| inputs::with_helpers(whole, *declaration).is_some())
-        {
-            let own = whole.function_ids().filter(|it| whole[*it].span.file == FileId::ROOT);
-            own.for_each(|it| _ = declarations.number(DeclarationId::Function(it)));
+        if declarations.iter().any(|declaration| inputs::with_helpers(whole, *declaration).is_some()) {
+            let own = whole.function_ids().map(DeclarationId::Function).filter(is_own);
+            declarations.extend(own.filter(|it| !declarations.contains(it)).collect::<Vec<_>>());
         }
-        close(&mut declarations, &mentions.named);
+        let declarations = call_graph.reach(&declarations);
 
-        let Slice { mut program, functions, exprs, .. } = Slice::new(whole, declarations.items(), focused);
+        let Slice { mut program, functions, exprs, .. } = Slice::new(whole, &declarations, focused);
         let copy = |declaration: &DeclarationId| {
             Some(DeclarationId::Function(FunctionId(functions.get(declaration.as_function()?)?)))
         };
@@ -94,8 +49,7 @@ impl Stage {
         let is_settled = |declaration: &&DeclarationId| {
             whole.claims_of(**declaration).iter().all(|claim| proved.contains(claim))
         };
-        program.library =
-            declarations.items()[focused..].iter().filter(is_settled).filter_map(copy).collect();
+        program.library = declarations[focused..].iter().filter(is_settled).filter_map(copy).collect();
         // No measure is sought for the library.
         for open in termination::analyse(&program).open_recursions() {
             open.members
@@ -104,7 +58,7 @@ impl Stage {
         }
         let propositions =
             (0..program.propositions.len() as u32).map(|it| DeclarationId::Proposition(PropositionId(it)));
-        let watchers = declarations.items()[..focused].iter().filter_map(copy).chain(propositions).collect();
+        let watchers = declarations[..focused].iter().filter_map(copy).chain(propositions).collect();
         Stage { program, watchers, sites: exprs.into_iter().zip((0..).map(ExprId)).collect() }
     }
 

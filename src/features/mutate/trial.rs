@@ -63,7 +63,8 @@ impl<'a> Trial<'a> {
         let compiled = version.compile();
         let mutant = &mut machine(&version, &compiled);
         let mut runs = compare(mutant, self.samples_of(0));
-        let must_be_total = !version.program.is_burxt() && !version.termination.diagnostics().is_empty();
+        let must_be_total = !version.program.dialect.conventions().infers_totality
+            && !version.termination.diagnostics().is_empty();
         if runs.breaks_contract
             || must_be_total && (runs.endless > 0 || !prover::is_total(&self.stage.edited(edits), worker))
         {

@@ -1,11 +1,12 @@
 //! What a repair may ask of the inputs: narrower types, and conditions as source text.
 
+use flang_lang::callgraph;
 use flang_lang::diagnostic::Lang;
 use flang_lang::ir::print::{name_source, number_text};
 use flang_lang::ir::{
     ClaimId, DeclarationId, ExprId, ExprKind, Literal, NumberKind, Prim, Program, Scope, Type,
 };
-use flang_prover::inputs::{is_recursive, reachable};
+use flang_prover::inputs::is_recursive;
 
 use super::edit::Editor;
 
@@ -204,7 +205,7 @@ fn bounds(Operand { source: a, ty }: &Operand, literals: &[f64], lang: Lang) -> 
 /// Zero, and the numbers nearest to the claim.
 fn literals(program: &Program, declaration: DeclarationId) -> Vec<f64> {
     let mut numbers = vec![0.0];
-    for expr in reachable(program, declaration) {
+    for expr in callgraph::reachable_from(program, declaration) {
         let number = match &program[expr].kind {
             ExprKind::Literal(Literal::Number(number)) => *number,
             ExprKind::Literal(Literal::Integer(integer)) => integer.to_f64().value(),

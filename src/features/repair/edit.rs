@@ -1,7 +1,7 @@
 //! Repairs as changes to the source text.
 
-use flang_frontend::check::{self, Linked};
-use flang_frontend::syntax::tree::Param;
+use flang_frontend::Linked;
+use flang_frontend::flang::syntax::tree::Param;
 use flang_kernel::verdict::{Edit, Remedy, Repair};
 use flang_lang::diagnostic::{FileId, Lang, Span};
 use flang_lang::ir::print::{name_source, type_source};
@@ -147,7 +147,7 @@ impl<'a> Editor<'a> {
                     .checked_sub(first_line)
                     .filter(|_| span.file == FileId::ROOT)
             };
-            let checked = check::check(&linked);
+            let checked = linked.check();
             if let Some(program) = checked.program {
                 let clauses = program.scope(self.declaration).requires.iter();
                 let added = clauses

@@ -8,12 +8,13 @@ mod cover;
 mod edit;
 mod samples;
 
-use flang_frontend::check::{self, Linked};
+use flang_frontend::Linked;
 use flang_kernel::encode::{Encoder, Property};
 use flang_kernel::verdict::{ClaimStatus, Remedy, Repair, Verdicts};
+use flang_lang::callgraph::{CallGraph, Parts};
 use flang_lang::diagnostic::FileId;
 use flang_lang::eval::{self, Compiled};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Program, Value};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program, Value};
 use flang_lang::termination;
 use flang_prover::ProgramContext;
 use flang_prover::counterexample::Refuter;
@@ -168,7 +169,7 @@ impl Workshop<'_> {
     }
 
     fn try_out(&mut self, repair: &Repair) -> Trial {
-        let Some(program) = check::check(&self.editor.apply(&repair.edits)).program else {
+        let Some(program) = self.editor.apply(&repair.edits).check().program else {
             return Trial::Unusable;
         };
         let (termination, claim) = (termination::analyse(&program), self.claim);
@@ -213,8 +214,5 @@ impl Workshop<'_> {
 }
 
 fn has_callers(program: &Program, declaration: DeclarationId) -> bool {
-    program.functions.iter().flat_map(|function| program.walk(function.body)).any(|expr| {
-        matches!(program[expr].kind, ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }
-            if DeclarationId::Function(function) == declaration)
-    })
+    !CallGraph::counting(program, Parts::Body).callers(declaration).is_empty()
 }

@@ -1,5 +1,6 @@
 //! Two versions of a declaration: their marks, their examples, and on request what they do.
 
+use flang_lang::callgraph::reached;
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::eval;
 use flang_lang::ir::print::value_excerpt;
@@ -12,7 +13,6 @@ use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Notes};
 use super::items::Item;
 use super::outline::{Wording, compare_marks, outside_subset, rounding_modes};
-use super::propositions::reached;
 use super::question::Answer;
 use super::signature::Signature;
 

@@ -3,6 +3,7 @@
 //! The part that they guard is made false. If the old claim then fails on some input and holds with
 //! the new functions, that part is no longer said of that input.
 
+use flang_lang::callgraph::named;
 use flang_lang::ir::{Connective, EachKind, ExprId, ExprKind, FunctionId, Literal, Prim, Slot, Type};
 use rustc_hash::FxHashSet;
 
@@ -10,7 +11,6 @@ use super::Review;
 use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::Change;
-use super::propositions::mentioned;
 use super::question::Answer;
 use super::signature::Signature;
 
@@ -39,7 +39,7 @@ impl Signature<'_> {
                 old.walk(root)
                     .any(|it| matches!(old[it].kind, ExprKind::Local(slot) if slot.index() >= binders))
             };
-            let has_subject = |root| mentioned(old, [root]).iter().any(|it| self.is_subject(Side::Old, *it));
+            let has_subject = |root| named(old, [root]).any(|it| self.is_subject(Side::Old, it));
             let mut guarded = Vec::new();
             let mut inner = Vec::new();
             match &old[expr].kind {

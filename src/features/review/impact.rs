@@ -45,10 +45,7 @@ impl Examination {
     fn has_open_guard(&self, program: &Program, function: FunctionId) -> bool {
         let is_guard = |site: ExprId| match program[site].kind {
             ExprKind::Refine { .. } => true,
-            ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
-                program[function].scope.implied > 0
-            }
-            _ => false,
+            ref kind => kind.function().is_some_and(|callee| program[callee].scope.implied > 0),
         };
         let mut open = self.verdicts.faults.iter().filter(|it| matches!(it.status, FaultStatus::Unknown));
         open.any(|fault| fault.function == function && is_guard(fault.site))

@@ -88,11 +88,6 @@ impl Review<'_, '_> {
 fn params_needed(ty: &Type) -> usize {
     match ty {
         Type::Param(position) => *position as usize + 1,
-        Type::List(item) => params_needed(item),
-        Type::Data(_, parts) => parts.iter().map(params_needed).max().unwrap_or(0),
-        Type::Function(params, result) => {
-            params.iter().map(params_needed).fold(params_needed(result), usize::max)
-        }
-        _ => 0,
+        _ => ty.parts().map(params_needed).max().unwrap_or(0),
     }
 }

@@ -3,6 +3,7 @@
 //! Raising both a fee and the cap that it is said to keep leaves the words and the proof as they were.
 //! Only the new fee beside the old cap shows what was lost.
 
+use flang_lang::callgraph::{named, reached};
 use flang_lang::ir::{ExprId, FunctionId, Program, Slot};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,6 @@ use super::Review;
 use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Notes};
-use super::propositions::{mentioned, reached};
 use super::question::Answer;
 use super::signature::Signature;
 
@@ -42,12 +42,12 @@ impl Signature<'_> {
     fn changed_in(&self, roots: Vec<ExprId>) -> Vec<FunctionId> {
         let old = self.pair.old;
         let mut changed = Vec::new();
-        let mut pending = mentioned(old, roots);
+        let mut pending = Vec::from_iter(named(old, roots));
         while let Some(function) = pending.pop() {
             if !changed.contains(&function) && self.has_changed(Side::Old, function) {
                 changed.push(function);
                 if self.version(Side::Old).is_plain_predicate(function) {
-                    pending.extend(mentioned(old, [old[function].body]));
+                    pending.extend(named(old, [old[function].body]));
                 }
             }
         }

@@ -60,7 +60,7 @@ struct Version<'v> {
 
 impl Version<'_> {
     fn text_of(&self, clause: &Clause) -> String {
-        match self.module.filter(|_| !self.program.is_burxt()) {
+        match self.module.filter(|_| self.program.dialect.conventions().has_named_clauses) {
             Some(module) => inline_source(module.linked.sources.snippet(self.program[clause.condition].span)),
             None => self.program.name(clause.name).to_owned(),
         }
@@ -130,7 +130,7 @@ pub fn review(
     let mut notes = Notes { findings: &mut findings, name, is_public: true };
     let is_partly_judged =
         |module: &Module| module.checked.diagnostics.iter().any(|it| it.severity == Severity::Unjudged);
-    if !pair.old.is_burxt() && old.is_some_and(is_partly_judged) {
+    if !pair.old.dialect.conventions().has_outline && old.is_some_and(is_partly_judged) {
         notes.add(Class::Undecided, Bump::Major, Change::UnjudgedChanged);
     }
     if let Some(reason) = review.cut_short {

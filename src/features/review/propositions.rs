@@ -3,10 +3,9 @@
 //! Two true propositions imply each other, however little one says. So in a claim the calls of the
 //! program's functions stand for any values. Guards, constants and changed predicates are looked into.
 
-use std::collections::BTreeSet;
-
+use flang_lang::callgraph::named;
 use flang_lang::diagnostic::Bilingual;
-use flang_lang::ir::{Connective, DeclarationId, ExprId, ExprKind, FunctionId, Program, PropositionId, Type};
+use flang_lang::ir::{Connective, DeclarationId, ExprId, ExprKind, FunctionId, PropositionId, Type};
 
 use super::Review;
 use super::copying::Callee;
@@ -31,27 +30,6 @@ enum Hiding {
     Functions,
     /// The unchanged functions of the guards too, which lets a condition move into the claim.
     ValuesInGuards,
-}
-
-/// The functions that `roots` name.
-pub fn mentioned(program: &Program, roots: impl IntoIterator<Item = ExprId>) -> Vec<FunctionId> {
-    let named = |expr: ExprId| match program[expr].kind {
-        ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => Some(function),
-        _ => None,
-    };
-    roots.into_iter().flat_map(|root| program.walk(root)).filter_map(named).collect()
-}
-
-/// The functions that `roots` lead to, at any depth.
-pub fn reached(program: &Program, roots: impl IntoIterator<Item = ExprId>) -> BTreeSet<FunctionId> {
-    let mut found = BTreeSet::new();
-    let mut pending = mentioned(program, roots);
-    while let Some(function) = pending.pop() {
-        if found.insert(function) {
-            pending.extend(mentioned(program, [program[function].body]));
-        }
-    }
-    found
 }
 
 impl Signature<'_> {
@@ -89,7 +67,7 @@ impl Signature<'_> {
     /// Whether the claim calls a function with parameters. If not, it is about the constants that it names.
     fn has_calls(&self, side: Side) -> bool {
         let program = self.pair.side(side);
-        mentioned(program, [self.parts(side).1]).iter().any(|it| program[*it].scope.arity > 0)
+        named(program, [self.parts(side).1]).any(|it| program[it].scope.arity > 0)
     }
 
     /// Whether a call of `function` stands for what the proposition is about, and not for a mere value.
@@ -210,7 +188,7 @@ impl Review<'_, '_> {
             implied = Answer::Yes;
         }
         // A claim that calls nothing follows from anything, if it is true.
-        let is_bare = mentioned(signature.pair.new, [signature.parts(Side::New).1]).is_empty();
+        let is_bare = named(signature.pair.new, [signature.parts(Side::New).1]).next().is_none();
         let claim = signature
             .version(Side::New)
             .text_of(signature.pair.new.claim(signature.declaration(Side::New).claim(0)));

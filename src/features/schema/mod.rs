@@ -40,21 +40,25 @@ pub struct Tool {
     coverage: Vec<Coverage>,
 }
 
-/// In source order. `is_exported` is asked about the functions of a flang module.
+/// In source order. `is_exported` is asked about the functions of a program with no outline.
 pub fn tools(
     program: &Program,
     sources: &Sources,
     is_exported: &dyn Fn(&str) -> bool,
     options: &Options,
 ) -> Vec<Tool> {
-    let is_burxt = program.is_burxt();
-    let signatures = match is_burxt {
-        true => signature::of_burxt(program),
-        false => signature::of_flang(program, sources, is_exported, options.lang),
+    let conventions = program.dialect.conventions();
+    let signatures = match conventions.has_outline {
+        true => signature::of_outline(program),
+        false => signature::of_exports(program, sources, is_exported, options.lang),
     };
     let describer = Describer {
         program,
-        style: Style { is_result: false, is_burxt, quoted_bounds: options.quoted_bounds },
+        style: Style {
+            is_result: false,
+            plain_integers: conventions.has_plain_json_integers,
+            quoted_bounds: options.quoted_bounds,
+        },
         lang: options.lang,
     };
     let originals: Vec<_> = signatures.iter().map(|signature| signature.name.as_str()).collect();

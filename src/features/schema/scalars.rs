@@ -15,8 +15,8 @@ const DECIMAL_COUNTS: Interval = (Some(i64::MIN as i128), Some(i64::MAX as i128)
 pub struct Style {
     /// A result has one spelling, where an argument may have several.
     pub is_result: bool,
-    /// Burxt's `Int` is announced as `integer` alone, however large.
-    pub is_burxt: bool,
+    /// An integer argument is announced as `integer` alone, however large.
+    pub plain_integers: bool,
     pub quoted_bounds: bool,
 }
 
@@ -55,14 +55,14 @@ impl Style {
         let intervals = limits.intervals(of_type, 0);
         let is_safe = |end: &Option<i128>| end.is_some_and(|end| end.abs() <= SAFE);
         let is_narrow = intervals.iter().all(|(least, greatest)| is_safe(least) && is_safe(greatest));
-        let has_strings = !is_narrow && (self.is_result || !self.is_burxt);
+        let has_strings = !is_narrow && (self.is_result || !self.plain_integers);
         let mut schema = json!({ "type": "integer" });
         if has_strings {
             let pattern = if self.is_result { pattern::written(0) } else { pattern::numerals(&intervals, 0) };
             schema = json!({ "type": ["integer", "string"], "pattern": pattern });
         }
-        // Burxt's own spelling has only the bounds that are written.
-        let of_type = if self.is_burxt && self.quoted_bounds { (None, None) } else { of_type };
+        // With quoted bounds, a plain integer has only those that are written.
+        let of_type = if self.plain_integers && self.quoted_bounds { (None, None) } else { of_type };
         self.add_bounds(&mut schema, &limits.range.within(of_type), as_number);
         add_choices(&mut schema, limits);
         if let Some(Json::Array(choices)) = schema.get_mut("enum").filter(|_| has_strings) {

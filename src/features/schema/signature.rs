@@ -35,7 +35,7 @@ impl Precondition {
 }
 
 /// The total functions that the root module exports.
-pub fn of_flang(
+pub fn of_exports(
     program: &Program,
     sources: &Sources,
     is_exported: &dyn Fn(&str) -> bool,
@@ -67,7 +67,7 @@ pub fn of_flang(
 }
 
 /// The root file's functions and constructors that are not generic.
-pub fn of_burxt(program: &Program) -> Vec<Signature> {
+pub fn of_outline(program: &Program) -> Vec<Signature> {
     let is_tool = |declared: &&Declaration| {
         matches!(declared.kind, DeclarationKind::Function | DeclarationKind::Constructor)
             && !declared.is_generic

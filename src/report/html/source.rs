@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use flang_frontend::syntax::burxt::has_burxt_extension;
-use flang_frontend::syntax::flang::list_tokens;
+use flang_frontend::flang::syntax::list_tokens;
 use flang_lang::diagnostic::Sources;
 
 use super::cards::{notice_tone, site_tone};
@@ -70,7 +69,7 @@ fn marks(at: usize, file: &FileRecord) -> BTreeMap<usize, Vec<(&'static str, Str
 fn inks(file: &FileRecord) -> Vec<Vec<&'static str>> {
     let mut sources = Sources::default();
     let id = sources.add("", &file.text);
-    let tokens = list_tokens(&sources, id).ok().filter(|_| !has_burxt_extension(Path::new(&file.path)));
+    let tokens = list_tokens(&sources, id).ok().filter(|_| flang_frontend::is_flang(Path::new(&file.path)));
     let Some(tokens) = tokens else { return Vec::new() };
     // What no token covers is a space or a comment.
     let uncovered = |character: char| if character.is_whitespace() { "" } else { "remark" };

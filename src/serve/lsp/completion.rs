@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use flang_frontend::check::{ModuleSource, library_names};
-use flang_frontend::syntax::flang::{self, Place, Typing, quoted_name, variable_source};
+use flang_frontend::ModuleSource;
+use flang_frontend::flang::library_names;
+use flang_frontend::flang::syntax::{self, Place, Typing, quoted_name, variable_source};
 use flang_lang::diagnostic::{FileId, Sources, Span};
 use gen_lsp_types::{CompletionItemKind as Kind, Position};
 use rustc_hash::FxHashSet;
@@ -33,7 +34,7 @@ impl Candidate {
 
 /// The editor filters by what has been typed.
 pub fn complete(view: &View, position: Position) -> Option<Value> {
-    if view.is_burxt() {
+    if !flang_frontend::is_flang(&view.document.path) {
         return None;
     }
     let (text, cursor) = (view.sources.text(FileId::ROOT), view.cursor(position));
@@ -70,7 +71,7 @@ fn modules(view: &View) -> Vec<Candidate> {
     let directories =
         [path.parent().unwrap_or(Path::new("")).to_owned()].into_iter().chain(files.extra_directories());
     let others = directories.flat_map(|directory| files.sources_in(&directory)).filter(|other| other != path);
-    let near = others.filter_map(|other| flang::module_name(&files.read(&other).ok()?));
+    let near = others.filter_map(|other| syntax::module_name(&files.read(&other).ok()?));
     let names = near.chain(library_names(view.linked.lang).map(Box::from));
     names.map(|name| Candidate::new(quoted_name(&name), Kind::Module)).collect()
 }
@@ -79,7 +80,7 @@ fn anything(view: &View, typing: &Typing) -> Vec<Candidate> {
     let (lang, text) = (view.linked.lang, view.sources.text(FileId::ROOT));
     let mut sources = Sources::default();
     let file = sources.add("", &[&text[..typing.word.start], PLACEHOLDER, &text[typing.word.end..]].concat());
-    let (mended, _) = flang::parse(&sources, file);
+    let (mended, _) = syntax::parse(&sources, file);
     let inside = (typing.word.start + PLACEHOLDER.len() / 2) as u32;
     let variables =
         match Mentions::of(&mended, &sources, Span { file, start: inside, end: inside }).scope_at_cursor {
@@ -93,7 +94,7 @@ fn anything(view: &View, typing: &Typing) -> Vec<Candidate> {
     let unparsed =
         own.chain(&mended.broken.items).map(|name| quoted_name(name)).filter(|it| it != PLACEHOLDER);
     all.extend(unparsed.map(|name| Candidate::new(name, Kind::Text)));
-    all.extend(flang::usual_words(lang).map(|word| Candidate::new(word.to_owned(), Kind::Keyword)));
+    all.extend(syntax::usual_words(lang).map(|word| Candidate::new(word.to_owned(), Kind::Keyword)));
     all
 }
 

@@ -1,7 +1,7 @@
 //! The declarations that a document sees, and the one that a name means.
 
-use flang_frontend::check::Linked;
-use flang_frontend::syntax::tree::{
+use flang_frontend::Linked;
+use flang_frontend::flang::syntax::tree::{
     Clause, Definition, Field, Function, Module, Name, Proposition, TypeDeclaration, Variant,
 };
 use flang_lang::diagnostic::{FileId, Span};

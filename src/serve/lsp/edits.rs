@@ -1,6 +1,5 @@
 //! Changes to a document: its layout, and the repairs that the prover has checked.
 
-use flang_frontend::syntax::flang::{FormatOptions, format};
 use flang_kernel::verdict::Edit;
 use gen_lsp_types::{Range, TextEdit};
 use serde_json::{Value, json};
@@ -13,11 +12,8 @@ pub const QUICK_FIX: &str = "quickfix";
 
 /// One edit, of the lines from the first that changes to the last. Nothing for a text that does not parse.
 pub fn formatting(view: &View) -> Option<Value> {
-    if view.is_burxt() {
-        return None;
-    }
     let old = &*view.document.text;
-    let new = format(old, &FormatOptions::default()).ok()?.text;
+    let new = view.linked.language.format(old)?;
     let head = shared_bytes(old.split_inclusive('\n'), new.split_inclusive('\n'));
     let tail = shared_bytes(old[head..].split_inclusive('\n').rev(), new[head..].split_inclusive('\n').rev());
     let lines = Lines::new(old, view.workspace.abilities.encoding);

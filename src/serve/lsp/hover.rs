@@ -1,7 +1,9 @@
 //! What a name or a promise is, in a few lines.
 
-use flang_frontend::syntax::flang::{quoted_name, variable_source};
-use flang_frontend::syntax::tree::{Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind};
+use flang_frontend::flang::syntax::tree::{
+    Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind,
+};
+use flang_frontend::flang::syntax::{quoted_name, variable_source};
 use flang_lang::diagnostic::{Localize, Sources, Span, inline_source};
 use flang_lang::ir::with_stack;
 use gen_lsp_types::Position;

@@ -2,11 +2,11 @@
 //!
 //! This reads the tree and not the core, so it works on a program with type errors.
 
-use flang_frontend::syntax::flang::{Typing, name_as_written, stem, variable_key};
-use flang_frontend::syntax::tree::{
+use flang_frontend::flang::syntax::tree::{
     BuildKind, Definition, Expr, ExprKind, Field, Function, Import, Init, Module, Name, Param, Pattern,
     PatternKind, Reason, Step, Theorem, Type, TypeKind,
 };
+use flang_frontend::flang::syntax::{Typing, name_as_written, stem, variable_key};
 use flang_lang::diagnostic::{Sources, Span};
 use flang_lang::ir::with_stack;
 

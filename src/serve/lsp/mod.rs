@@ -29,7 +29,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_kernel::verdict::Verdicts;
 use flang_lang::diagnostic::Lang;
 use flang_lang::eval::Limits;

@@ -194,9 +194,9 @@ impl<'h, 'o> Server<'h, 'o> {
     fn apply(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
         match method {
             "textDocument/didOpen" => {
-                let is_burxt = params["textDocument"]["languageId"] == "burxt";
+                let language = params["textDocument"]["languageId"].as_str().unwrap_or_default().to_owned();
                 let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
-                self.workspace.open(opened.uri.0, is_burxt, opened.version, &opened.text);
+                self.workspace.open(opened.uri.0, &language, opened.version, &opened.text);
             }
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document: edited, content_changes } =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use flang_frontend::check::ModuleSource;
+use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::Bilingual;
 
 use super::Host;
@@ -78,7 +78,7 @@ impl ModuleSource for Snapshot<'_> {
         self.host.disk().extra_directories()
     }
 
-    fn burxt_library(&self) -> Option<PathBuf> {
-        self.host.disk().burxt_library()
+    fn directory_in(&self, variable: &str) -> Option<PathBuf> {
+        self.host.disk().directory_in(variable)
     }
 }

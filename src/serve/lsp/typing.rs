@@ -1,6 +1,6 @@
 //! What only the checked program knows about a name in the source.
 
-use flang_frontend::syntax::tree::Name;
+use flang_frontend::flang::syntax::tree::Name;
 use flang_lang::diagnostic::{Lang, Span};
 use flang_lang::ir::print::type_source;
 use flang_lang::ir::{ConstructorId, DeclarationId, ExprId, ExprKind, Pattern, Program};

@@ -5,8 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use flang_frontend::check::Linked;
-use flang_frontend::syntax::burxt::has_burxt_extension;
+use flang_frontend::Linked;
 use flang_lang::diagnostic::{FileId, Lang, Sources, Span};
 use gen_lsp_types::{Location, Position, TextDocumentContentChangeEvent as Change, Uri};
 
@@ -55,12 +54,12 @@ impl<'h> Workspace<'h> {
         Self { host, options, abilities: Abilities::default(), root, documents: BTreeMap::new(), stamps: 0 }
     }
 
-    pub fn open(&mut self, uri: String, is_burxt: bool, version: i32, text: &str) {
+    pub fn open(&mut self, uri: String, language_id: &str, version: i32, text: &str) {
         let file = uri::to_path(&uri);
         let identity = file.as_ref().map(|path| identity(self.host, path));
         let path = file.unwrap_or_else(|| {
-            let extension = if is_burxt { ".bx" } else { "" };
-            self.root.join(uri.replace(['/', '\\'], "-") + extension)
+            let suffix = flang_frontend::suffix_for(language_id).unwrap_or_default();
+            self.root.join(uri.replace(['/', '\\'], "-") + &suffix)
         });
         let document =
             Document { path, identity, version, text: text.into(), is_edited: true, analysis: None };
@@ -157,10 +156,6 @@ pub struct View<'w> {
 }
 
 impl<'w> View<'w> {
-    pub fn is_burxt(&self) -> bool {
-        has_burxt_extension(&self.document.path)
-    }
-
     /// An empty span.
     pub fn cursor(&self, position: Position) -> Span {
         let offset = self.lines.offset(position) as u32;

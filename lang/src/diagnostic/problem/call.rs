@@ -11,12 +11,12 @@ problems! {
         Unreadable { path: String, reason: Bilingual } => Cli,
             "не удалось прочитать {path}: {reason}",
             "cannot read {path}: {reason}";
-        OnlyFlang => Cli,
-            "эта команда читает только файлы flang, а не Burxt",
-            "this command reads flang files only, not Burxt";
-        BurxtNotFormatted { path: String } => Cli,
-            "{path}: это файл Burxt, а fmt форматирует только flang",
-            "{path}: this is a Burxt file, and fmt formats only flang";
+        OnlyFlang { language: &'static str } => Cli,
+            "эта команда читает только файлы flang, а не {language}",
+            "this command reads flang files only, not {language}";
+        NotFormatted { path: String, language: &'static str } => Cli,
+            "{path}: это файл {language}, а fmt форматирует только flang",
+            "{path}: this is a {language} file, and fmt formats only flang";
         NoSources { pattern: String } => Cli,
             "в «{pattern}» нет ни одного файла flang",
             "there is no flang file in «{pattern}»";

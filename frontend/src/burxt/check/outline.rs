@@ -1,0 +1,205 @@
+//! Every declaration as plain data, whether or not it reached the core.
+
+use flang_lang::diagnostic::Span;
+use flang_lang::ir::Literal;
+use flang_lang::ir::outline::{Declaration, DeclarationKind, Outline, WrittenClause};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::declarations::Declarations;
+use super::function::Positions;
+use crate::burxt::syntax::tree::{
+    Clause, Const, Data, Digest, File, Function, Interface, Item, Type, Variant,
+};
+
+pub fn describe(files: &[File], declarations: &Declarations, positions: &[Positions]) -> Outline {
+    let items = || files.iter().flat_map(|file| &file.items);
+    let mut describer = Describer {
+        declarations,
+        positions,
+        meanings: FxHashMap::default(),
+        public_types: FxHashSet::default(),
+    };
+    items().for_each(|item| describer.learn(item));
+    let describe = |item: &Item| match item {
+        Item::Function(function) => vec![describer.function(function)],
+        Item::Data(data) if data.is_class => describer.class(data),
+        Item::Data(data) => vec![describer.enumeration(data)],
+        Item::Interface(interface) => vec![describer.interface(interface)],
+        Item::Const(constant) => vec![describer.constant(constant)],
+    };
+    Outline { declarations: items().flat_map(describe).collect() }
+}
+
+struct Describer<'a> {
+    declarations: &'a Declarations<'a>,
+    positions: &'a [Positions],
+    /// What a word may name. With no types to go by, `.member` may be that of any class.
+    meanings: FxHashMap<String, Vec<String>>,
+    public_types: FxHashSet<String>,
+}
+
+impl Describer<'_> {
+    fn learn(&mut self, item: &Item) {
+        let mut names = Vec::new();
+        match item {
+            Item::Function(function) => names.push(function.name.clone()),
+            Item::Const(Const { name, .. }) | Item::Interface(Interface { name, .. }) => {
+                names.push(name.text.clone())
+            }
+            Item::Data(data) => {
+                names.push(data.name.text.clone());
+                let fields = data.variants.iter().filter(|_| data.is_class).flat_map(|class| &class.fields);
+                names.extend(fields.map(|field| format!("{}.{}", data.name.text, field.name.text)));
+                self.public_types.extend(data.is_public.then(|| data.name.text.clone()));
+            }
+        }
+        for name in names {
+            let word = name[name.find('.').unwrap_or(0)..].to_owned();
+            self.meanings.entry(word).or_default().push(name);
+        }
+    }
+
+    fn mentions<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> Vec<String> {
+        let mut names: Vec<_> =
+            words.into_iter().filter_map(|word| self.meanings.get(word)).flatten().cloned().collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    fn mentions_of(&self, digest: &Digest) -> Vec<String> {
+        self.mentions(digest.names.iter().map(String::as_str))
+    }
+
+    /// One that has no body, and so mentions what its shape does.
+    fn shaped(&self, kind: DeclarationKind, name: &str, span: Span, shape: String) -> Declaration {
+        let mentions = self.mentions(shape.split(|char: char| !char.is_alphanumeric() && char != '_'));
+        Declaration { mentions, shape, ..bare(kind, name, span) }
+    }
+
+    fn function(&self, function: &Function) -> Declaration {
+        let id = self.declarations.function_named.get(&*function.name).copied();
+        let id = id.filter(|id| std::ptr::eq(self.declarations.signatures[id.index()].written, function));
+        let positions = id.map(|id| &self.positions[id.index()]);
+        let clauses = |clauses: &[Clause], positions: Option<&Vec<Option<usize>>>| {
+            let written = |(at, clause): (usize, &Clause)| WrittenClause {
+                text: clause.text.clone(),
+                normal: clause.digest.normal.clone(),
+                mentions: self.mentions_of(&clause.digest),
+                position: positions.and_then(|positions| positions[at]),
+            };
+            clauses.iter().enumerate().map(written).collect()
+        };
+        let is_of_public_type =
+            function.owner.as_ref().is_some_and(|owner| self.public_types.contains(owner));
+        Declaration {
+            is_public: function.marks.is_public || is_of_public_type,
+            is_private: function.marks.is_private,
+            is_pure: function.marks.is_pure,
+            is_generic: !function.generics.is_empty(),
+            effects: function.effects.clone(),
+            shape: shape(function),
+            params: function.params.iter().map(|it| (it.name.text.clone(), it.ty.to_string())).collect(),
+            returns: function.returns.to_string(),
+            requires: clauses(&function.requires, positions.map(|it| &it.requires)),
+            ensures: clauses(&function.ensures, positions.map(|it| &it.ensures)),
+            body: function.digest.normal.clone(),
+            mentions: self.mentions_of(&function.digest),
+            function: id,
+            is_body_judged: positions.is_some_and(|it| it.is_body_judged),
+            ..bare(function.kind, &function.name, function.span)
+        }
+    }
+
+    fn class(&self, class: &Data) -> Vec<Declaration> {
+        let (Data { name, is_public, .. }, fields) = (class, &class.variants[0].fields);
+        let members: Vec<_> = (fields.iter())
+            .map(|field| {
+                let member = format!("{}.{}", name.text, field.name.text);
+                let shaped =
+                    self.shaped(DeclarationKind::Field, &member, field.name.span, field.ty.to_string());
+                Declaration { is_public: *is_public, is_private: field.is_private, ..shaped }
+            })
+            .collect();
+        let itself = Declaration {
+            is_public: *is_public,
+            is_generic: !class.generics.is_empty(),
+            shape: format!("{} field(s)", fields.len()),
+            mentions: members.iter().map(|member| member.name.clone()).collect(),
+            ..bare(DeclarationKind::Class, &name.text, name.span)
+        };
+        [vec![itself], members].concat()
+    }
+
+    fn enumeration(&self, data: &Data) -> Declaration {
+        let spell = |variant: &Variant| {
+            let payloads = variant.fields.iter().map(|field| field.ty.clone()).collect::<Vec<_>>();
+            let payloads =
+                if payloads.is_empty() { String::new() } else { Type::Tuple(payloads).to_string() };
+            format!("{}{payloads}", variant.name.text)
+        };
+        let shape = data.variants.iter().map(spell).collect::<Vec<_>>().join(" | ");
+        let shaped = self.shaped(DeclarationKind::Enum, &data.name.text, data.name.span, shape);
+        Declaration { is_public: data.is_public, is_generic: !data.generics.is_empty(), ..shaped }
+    }
+
+    /// Its signatures stand for a body.
+    fn interface(&self, interface: &Interface) -> Declaration {
+        let Interface { name, is_public, is_generic, methods } = interface;
+        let signatures: Vec<_> =
+            methods.iter().map(|method| format!("{}{}", method.name, shape(method))).collect();
+        Declaration {
+            is_public: *is_public,
+            is_generic: *is_generic,
+            shape: format!("{} method(s)", methods.len()),
+            body: signatures.join("; "),
+            ..bare(DeclarationKind::Interface, &name.text, name.span)
+        }
+    }
+
+    fn constant(&self, constant: &Const) -> Declaration {
+        let value = match self.declarations.constants.get(&*constant.name.text) {
+            Some((Literal::Word(_, value), _)) => value.to_string(),
+            Some((Literal::Decimal { count, scale }, _)) => format!("{count}e-{scale}"),
+            Some((Literal::Bool(value), _)) => value.to_string(),
+            Some((Literal::Text(text), _)) => format!("{text:?}"),
+            _ => constant.digest.normal.clone(),
+        };
+        Declaration {
+            is_public: constant.is_public,
+            shape: format!("{} = {value}", constant.ty),
+            body: value,
+            mentions: self.mentions_of(&constant.digest),
+            ..bare(DeclarationKind::Const, &constant.name.text, constant.name.span)
+        }
+    }
+}
+
+fn shape(function: &Function) -> String {
+    let params: Vec<_> = (function.params.iter())
+        .map(|param| format!("{}{}", if param.is_mutable { "mutable " } else { "" }, param.ty))
+        .collect();
+    format!("({}) -> {}", params.join(", "), function.returns)
+}
+
+fn bare(kind: DeclarationKind, name: &str, span: Span) -> Declaration {
+    Declaration {
+        kind,
+        name: name.to_owned(),
+        span,
+        is_public: false,
+        is_private: false,
+        is_pure: false,
+        is_generic: false,
+        effects: Vec::new(),
+        shape: String::new(),
+        params: Vec::new(),
+        returns: String::new(),
+        requires: Vec::new(),
+        ensures: Vec::new(),
+        body: String::new(),
+        mentions: Vec::new(),
+        function: None,
+        is_body_judged: false,
+    }
+}

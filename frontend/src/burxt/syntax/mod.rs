@@ -1,0 +1,17 @@
+//! Burxt text to trees: every declaration, and the bodies that are in the pure subset.
+
+mod lexer;
+mod normal;
+mod parser;
+pub mod tree;
+
+use flang_lang::ir::Rounding;
+
+pub use parser::{parse, parse_input};
+
+pub fn rounding_name(mode: Rounding) -> &'static str {
+    match mode {
+        Rounding::HalfEven => "RoundHalfEven",
+        Rounding::HalfUp => "RoundHalfUp",
+    }
+}

@@ -1,0 +1,182 @@
+//! The built-in forms.
+
+use flang_lang::diagnostic::Span;
+use flang_lang::diagnostic::problem::{Class, TypeProblem};
+use flang_lang::ir::{ExprId, ExprKind, Prim, WordType};
+
+use super::demand::Demand;
+use super::{Body, Expected, Mode, Site};
+use crate::flang::check::range::Range;
+use crate::flang::check::ty::Ty;
+use crate::flang::syntax::tree::{self, Builtin, Expr};
+
+impl<'a> Body<'_, 'a> {
+    pub(super) fn builtin(
+        &mut self,
+        form: Builtin,
+        operands: &'a [Expr],
+        expected: Option<&Expected<'a>>,
+        span: Span,
+    ) -> ExprId {
+        let texts = || Ty::list_of(Ty::Text);
+        let (op, params, result): (Prim, &[Ty], Ty) = match form {
+            Builtin::Not => (Prim::Not, &[Ty::Bool], Ty::Bool),
+            Builtin::Character => (Prim::Character, &[Ty::NUMBER, Ty::Text], Ty::Text),
+            Builtin::Substring => (Prim::Substring, &[Ty::Text, Ty::NUMBER, Ty::NUMBER], Ty::Text),
+            Builtin::Split => (Prim::Split, &[Ty::Text, Ty::Text], texts()),
+            Builtin::Characters => (Prim::Characters, &[Ty::Text], texts()),
+            Builtin::NonDecreasing => (Prim::NonDecreasing, &[Ty::list_of(Ty::NUMBER)], Ty::Bool),
+            Builtin::CharacterCode => (Prim::CharacterCode, &[Ty::Text], Ty::Number(Range::CHARACTER_CODE)),
+            Builtin::CharacterByCode => (Prim::CharacterByCode, &[Ty::NUMBER], Ty::Text),
+            Builtin::Sha256 => (Prim::Sha256, &[Ty::Text], Ty::Text),
+            Builtin::TryToNumber => {
+                let outcome = self.checker.number_outcome();
+                let variants = &self.checker.program[outcome].constructors;
+                let op = Prim::TryToNumber { parsed: variants[0], failed: variants[1] };
+                (op, &[Ty::Text], self.checker.generic_type(outcome))
+            }
+
+            Builtin::Length => {
+                return self.of_class(form, Prim::Length, &operands[0], Ty::Number(Range::LENGTH), span);
+            }
+            Builtin::IsEmpty => return self.of_class(form, Prim::IsEmpty, &operands[0], Ty::Bool, span),
+            Builtin::ToNumber => return self.of_class(form, Prim::ToNumber, &operands[0], Ty::NUMBER, span),
+            Builtin::ToText => return self.of_class(form, Prim::ToText, &operands[0], Ty::Text, span),
+            Builtin::ToWord(word) => return self.word(word, &operands[0], span),
+            Builtin::BitNot => return self.bit_not(&operands[0], span),
+            Builtin::Floor => return self.floor(&operands[0], expected, span),
+            Builtin::Head | Builtin::Tail => return self.head_or_tail(form, &operands[0], span),
+            Builtin::Item => return self.item(operands, span),
+            Builtin::Append | Builtin::Prepend => return self.grow(form, operands, expected, span),
+            Builtin::Concat | Builtin::Join => return self.concat_or_join(form, operands, span),
+        };
+        let args =
+            params.iter().enumerate().map(|(at, ty)| self.operand(form, operands, at, ty.clone())).collect();
+        self.prim(op, args, result, span)
+    }
+
+    fn operand(&mut self, form: Builtin, operands: &'a [Expr], at: usize, ty: Ty) -> ExprId {
+        self.check(&operands[at], &Expected::new(ty, Site::Operand(form, at + 1)))
+    }
+
+    /// A form whose one operand may have any of several types.
+    fn of_class(&mut self, form: Builtin, op: Prim, operand: &'a Expr, result: Ty, span: Span) -> ExprId {
+        let class = match form {
+            Builtin::ToNumber => Class::TextOrWord,
+            Builtin::ToText => Class::Scalar,
+            Builtin::ToWord(_) => Class::Convertible,
+            _ => Class::Sequence,
+        };
+        let operand = self.infer(operand);
+        self.demand(Demand::Operand(form, class), operand);
+        self.prim(op, vec![operand], result, span)
+    }
+
+    /// A literal is converted now, digit for digit.
+    fn word(&mut self, word: WordType, operand: &'a Expr, span: Span) -> ExprId {
+        let is_integer = |text: &str| {
+            let digits = text.strip_prefix('-').unwrap_or(text);
+            !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
+        };
+        let digits = match &operand.without_parens().kind {
+            tree::ExprKind::Literal(tree::Literal::Number(digits)) => digits,
+            tree::ExprKind::Literal(tree::Literal::Text(text)) if is_integer(text) => text,
+            _ if self.mode == Mode::Example => return self.not_a_value(span),
+            _ => {
+                return self.of_class(
+                    Builtin::ToWord(word),
+                    Prim::ToWord(word),
+                    operand,
+                    Ty::Word(word),
+                    span,
+                );
+            }
+        };
+        match self.numeral_as(digits, &Ty::Word(word), operand.span) {
+            Some(literal) => self.add(ExprKind::Literal(literal), Ty::Word(word), span),
+            None => self.failed(span),
+        }
+    }
+
+    fn bit_not(&mut self, operand: &'a Expr, span: Span) -> ExprId {
+        let word = self.infer(operand);
+        let is_word = self.demand(Demand::Operand(Builtin::BitNot, Class::Word), word);
+        self.prim(Prim::BitNot, vec![word], if is_word { self.ty(word) } else { Ty::Error }, span)
+    }
+
+    fn floor(&mut self, operand: &'a Expr, expected: Option<&Expected>, span: Span) -> ExprId {
+        let value = self.infer(operand);
+        let value = self.as_exact(value, &Ty::Fraction);
+        if matches!(self.head(value), Ty::Var(_) | Ty::Numeral(..)) {
+            let wants_exact = expected.is_some_and(|expected| expected.ty == Ty::ExactNatural);
+            self.unifier.unify(&self.ty(value), &if wants_exact { Ty::Fraction } else { Ty::NUMBER });
+        }
+        let ty = match self.head(value) {
+            _ if !self.demand(Demand::Operand(Builtin::Floor, Class::Fractional), value) => Ty::Error,
+            Ty::Fraction => Ty::ExactNatural,
+            _ => Ty::NUMBER,
+        };
+        self.prim(Prim::Floor, vec![value], ty, span)
+    }
+
+    fn head_or_tail(&mut self, form: Builtin, operand: &'a Expr, span: Span) -> ExprId {
+        let sequence = self.infer(operand);
+        let head = match self.head(sequence) {
+            Ty::Text => Ty::Text,
+            _ => self.item_type(sequence, Site::Operand(form, 1)),
+        };
+        let (op, ty) =
+            if form == Builtin::Head { (Prim::Head, head) } else { (Prim::Tail, self.ty(sequence)) };
+        self.prim(op, vec![sequence], ty, span)
+    }
+
+    fn item(&mut self, operands: &'a [Expr], span: Span) -> ExprId {
+        let (index, list) = (self.operand(Builtin::Item, operands, 0, Ty::NUMBER), self.infer(&operands[1]));
+        let item = self.item_type(list, Site::Operand(Builtin::Item, 2));
+        self.prim(Prim::Item, vec![index, list], item, span)
+    }
+
+    /// A declared range is asked of the new item and of the list apart: each is easier to prove.
+    fn grow(
+        &mut self,
+        form: Builtin,
+        operands: &'a [Expr],
+        expected: Option<&Expected<'a>>,
+        span: Span,
+    ) -> ExprId {
+        let (item_site, list_site) = (Site::Operand(form, 1), Site::Operand(form, 2));
+        let wanted_item = self.expected_item(expected, item_site);
+        let wanted_list = wanted_item.as_ref().map(|item| item.part(Ty::list_of(item.ty.clone()), list_site));
+        let (item, list) =
+            (self.expr(&operands[0], wanted_item.as_ref()), self.expr(&operands[1], wanted_list.as_ref()));
+        let others = self.item_type(list, list_site);
+        let item = self.as_exact(item, &others);
+        let ty = self.unifier.join(&others, &self.ty(item)).unwrap_or_else(|| {
+            self.report(
+                item_site.mismatch(self.spell(&others), self.spell(&self.ty(item))),
+                self.node(item).span,
+            );
+            Ty::Error
+        });
+        let item = self.fit_to_join(item, &ty, item_site);
+        let op = if form == Builtin::Append { Prim::Append } else { Prim::Prepend };
+        self.prim(op, vec![item, list], Ty::list_of(ty), span)
+    }
+
+    /// The first operand's type decides which is meant, and the connective only if that is unknown.
+    fn concat_or_join(&mut self, form: Builtin, operands: &'a [Expr], span: Span) -> ExprId {
+        let (first, second) = (self.infer(&operands[0]), self.infer(&operands[1]));
+        let (op, ty) = match (self.head(first), self.head(second), form) {
+            (Ty::List(_), Ty::List(_), _) => {
+                self.report(TypeProblem::ConcatOfLists, span);
+                return self.failed(span);
+            }
+            (Ty::Text, ..) => (Prim::Concat, Ty::Text),
+            (Ty::List(_), ..) | (.., Builtin::Join) => (Prim::Join, Ty::list_of(Ty::Text)),
+            _ => (Prim::Concat, Ty::Text),
+        };
+        let first = self.coerce(first, &Expected::new(ty, Site::Operand(form, 1)));
+        let second = self.coerce(second, &Expected::new(Ty::Text, Site::Operand(form, 2)));
+        self.prim(op, vec![first, second], Ty::Text, span)
+    }
+}

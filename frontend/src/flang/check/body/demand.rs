@@ -1,0 +1,113 @@
+//! Rules that allow several types, and so cannot be stated by unification.
+
+use flang_lang::diagnostic::Span;
+use flang_lang::diagnostic::problem::{Class, TypeProblem};
+use flang_lang::ir::{Arithmetic, ExprId};
+
+use super::flow::worded;
+use super::{Body, Site};
+use crate::flang::check::ty::Ty;
+use crate::flang::syntax::tree::{Builtin, Modifier, Operator};
+
+#[derive(Clone, Copy)]
+pub enum Demand {
+    /// The operands' type has this operator.
+    Operator(Operator, Option<Modifier>),
+    /// The operand of this form is one of its class.
+    Operand(Builtin, Class),
+    /// Values of the type can be compared by a running program.
+    Comparable,
+}
+
+fn is_in(class: Class, ty: &Ty) -> bool {
+    match class {
+        Class::Sequence => matches!(ty, Ty::List(_) | Ty::Text),
+        Class::Scalar => ty.is_numeric() || matches!(ty, Ty::Text | Ty::Bool | Ty::Nothing),
+        Class::Word => matches!(ty, Ty::Word(_)),
+        Class::TextOrWord => matches!(ty, Ty::Text | Ty::Word(_)),
+        Class::Convertible => matches!(ty, Ty::Text | Ty::Word(_) | Ty::Number(_) | Ty::Numeral(..)),
+        Class::Count => matches!(ty, Ty::Word(_) | Ty::Number(_) | Ty::Numeral(..)),
+        Class::Fractional => matches!(ty, Ty::Fraction | Ty::Number(_) | Ty::Numeral(..)),
+    }
+}
+
+fn has_operator(ty: &Ty, operator: Operator, modifier: Option<Modifier>) -> bool {
+    match (operator, modifier, ty) {
+        (Operator::Arithmetic(Arithmetic::Multiply), Some(Modifier::DoubleWidth), Ty::Word(word)) => {
+            !word.signed
+        }
+        (_, Some(Modifier::DoubleWidth), _) => false,
+        (Operator::Percent, _, _) => modifier.is_none() && ty.range().is_some(),
+        (_, Some(Modifier::Wrapping), _) | (Operator::Bitwise(_) | Operator::Shift(_), ..) => {
+            matches!(ty, Ty::Word(_))
+        }
+        // Products of decimals are typed apart, since their scales add up.
+        (Operator::Arithmetic(op), _, Ty::Decimal(_)) => matches!(op, Arithmetic::Add | Arithmetic::Subtract),
+        (Operator::Arithmetic(Arithmetic::Divide), _, Ty::ExactNatural) => false,
+        (Operator::Arithmetic(Arithmetic::Remainder), _, Ty::Fraction) => false,
+        _ => true,
+    }
+}
+
+impl Body<'_, '_> {
+    /// Applies `demand` to the type of `value`: now if that is known, or else once it is.
+    pub(super) fn demand(&mut self, demand: Demand, value: ExprId) -> bool {
+        let (ty, span) = (self.head(value), self.node(value).span);
+        if matches!(ty, Ty::Var(_) | Ty::Numeral(..)) || matches!(demand, Demand::Comparable) {
+            self.demands.push((demand, ty, span));
+            return true;
+        }
+        self.judge(demand, &ty, span)
+    }
+
+    pub(super) fn settle_demands(&mut self) {
+        let demands = std::mem::take(&mut self.demands);
+        // A type that nothing has decided becomes one that the form takes.
+        for (demand, ty, _) in &demands {
+            if let (Demand::Operand(_, class), Ty::Var(_)) = (demand, self.unifier.head(ty)) {
+                let default = match class {
+                    Class::Sequence | Class::Scalar | Class::TextOrWord => Ty::Text,
+                    Class::Word | Class::Convertible | Class::Count | Class::Fractional => Ty::NUMBER,
+                };
+                self.unifier.unify(ty, &default);
+            }
+        }
+        for (demand, ty, span) in demands {
+            let ty = self.unifier.resolve(&ty).unwrap_or(Ty::Error);
+            self.judge(demand, &ty, span);
+        }
+    }
+
+    fn judge(&mut self, demand: Demand, ty: &Ty, span: Span) -> bool {
+        let problem = match demand {
+            _ if *ty == Ty::Error => return false,
+            Demand::Operand(form, class) if !is_in(class, ty) => {
+                Site::Operand(form, 1).mismatch(worded(class), self.spell(ty))
+            }
+            Demand::Operator(Operator::Arithmetic(Arithmetic::Multiply), None)
+                if matches!(ty, Ty::Decimal(_)) =>
+            {
+                TypeProblem::UnscaledProduct { ty: self.spell(ty) }
+            }
+            Demand::Operator(Operator::Arithmetic(Arithmetic::Divide), None)
+                if matches!(ty, Ty::Decimal(_)) =>
+            {
+                TypeProblem::UnroundedQuotient
+            }
+            Demand::Operator(operator, modifier) if !has_operator(ty, operator, modifier) => {
+                let (operator, ty) = (worded(operator), self.spell(ty));
+                match modifier {
+                    Some(Modifier::Wrapping) => TypeProblem::CannotWrap { operator, ty },
+                    Some(Modifier::DoubleWidth) => TypeProblem::CannotWiden { operator, ty },
+                    None => TypeProblem::NoSuchOperator { operator, ty },
+                }
+            }
+            Demand::Comparable if ty.contains(&|part| matches!(part, Ty::Function(..))) => {
+                TypeProblem::ComparesFunctions
+            }
+            _ => return true,
+        };
+        self.report(problem, span);
+        false
+    }
+}

@@ -1,0 +1,235 @@
+//! How a value flows into a declared position, and how several values come to share one type.
+
+use std::cell::Cell;
+
+use flang_lang::diagnostic::problem::{Place, TypeProblem};
+use flang_lang::diagnostic::{Bilingual, Localize};
+use flang_lang::ir::{EachKind, ExprId, ExprKind};
+
+use super::{Body, Mode};
+use crate::flang::check::range::{Fit, Range};
+use crate::flang::check::ty::Ty;
+use crate::flang::syntax;
+use crate::flang::syntax::tree::{Builtin, Operator};
+
+/// A position that wants a type. It is put into words only if it does not get one.
+#[derive(Clone, Copy)]
+pub enum Site<'a> {
+    Result(&'a str),
+    Argument {
+        function: &'a str,
+        param: &'a str,
+    },
+    /// An argument of a function value, counted from 1.
+    Applied(usize),
+    Field(&'a str),
+    Example(&'a str),
+    Start,
+    Item,
+    Branch,
+    Condition,
+    Claim,
+    Pattern,
+    /// A factor or the divisor under `округлить`.
+    Rounded,
+    Left(Operator),
+    Right(Operator),
+    /// Counted from 1.
+    Operand(Builtin, usize),
+    /// The list of a map, a filter, a quantifier or, for `None`, a fold.
+    Source(Option<EachKind>),
+    Step(Option<EachKind>),
+}
+
+pub fn worded(word: impl Localize) -> Bilingual {
+    Bilingual::from_fn(|lang| word.localize(lang))
+}
+
+impl Site<'_> {
+    fn place(self) -> Place {
+        match self {
+            Self::Result(function) => Place::Result { function: function.to_owned() },
+            Self::Argument { function, param } => {
+                Place::Argument { function: function.to_owned(), param: param.to_owned() }
+            }
+            Self::Applied(position) => Place::Applied { position },
+            Self::Field(name) => Place::Field { name: name.to_owned() },
+            Self::Example(name) => Place::Example { name: name.to_owned() },
+            Self::Start => Place::Start,
+            Self::Item => Place::Item,
+            Self::Branch => Place::Branch,
+            Self::Condition => Place::Condition,
+            Self::Claim => Place::Claim,
+            Self::Pattern => Place::Pattern,
+            Self::Rounded => Place::Rounded,
+            Self::Left(operator) => Place::Left { operator: worded(operator) },
+            Self::Right(operator) => Place::Right { operator: worded(operator) },
+            Self::Operand(form, position) => Place::Operand { form: worded(form), position },
+            Self::Source(kind) => Place::Source { form: syntax::iteration_keyword(kind) },
+            Self::Step(kind) => Place::Step { form: syntax::iteration_keyword(kind) },
+        }
+    }
+
+    pub(super) fn mismatch(self, expected: Bilingual, found: Bilingual) -> TypeProblem {
+        let place = self.place();
+        match self {
+            Self::Result(function) => {
+                TypeProblem::ResultMismatch { function: function.to_owned(), expected, found }
+            }
+            Self::Applied(_) => TypeProblem::AppliedMismatch { place, expected, found },
+            Self::Operand(Builtin::Not, _) => TypeProblem::Mismatch { place, expected, found },
+            Self::Operand(..)
+            | Self::Left(Operator::Contains | Operator::StartsWith)
+            | Self::Right(Operator::Contains | Operator::StartsWith) => {
+                TypeProblem::OperandMismatch { place, expected, found }
+            }
+            _ => TypeProblem::Mismatch { place, expected, found },
+        }
+    }
+}
+
+pub struct Expected<'a> {
+    pub ty: Ty,
+    site: Site<'a>,
+    /// An unscaled value may take the declared scale.
+    gives_scale: bool,
+    /// Several branches that miss one declaration are one mistake.
+    missed: Cell<bool>,
+}
+
+impl<'a> Expected<'a> {
+    pub fn new(ty: Ty, site: Site<'a>) -> Self {
+        Self { ty, site, gives_scale: matches!(site, Site::Result(_)), missed: Cell::new(false) }
+    }
+
+    /// For a type that is not written at this position, but comes from inference.
+    pub(super) fn inferred(ty: Ty, site: Site<'a>) -> Self {
+        Self { gives_scale: true, ..Self::new(ty, site) }
+    }
+
+    /// What the same declaration asks of a part of the value.
+    pub(super) fn part(&self, ty: Ty, site: Site<'a>) -> Self {
+        Self { gives_scale: self.gives_scale, ..Self::new(ty, site) }
+    }
+}
+
+/// Whether a declared type asks more of a value than the value would have without being asked: a
+/// range, a function type, or a reading of its lists as exact numbers.
+pub fn is_demanding(ty: &Ty) -> bool {
+    ty.contains(&|part| match part {
+        Ty::Number(range) => *range != Range::Any,
+        Ty::Function(..) => true,
+        _ => part.has_digit_lists(),
+    })
+}
+
+impl<'a> Body<'_, 'a> {
+    /// `value` with the base type of `expected`, or else with [`Ty::Error`].
+    pub(super) fn coerce_base(&mut self, value: ExprId, expected: &Expected) -> ExprId {
+        let value = self.as_exact(value, &expected.ty);
+        let found = self.ty(value);
+        if self.unifier.unify(&found, &expected.ty) {
+            return value;
+        }
+        let problem = expected.site.mismatch(self.spell(&expected.ty), self.spell(&found));
+        self.miss(value, expected, problem)
+    }
+
+    /// `value` in the position `expected`, with a deferred obligation if intervals cannot vouch for it.
+    pub(super) fn coerce(&mut self, value: ExprId, expected: &Expected) -> ExprId {
+        let value = self.coerce_base(value, expected);
+        let (found, span) = (self.ty(value), self.node(value).span);
+        if self.mode == Mode::BaseTypes || found == Ty::Error {
+            return value;
+        }
+        let declared = expected.ty.range();
+        match (self.unifier.fit(&found, &expected.ty, expected.gives_scale), self.number(value)) {
+            (Fit::Yes, _) if !declared.is_some_and(Range::is_scaled) => return value,
+            (Fit::Yes, _) => {}
+            (_, Some(number)) if declared.is_some_and(|range| range.kind().admits(number)) => {}
+            (Fit::Unproved, None) if self.mode == Mode::Example => return value,
+            (Fit::Unproved, None) => return self.add(ExprKind::Refine { value }, expected.ty.clone(), span),
+            (Fit::Unproved, Some(_)) => {
+                let value_text = self.checker.linked.sources.snippet(span).to_owned();
+                let problem = TypeProblem::OutOfRange {
+                    place: expected.site.place(),
+                    value: value_text,
+                    ty: self.spell(&expected.ty),
+                };
+                return self.miss(value, expected, problem);
+            }
+            (Fit::WrongScale, _) => {
+                let (place, found) = (expected.site.place(), self.spell(&found));
+                return self.miss(
+                    value,
+                    expected,
+                    TypeProblem::WrongScale { place, expected: self.spell(&expected.ty), found },
+                );
+            }
+        }
+        // It fits for a reason that its own type does not show, which would be lost in a join.
+        self.node_mut(value).ty = expected.ty.clone();
+        value
+    }
+
+    fn miss(&mut self, value: ExprId, expected: &Expected, problem: TypeProblem) -> ExprId {
+        if !expected.missed.replace(true) {
+            self.report(problem, self.node(value).span);
+        }
+        self.node_mut(value).ty = Ty::Error;
+        value
+    }
+
+    /// The one type of branches or items, some of which may be exact numbers written as digits.
+    pub(super) fn join(&mut self, values: &mut [ExprId], site: Site) -> Ty {
+        if let Some(exact) =
+            values.iter().map(|&value| self.ty(value)).find(|ty| ty.contains(&Ty::has_digit_lists))
+        {
+            values.iter_mut().for_each(|value| *value = self.as_exact(*value, &exact));
+        }
+        let Some((&first, rest)) = values.split_first() else { return self.unifier.never() };
+        let mut joined = self.ty(first);
+        for &value in rest {
+            let ty = self.ty(value);
+            joined = self.unifier.join(&joined, &ty).unwrap_or_else(|| {
+                self.report(site.mismatch(self.spell(&joined), self.spell(&ty)), self.node(value).span);
+                Ty::Error
+            });
+        }
+        values.iter_mut().for_each(|value| *value = self.fit_to_join(*value, &joined, site));
+        joined
+    }
+
+    /// A value may miss a join where that is invariant.
+    pub(super) fn fit_to_join(&mut self, value: ExprId, joined: &Ty, site: Site) -> ExprId {
+        match self.unifier.fit(&self.ty(value), joined, true) {
+            Fit::Unproved => self.coerce(value, &Expected::inferred(joined.clone(), site)),
+            _ => value,
+        }
+    }
+
+    /// The type of the items of `list`.
+    pub(super) fn item_type(&mut self, list: ExprId, site: Site<'a>) -> Ty {
+        match self.head(list) {
+            Ty::List(item) => Ty::clone(&item),
+            Ty::Error => Ty::Error,
+            _ => {
+                let item = self.unifier.fresh();
+                self.coerce(list, &Expected::new(Ty::list_of(item.clone()), site));
+                if self.ty(list) == Ty::Error { Ty::Error } else { item }
+            }
+        }
+    }
+
+    /// What `expected` asks of each item of a list, if that is worth asking of the items one by one.
+    pub(super) fn expected_item(
+        &self,
+        expected: Option<&Expected<'a>>,
+        site: Site<'a>,
+    ) -> Option<Expected<'a>> {
+        match expected.map(|expected| (expected, &expected.ty))? {
+            (expected, Ty::List(item)) if is_demanding(item) => Some(expected.part(Ty::clone(item), site)),
+            _ => None,
+        }
+    }
+}

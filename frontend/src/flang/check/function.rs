@@ -1,0 +1,175 @@
+//! Functions, their examples, and propositions.
+
+use std::rc::Rc;
+
+use flang_lang::diagnostic::problem::{Kind, TypeProblem};
+use flang_lang::diagnostic::{Lang, Span};
+use flang_lang::ir::{
+    Clause, Example, ExprId, Function, FunctionId, Postcondition, Proposition, Scope, Slot,
+};
+
+use super::body::{Body, Expected, Mode, Site};
+use super::data::TypeScope;
+use super::ty::Ty;
+use super::{Checker, Signature};
+use crate::flang::syntax::tree::{self, Name, Param};
+use crate::flang::syntax::variable_key;
+
+impl<'a> Checker<'a> {
+    pub(super) fn check_functions(&mut self) {
+        let functions = self.judged.functions.clone();
+        for (id, function) in (0..).map(FunctionId).zip(&functions) {
+            self.diagnostics.extend(self.namespace.functions.declare(&function.name, None, id));
+            let (params, scope) = self.check_params(&function.type_params, &function.params);
+            let returns = self.resolve_type(&function.returns, scope);
+            self.signatures.push(Rc::new(Signature { params, returns }));
+        }
+        for (at, function) in functions.into_iter().enumerate() {
+            let checked = self.check_function(function, &Rc::clone(&self.signatures[at]));
+            self.program.functions.push(checked);
+        }
+    }
+
+    fn check_params(&mut self, type_params: &'a [Name], params: &'a [Param]) -> (Vec<Ty>, TypeScope<'a>) {
+        self.check_type_params(type_params);
+        self.check_distinct(Kind::Parameter, params.iter().map(|param| &param.name));
+        let mut scope = TypeScope::new(type_params);
+        let mut types = Vec::new();
+        for param in params {
+            let ty = self.resolve_type(&param.ty, scope);
+            match ty {
+                Ty::Word(word) if !word.signed => scope.word = word,
+                _ => {}
+            }
+            types.push(ty);
+        }
+        (types, scope)
+    }
+
+    fn check_function(&mut self, function: &'a tree::Function, signature: &Signature) -> Function {
+        let result_name = if self.linked.lang == Lang::En { "result" } else { "результат" };
+        let mut body = Body::new(self, &function.type_params, &function.params, &signature.params);
+        let result = body.declare(result_name, signature.returns.clone());
+        let requires = (function.requires.iter())
+            .map(|clause| body.precondition(&clause.name.text, &clause.condition, clause.span))
+            .collect();
+        let measure = function.measure.as_ref().map(|measure| body.measure(measure));
+        let site = Site::Result(&function.name.text);
+        let root = body.check(&function.body, &Expected::new(signature.returns.clone(), site));
+        let ensures = body.with_result(result, |body| {
+            function.ensures.iter().map(|promise| body.postcondition(function, promise)).collect()
+        });
+        body.leave_params();
+        let examples =
+            function.examples.iter().map(|example| body.example(function, signature, example)).collect();
+        let scope = Scope { requires, ..body.commit() };
+        Function {
+            name: self.intern(&function.name.text),
+            total: function.total,
+            scope,
+            returns: signature.returns.to_core(),
+            body: root,
+            result,
+            ensures,
+            measure,
+            examples,
+            span: function.span,
+        }
+    }
+
+    pub(super) fn check_propositions(&mut self) {
+        let linked = self.linked;
+        for proposition in self.judged.propositions.clone() {
+            let (types, _) = self.check_params(&proposition.type_params, &proposition.binders);
+            let mut body = Body::new(self, &proposition.type_params, &proposition.binders, &types);
+            let guard = |guard: &'a tree::Guard| {
+                body.precondition(linked.sources.snippet(guard.condition.span), &guard.condition, guard.span)
+            };
+            let requires = proposition.guards.iter().map(guard).collect();
+            let condition = body.claim(&proposition.claim, None);
+            let claim = body.clause(&proposition.name.text, condition, proposition.span);
+            let scope = Scope { requires, ..body.commit() };
+            self.program.propositions.push(Proposition { scope, claim });
+            self.binder_types.push(types.into());
+        }
+    }
+}
+
+pub fn position_of(params: &[Param], name: &Name) -> Option<usize> {
+    params.iter().position(|param| variable_key(&param.name) == variable_key(name))
+}
+
+impl<'a> Body<'_, 'a> {
+    pub(super) fn clause(&mut self, name: &str, condition: ExprId, span: Span) -> Clause {
+        Clause { name: self.checker.intern(name), condition, span }
+    }
+
+    fn precondition(&mut self, name: &str, condition: &'a tree::Expr, span: Span) -> Clause {
+        let condition = self.assumption(condition);
+        self.clause(name, condition, span)
+    }
+
+    fn postcondition(
+        &mut self,
+        function: &'a tree::Function,
+        promise: &'a tree::Postcondition,
+    ) -> Postcondition {
+        let tree::Postcondition { clause, induction_hint, guard } = promise;
+        let hint = induction_hint.as_ref().and_then(|name| self.parameter(function, name));
+        let condition = self.claim(&clause.condition, guard.as_ref());
+        Postcondition {
+            clause: self.clause(&clause.name.text, condition, clause.span),
+            induction_hint: hint.map(|position| Slot(position as u32)),
+        }
+    }
+
+    /// The position of the parameter with this name; an error if there is none.
+    pub(super) fn parameter(&mut self, function: &tree::Function, name: &Name) -> Option<usize> {
+        let position = position_of(&function.params, name);
+        if position.is_none() {
+            let problem = TypeProblem::UnknownParameter {
+                declaration: function.name.text.to_string(),
+                name: name.text.to_string(),
+            };
+            let error =
+                self.checker.unknown(problem, name, function.params.iter().map(|param| &*param.name.text));
+            self.checker.diagnostics.push(error);
+        }
+        position
+    }
+
+    fn example(
+        &mut self,
+        function: &'a tree::Function,
+        signature: &Signature,
+        example: &'a tree::Example,
+    ) -> Example {
+        self.mode = Mode::Example;
+        self.checker.check_distinct(Kind::Parameter, example.given.iter().map(|given| &given.name));
+        let type_args = self.fresh_types(function.type_params.len());
+        let mut args = vec![None; function.params.len()];
+        let mut misnamed = false;
+        for given in &example.given {
+            let Some(position) = self.parameter(function, &given.name) else {
+                misnamed = true;
+                continue;
+            };
+            let site = Site::Argument { function: &function.name.text, param: &given.name.text };
+            let declared = Expected::new(signature.params[position].instantiate(&type_args), site);
+            args[position] = Some(self.check(&given.value, &declared));
+        }
+        if let Some(missing) = args.iter().position(Option::is_none).filter(|_| !misnamed) {
+            let (name, param) =
+                (example.name.text.to_string(), function.params[missing].name.text.to_string());
+            self.checker.report(TypeProblem::ExampleLacks { name, param }, example.span);
+        }
+        let returned =
+            Expected::new(signature.returns.instantiate(&type_args), Site::Example(&example.name.text));
+        Example {
+            name: self.checker.intern(&example.name.text),
+            args: args.into_iter().flatten().collect(),
+            expected: self.check(&example.expected, &returned),
+            span: example.span,
+        }
+    }
+}

@@ -1,0 +1,337 @@
+//! The contracts that the invariants of classes imply.
+//!
+//! A function whose result may hold an object promises that object's invariants. In return it requires those
+//! of the objects in its inputs, and so does a function that calls one which requires them. Any other
+//! function takes objects as they come.
+
+use flang_lang::callgraph::{self, CallGraph, Parts};
+use flang_lang::diagnostic::problem::TypeProblem;
+use flang_lang::diagnostic::{Diagnostic, Lang, Span};
+use flang_lang::ir::print::type_source;
+use flang_lang::ir::{
+    Arm, Clause, Connective, ConstructorId, DataId, DeclarationId, EachKind, Expr, ExprId, ExprKind,
+    Function, FunctionId, Invariant, Literal, Local, Name, Pattern, Postcondition, Prim, Program, Scope,
+    Slot, Type, with_stack,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ty::MAX_TYPE_SIZE;
+
+/// Once a condition has this many nodes, each further type gets a function, so that none is spelled out twice.
+const MAX_INLINED_NODES: usize = 2000;
+
+/// A class, and the position of one of its invariants.
+type Rule = (DataId, usize);
+
+/// The functions that say a rule of a whole value: by its type, and the number of type parameters.
+type Predicates = FxHashMap<(Rule, Type, usize), FunctionId>;
+
+/// A type holds objects at ever larger type arguments.
+struct Endless;
+
+pub fn add_contracts(program: &mut Program) -> Option<Diagnostic> {
+    if program.data.iter().all(|data| data.invariants.is_empty()) {
+        return None;
+    }
+    let graph = CallGraph::counting(program, Parts::Body);
+    let callers: Vec<_> =
+        program.function_ids().map(|it| graph.callers(DeclarationId::Function(it))).collect();
+    let mut contracts = Contracts { program, predicates: Predicates::default() };
+    let function = contracts.add_all(&callers).err()?;
+    Some(Diagnostic::error(TypeProblem::TypeTooLarge { limit: MAX_TYPE_SIZE }, program[function].span))
+}
+
+struct Contracts<'p> {
+    program: &'p mut Program,
+    predicates: Predicates,
+}
+
+impl Contracts<'_> {
+    /// The error is a function with an endless type.
+    fn add_all(&mut self, callers: &[Vec<DeclarationId>]) -> Result<(), FunctionId> {
+        let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+        for function in self.program.function_ids() {
+            pending.extend(self.promise(function).map_err(|_| function)?.then_some(function));
+        }
+        while let Some(function) = pending.pop() {
+            if seen.insert(function) && self.require(function).map_err(|_| function)? {
+                pending.extend(callers[function.index()].iter().filter_map(|caller| caller.as_function()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether it added a claim.
+    fn promise(&mut self, function: FunctionId) -> Result<bool, Endless> {
+        let written: Vec<_> = self.program[function].ensures.iter().map(|it| it.clause.condition).collect();
+        let conditions = self.conditions(function, self.program[function].result, &written)?;
+        for (rule, condition) in &conditions {
+            let program = &mut *self.program;
+            let class = program.name(program[rule.0].name);
+            let (name, after) =
+                (program.name(invariant(program, *rule).clause.name), language(class).pick("после", "after"));
+            let mut name = format!("{name} {after}");
+            if program[function].ensures.iter().any(|it| program.name(it.clause.name) == name) {
+                name = format!("{name} — {class}");
+            }
+            let span = program[program[function].body].span;
+            let clause = Clause { name: program.names.get_or_intern(name), condition: *condition, span };
+            program.functions[function.index()].ensures.push(Postcondition { clause, induction_hint: None });
+        }
+        Ok(!conditions.is_empty())
+    }
+
+    /// Says whether it added a precondition.
+    fn require(&mut self, function: FunctionId) -> Result<bool, Endless> {
+        let mut written: Vec<_> =
+            self.program[function].scope.requires.iter().map(|it| it.condition).collect();
+        for position in 0..self.program[function].scope.arity {
+            // A method has those of its first parameter alone.
+            for (rule, condition) in
+                self.conditions(function, Slot(position as u32), &std::mem::take(&mut written))?
+            {
+                let program = &mut *self.program;
+                let Clause { name, span, .. } = invariant(program, rule).clause;
+                let param = program[function].scope.locals[position].name;
+                let name =
+                    program.names.get_or_intern(format!("{} — {}", program.name(name), program.name(param)));
+                let scope = &mut program.functions[function.index()].scope;
+                scope.requires.push(Clause { name, condition, span });
+                scope.implied += 1;
+            }
+        }
+        Ok(self.program[function].scope.implied > 0)
+    }
+
+    /// Each rule that bears on the variable in `slot`, said of it. A method has some among its `written` clauses.
+    fn conditions(
+        &mut self,
+        function: FunctionId,
+        slot: Slot,
+        written: &[ExprId],
+    ) -> Result<Vec<(Rule, ExprId)>, Endless> {
+        let program = &*self.program;
+        let (ty, mut rules) = (program[function].scope.locals[slot.index()].ty.clone(), Vec::new());
+        for part in program.contents(&ty) {
+            if let Type::Data(class, _) = part
+                && rules.iter().all(|(known, _)| known != class)
+            {
+                rules.extend((0..program[*class].invariants.len()).map(|position| (*class, position)));
+            }
+        }
+        let mut conditions = Vec::new();
+        for rule in rules {
+            let program = &mut *self.program;
+            let Clause { condition, span, .. } = invariant(program, rule).clause;
+            let is_written = matches!(ty, Type::Data(data, _) if data == rule.0)
+                && written.iter().any(|it| program[*it].span == program[condition].span);
+            let first_node = program.exprs.len();
+            let mut writer =
+                Writer { program, predicates: &mut self.predicates, function, rule, span, first_node };
+            let value = writer.add(ExprKind::Local(slot), ty.clone());
+            let condition = if is_written { writer.of_fields(value) } else { writer.of_value(value) }?;
+            conditions.extend(condition.map(|condition| (rule, condition)));
+        }
+        Ok(conditions)
+    }
+}
+
+fn invariant(program: &Program, (class, position): Rule) -> &Invariant {
+    &program[class].invariants[position]
+}
+
+fn language(class: &str) -> Lang {
+    if class.is_ascii() { Lang::En } else { Lang::Ru }
+}
+
+/// Says one rule of values, in the scope of `function`. A value is a variable or a field of one, and is copied
+/// for each use. A condition is `None` where there is nothing to say.
+struct Writer<'w> {
+    program: &'w mut Program,
+    predicates: &'w mut Predicates,
+    function: FunctionId,
+    rule: Rule,
+    span: Span,
+    first_node: usize,
+}
+
+type Condition = Result<Option<ExprId>, Endless>;
+
+impl Writer<'_> {
+    fn add(&mut self, kind: ExprKind, ty: Type) -> ExprId {
+        self.program.exprs.push(Expr { kind, ty, span: self.span });
+        ExprId(self.program.exprs.len() as u32 - 1)
+    }
+
+    fn truth(&mut self) -> ExprId {
+        self.add(ExprKind::Literal(Literal::Bool(true)), Type::Bool)
+    }
+
+    fn all(&mut self, conditions: impl IntoIterator<Item = ExprId>) -> Option<ExprId> {
+        let both =
+            |left, right| self.add(ExprKind::Logic { connective: Connective::And, left, right }, Type::Bool);
+        conditions.into_iter().reduce(both)
+    }
+
+    fn declare(&mut self, local: Local) -> Slot {
+        let locals = &mut self.program.functions[self.function.index()].scope.locals;
+        locals.push(local);
+        Slot(locals.len() as u32 - 1)
+    }
+
+    /// A new variable, and the value that reads it.
+    fn variable(&mut self, name: Name, ty: Type) -> (Slot, ExprId) {
+        let slot = self.declare(Local { name, ty: ty.clone() });
+        (slot, self.add(ExprKind::Local(slot), ty))
+    }
+
+    fn read(&mut self, value: ExprId) -> ExprId {
+        let Expr { mut kind, ty, .. } = self.program[value].clone();
+        kind.children_mut().into_iter().for_each(|child| *child = with_stack(|| self.read(*child)));
+        self.add(kind, ty)
+    }
+
+    fn holds(&self, ty: &Type, data: DataId) -> bool {
+        self.program.contents(ty).any(|part| matches!(part, Type::Data(held, _) if *held == data))
+    }
+
+    fn of_value(&mut self, value: ExprId) -> Condition {
+        let ty = self.program[value].ty.clone();
+        with_stack(|| match &ty {
+            _ if !self.holds(&ty, self.rule.0) => Ok(None),
+            _ if ty.is_overgrown() => Err(Endless),
+            Type::List(item) => {
+                let name = invariant(self.program, self.rule).scope.locals[0].name;
+                let ((item, each), list) = (self.variable(name, Type::clone(item)), self.read(value));
+                let all = |body| ExprKind::Each { kind: EachKind::ForAll, list, item, body };
+                Ok(self.of_value(each)?.map(|body| self.add(all(body), Type::Bool)))
+            }
+            Type::Data(data, _)
+                if self.program.exprs.len() - self.first_node > MAX_INLINED_NODES
+                    || self.program.field_types(*data).any(|field| self.holds(field, *data)) =>
+            {
+                let count = self.program[self.function].scope.type_params.len();
+                let (function, args) = (self.predicate(&ty, count)?, vec![self.read(value)]);
+                let type_args = (0..count as u32).map(Type::Param).collect();
+                Ok(Some(self.add(ExprKind::Call { function, type_args, args }, Type::Bool)))
+            }
+            _ => self.of_data(value),
+        })
+    }
+
+    fn predicate(&mut self, ty: &Type, count: usize) -> Result<FunctionId, Endless> {
+        let (function, span) = (FunctionId(self.program.functions.len() as u32), self.span);
+        let known = *self.predicates.entry((self.rule, ty.clone(), count)).or_insert(function);
+        if known != function {
+            return Ok(known);
+        }
+        let (body, program) = (self.truth(), &mut *self.program);
+        let Invariant { scope, clause } = invariant(program, self.rule);
+        let (type_params, object) = (program[self.function].scope.type_params.clone(), scope.locals[0].name);
+        let lang = language(program.name(program[self.rule.0].name));
+        let name = format!(
+            "{} — {}",
+            program.name(clause.name),
+            type_source(program, ty, &type_params, lang).replace(['«', '»'], "")
+        );
+        let total = callgraph::named(program, [clause.condition]).all(|function| program[function].total);
+        let locals = [ty.clone(), Type::Bool].map(|ty| Local { name: object, ty }).into();
+        let name = program.names.get_or_intern(name);
+        program.functions.push(Function {
+            name,
+            total,
+            scope: Scope { type_params, arity: 1, locals, ..Scope::default() },
+            returns: Type::Bool,
+            body,
+            result: Slot(1),
+            ensures: Vec::new(),
+            measure: None,
+            examples: Vec::new(),
+            span,
+        });
+        program.library.insert(DeclarationId::Function(function));
+        program.shadowed.insert(function);
+        program.out_of_scope.functions.insert(function);
+
+        let outer = std::mem::replace(&mut self.function, function);
+        let value = self.add(ExprKind::Local(Slot(0)), ty.clone());
+        self.program.functions[function.index()].body = self.of_data(value)?.unwrap_or(body);
+        self.function = outer;
+        Ok(function)
+    }
+
+    fn of_data(&mut self, value: ExprId) -> Condition {
+        let is_object = matches!(self.program[value].ty, Type::Data(data, _) if data == self.rule.0);
+        let (own, inner) = (is_object.then(|| self.of_object(value)), self.of_fields(value)?);
+        Ok(self.all(own.into_iter().chain(inner)))
+    }
+
+    fn of_fields(&mut self, value: ExprId) -> Condition {
+        let Type::Data(data, arguments) = self.program[value].ty.clone() else { return Ok(None) };
+        if self.program[data].is_record {
+            return self.of_record(value, self.program[data].constructors[0], &arguments);
+        }
+        let (mut arms, mut says_something) = (Vec::new(), false);
+        for constructor in self.program[data].constructors.clone() {
+            let (mut binds, mut conditions) = (Vec::new(), Vec::new());
+            for (position, field) in self.program[constructor].fields.clone().into_iter().enumerate() {
+                let (slot, held) = self.variable(field.name, field.ty.instantiate(&arguments));
+                if let Some(condition) = self.of_value(held)? {
+                    binds.push((position, slot));
+                    conditions.push(condition);
+                }
+            }
+            says_something |= !conditions.is_empty();
+            let body = self.all(conditions).unwrap_or_else(|| self.truth());
+            arms.push(Arm { pattern: Pattern::Variant { constructor, binds }, body });
+        }
+        let scrutinee = self.read(value);
+        Ok(says_something.then(|| self.add(ExprKind::Match { scrutinee, arms }, Type::Bool)))
+    }
+
+    fn of_record(&mut self, record: ExprId, constructor: ConstructorId, arguments: &[Type]) -> Condition {
+        let mut conditions = Vec::new();
+        for (position, field) in self.program[constructor].fields.clone().into_iter().enumerate() {
+            let held =
+                self.add(ExprKind::Field { record, constructor, position }, field.ty.instantiate(arguments));
+            let Some(mut condition) = self.of_value(held)? else { continue };
+            if field.optional {
+                let args =
+                    vec![self.read(held), self.add(ExprKind::Literal(Literal::Nothing), Type::Nothing)];
+                let left = self.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool);
+                condition = self
+                    .add(ExprKind::Logic { connective: Connective::Or, left, right: condition }, Type::Bool);
+            }
+            conditions.push(condition);
+        }
+        Ok(self.all(conditions))
+    }
+
+    /// A copy of the invariant. Its own variables follow those that the function has.
+    fn of_object(&mut self, object: ExprId) -> ExprId {
+        let Invariant { scope, clause } = invariant(self.program, self.rule).clone();
+        let arguments: Vec<_> = self.program[object].ty.parts().cloned().collect();
+        let slots: Vec<_> = scope
+            .locals
+            .iter()
+            .map(|it| self.declare(Local { name: it.name, ty: it.ty.instantiate(&arguments) }))
+            .collect();
+        self.copy(clause.condition, object, &slots, &arguments)
+    }
+
+    fn copy(&mut self, expr: ExprId, object: ExprId, slots: &[Slot], arguments: &[Type]) -> ExprId {
+        let Expr { mut kind, ty, span } = self.program[expr].clone();
+        if kind == ExprKind::Local(Slot(0)) {
+            return self.read(object);
+        }
+        if let ExprKind::Call { type_args, .. } | ExprKind::FunctionValue { type_args, .. } = &mut kind {
+            type_args.iter_mut().for_each(|ty| *ty = ty.instantiate(arguments));
+        }
+        kind.slots_mut().into_iter().for_each(|slot| *slot = slots[slot.index()]);
+        for child in kind.children_mut() {
+            *child = with_stack(|| self.copy(*child, object, slots, arguments));
+        }
+        self.program.exprs.push(Expr { kind, ty: ty.instantiate(arguments), span });
+        ExprId(self.program.exprs.len() as u32 - 1)
+    }
+}

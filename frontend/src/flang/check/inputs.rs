@@ -1,0 +1,93 @@
+//! The values on which to replay a claim, given as source text.
+
+use flang_lang::diagnostic::Diagnostic;
+use flang_lang::diagnostic::problem::TypeProblem;
+use flang_lang::ir::{DeclarationId, Function, FunctionId};
+
+use super::Checker;
+use super::body::{Body, Expected, Mode, Site};
+use super::function::position_of;
+use crate::flang::syntax;
+use crate::flang::syntax::tree::{Init, Name};
+use crate::language::{Inputs, Linked, WithInputs};
+
+pub fn check_with_inputs(linked: &mut Linked, declaration: DeclarationId, inputs: &Inputs) -> WithInputs {
+    let (mut given, mut errors) = (Vec::new(), Vec::new());
+    for (name, text) in inputs {
+        let file = linked.sources.add(format!("<{name}>"), text.trim());
+        match syntax::parse_input(&linked.sources, file, linked.lang) {
+            Ok(value) => given.push(Init {
+                name: Name { text: name.as_str().into(), quoted: true, span: value.span },
+                value,
+            }),
+            Err(error) => errors.push(error),
+        }
+    }
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let mut checker = Checker::run(linked);
+    let functions = if checker.has_errors() { Vec::new() } else { checker.add_inputs(declaration, &given) };
+    match checker.finish() {
+        (Some(program), _) => Ok((program, functions)),
+        (None, diagnostics) => Err(diagnostics.into_iter().filter(Diagnostic::is_error).collect()),
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn add_inputs(&mut self, declaration: DeclarationId, given: &'a [Init]) -> Vec<FunctionId> {
+        let inputs = self.inputs_of(declaration);
+        let mut values = vec![None; inputs.params.len()];
+        for Init { name, value } in given {
+            let as_spelled = inputs.params.iter().position(|param| param.name.text == name.text);
+            match as_spelled.or_else(|| position_of(inputs.params, name)) {
+                Some(position) => values[position] = Some(value),
+                None => {
+                    let problem = TypeProblem::UnknownParameter {
+                        declaration: inputs.declaration.text.to_string(),
+                        name: name.text.to_string(),
+                    };
+                    let error =
+                        self.unknown(problem, name, inputs.params.iter().map(|param| &*param.name.text));
+                    self.diagnostics.push(Diagnostic { span: None, ..error });
+                    return Vec::new();
+                }
+            }
+        }
+
+        // One body holds them all, since they share the declaration's type arguments.
+        let mut body = Body::new(self, &[], &[], &[]);
+        body.mode = Mode::BaseTypes;
+        let type_args = body.fresh_types(inputs.type_params.len());
+        let mut roots = Vec::new();
+        for ((param, ty), value) in inputs.params.iter().zip(inputs.types.iter()).zip(values) {
+            let Some(value) = value else {
+                let problem = TypeProblem::InputLacks { param: param.name.text.to_string() };
+                body.checker.diagnostics.push(Diagnostic::error(problem, None));
+                continue;
+            };
+            let site = Site::Argument { function: &inputs.declaration.text, param: &param.name.text };
+            let root = body.check(value, &Expected::new(ty.instantiate(&type_args), site));
+            roots.push((&param.name.text, root, body.declare("результат", body.ty(root))));
+        }
+        let scope = body.commit();
+
+        let first = self.program.functions.len() as u32;
+        for (param, root, result) in roots {
+            let function = Function {
+                name: self.intern(&format!("<{param}>")),
+                total: false,
+                scope: scope.clone(),
+                returns: self.program[root].ty.erase(),
+                body: root,
+                result,
+                ensures: Vec::new(),
+                measure: None,
+                examples: Vec::new(),
+                span: self.program[root].span,
+            };
+            self.program.functions.push(function);
+        }
+        (first..self.program.functions.len() as u32).map(FunctionId).collect()
+    }
+}

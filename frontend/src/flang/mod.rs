@@ -1,0 +1,42 @@
+//! The flang language: `syntax` parses a file, `link` follows its imports, and `check` makes the ir.
+
+mod check;
+mod dialect;
+mod link;
+pub mod syntax;
+
+use std::path::Path;
+
+use flang_lang::ir::DeclarationId;
+
+pub use dialect::Flang;
+pub use link::library_names;
+
+use crate::language::{Checked, Inputs, Language, Linked, ModuleSource, WithInputs};
+
+impl Language for Flang {
+    fn extensions(&self) -> &'static [&'static str] {
+        &["flang", "fp", "фп", "фланг"]
+    }
+
+    fn link(&'static self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
+        link::link(self, path, text, source)
+    }
+
+    fn check(&self, linked: &Linked) -> Checked {
+        check::check(linked)
+    }
+
+    fn check_with_inputs(
+        &self,
+        linked: &mut Linked,
+        declaration: DeclarationId,
+        inputs: &Inputs,
+    ) -> WithInputs {
+        check::check_with_inputs(linked, declaration, inputs)
+    }
+
+    fn format(&self, text: &str) -> Option<String> {
+        Some(syntax::format(text, &syntax::FormatOptions::default()).ok()?.text)
+    }
+}
