@@ -1,16 +1,18 @@
-//! An SMT-backed verifier for flang, a small total language for rules and promises.
+//! An SMT-backed verifier for flang, a small total language for rules and claims about them.
 //!
 //! The product is the `flang` command. As a library it offers decisions on JSON facts: see [`Rule`].
+//!
+//! Each module imports only from those before it in this list: `files`, `baseline`, `driver`, `report`, `features`,
+//! `serve`, `cli`. Only `driver` puts the stages of a check in order. Only `files`, `serve` and `cli` do I/O.
 
-// WebAssembly leaves out `cli` and `serve`, and with them the callers of much else.
+// WebAssembly leaves out the prover, `serve` and `cli`, and with them the callers of much else.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 #[macro_use(say)]
 extern crate flang_lang;
 
 mod baseline;
-mod commands;
-mod examine;
+mod driver;
 mod features;
 mod files;
 mod report;

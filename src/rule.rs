@@ -8,9 +8,9 @@ use flang_lang::eval::Limits;
 use flang_lang::ir::Program;
 use flang_lang::termination::Termination;
 
-use crate::examine::Module;
+use crate::driver::Module;
 use crate::features::facts::Question;
-use crate::files::{self, Confined, Disk, Sandbox};
+use crate::files::Disk;
 use crate::report::{Style, render_diagnostic};
 
 /// A flang program that type-checks, for deciding claims on facts as `flang facts` does.
@@ -43,20 +43,20 @@ pub struct RuleError(String);
 impl Rule {
     /// Reads the file at `path` and whatever it imports.
     pub fn open(path: impl AsRef<Path>) -> Result<Rule, RuleError> {
-        let text = files::read_source(path.as_ref()).map_err(|problem| {
+        let module = Module::read(&Disk, path.as_ref()).map_err(|problem| {
             RuleError::new(&[Diagnostic::error(problem, None)], &Sources::default(), Lang::En)
         })?;
-        Rule::new(Module::load(path.as_ref(), &text, &Disk))
+        Rule::new(module)
     }
 
     /// A program that imports no files. The disk is not touched.
     pub fn from_source(source: &str) -> Result<Rule, RuleError> {
-        let nowhere = Sandbox { base: "/".into(), root: None };
-        Rule::new(Module::load(Path::new("<source>"), source, &Confined::new(&nowhere, [])))
+        Rule::new(Module::from_text(source))
     }
 
     fn new(module: Module) -> Result<Rule, RuleError> {
-        let (sources, lang) = (module.linked.sources, module.linked.lang);
+        let sources = module.linked.sources;
+        let lang = module.linked.lang;
         match module.checked.program.zip(module.termination) {
             Some((program, termination)) => Ok(Rule { program, termination, sources, lang }),
             None => Err(RuleError::new(&module.checked.diagnostics, &sources, lang)),

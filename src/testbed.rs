@@ -5,23 +5,21 @@ mod whole;
 
 pub use whole::{Audit, audit};
 
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use flang_frontend::flang::syntax::{self, tree};
-use flang_kernel::verdict::{ClaimStatus, Induction, ProofScope, Verdicts};
+use flang_kernel::verdict::{ClaimStatus, Induction};
 use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Sources};
 use flang_lang::eval::Limits;
 use flang_prover::{Key, SolverPool, Stage, Store, Worker};
 use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashMap;
 
-use crate::examine::Module;
+use crate::driver::{Module, NoSolver, PoolProver, Request, examine};
 use crate::features::crosscheck::report::mismatch_diagnostic;
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::Question;
-use crate::files::{Confined, Sandbox};
 use crate::report::{Criteria, Findings, Style, render_diagnostic};
 
 const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 20 };
@@ -45,11 +43,6 @@ pub struct Tally {
     /// How many inputs the encoding was compared with the evaluator on.
     pub comparisons: usize,
     pub mismatches: Vec<String>,
-}
-
-fn load(source: &str) -> Module {
-    let nowhere = Sandbox { base: "/".into(), root: None };
-    Module::load(Path::new("<source>"), source, &Confined::new(&nowhere, []))
 }
 
 fn describe(diagnostics: &[Diagnostic], sources: &Sources) -> String {
@@ -77,7 +70,8 @@ impl Solver for Hasty<'_> {
 /// Proves `source` and runs the checks of `flang fuzz`, and asks for proofs of the violated claims.
 /// The error is that it is not well typed and total.
 pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver) -> Result<Tally, String> {
-    let (module, solver) = (load(source), &mut Hasty(solver));
+    let module = Module::from_text(source);
+    let solver = &mut Hasty(solver);
     let problems = describe(&module.diagnostics(), &module.linked.sources);
     let target = problems
         .is_empty()
@@ -96,15 +90,15 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
         tally.proved_by_search += usize::from(is_searched);
         tally.proved_with_lemmas += usize::from(!verdict.discovered().is_empty());
     }
-    for owner in &target.declarations {
-        let report = target.fuzz(*owner, &[], Options { seed, cases, out_of_time: &|| false }, solver);
+    for declaration in &target.declarations {
+        let report = target.fuzz(*declaration, &[], Options { seed, cases, out_of_time: &|| false }, solver);
         tally.comparisons += report.compared;
-        let false_proofs = target.false_proofs(*owner, BLIND_EFFORT, solver);
+        let false_proofs = target.false_proofs(*declaration, BLIND_EFFORT, solver);
         let diagnostics = report
             .mismatches
             .iter()
             .chain(&false_proofs)
-            .map(|mismatch| mismatch_diagnostic(&target.program, *owner, mismatch));
+            .map(|mismatch| mismatch_diagnostic(&target.program, *declaration, mismatch));
         tally.mismatches.extend(diagnostics.map(|diagnostic| describe(&[diagnostic], &target.sources)));
     }
     Ok(tally)
@@ -154,12 +148,14 @@ impl SolverPool for Alone<'_> {
 
 /// What `check --proof --json` prints at a small effort; `None` if `source` does not type-check.
 pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn Solver) -> Option<String> {
-    let (mut module, solver) = (load(source), &mut Hasty(solver));
+    let mut module = Module::from_text(source);
+    module.typed()?;
+    let solver = &mut Hasty(solver);
     let store = cache.map(|cache| Arc::clone(cache) as Arc<dyn Store>);
     let pool = &mut Alone { worker: Worker { solver, interrupted: &|| false }, store };
-    module.find_measures_with(pool);
-    let verdicts = module.typed()?.prove(&ProofScope::File(None), CAMPAIGN_EFFORT, pool);
-    let mut report = Findings::new(&module, verdicts, Criteria::within(SMALL_LIMITS)).json(Lang::En, false);
+    let prover = &mut PoolProver { pool, effort: CAMPAIGN_EFFORT };
+    let examination = examine(&mut module, prover, Request::whole_file(SMALL_LIMITS));
+    let mut report = Findings::new(examination, Criteria::default()).json(Lang::En, false);
     // That a result came from the cache is the one thing that a cache may change.
     report["assumed"].as_array_mut()?.retain(|assumed| assumed["from"] != "cache");
     Some(report.to_string())
@@ -167,9 +163,14 @@ pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn S
 
 /// Everything that `flang check` does without the solver, with every view of the result, and `flang fmt`.
 pub fn exercise_source(bytes: &[u8]) {
-    let module = load(&crate::files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
+    let mut module =
+        Module::from_text(&crate::files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
     _ = translate(module.linked.sources.text(FileId::ROOT), true);
-    let findings = Findings::new(&module, Verdicts::default(), Criteria::within(SMALL_LIMITS));
+    let findings = Findings::new(
+        examine(&mut module, &mut NoSolver, Request::whole_file(SMALL_LIMITS)),
+        Criteria::default(),
+    );
+    let module = findings.module;
     for (lang, style) in [(Lang::Ru, Style::Line), (Lang::En, Style::Snippet { color: true })] {
         findings
             .diagnostics
@@ -182,7 +183,7 @@ pub fn exercise_source(bytes: &[u8]) {
 
 /// The answer of `flang facts`, or the diagnostics of a program that does not type-check.
 pub fn exercise_facts(source: &str, claim: &str, snapshot: &[u8]) -> String {
-    let module = load(source);
+    let module = Module::from_text(source);
     let Some(typed) = module.typed() else { return describe(&module.diagnostics(), &module.linked.sources) };
     let question = Question::new(
         (typed.program, typed.termination, typed.sources),

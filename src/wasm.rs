@@ -3,17 +3,16 @@
 
 use std::path::Path;
 
-use flang_kernel::verdict::{ProofScope, Verdicts};
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, Lang, Severity, Sources};
 use flang_lang::eval::{Limits, json};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::commands::run::{self, Call, Unproven};
-use crate::commands::test::{Layout, Suite, test_file};
-use crate::commands::{Console, Proving, facts};
-use crate::examine::Module;
+use crate::driver::{Module, NoSolver};
+use crate::features::commands::run::{self, Call, Unproven};
+use crate::features::commands::test::{Layout, Suite, test_file};
+use crate::features::commands::{Console, facts};
 use crate::files::{Confined, Sandbox, decode, read_bounded};
 use crate::report::{Findings, Status, Style, diagnostic_json, render_diagnostic};
 
@@ -74,7 +73,8 @@ fn malformed(detail: impl ToString) -> CallProblem {
 
 impl Request {
     fn execute(&self, parts: &[Vec<u8>], console: &mut Transcript) -> Result<Status, CallProblem> {
-        let (path, limits) = (Path::new(&self.path), self.limits());
+        let path = Path::new(&self.path);
+        let limits = self.limits();
         match &self.command {
             Command::Check {} => {
                 let (module, lang) = self.load(parts)?;
@@ -125,8 +125,7 @@ impl Request {
         let files = files.collect::<Result<Vec<_>, CallProblem>>()?;
         // The root is among them, as it would be on a disk, so that an import of it is seen as a cycle.
         let sent = files.iter().map(|(path, text)| (*path, text.as_str())).chain([(&*self.path, &*source)]);
-        let nowhere = Sandbox { base: "/".into(), root: None };
-        let module = Module::load(Path::new(&self.path), &source, &Confined::new(&nowhere, sent));
+        let module = Module::load(Path::new(&self.path), &source, &Confined::new(&Sandbox::nowhere(), sent));
         let lang = self.lang().unwrap_or(module.linked.lang);
         Ok((module, lang))
     }
@@ -139,7 +138,8 @@ impl Request {
     }
 
     fn limits(&self) -> Limits {
-        let (default, size) = (Limits::default(), |limit| usize::try_from(limit).unwrap_or(usize::MAX));
+        let default = Limits::default();
+        let size = |limit| usize::try_from(limit).unwrap_or(usize::MAX);
         Limits {
             steps: self.step_limit.unwrap_or(default.steps),
             depth: self.depth_limit.map_or(default.depth, size),
@@ -174,15 +174,5 @@ impl Console for Transcript {
                 self.diagnostics.push(diagnostic_json(diagnostic, sources, lang));
             }
         }
-    }
-}
-
-struct NoSolver;
-
-impl Proving for NoSolver {
-    fn find_measures(&mut self, _: &mut Module) {}
-
-    fn prove(&mut self, _: &Module, _: ProofScope) -> Verdicts {
-        Verdicts::default()
     }
 }

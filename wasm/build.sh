@@ -14,8 +14,6 @@ END
 fi
 
 flags=(
-  # The prover's test generator links a source of randomness, which nothing in the module calls.
-  '--cfg=getrandom_backend="unsupported"'
   # The stack lies below all data, and memory ends short of 4 GiB, so an overflow traps and overwrites nothing.
   -Clink-arg=--stack-first
   "-Clink-arg=-zstack-size=$((32 << 20))"

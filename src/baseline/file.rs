@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::{BaselineProblem, CallProblem};
 use flang_lang::diagnostic::{Lang, Localize};
 use serde::{Deserialize, Serialize};
@@ -78,21 +77,6 @@ impl Localize for Entry {
 }
 
 impl Baseline {
-    /// The nearest one at or above `file`.
-    pub fn find(source: &dyn ModuleSource, file: &Path) -> Result<Option<Baseline>, CallProblem> {
-        for directory in absolute(file).ancestors().skip(1) {
-            let path = directory.join(FILE_NAME);
-            match source.read(&path) {
-                Ok(text) => return Baseline::parse(directory, &text).map(Some),
-                Err(reason) if path.exists() => {
-                    return Err(CallProblem::Unreadable { path: path.display().to_string(), reason });
-                }
-                Err(_) => {}
-            }
-        }
-        Ok(None)
-    }
-
     pub fn empty(directory: &Path) -> Baseline {
         Baseline { directory: absolute(directory), entries: Vec::new() }
     }
@@ -162,6 +146,6 @@ pub fn counts(entries: &[Entry]) -> BTreeMap<Entry, usize> {
     counts
 }
 
-fn absolute(path: &Path) -> PathBuf {
+pub(super) fn absolute(path: &Path) -> PathBuf {
     without_dots(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
 }

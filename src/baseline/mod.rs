@@ -3,20 +3,22 @@
 //! A baseline changes no verdict. It says which violated claims, open claims and faults do not fail a run.
 
 mod file;
+mod finder;
 mod finding;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use file::{Baseline, Entry, FILE_NAME, Kind, counts};
+pub use finder::Finder;
 pub use finding::{Finding, Subject, findings, library_faults};
-use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{FileId, Sources};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A baseline as it bears on one program.
 pub struct Listing {
-    pub baseline: Baseline,
+    pub baseline: Arc<Baseline>,
     /// What the baseline calls each file of the program.
     files: FxHashMap<FileId, String>,
 }
@@ -31,12 +33,12 @@ pub struct Known {
 
 impl Listing {
     /// With the nearest baseline at or above the root file, if there is one.
-    pub fn find(source: &dyn ModuleSource, sources: &Sources) -> Result<Option<Listing>, CallProblem> {
-        let baseline = Baseline::find(source, Path::new(sources.path(FileId::ROOT)))?;
+    pub fn find(finder: &mut Finder, sources: &Sources) -> Result<Option<Listing>, CallProblem> {
+        let baseline = finder.nearest(Path::new(sources.path(FileId::ROOT)))?;
         Ok(baseline.map(|baseline| Listing::new(baseline, sources)))
     }
 
-    pub fn new(baseline: Baseline, sources: &Sources) -> Listing {
+    pub fn new(baseline: Arc<Baseline>, sources: &Sources) -> Listing {
         let files =
             sources.ids().map(|file| (file, baseline.name_of(Path::new(sources.path(file))))).collect();
         Listing { baseline, files }

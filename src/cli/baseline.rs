@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use flang_kernel::verdict::ProofScope;
@@ -9,9 +10,10 @@ use flang_lang::diagnostic::Localize;
 use flang_lang::diagnostic::problem::CallProblem;
 
 use super::arguments::Budget;
-use super::solver::Prover;
+use super::solver::Solvers;
 use super::{Context, Outcome, console, refuse};
-use crate::baseline::{Baseline, Entry, Listing};
+use crate::baseline::{Baseline, Entry, Finder, Listing};
+use crate::driver::{Examination, Prover};
 use crate::files::{self, Disk};
 use crate::report::{Criteria, Findings, Status, one_line};
 
@@ -26,7 +28,7 @@ pub struct Accept {
 
 /// A baseline as it was, and what this run has found for it.
 struct Update {
-    before: Baseline,
+    before: Arc<Baseline>,
     found: Counts,
     /// The files that were judged in full, whose old entries are replaced. Those of other files stay.
     judged: Vec<String>,
@@ -35,54 +37,50 @@ struct Update {
 type Counts = BTreeMap<Entry, usize>;
 
 pub fn execute(command: &Accept, context: &Context) -> Outcome {
-    let paths = command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
-    let mut prover = Prover::within(&command.budget, context);
-    if !prover.is_available() {
-        return Err(CallProblem::NoSolver);
-    }
+    let paths = files::expand_all(&command.paths)?;
+    let mut solvers = Solvers::within(&command.budget, context).required()?;
+    let mut finder = Finder::new(&Disk);
     let mut updates = BTreeMap::new();
     let mut status = Status::Done;
     for path in &paths {
-        let before = baseline_for(path)?;
+        let before = finder.nearest(path)?.unwrap_or_else(|| Arc::new(new_baseline_for(path)));
         let update = updates.entry(before.path()).or_insert(Update {
             before,
             found: Counts::new(),
             judged: Vec::new(),
         });
-        let outcome = update.add(path, &mut prover, context);
+        let outcome = update.add(path, &mut solvers, context);
         status = status.max(outcome.unwrap_or_else(|problem| refuse(problem, context.lang)));
     }
     updates.into_values().try_for_each(|update| update.write(context))?;
     Ok(status)
 }
 
-/// The one that applies to `file`; or else a new one at the top of its project, here, or beside it.
-fn baseline_for(file: &Path) -> Result<Baseline, CallProblem> {
-    if let Some(baseline) = Baseline::find(&Disk, file)? {
-        return Ok(baseline);
-    }
+/// At the top of its project, here, or beside it.
+fn new_baseline_for(file: &Path) -> Baseline {
     let beside = Baseline::empty(&file.join(".."));
     let here = Baseline::empty(Path::new("."));
-    Ok(match files::project_root(&beside.directory) {
+    match files::project_root(&beside.directory) {
         Some(top) => Baseline::empty(top),
         None if beside.directory.starts_with(&here.directory) => here,
         None => beside,
-    })
+    }
 }
 
 impl Update {
     /// Gives the status that `check` has on the file once its findings are listed.
-    fn add(&mut self, path: &Path, prover: &mut Prover, context: &Context) -> Outcome {
+    fn add(&mut self, path: &Path, solvers: &mut Solvers, context: &Context) -> Outcome {
         let (mut module, lang) = context.load(path)?;
-        prover.find_measures(&mut module);
-        let verdicts = prover.prove(&module, ProofScope::File(None));
-        let mut listing = Listing::new(Baseline::empty(&self.before.directory), &module.linked.sources);
+        let verdicts = solvers.prove(&mut module, &ProofScope::File(None));
+        let mut listing =
+            Listing::new(Arc::new(Baseline::empty(&self.before.directory)), &module.linked.sources);
         if let Some(typed) = module.typed() {
             let found = crate::baseline::findings(typed.program, &verdicts);
-            listing.baseline.entries = found.iter().map(|finding| listing.entry(finding)).collect();
+            Arc::make_mut(&mut listing.baseline).entries =
+                found.iter().map(|finding| listing.entry(finding)).collect();
         }
-        let criteria = Criteria { baseline: Some(&listing), ..Criteria::within(context.limits) };
-        let findings = Findings::new(&module, verdicts, criteria);
+        let examination = Examination::after_proving(&module, verdicts, context.limits, Some(&listing));
+        let findings = Findings::new(examination, Criteria::default());
         console::diagnostics(findings.problems(), &module.linked.sources, lang);
         if !findings.is_cut_short() {
             merge(&mut self.found, &listing.baseline.entries);
@@ -92,7 +90,7 @@ impl Update {
     }
 
     fn write(mut self, context: &Context) -> Result<(), CallProblem> {
-        let mut after = self.before.clone();
+        let mut after = Baseline::clone(&self.before);
         after.take_orphans();
         after.entries.retain(|entry| !self.judged.contains(&entry.file));
         merge(&mut self.found, &after.entries);

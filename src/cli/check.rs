@@ -5,22 +5,21 @@ use std::path::{Path, PathBuf};
 use flang_frontend::ModuleSource;
 use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::Lang;
-use flang_lang::diagnostic::problem::CallProblem;
 
 use super::arguments::Check;
+use super::pool::ThreadPool;
 use super::record::Recording;
 use super::reports::Reports;
-use super::solver::Prover;
+use super::solver::Solvers;
 use super::watch::Observed;
-use super::{Context, Outcome, console, refuse, settings};
-use crate::baseline::Listing;
+use super::{Context, Outcome, console, refuse};
+use crate::baseline::{Baseline, Finder, Listing};
+use crate::driver::{Prover, Request, examine};
 use crate::files::{self, Disk};
 use crate::report::{Criteria, Findings, Promise, Selection, Status, one_line, unquoted};
 
 pub fn execute(command: &Check, context: &Context) -> Outcome {
-    let find_files = || -> Result<Vec<PathBuf>, CallProblem> {
-        Ok(command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?.concat())
-    };
+    let find_files = || files::expand_all(&command.paths);
     let mut paths = find_files()?;
     if command.mutate {
         return super::mutate::execute(&paths, command, context);
@@ -28,7 +27,7 @@ pub fn execute(command: &Check, context: &Context) -> Outcome {
     if !command.watch {
         return check_all(&paths, &Disk, command, context);
     }
-    let lang = context.lang.unwrap_or_else(settings::locale_language);
+    let lang = context.lang_without_module();
     while console::has_reader() {
         let observed = Observed::default();
         let code = check_all(&paths, &observed, command, context)?.code();
@@ -45,18 +44,18 @@ pub fn execute(command: &Check, context: &Context) -> Outcome {
 
 /// Goes on after a file that fails, and exits as the worst one does.
 fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, context: &Context) -> Outcome {
-    let mut prover = Prover::within(&command.budget, context);
-    if (command.proof || command.deny_faults) && !prover.is_available() {
-        return Err(CallProblem::NoSolver);
+    let mut solvers = Solvers::within(&command.budget, context);
+    if command.proof || command.deny_faults {
+        solvers = solvers.required()?;
     }
     let reports = Reports::begin(command, paths, context)?;
-    if !command.fast {
-        prover.warm_up();
+    let recording = command.record.as_deref().map(|it| Recording::start(it, command, context)).transpose()?;
+    if !command.fast && recording.is_none() {
+        solvers.pool.iter_mut().for_each(ThreadPool::warm_up);
     }
-    let recording = command.record.as_deref().map(|it| Recording::start(it, &command.paths)).transpose()?;
-    // The cache keeps verdicts, and not how they were reached.
-    recording.iter().for_each(|_| prover.forget_cache());
-    let mut run = Run { source, command, context, prover, recording, reports, baselines: Vec::new() };
+    let finder = Finder::new(source);
+    let mut run =
+        Run { source, command, context, solvers, recording, reports, finder, baselines: Vec::new() };
     let check = |(position, path): (usize, &PathBuf)| {
         let status = run
             .check_file(position, path)
@@ -75,9 +74,10 @@ struct Run<'r> {
     source: &'r dyn ModuleSource,
     command: &'r Check,
     context: &'r Context,
-    prover: Prover,
+    solvers: Solvers,
     recording: Option<Recording>,
     reports: Reports<'r>,
+    finder: Finder<'r>,
     /// Those that an earlier file has used.
     baselines: Vec<PathBuf>,
 }
@@ -90,8 +90,7 @@ impl Run<'_> {
             return Ok(self.print(&Findings::unexamined(&module), lang).max(Status::Unexamined));
         }
         let baseline =
-            if command.strict { None } else { Listing::find(self.source, &module.linked.sources)? };
-        self.prover.find_measures(&mut module);
+            if command.strict { None } else { Listing::find(&mut self.finder, &module.linked.sources)? };
         let of = command.of.as_deref().map(unquoted);
         let promise =
             command.claim.as_deref().map(|name| Promise::find(&module, unquoted(name), of.as_deref()));
@@ -101,28 +100,27 @@ impl Run<'_> {
             .map(|(shard, typed)| (shard, shard.share(typed.program, position)));
         let (selection, scope) = match (&promise, &share) {
             (Some(promise), _) => (Selection::Promise(promise), promise.scope()),
-            (None, Some((shard, owners))) => {
-                (Selection::Shard(*shard, owners), ProofScope::Declarations(owners.clone()))
+            (None, Some((shard, declarations))) => {
+                (Selection::Shard(*shard, declarations), ProofScope::Declarations(declarations.clone()))
             }
             (None, None) => (Selection::Whole, ProofScope::File(None)),
         };
-        let verdicts = match &mut self.recording {
-            Some(recording) => recording.prove(path, &module, &mut self.prover, lang),
-            None => self.prover.prove(&module, scope),
+        let prover: &mut dyn Prover = match &mut self.recording {
+            Some(recording) => recording,
+            None => &mut self.solvers,
         };
+        let request = Request { scope, limits: self.context.limits, baseline: baseline.as_ref() };
         let criteria = Criteria {
-            limits: self.context.limits,
             deny_faults: command.deny_faults,
             warns_of_doubts: command.proof || command.deny_faults,
-            baseline: baseline.as_ref(),
             selection,
         };
-        let mut findings = Findings::new(&module, verdicts, criteria);
+        let mut findings = Findings::new(examine(&mut module, prover, request), criteria);
         // No file is left to name these, so the first that uses their baseline does.
         if let Some(Listing { baseline, .. }) =
             baseline.as_ref().filter(|it| !self.baselines.contains(&it.baseline.path()))
         {
-            findings.add_stale(baseline.clone().take_orphans());
+            findings.add_stale(Baseline::clone(baseline).take_orphans());
             self.baselines.push(baseline.path());
         }
         Ok(self.print(&findings, lang))

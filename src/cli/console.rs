@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
 
+use crate::features::commands::Console;
 use crate::report::{Style, render_diagnostic};
 
 /// The first failure to deliver a result, such as a full disk.
@@ -73,4 +74,21 @@ pub fn diagnostics<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, so
         false => Style::Line,
     };
     diagnostics.into_iter().for_each(|diagnostic| err(render_diagnostic(diagnostic, sources, lang, style)));
+}
+
+/// The functions above, for the commands that WebAssembly shares.
+pub struct Streams;
+
+impl Console for Streams {
+    fn out(&mut self, line: &str) {
+        out(line);
+    }
+
+    fn err(&mut self, line: &str) {
+        err(line);
+    }
+
+    fn diagnostics(&mut self, all: &[Diagnostic], sources: &Sources, lang: Lang) {
+        diagnostics(all, sources, lang);
+    }
 }

@@ -8,9 +8,9 @@ use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::eval::Limits;
 
 use super::arguments::Facts;
-use super::host::Streams;
+use super::console::Streams;
 use super::{Context, Outcome, console};
-use crate::commands::facts::{parse_claims, question};
+use crate::features::commands::facts::{parse_claims, question};
 use crate::features::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
 use crate::files::{Line, Lines, is_utf16, unreadable};
 use crate::report::Status;

@@ -10,9 +10,9 @@ use flang_solver::Solver;
 
 use super::arguments::Fuzz;
 use super::corpus::Corpus;
-use super::jobs::Jobs;
-use super::{Context, Outcome, console, settings};
-use crate::baseline::Listing;
+use super::pool::ThreadPool;
+use super::{Context, Outcome, console};
+use crate::baseline::{Finder, Listing};
 use crate::features::crosscheck::report::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::sha256;
@@ -30,48 +30,51 @@ struct Prepared {
 }
 
 pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
-    let paths = command.paths.iter().map(|path| files::expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let paths = files::expand_all(&command.paths)?;
     paths.iter().filter(|path| !path.is_file()).try_for_each(|path| files::read_source(path).map(drop))?;
-    let (corpus, mut jobs) =
-        (Corpus::open(command.corpus.as_deref())?, Jobs::new(command.jobs.map(usize::from))?);
+    let corpus = Corpus::open(command.corpus.as_deref())?;
+    let mut pool = ThreadPool::new(command.jobs)?;
     let seed = command.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
     // First of all, so that a run that is killed can still be repeated.
     console::err(format!("flang fuzz --seed {seed}"));
 
     let started = Instant::now();
     let is_past = |share: f64| command.time.is_some_and(|time| started.elapsed() > time.mul_f64(share));
-    let ui = context.lang.unwrap_or_else(settings::locale_language);
-    let prepared = jobs.map(ui.pick("доказательства", "proving"), &paths, |path, solver| {
+    let ui = context.lang_without_module();
+    let prepared = pool.map(ui.pick("доказательства", "proving"), &paths, |path, solver| {
         prepare(path, command, context, solver, &|| is_past(0.5))
     });
 
     let targets = prepared.iter().enumerate().filter_map(|(file, it)| Some((file, it.target.as_ref().ok()?)));
     let units: Vec<_> = targets
-        .flat_map(|(file, target)| target.declarations.iter().map(move |owner| (file, target, *owner)))
+        .flat_map(|(file, target)| {
+            target.declarations.iter().map(move |declaration| (file, target, *declaration))
+        })
         .collect();
-    let (unstarted, threads) = (AtomicUsize::new(units.len()), jobs.count());
+    let unstarted = AtomicUsize::new(units.len());
+    let threads = pool.count();
     let cases = command.cases.unwrap_or(if command.time.is_some() { usize::MAX } else { DEFAULT_CASES });
-    let mut reports = jobs.map(ui.pick("входы", "fuzzing"), &units, |(file, target, owner), solver| {
-        let rounds_left = unstarted.fetch_sub(1, Ordering::Relaxed).div_ceil(threads) as u32;
-        let slice: Option<Duration> =
-            command.time.map(|time| time.saturating_sub(started.elapsed()) / rounds_left);
-        let begun = Instant::now();
-        let options =
-            Options { seed, cases, out_of_time: &|| slice.is_some_and(|slice| begun.elapsed() > slice) };
-        (*file, target.fuzz(*owner, &corpus.inputs_of(target, *owner), options, solver))
-    });
+    let mut reports =
+        pool.map(ui.pick("входы", "fuzzing"), &units, |(file, target, declaration), solver| {
+            let rounds_left = unstarted.fetch_sub(1, Ordering::Relaxed).div_ceil(threads) as u32;
+            let slice: Option<Duration> =
+                command.time.map(|time| time.saturating_sub(started.elapsed()) / rounds_left);
+            let begun = Instant::now();
+            let options =
+                Options { seed, cases, out_of_time: &|| slice.is_some_and(|slice| begun.elapsed() > slice) };
+            (*file, target.fuzz(*declaration, &corpus.inputs_of(target, *declaration), options, solver))
+        });
 
     let mut fuzzed = Vec::new();
     for (file, (path, prepared)) in paths.iter().zip(&prepared).enumerate() {
-        let owners: Vec<_> =
-            reports.extract_if(.., |(of, _)| *of == file).map(|(_, report)| report).collect();
+        let own: Vec<_> = reports.extract_if(.., |(of, _)| *of == file).map(|(_, report)| report).collect();
         let target = prepared.target.as_ref().map_err(String::as_str);
-        fuzzed.push(FuzzedFile::new(path, prepared.lang, target, owners, prepared.baseline.as_ref()));
+        fuzzed.push(FuzzedFile::new(path, prepared.lang, target, own, prepared.baseline.as_ref()));
     }
     let unjudged = prepared.iter().any(|it| it.has_unjudged).then_some(Status::NotJudged);
     let status = fuzzed.iter().map(FuzzedFile::status).chain(unjudged).max().unwrap_or(Status::Done);
     let published = publish(&fuzzed, command, &corpus, seed);
-    let failure = jobs.solver_failure();
+    let failure = pool.solver_failure();
     console::diagnostics(&failure, &Sources::default(), ui);
     let status = status.max(Status::of(failure.as_slice()));
     // A file that cannot be written must not hide a failure.
@@ -93,13 +96,13 @@ fn prepare(
             .collect::<Vec<_>>()
             .join("\n")
     };
-    let loaded = context
-        .load(path)
-        .and_then(|loaded| Ok((Listing::find(&files::Disk, &loaded.0.linked.sources)?, loaded)));
+    let loaded = context.load(path).and_then(|loaded| {
+        Ok((Listing::find(&mut Finder::new(&files::Disk), &loaded.0.linked.sources)?, loaded))
+    });
     let (baseline, (module, lang)) = match loaded {
         Ok(loaded) => loaded,
         Err(problem) => {
-            let lang = context.lang.unwrap_or_else(settings::locale_language);
+            let lang = context.lang_without_module();
             return Prepared {
                 lang,
                 target: Err(render(&[Diagnostic::error(problem, None)], &Sources::default(), lang)),

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::arguments::{Ast, Tokens};
-use super::{Context, Outcome, console, settings};
+use super::{Context, Outcome, console};
 use crate::files;
 use crate::report::{Status, diagnostic_json, one_line};
 
@@ -72,7 +72,7 @@ pub fn tokens(command: &Tokens, context: &Context) -> Outcome {
 }
 
 fn keyword(phrase: &str, context: &Context) -> Status {
-    let lang = context.lang.unwrap_or_else(settings::locale_language);
+    let lang = context.lang_without_module();
     console::out(one_line(&match keyword_id(phrase) {
         Some(id) => say!(
             lang,

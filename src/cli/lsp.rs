@@ -11,9 +11,9 @@ use flang_kernel::verdict::{ProofScope, Verdicts};
 use tempfile::TempDir;
 
 use super::arguments::Budget;
-use super::solver::Prover;
+use super::solver::Solvers;
 use super::{Context, Outcome};
-use crate::examine::Module;
+use crate::driver::{Module, Prover};
 use crate::files::Disk;
 use crate::report::Status;
 use crate::serve::lsp::{self, Host, Options};
@@ -27,7 +27,7 @@ pub struct Lsp {
     budget: Budget,
 }
 
-struct Machine<'c> {
+struct Process<'c> {
     context: &'c Context,
     budget: &'c Budget,
     /// Made on the first jump into the library, and removed on exit.
@@ -36,22 +36,20 @@ struct Machine<'c> {
 
 /// The protocol asks for exit code 1 unless `shutdown` came first.
 pub fn execute(command: &Lsp, context: &Context) -> Outcome {
-    let machine = Machine { context, budget: &command.budget, library: OnceLock::new() };
+    let host = Process { context, budget: &command.budget, library: OnceLock::new() };
     let options = Options { lang: context.lang, limits: context.limits };
-    let was_shut_down = lsp::serve(&machine, options, io::BufReader::new(io::stdin()), io::stdout());
+    let was_shut_down = lsp::serve(&host, options, io::BufReader::new(io::stdin()), io::stdout());
     Ok(if was_shut_down { Status::Done } else { Status::Rejected })
 }
 
-impl Host for Machine<'_> {
+impl Host for Process<'_> {
     fn disk(&self) -> &dyn ModuleSource {
         &Disk
     }
 
     fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>) -> Verdicts {
-        let mut prover =
-            Prover::within(self.budget, self.context).until(move || cancelled.load(Ordering::Relaxed));
-        prover.find_measures(module);
-        prover.prove(module, ProofScope::File(None))
+        let solvers = Solvers::within(self.budget, self.context);
+        solvers.until(move || cancelled.load(Ordering::Relaxed)).prove(module, &ProofScope::File(None))
     }
 
     fn library_file(&self, name: &Path, text: &str) -> Option<PathBuf> {

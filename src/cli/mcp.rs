@@ -31,7 +31,7 @@ fn sandbox(service: &Service) -> Result<Sandbox, CallProblem> {
         fs::read_dir(path).and_then(|_| fs::canonicalize(path)).map_err(|error| unreadable(path, &error))
     };
     if service.no_files {
-        return Ok(Sandbox { base: "/".into(), root: None });
+        return Ok(Sandbox::nowhere());
     }
     let here = resolve(Path::new("."));
     let root = match &service.root {

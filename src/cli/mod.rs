@@ -12,14 +12,13 @@ mod explain;
 mod facts;
 mod format;
 mod fuzz;
-mod host;
 mod init;
 mod inspect;
-mod jobs;
 mod lsp;
 mod manual;
 mod mcp;
 mod mutate;
+mod pool;
 mod recheck;
 mod record;
 mod replay;
@@ -46,7 +45,7 @@ use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
 use flang_lang::eval::Limits;
 use flang_prover::Store;
 
-use crate::examine::Module;
+use crate::driver::Module;
 use crate::files;
 use crate::report::Status;
 use arguments::{Arguments, Command};
@@ -139,8 +138,7 @@ impl Context {
     }
 
     fn load_from(&self, source: &dyn ModuleSource, path: &Path) -> Result<(Module, Lang), CallProblem> {
-        let unreadable = |reason| CallProblem::Unreadable { path: path.display().to_string(), reason };
-        let module = Module::load(path, &source.read(path).map_err(unreadable)?, source);
+        let module = Module::read(source, path)?;
         let lang = self.lang.unwrap_or(module.linked.lang);
         Ok((module, lang))
     }

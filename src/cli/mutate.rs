@@ -2,24 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::Lang;
-use flang_lang::diagnostic::problem::CallProblem;
 
 use super::arguments::Check;
-use super::solver::Prover;
+use super::pool::ThreadPool;
+use super::solver::Solvers;
 use super::{Context, Outcome, console, refuse, settings};
+use crate::driver::{Request, examine};
 use crate::features::mutate::mutate;
 use crate::features::mutate::report::{MutantReport, MutantTotals};
 use crate::report::{Criteria, Findings, Status};
 
 /// Goes on after a file that fails, and exits as the worst one does.
 pub fn execute(paths: &[PathBuf], command: &Check, context: &Context) -> Outcome {
-    let prover = Prover::within(&command.budget, context);
-    if !prover.is_available() {
-        return Err(CallProblem::NoSolver);
-    }
-    let mut run = Run { command, context, prover, totals: MutantTotals::default(), lang: context.lang };
+    let solvers = Solvers::within(&command.budget, context).required()?;
+    let mut run = Run { command, context, solvers, totals: MutantTotals::default(), lang: context.lang };
     let each = |path: &PathBuf| run.file(path).unwrap_or_else(|problem| refuse(problem, context.lang));
     let status = paths.iter().map(each).max().unwrap_or(Status::Done);
     if paths.len() > 1 {
@@ -33,7 +30,7 @@ pub fn execute(paths: &[PathBuf], command: &Check, context: &Context) -> Outcome
 struct Run<'a> {
     command: &'a Check,
     context: &'a Context,
-    prover: Prover,
+    solvers: Solvers,
     totals: MutantTotals,
     /// Of the latest file.
     lang: Option<Lang>,
@@ -43,9 +40,9 @@ impl Run<'_> {
     fn file(&mut self, path: &Path) -> Outcome {
         let (mut module, lang) = self.context.load(path)?;
         self.lang = Some(lang);
-        self.prover.find_measures(&mut module);
-        let verdicts = self.prover.prove(&module, ProofScope::File(None));
-        let findings = Findings::new(&module, verdicts, Criteria::within(self.context.limits));
+        let examination = examine(&mut module, &mut self.solvers, Request::whole_file(self.context.limits));
+        let findings = Findings::new(examination, Criteria::default());
+        let module = findings.module;
         console::diagnostics(findings.problems(), &module.linked.sources, lang);
         // What fails already would seem to notice every mutant.
         let Some(typed) =
@@ -55,15 +52,15 @@ impl Run<'_> {
             return Ok(findings.status());
         };
         let proved = findings.verdicts.proved();
-        let mutants = self.prover.with_pool(|_, pool| mutate(typed, &proved, module.linked.lang, pool));
-        let mutants = &mutants.ok_or(CallProblem::NoSolver)?;
+        let mutants =
+            &self.solvers.with_prover(|prover| mutate(typed, &proved, module.linked.lang, prover.pool))?;
         self.totals.add(mutants);
         let report = MutantReport { typed, mutants, lang };
         match self.command.json {
             true => console::json(&report.json(), self.command.pretty),
             false => console::lines(report.lines()),
         }
-        let failure = self.prover.solver_failure();
+        let failure = self.solvers.pool.as_ref().and_then(ThreadPool::solver_failure);
         console::diagnostics(&failure, &module.linked.sources, lang);
         Ok(findings.status().max(Status::of(failure.as_slice())))
     }

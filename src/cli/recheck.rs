@@ -12,10 +12,12 @@ use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{FileId, Localize};
 use indicatif::ProgressBar;
 
+use super::pool::thread_count;
 use super::record::path_in_record;
 use super::second_solver::SecondSolver;
-use super::solver::Prover;
+use super::solver::Solvers;
 use super::{Context, Outcome, console};
+use crate::driver::{Request, examine};
 use crate::features::record::report::{Gap, Rechecked};
 use crate::features::record::{Archive, Obligations, Reply};
 use crate::files::{expand, reason};
@@ -108,15 +110,10 @@ fn gaps_of(path: &str, archive: &Archive, command: &Recheck, context: &Context) 
     let mut gaps = Vec::from_iter(exit.map(|code| Gap::CheckFailed { code: code.into() }));
     match context.load(&command.directory.join(path)) {
         Ok((mut module, lang)) => {
-            let mut prover = Prover::new(context);
-            prover.forget_cache();
-            prover.find_measures(&mut module);
-            let findings = Findings::new(
-                &module,
-                prover.prove(&module, ProofScope::CallSites),
-                Criteria::within(context.limits),
-            );
-            let render = |it| render_diagnostic(it, &module.linked.sources, lang, Style::Line);
+            let solvers = &mut Solvers::new(context).without_cache();
+            let request = Request { scope: ProofScope::CallSites, limits: context.limits, baseline: None };
+            let findings = Findings::new(examine(&mut module, solvers, request), Criteria::default());
+            let render = |it| render_diagnostic(it, &findings.module.linked.sources, lang, Style::Line);
             if exit.is_some() || findings.status() != Status::Done {
                 gaps.extend(findings.diagnostics.iter().map(|it| Gap::Problem { text: render(it) }));
             }
@@ -131,16 +128,15 @@ fn ask_all<'s>(
     solver: &SecondSolver,
     command: &Recheck,
 ) -> BTreeMap<&'s str, Reply> {
-    let jobs =
-        command.jobs.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
-    let (progress, pending) = (ProgressBar::new(scripts.len() as u64), Mutex::new(scripts.into_iter()));
+    let progress = ProgressBar::new(scripts.len() as u64);
+    let pending = Mutex::new(scripts.into_iter());
     let next = || pending.lock().unwrap_or_else(PoisonError::into_inner).next();
     let drain = || {
         let replies = std::iter::from_fn(next).map(|script| (script, solver.ask(script, command.timeout)));
         replies.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
     };
     let replies = thread::scope(|scope| {
-        let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(drain)).collect();
+        let workers: Vec<_> = (0..thread_count(command.jobs)).map(|_| scope.spawn(drain)).collect();
         workers
             .into_iter()
             .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

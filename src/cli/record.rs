@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use flang_frontend::ModuleSource;
 use flang_kernel::verdict::{ProofScope, Verdicts};
-use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{FileId, Lang};
 
-use super::console;
-use super::solver::Prover;
-use crate::examine::Module;
+use super::arguments::Check;
+use super::solver::Solvers;
+use super::{Context, console};
+use crate::driver::{Module, Prover};
 use crate::features::record::{CHECKSUMS, RecordedCheck, Recorder, listed_files};
 use crate::files::{self, Disk};
 use crate::report::{Status, claim_title, one_line};
@@ -21,11 +22,13 @@ pub struct Recording {
     earlier: Vec<PathBuf>,
     recorder: Recorder,
     check: RecordedCheck,
+    solvers: Solvers,
+    lang: Option<Lang>,
 }
 
 impl Recording {
     /// Refuses a directory that holds something else.
-    pub fn start(directory: &Path, targets: &[PathBuf]) -> Result<Self, CallProblem> {
+    pub fn start(directory: &Path, command: &Check, context: &Context) -> Result<Self, CallProblem> {
         let path = directory.display().to_string();
         let entries = fs::create_dir_all(directory).and_then(|()| fs::read_dir(directory));
         let is_empty = entries
@@ -36,33 +39,17 @@ impl Recording {
         let listed = listed_files(&checksums).filter(|listed| is_empty || !listed.is_empty());
         let earlier = listed.ok_or(CallProblem::NotARecordDirectory { path })?;
         let earlier = earlier.into_iter().map(|(_, file)| directory.join(file)).collect();
-        let targets = targets.iter().map(|target| path_in_record(directory, target)).collect();
+        let targets = command.paths.iter().map(|target| path_in_record(directory, target)).collect();
         let check = RecordedCheck { targets, ..RecordedCheck::default() };
-        Ok(Self { directory: directory.to_owned(), earlier, recorder: Recorder::default(), check })
+        // The cache keeps verdicts, and not how they were reached.
+        let solvers = Solvers::within(&command.budget, context).without_cache();
+        let recorder = Recorder::default();
+        Ok(Self { directory: directory.to_owned(), earlier, recorder, check, solvers, lang: context.lang })
     }
 
     /// Every file is noted, also one that could not be read or proved.
     pub fn note(&mut self, path: &Path, status: Status) {
         self.check.exits.insert(path_in_record(&self.directory, path), status.code());
-    }
-
-    pub fn prove(&mut self, path: &Path, module: &Module, prover: &mut Prover, lang: Lang) -> Verdicts {
-        let Some(typed) = module.typed() else { return Verdicts::default() };
-        let path = path_in_record(&self.directory, path);
-        let proved = prover.with_pool(|effort, pool| {
-            let (verdicts, derivations) = typed.prove_and_derive(&ProofScope::File(None), effort, pool);
-            let left_out = self.recorder.add(path, typed, (&verdicts, derivations), effort, pool);
-            (verdicts, left_out)
-        });
-        let (verdicts, left_out) = proved.unwrap_or_default();
-        for title in left_out.into_iter().map(|claim| one_line(&claim_title(typed.program, claim, lang))) {
-            console::err(say!(
-                lang,
-                "--record: {title} доказано, но доказательство записано не полностью",
-                "--record: {title} is proved, but its proof could not be recorded in full"
-            ));
-        }
-        verdicts
     }
 
     pub fn finish(mut self) -> Result<(), CallProblem> {
@@ -73,6 +60,29 @@ impl Recording {
         }
         self.earlier.iter().for_each(|stale| drop(fs::remove_file(stale)));
         Ok(())
+    }
+}
+
+impl Prover for Recording {
+    fn prove(&mut self, module: &mut Module, scope: &ProofScope) -> Verdicts {
+        let path = path_in_record(&self.directory, Path::new(module.linked.sources.path(FileId::ROOT)));
+        let lang = self.lang.unwrap_or(module.linked.lang);
+        let proved = self.solvers.with_prover(|prover| {
+            let (verdicts, derivations) = prover.prove_and_derive(module, scope);
+            let typed = module.typed()?;
+            let left_out =
+                self.recorder.add(path, typed, (&verdicts, derivations), prover.effort, prover.pool);
+            Some((verdicts, typed.program, left_out))
+        });
+        let Ok(Some((verdicts, program, left_out))) = proved else { return Verdicts::default() };
+        for title in left_out.into_iter().map(|claim| one_line(&claim_title(program, claim, lang))) {
+            console::err(say!(
+                lang,
+                "--record: {title} доказано, но доказательство записано не полностью",
+                "--record: {title} is proved, but its proof could not be recorded in full"
+            ));
+        }
+        verdicts
     }
 }
 

@@ -13,9 +13,9 @@ use flang_lang::diagnostic::{Diagnostic, FileId};
 
 use super::arguments::Budget;
 use super::revision::Revision;
-use super::solver::Prover;
+use super::solver::Solvers;
 use super::{Context, Outcome, console};
-use crate::examine::Module;
+use crate::driver::Module;
 use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Bump, Change, Class, Finding, Options};
 use crate::files::Disk;
@@ -63,11 +63,11 @@ struct Run<'r> {
     command: &'r Review,
     revision: Option<&'r Revision>,
     sources: [&'r dyn ModuleSource; 2],
-    prover: Prover,
+    solvers: Solvers,
     /// The files that have a review of their own, or have had one as the imports of another.
     reviewed: BTreeSet<FilePair>,
     successors: BTreeMap<PathBuf, PathBuf>,
-    accepted: [Accepted; 2],
+    accepted: [Accepted<'r>; 2],
     findings: Vec<Finding>,
 }
 
@@ -86,49 +86,44 @@ pub fn execute(command: &Review, context: &Context) -> Outcome {
         command,
         revision: revision.as_ref(),
         sources,
-        prover: Prover::within(&command.budget, context),
+        solvers: Solvers::within(&command.budget, context),
         successors: reviewed.iter().filter_map(|[old, new]| old.clone().zip(new.clone())).collect(),
         reviewed,
-        accepted: Default::default(),
+        accepted: sources.map(Accepted::new),
         findings: Vec::new(),
     };
     let mut lang = context.lang;
     let mut is_incomplete = false;
     for versions in &all {
-        let old = run.load(0, versions.old.as_deref())?;
-        let new = run.load(1, versions.new.as_deref())?;
+        let mut old = run.load(0, versions.old.as_deref())?;
+        let mut new = run.load(1, versions.new.as_deref())?;
         lang = lang.or(new.as_ref().or(old.as_ref()).map(|module| module.linked.lang));
         if let Some(broken) = [&new, &old].into_iter().flatten().find(|module| module.declared().is_none()) {
             let errors = broken.diagnostics().into_iter().filter(Diagnostic::is_error).collect::<Vec<_>>();
             console::diagnostics(&errors, &broken.linked.sources, context.lang.unwrap_or(broken.linked.lang));
             is_incomplete = true;
         } else {
-            run.compare(versions, [old.as_ref(), new.as_ref()])?;
+            run.compare(versions, [old.as_mut(), new.as_mut()])?;
         }
     }
     // A summary of the other files alone would read as a pass.
     if is_incomplete {
         return Ok(Status::NotJudged);
     }
-    run.findings.extend(baselines::compare(&run.accepted, sources, &run.successors));
+    run.findings.extend(baselines::compare(&run.accepted, &run.successors));
     Ok(publish(&ReviewReport::new(run.findings, lang.unwrap_or_default()), command))
-}
-
-fn read(source: &dyn ModuleSource, path: &Path) -> Result<String, CallProblem> {
-    source.read(path).map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })
 }
 
 impl Run<'_> {
     fn load(&mut self, side: usize, path: Option<&Path>) -> Result<Option<Module>, CallProblem> {
         let Some(path) = path else { return Ok(None) };
-        let mut module = Module::load(path, &read(self.sources[side], path)?, self.sources[side]);
-        self.prover.find_measures(&mut module);
+        let module = Module::read(self.sources[side], path)?;
         let files = self.files_of(side, Some(&module)).into_values();
         let exists = |path: &Path| match self.revision {
             Some(revision) => [Revision::has, Revision::has_working][side](revision, path),
             None => path.exists(),
         };
-        self.accepted[side].add(self.sources[side], &exists, path, files)?;
+        self.accepted[side].add(&exists, path, files)?;
         Ok(Some(module))
     }
 
@@ -138,8 +133,12 @@ impl Run<'_> {
         sources.ids().map(|file| (file, self.sources[side].identify(Path::new(sources.path(file))))).collect()
     }
 
-    fn compare(&mut self, versions: &Versions, [old, new]: [Option<&Module>; 2]) -> Result<(), CallProblem> {
-        let files = [self.files_of(0, old), self.files_of(1, new)];
+    fn compare(
+        &mut self,
+        versions: &Versions,
+        [old, new]: [Option<&mut Module>; 2],
+    ) -> Result<(), CallProblem> {
+        let files = [self.files_of(0, old.as_deref()), self.files_of(1, new.as_deref())];
         let is_elsewhere = |old: Option<FileId>, new: Option<FileId>| {
             let pair = [old.map(|file| &files[0][&file]), new.map(|file| &files[1][&file])];
             let has_it = |other: &FilePair| {
@@ -147,11 +146,8 @@ impl Run<'_> {
             };
             ![old, new].contains(&Some(FileId::ROOT)) && self.reviewed.iter().any(has_it)
         };
-        let found = self.prover.with_pool(|effort, pool| {
-            let options = Options { behaviour: self.command.behaviour, is_elsewhere: &is_elsewhere, effort };
-            review::review(old, new, options, pool)
-        });
-        let mut found = found.ok_or(CallProblem::NoSolver)?;
+        let options = Options { behaviour: self.command.behaviour, is_elsewhere: &is_elsewhere };
+        let mut found = self.solvers.with_prover(|prover| review::review(old, new, options, prover))?;
         // Importers that name the file by its path must change.
         if let Some((from, to)) =
             versions.old.as_ref().zip(versions.new.as_ref()).filter(|_| versions.is_moved)

@@ -3,11 +3,11 @@
 use flang_lang::eval::json;
 
 use super::arguments::Run;
-use super::host::Streams;
-use super::solver::Prover;
+use super::console::Streams;
+use super::solver::Solvers;
 use super::{Context, Outcome};
-use crate::baseline::Listing;
-use crate::commands::run::{Call, Unproven, call};
+use crate::baseline::{Finder, Listing};
+use crate::features::commands::run::{Call, Unproven, call};
 use crate::files::Disk;
 
 pub fn execute(command: &Run, context: &Context) -> Outcome {
@@ -18,7 +18,7 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
     };
     let (module, lang) = context.load(&command.file)?;
-    let baseline = Listing::find(&Disk, &module.linked.sources)?;
+    let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
     let request = Call {
         function: &command.function,
         args: &args,
@@ -27,5 +27,5 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
         limits: context.limits,
         cost: command.cost,
     };
-    Ok(call((module, lang), &request, &mut Prover::new(context), &mut Streams))
+    Ok(call((module, lang), &request, &mut Solvers::new(context), &mut Streams))
 }

@@ -2,21 +2,24 @@
 
 pub use z3::{serve_if_asked, worker};
 
+use std::time::Instant;
+
 use flang_kernel::verdict::{ProofScope, Verdicts};
-use flang_lang::diagnostic::Diagnostic;
-use flang_prover::{SolverPool, USUAL_EFFORT};
+use flang_lang::diagnostic::problem::CallProblem;
+use flang_prover::USUAL_EFFORT;
 
 use super::Context;
 use super::arguments::Budget;
-use super::jobs::Jobs;
-use crate::examine::Module;
+use super::pool::ThreadPool;
+use crate::driver::{Module, PoolProver, Prover};
 
-pub struct Prover {
-    jobs: Option<Jobs>,
+pub struct Solvers {
+    /// `None` in a build without Z3.
+    pub pool: Option<ThreadPool>,
     effort: f64,
 }
 
-impl Prover {
+impl Solvers {
     /// No process starts before it is needed.
     pub fn new(context: &Context) -> Self {
         Self::within(&Budget::default(), context)
@@ -24,51 +27,37 @@ impl Prover {
 
     /// The time limit runs from now.
     pub fn within(budget: &Budget, context: &Context) -> Self {
-        let jobs = Jobs::new(budget.jobs.map(usize::from)).ok();
-        Self {
-            jobs: jobs.map(|jobs| jobs.for_at_most(budget.timeout).with_store(context.store.clone())),
-            effort: budget.effort.unwrap_or(USUAL_EFFORT),
-        }
+        let deadline = budget.timeout.map(|time| Instant::now() + time);
+        let is_late = move || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let pool = ThreadPool::new(budget.jobs).ok().map(|pool| pool.with_store(context.store.clone()));
+        Self { pool, effort: budget.effort.unwrap_or(USUAL_EFFORT) }.until(is_late)
     }
 
-    pub fn forget_cache(&mut self) {
-        self.jobs = self.jobs.take().map(|jobs| jobs.with_store(None));
+    pub fn without_cache(self) -> Self {
+        Self { pool: self.pool.map(|pool| pool.with_store(None)), ..self }
     }
 
     /// Also gives up once `is_unwanted` says so.
     pub fn until(self, is_unwanted: impl Fn() -> bool + Sync + 'static) -> Self {
-        Self { jobs: self.jobs.map(|jobs| jobs.until(is_unwanted)), ..self }
+        Self { pool: self.pool.map(|pool| pool.until(is_unwanted)), ..self }
     }
 
-    pub fn warm_up(&mut self) {
-        self.jobs.iter_mut().for_each(Jobs::warm_up);
+    /// For a command that can do nothing without a solver.
+    pub fn required(self) -> Result<Self, CallProblem> {
+        if self.pool.is_some() { Ok(self) } else { Err(CallProblem::NoSolver) }
     }
 
-    pub fn solver_failure(&self) -> Option<Diagnostic> {
-        self.jobs.as_ref()?.solver_failure()
+    pub fn with_prover<T>(&mut self, work: impl FnOnce(&mut PoolProver) -> T) -> Result<T, CallProblem> {
+        let pool = self.pool.as_mut().ok_or(CallProblem::NoSolver)?;
+        let result = work(&mut PoolProver { pool, effort: self.effort });
+        pool.clear_progress();
+        Ok(result)
     }
+}
 
-    pub fn is_available(&self) -> bool {
-        self.jobs.is_some()
-    }
-
-    pub fn find_measures(&mut self, module: &mut Module) {
-        self.with_pool(|_, pool| module.find_measures_with(pool));
-    }
-
-    /// Nothing, for a module that did not type-check or in a build without Z3.
-    pub fn prove(&mut self, module: &Module, scope: ProofScope) -> Verdicts {
-        let verdicts =
-            module.typed().and_then(|typed| self.with_pool(|effort, pool| typed.prove(&scope, effort, pool)));
-        verdicts.unwrap_or_default()
-    }
-
-    /// `None` in a build without Z3.
-    pub fn with_pool<T>(&mut self, work: impl FnOnce(f64, &mut dyn SolverPool) -> T) -> Option<T> {
-        let jobs = self.jobs.as_mut()?;
-        let result = work(self.effort, jobs);
-        jobs.clear_progress();
-        Some(result)
+impl Prover for Solvers {
+    fn prove(&mut self, module: &mut Module, scope: &ProofScope) -> Verdicts {
+        self.with_prover(|prover| prover.prove(module, scope)).unwrap_or_default()
     }
 }
 

@@ -5,10 +5,10 @@ use std::time::Instant;
 use flang_lang::diagnostic::{Diagnostic, Sources};
 
 use super::arguments::Test;
-use super::host::Streams;
-use super::solver::Prover;
-use super::{Context, Outcome, console, settings};
-use crate::commands::test::{FileResult, Layout, Suite, test_file};
+use super::console::Streams;
+use super::solver::Solvers;
+use super::{Context, Outcome, console};
+use crate::features::commands::test::{FileResult, Layout, Suite, test_file};
 use crate::files;
 use crate::report::Status;
 
@@ -17,10 +17,10 @@ pub fn execute(command: &Test, context: &Context) -> Outcome {
     let is_corpus = files::is_mask(&command.target) || command.target.is_dir();
     let layout = match (command.json, command.ledger) {
         (true, _) => Layout::Json,
-        (_, true) => Layout::Ledger,
+        (_, true) => Layout::Table,
         _ => Layout::Text,
     };
-    let mut prover = Prover::new(context);
+    let mut prover = Solvers::new(context);
     let mut results = Vec::new();
     for path in files::expand(&command.target)? {
         let result = match context.load(&path) {
@@ -28,10 +28,8 @@ pub fn execute(command: &Test, context: &Context) -> Outcome {
                 test_file(&path, loaded, command.no_check, context.limits, &mut prover, &mut Streams)
             }
             Err(problem) if is_corpus => {
-                let (diagnostic, lang) = (
-                    Diagnostic::error(problem, None),
-                    context.lang.unwrap_or_else(settings::locale_language),
-                );
+                let diagnostic = Diagnostic::error(problem, None);
+                let lang = context.lang_without_module();
                 console::diagnostics([&diagnostic], &Sources::default(), lang);
                 FileResult::refused(&path, lang, diagnostic, Status::Rejected)
             }

@@ -4,15 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::{Diagnostic, Lang};
 use flang_lang::ir::Program;
 use serde_json::json;
 
-use super::solver::Prover;
+use super::solver::Solvers;
 use super::{Context, Outcome, console};
-use crate::baseline::Listing;
-use crate::examine::Module;
+use crate::baseline::{Finder, Listing};
+use crate::driver::{Module, Request, examine};
 use crate::features::schema::{self, Options, Tool};
 use crate::files::{Disk, unreadable};
 use crate::report::{Criteria, Findings, Status, one_line};
@@ -36,7 +35,7 @@ pub struct Serve {
 
 pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
     let (module, lang) = context.load(&command.file)?;
-    let Some(program) = module.checked.program.as_ref().or(module.checked.rejected.as_ref()) else {
+    let Some(program) = module.declared() else {
         console::diagnostics(&module.checked.diagnostics, &module.linked.sources, lang);
         return Ok(Status::NotJudged);
     };
@@ -49,18 +48,17 @@ pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
 
 pub fn serve(command: &Serve, context: &Context) -> Outcome {
     let (mut module, lang) = context.load(&command.file)?;
-    let mut prover = Prover::new(context);
-    prover.find_measures(&mut module);
-    let baseline = Listing::find(&Disk, &module.linked.sources)?;
-    let criteria = Criteria { baseline: baseline.as_ref(), ..Criteria::within(context.limits) };
-    let findings = Findings::new(&module, prover.prove(&module, ProofScope::File(None)), criteria);
-    // Its worker processes are not needed while serving.
-    drop(prover);
+    let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
+    let request = Request { baseline: baseline.as_ref(), ..Request::whole_file(context.limits) };
+    // The solvers end with this statement, since serving does not need them.
+    let findings =
+        Findings::new(examine(&mut module, &mut Solvers::new(context), request), Criteria::default());
+    let module = findings.module;
     console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
     let is_accepted = !findings.diagnostics.iter().any(Diagnostic::is_error);
     let Some(typed) = module.typed().filter(|_| is_accepted) else { return Ok(findings.status()) };
 
-    let tools = tools_of(&module, typed.program, &Options { lang, quoted_bounds: false });
+    let tools = tools_of(module, typed.program, &Options { lang, quoted_bounds: false });
     let (served, unserved): (Vec<_>, Vec<_>) = tools.into_iter().partition(|tool| tool.signature.is_runnable);
     let proved = findings.verdicts.proved();
     console::err(one_line(&opening_line(served.len(), &unserved, &findings, lang)));

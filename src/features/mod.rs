@@ -1,9 +1,14 @@
 //! What is built on checked programs and their verdicts.
 
+pub mod commands;
+#[cfg(not(target_family = "wasm"))]
 pub mod crosscheck;
 pub mod facts;
+#[cfg(not(target_family = "wasm"))]
 pub mod mutate;
+#[cfg(not(target_family = "wasm"))]
 pub mod record;
-pub mod repair;
+#[cfg(not(target_family = "wasm"))]
 pub mod review;
+#[cfg(not(target_family = "wasm"))]
 pub mod schema;

@@ -57,6 +57,10 @@ pub fn path_between(directory: &Path, file: &Path) -> PathBuf {
 }
 
 impl Sandbox {
+    pub fn nowhere() -> Sandbox {
+        Sandbox { base: "/".into(), root: None }
+    }
+
     fn absolute(&self, path: &Path) -> PathBuf {
         without_dots(&self.base.join(path))
     }

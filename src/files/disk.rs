@@ -96,7 +96,11 @@ pub fn has_program_extension(path: &Path) -> bool {
 }
 
 pub fn read_source(path: &Path) -> Result<String, CallProblem> {
-    Disk.read(path).map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })
+    read_from(&Disk, path)
+}
+
+pub fn read_from(source: &dyn ModuleSource, path: &Path) -> Result<String, CallProblem> {
+    source.read(path).map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })
 }
 
 /// Writes beside `path` and renames, so that nobody ever reads half of it.

@@ -10,9 +10,9 @@ mod search;
 
 pub use confined::{Confined, Sandbox, path_between, without_dots};
 pub use disk::{
-    Disk, has_program_extension, has_source_extension, project_root, read_bounded, read_bytes, read_source,
-    reason, rewrite, unreadable, write_whole,
+    Disk, has_program_extension, has_source_extension, project_root, read_bounded, read_bytes, read_from,
+    read_source, reason, rewrite, unreadable, write_whole,
 };
 pub use encoding::{decode, encode_like, is_utf16};
 pub use lines::{Line, Lines};
-pub use search::{expand, is_mask};
+pub use search::{expand, expand_all, is_mask};

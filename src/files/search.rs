@@ -15,6 +15,10 @@ pub fn is_mask(path: &Path) -> bool {
     path.to_string_lossy().contains(['*', '?']) && !path.exists()
 }
 
+pub fn expand_all(targets: &[PathBuf]) -> Result<Vec<PathBuf>, CallProblem> {
+    Ok(targets.iter().map(|target| expand(target)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
 /// The file itself, or in sorted order the source files under a directory or a mask.
 pub fn expand(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
     let pattern = target.display().to_string();

@@ -7,7 +7,7 @@ use flang_lang::diagnostic::{Diagnostic, Lang};
 use super::ledger::GLOSSARY;
 use super::wording::one_line;
 use super::{Findings, Status, Style, render_diagnostic};
-use crate::examine::Typed;
+use crate::driver::Typed;
 
 /// How many characters the names of proved claims may take.
 const ROOM_FOR_NAMES: usize = 12_000;

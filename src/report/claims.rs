@@ -13,7 +13,7 @@ use flang_lang::ir::{ClaimId, Program};
 
 use super::Findings;
 use super::wording::{counted, if_known, in_both, shell_word};
-use crate::examine::Typed;
+use crate::driver::Typed;
 
 pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
     let name = program.name(program.claim(claim).name);

@@ -3,22 +3,18 @@
 use flang_kernel::verdict::{Fault, FaultStatus, Verdict, Verdicts};
 use flang_lang::diagnostic::problem::{OutcomeProblem, ProofProblem, RuntimeProblem};
 use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
-use flang_lang::eval::Limits;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Program};
 
 use super::{Promise, Shard, Shortfall, Status};
 use crate::baseline::{self, Entry, Finding, Kind, Known, Listing, Subject};
-use crate::examine::{Module, Typed};
+use crate::driver::{Examination, Module, Typed};
 
 /// What a run holds a module to.
 #[derive(Clone, Copy, Default)]
 pub struct Criteria<'c> {
-    /// For the examples.
-    pub limits: Limits,
     pub deny_faults: bool,
     /// Whether a fault that is not ruled out, and a recursion that is not shown to end, get a warning.
     pub warns_of_doubts: bool,
-    pub baseline: Option<&'c Listing>,
     pub selection: Selection<'c>,
 }
 
@@ -32,13 +28,6 @@ pub enum Selection<'s> {
     Shard(Shard, &'s [DeclarationId]),
 }
 
-impl Criteria<'_> {
-    /// Those of plain `check`, with no baseline.
-    pub fn within(limits: Limits) -> Self {
-        Self { limits, ..Self::default() }
-    }
-}
-
 pub struct Findings<'m> {
     pub module: &'m Module,
     pub verdicts: Verdicts,
@@ -46,6 +35,7 @@ pub struct Findings<'m> {
     pub diagnostics: Vec<Diagnostic>,
     /// The claims that are not proved, and the faults and endless recursions that are not ruled out.
     pub unsettled: Vec<Finding>,
+    pub(super) baseline: Option<&'m Listing>,
     pub known: Known,
     /// The baseline's entries for this file that are no longer needed.
     pub(super) stale: Vec<Entry>,
@@ -60,21 +50,19 @@ impl<'m> Findings<'m> {
             verdicts: Verdicts::default(),
             diagnostics: module.diagnostics(),
             unsettled: Vec::new(),
+            baseline: None,
             known: Known::default(),
             stale: Vec::new(),
             criteria: Criteria::default(),
         }
     }
 
-    /// Also runs the examples.
-    pub fn new(module: &'m Module, verdicts: Verdicts, criteria: Criteria<'m>) -> Self {
-        let mut findings = Self { verdicts, criteria, ..Self::unexamined(module) };
+    pub fn new(examination: Examination<'m>, criteria: Criteria<'m>) -> Self {
+        let Examination { module, verdicts, unsettled, baseline, known, failed_examples } = examination;
+        let mut findings =
+            Self { verdicts, unsettled, baseline, known, criteria, ..Self::unexamined(module) };
         let Some(typed) = module.typed() else { return findings };
-        findings.unsettled = baseline::findings(typed.program, &findings.verdicts);
-        if let Some(listing) = criteria.baseline {
-            findings.known = listing.accept(&findings.unsettled);
-        }
-        findings.add_diagnostics(typed);
+        findings.add_diagnostics(typed, failed_examples);
         match criteria.selection {
             // Only a run that has seen the whole file can tell that an entry stands for nothing.
             Selection::Whole if findings.has_seen_all() => {
@@ -94,7 +82,7 @@ impl<'m> Findings<'m> {
         findings
     }
 
-    fn add_diagnostics(&mut self, typed: Typed) {
+    fn add_diagnostics(&mut self, typed: Typed, examples: Vec<Diagnostic>) {
         let (program, verdicts) = (typed.program, &self.verdicts);
         let unless_known = |subject: Subject, mut diagnostic: Diagnostic| {
             if self.known.contains(subject) {
@@ -106,14 +94,6 @@ impl<'m> Findings<'m> {
         let violations = verdicts.claims.iter().filter_map(|verdict| {
             Some(unless_known(Subject::Claim(verdict.claim), super::claims::diagnostic(typed, verdict)?))
         });
-        // An example that breaks a known claim is that same finding.
-        let unchecked =
-            verdicts.claims.iter().filter(|verdict| verdict.is_proved() || self.is_known(verdict.claim));
-        let examples = typed.example_diagnostics(
-            self.criteria.limits,
-            unchecked.map(|verdict| verdict.claim).collect(),
-            &|function| !verdicts.passed_over.contains(&function),
-        );
         let faults = verdicts.faults.iter().filter_map(|fault| {
             Some(unless_known(Subject::of_fault(program, fault), self.fault_diagnostic(program, fault)?))
         });

@@ -7,7 +7,7 @@ use flang_lang::termination::{Argument, TerminationKind};
 
 use super::findings::own_functions;
 use super::wording::counted;
-use crate::examine::Typed;
+use crate::driver::Typed;
 
 pub const TERMINATION_KINDS: [(TerminationKind, &str); 5] = [
     (TerminationKind::Composition, "composition"),

@@ -11,7 +11,7 @@ use super::findings::own_functions;
 use super::wording::in_both;
 use super::{Findings, Shortfall, Status, claims, diagnostics, functions};
 use crate::baseline::Subject;
-use crate::examine::Typed;
+use crate::driver::Typed;
 
 impl FileRecord {
     pub fn of(findings: &Findings, strict: bool) -> FileRecord {

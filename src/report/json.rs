@@ -9,7 +9,7 @@ use super::findings::own_functions;
 use super::functions::{self, FunctionTotals, TERMINATION_KINDS};
 use super::{ClaimTotals, Findings, claims, diagnostic_json};
 use crate::baseline::Subject;
-use crate::examine::Typed;
+use crate::driver::Typed;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -47,10 +47,8 @@ impl Findings<'_> {
         let nonterminating = typed
             .iter()
             .flat_map(|typed| self.verdicts.nonterminating.iter().map(|it| self.cycle_json(*typed, *it)));
-        let baseline = self
-            .criteria
-            .baseline
-            .map(|_| json!({ "accepted": self.shortfall().known, "stale": self.stale }));
+        let baseline =
+            self.baseline.map(|_| json!({ "accepted": self.shortfall().known, "stale": self.stale }));
         object([
             ("ledger", some(FORMAT_VERSION)),
             ("module", some(self.module.linked.module_name.as_str())),

@@ -9,7 +9,7 @@ use super::functions::{self, FunctionTotals};
 use super::wording::{if_known, one_line, unless_zero};
 use super::{ClaimTotals, Findings, Promise, claims};
 use crate::baseline::Subject;
-use crate::examine::Typed;
+use crate::driver::Typed;
 
 /// Each verdict word and its meaning, in Russian and then in English.
 pub(super) const GLOSSARY: [[&str; 2]; 6] = [

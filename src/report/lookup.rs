@@ -9,7 +9,7 @@ use flang_lang::eval::json::normalized;
 use flang_lang::ir::{ClaimId, DeclarationId, FunctionId, Program};
 
 use super::claims::{claim_title, function_name};
-use crate::examine::Module;
+use crate::driver::Module;
 
 /// How many names an error lists.
 const LISTED_NAMES: usize = 200;

@@ -1,15 +1,12 @@
 //! What a run amounts to when its solver dies.
 
-use std::path::Path;
-
-use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::Lang;
+use flang_lang::eval::Limits;
 use flang_prover::{USUAL_EFFORT, Worker};
 use flang_solver::{Answer, GaveUp, Query, Solver};
 
 use super::{Criteria, Findings, Status};
-use crate::examine::Module;
-use crate::files::{Confined, Sandbox};
+use crate::driver::{Module, PoolProver, Request, examine};
 
 struct Dead;
 
@@ -29,12 +26,11 @@ fn a_dead_solver_is_named_and_neither_passes_nor_rejects() {
   if a is at least b then 0 else «Up» of (a plus 1) and b",
     ];
     for source in sources {
-        let nowhere = Sandbox { base: "/".into(), root: None };
-        let mut module = Module::load(Path::new("a.flang"), source, &Confined::new(&nowhere, []));
+        let mut module = Module::from_text(source);
         let pool = &mut Worker { solver: &mut Dead, interrupted: &|| false };
-        module.find_measures_with(pool);
-        let verdicts = module.typed().unwrap().prove(&ProofScope::File(None), USUAL_EFFORT, pool);
-        let findings = Findings::new(&module, verdicts, Criteria::default());
+        let prover = &mut PoolProver { pool, effort: USUAL_EFFORT };
+        let examination = examine(&mut module, prover, Request::whole_file(Limits::default()));
+        let findings = Findings::new(examination, Criteria::default());
         assert_eq!([findings.status(), findings.proof_status(false)], [Status::Unproved; 2], "{source}");
         assert!(
             findings.brief(Lang::En).contains("cut short: the solver failed (it was killed)"),

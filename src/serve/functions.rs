@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, failure};
-use crate::examine::Typed;
+use crate::driver::Typed;
 use crate::features::schema::{RESULT_KEY, Tool};
 use crate::report::{Style, render_diagnostic};
 

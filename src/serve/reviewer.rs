@@ -1,16 +1,14 @@
 //! The tool that `--with-review` adds to `flang --mcp-mode`.
 
 use std::path::Path;
-use std::sync::PoisonError;
 
 use flang_frontend::{LANGUAGES, suffix_for};
 use flang_lang::diagnostic::Lang;
-use flang_prover::{USUAL_EFFORT, Worker};
 use serde_json::{Value, json};
 
 use super::Verifier;
 use super::mcp::{Arguments, Error, INVALID_PARAMS};
-use crate::examine::Module;
+use crate::driver::Module;
 use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Options};
 use crate::files::Confined;
@@ -60,35 +58,27 @@ impl Verifier {
         };
         let extension = given("language").map_or(Some(String::new()), |id| suffix_for(id.as_str()?));
         let extension = extension.ok_or_else(|| refusal("language"))?;
-        let (behaviour, as_json) = (
-            is_second("behaviour", [false, true].map(Value::from))?,
-            is_second("format", ["text", "json"].map(Value::from))?,
-        );
-        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
-        let [old, new] = ["old", "new"].map(|key| {
+        let behaviour = is_second("behaviour", [false, true].map(Value::from))?;
+        let as_json = is_second("format", ["text", "json"].map(Value::from))?;
+        let load = |key| {
             let source = given(key).and_then(Value::as_str).ok_or_else(|| refusal(key))?;
-            let mut module = Module::load(
+            Ok(Module::load(
                 Path::new(&format!("<{key}>{extension}")),
                 source,
                 &Confined::new(&self.sandbox, []),
-            );
-            module.find_measures(solver.as_mut(), cancelled);
-            Ok(module)
-        });
-        let (old, new) = (old?, new?);
+            ))
+        };
+        let mut old = load("old")?;
+        let mut new = load("new")?;
         let lang = self.lang.unwrap_or(new.linked.lang);
         if let Some(broken) = [&new, &old].into_iter().find(|module| module.declared().is_none()) {
             let render = |it| render_diagnostic(it, &broken.linked.sources, lang, Style::Line);
             let text = broken.checked.diagnostics.iter().map(render).collect::<Vec<_>>().join("\n");
             return Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": true }));
         }
-        let options = Options { behaviour, is_elsewhere: &|_, _| false, effort: USUAL_EFFORT };
-        let findings = review::review(
-            Some(&old),
-            Some(&new),
-            options,
-            &mut Worker { solver: solver.as_mut(), interrupted: cancelled },
-        );
+        let options = Options { behaviour, is_elsewhere: &|_, _| false };
+        let findings = self
+            .with_prover(cancelled, |prover| review::review(Some(&mut old), Some(&mut new), options, prover));
         let report = ReviewReport::new(findings, lang);
         let text = if as_json { report.json(false).to_string() } else { report.text() };
         Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": report.cut_short().is_some() }))

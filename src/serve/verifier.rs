@@ -12,14 +12,12 @@ use serde_json::{Value, json};
 
 use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools};
 use super::reviewer;
-use crate::examine::Module;
+use crate::driver::{Module, PoolProver, Request, SOURCE_NAME, examine};
 use crate::files::{Confined, Sandbox};
 use crate::report::{Criteria, Findings, Promise, Selection, unquoted};
 
 const CHECK: &str = "flang_check";
 const PROVE: &str = "flang_prove";
-/// What diagnostics and replay commands call the program, which has no file.
-const SOURCE_NAME: &str = "<source>";
 
 pub struct Verifier {
     pub sandbox: Sandbox,
@@ -28,6 +26,18 @@ pub struct Verifier {
     pub lang: Option<Lang>,
     pub limits: Limits,
     pub with_review: bool,
+}
+
+impl Verifier {
+    pub(super) fn with_prover<T>(
+        &self,
+        cancelled: &dyn Fn() -> bool,
+        work: impl FnOnce(&mut PoolProver) -> T,
+    ) -> T {
+        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        let pool = &mut Worker { solver: solver.as_mut(), interrupted: cancelled };
+        work(&mut PoolProver { pool, effort: USUAL_EFFORT })
+    }
 }
 
 impl Tools for Verifier {
@@ -95,21 +105,10 @@ impl Tools for Verifier {
             call.claim.map(|name| Promise::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
 
         let scope = promise.as_ref().map_or(ProofScope::File(None), Promise::scope);
-        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
-        module.find_measures(solver.as_mut(), cancelled);
-        let verdicts = module
-            .typed()
-            .map(|typed| {
-                typed.prove(
-                    &scope,
-                    USUAL_EFFORT,
-                    &mut Worker { solver: solver.as_mut(), interrupted: cancelled },
-                )
-            })
-            .unwrap_or_default();
+        let request = Request { scope, limits: self.limits, baseline: None };
+        let examination = self.with_prover(cancelled, |prover| examine(&mut module, prover, request));
         let selection = promise.as_ref().map_or(Selection::Whole, Selection::Promise);
-        let findings =
-            Findings::new(&module, verdicts, Criteria { selection, ..Criteria::within(self.limits) });
+        let findings = Findings::new(examination, Criteria { selection, ..Criteria::default() });
         let text = if call.as_json { findings.json(lang, false).to_string() } else { findings.brief(lang) };
         Ok(json!({ "content": [{ "type": "text", "text": text }] }))
     }

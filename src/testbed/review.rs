@@ -10,8 +10,8 @@ use flang_prover::inputs::Inputs;
 use flang_solver::Solver;
 use serde_json::json;
 
-use super::{CAMPAIGN_EFFORT, Hasty, SMALL_LIMITS, load};
-use crate::examine::Typed;
+use super::{CAMPAIGN_EFFORT, Hasty, SMALL_LIMITS};
+use crate::driver::{Module, PoolProver, Typed};
 use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Options};
 
@@ -22,14 +22,14 @@ const LARGEST_COUNT: u64 = 1 << 40;
 
 /// The exit code of `flang review` at a small effort, and what it prints.
 pub fn review(old: &str, new: &str, solver: &mut dyn Solver) -> (u8, String) {
-    let mut worker = Worker { solver: &mut Hasty(solver), interrupted: &|| false };
-    let mut modules = [old, new].map(load);
-    modules.iter_mut().for_each(|module| module.find_measures_with(&mut worker));
-    if modules.iter().any(|module| module.declared().is_none()) {
+    let [mut old, mut new] = [old, new].map(Module::from_text);
+    if old.declared().and(new.declared()).is_none() {
         return (2, String::new());
     }
-    let options = Options { behaviour: false, is_elsewhere: &|_, _| false, effort: CAMPAIGN_EFFORT };
-    let findings = review::review(Some(&modules[0]), Some(&modules[1]), options, &mut worker);
+    let pool = &mut Worker { solver: &mut Hasty(solver), interrupted: &|| false };
+    let options = Options { behaviour: false, is_elsewhere: &|_, _| false };
+    let prover = &mut PoolProver { pool, effort: CAMPAIGN_EFFORT };
+    let findings = review::review(Some(&mut old), Some(&mut new), options, prover);
     let report = ReviewReport::new(findings, Lang::En);
     (report.status().code(), report.text())
 }
@@ -92,7 +92,7 @@ fn search(
     is_wanted: fn(&DeclarationId) -> bool,
     loss: impl for<'c> Fn(&mut Caller<'c>, &mut Caller<'c>, &Input) -> Option<&'static str>,
 ) -> Option<String> {
-    let modules = [old, new].map(load);
+    let modules = [old, new].map(Module::from_text);
     let typed = [modules[0].typed()?, modules[1].typed()?];
     let compiled = typed.map(Typed::compile);
     typed[0].program.declarations().filter(is_wanted).find_map(|old| {

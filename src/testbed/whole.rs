@@ -19,7 +19,7 @@ use flang_solver::Solver;
 use rustc_hash::FxHashMap;
 
 use super::{Alone, CAMPAIGN_EFFORT, Cache, Hasty, SMALL_LIMITS, describe};
-use crate::examine::{Module, Typed};
+use crate::driver::{Module, PoolProver, Request, Typed, examine, verify};
 use crate::files::{Confined, Sandbox};
 use crate::report::{Criteria, Findings, Status};
 
@@ -46,17 +46,19 @@ pub fn audit(
     seed: u64,
     solver: &mut dyn Solver,
 ) -> Result<Audit, String> {
-    let nowhere = Sandbox { base: "/".into(), root: None };
+    let nowhere = Sandbox::nowhere();
     let imports = Confined::new(&nowhere, files.iter().copied());
     let worker = Worker { solver: &mut Hasty(solver), interrupted: &|| false };
     let pool = &mut Alone { worker, store: Some(Arc::new(Cache::default())) };
-    let (mut audit, mut alone) = (Audit::default(), Vec::new());
+    let mut audit = Audit::default();
+    let mut alone = Vec::new();
     for (position, (path, text)) in files[..checked].iter().enumerate().rev() {
         let mut module = Module::load(Path::new(path), text, &imports);
-        module.find_measures_with(pool);
+        let prover = &mut PoolProver { pool, effort: CAMPAIGN_EFFORT };
+        let examination = examine(&mut module, prover, Request::whole_file(SMALL_LIMITS));
+        let findings = Findings::new(examination, Criteria::default());
+        let module = findings.module;
         let typed = module.typed().ok_or_else(|| describe(&module.diagnostics(), &module.linked.sources))?;
-        let verdicts = typed.prove(&ProofScope::File(None), CAMPAIGN_EFFORT, pool);
-        let findings = Findings::new(&module, verdicts, Criteria::within(SMALL_LIMITS));
         audit.is_green = findings.proof_status(false) == Status::Done;
         if audit.is_green {
             call_exports(typed, &|name| module.linked.root_exports(name), seed, &mut audit);
@@ -65,7 +67,8 @@ pub fn audit(
             alone.push((path, outcomes(typed, &findings.verdicts, path)));
             continue;
         }
-        let verdicts = typed.prove(&ProofScope::Everything, CAMPAIGN_EFFORT, pool);
+        let (verdicts, _) =
+            verify(typed.program, typed.termination, &ProofScope::Everything, CAMPAIGN_EFFORT, pool);
         for (path, alone) in &alone {
             let imported = outcomes(typed, &verdicts, path);
             audit.comparisons += alone.len();
@@ -93,7 +96,8 @@ fn outcomes(Typed { program, sources, .. }: Typed, verdicts: &Verdicts, path: &s
 
 fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, audit: &mut Audit) {
     let (program, invariants) = with_every_check(typed.program);
-    let (program, termination) = (&program, typed.termination);
+    let program = &program;
+    let termination = typed.termination;
     let compiled = Compiled::new(program, termination);
     // Checking the type of every expression is costly, and only a call that never ends should run out of steps.
     let limits = Limits { steps: Limits::default().steps, ..SMALL_LIMITS };

@@ -1,53 +1,51 @@
 //! What the baselines of the reviewed files accept, before and after.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Bilingual, Localize};
 
-use crate::baseline::{Baseline, Entry, FILE_NAME};
+use crate::baseline::{Baseline, Entry, FILE_NAME, Finder};
 use crate::features::review::{Bump, Change, Class, Finding};
-use crate::files::{self, Disk};
+use crate::files;
 
 /// The entries of one side that bear on the review.
-#[derive(Default)]
-pub struct Accepted {
-    /// By directory, each with the real paths of the files that it was found to serve.
-    baselines: BTreeMap<PathBuf, (Baseline, BTreeSet<PathBuf>)>,
+pub struct Accepted<'s> {
+    source: &'s dyn ModuleSource,
+    finder: Finder<'s>,
+    /// By real directory, each with the real paths of the files that it was found to serve.
+    baselines: BTreeMap<PathBuf, (Arc<Baseline>, BTreeSet<PathBuf>)>,
 }
 
-impl Accepted {
+impl<'s> Accepted<'s> {
+    pub fn new(source: &'s dyn ModuleSource) -> Self {
+        Accepted { source, finder: Finder::new(source), baselines: BTreeMap::new() }
+    }
+
     /// Adds the nearest baseline above `root` that `exists`. `files` are the real paths of `root` and its imports.
     pub fn add(
         &mut self,
-        source: &dyn ModuleSource,
         exists: &dyn Fn(&Path) -> bool,
         root: &Path,
         files: impl Iterator<Item = PathBuf>,
     ) -> Result<(), CallProblem> {
-        let root = files::without_dots(&Disk.identify(Path::new(".")).join(root));
-        let Some(directory) = root.ancestors().skip(1).find(|it| exists(&it.join(FILE_NAME))) else {
-            return Ok(());
-        };
-        let known = match self.baselines.entry(source.identify(directory)) {
-            btree_map::Entry::Occupied(known) => known.into_mut(),
-            btree_map::Entry::Vacant(place) => {
-                let text = super::read(source, &directory.join(FILE_NAME))?;
-                place.insert((Baseline::parse(directory, &text)?, BTreeSet::new()))
-            }
-        };
-        known.1.extend(files);
+        if let Some(baseline) = self.finder.nearest_where(root, exists)? {
+            let directory = self.source.identify(&baseline.directory);
+            self.baselines.entry(directory).or_insert((baseline, BTreeSet::new())).1.extend(files);
+        }
         Ok(())
     }
 
     /// Each with the real path of its file.
-    fn entries(&self, source: &dyn ModuleSource) -> Vec<(PathBuf, &Entry)> {
+    fn entries(&self) -> Vec<(PathBuf, &Entry)> {
         let mut entries = Vec::new();
         for (baseline, files) in self.baselines.values() {
-            let file_of =
-                |entry: &Entry| source.identify(&files::without_dots(&baseline.directory.join(&entry.file)));
+            let file_of = |entry: &Entry| {
+                self.source.identify(&files::without_dots(&baseline.directory.join(&entry.file)))
+            };
             let placed = baseline.entries.iter().map(|entry| (file_of(entry), entry));
             entries.extend(placed.filter(|(file, _)| files.contains(file)));
         }
@@ -56,13 +54,9 @@ impl Accepted {
 }
 
 /// `successors` has the real path of each old file's new version.
-pub fn compare(
-    [old, new]: &[Accepted; 2],
-    sources: [&dyn ModuleSource; 2],
-    successors: &BTreeMap<PathBuf, PathBuf>,
-) -> Vec<Finding> {
-    let mut removed = old.entries(sources[0]);
-    let mut added = new.entries(sources[1]);
+pub fn compare([old, new]: &[Accepted; 2], successors: &BTreeMap<PathBuf, PathBuf>) -> Vec<Finding> {
+    let mut removed = old.entries();
+    let mut added = new.entries();
     let place = |removed: &[(PathBuf, &Entry)], file: &PathBuf, new: &Entry, kind| {
         removed.iter().position(|(old_file, old)| {
             successors.get(old_file) == Some(file)

@@ -21,10 +21,10 @@ use flang_lang::diagnostic::{Bilingual, Sources};
 use flang_lang::eval::{Checks, Compiled, Limits, Machine};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program, Value};
 use flang_lang::termination::{self, Termination};
-use flang_prover::{LemmaStore, ProgramContext, Worker};
+use flang_prover::{LemmaStore, Worker};
 use flang_solver::Solver;
 
-use crate::examine::Module;
+use crate::driver::{Module, PoolProver};
 
 /// A module with its verdicts, which threads can fuzz side by side.
 pub struct Target {
@@ -89,9 +89,8 @@ impl Target {
         solver: &mut dyn Solver,
         interrupted: &dyn Fn() -> bool,
     ) -> Option<Target> {
-        module.find_measures(solver, interrupted);
-        let (program, termination) = module.checked.program.zip(module.termination)?;
-        let (sources, module_name) = (module.linked.sources.clone(), module.linked.module_name.clone());
+        let program = module.typed()?.program;
+        let module_name = module.linked.module_name.clone();
         let mut declarations: Vec<_> =
             program.declarations().filter(|declaration| program.is_own(*declaration)).collect();
         let own = declarations.len();
@@ -101,16 +100,12 @@ impl Target {
         let claims = || declarations.iter().flat_map(|declaration| program.claims_of(*declaration)).collect();
         let scope =
             if declarations.len() == own { ProofScope::File(None) } else { ProofScope::Claims(claims()) };
-        let context = ProgramContext {
-            program: &program,
-            termination: &termination,
-            compiled: &Compiled::new(&program, &termination),
-        };
-        let (verdicts, knowledge) =
-            flang_prover::verify(context, &scope, effort, &mut Worker { solver, interrupted });
+        let mut prover = PoolProver { pool: &mut Worker { solver, interrupted }, effort };
+        let (verdicts, knowledge) = prover.prove_without_repairs(&mut module, &scope);
+        let (program, termination) = module.checked.program.zip(module.termination)?;
         Some(Target {
             program,
-            sources,
+            sources: module.linked.sources.clone(),
             module_name,
             declarations,
             verdicts,

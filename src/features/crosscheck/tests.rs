@@ -8,7 +8,7 @@ use flang_lang::diagnostic::{Lang, Localize};
 use flang_solver::{Answer, InProcess, Query, Solver};
 
 use super::{Options, Target};
-use crate::examine::Module;
+use crate::driver::Module;
 
 struct Always(Answer);
 

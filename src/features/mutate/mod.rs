@@ -18,7 +18,7 @@ use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId};
 use flang_prover::SolverPool;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::examine::Typed;
+use crate::driver::Typed;
 use edit::Edit;
 use stage::Stage;
 use trial::Trial;

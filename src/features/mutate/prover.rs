@@ -6,11 +6,11 @@ use flang_lang::ir::{
     ClaimId, Clause, DeclarationId, Expr, ExprId, ExprKind, Function, FunctionId, Postcondition, Prim,
     Program, Slot, Type, Value, with_stack,
 };
-use flang_lang::termination::{self, Termination};
-use flang_prover::{ProgramContext, SolverPool, Worker, inputs};
+use flang_prover::{SolverPool, Worker, inputs};
 
 use super::edit::push;
 use super::stage::{Stage, TESTED, Version};
+use crate::driver::{analyse_termination, verify, with_context};
 
 pub struct Answer {
     pub is_violated: bool,
@@ -18,7 +18,7 @@ pub struct Answer {
 }
 
 pub fn is_total(program: &Program, worker: &mut Worker) -> bool {
-    analyse(program, worker).diagnostics().is_empty()
+    analyse_termination(program, worker.worker()).diagnostics().is_empty()
 }
 
 /// Whether the original does not violate `claim` on `input` itself.
@@ -28,7 +28,7 @@ pub fn is_kept(original: &Compiled, claim: ClaimId, input: &[Value]) -> bool {
 }
 
 pub fn ask_about_claims(stage: &Stage, mutant: &Program, worker: &mut Worker) -> Answer {
-    let verdicts = verify(mutant, stage.claims(), worker);
+    let verdicts = first_pass(mutant, stage.claims(), worker);
     let is_violated = verdicts.iter().any(|verdict| {
         counterexamples(verdict).iter().any(|counterexample| {
             let original = Version::new(stage.program.clone(), &[verdict.claim.declaration()]);
@@ -69,10 +69,10 @@ pub fn suggest_difference(stage: &Stage, mut mutant: Program, worker: &mut Worke
     let clause = Clause { name: tested.name, condition, span: tested.span };
     mutant.functions[TESTED.index()].ensures.push(Postcondition { clause, induction_hint: None });
 
-    let (program, termination) = (&mutant, &analyse(&mutant, worker));
-    let context = ProgramContext { program, termination, compiled: &Compiled::new(program, termination) };
-
-    flang_prover::solve_for_violation(context, ClaimId::Postcondition(TESTED, 0), worker.worker())
+    let termination = analyse_termination(&mutant, worker.worker());
+    with_context(&mutant, &termination, |context| {
+        flang_prover::solve_for_violation(context, ClaimId::Postcondition(TESTED, 0), worker.worker())
+    })
 }
 
 /// Recursive calls go to `copy`.
@@ -91,28 +91,11 @@ fn counterexamples(verdict: &Verdict) -> &[Counterexample] {
     if let ClaimStatus::Violated(violation) = &verdict.status { &violation.counterexamples } else { &[] }
 }
 
-fn analyse(program: &Program, worker: &mut Worker) -> Termination {
-    let termination = termination::analyse(program);
-    if termination.open_recursions().is_empty() {
-        return termination;
-    }
-    let context = ProgramContext {
-        program,
-        termination: &termination,
-        compiled: &Compiled::new(program, &termination),
-    };
-    termination::analyse_with(
-        program,
-        &flang_prover::find_measures(context, worker.solver, worker.interrupted),
-    )
-}
-
-fn verify(program: &Program, claims: Vec<ClaimId>, worker: &mut Worker) -> Vec<Verdict> {
+fn first_pass(program: &Program, claims: Vec<ClaimId>, worker: &mut Worker) -> Vec<Verdict> {
     if claims.is_empty() {
         return Vec::new();
     }
-    let termination = &analyse(program, worker);
-    let context = ProgramContext { program, termination, compiled: &Compiled::new(program, termination) };
-    let (verdicts, _) = flang_prover::verify(context, &ProofScope::Claims(claims.clone()), 0.0, worker);
+    let termination = analyse_termination(program, worker.worker());
+    let (verdicts, _) = verify(program, &termination, &ProofScope::Claims(claims.clone()), 0.0, worker);
     verdicts.claims.into_iter().filter(|verdict| claims.contains(&verdict.claim)).collect()
 }

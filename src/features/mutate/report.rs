@@ -4,7 +4,7 @@ use flang_lang::diagnostic::{FileId, Lang, Localize};
 use serde_json::{Map, Value, json};
 
 use super::{Difference, Fate, Mutant};
-use crate::examine::Typed;
+use crate::driver::Typed;
 use crate::report::{Status, one_line};
 
 const VERSION: u32 = 1;

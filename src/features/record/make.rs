@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, sha256};
 use super::format::{Directory, FORMAT, Record, RecordedCheck, RecordedProgram, Source};
-use crate::examine::Typed;
+use crate::driver::Typed;
 
 /// The second is for the few queries that the search had more time for.
 const BUDGETS: [f64; 2] = [700_000.0, 10_000_000.0];

@@ -12,7 +12,7 @@ use flang_solver::{Answer, GaveUp, Query, Solver};
 
 use super::archive::{Archive, sha256};
 use super::format::{Directory, RecordedProgram};
-use crate::examine::{Module, Typed};
+use crate::driver::{Module, Typed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {

@@ -8,7 +8,7 @@ use flang_lang::ir::{ClaimId, FunctionId, Program};
 use serde_json::{Value, json};
 
 use super::{Doubt, Outcome};
-use crate::examine::Typed;
+use crate::driver::Typed;
 use crate::report::{Status, claim_title, function_name, one_line};
 
 const FORMAT_VERSION: u64 = 1;

@@ -2,9 +2,8 @@
 
 use flang_kernel::verdict::{ClaimStatus, FaultStatus, Input, ProofScope, Verdicts};
 use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, Lang, Localize};
-use flang_lang::eval::{Compiled, Limits};
+use flang_lang::eval::Limits;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Program};
-use flang_prover::ProgramContext;
 
 use super::Review;
 use super::contracts::{Kind, Outcome};
@@ -16,6 +15,7 @@ use super::outline::outside_subset;
 use super::propositions::Restatement;
 use super::question::Answer;
 use super::signature::Signature;
+use crate::driver::verify;
 
 /// Two versions of a declaration, and what comparing them showed.
 pub struct Compared<'c> {
@@ -26,13 +26,13 @@ pub struct Compared<'c> {
 
 /// What `check --proof` says of one side.
 #[derive(Default)]
-struct Examination {
+struct Results {
     verdicts: Verdicts,
     /// Other than violated claims.
     errors: Vec<Diagnostic>,
 }
 
-impl Examination {
+impl Results {
     fn status(&self, claim: ClaimId) -> Option<&ClaimStatus> {
         self.verdicts.claims.iter().find(|verdict| verdict.claim == claim).map(|verdict| &verdict.status)
     }
@@ -59,8 +59,8 @@ impl Examination {
 }
 
 struct Impact {
-    before: Examination,
-    after: Examination,
+    before: Results,
+    after: Results,
     /// The new claims that need no finding of their own for being violated.
     accounted_for: Vec<ClaimId>,
 }
@@ -170,28 +170,15 @@ impl Review<'_, '_> {
         notes.unless_yes((Class::Weakened, Bump::Major, Change::NowFaults), answer);
     }
 
-    fn examine(&mut self, side: Side) -> Examination {
-        let Some(module) = self.version(side).module else { return Examination::default() };
-        let mut examination = Examination { errors: module.diagnostics(), ..Examination::default() };
-        if let Some(typed) = module.typed() {
-            let compiled = Compiled::new(typed.program, typed.termination);
-            let context = ProgramContext {
-                program: typed.program,
-                termination: typed.termination,
-                compiled: &compiled,
-            };
-            examination.verdicts =
-                flang_prover::verify(context, &ProofScope::Everything, self.options.effort, self.pool).0;
-            examination.errors.append(&mut examination.verdicts.diagnostics);
-            examination.errors.extend(typed.example_diagnostics(
-                Limits::default(),
-                typed.claims().collect(),
-                &|_| true,
-            ));
-        }
-        self.note_if_cut_short(&examination.errors);
-        examination.errors.retain(|it| it.is_error() && it.code() != Code::CutShort);
-        examination
+    fn examine(&mut self, side: Side) -> Results {
+        let Some(module) = self.version(side).module else { return Results::default() };
+        let verdicts = module.typed().map_or_else(Verdicts::default, |typed| {
+            verify(typed.program, typed.termination, &ProofScope::Everything, self.effort, self.pool).0
+        });
+        let mut errors = module.diagnostics_apart_from_claims(&verdicts, Limits::default());
+        self.note_if_cut_short(&errors);
+        errors.retain(|it| it.is_error() && it.code() != Code::CutShort);
+        Results { verdicts, errors }
     }
 
     /// An error in one of the `changed` functions is a promise that its new code does not keep.

@@ -7,7 +7,7 @@ use flang_lang::ir::{DeclarationId, FunctionId, Program};
 
 use super::correspondence::Pair;
 use super::outline::{closure_text, kind_name};
-use crate::examine::Module;
+use crate::driver::Module;
 
 pub struct Item<'i> {
     pub name: &'i str,

@@ -34,7 +34,7 @@ use flang_lang::ir::{Clause, FunctionId, Program, Type};
 use flang_prover::SolverPool;
 use flang_stdlib::LibraryModule;
 
-use crate::examine::Module;
+use crate::driver::{Module, PoolProver};
 use correspondence::{Pair, Side};
 use finding::Notes;
 use impact::Compared;
@@ -46,7 +46,6 @@ pub struct Options<'o> {
     pub behaviour: bool,
     /// Given the files of the old and the new version of a declaration, whether another review has it.
     pub is_elsewhere: &'o dyn Fn(Option<FileId>, Option<FileId>) -> bool,
-    pub effort: f64,
 }
 
 /// One side. A file that is not there is a program with nothing in it.
@@ -88,22 +87,25 @@ struct Review<'r, 'c> {
     new: Version<'r>,
     options: Options<'r>,
     pool: &'c mut dyn SolverPool,
+    effort: f64,
     /// Why the prover first left some work undone: the time ran out, or the solver failed.
     cut_short: Option<Bilingual>,
 }
 
 /// A module that is given must have its declarations. A Burxt one need not type-check for that.
-pub fn review(
-    old: Option<&Module>,
-    new: Option<&Module>,
+pub fn review<'m>(
+    mut old: Option<&'m mut Module>,
+    mut new: Option<&'m mut Module>,
     options: Options,
-    pool: &mut dyn SolverPool,
+    prover: &mut PoolProver,
 ) -> Vec<Finding> {
-    let modules = [old, new];
-    let texts = modules.map(|module| module.map(|module| module.linked.sources.texts().collect::<Vec<_>>()));
+    let texts =
+        [&old, &new].map(|it| it.as_ref().map(|module| module.linked.sources.texts().collect::<Vec<_>>()));
     if texts[0] == texts[1] {
         return Vec::new();
     }
+    old.iter_mut().chain(&mut new).for_each(|module| module.find_measures(prover.pool));
+    let modules @ [old, new] = [old.as_deref(), new.as_deref()];
     let nothing = Program::default();
     let programs = modules.map(|module| module.and_then(Module::declared).unwrap_or(&nothing));
     let pair = Pair::of(programs[0], programs[1]);
@@ -116,7 +118,15 @@ pub fn review(
     let counterparts = [functions.clone().collect(), functions.map(|(old, new)| (new, old)).collect()];
     let version =
         |at: usize| Version { program: programs[at], module: modules[at], counterparts: &counterparts[at] };
-    let mut review = Review { pair, old: version(0), new: version(1), options, pool, cut_short: None };
+    let mut review = Review {
+        pair,
+        old: version(0),
+        new: version(1),
+        options,
+        pool: prover.pool,
+        effort: prover.effort,
+        cut_short: None,
+    };
 
     let mut findings = Vec::new();
     let declarations = review.compare_declarations(&old_items, &new_items, &versions, &mut findings);

@@ -4,13 +4,11 @@
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Counterexample, ProofScope};
 use flang_lang::diagnostic::{Bilingual, Localize, Span};
-use flang_lang::eval::Compiled;
 use flang_lang::ir::{
     ClaimId, Clause, Connective, Expr, ExprId, ExprKind, Function, FunctionId, Literal, Local, Postcondition,
     Program, Scope, Slot, Type,
 };
 use flang_lang::termination;
-use flang_prover::ProgramContext;
 use rustc_hash::FxHashMap;
 
 use super::Review;
@@ -18,6 +16,7 @@ use super::correspondence::{Pair, Renaming, Side};
 use super::fingerprint::Fingerprint;
 use super::guards::Cut;
 use super::mixing::Mixture;
+use crate::driver::verify;
 
 pub enum Answer {
     Yes,
@@ -200,10 +199,8 @@ impl Review<'_, '_> {
         let is_abstract = !question.any_values.is_empty() || !question.any_functions.is_empty();
         let lacks_premise = question.lacks_premise;
         let (program, asked) = &question.close(claim);
-        let termination = &termination::analyse(program);
-        let context = ProgramContext { program, termination, compiled: &Compiled::new(program, termination) };
-        let (verdicts, _) =
-            flang_prover::verify(context, &ProofScope::Claims(vec![*asked]), self.options.effort, self.pool);
+        let scope = ProofScope::Claims(vec![*asked]);
+        let (verdicts, _) = verify(program, &termination::analyse(program), &scope, self.effort, self.pool);
         let verdict = verdicts.claims.into_iter().find(|verdict| verdict.claim == *asked);
         let reason = match verdict.map(|verdict| verdict.status) {
             Some(

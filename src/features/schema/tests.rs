@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 
 use super::clauses::Coverage::{self, Nothing, Part, Whole};
 use super::{Options, Tool, pattern, tools};
-use crate::examine::Module;
+use crate::driver::Module;
 
 const FLANG_PRELUDE: &str = "\
 object «Box»

@@ -34,7 +34,7 @@ use flang_kernel::verdict::Verdicts;
 use flang_lang::diagnostic::Lang;
 use flang_lang::eval::Limits;
 
-use crate::examine::Module;
+use crate::driver::Module;
 use server::{Event, Server};
 
 /// What the server needs of the machine that it runs on.

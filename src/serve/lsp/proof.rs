@@ -9,8 +9,8 @@ use flang_lang::diagnostic::Diagnostic;
 
 use super::snapshot::Snapshot;
 use super::{Host, Options};
-use crate::baseline::Listing;
-use crate::examine::Module;
+use crate::baseline::{Finder, Listing};
+use crate::driver::{Examination, Module};
 use crate::report::{Criteria, Findings, Remark};
 
 pub struct Judgement {
@@ -47,13 +47,11 @@ impl Task<'_> {
         if self.cancelled.load(Ordering::Relaxed) {
             return None;
         }
-        let baseline = Listing::find(&*self.snapshot, &module.linked.sources);
-        let criteria = Criteria {
-            warns_of_doubts: true,
-            baseline: baseline.as_ref().ok().and_then(Option::as_ref),
-            ..Criteria::within(options.limits)
-        };
-        let mut findings = Findings::new(&module, verdicts, criteria);
+        let baseline = Listing::find(&mut Finder::new(&*self.snapshot), &module.linked.sources);
+        let listing = baseline.as_ref().ok().and_then(Option::as_ref);
+        let examination = Examination::after_proving(&module, verdicts, options.limits, listing);
+        let mut findings =
+            Findings::new(examination, Criteria { warns_of_doubts: true, ..Criteria::default() });
         findings
             .diagnostics
             .extend(baseline.as_ref().err().map(|problem| Diagnostic::error(problem.clone(), None)));

@@ -14,7 +14,7 @@ use super::position::{Encoding, Lines};
 use super::proof::Judgement;
 use super::snapshot::{Buffers, Snapshot, identity};
 use super::{Host, Options, uri};
-use crate::examine::Module;
+use crate::driver::Module;
 use crate::report::Remark;
 
 pub struct Document<'h> {

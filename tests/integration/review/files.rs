@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 
 use super::{CHANGE, edited, expect};
-use crate::common::{self, Output, Project, isolated};
+use crate::common::{Output, Project, isolated};
 
 const LIMITS: &str = "module «Limits»\n\ntotal function «Most»\n  returns nat\n  10\n";
 const ORDER: &str = "\

@@ -5,7 +5,7 @@ use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::eval::{Limits, json};
 
 use super::Console;
-use crate::examine::Module;
+use crate::driver::Module;
 use crate::features::facts::Question;
 
 pub fn parse_claims(text: &str) -> Result<Vec<String>, CallProblem> {

@@ -1,20 +1,22 @@
-//! The stages in order: from a source text to everything that is known about it.
+//! A loaded program, and what can be learnt of it without a solver.
 
 use std::path::Path;
 
 use flang_frontend::{Checked, Linked, ModuleSource};
-use flang_kernel::derivation::Derivation;
 use flang_kernel::unknown::UnknownReason;
-use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_kernel::verdict::Verdicts;
+use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, Severity, Sources};
 use flang_lang::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
-use flang_lang::ir::{ClaimId, DeclarationId, Example, FunctionId, Program};
+use flang_lang::ir::{ClaimId, Example, FunctionId, Program};
 use flang_lang::termination::{self, Termination};
-use flang_prover::{CachingSolver, ProgramContext, SolverPool, Watched, Worker};
-use flang_solver::Solver;
 use rustc_hash::FxHashSet;
 
 use crate::baseline;
+use crate::files::{self, Confined, Sandbox};
+
+/// What diagnostics and replay commands call a program that has no file.
+pub const SOURCE_NAME: &str = "<source>";
 
 /// A root file with its imports, checked as far as needs neither the solver nor the evaluator.
 pub struct Module {
@@ -22,9 +24,9 @@ pub struct Module {
     pub checked: Checked,
     pub termination: Option<Termination>,
     /// What stopped the search for measures, if it did not finish.
-    measures_cut_short: Option<UnknownReason>,
+    pub(super) measures_cut_short: Option<UnknownReason>,
     /// The functions whose measures rest on answers from the cache.
-    cached_measures: Vec<FunctionId>,
+    pub(super) cached_measures: Vec<FunctionId>,
 }
 
 /// A module that type-checked. It may still have been rejected as not total.
@@ -33,8 +35,6 @@ pub struct Typed<'m> {
     pub program: &'m Program,
     pub termination: &'m Termination,
     pub sources: &'m Sources,
-    linked: &'m Linked,
-    cached_measures: &'m [FunctionId],
 }
 
 pub struct ExampleRun<'m> {
@@ -57,8 +57,17 @@ impl Module {
         module
     }
 
+    pub fn read(source: &dyn ModuleSource, path: &Path) -> Result<Module, CallProblem> {
+        Ok(Module::load(path, &files::read_from(source, path)?, source))
+    }
+
+    /// A program that may import only the library. The disk is not touched.
+    pub fn from_text(text: &str) -> Module {
+        Module::load(Path::new(SOURCE_NAME), text, &Confined::new(&Sandbox::nowhere(), []))
+    }
+
     /// In a language with no word for `тотальная`, a function is total once it is shown to end.
-    fn mark_total(&mut self) {
+    pub(super) fn mark_total(&mut self) {
         let program =
             self.checked.program.as_mut().filter(|program| program.dialect.conventions().infers_totality);
         if let Some((program, termination)) = program.zip(self.termination.as_ref()) {
@@ -75,43 +84,7 @@ impl Module {
 
     pub fn typed(&self) -> Option<Typed<'_>> {
         let (program, termination) = self.checked.program.as_ref().zip(self.termination.as_ref())?;
-        Some(Typed {
-            program,
-            termination,
-            sources: &self.linked.sources,
-            linked: &self.linked,
-            cached_measures: &self.cached_measures,
-        })
-    }
-
-    /// Asks the solver about the recursions that the source alone does not show to end.
-    pub fn find_measures(&mut self, solver: &mut dyn Solver, interrupted: &dyn Fn() -> bool) {
-        let Some(typed) = self.typed().filter(|typed| !typed.termination.open_recursions().is_empty()) else {
-            return;
-        };
-        let context = ProgramContext {
-            program: typed.program,
-            termination: typed.termination,
-            compiled: &typed.compile(),
-        };
-        let mut solver = Watched::new(solver);
-        let measured = flang_prover::find_measures(context, &mut solver, interrupted);
-        let termination = termination::analyse_with(typed.program, &measured);
-        self.measures_cut_short = solver.failure.filter(|_| !termination.open_recursions().is_empty());
-        self.termination = Some(termination);
-        self.mark_total();
-    }
-
-    /// The same, with the answers that `pool` has stored.
-    pub fn find_measures_with(&mut self, pool: &mut dyn SolverPool) {
-        let (store, Worker { solver, interrupted }) = (pool.store(), pool.worker());
-        let open = self.termination.iter().flat_map(Termination::open_recursions);
-        let members = open.flat_map(|recursion| recursion.members.clone()).collect();
-        let mut solver = CachingSolver::new(solver, store.as_deref());
-        self.find_measures(&mut solver, interrupted);
-        if solver.has_recalled {
-            self.cached_measures = members;
-        }
+        Some(Typed { program, termination, sources: &self.linked.sources })
     }
 
     /// Those of parsing, linking, types and termination.
@@ -128,6 +101,14 @@ impl Module {
         }
         diagnostics
     }
+
+    /// What is wrong whether or not the claims hold: in the source, at the calls that `verdicts` speak of, and in the
+    /// examples, which run with no claim checked.
+    pub fn diagnostics_apart_from_claims(&self, verdicts: &Verdicts, limits: Limits) -> Vec<Diagnostic> {
+        let examples =
+            self.typed().map(|typed| typed.failed_examples(limits, typed.claims().collect(), &|_| true));
+        [self.diagnostics(), verdicts.diagnostics.clone(), examples.unwrap_or_default()].concat()
+    }
 }
 
 impl<'m> Typed<'m> {
@@ -138,33 +119,6 @@ impl<'m> Typed<'m> {
 
     pub fn compile(self) -> Compiled<'m> {
         Compiled::new(self.program, self.termination)
-    }
-
-    pub fn prove(self, scope: &ProofScope, effort: f64, pool: &mut dyn SolverPool) -> Verdicts {
-        self.prove_and_derive(scope, effort, pool).0
-    }
-
-    /// Also says how, for what did not come from the cache.
-    pub fn prove_and_derive(
-        self,
-        scope: &ProofScope,
-        effort: f64,
-        pool: &mut dyn SolverPool,
-    ) -> (Verdicts, Vec<Derivation>) {
-        let context = ProgramContext {
-            program: self.program,
-            termination: self.termination,
-            compiled: &self.compile(),
-        };
-        let (mut verdicts, knowledge) = flang_prover::verify(context, scope, effort, pool);
-        verdicts.add_cached(self.program, self.cached_measures.iter().copied().map(DeclarationId::Function));
-        if *scope != ProofScope::CallSites {
-            let store = pool.store();
-            let Worker { solver, interrupted } = pool.worker();
-            let solver = &mut CachingSolver::new(solver, store.as_deref());
-            crate::features::repair::add_repairs(self.linked, context, &mut verdicts, solver, interrupted);
-        }
-        (verdicts, knowledge.into_derivations())
     }
 
     /// Runs the examples of the `wanted` functions, imported ones too, with all contracts checked but those in `skip`.
@@ -189,7 +143,7 @@ impl<'m> Typed<'m> {
         runs
     }
 
-    pub fn example_diagnostics(
+    pub(super) fn failed_examples(
         self,
         limits: Limits,
         skip: FxHashSet<ClaimId>,

@@ -6,9 +6,9 @@ use flang_lang::diagnostic::{Diagnostic, Lang, closest};
 use flang_lang::eval::{Checks, Limits, Machine, json};
 use flang_lang::ir::{FunctionId, Program, Value};
 
-use super::{Console, Proving};
+use super::Console;
 use crate::baseline::{Kind, Listing};
-use crate::examine::{Module, Typed};
+use crate::driver::{Module, Prover, Request, Typed, examine};
 use crate::report::{Criteria, Findings, Status, claim_title, find_function, one_line, unquoted};
 
 /// How many unproved claims the opening line names.
@@ -35,29 +35,30 @@ pub struct Call<'c> {
 pub fn call(
     (mut module, lang): (Module, Lang),
     call: &Call,
-    prover: &mut dyn Proving,
+    prover: &mut dyn Prover,
     console: &mut dyn Console,
 ) -> Status {
-    prover.find_measures(&mut module);
-    try_call((&module, lang), call, prover, console).unwrap_or_else(|diagnostics| {
+    try_call((&mut module, lang), call, prover, console).unwrap_or_else(|diagnostics| {
         console.diagnostics(&diagnostics, &module.linked.sources, lang);
         Status::of(&diagnostics)
     })
 }
 
 fn try_call(
-    (module, lang): (&Module, Lang),
+    (module, lang): (&mut Module, Lang),
     call: &Call,
-    prover: &mut dyn Proving,
+    prover: &mut dyn Prover,
     console: &mut dyn Console,
 ) -> Result<Status, Vec<Diagnostic>> {
     let &Call { args, policy, limits, cost, .. } = call;
     let Some(typed) = module.typed() else { return Err(errors(module.diagnostics())) };
     let function = find_function(typed.program, &unquoted(call.function));
-    let findings = examine(module, typed, function.as_ref().ok().copied(), call, prover);
-    if findings.diagnostics.iter().any(Diagnostic::is_error) {
+    let findings = check(module, function.as_ref().ok().copied(), call, prover);
+    let module = findings.module;
+    let Some(typed) = module.typed().filter(|_| !findings.diagnostics.iter().any(Diagnostic::is_error))
+    else {
         return Err(errors(findings.diagnostics));
-    }
+    };
     // It may be missing because it was not judged.
     let function = function.map_err(|diagnostic| [module.diagnostics(), vec![diagnostic]].concat())?;
     if !is_judged(typed.program, function) {
@@ -96,21 +97,21 @@ fn is_judged(program: &Program, function: FunctionId) -> bool {
 }
 
 /// On trust no claim is tried, and so a false one forbids nothing.
-fn examine<'m>(
-    module: &'m Module,
-    typed: Typed,
+fn check<'m>(
+    module: &'m mut Module,
     function: Option<FunctionId>,
     call: &Call<'m>,
-    prover: &mut dyn Proving,
+    prover: &mut dyn Prover,
 ) -> Findings<'m> {
     if call.policy != Unproven::Allow {
-        let criteria = Criteria { baseline: call.baseline, ..Criteria::within(call.limits) };
-        return Findings::new(module, prover.prove(module, ProofScope::File(function)), criteria);
+        let request =
+            Request { scope: ProofScope::File(function), limits: call.limits, baseline: call.baseline };
+        return Findings::new(examine(module, prover, request), Criteria::default());
     }
+    let verdicts = prover.prove(module, &ProofScope::CallSites);
     let mut findings = Findings::unexamined(module);
-    findings.verdicts = prover.prove(module, ProofScope::CallSites);
-    let examples = typed.example_diagnostics(call.limits, typed.claims().collect(), &|_| true);
-    findings.diagnostics.extend(findings.verdicts.diagnostics.iter().cloned().chain(examples));
+    findings.diagnostics = module.diagnostics_apart_from_claims(&verdicts, call.limits);
+    findings.verdicts = verdicts;
     findings
 }
 
@@ -153,7 +154,8 @@ fn assurance(typed: Typed, findings: &Findings, policy: Unproven, lang: Lang) ->
 }
 
 fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<Vec<Value>, Diagnostic> {
-    let (params, function) = (program[id].scope.params(), program.name(program[id].name).to_owned());
+    let params = program[id].scope.params();
+    let function = program.name(program[id].name).to_owned();
     let names = || params.iter().map(|param| program.name(param.name));
     if let Some(extra) = given.0.iter().map(|(key, _)| key).find(|key| names().all(|name| name != *key)) {
         let problem = CallProblem::ExtraArgument { param: extra.to_string(), function };

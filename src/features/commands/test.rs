@@ -8,14 +8,15 @@ use flang_lang::diagnostic::{Code, Diagnostic, FileId, Lang, Localize};
 use flang_lang::eval::Limits;
 use serde_json::{Value as Json, json};
 
-use super::{Console, Proving};
-use crate::examine::{ExampleRun, Module};
+use super::Console;
+use crate::driver::{ExampleRun, Module, Prover};
 use crate::report::{Status, one_line};
 
 #[derive(Clone, Copy)]
 pub enum Layout {
     Text,
-    Ledger,
+    /// A row of counts for each file.
+    Table,
     /// Nothing is printed for a file but its failures, until [`Suite::json`].
     Json,
 }
@@ -71,7 +72,8 @@ impl Suite<'_> {
     }
 
     pub fn closing_line(&self) -> Option<String> {
-        let ([files, refused, total, passed, failed], target) = (self.counts(), self.target.display());
+        let [files, refused, total, passed, failed] = self.counts();
+        let target = self.target.display();
         Some(one_line(&say!(
             self.results.first()?.lang,
             "корпус «{target}»: файлов {files}, не прошли проверку {refused}; примеров {total}, прошло {passed}, не прошло {failed}",
@@ -81,7 +83,8 @@ impl Suite<'_> {
 
     fn counts(&self) -> [usize; 5] {
         let refused = self.sum(|file| usize::from(file.refusal.is_some()));
-        let (total, failed) = (self.sum(|file| file.total), self.sum(|file| file.failures.len()));
+        let total = self.sum(|file| file.total);
+        let failed = self.sum(|file| file.failures.len());
         [self.results.len(), refused, total, total - failed, failed]
     }
 
@@ -95,15 +98,14 @@ pub fn test_file(
     (mut module, lang): (Module, Lang),
     no_check: bool,
     limits: Limits,
-    prover: &mut dyn Proving,
+    prover: &mut dyn Prover,
     console: &mut dyn Console,
 ) -> FileResult {
-    if !no_check {
-        prover.find_measures(&mut module);
-    }
-    let diagnostics = match no_check {
-        true => module.checked.diagnostics.clone(),
-        false => [module.diagnostics(), prover.prove(&module, ProofScope::CallSites).diagnostics].concat(),
+    let diagnostics = if no_check {
+        module.checked.diagnostics.clone()
+    } else {
+        let verdicts = prover.prove(&mut module, &ProofScope::CallSites);
+        [module.diagnostics(), verdicts.diagnostics].concat()
     };
     console.diagnostics(&diagnostics, &module.linked.sources, lang);
     let status = Status::of(&diagnostics);
@@ -151,8 +153,9 @@ impl FileResult {
     }
 
     pub fn print(&self, layout: Layout, console: &mut dyn Console) {
-        let (path, lang, total, own, failed) =
-            (one_line(&self.path), self.lang, self.total, self.own, self.failures.len());
+        let &FileResult { lang, total, own, .. } = self;
+        let path = one_line(&self.path);
+        let failed = self.failures.len();
         for Failure { function, example, code, message } in &self.failures {
             let code = code.map(|code| format!("{code}: ")).unwrap_or_default();
             console.err(&one_line(&say!(
@@ -164,7 +167,7 @@ impl FileResult {
         let passed = total - failed;
         match (layout, &self.refusal) {
             (Layout::Json, _) => {}
-            (Layout::Ledger, _) => console.out(&format!("{path}\t{total} {passed} {failed} {own}")),
+            (Layout::Table, _) => console.out(&format!("{path}\t{total} {passed} {failed} {own}")),
             (Layout::Text, Some(_)) => console.out(&say!(
                 lang,
                 "{path}: примеры не запускались — программа не прошла проверку",

@@ -3,77 +3,48 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Diagnostic;
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_prover::{SolverPool, Stage, Store, Worker};
-use flang_solver::{Answer, GaveUp, Query, Solver};
+use flang_prover::{SolverPool, Stage, Store, Watched, Worker};
+use flang_solver::Solver;
 use indicatif::{ProgressBar, ProgressStyle};
 
 const STACK_BYTES: usize = 16 << 20;
 const TICK: Duration = Duration::from_millis(250);
 
-pub struct Jobs {
-    solvers: Vec<Monitored>,
-    /// What the first solver that failed said.
-    failure: Arc<OnceLock<String>>,
+pub struct ThreadPool {
+    solvers: Vec<Box<dyn Solver + Send>>,
+    /// That of the first solver that failed in [`run`](SolverPool::run).
+    failure: OnceLock<UnknownReason>,
     is_late: Box<dyn Fn() -> bool + Sync>,
     store: Option<Arc<dyn Store>>,
     /// Drawn only on a terminal.
     progress: Option<(Stage, ProgressBar)>,
 }
 
-struct Monitored {
-    solver: Box<dyn Solver + Send>,
-    failure: Arc<OnceLock<String>>,
+/// One for each core, unless a number was `chosen`.
+pub fn thread_count(chosen: Option<u16>) -> usize {
+    chosen.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
-impl Solver for Monitored {
-    fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
-        let answer = self.solver.solve(query, interrupted);
-        if let Answer::Unknown(GaveUp::Failed(detail)) = &answer {
-            self.failure.get_or_init(|| detail.clone());
-        }
-        answer
-    }
-
-    fn spent(&self) -> u64 {
-        self.solver.spent()
-    }
-
-    fn warm_up(&mut self) {
-        self.solver.warm_up();
-    }
-}
-
-impl Jobs {
+impl ThreadPool {
     /// For work that gives no verdicts, and so has no other way to say that a query went unanswered.
     pub fn solver_failure(&self) -> Option<Diagnostic> {
-        self.failure.get().map(|detail| UnknownReason::SolverFailed { detail: detail.clone() }.cut_short())
+        self.failure.get().map(UnknownReason::cut_short)
     }
 
-    pub fn new(count: Option<usize>) -> Result<Self, CallProblem> {
-        let count = count.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-        let failure = Arc::<OnceLock<String>>::default();
-        let solvers = (0..count)
-            .map(|_| Some(Monitored { solver: super::solver::worker()?, failure: failure.clone() }));
+    pub fn new(count: Option<u16>) -> Result<Self, CallProblem> {
+        let solvers = (0..thread_count(count)).map(|_| super::solver::worker());
         Ok(Self {
             solvers: solvers.collect::<Option<_>>().ok_or(CallProblem::NoSolver)?,
-            failure,
+            failure: OnceLock::new(),
             is_late: Box::new(|| false),
             store: None,
             progress: None,
         })
-    }
-
-    pub fn for_at_most(self, time: Option<Duration>) -> Self {
-        let deadline = time.map(|time| Instant::now() + time);
-        Self {
-            is_late: Box::new(move || deadline.is_some_and(|deadline| Instant::now() >= deadline)),
-            ..self
-        }
     }
 
     /// Also gives up once `is_unwanted` says so.
@@ -131,20 +102,25 @@ impl Jobs {
     }
 }
 
-impl SolverPool for Jobs {
+impl SolverPool for ThreadPool {
     fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Worker) + Sync)) {
-        let (progress, next, interrupted) =
-            (self.progress_of(stage, count), AtomicUsize::new(0), &self.is_late);
+        let progress = self.progress_of(stage, count);
+        let next = AtomicUsize::new(0);
+        let Self { solvers, failure, is_late, .. } = self;
         let drain = |solver: &mut dyn Solver| {
             while let number = next.fetch_add(1, Ordering::Relaxed)
                 && number < count
             {
-                work(number, Worker { solver, interrupted });
+                let mut watched = Watched::new(solver);
+                work(number, Worker { solver: &mut watched, interrupted: is_late });
+                if let Some(reason @ UnknownReason::SolverFailed { .. }) = watched.failure {
+                    _ = failure.set(reason);
+                }
                 progress.inc(1);
             }
         };
         thread::scope(|scope| {
-            let mut solvers = self.solvers.iter_mut().take(count);
+            let mut solvers = solvers.iter_mut().map(Box::as_mut).take(count);
             let own = solvers.next();
             // If a thread cannot be started, the others do its share.
             let builder = || thread::Builder::new().stack_size(STACK_BYTES);
@@ -158,7 +134,7 @@ impl SolverPool for Jobs {
     }
 
     fn worker(&mut self) -> Worker<'_> {
-        Worker { solver: &mut self.solvers[0], interrupted: &self.is_late }
+        Worker { solver: self.solvers[0].as_mut(), interrupted: &self.is_late }
     }
 
     fn store(&self) -> Option<Arc<dyn Store>> {

@@ -1,0 +1,16 @@
+//! The one pipeline, from a source text to everything that is known about it.
+//!
+//! [`Module::load`] links and checks. Then [`examine`] has a [`Prover`] find measures, proofs and repairs, matches
+//! what is left against the baseline, and runs the examples.
+
+mod examination;
+mod module;
+#[cfg(not(target_family = "wasm"))]
+mod proving;
+#[cfg(not(target_family = "wasm"))]
+mod repair;
+
+pub use examination::{Examination, NoSolver, Prover, Request, examine};
+pub use module::{ExampleRun, Module, SOURCE_NAME, Typed};
+#[cfg(not(target_family = "wasm"))]
+pub use proving::{PoolProver, analyse_termination, verify, with_context};

@@ -1,0 +1,116 @@
+//! The calls of the prover: measures, then verdicts, then repairs.
+
+use flang_kernel::derivation::Derivation;
+use flang_kernel::verdict::{ClaimStatus, ProofScope, Verdicts};
+use flang_lang::eval::Compiled;
+use flang_lang::ir::{DeclarationId, Program};
+use flang_lang::termination::{self, Termination};
+use flang_prover::{CachingSolver, LemmaStore, ProgramContext, SolverPool, Watched, Worker};
+
+use super::examination::Prover;
+use super::module::Module;
+use super::repair::add_repairs;
+
+/// Proves with the solvers and the cache of a pool.
+pub struct PoolProver<'p> {
+    pub pool: &'p mut dyn SolverPool,
+    pub effort: f64,
+}
+
+impl Prover for PoolProver<'_> {
+    fn prove(&mut self, module: &mut Module, scope: &ProofScope) -> Verdicts {
+        self.prove_and_derive(module, scope).0
+    }
+}
+
+impl PoolProver<'_> {
+    /// Also says how, for what did not come from the cache.
+    pub fn prove_and_derive(
+        &mut self,
+        module: &mut Module,
+        scope: &ProofScope,
+    ) -> (Verdicts, Vec<Derivation>) {
+        let (mut verdicts, lemmas) = self.prove_without_repairs(module, scope);
+        let is_violated = verdicts.claims.iter().any(|it| matches!(it.status, ClaimStatus::Violated(_)));
+        if let Some(typed) = module.typed().filter(|_| is_violated && *scope != ProofScope::CallSites) {
+            let store = self.pool.store();
+            let Worker { solver, interrupted } = self.pool.worker();
+            let solver = &mut CachingSolver::new(solver, store.as_deref());
+            with_context(typed.program, typed.termination, |context| {
+                add_repairs(&module.linked, context, &mut verdicts, solver, interrupted)
+            });
+        }
+        (verdicts, lemmas.into_derivations())
+    }
+
+    pub fn prove_without_repairs(
+        &mut self,
+        module: &mut Module,
+        scope: &ProofScope,
+    ) -> (Verdicts, LemmaStore) {
+        module.find_measures(self.pool);
+        let Some(typed) = module.typed() else { return Default::default() };
+        let (mut verdicts, lemmas) = verify(typed.program, typed.termination, scope, self.effort, self.pool);
+        verdicts
+            .add_cached(typed.program, module.cached_measures.iter().copied().map(DeclarationId::Function));
+        (verdicts, lemmas)
+    }
+}
+
+impl Module {
+    /// Asks the solver about the recursions that the source alone does not show to end.
+    pub fn find_measures(&mut self, pool: &mut dyn SolverPool) {
+        let Some(typed) = self.typed().filter(|typed| !typed.termination.open_recursions().is_empty()) else {
+            return;
+        };
+        let store = pool.store();
+        let Worker { solver, interrupted } = pool.worker();
+        let mut caching = CachingSolver::new(solver, store.as_deref());
+        let mut watched = Watched::new(&mut caching);
+        let termination =
+            with_measures(typed.program, typed.termination, Worker { solver: &mut watched, interrupted });
+        let cut_short = watched.failure.filter(|_| !termination.open_recursions().is_empty());
+        let cached = typed.termination.open_recursions().iter().filter(|_| caching.has_recalled);
+        self.cached_measures = cached.flat_map(|recursion| recursion.members.clone()).collect();
+        self.measures_cut_short = cut_short;
+        self.termination = Some(termination);
+        self.mark_total();
+    }
+}
+
+/// What the source and the solver together show of a program that was built by hand.
+pub fn analyse_termination(program: &Program, worker: Worker) -> Termination {
+    let termination = termination::analyse(program);
+    if termination.open_recursions().is_empty() {
+        termination
+    } else {
+        with_measures(program, &termination, worker)
+    }
+}
+
+fn with_measures(program: &Program, termination: &Termination, worker: Worker) -> Termination {
+    let measured = with_context(program, termination, |context| {
+        flang_prover::find_measures(context, worker.solver, worker.interrupted)
+    });
+    termination::analyse_with(program, &measured)
+}
+
+/// The verdicts on a program whose termination has been analysed already.
+pub fn verify(
+    program: &Program,
+    termination: &Termination,
+    scope: &ProofScope,
+    effort: f64,
+    pool: &mut dyn SolverPool,
+) -> (Verdicts, LemmaStore) {
+    with_context(program, termination, |context| flang_prover::verify(context, scope, effort, pool))
+}
+
+/// Compiles `program`, and lends it in the form that the prover takes.
+pub fn with_context<T>(
+    program: &Program,
+    termination: &Termination,
+    work: impl FnOnce(ProgramContext) -> T,
+) -> T {
+    work(ProgramContext { program, termination, compiled: &Compiled::new(program, termination) })
+}
