@@ -1,6 +1,6 @@
 //! The encoding, lemmas and all, held against the evaluator on concrete inputs.
 
-use flang_kernel::encode::{Encoder, Expansion, Goal, Inlining, Observation, Spelling};
+use flang_kernel::encode::{Encoder, Execution, Expansion, Goal, Inlining, Observation, Spelling};
 use flang_kernel::logic::{Head, Op, Sort, Term};
 use flang_kernel::smt::Layer;
 use flang_lang::diagnostic::problem::Discrepancy;
@@ -10,14 +10,14 @@ use flang_solver::{Answer, Solver};
 
 use crate::counterexample::Refuter;
 use crate::tactics::unfolding::{Attempt, Effort, Search};
-use crate::{LemmaStore, ProgramContext};
+use crate::{ProgramContext, Proofs};
 
 /// Every input is fixed, so a query that needs more than this is not worth waiting for.
 const BUDGET: u32 = 200_000;
 
 pub struct DifferentialCheck<'a> {
     pub context: ProgramContext<'a>,
-    pub knowledge: &'a LemmaStore,
+    pub knowledge: &'a Proofs,
     pub declaration: DeclarationId,
     pub solver: &'a mut dyn Solver,
 }
@@ -110,7 +110,7 @@ impl DifferentialCheck<'_> {
     }
 
     fn case(&self, encoder: &Encoder, goal: &Goal) -> Option<Case> {
-        let lemmas = |function| self.knowledge.lemmas(function, &[]);
+        let lemmas = |function| self.knowledge.lemmas.of(function);
         let mut expansion = Expansion::new(encoder, &lemmas, goal, Inlining::Eager).ok()?;
         expansion.saturate().ok()?;
         expansion.unfold().ok()?;
@@ -123,13 +123,12 @@ impl DifferentialCheck<'_> {
     pub fn seed(&mut self, known: &[Vec<Value>]) -> Option<Vec<Value>> {
         let (encoder, declaration) =
             (Encoder::new(self.context.program, self.context.termination), self.declaration);
-        let survey = encoder.survey(declaration).ok()?;
-        let novelty = known.iter().filter_map(|input| encoder.differs(&survey.inputs, input));
-        let assumptions = [survey.typed].into_iter().chain(survey.preconditions).chain(novelty).collect();
-        let goal = Goal::that(&encoder.logic, &survey.inputs, assumptions, encoder.logic.bool(false));
+        let clauses = Vec::from_iter(0..self.context.program.scope(declaration).requires.len());
+        let mut goal = Execution::of(&encoder, declaration).ok()?.conflict_goal(&clauses);
+        goal.assumptions.extend(known.iter().filter_map(|input| encoder.differs(&goal.inputs, input)));
 
         let (mut refuter, lemmas) =
-            (Refuter::new(self.context, &encoder), |function| self.knowledge.lemmas(function, &[]));
+            (Refuter::new(self.context, &encoder), |function| self.knowledge.lemmas.of(function));
         let mut search =
             Search { encoder: &encoder, solver: self.solver, interrupted: &|| false, lemmas: &lemmas };
         let effort = Effort { fuel: 8, floats: 0, invariants: false, ..Effort::LIGHT };

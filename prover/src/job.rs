@@ -1,18 +1,17 @@
 //! One piece of the prover's work, as data: its result follows from it and the code that it reaches.
 
-use flang_kernel::derivation::Derivation;
+use flang_kernel::Theorem;
 use flang_kernel::encode::{Encoder, Property};
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdicts};
 use flang_lang::ir::{ClaimId, DeclarationId};
 
-use crate::ProgramContext;
 use crate::counterexample::{Depth, falsify};
+use crate::derivation::Derivation;
 use crate::induction::lemmas::{Discovery, Task};
+use crate::obligations::Obligations;
 use crate::pool::Worker;
-use crate::schedule::plan::Brief;
-use crate::tactics::claims::claims_among;
-use crate::tactics::{LemmaStore, ProofContext, Prover};
+use crate::tactics::{ProofContext, Prover, claims_among};
 
 #[derive(Clone, Hash)]
 pub struct Job {
@@ -25,16 +24,16 @@ pub struct Job {
     pub open: Vec<Property>,
 }
 
-/// It has a brief for each declaration in focus, or the position of a claim among its declaration's.
+/// It has the obligations of each declaration in focus, or the position of a claim among its declaration's.
 #[derive(Clone, Hash)]
 pub enum JobKind {
-    /// The first pass: tests and a few queries for the claims, and then for the sites.
-    Survey(Vec<Brief>),
-    /// The sites again, by induction too.
-    Revisit(Vec<Brief>),
+    /// Tests and a few queries for the claims, and then for safety.
+    FirstPass(Vec<Obligations>),
+    /// Safety again, by induction too.
+    RetrySafety(Vec<Obligations>),
     /// The queries of the first pass again, with more lemmas.
-    Retry(usize),
-    Hunt(usize, Depth),
+    RetryClaim(usize),
+    Falsify(usize, Depth),
     /// With an allowance in the units of [`Task::allowance`].
     Induct {
         claim: usize,
@@ -45,15 +44,15 @@ pub enum JobKind {
 }
 
 #[derive(Default)]
-pub struct Finding {
+pub struct JobResult {
     /// What the first pass proved.
-    pub learned: Vec<Property>,
+    pub learned: Vec<Theorem>,
     /// With the contradictions among their clauses.
     pub claims: Verdicts,
-    /// The claims on which a longer search may do better.
+    /// The claims on which the deep search may do better.
     pub stuck: Vec<ClaimId>,
-    pub sites: Sites,
-    /// Of a kind on one claim.
+    pub safety: Safety,
+    /// Of a job on one claim.
     pub status: Option<ClaimStatus>,
     /// Of all that it proved. They are not stored.
     pub derivations: Vec<Derivation>,
@@ -61,7 +60,7 @@ pub struct Finding {
 
 /// What is known of the preconditions of calls, the numeric types and the faults in a group.
 #[derive(Default)]
-pub struct Sites {
+pub struct Safety {
     pub verdicts: Verdicts,
     pub has_open_contract: bool,
 }
@@ -71,109 +70,134 @@ impl Job {
         Job { focus: focus.to_vec(), kind, known, open: Vec::new() }
     }
 
-    /// The claim of a kind on one claim.
+    /// Of a job on one claim.
     pub fn claim(&self) -> Option<ClaimId> {
         match self.kind {
-            JobKind::Survey(_) | JobKind::Revisit(_) => None,
-            JobKind::Retry(claim)
-            | JobKind::Hunt(claim, _)
+            JobKind::FirstPass(_) | JobKind::RetrySafety(_) => None,
+            JobKind::RetryClaim(claim)
+            | JobKind::Falsify(claim, _)
             | JobKind::Induct { claim, .. }
             | JobKind::FindCondition(claim) => Some(self.focus[0].claim(claim)),
         }
     }
 
-    pub fn perform(&self, context: ProgramContext, effort: f64, worker: Worker) -> Finding {
-        let mut knowledge = LemmaStore::default();
-        self.known.iter().for_each(|property| knowledge.learn(*property));
-        let (setting, claim) =
-            (ProofContext { context, knowledge: &knowledge, effort }, |at| self.focus[0].claim(at));
+    /// `proof` has a theorem for each of `known`.
+    pub fn perform(&self, proof: ProofContext, worker: Worker) -> JobResult {
+        let claim = |at| self.focus[0].claim(at);
+        let interrupted = worker.interrupted;
+        let mut derivations = Vec::new();
         let status = match self.kind {
-            JobKind::Survey(ref briefs) => return self.survey(briefs, setting, worker),
-            JobKind::Revisit(ref briefs) => return self.revisit(briefs, setting, worker),
-            JobKind::Retry(at) => {
-                return setting.with_prover(worker, |mut prover, _| Finding {
-                    status: prover.prove_alone(claim(at)).map(ClaimStatus::Proved),
-                    derivations: prover.derivations,
-                    ..Finding::default()
-                });
-            }
-            JobKind::Hunt(at, depth) => {
-                falsify(context, claim(at), depth, effort, worker.solver, worker.interrupted)
+            JobKind::FirstPass(ref obligations) => return self.first_pass(obligations, proof, worker),
+            JobKind::RetrySafety(ref obligations) => return self.retry_safety(obligations, proof, worker),
+            JobKind::RetryClaim(at) => proof.with_prover(worker, |mut prover, _| {
+                let status = prover.prove_alone(claim(at)).map(ClaimStatus::Proved);
+                derivations = prover.derivations;
+                status
+            }),
+            JobKind::Falsify(at, depth) => {
+                falsify(proof.context, claim(at), depth, proof.effort, worker.solver, interrupted)
                     .map(ClaimStatus::Violated)
-                    .or_else(|| {
-                        (worker.interrupted)().then_some(ClaimStatus::Open(UnknownReason::Interrupted))
-                    })
+                    .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
             }
             JobKind::Induct { claim: at, allowance, explains_failure } => {
-                let (encoder, interrupted) =
-                    (&Encoder::new(context.program, context.termination), worker.interrupted);
-                let task =
-                    Task { context, encoder, proved: &self.known, allowance, explains_failure, interrupted };
-                return induct(&task, claim(at), worker);
+                let encoder = &Encoder::of(proof.theory);
+                let task = Task {
+                    context: proof.context,
+                    encoder,
+                    proved: &self.known,
+                    allowance,
+                    explains_failure,
+                    interrupted,
+                };
+                match task.prove(claim(at), true, worker.solver) {
+                    Ok(Discovery { conditional, given, lemmas: discovered, induction, derivation }) => {
+                        let theorem = proof.lemmas.discharge(proof.theory, &[conditional], &[]).remove(0);
+                        let lemmas = claims_among(&given);
+                        derivations.extend(derivation);
+                        Some(ClaimStatus::Proved(Proof {
+                            theorem,
+                            by_solver: true,
+                            induction,
+                            lemmas,
+                            discovered,
+                        }))
+                    }
+                    Err(_) if interrupted() => Some(ClaimStatus::Open(UnknownReason::Interrupted)),
+                    Err(stuck) => stuck.map(|goal| ClaimStatus::Open(UnknownReason::StuckOn { goal })),
+                }
             }
             JobKind::FindCondition(at) => {
-                setting.with_prover(worker, |mut prover, _| prover.conditional(claim(at), &self.open))
+                proof.with_prover(worker, |mut prover, _| prover.conditional(claim(at), &self.open))
             }
         };
-        Finding { status, ..Finding::default() }
+        JobResult { status, derivations, ..JobResult::default() }
     }
 
-    fn survey(&self, briefs: &[Brief], setting: ProofContext, worker: Worker) -> Finding {
-        setting.with_prover(worker, |mut prover, lenient| {
-            let (mut trials, mut candidates, mut helpers) = (Vec::new(), Vec::new(), Vec::new());
-            for (declaration, brief) in self.focus.iter().zip(briefs).filter(|(_, brief)| brief.needs_trial) {
-                let mut trial =
-                    prover.refuter.test_run(*declaration, brief.claims(*declaration), prover.interrupted);
-                let vacuity = prover.vacuity(*declaration, &mut trial);
-                candidates.extend(trial.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
-                trials.push((*declaration, brief, trial));
+    fn first_pass(&self, obligations: &[Obligations], proof: ProofContext, worker: Worker) -> JobResult {
+        let asked = || self.focus.iter().copied().zip(obligations);
+        proof.with_prover(worker, |mut prover, lenient| {
+            let mut test_runs = Vec::new();
+            let mut candidates = Vec::new();
+            for (declaration, obligations) in asked().filter(|(_, it)| it.needs_test_run) {
+                let mut run =
+                    prover.refuter.test_run(declaration, obligations.claims(declaration), prover.interrupted);
+                let vacuity = prover.vacuity(declaration, &mut run);
+                candidates.extend(run.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
+                test_runs.push((declaration, obligations, run));
             }
-            for (declaration, brief) in self.focus.iter().zip(briefs) {
-                helpers.extend(brief.helpers(setting.context, prover.encoder, *declaration));
-            }
+            let helpers: Vec<_> = asked()
+                .flat_map(|(declaration, it)| it.helpers(proof.context, prover.encoder, declaration))
+                .collect();
             let stuck = prover.settle_claims(candidates, &helpers);
             let claims = std::mem::take(&mut prover.verdicts);
             prover.encoder = lenient;
-            trials
-                .iter()
-                .for_each(|(declaration, brief, trial)| prover.settle_sites(*declaration, trial, brief));
-            let (learned, derivations) = (prover.learned.clone(), std::mem::take(&mut prover.derivations));
-            Finding { learned, claims, stuck, sites: Sites::found_by(prover), status: None, derivations }
+            for (declaration, obligations, run) in &test_runs {
+                prover.settle_safety(*declaration, run, obligations);
+            }
+            JobResult { claims, stuck, ..JobResult::of_safety(prover) }
         })
     }
 
-    fn revisit(&self, briefs: &[Brief], setting: ProofContext, worker: Worker) -> Finding {
-        setting.with_prover(worker, |mut prover, lenient| {
+    fn retry_safety(&self, obligations: &[Obligations], proof: ProofContext, worker: Worker) -> JobResult {
+        proof.with_prover(worker, |mut prover, lenient| {
             prover.encoder = lenient;
             prover.inducts_with = Some(self.known.clone());
-            for (declaration, brief) in self.focus.iter().zip(briefs).filter(|(_, brief)| brief.needs_trial) {
-                let trial = prover.refuter.test_run(*declaration, Vec::new(), prover.interrupted);
-                prover.settle_sites(*declaration, &trial, brief);
+            for (declaration, obligations) in
+                self.focus.iter().zip(obligations).filter(|(_, it)| it.needs_test_run)
+            {
+                let run = prover.refuter.test_run(*declaration, Vec::new(), prover.interrupted);
+                prover.settle_safety(*declaration, &run, obligations);
             }
-            Finding { sites: Sites::found_by(prover), ..Finding::default() }
+            JobResult::of_safety(prover)
         })
     }
 }
 
-fn induct(task: &Task, claim: ClaimId, worker: Worker) -> Finding {
-    let (status, derivation) = match task.prove(claim, worker.solver) {
-        Ok(Discovery { given, lemmas: discovered, induction, derivation }) => {
-            let proof = Proof { by_solver: true, induction, lemmas: claims_among(&given), discovered };
-            (Some(ClaimStatus::Proved(proof)), derivation)
-        }
-        Err(_) if (worker.interrupted)() => (Some(ClaimStatus::Open(UnknownReason::Interrupted)), None),
-        Err(stuck) => (stuck.map(|goal| ClaimStatus::Open(UnknownReason::StuckOn { goal })), None),
-    };
-    Finding { status, derivations: derivation.into_iter().collect(), ..Finding::default() }
-}
-
-impl Sites {
-    pub fn are_open(&self) -> bool {
-        self.has_open_contract
-            || self.verdicts.faults.iter().any(|fault| matches!(fault.status, FaultStatus::Unknown))
+impl JobResult {
+    fn of_safety(Prover { verdicts, has_open_contract, learned, derivations, .. }: Prover) -> Self {
+        Self { learned, derivations, safety: Safety { verdicts, has_open_contract }, ..Self::default() }
     }
 
-    fn found_by(prover: Prover) -> Self {
-        Self { verdicts: prover.verdicts, has_open_contract: prover.has_open_contract }
+    pub fn theorems_mut(&mut self) -> impl Iterator<Item = &mut Theorem> {
+        let statuses =
+            self.claims.claims.iter_mut().map(|verdict| &mut verdict.status).chain(&mut self.status);
+        let of_claims = statuses.filter_map(|status| match status {
+            ClaimStatus::Proved(proof) => Some(&mut proof.theorem),
+            _ => None,
+        });
+        let Verdicts { faults, faults_of_callers, .. } = &mut self.safety.verdicts;
+        let of_faults =
+            faults.iter_mut().chain(faults_of_callers).filter_map(|fault| match &mut fault.status {
+                FaultStatus::Impossible(theorem) => Some(theorem),
+                _ => None,
+            });
+        self.learned.iter_mut().chain(of_claims).chain(of_faults)
+    }
+}
+
+impl Safety {
+    pub fn is_open(&self) -> bool {
+        self.has_open_contract
+            || self.verdicts.faults.iter().any(|fault| matches!(fault.status, FaultStatus::Unknown))
     }
 }

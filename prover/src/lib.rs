@@ -1,11 +1,19 @@
-//! The search for proofs and counterexamples.
+//! The search for proofs and counterexamples. It cannot make a wrong one: only the kernel makes a theorem,
+//! and only the evaluator confirms a counterexample.
+//!
+//! Start at [`verify`]. `schedule` splits a run into jobs, `cache` runs each on a slice of the program,
+//! `tactics` and `induction` look for proofs, and `counterexample` and `inputs` for inputs that break a
+//! claim. Nothing depends on the clock, on hash order or on the number of threads.
 
 mod cache;
 pub mod counterexample;
+pub mod derivation;
 mod differential;
 mod induction;
 pub mod inputs;
 mod job;
+mod lemma_store;
+mod obligations;
 mod pool;
 mod schedule;
 pub mod tactics;
@@ -16,8 +24,7 @@ pub use cache::{CachingSolver, Key, Store, Watched};
 pub use counterexample::{describe_input, shrink};
 pub use differential::DifferentialCheck;
 pub use pool::{SolverPool, Stage, Worker, share_out};
-pub use schedule::{derive_measures, find_measures, solve_for_violation, verify};
-pub use tactics::LemmaStore;
+pub use schedule::{Proofs, derive_measures, find_measures, solve_for_violation, verify};
 #[cfg(feature = "testbed")]
 pub use untested::proves_blindly;
 

@@ -1,32 +1,42 @@
 //! The proof rules with no testing of the goal in front of them. Tests refute most false claims
 //! first, which would hide a wrong rule from the fuzzer.
 
-use flang_kernel::encode::Encoder;
+use flang_kernel::encode::{Encoder, Property};
 use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::ClaimId;
 
-use crate::induction::lemmas::Task;
-use crate::schedule::deep_search::SHORT_SEARCH;
-use crate::tactics::ProofContext;
-use crate::{LemmaStore, ProgramContext, Worker};
+use crate::counterexample::Refuter;
+use crate::induction::lemmas::{SHORT_SEARCH, Task};
+use crate::tactics::unfolding::{Attempt, Effort, Search};
+use crate::{ProgramContext, Proofs, Worker};
 
-/// Whether the first pass or the longer search proves `claim` from `knowledge`.
+/// Whether the first pass or the deep search derives `claim` from what `proofs` has.
 pub fn proves_blindly(
     context: ProgramContext,
-    knowledge: &LemmaStore,
+    proofs: &Proofs,
     claim: ClaimId,
     effort: f64,
     Worker { solver, interrupted }: Worker,
 ) -> bool {
-    let first = ProofContext { context, knowledge, effort }
-        .with_prover(Worker { solver, interrupted }, |mut prover, _| prover.prove_alone(claim));
+    let encoder = &Encoder::new(context.program, context.termination);
+    let property = Property::Claim(claim);
+    let by_unfolding = encoder.goal(property, &[property]).is_ok_and(|(goal, _)| {
+        let lemmas = &|function| proofs.lemmas.of(function);
+        let mut refuter = Refuter::new(context, encoder);
+        let mut search = Search { encoder, solver, interrupted, lemmas };
+        let effort = Effort::FULL.times(effort.max(1.0));
+        matches!(
+            search.attempt(&goal, effort, &mut |input| refuter.violates(claim, input)),
+            Attempt::Proved(_)
+        )
+    });
     let task = Task {
         context,
         encoder: &Encoder::new(context.program, context.termination),
-        proved: &knowledge.of(&CallGraph::of(context.program).sources(&[claim.declaration()])),
+        proved: &proofs.lemmas.properties(&CallGraph::of(context.program).sources(&[claim.declaration()])),
         allowance: (SHORT_SEARCH * effort) as u64,
         explains_failure: false,
         interrupted,
     };
-    first.is_some() || task.prove_with(claim, false, solver).is_ok()
+    by_unfolding || task.prove(claim, false, solver).is_ok()
 }

@@ -74,7 +74,7 @@ pub fn findings(program: &Program, verdicts: &Verdicts) -> Vec<Finding> {
     let mut faults = BTreeMap::new();
     for fault in &verdicts.faults {
         let kind = match fault.status {
-            FaultStatus::Impossible => continue,
+            FaultStatus::Impossible(_) => continue,
             FaultStatus::Reachable { .. } => Kind::Fault,
             FaultStatus::Unknown => Kind::PossibleFault,
         };

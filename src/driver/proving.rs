@@ -1,11 +1,11 @@
 //! The calls of the prover: measures, then verdicts, then repairs.
 
-use flang_kernel::derivation::Derivation;
 use flang_kernel::verdict::{ClaimStatus, ProofScope, Verdicts};
 use flang_lang::eval::Compiled;
 use flang_lang::ir::{DeclarationId, Program};
 use flang_lang::termination::{self, Termination};
-use flang_prover::{CachingSolver, LemmaStore, ProgramContext, SolverPool, Watched, Worker};
+use flang_prover::derivation::Derivation;
+use flang_prover::{CachingSolver, ProgramContext, Proofs, SolverPool, Watched, Worker};
 
 use super::examination::Prover;
 use super::module::Module;
@@ -30,7 +30,7 @@ impl PoolProver<'_> {
         module: &mut Module,
         scope: &ProofScope,
     ) -> (Verdicts, Vec<Derivation>) {
-        let (mut verdicts, lemmas) = self.prove_without_repairs(module, scope);
+        let (mut verdicts, proofs) = self.prove_without_repairs(module, scope);
         let is_violated = verdicts.claims.iter().any(|it| matches!(it.status, ClaimStatus::Violated(_)));
         if let Some(typed) = module.typed().filter(|_| is_violated && *scope != ProofScope::CallSites) {
             let store = self.pool.store();
@@ -40,20 +40,16 @@ impl PoolProver<'_> {
                 add_repairs(&module.linked, context, &mut verdicts, solver, interrupted)
             });
         }
-        (verdicts, lemmas.into_derivations())
+        (verdicts, proofs.derivations)
     }
 
-    pub fn prove_without_repairs(
-        &mut self,
-        module: &mut Module,
-        scope: &ProofScope,
-    ) -> (Verdicts, LemmaStore) {
+    pub fn prove_without_repairs(&mut self, module: &mut Module, scope: &ProofScope) -> (Verdicts, Proofs) {
         module.find_measures(self.pool);
         let Some(typed) = module.typed() else { return Default::default() };
-        let (mut verdicts, lemmas) = verify(typed.program, typed.termination, scope, self.effort, self.pool);
+        let (mut verdicts, proofs) = verify(typed.program, typed.termination, scope, self.effort, self.pool);
         verdicts
             .add_cached(typed.program, module.cached_measures.iter().copied().map(DeclarationId::Function));
-        (verdicts, lemmas)
+        (verdicts, proofs)
     }
 }
 
@@ -89,10 +85,9 @@ pub fn analyse_termination(program: &Program, worker: Worker) -> Termination {
 }
 
 fn with_measures(program: &Program, termination: &Termination, worker: Worker) -> Termination {
-    let measured = with_context(program, termination, |context| {
+    with_context(program, termination, |context| {
         flang_prover::find_measures(context, worker.solver, worker.interrupted)
-    });
-    termination::analyse_with(program, &measured)
+    })
 }
 
 /// The verdicts on a program whose termination has been analysed already.
@@ -102,7 +97,7 @@ pub fn verify(
     scope: &ProofScope,
     effort: f64,
     pool: &mut dyn SolverPool,
-) -> (Verdicts, LemmaStore) {
+) -> (Verdicts, Proofs) {
     with_context(program, termination, |context| flang_prover::verify(context, scope, effort, pool))
 }
 

@@ -124,7 +124,7 @@ impl<'m> Findings<'m> {
             FaultStatus::Unknown if self.criteria.warns_of_doubts => {
                 (ProofProblem::UnknownFault { function }, Severity::Warning)
             }
-            FaultStatus::Unknown | FaultStatus::Impossible => return None,
+            FaultStatus::Unknown | FaultStatus::Impossible(_) => return None,
         };
         let lacks_witness = matches!(program[fault.site].kind, ExprKind::Exists { .. });
         let cause =

@@ -85,7 +85,7 @@ pub fn says(typed: Typed, function: FunctionId, verdicts: &Verdicts, lang: Lang)
     let cannot_fail = |fault: &&Fault| {
         fault.function == function
             && typed.termination.guard(fault.site).is_some()
-            && matches!(fault.status, FaultStatus::Impossible)
+            && matches!(fault.status, FaultStatus::Impossible(_))
     };
     match argument.guard_sites {
         0 => sentence,

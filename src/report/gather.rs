@@ -41,7 +41,7 @@ impl FileRecord {
             for fault in &findings.verdicts.faults {
                 let span = Some(typed.program[fault.site].span);
                 match fault.status {
-                    FaultStatus::Impossible => record.safe_sites += 1,
+                    FaultStatus::Impossible(_) => record.safe_sites += 1,
                     _ => {
                         let notice = take(&|it| it.code() == Code::Fault && it.span == span);
                         let is_known = findings.known.contains(Subject::of_fault(typed.program, fault));
@@ -201,7 +201,7 @@ fn site(typed: Typed, fault: &Fault, notice: Option<Notice>, is_known: bool) -> 
             let (input, error) = (input.localize(lang), error.localize(lang));
             say!(lang, "на входе {input}: {error}", "on input {input}: {error}")
         })),
-        FaultStatus::Impossible | FaultStatus::Unknown => None,
+        FaultStatus::Impossible(_) | FaultStatus::Unknown => None,
     };
     Site {
         function: typed.program.name(typed.program[fault.function].name).to_owned(),

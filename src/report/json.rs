@@ -164,7 +164,7 @@ impl Findings<'_> {
         let span = typed.program[fault.site].span;
         let position = typed.sources.position(span);
         let (status, input) = match &fault.status {
-            FaultStatus::Impossible => ("impossible", None),
+            FaultStatus::Impossible(_) => ("impossible", None),
             FaultStatus::Reachable { input, .. } => ("reachable", Some(claims::input_json(input, lang))),
             FaultStatus::Unknown => ("unknown", None),
         };

@@ -246,7 +246,7 @@ impl Findings<'_> {
     pub(super) fn fault_lines(&self, typed: Typed, lang: Lang) -> Vec<String> {
         let describe = |fault: &Fault| {
             let status = match &fault.status {
-                FaultStatus::Impossible => return None,
+                FaultStatus::Impossible(_) => return None,
                 FaultStatus::Unknown => say!(lang, "не исключено", "not ruled out"),
                 FaultStatus::Reachable { input, error, .. } => {
                     let (input, error) = (input.localize(lang), error.localize(lang));

@@ -4,7 +4,7 @@ use flang_lang::callgraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Prim, Type};
 
 use super::translate::Translation;
-use super::{Encoded, Encoder, Obligation, ObligationKind, fits};
+use super::{Encoded, Encoder, ObligationKind, fits};
 use crate::logic::{Logic, Outcome, Term};
 
 /// Something that can be true of every admissible input of its declaration.
@@ -40,7 +40,7 @@ impl Property {
 }
 
 /// For all values of its variables, the assumptions imply the conclusion.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Goal {
     /// A term for each parameter, from which a model gives an input to replay.
     pub inputs: Vec<Term>,
@@ -60,15 +60,6 @@ impl Goal {
     }
 }
 
-/// A declaration evaluated on arbitrary inputs.
-pub struct Survey {
-    pub inputs: Vec<Term>,
-    /// The inputs fit their types.
-    pub typed: Term,
-    pub preconditions: Vec<Term>,
-    pub sites: Vec<Obligation>,
-}
-
 impl Encoder<'_> {
     /// The goal of `property`, with `hypotheses` assumed of the calls that the body itself makes.
     ///
@@ -79,8 +70,10 @@ impl Encoder<'_> {
     ///
     /// Also says whether any hypothesis applied.
     pub fn goal(&self, property: Property, hypotheses: &[Property]) -> Encoded<(Goal, bool)> {
-        let (logic, declaration) = (&self.logic, property.declaration());
-        let (type_args, inputs) = self.arbitrary_inputs(declaration);
+        let logic = &self.logic;
+        let declaration = property.declaration();
+        let type_args = self.generic_types(declaration);
+        let inputs = self.arbitrary_inputs(declaration);
         let mut translation = Translation::new(self, declaration, &type_args, &inputs);
         let mut assumptions = vec![self.admit(&mut translation, property, &type_args, &inputs)?];
 
@@ -150,10 +143,9 @@ impl Encoder<'_> {
         })
     }
 
-    fn arbitrary_inputs(&self, declaration: DeclarationId) -> (Vec<Type>, Vec<Term>) {
-        let scope = self.logic.program.scope(declaration);
-        let type_args = (0..scope.type_params.len() as u32).map(Type::Param).collect();
-        (type_args, scope.params().iter().map(|param| fits::input(&self.logic, &param.ty)).collect())
+    pub(super) fn arbitrary_inputs(&self, declaration: DeclarationId) -> Vec<Term> {
+        let params = self.logic.program.scope(declaration).params();
+        params.iter().map(|param| fits::input(&self.logic, &param.ty)).collect()
     }
 
     pub(super) fn admit(
@@ -200,7 +192,7 @@ impl Encoder<'_> {
     }
 
     /// That a call meets each precondition of its callee.
-    pub fn preconditions_of_call(
+    pub(super) fn preconditions_of_call(
         &self,
         callee: FunctionId,
         type_args: &[Type],
@@ -213,7 +205,8 @@ impl Encoder<'_> {
     /// Whether `длина` is involved. Only then is a property proved for inputs of bounded length, as
     /// the bound is one more thing to show wherever the property is used.
     fn takes_lengths(&self, property: Property) -> bool {
-        let (program, declaration) = (self.logic.program, property.declaration());
+        let program = self.logic.program;
+        let declaration = property.declaration();
         let mut pending: Vec<_> =
             program.scope(declaration).requires.iter().map(|clause| clause.condition).collect();
         if let Property::Claim(claim) = property {
@@ -226,36 +219,14 @@ impl Encoder<'_> {
             .any(|expr| matches!(program[expr].kind, ExprKind::Prim { op: Prim::Length, .. }))
     }
 
-    pub fn survey(&self, declaration: DeclarationId) -> Encoded<Survey> {
-        let program = self.logic.program;
-        let (type_args, inputs) = self.arbitrary_inputs(declaration);
-        let mut translation = Translation::new(self, declaration, &type_args, &inputs);
-        let typed = self.typed(declaration, &type_args, &inputs, true);
-        translation.assume(typed);
-        translation.sites = Some(Vec::new());
-        let preconditions = self.preconditions(&mut translation, declaration)?;
-
-        if let DeclarationId::Function(function) = declaration {
-            let function = &program[function];
-            function.measure.map(|measure| translation.outcome(measure)).transpose()?;
-            let body = translation.outcome(function.body)?;
-            translation.assume(body.returns);
-            translation.bind(function.result, body.value);
-        }
-        for claim in program.claims_of(declaration) {
-            let condition = program.claim(claim).condition;
-            if program.walk(condition).any(|expr| matches!(program[expr].kind, ExprKind::Refine { .. })) {
-                translation.outcome(condition)?;
-            }
-        }
-        Ok(Survey { inputs, typed, preconditions, sites: translation.sites.take().unwrap_or_default() })
-    }
-
     /// The goal that no input is admissible, beside any result of the declared type; and that each
     /// postcondition holds of the two, where that can be encoded.
     pub fn any_result(&self, function: FunctionId) -> Encoded<(Goal, Vec<Option<Term>>)> {
-        let (logic, declaration) = (&self.logic, DeclarationId::Function(function));
-        let (declared, (type_args, inputs)) = (&logic.program[function], self.arbitrary_inputs(declaration));
+        let logic = &self.logic;
+        let declaration = DeclarationId::Function(function);
+        let declared = &logic.program[function];
+        let type_args = self.generic_types(declaration);
+        let inputs = self.arbitrary_inputs(declaration);
         let mut translation = Translation::new(self, declaration, &type_args, &inputs);
         let admissible = self.admit(&mut translation, Property::Vacuous(declaration), &type_args, &inputs)?;
         let result = fits::input(logic, &declared.returns);

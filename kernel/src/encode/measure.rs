@@ -5,7 +5,7 @@
 use flang_lang::ir::{Arithmetic, DeclarationId, ExprId, FunctionId, Type};
 
 use super::translate::Translation;
-use super::{Encoded, Encoder, Goal, ObligationKind, fits};
+use super::{Encoded, Encoder, Goal, ObligationKind};
 use crate::logic::{Callee, Head, Logic, Op, Sort, Term};
 
 const MAX_QUANTITIES: usize = 12;
@@ -41,9 +41,10 @@ impl Recursion {
 
 impl Encoder<'_> {
     pub fn recursion(&self, function: FunctionId, members: &[FunctionId]) -> Encoded<Recursion> {
-        let (logic, declaration) = (&self.logic, DeclarationId::Function(function));
+        let logic = &self.logic;
+        let declaration = DeclarationId::Function(function);
         let declared = &logic.program[function];
-        let type_args: Vec<_> = (0..declared.scope.type_params.len() as u32).map(Type::Param).collect();
+        let type_args = self.generic_types(declaration);
         let params = self.params(declaration, &type_args);
         let mut translation = Translation::new(self, declaration, &type_args, &params);
         translation.assume(self.typed(declaration, &type_args, &params, false));
@@ -75,7 +76,7 @@ impl Encoder<'_> {
             }
         }
         quantities.truncate(MAX_QUANTITIES);
-        let inputs = declared.scope.params().iter().map(|param| fits::input(logic, &param.ty)).collect();
+        let inputs = self.arbitrary_inputs(declaration);
         Ok(Recursion { function, quantities, calls, inputs })
     }
 }
@@ -85,7 +86,8 @@ fn size(logic: &Logic, value: Term) -> Option<Term> {
     if matches!(logic.sort(value), Sort::List(_) | Sort::Text) {
         return Some(logic.length(value));
     }
-    let (integer, zero) = (as_integer(logic, value)?, logic.integer(0));
+    let integer = as_integer(logic, value)?;
+    let zero = logic.integer(0);
     let negated = logic.arithmetic(Arithmetic::Subtract, zero, integer);
     Some(logic.ite(logic.less(integer, zero), negated, integer))
 }

@@ -1,10 +1,11 @@
-//! Programs as logic. **Trusted:** it must say exactly what the evaluator does.
+//! Programs as logic. It must say exactly what the evaluator does.
 //!
 //! No equation here needs termination. `Returns(f, x)` means that evaluating `f(x)` ends without an
 //! error, and the defining equation of `f` is asserted only under it.
 
 mod builtin;
 mod decimal;
+mod execution;
 mod existence;
 mod expand;
 mod fits;
@@ -22,21 +23,22 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use execution::Execution;
 pub use expand::{Expansion, Inlining};
 pub use fits::{ensure_inhabited, fits, is_constrained, only_bounds_lengths};
-pub use goal::{Goal, Property, Survey};
-pub use measure::Recursion;
+pub use goal::{Goal, Property};
+pub use measure::{Recursion, RecursiveCall};
 pub use observation::{Observation, Spelling};
 pub use primitive::is_partial;
 pub use statement::Statement;
-pub use translate::{Obligation, ObligationKind};
 
 use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Program, Type};
 use flang_lang::termination::Termination;
 
 use crate::logic::{Callee, Def, Head, Logic, Op, Outcome, Term, is_oversized};
+use crate::theory::Theory;
 use crate::unknown::UnknownReason;
-use translate::Translation;
+use translate::{Obligation, ObligationKind, Translation};
 
 pub type Encoded<T> = Result<T, UnknownReason>;
 
@@ -48,6 +50,7 @@ type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
 pub struct Encoder<'p> {
     pub logic: Logic<'p>,
+    theory: Theory<'p>,
     termination: &'p Termination,
     is_lenient: bool,
     definitions: Cache<Def, Encoded<Outcome>>,
@@ -57,10 +60,16 @@ pub struct Encoder<'p> {
 }
 
 impl<'p> Encoder<'p> {
+    /// For queries that prove nothing.
     pub fn new(program: &'p Program, termination: &'p Termination) -> Self {
+        Self::of(Theory::new(program, termination))
+    }
+
+    pub fn of(theory: Theory<'p>) -> Self {
         Self {
-            logic: Logic::new(program),
-            termination,
+            logic: Logic::new(theory.program),
+            theory,
+            termination: theory.termination,
             is_lenient: false,
             definitions: RefCell::default(),
             lemmas: RefCell::default(),
@@ -71,8 +80,21 @@ impl<'p> Encoder<'p> {
 
     /// For the obligations at call sites, on which no claim rests and which are guarded at run time too.
     /// It refuses less: functions may be compared, and a value of a type parameter put into an optional field.
-    pub fn lenient(program: &'p Program, termination: &'p Termination) -> Self {
-        Self { is_lenient: true, ..Self::new(program, termination) }
+    pub fn lenient(theory: Theory<'p>) -> Self {
+        Self { is_lenient: true, ..Self::of(theory) }
+    }
+
+    pub fn theory(&self) -> Theory<'p> {
+        self.theory
+    }
+
+    pub fn is_lenient(&self) -> bool {
+        self.is_lenient
+    }
+
+    /// The type parameters of `declaration`, each as itself.
+    pub fn generic_types(&self, declaration: DeclarationId) -> Vec<Type> {
+        (0..self.logic.program.scope(declaration).type_params.len() as u32).map(Type::Param).collect()
     }
 
     /// The right-hand side of the equation of `def`, over its parameters.

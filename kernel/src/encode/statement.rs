@@ -62,7 +62,8 @@ impl Statement {
 impl Encoder<'_> {
     /// `property` over the parameters of its declaration.
     pub fn statement(&self, property: Property, type_args: &[Type]) -> Encoded<Statement> {
-        let (logic, declaration) = (&self.logic, property.declaration());
+        let logic = &self.logic;
+        let declaration = property.declaration();
         let params = self.params(declaration, type_args);
         let mut translation = Translation::new(self, declaration, type_args, &params);
         let admissible = self.admit(&mut translation, property, type_args, &params)?;
@@ -111,7 +112,8 @@ impl Encoder<'_> {
 
     /// The steps and the measures that a theorem offers for `claim`, over the parameters of its declaration.
     pub fn hints(&self, claim: ClaimId, type_args: &[Type]) -> (Vec<Term>, Vec<Term>) {
-        let (logic, declaration) = (&self.logic, claim.declaration());
+        let logic = &self.logic;
+        let declaration = claim.declaration();
         let Some(theorem) = logic.program.hints.iter().find(|theorem| theorem.goal == claim) else {
             return Default::default();
         };
@@ -129,8 +131,8 @@ impl Encoder<'_> {
     /// What the definition of `def` says of one call.
     pub fn equation(&self, def: Def, args: &[Term]) -> Encoded<Term> {
         let logic = &self.logic;
-        let (call, body) =
-            (logic.call(def, args), self.definition(def)?.map(|it| logic.instantiate(it, args)));
+        let call = logic.call(def, args);
+        let body = self.definition(def)?.map(|it| logic.instantiate(it, args));
         let guard = if self.is_guarded(def) { call.returns } else { logic.bool(true) };
         Ok(logic.and([
             logic.equal(call.returns, body.returns),

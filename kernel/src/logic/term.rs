@@ -7,6 +7,7 @@ use flang_lang::ir::{Arithmetic, Bitwise, NumberKind, Prim, Program, Shift, Type
 use rustc_hash::FxHashMap;
 
 use super::{Callee, Constant, Ctor, Def, Outcome, Sort};
+use crate::theory::Stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Term(u32);
@@ -105,6 +106,7 @@ pub enum Op {
 
 pub struct Logic<'p> {
     pub program: &'p Program,
+    pub(crate) stamp: Stamp,
     nodes: RefCell<Vec<Rc<Node>>>,
     index: RefCell<FxHashMap<Rc<Node>, Term>>,
     pub(super) callees: RefCell<Vec<(Callee, Sort)>>,
@@ -120,6 +122,7 @@ impl<'p> Logic<'p> {
     pub fn new(program: &'p Program) -> Self {
         Self {
             program,
+            stamp: Stamp::fresh(),
             nodes: RefCell::default(),
             index: RefCell::default(),
             callees: RefCell::default(),

@@ -1,11 +1,12 @@
-//! Lemmas and the arguments for them. **Trusted:** the search only proposes an argument, and a lemma
-//! counts once the solver has confirmed it and every lemma that it cites.
+//! **Lemmas by induction.** A statement holds if the solver refutes each case of a least counterexample,
+//! from facts that are true of it. The search only proposes such proofs. A lemma counts once the solver has
+//! confirmed its proof and that of every lemma that it cites.
 
 use flang_lang::ir::{FunctionId, Type};
 use flang_solver::{Answer, Solver};
 use rustc_hash::FxHashMap;
 
-use super::InductionScheme;
+use super::{Assertion, Conditional, InductionScheme, Valid};
 use crate::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property, Statement};
 use crate::logic::{Def, Term};
 use crate::smt::Layer;
@@ -54,7 +55,7 @@ impl Argument {
 }
 
 pub enum Basis {
-    /// Proved before this checker was opened.
+    /// Assumed. Whatever cites it has the property as a lemma.
     Given(Property, Vec<Type>),
     Argued(Argument),
     /// Nothing that cites it can be confirmed.
@@ -62,7 +63,7 @@ pub enum Basis {
 }
 
 /// What a confirmed lemma rests on.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Support {
     /// Itself and the argued lemmas under it, each after those that it cites.
     pub argued: Vec<LemmaId>,
@@ -73,7 +74,7 @@ pub struct InductionChecker<'l, 'p> {
     encoder: &'l Encoder<'p>,
     pub solver: &'l mut dyn Solver,
     interrupted: &'l dyn Fn() -> bool,
-    /// The proved properties of a function.
+    /// The properties of a function that may be assumed.
     proved: &'l dyn Fn(FunctionId) -> Vec<Property>,
     entries: Vec<(Statement, Basis)>,
     /// Each contradiction that the solver has confirmed, and the properties that it was given.
@@ -90,8 +91,16 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         interrupted: &'l dyn Fn() -> bool,
         proved: &'l dyn Fn(FunctionId) -> Vec<Property>,
     ) -> Self {
-        let (entries, contradictions, refusals) = Default::default();
-        Self { encoder, solver, interrupted, proved, entries, contradictions, refusals, queries: 0 }
+        Self {
+            encoder,
+            solver,
+            interrupted,
+            proved,
+            entries: Vec::new(),
+            contradictions: FxHashMap::default(),
+            refusals: FxHashMap::default(),
+            queries: 0,
+        }
     }
 
     pub fn statement(&self, lemma: LemmaId) -> &Statement {
@@ -102,7 +111,6 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         &self.entries[lemma.0].1
     }
 
-    /// `property` must be proved.
     pub fn give(&mut self, property: Property, type_args: &[Type]) -> Encoded<LemmaId> {
         self.entries
             .push((self.encoder.statement(property, type_args)?, Basis::Given(property, type_args.to_vec())));
@@ -116,14 +124,52 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
 
     /// An argument can cite only lemmas that were entered before it, so none rests on itself.
     pub fn enter(&mut self, argument: Argument) -> LemmaId {
-        self.entries.push((argument.scheme.statement.clone(), Basis::Argued(argument)));
+        self.entries.push((argument.scheme.statement().clone(), Basis::Argued(argument)));
         LemmaId(self.entries.len() - 1)
     }
 
-    /// Has the solver check that `lemma` proves `goal`, with `budget` for each query.
-    pub fn confirm(&mut self, lemma: LemmaId, goal: &Statement, budget: u32) -> Option<Support> {
-        (self.statement(lemma) == goal).then_some(())?;
-        let (mut needed, mut support) = (vec![false; lemma.0 + 1], Support::default());
+    /// `property` holds if `lemma` states it and is confirmed, with `budget` for each query.
+    pub fn prove_property(
+        &mut self,
+        lemma: LemmaId,
+        property: Property,
+        budget: u32,
+    ) -> Option<(Conditional, Support)> {
+        let encoder = Some(self.encoder).filter(|encoder| !encoder.is_lenient())?;
+        let type_args = encoder.generic_types(property.declaration());
+        let support = self.confirm(lemma, &encoder.statement(property, &type_args).ok()?, budget)?;
+        Some((Conditional::new(encoder, Assertion::Property(property), &support.given, &[]), support))
+    }
+
+    /// The same of a goal.
+    pub fn prove_goal(&mut self, lemma: LemmaId, goal: &Goal, budget: u32) -> Option<Valid> {
+        let support = self.confirm(lemma, &Statement::of_goal(&self.encoder.logic, goal), budget)?;
+        Some(Valid::new(self.encoder, goal.clone(), support.given))
+    }
+
+    fn confirm(&mut self, lemma: LemmaId, statement: &Statement, budget: u32) -> Option<Support> {
+        let logic = &self.encoder.logic;
+        let mut support = self.support(lemma).filter(|_| self.statement(lemma) == statement)?;
+        for id in &support.argued {
+            let Basis::Argued(argument) = self.basis(*id) else { continue };
+            let Argument { scheme, mut cases, facts } = argument.clone();
+            if !scheme.is_applicable(logic) {
+                return None;
+            }
+            // The last case is whatever the others leave.
+            let ruled_out = cases.iter().map(|case| logic.not(logic.and(case.conditions.iter().copied())));
+            cases.push(Case { conditions: ruled_out.collect(), facts });
+            for case in cases {
+                support.given.extend(self.rules_out(&scheme, &case, budget)?);
+            }
+        }
+        Some(support)
+    }
+
+    /// `None` if `lemma` rests on a supposition, or on a lemma that is not earlier than the one citing it.
+    fn support(&self, lemma: LemmaId) -> Option<Support> {
+        let mut support = Support { argued: Vec::new(), given: Vec::new() };
+        let mut needed = vec![false; lemma.0 + 1];
         needed[lemma.0] = true;
         for id in (0..=lemma.0).rev().map(LemmaId) {
             match self.basis(id) {
@@ -137,22 +183,10 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
                 }
             }
         }
-        for id in support.argued.clone() {
-            let Basis::Argued(Argument { scheme, cases, facts }) = self.basis(id) else { continue };
-            let (logic, scheme) = (&self.encoder.logic, scheme.clone());
-            scheme.statement.ensure_applicable(logic).ok()?;
-            let ruled_out = cases.iter().map(|case| logic.not(logic.and(case.conditions.iter().copied())));
-            let mut steps = cases.clone();
-            // With the case of no conditions among them, nothing is left to show.
-            steps.push(Case { conditions: ruled_out.collect(), facts: facts.clone() });
-            for step in steps {
-                support.given.extend(self.rules_out(&scheme, &step, budget)?);
-            }
-        }
         Some(support)
     }
 
-    /// If the solver confirms `case`, the proved properties that it was given.
+    /// If the solver confirms `case`, the properties that it was given.
     pub fn rules_out(&mut self, scheme: &InductionScheme, case: &Case, budget: u32) -> Option<Vec<Property>> {
         let logic = &self.encoder.logic;
         let mut assumptions = [scheme.suppositions(logic), case.conditions.clone()].concat();
@@ -185,7 +219,7 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
                 let statement = self.statement(*lemma);
                 suit(statement, args).then(|| logic.instantiate(statement.formula(logic), args))
             }
-            Fact::Hypothesis(args) => suit(&scheme.statement, args).then(|| scheme.hypothesis(logic, args)),
+            Fact::Hypothesis(args) => suit(scheme.statement(), args).then(|| scheme.hypothesis(logic, args)),
         }
     }
 

@@ -1,10 +1,11 @@
-//! The induction rule. **Trusted:** if a statement fails anywhere, it fails on values that are least
+//! **Induction.** If a statement fails anywhere, it fails on values that are least
 //! in a well-founded order, and there it holds of all smaller ones.
 
 use flang_lang::ir::NumberKind;
 
 use crate::encode::Statement;
 use crate::logic::{Head, ListFunction, Logic, Op, Sort, Term};
+use crate::theory::Stamp;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -25,14 +26,14 @@ pub enum Measure {
     Rising(Term),
 }
 
-/// A least counterexample to a statement, supposing that there is one.
+/// A least counterexample to a statement, supposing that there is one. Its variables are its own.
 #[derive(Clone, Debug)]
 pub struct InductionScheme {
-    pub statement: Statement,
-    pub order: Order,
-    pub variables: Vec<Term>,
-    /// For [`Order::FromEnd`]: the list without its last item, and that list with the item put back.
-    pub shortened: Option<(Term, Term)>,
+    arena: Stamp,
+    statement: Statement,
+    order: Order,
+    variables: Vec<Term>,
+    shortened: Option<(Term, Term)>,
 }
 
 impl InductionScheme {
@@ -54,15 +55,35 @@ impl InductionScheme {
         let variables: Vec<_> = statement.params.iter().enumerate().map(variable).collect();
         let shortened = match order {
             Order::FromEnd(position) => {
-                let (front, last) = (
-                    logic.variable(logic.sort(variables[position])),
-                    logic.item_variable(variables[position]),
-                );
+                let front = logic.variable(logic.sort(variables[position]));
+                let last = logic.item_variable(front);
                 Some((front, logic.list_call(ListFunction::Append, &[front, last])))
             }
             Order::Descending(_) => None,
         };
-        Self { statement: statement.clone(), order, variables, shortened }
+        Self { arena: logic.stamp, statement: statement.clone(), order, variables, shortened }
+    }
+
+    pub fn statement(&self) -> &Statement {
+        &self.statement
+    }
+
+    pub fn order(&self) -> &Order {
+        &self.order
+    }
+
+    pub fn variables(&self) -> &[Term] {
+        &self.variables
+    }
+
+    /// For [`Order::FromEnd`]: the list without its last item, and that list with the item put back.
+    pub fn shortened(&self) -> Option<(Term, Term)> {
+        self.shortened
+    }
+
+    /// Whether it was opened in `logic`, on sorts that have values.
+    pub(super) fn is_applicable(&self, logic: &Logic) -> bool {
+        self.arena == logic.stamp && self.statement.ensure_applicable(logic).is_ok()
     }
 
     /// With those for the two parts of a shortened list.
@@ -162,7 +183,8 @@ mod tests {
     #[test]
     fn a_part_is_smaller_only_where_it_exists() {
         let program = Program::default();
-        let (logic, by_part) = (&Logic::new(&program), || Order::Descending(vec![Measure::Part(0)]));
+        let logic = &Logic::new(&program);
+        let by_part = || Order::Descending(vec![Measure::Part(0)]);
         for sort in [Sort::Bool.list(), Sort::Text] {
             let sorts = [sort.clone(), sort];
             let (scheme, condition) =
@@ -178,8 +200,8 @@ mod tests {
     fn an_integer_falls_only_from_above_zero_and_never_rises() {
         let program = Program::default();
         let logic = &Logic::new(&program);
-        let (measure, lower) =
-            (logic.param(0, Sort::Integer), |it: &InductionScheme| vec![logic.offset(it.variables[0], -1)]);
+        let measure = logic.param(0, Sort::Integer);
+        let lower = |it: &InductionScheme| vec![logic.offset(it.variables[0], -1)];
         let (scheme, condition) =
             descends(logic, &[Sort::Integer], Order::Descending(vec![Measure::Falling(measure)]), lower);
         let at =
@@ -193,7 +215,8 @@ mod tests {
     #[test]
     fn a_later_measure_counts_only_while_the_earlier_ones_stand_still() {
         let program = Program::default();
-        let (logic, sorts) = (&Logic::new(&program), [Sort::Bool.list(), Sort::Bool.list()]);
+        let logic = &Logic::new(&program);
+        let sorts = [Sort::Bool.list(), Sort::Bool.list()];
         let order = Order::Descending(vec![Measure::Part(0), Measure::Part(1)]);
         let other = logic.variable(Sort::Bool.list());
         let (scheme, condition) =

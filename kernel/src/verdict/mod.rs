@@ -1,4 +1,4 @@
-//! What is known of each claim and each place that can fail, as plain data.
+//! What is known of each claim and each place that can fail. "Proved" and "impossible" hold a [`Theorem`].
 
 mod repair;
 
@@ -10,6 +10,7 @@ use flang_lang::phrases;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::rules::Theorem;
 use crate::unknown::UnknownReason;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,8 +71,9 @@ pub enum ClaimStatus {
     Open(UnknownReason),
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Proof {
+    pub theorem: Theorem,
     /// Otherwise simplification alone was enough.
     pub by_solver: bool,
     pub induction: Option<Induction>,
@@ -166,7 +168,7 @@ pub struct Fault {
 
 #[derive(Clone, Debug)]
 pub enum FaultStatus {
-    Impossible,
+    Impossible(Theorem),
     /// The evaluator stopped here on this admissible input.
     Reachable {
         input: Input,

@@ -1,163 +1,165 @@
-//! A finding as it is stored. Of a violation or a fault only the input is kept, and the evaluator says
-//! afresh what happens on it.
+//! A job's result as it is stored. Of a violation or a fault only the input is kept, and the evaluator says
+//! afresh what happens on it. Of a theorem only the assertion is kept.
 
 use flang_kernel::encode::{Encoder, Property};
 use flang_kernel::unknown::UnknownReason;
-use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, Proof, Verdict, Verdicts};
+use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, Induction, Proof, Verdict, Verdicts};
+use flang_kernel::{Assertion, Theorem, rules};
+use flang_lang::diagnostic::Bilingual;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Frozen, FunctionId, Program};
 use serde::{Deserialize, Serialize};
 
-use crate::ProgramContext;
+use super::slice::JobSlice;
 use crate::counterexample::{Refuter, replay};
-use crate::job::{Finding, Job, Sites};
+use crate::job::{Job, JobResult, Safety};
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     learned: Vec<Property>,
-    claims: Vec<KeptVerdict>,
+    claims: Vec<StoredVerdict>,
     stuck: Vec<ClaimId>,
-    faults: Vec<KeptFault>,
-    faults_of_callers: Vec<KeptFault>,
+    faults: Vec<StoredFault>,
+    faults_of_callers: Vec<StoredFault>,
     has_open_contract: bool,
-    status: Option<Kept>,
+    status: Option<StoredStatus>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct KeptVerdict {
+struct StoredVerdict {
     claim: ClaimId,
-    status: Kept,
+    status: StoredStatus,
     grid: usize,
     generated: usize,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Kept {
-    Proved(Proof),
+enum StoredStatus {
+    Proved { by_solver: bool, induction: Option<Induction>, lemmas: Vec<ClaimId>, discovered: Vec<Bilingual> },
     Conditional { assumed: Vec<ClaimId>, needs_evaluation: bool },
     Violated { inputs: Vec<Frozen>, examples: Vec<(String, Frozen)> },
     Open(UnknownReason),
 }
 
 #[derive(Serialize, Deserialize)]
-struct KeptFault {
+struct StoredFault {
     function: FunctionId,
     site: ExprId,
     is_impossible: bool,
     input: Option<Frozen>,
 }
 
+/// `assertion` is in the ids of the slice, and the theorem in those of the whole program.
+#[expect(clippy::disallowed_methods, reason = "the entry was stored under the key of this very slice")]
+fn theorem(slice: &JobSlice, assertion: Assertion) -> Option<Theorem> {
+    Some(rules::assume_cached(slice.whole(), slice.assertion(assertion)?))
+}
+
 impl Entry {
-    /// `None` for a finding that rejects the program, which is always worked out afresh.
-    pub fn of(finding: &Finding, program: &Program) -> Option<Entry> {
-        let Finding {
-            learned,
-            claims,
-            stuck,
-            sites: Sites { verdicts: sites, has_open_contract },
-            status,
-            derivations: _,
-        } = finding;
-        let verdict = |&Verdict { claim, ref status, grid, generated }| KeptVerdict {
+    /// `None` for a result that rejects the program, which is always worked out afresh.
+    pub fn of(result: &JobResult, program: &Program) -> Option<Entry> {
+        let JobResult { learned, claims, stuck, safety, status, derivations: _ } = result;
+        let verdict = |&Verdict { claim, ref status, grid, generated }| StoredVerdict {
             claim,
-            status: Kept::of(status, program),
+            status: StoredStatus::of(status, program),
             grid,
             generated,
         };
-        (claims.diagnostics.is_empty() && sites.diagnostics.is_empty()).then(|| Entry {
-            learned: learned.clone(),
+        (claims.diagnostics.is_empty() && safety.verdicts.diagnostics.is_empty()).then(|| Entry {
+            learned: learned.iter().filter_map(|theorem| theorem.assertion().property()).collect(),
             claims: claims.claims.iter().map(verdict).collect(),
             stuck: stuck.clone(),
-            faults: sites.faults.iter().map(KeptFault::of).collect(),
-            faults_of_callers: sites.faults_of_callers.iter().map(KeptFault::of).collect(),
-            has_open_contract: *has_open_contract,
-            status: status.as_ref().map(|status| Kept::of(status, program)),
+            faults: safety.verdicts.faults.iter().map(StoredFault::of).collect(),
+            faults_of_callers: safety.verdicts.faults_of_callers.iter().map(StoredFault::of).collect(),
+            has_open_contract: safety.has_open_contract,
+            status: status.as_ref().map(|status| StoredStatus::of(status, program)),
         })
     }
 
-    pub fn has_inputs(&self) -> bool {
-        let mut statuses = self.claims.iter().map(|verdict| &verdict.status).chain(&self.status);
-        statuses.any(|status| matches!(status, Kept::Violated { .. }))
-            || self.faults.iter().chain(&self.faults_of_callers).any(|fault| fault.input.is_some())
-    }
-
-    /// `None` if an input does not do what it is kept for. `context` is needed if it has any.
-    pub fn revive(self, job: &Job, context: Option<ProgramContext>) -> Option<Finding> {
-        let verdict = |KeptVerdict { claim, status, grid, generated }| {
+    /// `None` if an input does not do what it is kept for.
+    pub fn load(self, job: &Job, slice: &JobSlice) -> Option<JobResult> {
+        let verdict = |StoredVerdict { claim, status, grid, generated }| {
             job.focus.contains(&claim.declaration()).then_some(())?;
-            Some(Verdict { claim, status: status.revive(claim, context)?, grid, generated })
+            Some(Verdict { claim, status: status.load(claim, slice)?, grid, generated })
         };
         let faults =
-            |faults: Vec<KeptFault>| faults.into_iter().map(|it| it.revive(context)).collect::<Option<_>>();
+            |faults: Vec<StoredFault>| faults.into_iter().map(|it| it.load(slice)).collect::<Option<_>>();
         let claims = self.claims.into_iter().map(verdict).collect::<Option<_>>()?;
-        let sites = Verdicts {
+        let verdicts = Verdicts {
             faults: faults(self.faults)?,
             faults_of_callers: faults(self.faults_of_callers)?,
             ..Verdicts::default()
         };
         let status = match self.status {
-            Some(status) => Some(status.revive(job.claim()?, context)?),
+            Some(status) => Some(status.load(job.claim()?, slice)?),
             None => None,
         };
-        Some(Finding {
-            learned: self.learned,
+        let learned = self.learned.into_iter().map(|property| theorem(slice, Assertion::Property(property)));
+        Some(JobResult {
+            learned: learned.collect::<Option<_>>()?,
             claims: Verdicts { claims, ..Verdicts::default() },
             stuck: self.stuck,
-            sites: Sites { verdicts: sites, has_open_contract: self.has_open_contract },
+            safety: Safety { verdicts, has_open_contract: self.has_open_contract },
             status,
             derivations: Vec::new(),
         })
     }
 }
 
-impl Kept {
-    fn of(status: &ClaimStatus, program: &Program) -> Kept {
+impl StoredStatus {
+    fn of(status: &ClaimStatus, program: &Program) -> Self {
         match status.clone() {
-            ClaimStatus::Proved(proof) => Kept::Proved(proof),
-            ClaimStatus::Conditional { assumed, needs_evaluation } => {
-                Kept::Conditional { assumed, needs_evaluation }
+            ClaimStatus::Proved(Proof { theorem: _, by_solver, induction, lemmas, discovered }) => {
+                Self::Proved { by_solver, induction, lemmas, discovered }
             }
-            ClaimStatus::Violated(violation) => Kept::Violated {
+            ClaimStatus::Conditional { assumed, needs_evaluation } => {
+                Self::Conditional { assumed, needs_evaluation }
+            }
+            ClaimStatus::Violated(violation) => Self::Violated {
                 inputs: violation.counterexamples.into_iter().map(|it| it.values).collect(),
                 examples: (violation.examples.into_iter())
                     .map(|(name, it)| (program.name(name).to_owned(), it.values))
                     .collect(),
             },
-            ClaimStatus::Open(reason) => Kept::Open(reason),
+            ClaimStatus::Open(reason) => Self::Open(reason),
         }
     }
 
-    fn revive(self, claim: ClaimId, context: Option<ProgramContext>) -> Option<ClaimStatus> {
+    fn load(self, claim: ClaimId, slice: &JobSlice) -> Option<ClaimStatus> {
         Some(match self {
-            Kept::Proved(proof) => ClaimStatus::Proved(proof),
-            Kept::Conditional { assumed, needs_evaluation } => {
+            Self::Proved { by_solver, induction, lemmas, discovered } => {
+                let theorem = theorem(slice, Assertion::claim(claim))?;
+                ClaimStatus::Proved(Proof { theorem, by_solver, induction, lemmas, discovered })
+            }
+            Self::Conditional { assumed, needs_evaluation } => {
                 ClaimStatus::Conditional { assumed, needs_evaluation }
             }
-            Kept::Violated { inputs, examples } => {
-                ClaimStatus::Violated(replay(context?, claim, &inputs, &examples)?)
-            }
-            Kept::Open(reason) => ClaimStatus::Open(reason),
+            Self::Violated { inputs, examples } => ClaimStatus::Violated(
+                slice.with_context(|context| replay(context, claim, &inputs, &examples))?,
+            ),
+            Self::Open(reason) => ClaimStatus::Open(reason),
         })
     }
 }
 
-impl KeptFault {
-    fn of(&Fault { function, site, ref status }: &Fault) -> KeptFault {
+impl StoredFault {
+    fn of(&Fault { function, site, ref status }: &Fault) -> Self {
         let input =
             if let FaultStatus::Reachable { values, .. } = status { Some(values.clone()) } else { None };
-        KeptFault { function, site, is_impossible: matches!(status, FaultStatus::Impossible), input }
+        Self { function, site, is_impossible: matches!(status, FaultStatus::Impossible(_)), input }
     }
 
-    fn revive(self, context: Option<ProgramContext>) -> Option<Fault> {
-        let KeptFault { function, site, is_impossible, input } = self;
+    fn load(self, slice: &JobSlice) -> Option<Fault> {
+        let Self { function, site, is_impossible, input } = self;
         let status = match input {
-            Some(input) => {
-                let (context, program) = (context?, context?.program);
-                let arity = program.functions.get(function.index())?.scope.arity;
-                let input = input.thaw(program).filter(|input| input.len() == arity)?;
-                let encoder = Encoder::new(program, context.termination);
-                Refuter::new(context, &encoder).reachable(DeclarationId::Function(function), site, &input)?
+            Some(input) => slice.with_context(|context| {
+                let arity = context.program.functions.get(function.index())?.scope.arity;
+                let input = input.thaw(context.program).filter(|input| input.len() == arity)?;
+                let encoder = Encoder::new(context.program, context.termination);
+                Refuter::new(context, &encoder).reachable(DeclarationId::Function(function), site, &input)
+            })?,
+            None if is_impossible => {
+                FaultStatus::Impossible(theorem(slice, Assertion::NoFault(function, site))?)
             }
-            None if is_impossible => FaultStatus::Impossible,
             None => FaultStatus::Unknown,
         };
         Some(Fault { function, site, status })

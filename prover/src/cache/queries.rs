@@ -44,7 +44,7 @@ impl Solver for Watched<'_> {
 pub struct CachingSolver<'s> {
     solver: &'s mut dyn Solver,
     store: Option<&'s dyn Store>,
-    /// What the recalled answers once cost. Budgets must not notice the cache.
+    /// What the stored answers once cost. Budgets must not notice the cache.
     saved: u64,
     pub has_recalled: bool,
 }
@@ -59,7 +59,7 @@ impl Solver for CachingSolver<'_> {
     fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
         let Some(store) = self.store else { return self.solver.solve(query, interrupted) };
         let key = Key::of(|state| ("query", query).hash(state));
-        if let Some((answer, cost)) = store::recall::<(Answer, u64)>(store, &key) {
+        if let Some((answer, cost)) = store::get::<(Answer, u64)>(store, &key) {
             self.saved += cost;
             self.has_recalled = true;
             return answer;
@@ -67,7 +67,7 @@ impl Solver for CachingSolver<'_> {
         let before = self.solver.spent();
         let answer = self.solver.solve(query, interrupted);
         if is_repeatable(&answer) {
-            store::keep(store, &key, &(&answer, self.solver.spent() - before));
+            store::put(store, &key, &(&answer, self.solver.spent() - before));
         }
         answer
     }

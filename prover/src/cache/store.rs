@@ -49,7 +49,7 @@ impl Key {
     }
 }
 
-pub fn keep(store: &dyn Store, key: &Key, value: &impl Serialize) {
+pub fn put(store: &dyn Store, key: &Key, value: &impl Serialize) {
     let key = &key.within(store);
     if let Ok(content) = serde_json::to_vec(value) {
         store.write(key, &[&key.seal(&content), content.as_slice()].concat());
@@ -57,7 +57,7 @@ pub fn keep(store: &dyn Store, key: &Key, value: &impl Serialize) {
 }
 
 /// Nothing for an entry that is cut short, altered, or meant for another key.
-pub fn recall<T: DeserializeOwned>(store: &dyn Store, key: &Key) -> Option<T> {
+pub fn get<T: DeserializeOwned>(store: &dyn Store, key: &Key) -> Option<T> {
     let key = &key.within(store);
     let entry = store.read(key)?;
     let (_, content) = entry.split_first_chunk().filter(|(seal, content)| **seal == key.seal(content))?;

@@ -2,39 +2,42 @@
 
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdict, Verdicts};
-use flang_lang::callgraph::CallGraph;
+use flang_kernel::{Assertion, rules};
 use flang_lang::diagnostic::problem::{Grounds, ProofProblem};
 use flang_lang::diagnostic::{Problem, Severity};
-use flang_lang::ir::{ClaimId, DeclarationId, FunctionId, Program};
+use flang_lang::ir::{ClaimId, DeclarationId, FunctionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Run;
 use super::first_pass::Group;
 use super::plan::Plan;
-use crate::ProgramContext;
 use crate::cache::JobLog;
 
-/// `statuses` are those of the longer search.
+/// `statuses` are those of the deep search.
 pub fn verdicts(
-    context: ProgramContext,
+    run: &Run,
     plan: &Plan,
-    call_graph: &CallGraph,
     groups: Vec<Group>,
     statuses: &FxHashMap<ClaimId, ClaimStatus>,
     log: JobLog,
 ) -> Verdicts {
-    let program = context.program;
+    let program = run.context.program;
     let of_library = program.library.iter().flat_map(|declaration| program.claims_of(*declaration));
-    let as_proved =
-        |claim| Verdict { claim, status: ClaimStatus::Proved(Proof::default()), grid: 0, generated: 0 };
-    let mut verdicts = Verdicts { claims: of_library.map(as_proved).collect(), ..Verdicts::default() };
+    let as_proved = |claim| {
+        let theorem = rules::assume_library(run.theory, claim)?;
+        let proof =
+            Proof { theorem, by_solver: false, induction: None, lemmas: Vec::new(), discovered: Vec::new() };
+        Some(Verdict { claim, status: ClaimStatus::Proved(proof), grid: 0, generated: 0 })
+    };
+    let mut verdicts = Verdicts { claims: of_library.filter_map(as_proved).collect(), ..Verdicts::default() };
     // A run stops where a precondition or a type is not met.
-    let unmet = groups.iter().filter(|group| !group.finding.sites.verdicts.diagnostics.is_empty());
+    let unmet = groups.iter().filter(|group| !group.result.safety.verdicts.diagnostics.is_empty());
     verdicts.partial = unmet
         .flat_map(|group| group.declarations)
         .filter_map(|declaration| declaration.as_function())
         .collect();
     let reported = groups.into_iter().filter(|group| plan.is_reported(group.declarations[0]));
-    for part in reported.flat_map(|group| [group.finding.claims, group.finding.sites.verdicts]) {
+    for part in reported.flat_map(|group| [group.result.claims, group.result.safety.verdicts]) {
         verdicts.claims.extend(part.claims);
         verdicts.faults.extend(part.faults);
         verdicts.faults_of_callers.extend(part.faults_of_callers);
@@ -45,6 +48,7 @@ pub fn verdicts(
             verdict.status = status.clone();
         }
     }
+    assert!(has_its_own_theorems(run, &verdicts), "a verdict holds the theorem of something else");
     verdicts.claims.sort_by_key(|verdict| (program.claim(verdict.claim).span, verdict.claim));
     verdicts.faults.sort_by_key(|fault| program[fault.site].span);
     verdicts.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
@@ -53,9 +57,9 @@ pub fn verdicts(
         program.function_ids().partition(|function| plan.is_reported(DeclarationId::Function(*function)));
     verdicts.passed_over = passed_over.into_iter().collect();
     verdicts.nonterminating =
-        reported.into_iter().filter(|it| context.termination.has_open_cycle(*it)).collect();
-    verdicts.partial = partial(context, plan, call_graph, &verdicts);
-    verdicts.assumed = assumed(program, plan, call_graph, &verdicts);
+        reported.into_iter().filter(|it| run.context.termination.has_open_cycle(*it)).collect();
+    verdicts.partial = partial(run, plan, &verdicts);
+    verdicts.assumed = assumed(run, plan, &verdicts);
     verdicts.add_cached(program, log.cached);
 
     // The loser of a race is interrupted on purpose, and leaves nothing undone.
@@ -68,18 +72,29 @@ pub fn verdicts(
     verdicts
 }
 
-fn partial(
-    context: ProgramContext,
-    plan: &Plan,
-    call_graph: &CallGraph,
-    verdicts: &Verdicts,
-) -> FxHashSet<FunctionId> {
-    let faults = verdicts.faults.iter().filter(|fault| !matches!(fault.status, FaultStatus::Impossible));
+fn has_its_own_theorems(run: &Run, verdicts: &Verdicts) -> bool {
+    let of_claims = verdicts.claims.iter().all(|verdict| match &verdict.status {
+        ClaimStatus::Proved(proof) => proof.theorem.proves(run.theory, Assertion::claim(verdict.claim)),
+        _ => true,
+    });
+    let of_faults = verdicts.faults.iter().all(|fault| match &fault.status {
+        FaultStatus::Impossible(theorem) => {
+            theorem.proves(run.theory, Assertion::NoFault(fault.function, fault.site))
+        }
+        _ => true,
+    });
+    of_claims && of_faults
+}
+
+fn partial(run: &Run, plan: &Plan, verdicts: &Verdicts) -> FxHashSet<FunctionId> {
+    let faults = verdicts.faults.iter().filter(|fault| !matches!(fault.status, FaultStatus::Impossible(_)));
     let mut partial: FxHashSet<_> = faults.map(|fault| fault.function).collect();
     partial.extend(verdicts.partial.iter().chain(&verdicts.nonterminating));
-    partial.extend(context.program.function_ids().filter(|function| context.program.is_stand_in(*function)));
-    for group in context.termination.proof_order() {
-        let mentioned = group.iter().flat_map(|declaration| call_graph.callees(*declaration));
+    partial.extend(
+        run.context.program.function_ids().filter(|function| run.context.program.is_stand_in(*function)),
+    );
+    for group in run.context.termination.proof_order() {
+        let mentioned = group.iter().flat_map(|declaration| run.call_graph.callees(*declaration));
         if mentioned
             .filter_map(|declaration| declaration.as_function())
             .any(|callee| partial.contains(&callee))
@@ -93,10 +108,12 @@ fn partial(
 }
 
 /// Those given to a proof, and those of the functions that are reached, which no run checks.
-fn assumed(program: &Program, plan: &Plan, call_graph: &CallGraph, verdicts: &Verdicts) -> Vec<ClaimId> {
+fn assumed(run: &Run, plan: &Plan, verdicts: &Verdicts) -> Vec<ClaimId> {
+    let program = run.context.program;
     let reported: Vec<_> =
         program.declarations().filter(|declaration| plan.is_reported(*declaration)).collect();
-    let mut claims: Vec<_> = call_graph
+    let mut claims: Vec<_> = run
+        .call_graph
         .reach(&reported)
         .into_iter()
         .flat_map(|declaration| program.claims_of(declaration))

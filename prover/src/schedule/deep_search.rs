@@ -1,4 +1,4 @@
-//! The longer search on the claims that the first pass left open.
+//! The deep search on the claims that the first pass left open.
 //!
 //! It goes in rounds. A claim sees only what earlier rounds proved, and is tried again only when that
 //! has grown, so nothing is used in its own proof and no verdict depends on the order of the work.
@@ -8,19 +8,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use flang_kernel::encode::Property;
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Verdict};
-use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::ClaimId;
 use rustc_hash::FxHashMap;
 
-use super::first_pass::{Group, Survey};
-use crate::cache::JobCache;
+use super::Run;
+use super::first_pass::{FirstPass, Group};
 use crate::counterexample::Depth;
+use crate::induction::lemmas::SHORT_SEARCH;
 use crate::job::{Job, JobKind};
+use crate::lemma_store::LemmaStore;
 use crate::pool::{SEARCH, SolverPool, Worker, share_out};
-use crate::tactics::LemmaStore;
 
 /// In the units of [`JobKind::Induct`].
-pub const SHORT_SEARCH: f64 = 15e6;
 const LONG_SEARCH: f64 = 150e6;
 
 struct Pending {
@@ -30,38 +29,35 @@ struct Pending {
 }
 
 struct DeepSearch<'p> {
-    cache: &'p JobCache<'p>,
-    call_graph: &'p CallGraph<'p>,
-    knowledge: LemmaStore,
+    run: &'p Run<'p>,
+    proved: LemmaStore,
     pending: Vec<Pending>,
     settled: FxHashMap<ClaimId, ClaimStatus>,
 }
 
-/// The standing of each claim that `survey` left stuck, and all that is proved in the end.
-pub fn pursue(
-    survey: &Survey,
-    call_graph: &CallGraph,
-    cache: &JobCache,
+/// The status of each claim that `first` left stuck, and all that is proved in the end.
+pub fn search(
+    run: &Run,
+    first: &FirstPass,
     pool: &mut dyn SolverPool,
 ) -> (FxHashMap<ClaimId, ClaimStatus>, LemmaStore) {
-    let stuck = (survey.groups.iter()).flat_map(|Group { finding, .. }| {
-        finding.claims.claims.iter().filter(|it| finding.stuck.contains(&it.claim))
+    let stuck = (first.groups.iter()).flat_map(|Group { result, .. }| {
+        result.claims.claims.iter().filter(|it| result.stuck.contains(&it.claim))
     });
     let pending = stuck.map(|verdict| Pending { verdict: verdict.clone(), lemmas: None }).collect();
-    let (knowledge, settled) = (survey.knowledge.clone(), FxHashMap::default());
-    let mut pursuit = DeepSearch { cache, call_graph, knowledge, pending, settled };
-    if cache.effort > 0.0 {
-        while pursuit.short_round(SHORT_SEARCH, pool) {}
-        pursuit.long_round(pool);
-        while pursuit.short_round(3.0 * SHORT_SEARCH, pool) {}
+    let mut search = DeepSearch { run, proved: first.lemmas.clone(), pending, settled: FxHashMap::default() };
+    if run.cache.effort > 0.0 {
+        while search.short_round(SHORT_SEARCH, pool) {}
+        search.long_round(pool);
+        while search.short_round(3.0 * SHORT_SEARCH, pool) {}
     }
-    pursuit.find_conditions(pool);
-    (pursuit.settled, pursuit.knowledge)
+    search.find_conditions(pool);
+    (search.settled, search.proved)
 }
 
 impl DeepSearch<'_> {
     fn lemmas(&self, claim: ClaimId) -> Vec<Property> {
-        self.knowledge.of(&self.call_graph.sources(&[claim.declaration()]))
+        self.proved.properties(&self.run.call_graph.sources(&[claim.declaration()]))
     }
 
     /// Says whether it proved anything.
@@ -72,10 +68,10 @@ impl DeepSearch<'_> {
         let results = share_out(pool, SEARCH, &due, |(pending, lemmas), mut worker| {
             let claim = pending.verdict.claim;
             let first = match pending.lemmas {
-                None => hunt(claim, Depth::Quick),
-                Some(_) => self.on_callees(claim, JobKind::Retry(claim.position())),
+                None => falsify(claim, Depth::Quick),
+                Some(_) => self.on_callees(claim, JobKind::RetryClaim(claim.position())),
             };
-            let mut run = |job: Job| self.cache.run(&job, worker.worker()).status;
+            let mut run = |job: Job| self.run.cache.run(&job, &self.proved, worker.worker()).status;
             (claim, lemmas.clone(), run(first).or_else(|| run(self.induct(claim, lemmas, allowance))))
         });
         self.record(results)
@@ -86,12 +82,13 @@ impl DeepSearch<'_> {
     fn long_round(&mut self, pool: &mut dyn SolverPool) {
         let is_final =
             |status: &ClaimStatus| matches!(status, ClaimStatus::Proved(_) | ClaimStatus::Violated(_));
-        let (mut results, mut races) = (Vec::new(), Vec::new());
+        let mut results = Vec::new();
+        let mut races = Vec::new();
         for claim in self.pending.iter().map(|pending| pending.verdict.claim) {
             let lemmas = self.lemmas(claim);
-            let jobs = [self.induct(claim, &lemmas, LONG_SEARCH), hunt(claim, Depth::Deep)];
+            let jobs = [self.induct(claim, &lemmas, LONG_SEARCH), falsify(claim, Depth::Deep)];
             // The search that lost was cut off and is not stored. It need not start again.
-            match jobs.iter().find_map(|job| self.cache.recall(job)?.status.filter(is_final)) {
+            match jobs.iter().find_map(|job| self.run.cache.get(job)?.status.filter(is_final)) {
                 Some(status) => results.push((claim, lemmas, Some(status))),
                 None => races.push((claim, lemmas, jobs, AtomicBool::new(false))),
             }
@@ -105,7 +102,8 @@ impl DeepSearch<'_> {
                 let interrupted = || is_settled.load(Ordering::Relaxed) || (worker.interrupted)();
                 let worker = Worker { solver: worker.solver, interrupted: &interrupted };
                 let is_due = !is_settled.load(Ordering::Relaxed);
-                let status = is_due.then(|| self.cache.run(&jobs[*side], worker).status).flatten();
+                let status =
+                    is_due.then(|| self.run.cache.run(&jobs[*side], &self.proved, worker).status).flatten();
                 is_settled.fetch_or(status.as_ref().is_some_and(is_final), Ordering::Relaxed);
                 (*claim, lemmas.clone(), status)
             },
@@ -118,14 +116,14 @@ impl DeepSearch<'_> {
         Job::new(
             &[claim.declaration()],
             kind,
-            self.knowledge.of(&self.call_graph.reach(&[claim.declaration()])),
+            self.proved.properties(&self.run.call_graph.reach(&[claim.declaration()])),
         )
     }
 
     fn induct(&self, claim: ClaimId, lemmas: &[Property], allowance: f64) -> Job {
         let kind = JobKind::Induct {
             claim: claim.position(),
-            allowance: (allowance * self.cache.effort) as u64,
+            allowance: (allowance * self.run.cache.effort) as u64,
             explains_failure: allowance == LONG_SEARCH,
         };
         Job::new(&[claim.declaration()], kind, lemmas.to_vec())
@@ -148,8 +146,8 @@ impl DeepSearch<'_> {
                 }
                 (None | Some(ClaimStatus::Open(_)), _) => {}
                 (Some(status), _) => {
-                    if matches!(status, ClaimStatus::Proved(_)) {
-                        self.knowledge.learn(Property::Claim(claim));
+                    if let ClaimStatus::Proved(proof) = &status {
+                        self.proved.extend([proof.theorem.clone()]);
                         is_anything_proved = true;
                     }
                     self.settled.insert(claim, status);
@@ -173,15 +171,20 @@ impl DeepSearch<'_> {
             }
             // Only what does not lead back to the claim, or two could each be the other's condition.
             let own = verdict.claim.declaration();
-            let reached = self.call_graph.reach(&[own]);
+            let reached = self.run.call_graph.reach(&[own]);
             let mut open: Vec<_> = self.pending.iter().map(|other| other.verdict.claim).collect();
             open.retain(|other| {
                 reached.contains(&other.declaration())
-                    && !self.call_graph.reach(&[other.declaration()]).contains(&own)
+                    && !self.run.call_graph.reach(&[other.declaration()]).contains(&own)
             });
             let job = self.on_callees(verdict.claim, JobKind::FindCondition(verdict.claim.position()));
-            self.cache
-                .run(&Job { open: open.into_iter().map(Property::Claim).collect(), ..job }, worker)
+            self.run
+                .cache
+                .run(
+                    &Job { open: open.into_iter().map(Property::Claim).collect(), ..job },
+                    &self.proved,
+                    worker,
+                )
                 .status
         });
         for (Pending { verdict, .. }, status) in std::mem::take(&mut self.pending).into_iter().zip(statuses) {
@@ -190,6 +193,6 @@ impl DeepSearch<'_> {
     }
 }
 
-fn hunt(claim: ClaimId, depth: Depth) -> Job {
-    Job::new(&[claim.declaration()], JobKind::Hunt(claim.position(), depth), Vec::new())
+fn falsify(claim: ClaimId, depth: Depth) -> Job {
+    Job::new(&[claim.declaration()], JobKind::Falsify(claim.position(), depth), Vec::new())
 }

@@ -2,31 +2,29 @@
 
 use std::sync::OnceLock;
 
-use flang_kernel::encode::Property;
-use flang_lang::callgraph::CallGraph;
+use flang_kernel::{Theorem, rules};
 use flang_lang::ir::DeclarationId;
 use rustc_hash::FxHashMap;
 
+use super::Run;
 use super::plan::Plan;
-use crate::ProgramContext;
-use crate::cache::JobCache;
-use crate::job::{Finding, Job, JobKind};
+use crate::job::{Job, JobKind, JobResult};
+use crate::lemma_store::LemmaStore;
 use crate::pool::{SEARCH, SolverPool, Stage, share_out};
-use crate::tactics::LemmaStore;
 
 /// What is known of one group of declarations.
 pub struct Group<'g> {
     pub declarations: &'g [DeclarationId],
-    pub finding: Finding,
+    pub result: JobResult,
 }
 
-pub struct Survey<'s> {
+pub struct FirstPass<'s> {
     pub groups: Vec<Group<'s>>,
-    pub knowledge: LemmaStore,
+    pub lemmas: LemmaStore,
 }
 
 /// What one group proves. It is filled even after a panic, so that no other waits for ever.
-struct Filling<'f>(&'f OnceLock<Vec<Property>>);
+struct Filling<'f>(&'f OnceLock<Vec<Theorem>>);
 
 impl Drop for Filling<'_> {
     fn drop(&mut self) {
@@ -34,70 +32,54 @@ impl Drop for Filling<'_> {
     }
 }
 
-impl<'s> Survey<'s> {
-    pub fn of(
-        context: ProgramContext<'s>,
-        plan: &Plan,
-        call_graph: &CallGraph,
-        cache: &JobCache,
-        pool: &mut dyn SolverPool,
-    ) -> Self {
-        let (program, order) = (context.program, context.termination.proof_order());
-        let mut survey = Self { groups: Vec::new(), knowledge: LemmaStore::default() };
+impl<'s> FirstPass<'s> {
+    pub fn of(run: &Run<'s>, plan: &Plan, pool: &mut dyn SolverPool) -> Self {
+        let program = run.context.program;
+        let mut lemmas = LemmaStore::default();
         let of_library = program.library.iter().flat_map(|declaration| program.claims_of(*declaration));
-        of_library.for_each(|claim| survey.knowledge.learn(Property::Claim(claim)));
+        lemmas.extend(of_library.filter_map(|claim| rules::assume_library(run.theory, claim)));
 
-        let briefed = |position: usize| {
-            let briefs: Vec<_> = order[position].iter().map(|declaration| plan.brief(*declaration)).collect();
-            let has_work = briefs.iter().any(|brief| brief.needs_trial || brief.has_helpers);
-            has_work.then_some((order[position].as_slice(), briefs))
+        let order = run.context.termination.proof_order();
+        let with_obligations = |position: usize| {
+            let obligations: Vec<_> = order[position].iter().map(|it| plan.obligations(*it)).collect();
+            let has_work = obligations.iter().any(|it| it.needs_test_run || it.has_helpers);
+            has_work.then_some((order[position].as_slice(), obligations))
         };
         // In layers, so that a group seldom has to wait for one that is still at work.
-        let work: Vec<_> = call_graph.layers(order).concat().into_iter().filter_map(briefed).collect();
-        let slots: Vec<_> = work.iter().map(|_| OnceLock::<Vec<Property>>::new()).collect();
-        let slot_of: FxHashMap<_, _> = work
-            .iter()
-            .zip(&slots)
-            .flat_map(|((declarations, _), slot)| declarations.iter().map(move |it| (*it, slot)))
-            .collect();
+        let work: Vec<_> =
+            run.call_graph.layers(order).concat().into_iter().filter_map(with_obligations).collect();
+        let slots: Vec<_> = work.iter().map(|_| OnceLock::new()).collect();
+        let mut slot_of = FxHashMap::default();
+        for ((declarations, _), slot) in work.iter().zip(&slots) {
+            slot_of.extend(declarations.iter().map(|declaration| (*declaration, slot)));
+        }
         let stage = Stage { label: "check", total: Some(work.len()) };
-        survey.groups = share_out(pool, stage, &work, |(declarations, briefs), worker| {
-            let (own, reached) = (Filling(slot_of[&declarations[0]]), call_graph.reach(declarations));
-            let mut knowledge = LemmaStore::default();
-            let below =
-                reached[declarations.len()..].iter().filter_map(|declaration| slot_of.get(declaration));
-            let learned = below.flat_map(|slot| slot.wait().iter().copied());
-            learned.chain(survey.knowledge.of(&reached)).for_each(|property| knowledge.learn(property));
-            let finding = cache.run(
-                &Job::new(declarations, JobKind::Survey(briefs.clone()), knowledge.of(&reached)),
-                worker,
-            );
-            own.0.get_or_init(|| finding.learned.clone());
-            Group { declarations, finding }
+        let groups = share_out(pool, stage, &work, |(declarations, obligations), worker| {
+            let own = Filling(slot_of[&declarations[0]]);
+            let reached = run.call_graph.reach(declarations);
+            let below = reached[declarations.len()..].iter().filter_map(|it| slot_of.get(it));
+            let mut known = LemmaStore::default();
+            known.extend(below.flat_map(|slot| slot.wait()).cloned());
+            known.extend(reached.iter().flat_map(|it| lemmas.about(*it)).map(|(_, theorem)| theorem.clone()));
+            let job =
+                Job::new(declarations, JobKind::FirstPass(obligations.clone()), known.properties(&reached));
+            let result = run.cache.run(&job, &known, worker);
+            own.0.get_or_init(|| result.learned.clone());
+            Group { declarations, result }
         });
-        let learned = survey.groups.iter().flat_map(|group| &group.finding.learned);
-        learned.for_each(|property| survey.knowledge.learn(*property));
-        survey
+        lemmas.extend(groups.iter().flat_map(|group| &group.result.learned).cloned());
+        Self { groups, lemmas }
     }
 
-    /// Tries the open sites of the groups again, where `knowledge` or an induction may settle them.
-    pub fn revisit_sites(
-        &mut self,
-        knowledge: &LemmaStore,
-        plan: &Plan,
-        call_graph: &CallGraph,
-        cache: &JobCache,
-        pool: &mut dyn SolverPool,
-    ) {
-        let mut open: Vec<_> = self.groups.iter_mut().collect();
-        open.retain(|group| group.finding.sites.are_open());
+    /// Tries the open safety obligations again, where later lemmas or an induction may settle them.
+    pub fn retry_safety(&mut self, run: &Run, plan: &Plan, pool: &mut dyn SolverPool) {
+        let open: Vec<_> = self.groups.iter_mut().filter(|group| group.result.safety.is_open()).collect();
         let settled = share_out(pool, SEARCH, &open, |Group { declarations, .. }, worker| {
-            let kind =
-                JobKind::Revisit(declarations.iter().map(|declaration| plan.brief(*declaration)).collect());
-            cache
-                .run(&Job::new(declarations, kind, knowledge.of(&call_graph.sources(declarations))), worker)
-                .sites
+            let kind = JobKind::RetrySafety(declarations.iter().map(|it| plan.obligations(*it)).collect());
+            let job =
+                Job::new(declarations, kind, self.lemmas.properties(&run.call_graph.sources(declarations)));
+            run.cache.run(&job, &self.lemmas, worker).safety
         });
-        open.into_iter().zip(settled).for_each(|(group, sites)| group.finding.sites = sites);
+        open.into_iter().zip(settled).for_each(|(group, safety)| group.result.safety = safety);
     }
 }

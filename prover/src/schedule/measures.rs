@@ -1,104 +1,89 @@
 //! Termination by the solver, for the recursions that the source alone does not show to end.
-//! **Trusted** to report only the steps that were proved.
-//!
-//! The solver says which quantities each recursive call keeps or lowers, and the size-change
-//! principle combines those, which covers measures in dictionary order and swapped arguments.
 
-use flang_kernel::derivation::{Aim, Derivation, Method};
+use flang_kernel::Theory;
 use flang_kernel::encode::{Encoder, Inlining, Property};
-use flang_kernel::rules::descent;
+use flang_kernel::rules::by_descent;
 use flang_kernel::verdict::ProofScope;
 use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, Program};
-use flang_lang::termination::{Measured, OpenRecursion};
+use flang_lang::termination::{Measured, OpenRecursion, Termination};
 use flang_solver::Solver;
 
-use crate::tactics::unfolding::{Attempt, Effort, Search};
-use crate::{LemmaStore, ProgramContext, Worker};
+use crate::derivation::Derivation;
+use crate::lemma_store::{LemmaStore, lemmas_about};
+use crate::tactics::unfolding::{Effort, Search};
+use crate::{ProgramContext, Worker};
 
 /// For the claims of callees, which are proved again once termination is known.
 const LEMMA_EFFORT: f64 = 0.2;
 /// A comparison is about the calls as they are written, so no recursion is inlined.
 const EFFORT: Effort = Effort { invariants: false, inlining: Inlining::Flat, ..Effort::LIGHT };
 
+/// What is known of termination once the solver has had its say. `context` has what the source shows.
 pub fn find_measures(
     context: ProgramContext,
     solver: &mut dyn Solver,
     interrupted: &dyn Fn() -> bool,
-) -> Measured {
+) -> Termination {
+    let theory = Theory::new(context.program, context.termination);
+    let mut theorems = Vec::new();
     let mut measured = Measured::default();
     let is_own =
         |open: &&OpenRecursion| !context.program.is_from_library(DeclarationId::Function(open.members[0]));
     for open in context.termination.open_recursions().iter().filter(is_own) {
-        let encoder = Encoder::new(context.program, context.termination);
-        let attempt = |knowledge: &LemmaStore, solver: &mut dyn Solver| {
-            let lemmas = |function| knowledge.lemmas(function, &[]);
+        let encoder = Encoder::of(theory);
+        let attempt = |proved: &LemmaStore, solver: &mut dyn Solver| {
+            let lemmas = |function| proved.of(function);
             let mut search = Search { encoder: &encoder, solver, interrupted, lemmas: &lemmas };
-            descent(&encoder, open, &mut |goal| search.proves(goal, EFFORT))
+            let (conditional, parameters) =
+                by_descent(&encoder, open.members[0], &mut |goal| search.prove(goal, EFFORT))?;
+            Some((proved.discharge(theory, &[conditional], &[]), parameters))
         };
         let found = attempt(&LemmaStore::default(), solver).or_else(|| {
             let claims =
                 Some(claims_of_callees(context.program, open)).filter(|claims| !claims.is_empty())?;
-            let (_, knowledge) = super::verify(
-                context,
-                &ProofScope::Claims(claims),
-                LEMMA_EFFORT,
-                &mut Worker { solver, interrupted },
-            );
-            attempt(&knowledge, solver)
+            let worker = &mut Worker { solver, interrupted };
+            let (_, proofs) =
+                super::verify_in(context, theory, &ProofScope::Claims(claims), LEMMA_EFFORT, worker);
+            attempt(&proofs.lemmas, solver)
         });
-        measured.extend(found.into_iter().flatten());
+        if let Some((theorem, parameters)) = found {
+            theorems.extend(theorem);
+            measured.extend(parameters);
+        }
     }
-    measured
+    theory.termination_given(&theorems, &measured)
 }
 
-/// The same again as derivations, with the `proved` properties of callees as lemmas. `context` knows of
-/// termination only what the source shows.
+/// The same again as derivations, with the `proved` properties of callees as lemmas.
 pub fn derive_measures(
-    context: ProgramContext,
+    program: &Program,
+    plain: &Termination,
     proved: &[Property],
     solver: &mut dyn Solver,
 ) -> Vec<Derivation> {
-    let call_graph = CallGraph::of(context.program);
+    let call_graph = CallGraph::of(program);
     let derive = |open: &OpenRecursion| {
-        let (encoder, first) = (Encoder::new(context.program, context.termination), open.members[0]);
+        let encoder = Encoder::new(program, plain);
+        let first = open.members[0];
         let is_below =
-            |it: &&Property| !call_graph.reach(&[it.declaration()]).contains(&DeclarationId::Function(first));
-        [false, true].into_iter().find_map(|takes_lemmas| {
-            let of = |function| {
-                proved
-                    .iter()
-                    .filter(move |it| takes_lemmas && it.declaration() == DeclarationId::Function(function))
-            };
-            let lemmas = |function| of(function).filter(is_below).copied().collect();
+            |it: &Property| !call_graph.reach(&[it.declaration()]).contains(&DeclarationId::Function(first));
+        [&[], proved].into_iter().find_map(|offered| {
+            let lemmas = |function| lemmas_about(function, offered).into_iter().filter(is_below).collect();
             let mut search = Search { encoder: &encoder, solver, interrupted: &|| false, lemmas: &lemmas };
-            let (mut traces, mut used) = (Vec::new(), Vec::new());
-            descent(&encoder, open, &mut |goal| {
-                traces.push(match search.attempt(goal, EFFORT, &mut |_| false) {
-                    Attempt::Proved { lemmas, trace, .. } => {
-                        used.extend(lemmas);
-                        trace.try_map(&mut |_| None)
-                    }
-                    _ => None,
-                });
-                traces.last().is_some_and(Option::is_some)
+            let mut proofs = Vec::new();
+            by_descent(&encoder, first, &mut |goal| {
+                let proof = search.prove(goal, EFFORT);
+                proofs.push(proof.clone());
+                proof
             })?;
-            let lemmas = proved.iter().copied().filter(|lemma| used.contains(lemma)).collect();
-            let (hypotheses, functions, data) = Default::default();
-            Some(Derivation {
-                aim: Aim::Termination(first),
-                hypotheses,
-                lemmas,
-                functions,
-                data,
-                method: Method::Descent(traces),
-            })
+            Some(Derivation::by_descent(&encoder.logic, first, &proofs))
         })
     };
-    context.termination.open_recursions().iter().filter_map(derive).collect()
+    plain.open_recursions().iter().filter_map(derive).collect()
 }
 
-/// What the functions outside the cycle promise, such as that a result is shorter than an argument.
+/// What the functions outside the cycle claim, such as that a result is shorter than an argument.
 fn claims_of_callees(program: &Program, open: &OpenRecursion) -> Vec<ClaimId> {
     let bodies = open.members.iter().flat_map(|member| program.walk(program[*member].body));
     let callees = bodies.filter_map(|expr| match program[expr].kind {

@@ -1,12 +1,13 @@
 //! Which obligations a run needs.
 
-use flang_kernel::encode::{Encoder, Property, is_constrained, is_partial};
+use flang_kernel::encode::is_constrained;
 use flang_kernel::verdict::ProofScope;
 use flang_lang::callgraph::{self, CallGraph};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Function, FunctionId, Program, Type};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Function, FunctionId};
 use rustc_hash::FxHashSet;
 
 use crate::ProgramContext;
+use crate::obligations::Obligations;
 
 pub struct Plan<'a> {
     context: ProgramContext<'a>,
@@ -19,21 +20,6 @@ pub struct Plan<'a> {
     reported: Option<FxHashSet<DeclarationId>>,
     /// The functions of the library that may stop with an error, in themselves or in a callee.
     pub fallible: FxHashSet<FunctionId>,
-}
-
-/// What is asked of one declaration. It names no other, and so holds in a slice too.
-#[derive(Clone, Debug, Default, Hash)]
-pub struct Brief {
-    pub needs_trial: bool,
-    /// The positions of the claims that are asked about, or that may serve as lemmas.
-    claims: Vec<usize>,
-    /// The numeric types in its other claims are to be established too.
-    covers_all_claims: bool,
-    pub reports_faults: bool,
-    /// Where in a walk of its body it names a function of the library that may stop with an error.
-    fallible_calls: Vec<usize>,
-    /// Its callers may not see its body, and then need to know that it returns, and what.
-    pub has_helpers: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -56,11 +42,13 @@ impl<'a> Plan<'a> {
         let fallible = program
             .library
             .iter()
+            .filter(|_| !program.library_faults.is_empty())
             .filter(|declaration| call_graph.reach(&[**declaration]).iter().any(has_fault));
         let fallible = fallible.filter_map(|declaration| declaration.as_function()).collect();
         let mut plan = Self { context, scope, named, reached: FxHashSet::default(), reported, fallible };
-        let tried = program.declarations().filter(|declaration| plan.brief(*declaration).needs_trial);
-        let roots = tried.flat_map(|declaration| plan.scope(declaration).roots(program, declaration));
+        let tried =
+            program.declarations().filter(|declaration| plan.obligations(*declaration).needs_test_run);
+        let roots = tried.flat_map(|declaration| plan.parts(declaration).roots(program, declaration));
         let named: FxHashSet<_> = callgraph::named(program, roots).map(DeclarationId::Function).collect();
         let reached = call_graph.reach(&Vec::from_iter(named));
         plan.reached = reached.into_iter().filter_map(DeclarationId::as_function).collect();
@@ -80,7 +68,7 @@ impl<'a> Plan<'a> {
     pub fn covers(&self, claim: ClaimId) -> bool {
         let declaration = claim.declaration();
         self.context.program.is_from_library(declaration)
-            || (self.is_examined(declaration) && self.scope(declaration).claims.contains(&claim.position()))
+            || (self.is_examined(declaration) && self.parts(declaration).claims.contains(&claim.position()))
     }
 
     fn is_examined(&self, declaration: DeclarationId) -> bool {
@@ -90,8 +78,8 @@ impl<'a> Plan<'a> {
         is_asked && !self.context.program.is_from_library(declaration)
     }
 
-    /// A brief that says only which parts of `declaration` matter.
-    fn scope(&self, declaration: DeclarationId) -> Brief {
+    /// Says only which parts of `declaration` matter.
+    fn parts(&self, declaration: DeclarationId) -> Obligations {
         let mut claims = self.context.program.claims_of(declaration);
         match self.scope {
             _ if self.is_reached(declaration) => {}
@@ -102,12 +90,12 @@ impl<'a> Plan<'a> {
         let covers_all_claims = *self.scope == ProofScope::CallSites
             && claims.len() < self.context.program.claims_of(declaration).len();
         let claims = claims.into_iter().map(ClaimId::position).collect();
-        Brief { claims, covers_all_claims, ..Brief::default() }
+        Obligations { claims, covers_all_claims, ..Obligations::default() }
     }
 
-    pub fn brief(&self, declaration: DeclarationId) -> Brief {
-        let (ProgramContext { program, termination, .. }, is_full) =
-            (self.context, *self.scope != ProofScope::CallSites);
+    pub fn obligations(&self, declaration: DeclarationId) -> Obligations {
+        let ProgramContext { program, termination, .. } = self.context;
+        let is_full = *self.scope != ProofScope::CallSites;
         let is_seen_through_lemmas = |function: FunctionId| {
             let Function { ensures, returns, .. } = &program[function];
             termination.is_recursive(function)
@@ -116,7 +104,7 @@ impl<'a> Plan<'a> {
         let has_helpers =
             self.is_reached(declaration) && declaration.as_function().is_some_and(is_seen_through_lemmas);
         if !self.is_examined(declaration) {
-            return Brief { has_helpers, ..Brief::default() };
+            return Obligations { has_helpers, ..Obligations::default() };
         }
         let body = program.body(declaration).filter(|_| is_full);
         let is_fallible =
@@ -124,80 +112,16 @@ impl<'a> Plan<'a> {
         let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
         let fallible_calls =
             exprs.filter(|(_, expr)| is_fallible(*expr)).map(|(position, _)| position).collect();
-        let brief =
-            Brief { has_helpers, reports_faults: body.is_some(), fallible_calls, ..self.scope(declaration) };
-        let needs_trial = !brief.claims.is_empty()
+        let obligations = Obligations {
+            has_helpers,
+            reports_faults: body.is_some(),
+            fallible_calls,
+            ..self.parts(declaration)
+        };
+        let needs_test_run = !obligations.claims.is_empty()
             || (is_full && !program.scope(declaration).requires.is_empty())
-            || !brief.contract_sites(program, declaration).is_empty()
-            || !brief.fault_sites(self.context, declaration).is_empty();
-        Brief { needs_trial, ..brief }
-    }
-}
-
-impl Brief {
-    pub fn claims(&self, declaration: DeclarationId) -> Vec<ClaimId> {
-        self.claims.iter().map(|position| declaration.claim(*position)).collect()
-    }
-
-    /// Every expression of `declaration` that matters, examples apart.
-    fn roots(&self, program: &Program, declaration: DeclarationId) -> Vec<ExprId> {
-        let requires = program.scope(declaration).requires.iter().map(|clause| clause.condition);
-        let claims =
-            if self.covers_all_claims { program.claims_of(declaration) } else { self.claims(declaration) };
-        let claims = claims.into_iter().map(|claim| program.claim(claim).condition);
-        requires.chain(program.measure(declaration)).chain(program.body(declaration)).chain(claims).collect()
-    }
-
-    /// What is worth proving of a function for the sake of its callers.
-    pub fn helpers(
-        &self,
-        context: ProgramContext,
-        encoder: &Encoder,
-        declaration: DeclarationId,
-    ) -> Vec<Property> {
-        let Some(function) = declaration.as_function().filter(|_| self.has_helpers) else {
-            return Vec::new();
-        };
-        let generic = 0..context.program[function].scope.type_params.len() as u32;
-        let def = encoder.logic.function(function, &generic.map(Type::Param).collect::<Vec<_>>());
-        let may_fail = context.termination.is_recursive(function)
-            && context.termination.terminates(function)
-            && !encoder.is_infallible(def);
-        let fits = encoder.has_refined_result(function).then_some(Property::ResultFits(function));
-        may_fail.then_some(Property::Returns(function)).into_iter().chain(fits).collect()
-    }
-
-    /// The deferred numeric types of `declaration`, and the places where its body must establish a
-    /// precondition or find a value in an optional field. A claim may call a function outside its preconditions.
-    pub fn contract_sites(&self, program: &Program, declaration: DeclarationId) -> Vec<ExprId> {
-        let everywhere = self.roots(program, declaration).into_iter().flat_map(|root| program.walk(root));
-        let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
-        let calls =
-            program.body(declaration).into_iter().flat_map(|root| program.walk(root)).filter(|expr| {
-                program[*expr].kind.function().is_some_and(|it| !program[it].scope.requires.is_empty())
-            });
-        let reads = program.body(declaration).into_iter().chain(program.measure(declaration));
-        refinements.chain(calls).chain(reads.flat_map(|root| program.null_checks(root))).collect()
-    }
-
-    /// The places where the body of `declaration` can stop with an error, if those are to be reported.
-    pub fn fault_sites(&self, context: ProgramContext, declaration: DeclarationId) -> Vec<ExprId> {
-        let program = context.program;
-        let can_fail = |expr: &ExprId| match &program[*expr].kind {
-            ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
-            _ => context.termination.guard(*expr).is_some(),
-        };
-        let body = program.body(declaration).filter(|_| self.reports_faults);
-        let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
-        let sites = exprs.filter(|(position, expr)| can_fail(expr) || self.fallible_calls.contains(position));
-        // Every call evaluates the preconditions, even where they are proved.
-        let requires = program.scope(declaration).requires.iter().map(|clause| clause.condition);
-        let run = body
-            .into_iter()
-            .chain(requires.filter(|_| self.reports_faults))
-            .flat_map(|root| program.walk(root));
-        let undetermined =
-            run.filter(|expr| matches!(program[*expr].kind, ExprKind::Exists { witness: None, .. }));
-        sites.map(|(_, expr)| expr).chain(undetermined).collect()
+            || !obligations.contract_sites(program, declaration).is_empty()
+            || !obligations.fault_sites(self.context, declaration).is_empty();
+        Obligations { needs_test_run, ..obligations }
     }
 }

@@ -1,8 +1,9 @@
 //! The verdicts on the claims of one group.
 
-use flang_kernel::derivation::{Aim, Derivation};
+use flang_kernel::Theorem;
 use flang_kernel::encode::{Goal, Property};
 use flang_kernel::logic::{Outcome, Sort};
+use flang_kernel::rules::{Conditional, Valid, VerificationCondition};
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Induction, Proof, Verdict};
 use flang_lang::ir::{ClaimId, Value};
@@ -11,9 +12,15 @@ use rustc_hash::FxHashMap;
 use super::Prover;
 use super::unfolding::{Attempt, Effort};
 use crate::counterexample::Evidence;
+use crate::derivation::Derivation;
 
-/// What the attempt on a property came to, and whether it leant on an induction hypothesis.
-type Results = FxHashMap<Property, (Attempt, bool)>;
+/// A property that is proved if its induction hypotheses are.
+struct Pending {
+    conditional: Conditional,
+    proof: Valid,
+    is_inductive: bool,
+    derivation: Option<Derivation>,
+}
 
 impl Prover<'_> {
     /// Each claim comes with the reason, if there is one, why it holds only vacuously. `helpers` are
@@ -24,7 +31,7 @@ impl Prover<'_> {
         claims: Vec<(Evidence, Option<UnknownReason>)>,
         helpers: &[Property],
     ) -> Vec<ClaimId> {
-        let (returns, results_fit): (Vec<_>, Vec<_>) =
+        let (mut returns, results_fit): (Vec<_>, Vec<_>) =
             helpers.iter().partition(|it| matches!(it, Property::Returns(_)));
         let unrefuted =
             claims.iter().filter(|(evidence, vacuity)| evidence.failures.is_empty() && vacuity.is_none());
@@ -34,24 +41,22 @@ impl Prover<'_> {
         // A claim may need a function to return, and returning may need a claim.
         let first_results = self.prove_together(&returns);
         let mut results = self.prove_together(&properties);
-        if results.values().any(|(attempt, _)| matches!(attempt, Attempt::Proved { .. })) {
-            let is_open = |property: &Property| matches!(first_results[property].0, Attempt::Stuck(_));
-            self.prove_together(&returns.into_iter().filter(is_open).collect::<Vec<_>>());
+        if results.values().any(|attempt| matches!(attempt, Attempt::Proved(_))) {
+            returns.retain(|property| matches!(first_results[property], Attempt::Stuck(_)));
+            self.prove_together(&returns);
         }
 
         let mut stuck = Vec::new();
         for (mut evidence, vacuity) in claims {
             let claim = evidence.claim;
             let status = match results.remove(&Property::Claim(claim)) {
-                Some((Attempt::Stuck(reason), _)) => {
+                Some(Attempt::Stuck(reason)) => {
                     stuck.push(claim);
                     ClaimStatus::Open(reason)
                 }
-                Some((Attempt::Proved { lemmas, trace, by_solver }, inductive)) => {
-                    ClaimStatus::Proved(proof(&lemmas, by_solver, !trace.folds.is_empty(), inductive))
-                }
+                Some(Attempt::Proved(proof)) => ClaimStatus::Proved(proof),
                 refuted => {
-                    if let Some((Attempt::Refuted(input), _)) = refuted {
+                    if let Some(Attempt::Refuted(input)) = refuted {
                         evidence.failures.push(input);
                     }
                     self.violation(&mut evidence)
@@ -70,11 +75,10 @@ impl Prover<'_> {
 
     pub(crate) fn prove_alone(&mut self, claim: ClaimId) -> Option<Proof> {
         let property = Property::Claim(claim);
-        match self.prove_assuming(property, &[property]) {
-            (Attempt::Proved { lemmas, trace, by_solver }, inductive) => {
-                Some(proof(&lemmas, by_solver, !trace.folds.is_empty(), inductive))
-            }
-            _ => None,
+        if let Attempt::Proved(proof) = self.prove_together(&[property]).remove(&property)? {
+            Some(proof)
+        } else {
+            None
         }
     }
 
@@ -94,73 +98,77 @@ impl Prover<'_> {
 
     /// Finds the largest subset of `properties` in which each follows with that subset as induction
     /// hypotheses, and makes those lemmas. When one drops out, all that leant on it are tried again.
-    fn prove_together(&mut self, properties: &[Property]) -> Results {
-        let (mut status, mut results) = (properties.to_vec(), Results::default());
-        let mut pending = status.clone();
-        while !pending.is_empty() {
-            let property = pending.remove(0);
-            let (attempt, inductive) = self.prove_assuming(property, &status);
-            if !matches!(attempt, Attempt::Proved { .. }) {
-                status.retain(|other| *other != property);
-                let leant: Vec<_> = status
-                    .iter()
-                    .filter(|other| results.get(other).is_some_and(|(_, leant)| *leant))
-                    .copied()
-                    .collect();
-                leant.iter().for_each(|other| drop(results.remove(other)));
-                pending.extend(leant);
-            }
-            results.insert(property, (attempt, inductive));
+    fn prove_together(&mut self, properties: &[Property]) -> FxHashMap<Property, Attempt<Proof>> {
+        let mut results = FxHashMap::default();
+        let mut pending = FxHashMap::<_, Pending>::default();
+        let mut surviving = properties.to_vec();
+        let mut queue = surviving.clone();
+        while !queue.is_empty() {
+            let property = queue.remove(0);
+            let failure = match self.prove_assuming(property, &surviving) {
+                Attempt::Proved(proof) => {
+                    pending.insert(property, proof);
+                    continue;
+                }
+                Attempt::Refuted(input) => Attempt::Refuted(input),
+                Attempt::Stuck(reason) => Attempt::Stuck(reason),
+            };
+            results.insert(property, failure);
+            surviving.retain(|other| *other != property);
+            queue.extend(
+                surviving.iter().filter(|other| pending.get(other).is_some_and(|it| it.is_inductive)),
+            );
+            pending.retain(|_, proof| !proof.is_inductive);
         }
-        self.learned.extend(status);
+
+        let proofs: Vec<_> = surviving.iter().filter_map(|property| pending.remove(property)).collect();
+        let group: Vec<_> = proofs.iter().map(|proof| proof.conditional.clone()).collect();
+        for ((property, proof), theorem) in surviving.into_iter().zip(proofs).zip(self.discharge(&group)) {
+            results.insert(property, Attempt::Proved(proof.describe(theorem.clone())));
+            self.derivations.extend(proof.derivation);
+            self.learned.push(theorem);
+        }
         results
     }
 
-    fn prove_assuming(&mut self, property: Property, hypotheses: &[Property]) -> (Attempt, bool) {
-        let (goal, inductive) = match self.encoder.goal(property, hypotheses) {
-            Ok(goal) => goal,
-            Err(reason) => return (Attempt::Stuck(reason), false),
+    fn prove_assuming(&mut self, property: Property, hypotheses: &[Property]) -> Attempt<Pending> {
+        let condition = match VerificationCondition::of_property(self.encoder, property, hypotheses) {
+            Ok(condition) => condition,
+            Err(reason) => return Attempt::Stuck(reason),
         };
         let attempt = match property {
             Property::Claim(claim) => {
-                self.attempt(&goal, Effort::FULL, &[], &mut |refuter, input| refuter.violates(claim, input))
+                self.attempt(condition.goal(), Effort::FULL, &[], &mut |refuter, input| {
+                    refuter.violates(claim, input)
+                })
             }
-            _ => self.attempt(&goal, Effort::LIGHT, &[], &mut |_, _| false),
+            _ => self.attempt(condition.goal(), Effort::LIGHT, &[], &mut |_, _| false),
         };
-        // A property may be tried again with fewer hypotheses, and then only that attempt counts.
-        self.derivations.retain(|derivation| derivation.aim != Aim::Property(property));
-        if let Attempt::Proved { lemmas, trace, .. } = &attempt {
-            let (logic, hypotheses) = (&self.encoder.logic, if inductive { hypotheses } else { &[] });
-            let inputs = logic.variables(&goal.inputs);
-            self.derivations.extend(Derivation::by_unfolding(
-                logic,
-                property,
-                inputs,
-                trace,
-                [hypotheses, lemmas],
-            ));
+        match attempt {
+            Attempt::Proved(proof) => Attempt::Proved(Pending {
+                conditional: condition.conclude(&proof).expect("the proof is of this goal"),
+                is_inductive: !condition.hypotheses().is_empty(),
+                derivation: Derivation::by_unfolding(&self.encoder.logic, property, &condition, &proof),
+                proof,
+            }),
+            Attempt::Refuted(input) => Attempt::Refuted(input),
+            Attempt::Stuck(reason) => Attempt::Stuck(reason),
         }
-        (attempt, inductive)
     }
 
-    /// A proof from the `open` claims, or of the inputs on which the claim can be evaluated.
+    /// A proof from the `open` claims, or of the inputs on which the claim can be evaluated. It makes no theorem.
     pub(crate) fn conditional(&mut self, claim: ClaimId, open: &[Property]) -> Option<ClaimStatus> {
-        let (logic, property) = (&self.encoder.logic, Property::Claim(claim));
+        let logic = &self.encoder.logic;
+        let property = Property::Claim(claim);
         let (goal, _) = self.encoder.goal(property, &[property]).ok()?;
-        let mut attempt = |goal: &Goal, assumed: &[Property]| match self.attempt(
-            goal,
-            Effort::LIGHT,
-            assumed,
-            &mut |_, _| false,
-        ) {
-            Attempt::Proved { mut lemmas, .. } => {
-                lemmas.retain(|lemma| assumed.contains(lemma));
-                Some(claims_among(&lemmas))
-            }
-            _ => None,
+        let mut assumed_for = |goal: &Goal| {
+            let Attempt::Proved(proof) = self.attempt(goal, Effort::LIGHT, open, &mut |_, _| false) else {
+                return None;
+            };
+            Some(claims_among(proof.lemmas().iter().filter(|lemma| open.contains(lemma))))
         };
-        if let Some(assumed) =
-            (!open.is_empty()).then(|| attempt(&goal, open)).flatten().filter(|it| !it.is_empty())
+        if !open.is_empty()
+            && let Some(assumed) = assumed_for(&goal).filter(|assumed| !assumed.is_empty())
         {
             return Some(ClaimStatus::Conditional { assumed, needs_evaluation: false });
         }
@@ -169,7 +177,7 @@ impl Prover<'_> {
             return None;
         }
         let lenient = Goal::that(logic, &goal.inputs, goal.assumptions, logic.implies(returns, value));
-        attempt(&lenient, open).map(|assumed| ClaimStatus::Conditional { assumed, needs_evaluation: true })
+        assumed_for(&lenient).map(|assumed| ClaimStatus::Conditional { assumed, needs_evaluation: true })
     }
 
     fn violation(&mut self, evidence: &mut Evidence) -> Option<ClaimStatus> {
@@ -190,14 +198,25 @@ impl Prover<'_> {
     }
 }
 
-fn proof(lemmas: &[Property], by_solver: bool, by_invariant: bool, by_hypothesis: bool) -> Proof {
-    let induction = by_hypothesis.then_some(Induction::Recursion).or(by_invariant.then_some(Induction::Fold));
-    Proof { by_solver, induction, lemmas: claims_among(lemmas), discovered: Vec::new() }
+impl Pending {
+    fn describe(&self, theorem: Theorem) -> Proof {
+        let by_invariant = self.proof.trace.as_ref().is_some_and(|trace| !trace.folds.is_empty());
+        Proof {
+            theorem,
+            by_solver: self.proof.by_solver,
+            induction: self
+                .is_inductive
+                .then_some(Induction::Recursion)
+                .or(by_invariant.then_some(Induction::Fold)),
+            lemmas: claims_among(self.proof.lemmas()),
+            discovered: Vec::new(),
+        }
+    }
 }
 
-pub fn claims_among(properties: &[Property]) -> Vec<ClaimId> {
+pub fn claims_among<'p>(properties: impl IntoIterator<Item = &'p Property>) -> Vec<ClaimId> {
     let mut claims: Vec<_> = properties
-        .iter()
+        .into_iter()
         .filter_map(|it| if let Property::Claim(claim) = it { Some(*claim) } else { None })
         .collect();
     claims.sort();

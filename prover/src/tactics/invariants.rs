@@ -2,66 +2,43 @@
 
 use flang_kernel::encode::{self, Goal};
 use flang_kernel::logic::{Ctor, Logic, Op, Sort, Term};
+use flang_kernel::rules::{Fold, Strengthening, Unfolding, Valid};
 use flang_lang::ir::{NumberKind, Type};
-
-use super::unfolding::{Attempt, Effort, Search};
-use flang_kernel::derivation::Invariants;
-use flang_kernel::encode::{Inlining, Property};
-use flang_kernel::rules::Fold;
 
 const MAX_GUESSES: usize = 12;
 const MAX_FOLDS: usize = 4;
 
-/// A goal with what was proved of its folds as further assumptions.
-pub struct Strengthened {
-    pub goal: Goal,
-    pub folds: Vec<Invariants<Term>>,
-    /// What those proofs were given.
-    pub lemmas: Vec<Property>,
-}
-
-/// The calls in `goal` are already inlined. `None` if nothing was proved.
-pub fn with_fold_invariants(search: &mut Search, goal: &Goal, inlining: Inlining) -> Option<Strengthened> {
-    let logic = &search.encoder.logic;
-    let roots = [&[goal.conclusion.value, goal.conclusion.returns], goal.assumptions.as_slice()].concat();
+/// The goal of `unfolding` with what `tactic` proves of its first few folds.
+pub fn with_fold_invariants<'e, 'p>(
+    logic: &Logic,
+    unfolding: &Unfolding<'e, 'p>,
+    tactic: &mut dyn FnMut(&Goal) -> Option<Valid>,
+) -> Strengthening<'e, 'p> {
+    let mut strengthening = unfolding.strengthen();
+    let Goal { assumptions, conclusion, .. } = strengthening.goal();
+    let roots = [&[conclusion.value, conclusion.returns], assumptions.as_slice()].concat();
     let mut folds = Vec::new();
     for fold in logic.subterms(&roots).into_iter().filter_map(|term| Fold::of(logic, term)) {
         if !folds.contains(&fold) {
             folds.push(fold);
         }
     }
-    let (mut strengthened, mut proofs, mut used) = (goal.clone(), Vec::new(), Vec::new());
     for fold in folds.iter().take(MAX_FOLDS) {
-        let midway = logic.params([logic.sort(fold.call.value), Sort::Integer]);
-        let (whole, length) = (fold.call.value, logic.length(fold.args[0]));
-        let guesses = guesses(logic, &strengthened, (whole, midway[0]), (length, midway[1]));
-        let mut follows =
-            |goal: &Goal| match search.attempt(goal, Effort { inlining, ..Effort::GLANCE }, &mut |_| false) {
-                Attempt::Proved { lemmas, trace, .. } => {
-                    used.extend(lemmas);
-                    Some(trace)
-                }
-                _ => None,
-            };
-        let (facts, proof) = fold.facts(logic, &strengthened, guesses, &mut follows);
-        proofs.extend((!facts.is_empty()).then_some(proof));
-        strengthened.assumptions.extend(facts);
+        let guesses = guesses(logic, strengthening.goal(), fold);
+        strengthening.add_invariants(fold.value(), guesses, tactic);
     }
-    (!proofs.is_empty()).then_some(Strengthened { goal: strengthened, folds: proofs, lemmas: used })
+    strengthening
 }
 
-/// Conditions that might hold throughout a fold. Each pair is a term about the whole fold, and the
-/// parameter that stands for it midway.
-fn guesses(
-    logic: &Logic,
-    goal: &Goal,
-    (fold, accumulator): (Term, Term),
-    (length, done): (Term, Term),
-) -> Vec<Term> {
+/// Conditions that might hold throughout `fold`: what the goal says of its result, and common refinements.
+fn guesses(logic: &Logic, goal: &Goal, fold: &Fold) -> Vec<Term> {
+    let accumulator = logic.param(0, logic.sort(fold.value()));
+    let done = logic.param(1, Sort::Integer);
+    let length = logic.length(fold.list());
     let wanted = logic.conjuncts(logic.holds(goal.conclusion)).into_iter();
     let mut guesses: Vec<_> = wanted
-        .filter(|part| logic.subterms(&[*part]).contains(&fold))
-        .map(|part| logic.replace(part, fold, accumulator))
+        .filter(|part| logic.subterms(&[*part]).contains(&fold.value()))
+        .map(|part| logic.replace(part, fold.value(), accumulator))
         .flat_map(|guess| [guess, logic.replace(guess, length, done)])
         .collect();
     guesses.dedup();

@@ -1,68 +1,37 @@
-//! The work on one group of declarations that mention each other.
+//! Which rules to try on the claims and the obligations of one group of declarations.
+//!
+//! `unfolding` orders the queries for one goal, and `invariants` guesses what its folds keep. `claims`,
+//! `safety` and `vacuity` choose the goals and turn the outcomes into verdicts.
 
-pub mod claims;
+mod claims;
 mod invariants;
-mod obligations;
+mod safety;
 pub mod unfolding;
 mod vacuity;
 
-use flang_kernel::derivation::Derivation;
+pub(crate) use claims::claims_among;
+
 use flang_kernel::encode::{Encoder, Goal, Property};
+use flang_kernel::rules::Conditional;
 use flang_kernel::verdict::Verdicts;
-use flang_lang::ir::{DeclarationId, FunctionId, Value};
+use flang_kernel::{Theorem, Theory};
+use flang_lang::ir::Value;
 use flang_solver::Solver;
-use rustc_hash::FxHashMap;
 
 use crate::ProgramContext;
 use crate::counterexample::Refuter;
+use crate::derivation::Derivation;
+use crate::lemma_store::{LemmaStore, lemmas_about};
 use crate::pool::Worker;
-use crate::tactics::unfolding::{Attempt, Effort, Replay, Search};
+use unfolding::{Attempt, Effort, Search};
 
-/// Everything that a run proved, the helpers that no report shows included.
-#[derive(Clone, Default)]
-pub struct LemmaStore {
-    proved: FxHashMap<DeclarationId, Vec<Property>>,
-    /// How, for what did not come from the cache.
-    pub(crate) derivations: Vec<Derivation>,
-}
-
-impl LemmaStore {
-    pub fn into_derivations(self) -> Vec<Derivation> {
-        self.derivations
-    }
-
-    pub(crate) fn learn(&mut self, property: Property) {
-        let known = self.proved.entry(property.declaration()).or_default();
-        if let Err(place) = known.binary_search(&property) {
-            known.insert(place, property);
-        }
-    }
-
-    pub(crate) fn absorb(&mut self, other: &LemmaStore) {
-        other.proved.values().flatten().for_each(|property| self.learn(*property));
-    }
-
-    pub(crate) fn of(&self, declarations: &[DeclarationId]) -> Vec<Property> {
-        declarations
-            .iter()
-            .filter_map(|declaration| self.proved.get(declaration))
-            .flatten()
-            .copied()
-            .collect()
-    }
-
-    pub(crate) fn lemmas(&self, function: FunctionId, assumed: &[Property]) -> Vec<Property> {
-        let declaration = DeclarationId::Function(function);
-        let assumed = assumed.iter().filter(|property| property.declaration() == declaration);
-        self.proved.get(&declaration).into_iter().flatten().chain(assumed).copied().collect()
-    }
-}
-
-/// What all the work of one stage may read.
+/// What a job may read.
 #[derive(Clone, Copy)]
 pub(crate) struct ProofContext<'s> {
     pub context: ProgramContext<'s>,
-    pub knowledge: &'s LemmaStore,
+    /// Of the same program.
+    pub theory: Theory<'s>,
+    pub lemmas: &'s LemmaStore,
     /// Multiplies the budgets.
     pub effort: f64,
 }
@@ -73,10 +42,10 @@ pub(crate) struct Prover<'a> {
     pub refuter: Refuter<'a>,
     pub solver: &'a mut dyn Solver,
     pub interrupted: &'a dyn Fn() -> bool,
-    pub knowledge: &'a LemmaStore,
+    pub lemmas: &'a LemmaStore,
     pub effort: f64,
-    /// What this prover has added to the knowledge.
-    pub learned: Vec<Property>,
+    /// What this prover has proved besides `lemmas`.
+    pub learned: Vec<Theorem>,
     pub derivations: Vec<Derivation>,
     pub verdicts: Verdicts,
     /// Some precondition or numeric type is neither established nor refuted.
@@ -86,7 +55,7 @@ pub(crate) struct Prover<'a> {
 }
 
 /// Confirms an input with the evaluator.
-pub(crate) type Confirm<'c> = &'c mut dyn FnMut(&mut Refuter, &[Value]) -> bool;
+type Confirm<'c> = &'c mut dyn FnMut(&mut Refuter, &[Value]) -> bool;
 
 impl ProofContext<'_> {
     /// `work` gets a prover, and the encoder to give it for obligations at call sites.
@@ -95,16 +64,16 @@ impl ProofContext<'_> {
         worker: Worker,
         work: impl for<'a> FnOnce(Prover<'a>, &'a Encoder<'a>) -> T,
     ) -> T {
-        let ProofContext { context, knowledge, effort } = self;
-        let encoder = Encoder::new(context.program, context.termination);
-        let lenient = Encoder::lenient(context.program, context.termination);
+        let ProofContext { context, theory, lemmas, effort } = self;
+        let encoder = Encoder::of(theory);
+        let lenient = Encoder::lenient(theory);
         let prover = Prover {
             context,
             encoder: &encoder,
             refuter: Refuter::new(context, &encoder),
             solver: worker.solver,
             interrupted: worker.interrupted,
-            knowledge,
+            lemmas,
             effort,
             learned: Vec::new(),
             derivations: Vec::new(),
@@ -125,15 +94,20 @@ impl Prover<'_> {
         assumed: &[Property],
         confirm: Confirm,
     ) -> Attempt {
-        let local = [self.learned.as_slice(), assumed].concat();
-        let lemmas = |function| self.knowledge.lemmas(function, &local);
+        let learned = self.learned.iter().filter_map(|theorem| theorem.assertion().property());
+        let local: Vec<_> = learned.chain(assumed.iter().copied()).collect();
+        let lemmas = |function| [self.lemmas.of(function), lemmas_about(function, &local)].concat();
         let mut search = Search {
             encoder: self.encoder,
             solver: self.solver,
             interrupted: self.interrupted,
             lemmas: &lemmas,
         };
-        let replay: Replay = &mut |input| confirm(&mut self.refuter, input);
-        search.attempt(goal, effort.times(self.effort.max(1.0)), replay)
+        search
+            .attempt(goal, effort.times(self.effort.max(1.0)), &mut |input| confirm(&mut self.refuter, input))
+    }
+
+    fn discharge(&self, group: &[Conditional]) -> Vec<Theorem> {
+        self.lemmas.discharge(self.encoder.theory(), group, &self.learned)
     }
 }

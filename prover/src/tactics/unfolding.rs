@@ -1,15 +1,16 @@
-//! The order in which a goal is put to the solver. Nothing here is trusted beyond asking for the
-//! negation of the goal and reporting a proof only when that is unsatisfiable.
+//! The order in which a goal is put to the solver: with more and more calls unfolded, in each encoding of
+//! numbers that suits it.
 
-use flang_kernel::derivation::UnfoldingTrace;
 use flang_kernel::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
-use flang_kernel::logic::{Callee, Head, Logic, Op, Term};
+use flang_kernel::logic::{Callee, Head, Logic, Op};
+use flang_kernel::rules::{Failure, Negation, Unfolding, Valid};
 use flang_kernel::smt::Layer;
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::ir::{FunctionId, Prim, Value};
-use flang_solver::{Answer, GaveUp, Solver};
+use flang_solver::Solver;
 
+use super::invariants::with_fold_invariants;
 use crate::counterexample::model;
 
 /// How hard to try. Budgets count Z3 resource units, so they mean the same on every machine.
@@ -19,7 +20,7 @@ pub struct Effort {
     pub fuel: usize,
     /// For each query on integers or reals.
     pub arithmetic: u32,
-    /// Zero leaves the layer out.
+    /// Zero leaves that encoding out.
     pub floats: u32,
     pub invariants: bool,
     pub inlining: Inlining,
@@ -51,12 +52,8 @@ impl Effort {
     }
 }
 
-pub enum Attempt {
-    Proved {
-        lemmas: Vec<Property>,
-        trace: UnfoldingTrace<Term>,
-        by_solver: bool,
-    },
+pub enum Attempt<Proof = Valid> {
+    Proved(Proof),
     /// The replay accepted this input.
     Refuted(Vec<Value>),
     Stuck(UnknownReason),
@@ -73,72 +70,66 @@ pub struct Search<'s, 'p> {
     pub lemmas: &'s dyn Fn(FunctionId) -> Vec<Property>,
 }
 
-impl<'s, 'p> Search<'s, 'p> {
+impl Search<'_, '_> {
     pub fn attempt(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Attempt {
         if effort.inlining == Inlining::Eager
             && effort.fuel > 0
             && self.encoder.meets_contract(goal, self.lemmas)
         {
-            match self.climb(goal, Effort { invariants: effort.invariants, ..Effort::BY_CONTRACTS }, replay) {
+            match self.deepen(goal, Effort { invariants: effort.invariants, ..Effort::BY_CONTRACTS }, replay)
+            {
                 Ok(Attempt::Stuck(_)) | Err(_) => {}
                 Ok(settled) => return settled,
             }
         }
-        self.climb(goal, effort, replay).unwrap_or_else(Attempt::Stuck)
+        self.deepen(goal, effort, replay).unwrap_or_else(Attempt::Stuck)
     }
 
-    pub fn proves(&mut self, goal: &Goal, effort: Effort) -> bool {
-        matches!(self.attempt(goal, effort, &mut |_| false), Attempt::Proved { .. })
+    pub fn prove(&mut self, goal: &Goal, effort: Effort) -> Option<Valid> {
+        if let Attempt::Proved(proof) = self.attempt(goal, effort, &mut |_| false) {
+            Some(proof)
+        } else {
+            None
+        }
     }
 
-    pub fn expand(&self, goal: &Goal, inlining: Inlining) -> Encoded<Expansion<'s, 'p>> {
-        Expansion::within_size(self.encoder, self.lemmas, goal, inlining)
-    }
-
-    fn climb(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
+    fn deepen(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
         let logic = &self.encoder.logic;
-        let mut expansion = self.expand(goal, effort.inlining)?;
-        let opened = expansion.goal(&goal.inputs);
-        let trace = |unfoldings| UnfoldingTrace { inlining: effort.inlining, folds: Vec::new(), unfoldings };
-        expansion.saturate()?;
-        let shallow = expansion.negation();
+        let mut unfolding = Unfolding::new(self.encoder, self.lemmas, goal, effort.inlining)?;
+        unfolding.saturate()?;
+        let shallow = unfolding.negation();
 
         let mut reason = UnknownReason::Budget;
-        // A layer that spent its budget would only do worse on a larger formula.
+        // An encoding that spent its budget would only do worse on a larger formula.
         let mut skipped = vec![Layer::Floats];
         // Reals are slow, and among whole numbers one more unfolding is the likelier help.
         let mut postponed = Vec::new();
         let mut may_seek_invariants = effort.invariants;
         for fuel in (0..=effort.fuel).rev() {
-            let formula = expansion.negation();
+            let negation = unfolding.negation();
+            let expansion = unfolding.expansion();
+            let is_exact = expansion.frontier().is_empty();
             // Unfolding a recursion makes large formulas, which are better asked once, with all inlined.
             let gives_way = effort.inlining == Inlining::Contracts && expansion.has_closed_recursion();
-            let is_last = gives_way || fuel == 0 || expansion.frontier().is_empty() || expansion.is_full();
-            let mut rungs: Vec<_> = (Layer::for_formula(logic, &formula).into_iter())
-                .map(|layer| Rung {
-                    layer,
-                    formula: formula.clone(),
-                    used: expansion.used.clone(),
-                    unfoldings: effort.fuel - fuel,
-                    is_exact: expansion.frontier().is_empty(),
-                })
-                .collect();
+            let is_last = gives_way || fuel == 0 || is_exact || expansion.is_full();
+            let layers = Layer::for_formula(logic, negation.formula()).into_iter();
+            let mut queries: Vec<_> =
+                layers.map(|layer| Query { layer, negation: negation.clone(), is_exact }).collect();
             if effort.inlining == Inlining::Contracts {
-                rungs.truncate(1);
-            } else if !Layer::has_fractions(logic, &formula) {
-                postponed.extend(rungs.extract_if(.., |rung| rung.layer == Layer::Reals));
+                queries.truncate(1);
+            } else if !Layer::has_fractions(logic, negation.formula()) {
+                postponed.extend(queries.extract_if(.., |query| query.layer == Layer::Reals));
             }
-            rungs.extend(postponed.drain(..if is_last { postponed.len() } else { 0 }));
-            for Rung { layer, formula, used, unfoldings, is_exact } in rungs {
+            if is_last {
+                queries.append(&mut postponed);
+            }
+            for Query { layer, negation, is_exact } in queries {
                 if skipped.contains(&layer) {
                     continue;
                 }
-                match self.ask(goal, &formula, layer, effort.arithmetic, replay)? {
-                    Reply::Valid { by_solver } => {
-                        return Ok(Attempt::Proved { lemmas: used, trace: trace(unfoldings), by_solver });
-                    }
-                    Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
-                    Reply::Spurious => reason = explain(logic, &expansion),
+                match self.ask(goal, &negation, layer, effort.arithmetic, replay)? {
+                    Reply::Settled(attempt) => return Ok(attempt),
+                    Reply::Spurious => reason = explain(logic, expansion),
                     Reply::OverBudget => {
                         skipped.push(layer);
                         if is_exact {
@@ -148,45 +139,34 @@ impl<'s, 'p> Search<'s, 'p> {
                 }
             }
             // One unfolding settles what is said of an empty list; more seldom do for a fold.
-            if (is_last || fuel < effort.fuel)
-                && std::mem::take(&mut may_seek_invariants)
-                && let Some(strengthened) =
-                    super::invariants::with_fold_invariants(self, &opened, effort.inlining)
-            {
-                return Ok(
-                    match self.climb(&strengthened.goal, Effort { invariants: false, ..effort }, replay)? {
-                        Attempt::Proved { mut lemmas, trace, .. } => {
-                            for lemma in expansion.used.into_iter().chain(strengthened.lemmas) {
-                                lemmas.extend((!lemmas.contains(&lemma)).then_some(lemma));
+            if (is_last || fuel < effort.fuel) && std::mem::take(&mut may_seek_invariants) {
+                let glance = Effort { inlining: effort.inlining, ..Effort::GLANCE };
+                let stronger = with_fold_invariants(logic, &unfolding, &mut |goal| self.prove(goal, glance));
+                if stronger.has_facts() {
+                    return Ok(
+                        match self.deepen(stronger.goal(), Effort { invariants: false, ..effort }, replay)? {
+                            Attempt::Proved(proof) => {
+                                stronger.conclude(proof).map_or(Attempt::Stuck(reason), Attempt::Proved)
                             }
-                            Attempt::Proved {
-                                lemmas,
-                                trace: UnfoldingTrace { folds: strengthened.folds, ..trace },
-                                by_solver: true,
-                            }
-                        }
-                        other => other,
-                    },
-                );
+                            other => other,
+                        },
+                    );
+                }
             }
             if is_last {
                 break;
             }
-            expansion.unfold()?;
-            expansion.saturate()?;
+            unfolding.deepen()?;
         }
 
         // Bit-blasting cannot make up for a missing induction.
         let is_about_numbers = matches!(reason, UnknownReason::Budget | UnknownReason::NoReplay);
         if effort.floats > 0
             && is_about_numbers
-            && Layer::for_formula(logic, &shallow).contains(&Layer::Floats)
+            && Layer::for_formula(logic, shallow.formula()).contains(&Layer::Floats)
         {
             match self.ask(goal, &shallow, Layer::Floats, effort.floats, replay)? {
-                Reply::Valid { by_solver } => {
-                    return Ok(Attempt::Proved { lemmas: expansion.used, trace: trace(0), by_solver });
-                }
-                Reply::Refuted(input) => return Ok(Attempt::Refuted(input)),
+                Reply::Settled(attempt) => return Ok(attempt),
                 Reply::OverBudget => reason = UnknownReason::Budget,
                 Reply::Spurious => {}
             }
@@ -197,46 +177,34 @@ impl<'s, 'p> Search<'s, 'p> {
     fn ask(
         &mut self,
         goal: &Goal,
-        formula: &[Term],
+        negation: &Negation,
         layer: Layer,
         budget: u32,
         replay: Replay,
     ) -> Encoded<Reply> {
         let logic = &self.encoder.logic;
-        if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
-            return Ok(Reply::Valid { by_solver: false });
-        }
-        let query = layer.query(logic, formula, &logic.variables(&goal.inputs), budget)?;
-        match self.solver.solve(&query, self.interrupted) {
-            Answer::Unsatisfiable => Ok(Reply::Valid { by_solver: true }),
-            Answer::Satisfiable(values) => {
-                let confirmed = model::candidates(logic, layer, &goal.inputs, &values)
-                    .into_iter()
-                    .find(|input| replay(input));
-                Ok(confirmed.map_or(Reply::Spurious, Reply::Refuted))
+        match negation.refute(layer, &logic.variables(&goal.inputs), budget, self.solver, self.interrupted) {
+            Ok(proof) => Ok(Reply::Settled(Attempt::Proved(proof))),
+            Err(Failure::Model(values)) => {
+                let mut candidates = model::candidates(logic, layer, &goal.inputs, &values).into_iter();
+                let confirmed = candidates.find(|input| replay(input));
+                Ok(confirmed.map_or(Reply::Spurious, |input| Reply::Settled(Attempt::Refuted(input))))
             }
-            Answer::Unknown(GaveUp::Budget) => Ok(Reply::OverBudget),
-            Answer::Unknown(reason) => Err(reason.into()),
+            Err(Failure::OverBudget) => Ok(Reply::OverBudget),
+            Err(Failure::Aborted(reason)) => Err(reason),
         }
     }
 }
 
-/// One query that may be asked.
-struct Rung {
+struct Query<'e, 'p> {
     layer: Layer,
-    formula: Vec<Term>,
-    /// The lemmas in it.
-    used: Vec<Property>,
-    unfoldings: usize,
+    negation: Negation<'e, 'p>,
     /// No call in it is left closed.
     is_exact: bool,
 }
 
 enum Reply {
-    Valid {
-        by_solver: bool,
-    },
-    Refuted(Vec<Value>),
+    Settled(Attempt),
     /// There is a model, but the evaluator does not confirm it.
     Spurious,
     OverBudget,

@@ -1,6 +1,6 @@
-//! Contracts that nothing can meet, and promises that nothing can put to the test.
+//! Contracts that nothing can meet, and claims that nothing can put to the test.
 
-use flang_kernel::encode::{Goal, Property, Survey};
+use flang_kernel::encode::{Execution, Property};
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::problem::ProofProblem;
 use flang_lang::diagnostic::{Bilingual, Diagnostic};
@@ -15,60 +15,67 @@ use crate::inputs::inhabited;
 const MOST_PAIRS: usize = 66;
 
 impl Prover<'_> {
-    /// Why no claim of `declaration` may count as proved, if so. An input found on the way joins `trial`.
+    /// Why no claim of `declaration` may count as proved, if so. An input found on the way joins `test_run`.
     pub(crate) fn vacuity(
         &mut self,
         declaration: DeclarationId,
-        trial: &mut TestRun,
+        test_run: &mut TestRun,
     ) -> Option<UnknownReason> {
-        if trial.inputs.is_empty()
+        if test_run.inputs.is_empty()
             && let Some(diagnostic) =
-                self.empty_type(declaration).or_else(|| self.conflict(declaration, trial))
+                self.empty_type(declaration).or_else(|| self.conflict(declaration, test_run))
         {
             self.verdicts.diagnostics.push(diagnostic);
             return Some(UnknownReason::Contradiction);
         }
         if let DeclarationId::Function(function) = declaration
-            && trial.returned
-            && !trial.met_together
+            && test_run.returned
+            && !test_run.met_together
         {
-            let diagnostic = self.conflicting_promises(function);
+            let diagnostic = self.conflicting_postconditions(function);
             self.verdicts.diagnostics.extend(diagnostic);
         }
-        if trial.returned || trial.claims.is_empty() || matches!(declaration, DeclarationId::Proposition(_)) {
+        if test_run.returned
+            || test_run.claims.is_empty()
+            || matches!(declaration, DeclarationId::Proposition(_))
+        {
             return None;
         }
         let vacuous = Property::Vacuous(declaration);
         let (goal, _) = self.encoder.goal(vacuous, &[vacuous]).ok()?;
         let attempt =
             self.attempt(&goal, Effort::FULL, &[], &mut |refuter, input| refuter.returns(declaration, input));
-        matches!(attempt, Attempt::Proved { .. }).then_some(UnknownReason::NeverReturns)
+        matches!(attempt, Attempt::Proved(_)).then_some(UnknownReason::NeverReturns)
     }
 
     fn empty_type(&self, declaration: DeclarationId) -> Option<Diagnostic> {
-        let (program, scope) = (self.context.program, self.context.program.scope(declaration));
-        let promise = program.claim(*program.claims_of(declaration).first()?);
+        let program = self.context.program;
+        let scope = program.scope(declaration);
+        let claim = program.claim(*program.claims_of(declaration).first()?);
         let param = scope.params().iter().find(|param| !inhabited(program, &param.ty))?;
         let problem = ProofProblem::EmptyType {
             param: program.name(param.name).to_owned(),
             ty: Bilingual::from_fn(|lang| type_source(program, &param.ty, &scope.type_params, lang)),
         };
-        Some(Diagnostic::error(problem, promise.span))
+        Some(Diagnostic::error(problem, claim.span))
     }
 
     /// Names a set of preconditions that nothing meets, and from which none can be dropped.
-    fn conflict(&mut self, declaration: DeclarationId, trial: &mut TestRun) -> Option<Diagnostic> {
-        let (program, survey) = (self.context.program, self.encoder.survey(declaration).ok()?);
-        let conflicting: Vec<_> = (0..survey.preconditions.len()).collect();
-        match self.refute_together(declaration, &survey, &conflicting) {
+    fn conflict(&mut self, declaration: DeclarationId, test_run: &mut TestRun) -> Option<Diagnostic> {
+        let program = self.context.program;
+        let execution = Execution::of(self.encoder, declaration).ok()?;
+        let conflicting: Vec<_> = (0..program.scope(declaration).requires.len()).collect();
+        match self.refute_together(declaration, &execution, &conflicting) {
             Ok(()) => {}
             Err(witness) => {
-                witness.into_iter().for_each(|input| self.refuter.extend_test_run(trial, declaration, input));
+                witness
+                    .into_iter()
+                    .for_each(|input| self.refuter.extend_test_run(test_run, declaration, input));
                 return None;
             }
         }
         let conflicting =
-            minimal(conflicting, |clauses| self.refute_together(declaration, &survey, clauses).is_ok());
+            minimal(conflicting, |clauses| self.refute_together(declaration, &execution, clauses).is_ok());
         let clauses: Vec<_> =
             conflicting.iter().map(|at| &program.scope(declaration).requires[*at]).collect();
         let names = names(program, &clauses);
@@ -87,21 +94,21 @@ impl Prover<'_> {
 
     /// Names postconditions that no result meets together on any input, and from which none can be
     /// dropped. One that cannot be met even alone is simply violated.
-    fn conflicting_promises(&mut self, function: FunctionId) -> Option<Diagnostic> {
-        let (program, encoder) = (self.context.program, self.encoder);
+    fn conflicting_postconditions(&mut self, function: FunctionId) -> Option<Diagnostic> {
+        let program = self.context.program;
         program[function].ensures.get(1)?;
-        let (goal, promises) = encoder.any_result(function).ok()?;
+        let (goal, postconditions) = self.encoder.any_result(function).ok()?;
         let mut conflict = |clauses: &[usize]| {
             let mut goal = goal.clone();
-            goal.assumptions.extend(clauses.iter().filter_map(|at| promises[*at]));
-            matches!(self.attempt(&goal, Effort::GLANCE, &[], &mut |_, _| false), Attempt::Proved { .. })
+            goal.assumptions.extend(clauses.iter().filter_map(|at| postconditions[*at]));
+            matches!(self.attempt(&goal, Effort::GLANCE, &[], &mut |_, _| false), Attempt::Proved(_))
         };
-        let mut conflicting: Vec<_> = (0..promises.len()).collect();
+        let mut conflicting: Vec<_> = (0..postconditions.len()).collect();
         if !conflict(&conflicting) {
             return None;
         }
         conflicting.retain(|clause| !conflict(&[*clause]));
-        if conflicting.len() < promises.len() && !conflict(&conflicting) {
+        if conflicting.len() < postconditions.len() && !conflict(&conflicting) {
             return None;
         }
         let clauses: Vec<_> =
@@ -117,16 +124,14 @@ impl Prover<'_> {
     fn refute_together(
         &mut self,
         declaration: DeclarationId,
-        survey: &Survey,
+        execution: &Execution,
         clauses: &[usize],
     ) -> Result<(), Option<Vec<Value>>> {
-        let logic = &self.encoder.logic;
-        let assumptions =
-            std::iter::once(survey.typed).chain(clauses.iter().map(|at| survey.preconditions[*at]));
-        let goal = Goal::that(logic, &survey.inputs, assumptions.collect(), logic.bool(false));
-        let effort = if clauses.len() == survey.preconditions.len() { Effort::FULL } else { Effort::LIGHT };
+        let goal = execution.conflict_goal(clauses);
+        let has_all = clauses.len() == self.context.program.scope(declaration).requires.len();
+        let effort = if has_all { Effort::FULL } else { Effort::LIGHT };
         match self.attempt(&goal, effort, &[], &mut |refuter, input| refuter.admits(declaration, input)) {
-            Attempt::Proved { .. } => Ok(()),
+            Attempt::Proved(_) => Ok(()),
             Attempt::Refuted(input) => Err(Some(input)),
             Attempt::Stuck(_) => Err(None),
         }

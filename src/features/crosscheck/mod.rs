@@ -21,7 +21,7 @@ use flang_lang::diagnostic::{Bilingual, Sources};
 use flang_lang::eval::{Checks, Compiled, Limits, Machine};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program, Value};
 use flang_lang::termination::{self, Termination};
-use flang_prover::{LemmaStore, Worker};
+use flang_prover::{Proofs, Worker};
 use flang_solver::Solver;
 
 use crate::driver::{Module, PoolProver};
@@ -35,7 +35,7 @@ pub struct Target {
     pub declarations: Vec<DeclarationId>,
     pub verdicts: Verdicts,
     termination: Termination,
-    knowledge: LemmaStore,
+    knowledge: Proofs,
     /// For reading inputs that are given as source text.
     linked: Mutex<Linked>,
 }

@@ -257,7 +257,7 @@ impl Run<'_> {
         // A recursive call may arrive outside the types and preconditions, which is an error of its own.
         if !target.termination.is_recursive(function)
             && !has_null(input)
-            && faults.into_iter().any(|fault| matches!(fault.status, FaultStatus::Impossible))
+            && faults.into_iter().any(|fault| matches!(fault.status, FaultStatus::Impossible(_)))
         {
             self.mismatch(None, input, Discrepancy::ImpossibleFault);
         }

@@ -50,7 +50,8 @@ impl Archive {
                 .map_err(|reason| Flaw::Missing { file: file.to_owned(), reason })
         };
         let edited = |file: &str| Flaw::Edited { file: file.to_owned() };
-        let (checksums, mut files) = (read(CHECKSUMS)?, BTreeMap::new());
+        let checksums = read(CHECKSUMS)?;
+        let mut files = BTreeMap::new();
         for (checksum, path) in listed_files(&checksums).ok_or_else(|| edited(CHECKSUMS))? {
             let text =
                 Some(read(path)?).filter(|text| sha256(text) == checksum).ok_or_else(|| edited(path))?;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use flang_kernel::derivation::{Aim, Derivation, Method};
+use flang_kernel::Assertion;
 use flang_kernel::encode::Property;
 use flang_lang::ir::{ClaimId, DataId, DeclarationId, FunctionId, Program, PropositionId};
+use flang_prover::derivation::{Derivation, Method};
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u64 = 2;
@@ -52,9 +53,9 @@ pub struct Source {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
-    pub proves: Assertion,
-    hypotheses: Vec<Assertion>,
-    lemmas: Vec<Assertion>,
+    pub proves: NamedAssertion,
+    hypotheses: Vec<NamedAssertion>,
+    lemmas: Vec<NamedAssertion>,
     functions: Vec<Named>,
     types: Vec<Named>,
     method: Method,
@@ -67,7 +68,7 @@ pub struct Named(String, usize);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Assertion {
+pub enum NamedAssertion {
     Postcondition { of: Named, name: Named },
     Proposition(Named),
     Returns(Named),
@@ -110,39 +111,41 @@ impl<'p> Directory<'p> {
         Names(self.program[function].ensures.iter().map(|it| self.program.name(it.clause.name)).collect())
     }
 
-    fn assertion(&self, aim: Aim) -> Option<Assertion> {
+    fn named(&self, assertion: Assertion) -> Option<NamedAssertion> {
         let named = |function: FunctionId| self.functions.named(function.index());
-        Some(match aim {
-            Aim::Termination(function) => Assertion::Terminates(named(function)),
-            Aim::Property(Property::Returns(function)) => Assertion::Returns(named(function)),
-            Aim::Property(Property::ResultFits(function)) => Assertion::ResultFits(named(function)),
-            Aim::Property(Property::Claim(ClaimId::Postcondition(function, position))) => {
-                Assertion::Postcondition {
+        Some(match assertion {
+            Assertion::Termination(function) => NamedAssertion::Terminates(named(function)),
+            Assertion::Property(Property::Returns(function)) => NamedAssertion::Returns(named(function)),
+            Assertion::Property(Property::ResultFits(function)) => {
+                NamedAssertion::ResultFits(named(function))
+            }
+            Assertion::Property(Property::Claim(ClaimId::Postcondition(function, position))) => {
+                NamedAssertion::Postcondition {
                     of: named(function),
                     name: self.postconditions(function).named(position),
                 }
             }
-            Aim::Property(Property::Claim(ClaimId::Proposition(proposition))) => {
-                Assertion::Proposition(self.propositions.named(proposition.index()))
+            Assertion::Property(Property::Claim(ClaimId::Proposition(proposition))) => {
+                NamedAssertion::Proposition(self.propositions.named(proposition.index()))
             }
-            Aim::Property(Property::Vacuous(_)) => return None,
+            Assertion::Property(Property::Vacuous(_)) | Assertion::NoFault(..) => return None,
         })
     }
 
-    pub fn aim(&self, assertion: &Assertion) -> Option<Aim> {
+    pub fn assertion(&self, assertion: &NamedAssertion) -> Option<Assertion> {
         let function = |named| self.functions.find(named).map(FunctionId);
         let claim = |declaration: DeclarationId, position| {
-            Aim::Property(Property::Claim(declaration.claim(position)))
+            Assertion::Property(Property::Claim(declaration.claim(position)))
         };
         Some(match assertion {
-            Assertion::Terminates(named) => Aim::Termination(function(named)?),
-            Assertion::Returns(named) => Aim::Property(Property::Returns(function(named)?)),
-            Assertion::ResultFits(named) => Aim::Property(Property::ResultFits(function(named)?)),
-            Assertion::Postcondition { of, name } => claim(
+            NamedAssertion::Terminates(named) => Assertion::Termination(function(named)?),
+            NamedAssertion::Returns(named) => Assertion::Property(Property::Returns(function(named)?)),
+            NamedAssertion::ResultFits(named) => Assertion::Property(Property::ResultFits(function(named)?)),
+            NamedAssertion::Postcondition { of, name } => claim(
                 DeclarationId::Function(function(of)?),
                 self.postconditions(function(of)?).find(name)? as usize,
             ),
-            Assertion::Proposition(named) => {
+            NamedAssertion::Proposition(named) => {
                 claim(DeclarationId::Proposition(PropositionId(self.propositions.find(named)?)), 0)
             }
         })
@@ -150,10 +153,10 @@ impl<'p> Directory<'p> {
 
     pub fn step(&self, derivation: &Derivation, queries: Vec<String>) -> Option<Step> {
         let all = |properties: &[Property]| {
-            properties.iter().map(|it| self.assertion(Aim::Property(*it))).collect::<Option<_>>()
+            properties.iter().map(|it| self.named(Assertion::Property(*it))).collect::<Option<_>>()
         };
         Some(Step {
-            proves: self.assertion(derivation.aim)?,
+            proves: self.named(derivation.assertion)?,
             hypotheses: all(&derivation.hypotheses)?,
             lemmas: all(&derivation.lemmas)?,
             functions: derivation.functions.iter().map(|it| self.functions.named(it.index())).collect(),
@@ -165,9 +168,9 @@ impl<'p> Directory<'p> {
 
     /// `None` if it names something that the program lacks.
     pub fn derivation(&self, step: &Step) -> Option<Derivation> {
-        let property = |assertion| if let Aim::Property(it) = self.aim(assertion)? { Some(it) } else { None };
+        let property = |named| self.assertion(named)?.property();
         Some(Derivation {
-            aim: self.aim(&step.proves)?,
+            assertion: self.assertion(&step.proves)?,
             hypotheses: step.hypotheses.iter().map(property).collect::<Option<_>>()?,
             lemmas: step.lemmas.iter().map(property).collect::<Option<_>>()?,
             functions: step

@@ -3,13 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use flang_kernel::derivation::{Aim, Dependencies, Derivation};
+use flang_kernel::Assertion;
 use flang_kernel::encode::Property;
 use flang_kernel::verdict::Verdicts;
 use flang_lang::diagnostic::FileId;
 use flang_lang::ir::ClaimId;
 use flang_lang::termination;
-use flang_prover::{ProgramContext, SolverPool, Stage, share_out};
+use flang_prover::derivation::{Dependencies, Derivation};
+use flang_prover::{SolverPool, Stage, share_out};
 use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashSet;
 
@@ -51,47 +52,49 @@ impl Recorder {
         effort: f64,
         pool: &mut dyn SolverPool,
     ) -> Vec<ClaimId> {
-        let (program, plain) = (typed.program, &termination::analyse(typed.program));
-        let property =
-            |derivation: &Derivation| if let Aim::Property(it) = derivation.aim { Some(it) } else { None };
-        derivations.sort_by_key(property);
-        derivations.dedup_by_key(|derivation| derivation.aim);
+        let program = typed.program;
+        let plain = &termination::analyse(program);
+        derivations.sort_by_key(|derivation| derivation.assertion);
+        derivations.dedup_by_key(|derivation| derivation.assertion);
         if plain.open_recursions().iter().any(|open| typed.termination.terminates(open.members[0])) {
-            let claims = verdicts.proved().into_iter().map(Property::Claim);
-            let mut proved: Vec<_> = claims.chain(derivations.iter().filter_map(property)).collect();
+            let derived = derivations.iter().filter_map(|derivation| derivation.assertion.property());
+            let mut proved: Vec<_> =
+                verdicts.proved().into_iter().map(Property::Claim).chain(derived).collect();
             proved.sort();
             proved.dedup();
-            let context = ProgramContext { program, termination: plain, compiled: &typed.compile() };
-            derivations.extend(flang_prover::derive_measures(context, &proved, pool.worker().solver));
+            derivations.extend(flang_prover::derive_measures(program, plain, &proved, pool.worker().solver));
         }
 
-        let aim = |claim: &ClaimId| Aim::Property(Property::Claim(*claim));
         let proved =
             verdicts.claims.iter().filter(|verdict| verdict.is_proved()).map(|verdict| verdict.claim);
         let mut own: Vec<_> =
             proved.filter(|claim| program.claim(*claim).span.file == FileId::ROOT).collect();
-        let Some(dependencies) = Dependencies::of(program, plain, &derivations) else { return own };
-        let needed: FxHashSet<_> = own.iter().flat_map(|claim| dependencies.behind(aim(claim))).collect();
-        let mut wanted: Vec<_> = derivations.iter().enumerate().collect();
-        wanted.retain(|(position, it)| needed.contains(&it.aim) && !dependencies.circular.contains(position));
+        let Some(dependencies) = Dependencies::of(program, plain, derivations) else { return own };
+        let behind = |claim: &ClaimId| dependencies.behind(Assertion::claim(*claim));
+        let needed: FxHashSet<_> = own.iter().flat_map(behind).collect();
+        let mut wanted: Vec<_> = dependencies.derivations.iter().enumerate().collect();
+        wanted.retain(|(position, it)| {
+            needed.contains(&it.assertion) && !dependencies.circular.contains(position)
+        });
 
         let stage = Stage { label: "record", total: Some(wanted.len()) };
-        let scripts = share_out(pool, stage, &wanted, |(position, derivation), worker| {
-            let termination = dependencies.termination(*position, program, plain);
+        let scripts = share_out(pool, stage, &wanted, |(position, _), worker| {
             BUDGETS.into_iter().find_map(|budget| {
                 let mut solver = Refuted { solver: worker.solver, scripts: Vec::new() };
-                derivation
-                    .check(program, &termination, &mut solver, (budget * effort.max(1.0)) as u32)
-                    .then_some(solver.scripts)
+                dependencies
+                    .follow(*position, &mut solver, (budget * effort.max(1.0)) as u32)
+                    .map(|_| solver.scripts)
             })
         });
-        let (directory, mut steps, mut recorded) = (Directory::of(program), Vec::new(), FxHashSet::default());
+        let directory = Directory::of(program);
+        let mut steps = Vec::new();
+        let mut recorded = FxHashSet::default();
         for ((_, derivation), scripts) in wanted.into_iter().zip(scripts) {
             let queries =
                 scripts.map(|scripts| scripts.into_iter().map(|script| self.keep_query(script)).collect());
             if let Some(step) = queries.and_then(|queries| directory.step(derivation, queries)) {
                 steps.push(step);
-                recorded.insert(derivation.aim);
+                recorded.insert(derivation.assertion);
             }
         }
         let source = |(path, text): (&str, &str)| Source {
@@ -101,8 +104,8 @@ impl Recorder {
         let sources = super::own_files(typed.sources).map(source).collect();
         self.programs.push(RecordedProgram { path, sources, steps });
 
-        let is_covered = |aim: &Aim| recorded.contains(aim) || aim.is_of_library(program);
-        own.retain(|claim| !dependencies.behind(aim(claim)).iter().all(is_covered));
+        let is_covered = |it: &Assertion| recorded.contains(it) || dependencies.of_library(*it).is_some();
+        own.retain(|claim| !behind(claim).iter().all(is_covered));
         own
     }
 
@@ -113,7 +116,8 @@ impl Recorder {
     }
 
     pub fn finish(self, check: RecordedCheck) -> Archive {
-        let (flang, z3) = (crate::BUILD.to_owned(), flang_solver::version().to_owned());
+        let flang = crate::BUILD.to_owned();
+        let z3 = flang_solver::version().to_owned();
         Archive {
             record: Record { record: FORMAT, flang, z3, programs: self.programs, check: Some(check) },
             files: self.files,

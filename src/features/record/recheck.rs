@@ -1,13 +1,16 @@
 //! From a record and the source to queries, and from a solver's replies to an outcome for each claim.
-//! **Trusted** to confirm a claim only if every query behind it was derived here and refuted.
+//!
+//! The kernel's rules derive the queries while a stand-in answers for the solver. What they conclude is
+//! handed back to the kernel for discharge only once the second solver has refuted every one of those queries.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use flang_kernel::derivation::{Aim, Dependencies};
-use flang_kernel::encode::Property;
+use flang_kernel::rules::{Assumption, Conditional};
+use flang_kernel::{Assertion, Theorem};
 use flang_lang::diagnostic::FileId;
 use flang_lang::diagnostic::problem::Flaw;
 use flang_lang::ir::ClaimId;
+use flang_prover::derivation::Dependencies;
 use flang_solver::{Answer, GaveUp, Query, Solver};
 
 use super::archive::{Archive, sha256};
@@ -29,12 +32,12 @@ pub enum Outcome {
     },
     /// Nothing is known of `step`, which is the claim or something that it rests on.
     Unconfirmed {
-        step: Aim,
+        step: Assertion,
         doubt: Doubt,
     },
     /// The solver has a model of a query that Z3 refuted.
     Contradicted {
-        step: Aim,
+        step: Assertion,
         query: String,
     },
     NotRecorded,
@@ -58,11 +61,11 @@ struct Obligation {
 
 pub struct Obligations<'m> {
     pub typed: Typed<'m>,
-    dependencies: Dependencies,
+    dependencies: Dependencies<'m>,
     /// For each step, if it could be followed.
-    steps: Vec<Option<Vec<Obligation>>>,
+    steps: Vec<Option<(Conditional, Vec<Obligation>)>>,
     /// What was proved from parts of a library that ours lacks.
-    outdated: Vec<Aim>,
+    outdated: Vec<Assertion>,
 }
 
 /// Stands in for the solver, and notes the queries that it lets pass.
@@ -87,7 +90,8 @@ impl Solver for Collector<'_> {
 impl<'m> Obligations<'m> {
     /// `module` is loaded from the path of `recorded`, and no solver has looked at it.
     pub fn derive(archive: &Archive, recorded: &RecordedProgram, module: &'m Module) -> Result<Self, Flaw> {
-        let (sources, root) = (&module.linked.sources, module.linked.sources.path(FileId::ROOT));
+        let sources = &module.linked.sources;
+        let root = sources.path(FileId::ROOT);
         let mut expected = recorded.sources.iter();
         let changed = super::own_files(sources)
             .find(|(_, text)| expected.next().is_none_or(|it| it.sha256 != sha256(text)));
@@ -97,10 +101,12 @@ impl<'m> Obligations<'m> {
             return Err(Flaw::SourceChanged { file: file.to_owned() });
         }
         let typed = module.typed().ok_or_else(|| Flaw::Rejected { file: root.to_owned() })?;
-        let (program, plain, directory) = (typed.program, typed.termination, Directory::of(typed.program));
+        let directory = Directory::of(typed.program);
         let malformed = |detail: &str| Flaw::Malformed { detail: detail.to_owned() };
         let is_ours = archive.record.flang == crate::BUILD;
-        let (mut readable, mut derivations, mut outdated) = (Vec::new(), Vec::new(), Vec::new());
+        let mut readable = Vec::new();
+        let mut derivations = Vec::new();
+        let mut outdated = Vec::new();
         for step in &recorded.steps {
             match directory.derivation(step) {
                 Some(derivation) => {
@@ -108,28 +114,26 @@ impl<'m> Obligations<'m> {
                     derivations.push(derivation);
                 }
                 None if is_ours => return Err(malformed("a name that the program lacks")),
-                None => outdated.extend(directory.aim(&step.proves)),
+                None => outdated.extend(directory.assertion(&step.proves)),
             }
         }
-        let dependencies =
-            Dependencies::of(program, plain, &derivations).ok_or_else(|| malformed("a step is repeated"))?;
+        let dependencies = Dependencies::of(typed.program, typed.termination, derivations)
+            .ok_or_else(|| malformed("a step is repeated"))?;
         if !dependencies.circular.is_empty() {
             return Err(Flaw::Circular);
         }
 
         let mut steps = Vec::new();
-        for (position, (step, derivation)) in readable.into_iter().zip(&derivations).enumerate() {
+        for (position, step) in readable.into_iter().enumerate() {
             let stored: Option<Vec<_>> =
                 step.queries.iter().map(|path| archive.files.get_key_value(path)).collect();
             let stored = stored.ok_or_else(|| malformed("a query is missing"))?;
-            let termination = dependencies.termination(position, program, plain);
             let follow = |recorded| {
                 let mut collector = Collector { recorded, obligations: Vec::new() };
-                // The rules take for granted what the search never gets wrong, and a forged step may.
-                let follows = catch_unwind(AssertUnwindSafe(|| {
-                    derivation.check(program, &termination, &mut collector, 0)
-                }));
-                follows.unwrap_or(false).then_some(collector.obligations)
+                // The kernel panics on an ill-sorted term, which a forged step may lead to.
+                let follows =
+                    catch_unwind(AssertUnwindSafe(|| dependencies.follow(position, &mut collector, 0)));
+                Some((follows.ok()??, collector.obligations))
             };
             steps.push(match follow(Some(&stored)) {
                 None if !is_ours => follow(None),
@@ -141,7 +145,11 @@ impl<'m> Obligations<'m> {
     }
 
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().flatten().flatten().map(|obligation| obligation.script.as_str())
+        self.steps
+            .iter()
+            .flatten()
+            .flat_map(|(_, obligations)| obligations)
+            .map(|obligation| obligation.script.as_str())
     }
 
     /// For each claim of the file itself, in source order. `reply` knows each of the [`scripts`](Self::scripts).
@@ -150,26 +158,35 @@ impl<'m> Obligations<'m> {
         let mut claims: Vec<_> =
             self.typed.claims().filter(|claim| span(claim).file == FileId::ROOT).collect();
         claims.sort_by_key(span);
-        claims
-            .into_iter()
-            .map(|claim| (claim, self.outcome(Aim::Property(Property::Claim(claim)), reply)))
-            .collect()
+        let theorems = self.dependencies.discharge(&|position| {
+            let (conditional, obligations) = self.steps[position].as_ref()?;
+            obligations
+                .iter()
+                .all(|it| reply(&it.script) == Reply::Unsatisfiable)
+                .then(|| conditional.clone())
+        });
+        let outcome = |assertion| self.outcome(assertion, theorems.get(&assertion), reply);
+        claims.into_iter().map(|claim| (claim, outcome(Assertion::claim(claim)))).collect()
     }
 
-    fn outcome(&self, aim: Aim, reply: &dyn Fn(&str) -> Reply) -> Outcome {
-        if !self.dependencies.positions.contains_key(&aim) && !self.outdated.contains(&aim) {
+    /// Only `theorem` confirms. The walk counts the queries, and finds what to blame if there is none.
+    fn outcome(
+        &self,
+        assertion: Assertion,
+        theorem: Option<&Theorem>,
+        reply: &dyn Fn(&str) -> Reply,
+    ) -> Outcome {
+        if !self.dependencies.positions.contains_key(&assertion) && !self.outdated.contains(&assertion) {
             return Outcome::NotRecorded;
         }
-        let (mut doubts, mut queries, mut uses_library) = (Vec::new(), 0, false);
-        for step in self.dependencies.behind(aim) {
+        let mut doubts = Vec::new();
+        let mut queries = 0;
+        for step in self.dependencies.behind(assertion) {
             let obligations =
                 match self.dependencies.positions.get(&step).map(|position| &self.steps[*position]) {
-                    Some(Some(obligations)) => Ok(obligations.as_slice()),
+                    Some(Some((_, obligations))) => Ok(obligations.as_slice()),
                     Some(None) => Err(Doubt::DoesNotFollow),
-                    None if step.is_of_library(self.typed.program) => {
-                        uses_library = true;
-                        continue;
-                    }
+                    None if self.dependencies.of_library(step).is_some() => continue,
                     None if self.outdated.contains(&step) => Err(Doubt::DoesNotFollow),
                     None => Err(Doubt::NotRecorded),
                 };
@@ -191,9 +208,12 @@ impl<'m> Obligations<'m> {
                 doubts.push((step, Doubt::NoAnswer { query: path.clone(), said }));
             }
         }
-        match doubts.into_iter().next() {
-            Some((step, doubt)) => Outcome::Unconfirmed { step, doubt },
-            None => Outcome::Confirmed { queries, uses_library },
+        match (doubts.into_iter().next(), theorem) {
+            (Some((step, doubt)), _) => Outcome::Unconfirmed { step, doubt },
+            (None, Some(theorem)) => {
+                Outcome::Confirmed { queries, uses_library: theorem.rests_on(Assumption::Library) }
+            }
+            (None, None) => Outcome::Unconfirmed { step: assertion, doubt: Doubt::DoesNotFollow },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What `flang recheck` prints for one file.
 
-use flang_kernel::derivation::Aim;
+use flang_kernel::Assertion;
 use flang_kernel::encode::Property;
 use flang_lang::diagnostic::problem::phrases;
 use flang_lang::diagnostic::{Lang, Localize};
@@ -129,25 +129,26 @@ fn says(program: &Program, claim: ClaimId, outcome: &Outcome, lang: Lang) -> Str
         ),
         Outcome::Unconfirmed { step, doubt } => (step, doubt_text(doubt, lang)),
     };
-    if *step == Aim::Property(Property::Claim(claim)) {
+    if *step == Assertion::Property(Property::Claim(claim)) {
         return reason;
     }
     let step = step_title(program, *step, lang);
     say!(lang, "нужно: {step}; {reason}", "it needs: {step}; {reason}")
 }
 
-fn step_title(program: &Program, step: Aim, lang: Lang) -> String {
+fn step_title(program: &Program, step: Assertion, lang: Lang) -> String {
     let of = |function: FunctionId, russian, english| {
         format!("«{}» {}", program.name(program[function].name), lang.pick(russian, english))
     };
     match step {
-        Aim::Property(Property::Claim(claim)) => claim_title(program, claim, lang),
-        Aim::Property(Property::Returns(function)) => of(function, "возвращает значение", "returns"),
-        Aim::Property(Property::ResultFits(function)) => {
+        Assertion::Property(Property::Claim(claim)) => claim_title(program, claim, lang),
+        Assertion::Property(Property::Returns(function)) => of(function, "возвращает значение", "returns"),
+        Assertion::Property(Property::ResultFits(function)) => {
             of(function, "держится своего типа", "keeps to its type")
         }
-        Aim::Termination(function) => of(function, "завершается", "terminates"),
-        Aim::Property(Property::Vacuous(owner)) => format!("«{}»", program.name_of(owner)),
+        Assertion::Termination(function) => of(function, "завершается", "terminates"),
+        Assertion::NoFault(function, _) => of(function, "не даёт ошибки", "does not fail"),
+        Assertion::Property(Property::Vacuous(owner)) => format!("«{}»", program.name_of(owner)),
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct Hypothesis<'h> {
 impl<'h> Hypothesis<'h> {
     /// `statement` is that of the scheme, in normal form.
     pub fn new(view: &View, scheme: &'h InductionScheme, statement: &Statement) -> Self {
-        let measured = match &scheme.order {
+        let measured = match scheme.order() {
             Order::FromEnd(position) => 1 << (position % 64),
             Order::Descending(measures) => measures.iter().fold(0, |all, measure| match *measure {
                 Measure::Part(position) => all | 1 << (position % 64),
@@ -62,7 +62,7 @@ impl EGraph<'_, '_> {
             }
             found.sort_by_key(|(rule, grows, found)| (!rule.defines, found.generation + usize::from(*grows)));
 
-            let arity = hypothesis.scheme.variables.len();
+            let arity = hypothesis.scheme.variables().len();
             for pattern in &hypothesis.patterns {
                 for found in index.matches(self, &[*pattern], arity, MAX_GROWING_GENERATION + 1) {
                     self.assume_hypothesis(hypothesis, &found);
@@ -164,9 +164,10 @@ impl EGraph<'_, '_> {
 
     fn assume_hypothesis(&mut self, hypothesis: &Hypothesis, found: &Match) {
         let (view, scheme) = (self.view, hypothesis.scheme);
-        let bound = found.bound.iter().zip(&scheme.variables).map(|(id, own)| id.or_else(|| self.find(*own)));
+        let bound =
+            found.bound.iter().zip(scheme.variables()).map(|(id, own)| id.or_else(|| self.find(*own)));
         let bound: Vec<_> = bound.collect();
-        let args = bound.iter().zip(&scheme.variables);
+        let args = bound.iter().zip(scheme.variables());
         let mut args: Vec<_> =
             args.map(|(id, own)| id.map_or(*own, |id| self.enodes[self.oldest(id)].term)).collect();
         if self.descends(scheme, &bound, &mut args) && self.is_new((), &bound) {
@@ -181,7 +182,7 @@ impl EGraph<'_, '_> {
         let is = |position: usize, term| {
             bound[position].zip(self.find(term)).is_some_and(|(id, other)| self.root(id) == self.root(other))
         };
-        let measures = match (&scheme.order, scheme.shortened) {
+        let measures = match (scheme.order(), scheme.shortened()) {
             (Order::FromEnd(position), Some((front, _))) => {
                 args[*position] = front;
                 return is(*position, front);
@@ -192,7 +193,7 @@ impl EGraph<'_, '_> {
         for measure in measures {
             match *measure {
                 Measure::Part(position) => {
-                    let whole = scheme.variables[position];
+                    let whole = scheme.variables()[position];
                     let part = bound[position].zip(self.find(whole));
                     if let Some(part) = part.and_then(|(part, class)| self.path_to(part, class, whole, 6)) {
                         args[position] = part;
@@ -204,7 +205,8 @@ impl EGraph<'_, '_> {
                 }
                 Measure::Falling(term) | Measure::Rising(term) => {
                     let used = params_in(self.view, term);
-                    if (0..args.len()).any(|at| used >> (at % 64) & 1 == 1 && !is(at, scheme.variables[at])) {
+                    if (0..args.len()).any(|at| used >> (at % 64) & 1 == 1 && !is(at, scheme.variables()[at]))
+                    {
                         return true;
                     }
                 }

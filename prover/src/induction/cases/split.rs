@@ -58,15 +58,15 @@ pub fn prove_by_cases<'g, 'p>(
     limits: SplitLimits,
 ) -> Result<Argument, Vec<EGraph<'g, 'p>>> {
     let logic = view.logic;
-    let statement = scheme.statement.map(logic, |term| view.normalise(term));
+    let statement = scheme.statement().map(logic, |term| view.normalise(term));
     let mut graph = EGraph::new(view);
     for supposed in [logic.not(statement.conclusion)].iter().chain(&statement.premises) {
-        let id = graph.add(logic.instantiate(*supposed, &scheme.variables), 0);
+        let id = graph.add(logic.instantiate(*supposed, scheme.variables()), 0);
         graph.roots.push(id);
         graph.decide(id, true, Reason::default);
     }
     for rule in rules.iter().filter(|rule| rule.is_step && rule.statement.params == statement.params) {
-        graph.assume_at(rule, scheme.variables.clone(), 0);
+        graph.assume_at(rule, scheme.variables().to_vec(), 0);
     }
     let hypothesis = Hypothesis::new(view, &scheme, &statement);
     let (path, cases, stuck) = Default::default();
@@ -146,10 +146,10 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
     /// The split with which the induction starts.
     fn first_split(&self, graph: &EGraph) -> Option<Split> {
         let (logic, scheme) = (graph.view.logic, self.hypothesis.scheme);
-        let conditions = match &scheme.order {
+        let conditions = match scheme.order() {
             Order::FromEnd(_) => scheme.endings(logic)?.to_vec(),
             Order::Descending(measures) => match measures.first()? {
-                Measure::Part(position) => constructor_cases(graph, scheme.variables[*position]),
+                Measure::Part(position) => constructor_cases(graph, scheme.variables()[*position]),
                 _ => return None,
             },
         };

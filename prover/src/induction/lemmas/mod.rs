@@ -1,5 +1,5 @@
-//! Proofs by induction, with the lemmas that they need found on the way. Nothing here is trusted: a
-//! conjecture is tested, then argued, and in the end the checker has the solver confirm each step.
+//! Proofs by induction, with the lemmas that they need found on the way. A conjecture is
+//! tested, then a proof of it is sought, and in the end the kernel has the solver confirm each step.
 
 mod conditions;
 mod conjecturer;
@@ -19,21 +19,24 @@ mod subgoal;
 mod synthesise;
 mod vocabulary;
 
-use flang_kernel::derivation::Derivation;
 use flang_kernel::encode::{Encoder, Goal, Property, Statement, only_bounds_lengths};
 use flang_kernel::logic::Term;
-use flang_kernel::rules::{Basis, InductionChecker, LemmaId};
+use flang_kernel::rules::{Basis, Conditional, InductionChecker, LemmaId, Valid};
 use flang_kernel::verdict::Induction;
 use flang_lang::diagnostic::{Bilingual, Lang, Localize};
-use flang_lang::ir::{ClaimId, DeclarationId, Type};
+use flang_lang::ir::ClaimId;
 use flang_solver::Solver;
 
 use super::cases::{Recursion, Rule, SplitLimits, View};
 use crate::ProgramContext;
+use crate::derivation::Derivation;
+use crate::lemma_store::lemmas_about;
 use explorer::{Explorer, Pass};
 use subgoal::Subgoal;
 use synthesise::EquationSizes;
 
+/// The allowance of a first try, in the units of [`Task::allowance`].
+pub const SHORT_SEARCH: f64 = 15e6;
 /// For finding the case to show once the search has failed.
 const STUCK_CASE_WORK: u64 = 5_000_000;
 const CONFIRMATION_BUDGET: u32 = 3_000_000;
@@ -54,6 +57,7 @@ const PASSES: [Pass; 6] = [
 ];
 
 pub struct Discovery {
+    pub conditional: Conditional,
     /// The proved properties that it was given.
     pub given: Vec<Property>,
     /// The lemmas that it found and proved, each after those that it needs.
@@ -62,13 +66,11 @@ pub struct Discovery {
     pub derivation: Option<Derivation>,
 }
 
-struct Aim {
-    /// If that is what `stated` says.
-    property: Option<Property>,
+struct Target {
     stated: Statement,
     /// The same about lists of any length.
     unbounded: Statement,
-    /// What a theorem offers, over the same parameters.
+    /// What a proof hint offers, over the same parameters.
     steps: Vec<Term>,
     measures: Vec<Term>,
     /// Whether samples may rule out the goal and the steps before any proof is tried.
@@ -87,59 +89,48 @@ pub struct Task<'t> {
 
 impl Task<'_> {
     /// The error holds the case on which the search was stuck, if there is one to show.
-    pub fn prove(&self, claim: ClaimId, solver: &mut dyn Solver) -> Result<Discovery, Option<Bilingual>> {
-        self.prove_with(claim, true, solver)
-    }
-
-    pub fn prove_with(
+    pub fn prove(
         &self,
         claim: ClaimId,
         is_tested: bool,
         solver: &mut dyn Solver,
     ) -> Result<Discovery, Option<Bilingual>> {
-        let (logic, declaration) = (&self.encoder.logic, claim.declaration());
-        let generic: Vec<_> =
-            (0..logic.program.scope(declaration).type_params.len() as u32).map(Type::Param).collect();
-        let stated = self.encoder.statement(Property::Claim(claim), &generic).map_err(|_| None)?;
-        let [bounded, mut premises] = self.encoder.typings(declaration, &generic);
+        let property = Property::Claim(claim);
+        let generic = self.encoder.generic_types(claim.declaration());
+        let stated = self.encoder.statement(property, &generic).map_err(|_| None)?;
+        let [bounded, mut premises] = self.encoder.typings(claim.declaration(), &generic);
         premises.extend(stated.premises.iter().filter(|premise| !bounded.contains(premise)));
-        let unbounded = Statement::new(logic, stated.params.clone(), &premises, stated.conclusion);
+        let unbounded =
+            Statement::new(&self.encoder.logic, stated.params.clone(), &premises, stated.conclusion);
         let (steps, measures) = self.encoder.hints(claim, &generic);
-        self.search(
-            &Aim { property: Some(Property::Claim(claim)), stated, unbounded, steps, measures, is_tested },
-            solver,
-        )
+        let target = Target { stated, unbounded, steps, measures, is_tested };
+        self.search(&target, solver, |explorer, lemma, restated| confirm(explorer, lemma, property, restated))
     }
 
-    pub fn proves_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> bool {
+    pub fn prove_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> Option<Valid> {
         let stated = Statement::of_goal(&self.encoder.logic, goal);
         let mut unbounded = stated.clone();
         unbounded.premises.retain(|premise| !only_bounds_lengths(&self.encoder.logic, *premise));
-        self.search(
-            &Aim {
-                property: None,
-                stated,
-                unbounded,
-                steps: Vec::new(),
-                measures: Vec::new(),
-                is_tested: true,
-            },
-            solver,
-        )
-        .is_ok()
+        let target = Target { stated, unbounded, steps: Vec::new(), measures: Vec::new(), is_tested: true };
+        self.search(&target, solver, |explorer, lemma, _| {
+            explorer.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)
+        })
+        .ok()
     }
 
-    fn search(&self, aim: &Aim, solver: &mut dyn Solver) -> Result<Discovery, Option<Bilingual>> {
-        let (encoder, logic, goal) = (self.encoder, &self.encoder.logic, &aim.stated);
+    /// `confirm` gets the lemma that states the target, and the target in other words.
+    fn search<Proof>(
+        &self,
+        target: &Target,
+        solver: &mut dyn Solver,
+        confirm: impl FnOnce(&mut Explorer, LemmaId, &Statement) -> Option<Proof>,
+    ) -> Result<Proof, Option<Bilingual>> {
+        let encoder = self.encoder;
+        let logic = &encoder.logic;
+        let goal = &target.stated;
         let view = View::new(encoder, self.context.termination, self.interrupted);
         view.allowance.set(self.allowance);
-        let of_function = |function| {
-            self.proved
-                .iter()
-                .copied()
-                .filter(|it| it.declaration() == DeclarationId::Function(function))
-                .collect()
-        };
+        let of_function = |function| lemmas_about(function, self.proved);
         let mut explorer = Explorer::new(
             &view,
             InductionChecker::new(encoder, solver, self.interrupted, &of_function),
@@ -147,11 +138,12 @@ impl Task<'_> {
             PASSES[0],
         );
         let plain = goal.map(logic, |term| view.normalise(term));
-        if aim.is_tested && explorer.conjecturer.samples.refute(&plain) {
+        if target.is_tested && explorer.conjecturer.samples.refute(&plain) {
             return Err(None);
         }
 
-        let formulas: Vec<_> = goal.formulas().into_iter().rev().chain(aim.steps.iter().copied()).collect();
+        let formulas: Vec<_> =
+            goal.formulas().into_iter().rev().chain(target.steps.iter().copied()).collect();
         for (property, type_args) in
             relevance::relevant(encoder, self.proved, &view.reached_through_wrappers(&formulas))
         {
@@ -160,27 +152,27 @@ impl Task<'_> {
             }
         }
         let restated =
-            aim.unbounded.map(logic, |term| lengths::lengths_as_integers(logic, view.normalise(term)));
+            target.unbounded.map(logic, |term| lengths::lengths_as_integers(logic, view.normalise(term)));
         let mut simplified = Some(restated.clone()).filter(|it| {
             *it != plain
                 && !lengths::rounds_lengths(logic, it)
-                && !(aim.is_tested && explorer.conjecturer.samples.refute(it))
+                && !(target.is_tested && explorer.conjecturer.samples.refute(it))
         });
         let reached = view
             .reached(&[plain.formulas(), simplified.iter().flat_map(Statement::formulas).collect()].concat());
         let recurses =
             reached.iter().filter_map(|def| view.definition(*def)).any(|it| it.recursion != Recursion::None);
-        if !recurses && explorer.rules.is_empty() && aim.steps.is_empty() {
+        if !recurses && explorer.rules.is_empty() && target.steps.is_empty() {
             return Err(None);
         }
         explorer.prove_structural_lemmas(&reached);
-        [goal, &restated].iter().for_each(|statement| explorer.suggest(statement, &aim.measures));
-        let steps = aim
+        [goal, &restated].iter().for_each(|statement| explorer.suggest(statement, &target.measures));
+        let steps = target
             .steps
             .iter()
             .map(|step| Statement { conclusion: *step, ..plain.clone() }.map(logic, |it| view.normalise(it)));
         let mut steps: Vec<_> = steps
-            .filter(|step| *step != plain && !(aim.is_tested && explorer.conjecturer.samples.refute(step)))
+            .filter(|step| *step != plain && !(target.is_tested && explorer.conjecturer.samples.refute(step)))
             .collect();
 
         for pass in &PASSES[..if recurses { PASSES.len() } else { 2 }] {
@@ -198,7 +190,7 @@ impl Task<'_> {
                 found = explorer.prove(goal, 0);
             }
             if let Some(lemma) = found {
-                return confirm(&mut explorer, lemma, aim, &restated).ok_or(None);
+                return confirm(&mut explorer, lemma, &restated).ok_or(None);
             }
         }
         if !self.explains_failure {
@@ -211,8 +203,13 @@ impl Task<'_> {
 }
 
 /// `restated` is the goal in other words, and so no news as a lemma.
-fn confirm(explorer: &mut Explorer, proof: LemmaId, aim: &Aim, restated: &Statement) -> Option<Discovery> {
-    let support = explorer.checker.confirm(proof, &aim.stated, CONFIRMATION_BUDGET)?;
+fn confirm(
+    explorer: &mut Explorer,
+    proof: LemmaId,
+    property: Property,
+    restated: &Statement,
+) -> Option<Discovery> {
+    let (conditional, support) = explorer.checker.prove_property(proof, property, CONFIRMATION_BUDGET)?;
     let checker = &explorer.checker;
     let is_structural =
         |lemma| explorer.rules[..explorer.structural_rules].iter().any(|rule| rule.lemma == lemma);
@@ -227,9 +224,8 @@ fn confirm(explorer: &mut Explorer, proof: LemmaId, aim: &Aim, restated: &Statem
     };
     let print = |statement: &Statement| print::statement(explorer.view, statement).localize(Lang::En);
     Some(Discovery {
-        derivation: (aim.property).and_then(|property| {
-            Derivation::by_induction(explorer.view.logic, property, checker, &support, &print)
-        }),
+        conditional,
+        derivation: Derivation::by_induction(explorer.view.logic, property, checker, &support, &print),
         lemmas: support
             .argued
             .iter()
@@ -245,7 +241,8 @@ fn confirm(explorer: &mut Explorer, proof: LemmaId, aim: &Aim, restated: &Statem
 fn stuck_case(explorer: &mut Explorer, goal: &Statement) -> Option<Bilingual> {
     // The lemmas found on the way would only add terms that the author does not know.
     explorer.rules.truncate(explorer.structural_rules);
-    let (view, stuck) = (explorer.view, explorer.attempt(goal).err()?);
+    let view = explorer.view;
+    let stuck = explorer.attempt(goal).err()?;
     let subgoal = Subgoal::of(stuck.get(1)?.iter().take(3).rfind(|graph| graph.split_cost <= 1)?);
     let principal = *subgoal.principals.first()?.first()?;
     let premises: Vec<_> = subgoal.context.iter().copied().filter(|it| *it != principal).take(3).collect();

@@ -32,10 +32,10 @@ pub fn statement(view: &View, statement: &Statement) -> Bilingual {
 
 /// The type of what descends in `scheme`.
 pub fn induction_subject(logic: &Logic, scheme: &InductionScheme) -> Option<Bilingual> {
-    let sort = match &scheme.order {
-        Order::FromEnd(position) => scheme.statement.params[*position].clone(),
+    let sort = match scheme.order() {
+        Order::FromEnd(position) => scheme.statement().params[*position].clone(),
         Order::Descending(measures) => match *measures.first()? {
-            Measure::Part(position) => scheme.statement.params[position].clone(),
+            Measure::Part(position) => scheme.statement().params[position].clone(),
             Measure::Falling(term) | Measure::Rising(term) => logic.sort(*logic.subterms(&[term]).first()?),
         },
     };

@@ -6,24 +6,35 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::notation::{CONSTRUCTORS, FORMS, LIST_FUNCTIONS, LOOPS, OPERATORS, SCALARS};
-use super::{Aim, Argued, Case, Derivation, Fact, Lemma, Measure, Method, Order, Terms, UnfoldingTrace};
-use crate::encode::{Property, Statement};
-use crate::logic::{Callee, Constant, Ctor, Def, Head, Logic, Op, Outcome, Sort, Term};
-use crate::rules::{self, Argument, Basis, InductionChecker, LemmaId, Support};
+use super::{Argued, Case, Derivation, Fact, Lemma, Measure, Method, Order, Terms};
+use flang_kernel::Assertion;
+use flang_kernel::encode::{Property, Statement};
+use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, Logic, Op, Outcome, Sort, Term};
+use flang_kernel::rules::{
+    self, Argument, Basis, InductionChecker, LemmaId, Support, Valid, VerificationCondition,
+};
 
 impl Derivation {
-    /// `inputs` are the variables of the goal.
     pub fn by_unfolding(
         logic: &Logic,
         property: Property,
-        inputs: Vec<Term>,
-        trace: &UnfoldingTrace<Term>,
-        [hypotheses, lemmas]: [&[Property]; 2],
+        condition: &VerificationCondition,
+        proof: &Valid,
     ) -> Option<Derivation> {
-        let mut writer = Writer { inputs, ..Writer::new(logic) };
-        let trace = trace.try_map(&mut |term| writer.term(term))?;
+        let mut writer = Writer { inputs: logic.variables(&condition.goal().inputs), ..Writer::new(logic) };
+        let trace = proof.trace.as_ref()?.try_map(&mut |term| writer.term(term))?;
         let method = Method::Unfolding { trace, terms: std::mem::take(&mut writer.terms) };
-        Some(Derivation { hypotheses: hypotheses.to_vec(), ..writer.finish(property, lemmas, method) })
+        let derivation = writer.finish(Assertion::Property(property), proof.lemmas().to_vec(), method);
+        Some(Derivation { hypotheses: condition.hypotheses().to_vec(), ..derivation })
+    }
+
+    /// `proofs` has an entry for each goal that the rule of descent asked about.
+    pub fn by_descent(logic: &Logic, first: FunctionId, proofs: &[Option<Valid>]) -> Derivation {
+        let mut lemmas: Vec<_> = proofs.iter().flatten().flat_map(Valid::lemmas).copied().collect();
+        lemmas.sort();
+        lemmas.dedup();
+        let traces = proofs.iter().map(|proof| proof.as_ref()?.trace.as_ref()?.try_map(&mut |_| None));
+        Writer::new(logic).finish(Assertion::Termination(first), lemmas, Method::Descent(traces.collect()))
     }
 
     pub fn by_induction(
@@ -31,12 +42,14 @@ impl Derivation {
         property: Property,
         checker: &InductionChecker,
         support: &Support,
-        spell: &dyn Fn(&Statement) -> String,
+        print: &dyn Fn(&Statement) -> String,
     ) -> Option<Derivation> {
         let mut given = support.given.clone();
         given.sort();
         given.dedup();
-        let (mut writer, mut lemmas, mut numbers) = (Writer::new(logic), Vec::new(), Numbering::default());
+        let mut writer = Writer::new(logic);
+        let mut lemmas = Vec::new();
+        let mut numbers = Numbering::default();
         for id in &support.argued {
             let Basis::Argued(argument) = checker.basis(*id) else { return None };
             for cited in argument.citations() {
@@ -47,10 +60,10 @@ impl Derivation {
                     lemmas.push(Lemma::Given { lemma, types: writer.types(types)? });
                 }
             }
-            lemmas.push(Lemma::Argued(Box::new(writer.argument(argument, &numbers, spell)?)));
+            lemmas.push(Lemma::Argued(Box::new(writer.argument(argument, &numbers, print)?)));
             numbers.number(*id);
         }
-        Some(writer.finish(property, &given, Method::Induction(lemmas)))
+        Some(writer.finish(Assertion::Property(property), given, Method::Induction(lemmas)))
     }
 }
 
@@ -58,7 +71,7 @@ struct Writer<'w, 'p> {
     logic: &'w Logic<'p>,
     functions: Numbering<FunctionId>,
     data: Numbering<DataId>,
-    /// The variables that the checker makes for itself.
+    /// The variables that the rules make for themselves.
     inputs: Vec<Term>,
     terms: Terms,
     positions: FxHashMap<Term, usize>,
@@ -66,29 +79,36 @@ struct Writer<'w, 'p> {
 
 impl<'w, 'p> Writer<'w, 'p> {
     fn new(logic: &'w Logic<'p>) -> Self {
-        let (functions, data, inputs, terms, positions) = Default::default();
-        Self { logic, functions, data, inputs, terms, positions }
+        Self {
+            logic,
+            functions: Numbering::default(),
+            data: Numbering::default(),
+            inputs: Vec::new(),
+            terms: Vec::new(),
+            positions: FxHashMap::default(),
+        }
     }
 
-    fn finish(self, property: Property, lemmas: &[Property], method: Method) -> Derivation {
-        let (functions, data) = (self.functions.items().to_vec(), self.data.items().to_vec());
-        let (aim, lemmas) = (Aim::Property(property), lemmas.to_vec());
-        Derivation { aim, hypotheses: Vec::new(), lemmas, functions, data, method }
+    fn finish(self, assertion: Assertion, lemmas: Vec<Property>, method: Method) -> Derivation {
+        let functions = self.functions.items().to_vec();
+        let data = self.data.items().to_vec();
+        Derivation { assertion, hypotheses: Vec::new(), lemmas, functions, data, method }
     }
 
     fn argument(
         &mut self,
         Argument { scheme, cases, facts }: &Argument,
         numbers: &Numbering<LemmaId>,
-        spell: &dyn Fn(&Statement) -> String,
+        print: &dyn Fn(&Statement) -> String,
     ) -> Option<Argued> {
-        (self.inputs, self.positions) = (scheme.all_variables(self.logic), FxHashMap::default());
+        self.inputs = scheme.all_variables(self.logic);
+        self.positions.clear();
         let mut measure = |measure: &rules::Measure| match *measure {
             rules::Measure::Part(position) => Some(Measure::Part(position)),
             rules::Measure::Falling(term) => self.term(term).map(Measure::Falling),
             rules::Measure::Rising(term) => self.term(term).map(Measure::Rising),
         };
-        let order = match &scheme.order {
+        let order = match scheme.order() {
             rules::Order::Descending(all) => {
                 Order::Descending(all.iter().map(&mut measure).collect::<Option<_>>()?)
             }
@@ -99,10 +119,10 @@ impl<'w, 'p> Writer<'w, 'p> {
         };
         Some(Argued {
             cases: cases.iter().map(&mut case).collect::<Option<_>>()?,
-            says: spell(&scheme.statement),
-            params: self.sorts(&scheme.statement.params)?,
-            premises: self.each(&scheme.statement.premises)?,
-            conclusion: self.term(scheme.statement.conclusion)?,
+            message: print(scheme.statement()),
+            params: self.sorts(&scheme.statement().params)?,
+            premises: self.each(&scheme.statement().premises)?,
+            conclusion: self.term(scheme.statement().conclusion)?,
             order,
             facts: self.facts(facts, numbers)?,
             terms: std::mem::take(&mut self.terms),
@@ -224,7 +244,8 @@ impl<'w, 'p> Writer<'w, 'p> {
     }
 
     fn constructor(&mut self, constructor: ConstructorId) -> Value {
-        let (program, data) = (self.logic.program, self.logic.program[constructor].data);
+        let program = self.logic.program;
+        let data = program[constructor].data;
         json!([self.data.number(data), program[data].constructors.iter().position(|it| *it == constructor)])
     }
 

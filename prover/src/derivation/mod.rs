@@ -1,25 +1,26 @@
-//! Proofs as data: what the search found, in a form that the trusted rules can follow with no search.
+//! Proofs as data: what the search found, in a form that can be followed again with no search.
 //!
-//! `write` sets a proof down and is not trusted. `read` and `check` are: they take it from anyone, and
-//! accept it only if the solver refutes every query that the rules derive from it and from the program.
-//! The serialised names here are those of the record format.
+//! `write` sets a proof down. `read` and `follow` take one from anyone and apply the kernel's rules as it
+//! says, so a forged one can only fail. The serialised names here are those of the record format.
 
-mod check;
+mod follow;
 mod notation;
 mod order;
 mod read;
 mod write;
 
-use flang_lang::ir::{DataId, FunctionId, Program};
+use flang_lang::ir::{DataId, FunctionId};
 pub use order::Dependencies;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::encode::{Inlining, Property};
+use flang_kernel::Assertion;
+use flang_kernel::encode::Property;
+use flang_kernel::rules::UnfoldingTrace;
 
 #[derive(Clone, Debug)]
 pub struct Derivation {
-    pub aim: Aim,
+    pub assertion: Assertion,
     /// Assumed only of the calls that the body makes, so these may in turn rest on the aim.
     pub hypotheses: Vec<Property>,
     /// Assumed outright.
@@ -30,20 +31,6 @@ pub struct Derivation {
     pub method: Method,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Aim {
-    Property(Property),
-    /// The cycle of calls whose first member this is ends.
-    Termination(FunctionId),
-}
-
-impl Aim {
-    /// Whether it is a claim of the library, of which no derivation is made.
-    pub fn is_of_library(self, program: &Program) -> bool {
-        matches!(self, Aim::Property(Property::Claim(claim)) if program.is_from_library(claim.declaration()))
-    }
-}
-
 /// Each is an operator and the positions of its operands, which come before it.
 pub type Terms = Vec<Value>;
 
@@ -51,6 +38,7 @@ pub type Terms = Vec<Value>;
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Method {
     Unfolding {
+        #[serde(rename = "route")]
         trace: UnfoldingTrace<usize>,
         terms: Terms,
     },
@@ -58,26 +46,6 @@ pub enum Method {
     Induction(Vec<Lemma>),
     /// For each comparison of a quantity across a call, in a fixed order: its proof, if it holds.
     Descent(Vec<Option<UnfoldingTrace<usize>>>),
-}
-
-/// The way from a goal to one formula.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct UnfoldingTrace<T> {
-    pub inlining: Inlining,
-    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
-    pub folds: Vec<Invariants<T>>,
-    pub unfoldings: usize,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Invariants<T> {
-    pub fold: T,
-    /// Parameter 0 is the accumulator, and parameter 1 the number of rounds done.
-    pub invariants: Vec<T>,
-    /// That each holds at the start; that a round keeps each; perhaps that a round returns.
-    pub traces: Vec<UnfoldingTrace<T>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,7 +63,8 @@ pub enum Lemma {
 #[serde(deny_unknown_fields)]
 pub struct Argued {
     /// For the reader only.
-    pub says: String,
+    #[serde(rename = "says")]
+    pub message: String,
     pub params: Vec<Value>,
     pub premises: Vec<usize>,
     pub conclusion: usize,
@@ -141,18 +110,4 @@ pub enum Fact {
         args: Vec<usize>,
     },
     Hypothesis(Vec<usize>),
-}
-
-impl<T: Copy> UnfoldingTrace<T> {
-    pub fn try_map<U>(&self, change: &mut dyn FnMut(T) -> Option<U>) -> Option<UnfoldingTrace<U>> {
-        let mut folds = Vec::new();
-        for Invariants { fold, invariants, traces } in &self.folds {
-            folds.push(Invariants {
-                fold: change(*fold)?,
-                invariants: invariants.iter().map(|it| change(*it)).collect::<Option<_>>()?,
-                traces: traces.iter().map(|trace| trace.try_map(change)).collect::<Option<_>>()?,
-            });
-        }
-        Some(UnfoldingTrace { inlining: self.inlining, folds, unfoldings: self.unfoldings })
-    }
 }

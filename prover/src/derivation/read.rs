@@ -1,5 +1,4 @@
-//! Written terms as terms of the logic. **Trusted** to let through only those that are well sorted, and
-//! whose loops and quantifiers mention nothing but their own parameters.
+//! Written terms as terms of the logic. It refuses what the kernel would not build.
 
 use flang_lang::ir::{ConstructorId, Decimal, EachKind, Prim, Type, WordType, with_stack};
 use rustc_hash::FxHashMap;
@@ -7,7 +6,7 @@ use serde_json::Value;
 
 use super::notation::{CONSTRUCTORS, FORMS, LIST_FUNCTIONS, LOOPS, OPERATORS, SCALARS};
 use super::{Derivation, Terms};
-use crate::logic::{
+use flang_kernel::logic::{
     Callee, Constant, Ctor, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term,
 };
 

@@ -1,26 +1,29 @@
 //! The declarations that a job needs, and the way from their ids in its slice back to the program's.
 //!
-//! Each declaration is digested once. A selection is described by those digests and by how they refer
+//! Each declaration is digested once. A slice is described by those digests and by how they refer
 //! to each other, so a job that is in the cache costs no copy of its code.
 
 use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use flang_kernel::derivation::{Aim, Derivation};
 use flang_kernel::encode::Property;
+use flang_kernel::rules::Subtheory;
 use flang_kernel::verdict::{ClaimStatus, Verdicts};
+use flang_kernel::{Assertion, Theory};
 use flang_lang::diagnostic::Span;
+use flang_lang::eval::Compiled;
 use flang_lang::ir::slice::{Numbering, Origin, Slice};
 use flang_lang::ir::{ClaimId, DataId, DeclarationId, ExprId, FunctionId, Program, PropositionId};
 use flang_lang::termination::Termination;
 
 use super::store::Key;
-use crate::inputs;
-use crate::job::{Finding, Job, JobKind};
+use crate::derivation::Derivation;
+use crate::job::{Job, JobKind, JobResult};
+use crate::{ProgramContext, inputs};
 
 /// One declaration by itself.
-struct Piece {
+struct Digested {
     digest: Key,
     /// What its own numbers stand for.
     functions: Vec<FunctionId>,
@@ -28,56 +31,61 @@ struct Piece {
     exprs: Vec<ExprId>,
 }
 
-pub struct Catalogue<'p> {
+pub struct Digests<'p> {
     program: &'p Program,
     termination: &'p Termination,
-    /// For each function and then each proposition: as others see it, and with its examples and theorems.
-    pieces: Vec<[OnceLock<Piece>; 2]>,
+    theory: Theory<'p>,
+    /// For each function and then each proposition: as others see it, and with its examples and hints.
+    declarations: Vec<[OnceLock<Digested>; 2]>,
 }
 
-pub struct Selection<'c> {
-    catalogue: &'c Catalogue<'c>,
+pub struct JobSlice<'c> {
+    digests: &'c Digests<'c>,
     /// The job's focus comes first.
     declarations: Vec<DeclarationId>,
     focused: usize,
     functions: Numbering<FunctionId>,
     propositions: Numbering<PropositionId>,
+    /// Made only if something is to be run.
+    subtheory: OnceCell<Subtheory<'c>>,
 }
 
-impl<'p> Catalogue<'p> {
-    pub fn new(program: &'p Program, termination: &'p Termination) -> Self {
-        Self { program, termination, pieces: program.declarations().map(|_| Default::default()).collect() }
+impl<'p> Digests<'p> {
+    pub fn new(ProgramContext { program, termination, .. }: ProgramContext<'p>, theory: Theory<'p>) -> Self {
+        let declarations = program.declarations().map(|_| Default::default()).collect();
+        Self { program, termination, theory, declarations }
     }
 
-    fn piece(&self, declaration: DeclarationId, is_focused: bool) -> &Piece {
+    fn digested(&self, declaration: DeclarationId, is_focused: bool) -> &Digested {
         let position = match declaration {
             DeclarationId::Function(function) => function.index(),
             DeclarationId::Proposition(proposition) => self.program.functions.len() + proposition.index(),
         };
-        self.pieces[position][usize::from(is_focused)].get_or_init(|| {
+        self.declarations[position][usize::from(is_focused)].get_or_init(|| {
             let slice = Slice::new(self.program, &[declaration], is_focused.into());
             let digest = Key::of(|state| {
                 slice.hash(state);
                 self.termination.of_slice(&slice).hash_facts(state);
             });
-            let (functions, data) = (slice.functions.items().to_vec(), slice.data.items().to_vec());
-            Piece { digest, functions, data, exprs: slice.exprs }
+            let functions = slice.functions.items().to_vec();
+            let data = slice.data.items().to_vec();
+            Digested { digest, functions, data, exprs: slice.exprs }
         })
     }
 
     /// What `job` needs, and the job in the ids of that.
-    pub fn select(&self, job: &Job) -> (Selection<'_>, Job) {
-        let (functions, propositions) = Default::default();
-        let mut selection = Selection {
-            catalogue: self,
+    pub fn slice(&self, job: &Job) -> (JobSlice<'_>, Job) {
+        let mut slice = JobSlice {
+            digests: self,
             declarations: Vec::new(),
             focused: job.focus.len(),
-            functions,
-            propositions,
+            functions: Numbering::default(),
+            propositions: Numbering::default(),
+            subtheory: OnceCell::new(),
         };
-        let focus = selection.take(job.focus.iter().copied());
+        let focus = slice.take(job.focus.iter().copied());
         let mut properties = |all: &[Property]| {
-            let declarations = selection.take(all.iter().map(|property| property.declaration()));
+            let declarations = slice.take(all.iter().map(|property| property.declaration()));
             all.iter()
                 .zip(declarations)
                 .filter_map(|(property, declaration)| property.of(declaration))
@@ -85,24 +93,24 @@ impl<'p> Catalogue<'p> {
         };
         let (known, open) = (properties(&job.known), properties(&job.open));
         let runs_inputs = match &job.kind {
-            JobKind::Survey(briefs) => briefs.iter().any(|brief| brief.needs_trial),
+            JobKind::FirstPass(obligations) => obligations.iter().any(|it| it.needs_test_run),
             _ => true,
         };
         for declaration in job.focus.iter().filter(|_| runs_inputs) {
             let inputs = inputs::function_inputs(self.program, self.termination, *declaration);
-            selection.take(inputs.into_iter().map(DeclarationId::Function));
+            slice.take(inputs.into_iter().map(DeclarationId::Function));
         }
-        (selection, Job { focus, kind: job.kind.clone(), known, open })
+        (slice, Job { focus, kind: job.kind.clone(), known, open })
     }
 }
 
-impl<'c> Selection<'c> {
-    fn piece(&self, position: usize) -> &'c Piece {
-        self.catalogue.piece(self.declarations[position], position < self.focused)
+impl<'c> JobSlice<'c> {
+    fn digested(&self, position: usize) -> &'c Digested {
+        self.digests.digested(self.declarations[position], position < self.focused)
     }
 
-    fn pieces(&self) -> impl Iterator<Item = &'c Piece> {
-        (0..self.declarations.len()).map(|position| self.piece(position))
+    fn all_digested(&self) -> impl Iterator<Item = &'c Digested> {
+        (0..self.declarations.len()).map(|position| self.digested(position))
     }
 
     /// Adds `declarations` and all that they mention, and gives their ids in the slice.
@@ -110,7 +118,7 @@ impl<'c> Selection<'c> {
         let mut next = self.declarations.len();
         let taken = declarations.map(|declaration| self.add(declaration)).collect();
         while next < self.declarations.len() {
-            for function in &self.piece(next).functions {
+            for function in &self.digested(next).functions {
                 self.add(DeclarationId::Function(*function));
             }
             next += 1;
@@ -133,61 +141,75 @@ impl<'c> Selection<'c> {
         id
     }
 
-    pub fn slice(&self) -> (Program, Termination) {
-        let slice = Slice::new(self.catalogue.program, &self.declarations, self.focused);
-        let termination = self.catalogue.termination.of_slice(&slice);
-        (slice.program, termination)
+    pub fn whole(&self) -> Theory<'c> {
+        self.digests.theory
     }
 
-    /// `finding` in the ids of the whole program; `None` if it speaks of something that is not selected.
-    /// `slice` is needed if it names an example.
-    pub fn restore(&self, mut finding: Finding, slice: Option<&Program>) -> Option<Finding> {
-        let Finding { learned, claims, stuck, sites, status, derivations } = &mut finding;
-        self.restore_properties(learned)?;
+    pub fn subtheory(&self) -> &Subtheory<'c> {
+        self.subtheory.get_or_init(|| Subtheory::new(self.whole(), &self.declarations, self.focused))
+    }
+
+    pub fn with_context<T>(&self, work: impl FnOnce(ProgramContext) -> T) -> T {
+        let program = &self.subtheory().slice().program;
+        let termination = self.subtheory().termination();
+        work(ProgramContext { program, termination, compiled: &Compiled::new(program, termination) })
+    }
+
+    /// `result` in the ids of the whole program, which its theorems have already; `None` if it speaks of
+    /// something that is not in the slice.
+    pub fn restore(&self, mut result: JobResult) -> Option<JobResult> {
+        let JobResult { learned: _, claims, stuck, safety, status, derivations } = &mut result;
         derivations.iter_mut().try_for_each(|derivation| self.restore_derivation(derivation))?;
         self.restore_claims(stuck)?;
-        self.restore_verdicts(claims, slice)?;
-        self.restore_verdicts(&mut sites.verdicts, slice)?;
-        status.iter_mut().try_for_each(|status| self.restore_status(status, slice))?;
-        Some(finding)
+        self.restore_verdicts(claims)?;
+        self.restore_verdicts(&mut safety.verdicts)?;
+        status.iter_mut().try_for_each(|status| self.restore_status(status))?;
+        Some(result)
     }
 
-    fn restore_properties(&self, properties: &mut [Property]) -> Option<()> {
-        for property in properties {
-            *property = match *property {
-                Property::Claim(claim) => Property::Claim(self.claim(claim)?),
-                other => other.of(self.declaration(other.declaration())?)?,
-            };
+    pub fn assertion(&self, assertion: Assertion) -> Option<Assertion> {
+        match assertion {
+            Assertion::Property(property) => self.property(property).map(Assertion::Property),
+            Assertion::NoFault(function, site) => {
+                Some(Assertion::NoFault(self.function(function)?, self.expr(site)?.1))
+            }
+            Assertion::Termination(_) => None,
         }
-        Some(())
+    }
+
+    fn property(&self, property: Property) -> Option<Property> {
+        match property {
+            Property::Claim(claim) => self.claim(claim).map(Property::Claim),
+            other => other.of(self.declaration(other.declaration())?),
+        }
+    }
+
+    fn function(&self, function: FunctionId) -> Option<FunctionId> {
+        self.functions.items().get(function.index()).copied()
     }
 
     fn restore_derivation(&self, derivation: &mut Derivation) -> Option<()> {
-        let Derivation { aim: Aim::Property(aim), hypotheses, lemmas, functions, data, .. } = derivation
-        else {
-            return None;
-        };
-        [std::slice::from_mut(aim), hypotheses, lemmas]
-            .into_iter()
-            .try_for_each(|all| self.restore_properties(all))?;
-        for function in functions {
-            *function = *self.functions.items().get(function.index())?;
+        let Derivation { assertion, hypotheses, lemmas, functions, data, method: _ } = derivation;
+        *assertion = self.assertion(*assertion)?;
+        for property in hypotheses.iter_mut().chain(lemmas) {
+            *property = self.property(*property)?;
         }
-        let types = OnceCell::new();
-        let selected = || Slice::new(self.catalogue.program, &self.declarations, self.focused).data;
+        for function in functions {
+            *function = self.function(*function)?;
+        }
         for ty in data {
-            *ty = *types.get_or_init(selected).items().get(ty.index())?;
+            *ty = *self.subtheory().slice().data.items().get(ty.index())?;
         }
         Some(())
     }
 
-    fn restore_verdicts(&self, verdicts: &mut Verdicts, slice: Option<&Program>) -> Option<()> {
+    fn restore_verdicts(&self, verdicts: &mut Verdicts) -> Option<()> {
         for verdict in &mut verdicts.claims {
             verdict.claim = self.claim(verdict.claim)?;
-            self.restore_status(&mut verdict.status, slice)?;
+            self.restore_status(&mut verdict.status)?;
         }
         for fault in verdicts.faults.iter_mut().chain(&mut verdicts.faults_of_callers) {
-            fault.function = *self.functions.items().get(fault.function.index())?;
+            fault.function = self.function(fault.function)?;
             fault.site = self.expr(fault.site)?.1;
         }
         for span in verdicts.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.span.as_mut()) {
@@ -196,13 +218,13 @@ impl<'c> Selection<'c> {
         Some(())
     }
 
-    fn restore_status(&self, status: &mut ClaimStatus, slice: Option<&Program>) -> Option<()> {
+    fn restore_status(&self, status: &mut ClaimStatus) -> Option<()> {
         match status {
             ClaimStatus::Proved(proof) => self.restore_claims(&mut proof.lemmas)?,
             ClaimStatus::Conditional { assumed, .. } => self.restore_claims(assumed)?,
             ClaimStatus::Violated(violation) => {
                 for (name, _) in &mut violation.examples {
-                    *name = self.catalogue.program.names.get(slice?.name(*name))?;
+                    *name = self.digests.program.names.get(self.subtheory().slice().program.name(*name))?;
                 }
                 let examples = violation.examples.iter_mut().map(|(_, counterexample)| counterexample);
                 for counterexample in violation.counterexamples.iter_mut().chain(examples) {
@@ -222,9 +244,7 @@ impl<'c> Selection<'c> {
 
     fn declaration(&self, declaration: DeclarationId) -> Option<DeclarationId> {
         match declaration {
-            DeclarationId::Function(id) => {
-                self.functions.items().get(id.index()).copied().map(DeclarationId::Function)
-            }
+            DeclarationId::Function(id) => self.function(id).map(DeclarationId::Function),
             DeclarationId::Proposition(id) => {
                 self.propositions.items().get(id.index()).copied().map(DeclarationId::Proposition)
             }
@@ -232,27 +252,23 @@ impl<'c> Selection<'c> {
     }
 
     fn claim(&self, claim: ClaimId) -> Option<ClaimId> {
-        self.catalogue
-            .program
-            .claims_of(self.declaration(claim.declaration())?)
-            .get(claim.position())
-            .copied()
+        self.digests.program.claims_of(self.declaration(claim.declaration())?).get(claim.position()).copied()
     }
 
     /// With its declaration.
     fn expr(&self, expr: ExprId) -> Option<(DeclarationId, ExprId)> {
         let mut position = expr.index();
-        for (declaration, piece) in self.declarations.iter().zip(self.pieces()) {
-            match piece.exprs.get(position) {
+        for (declaration, digested) in self.declarations.iter().zip(self.all_digested()) {
+            match digested.exprs.get(position) {
                 Some(original) => return Some((*declaration, *original)),
-                None => position -= piece.exprs.len(),
+                None => position -= digested.exprs.len(),
             }
         }
         None
     }
 
     fn span(&self, span: Span) -> Option<Span> {
-        let program = self.catalogue.program;
+        let program = self.digests.program;
         match Origin::of(span) {
             Origin::Expr(expr) => Some(program[self.expr(expr)?.1].span),
             Origin::Clause(condition) => {
@@ -265,18 +281,19 @@ impl<'c> Selection<'c> {
     }
 }
 
-/// Selections that hash alike have the same slice.
-impl Hash for Selection<'_> {
+/// Slices that hash alike have the same code.
+impl Hash for JobSlice<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let (mut data, mut cycles) = (Numbering::default(), Numbering::default());
+        let mut data = Numbering::default();
+        let mut cycles = Numbering::default();
         (self.declarations.len(), self.focused).hash(state);
         // A digest fixes the lengths of the lists that follow it.
-        for (declaration, piece) in self.declarations.iter().zip(self.pieces()) {
-            piece.digest.hash(state);
-            piece.functions.iter().for_each(|function| self.functions.get(*function).hash(state));
-            piece.data.iter().for_each(|ty| data.number(*ty).hash(state));
+        for (declaration, digested) in self.declarations.iter().zip(self.all_digested()) {
+            digested.digest.hash(state);
+            digested.functions.iter().for_each(|function| self.functions.get(*function).hash(state));
+            digested.data.iter().for_each(|ty| data.number(*ty).hash(state));
             let cycle =
-                declaration.as_function().map(|function| self.catalogue.termination.component(function)[0]);
+                declaration.as_function().map(|function| self.digests.termination.component(function)[0]);
             cycles.number(cycle).hash(state);
         }
     }

@@ -2,7 +2,7 @@
 
 use flang_lang::ir::{Arithmetic, Bitwise, EachKind, NumberKind, Prim, Shift, Type, WordType};
 
-use crate::logic::{Ctor, ListFunction, LoopKind, Op};
+use flang_kernel::logic::{Ctor, ListFunction, LoopKind, Op};
 
 pub struct Names<T: 'static>(&'static [(&'static str, T)]);
 

@@ -1,0 +1,168 @@
+//! Following a derivation. Each goal comes from the kernel, and the derivation only says which rules to
+//! apply to it.
+
+use flang_kernel::encode::{Encoder, Goal, Property, Statement};
+use flang_kernel::logic::{Def, Head, Logic, Sort, Term};
+use flang_kernel::rules::{
+    self, Argument, Conditional, InductionChecker, InductionScheme, LemmaId, Unfolding, UnfoldingTrace,
+    Valid, VerificationCondition,
+};
+use flang_kernel::smt::Layer;
+use flang_kernel::{Assertion, Theory};
+use flang_lang::ir::FunctionId;
+use flang_solver::Solver;
+
+use super::read::Reader;
+use super::{Argued, Derivation, Fact, Lemma, Measure, Method, Order};
+use crate::lemma_store::lemmas_about;
+
+/// The search stays far below this.
+const MOST_UNFOLDINGS: usize = 64;
+
+struct Follower<'c, 'p> {
+    derivation: &'c Derivation,
+    encoder: &'c Encoder<'p>,
+    lemmas: &'c dyn Fn(FunctionId) -> Vec<Property>,
+    solver: &'c mut dyn Solver,
+    budget: u32,
+}
+
+impl Derivation {
+    /// The assertion from its hypotheses and lemmas, if the rules give that by what `solver` answers.
+    pub fn follow(&self, theory: Theory, solver: &mut dyn Solver, budget: u32) -> Option<Conditional> {
+        let encoder = &Encoder::of(theory);
+        let lemmas = &|function| lemmas_about(function, &self.lemmas);
+        let mut follower = Follower { derivation: self, encoder, lemmas, solver, budget };
+        match (&self.method, self.assertion) {
+            (Method::Unfolding { trace, terms }, Assertion::Property(property)) => {
+                let condition =
+                    VerificationCondition::of_property(encoder, property, &self.hypotheses).ok()?;
+                let mut reader = Reader::new(&encoder.logic, self, terms);
+                reader.inputs = encoder.logic.variables(&condition.goal().inputs);
+                let trace = trace.try_map(&mut |position| reader.term(position))?;
+                condition.conclude(&follower.unfolding(condition.goal(), &trace)?)
+            }
+            (Method::Induction(steps), Assertion::Property(property)) => follower.induction(property, steps),
+            (Method::Descent(traces), Assertion::Termination(first)) => {
+                let mut traces = traces.iter();
+                let mut tactic =
+                    |goal: &Goal| follower.unfolding(goal, &traces.next()?.as_ref()?.try_map(&mut |_| None)?);
+                rules::by_descent(encoder, first, &mut tactic).map(|(conditional, _)| conditional)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Follower<'_, '_> {
+    fn unfolding(&mut self, goal: &Goal, trace: &UnfoldingTrace<Term>) -> Option<Valid> {
+        let mut unfolding = Unfolding::new(self.encoder, self.lemmas, goal, trace.inlining).ok()?;
+        if !trace.folds.is_empty() {
+            let mut strengthening = unfolding.strengthen();
+            for written in &trace.folds {
+                let mut traces = written.traces.iter();
+                let mut tactic = |goal: &Goal| self.unfolding(goal, traces.next()?);
+                strengthening.add_invariants(written.fold, written.invariants.clone(), &mut tactic);
+            }
+            let rest = UnfoldingTrace { folds: Vec::new(), ..*trace };
+            let proof = self.unfolding(strengthening.goal(), &rest)?;
+            return strengthening.conclude(proof);
+        }
+        unfolding.saturate().ok()?;
+        for _ in 0..trace.unfoldings.min(MOST_UNFOLDINGS) {
+            unfolding.deepen().ok()?;
+        }
+        let negation = unfolding.negation();
+        let layers = Layer::for_formula(&self.encoder.logic, negation.formula());
+        layers
+            .into_iter()
+            .find_map(|layer| negation.refute(layer, &[], self.budget, self.solver, &|| false).ok())
+    }
+
+    fn induction(self, property: Property, steps: &[Lemma]) -> Option<Conditional> {
+        let Follower { derivation, encoder, lemmas, solver, budget } = self;
+        let logic = &encoder.logic;
+        let mut checker = InductionChecker::new(encoder, solver, &|| false, lemmas);
+        let mut ids = Vec::new();
+        for step in steps {
+            ids.push(match step {
+                Lemma::Given { lemma, types } => {
+                    let given = *derivation.lemmas.get(*lemma)?;
+                    let types = Reader::new(logic, derivation, &Vec::new()).types(types)?;
+                    let is_complete = types.len() == encoder.generic_types(given.declaration()).len();
+                    is_complete.then(|| checker.give(given, &types).ok())??
+                }
+                Lemma::Argued(argued) => checker.enter(argument(
+                    logic,
+                    Reader::new(logic, derivation, &argued.terms),
+                    argued,
+                    &ids,
+                )?),
+            });
+        }
+        checker.prove_property(*ids.last()?, property, budget).map(|(conditional, _)| conditional)
+    }
+}
+
+/// `earlier` are the lemmas that it may cite.
+fn argument(logic: &Logic, mut reader: Reader, argued: &Argued, earlier: &[LemmaId]) -> Option<Argument> {
+    let params = reader.sorts(&argued.params)?;
+    let is_formula = |term: &Term| logic.sort(*term) == Sort::Bool;
+    let mut formula = |position: &usize| reader.template(*position, &params).filter(is_formula);
+    let premises = argued.premises.iter().map(&mut formula).collect::<Option<_>>()?;
+    let statement = Statement { conclusion: formula(&argued.conclusion)?, premises, params: params.clone() };
+    let mut measure = |measure: &Measure| match *measure {
+        Measure::Part(position) => params.get(position).map(|_| rules::Measure::Part(position)),
+        Measure::Falling(term) => reader.template(term, &params).map(rules::Measure::Falling),
+        Measure::Rising(term) => reader.template(term, &params).map(rules::Measure::Rising),
+    };
+    let order = match &argued.order {
+        Order::Descending(all) => {
+            rules::Order::Descending(all.iter().map(&mut measure).collect::<Option<_>>()?)
+        }
+        Order::FromEnd(position) => {
+            params.get(*position)?.item().map(|_| rules::Order::FromEnd(*position))?
+        }
+    };
+    let scheme = InductionScheme::open(logic, &statement, order);
+    reader.inputs = scheme.all_variables(logic);
+
+    let mut cases = Vec::new();
+    for case in &argued.cases {
+        let conditions = values(&mut reader, &case.conditions).filter(|all| all.iter().all(is_formula))?;
+        cases.push(rules::Case { conditions, facts: facts(logic, &mut reader, &case.facts, earlier)? });
+    }
+    Some(Argument { scheme, cases, facts: facts(logic, &mut reader, &argued.facts, earlier)? })
+}
+
+fn values(reader: &mut Reader, positions: &[usize]) -> Option<Vec<Term>> {
+    positions.iter().map(|position| reader.value(*position)).collect()
+}
+
+fn facts(
+    logic: &Logic,
+    reader: &mut Reader,
+    written: &[Fact],
+    earlier: &[LemmaId],
+) -> Option<Vec<rules::Fact>> {
+    let call = |term: Term| -> Option<(Def, Vec<Term>)> {
+        let node = logic.node(term);
+        if let Head::Call(def) = node.head { Some((def, node.args.clone())) } else { None }
+    };
+    let fact = |fact: &Fact| {
+        Some(match fact {
+            Fact::Equation(term) => {
+                call(reader.value(*term)?).map(|(def, args)| rules::Fact::Equation(def, args))?
+            }
+            Fact::Membership { call: term, item } => {
+                let (def, args) = call(reader.value(*term)?).filter(|(_, args)| !args.is_empty())?;
+                rules::Fact::Membership(def, args, values(reader, item.as_slice())?.pop())
+            }
+            Fact::Instance { lemma, args } => {
+                rules::Fact::Instance(*earlier.get(*lemma)?, values(reader, args)?)
+            }
+            Fact::Hypothesis(args) => rules::Fact::Hypothesis(values(reader, args)?),
+        })
+    };
+    written.iter().map(fact).collect()
+}

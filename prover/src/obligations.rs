@@ -1,0 +1,88 @@
+//! The parts of one declaration that a run must settle.
+
+use flang_kernel::encode::{Encoder, Property, is_partial};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Program};
+
+use crate::ProgramContext;
+
+/// What is asked of one declaration. It names no other, and so holds in a slice too.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Obligations {
+    pub needs_test_run: bool,
+    /// The positions of the claims that are asked about, or that may serve as lemmas.
+    pub claims: Vec<usize>,
+    /// The numeric types in its other claims are to be established too.
+    pub covers_all_claims: bool,
+    pub reports_faults: bool,
+    /// Where in a walk of its body it names a function of the library that may stop with an error.
+    pub fallible_calls: Vec<usize>,
+    /// Its callers may not see its body, and then need to know that it returns, and what.
+    pub has_helpers: bool,
+}
+
+impl Obligations {
+    pub fn claims(&self, declaration: DeclarationId) -> Vec<ClaimId> {
+        self.claims.iter().map(|position| declaration.claim(*position)).collect()
+    }
+
+    /// Every expression of `declaration` that matters, examples apart.
+    pub fn roots(&self, program: &Program, declaration: DeclarationId) -> Vec<ExprId> {
+        let requires = program.scope(declaration).requires.iter().map(|clause| clause.condition);
+        let claims =
+            if self.covers_all_claims { program.claims_of(declaration) } else { self.claims(declaration) };
+        let claims = claims.into_iter().map(|claim| program.claim(claim).condition);
+        requires.chain(program.measure(declaration)).chain(program.body(declaration)).chain(claims).collect()
+    }
+
+    /// What is worth proving of a function for the sake of its callers.
+    pub fn helpers(
+        &self,
+        context: ProgramContext,
+        encoder: &Encoder,
+        declaration: DeclarationId,
+    ) -> Vec<Property> {
+        let Some(function) = declaration.as_function().filter(|_| self.has_helpers) else {
+            return Vec::new();
+        };
+        let def = encoder.logic.function(function, &encoder.generic_types(declaration));
+        let may_fail = context.termination.is_recursive(function)
+            && context.termination.terminates(function)
+            && !encoder.is_infallible(def);
+        let fits = encoder.has_refined_result(function).then_some(Property::ResultFits(function));
+        may_fail.then_some(Property::Returns(function)).into_iter().chain(fits).collect()
+    }
+
+    /// The deferred numeric types of `declaration`, and the places where its body must establish a
+    /// precondition or find a value in an optional field. A claim may call a function outside its preconditions.
+    pub fn contract_sites(&self, program: &Program, declaration: DeclarationId) -> Vec<ExprId> {
+        let everywhere = self.roots(program, declaration).into_iter().flat_map(|root| program.walk(root));
+        let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
+        let calls =
+            program.body(declaration).into_iter().flat_map(|root| program.walk(root)).filter(|expr| {
+                program[*expr].kind.function().is_some_and(|it| !program[it].scope.requires.is_empty())
+            });
+        let reads = program.body(declaration).into_iter().chain(program.measure(declaration));
+        refinements.chain(calls).chain(reads.flat_map(|root| program.null_checks(root))).collect()
+    }
+
+    /// The places where the body of `declaration` can stop with an error, if those are to be reported.
+    pub fn fault_sites(&self, context: ProgramContext, declaration: DeclarationId) -> Vec<ExprId> {
+        let program = context.program;
+        let can_fail = |expr: &ExprId| match &program[*expr].kind {
+            ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
+            _ => context.termination.guard(*expr).is_some(),
+        };
+        let body = program.body(declaration).filter(|_| self.reports_faults);
+        let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
+        let sites = exprs.filter(|(position, expr)| can_fail(expr) || self.fallible_calls.contains(position));
+        // Every call evaluates the preconditions, even where they are proved.
+        let requires = program.scope(declaration).requires.iter().map(|clause| clause.condition);
+        let run = body
+            .into_iter()
+            .chain(requires.filter(|_| self.reports_faults))
+            .flat_map(|root| program.walk(root));
+        let undetermined =
+            run.filter(|expr| matches!(program[*expr].kind, ExprKind::Exists { witness: None, .. }));
+        sites.map(|(_, expr)| expr).chain(undetermined).collect()
+    }
+}

@@ -1,0 +1,213 @@
+//! Obligations at one place in the source: preconditions of calls, deferred types, reads of optional
+//! fields, and faults.
+
+use flang_kernel::encode::{Encoded, Execution, Goal};
+use flang_kernel::rules::{Valid, VerificationCondition};
+use flang_kernel::verdict::{Fault, FaultStatus};
+use flang_lang::diagnostic::problem::{Grounds, ProofProblem};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Severity};
+use flang_lang::ir::print::{type_source, value_source};
+use flang_lang::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Value};
+
+use super::unfolding::{Attempt, Effort};
+use super::{Confirm, Prover};
+use crate::counterexample::{
+    Monitor, ObligationFailure, Refuter, TestRun, describe_input, find_fault, is_fault_at, shrink,
+};
+use crate::induction::lemmas::{SHORT_SEARCH, Task};
+use crate::obligations::Obligations;
+
+/// On how many inputs the function values that a site makes are tried with generated arguments.
+const PROBED_INPUTS: usize = 4;
+
+impl Prover<'_> {
+    pub(crate) fn settle_safety(
+        &mut self,
+        declaration: DeclarationId,
+        test_run: &TestRun,
+        obligations: &Obligations,
+    ) {
+        let contracts = obligations.contract_sites(self.context.program, declaration);
+        let own_faults = obligations.fault_sites(self.context, declaration);
+        // A fault inside a callee is this function's too, if one of its inputs gets there.
+        let seen = test_run.faults.iter().map(|(site, _)| *site).filter(|_| obligations.reports_faults);
+        let seen = seen.filter(|site| !own_faults.contains(site) && !contracts.contains(site));
+        let faults: Vec<_> = own_faults.iter().copied().chain(seen).collect();
+        if contracts.is_empty() && faults.is_empty() {
+            return;
+        }
+        let execution = Execution::of(self.encoder, declaration);
+        for site in contracts {
+            let diagnostic = self.settle_contract(declaration, site, test_run, &execution);
+            self.verdicts.diagnostics.extend(diagnostic);
+        }
+        if let DeclarationId::Function(function) = declaration {
+            for site in faults {
+                let status = self.settle_fault(function, site, test_run, &execution);
+                let listed = if own_faults.contains(&site) {
+                    &mut self.verdicts.faults
+                } else {
+                    &mut self.verdicts.faults_of_callers
+                };
+                listed.push(Fault { function, site, status });
+            }
+        }
+    }
+
+    /// Tries `goal` by unfolding and then, on a second visit, by induction.
+    fn attempt_obligation(&mut self, goal: &Goal, effort: Effort, confirm: Confirm) -> Attempt {
+        match self.attempt(goal, effort, &[], confirm) {
+            Attempt::Stuck(reason) => self.by_induction(goal).map_or(Attempt::Stuck(reason), Attempt::Proved),
+            settled => settled,
+        }
+    }
+
+    fn by_induction(&mut self, goal: &Goal) -> Option<Valid> {
+        let task = Task {
+            context: self.context,
+            encoder: self.encoder,
+            proved: self.inducts_with.as_deref()?,
+            allowance: (3.0 * SHORT_SEARCH * self.effort) as u64,
+            explains_failure: false,
+            interrupted: self.interrupted,
+        };
+        task.prove_goal(goal, self.solver)
+    }
+
+    /// A refuted obligation rejects the program, and so does an open precondition that the author wrote.
+    /// Any other open one is left to its run-time guard, as a fault that is not ruled out.
+    fn settle_contract(
+        &mut self,
+        declaration: DeclarationId,
+        expr: ExprId,
+        test_run: &TestRun,
+        execution: &Encoded<Execution>,
+    ) -> Option<Diagnostic> {
+        let program = self.context.program;
+        let arity = program.scope(declaration).arity;
+        let mut monitor = Monitor::new(self.context, declaration, expr);
+        let mut fails = |found: &[Value]| monitor.check(&found[..arity], &found[arity..]).is_some();
+        let (clause, attempt) =
+            match execution.as_ref().map_err(Clone::clone).and_then(|it| it.contract_goals(expr)) {
+                Err(reason) => (0, Attempt::Stuck(reason)),
+                Ok(goals) => goals.iter().enumerate().find_map(|(clause, goal)| {
+                    match self.attempt_obligation(goal, Effort::FULL, &mut |_, found| fails(found)) {
+                        Attempt::Proved(_) => None,
+                        attempt => Some((clause, attempt)),
+                    }
+                })?,
+            };
+        let witness = match attempt {
+            Attempt::Refuted(found) => {
+                let failure = monitor.check(&found[..arity], &found[arity..]);
+                Ok((found[..arity].to_vec(), failure.unwrap_or(ObligationFailure::InRun)))
+            }
+            Attempt::Stuck(reason) => {
+                let mut inputs = test_run.inputs.iter().enumerate().take_while(|_| !(self.interrupted)());
+                let found = inputs.find_map(|(at, input)| {
+                    let failure =
+                        if at < PROBED_INPUTS { monitor.search(input) } else { monitor.check(input, &[]) };
+                    Some((input.clone(), failure?))
+                });
+                found.ok_or(reason)
+            }
+            Attempt::Proved(_) => return None,
+        };
+        self.has_open_contract |= witness.is_err();
+        let is_written = match program[expr].kind {
+            ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
+                clause + program[function].scope.implied < program[function].scope.requires.len()
+            }
+            _ => false,
+        };
+        let severity = if witness.is_ok() || is_written { Severity::Error } else { Severity::Unjudged };
+        let grounds = match (witness, declaration) {
+            (Ok((input, failure)), _) => self.describe_failure(declaration, input, failure, &mut monitor),
+            (Err(_), DeclarationId::Function(function)) if !is_written => {
+                self.verdicts.faults.push(Fault { function, site: expr, status: FaultStatus::Unknown });
+                return None;
+            }
+            (Err(reason), _) => {
+                Grounds::NotProved { reason: Bilingual::from_fn(|lang| reason.localize(lang)) }
+            }
+        };
+        let problem = match &program[expr].kind {
+            kind @ (ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }) => {
+                let clause = program.name(program[*function].scope.requires[clause].name).to_owned();
+                let function = program.name(program[*function].name).to_owned();
+                match kind {
+                    ExprKind::Call { .. } => ProofProblem::PreconditionOfCall { clause, function, grounds },
+                    _ => ProofProblem::PreconditionOfValue { clause, function, grounds },
+                }
+            }
+            ExprKind::Refine { .. } => {
+                let type_params = &program.scope(declaration).type_params;
+                let ty =
+                    Bilingual::from_fn(|lang| type_source(program, &program[expr].ty, type_params, lang));
+                ProofProblem::OutsideType { ty, grounds }
+            }
+            _ => ProofProblem::MayBeNull { grounds },
+        };
+        Some(Diagnostic::error(problem, program[expr].span).with_severity(severity))
+    }
+
+    fn describe_failure(
+        &self,
+        declaration: DeclarationId,
+        input: Vec<Value>,
+        failure: ObligationFailure,
+        monitor: &mut Monitor,
+    ) -> Grounds {
+        let program = self.context.program;
+        let args = if let ObligationFailure::OnArguments(args) = &failure { args.as_slice() } else { &[] };
+        let input = shrink(self.context, declaration, input, |other| monitor.check(other, args).is_some());
+        let input = describe_input(program, declaration, &input);
+        let input = Bilingual::from_fn(|lang| input.localize(lang));
+        if args.is_empty() {
+            return Grounds::FailsOn { input };
+        }
+        let listed =
+            |lang| args.iter().map(|arg| value_source(program, arg, lang)).collect::<Vec<_>>().join(", ");
+        Grounds::FailsWhenApplied { input, args: Bilingual::from_fn(listed) }
+    }
+
+    fn settle_fault(
+        &mut self,
+        function: FunctionId,
+        expr: ExprId,
+        test_run: &TestRun,
+        execution: &Encoded<Execution>,
+    ) -> FaultStatus {
+        let declaration = DeclarationId::Function(function);
+        let context = self.context;
+        let mut stops_here = |refuter: &mut Refuter, input: &[Value]| {
+            refuter.fault(declaration, input).is_some_and(|stop| is_fault_at(context, expr, &stop))
+        };
+        let condition =
+            execution.iter().find_map(|execution| VerificationCondition::of_fault(execution, expr));
+        let effort = if self.inducts_with.is_some() { Effort::FULL } else { Effort::LIGHT };
+        let witness = match (test_run.faults.iter().find(|(site, _)| *site == expr), condition) {
+            (Some((_, input)), _) => Some(input.clone()),
+            (None, Some(condition)) => {
+                match self.attempt_obligation(condition.goal(), effort, &mut stops_here) {
+                    Attempt::Proved(proof) => {
+                        let theorems = self.discharge(condition.conclude(&proof).as_slice());
+                        return theorems
+                            .into_iter()
+                            .next()
+                            .map_or(FaultStatus::Unknown, FaultStatus::Impossible);
+                    }
+                    Attempt::Refuted(input) => Some(input),
+                    Attempt::Stuck(_) => None,
+                }
+            }
+            (None, None) => None,
+        };
+        let Some(witness) = witness.or_else(|| find_fault(self.context, function, expr, self.interrupted))
+        else {
+            return FaultStatus::Unknown;
+        };
+        let input = shrink(self.context, declaration, witness, |other| stops_here(&mut self.refuter, other));
+        self.refuter.reachable(declaration, expr, &input).unwrap_or(FaultStatus::Unknown)
+    }
+}
