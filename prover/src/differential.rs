@@ -1,4 +1,4 @@
-//! The encoding, lemmas and all, held against the evaluator on concrete inputs.
+//! The differential check: the encoding, lemmas and all, against the evaluator on concrete inputs.
 
 use flang_kernel::encode::{Encoder, Execution, Expansion, Goal, Inlining, Observation, Spelling};
 use flang_kernel::logic::{Head, Op, Sort, Term};
@@ -44,15 +44,12 @@ impl DifferentialCheck<'_> {
         inputs: &[Vec<Value>],
         turn: usize,
     ) -> Result<usize, Disagreement> {
-        let spelled: Vec<_> = inputs
-            .iter()
-            .zip(turn..)
-            .map(|(input, turn)| (input.as_slice(), spellings(input)[turn % 4]))
-            .collect();
+        let spelled = inputs.iter().zip(turn..).map(|(input, turn)| (&input[..], spellings(input)[turn % 4]));
+        let spelled: Vec<_> = spelled.collect();
         self.compare_together(machine, &spelled).map_err(|discrepancy| {
-            let culprit = spelled
-                .iter()
-                .find_map(|case| Some((case.0, self.compare_together(machine, &[*case]).err()?)));
+            let mut cases = spelled.iter();
+            let culprit =
+                cases.find_map(|case| Some((case.0, self.compare_together(machine, &[*case]).err()?)));
             let (input, discrepancy) = culprit.unwrap_or((spelled[0].0, discrepancy));
             Disagreement { input: input.to_vec(), discrepancy }
         })
@@ -60,10 +57,7 @@ impl DifferentialCheck<'_> {
 
     /// Compares one input in every spelling, as a saved one must be.
     pub fn compare_thoroughly(&mut self, machine: &mut Machine, input: &[Value]) -> Option<Discrepancy> {
-        spellings(input)[1..]
-            .iter()
-            .copied()
-            .find_map(|spelling| self.compare_together(machine, &[(input, spelling)]).err())
+        spellings(input)[1..].iter().find_map(|it| self.compare_together(machine, &[(input, *it)]).err())
     }
 
     fn compare_together(
@@ -74,10 +68,8 @@ impl DifferentialCheck<'_> {
         let encoder = Encoder::new(self.context.program, self.context.termination);
         let logic = &encoder.logic;
         let encode = |(input, spelling): &(&[Value], Spelling)| {
-            self.case(
-                &encoder,
-                &encoder.observed(self.declaration, &observe(machine, self.declaration, input), *spelling)?,
-            )
+            let observation = observe(machine, self.declaration, input);
+            self.case(&encoder, &encoder.observed(self.declaration, &observation, *spelling)?)
         };
         let cases: Vec<_> = inputs.iter().filter_map(encode).collect();
         let mut ask = |layer: Layer, formula: Term| match logic.as_bool(formula) {
@@ -114,21 +106,21 @@ impl DifferentialCheck<'_> {
         let mut expansion = Expansion::new(encoder, &lemmas, goal, Inlining::Eager).ok()?;
         expansion.saturate().ok()?;
         expansion.unfold().ok()?;
-        let (facts, observed) =
-            (encoder.logic.and(expansion.assumptions.iter().copied()), expansion.conclusion.value);
+        let facts = encoder.logic.and(expansion.assumptions.iter().copied());
+        let observed = expansion.conclusion.value;
         (!expansion.is_full()).then(|| Case { facts, observed, is_complete: expansion.frontier().is_empty() })
     }
 
     /// An admissible input other than those `known`, from the solver.
     pub fn seed(&mut self, known: &[Vec<Value>]) -> Option<Vec<Value>> {
-        let (encoder, declaration) =
-            (Encoder::new(self.context.program, self.context.termination), self.declaration);
+        let encoder = Encoder::new(self.context.program, self.context.termination);
+        let declaration = self.declaration;
         let clauses = Vec::from_iter(0..self.context.program.scope(declaration).requires.len());
         let mut goal = Execution::of(&encoder, declaration).ok()?.conflict_goal(&clauses);
         goal.assumptions.extend(known.iter().filter_map(|input| encoder.differs(&goal.inputs, input)));
 
-        let (mut refuter, lemmas) =
-            (Refuter::new(self.context, &encoder), |function| self.knowledge.lemmas.of(function));
+        let mut refuter = Refuter::new(self.context, &encoder);
+        let lemmas = |function| self.knowledge.lemmas.of(function);
         let mut search =
             Search { encoder: &encoder, solver: self.solver, interrupted: &|| false, lemmas: &lemmas };
         let effort = Effort { fuel: 8, floats: 0, invariants: false, ..Effort::LIGHT };
@@ -156,11 +148,7 @@ fn observe(machine: &mut Machine, declaration: DeclarationId, input: &[Value]) -
         Ok(value) => Some(Some(value)),
         Err(stop) => (stop.kind == StopKind::Fault).then_some(None),
     };
-    let body = if let DeclarationId::Function(function) = declaration {
-        settled(machine.call(function, input))
-    } else {
-        None
-    };
+    let body = declaration.as_function().and_then(|function| settled(machine.call(function, input)));
     let result = body.as_ref().and_then(Option::as_ref);
     let mut evaluate = |condition, result| {
         let truth = settled(machine.condition(declaration, condition, input, result))?;
@@ -174,32 +162,21 @@ fn observe(machine: &mut Machine, declaration: DeclarationId, input: &[Value]) -
         matches!(evaluated, Some((_, Some(true))))
     });
     if is_admissible && (result.is_some() || matches!(declaration, DeclarationId::Proposition(_))) {
-        conditions.extend(
-            program
-                .claims_of(declaration)
-                .into_iter()
-                .filter_map(|claim| evaluate(program.claim(claim).condition, result)),
-        );
+        let claims = program.claims_of(declaration).into_iter();
+        conditions.extend(claims.filter_map(|claim| evaluate(program.claim(claim).condition, result)));
     }
     Observation { input: input.to_vec(), body, conditions }
 }
 
 /// The layer that leaves nothing about `case` open, if there is one.
 fn exact_layer(encoder: &Encoder, case: &Case) -> Option<Layer> {
-    let (logic, formula) = (&encoder.logic, [case.facts, case.observed]);
+    let logic = &encoder.logic;
+    let formula = [case.facts, case.observed];
     let mut calculates = false;
     for node in logic.subterms(&formula).into_iter().map(|term| logic.node(term)) {
         match node.head {
-            Head::FitsFunction(_)
-            | Head::Op(
-                Op::Uninterpreted(_)
-                | Op::UninterpretedReturns(_)
-                | Op::Apply
-                | Op::ApplyReturns
-                | Op::Exists(_),
-            ) => {
-                return None;
-            }
+            Head::Op(Op::Uninterpreted(_) | Op::UninterpretedReturns(_) | Op::Exists(_)) => return None,
+            Head::Op(Op::Apply | Op::ApplyReturns) | Head::FitsFunction(_) => return None,
             Head::Op(Op::Arithmetic(Arithmetic::Remainder)) if node.sort == Sort::Number => return None,
             Head::Op(Op::Arithmetic(_)) => calculates |= node.sort == Sort::Number,
             _ => {}

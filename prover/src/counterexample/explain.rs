@@ -2,9 +2,11 @@
 
 use flang_kernel::verdict::{Cause, Counterexample, FaultStatus, Input, Violation};
 use flang_lang::diagnostic::Bilingual;
-use flang_lang::eval::{self, Checks, Judgement, Limits};
+use flang_lang::eval::{self, Judgement, Limits};
 use flang_lang::ir::print::value_source;
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Frozen, Name, Prim, Program, Value};
+use flang_lang::ir::{
+    ClaimId, DeclarationId, ExprId, ExprKind, Frozen, Local, Name, Prim, Program, Slot, Value, with_stack,
+};
 
 use super::{Evidence, Refuter, machine, shrink};
 
@@ -14,13 +16,14 @@ const SHRINKING_STEPS: u64 = 20_000_000;
 
 impl Refuter<'_> {
     /// Whether only inputs that NaN is to blame for are known.
-    pub fn lacks_ordinary_failure(&mut self, evidence: &Evidence) -> bool {
+    pub(crate) fn lacks_ordinary_failure(&mut self, evidence: &Evidence) -> bool {
         evidence.failures.iter().all(|input| self.is_due_to_nan(evidence.claim, input))
     }
 
     /// `None` if no input is known to violate the claim.
-    pub fn violation(&mut self, evidence: &Evidence) -> Option<Violation> {
-        let (context, claim) = (self.context, evidence.claim);
+    pub(crate) fn violation(&mut self, evidence: &Evidence) -> Option<Violation> {
+        let context = self.context;
+        let claim = evidence.claim;
         let mut counterexamples = Vec::new();
         for due_to_nan in [true, false] {
             let failures =
@@ -56,7 +59,7 @@ impl Refuter<'_> {
     /// Every counterexample that a user sees is made here, by running the evaluator on it.
     pub(super) fn counterexample(&mut self, claim: ClaimId, input: &[Value]) -> Option<Counterexample> {
         let program = self.context.program;
-        let mut machine = machine(self.context, Limits::default().steps, Checks::Meaning);
+        let mut machine = machine(self.context, Limits::default().steps);
         let Judgement::Violated { result, error } = eval::judge(&mut machine, claim, input) else {
             return None;
         };
@@ -68,11 +71,8 @@ impl Refuter<'_> {
             Some(Cause::NegativeZero)
         } else {
             let is_near_the_edge = |number: f64| (2f64.powi(52)..=2f64.powi(64)).contains(&number.abs());
-            let is_fixed_bound = program[failing_part]
-                .kind
-                .children()
-                .iter()
-                .any(|side| matches!(program[*side].kind, ExprKind::Literal(_)));
+            let is_literal = |side: &ExprId| matches!(program[*side].kind, ExprKind::Literal(_));
+            let is_fixed_bound = program[failing_part].kind.children().iter().any(is_literal);
             (any_number(input, is_near_the_edge) && !is_fixed_bound).then_some(Cause::Rounding)
         };
         Some(Counterexample {
@@ -86,7 +86,7 @@ impl Refuter<'_> {
     }
 
     /// `None` unless the body of `declaration` stops at `site` on `input`.
-    pub fn reachable(
+    pub(crate) fn reachable(
         &mut self,
         declaration: DeclarationId,
         site: ExprId,
@@ -110,25 +110,20 @@ impl Refuter<'_> {
         if !has_nan(input) && !has_nan(result.as_slice()) {
             return false;
         }
-        let value_of = |slot: flang_lang::ir::Slot| match claim {
+        let value_of = |slot: Slot| match claim {
             ClaimId::Postcondition(function, _) if slot == program[function].result => result.as_ref(),
             _ => input.get(slot.index()),
         };
-        let reads_nan = program.walk(eval::failing_part(&mut self.machine, claim, input)).any(|expr| {
-            matches!(program[expr].kind, ExprKind::Local(slot) if matches!(value_of(slot), Some(Value::Number(number)) if number.is_nan()))
-        });
-        reads_nan
-            || ORDINARY_NUMBERS.iter().any(|number| {
-                !self.violates(
-                    claim,
-                    &input.iter().map(|value| without_nan(value, *number)).collect::<Vec<_>>(),
-                )
-            })
+        let is_nan = |slot| matches!(value_of(slot), Some(Value::Number(number)) if number.is_nan());
+        let mut parts = program.walk(eval::failing_part(&mut self.machine, claim, input));
+        let with = |number| Vec::from_iter(input.iter().map(|value| without_nan(value, number)));
+        parts.any(|expr| matches!(program[expr].kind, ExprKind::Local(slot) if is_nan(slot)))
+            || ORDINARY_NUMBERS.iter().any(|number| !self.violates(claim, &with(*number)))
     }
 }
 
 pub fn describe_input(program: &Program, declaration: DeclarationId, input: &[Value]) -> Input {
-    let describe = |(param, value): (&flang_lang::ir::Local, &Value)| {
+    let describe = |(param, value): (&Local, &Value)| {
         (program.name(param.name).to_owned(), Bilingual::from_fn(|lang| value_source(program, value, lang)))
     };
     Input(program.scope(declaration).params().iter().zip(input).map(describe).collect())
@@ -149,7 +144,7 @@ pub fn has_nan(values: &[Value]) -> bool {
 }
 
 fn without_nan(value: &Value, instead: f64) -> Value {
-    let inside = |part| flang_lang::ir::with_stack(|| without_nan(part, instead));
+    let inside = |part| with_stack(|| without_nan(part, instead));
     match value {
         Value::Number(number) if number.is_nan() => Value::Number(instead),
         Value::List(list) => Value::list(list.iter().map(inside)),

@@ -8,7 +8,7 @@ use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Frozen, FunctionId, Program
 use flang_solver::Solver;
 
 use super::oracle::{Oracle, Target};
-use super::{Evidence, Refuter, bounded, unroll};
+use super::{Evidence, Refuter, bounded, testing, unroll};
 use crate::ProgramContext;
 use crate::inputs::{self, Grammar};
 
@@ -38,15 +38,25 @@ pub fn falsify(
     if context.program.scope(claim.declaration()).arity == 0 {
         return None;
     }
+    let mut search = |context: ProgramContext, effort| {
+        let grammar = Grammar::new(context.program, context.termination, claim.declaration())?;
+        let encoder = Encoder::new(context.program, context.termination);
+        let mut oracle = Oracle::new(context, &encoder, Target::Claim(claim), effort, interrupted);
+        let input = match depth {
+            Depth::Quick => testing::search(&mut oracle, &grammar, QUICK_STEPS),
+            Depth::Deep => testing::search(&mut oracle, &grammar, DEEP_STEPS[0])
+                .or_else(|| unroll::search(&mut oracle, claim, &grammar, &encoder, solver))
+                .or_else(|| bounded::search(&mut oracle, claim, &grammar))
+                .or_else(|| testing::search(&mut oracle, &grammar, DEEP_STEPS[1])),
+        }?;
+        let evidence = Evidence { failures: vec![input], ..Evidence::none(claim) };
+        Refuter::new(context, &encoder).violation(&evidence)
+    };
     let Some(program) = inputs::with_helpers(context.program, claim.declaration()) else {
-        return falsify_in(context, claim, depth, effort, solver, interrupted);
+        return search(context, effort);
     };
     // The program's own functions make the better counterexample, so they get the first half.
-    falsify_in(context, claim, depth, effort / 2.0, solver, interrupted).or_else(|| {
-        among_helpers(context, &program, |extended| {
-            falsify_in(extended, claim, depth, effort / 2.0, solver, interrupted)
-        })
-    })
+    search(context, effort / 2.0).or_else(|| among_helpers(context, &program, |it| search(it, effort / 2.0)))
 }
 
 /// What the evaluator makes of inputs that once violated `claim`; `None` unless all still do.
@@ -57,7 +67,8 @@ pub fn replay(
     examples: &[(String, Frozen)],
 ) -> Option<Violation> {
     let run = |context: ProgramContext| {
-        let (program, encoder) = (context.program, Encoder::new(context.program, context.termination));
+        let program = context.program;
+        let encoder = Encoder::new(context.program, context.termination);
         let mut refuter = Refuter::new(context, &encoder);
         let mut run = |input: &Frozen| {
             let input =
@@ -92,27 +103,6 @@ fn among_helpers(
     Some(Violation { helpers, ..violation })
 }
 
-fn falsify_in(
-    context: ProgramContext,
-    claim: ClaimId,
-    depth: Depth,
-    effort: f64,
-    solver: &mut dyn Solver,
-    interrupted: &dyn Fn() -> bool,
-) -> Option<Violation> {
-    let grammar = Grammar::new(context.program, context.termination, claim.declaration())?;
-    let encoder = Encoder::new(context.program, context.termination);
-    let mut oracle = Oracle::new(context, &encoder, Target::Claim(claim), effort, interrupted);
-    let input = match depth {
-        Depth::Quick => oracle.test(&grammar, QUICK_STEPS),
-        Depth::Deep => (oracle.test(&grammar, DEEP_STEPS[0]))
-            .or_else(|| unroll::search(&mut oracle, claim, &grammar, &encoder, solver))
-            .or_else(|| bounded::search(&mut oracle, claim, &grammar))
-            .or_else(|| oracle.test(&grammar, DEEP_STEPS[1])),
-    }?;
-    Refuter::new(context, &encoder).violation(&Evidence { failures: vec![input], ..Evidence::none(claim) })
-}
-
 /// An admissible input on which the body of `function` stops at `site`, by tests alone.
 pub fn find_fault(
     context: ProgramContext,
@@ -124,6 +114,6 @@ pub fn find_fault(
     context.program.scope(declaration).params().first()?;
     let grammar = Grammar::new(context.program, context.termination, declaration)?;
     let encoder = Encoder::new(context.program, context.termination);
-    Oracle::new(context, &encoder, Target::Fault(function, site), 1.0, interrupted)
-        .test(&grammar, FAULT_STEPS)
+    let mut oracle = Oracle::new(context, &encoder, Target::Fault(function, site), 1.0, interrupted);
+    testing::search(&mut oracle, &grammar, FAULT_STEPS)
 }

@@ -1,19 +1,24 @@
-//! Counterexamples. Whatever suggests an input, only the evaluator can confirm it.
+//! The search for counterexamples. Whatever suggests an input, only the evaluator can confirm it.
+//!
+//! Read `test_run` first: it runs every claim on the examples and a few hundred inputs. `falsify` takes
+//! the claims that survive. It gets inputs from `testing`, `unroll` and `bounded`, and has the `oracle`
+//! judge them. `model` reads an input out of a solver's answer, `monitor` checks one obligation at run
+//! time, and `explain` shrinks a violating input and describes it.
 
 mod bounded;
-mod counts;
 mod explain;
 mod falsify;
-pub mod model;
+pub(crate) mod model;
 mod monitor;
 mod oracle;
 mod test_run;
 mod testing;
 mod unroll;
 
-pub use falsify::{Depth, falsify, find_fault, replay};
-pub use monitor::{Monitor, ObligationFailure};
-pub use test_run::{Evidence, TestRun};
+pub use explain::describe_input;
+pub(crate) use falsify::{Depth, falsify, find_fault, replay};
+pub(crate) use monitor::{Monitor, ObligationFailure};
+pub(crate) use test_run::{Evidence, TestRun};
 
 use flang_kernel::encode::Encoder;
 use flang_lang::eval::{self, Checks, Judgement, Limits, Machine, Stop, StopKind};
@@ -32,7 +37,7 @@ pub struct Refuter<'a> {
 
 impl<'a> Refuter<'a> {
     pub fn new(context: ProgramContext<'a>, encoder: &'a Encoder<'a>) -> Self {
-        Self { context, encoder, machine: machine(context, REPLAY_STEPS, Checks::Meaning) }
+        Self { context, encoder, machine: machine(context, REPLAY_STEPS) }
     }
 
     pub fn admits(&mut self, declaration: DeclarationId, input: &[Value]) -> bool {
@@ -72,7 +77,7 @@ impl<'a> Refuter<'a> {
     }
 
     /// The error that stops the body of `declaration` on an admissible input.
-    pub fn fault(&mut self, declaration: DeclarationId, input: &[Value]) -> Option<Stop> {
+    pub(crate) fn fault(&mut self, declaration: DeclarationId, input: &[Value]) -> Option<Stop> {
         let DeclarationId::Function(function) = declaration else { return None };
         self.machine.admits(declaration, input).ok()?;
         self.machine.call(function, input).err().filter(|stop| stop.kind == StopKind::Fault)
@@ -81,7 +86,7 @@ impl<'a> Refuter<'a> {
 
 /// Whether `stop` is the fault of `site`. A call that has no guard is a site only if it leads into the
 /// library, whose faults are shown where it is called.
-pub fn is_fault_at(context: ProgramContext, site: ExprId, stop: &Stop) -> bool {
+pub(crate) fn is_fault_at(context: ProgramContext, site: ExprId, stop: &Stop) -> bool {
     match context.program[site].kind {
         _ if stop.site == Some(site) => true,
         ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
@@ -92,8 +97,8 @@ pub fn is_fault_at(context: ProgramContext, site: ExprId, stop: &Stop) -> bool {
     }
 }
 
-fn machine<'a>(context: ProgramContext<'a>, steps: u64, checks: Checks) -> Machine<'a> {
-    Machine::new(context.compiled, Limits { steps, ..Limits::default() }, checks)
+fn machine<'a>(context: ProgramContext<'a>, steps: u64) -> Machine<'a> {
+    Machine::new(context.compiled, Limits { steps, ..Limits::default() }, Checks::Meaning)
 }
 
 /// The smallest input near `input` that `still_fails`.
@@ -103,12 +108,8 @@ pub fn shrink(
     input: Vec<Value>,
     still_fails: impl FnMut(&[Value]) -> bool,
 ) -> Vec<Value> {
-    let types: Vec<_> =
-        context.program.scope(declaration).params().iter().map(|param| param.ty.clone()).collect();
-    inputs::shrink(context.program, &types, input, still_fails)
+    inputs::shrink(context.program, &inputs::param_types(context.program, declaration), input, still_fails)
 }
-
-pub use explain::describe_input;
 
 #[cfg(test)]
 mod tests;

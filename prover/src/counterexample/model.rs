@@ -1,19 +1,19 @@
-//! Solver models as inputs. A model is only a suggestion, so gaps in it are filled with anything.
+//! Solver models as inputs. A model is only a suggestion, so gaps in it are filled with small values.
 
-use flang_kernel::logic::{Ctor, Head, Logic, Sort, Term};
+use flang_kernel::logic::{Head, Logic, Sort, Term};
 use flang_kernel::smt::Layer;
-use flang_lang::ir::{Value, Word};
+use flang_lang::ir::{Decimal, Program, Type, Value, Word, with_stack};
 use flang_solver::Datum;
 use rustc_hash::FxHashMap;
 
-use super::counts::as_decimals;
-
-/// How deep a default value may nest before we give up on the sort.
-const MAX_DEFAULT_DEPTH: usize = 6;
+use crate::inputs::{Distribution, Shape, SmallSampler};
 
 /// The inputs that a model suggests: with letters for the solver's control characters, and as it is.
 pub fn candidates(logic: &Logic, layer: Layer, inputs: &[Term], model: &[Datum]) -> Vec<Vec<Value>> {
-    let read = |letters| Reader { logic, layer, letters, stand_ins: Vec::new() }.inputs(inputs, model);
+    let read = |letters| {
+        let sampler = SmallSampler::new(logic.program, Vec::new());
+        Reader { logic, layer, sampler, letters, stand_ins: Vec::new() }.inputs(inputs, model)
+    };
     let mut candidates: Vec<_> = [true, false].into_iter().filter_map(read).collect();
     candidates.dedup();
     candidates
@@ -22,6 +22,7 @@ pub fn candidates(logic: &Logic, layer: Layer, inputs: &[Term], model: &[Datum])
 struct Reader<'a, 'p> {
     logic: &'a Logic<'p>,
     layer: Layer,
+    sampler: SmallSampler<'p>,
     letters: bool,
     /// The codes that were given a letter, in alphabetical order.
     stand_ins: Vec<Datum>,
@@ -34,32 +35,27 @@ impl Reader<'_, '_> {
         for term in self.logic.subterms(inputs) {
             let node = self.logic.node(term);
             let value = match (&node.head, &node.sort) {
-                (Head::Construct(ctor), _) => build(
-                    *ctor,
-                    node.args.iter().map(|arg| values.get(arg).cloned()).collect::<Option<_>>()?,
-                )?,
+                (Head::Construct(ctor), _) => {
+                    Shape::Built(*ctor, node.args.iter().map(|arg| values.get(arg).cloned()).collect())
+                        .into_value()?
+                }
                 (_, Sort::Number) => Value::Number(self.layer.read_variable(&mut data)),
-                (_, sort) => self.value(sort, &data.next()?, MAX_DEFAULT_DEPTH)?,
+                (_, sort) => self.value(sort, &data.next()?)?,
             };
             values.insert(term, value);
         }
         let types = self.logic.input_types.borrow();
-        let typed = |input| {
-            let value = values.get(input)?;
-            Some(
-                types
-                    .get(input)
-                    .map_or_else(|| value.clone(), |ty| as_decimals(self.logic.program, value, ty)),
-            )
+        let typed = |input| match types.get(input) {
+            Some(ty) => Some(with_decimals(self.logic.program, values.get(input)?, ty)),
+            None => values.get(input).cloned(),
         };
         inputs.iter().map(typed).collect()
     }
 
-    fn value(&mut self, sort: &Sort, datum: &Datum, depth: usize) -> Option<Value> {
+    fn value(&mut self, sort: &Sort, datum: &Datum) -> Option<Value> {
         let program = self.logic.program;
         Some(match (sort, datum) {
             (Sort::Bool, _) => Value::Bool(*datum == Datum::Bool(true)),
-            (Sort::Nothing, _) => Value::Nothing,
             (Sort::Number, _) => Value::Number(self.layer.read_stored(datum)),
             (Sort::Integer, _) => Value::Integer(datum.integer().unwrap_or_default()),
             (Sort::Rational, _) => Value::fraction(datum.rational().unwrap_or_default()),
@@ -70,32 +66,14 @@ impl Reader<'_, '_> {
             (Sort::Text, Datum::Sequence(codes)) => {
                 Value::text(&codes.iter().map(|code| self.character(code)).collect::<String>())
             }
-            (Sort::Text, _) => Value::text(""),
             (Sort::Opaque(_), Datum::Element(index)) => Value::Number((*index).into()),
-            (Sort::Opaque(_), _) => Value::Number(0.0),
-            (Sort::Function(..), _) => return None,
-            (_, Datum::Constructor(position, data)) => {
+            (Sort::List(_) | Sort::Optional(_) | Sort::Data(..), Datum::Constructor(position, data)) => {
                 let ctor = *sort.constructors(program).get(*position)?;
                 let fields = sort.fields(program, ctor).into_iter().zip(data);
-                build(
-                    ctor,
-                    fields.map(|(sort, datum)| self.value(&sort, datum, depth)).collect::<Option<_>>()?,
-                )?
+                Shape::Built(ctor, fields.map(|(sort, datum)| self.value(&sort, datum)).collect())
+                    .into_value()?
             }
-            _ => {
-                let depth = depth.checked_sub(1)?;
-                let mut constructors = sort.constructors(program);
-                constructors.sort_by_key(|ctor| sort.fields(program, *ctor).len());
-                constructors.into_iter().find_map(|ctor| {
-                    let fields = sort.fields(program, ctor).into_iter();
-                    build(
-                        ctor,
-                        fields
-                            .map(|sort| self.value(&sort, &Datum::Missing, depth))
-                            .collect::<Option<_>>()?,
-                    )
-                })?
-            }
+            _ => self.sampler.sample(sort, Distribution::SMALLEST, 0, &mut Shape::into_value)?,
         })
     }
 
@@ -111,16 +89,20 @@ impl Reader<'_, '_> {
     }
 }
 
-fn build(ctor: Ctor, mut fields: Vec<Value>) -> Option<Value> {
-    Some(match ctor {
-        Ctor::Nil => Value::list([]),
-        Ctor::Cons => {
-            let Value::List(mut list) = fields.pop()? else { return None };
-            list.prepend(fields.pop()?);
-            Value::List(list)
+/// The solver knows a decimal only as its count. The declared type gives it back its scale.
+fn with_decimals(program: &Program, value: &Value, ty: &Type) -> Value {
+    let typed = |part, ty: &Type| with_stack(|| with_decimals(program, part, ty));
+    match (value, ty) {
+        (Value::Integer(count), Type::Decimal(scale)) => {
+            // A count that the query says nothing about may be anything.
+            Value::Decimal(Decimal { count: count.try_into().unwrap_or(0), scale: *scale })
         }
-        Ctor::Null => Value::Nothing,
-        Ctor::Present => fields.pop()?,
-        Ctor::Declared(constructor) => Value::data(constructor, fields),
-    })
+        (Value::List(list), Type::List(item)) => Value::list(list.iter().map(|each| typed(each, item))),
+        (Value::Data(data), Type::Data(_, arguments)) => {
+            let fields = data.fields().iter().zip(&program[data.constructor].fields);
+            let fields = fields.map(|(held, field)| typed(held, &field.ty.instantiate(arguments)));
+            Value::data(data.constructor, fields.collect())
+        }
+        _ => value.clone(),
+    }
 }

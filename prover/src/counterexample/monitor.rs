@@ -1,10 +1,10 @@
 //! Running a declaration with the obligation at one place checked.
 
 use flang_lang::diagnostic::problem::RuntimeProblem;
-use flang_lang::eval::{Checks, Machine, Stop, StopKind};
+use flang_lang::eval::{Checks, Limits, Machine, Stop, StopKind};
 use flang_lang::ir::{DeclarationId, ExprId, Type, Value};
 
-use super::{REPLAY_STEPS, machine};
+use super::REPLAY_STEPS;
 use crate::ProgramContext;
 use crate::inputs::Inputs;
 
@@ -26,7 +26,13 @@ pub enum ObligationFailure {
 
 impl<'a> Monitor<'a> {
     pub fn new(context: ProgramContext<'a>, declaration: DeclarationId, site: ExprId) -> Self {
-        Self { context, declaration, site, machine: machine(context, REPLAY_STEPS, Checks::Site(site)) }
+        let limits = Limits { steps: REPLAY_STEPS, ..Limits::default() };
+        Self {
+            context,
+            declaration,
+            site,
+            machine: Machine::new(context.compiled, limits, Checks::Site(site)),
+        }
     }
 
     /// Runs the declaration and its claims on `input`. Each function value that passes the site is then applied to
@@ -39,12 +45,10 @@ impl<'a> Monitor<'a> {
 
     /// The same, with generated arguments.
     pub fn search(&mut self, input: &[Value]) -> Option<ObligationFailure> {
-        let (ProgramContext { program, termination, .. }, declaration) = (self.context, self.declaration);
-        self.probe(input, |params| {
-            Inputs::of_types(program, termination, declaration, params, 1)
-                .take(GENERATED_APPLICATIONS)
-                .collect()
-        })
+        let ProgramContext { program, termination, .. } = self.context;
+        let declaration = self.declaration;
+        let generated = |params: &[Type]| Inputs::of_types(program, termination, declaration, params, 1);
+        self.probe(input, |params| generated(params).take(GENERATED_APPLICATIONS).collect())
     }
 
     fn probe(
@@ -82,7 +86,8 @@ impl<'a> Monitor<'a> {
     }
 
     fn run(&mut self, input: &[Value]) -> Result<(), Stop> {
-        let (program, declaration) = (self.context.program, self.declaration);
+        let program = self.context.program;
+        let declaration = self.declaration;
         self.machine.admits(declaration, input)?;
         let result = match declaration {
             DeclarationId::Function(function) => Some(self.machine.call(function, input)?),

@@ -1,16 +1,15 @@
-//! Judging the inputs that a search comes up with, and counting what that costs.
+//! The test oracle: it judges the inputs that a search comes up with, and counts what that costs.
 
 use flang_kernel::encode::Encoder;
-use flang_lang::eval::{self, Checks, Judgement, Machine, StopKind};
+use flang_lang::eval::{self, Judgement, Machine, StopKind};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId, Value};
 
-use super::{Refuter, machine, testing};
+use super::{Refuter, machine};
 use crate::ProgramContext;
-use crate::inputs::Grammar;
 
 /// An input gets this many times the steps of a usual one, so that those on which the program loops
 /// do not take the whole allowance.
-const PATIENCE: u64 = 6;
+const TIMEOUT_FACTOR: u64 = 6;
 const LEAST_STEPS: u64 = 400;
 const MOST_STEPS: u64 = 200_000;
 /// One input in so many gets all of [`MOST_STEPS`], which shows whether long runs end.
@@ -26,7 +25,7 @@ pub enum Target {
     Fault(FunctionId, ExprId),
 }
 
-/// What is being hunted, and what the current method may still spend on it.
+/// What is sought, and what the current method may still spend on it.
 pub struct Oracle<'a> {
     pub context: ProgramContext<'a>,
     target: Target,
@@ -57,15 +56,13 @@ impl<'a> Oracle<'a> {
         effort: f64,
         interrupted: &'a dyn Fn() -> bool,
     ) -> Self {
-        let (refuter, machine) =
-            (Refuter::new(context, encoder), machine(context, MOST_STEPS, Checks::Meaning));
         Oracle {
             context,
             target,
             interrupted,
             effort,
-            refuter,
-            machine,
+            refuter: Refuter::new(context, encoder),
+            machine: machine(context, MOST_STEPS),
             usual_steps: 0,
             runs: 0,
             steps_left: 0,
@@ -79,14 +76,8 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Gives each way of testing about `steps`.
-    pub fn test(&mut self, grammar: &Grammar, steps: u64) -> Option<Vec<Value>> {
-        testing::exhaustive(self.allow(steps), grammar)
-            .or_else(|| testing::feedback_guided(self.allow(steps), grammar))
-            .or_else(|| testing::random(self.allow(steps / 3)))
-    }
-
-    fn allow(&mut self, steps: u64) -> &mut Self {
+    /// Starts a method with a budget of `steps`.
+    pub fn allow(&mut self, steps: u64) -> &mut Self {
         self.steps_left = if (self.interrupted)() { 0 } else { self.scaled(steps) };
         self
     }
@@ -107,11 +98,8 @@ impl<'a> Oracle<'a> {
     pub fn run(&mut self, input: &[Value], making: u64) -> Run {
         let is_long = self.runs.is_multiple_of(RUNS_PER_LONG_RUN);
         self.runs += 1;
-        self.machine.limit_steps(if is_long {
-            MOST_STEPS
-        } else {
-            (self.usual_steps * PATIENCE).clamp(LEAST_STEPS, MOST_STEPS)
-        });
+        let usual_limit = (self.usual_steps * TIMEOUT_FACTOR).clamp(LEAST_STEPS, MOST_STEPS);
+        self.machine.limit_steps(if is_long { MOST_STEPS } else { usual_limit });
         let run = self.judge(input);
         let Run { steps, has_ended, .. } = run;
         if has_ended {
@@ -128,11 +116,8 @@ impl<'a> Oracle<'a> {
             Target::Claim(claim) => {
                 let judgement = eval::judge(&mut self.machine, claim, input);
                 let is_hit = self.refuter.is_violation(&judgement, input);
-                (
-                    is_hit,
-                    !matches!(judgement, Judgement::Inadmissible(_)),
-                    !matches!(judgement, Judgement::Unknown(_)),
-                )
+                let is_admissible = !matches!(judgement, Judgement::Inadmissible(_));
+                (is_hit, is_admissible, !matches!(judgement, Judgement::Unknown(_)))
             }
             Target::Fault(function, site) => match self.machine.call_checked(function, input) {
                 Ok(_) => (false, true, true),
@@ -150,9 +135,8 @@ impl<'a> Oracle<'a> {
         match self.target {
             Target::Claim(claim) => self.refuter.violates(claim, input),
             Target::Fault(_, site) => {
-                self.refuter
-                    .fault(self.declaration(), input)
-                    .is_some_and(|stop| super::is_fault_at(self.context, site, &stop))
+                let stop = self.refuter.fault(self.declaration(), input);
+                stop.is_some_and(|stop| super::is_fault_at(self.context, site, &stop))
                     && !self.refuter.holds_fallible_function(input)
             }
         }

@@ -1,6 +1,6 @@
 //! Running a declaration on its examples and on generated inputs. Most false claims end here.
 
-use flang_lang::eval::{self, Checks, Judgement, Limits, Machine, StopKind};
+use flang_lang::eval::{self, Judgement, Limits, Machine, StopKind};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Value};
 
 use super::{REPLAY_STEPS, Refuter, explain, machine};
@@ -26,6 +26,7 @@ pub struct TestRun {
 
 pub struct Evidence {
     pub claim: ClaimId,
+    /// How many examples, and how many generated inputs, it held on.
     pub grid: usize,
     pub generated: usize,
     /// The first violating input that holds no NaN, and the first few that hold one.
@@ -48,7 +49,7 @@ impl Evidence {
 }
 
 impl Refuter<'_> {
-    pub fn test_run(
+    pub(crate) fn test_run(
         &self,
         declaration: DeclarationId,
         claims: Vec<ClaimId>,
@@ -59,16 +60,16 @@ impl Refuter<'_> {
             TestRun { claims: claims.into_iter().map(Evidence::none).collect(), ..TestRun::default() };
 
         if let DeclarationId::Function(function) = declaration {
-            let mut patient = machine(self.context, Limits::default().steps, Checks::Meaning);
+            let mut machine = machine(self.context, Limits::default().steps);
             for example in &program[function].examples {
                 let input = example.args.iter().map(|arg| eval::constant(program, *arg)).collect();
-                self.try_input(&mut patient, &mut test_run, declaration, input, Some(example.name));
+                self.try_input(&mut machine, &mut test_run, declaration, input, Some(example.name));
             }
         }
         if interrupted() {
             return test_run;
         }
-        let mut machine = machine(self.context, STEPS_PER_INPUT, Checks::Meaning);
+        let mut machine = machine(self.context, STEPS_PER_INPUT);
         let count = if program.scope(declaration).arity == 0 { 1 } else { MAX_INPUTS };
         let mut spent = 0;
         for input in Inputs::new(program, self.context.termination, declaration, SEED).take(count) {
@@ -80,14 +81,13 @@ impl Refuter<'_> {
         test_run
     }
 
-    pub fn extend_test_run(&self, test_run: &mut TestRun, declaration: DeclarationId, input: Vec<Value>) {
-        self.try_input(
-            &mut machine(self.context, REPLAY_STEPS, Checks::Meaning),
-            test_run,
-            declaration,
-            input,
-            None,
-        );
+    pub(crate) fn extend_test_run(
+        &self,
+        test_run: &mut TestRun,
+        declaration: DeclarationId,
+        input: Vec<Value>,
+    ) {
+        self.try_input(&mut machine(self.context, REPLAY_STEPS), test_run, declaration, input, None);
     }
 
     /// Returns the steps that it took.

@@ -17,8 +17,15 @@ const MOST_KEPT: usize = 512;
 const STEPS_PER_NODE: u64 = 12;
 const STEPS_PER_STRATEGY: u64 = 600;
 
+/// Gives each way of testing about `steps`.
+pub fn search(oracle: &mut Oracle, grammar: &Grammar, steps: u64) -> Option<Vec<Value>> {
+    exhaustive(oracle.allow(steps), grammar)
+        .or_else(|| feedback_guided(oracle.allow(steps), grammar))
+        .or_else(|| random(oracle.allow(steps / 3)))
+}
+
 /// All the smallest inputs.
-pub fn exhaustive(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
+fn exhaustive(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
     let mut found = None;
     inputs::enumerate(grammar, oracle.steps_left() / 24, &mut |input| {
         found = oracle.run(input, 0).is_hit.then(|| input.to_vec());
@@ -31,9 +38,10 @@ pub fn exhaustive(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> 
 ///
 /// The number of steps stands in for the path: an input that gets past one more premise takes a
 /// number that no input of its size took before.
-pub fn feedback_guided(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
+fn feedback_guided(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
     let mut sampler = Sampler::new(grammar, SEED);
-    let (mut kept, mut least_nodes) = (Vec::<Sample>::new(), FxHashMap::default());
+    let mut kept = Vec::<Sample>::new();
+    let mut least_nodes = FxHashMap::default();
     for size in SIZES.into_iter().cycle() {
         if oracle.is_spent() {
             break;
@@ -62,12 +70,11 @@ pub fn feedback_guided(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Val
 }
 
 /// Scalars of every magnitude, and small changes to admissible inputs.
-pub fn random(oracle: &mut Oracle) -> Option<Vec<Value>> {
-    let (context, mut mutator) = (oracle.context, Mutator::new(SEED));
+fn random(oracle: &mut Oracle) -> Option<Vec<Value>> {
+    let inputs = Inputs::new(oracle.context.program, oracle.context.termination, oracle.declaration(), SEED);
+    let mut mutator = Mutator::new(SEED);
     let mut admissible: Vec<Vec<Value>> = Vec::new();
-    for fresh in
-        Inputs::new(context.program, context.termination, oracle.declaration(), SEED).with_edges(1, 0)
-    {
+    for fresh in inputs.with_edges(1, 0) {
         let mutant =
             admissible.get(mutator.below(admissible.len())).map(|input| mutator.mutate(input, &fresh));
         for input in [fresh].into_iter().chain(mutant) {

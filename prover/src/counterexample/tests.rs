@@ -155,10 +155,8 @@ fn running_out_of_steps_refutes_nothing() {
 fn a_function_of_the_program_is_preferred_to_a_helper() {
     let helpers = |binders| {
         with_context(&proposition(binders, "(f of a) equals (f of b)"), |context| {
-            falsify(context, CLAIM, Depth::Quick, 1.0, &mut InProcess::default(), &|| false)
-                .unwrap()
-                .helpers
-                .len()
+            let violation = falsify(context, CLAIM, Depth::Quick, 1.0, &mut InProcess::default(), &|| false);
+            violation.unwrap().helpers.len()
         })
     };
     assert_eq!(helpers("f: (number -> number) and a: number and b: number"), 0);
@@ -173,7 +171,8 @@ fn a_fault_is_sought_among_admissible_inputs_only() {
              if xs equals [2, 0, 1] then 1 divided by (item 2 in xs) else 0\n"
         );
         with_context(&source, |context| {
-            let (program, function) = (context.program, testing::function(context.program, "Share"));
+            let program = context.program;
+            let function = testing::function(context.program, "Share");
             let is_division = |expr: &ExprId| {
                 matches!(program[*expr].kind, ExprKind::Prim { op: Prim::Arithmetic(Arithmetic::Divide), .. })
             };

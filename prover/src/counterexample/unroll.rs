@@ -25,13 +25,15 @@ pub fn search(
     encoder: &Encoder,
     solver: &mut dyn Solver,
 ) -> Option<Vec<Value>> {
-    let (logic, no_lemmas) = (&encoder.logic, |_| Vec::new());
+    let logic = &encoder.logic;
+    let no_lemmas = |_| Vec::new();
     let expand = |goal: &Goal| Expansion::new(encoder, &no_lemmas, goal, Inlining::Eager).ok();
     let (general, _) = encoder.goal(Property::Claim(claim), &[]).ok()?;
     // With no recursion, the attempt at a proof has asked all there is to ask.
     expand(&general)?.frontier().first()?;
 
-    let (mut sampler, mut asked) = (Sampler::new(grammar, 0), Vec::new());
+    let mut sampler = Sampler::new(grammar, 0);
+    let mut asked = Vec::new();
     let mut left = oracle.scaled(BUDGET);
     for size in SIZES {
         let shape: Vec<_> = sampler.sized(size.into()).iter().map(|tree| tree.value.clone()).collect();
@@ -97,10 +99,8 @@ fn skeleton(logic: &Logic, sort: Sort, value: &Value) -> Term {
     match (&sort, value) {
         _ if sort.is_oversized() => logic.variable(sort),
         (Sort::List(item_sort), Value::List(list)) => {
-            let items: Vec<_> = list
-                .iter()
-                .map(|item| with_stack(|| skeleton(logic, Sort::clone(item_sort), item)))
-                .collect();
+            let item = |item| with_stack(|| skeleton(logic, Sort::clone(item_sort), item));
+            let items: Vec<_> = list.iter().map(item).collect();
             items.into_iter().rfold(logic.nil(sort.clone()), |tail, head| logic.cons(head, tail))
         }
         (Sort::Data(id, _), Value::Data(data))

@@ -59,6 +59,13 @@ impl Builder {
     }
 }
 
+/// The list with this head and this tail. `None` if the tail is no list.
+pub fn cons(parts: Vec<Value>) -> Option<Value> {
+    let Ok([head, Value::List(mut list)]) = <[Value; 2]>::try_from(parts) else { return None };
+    list.prepend(head);
+    Some(Value::List(list))
+}
+
 impl<'p> Domain<'p> {
     pub fn new(program: &'p Program, termination: &'p Termination, declaration: DeclarationId) -> Self {
         Domain {
@@ -100,11 +107,8 @@ impl<'p> Domain<'p> {
                 for (function, captures) in self.functions.with_signature(params, result) {
                     let (positions, types): (Vec<usize>, Vec<Type>) = captures.into_iter().unzip();
                     let parts = types.into_iter().map(|ty| Some(Part::required(ty, size.checked_sub(1)?)));
-                    builders.extend(
-                        parts
-                            .collect::<Option<_>>()
-                            .map(|parts| (Builder::Closure(function, positions), parts)),
-                    );
+                    let parts: Option<_> = parts.collect();
+                    builders.extend(parts.map(|parts| (Builder::Closure(function, positions), parts)));
                 }
             }
             _ => {}
@@ -120,25 +124,26 @@ impl<'p> Domain<'p> {
 }
 
 pub fn is_recursive(program: &Program, data: DataId) -> bool {
-    let field_types = |data: DataId| {
-        program[data]
-            .constructors
-            .iter()
-            .flat_map(|constructor| &program[*constructor].fields)
-            .map(|field| &field.ty)
-    };
-    let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(field_types(data)));
-    while let Some(ty) = pending.pop() {
+    let held = types_within(program, field_types(program, data).collect(), false);
+    held.iter().any(|ty| matches!(ty, Type::Data(inner, _) if *inner == data))
+}
+
+pub fn field_types(program: &Program, data: DataId) -> impl Iterator<Item = &Type> {
+    program[data].constructors.iter().flat_map(|it| &program[*it].fields).map(|field| &field.ty)
+}
+
+/// `types`, their parts, and the fields of the records and sums among them, as those are declared.
+pub fn types_within<'p>(program: &'p Program, mut types: Vec<&'p Type>, in_functions: bool) -> Vec<&'p Type> {
+    let mut seen = FxHashSet::default();
+    let mut found = Vec::new();
+    while let Some(ty) = types.pop() {
+        found.push(ty);
         match ty {
-            Type::List(item) => pending.push(item),
-            Type::Data(inner, arguments) => {
-                pending.extend(arguments.iter());
-                if seen.insert(*inner) {
-                    pending.extend(field_types(*inner));
-                }
-            }
+            Type::Function(..) if !in_functions => continue,
+            Type::Data(data, _) if seen.insert(*data) => types.extend(field_types(program, *data)),
             _ => {}
         }
+        types.extend(ty.parts());
     }
-    seen.contains(&data)
+    found
 }

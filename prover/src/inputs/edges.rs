@@ -64,7 +64,8 @@ fn choices(lengths: &[usize], limit: usize) -> Vec<Vec<usize>> {
         return Vec::new();
     }
     let (mut near, mut sweeping) = (near_the_front(lengths), sweep(lengths));
-    let (mut seen, mut chosen) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut chosen = Vec::new();
     // The first source holds every choice, so the end of it is the end of both.
     while chosen.len() < limit
         && let Some(choice) = near.find(|choice| seen.insert(choice.clone()))

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use flang_lang::ir::{Value, with_stack};
 use rustc_hash::FxHashMap;
 
-use super::grammar::{Grammar, KindId};
+use super::grammar::{Grammar, NonterminalId};
 
 /// How far past the size of the smallest input it goes.
 const MOST_GROWTH: usize = 48;
@@ -23,20 +23,26 @@ pub fn enumerate(grammar: &Grammar, effort: u64, visit: Visit) {
 
 struct Tables<'g> {
     grammar: &'g Grammar,
-    known: FxHashMap<(KindId, usize), Rc<[Value]>>,
+    known: FxHashMap<(NonterminalId, usize), Rc<[Value]>>,
     effort: u64,
 }
 
 impl Tables<'_> {
-    fn least_size(&self, kinds: &[KindId]) -> usize {
-        kinds.iter().fold(0, |size, kind| size.saturating_add(self.grammar.least_size(*kind)))
+    fn least_size(&self, symbols: &[NonterminalId]) -> usize {
+        symbols.iter().fold(0, |size, symbol| size.saturating_add(self.grammar.least_size(*symbol)))
     }
 
-    /// Completes `row` with values of `kinds` whose sizes add up to `size`.
-    fn rows(&mut self, kinds: &[KindId], size: usize, row: &mut Vec<Value>, visit: Visit) -> ControlFlow<()> {
+    /// Completes `row` with values of `symbols` whose sizes add up to `size`.
+    fn rows(
+        &mut self,
+        symbols: &[NonterminalId],
+        size: usize,
+        row: &mut Vec<Value>,
+        visit: Visit,
+    ) -> ControlFlow<()> {
         let Some(effort) = self.effort.checked_sub(1) else { return ControlFlow::Break(()) };
         self.effort = effort;
-        let Some((first, rest)) = kinds.split_first() else {
+        let Some((first, rest)) = symbols.split_first() else {
             return if size == 0 { visit(row) } else { ControlFlow::Continue(()) };
         };
         let Some(most) = size.checked_sub(self.least_size(rest)) else { return ControlFlow::Continue(()) };
@@ -51,18 +57,19 @@ impl Tables<'_> {
         ControlFlow::Continue(())
     }
 
-    fn values(&mut self, kind: KindId, size: usize) -> ControlFlow<(), Rc<[Value]>> {
-        if let Some(known) = self.known.get(&(kind, size)) {
+    fn values(&mut self, symbol: NonterminalId, size: usize) -> ControlFlow<(), Rc<[Value]>> {
+        if let Some(known) = self.known.get(&(symbol, size)) {
             return ControlFlow::Continue(Rc::clone(known));
         }
         let mut values = Vec::new();
-        for form in self.grammar[kind].forms.iter().filter(|form| form.cost <= size) {
+        for production in self.grammar[symbol].productions.iter().filter(|production| production.cost <= size)
+        {
             let keep: Visit = &mut |parts| {
-                values.push(form.maker.make(parts.to_vec()));
+                values.push(production.maker.make(parts.to_vec()));
                 ControlFlow::Continue(())
             };
-            with_stack(|| self.rows(&form.parts, size - form.cost, &mut Vec::new(), keep))?;
+            with_stack(|| self.rows(&production.parts, size - production.cost, &mut Vec::new(), keep))?;
         }
-        ControlFlow::Continue(Rc::clone(self.known.entry((kind, size)).or_insert(values.into())))
+        ControlFlow::Continue(Rc::clone(self.known.entry((symbol, size)).or_insert(values.into())))
     }
 }

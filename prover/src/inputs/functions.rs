@@ -10,13 +10,15 @@ use flang_lang::ir::{
 use flang_lang::termination::Termination;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::domain::field_types;
 use super::helpers::Helper;
 
 const MOST_CANDIDATES: usize = 24;
 const MOST_PARAMS: usize = 8;
 /// How far the types of an input are searched for function types.
 const MOST_TYPES: usize = 500;
-const MOST_TYPE_PARTS: usize = 64;
+/// A type may repeat itself at ever larger arguments.
+const MOST_TYPE_PARTS: usize = 63;
 
 /// The position and the type of each parameter that must be captured.
 type Captures = Vec<(usize, Type)>;
@@ -37,7 +39,8 @@ impl<'p> Functions<'p> {
         let program = self.program;
         let params: Vec<Type> = params.iter().map(with_numbers_for_params).collect();
         let result = with_numbers_for_params(result);
-        let (mut found, helpers) = (Vec::new(), Vec::from_iter(Helper::all().map(Helper::name)));
+        let mut found = Vec::new();
+        let helpers = Vec::from_iter(Helper::all().map(Helper::name));
         let is_usable = |function: &FunctionId| {
             program[*function].scope.arity <= MOST_PARAMS && !program.shadowed.contains(function)
         };
@@ -62,7 +65,7 @@ impl<'p> Functions<'p> {
     }
 
     fn always_returns(&mut self, function: FunctionId) -> bool {
-        let (program, termination) = (self.program, self.termination);
+        let Self { program, termination, .. } = *self;
         *self.always_returns.entry(function).or_insert_with(|| {
             let is_unconditional =
                 |function| termination.terminates(function) && program[function].scope.requires.is_empty();
@@ -82,10 +85,12 @@ pub fn function_inputs(
     termination: &Termination,
     declaration: DeclarationId,
 ) -> Vec<FunctionId> {
-    let (mut functions, mut found) = (Functions::new(program, termination), Vec::new());
-    let mut types: Vec<Type> =
-        program.scope(declaration).params().iter().map(|param| param.ty.clone()).collect();
-    let (mut seen, mut next) = (FxHashSet::default(), 0);
+    let mut functions = Functions::new(program, termination);
+    let mut found = Vec::new();
+    let mut types = super::param_types(program, declaration);
+    let is_small = |ty: &Type| !ty.is_larger_than(MOST_TYPE_PARTS);
+    let mut seen = FxHashSet::default();
+    let mut next = 0;
     while let Some(ty) = types.get(next).cloned().filter(|_| seen.len() < MOST_TYPES) {
         next += 1;
         if !seen.insert(ty.clone()) {
@@ -93,10 +98,9 @@ pub fn function_inputs(
         }
         types.extend(ty.parts().cloned());
         match &ty {
-            Type::Data(data, _) => {
-                let fields = program[*data].constructors.iter().flat_map(|it| &program[*it].fields);
-                let arguments: Vec<_> = ty.parts().cloned().collect();
-                types.extend(fields.map(|field| field.ty.instantiate(&arguments)).filter(is_small));
+            Type::Data(data, arguments) => {
+                types
+                    .extend(field_types(program, *data).map(|ty| ty.instantiate(arguments)).filter(is_small));
             }
             Type::Function(params, result) => {
                 for (function, captures) in functions.with_signature(params, result) {
@@ -109,16 +113,6 @@ pub fn function_inputs(
         }
     }
     found
-}
-
-/// A type may repeat itself at ever larger arguments.
-fn is_small(ty: &Type) -> bool {
-    let mut pending = vec![ty];
-    for _ in 0..MOST_TYPE_PARTS {
-        let Some(next) = pending.pop() else { return true };
-        pending.extend(next.parts());
-    }
-    false
 }
 
 fn may_fail(program: &Program, expr: ExprId) -> bool {
@@ -137,10 +131,8 @@ fn may_fail(program: &Program, expr: ExprId) -> bool {
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },
         ExprKind::Prim { op: Prim::ToText, args } => {
-            matches!(
-                program[args[0]].ty,
-                Type::List(_) | Type::Data(..) | Type::Function(..) | Type::Param(_)
-            )
+            let ty = &program[args[0]].ty;
+            matches!(ty, Type::List(_) | Type::Data(..) | Type::Function(..) | Type::Param(_))
         }
         ExprKind::Prim { op, .. } => matches!(
             op,
@@ -169,14 +161,9 @@ fn fit(
     params: &[Type],
     result: &Type,
 ) -> Option<Captures> {
-    let (open, captured): (Vec<_>, Vec<_>) = function
-        .scope
-        .params()
-        .iter()
-        .map(|param| &param.ty)
-        .enumerate()
-        .partition(|(at, _)| open >> at & 1 == 1);
-    let open = open.iter().map(|(_, ty)| *ty).zip(params);
+    let declared = function.scope.params().iter().map(|param| &param.ty).enumerate();
+    let (open, captured): (Vec<_>, Vec<_>) = declared.partition(|(at, _)| open >> at & 1 == 1);
+    let mut open = open.iter().map(|(_, ty)| *ty).zip(params);
 
     let mut arguments = vec![None; function.scope.type_params.len()];
     for (declared, wanted) in open.clone().chain([(&function.returns, result)]) {
@@ -185,9 +172,8 @@ fn fit(
     let arguments: Vec<Type> =
         arguments.into_iter().map(|argument| argument.unwrap_or(Type::NUMBER)).collect();
 
-    let accepts = open
-        .into_iter()
-        .all(|(declared, wanted)| program.is_subtype(wanted, &declared.instantiate(&arguments)));
+    let accepts =
+        open.all(|(declared, wanted)| program.is_subtype(wanted, &declared.instantiate(&arguments)));
     (accepts && program.is_subtype(&function.returns.instantiate(&arguments), result))
         .then(|| captured.into_iter().map(|(at, ty)| (at, ty.instantiate(&arguments))).collect())
 }

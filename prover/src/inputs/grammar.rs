@@ -1,4 +1,4 @@
-//! The input types of a declaration as a finite table of the ways to make their values.
+//! The input types of a declaration as a tree grammar: a finite table of the ways to make their values.
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
@@ -6,34 +6,35 @@ use flang_lang::ir::{Decimal, DeclarationId, Program, Type, Value, Word, with_st
 use flang_lang::termination::Termination;
 use rustc_hash::FxHashMap;
 
-use super::domain::{Builder, Domain, Size};
+use super::domain::{Builder, Domain, Size, cons};
 
 /// Polymorphic recursion makes types without end. Those past this many get no values.
-const MOST_KINDS: usize = 300;
+const MOST_SYMBOLS: usize = 300;
 const MOST_TYPE_NODES: usize = 60;
 /// Records of records can make even the smallest value of a type astronomical.
 const MOST_LEAST_SIZE: usize = 5000;
 
-pub type KindId = usize;
+pub type NonterminalId = usize;
 
 pub struct Grammar {
-    kinds: Vec<Kind>,
+    symbols: Vec<Nonterminal>,
     /// One for each parameter.
-    pub inputs: Vec<KindId>,
+    pub inputs: Vec<NonterminalId>,
 }
 
-pub struct Kind {
+/// A type, or the same type as that of an optional field.
+pub struct Nonterminal {
     pub ty: Type,
     /// Plainest first. Each can be completed to a finite value.
-    pub forms: Vec<Form>,
-    /// The form of a smallest value, and that value's size.
+    pub productions: Vec<Production>,
+    /// The production of a smallest value, and that value's size.
     least: Option<(usize, usize)>,
 }
 
-pub struct Form {
+pub struct Production {
     pub maker: Maker,
-    pub parts: Vec<KindId>,
-    /// What the form adds to the size of a value.
+    pub parts: Vec<NonterminalId>,
+    /// What the production adds to the size of a value.
     pub cost: usize,
 }
 
@@ -47,26 +48,26 @@ pub enum Maker {
     Built(Builder),
 }
 
+impl Production {
+    fn blank(value: Value) -> Self {
+        Self { maker: Maker::Blank(value), parts: Vec::new(), cost: 0 }
+    }
+}
+
 impl Maker {
     pub fn make(&self, parts: Vec<Value>) -> Value {
         match self {
             Maker::Scalar(value) | Maker::Blank(value) => value.clone(),
             Maker::Built(builder) => builder.build(parts),
-            Maker::Cons => match <[Value; 2]>::try_from(parts) {
-                Ok([head, Value::List(mut list)]) => {
-                    list.prepend(head);
-                    Value::List(list)
-                }
-                _ => unreachable!("a list is made of a head and a list"),
-            },
+            Maker::Cons => cons(parts).unwrap_or_else(|| unreachable!("a list is made of a head and a list")),
         }
     }
 }
 
-impl Kind {
-    /// The number `offset` away from the one that `form` makes, if this type has it.
-    pub fn near_edge(&self, form: usize, offset: i32) -> Option<Value> {
-        let Maker::Scalar(edge) = &self.forms[form].maker else { return None };
+impl Nonterminal {
+    /// The number `offset` away from the one that `production` makes, if this type has it.
+    pub fn near_edge(&self, production: usize, offset: i32) -> Option<Value> {
+        let Maker::Scalar(edge) = &self.productions[production].maker else { return None };
         match (edge, &self.ty) {
             (Value::Number(edge), Type::Number(kind)) => {
                 Some(edge + f64::from(offset)).filter(|near| kind.admits(*near)).map(Value::Number)
@@ -99,11 +100,11 @@ impl Kind {
     }
 }
 
-impl std::ops::Index<KindId> for Grammar {
-    type Output = Kind;
+impl std::ops::Index<NonterminalId> for Grammar {
+    type Output = Nonterminal;
 
-    fn index(&self, kind: KindId) -> &Kind {
-        &self.kinds[kind]
+    fn index(&self, symbol: NonterminalId) -> &Nonterminal {
+        &self.symbols[symbol]
     }
 }
 
@@ -111,30 +112,30 @@ impl Grammar {
     /// `None` if no value can be made for some parameter.
     pub fn new(program: &Program, termination: &Termination, declaration: DeclarationId) -> Option<Grammar> {
         let mut domain = Domain::new(program, termination, declaration);
-        let mut names = Names::default();
+        let mut table = SymbolTable::default();
         let inputs =
-            program.scope(declaration).params().iter().map(|param| names.id(&param.ty, false)).collect();
-        let mut kinds = Vec::new();
-        while let Some((ty, is_optional)) = names.types.get(kinds.len()).cloned() {
-            let is_followed = kinds.len() < MOST_KINDS && !ty.is_larger_than(MOST_TYPE_NODES);
-            let mut forms = if is_followed { forms(&mut domain, &mut names, &ty) } else { Vec::new() };
+            program.scope(declaration).params().iter().map(|param| table.id(&param.ty, false)).collect();
+        let mut symbols = Vec::new();
+        while let Some((ty, is_optional)) = table.types.get(symbols.len()).cloned() {
+            let is_followed = symbols.len() < MOST_SYMBOLS && !ty.is_larger_than(MOST_TYPE_NODES);
+            let mut productions =
+                if is_followed { productions(&mut domain, &mut table, &ty) } else { Vec::new() };
             if is_optional {
-                let blank = |value| Form { maker: Maker::Blank(value), parts: Vec::new(), cost: 0 };
-                forms.splice(0..0, [Value::Absent, Value::Nothing].map(blank));
+                productions.splice(0..0, [Value::Absent, Value::Nothing].map(Production::blank));
             }
-            kinds.push(Kind { ty, forms, least: None });
+            symbols.push(Nonterminal { ty, productions, least: None });
         }
-        let mut grammar = Grammar { kinds, inputs };
-        grammar.keep_finite_forms();
-        grammar.inputs.iter().all(|kind| grammar[*kind].least.is_some()).then_some(grammar)
+        let mut grammar = Grammar { symbols, inputs };
+        grammar.keep_finite_productions();
+        grammar.inputs.iter().all(|symbol| grammar[*symbol].least.is_some()).then_some(grammar)
     }
 
-    fn keep_finite_forms(&mut self) {
+    fn keep_finite_productions(&mut self) {
         self.find_least();
-        let is_finite: Vec<bool> = self.kinds.iter().map(|kind| kind.least.is_some()).collect();
-        for kind in &mut self.kinds {
-            kind.forms.retain(|form| form.parts.iter().all(|part| is_finite[*part]));
-            kind.least = None;
+        let is_finite: Vec<bool> = self.symbols.iter().map(|symbol| symbol.least.is_some()).collect();
+        for symbol in &mut self.symbols {
+            symbol.productions.retain(|production| production.parts.iter().all(|part| is_finite[*part]));
+            symbol.least = None;
         }
         self.find_least();
     }
@@ -142,47 +143,49 @@ impl Grammar {
     fn find_least(&mut self) {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
-            for id in (0..self.kinds.len()).rev() {
-                let finite = self[id].forms.iter().enumerate();
-                let finite =
-                    finite.filter(|(_, form)| form.parts.iter().all(|part| self[*part].least.is_some()));
-                let least =
-                    finite.map(|(at, form)| (at, self.least_size_of(form))).min_by_key(|(_, size)| *size);
+            for id in (0..self.symbols.len()).rev() {
+                let is_finite = |it: &Production| it.parts.iter().all(|part| self[*part].least.is_some());
+                let finite = self[id].productions.iter().enumerate().filter(|(_, it)| is_finite(it));
+                let least = finite.map(|(at, it)| (at, self.least_size_of(it))).min_by_key(|(_, size)| *size);
                 let least = least.filter(|(_, size)| *size <= MOST_LEAST_SIZE);
-                has_changed |= std::mem::replace(&mut self.kinds[id].least, least) != least;
+                has_changed |= std::mem::replace(&mut self.symbols[id].least, least) != least;
             }
         }
     }
 
-    pub fn least_size(&self, kind: KindId) -> usize {
-        self[kind].least.map_or(usize::MAX, |(_, size)| size)
+    pub fn least_size(&self, symbol: NonterminalId) -> usize {
+        self[symbol].least.map_or(usize::MAX, |(_, size)| size)
     }
 
-    pub fn least_size_of(&self, form: &Form) -> usize {
-        form.parts.iter().fold(form.cost, |size, part| size.saturating_add(self.least_size(*part)))
+    pub fn least_size_of(&self, production: &Production) -> usize {
+        production
+            .parts
+            .iter()
+            .map(|part| self.least_size(*part))
+            .fold(production.cost, usize::saturating_add)
     }
 
-    pub fn least_value(&self, kind: KindId) -> Value {
-        let Some((form, _)) = self[kind].least else { unreachable!("only kinds with values are parts") };
-        let form = &self[kind].forms[form];
-        form.maker.make(form.parts.iter().map(|part| with_stack(|| self.least_value(*part))).collect())
+    pub fn least_value(&self, symbol: NonterminalId) -> Value {
+        let Some((at, _)) = self[symbol].least else { unreachable!("only symbols with values are parts") };
+        let Production { maker, parts, .. } = &self[symbol].productions[at];
+        maker.make(parts.iter().map(|part| with_stack(|| self.least_value(*part))).collect())
     }
 
-    /// Whether values of `kind` come in more than one size.
-    pub fn can_grow(&self, kind: KindId) -> bool {
-        self[kind].forms.iter().any(|form| !form.parts.is_empty())
+    /// Whether values of `symbol` come in more than one size.
+    pub fn can_grow(&self, symbol: NonterminalId) -> bool {
+        self[symbol].productions.iter().any(|production| !production.parts.is_empty())
     }
 }
 
 #[derive(Default)]
-struct Names {
+struct SymbolTable {
     /// Each with whether it is that of an optional field.
     types: Vec<(Type, bool)>,
-    ids: FxHashMap<(Type, bool), KindId>,
+    ids: FxHashMap<(Type, bool), NonterminalId>,
 }
 
-impl Names {
-    fn id(&mut self, ty: &Type, is_optional: bool) -> KindId {
+impl SymbolTable {
+    fn id(&mut self, ty: &Type, is_optional: bool) -> NonterminalId {
         *self.ids.entry((ty.clone(), is_optional)).or_insert_with(|| {
             self.types.push((ty.clone(), is_optional));
             self.types.len() - 1
@@ -190,21 +193,21 @@ impl Names {
     }
 }
 
-fn forms(domain: &mut Domain, names: &mut Names, ty: &Type) -> Vec<Form> {
+fn productions(domain: &mut Domain, table: &mut SymbolTable, ty: &Type) -> Vec<Production> {
     match ty {
-        Type::List(item) => vec![
-            Form { maker: Maker::Blank(Value::list([])), parts: Vec::new(), cost: 0 },
-            Form { maker: Maker::Cons, parts: vec![names.id(item, false), names.id(ty, false)], cost: 1 },
-        ],
+        Type::List(item) => {
+            let parts = vec![table.id(item, false), table.id(ty, false)];
+            vec![Production::blank(Value::list([])), Production { maker: Maker::Cons, parts, cost: 1 }]
+        }
         Type::Data(..) | Type::Function(..) => (domain.builders(ty, Size::MAX).into_iter())
-            .map(|(builder, parts)| Form {
+            .map(|(builder, parts)| Production {
                 maker: Maker::Built(builder),
                 cost: usize::from(!parts.is_empty()),
-                parts: parts.iter().map(|part| names.id(&part.ty, part.is_optional)).collect(),
+                parts: parts.iter().map(|part| table.id(&part.ty, part.is_optional)).collect(),
             })
             .collect(),
         _ => (domain.literals.edges(ty).into_iter().enumerate())
-            .map(|(rank, edge)| Form {
+            .map(|(rank, edge)| Production {
                 maker: Maker::Scalar(edge),
                 parts: Vec::new(),
                 // The rarer values come in batches, or the last of them would never be reached.

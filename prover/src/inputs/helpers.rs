@@ -10,7 +10,8 @@ use flang_lang::ir::{
     Connective, DeclarationId, Expr, ExprId, ExprKind, Function, Local, Prim, Program, Scope, Slot, Type,
 };
 use flang_lang::say;
-use rustc_hash::FxHashSet;
+
+use super::domain::types_within;
 
 const MOST_ARGUMENTS: usize = 3;
 
@@ -53,7 +54,8 @@ impl Helper {
     }
 
     fn add_to(self, program: &mut Program) {
-        let (span, returns) = (Span::default(), Type::Param(self.arguments as u32));
+        let span = Span::default();
+        let returns = Type::Param(self.arguments as u32);
         let params = self.params();
         let mut push = |kind, ty: &Type| {
             program.exprs.push(Expr { kind, ty: ty.clone(), span });
@@ -62,7 +64,8 @@ impl Helper {
         let mut read = |slot: usize| push(ExprKind::Local(Slot(slot as u32)), &params[slot].1);
         let count = self.arguments;
         let body = if self.is_exception {
-            let (then, callee) = (read(count), read(count + 1));
+            let then = read(count);
+            let callee = read(count + 1);
             let args = (0..count).map(|at| read(count + 2 + at)).collect();
             let pairs: Vec<_> = (0..count).map(|at| vec![read(count + 2 + at), read(at)]).collect();
             let otherwise = push(ExprKind::Apply { callee, args }, &returns);
@@ -79,7 +82,8 @@ impl Helper {
         };
 
         let mut intern = |name: &str| program.names.get_or_intern(name);
-        let (arity, result) = (params.len(), ("результат".to_owned(), returns.clone()));
+        let arity = params.len();
+        let result = ("результат".to_owned(), returns.clone());
         let locals =
             params.into_iter().chain([result]).map(|(name, ty)| Local { name: intern(&name), ty }).collect();
         let type_params = self.numbered("A").chain(["R".to_owned()]).map(|name| intern(&name)).collect();
@@ -102,7 +106,8 @@ impl Helper {
 /// Its declaration.
 impl Localize for Helper {
     fn localize(&self, lang: Lang) -> String {
-        let (name, and) = (self.name(), lang.pick(" и ", " and "));
+        let name = self.name();
+        let and = lang.pick(" и ", " and ");
         let types: Vec<_> =
             self.numbered("A").chain(["R".to_owned()]).map(|name| format!("«{name}»")).collect();
         let declared = |(name, ty): (String, Type)| match ty {
@@ -115,7 +120,8 @@ impl Localize for Helper {
         let params = self.params().into_iter().map(declared).collect::<Vec<_>>().join(", ");
         let tests = (1..=self.arguments).map(|at| say!(lang, "x{at} равен key{at}", "x{at} equals key{at}"));
         let test = tests.collect::<Vec<_>>().join(lang.pick(" и притом ", " and also "));
-        let (types, args) = (types.join(and), self.numbered("x").collect::<Vec<_>>().join(and));
+        let types = types.join(and);
+        let args = self.numbered("x").collect::<Vec<_>>().join(and);
         let body = match self.is_exception {
             true => say!(
                 lang,
@@ -135,26 +141,11 @@ impl Localize for Helper {
 /// `program` and the helpers that the inputs of `declaration` can hold; `None` if they can hold none. Every
 /// id keeps its meaning.
 pub fn with_helpers(program: &Program, declaration: DeclarationId) -> Option<Program> {
-    let mut pending: Vec<_> = program.scope(declaration).params().iter().map(|param| &param.ty).collect();
-    let (mut seen, mut arities) = (FxHashSet::default(), FxHashSet::default());
-    while let Some(ty) = pending.pop() {
-        match ty {
-            Type::List(item) => pending.push(item),
-            Type::Function(params, result) => {
-                arities.insert(params.len());
-                pending.extend(params.iter().chain([&**result]));
-            }
-            Type::Data(data, arguments) => {
-                let constructors = program[*data].constructors.iter().filter(|_| !seen.contains(data));
-                pending.extend(constructors.flat_map(|it| &program[*it].fields).map(|field| &field.ty));
-                pending.extend(arguments.iter());
-                seen.insert(*data);
-            }
-            _ => {}
-        }
-    }
+    let params = program.scope(declaration).params().iter().map(|param| &param.ty);
+    let types = types_within(program, params.collect(), true);
     let is_wanted = |helper: &Helper| {
-        arities.contains(&helper.arguments) && program.function_named(&helper.name()).is_none()
+        types.iter().any(|ty| matches!(ty, Type::Function(params, _) if params.len() == helper.arguments))
+            && program.function_named(&helper.name()).is_none()
     };
     let wanted: Vec<_> = Helper::all().filter(is_wanted).collect();
     (!wanted.is_empty()).then(|| {

@@ -1,4 +1,10 @@
-//! Inputs to try a claim on, and simpler versions of those that break it.
+//! The generator of values: every input that a test runs on is made here.
+//!
+//! Start with `domain`, which knows the ways to build a value of each type, with `scalars`, `functions`
+//! and `helpers` for its leaves. Two sources draw on it. [`Inputs`] gives the `edges` of each type and
+//! then `random` values of every magnitude. A `grammar` tabulates the domain, so that `enumerate` can
+//! list inputs by size and `sample` can draw and change trees. `small` draws values of the logic's
+//! sorts. `mutate` and `shrink` change a value wherever it came from. Every source is seeded.
 
 mod domain;
 mod edges;
@@ -12,19 +18,24 @@ mod random;
 mod sample;
 mod scalars;
 mod shrink;
+mod small;
 
 use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-pub use domain::{Builder, is_recursive};
-pub use enumerate::enumerate;
-pub use functions::function_inputs;
-pub use grammar::{Grammar, KindId, Maker};
+pub use domain::is_recursive;
+pub(crate) use domain::{Builder, cons};
+pub(crate) use enumerate::enumerate;
+pub(crate) use functions::function_inputs;
+pub use grammar::Grammar;
+pub(crate) use grammar::{Maker, NonterminalId};
 pub use helpers::{helpers_in, with_helpers};
-pub use inhabited::inhabited;
+pub(crate) use inhabited::inhabited;
 pub use mutate::Mutator;
-pub use sample::{Sample, Sampler};
+pub(crate) use sample::Sample;
+pub use sample::Sampler;
 pub use shrink::shrink;
+pub(crate) use small::{Distribution, Shape, SmallSampler};
 
 use flang_lang::ir::{DeclarationId, Program, Type, Value};
 use flang_lang::termination::Termination;
@@ -54,8 +65,7 @@ impl Inputs {
     /// gets to random inputs.
     pub fn with_edges(mut self, count: usize, offset: u64) -> Inputs {
         let stride = self.edges.len().div_ceil(count.max(1)).max(1);
-        self.edges =
-            self.edges.skip(offset as usize % stride).step_by(stride).collect::<Vec<_>>().into_iter();
+        self.edges = Vec::from_iter(self.edges.skip(offset as usize % stride).step_by(stride)).into_iter();
         self
     }
 
@@ -65,9 +75,7 @@ impl Inputs {
         declaration: DeclarationId,
         seed: u64,
     ) -> Inputs {
-        let types: Vec<_> =
-            program.scope(declaration).params().iter().map(|param| param.ty.clone()).collect();
-        Self::of_types(program, termination, declaration, &types, seed)
+        Self::of_types(program, termination, declaration, &param_types(program, declaration), seed)
     }
 
     /// Rows of these `types`, with the literals that `declaration` reaches.
@@ -87,6 +95,10 @@ impl Inputs {
 
         Inputs { edges: edges.unwrap_or_default().into_iter(), strategies, runner: runner(seed), drawn: 0 }
     }
+}
+
+pub(crate) fn param_types(program: &Program, declaration: DeclarationId) -> Vec<Type> {
+    program.scope(declaration).params().iter().map(|param| param.ty.clone()).collect()
 }
 
 fn runner(seed: u64) -> TestRunner {

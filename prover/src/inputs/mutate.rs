@@ -1,6 +1,8 @@
 //! Small changes to an input that meets a precondition, which are far likelier to meet it too than a
 //! fresh input is.
 
+use std::cmp::Ordering;
+
 use flang_lang::ir::{Decimal, Value, Word};
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRunner;
@@ -29,7 +31,8 @@ impl Mutator {
         let mut changed = input.to_vec();
         if self.below(4) == 0 {
             // The same edit everywhere keeps equal lengths equal.
-            let (edit, at) = (self.list_edit(), self.below(64));
+            let edit = self.list_edit();
+            let at = self.below(64);
             changed.iter_mut().for_each(|value| *value = edit.apply(value, at));
         } else if !input.is_empty() {
             let at = self.below(input.len());
@@ -58,7 +61,8 @@ impl Mutator {
             (Value::List(_) | Value::Text(_), _, 1 | 2) => self.list_edit().apply(value, self.below(64)),
             (Value::List(list), Value::List(other), _) => {
                 let mut items: Vec<_> = list.iter().cloned().collect();
-                let (at, spare) = (self.below(items.len() + 1), other.get(self.below(other.len())));
+                let at = self.below(items.len() + 1);
+                let spare = other.get(self.below(other.len()));
                 match items.get(at).cloned() {
                     Some(item) => items[at] = self.value(&item, spare.unwrap_or(&item)),
                     None => items.extend(spare.cloned()),
@@ -66,13 +70,10 @@ impl Mutator {
                 Value::list(items)
             }
             (Value::Data(data), Value::Data(other), _) if !data.fields().is_empty() => {
-                let (mut fields, at) = (data.fields().to_vec(), self.below(data.fields().len()));
-                let spare = if other.constructor == data.constructor {
-                    &other.fields()[at]
-                } else {
-                    &data.fields()[at]
-                };
-                fields[at] = self.value(&data.fields()[at], spare);
+                let mut fields = data.fields().to_vec();
+                let at = self.below(data.fields().len());
+                let spare = if other.constructor == data.constructor { other } else { data };
+                fields[at] = self.value(&data.fields()[at], &spare.fields()[at]);
                 Value::data(data.constructor, fields)
             }
             _ => donor.clone(),
@@ -93,12 +94,7 @@ impl ListEdit {
         }
     }
 
-    fn on<T: Clone>(
-        self,
-        mut items: Vec<T>,
-        at: usize,
-        order: impl Fn(&T, &T) -> std::cmp::Ordering,
-    ) -> Vec<T> {
+    fn on<T: Clone>(self, mut items: Vec<T>, at: usize, order: impl Fn(&T, &T) -> Ordering) -> Vec<T> {
         let Some(at) = at.checked_rem(items.len()) else { return items };
         match self {
             ListEdit::Remove => _ = items.remove(at),

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use flang_lang::ir::{Decimal, MAX_SAFE_INTEGER, NumberKind, Type, Value, Word, with_stack};
 use proptest::collection::vec;
@@ -114,20 +113,14 @@ impl Domain<'_> {
                 integer().prop_map(|integer| Value::Integer(integer.unsigned_abs().into())).boxed()
             }
             Type::Decimal(scale) => (integer(), prop_oneof![2 => 0..1u32, 1 => 0..=u32::from(scale)])
-                .prop_map(move |(digits, zeros)| {
-                    Value::Decimal(Decimal {
-                        count: (digits as i64).saturating_mul(10_i64.pow(zeros)),
-                        scale,
-                    })
-                })
+                .prop_map(|(digits, zeros)| (digits as i64).saturating_mul(10_i64.pow(zeros)))
+                .prop_map(move |count| Value::Decimal(Decimal { count, scale }))
                 .boxed(),
             Type::Word(word) => {
                 integer().prop_map(move |integer| Value::Word(Word::new(word, integer))).boxed()
             }
             Type::Fraction => (integer(), integer())
-                .prop_map(|(a, b)| {
-                    RBig::from_parts(IBig::from(a.unsigned_abs()), UBig::from(b.unsigned_abs().max(1)))
-                })
+                .prop_map(|(a, b)| RBig::from_parts(a.unsigned_abs().into(), b.unsigned_abs().max(1).into()))
                 .prop_map(Value::fraction)
                 .boxed(),
             Type::Text => self.text(size),

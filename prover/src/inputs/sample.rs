@@ -5,12 +5,12 @@ use std::rc::Rc;
 use flang_lang::ir::{Value, with_stack};
 
 use super::Mutator;
-use super::grammar::{Form, Grammar, KindId, Maker};
+use super::grammar::{Grammar, Maker, NonterminalId, Production};
 
 /// A value that remembers how it was made.
 pub struct Tree {
-    kind: KindId,
-    form: usize,
+    symbol: NonterminalId,
+    production: usize,
     parts: Vec<Rc<Tree>>,
     pub value: Value,
     pub nodes: usize,
@@ -20,7 +20,7 @@ pub type Sample = Vec<Rc<Tree>>;
 
 pub struct Sampler<'g> {
     grammar: &'g Grammar,
-    dice: Mutator,
+    rng: Mutator,
     /// Numbers are drawn from below this, so that they often coincide; or from the edges if it is 0.
     spread: usize,
     /// If set, numbers are drawn from around one edge instead. Neighbours show up rounding.
@@ -29,28 +29,27 @@ pub struct Sampler<'g> {
 
 impl<'g> Sampler<'g> {
     pub fn new(grammar: &'g Grammar, seed: u64) -> Self {
-        Sampler { grammar, dice: Mutator::new(seed), spread: 0, anchor: None }
+        Sampler { grammar, rng: Mutator::new(seed), spread: 0, anchor: None }
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
-        self.dice.below(bound)
+        self.rng.below(bound)
     }
 
     /// Each value is up to `size` larger than the smallest of its type.
     pub fn fresh(&mut self, size: usize) -> Sample {
         self.choose_spread();
-        let inputs = self.grammar.inputs.iter();
-        inputs
-            .map(|kind| {
-                let size = self.below(size + 1);
-                self.tree(*kind, size)
-            })
-            .collect()
+        let grammar = self.grammar;
+        let tree = |symbol: &NonterminalId| {
+            let size = self.below(size + 1);
+            self.tree(*symbol, size)
+        };
+        grammar.inputs.iter().map(tree).collect()
     }
 
     /// Each value is about `size` larger than the smallest of its type.
     pub fn sized(&mut self, size: usize) -> Sample {
-        self.grammar.inputs.iter().map(|kind| self.tree(*kind, size)).collect()
+        self.grammar.inputs.iter().map(|symbol| self.tree(*symbol, size)).collect()
     }
 
     /// Replaces one part: with a new one, with another part of the input, or with a wrapping of itself.
@@ -66,57 +65,65 @@ impl<'g> Sampler<'g> {
         self.anchor = (self.below(6) == 0).then(|| self.below(1 << 16));
     }
 
-    fn tree(&mut self, kind: KindId, spare: usize) -> Rc<Tree> {
+    fn tree(&mut self, symbol: NonterminalId, spare: usize) -> Rc<Tree> {
         let grammar = self.grammar;
-        let form = self.choose_form(kind, spare);
-        let chosen = &grammar[kind].forms[form];
+        let production = self.choose_production(symbol, spare);
+        let chosen = &grammar[symbol].productions[production];
         if matches!(chosen.maker, Maker::Scalar(_))
-            && let Some(value) = self.number(kind)
+            && let Some(value) = self.number(symbol)
         {
-            return Rc::new(Tree { kind, form, parts: Vec::new(), value, nodes: 1 });
+            return Rc::new(Tree { symbol, production, parts: Vec::new(), value, nodes: 1 });
         }
-        let spare = spare.saturating_sub(grammar.least_size_of(chosen) - grammar.least_size(kind));
-        let shares = self.shares(kind, chosen, spare);
+        let spare = spare.saturating_sub(grammar.least_size_of(chosen) - grammar.least_size(symbol));
+        let shares = self.shares(symbol, chosen, spare);
         let parts =
             chosen.parts.iter().zip(shares).map(|(part, share)| with_stack(|| self.tree(*part, share)));
         let parts = parts.collect();
-        self.assemble(kind, form, parts)
+        self.assemble(symbol, production, parts)
     }
 
     /// `None` leaves an edge value in its place.
-    fn number(&mut self, kind: KindId) -> Option<Value> {
-        let kind = &self.grammar[kind];
+    fn number(&mut self, symbol: NonterminalId) -> Option<Value> {
+        let symbol = &self.grammar[symbol];
         match self.anchor {
-            Some(anchor) => kind.near_edge(anchor % kind.forms.len(), self.below(17) as i32 - 8),
-            None if self.spread > 0 => kind.counted(self.below(self.spread)),
+            Some(anchor) => symbol.near_edge(anchor % symbol.productions.len(), self.below(17) as i32 - 8),
+            None if self.spread > 0 => symbol.counted(self.below(self.spread)),
             None => None,
         }
     }
 
     /// Spends what is spare if it can. The sizes of scalars do not count here.
-    fn choose_form(&mut self, kind: KindId, spare: usize) -> usize {
-        let (grammar, forms) = (self.grammar, &self.grammar[kind].forms);
-        if !grammar.can_grow(kind) {
-            let among = if self.below(2) == 0 { forms.len() } else { forms.len().min(6) };
+    fn choose_production(&mut self, symbol: NonterminalId, spare: usize) -> usize {
+        let grammar = self.grammar;
+        let productions = &self.grammar[symbol].productions;
+        if !grammar.can_grow(symbol) {
+            let among = if self.below(2) == 0 { productions.len() } else { productions.len().min(6) };
             return self.below(among);
         }
-        let weight = |form: &Form| match grammar.least_size_of(form) - grammar.least_size(kind) {
-            0 if form.parts.is_empty() => 2,
-            // A small variant with no room to grow is as good a leaf as a bare one.
-            1 if spare == 0 && forms.len() > 2 && !form.parts.iter().any(|part| grammar.can_grow(*part)) => 3,
-            growth if growth > spare => 0,
-            _ if form.parts.iter().any(|part| grammar.can_grow(*part)) => 2 + 8 * spare.min(8),
-            _ => 3,
-        };
-        let mut roll = self.below(forms.iter().map(weight).sum());
-        let is_chosen = |form: &Form| roll.checked_sub(weight(form)).map(|rest| roll = rest).is_none();
-        forms.iter().position(is_chosen).unwrap_or_default()
+        let weight =
+            |production: &Production| match grammar.least_size_of(production) - grammar.least_size(symbol) {
+                0 if production.parts.is_empty() => 2,
+                // A small variant with no room to grow is as good a leaf as a bare one.
+                1 if spare == 0
+                    && productions.len() > 2
+                    && !production.parts.iter().any(|part| grammar.can_grow(*part)) =>
+                {
+                    3
+                }
+                growth if growth > spare => 0,
+                _ if production.parts.iter().any(|part| grammar.can_grow(*part)) => 2 + 8 * spare.min(8),
+                _ => 3,
+            };
+        let mut roll = self.below(productions.iter().map(weight).sum());
+        let is_chosen =
+            |production: &Production| roll.checked_sub(weight(production)).map(|rest| roll = rest).is_none();
+        productions.iter().position(is_chosen).unwrap_or_default()
     }
 
     /// Splits `spare` among the parts that can use it, favouring those that continue the value.
-    fn shares(&mut self, kind: KindId, form: &Form, spare: usize) -> Vec<usize> {
-        let weights = form.parts.iter().map(|part| match *part {
-            part if part == kind => 1 + self.below(24),
+    fn shares(&mut self, symbol: NonterminalId, production: &Production, spare: usize) -> Vec<usize> {
+        let weights = production.parts.iter().map(|part| match *part {
+            part if part == symbol => 1 + self.below(24),
             part if self.grammar.can_grow(part) => 1 + self.below(8),
             _ => 0,
         });
@@ -124,17 +131,19 @@ impl<'g> Sampler<'g> {
         let (mut weight_left, mut spare_left) = (weights.iter().sum::<usize>(), spare);
         let share = |weight: usize| {
             let share = (spare_left * weight + self.below(weight_left)) / weight_left.max(1);
-            (weight_left, spare_left) = (weight_left - weight, spare_left - share);
+            weight_left -= weight;
+            spare_left -= share;
             share
         };
         weights.into_iter().map(share).collect()
     }
 
-    fn assemble(&self, kind: KindId, form: usize, parts: Vec<Rc<Tree>>) -> Rc<Tree> {
-        let value =
-            self.grammar[kind].forms[form].maker.make(parts.iter().map(|part| part.value.clone()).collect());
+    fn assemble(&self, symbol: NonterminalId, production: usize, parts: Vec<Rc<Tree>>) -> Rc<Tree> {
+        let value = self.grammar[symbol].productions[production]
+            .maker
+            .make(parts.iter().map(|part| part.value.clone()).collect());
         let nodes = 1 + parts.iter().map(|part| part.nodes).sum::<usize>();
-        Rc::new(Tree { kind, form, parts, value, nodes })
+        Rc::new(Tree { symbol, production, parts, value, nodes })
     }
 
     /// `at` counts the nodes of `trees`, parents first.
@@ -145,7 +154,7 @@ impl<'g> Sampler<'g> {
                 *tree = self.replacement(tree, whole);
             } else if at < tree.nodes {
                 let parts = with_stack(|| self.replace_among(&tree.parts, at - 1, whole));
-                *tree = self.assemble(tree.kind, tree.form, parts);
+                *tree = self.assemble(tree.symbol, tree.production, parts);
             } else {
                 at -= tree.nodes;
                 continue;
@@ -156,22 +165,24 @@ impl<'g> Sampler<'g> {
     }
 
     fn replacement(&mut self, old: &Rc<Tree>, whole: &Sample) -> Rc<Tree> {
-        let (how, size) = (self.below(3), self.below(4));
+        let how = self.below(3);
+        let size = self.below(4);
         if how == 0 {
-            let (mut alike, mut pending) = (Vec::new(), Vec::from_iter(whole));
+            let mut alike = Vec::new();
+            let mut pending = Vec::from_iter(whole);
             while let Some(tree) = pending.pop() {
-                alike.extend((tree.kind == old.kind).then_some(tree));
+                alike.extend((tree.symbol == old.symbol).then_some(tree));
                 pending.extend(&tree.parts);
             }
             return Rc::clone(alike[self.below(alike.len())]);
         }
-        let new = self.tree(old.kind, size);
-        let places: Vec<_> = (0..new.parts.len()).filter(|at| new.parts[*at].kind == old.kind).collect();
+        let new = self.tree(old.symbol, size);
+        let places: Vec<_> = (0..new.parts.len()).filter(|at| new.parts[*at].symbol == old.symbol).collect();
         if how == 1 || places.is_empty() {
             return new;
         }
         let mut parts = new.parts.clone();
         parts[places[self.below(places.len())]] = Rc::clone(old);
-        self.assemble(new.kind, new.form, parts)
+        self.assemble(new.symbol, new.production, parts)
     }
 }

@@ -80,10 +80,7 @@ impl Literals {
     pub fn edges(&self, ty: &Type) -> Vec<Value> {
         let integers = |limits: &[i128]| {
             let plain = [0, 1, 2, -1, 3].iter().chain(limits).map(|integer| IBig::from(*integer));
-            plain
-                .chain(self.integers.iter().cloned())
-                .chain([IBig::from(-2), IBig::from(-7)])
-                .collect::<Vec<_>>()
+            Vec::from_iter(plain.chain(self.integers.iter().cloned()).chain([-2, -7].map(IBig::from)))
         };
         let unbounded = || integers(&[1 << 22, (1 << 53) + 1, 1 << 64, -(1 << 64)]).into_iter();
         let all: Vec<Value> = match ty {
@@ -115,11 +112,11 @@ impl Literals {
             }
             Type::Word(word) => {
                 let (least, greatest) = (word.least(), word.greatest());
-                (integers(&[greatest, least, greatest / 2 + 1, greatest - 1, least + 1, word.bits.into()])
-                    .into_iter())
-                .filter_map(|integer| i128::try_from(integer).ok().filter(|value| word.admits(*value)))
-                .map(|value| Value::Word(Word::new(*word, value)))
-                .collect()
+                let limits = [greatest, least, greatest / 2 + 1, greatest - 1, least + 1, word.bits.into()];
+                (integers(&limits).into_iter())
+                    .filter_map(|integer| i128::try_from(integer).ok().filter(|value| word.admits(*value)))
+                    .map(|value| Value::Word(Word::new(*word, value)))
+                    .collect()
             }
             Type::Text => {
                 let written = self.texts.iter().map(String::as_str);
@@ -129,10 +126,6 @@ impl Literals {
             Type::Nothing => vec![Value::Nothing],
             Type::List(_) | Type::Data(..) | Type::Function(..) => Vec::new(),
         };
-        all.iter()
-            .enumerate()
-            .filter(|(at, value)| !all[..*at].contains(value))
-            .map(|(_, value)| value.clone())
-            .collect()
+        (0..all.len()).filter(|at| !all[..*at].contains(&all[*at])).map(|at| all[at].clone()).collect()
     }
 }

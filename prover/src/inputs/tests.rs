@@ -1,8 +1,9 @@
 use flang_frontend::testing::program;
-use flang_lang::diagnostic::Lang;
+use flang_kernel::logic::Sort;
+use flang_lang::diagnostic::{Lang, Localize};
 use flang_lang::eval::constant;
 use flang_lang::ir::print::{type_source, value_source};
-use flang_lang::ir::{FunctionId, Type};
+use flang_lang::ir::{FunctionId, PropositionId, Type};
 use flang_lang::termination::analyse;
 use proptest::prelude::*;
 
@@ -237,20 +238,16 @@ proposition «tags»\n  for all tags: list of «Tag» and tree: «Tree»\n  clai
 ";
 
 fn grammar_of(program: &Program, proposition: u32) -> Grammar {
-    let declaration = DeclarationId::Proposition(flang_lang::ir::PropositionId(proposition));
-    Grammar::new(program, &flang_lang::termination::analyse(program), declaration).unwrap()
+    let declaration = DeclarationId::Proposition(PropositionId(proposition));
+    Grammar::new(program, &analyse(program), declaration).unwrap()
 }
 
 #[test]
 fn enumeration_gives_each_tree_once_and_the_smaller_first() {
-    let program = flang_frontend::testing::program(PAIRS_OF_TREES);
+    let program = program(PAIRS_OF_TREES);
     let mut trees = Vec::new();
     enumerate(&grammar_of(&program, 0), 100_000, &mut |input| {
-        trees.push(flang_lang::ir::print::value_source(
-            &program,
-            &input[0],
-            flang_lang::diagnostic::Lang::En,
-        ));
+        trees.push(value_source(&program, &input[0], Lang::En));
         if trees.len() < 65 { std::ops::ControlFlow::Continue(()) } else { std::ops::ControlFlow::Break(()) }
     });
     let forks: Vec<_> = trees.iter().map(|tree| tree.matches("Fork").count()).collect();
@@ -262,9 +259,10 @@ fn enumeration_gives_each_tree_once_and_the_smaller_first() {
 
 #[test]
 fn samples_and_their_mutants_fit_their_types() {
-    let program = flang_frontend::testing::program(PAIRS_OF_TREES);
+    let program = program(PAIRS_OF_TREES);
     let grammar = grammar_of(&program, 1);
-    let (mut sampler, mut most_nodes) = (Sampler::new(&grammar, 7), 0);
+    let mut sampler = Sampler::new(&grammar, 7);
+    let mut most_nodes = 0;
     for size in (0..40).cycle().take(400) {
         let fresh = sampler.fresh(size);
         for sample in [sampler.mutated(&fresh), fresh] {
@@ -279,10 +277,9 @@ fn samples_and_their_mutants_fit_their_types() {
 
 #[test]
 fn every_helper_is_printed_as_a_function_that_checks() {
-    use flang_lang::diagnostic::{Lang, Localize};
     for lang in [Lang::Ru, Lang::En] {
         let sources: Vec<_> = helpers::Helper::all().map(|helper| helper.localize(lang)).collect();
-        assert_eq!(flang_frontend::testing::program(&sources.join("\n\n")).functions.len(), sources.len());
+        assert_eq!(program(&sources.join("\n\n")).functions.len(), sources.len());
     }
 }
 
@@ -290,9 +287,26 @@ fn every_helper_is_printed_as_a_function_that_checks() {
 fn a_type_whose_smallest_value_is_astronomical_has_no_grammar() {
     let level = |at: usize| format!("object «R{at}»\n  a: «R{0}»\n  b: «R{0}»\n", at + 1);
     let types: String = (0..40).map(level).collect();
-    let program = flang_frontend::testing::program(&format!(
+    let program = program(&format!(
         "{types}object «R40»\n  a: nat\nproposition «p»\n  for all r: «R0»\n  claim true\n"
     ));
-    let declaration = DeclarationId::Proposition(flang_lang::ir::PropositionId(0));
-    assert!(Grammar::new(&program, &flang_lang::termination::analyse(&program), declaration).is_none());
+    let declaration = DeclarationId::Proposition(PropositionId(0));
+    assert!(Grammar::new(&program, &analyse(&program), declaration).is_none());
+}
+
+fn small_values(sort: &Sort, program: &Program, distribution: Distribution) -> Vec<Option<Value>> {
+    let mut sampler = SmallSampler::new(program, Vec::new());
+    (0..200).map(|seed| sampler.sample(sort, distribution, seed, &mut Shape::into_value)).collect()
+}
+
+#[test]
+fn small_values_fit_their_types_and_often_coincide() {
+    let Fixture { program, types } = Fixture::new("д: «Дерево» от (список i8), н: «Никогда»");
+    let trees = small_values(&Sort::of(&types[0]), &program, Distribution::SMALL);
+    assert!(trees.iter().all(|tree| tree.as_ref().is_some_and(|tree| tree.fits(&program, &types[0]))));
+    let coincidences = trees.windows(2).filter(|pair| pair[0] == pair[1]).count();
+    assert!((10..100).contains(&coincidences), "{coincidences}");
+    let smallest = small_values(&Sort::of(&types[0]), &program, Distribution::SMALLEST);
+    assert!(smallest.iter().all(|tree| matches!(tree, Some(Value::Data(leaf)) if leaf.fields().is_empty())));
+    assert!(small_values(&Sort::of(&types[1]), &program, Distribution::SMALL).iter().all(Option::is_none));
 }

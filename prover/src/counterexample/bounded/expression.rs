@@ -50,14 +50,14 @@ impl Runner<'_> {
                 self.call(*function, &args)?
             }
             ExprKind::FunctionValue { function, captures, .. } => {
-                let head = self
-                    .heap
-                    .built(Builder::Closure(*function, captures.iter().map(|(at, _)| *at).collect()));
+                let positions = captures.iter().map(|(at, _)| *at).collect();
+                let head = self.heap.built(Builder::Closure(*function, positions));
                 let parts = self.evaluate_all(captures.iter().map(|(_, value)| *value))?;
                 self.heap.construct(head, &parts)
             }
             ExprKind::Apply { callee, args } => {
-                let (callee, args) = (self.evaluate(*callee)?, self.evaluate_all(args.iter().copied())?);
+                let callee = self.evaluate(*callee)?;
+                let args = self.evaluate_all(args.iter().copied())?;
                 self.split(callee, |runner, case| runner.apply(case, args.clone()))?
             }
             ExprKind::Construct { constructor, fields } => {
@@ -66,7 +66,8 @@ impl Runner<'_> {
                 self.with_fields(head, blank, fields)?
             }
             ExprKind::Update { record, constructor, fields } => {
-                let (record, head) = (self.evaluate(*record)?, self.heap.built(Builder::Data(*constructor)));
+                let record = self.evaluate(*record)?;
+                let head = self.heap.built(Builder::Data(*constructor));
                 self.split(record, |runner, case| match case.head == head {
                     true => runner.with_fields(head, case.parts.to_vec(), fields),
                     false => Ok(runner.fault()),
@@ -80,13 +81,14 @@ impl Runner<'_> {
                 self.narrowed(field)
             }
             ExprKind::Is { value, constructor } => {
-                let (value, head) = (self.evaluate(*value)?, self.heap.built(Builder::Data(*constructor)));
+                let value = self.evaluate(*value)?;
+                let head = self.heap.built(Builder::Data(*constructor));
                 let is = self.heap.is(head, value);
                 self.heap.flag(is)
             }
             ExprKind::List(items) => {
-                let (items, nil) =
-                    (self.evaluate_all(items.iter().copied())?, self.heap.construct(HeadId::NIL, &[]));
+                let items = self.evaluate_all(items.iter().copied())?;
+                let nil = self.heap.construct(HeadId::NIL, &[]);
                 items.into_iter().rfold(nil, |tail, head| self.heap.construct(HeadId::CONS, &[head, tail]))
             }
             ExprKind::Prim { op, args } => {
@@ -98,7 +100,8 @@ impl Runner<'_> {
                 self.each(*kind, list, *item, *body)?
             }
             ExprKind::Fold { list, start, accumulator, item, body } => {
-                let (list, start) = (self.evaluate(*list)?, self.evaluate(*start)?);
+                let list = self.evaluate(*list)?;
+                let start = self.evaluate(*start)?;
                 self.fold(list, start, [*accumulator, *item], *body)?
             }
         })

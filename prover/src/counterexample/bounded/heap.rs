@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::circuit::{Assignment, Bit, Circuit};
 use super::input::{Bounds, Hole};
-use crate::inputs::{Builder, Grammar};
+use crate::inputs::{Builder, Grammar, cons};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sym(u32);
@@ -263,18 +263,14 @@ impl<'g> Heap<'g> {
             Head::Scalar(value) => value.clone(),
             Head::Nil => Value::list([]),
             Head::Built(builder) => builder.build(parts),
-            Head::Cons => {
-                let Ok([head, Value::List(mut list)]) = <[Value; 2]>::try_from(parts) else { return None };
-                list.prepend(head);
-                Value::List(list)
-            }
+            Head::Cons => cons(parts)?,
         })
     }
 
     /// What an input is under `assignment`. A part that nothing looked at is as small as can be.
     pub fn read(&self, input: Sym, assignment: &Assignment) -> Option<Value> {
         match &self.nodes[input.0 as usize] {
-            Node::Hole(hole) => Some(self.grammar.least_value(hole.kind)),
+            Node::Hole(hole) => Some(self.grammar.least_value(hole.symbol)),
             Node::Merge(options) => {
                 self.read(options.iter().find(|(guard, _)| assignment.holds(*guard))?.1, assignment)
             }

@@ -1,8 +1,9 @@
-//! Bounded search: the claim is run once on all inputs up to a size, which gives a boolean circuit,
-//! and a SAT solver looks for an input that makes it fail. This finds what testing cannot stumble on,
-//! such as a long run of a protocol or the solution to a puzzle.
+//! Bounded model checking: the claim is run once on all inputs up to a size, which gives a boolean
+//! circuit, and a SAT solver looks for an input that makes it fail. This finds what testing cannot
+//! stumble on, such as a long run of a protocol or the solution to a puzzle. Finding none proves nothing.
 //!
-//! Nothing here is trusted: an input is only a suggestion, and finding none proves nothing.
+//! Read `circuit`, then `heap` and `input` for symbolic values, then `run`, `expression` and
+//! `primitives`, which execute the program on them. This file chooses the bounds.
 
 mod circuit;
 mod expression;
@@ -47,20 +48,17 @@ enum Round {
 }
 
 pub fn search(oracle: &mut Oracle, claim: ClaimId, grammar: &Grammar) -> Option<Vec<Value>> {
-    let series = |depths: &[usize], greatest: fn(usize) -> Option<usize>, weight| Series {
-        bounds: Vec::from_iter(
-            depths.iter().map(|depth| Bounds { depth: *depth, greatest: greatest(*depth) }),
-        )
-        .into_iter(),
-        weight,
-        spent: 0,
+    let series = |depths: &[usize], greatest: fn(usize) -> Option<usize>, weight| {
+        let bounds = depths.iter().map(|depth| Bounds { depth: *depth, greatest: greatest(*depth) });
+        Series { bounds: Vec::from_iter(bounds).into_iter(), weight, spent: 0 }
     };
     let mut open = vec![
         series(&DEPTHS[2..], |_| Some(NARROW), 1),
         series(&DEPTHS, Some, 8),
         series(&[2, 4, 6], |_| None, 16),
     ];
-    let (mut left, mut covered) = (oracle.scaled(BUDGET), 0);
+    let mut left = oracle.scaled(BUDGET);
+    let mut covered = 0;
     while let Some(next) = (0..open.len()).min_by_key(|at| open[*at].spent * open[*at].weight) {
         let Some(bounds) = open[next].bounds.find(|bounds| bounds.depth > covered) else {
             open.remove(next);
@@ -109,7 +107,8 @@ fn round(
 
 /// The condition under which `inputs` are admissible, the body returns, and the claim does not hold.
 fn violation(runner: &mut Runner, claim: ClaimId, inputs: &[Sym]) -> Outcome<Bit> {
-    let (program, mut conditions) = (runner.context.program, Vec::new());
+    let program = runner.context.program;
+    let mut conditions = Vec::new();
     runner.bind(claim.declaration(), inputs);
     for clause in &program.scope(claim.declaration()).requires {
         let value = runner.evaluate(clause.condition)?;

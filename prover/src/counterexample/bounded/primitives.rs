@@ -72,7 +72,8 @@ impl Runner<'_> {
                 Ok(self.heap.construct(HeadId::CONS, &[head, rest]))
             }
             Prim::Contains => {
-                let (here, rest) = (self.equal(head, args[1])?, self.primitive(op, ty, &[tail, args[1]])?);
+                let here = self.equal(head, args[1])?;
+                let rest = self.primitive(op, ty, &[tail, args[1]])?;
                 let later = self.heap.is(HeadId::TRUE, rest);
                 let anywhere = self.heap.circuit.or(here, later);
                 Ok(self.heap.flag(anywhere))
@@ -108,7 +109,9 @@ impl Runner<'_> {
         if let Some(known) = self.equalities.get(&(a, b)) {
             return Ok(*known);
         }
-        let (left, right, mut ways) = (self.heap.cases(a), self.heap.cases(b), Vec::new());
+        let left = self.heap.cases(a);
+        let right = self.heap.cases(b);
+        let mut ways = Vec::new();
         self.heap.work += left.len() as u64;
         for case in left.iter() {
             let Ok(at) = right.binary_search_by_key(&case.head, |other| other.head) else { continue };
@@ -127,7 +130,10 @@ impl Runner<'_> {
 
     /// Runs the evaluator's own operation on each combination of operands.
     fn tabulate(&mut self, op: Prim, ty: &Type, args: &[Sym]) -> Outcome {
-        let (mut cases, mut faults, mut cuts, mut heads) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut faults = Vec::new();
+        let mut cuts = Vec::new();
+        let mut heads = Vec::new();
         for (guard, operands) in self.rows(args, &mut cuts)? {
             self.tick()?;
             match apply_prim(op, std::slice::from_ref(ty), &operands) {

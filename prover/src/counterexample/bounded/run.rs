@@ -175,7 +175,8 @@ impl<'a> Runner<'a> {
 
     /// The cases of `value` that the current branch leaves possible.
     pub fn possible(&mut self, value: Sym) -> Vec<Case> {
-        let (cases, known) = (self.heap.cases(value), &self.frame.known);
+        let cases = self.heap.cases(value);
+        let known = &self.frame.known;
         self.heap.work += cases.len() as u64;
         match cases.iter().find(|case| known.contains(&case.guard)) {
             Some(case) => vec![case.clone()],

@@ -1,4 +1,4 @@
-//! Terms in classes of equals, with the reason for every merge.
+//! An E-graph: terms in classes of equals, with the reason for every merge.
 
 use std::rc::Rc;
 
@@ -81,18 +81,17 @@ pub struct EGraph<'g, 'p> {
 
 impl<'g, 'p> EGraph<'g, 'p> {
     pub(super) fn new(view: &'g View<'g, 'p>) -> Self {
-        let (enodes, ids, roots, instances, facts, tried) = Default::default();
         let mut graph = Self {
             view,
-            enodes,
-            ids,
+            enodes: Vec::new(),
+            ids: FxHashMap::default(),
             conflict: None,
             is_changed: false,
             split_cost: 0,
-            roots,
-            instances,
-            facts,
-            tried,
+            roots: Vec::new(),
+            instances: Vec::new(),
+            facts: Vec::new(),
+            tried: FxHashSet::default(),
         };
         for truth in [true, false] {
             graph.add(view.logic.bool(truth), 0);
@@ -138,7 +137,7 @@ impl<'g, 'p> EGraph<'g, 'p> {
         self.enodes[id].root
     }
 
-    /// The e-node that stands for `id` and its twins.
+    /// The e-node that stands for `id` and its duplicates.
     pub fn canonical(&self, mut id: Id) -> Id {
         while let Some(duplicate_of) = self.enodes[id].duplicate_of {
             id = duplicate_of;
@@ -159,13 +158,11 @@ impl<'g, 'p> EGraph<'g, 'p> {
         self.value(id).filter(|value| *value <= FALSE).map(|value| value == TRUE)
     }
 
-    /// The class of `id`, twins left out.
+    /// The class of `id`, duplicates left out.
     pub fn members(&self, id: Id) -> impl Iterator<Item = Id> {
         let first = self.oldest(id);
-        std::iter::successors(Some(first), move |at| {
-            Some(self.enodes[*at].next).filter(|next| *next != first)
-        })
-        .filter(|member| self.enodes[*member].duplicate_of.is_none())
+        let next = move |at: &Id| Some(self.enodes[*at].next).filter(|next| *next != first);
+        std::iter::successors(Some(first), next).filter(|member| self.enodes[*member].duplicate_of.is_none())
     }
 
     /// How many fields `id` selects one after another, and from what.
@@ -176,7 +173,8 @@ impl<'g, 'p> EGraph<'g, 'p> {
             // A record is taken apart with no case split.
             let is_free =
                 matches!(ctor, Ctor::Declared(it) if program[program[it].data].constructors.len() == 1);
-            (id, depth) = (self.enodes[id].args[0], depth + usize::from(!is_free));
+            depth += usize::from(!is_free);
+            id = self.enodes[id].args[0];
         }
         (depth, id)
     }
@@ -235,7 +233,8 @@ impl<'g, 'p> EGraph<'g, 'p> {
             self.enodes[lost].next = std::mem::replace(&mut self.enodes[kept].next, next);
             let class = &mut self.enodes[kept];
             let other_value = class.value;
-            (class.members, class.oldest) = (class.members + members, class.oldest.min(oldest));
+            class.members += members;
+            class.oldest = class.oldest.min(oldest);
             class.value = value.into_iter().chain(other_value).min();
             self.is_changed = true;
             self.view.charge(4);
@@ -250,7 +249,7 @@ impl<'g, 'p> EGraph<'g, 'p> {
         }
     }
 
-    /// Makes `id` the top of its proof tree, and hangs that under `parent`.
+    /// Makes `id` the root of its proof tree, and links that under `parent`.
     fn link_under(&mut self, mut id: Id, parent: Id, reason: Rc<Reason>) {
         let mut link = (parent, reason);
         while let Some((above, reason)) = self.enodes[id].link.replace(link) {
@@ -265,7 +264,8 @@ impl<'g, 'p> EGraph<'g, 'p> {
     }
 
     pub(super) fn explanation(&self) -> Option<Explanation> {
-        let (mut explanation, mut pending) = (Explanation::default(), vec![self.conflict?]);
+        let mut explanation = Explanation::default();
+        let mut pending = vec![self.conflict?];
         let mut followed = FxHashSet::default();
         while let Some((left, right)) = pending.pop() {
             let (mut lefts, mut rights) = (self.ancestors(left), self.ancestors(right));

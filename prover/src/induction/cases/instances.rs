@@ -53,9 +53,7 @@ impl EGraph<'_, '_> {
             }
             let index = Index::of(self);
             let mut found = Vec::new();
-            for (rule, trigger) in
-                rules.iter().flat_map(|rule| rule.triggers.iter().map(move |it| (rule, it)))
-            {
+            for (rule, trigger) in rules.iter().flat_map(|rule| std::iter::repeat(rule).zip(&rule.triggers)) {
                 let oldest = if trigger.grows { MAX_GROWING_GENERATION } else { MAX_GENERATION };
                 let matches = index.matches(self, &trigger.patterns, rule.statement.params.len(), oldest);
                 found.extend(matches.into_iter().map(|it| (rule, trigger.grows, it)));
@@ -101,7 +99,8 @@ impl EGraph<'_, '_> {
 
     /// A quantifier that fails does so at some item, and one that holds does so at each item in sight.
     fn assume_quantifiers(&mut self) {
-        let (view, logic) = (self.view, self.view.logic);
+        let view = self.view;
+        let logic = self.view.logic;
         let (mut loops, mut memberships) = (Vec::new(), Vec::new());
         for (id, enode) in self.enodes.iter().enumerate() {
             let Head::Call(def) = enode.node.head else { continue };
@@ -115,13 +114,13 @@ impl EGraph<'_, '_> {
             }
         }
         for (id, def, kind) in loops {
-            let (enode, is_quantifier) = (self.enodes[id].clone(), kind == EachKind::ForAll);
+            let enode = self.enodes[id].clone();
+            let is_quantifier = kind == EachKind::ForAll;
             let is_about = |membership: &&Id| {
                 let list = self.root(self.enodes[**membership].args[0]);
                 list == self.root(enode.args[0]) || list == self.root(id)
             };
-            let items =
-                memberships.iter().filter(is_about).map(|membership| Some(self.enodes[*membership].args[1]));
+            let items = memberships.iter().filter(is_about).map(|it| Some(self.enodes[*it].args[1]));
             let wanted: Vec<_> = match self.truth(id) {
                 Some(false) if self.value(enode.args[0]).is_none() => vec![None],
                 None | Some(false) if is_quantifier => Vec::new(),
@@ -129,14 +128,12 @@ impl EGraph<'_, '_> {
             };
             for item in wanted {
                 if self.is_new(id, &[item]) {
-                    let (args, item) = (enode.node.args.clone(), item.map(|item| self.enodes[item].term));
+                    let args = enode.node.args.clone();
+                    let item = item.map(|item| self.enodes[item].term);
                     let formula = view.normalise(view.encoder.membership(def, &args, item));
                     if logic.as_bool(formula).is_none() {
-                        self.assume_instance(
-                            formula,
-                            Fact::Membership(def, args, item),
-                            enode.generation + 1,
-                        );
+                        let fact = Fact::Membership(def, args, item);
+                        self.assume_instance(formula, fact, enode.generation + 1);
                     }
                 }
             }
@@ -147,7 +144,8 @@ impl EGraph<'_, '_> {
         if !self.is_new(rule.lemma, &found.bound) {
             return;
         }
-        let (view, logic) = (self.view, self.view.logic);
+        let view = self.view;
+        let logic = self.view.logic;
         let args = found.bound.iter().zip(&rule.statement.params).map(|(id, sort)| match id {
             Some(id) => self.enodes[self.oldest(*id)].term,
             None => logic.variable(sort.clone()),
@@ -163,7 +161,8 @@ impl EGraph<'_, '_> {
     }
 
     fn assume_hypothesis(&mut self, hypothesis: &Hypothesis, found: &Match) {
-        let (view, scheme) = (self.view, hypothesis.scheme);
+        let view = self.view;
+        let scheme = hypothesis.scheme;
         let bound =
             found.bound.iter().zip(scheme.variables()).map(|(id, own)| id.or_else(|| self.find(*own)));
         let bound: Vec<_> = bound.collect();
@@ -177,7 +176,7 @@ impl EGraph<'_, '_> {
         }
     }
 
-    /// Whether the classes may be smaller than the scheme's variables. Respells `args` so that it shows.
+    /// Whether the classes may be smaller than the scheme's variables. Rewrites `args` so that it shows.
     fn descends(&self, scheme: &InductionScheme, bound: &[Option<Id>], args: &mut [Term]) -> bool {
         let is = |position: usize, term| {
             bound[position].zip(self.find(term)).is_some_and(|(id, other)| self.root(id) == self.root(other))
@@ -219,10 +218,9 @@ impl EGraph<'_, '_> {
     fn path_to(&self, part: Id, class: Id, whole: Term, depth: usize) -> Option<Term> {
         let logic = self.view.logic;
         if self.enodes[class].node.sort == Sort::Text {
-            let tails = std::iter::successors(Some(whole), |text| Some(logic.tail(*text))).skip(1).take(2);
-            return tails
-                .into_iter()
-                .find(|tail| self.find(*tail).is_some_and(|id| self.root(id) == self.root(part)));
+            let mut tails =
+                std::iter::successors(Some(whole), |text| Some(logic.tail(*text))).skip(1).take(2);
+            return tails.find(|tail| self.find(*tail).is_some_and(|id| self.root(id) == self.root(part)));
         }
         let (ctor, value) = self.construction(class).filter(|_| depth > 0)?;
         self.enodes[value].args.iter().enumerate().find_map(|(position, field)| {

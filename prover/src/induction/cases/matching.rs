@@ -1,4 +1,4 @@
-//! Finds patterns in a graph, up to the equalities in it.
+//! E-matching: finds patterns in an E-graph, up to the equalities in it.
 
 use flang_kernel::logic::{Head, Term};
 
@@ -49,72 +49,69 @@ impl Index {
         arity: usize,
         last_generation: usize,
     ) -> Vec<Match> {
-        let (pending, bound) =
-            (patterns.iter().rev().map(|pattern| (*pattern, None)).collect(), vec![None; arity]);
         let mut matcher = Matcher {
             graph,
             index: self,
-            pending,
-            bound,
+            pending: patterns.iter().rev().map(|pattern| (*pattern, None)).collect(),
+            bound: vec![None; arity],
             at: None,
             last_generation,
             steps: 0,
             found: Vec::new(),
         };
-        matcher.go_on(0);
+        matcher.search(0);
         graph.view.charge(3 + matcher.steps + 5 * matcher.found.len() as u64);
         matcher.found
     }
 }
 
 impl Matcher<'_, '_, '_> {
-    fn go_on(&mut self, generation: usize) {
-        let (graph, index) = (self.graph, self.index);
+    fn search(&mut self, generation: usize) {
+        let Self { graph, index, .. } = *self;
         let Some((pattern, class)) = self.pending.pop() else {
             return self.found.extend(self.at.map(|at| Match { bound: self.bound.clone(), generation, at }));
         };
         let node = graph.view.logic.node(pattern);
         match (&node.head, class) {
             (Head::Param(position), Some(class)) => match self.bound[*position] {
-                Some(bound) if graph.root(bound) == graph.root(class) => self.go_on(generation),
+                Some(bound) if graph.root(bound) == graph.root(class) => self.search(generation),
                 None if graph.enodes[class].node.sort == node.sort => {
                     self.bound[*position] = Some(class);
-                    self.go_on(generation);
+                    self.search(generation);
                     self.bound[*position] = None;
                 }
                 _ => {}
             },
             (_, Some(class)) => {
                 let symbol = graph.view.symbol(pattern);
-                graph
-                    .members(class)
-                    .for_each(|member| self.try_vertex(symbol, &node.args, member, generation));
+                graph.members(class).for_each(|id| self.try_enode(symbol, &node.args, id, generation));
             }
             (_, None) => {
-                let (symbol, is_first) = (graph.view.symbol(pattern), self.at.is_none());
+                let symbol = graph.view.symbol(pattern);
+                let is_first = self.at.is_none();
                 for id in index.0.get(symbol as usize).into_iter().flatten() {
                     if is_first {
                         self.at = Some(*id);
                     }
-                    self.try_vertex(symbol, &node.args, *id, generation);
+                    self.try_enode(symbol, &node.args, *id, generation);
                 }
             }
         }
         self.pending.push((pattern, class));
     }
 
-    fn try_vertex(&mut self, symbol: u32, patterns: &[Term], id: Id, generation: usize) {
-        let (enode, mark) = (&self.graph.enodes[id], self.pending.len());
+    fn try_enode(&mut self, symbol: u32, patterns: &[Term], id: Id, generation: usize) {
+        let enode = &self.graph.enodes[id];
+        let mark = self.pending.len();
         self.steps += 1;
         let suits = enode.symbol == symbol
             && enode.args.len() == patterns.len()
             && enode.generation <= self.last_generation;
         if suits && self.steps < MAX_STEPS && self.found.len() < MAX_MATCHES {
             self.steps += 2;
-            self.pending.extend(
-                patterns.iter().zip(enode.args.iter()).rev().map(|(pattern, arg)| (*pattern, Some(*arg))),
-            );
-            self.go_on(generation.max(enode.generation));
+            let args = patterns.iter().zip(enode.args.iter()).rev();
+            self.pending.extend(args.map(|(pattern, arg)| (*pattern, Some(*arg))));
+            self.search(generation.max(enode.generation));
             self.pending.truncate(mark);
         }
     }

@@ -1,9 +1,11 @@
-//! Finds the argument for one statement under one order of induction. Nothing here is trusted.
+//! Proves one statement under one induction scheme, by case analysis. Nothing here is trusted.
 //!
-//! The negated statement goes into a congruence graph. Calls are unfolded as their conditions become
-//! known, lemmas and the induction hypothesis are matched up to equality, and when neither helps the
-//! graph is split into cases. Every merge has a reason, so a contradiction names the few facts that
-//! the solver needs to confirm it. Arithmetic and strings are left to the solver altogether.
+//! The negated statement goes into an `egraph`, which `propagate` closes under congruence. `unfold`
+//! opens calls as their conditions become known, and `instances` adds the lemmas and the induction
+//! hypothesis wherever `matching` finds the triggers of a `rule`. When neither helps, `split`, the entry
+//! point, makes cases on a condition that `relevancy` says is waited for. All read the program through
+//! a `view`. Every merge has a reason, so a contradiction names the few facts that the solver needs to
+//! confirm it. Arithmetic and strings are left to the solver altogether.
 
 mod egraph;
 mod instances;

@@ -43,7 +43,8 @@ impl EGraph<'_, '_> {
     }
 
     fn signature(&self, id: Id) -> u64 {
-        let (enode, mut hasher) = (&self.enodes[id], FxHasher::default());
+        let enode = &self.enodes[id];
+        let mut hasher = FxHasher::default();
         hasher.write_u32(enode.symbol);
         match enode.args[..] {
             [left, right] if matches!(enode.node.head, Head::Op(Op::Equal)) => {
@@ -94,7 +95,8 @@ impl EGraph<'_, '_> {
         if self.enodes[id].reduct.is_some() {
             return;
         }
-        let (node, args) = (self.enodes[id].node.clone(), self.enodes[id].args.clone());
+        let node = self.enodes[id].node.clone();
+        let args = self.enodes[id].args.clone();
         match node.head {
             Head::Call(def) | Head::Returns(def) => self.unfold(id, def),
             Head::Is(ctor) => self.propagate_test(id, ctor, args[0]),
@@ -227,7 +229,8 @@ impl EGraph<'_, '_> {
     /// Equates `scrutinee` with `ctor` applied to its own fields.
     fn take_apart(&mut self, scrutinee: Id, ctor: Ctor, because: Option<(Id, Id)>) {
         let logic = self.view.logic;
-        let (whole, sort) = (self.enodes[scrutinee].term, self.enodes[scrutinee].node.sort.clone());
+        let whole = self.enodes[scrutinee].term;
+        let sort = self.enodes[scrutinee].node.sort.clone();
         let fields = (0..sort.fields(logic.program, ctor).len()).map(|at| logic.select(ctor, at, whole));
         let built =
             self.add(logic.construct(ctor, fields.collect(), sort), self.enodes[scrutinee].generation);
@@ -235,7 +238,8 @@ impl EGraph<'_, '_> {
     }
 
     fn propagate_application(&mut self, id: Id, args: &[Id]) {
-        let (logic, node) = (self.view.logic, self.enodes[id].node.clone());
+        let logic = self.view.logic;
+        let node = self.enodes[id].node.clone();
         let closure =
             self.members(args[0]).find(|it| matches!(self.enodes[*it].node.head, Head::Closure(..)));
         if let Some(closure) = closure {
@@ -265,7 +269,8 @@ impl EGraph<'_, '_> {
     fn fold_constants(&mut self, id: Id, args: &[Id]) {
         let constant = |arg: &Id| self.value(*arg).filter(|value| self.enodes[*value].args.is_empty());
         let Some(values) = args.iter().map(constant).collect::<Option<Vec<_>>>() else { return };
-        let (logic, node) = (self.view.logic, self.enodes[id].node.clone());
+        let logic = self.view.logic;
+        let node = self.enodes[id].node.clone();
         let operands = values.iter().map(|value| self.enodes[*value].term).collect();
         let folded = logic.make(node.head.clone(), operands, node.sort.clone());
         if logic.as_constant(folded).is_some() {

@@ -50,7 +50,10 @@ impl Relevancy {
             Head::Op(op) => Some(op),
             _ => None,
         };
-        let is_quantifier = |id: &Id| matches!(graph.enodes[*id].node.head, Head::Call(def) | Head::Returns(def) if graph.view.form(def) == Form::Each(EachKind::ForAll));
+        let is_quantifier = |id: &Id| match graph.enodes[*id].node.head {
+            Head::Call(def) | Head::Returns(def) => graph.view.form(def) == Form::Each(EachKind::ForAll),
+            _ => false,
+        };
         let of_conclusion = &self.live[..self.of_conclusion];
         if of_conclusion.iter().any(|id| operator(id).is_some() || is_quantifier(id)) {
             return self.live.len();
@@ -76,7 +79,8 @@ impl Relevancy {
 
     fn visit_anew(&mut self, graph: &EGraph, id: Id) {
         let enode = &graph.enodes[id];
-        let (args, is_boolean) = (&enode.args, enode.node.sort == Sort::Bool);
+        let args = &enode.args;
+        let is_boolean = enode.node.sort == Sort::Bool;
         match (enode.reduct, &enode.node.head) {
             (Some(reduct), _) => self.visit(graph, reduct),
             (None, Head::Op(op @ (Op::And | Op::Or))) => {

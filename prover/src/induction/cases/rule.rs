@@ -28,24 +28,24 @@ pub struct Rule {
 
 impl Rule {
     pub fn new(view: &View, lemma: LemmaId, statement: &Statement) -> Self {
-        let statement = statement.map(view.logic, |term| view.normalise(term));
-        let (formula, triggers) = (statement.formula(view.logic), triggers(view, &statement));
+        let statement = view.normalise_statement(statement);
+        let formula = statement.formula(view.logic);
+        let triggers = triggers(view, &statement);
         Self { lemma, statement, formula, triggers, defines: false, is_step: false }
     }
 
     /// For a lemma that is of use wherever `pattern` is found.
     pub fn on(view: &View, lemma: LemmaId, statement: &Statement, pattern: Term) -> Self {
-        Self {
-            triggers: vec![Trigger { patterns: vec![pattern], grows: false }],
-            ..Self::new(view, lemma, statement)
-        }
+        let triggers = vec![Trigger { patterns: vec![pattern], grows: false }];
+        Self { triggers, ..Self::new(view, lemma, statement) }
     }
 
     /// For an equation that is to be used only from left to right.
     pub fn defining(view: &View, lemma: LemmaId, statement: &Statement) -> Self {
         let mut rule = Self::new(view, lemma, statement);
         if let Some(sides) = view.logic.operands(Op::Equal, rule.statement.conclusion) {
-            (rule.triggers, rule.defines) = (vec![Trigger { patterns: vec![sides[0]], grows: false }], true);
+            rule.triggers = vec![Trigger { patterns: vec![sides[0]], grows: false }];
+            rule.defines = true;
         }
         rule
     }
@@ -78,12 +78,10 @@ fn triggers(view: &View, statement: &Statement) -> Vec<Trigger> {
     let all = params_in(view, statement.formula(logic));
     let mut keys = outer_calls(view, statement.conclusion);
     let sides = logic.operands(Op::Equal, statement.conclusion);
+    let is_comparison = |part: &Term| matches!(logic.node(*part).head, Head::Op(Op::Less | Op::AtMost));
     let is_rewrite = sides.as_ref().is_some_and(|sides| {
         !matches!(logic.sort(sides[0]), Sort::Integer | Sort::Number)
-            && logic
-                .subterms(sides)
-                .iter()
-                .all(|part| !matches!(logic.node(*part).head, Head::Op(Op::Less | Op::AtMost)))
+            && !logic.subterms(sides).iter().any(is_comparison)
     });
     if !is_rewrite {
         // A fact about a call is of use wherever that call is, whatever is asked of it.
@@ -97,16 +95,14 @@ fn triggers(view: &View, statement: &Statement) -> Vec<Trigger> {
     if keys.is_empty() || sides.is_none() {
         keys.extend(of_premises.iter().filter(|key| !matches!(logic.node(**key).head, Head::Returns(_))));
     }
-    let comparisons = logic.subterms(&statement.formulas()).into_iter();
-    let comparisons =
-        comparisons.filter(|part| matches!(logic.node(*part).head, Head::Op(Op::Less | Op::AtMost)));
     let mut spares = [keys.as_slice(), &of_premises].concat();
     spares.sort_by_key(|spare| std::cmp::Reverse(params_in(view, *spare).count_ones()));
-    spares.extend(comparisons);
+    spares.extend(logic.subterms(&statement.formulas()).into_iter().filter(is_comparison));
 
     let mut triggers: Vec<Trigger> = Vec::new();
     for key in keys {
-        let (mut patterns, mut bound) = (vec![key], params_in(view, key));
+        let mut patterns = vec![key];
+        let mut bound = params_in(view, key);
         for spare in &spares {
             if bound | params_in(view, *spare) != bound {
                 bound |= params_in(view, *spare);

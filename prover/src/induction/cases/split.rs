@@ -49,7 +49,7 @@ struct Split {
     cost: usize,
 }
 
-/// An argument for the statement of `scheme`; or the graphs on the way to a case that stayed open.
+/// A proof of the statement of `scheme`; or the graphs on the way to a case that stayed open.
 pub fn prove_by_cases<'g, 'p>(
     view: &'g View<'g, 'p>,
     checker: &mut InductionChecker<'_, 'p>,
@@ -58,7 +58,7 @@ pub fn prove_by_cases<'g, 'p>(
     limits: SplitLimits,
 ) -> Result<Argument, Vec<EGraph<'g, 'p>>> {
     let logic = view.logic;
-    let statement = scheme.statement().map(logic, |term| view.normalise(term));
+    let statement = view.normalise_statement(scheme.statement());
     let mut graph = EGraph::new(view);
     for supposed in [logic.not(statement.conclusion)].iter().chain(&statement.premises) {
         let id = graph.add(logic.instantiate(*supposed, scheme.variables()), 0);
@@ -69,13 +69,21 @@ pub fn prove_by_cases<'g, 'p>(
         graph.assume_at(rule, scheme.variables().to_vec(), 0);
     }
     let hypothesis = Hypothesis::new(view, &scheme, &statement);
-    let (path, cases, stuck) = Default::default();
-    let mut analysis =
-        Analysis { checker, rules, hypothesis, limits, path, cases, solver_failures: Vec::new(), stuck };
+    let mut analysis = Analysis {
+        checker,
+        rules,
+        hypothesis,
+        limits,
+        path: Vec::new(),
+        cases: Vec::new(),
+        solver_failures: Vec::new(),
+        stuck: Vec::new(),
+    };
     let closed = analysis.close(graph);
     let Analysis { cases, mut stuck, .. } = analysis;
     stuck.reverse();
-    let (mut facts, mut seen) = (closed.ok_or(stuck)?.facts, FxHashSet::default());
+    let mut facts = closed.ok_or(stuck)?.facts;
+    let mut seen = FxHashSet::default();
     facts.retain(|fact| seen.insert(fact.clone()));
     Ok(Argument { scheme, cases, facts })
 }
@@ -96,7 +104,8 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
     }
 
     fn split(&mut self, graph: &EGraph<'g, 'p>) -> Option<Closed> {
-        let (relevancy, depth) = (Relevancy::of(graph), self.path.len());
+        let relevancy = Relevancy::of(graph);
+        let depth = self.path.len();
         if graph.view.is_exhausted() || depth > MAX_DEPTH {
             return None;
         }
@@ -118,10 +127,12 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
         }
         let split = split?;
 
-        let (mut all, cases_before) = (Closed { facts: Vec::new(), decisions: 0 }, self.cases.len());
+        let mut all = Closed { facts: Vec::new(), decisions: 0 };
+        let cases_before = self.cases.len();
         for condition in split.conditions {
             self.limits.cases = self.limits.cases.checked_sub(1)?;
-            let (mut case, first_case) = (graph.clone(), self.cases.len());
+            let mut case = graph.clone();
+            let first_case = self.cases.len();
             graph.view.charge(3 * graph.enodes.len() as u64);
             case.split_cost += split.cost;
             let id = case.add(condition, 0);
@@ -145,7 +156,8 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
 
     /// The split with which the induction starts.
     fn first_split(&self, graph: &EGraph) -> Option<Split> {
-        let (logic, scheme) = (graph.view.logic, self.hypothesis.scheme);
+        let logic = graph.view.logic;
+        let scheme = self.hypothesis.scheme;
         let conditions = match scheme.order() {
             Order::FromEnd(_) => scheme.endings(logic)?.to_vec(),
             Order::Descending(measures) => match measures.first()? {
@@ -167,6 +179,10 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
         }
     }
 
+    fn solver_work(&self) -> u64 {
+        self.checker.queries * QUERY_WORK + self.checker.solver.spent() * SOLVER_UNIT_WORK
+    }
+
     fn solver_closes(&mut self, graph: &EGraph, relevancy: &Relevancy) -> bool {
         let work = relevancy.work_for_solver(graph);
         if self.limits.solver == 0
@@ -178,10 +194,9 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
         }
         let facts = graph.facts.iter().filter_map(|reason| reason.fact.clone()).collect();
         let case = Case { conditions: self.path.clone(), facts };
-        let (queries, units) = (self.checker.queries, self.checker.solver.spent());
+        let before = self.solver_work();
         let is_closed = self.checker.rules_out(self.hypothesis.scheme, &case, self.limits.solver).is_some();
-        let (queries, units) = (self.checker.queries - queries, self.checker.solver.spent() - units);
-        graph.view.charge(queries * QUERY_WORK + units * SOLVER_UNIT_WORK);
+        graph.view.charge(self.solver_work() - before);
         self.solver_failures.extend((!is_closed).then_some(work));
         self.cases.extend(is_closed.then_some(case));
         is_closed
@@ -202,16 +217,15 @@ fn constructor_cases(graph: &EGraph, scrutinee: Term) -> Vec<Term> {
 }
 
 fn split_for(graph: &EGraph, need: &OpenCondition) -> Option<Split> {
-    let (logic, atom) = (graph.view.logic, &graph.enodes[need.atom]);
+    let logic = graph.view.logic;
+    let atom = &graph.enodes[need.atom];
     let remoteness = usize::from(need.is_remote) * 2 + atom.generation.saturating_sub(1) * 2;
     let Head::Is(_) = atom.node.head else {
         let depth = atom.args.iter().map(|arg| text_depth(graph, *arg)).max().unwrap_or(0);
         let is_joined = |arg: &Id| graph.enodes[*arg].node.head == Head::Op(Op::Concat);
         let remoteness = remoteness + 4 * usize::from(atom.args.iter().any(is_joined));
-        return Some(Split {
-            conditions: vec![atom.term, logic.not(atom.term)],
-            cost: 1 + remoteness + 6 * depth,
-        });
+        let conditions = vec![atom.term, logic.not(atom.term)];
+        return Some(Split { conditions, cost: 1 + remoteness + 6 * depth });
     };
     let scrutinee = &graph.enodes[atom.args[0]];
     let is_recursive = match &scrutinee.node.sort {

@@ -31,13 +31,15 @@ impl EGraph<'_, '_> {
     }
 
     pub(super) fn unfold(&mut self, id: Id, def: Def) {
-        let (view, enode) = (self.view, &self.enodes[id]);
+        let view = self.view;
+        let enode = &self.enodes[id];
         let is_waiting = enode.blocker.is_some_and(|blocker| self.truth(blocker).is_none());
         if is_waiting || self.is_full() || enode.generation > MAX_GENERATION {
             return;
         }
         let Some(definition) = view.definition(def) else { return };
-        let (node, mut because) = (enode.node.clone(), Vec::new());
+        let node = enode.node.clone();
+        let mut because = Vec::new();
         let generation = enode.generation + usize::from(definition.recursion == Recursion::Other);
         let is_value = matches!(node.head, Head::Call(_));
         if is_value && definition.is_guarded {
@@ -49,16 +51,19 @@ impl EGraph<'_, '_> {
             because.push((returns, TRUE));
         }
         view.charge(20);
-        let (args, recursion, done) = (&node.args, definition.recursion, FxHashMap::default());
-        let mut unfolding = Unfolding { graph: self, args, recursion, generation, because, done };
+        let recursion = definition.recursion;
+        let done = FxHashMap::default();
+        let mut unfolding = Unfolding { graph: self, args: &node.args, recursion, generation, because, done };
         let body = if is_value { definition.body.value } else { definition.body.returns };
         match unfolding.evaluate(body) {
             Err(blocker) => self.enodes[id].blocker = Some(blocker),
             Ok(result) => {
-                let (equalities, fact) = (unfolding.because, Some(Fact::Equation(def, node.args.clone())));
+                let equalities = unfolding.because;
+                let fact = Some(Fact::Equation(def, node.args.clone()));
                 let reduct = self.add(result, generation);
                 self.learn(id, reduct, Reason { equalities, fact, decision: None });
-                (self.enodes[id].reduct, self.enodes[id].blocker) = (Some(reduct), None);
+                self.enodes[id].reduct = Some(reduct);
+                self.enodes[id].blocker = None;
             }
         }
     }
@@ -98,11 +103,8 @@ impl Unfolding<'_, '_, '_> {
                 });
                 if let Some((_, value)) = built {
                     self.because.push((id, value));
-                    return Ok(logic.make(
-                        node.head.clone(),
-                        vec![self.graph.enodes[value].term],
-                        node.sort.clone(),
-                    ));
+                    let built = vec![self.graph.enodes[value].term];
+                    return Ok(logic.make(node.head.clone(), built, node.sort.clone()));
                 }
             }
             _ if node.args.is_empty() => return Ok(template),
@@ -116,7 +118,8 @@ impl Unfolding<'_, '_, '_> {
 
     /// An operand that guards the recursion in later ones must be known. Others can wait.
     fn junction(&mut self, op: Op, operands: &[Term]) -> Result<Term, Blocked> {
-        let (logic, absorbing) = (self.graph.view.logic, op == Op::Or);
+        let logic = self.graph.view.logic;
+        let absorbing = op == Op::Or;
         let mut open = Vec::new();
         for (position, template) in operands.iter().enumerate() {
             let operand = self.evaluate(*template)?;

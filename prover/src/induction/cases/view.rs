@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 
-use flang_kernel::encode::Encoder;
+use flang_kernel::encode::{Encoder, Statement};
 use flang_kernel::logic::{
     Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Node, Op, Outcome, Sort, Term,
 };
-use flang_lang::ir::{EachKind, NumberKind};
+use flang_lang::ir::{EachKind, NumberKind, with_stack};
 use flang_lang::termination::Termination;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,7 +43,7 @@ pub struct View<'v, 'p> {
     termination: &'v Termination,
     interrupted: &'v dyn Fn() -> bool,
     definitions: RefCell<FxHashMap<Def, Option<Definition>>>,
-    plain: RefCell<FxHashMap<Term, Term>>,
+    normal_forms: RefCell<FxHashMap<Term, Term>>,
     sizes: RefCell<FxHashMap<Term, usize>>,
     symbols: RefCell<FxHashMap<(Head, Sort), u32>>,
     symbol_of: RefCell<FxHashMap<Term, u32>>,
@@ -64,7 +64,7 @@ impl<'v, 'p> View<'v, 'p> {
             termination,
             interrupted,
             definitions: RefCell::default(),
-            plain: RefCell::default(),
+            normal_forms: RefCell::default(),
             sizes: RefCell::default(),
             symbols: RefCell::default(),
             symbol_of: RefCell::default(),
@@ -123,9 +123,9 @@ impl<'v, 'p> View<'v, 'p> {
         self.definition(def).map_or(Form::Other, |definition| definition.form)
     }
 
-    /// `term` with wrappers inlined, and without asking whether calls that cannot fail return.
+    /// The normal form of `term`: with wrappers inlined, and without asking whether calls that cannot fail return.
     pub fn normalise(&self, term: Term) -> Term {
-        if let Some(known) = self.plain.borrow().get(&term) {
+        if let Some(known) = self.normal_forms.borrow().get(&term) {
             return *known;
         }
         let logic = self.logic;
@@ -135,14 +135,18 @@ impl<'v, 'p> View<'v, 'p> {
             let body = (self.recursion(def) == Recursion::None).then(|| self.definition(def))??.body;
             self.is_wrapper(body).then(|| self.normalise(logic.instantiate(part(body), &node.args)))
         };
-        let plain = match node.head {
+        let normal = match node.head {
             Head::Returns(def) if self.encoder.is_infallible(def) => Some(logic.bool(true)),
             Head::Returns(def) => inline(def, |body| body.returns),
             Head::Call(def) => inline(def, |body| body.value),
             _ => None,
         };
-        self.plain.borrow_mut().insert(term, plain.unwrap_or(rebuilt));
-        plain.unwrap_or(rebuilt)
+        self.normal_forms.borrow_mut().insert(term, normal.unwrap_or(rebuilt));
+        normal.unwrap_or(rebuilt)
+    }
+
+    pub fn normalise_statement(&self, statement: &Statement) -> Statement {
+        statement.map(self.logic, |term| self.normalise(term))
     }
 
     fn is_wrapper(&self, body: Outcome) -> bool {
@@ -156,13 +160,8 @@ impl<'v, 'p> View<'v, 'p> {
         if let Some(known) = self.sizes.borrow().get(&term) {
             return *known;
         }
-        let of_args = self
-            .logic
-            .node(term)
-            .args
-            .iter()
-            .map(|arg| flang_lang::ir::with_stack(|| self.size(*arg)))
-            .sum::<usize>();
+        let of_args: usize =
+            self.logic.node(term).args.iter().map(|arg| with_stack(|| self.size(*arg))).sum();
         let size = (of_args + 1).min(1 << 20);
         self.sizes.borrow_mut().insert(term, size);
         size
@@ -171,7 +170,8 @@ impl<'v, 'p> View<'v, 'p> {
     /// A number for the head and sort of `term`.
     pub fn symbol(&self, term: Term) -> u32 {
         *self.symbol_of.borrow_mut().entry(term).or_insert_with(|| {
-            let (node, mut symbols) = (self.logic.node(term), self.symbols.borrow_mut());
+            let node = self.logic.node(term);
+            let mut symbols = self.symbols.borrow_mut();
             let next = symbols.len() as u32;
             *symbols.entry((node.head.clone(), node.sort.clone())).or_insert(next)
         })
@@ -188,23 +188,33 @@ impl<'v, 'p> View<'v, 'p> {
 
     fn reached_by(&self, terms: &[Term], body: impl Fn(Def) -> Option<Outcome>) -> Vec<Def> {
         const MAX_REACHED: usize = 200;
-        let (mut reached, mut seen) = (self.mentioned(terms), FxHashSet::default());
+        let mut reached = self.encoder.mentioned(terms);
+        let mut seen = FxHashSet::default();
         reached.retain(|def| seen.insert(*def));
         let mut next = 0;
         while next < reached.len().min(MAX_REACHED) {
             if let Some(body) = body(reached[next]) {
                 self.charge(100);
-                reached.extend(
-                    self.mentioned(&[body.value, body.returns]).into_iter().filter(|def| seen.insert(*def)),
-                );
+                let mentioned = self.encoder.mentioned(&[body.value, body.returns]);
+                reached.extend(mentioned.into_iter().filter(|def| seen.insert(*def)));
             }
             next += 1;
         }
         reached
     }
 
-    pub fn mentioned(&self, terms: &[Term]) -> Vec<Def> {
-        self.encoder.mentioned(terms)
+    /// Whether `def` builds its result at the end of a list, or from an accumulator.
+    pub fn accumulates(&self, def: Def) -> bool {
+        match self.logic.callee(def) {
+            Callee::Loop(each) => each.kind == LoopKind::Fold,
+            callee => matches!(callee, Callee::List(ListFunction::Append, _)),
+        }
+    }
+
+    /// Whether `premise` says more than that a value fits its type or that a call returns.
+    pub fn is_informative(&self, premise: Term) -> bool {
+        let node = self.logic.node(premise);
+        !self.is_typing(&node) && !matches!(node.head, Head::Returns(_))
     }
 
     /// Whether `node` says no more than a declared type could of its first argument.

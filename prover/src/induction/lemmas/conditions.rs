@@ -14,7 +14,8 @@ impl Conjecturer<'_, '_> {
     pub fn with_condition(&mut self, clause: &Clause) -> Vec<Clause> {
         let logic = self.logic;
         let Some(needed) = self.premises(clause) else { return Vec::new() };
-        let (repeated, mut general) = (self.repeated(clause.principal), clause.clone());
+        let repeated = self.repeated(clause.principal);
+        let mut general = clause.clone();
         repeated.iter().for_each(|part| general = self.replace(&general, *part));
         let params = self.params(&[general.principal]);
         if repeated.is_empty() || params.len() > MAX_VARIABLES || self.premises(&general).is_some() {
@@ -28,11 +29,9 @@ impl Conjecturer<'_, '_> {
             let holds = self.samples.mask(condition);
             if (failing & holds).is_empty() && holds.count() >= MIN_SUPPORT {
                 let failures = self.samples.mask(logic.not(logic.instantiate(condition, &general.originals)));
-                found.extend(
-                    (supposed & failures)
-                        .is_empty()
-                        .then(|| Clause { context: vec![condition], ..general.clone() }),
-                );
+                if (supposed & failures).is_empty() {
+                    found.push(Clause { context: vec![condition], ..general.clone() });
+                }
             }
             if found.len() == 2 {
                 break;
@@ -43,7 +42,7 @@ impl Conjecturer<'_, '_> {
 
     /// Small things to say of `params`, smallest first.
     fn conditions(&mut self, params: &[Term]) -> Vec<Term> {
-        let (view, logic) = (self.view, self.logic);
+        let Self { view, logic, .. } = *self;
         let sorts: Vec<_> = params.iter().map(|param| logic.sort(*param)).collect();
         let terms = self.with_enumerator(&sorts, (4, 3_000), |enumerator, _| enumerator.up_to(logic, 4));
         let mut conditions = Vec::new();
@@ -53,12 +52,8 @@ impl Conjecturer<'_, '_> {
                 conditions.push(term);
             } else if is_call(view, term) {
                 let is_bare = |ctor: &_| sort.fields(logic.program, *ctor).is_empty();
-                conditions.extend(
-                    sort.constructors(logic.program)
-                        .into_iter()
-                        .filter(is_bare)
-                        .map(|ctor| logic.is(ctor, term)),
-                );
+                let bare = sort.constructors(logic.program).into_iter().filter(is_bare);
+                conditions.extend(bare.map(|ctor| logic.is(ctor, term)));
             }
             let smaller = if view.size(term) <= 2 && sort != Sort::Bool { &terms[..position] } else { &[] };
             for other in smaller.iter().copied().filter(|other| logic.sort(*other) == sort) {

@@ -1,4 +1,4 @@
-//! What the ways of guessing a lemma share: the samples, the vocabulary, and the form of a conjecture.
+//! What the ways of conjecturing a lemma share: the samples, the vocabulary, and the form of a conjecture.
 
 use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Def, Head, Logic, Op, Sort, Term};
@@ -35,7 +35,8 @@ pub struct Conjecturer<'g, 'p> {
 impl<'g, 'p> Conjecturer<'g, 'p> {
     /// `goal` is in normal form.
     pub fn new(view: &'g View<'g, 'p>, goal: &Statement) -> Self {
-        let (logic, Vocabulary { symbols, literals }) = (view.logic, Vocabulary::of(view, goal));
+        let logic = view.logic;
+        let Vocabulary { symbols, literals } = Vocabulary::of(view, goal);
         let premises = goal.premises.iter().map(|premise| logic.node(*premise));
         let function_types = premises.filter(|node| matches!(node.head, Head::FitsFunction(_)));
         Self {
@@ -43,9 +44,7 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
             logic,
             samples: Samples::new(Interpreter::new(view, literals)),
             symbols,
-            function_types: function_types
-                .map(|node| (logic.sort(node.args[0]), node.head.clone()))
-                .collect(),
+            function_types: function_types.map(|it| (logic.sort(it.args[0]), it.head.clone())).collect(),
             total: FxHashSet::default(),
             enumerators: FxHashMap::default(),
         }
@@ -93,10 +92,10 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
         logic.subterms(terms).into_iter().filter_map(side_condition).collect()
     }
 
-    /// The statement with its side conditions, spelt so that most renamings of it come out the same.
-    pub fn state(&self, premises: &[Term], conclusion: Term) -> Statement {
-        let (view, logic) = (self.view, self.logic);
-        let (mut premises, mut conclusion) = (premises.to_vec(), conclusion);
+    /// The statement with its side conditions, written so that most renamings of it come out the same.
+    pub fn state(&self, premises: &[Term], mut conclusion: Term) -> Statement {
+        let Self { view, logic, .. } = *self;
+        let mut premises = premises.to_vec();
         let is_negative = |literal: &Term| logic.operands(Op::Not, *literal).is_some();
         if let Some(other) =
             premises.iter_mut().find(|premise| is_negative(premise) && is_negative(&conclusion))
@@ -121,7 +120,8 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
 
     /// `goal` as it would be stated if it were a conjecture.
     pub fn restate(&self, goal: &Statement) -> Statement {
-        let (logic, goal) = (self.logic, goal.map(self.logic, |term| self.view.normalise(term)));
+        let logic = self.logic;
+        let goal = self.view.normalise_statement(goal);
         let says_returns = |part: &Term| matches!(logic.node(*part).head, Head::Returns(_));
         let conclusion =
             logic.and(logic.conjuncts(goal.conclusion).into_iter().filter(|part| !says_returns(part)));
@@ -134,12 +134,9 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
 
     /// A conjecture is the likelier to be of use, the smaller it is and the fewer constructors it needs.
     pub fn rank(&self, statement: &Statement) -> usize {
-        let (view, logic) = (self.view, self.logic);
-        let matters = |formula: &&Term| {
-            let node = logic.node(**formula);
-            !view.is_typing(&node) && !matches!(node.head, Head::Returns(_))
-        };
-        let premises = statement.premises.iter().filter(matters).map(|premise| view.size(*premise));
+        let Self { view, logic, .. } = *self;
+        let premises =
+            statement.premises.iter().filter(|it| view.is_informative(**it)).map(|it| view.size(*it));
         let constructions =
             logic.subterms(&statement.formulas()).into_iter().filter_map(|it| logic.as_construction(it));
         let repeats = self.repeated(statement.conclusion).len();

@@ -1,4 +1,4 @@
-//! Every small term over some parameters, filed by its values on the first samples.
+//! Enumerates every small term over some parameters, and files each by its values on the first samples.
 
 use flang_kernel::logic::{Head, Logic, Op, Sort, Term};
 use rustc_hash::FxHashMap;
@@ -43,13 +43,12 @@ impl Enumerator {
         let mut enumerator = Self { levels: vec![FxHashMap::default(); 2], ..Self::default() };
         for (position, sort) in params.iter().enumerate() {
             let values = fingerprint(samples, samples.interpreter.view.logic.param(position, sort.clone()));
-            enumerator
-                .file(Entry { head: Head::Param(position), sort: sort.clone(), args: Vec::new(), values }, 1);
+            let entry = Entry { head: Head::Param(position), sort: sort.clone(), args: Vec::new(), values };
+            enumerator.file(entry, 1);
         }
-        symbols
-            .iter()
-            .filter(|symbol| symbol.params.is_empty())
-            .for_each(|it| enumerator.try_term(samples, it, &[], 1));
+        for constant in symbols.iter().filter(|symbol| symbol.params.is_empty()) {
+            enumerator.try_term(samples, constant, &[], 1);
+        }
         enumerator
     }
 
@@ -86,9 +85,8 @@ impl Enumerator {
         let later = symbol.params.len() - chosen.len() - 1;
         let sizes = if later == 0 { size..=size } else { 1..=size.saturating_sub(later) };
         for own in sizes {
-            for entry in
-                self.levels[own].get(sort).into_iter().flatten().filter(|it| self.suits(symbol, **it))
-            {
+            let entries = self.levels[own].get(sort).into_iter().flatten();
+            for entry in entries.filter(|it| self.suits(symbol, **it)) {
                 chosen.push(*entry);
                 let goes_on = self.choose(symbol, size - own, chosen, each);
                 chosen.pop();
@@ -113,7 +111,8 @@ impl Enumerator {
     }
 
     fn try_term(&mut self, samples: &mut Samples, symbol: &Symbol, args: &[usize], size: usize) {
-        let (mut values, mut row) = ([UNKNOWN; FINGERPRINT], vec![0; args.len()]);
+        let mut values = [UNKNOWN; FINGERPRINT];
+        let mut row = vec![0; args.len()];
         if samples.interpreter.view.is_spent() {
             return;
         }
@@ -132,10 +131,8 @@ impl Enumerator {
         if !(args.iter().any(changes_nothing)
             || unfolds && self.alike.contains_key(&(symbol.sort.clone(), values)))
         {
-            self.file(
-                Entry { head: symbol.head.clone(), sort: symbol.sort.clone(), args: args.to_vec(), values },
-                size,
-            );
+            let Symbol { head, sort, .. } = symbol;
+            self.file(Entry { head: head.clone(), sort: sort.clone(), args: args.to_vec(), values }, size);
         }
     }
 

@@ -1,8 +1,8 @@
-//! The search for a proof: try each order of induction, and where all get stuck, guess lemmas from
-//! the open cases and prove those first, in the same way.
+//! Theory exploration: try each order of induction, and where all get stuck, conjecture lemmas from the
+//! open cases and prove those first, in the same way.
 
 use flang_kernel::encode::Statement;
-use flang_kernel::logic::{Callee, Def, Head, ListFunction, LoopKind, Op, Term};
+use flang_kernel::logic::{Def, Head, Op, Term};
 use flang_kernel::rules::{Argument, InductionChecker, InductionScheme, LemmaId, Measure, Order};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -66,20 +66,18 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
         goal: &Statement,
         pass: Pass,
     ) -> Self {
-        let conjecturer = Conjecturer::new(view, &goal.map(view.logic, |term| view.normalise(term)));
-        let (rules, proved, redundant, failures, under_way, schemes) = Default::default();
         Self {
             view,
             checker,
-            conjecturer,
-            rules,
+            conjecturer: Conjecturer::new(view, &view.normalise_statement(goal)),
+            rules: Vec::new(),
             structural_rules: 0,
             pass,
-            proved,
-            redundant,
-            failures,
-            under_way,
-            schemes,
+            proved: FxHashMap::default(),
+            redundant: FxHashMap::default(),
+            failures: FxHashMap::default(),
+            under_way: Vec::new(),
+            schemes: FxHashMap::default(),
         }
     }
 
@@ -90,7 +88,8 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
 
     /// Shows which of `reached` always return, and what its loops do at the end of a list.
     pub fn prove_structural_lemmas(&mut self, reached: &[Def]) {
-        let (view, logic) = (self.view, self.view.logic);
+        let view = self.view;
+        let logic = self.view.logic;
         for def in reached.iter().rev().filter(|def| !view.encoder.is_infallible(**def)) {
             let Some(params) = structural::params(view, *def) else { continue };
             let statement = self.conjecturer.state(&[], logic.call(*def, &params).returns);
@@ -98,22 +97,13 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
                 self.conjecturer.total.insert(*def);
             }
         }
-        let needs_ends = |def: &Def| match logic.callee(*def) {
-            Callee::Loop(each) => each.kind == LoopKind::Fold,
-            callee => matches!(callee, Callee::List(ListFunction::Append, _)),
-        };
-        if reached.iter().any(needs_ends) {
+        if reached.iter().any(|def| view.accumulates(*def)) {
+            let limits = SplitLimits { solver: 0, ..self.pass.limits };
             for statement in reached.iter().filter_map(|def| structural::on_appended(view, *def)).flatten() {
                 let scheme =
                     InductionScheme::open(logic, &statement, Order::Descending(vec![Measure::Part(0)]));
-                if let Ok(argument) = prove_by_cases(
-                    view,
-                    &mut self.checker,
-                    &[],
-                    scheme,
-                    SplitLimits { solver: 0, ..self.pass.limits },
-                ) {
-                    let lemma = self.checker.enter(argument);
+                if let Ok(proof) = prove_by_cases(view, &mut self.checker, &[], scheme, limits) {
+                    let lemma = self.checker.enter(proof);
                     self.rules.push(Rule::defining(view, lemma, &statement));
                 }
             }
@@ -178,7 +168,8 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
             Err(stuck) => stuck,
         };
         for _ in 0..if nesting > 0 { MAX_ROUNDS } else { 0 } {
-            let (conjectures, mut has_advanced) = (self.conjectures(statement, &stuck), false);
+            let conjectures = self.conjectures(statement, &stuck);
+            let mut has_advanced = false;
             let mut attempts: Vec<_> =
                 (0..nesting).flat_map(|inner| conjectures.iter().map(move |it| (it, inner))).collect();
             attempts.sort_by_key(|(conjecture, inner)| conjecture.rank + NESTING_RANK * inner);
@@ -211,20 +202,15 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
 
     /// Tries each order with the lemmas at hand.
     pub fn attempt(&mut self, statement: &Statement) -> Result<LemmaId, Stuck<'e, 'p>> {
-        let (view, mut stuck) = (self.view, Vec::new());
+        let view = self.view;
+        let mut stuck = Vec::new();
         let schemes = self.schemes.entry(statement.clone()).or_insert_with(|| schemes(view, statement, &[]));
-        // An induction makes the same splits as an argument without one, so that need not go far.
-        let direct =
-            if schemes.len() == 1 { self.pass.limits } else { SplitLimits { cost: 2, ..self.pass.limits } };
+        // An induction makes the same splits as a proof without one, so that need not go far.
+        let direct = SplitLimits { cost: 2, ..self.pass.limits };
         for (position, scheme) in schemes.iter().cloned().enumerate() {
-            match prove_by_cases(
-                view,
-                &mut self.checker,
-                &self.rules,
-                scheme,
-                if position == 0 { direct } else { self.pass.limits },
-            ) {
-                Ok(argument) => return Ok(self.checker.enter(argument)),
+            let limits = if position == 0 && schemes.len() > 1 { direct } else { self.pass.limits };
+            match prove_by_cases(view, &mut self.checker, &self.rules, scheme, limits) {
+                Ok(proof) => return Ok(self.checker.enter(proof)),
                 Err(mut graphs) => {
                     graphs.truncate(MAX_CASES_READ + 1);
                     stuck.push(graphs);
@@ -246,8 +232,9 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
 
     /// Likeliest first.
     fn conjectures(&mut self, statement: &Statement, stuck: &Stuck) -> Vec<Conjecture> {
-        let (mut conjectures, mut patterns, mut read) =
-            (Vec::new(), FxHashSet::default(), FxHashSet::default());
+        let mut conjectures = Vec::new();
+        let mut patterns = FxHashSet::default();
+        let mut read = FxHashSet::default();
         let limit = 2 * self.conjecturer.rank(statement) + 14;
         let own: Vec<_> = self.under_way.iter().map(|goal| self.conjecturer.restate(goal)).collect();
         for (order, graphs) in stuck.iter().enumerate() {
@@ -288,7 +275,9 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
 
     /// What follows at once from likelier conjectures is worth trying only if those fail.
     fn postpone_consequences(&mut self, conjectures: &mut Vec<Conjecture>) {
-        let (view, mut supposed, mut kept) = (self.view, Vec::new(), Vec::new());
+        let view = self.view;
+        let mut supposed = Vec::new();
+        let mut kept = Vec::new();
         for mut conjecture in std::mem::take(conjectures) {
             if supposed.len() == self.pass.conjectures || view.is_exhausted() {
                 break;
@@ -297,11 +286,8 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
             } else if follows(view, &mut self.checker, &supposed, &conjecture.statement) {
                 conjecture.rank += if conjecture.closes_case { 2 } else { 3 * NESTING_RANK };
             } else {
-                supposed.push(Rule::new(
-                    view,
-                    self.checker.suppose(&conjecture.statement),
-                    &conjecture.statement,
-                ));
+                let lemma = self.checker.suppose(&conjecture.statement);
+                supposed.push(Rule::new(view, lemma, &conjecture.statement));
             }
             kept.push(conjecture);
         }
@@ -312,7 +298,7 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
 /// With no induction, then by each of `measures`, then in the usual orders.
 fn schemes(view: &View, statement: &Statement, measures: &[Term]) -> Vec<InductionScheme> {
     let suggested = measures.iter().map(|measure| Order::Descending(vec![Measure::Falling(*measure)]));
-    let usual = orders(view, &statement.map(view.logic, |term| view.normalise(term)));
+    let usual = orders(view, &view.normalise_statement(statement));
     let orders = [Order::Descending(Vec::new())].into_iter().chain(suggested).chain(usual);
     orders.map(|order| InductionScheme::open(view.logic, statement, order)).collect()
 }

@@ -206,7 +206,8 @@ impl Conjecturer<'_, '_> {
 
     /// Puts a variable for each subterm in turn, where the samples allow it.
     fn generalise_subterms(&mut self, clause: &Clause) -> Option<Clause> {
-        let (mut clause, mut needed) = (clause.clone(), self.premises(clause)?);
+        let mut needed = self.premises(clause)?;
+        let mut clause = clause.clone();
         let mut tried = Vec::new();
         loop {
             let literals = std::iter::once(clause.principal).chain(needed.iter().copied());
@@ -216,7 +217,8 @@ impl Conjecturer<'_, '_> {
             tried.push(part);
             let wider = self.replace(&clause, part);
             if let Some(premises) = self.premises(&wider) {
-                (clause, needed) = (wider, premises);
+                clause = wider;
+                needed = premises;
             }
         }
     }
@@ -224,9 +226,8 @@ impl Conjecturer<'_, '_> {
     /// Gives some occurrences of a variable or a constant a variable of their own.
     fn generalise_apart(&mut self, clause: &Clause) -> Option<Clause> {
         let logic = self.logic;
-        for leaf in
-            logic.subterms(&[clause.principal]).into_iter().filter(|it| logic.node(*it).args.is_empty())
-        {
+        let parts = logic.subterms(&[clause.principal]).into_iter();
+        for leaf in parts.filter(|it| logic.node(*it).args.is_empty()) {
             let count = self.occurrences(leaf, clause.principal);
             if !(2..=MAX_OCCURRENCES).contains(&count) {
                 continue;
@@ -236,15 +237,11 @@ impl Conjecturer<'_, '_> {
             let subsets = (1..(1u32 << (count - usize::from(is_variable)))).filter(|it| it.count_ones() <= 3);
             for chosen in subsets {
                 let copies = clause.typing.iter().map(|typing| logic.replace(*typing, leaf, variable));
+                let new_typing = copies.filter(|it| !clause.typing.contains(it));
                 let apart = Clause {
                     principal: self.replace_some(clause.principal, leaf, variable, &mut { chosen }),
                     context: clause.context.clone(),
-                    typing: clause
-                        .typing
-                        .iter()
-                        .copied()
-                        .chain(copies.filter(|it| !clause.typing.contains(it)))
-                        .collect(),
+                    typing: clause.typing.iter().copied().chain(new_typing).collect(),
                     originals: [clause.originals.as_slice(), &[leaf]].concat(),
                 };
                 if self.premises(&apart).is_some() {

@@ -8,8 +8,8 @@ use flang_kernel::logic::{Constant, Ctor, Def, Head, Op, Sort, Term, fold};
 use flang_lang::ir::with_stack;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::sampler::{Dice, Shapes};
 use crate::induction::cases::View;
+use crate::inputs::{Distribution, Shape, SmallSampler};
 
 /// For one outermost call.
 const MAX_STEPS: usize = 20_000;
@@ -34,13 +34,52 @@ enum Contents {
 
 type ByArguments = FxHashMap<Rc<[ValueId]>, ValueId>;
 
-pub struct Interpreter<'m, 'p> {
-    pub view: &'m View<'m, 'p>,
-    pub(super) shapes: Shapes,
+/// Gives each distinct value its number.
+#[derive(Default)]
+struct Interner {
     contents: Vec<Contents>,
     scalars: FxHashMap<Constant, ValueId>,
     built: FxHashMap<Ctor, ByArguments>,
     others: FxHashMap<(Head, Vec<ValueId>), ValueId>,
+}
+
+impl Interner {
+    fn push(&mut self, contents: Contents) -> ValueId {
+        self.contents.push(contents);
+        self.contents.len() as ValueId - 1
+    }
+
+    fn scalar(&mut self, constant: Constant) -> ValueId {
+        self.scalars.get(&constant).copied().unwrap_or_else(|| {
+            let id = self.push(Contents::Scalar(constant.clone()));
+            *self.scalars.entry(constant).or_insert(id)
+        })
+    }
+
+    fn build(&mut self, ctor: Ctor, fields: &[ValueId]) -> ValueId {
+        if fields.contains(&UNKNOWN) {
+            return UNKNOWN;
+        }
+        self.built.get(&ctor).and_then(|known| known.get(fields)).copied().unwrap_or_else(|| {
+            let fields: Rc<[ValueId]> = fields.into();
+            let id = self.push(Contents::Built(ctor, fields.clone()));
+            *self.built.entry(ctor).or_default().entry(fields).or_insert(id)
+        })
+    }
+
+    fn other(&mut self, head: &Head, args: &[ValueId], contents: Contents) -> ValueId {
+        let key = (head.clone(), args.to_vec());
+        self.others.get(&key).copied().unwrap_or_else(|| {
+            let id = self.push(contents);
+            *self.others.entry(key).or_insert(id)
+        })
+    }
+}
+
+pub struct Interpreter<'m, 'p> {
+    pub view: &'m View<'m, 'p>,
+    sampler: SmallSampler<'p>,
+    values: Interner,
     /// By definition, and by whether the value is asked for or only whether it returns.
     calls: FxHashMap<(Def, bool), ByArguments>,
     steps: usize,
@@ -49,48 +88,25 @@ pub struct Interpreter<'m, 'p> {
 
 impl<'m, 'p> Interpreter<'m, 'p> {
     pub fn new(view: &'m View<'m, 'p>, literals: Vec<Constant>) -> Self {
-        let (contents, scalars, built, others, calls) = Default::default();
-        let shapes = Shapes::new(literals);
-        let mut interpreter =
-            Self { view, shapes, contents, scalars, built, others, calls, steps: 0, depth: 0 };
+        let mut values = Interner::default();
         for truth in [false, true] {
-            interpreter.scalar(Constant::Bool(truth));
+            values.scalar(Constant::Bool(truth));
         }
-        interpreter
+        let sampler = SmallSampler::new(view.logic.program, literals);
+        Self { view, sampler, values, calls: FxHashMap::default(), steps: 0, depth: 0 }
     }
 
-    fn push(&mut self, contents: Contents) -> ValueId {
-        self.contents.push(contents);
-        self.contents.len() as ValueId - 1
-    }
-
-    pub(super) fn scalar(&mut self, constant: Constant) -> ValueId {
-        self.scalars.get(&constant).copied().unwrap_or_else(|| {
-            let datum = self.push(Contents::Scalar(constant.clone()));
-            *self.scalars.entry(constant).or_insert(datum)
-        })
-    }
-
-    pub(super) fn build(&mut self, ctor: Ctor, fields: &[ValueId]) -> ValueId {
-        if fields.contains(&UNKNOWN) {
-            return UNKNOWN;
-        }
-        self.built.get(&ctor).and_then(|known| known.get(fields)).copied().unwrap_or_else(|| {
-            let fields: Rc<[ValueId]> = fields.into();
-            let datum = self.push(Contents::Built(ctor, fields.clone()));
-            *self.built.entry(ctor).or_default().entry(fields).or_insert(datum)
-        })
-    }
-
-    pub(super) fn atom(&mut self, number: usize) -> ValueId {
-        self.other(&Head::Param(number), &[], Contents::Atom)
-    }
-
-    fn other(&mut self, head: &Head, args: &[ValueId], contents: Contents) -> ValueId {
-        let key = (head.clone(), args.to_vec());
-        self.others.get(&key).copied().unwrap_or_else(|| {
-            let datum = self.push(contents);
-            *self.others.entry(key).or_insert(datum)
+    pub fn sample(&mut self, sort: &Sort, distribution: Distribution, seed: u64) -> ValueId {
+        self.sampler.sample(sort, distribution, seed, &mut |shape| {
+            self.view.charge(6);
+            match shape {
+                Shape::Scalar(constant) => self.values.scalar(constant),
+                Shape::Built(ctor, fields) => self.values.build(ctor, &fields),
+                Shape::Opaque(at) | Shape::Function(at) => {
+                    self.values.other(&Head::Param(at), &[], Contents::Atom)
+                }
+                Shape::GivenUp => UNKNOWN,
+            }
         })
     }
 
@@ -110,39 +126,41 @@ impl<'m, 'p> Interpreter<'m, 'p> {
             }
             Head::Op(op) => {
                 self.view.charge(6);
-                let constant = |arg: &ValueId| match &self.contents[*arg as usize] {
+                let constant = |arg: &ValueId| match &self.values.contents[*arg as usize] {
                     Contents::Scalar(constant) => Some(constant.clone()),
                     _ => None,
                 };
                 let operands = args.iter().map(constant).collect::<Option<Vec<_>>>();
-                operands.and_then(|operands| fold(*op, &operands)).map_or(UNKNOWN, |value| self.scalar(value))
+                operands
+                    .and_then(|operands| fold(*op, &operands))
+                    .map_or(UNKNOWN, |value| self.values.scalar(value))
             }
-            Head::Constant(constant) => self.scalar(constant.clone()),
-            Head::Construct(ctor) => self.build(*ctor, args),
+            Head::Constant(constant) => self.values.scalar(constant.clone()),
+            Head::Construct(ctor) => self.values.build(*ctor, args),
             Head::Is(ctor) => ValueId::from(
-                matches!(self.contents[args[0] as usize], Contents::Built(it, _) if it == *ctor),
+                matches!(self.values.contents[args[0] as usize], Contents::Built(it, _) if it == *ctor),
             ),
-            Head::Select(ctor, position) => match &self.contents[args[0] as usize] {
+            Head::Select(ctor, position) => match &self.values.contents[args[0] as usize] {
                 Contents::Built(built, fields) if built == ctor => fields[*position],
-                _ => self.draw(sort, &mut Dice::tame(0)),
+                _ => self.sample(sort, Distribution::SMALL, 0),
             },
             Head::Call(def) => self.call(*def, true, args),
             Head::Returns(def) => self.call(*def, false, args),
             Head::Closure(def, positions) => {
-                self.other(head, args, Contents::Closure(*def, positions.clone(), args.into()))
+                self.values.other(head, args, Contents::Closure(*def, positions.clone(), args.into()))
             }
             Head::Variable { .. } | Head::Param(_) => UNKNOWN,
         }
     }
 
     fn apply_function(&mut self, for_value: bool, sort: &Sort, operands: &[ValueId]) -> ValueId {
-        match self.contents[operands[0] as usize].clone() {
+        match self.values.contents[operands[0] as usize].clone() {
             Contents::Closure(def, positions, captured) => {
                 let mut args = operands[1..].to_vec();
                 positions.iter().zip(captured.iter()).for_each(|(at, value)| args.insert(*at, *value));
                 self.call(def, for_value, &args)
             }
-            _ if for_value => self.draw(sort, &mut Dice::tame(FxBuildHasher.hash_one(operands))),
+            _ if for_value => self.sample(sort, Distribution::SMALL, FxBuildHasher.hash_one(operands)),
             _ => YES,
         }
     }
@@ -154,11 +172,8 @@ impl<'m, 'p> Interpreter<'m, 'p> {
         if self.depth == 0 {
             self.steps = 0;
         }
-        let Some(definition) =
-            self.view.definition(def).filter(|_| self.steps < MAX_STEPS && self.depth < MAX_DEPTH)
-        else {
-            return UNKNOWN;
-        };
+        let is_within_limits = self.steps < MAX_STEPS && self.depth < MAX_DEPTH;
+        let Some(definition) = self.view.definition(def).filter(|_| is_within_limits) else { return UNKNOWN };
         self.view.charge(12);
         self.depth += 1;
         let body = if for_value { definition.body.value } else { definition.body.returns };

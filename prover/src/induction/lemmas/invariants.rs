@@ -17,19 +17,21 @@ const MIN_SAMPLES: u32 = 40;
 impl Conjecturer<'_, '_> {
     /// `goal` is in normal form.
     pub fn strengthen(&mut self, goal: &Statement) -> Option<Statement> {
-        let (view, logic) = (self.view, self.logic);
+        let Self { view, logic, .. } = *self;
         let goal = self.solve_premises(goal);
         let admissible = self.samples.mask_of_all(&goal.premises);
-        let recurses = |call: &Term| matches!(logic.node(*call).head, Head::Call(def) if view.definition(def).is_some_and(|it| it.recursion != Recursion::None));
+        let recurses = |call: &Term| match logic.node(*call).head {
+            Head::Call(def) => view.definition(def).is_some_and(|it| it.recursion != Recursion::None),
+            _ => false,
+        };
         let mut calls = logic.subterms(&[goal.conclusion]);
         calls.retain(|call| recurses(call) && logic.sort(*call) != Sort::Bool);
         let (mut results, mut tests) = (Vec::new(), Vec::new());
         calls.iter().for_each(|call| self.observe(*call, 2, &mut results, &mut tests));
         let mut bounds = Vec::new();
         let operands = calls.iter().flat_map(|call| logic.node(*call).args.clone());
-        for operand in
-            operands.filter(|operand| !is_call(view, *operand)).chain(self.params(&[goal.conclusion]))
-        {
+        let operands = operands.filter(|operand| !is_call(view, *operand));
+        for operand in operands.chain(self.params(&[goal.conclusion])) {
             self.observe(operand, 2, &mut bounds, &mut Vec::new());
         }
         bounds.retain(|bound| !results.contains(bound));
@@ -77,7 +79,8 @@ impl Conjecturer<'_, '_> {
 
     /// The numbers and the truths that can be read off `value`.
     fn observe(&self, value: Term, depth: usize, quantities: &mut Vec<Term>, tests: &mut Vec<Term>) {
-        let (logic, sort) = (self.logic, self.logic.sort(value));
+        let logic = self.logic;
+        let sort = self.logic.sort(value);
         let quantity = match (&sort, &sort.constructors(logic.program)[..]) {
             (Sort::Number | Sort::Integer, _) => value,
             (Sort::List(_) | Sort::Text, _) => logic.length(value),
@@ -94,11 +97,11 @@ impl Conjecturer<'_, '_> {
 
     fn in_one_sort(&self, left: Term, right: Term) -> (Term, Term) {
         let logic = self.logic;
-        let generalise_subterms = |it, other| match (logic.sort(it), logic.sort(other)) {
+        let widen = |it, other| match (logic.sort(it), logic.sort(other)) {
             (Sort::Integer, Sort::Number) => logic.op(Op::NumberOf, &[it], Sort::Number),
             _ => it,
         };
-        (generalise_subterms(left, right), generalise_subterms(right, left))
+        (widen(left, right), widen(right, left))
     }
 
     /// The atoms that always hold, and then the pairs of which one always does for no plain reason.

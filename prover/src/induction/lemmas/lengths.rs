@@ -34,9 +34,7 @@ fn as_integer(logic: &Logic, number: Term, depth: usize) -> Option<Term> {
 /// Whether a length is said to equal some other number, which can be so only because lists are bounded.
 pub fn rounds_lengths(logic: &Logic, statement: &Statement) -> bool {
     let is_length = |part: Term| logic.node(part).head == Head::Op(Op::NumberOf);
-    let sides = logic
-        .subterms(&[statement.conclusion])
-        .into_iter()
-        .filter_map(|part| logic.operands(Op::Equal, part));
+    let parts = logic.subterms(&[statement.conclusion]).into_iter();
+    let sides = parts.filter_map(|part| logic.operands(Op::Equal, part));
     sides.flatten().any(is_length)
 }

@@ -12,7 +12,6 @@ mod lengths;
 mod orders;
 mod print;
 mod relevance;
-mod sampler;
 mod samples;
 mod structural;
 mod subgoal;

@@ -28,11 +28,11 @@ pub fn orders(view: &View, statement: &Statement) -> Vec<Order> {
     for param in &inspected {
         let node = logic.node(*param);
         let Head::Param(position) = node.head else { continue };
+        let by_length = || Order::Descending(vec![Measure::Falling(logic.length(*param))]);
         match &node.sort {
             Sort::Text => {
                 measures.push(Measure::Part(position));
-                others
-                    .extend(counts.then(|| Order::Descending(vec![Measure::Falling(logic.length(*param))])));
+                others.extend(counts.then(by_length));
             }
             Sort::Integer | Sort::Number | Sort::Word(_) if counts => {
                 measures.push(Measure::Falling(*param));
@@ -51,9 +51,7 @@ pub fn orders(view: &View, statement: &Statement) -> Vec<Order> {
                 measures.push(Measure::Part(position));
                 if sort.item().is_some() {
                     others.extend(folds.then_some(Order::FromEnd(position)));
-                    others.extend(
-                        counts.then(|| Order::Descending(vec![Measure::Falling(logic.length(*param))])),
-                    );
+                    others.extend(counts.then(by_length));
                 }
             }
             _ => {}
@@ -92,12 +90,8 @@ fn inspect(view: &View, term: Term, is_inspected: bool, found: &mut Vec<Term>) {
         Head::Call(def) | Head::Returns(def) => {
             let changing = changing_params(view, def);
             for (position, arg) in node.args.iter().enumerate() {
-                inspect(
-                    view,
-                    *arg,
-                    is_inspected || changing.as_ref().is_none_or(|it| it.contains(&position)),
-                    found,
-                );
+                let may_change = changing.as_ref().is_none_or(|it| it.contains(&position));
+                inspect(view, *arg, is_inspected || may_change, found);
             }
         }
         _ => node.args.iter().for_each(|arg| inspect(view, *arg, is_inspected, found)),
@@ -118,7 +112,7 @@ fn changes(view: &View, def: Def) -> Vec<Vec<usize>> {
 /// `None` if `def` may hand any argument to a recursion other than its own.
 fn changing_params(view: &View, def: Def) -> Option<Vec<usize>> {
     let changes = changes(view, def);
-    let mentioned = view.mentioned(&[view.definition(def)?.body.value]);
+    let mentioned = view.encoder.mentioned(&[view.definition(def)?.body.value]);
     (!changes.is_empty() && mentioned.iter().all(|other| *other == def)).then(|| changes.concat())
 }
 

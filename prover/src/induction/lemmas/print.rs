@@ -5,24 +5,22 @@ use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, ListFunction, Logic
 use flang_kernel::rules::{InductionScheme, Measure, Order};
 use flang_lang::diagnostic::{Bilingual, Lang};
 use flang_lang::ir::print::{name_source, type_source, value_source};
-use flang_lang::ir::{Arithmetic, EachKind, Name, Type, Value};
+use flang_lang::ir::{Arithmetic, EachKind, Name, Type};
 
 use crate::induction::cases::View;
+use crate::inputs::Shape;
 
 /// A larger term is written as `…`.
 const MAX_SIZE: usize = 200;
 
 /// What `statement` supposes of types, and that its calls return, is left out.
 pub fn statement(view: &View, statement: &Statement) -> Bilingual {
-    let (logic, plain) = (view.logic, statement.map(view.logic, |term| view.normalise(term)));
-    let is_shown = |premise: &Term| {
-        let node = logic.node(*premise);
-        !view.is_typing(&node) && !matches!(node.head, Head::Returns(_))
-    };
-    let premises = logic.and(plain.premises.iter().copied().filter(is_shown));
+    let logic = view.logic;
+    let normal = view.normalise_statement(statement);
+    let premises = logic.and(normal.premises.iter().copied().filter(|it| view.is_informative(*it)));
     Bilingual::from_fn(|lang| {
         let mut printer = Printer { view, logic, lang, names: Vec::new() };
-        let conclusion = printer.expression(plain.conclusion);
+        let conclusion = printer.expression(normal.conclusion);
         match logic.as_bool(premises) {
             Some(true) => conclusion,
             _ => format!("{} {} {conclusion}", printer.expression(premises), lang.pick("влечёт", "implies")),
@@ -97,11 +95,8 @@ impl Printer<'_, '_> {
         // No letter here is a keyword.
         let letters: Vec<_> = self.lang.pick("хбгджзлмнпрт", "xyzuvwpqrstk").chars().collect();
         let round = position / letters.len();
-        format!(
-            "{}{}",
-            letters[position % letters.len()],
-            if round == 0 { String::new() } else { round.to_string() }
-        )
+        let suffix = if round == 0 { String::new() } else { round.to_string() };
+        format!("{}{suffix}", letters[position % letters.len()])
     }
 
     fn items(&self, list: Term) -> Option<Vec<Term>> {
@@ -113,7 +108,8 @@ impl Printer<'_, '_> {
     }
 
     fn expression(&mut self, term: Term) -> String {
-        let (program, node) = (self.logic.program, self.logic.node(term));
+        let program = self.logic.program;
+        let node = self.logic.node(term);
         let args = node.args.as_slice();
         if self.view.size(term) > MAX_SIZE {
             return "…".to_owned();
@@ -126,11 +122,10 @@ impl Printer<'_, '_> {
             Head::Constant(ref constant) => self.constant(constant),
             Head::Op(op) => self.operator(op, args),
             Head::Call(def) => self.call(def, args),
-            Head::Returns(def) => format!(
-                "({}) {}",
-                self.call(def, args),
-                self.lang.pick("вычисляется без ошибки", "evaluates without an error")
-            ),
+            Head::Returns(def) => {
+                let returns = self.lang.pick("вычисляется без ошибки", "evaluates without an error");
+                format!("({}) {returns}", self.call(def, args))
+            }
             Head::Closure(def, _) => {
                 format!("{} {}", self.lang.pick("функция", "function"), self.call(def, args))
             }
@@ -144,16 +139,10 @@ impl Printer<'_, '_> {
                 };
                 let mut text = format!("{word} {}", self.name(constructor.name));
                 for (position, (field, arg)) in constructor.fields.iter().zip(args).enumerate() {
-                    let lead = if position == 0 {
-                        self.lang.pick("с", "with")
-                    } else {
-                        self.lang.pick("и", "and")
-                    };
-                    text += &format!(
-                        " {lead} {} {}",
-                        self.name(field.name),
-                        self.form("равным _", "equal to _", &[*arg])
-                    );
+                    let (russian, english) = if position == 0 { ("с", "with") } else { ("и", "and") };
+                    let value = self.form("равным _", "equal to _", &[*arg]);
+                    text +=
+                        &format!(" {} {} {value}", self.lang.pick(russian, english), self.name(field.name));
                 }
                 text
             }
@@ -161,11 +150,7 @@ impl Printer<'_, '_> {
             Head::Construct(_) => self.form("ничто", "null", &[]),
             Head::Is(Ctor::Nil) => self.form("пусто _", "empty _", args),
             Head::Is(Ctor::Declared(constructor)) => {
-                format!(
-                    "{} {}",
-                    self.form("_ это вариант", "_ is variant", args),
-                    self.name(program[constructor].name)
-                )
+                self.form("_ это вариант ", "_ is variant ", args) + &self.name(program[constructor].name)
             }
             Head::Is(Ctor::Present) => self.form("_ не равен ничто", "_ is not equal to null", args),
             Head::Is(_) => self.form("_ равен ничто", "_ equals null", args),
@@ -178,16 +163,8 @@ impl Printer<'_, '_> {
     }
 
     fn constant(&self, constant: &Constant) -> String {
-        let value = match constant {
-            Constant::Number(bits) => Value::Number(f64::from_bits(*bits)),
-            Constant::Bool(truth) => Value::Bool(*truth),
-            Constant::Nothing => Value::Nothing,
-            Constant::Integer(integer) => Value::Integer(integer.clone()),
-            Constant::Rational(fraction) => Value::fraction(fraction.clone()),
-            Constant::Word(word, value) => Value::Word(flang_lang::ir::Word::new(*word, *value)),
-            Constant::Text(text) => Value::text(text),
-        };
-        value_source(self.logic.program, &value, self.lang)
+        let value = Shape::Scalar(constant.clone()).into_value();
+        value.map(|value| value_source(self.logic.program, &value, self.lang)).unwrap_or_default()
     }
 
     fn operator(&mut self, op: Op, args: &[Term]) -> String {

@@ -9,7 +9,7 @@ use flang_lang::ir::with_stack;
 use rustc_hash::FxHashMap;
 
 use super::interpreter::{Interpreter, ValueId, YES};
-use super::sampler::Dice;
+use crate::inputs::Distribution;
 
 const SAMPLES: usize = 256;
 /// The first samples are small, and have only ordinary numbers. They tell most terms apart.
@@ -65,7 +65,11 @@ impl<'m, 'p> Samples<'m, 'p> {
         let args: Vec<_> = node.args.iter().map(|arg| with_stack(|| self.column(*arg))).collect();
         let mut row = vec![0; args.len()];
         let value = |sample: usize| match node.head {
-            Head::Param(position) => self.interpreter.draw(&node.sort, &mut dice(sample, position)),
+            Head::Param(position) => self.interpreter.sample(
+                &node.sort,
+                distribution(sample),
+                (sample as u64) << 32 | position as u64,
+            ),
             _ => {
                 row.iter_mut().zip(&args).for_each(|(cell, column)| *cell = column[sample]);
                 self.interpreter.apply(&node.head, &node.sort, &row)
@@ -96,12 +100,10 @@ impl<'m, 'p> Samples<'m, 'p> {
     }
 }
 
-fn dice(sample: usize, position: usize) -> Dice {
-    let mut dice = Dice::tame((sample as u64) << 32 | position as u64);
-    (dice.scale, dice.inner_scale) = match sample {
-        0..FINGERPRINT => (2 + sample % 3, 2),
-        _ => ([1, 2, 2, 3, 3, 4, 5][sample % 7], 1 + sample % 3),
-    };
-    dice.is_wild = sample >= FINGERPRINT && sample % 4 == 3;
-    dice
+fn distribution(sample: usize) -> Distribution {
+    if sample < FINGERPRINT {
+        return Distribution { scale: 2 + sample % 3, ..Distribution::SMALL };
+    }
+    let scale = [1, 2, 2, 3, 3, 4, 5][sample % 7];
+    Distribution { scale, inner_scale: 1 + sample % 3, has_edges: sample % 4 == 3, ..Distribution::SMALL }
 }

@@ -1,4 +1,4 @@
-//! Lemmas that follow from the form of a definition. They are proved like any other.
+//! Structural lemmas, which follow from the form of a definition. They are proved like any other.
 
 use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Callee, Def, ListFunction, Logic, LoopKind, Op, Sort, Term};
@@ -9,25 +9,23 @@ use crate::induction::cases::View;
 /// The parameters of `def`.
 pub fn params(view: &View, def: Def) -> Option<Vec<Term>> {
     let logic = view.logic;
-    Some(
-        logic.params(match logic.callee(def) {
-            Callee::Function(function, type_args) => logic.program[function]
-                .scope
-                .params()
-                .iter()
-                .map(|it| Sort::of(&it.ty.instantiate(&type_args)))
-                .collect(),
-            Callee::Loop(each) => each.params,
-            Callee::List(ListFunction::Length, list) => vec![list],
-            Callee::List(ListFunction::Contains, list) => vec![list.clone(), list.item()?.clone()],
-            _ => return None,
-        }),
-    )
+    let sorts = match logic.callee(def) {
+        Callee::Function(function, type_args) => {
+            let params = logic.program[function].scope.params().iter();
+            params.map(|it| Sort::of(&it.ty.instantiate(&type_args))).collect()
+        }
+        Callee::Loop(each) => each.params,
+        Callee::List(ListFunction::Length, list) => vec![list],
+        Callee::List(ListFunction::Contains, list) => vec![list.clone(), list.item()?.clone()],
+        _ => return None,
+    };
+    Some(logic.params(sorts))
 }
 
 /// What a loop, a length or a search makes of a list with one more item at its end.
 pub fn on_appended(view: &View, def: Def) -> Option<Vec<Statement>> {
-    let (logic, params) = (view.logic, params(view, def)?);
+    let logic = view.logic;
+    let params = params(view, def)?;
     let item = logic.param(params.len(), logic.sort(*params.first()?).item()?.clone());
     let append = |list, item| logic.list_call(ListFunction::Append, &[list, item]);
     let before = logic.call(def, &params);
@@ -63,7 +61,8 @@ pub fn on_appended(view: &View, def: Def) -> Option<Vec<Statement>> {
 pub fn on_texts(logic: &Logic) -> Vec<(Statement, Term)> {
     let [front, back, third] = [0, 1, 2].map(|position| logic.param(position, Sort::Text));
     let join = |left, right| logic.op(Op::Concat, &[left, right], Sort::Text);
-    let (joined, has_front) = (join(front, back), logic.not(logic.is_empty(front)));
+    let joined = join(front, back);
+    let has_front = logic.not(logic.is_empty(front));
     let lemma = |arity, premises: &[Term], conclusion| {
         Statement::new(logic, vec![Sort::Text; arity], premises, conclusion)
     };

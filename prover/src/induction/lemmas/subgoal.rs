@@ -34,13 +34,16 @@ struct Reader<'r, 'g, 'p> {
 
 impl Subgoal {
     pub fn of(graph: &EGraph) -> Self {
-        let (view, logic, relevancy) = (graph.view, graph.view.logic, Relevancy::of(graph));
+        let view = graph.view;
+        let logic = graph.view.logic;
+        let relevancy = Relevancy::of(graph);
         let mut reader = Reader { graph, forms: FxHashMap::default() };
         let mut subgoal = Subgoal { params: reader.read_classes(&relevancy.live), ..Subgoal::default() };
 
         let mut equation = None;
         for (position, id) in relevancy.live.iter().copied().enumerate() {
-            let (enode, is_of_goal) = (&graph.enodes[id], position < relevancy.of_goal);
+            let enode = &graph.enodes[id];
+            let is_of_goal = position < relevancy.of_goal;
             if reader.is_variable(id) || graph.value(id) == Some(id) {
                 continue;
             }
@@ -90,7 +93,8 @@ impl Reader<'_, '_, '_> {
 
     /// Whether `id` only puts together the fields of a call that was taken apart.
     fn is_reassembly(&self, id: Id) -> bool {
-        let (graph, enode) = (self.graph, &self.graph.enodes[id]);
+        let graph = self.graph;
+        let enode = &self.graph.enodes[id];
         let is_own_field = |field: &Id| {
             let enode = &graph.enodes[*field];
             matches!(enode.node.head, Head::Select(..)) && graph.root(enode.args[0]) == graph.root(id)
@@ -102,7 +106,8 @@ impl Reader<'_, '_, '_> {
     }
 
     fn read_classes(&mut self, live: &[Id]) -> Vec<Term> {
-        let (graph, view) = (self.graph, self.graph.view);
+        let graph = self.graph;
+        let view = self.graph.view;
         let mut params = Vec::new();
         for id in live.iter().copied() {
             if let Some(truth) = graph.truth(id) {
@@ -116,12 +121,10 @@ impl Reader<'_, '_, '_> {
                 params.push(param);
             }
         }
-        let mut compound: Vec<_> = live
-            .iter()
-            .copied()
-            .filter(|id| !self.is_variable(*id) && !self.is_reassembly(*id) && graph.truth(*id).is_none())
-            .collect();
-        compound.reverse();
+        let is_compound =
+            |id: &Id| !self.is_variable(*id) && !self.is_reassembly(*id) && graph.truth(*id).is_none();
+        let compound: Vec<_> = live.iter().copied().filter(is_compound).rev().collect();
+
         for _ in 0..6 {
             let mut is_changed = false;
             for id in &compound {
@@ -147,7 +150,8 @@ impl Reader<'_, '_, '_> {
 
     /// The e-node with its arguments in their best forms, and then with one of them in another.
     fn forms_of(&self, id: Id) -> Vec<Term> {
-        let (view, enode) = (self.graph.view, &self.graph.enodes[id]);
+        let view = self.graph.view;
+        let enode = &self.graph.enodes[id];
         let best = enode.args.iter().map(|arg| self.class(*arg).first().copied()).collect::<Option<Vec<_>>>();
         let Some(best) = best else { return Vec::new() };
         let mut choices = vec![best.clone()];
@@ -156,15 +160,15 @@ impl Reader<'_, '_, '_> {
             choices.extend(self.class(*arg)[1..].iter().map(with));
         }
         view.charge(25 * choices.len() as u64);
-        let forms = choices
-            .into_iter()
-            .map(|args| view.logic.make(enode.node.head.clone(), args, enode.node.sort.clone()));
-        forms.filter(|form| view.size(*form) <= MAX_SIZE).collect()
+        let make = |args| view.logic.make(enode.node.head.clone(), args, enode.node.sort.clone());
+        choices.into_iter().map(make).filter(|form| view.size(*form) <= MAX_SIZE).collect()
     }
 
     /// What is known of the e-node, in several forms.
     fn literals(&self, id: Id, forms: Vec<Term>) -> Vec<Term> {
-        let (graph, logic, enode) = (self.graph, self.graph.view.logic, &self.graph.enodes[id]);
+        let graph = self.graph;
+        let logic = self.graph.view.logic;
+        let enode = &self.graph.enodes[id];
         match (graph.truth(id), &enode.node.head, &enode.args[..]) {
             (_, Head::Op(Op::Not | Op::Ite), _) | (Some(true), Head::Op(Op::Equal), _) => Vec::new(),
             (_, Head::Is(_), &[subject]) if graph.value(subject).is_some() => Vec::new(),

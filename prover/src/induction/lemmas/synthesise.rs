@@ -1,4 +1,4 @@
-//! Equations for stuck calls: the top of a call on the left, and on the right any small term that
+//! Equations for stuck calls: a prefix of a call on the left, and on the right any small term that
 //! agrees with it on the samples. These are the laws of the functions involved, and the closed forms
 //! of their accumulators.
 
@@ -6,6 +6,7 @@ use flang_kernel::logic::{Head, Sort, Term};
 use rustc_hash::FxHashSet;
 
 use super::conjecturer::{Conjecture, Conjecturer};
+use super::enumerator::Symbol;
 use super::samples::FINGERPRINT;
 use super::subgoal::Subgoal;
 use crate::induction::cases::is_call;
@@ -23,7 +24,7 @@ pub struct EquationSizes {
     pub terms: usize,
 }
 
-/// The top of a term. Where it is cut off stands the subterm that was there.
+/// The top part of a term. Where it is cut off stands the subterm that was there.
 #[derive(Clone)]
 enum Prefix {
     Hole(Term),
@@ -57,9 +58,10 @@ impl Conjecturer<'_, '_> {
         conjectures
     }
 
-    /// The tops of `term` with at most `budget` heads kept, each with how many it keeps.
+    /// The prefixes of `term` with at most `budget` heads kept, each with how many it keeps.
     fn prefixes(&self, term: Term, budget: usize) -> Vec<(Prefix, usize)> {
-        let (node, mut prefixes) = (self.logic.node(term), vec![(Prefix::Hole(term), 0)]);
+        let node = self.logic.node(term);
+        let mut prefixes = vec![(Prefix::Hole(term), 0)];
         if budget == 0 || matches!(node.head, Head::Param(_)) {
             return prefixes;
         }
@@ -103,8 +105,8 @@ impl Conjecturer<'_, '_> {
                 self.logic.param(position, self.logic.sort(*term))
             }
             Prefix::Kept(term, args) => {
-                let (node, args) =
-                    (self.logic.node(*term), args.iter().map(|arg| self.fill(arg, shares, holes)));
+                let node = self.logic.node(*term);
+                let args = args.iter().map(|arg| self.fill(arg, shares, holes));
                 self.logic.make(node.head.clone(), args.collect(), node.sort.clone())
             }
         }
@@ -113,22 +115,19 @@ impl Conjecturer<'_, '_> {
     /// For a call on a combination of two values, each way to combine the calls on those values. Such
     /// laws are common, and their right sides too large for the enumerator.
     fn distributions(&mut self, left: Term) -> Vec<Term> {
-        let (logic, outer) = (self.logic, self.logic.node(left));
+        let logic = self.logic;
+        let outer = self.logic.node(left);
         let mut rights = Vec::new();
         for inner in outer.args.iter().filter(|arg| is_call(self.view, **arg)) {
             let mut parts = logic.node(*inner).args.clone();
             parts.retain(|part| logic.sort(*part) == logic.sort(*inner));
             let [one, other] = parts[..] else { continue };
             let [one, other] = [one, other].map(|part| logic.replace(left, *inner, part));
-            for symbol in self
-                .symbols
-                .iter()
-                .filter(|it| it.sort == outer.sort && it.params == [it.sort.clone(), it.sort.clone()])
-            {
-                rights.extend(
-                    [vec![one, other], vec![other, one]]
-                        .map(|args| logic.make(symbol.head.clone(), args, outer.sort.clone())),
-                );
+            let combines =
+                |it: &&Symbol| it.sort == outer.sort && it.params == [it.sort.clone(), it.sort.clone()];
+            for symbol in self.symbols.iter().filter(combines) {
+                let combine = |args| logic.make(symbol.head.clone(), args, outer.sort.clone());
+                rights.extend([vec![one, other], vec![other, one]].map(combine));
             }
         }
         rights.retain(|right| {

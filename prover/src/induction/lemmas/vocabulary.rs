@@ -1,7 +1,7 @@
 //! What conjectures about a goal are built from: whatever the goal and its definitions use.
 
 use flang_kernel::encode::Statement;
-use flang_kernel::logic::{Callee, Constant, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
+use flang_kernel::logic::{Constant, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
 use flang_lang::ir::Arithmetic;
 
 use super::enumerator::Symbol;
@@ -25,7 +25,9 @@ impl Vocabulary {
         let bodies = view.reached(&roots).into_iter().filter_map(|def| view.definition(def));
         roots.extend(bodies.map(|definition| definition.body.value).collect::<Vec<_>>());
 
-        let (mut examples, mut literals, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+        let mut examples = Vec::new();
+        let mut literals = Vec::new();
+        let mut calls = Vec::new();
         for term in logic.subterms(&roots) {
             let node = logic.node(term);
             match &node.head {
@@ -45,10 +47,7 @@ impl Vocabulary {
             sorts.extend(node.args.iter().map(|arg| logic.sort(*arg)).chain([node.sort.clone()]));
         }
         // An accumulator is explained by appending to it, which the program may have no word for.
-        let accumulates = calls.iter().any(|def| match logic.callee(*def) {
-            Callee::Loop(each) => each.kind == LoopKind::Fold,
-            callee => matches!(callee, Callee::List(ListFunction::Append, _)),
-        });
+        let accumulates = calls.iter().any(|def| view.accumulates(*def));
         let mut seen = Vec::new();
         for sort in sorts {
             if !seen.contains(&sort) {
@@ -60,12 +59,8 @@ impl Vocabulary {
         let mut symbols = Vec::new();
         for node in examples.into_iter().map(|example| logic.node(example)) {
             let params = node.args.iter().map(|arg| logic.sort(*arg)).collect();
-            let symbol = Symbol {
-                head: node.head.clone(),
-                params,
-                sort: node.sort.clone(),
-                decisive: decisive(view, &node.head),
-            };
+            let decisive = decisive(view, &node.head);
+            let symbol = Symbol { head: node.head.clone(), params, sort: node.sort.clone(), decisive };
             if !symbols.contains(&symbol) {
                 symbols.push(symbol);
             }
@@ -77,7 +72,8 @@ impl Vocabulary {
 
 /// The one parameter whose constructor a call asks about, if there is only one.
 fn decisive(view: &View, head: &Head) -> Option<usize> {
-    let (logic, Head::Call(def)) = (view.logic, head) else { return None };
+    let Head::Call(def) = head else { return None };
+    let logic = view.logic;
     let nodes = logic.subterms(&[view.definition(*def)?.body.value]).into_iter().map(|part| logic.node(part));
     let mut tested: Vec<_> =
         nodes.filter(|node| matches!(node.head, Head::Is(_))).map(|node| node.args[0]).collect();
@@ -91,13 +87,8 @@ fn basics(logic: &Logic, sort: &Sort, accumulates: bool) -> Vec<Term> {
     let [one, other] = [0, 1].map(|position| logic.param(position, sort.clone()));
     let mut examples = match sort {
         Sort::Bool => {
-            return vec![
-                logic.bool(true),
-                logic.bool(false),
-                logic.not(one),
-                logic.or([one, other]),
-                logic.and([one, other]),
-            ];
+            let (yes, no) = (logic.bool(true), logic.bool(false));
+            return vec![yes, no, logic.not(one), logic.or([one, other]), logic.and([one, other])];
         }
         Sort::Function(..) | Sort::Nothing => return Vec::new(),
         Sort::Integer => {

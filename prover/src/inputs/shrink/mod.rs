@@ -11,7 +11,7 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 use flang_lang::ir::{Data, Decimal, Program, Type, Value, Word, with_stack};
 
-const MOST_TRIALS: usize = 3000;
+const MOST_ATTEMPTS: usize = 3000;
 const MOST_PASSES: usize = 6;
 
 type Test<'t, T> = &'t mut dyn FnMut(&T) -> bool;
@@ -24,9 +24,9 @@ pub fn shrink(
     mut values: Vec<Value>,
     mut still_fails: impl FnMut(&[Value]) -> bool,
 ) -> Vec<Value> {
-    let shrinker = Shrinker { program, trials_left: Cell::new(MOST_TRIALS) };
+    let shrinker = Shrinker { program, attempts_left: Cell::new(MOST_ATTEMPTS) };
     let fails: Test<[Value]> = &mut |values| {
-        shrinker.begin_trial()
+        shrinker.begin_attempt()
             && values.iter().zip(types).all(|(value, ty)| value.fits(program, ty))
             && still_fails(values)
     };
@@ -42,16 +42,16 @@ pub fn shrink(
 
 struct Shrinker<'p> {
     program: &'p Program,
-    trials_left: Cell<usize>,
+    attempts_left: Cell<usize>,
 }
 
 impl Shrinker<'_> {
-    fn begin_trial(&self) -> bool {
-        self.trials_left.replace(self.trials_left.get().saturating_sub(1)) > 0
+    fn begin_attempt(&self) -> bool {
+        self.attempts_left.replace(self.attempts_left.get().saturating_sub(1)) > 0
     }
 
     fn is_spent(&self) -> bool {
-        self.trials_left.get() == 0
+        self.attempts_left.get() == 0
     }
 
     fn each(&self, mut parts: Vec<Value>, fails: Test<[Value]>) -> Vec<Value> {
@@ -99,25 +99,13 @@ impl Shrinker<'_> {
             Value::Integer(integer) => Value::Integer(number::integer(integer.clone(), &mut |integer| {
                 fails(&Value::Integer(integer.clone()))
             })),
-            Value::Decimal(decimal) => {
-                let of = |count: &IBig| {
-                    Some(Value::Decimal(Decimal { count: count.try_into().ok()?, ..*decimal }))
-                };
-                let least = number::integer(decimal.count.into(), &mut |count| {
-                    of(count).is_some_and(|decimal| fails(&decimal))
-                });
-                of(&least).unwrap_or(value.clone())
-            }
-            Value::Word(word) => {
-                let of = |integer: &IBig| {
-                    let exact = i128::try_from(integer).ok().filter(|exact| word.ty().admits(*exact))?;
-                    Some(Value::Word(Word::new(word.ty(), exact)))
-                };
-                let least = number::integer(word.value().into(), &mut |integer| {
-                    of(integer).is_some_and(|word| fails(&word))
-                });
-                of(&least).unwrap_or(value.clone())
-            }
+            Value::Decimal(decimal) => bounded_integer(&value, decimal.count.into(), fails, |count| {
+                Some(Value::Decimal(Decimal { count: count.try_into().ok()?, ..*decimal }))
+            }),
+            Value::Word(word) => bounded_integer(&value, word.value().into(), fails, |integer| {
+                let exact = i128::try_from(integer).ok().filter(|exact| word.ty().admits(*exact))?;
+                Some(Value::Word(Word::new(word.ty(), exact)))
+            }),
             Value::Fraction(fraction) => {
                 Value::fraction(number::fraction(RBig::clone(fraction), &mut |fraction| {
                     fails(&Value::fraction(fraction.clone()))
@@ -138,10 +126,8 @@ impl Shrinker<'_> {
                 let (positions, captures): (Vec<usize>, Vec<Value>) =
                     closure.captures().iter().cloned().unzip();
                 let with = |captures: &[Value]| {
-                    Value::closure(
-                        closure.function,
-                        positions.iter().copied().zip(captures.iter().cloned()).collect(),
-                    )
+                    let captures = positions.iter().copied().zip(captures.iter().cloned());
+                    Value::closure(closure.function, captures.collect())
                 };
                 with(&self.each(captures, &mut |captures| fails(&with(captures))))
             }
@@ -151,20 +137,16 @@ impl Shrinker<'_> {
     fn data(&self, data: &Data, fails: Test<Value>) -> Value {
         let program = self.program;
         let declared = &program[data.constructor];
-        let bare_variants = (program[declared.data].constructors.iter())
-            .filter(|other| {
-                program[**other].fields.is_empty()
-                    && (!declared.fields.is_empty() || **other < data.constructor)
-            })
-            .map(|other| Value::data(*other, Vec::new()));
-        let subtrees = (data.fields().iter())
-            .flat_map(|field| match field {
-                Value::List(list) => list.iter().collect(),
-                _ => vec![field],
-            })
-            .filter(
-                |part| matches!(part, Value::Data(inner) if program[inner.constructor].data == declared.data),
-            );
+        let bare_variants = (program[declared.data].constructors.iter().copied())
+            .filter(|other| program[*other].fields.is_empty())
+            .filter(|other| !declared.fields.is_empty() || *other < data.constructor)
+            .map(|other| Value::data(other, Vec::new()));
+        let parts = data.fields().iter().flat_map(|field| match field {
+            Value::List(list) => list.iter().collect(),
+            _ => vec![field],
+        });
+        let subtrees =
+            parts.filter(|it| matches!(it, Value::Data(it) if program[it.constructor].data == declared.data));
         if let Some(simpler) = bare_variants.chain(subtrees.cloned()).find(|candidate| fails(candidate)) {
             return self.value(simpler, fails);
         }
@@ -187,12 +169,11 @@ impl Shrinker<'_> {
             let original = chars[at];
             // A letter or a digit is only ever replaced by another.
             let plainer = PLAIN.into_iter().take_while(|plain| *plain != original);
-            let found = plainer.filter(|plain| plain.is_alphanumeric() || !original.is_alphanumeric()).find(
-                |plain| {
-                    chars[at] = *plain;
-                    fails(&chars)
-                },
-            );
+            let mut plainer = plainer.filter(|plain| plain.is_alphanumeric() || !original.is_alphanumeric());
+            let found = plainer.find(|plain| {
+                chars[at] = *plain;
+                fails(&chars)
+            });
             chars[at] = found.unwrap_or(original);
         }
         chars
@@ -215,6 +196,17 @@ impl Shrinker<'_> {
         }
         items
     }
+}
+
+/// Shrinks `value`, which `of` makes from `start`. `of` gives `None` outside the range of its type.
+fn bounded_integer(
+    value: &Value,
+    start: IBig,
+    fails: Test<Value>,
+    of: impl Fn(&IBig) -> Option<Value>,
+) -> Value {
+    let least = number::integer(start, &mut |integer| of(integer).is_some_and(|other| fails(&other)));
+    of(&least).unwrap_or(value.clone())
 }
 
 fn map_scalars(value: &Value, map: &mut impl FnMut(&Value) -> Value) -> Value {

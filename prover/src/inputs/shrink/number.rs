@@ -71,11 +71,8 @@ pub fn float(start: f64, fails: Test<f64>) -> f64 {
         simpler.extend(sizes.into_iter().flat_map(|size| [size, -size]));
     }
     // Those after the number itself are no simpler than it.
-    match simpler
-        .into_iter()
-        .take_while(|other| other.to_bits() != start.to_bits())
-        .find(|other| fails(other))
-    {
+    let mut simpler = simpler.into_iter().take_while(|other| other.to_bits() != start.to_bits());
+    match simpler.find(|other| fails(other)) {
         Some(other) => float(other, fails),
         None if start.is_finite() && !is_negative_zero => fewest_digits(start, fails),
         None => start,
