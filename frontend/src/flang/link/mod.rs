@@ -43,7 +43,7 @@ impl Linked {
     pub(super) fn modules(&self) -> &Modules {
         static EMPTY: LazyLock<Modules> =
             LazyLock::new(|| Modules { trees: vec![Module::default()], ..Modules::default() });
-        self.trees.downcast_ref().unwrap_or_else(|| &EMPTY)
+        self.trees.downcast_ref::<Modules>().unwrap_or_else(|| &EMPTY)
     }
 
     /// The same files, with `text` for a root in flang. It must import what the root does.
