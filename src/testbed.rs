@@ -28,7 +28,7 @@ const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 2
 const CAMPAIGN_EFFORT: f64 = 0.04;
 
 /// For a claim that is known to be false, on which all of it is spent. A wrong rule needs no lemmas to show.
-const BLIND_EFFORT: f64 = 0.04;
+const UNTESTED_EFFORT: f64 = 0.04;
 
 /// What became of the claims of one program.
 #[derive(Clone, Debug, Default)]
@@ -55,9 +55,9 @@ fn describe(diagnostics: &[Diagnostic], sources: &Sources) -> String {
 
 /// Caps the budget of each query. A campaign gains more from many programs than from the few claims
 /// that need a long search.
-struct Hasty<'s>(&'s mut dyn Solver);
+struct Capped<'s>(&'s mut dyn Solver);
 
-impl Solver for Hasty<'_> {
+impl Solver for Capped<'_> {
     fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
         self.0.solve(&query.capped(100_000), interrupted)
     }
@@ -71,7 +71,7 @@ impl Solver for Hasty<'_> {
 /// The error is that it is not well typed and total.
 pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver) -> Result<Tally, String> {
     let module = Module::from_text(source);
-    let solver = &mut Hasty(solver);
+    let solver = &mut Capped(solver);
     let problems = describe(&module.diagnostics(), &module.linked.sources);
     let target = problems
         .is_empty()
@@ -93,7 +93,7 @@ pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver
     for declaration in &target.declarations {
         let report = target.fuzz(*declaration, &[], Options { seed, cases, out_of_time: &|| false }, solver);
         tally.comparisons += report.compared;
-        let false_proofs = target.false_proofs(*declaration, BLIND_EFFORT, solver);
+        let false_proofs = target.false_proofs(*declaration, UNTESTED_EFFORT, solver);
         let diagnostics = report
             .mismatches
             .iter()
@@ -127,12 +127,12 @@ impl Store for Cache {
 }
 
 /// One solver and a cache.
-struct Alone<'b> {
+struct CachedWorker<'b> {
     worker: Worker<'b>,
     store: Option<Arc<dyn Store>>,
 }
 
-impl SolverPool for Alone<'_> {
+impl SolverPool for CachedWorker<'_> {
     fn run(&mut self, stage: Stage, count: usize, work: &(dyn Fn(usize, Worker) + Sync)) {
         self.worker.run(stage, count, work);
     }
@@ -150,9 +150,9 @@ impl SolverPool for Alone<'_> {
 pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn Solver) -> Option<String> {
     let mut module = Module::from_text(source);
     module.typed()?;
-    let solver = &mut Hasty(solver);
+    let solver = &mut Capped(solver);
     let store = cache.map(|cache| Arc::clone(cache) as Arc<dyn Store>);
-    let pool = &mut Alone { worker: Worker { solver, interrupted: &|| false }, store };
+    let pool = &mut CachedWorker { worker: Worker { solver, interrupted: &|| false }, store };
     let prover = &mut PoolProver { pool, effort: CAMPAIGN_EFFORT };
     let examination = examine(&mut module, prover, Request::whole_file(SMALL_LIMITS));
     let mut report = Findings::new(examination, Criteria::default()).json(Lang::En, false);

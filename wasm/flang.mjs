@@ -1,6 +1,6 @@
 // The commands of flang that need no solver, for Node.js and browsers. See docs/webassembly.md.
 
-/** @typedef {string | Uint8Array} Text Bytes are read as a file is: UTF-8 or UTF-16. */
+/** @typedef {string | Uint8Array} Text Bytes are read as a file is: UTF-8, or UTF-16 with a BOM. */
 
 /**
  * @typedef {object} Program

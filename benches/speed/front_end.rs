@@ -14,7 +14,8 @@ const LINES_A_SECOND: u32 = 200_000;
 const PASSED: i32 = 4;
 
 pub fn run(scratch: &Path, table: &mut Table) -> io::Result<()> {
-    let (file, english) = (scratch.join("module.flang"), module::generate(DEPARTMENTS, 0));
+    let file = scratch.join("module.flang");
+    let english = module::generate(DEPARTMENTS, 0);
     for (language, text) in [("Russian", russian::translate(&english)), ("English", english)] {
         fs::write(&file, &text)?;
         let taken =

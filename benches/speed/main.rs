@@ -39,7 +39,8 @@ fn main() -> ExitCode {
         eprintln!("there is no group {unknown:?}; the groups are {}", names.join(", "));
         return ExitCode::from(2);
     }
-    let (mut table, mut failed) = (Table::start(), false);
+    let mut table = Table::start();
+    let mut failed = false;
     for (name, group) in GROUPS {
         if (wanted.is_empty() || wanted.iter().any(|it| it == name))
             && let Err(error) = tempfile::tempdir().and_then(|scratch| group(scratch.path(), &mut table))

@@ -13,7 +13,8 @@ const INTERVAL: Duration = Duration::from_millis(20);
 pub fn peak(command: &mut Command) -> io::Result<(u64, String)> {
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let root = child.id().into();
-    let (waiter, mut peak) = (thread::spawn(|| child.wait_with_output()), 0);
+    let waiter = thread::spawn(|| child.wait_with_output());
+    let mut peak = 0;
     while !waiter.is_finished() {
         peak = peak.max(family_bytes(root, &processes()));
         thread::sleep(INTERVAL);

@@ -30,12 +30,13 @@ pub fn rule(scratch: &Path, table: &mut Table) -> io::Result<()> {
     let report = run(prove(&rule, scratch).arg("--json"), 0)?.1;
     require_equal("proved claims", proved_claims(&report)?, 2)?;
     let taken = median(101, |_| cold(&rule, scratch))?;
-    table.relative("A rule with two promises, cold", taken, &trivial_z3(scratch)?, 1.5);
+    table.relative("A rule with two claims, cold", taken, &trivial_z3(scratch)?, 1.5);
     Ok(())
 }
 
 pub fn module(scratch: &Path, table: &mut Table) -> io::Result<()> {
-    let (file, cache) = (scratch.join("module.flang"), tempfile::tempdir_in(scratch)?);
+    let file = scratch.join("module.flang");
+    let cache = tempfile::tempdir_in(scratch)?;
     write_module(&file, DEPARTMENTS, 0)?;
     let report = run(prove(&file, cache.path()).arg("--json"), 0)?.1;
     require_equal("proved claims", proved_claims(&report)?, DEPARTMENTS * CLAIMS_IN_A_DEPARTMENT)?;
@@ -95,7 +96,8 @@ fn write_module(file: &Path, departments: usize, revision: u64) -> io::Result<()
 }
 
 fn title(departments: usize) -> String {
-    let (functions, claims) = (departments * FUNCTIONS_IN_A_DEPARTMENT, departments * CLAIMS_IN_A_DEPARTMENT);
+    let functions = departments * FUNCTIONS_IN_A_DEPARTMENT;
+    let claims = departments * CLAIMS_IN_A_DEPARTMENT;
     format!("{} functions, {} claims", grouped(functions), grouped(claims))
 }
 

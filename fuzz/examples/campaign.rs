@@ -115,8 +115,10 @@ impl Campaign {
 
     fn work(&self, mut solver: Worker, results: &Sender<Checked>) {
         while let Some(number) = self.next_number() {
-            let (started, cases) = (Instant::now(), self.options.cases.get());
-            let (solver, seed) = (&mut solver, self.seed.wrapping_add(number));
+            let started = Instant::now();
+            let cases = self.options.cases.get();
+            let solver = &mut solver;
+            let seed = self.seed.wrapping_add(number);
             let outcome = match self.options.property {
                 Property::Claims => Trial { solver, seed, cases }
                     .run_and_shrink(draw(&programs(), self.seed, number))
@@ -133,7 +135,9 @@ impl Campaign {
     }
 
     fn report(&self, results: mpsc::Receiver<Checked>) -> io::Result<ExitCode> {
-        let (mut totals, mut failed, mut timings) = (Totals::default(), 0, Vec::new());
+        let mut totals = Totals::default();
+        let mut failed = 0;
+        let mut timings = Vec::new();
         let mut whole_totals = whole::Totals::default();
         let mut last_progress = Instant::now();
         for Checked { number, took, outcome } in results {
@@ -165,7 +169,8 @@ impl Campaign {
             Property::Whole => println!("{whole_totals}"),
         }
         println!("slowest programs: {}", slowest.collect::<Vec<_>>().join(", "));
-        let (elapsed, median) = (self.started.elapsed(), timings[timings.len() / 2].0);
+        let elapsed = self.started.elapsed();
+        let median = timings[timings.len() / 2].0;
         println!("{failed} failed; seed {}; {elapsed:.1?} in all, median {median:.1?} a program", self.seed);
         Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

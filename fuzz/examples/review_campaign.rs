@@ -27,7 +27,7 @@ struct Options {
     /// An edit depends only on this and its number
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Write both versions of each edit that loses a promise here
+    /// Write both versions of each edit that loses a claim here
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
     #[arg(long, hide = true)]
@@ -54,7 +54,7 @@ fn run(options: &Options) -> io::Result<ExitCode> {
         counts.entry(loss.revision.kind).or_default()[usize::from(code)] += 1;
     }
     if counts.is_empty() {
-        return Err(io::Error::other("no edit lost a promise"));
+        return Err(io::Error::other("no edit lost a claim"));
     }
     for (kind, [missed, weakened, _, undecided]) in &counts {
         println!("{kind}: {weakened} weakened, {undecided} undecided, {missed} missed");

@@ -20,7 +20,7 @@ Exit codes:
   5  the memory limit was reached
   6  fuzz found that the solver and the evaluator disagree";
 
-/// Proves the promises of flang programs, or finds an input that breaks them
+/// Proves the claims of flang programs, or finds an input that breaks them
 #[derive(Parser)]
 #[command(name = "flang", version, arg_required_else_help = true, after_help = EXIT_CODES)]
 pub struct Arguments {
@@ -39,7 +39,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Check types, termination, examples and promises
+    /// Check types, termination, examples and claims
     Check(Check),
     /// Accept the violated claims, open claims and faults of today, in flang.baseline
     Baseline(super::baseline::Accept),
@@ -59,7 +59,7 @@ pub enum Command {
     McpSchema(super::tools::McpSchema),
     /// Serve a program's functions as MCP tools on standard input and output
     Serve(super::tools::Serve),
-    /// Say whether a new version promises less than the old one
+    /// Say whether a new version claims less than the old one
     Review(super::review::Review),
     /// Rewrite files in one layout, and perhaps translate their keywords
     Fmt(super::format::Format),
@@ -115,7 +115,7 @@ pub struct Check {
     /// Print the proof report; exits 3 unless every claim is proved, and every function is shown to return
     #[arg(long, group = "has_json")]
     pub proof: bool,
-    /// List the small changes to functions that no promise or example notices; exits 3 if there is one
+    /// List the small changes to functions that no claim or example notices; exits 3 if there is one
     #[arg(long, group = "has_json")]
     #[arg(conflicts_with_all = ["fast", "strict", "deny_faults", "claim", "shard", "watch"])]
     #[arg(conflicts_with_all = ["of", "record", "html", "sarif", "markdown"])]

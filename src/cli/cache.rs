@@ -1,26 +1,26 @@
-//! The cache of verdicts on disk: one file an entry, in 256 directories that each keep within a size.
+//! The cache of verdicts on disk: one file an entry, in 256 buckets, which are directories that each keep within a size.
 //!
 //! A file appears by a rename, so concurrent and killed runs leave whole entries or none. Any failure is
 //! a miss, since the cache only saves time.
 
+use std::env;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
-use std::{env, process};
 
 use clap::Args;
 use flang_prover::{Key, Store};
 
 use super::settings::variable;
+use crate::files;
 
 /// Nothing outside this subdirectory is ever written or removed.
 const FORMAT: &str = "verdicts-1";
-/// For each directory, which makes 256 MiB in all.
-const SHELF_BYTES: u64 = 1 << 20;
-const ENTRY_BYTES: u64 = SHELF_BYTES / 4;
+/// For each bucket, which makes 256 MiB in all.
+const BUCKET_BYTES: u64 = 1 << 20;
+const ENTRY_BYTES: u64 = BUCKET_BYTES / 4;
 /// What the smallest file takes on disk.
 const BLOCK_BYTES: u64 = 4096;
 /// An entry that is read is marked as used, but no more often than this.
@@ -44,7 +44,7 @@ impl CacheFlags {
         let is_off = self.no_cache || (self.cache_dir.is_none() && variable("FLANG_NO_CACHE").is_some());
         let chosen = self.cache_dir.clone().or_else(|| variable("FLANG_CACHE_DIR").map(PathBuf::from));
         let directory = chosen.or_else(|| Some(user_caches()?.join("flang-verify"))).filter(|_| !is_off)?;
-        Some(Arc::new(Shelves::new(&directory, SHELF_BYTES)))
+        Some(Arc::new(DiskCache::new(&directory, BUCKET_BYTES)))
     }
 }
 
@@ -54,51 +54,47 @@ fn user_caches() -> Option<PathBuf> {
     chosen.or_else(|| Some(env::home_dir().filter(|home| home.is_dir())?.join(usual)))
 }
 
-struct Shelves {
+struct DiskCache {
     directory: PathBuf,
-    shelf_bytes: u64,
-    drafts: AtomicU64,
+    bucket_bytes: u64,
 }
 
-impl Shelves {
-    fn new(directory: &Path, shelf_bytes: u64) -> Self {
-        Self { directory: directory.join(FORMAT), shelf_bytes, drafts: AtomicU64::new(0) }
+impl DiskCache {
+    fn new(directory: &Path, bucket_bytes: u64) -> Self {
+        Self { directory: directory.join(FORMAT), bucket_bytes }
     }
 
-    /// The directory and the file.
+    /// The bucket and the file.
     fn place(&self, key: &Key) -> (PathBuf, PathBuf) {
         let digits: String = key.0.iter().map(|byte| format!("{byte:02x}")).collect();
-        let shelf = self.directory.join(&digits[..2]);
-        (shelf.clone(), shelf.join(&digits[2..]))
+        let bucket = self.directory.join(&digits[..2]);
+        (bucket.clone(), bucket.join(&digits[2..]))
     }
 
     fn put(&self, key: &Key, entry: &[u8]) -> io::Result<()> {
-        let (shelf, path) = self.place(key);
+        let (bucket, path) = self.place(key);
         if !self.directory.is_dir() {
             fs::create_dir_all(&self.directory)?;
             fs::write(self.directory.join(TAG.0), TAG.1)?;
         }
-        fs::create_dir_all(&shelf)?;
-        self.make_room(&shelf, entry.len() as u64)?;
-        let draft =
-            path.with_extension(format!("{}-{}", process::id(), self.drafts.fetch_add(1, Ordering::Relaxed)));
-        let written = fs::write(&draft, entry).and_then(|()| fs::rename(&draft, &path));
-        written.inspect_err(|_| drop(fs::remove_file(&draft)))
+        fs::create_dir_all(&bucket)?;
+        self.make_room(&bucket, entry.len() as u64)?;
+        files::replace(&path, |draft| draft.write_all(entry))
     }
 
     /// Removes what was used longest ago, abandoned drafts included.
-    fn make_room(&self, shelf: &Path, needed: u64) -> io::Result<()> {
+    fn make_room(&self, bucket: &Path, needed: u64) -> io::Result<()> {
         let on_disk = |bytes: u64| bytes.max(1).next_multiple_of(BLOCK_BYTES);
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().ok()?;
             Some((metadata.modified().ok()?, on_disk(metadata.len()), entry.path()))
         };
-        let mut files: Vec<_> = fs::read_dir(shelf)?.flatten().filter_map(describe).collect();
-        files.sort();
+        let mut entries: Vec<_> = fs::read_dir(bucket)?.flatten().filter_map(describe).collect();
+        entries.sort();
         let mut used = on_disk(needed);
-        for (_, bytes, path) in files.into_iter().rev() {
+        for (_, bytes, path) in entries.into_iter().rev() {
             used += bytes;
-            if used > self.shelf_bytes {
+            if used > self.bucket_bytes {
                 let _ = fs::remove_file(path);
             }
         }
@@ -106,7 +102,7 @@ impl Shelves {
     }
 }
 
-impl Store for Shelves {
+impl Store for DiskCache {
     fn build(&self) -> &str {
         crate::BUILD
     }
@@ -115,7 +111,8 @@ impl Store for Shelves {
         let (_, path) = self.place(key);
         // Opening a pipe would wait for ever.
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        let (file, mut entry) = (File::open(path).ok()?, Vec::new());
+        let file = File::open(path).ok()?;
+        let mut entry = Vec::new();
         (&file).take(ENTRY_BYTES).read_to_end(&mut entry).ok()?;
         if metadata.modified().ok().and_then(|used| used.elapsed().ok()).is_none_or(|age| age > FRESH) {
             let _ = file.set_modified(SystemTime::now());
@@ -135,18 +132,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_shelf_loses_what_was_used_longest_ago() {
+    fn a_full_bucket_loses_what_was_used_longest_ago() {
         let directory = tempfile::tempdir().unwrap();
-        let shelves = Shelves::new(directory.path(), 3 * BLOCK_BYTES);
+        let cache = DiskCache::new(directory.path(), 3 * BLOCK_BYTES);
         let key = |number| Key(std::array::from_fn(|at| if at == 1 { number } else { 0 }));
         for number in 0..3 {
-            shelves.write(&key(number), &[number]);
+            cache.write(&key(number), &[number]);
             let written = SystemTime::now() - FRESH * (10 - u32::from(number));
-            File::open(shelves.place(&key(number)).1).unwrap().set_modified(written).unwrap();
+            File::open(cache.place(&key(number)).1).unwrap().set_modified(written).unwrap();
         }
-        assert_eq!(shelves.read(&key(0)), Some(vec![0]));
-        shelves.write(&key(3), &[3]);
-        let kept: Vec<_> = (0..4).filter(|number| shelves.read(&key(*number)).is_some()).collect();
+        assert_eq!(cache.read(&key(0)), Some(vec![0]));
+        cache.write(&key(3), &[3]);
+        let kept: Vec<_> = (0..4).filter(|number| cache.read(&key(*number)).is_some()).collect();
         assert_eq!(kept, [0, 2, 3]);
     }
 }

@@ -1,6 +1,8 @@
 //! `flang check`.
 
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use flang_frontend::ModuleSource;
 use flang_kernel::verdict::ProofScope;
@@ -11,12 +13,15 @@ use super::pool::ThreadPool;
 use super::record::Recording;
 use super::reports::Reports;
 use super::solver::Solvers;
-use super::watch::Observed;
 use super::{Context, Outcome, console, refuse};
 use crate::baseline::{Baseline, Finder, Listing};
 use crate::driver::{Prover, Request, examine};
-use crate::files::{self, Disk};
+use crate::files::{self, Disk, Snapshot};
 use crate::report::{Criteria, Findings, Promise, Selection, Status, one_line, unquoted};
+
+/// `--watch` polls. The files are few and known, and polling also sees an editor's rename, a link's target and a
+/// network share, which notifications from the system may miss.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub fn execute(command: &Check, context: &Context) -> Outcome {
     let find_files = || files::expand_all(&command.paths);
@@ -29,14 +34,21 @@ pub fn execute(command: &Check, context: &Context) -> Outcome {
     }
     let lang = context.lang_without_module();
     while console::has_reader() {
-        let observed = Observed::default();
-        let code = check_all(&paths, &observed, command, context)?.code();
+        let snapshot = Snapshot::default();
+        let code = check_all(&paths, &snapshot, command, context)?.code();
         console::err(say!(
             lang,
             "── код возврата {code}; жду изменений, Ctrl-C — выход ──",
             "── exit code {code}; waiting for changes, Ctrl-C to stop ──"
         ));
-        observed.wait_for_change(|| !console::has_reader() || find_files().unwrap_or_default() != paths);
+        while console::has_reader()
+            && find_files().unwrap_or_default() == paths
+            && snapshot.agrees_with(&Snapshot::default())
+        {
+            thread::sleep(POLL_INTERVAL);
+        }
+        // An editor may save in several steps.
+        thread::sleep(POLL_INTERVAL / 4);
         paths = find_files().map_err(|problem| refuse(problem, context.lang)).unwrap_or_default();
     }
     Ok(Status::Done)

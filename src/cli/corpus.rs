@@ -59,9 +59,9 @@ impl Corpus {
 
     /// Saves the failures of `file`, says which entries are stale, and returns the paths that it wrote.
     pub fn save(&self, file: &FuzzedFile, seed: u64) -> Result<Vec<String>, CallProblem> {
-        let (Ok(target), lang, mut written) = (file.target, file.lang, Vec::new()) else {
-            return Ok(Vec::new());
-        };
+        let Ok(target) = file.target else { return Ok(Vec::new()) };
+        let lang = file.lang;
+        let mut written = Vec::new();
         let directory = self.directory.as_deref().unwrap_or(Path::new(FALLBACK_DIRECTORY));
         for report in &file.declarations {
             for (path, _) in
@@ -76,8 +76,8 @@ impl Corpus {
             }
             // A mismatch is our bug, so its file carries all that a report of it needs.
             let mismatches = report.mismatches.iter().map(|mismatch| {
-                let (problem, sources) =
-                    (mismatch.discrepancy.localize(Lang::En), target.sources.texts().collect::<Value>());
+                let problem = mismatch.discrepancy.localize(Lang::En);
+                let sources = target.sources.texts().collect::<Value>();
                 (
                     &mismatch.input,
                     json!({ "mismatch": problem, "version": env!("CARGO_PKG_VERSION"), "sources": sources }),
@@ -92,8 +92,8 @@ impl Corpus {
                 );
             for (input, mut about) in mismatches.chain(failures) {
                 let mut entry = Entry::new(target, report.declaration, input);
-                let (path, is_mismatch) =
-                    (directory.join(entry.file_name()), about.get("mismatch").is_some());
+                let path = directory.join(entry.file_name());
+                let is_mismatch = about.get("mismatch").is_some();
                 (about["file"], about["seed"]) = (file.path.as_str().into(), seed.to_string().into());
                 entry.about = about;
                 if is_mismatch || !path.exists() {

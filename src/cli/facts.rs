@@ -12,7 +12,7 @@ use super::console::Streams;
 use super::{Context, Outcome, console};
 use crate::features::commands::facts::{parse_claims, question};
 use crate::features::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
-use crate::files::{Line, Lines, is_utf16, unreadable};
+use crate::files::{Line, Lines, has_utf16_bom, unreadable};
 use crate::report::Status;
 
 const STANDARD_INPUT: &str = "-";
@@ -56,7 +56,7 @@ fn read_snapshot(path: &Path) -> Result<Vec<u8>, CallProblem> {
 /// Says whether every line was allowed, and its answer delivered.
 fn decide_each_line(question: &Question, path: &Path) -> Result<bool, CallProblem> {
     let mut lines = Lines::new(open(path)?, MAX_SNAPSHOT_MIB << 20);
-    if is_utf16(lines.peek().map_err(|error| unreadable(path, &error))?) {
+    if has_utf16_bom(lines.peek().map_err(|error| unreadable(path, &error))?) {
         return Err(CallProblem::BatchInUtf16);
     }
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
@@ -79,7 +79,10 @@ fn decide_each_line(question: &Question, path: &Path) -> Result<bool, CallProble
 
 /// Indents compact JSON by two spaces. Parsing it again would round the numbers of the facts.
 fn indent(json: &str) -> String {
-    let (mut text, mut depth, mut in_string, mut escaped) = (String::new(), 0, false, false);
+    let mut text = String::new();
+    let mut depth = 0;
+    let mut in_string = false;
+    let mut escaped = false;
     let mut characters = json.chars().peekable();
     let new_line =
         |text: &mut String, depth| text.extend(std::iter::once("\n").chain(std::iter::repeat_n("  ", depth)));

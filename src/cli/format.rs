@@ -52,7 +52,8 @@ fn flang_files(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
 }
 
 fn format_file(path: &Path, command: &Format, context: &Context) -> Outcome {
-    let (is_piped, shown) = (path == Path::new(STANDARD_INPUT), path.display().to_string());
+    let is_piped = path == Path::new(STANDARD_INPUT);
+    let shown = path.display().to_string();
     if !is_flang(path) {
         return Err(CallProblem::NotFormatted { path: shown, language: language_of(path).name() });
     }

@@ -9,6 +9,7 @@ use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;
 
 use super::{Context, Outcome, console};
+use crate::files::unwritable;
 use crate::report::{Status, one_line, shell_word};
 
 const RULE: &str = "rules/order.flang";
@@ -38,10 +39,7 @@ pub fn execute(command: &Init, context: &Context) -> Outcome {
         if let Err(error) = create(path, text) {
             // What is left of a failed attempt would stop the next one.
             files[..done].iter().for_each(|(path, _)| _ = fs::remove_file(path));
-            return Err(CallProblem::Unwritable {
-                path: path.display().to_string(),
-                detail: error.to_string(),
-            });
+            return Err(unwritable(path, &error));
         }
     }
     console::lines(files.iter().map(|(path, _)| {

@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use clap::Args;
-use flang_frontend::ModuleSource;
 use flang_kernel::verdict::{ProofScope, Verdicts};
 use tempfile::TempDir;
 
@@ -14,7 +13,6 @@ use super::arguments::Budget;
 use super::solver::Solvers;
 use super::{Context, Outcome};
 use crate::driver::{Module, Prover};
-use crate::files::Disk;
 use crate::report::Status;
 use crate::serve::lsp::{self, Host, Options};
 
@@ -43,10 +41,6 @@ pub fn execute(command: &Lsp, context: &Context) -> Outcome {
 }
 
 impl Host for Process<'_> {
-    fn disk(&self) -> &dyn ModuleSource {
-        &Disk
-    }
-
     fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>) -> Verdicts {
         let solvers = Solvers::within(self.budget, self.context);
         solvers.until(move || cancelled.load(Ordering::Relaxed)).prove(module, &ProofScope::File(None))

@@ -32,7 +32,6 @@ mod solver;
 mod test;
 mod tools;
 mod usage;
-mod watch;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -29,15 +29,12 @@ pub struct Recording {
 impl Recording {
     /// Refuses a directory that holds something else.
     pub fn start(directory: &Path, command: &Check, context: &Context) -> Result<Self, CallProblem> {
-        let path = directory.display().to_string();
         let entries = fs::create_dir_all(directory).and_then(|()| fs::read_dir(directory));
-        let is_empty = entries
-            .map_err(|error| CallProblem::Unwritable { path: path.clone(), detail: error.to_string() })?
-            .next()
-            .is_none();
+        let is_empty = entries.map_err(|error| files::unwritable(directory, &error))?.next().is_none();
         let checksums = Disk.read(&directory.join(CHECKSUMS)).unwrap_or_default();
         let listed = listed_files(&checksums).filter(|listed| is_empty || !listed.is_empty());
-        let earlier = listed.ok_or(CallProblem::NotARecordDirectory { path })?;
+        let earlier =
+            listed.ok_or(CallProblem::NotARecordDirectory { path: directory.display().to_string() })?;
         let earlier = earlier.into_iter().map(|(_, file)| directory.join(file)).collect();
         let targets = command.paths.iter().map(|target| path_in_record(directory, target)).collect();
         let check = RecordedCheck { targets, ..RecordedCheck::default() };

@@ -1,15 +1,15 @@
 //! `flang replay`. Exit 1 means "violated" and nothing else, so every other failure is a bad call.
 
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Localize, Sources, inline_source};
+use flang_lang::diagnostic::{Diagnostic, Lang, Localize, Sources, inline_source};
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Machine, Stop, json};
 use flang_lang::ir::print::value_excerpt;
 use flang_lang::ir::{ClaimId, Program, Value};
 use flang_lang::termination;
-use flang_prover::inputs;
 
 use super::arguments::Replay;
 use super::{Context, Outcome, console};
+use crate::driver::declare_helpers;
 use crate::report::{Status, claim_title, find_claims, find_nth_claim, one_line, unquoted};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
@@ -20,7 +20,8 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
         Ok(Status::NotJudged)
     };
     let Some(typed) = module.typed() else { return bad_call(&module.diagnostics(), &module.linked.sources) };
-    let (name, of) = (unquoted(&command.claim), command.of.as_deref().map(unquoted));
+    let name = unquoted(&command.claim);
+    let of = command.of.as_deref().map(unquoted);
     let found = match command.nth {
         Some(position) => {
             find_nth_claim(typed.program, &name, of.as_deref(), position).map(|claim| vec![claim])
@@ -31,13 +32,8 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
         Ok(claims) => claims,
         Err(diagnostic) => return bad_call(&[diagnostic], typed.sources),
     };
-    let helpers = inputs::helpers_in(typed.program, inputs.iter().map(|(_, source)| source.as_str()));
-    if !helpers.is_empty() {
-        let text = typed.sources.text(FileId::ROOT).to_owned();
-        let text = helpers
-            .iter()
-            .fold(text, |text, helper| format!("{text}\n\n{}", helper.localize(module.linked.lang)));
-        module.linked = module.linked.with_root_text(&text);
+    if let Some(extended) = declare_helpers(&module.linked, typed.program, &inputs) {
+        module.linked = extended;
     }
     let (program, constants) = match module.linked.check_with_inputs(claims[0].declaration(), &inputs) {
         Ok(extended) => extended,

@@ -78,7 +78,8 @@ impl<'c> Reports<'c> {
 
     /// A report that cannot be written does not hold back the others.
     pub fn deliver(&self) -> Status {
-        let (flags, lang) = (&self.command.reports, self.lang.unwrap_or_else(settings::locale_language));
+        let flags = &self.command.reports;
+        let lang = self.lang.unwrap_or_else(settings::locale_language);
         if flags.markdown {
             console::text(&self.dossier.markdown(lang));
         }

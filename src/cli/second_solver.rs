@@ -74,8 +74,8 @@ impl SecondSolver {
         let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).arg(query.path()).stdin(Stdio::null());
-        let (mut child, started) =
-            (command.stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?, Instant::now());
+        let mut child = command.stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
+        let started = Instant::now();
         let status = loop {
             match child.try_wait()? {
                 Some(status) => break status,

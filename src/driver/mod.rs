@@ -4,6 +4,8 @@
 //! what is left against the baseline, and runs the examples.
 
 mod examination;
+#[cfg(not(target_family = "wasm"))]
+mod input;
 mod module;
 #[cfg(not(target_family = "wasm"))]
 mod proving;
@@ -11,6 +13,8 @@ mod proving;
 mod repair;
 
 pub use examination::{Examination, NoSolver, Prover, Request, examine};
+#[cfg(not(target_family = "wasm"))]
+pub use input::declare_helpers;
 pub use module::{ExampleRun, Module, SOURCE_NAME, Typed};
 #[cfg(not(target_family = "wasm"))]
 pub use proving::{PoolProver, analyse_termination, verify, with_context};

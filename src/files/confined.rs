@@ -81,7 +81,8 @@ impl ModuleSource for Confined<'_> {
         match (self.sandbox.admit(path).filter(|real| is_source_file(real)), &self.sandbox.root) {
             (Some(real), _) => Disk.read(&real),
             (None, Some(root)) => {
-                let (root, base) = (root.display(), self.sandbox.base.display());
+                let root = root.display();
+                let base = self.sandbox.base.display();
                 Err(Bilingual::from_fn(|lang| {
                     say!(
                         lang,

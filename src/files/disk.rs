@@ -1,6 +1,6 @@
 //! Source files on disk.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -48,7 +48,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Bilingual> {
 
 /// A device or a pipe has no length to ask for, and may have no end.
 pub fn read_bounded(source: impl Read) -> Result<Vec<u8>, Bilingual> {
-    let (limit, mut bytes) = (MAX_SOURCE_MIB << 20, Vec::new());
+    let limit = MAX_SOURCE_MIB << 20;
+    let mut bytes = Vec::new();
     if source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| reason(&error))? > limit {
         return Err(Bilingual::from_fn(|lang| {
             SyntaxProblem::TooLong { limit: MAX_SOURCE_MIB }.localize(lang)
@@ -101,55 +102,4 @@ pub fn read_source(path: &Path) -> Result<String, CallProblem> {
 
 pub fn read_from(source: &dyn ModuleSource, path: &Path) -> Result<String, CallProblem> {
     source.read(path).map_err(|reason| CallProblem::Unreadable { path: path.display().to_string(), reason })
-}
-
-/// Writes beside `path` and renames, so that nobody ever reads half of it.
-pub fn write_whole(path: &Path, text: &str) -> Result<(), CallProblem> {
-    let write = || {
-        // Renaming would replace a link or a device, where writing through it is meant.
-        if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return fs::write(path, text);
-        }
-        path.parent().map(fs::create_dir_all).transpose()?;
-        let draft = path.with_extension(format!("draft-{}", std::process::id()));
-        fs::write(&draft, text).and_then(|()| fs::rename(&draft, path))
-    };
-    write().map_err(|error| unwritable(path, &error))
-}
-
-/// Replaces the contents of a file that someone has written, all at once. A link to it stays a link,
-/// and the file keeps its permissions.
-pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<(), CallProblem> {
-    let write = || {
-        let target = fs::canonicalize(path)?;
-        let metadata = fs::metadata(&target)?;
-        if !metadata.is_file() {
-            return Err(ErrorKind::Unsupported.into());
-        }
-        // Renaming asks only for the directory's permission.
-        if metadata.permissions().readonly() {
-            return Err(ErrorKind::PermissionDenied.into());
-        }
-        let draft = target.with_file_name(format!(".flang-draft-{}", std::process::id()));
-        let replaced = fill(fs::File::create_new(&draft)?, &metadata, bytes);
-        replaced.and_then(|()| fs::rename(&draft, &target)).inspect_err(|_| _ = fs::remove_file(&draft))
-    };
-    write().map_err(|error| unwritable(path, &error))
-}
-
-fn fill(mut draft: fs::File, like: &fs::Metadata, bytes: &[u8]) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only the superuser can give a file away, but a member of its group can keep that.
-        _ = fchown(&draft, Some(like.uid()), Some(like.gid()))
-            .or_else(|_| fchown(&draft, None, Some(like.gid())));
-    }
-    draft.set_permissions(like.permissions())?;
-    draft.write_all(bytes)?;
-    draft.sync_all()
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> CallProblem {
-    CallProblem::Unwritable { path: path.display().to_string(), detail: error.to_string() }
 }

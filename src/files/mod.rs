@@ -7,12 +7,18 @@ mod disk;
 mod encoding;
 mod lines;
 mod search;
+mod snapshot;
+#[cfg(not(target_family = "wasm"))]
+mod write;
 
 pub use confined::{Confined, Sandbox, path_between, without_dots};
 pub use disk::{
     Disk, has_program_extension, has_source_extension, project_root, read_bounded, read_bytes, read_from,
-    read_source, reason, rewrite, unreadable, write_whole,
+    read_source, reason, unreadable,
 };
-pub use encoding::{decode, encode_like, is_utf16};
+pub use encoding::{decode, encode_like, has_utf16_bom};
 pub use lines::{Line, Lines};
 pub use search::{expand, expand_all, is_mask};
+pub use snapshot::{Buffers, Snapshot, identity};
+#[cfg(not(target_family = "wasm"))]
+pub use write::{replace, rewrite, unwritable, write_whole};

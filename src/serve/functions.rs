@@ -40,7 +40,9 @@ impl<'m> Functions<'m> {
         lang: Lang,
     ) -> Self {
         let tools = tools.into_iter().filter_map(|tool| Some((tool.signature.function?, tool))).collect();
-        let (program, sources, compiled) = (typed.program, typed.sources, typed.compile());
+        let program = typed.program;
+        let sources = typed.sources;
+        let compiled = typed.compile();
         Self { program, sources, compiled, tools, proved, limits, lang }
     }
 
@@ -55,7 +57,8 @@ impl<'m> Functions<'m> {
 
     /// Other keys are ignored, as the schema allows them.
     fn read(&self, function: FunctionId, tool: &Tool, arguments: &str) -> Result<Vec<Value>, String> {
-        let (program, lang) = (self.program, self.lang);
+        let program = self.program;
+        let lang = self.lang;
         let given = json::parse_object("arguments", arguments).map_err(|problem| problem.localize(lang))?;
         let params = program[function].scope.params().iter().zip(&tool.keys);
         params
@@ -87,7 +90,8 @@ impl<'m> Functions<'m> {
                 }
                 Err(stop) => format!(": {}", stop.problem.localize(self.lang)),
             };
-            let (subject, rule) = (self.subject(tool, condition), clause.quoted());
+            let subject = self.subject(tool, condition);
+            let rule = clause.quoted();
             return Err(Failure::Input(say!(
                 self.lang,
                 "{subject}: не выполнено предусловие {rule}{cause}",
@@ -116,7 +120,8 @@ impl<'m> Functions<'m> {
     }
 
     fn answer(&self, function: FunctionId, tool: &Tool, value: &Value) -> Result<Json, String> {
-        let (returns, declared) = (&self.program[function].returns, &tool.signature.returns);
+        let returns = &self.program[function].returns;
+        let declared = &tool.signature.returns;
         let too_large = || self.render(&Diagnostic::error(CallProblem::ResultTooLarge, None));
         let text =
             json::to_json_text(self.program, value, returns, NonFinite::Quoted).ok_or_else(too_large)?;

@@ -21,8 +21,8 @@ pub fn description(lang: Lang) -> Value {
     json!({
         "name": REVIEW,
         "description": lang.pick(
-            "Сравнивает две версии программы и говорит, ослабло ли какое-нибудь обещание (WEAKENED) и что от изменения ломается. UNDECIDED не значит, что всё в порядке.",
-            "Compares two versions of a program, and says whether any promise got weaker (WEAKENED) and what the change breaks. UNDECIDED is not a pass.",
+            "Сравнивает две версии программы и говорит, ослабло ли какое-нибудь утверждение (WEAKENED) и что от изменения ломается. UNDECIDED не значит, что всё в порядке.",
+            "Compares two versions of a program, and says whether any claim got weaker (WEAKENED) and what the change breaks. UNDECIDED is not a pass.",
         ),
         "inputSchema": {
             "type": "object",

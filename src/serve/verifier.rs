@@ -69,20 +69,20 @@ impl Tools for Verifier {
             })
         };
         let check = word(
-            "Проверяет программу на flang: типы, завершаемость, примеры и все обещания. О каждом обещании говорит: доказано для всех входов, нарушено (с контрпримером) или не доказано. Исход читайте по первой строке; «сетка» — не доказательство.",
-            "Checks a flang program: types, termination, examples and every promise. Each promise is proved for all inputs, violated (with a counterexample) or unproved. The first line tells the outcome; a «grid» is not a proof.",
+            "Проверяет программу на flang: типы, завершаемость, примеры и все утверждения. О каждом утверждении говорит: доказано для всех входов, нарушено (с контрпримером) или не доказано. Исход читайте по первой строке; «сетка» — не доказательство.",
+            "Checks a flang program: types, termination, examples and every claim. Each claim is proved for all inputs, violated (with a counterexample) or unproved. The first line tells the outcome; a «grid» is not a proof.",
         );
         let prove = word(
-            "Доказывает или опровергает одно названное обещание программы на flang и отвечает одним абзацем. Остальные обещания не судятся, поэтому на большой программе это быстрее flang_check.",
-            "Proves or refutes one named promise of a flang program, and answers in a paragraph. Other promises are not judged, so on a large program this is faster than flang_check.",
+            "Доказывает или опровергает одно названное утверждение программы на flang и отвечает одним абзацем. Остальные утверждения не судятся, поэтому на большой программе это быстрее flang_check.",
+            "Proves or refutes one named claim of a flang program, and answers in a paragraph. Other claims are not judged, so on a large program this is faster than flang_check.",
         );
         let claim = text(word(
-            "Имя обещания из строки «обеспечивает» или «утверждение».",
-            "The promise's name, from its «ensures» or «proposition» line.",
+            "Имя утверждения из строки «обеспечивает» или «утверждение».",
+            "The claim's name, from its «ensures» or «proposition» line.",
         ));
         let of = text(word(
-            "Функция, чьё это обещание, если имя повторяется.",
-            "The function whose promise it is, if the name repeats.",
+            "Функция, чьё это утверждение, если имя повторяется.",
+            "The function whose claim it is, if the name repeats.",
         ));
         let mut tools = vec![
             tool(CHECK, check, Vec::new(), &["source"]),
@@ -144,8 +144,8 @@ impl<'a> Call<'a> {
             text("claim").ok_or_else(|| {
                 say!(
                     lang,
-                    "средству {PROVE} нужно поле «claim» — имя обещания",
-                    "{PROVE} needs «claim», the name of a promise"
+                    "средству {PROVE} нужно поле «claim» — имя утверждения",
+                    "{PROVE} needs «claim», the name of a claim"
                 )
             })
         });

@@ -10,7 +10,7 @@ use flang_prover::inputs::Inputs;
 use flang_solver::Solver;
 use serde_json::json;
 
-use super::{CAMPAIGN_EFFORT, Hasty, SMALL_LIMITS};
+use super::{CAMPAIGN_EFFORT, Capped, SMALL_LIMITS};
 use crate::driver::{Module, PoolProver, Typed};
 use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Options};
@@ -26,7 +26,7 @@ pub fn review(old: &str, new: &str, solver: &mut dyn Solver) -> (u8, String) {
     if old.declared().and(new.declared()).is_none() {
         return (2, String::new());
     }
-    let pool = &mut Worker { solver: &mut Hasty(solver), interrupted: &|| false };
+    let pool = &mut Worker { solver: &mut Capped(solver), interrupted: &|| false };
     let options = Options { behaviour: false, is_elsewhere: &|_, _| false };
     let prover = &mut PoolProver { pool, effort: CAMPAIGN_EFFORT };
     let findings = review::review(Some(&mut old), Some(&mut new), options, prover);
@@ -35,7 +35,7 @@ pub fn review(old: &str, new: &str, solver: &mut dyn Solver) -> (u8, String) {
 }
 
 /// A call or a proposition, with an input on which a clause of `old` fails in `new`.
-pub fn lost_promise(old: &str, new: &str) -> Option<String> {
+pub fn lost_claim(old: &str, new: &str) -> Option<String> {
     search(
         old,
         new,
@@ -145,7 +145,7 @@ impl<'c> Caller<'c> {
         self.machine.admits(self.declaration, &args).ok().map(|()| args)
     }
 
-    /// What `result` breaks of the promises that this version's own result, `own`, keeps.
+    /// What `result` breaks of the claims that this version's own result, `own`, keeps.
     fn broken_by(
         &mut self,
         id: FunctionId,

@@ -18,7 +18,7 @@ use flang_prover::{Worker, describe_input};
 use flang_solver::Solver;
 use rustc_hash::FxHashMap;
 
-use super::{Alone, CAMPAIGN_EFFORT, Cache, Hasty, SMALL_LIMITS, describe};
+use super::{CAMPAIGN_EFFORT, Cache, CachedWorker, Capped, SMALL_LIMITS, describe};
 use crate::driver::{Module, PoolProver, Request, Typed, examine, verify};
 use crate::files::{Confined, Sandbox};
 use crate::report::{Criteria, Findings, Status};
@@ -48,8 +48,8 @@ pub fn audit(
 ) -> Result<Audit, String> {
     let nowhere = Sandbox::nowhere();
     let imports = Confined::new(&nowhere, files.iter().copied());
-    let worker = Worker { solver: &mut Hasty(solver), interrupted: &|| false };
-    let pool = &mut Alone { worker, store: Some(Arc::new(Cache::default())) };
+    let worker = Worker { solver: &mut Capped(solver), interrupted: &|| false };
+    let pool = &mut CachedWorker { worker, store: Some(Arc::new(Cache::default())) };
     let mut audit = Audit::default();
     let mut alone = Vec::new();
     for (position, (path, text)) in files[..checked].iter().enumerate().rev() {

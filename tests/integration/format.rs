@@ -62,7 +62,7 @@ fn a_bad_call_says_what_is_wrong() {
         (&["in/a.bx"][..], "in/a.bx: this is a Burxt file"),
         (&["in"], "there is no flang file in «in»"),
         (&["absent.flang"], "there is no such file"),
-        (&["cp1251.flang"], "Windows-1251"),
+        (&["cp1251.flang"], "not UTF-8 (line 1)"),
         (&["--keywords", "eo", "."], "«eo» is no value for --keywords"),
     ] {
         let output = project.flang(&[&["fmt", "--lang", "en"], args].concat());
@@ -77,7 +77,9 @@ fn a_file_keeps_its_encoding_and_line_ends() {
     let savings = |text: &str| {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let orders = [u16::to_le_bytes, u16::to_be_bytes];
-        let wide = orders.into_iter().flat_map(|order| [utf16(text, order), utf16(&windows, order)]);
+        let wide = orders
+            .into_iter()
+            .flat_map(|order| [utf16(&format!("\u{feff}{text}"), order), utf16(&windows, order)]);
         wide.chain([windows.clone().into_bytes()]).collect::<Vec<_>>()
     };
     let project = Project::new(&[]);

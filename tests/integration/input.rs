@@ -34,14 +34,12 @@ fn windows_1251(text: &str) -> Vec<u8> {
 
 type Save = fn(&str) -> Vec<u8>;
 
-const WAYS_TO_SAVE: [(&str, Save); 12] = [
+const WAYS_TO_SAVE: [(&str, Save); 10] = [
     ("clean", |text| text.into()),
     ("BOM", |text| format!("\u{feff}{text}").into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("UTF-16 LE, BOM", |text| utf16(&format!("\u{feff}{text}").replace('\n', "\r\n"), u16::to_le_bytes)),
     ("UTF-16 BE, BOM", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
-    ("UTF-16 LE", |text| utf16(text, u16::to_le_bytes)),
-    ("UTF-16 BE", |text| utf16(text, u16::to_be_bytes)),
     ("tabs", |text| text.replace("  ", "\t").into()),
     ("no-break spaces", |text| text.replace(' ', "\u{a0}").into()),
     ("narrow and unseen spaces", |text| text.replace(' ', "\u{202f}\u{200b}").into()),
@@ -88,8 +86,6 @@ fn settings_are_read_however_they_are_saved() {
         let output = project.flang(&["run", "rule.flang", "--function", "Нет"]);
         assert!(output.stderr.contains("is not in the program"), "{way}: {output}");
     }
-    project.write(".flangrc", windows_1251("language = en # свой язык\n"));
-    assert_says(&project.flang(&["check", "rule.flang"]), "Windows-1251");
 }
 
 #[test]
@@ -105,17 +101,28 @@ fn strings_stay_as_written() {
 }
 
 #[test]
-fn windows_1251_is_named_in_every_file() {
-    for (name, text) in [("rule.flang", RULE), ("common.flang", IMPORT), ("facts.json", FACTS)] {
+fn any_other_encoding_is_refused_in_every_file_with_its_line_and_the_fix() {
+    let ways: [Save; 4] = [
+        windows_1251,
+        |text| utf16(text, u16::to_le_bytes),
+        |text| utf16(text, u16::to_be_bytes),
+        |text| format!("\u{feff}{text}").chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect(),
+    ];
+    for save in ways {
+        for (name, text) in [("rule.flang", RULE), ("common.flang", IMPORT), ("facts.json", FACTS)] {
+            let project = project();
+            project.write(name, save(text));
+            assert_says(&decide(&project, CLAIMS, "ru"), "): сохраните его в UTF-8");
+            assert_says(&decide(&project, CLAIMS, "en"), "the text is not UTF-8 (line ");
+        }
         let project = project();
-        project.write(name, windows_1251(text));
-        assert_says(&decide(&project, CLAIMS, "ru"), "в кодировке Windows-1251");
-        assert_says(&decide(&project, CLAIMS, "en"), "iconv -f cp1251 -t utf-8");
+        project.write(".flangrc", save("language = en # свой язык\n"));
+        assert_says(&project.flang(&["check", "rule.flang"]), "текст не в UTF-8 (строка 1)");
     }
 }
 
 #[test]
-fn a_slip_in_a_source_is_named_with_its_fix() {
+fn a_typo_in_a_source_is_named_with_its_fix() {
     let cases = [
         ("«Мой итог»", "“Мой итог”", "типографская кавычка “", "put a name in guillemets"),
         ("«Мой итог»", "«Мой итог”", "типографская кавычка ”", "put a name in guillemets"),
@@ -144,7 +151,7 @@ fn a_slip_in_a_source_is_named_with_its_fix() {
 }
 
 #[test]
-fn what_only_looks_like_a_slip_keeps_working() {
+fn what_only_looks_like_a_typo_keeps_working() {
     let project = project();
     project.write("rule.flang", RULE.replace("сумма", "\u{63}умма").replace("[1, 2]", "[1,2]"));
     project.write("facts.json", r#"{"мой":{"счёт":4.5},"“":[19,99]}"#);
@@ -152,7 +159,7 @@ fn what_only_looks_like_a_slip_keeps_working() {
 }
 
 #[test]
-fn a_slip_in_facts_or_claims_is_named_with_its_fix() {
+fn a_typo_in_facts_or_claims_is_named_with_its_fix() {
     let project = project();
     for (clean, typed, words) in [
         ("4.5", "4,5", "write 4.5"),
@@ -189,7 +196,15 @@ fn a_batch_takes_a_bom_and_refuses_utf16_by_name() {
     };
     let output = batch(format!("\u{feff}{line}{}", line.replace(' ', "\u{a0}")).as_bytes());
     assert_eq!((output.code, output.stdout.lines().count()), (0, 2), "{output}");
-    assert_says(&batch(&utf16(&line.repeat(2), u16::to_le_bytes)), "iconv -f utf-16 -t utf-8");
+    assert_says(
+        &batch(&utf16(&format!("\u{feff}{line}{line}"), u16::to_le_bytes)),
+        "iconv -f utf-16 -t utf-8",
+    );
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let output = batch(&utf16(&line.repeat(2), order));
+        assert!(output.code == 1 && output.stdout.lines().count() >= 2, "{output}");
+        assert!(output.stdout.lines().all(|answer| answer.contains("save it as UTF-8")), "{output}");
+    }
 }
 
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! The tests that run the `flang` binary. They are one program, so that they are linked once.
+//! The tests of the `flang` binary, and of the shape of its source. They are one program, so that they are linked once.
 
 #![allow(clippy::disallowed_methods, clippy::unwrap_used)]
 
@@ -15,6 +15,7 @@ mod fuzz;
 mod green;
 mod init;
 mod input;
+mod layers;
 mod library;
 mod limits;
 mod lsp;

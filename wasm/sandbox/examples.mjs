@@ -30,8 +30,8 @@ total function «Is free»
     snapshot: '{"order": {"total": 72.50, "express": false}}',
   },
   {
-    title: "A false promise that passes its example (English)",
-    source: `// The promise is false: try a price of 5 with a coupon of 8.
+    title: "A false claim that passes its example (English)",
+    source: `// The claim is false: try a price of 5 with a coupon of 8.
 // Here you must think of that input yourself. \`flang check\` finds one.
 module «Coupons»
 

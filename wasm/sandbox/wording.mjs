@@ -4,7 +4,7 @@ const en = {
   language: "Language",
   provesNothing: "This page proves nothing.",
   notice:
-    "It has no solver: a promise is tested only on the inputs that you run, and may be false for others. " +
+    "It has no solver: a claim is tested only on the inputs that you run, and may be false for others. " +
     "To prove it, install flang and run “flang check --proof”. What you type stays in this browser.",
   source: "Program",
   check: "Check types and termination",
@@ -35,7 +35,7 @@ const ru = {
   language: "Язык",
   provesNothing: "Эта страница ничего не доказывает.",
   notice:
-    "В ней нет решателя: обещание проверяется только на тех входах, которые вы запустили, и на других может " +
+    "В ней нет решателя: утверждение проверяется только на тех входах, которые вы запустили, и на других может " +
     "оказаться ложным. Чтобы доказать его, установите flang и выполните «flang check --proof». " +
     "Введённый текст остаётся в этом браузере.",
   source: "Программа",

@@ -34,7 +34,8 @@ test("snapshots, good and malformed, get the same bytes", () => {
   const snapshots = [
     [good, 0],
     [`\ufeff${good}`, 0],
-    [Buffer.from(good, "utf16le"), 0],
+    [Buffer.from(`\ufeff${good}`, "utf16le"), 0],
+    [Buffer.from(good, "utf16le"), 2],
     [good.replace(":", ":\u00a0"), 0],
     [JSON.stringify({ заказы: many, номер: "19999" }), 0],
     ["{}", 1],

@@ -69,7 +69,7 @@ test("every example passes every command, and none says that anything is proved"
   assert.match((await press("run")).output, /\[57,60,64\]/);
 });
 
-test("a broken promise is shown, and edits outlive a look at another example", async (context) => {
+test("a violated claim is shown, and edits outlive a look at another example", async (context) => {
   const { page, press } = await open(context);
   await page.selectOption("#example", "1");
   await page.fill("#args", '{"price": 5, "coupon": 8}');

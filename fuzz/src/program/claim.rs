@@ -4,7 +4,7 @@ use super::expression::ORDERS;
 use super::{Builder, Expr, Ty};
 
 /// Each keeps the types, and most change the meaning only at an edge.
-const SLIPS: [(&str, &str); 11] = [
+const MUTATIONS: [(&str, &str); 11] = [
     ("is at most", "is less than"),
     ("is at least", "is greater than"),
     ("is less than", "is at most"),
@@ -20,12 +20,12 @@ const SLIPS: [(&str, &str); 11] = [
 
 impl Builder {
     /// Changes one operator, if there is one to change.
-    pub(super) fn slip(&mut self, expr: &Expr) -> Expr {
+    pub(super) fn mutate(&mut self, expr: &Expr) -> Expr {
         let mut changed = expr.clone();
         let inner: Vec<_> = (0..expr.operands.len())
             .filter(|&at| !expr.operands[at].operands.is_empty() && expr.form.contains(&format!("${at}")))
             .collect();
-        let sites: Vec<_> = SLIPS
+        let sites: Vec<_> = MUTATIONS
             .iter()
             .flat_map(|&(old, new)| {
                 expr.form.match_indices(old).map(move |(at, _)| (at..at + old.len(), new))
@@ -33,18 +33,18 @@ impl Builder {
             .collect();
         if !inner.is_empty() && (sites.is_empty() || self.tape.chance(40)) {
             let at = self.tape.pick(&inner);
-            changed.operands[at] = self.slip(&expr.operands[at]);
+            changed.operands[at] = self.mutate(&expr.operands[at]);
         } else if let Some((range, new)) = self.tape.pick_if_any(&sites) {
             changed.form.replace_range(range, new);
         }
         changed
     }
 
-    /// Leaves a claim alone, or spoils it by a slip or on one input that only a solver finds.
+    /// Leaves a claim alone, or spoils it by a mutation or on one input that only a solver finds.
     pub(super) fn endanger(&mut self, claim: Expr) -> Expr {
         match self.tape.below(20) {
             0..=14 => claim,
-            15..=18 => self.slip(&claim),
+            15..=18 => self.mutate(&claim),
             _ => match self.needle() {
                 Some(needle) => Expr::test("$0 and also (not $1)", &[&claim, &needle]),
                 None => claim,

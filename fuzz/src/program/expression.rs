@@ -100,7 +100,9 @@ impl Builder {
     /// The operators and built-in forms that give `ty`.
     fn forms(&mut self, ty: &Ty) -> Forms {
         let mut all = Forms::new();
-        let (forms, same, text) = (&mut all, || Any(ty.clone()), || Any(Ty::Text));
+        let forms = &mut all;
+        let same = || Any(ty.clone());
+        let text = || Any(Ty::Text);
         if ty.is_numeric() && !matches!(ty, Ty::Decimal(_)) {
             add(forms, &[same(), same()], &["$0 plus $1", "$0 minus $1", "$0 plus $1"]);
             let scaling: &[&str] = match ty {
@@ -266,7 +268,8 @@ impl Builder {
                     Expr::new(ty, "map $0 as $1 -> $2", &[&list, &each, &this.expression(image, depth)])
                 }
                 _ => {
-                    let (so_far, round) = (this.bind(ty), this.expression(ty, 1));
+                    let so_far = this.bind(ty);
+                    let round = this.expression(ty, 1);
                     Expr::new(ty, FOLD, &[&list, &start, &so_far, &each, &round])
                 }
             }

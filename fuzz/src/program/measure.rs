@@ -19,12 +19,14 @@ const DESCENTS: [(&str, &str, &str); 5] = [
 impl Builder {
     pub(super) fn measured_recursion(&mut self) {
         let ty = self.tape.pick(&[Ty::Big, Ty::Big, Ty::Number]);
-        let (a, b, name) = (self.bind(&ty), self.bind(&ty), self.name("F"));
+        let a = self.bind(&ty);
+        let b = self.bind(&ty);
+        let name = self.name("F");
         let (stop, first, second) = self.tape.pick(&DESCENTS);
         let mut next = [first, second].map(|form| Expr::new(&ty, form, &[&a, &b]));
         if self.tape.chance(30) {
             let at = self.tape.below(2);
-            next[at] = self.slip(&next[at]);
+            next[at] = self.mutate(&next[at]);
         }
         let is_far = "not ($0 is at least -20 and also $0 is at most 20)";
         let stops = Expr::test(format!("({is_far}) or {stop}"), &[&a, &b]);

@@ -21,7 +21,9 @@ impl Builder {
             _ => Ty::Nat,
         };
         let carried = self.tape.pick(&[Ty::Big, Ty::Big, Ty::Exact, Ty::Nat, Ty::Integer, Ty::Fraction]);
-        let (subject, base, returns) = (self.bind(&shrinking), self.bind(&carried), carried.widened());
+        let subject = self.bind(&shrinking);
+        let base = self.bind(&carried);
+        let returns = carried.widened();
         let (round, promise) = self.tape.pick(&ROUNDS);
         // Two calls in a round would take exponential time.
         let is_repeated = round.matches("$0").count() > 1;

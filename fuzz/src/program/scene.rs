@@ -62,8 +62,10 @@ impl Builder {
     /// A `match`, promised to agree with the tests that its patterns stand for.
     fn matching_function(&mut self) {
         let part = Ty::any_scalar(&mut self.tape);
-        let (ty, returns) = (self.tape.pick(&[part.maybe(), part.list(), part.clone()]), part.widened());
-        let (subject, fallback) = (self.bind(&ty), self.bind(&part));
+        let ty = self.tape.pick(&[part.maybe(), part.list(), part.clone()]);
+        let returns = part.widened();
+        let subject = self.bind(&ty);
+        let fallback = self.bind(&part);
         let (first, test) = match &ty {
             Ty::Maybe(_) => ("variant «None»".to_owned(), "$0 is variant «None»".to_owned()),
             Ty::List(_) | Ty::Text => ("empty".to_owned(), "empty $0".to_owned()),
@@ -129,7 +131,8 @@ impl Builder {
                 ("$0 is greater than $1", "$0 minus $1", "$0 is greater than 0"),
             ])
         };
-        let (limit, returns) = (self.small(if ty == Ty::Text { &Ty::Nat } else { &ty }), ty.widened());
+        let limit = self.small(if ty == Ty::Text { &Ty::Nat } else { &ty });
+        let returns = ty.widened();
         let mut lemma = self.function(&returns, Body::Value(Expr::new(&returns, body, &[&input, &limit])));
         let needs = Expr::test(needs, &[&input, &limit]);
         lemma.requires = Some(needs.clone());
@@ -141,7 +144,7 @@ impl Builder {
         match self.tape.below(5) {
             0 | 1 => self.propose(None, kept),
             2 => {
-                let guard = self.slip(&needs);
+                let guard = self.mutate(&needs);
                 self.propose(Some(guard), kept);
             }
             3 if matches!(ty, Ty::Integer | Ty::Big) => {
@@ -163,7 +166,9 @@ impl Builder {
     /// A filter, a map or a fold, with what each is known to keep.
     fn list_loop(&mut self) {
         let item = Ty::any_numeric(&mut self.tape);
-        let (list, limit, wide) = (self.bind(&item.list()), self.bind(&item), item.widened());
+        let list = self.bind(&item.list());
+        let limit = self.bind(&item);
+        let wide = item.widened();
         let [each, so_far] = [&item, &wide].map(|ty| Expr::atom(ty, self.name("x")));
         let (body, claims) = match self.tape.below(3) {
             0 => (

@@ -62,7 +62,8 @@ pub struct Function {
 
 impl Function {
     pub fn new(name: String, params: &[&Expr], returns: &Ty, body: Body) -> Function {
-        let (params, returns) = (params.iter().map(|&it| it.clone()).collect(), returns.clone());
+        let params = params.iter().map(|&it| it.clone()).collect();
+        let returns = returns.clone();
         Function { name, total: true, params, returns, requires: None, ensures: Vec::new(), body }
     }
 

@@ -6,7 +6,7 @@ mod scene;
 use std::fmt::{self, Display, Formatter};
 
 use flang_solver::Solver;
-use flang_verify::testbed::review::{broken_proposition, lost_promise, review};
+use flang_verify::testbed::review::{broken_proposition, lost_claim, review};
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::prop_oneof;
@@ -42,7 +42,7 @@ pub fn revisions() -> impl Strategy<Value = Revision> {
     prop_oneof![5 => of_scene, 1 => of_program]
 }
 
-/// A revision in which running both versions showed a promise to be lost.
+/// A revision in which running both versions showed a claim to be lost.
 pub struct Loss {
     pub revision: Revision,
     pub evidence: String,
@@ -52,7 +52,7 @@ impl Revision {
     pub fn loss(self) -> Option<Loss> {
         (self.old != self.new).then_some(())?;
         let by_blend = || self.blends().iter().find_map(|blend| broken_proposition(&self.old, blend));
-        let evidence = lost_promise(&self.old, &self.new).or_else(by_blend)?;
+        let evidence = lost_claim(&self.old, &self.new).or_else(by_blend)?;
         Some(Loss { revision: self, evidence })
     }
 

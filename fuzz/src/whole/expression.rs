@@ -5,9 +5,9 @@ use super::ty::{Holder, INTEGER, NAT, Range, Ty};
 
 impl Builder {
     pub(super) fn expr(&mut self, ty: &Ty, depth: usize) -> String {
-        // Bare numbers are by far the most common, and would take all the slips.
+        // Bare numbers are by far the most common, and would take all the defects.
         let percent = if matches!(ty, Ty::Number(_)) { 5 } else { 40 };
-        if let Some(wider) = ty.wider().filter(|_| self.slips(percent)) {
+        if let Some(wider) = ty.wider().filter(|_| self.adds_defect(percent)) {
             return self.outside(&wider, depth);
         }
         if self.goes_outside && ty.has_room() {
@@ -45,7 +45,7 @@ impl Builder {
         let fitting: Vec<_> = self.functions.iter().filter(|it| it.returns.fits(ty)).cloned().collect();
         let callee = self.tape.pick_if_any(&fitting)?;
         let mut args: Vec<_> = callee.params.iter().map(|(_, ty)| self.expr(ty, depth)).collect();
-        if callee.is_bounded && !self.slips(30) {
+        if callee.is_bounded && !self.adds_defect(30) {
             args[0] = format!("({} modulo 100)", args[0]);
         }
         let of = if args.is_empty() { "" } else { " of " };
@@ -65,7 +65,7 @@ impl Builder {
             3 => format!("(«Or else» of {} and {value})", self.expr(&ty.held_by(Holder::Maybe), depth)),
             4 => {
                 let list = self.expr(&ty.held_by(Holder::List), depth);
-                if self.slips(20) {
+                if self.adds_defect(20) {
                     format!("(head {list})")
                 } else {
                     format!("(«First» of {list} and {value})")
@@ -84,7 +84,7 @@ impl Builder {
         match ty {
             Ty::Number(range) => self.number(*range, depth),
             Ty::Bool => match (self.tape.below(3), self.variable(&Ty::Form)) {
-                (0, Some(form)) if self.slips(60) => format!("{form}.urgent"),
+                (0, Some(form)) if self.adds_defect(60) => format!("{form}.urgent"),
                 (0 | 1, Some(form)) => format!("({form}.urgent equals true)"),
                 _ => format!("({} is at most {})", self.expr(&INTEGER, inner), self.expr(&INTEGER, 0)),
             },
@@ -109,7 +109,7 @@ impl Builder {
             },
             Ty::Meter => {
                 let level =
-                    if self.slips(50) { self.outside(&INTEGER, inner) } else { self.expr(&NAT, inner) };
+                    if self.adds_defect(50) { self.outside(&INTEGER, inner) } else { self.expr(&NAT, inner) };
                 match (self.tape.below(4), level) {
                     (0, level) if depth > 0 => {
                         format!("(«Meter: Set» of {} and {level})", self.expr(ty, inner))
@@ -129,7 +129,7 @@ impl Builder {
             return format!("({} minus 9)", self.variable(&NAT).unwrap_or_else(|| "1".to_owned()));
         }
         if let Some(form) = self.variable(&Ty::Form).filter(|_| self.tape.chance(50)) {
-            return match self.slips(40) {
+            return match self.adds_defect(40) {
                 true => format!("(«Same» of {form}.count)"),
                 false => format!("(if {form}.count equals null then 0 else {form}.count)"),
             };
@@ -146,7 +146,8 @@ impl Builder {
             4 if range > Range::Nat => format!("(«Device: Read» of {})", self.expr(&Ty::Device, 0)),
             _ => {
                 let takes = self.tape.pick(&[Range::Nat, Range::Integer]);
-                let (function, arg) = (Ty::Function(takes, range), self.expr(&Ty::Number(takes), depth - 1));
+                let function = Ty::Function(takes, range);
+                let arg = self.expr(&Ty::Number(takes), depth - 1);
                 match self.variable(&function) {
                     Some(function) => format!("({function} of {arg})"),
                     None => format!("(«Call» of {} and {arg})", self.expr(&function, depth - 1)),
@@ -156,12 +157,13 @@ impl Builder {
     }
 
     fn list(&mut self, item: &Ty, depth: usize) -> String {
-        let (ty, source) = (item.held_by(Holder::List), NAT.held_by(Holder::List));
+        let ty = item.held_by(Holder::List);
+        let source = NAT.held_by(Holder::List);
         match (self.tape.below(if depth == 0 { 1 } else { 6 }), item) {
             (1, _) => format!("(add {} to {})", self.expr(item, depth - 1), self.expr(&ty, depth - 1)),
             (2, _) => {
-                let (list, (each, image)) =
-                    (self.expr(&source, depth - 1), self.with(&NAT, |it, _| it.expr(item, depth - 1)));
+                let list = self.expr(&source, depth - 1);
+                let (each, image) = self.with(&NAT, |it, _| it.expr(item, depth - 1));
                 format!("(map {list} as {each} -> {image})")
             }
             (3, Ty::Number(range)) => {
@@ -169,7 +171,8 @@ impl Builder {
                 format!("(«Each» of {} and {function})", self.expr(&source, depth - 1))
             }
             (3..6, _) => {
-                let (list, wider) = (self.expr(&source, depth - 1), item.wider().filter(|_| self.slips(50)));
+                let list = self.expr(&source, depth - 1);
+                let wider = item.wider().filter(|_| self.adds_defect(50));
                 let new = |it: &mut Self, _: &str| match &wider {
                     Some(wider) => it.outside(wider, depth - 1),
                     None => it.expr(item, depth - 1),

@@ -1,7 +1,7 @@
 //! Programs of several modules, with generics, optional fields, classes and function values.
 //!
-//! Each is right by construction, but for a *slip* or two: a value of a wider type than its place takes, a
-//! missing test for `null`, a broken invariant. A program with a slip that matters must not be green.
+//! Each is right by construction, but for a *defect* or two: a value of a wider type than its place takes, a
+//! missing test for `null`, a broken invariant. A program with a defect that matters must not be green.
 
 mod expression;
 mod modules;
@@ -43,8 +43,8 @@ struct Builder {
     /// Those that the current module may call.
     functions: Vec<Signature>,
     names: usize,
-    slips_left: usize,
-    /// A slip is being made, and its numbers and functions are to make use of their wider types.
+    defects_left: usize,
+    /// A defect is being made, and its numbers and functions are to make use of their wider types.
     goes_outside: bool,
 }
 
@@ -63,11 +63,11 @@ impl Builder {
         format!("{stem}{}", self.names)
     }
 
-    /// Whether to slip here.
-    fn slips(&mut self, percent: usize) -> bool {
-        let slips = self.slips_left > 0 && self.tape.chance(percent);
-        self.slips_left -= usize::from(slips);
-        slips
+    /// Whether to put a defect here.
+    fn adds_defect(&mut self, percent: usize) -> bool {
+        let is_due = self.defects_left > 0 && self.tape.chance(percent);
+        self.defects_left -= usize::from(is_due);
+        is_due
     }
 
     /// Builds with a new variable in scope, and gives its name too.
@@ -103,7 +103,8 @@ impl Totals {
 
 impl fmt::Display for Totals {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (Totals { programs, green, calls, comparisons }, percent) = (self, self.green_percent());
+        let Totals { programs, green, calls, comparisons } = self;
+        let percent = self.green_percent();
         write!(
             out,
             "{programs} programs passed: {green} green ({percent:.1}%), {calls} calls of green modules, \

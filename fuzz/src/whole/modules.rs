@@ -62,20 +62,20 @@ fn file(name: &str, text: &str) -> String {
 
 impl Builder {
     pub(super) fn program(mut self) -> String {
-        let slips = self.tape.pick(&[0, 0, 1, 1, 2, 3]);
+        let defects = self.tape.pick(&[0, 0, 1, 1, 2, 3]);
         let has_sign = self.tape.chance(10);
-        // The slips start in one of the three modules.
-        let first_slip = self.tape.pick(&[2, 2, 1, 0]);
-        let slips_from = |module| if module == first_slip { slips } else { 0 };
+        // The defects start in one of the three modules.
+        let first_defect = self.tape.pick(&[2, 2, 1, 0]);
+        let defects_from = |module| if module == first_defect { defects } else { 0 };
 
-        self.slips_left += slips_from(0);
+        self.defects_left += defects_from(0);
         let (mut rates, of_rates) = self.functions(true, 1);
         if has_sign {
             rates += &format!("total function «{SIGN}» accepts n: number returns number\n  0\n");
         }
         let takes_only = format!("uses «Rates» from \"rates.flang\" only {}\n", listed(&of_rates));
 
-        self.slips_left += slips_from(1);
+        self.defects_left += defects_from(1);
         self.functions = of_rates.clone();
         let (mut stock, of_stock) = self.functions(true, 1);
         if has_sign {
@@ -88,7 +88,7 @@ impl Builder {
         let library = if has_sign { "uses «Numbers»\n" } else { "" };
         let stock = format!("exports {}\n{USES_BASE}{library}{takes_only}{stock}", listed(&of_stock));
 
-        self.slips_left += slips_from(2);
+        self.defects_left += defects_from(2);
         self.functions = [of_rates, of_stock].concat();
         // A module that sees the «Rate» of another cannot have its own.
         let takes_all = self.tape.chance(50);
@@ -106,9 +106,11 @@ impl Builder {
 
     /// The text of a module's functions, and those that others may call.
     fn functions(&mut self, has_rate: bool, count: usize) -> (String, Vec<Signature>) {
-        let (mut text, mut public) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut public = Vec::new();
         if has_rate {
-            let (rate, name) = (self.tape.below(50), self.name("Quote"));
+            let rate = self.tape.below(50);
+            let name = self.name("Quote");
             text += &format!("total function «Rate» returns nat\n  {rate}\n");
             text += &format!(
                 "total function «{name}» returns nat\n  ensures «its own rate» result equals {rate}\n  «Rate»\n"
@@ -139,12 +141,13 @@ impl Builder {
 
         self.variables.clone_from(&params);
         if self.tape.chance(35) {
-            let (variable, other) = (self.name("x"), Ty::random(&mut self.tape, 1));
+            let variable = self.name("x");
+            let other = Ty::random(&mut self.tape, 1);
             let ty = self.tape.pick(&[other, returns.clone()]);
             lines.push(format!("let {variable} equals {}", self.expr(&ty, 2)));
             self.variables.push((variable, ty));
         }
-        let is_endless = self.slips(3);
+        let is_endless = self.adds_defect(3);
         let body = self.expr(&returns, 2);
         lines.push(if is_endless {
             let args: Vec<_> = params.iter().map(|(name, _)| name.as_str()).collect();
@@ -162,7 +165,7 @@ impl Builder {
     /// What the type says already, so that a value which leaves it breaks a claim too.
     fn claim(&mut self, returns: &Ty) -> Option<&'static str> {
         let claim = match returns {
-            Ty::Number(Range::Nat) if self.slips(5) => "result is at most 50",
+            Ty::Number(Range::Nat) if self.adds_defect(5) => "result is at most 50",
             Ty::Number(Range::Nat) => "result is at least 0",
             Ty::Holder(Holder::List, item) if **item == NAT => "for all it from result: it is at least 0",
             Ty::Holder(Holder::Crate, load) if **load == NAT => "result.load is at least 0",

@@ -13,7 +13,7 @@ use crate::SEED;
 const REVISIONS: u64 = 200;
 
 #[test]
-fn every_lost_promise_fails_the_review() {
+fn every_lost_claim_fails_the_review() {
     let solver = &mut InProcess::default();
     let mut weakened = BTreeMap::<_, usize>::new();
     for number in 0..REVISIONS {

@@ -20,12 +20,12 @@ jobs:
         env:
           SOURCE: ${{ vars.FLANG_VERIFY_GIT }}
         run: cargo install --locked --git "${SOURCE:?set the repository variable FLANG_VERIFY_GIT}" flang-verify
-      - name: Prove every promise
+      - name: Prove every claim
         run: flang check rules --proof
       # Failures that you commit to fuzz-corpus/ are replayed first on every later run.
-      - name: Test the promises on generated inputs
+      - name: Test the claims on generated inputs
         run: flang fuzz rules --corpus fuzz-corpus
-      - name: Refuse a weakened promise
+      - name: Refuse a weakened claim
         if: github.event_name == 'pull_request'
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

@@ -42,7 +42,8 @@ struct Operand {
 
 /// The plainest come first. Any may be joined to another by «and also».
 pub fn guess(editor: &Editor, program: &Program, claim: ClaimId, failing_part: ExprId) -> Vec<String> {
-    let (lang, operands) = (editor.lang(), operands(editor, program, claim.declaration()));
+    let lang = editor.lang();
+    let operands = operands(editor, program, claim.declaration());
     let literals = literals(program, claim.declaration());
     let mut conditions: Vec<String> = Vec::new();
     conditions.extend(operands.iter().flat_map(|operand| of_shape(operand, program, lang)));

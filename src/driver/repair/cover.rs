@@ -54,8 +54,10 @@ fn share(flags: &[bool]) -> f64 {
 pub fn best(restrictions: &[Restriction], samples: &Samples, tried: &[Vec<usize>]) -> Option<Vec<usize>> {
     let everything =
         Allowed { passing: vec![true; samples.passing.len()], failing: vec![true; samples.failing.len()] };
-    let (mut beam, mut best) = (vec![(Vec::new(), everything)], None);
-    let (mut best_score, mut price) = (0.0, 1.0);
+    let mut beam = vec![(Vec::new(), everything)];
+    let mut best = None;
+    let mut best_score = 0.0;
+    let mut price = 1.0;
     for _ in 0..MOST_RESTRICTIONS {
         let mut unfinished = Vec::new();
         for (chosen, allowed) in &beam {
@@ -70,8 +72,8 @@ pub fn best(restrictions: &[Restriction], samples: &Samples, tried: &[Vec<usize>
                 {
                     continue;
                 }
-                let (mut chosen, allowed) =
-                    ([chosen.as_slice(), &[at]].concat(), allowed.and(&restriction.allowed));
+                let mut chosen = [chosen.as_slice(), &[at]].concat();
+                let allowed = allowed.and(&restriction.allowed);
                 chosen.sort_unstable();
                 let (kept, missed) = (share(&allowed.passing), share(&allowed.failing));
                 if kept < LEAST_SHARE || kept * price <= best_score {

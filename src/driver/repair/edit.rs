@@ -24,7 +24,8 @@ pub struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     pub fn new(linked: &'a Linked, program: &'a Program, claim: ClaimId) -> Option<Editor<'a>> {
-        let (declaration, root) = (claim.declaration(), linked.root());
+        let declaration = claim.declaration();
+        let root = linked.root();
         let claim_name = program.name(program.claim(claim).name);
         let (params, before, claim) = match claim {
             ClaimId::Postcondition(function, at) => {
@@ -77,9 +78,11 @@ impl<'a> Editor<'a> {
 
     /// `types` pairs the position of a parameter with its new type.
     pub fn narrow(&self, types: &[(usize, Type)]) -> Repair {
-        let (mut edits, mut declarations) = (Vec::new(), Vec::new());
+        let mut edits = Vec::new();
+        let mut declarations = Vec::new();
         for (position, ty) in types {
-            let (param, ty) = (&self.params[*position], type_source(self.program, ty, &[], self.lang()));
+            let param = &self.params[*position];
+            let ty = type_source(self.program, ty, &[], self.lang());
             let declaration = format!("{}: {ty}", self.param_name(*position));
             let text = if param.ty.span == param.name.span { declaration.clone() } else { ty };
             edits.push(Edit { span: param.ty.span, text });

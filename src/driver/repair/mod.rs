@@ -51,7 +51,7 @@ pub fn add_repairs(
             let samples = Samples::new(context, verdict.claim, violation);
             let limit = solver.spent() + BUDGET;
             let claim = verdict.claim;
-            violation.repairs = Workshop {
+            violation.repairs = RepairSearch {
                 context,
                 claim,
                 failing_part,
@@ -67,7 +67,7 @@ pub fn add_repairs(
     }
 }
 
-struct Workshop<'a> {
+struct RepairSearch<'a> {
     context: ProgramContext<'a>,
     claim: ClaimId,
     failing_part: ExprId,
@@ -80,7 +80,7 @@ struct Workshop<'a> {
     interrupted: &'a dyn Fn() -> bool,
 }
 
-enum Trial {
+enum Outcome {
     Works,
     /// The claim is false on this input even so.
     Fails(Vec<Value>),
@@ -88,7 +88,7 @@ enum Trial {
     Unusable,
 }
 
-impl Workshop<'_> {
+impl RepairSearch<'_> {
     fn repairs(mut self) -> Vec<Repair> {
         if self.samples.passing.is_empty() {
             return Vec::new();
@@ -117,7 +117,8 @@ impl Workshop<'_> {
         let guesses = conditions::guess(&self.editor, self.context.program, self.claim, self.failing_part);
         let Some((probe, conditions)) = self.editor.probe(guesses) else { return Vec::new() };
         let termination = termination::analyse(&probe);
-        let (compiled, declaration) = (Compiled::new(&probe, &termination), self.claim.declaration());
+        let compiled = Compiled::new(&probe, &termination);
+        let declaration = self.claim.declaration();
         let mut machine = samples::machine(&compiled);
         let mut restrictions: Vec<_> = conditions.iter().map(|_| Restriction::new(None)).collect();
         let mut allows = |at: usize, input: &[Value]| {
@@ -152,12 +153,12 @@ impl Workshop<'_> {
             let mut working = Vec::new();
             for repair in edits(&self.editor, &chosen) {
                 match self.try_out(&repair) {
-                    Trial::Works => working.push(repair),
-                    Trial::Fails(input) => {
+                    Outcome::Works => working.push(repair),
+                    Outcome::Fails(input) => {
                         self.samples.failing.push(input);
                         break;
                     }
-                    Trial::Unusable => {}
+                    Outcome::Unusable => {}
                 }
             }
             if !working.is_empty() {
@@ -168,11 +169,12 @@ impl Workshop<'_> {
         Vec::new()
     }
 
-    fn try_out(&mut self, repair: &Repair) -> Trial {
+    fn try_out(&mut self, repair: &Repair) -> Outcome {
         let Some(program) = self.editor.apply(&repair.edits).check().program else {
-            return Trial::Unusable;
+            return Outcome::Unusable;
         };
-        let (termination, claim) = (termination::analyse(&program), self.claim);
+        let termination = termination::analyse(&program);
+        let claim = self.claim;
         let compiled = Compiled::new(&program, &termination);
         let encoder = Encoder::new(&program, &termination);
         let mut refuter = Refuter::new(
@@ -192,11 +194,11 @@ impl Workshop<'_> {
         if !keeps_examples
             || !self.samples.passing.iter().any(|input| refuter.returns(claim.declaration(), input))
         {
-            return Trial::Unusable;
+            return Outcome::Unusable;
         }
 
         let property = Property::Claim(claim);
-        let Ok((goal, _)) = encoder.goal(property, &[property]) else { return Trial::Unusable };
+        let Ok((goal, _)) = encoder.goal(property, &[property]) else { return Outcome::Unusable };
         // An edit only takes inputs away, so what was proved stays true.
         let lemmas = |function| {
             let own =
@@ -206,9 +208,9 @@ impl Workshop<'_> {
         let mut search =
             Search { encoder: &encoder, solver: self.solver, interrupted: self.interrupted, lemmas: &lemmas };
         match search.attempt(&goal, EFFORT, &mut |input| refuter.violates(claim, input)) {
-            Attempt::Proved { .. } => Trial::Works,
-            Attempt::Refuted(input) => Trial::Fails(input),
-            Attempt::Stuck(_) => Trial::Unusable,
+            Attempt::Proved { .. } => Outcome::Works,
+            Attempt::Refuted(input) => Outcome::Fails(input),
+            Attempt::Stuck(_) => Outcome::Unusable,
         }
     }
 }

@@ -25,7 +25,8 @@ pub fn machine<'c>(compiled: &'c Compiled<'c>) -> Machine<'c> {
 
 impl Samples {
     pub fn new(context: ProgramContext, claim: ClaimId, violation: &Violation) -> Samples {
-        let (program, mut machine) = (context.program, machine(context.compiled));
+        let program = context.program;
+        let mut machine = machine(context.compiled);
         let root = program.claim(claim).condition;
         // An input that passes only by missing a premise is no reason to prefer a repair.
         let has_parts = violation.counterexamples.iter().all(|it| it.failing_part != root);
@@ -39,7 +40,8 @@ impl Samples {
         let generated = Inputs::new(program, context.termination, claim.declaration(), SEED)
             .with_edges(MOST_PASSING / 2, 0);
 
-        let (mut samples, mut spent) = (Samples::default(), 0);
+        let mut samples = Samples::default();
+        let mut spent = 0;
         for input in examples.chain(generated).take(MOST_INPUTS) {
             match eval::judge(&mut machine, claim, &input) {
                 Judgement::Holds if has_parts && machine.last_sub_claim() == Some(root) => {}

@@ -46,7 +46,7 @@ impl Entry {
             path: path.to_owned(),
             detail: error.to_string(),
         };
-        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(bad)?;
+        let json: Value = serde_json::from_str(text).map_err(bad)?;
         match json["format"].as_u64() {
             Some(format) if format > FORMAT => {
                 Err(CallProblem::NewerCorpusEntry { path: path.to_owned(), format })

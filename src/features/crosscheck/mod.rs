@@ -1,26 +1,25 @@
 //! Fuzzing one function or proposition: its proofs and its encoding are held against the evaluator, and
 //! its unproved claims are searched for a counterexample.
 
-mod blind;
 pub mod corpus;
-mod helpers;
+mod generator;
 #[cfg(feature = "testbed")]
 pub mod report;
 mod run;
-mod supply;
+mod source_input;
 #[cfg(test)]
 #[cfg(feature = "z3")]
 mod tests;
+mod untested;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use flang_frontend::Linked;
 use flang_kernel::verdict::{Input, ProofScope, Verdicts};
 use flang_lang::diagnostic::problem::Discrepancy;
 use flang_lang::diagnostic::{Bilingual, Sources};
-use flang_lang::eval::{Checks, Compiled, Limits, Machine};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program, Value};
-use flang_lang::termination::{self, Termination};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program};
+use flang_lang::termination::Termination;
 use flang_prover::{Proofs, Worker};
 use flang_solver::Solver;
 
@@ -113,14 +112,5 @@ impl Target {
             knowledge,
             linked: Mutex::new(module.linked),
         })
-    }
-
-    /// The values that `flang replay` would read from this source text.
-    fn read_input(&self, declaration: DeclarationId, input: &[(String, String)]) -> Option<Vec<Value>> {
-        let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
-        let (program, constants) = linked.check_with_inputs(declaration, input).ok()?;
-        let compiled = Compiled::new(&program, &termination::analyse(&program));
-        let mut machine = Machine::new(&compiled, Limits::default(), Checks::Meaning);
-        constants.iter().map(|constant| machine.call(*constant, &[]).ok()).collect()
     }
 }

@@ -12,7 +12,7 @@ use flang_prover::{DifferentialCheck, ProgramContext, describe_input, shrink};
 use flang_solver::Solver;
 use rustc_hash::FxHashSet;
 
-use super::supply::Supply;
+use super::generator::Generator;
 use super::{ClaimReport, DeclarationReport, Failure, Mismatch, Options, Target};
 
 const STEPS_PER_INPUT: u64 = 500_000;
@@ -26,9 +26,9 @@ const MAX_SHRINK_COMPARISONS: usize = 60;
 
 struct Run<'r> {
     target: &'r Target,
-    audit: DifferentialCheck<'r>,
+    differential: DifferentialCheck<'r>,
     machine: Machine<'r>,
-    supply: Supply,
+    generator: Generator,
     report: DeclarationReport,
     seen: FxHashSet<u64>,
     admissible: usize,
@@ -54,13 +54,13 @@ impl Target {
         let context = ProgramContext { program, termination: &self.termination, compiled: &compiled };
         let mut run = Run {
             target: self,
-            audit: DifferentialCheck { context, knowledge: &self.knowledge, declaration, solver },
+            differential: DifferentialCheck { context, knowledge: &self.knowledge, declaration, solver },
             machine: Machine::new(
                 &compiled,
                 Limits { steps: STEPS_PER_INPUT, ..Limits::default() },
                 Checks::Meaning,
             ),
-            supply: Supply::new(self, declaration, options.seed, options.cases),
+            generator: Generator::new(self, declaration, options.seed, options.cases),
             report: DeclarationReport {
                 declaration,
                 compared: 0,
@@ -120,7 +120,8 @@ impl Run<'_> {
         for (position, source) in saved.iter().enumerate() {
             match self.target.read_input(self.report.declaration, source).filter(|input| self.fits(input)) {
                 Some(input) => {
-                    if let Some(discrepancy) = self.audit.compare_thoroughly(&mut self.machine, &input) {
+                    if let Some(discrepancy) = self.differential.compare_thoroughly(&mut self.machine, &input)
+                    {
                         self.mismatch(None, &input, discrepancy);
                     }
                     self.try_input(input);
@@ -142,7 +143,8 @@ impl Run<'_> {
 
     /// From their printed text, as a user would.
     fn replay_counterexamples(&mut self) {
-        let (target, declaration) = (self.target, self.report.declaration);
+        let target = self.target;
+        let declaration = self.report.declaration;
         for verdict in
             target.verdicts.claims.iter().filter(|verdict| verdict.claim.declaration() == declaration)
         {
@@ -160,7 +162,8 @@ impl Run<'_> {
                 {
                     Some(input) => _ = self.try_input(input),
                     None => {
-                        let (claim, input) = (Some(verdict.claim), counterexample.input.clone());
+                        let claim = Some(verdict.claim);
+                        let input = counterexample.input.clone();
                         self.report.mismatches.push(Mismatch {
                             claim,
                             input,
@@ -181,7 +184,8 @@ impl Run<'_> {
             // An example could not name a helper, so there is none to paste.
             report.failure.get_or_insert_with(|| Failure { input: input.clone(), example: None });
             if report.is_proved {
-                let (claim, discrepancy) = (Some(report.claim), Discrepancy::ProvedButViolated);
+                let claim = Some(report.claim);
+                let discrepancy = Discrepancy::ProvedButViolated;
                 self.report.mismatches.push(Mismatch { claim, input: input.clone(), discrepancy });
             }
         }
@@ -189,15 +193,17 @@ impl Run<'_> {
     }
 
     fn explore(&mut self, options: Options) {
-        let (goal, mut fruitless, mut has_asked) = (self.admissible.saturating_add(options.cases), 0, false);
+        let goal = self.admissible.saturating_add(options.cases);
+        let mut fruitless = 0;
+        let mut has_asked = false;
         while self.admissible < goal && fruitless < PATIENCE && !(options.out_of_time)() {
-            if self.supply.is_starved() && !std::mem::replace(&mut has_asked, true) {
+            if self.generator.is_starved() && !std::mem::replace(&mut has_asked, true) {
                 for _ in 0..SOLVER_SEEDS {
-                    let Some(seed) = self.audit.seed(self.supply.admissible()) else { break };
+                    let Some(seed) = self.differential.seed(self.generator.admissible()) else { break };
                     self.try_input(seed);
                 }
             }
-            let Some(input) = self.supply.draw() else { break };
+            let Some(input) = self.generator.draw() else { break };
             fruitless = if self.try_input(input) { 0 } else { fruitless + 1 };
         }
     }
@@ -221,7 +227,7 @@ impl Run<'_> {
             return false;
         }
         let is_admissible = self.machine.admits(self.report.declaration, &input).is_ok();
-        self.supply.note(&input, is_admissible);
+        self.generator.note(&input, is_admissible);
         if is_admissible {
             self.admissible += 1;
             self.check_faults(&input);
@@ -240,9 +246,8 @@ impl Run<'_> {
     }
 
     fn check_faults(&mut self, input: &[Value]) {
-        let (DeclarationId::Function(function), target) = (self.report.declaration, self.target) else {
-            return;
-        };
+        let DeclarationId::Function(function) = self.report.declaration else { return };
+        let target = self.target;
         let Some(site) = self
             .machine
             .call(function, input)
@@ -269,7 +274,8 @@ impl Run<'_> {
     }
 
     fn check_claim(&mut self, position: usize, input: &[Value]) {
-        let (program, claim) = (&self.target.program, self.report.claims[position].claim);
+        let program = &self.target.program;
+        let claim = self.report.claims[position].claim;
         self.machine.entered.clear();
         let judgement = eval::judge(&mut self.machine, claim, input);
         let is_violated = is_violation(program, &judgement, input);
@@ -281,7 +287,7 @@ impl Run<'_> {
         if !is_violated || report.failure.is_some() {
             return;
         }
-        let small = shrink(self.audit.context, claim.declaration(), input.to_vec(), |other| {
+        let small = shrink(self.differential.context, claim.declaration(), input.to_vec(), |other| {
             self.violates(claim, other)
         });
         let as_example = |value| Bilingual::from_fn(|lang| example_source(program, value, lang));
@@ -312,15 +318,16 @@ impl Run<'_> {
         if batch.is_empty() || !self.report.mismatches.is_empty() {
             return;
         }
-        match self.audit.compare(&mut self.machine, &batch, self.seen.len()) {
+        match self.differential.compare(&mut self.machine, &batch, self.seen.len()) {
             Ok(count) => self.report.compared += count,
             Err(disagreement) => {
-                let (mut discrepancy, mut tries) = (disagreement.discrepancy, 0..MAX_SHRINK_COMPARISONS);
+                let mut discrepancy = disagreement.discrepancy;
+                let mut tries = 0..MAX_SHRINK_COMPARISONS;
                 let small =
-                    shrink(self.audit.context, self.report.declaration, disagreement.input, |other| {
+                    shrink(self.differential.context, self.report.declaration, disagreement.input, |other| {
                         let may_try = self.fits(other) && tries.next().is_some();
                         let found = may_try
-                            .then(|| self.audit.compare_thoroughly(&mut self.machine, other))
+                            .then(|| self.differential.compare_thoroughly(&mut self.machine, other))
                             .flatten();
                         found.map(|found| discrepancy = found).is_some()
                     });

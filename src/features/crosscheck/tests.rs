@@ -1,8 +1,5 @@
 //! A sound prover gives no mismatch to look at, so these use solvers that lie.
 
-use std::path::Path;
-
-use flang_frontend::testing::NoImports;
 use flang_lang::diagnostic::problem::Discrepancy;
 use flang_lang::diagnostic::{Lang, Localize};
 use flang_solver::{Answer, InProcess, Query, Solver};
@@ -19,23 +16,16 @@ impl Solver for Always {
 }
 
 /// The claim is false only on a word that no search finds, and which is therefore given.
-fn mismatches(prover: &mut dyn Solver, auditor: &mut dyn Solver) -> Vec<(Discrepancy, String)> {
+fn mismatches(prover: &mut dyn Solver, checker: &mut dyn Solver) -> Vec<(Discrepancy, String)> {
     let source = "proposition «p»\n  for all word: string and n: nat\n  \
                   claim (n plus 1) is greater than n and also not ((hash256 (join word with \"bar\")) begins with \"c3ab8ff137\")";
-    let target = Target::new(
-        Module::load(Path::new("test.flang"), source, &NoImports),
-        &|_, _| true,
-        1.0,
-        prover,
-        &|| false,
-    )
-    .unwrap();
+    let target = Target::new(Module::from_text(source), &|_, _| true, 1.0, prover, &|| false).unwrap();
     let saved = [vec![("word".to_owned(), "\"foo\"".to_owned()), ("n".to_owned(), "41".to_owned())]];
     let report = target.fuzz(
         target.declarations[0],
         &saved,
         Options { seed: 1, cases: 8, out_of_time: &|| false },
-        auditor,
+        checker,
     );
     report.mismatches.into_iter().map(|it| (it.discrepancy, it.input.localize(Lang::En))).collect()
 }
@@ -59,11 +49,7 @@ fn an_encoding_that_excludes_the_result_is_caught() {
 
 #[test]
 fn an_exact_encoding_that_admits_more_is_caught() {
-    let module = Module::load(
-        Path::new("test.flang"),
-        "function «F»\n  accepts n: nat\n  returns number\n  n plus 1",
-        &NoImports,
-    );
+    let module = Module::from_text("function «F»\n  accepts n: nat\n  returns number\n  n plus 1");
     let target = Target::new(module, &|_, _| true, 1.0, &mut InProcess::default(), &|| false).unwrap();
     let options = Options { seed: 1, cases: 8, out_of_time: &|| false };
     let report =
@@ -75,8 +61,7 @@ fn an_exact_encoding_that_admits_more_is_caught() {
 fn a_counterexample_with_helpers_replays_and_can_be_saved() {
     let source = "proposition «p»\n  for all f: (string -> string) and a: string and b: string\n  \
                   claim (f of a) equals (f of b)";
-    let (module, solver) =
-        (Module::load(Path::new("test.flang"), source, &NoImports), &mut InProcess::default());
+    let (module, solver) = (Module::from_text(source), &mut InProcess::default());
     let mut target = Target::new(module, &|_, _| true, 1.0, solver, &|| false).unwrap();
     let mut failure = |target: &Target, saved: &[_]| {
         let options = Options { seed: 1, cases: 8, out_of_time: &|| false };

@@ -109,7 +109,8 @@ struct Token<'t> {
 }
 
 fn tokenize(claim: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut rest) = (Vec::new(), claim.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = claim.trim_start();
     while let Some(first) = rest.chars().next() {
         let after_first = &rest[first.len_utf8()..];
         let closer = match first {

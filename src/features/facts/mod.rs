@@ -5,7 +5,7 @@ mod answer;
 mod callee;
 mod claim;
 mod compare;
-mod inquiry;
+mod evaluation;
 mod refusal;
 mod typing;
 mod typo;
@@ -24,7 +24,7 @@ use crate::files::decode;
 use alongside::alongside;
 use answer::object;
 use claim::{Claim, Term, Unparsed};
-use inquiry::{Callee, Inquiry};
+use evaluation::{Callee, Evaluation};
 use refusal::Refusal;
 
 /// What messages call the snapshot.
@@ -161,13 +161,14 @@ impl<'p> Question<'p> {
             Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: Default::default() });
         // The steps can be large and come late in the text, so what precedes them is inserted afterwards.
         let mut json = String::with_capacity(2048 + 2 * size);
-        let (mut allowed, mut first_head) = (facts.is_ok(), String::new());
+        let mut allowed = facts.is_ok();
+        let mut first_head = String::new();
         for (text, prepared) in &self.claims {
             json.extend((!json.is_empty()).then_some(','));
             let start = json.len();
             let outcome = facts.clone().and_then(|facts| {
                 let Prepared { claim, callees } = prepared.as_ref().map_err(Refusal::clone)?;
-                Inquiry { machine: &mut machine, facts, size, lang: self.lang, steps: &mut json }
+                Evaluation { machine: &mut machine, facts, size, lang: self.lang, steps: &mut json }
                     .judge(claim, callees)
             });
             let (holds, status, why) = match outcome {

@@ -33,7 +33,8 @@ fn in_keys(facts: &Object, missing: &str) -> Option<Typo> {
         let mut words = missing.split(|letter: char| !letter.is_alphabetic());
         typo.spellings().is_some_and(|(_, meant)| words.any(|word| word == meant))
     };
-    let (mut objects, mut values) = (vec![facts], Vec::new());
+    let mut objects = vec![facts];
+    let mut values = Vec::new();
     while let Some(object) = objects.pop() {
         if let Some(typo) = object.0.iter().flat_map(|(key, _)| Typo::mixed_words(key)).find(is_meant) {
             return Some(typo);

@@ -10,7 +10,7 @@ use flang_lang::ir::{
 /// How many other variables, fields or variants are tried in the place of one.
 const MOST_ALTERNATIVES: usize = 2;
 
-/// It names things by position, and so means the same in an excerpt.
+/// It names things by position, and so means the same in a slice.
 #[derive(Clone, Debug)]
 pub enum Edit {
     Operator(Prim),
@@ -103,7 +103,8 @@ impl Walk<'_> {
 
     /// Lowering gives the nodes that it makes up the span of a neighbour.
     fn is_written(&self, site: ExprId, parent: Option<ExprId>) -> bool {
-        let (program, Expr { kind, span, .. }) = (self.program, &self.program[site]);
+        let program = self.program;
+        let Expr { kind, span, .. } = &self.program[site];
         let shares_span = |other: &ExprId| *other != site && program[*other].span == *span;
         let is_inside = |child: &ExprId| {
             let inner = program[*child].span;
@@ -121,10 +122,12 @@ impl Walk<'_> {
     }
 
     fn edits_at(&self, site: ExprId) -> Vec<Edit> {
-        let (program, Expr { kind, ty, .. }) = (self.program, &self.program[site]);
+        let program = self.program;
+        let Expr { kind, ty, .. } = &self.program[site];
         let children = kind.children();
         let types: Vec<_> = children.iter().map(|child| program[*child].ty.erase()).collect();
-        let (all, ty) = (0..children.len(), ty.erase());
+        let all = 0..children.len();
+        let ty = ty.erase();
         let keep = |among: std::ops::Range<usize>| among.filter(|at| types[*at] == ty).map(Edit::Keep);
         let swaps = |from: usize| {
             let partner = |at: usize| (at + 1..types.len()).find(|other| types[*other] == types[at]);

@@ -1,15 +1,15 @@
-//! Mutation testing: which small changes to a function do its promises and examples let pass?
+//! Mutation testing: which small changes to a function do its claims and examples let pass?
 //!
-//! `edit` lists the changes and makes them, and `spell` words them. `stage` cuts out what one function
-//! matters to, `samples` makes inputs there, and `trial` judges each mutant, with the `prover` last.
+//! `edit` lists the changes and makes them, and `print` words them. `slice` cuts out what one function
+//! matters to, `samples` makes inputs there, and `judge` finds the fate of each mutant, with the `prover` last.
 
 mod edit;
+mod judge;
+mod print;
 mod prover;
 pub mod report;
 mod samples;
-mod spell;
-mod stage;
-mod trial;
+mod slice;
 
 use flang_kernel::verdict::Input;
 use flang_lang::callgraph::{CallGraph, Parts};
@@ -20,8 +20,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::driver::Typed;
 use edit::Edit;
-use stage::Stage;
-use trial::Trial;
+use judge::Judge;
+use slice::FunctionSlice;
 
 /// The mutants of one piece of work share their inputs, which cost about as much as a few mutants do.
 const MUTANTS_PER_PIECE: usize = 100;
@@ -42,7 +42,7 @@ pub struct Change {
 }
 
 pub enum Fate {
-    /// `check` would refuse it whatever the function promised.
+    /// `check` would refuse it whatever the function claimed.
     Invalid,
     NoticedByExample,
     NoticedByClaim,
@@ -87,15 +87,16 @@ pub fn mutate(
     let call_graph = CallGraph::counting(program, Parts::All);
     let progress = flang_prover::Stage { label: "mutants", total: Some(pieces.len()) };
     let judged = flang_prover::share_out(pool, progress, &pieces, |(function, mutations), mut worker| {
-        let stage = Stage::new(program, &call_graph, proved, *function);
-        let original = stage.version(&[]);
+        let slice = FunctionSlice::new(program, &call_graph, proved, *function);
+        let original = slice.version(&[]);
         let compiled = original.compile();
-        let trial = Trial::new(&stage, &original, &compiled);
-        let judge = |Mutation { change, edits }: &Mutation| {
-            let fate = if (worker.interrupted)() { Fate::NotTried } else { trial.judge(edits, &mut worker) };
+        let judge = Judge::new(&slice, &original, &compiled);
+        let decide = |Mutation { change, edits }: &Mutation| {
+            let fate =
+                if (worker.interrupted)() { Fate::NotTried } else { judge.fate_of(edits, &mut worker) };
             Mutant { function: *function, change: change.clone(), fate }
         };
-        mutations.iter().map(judge).collect::<Vec<_>>()
+        mutations.iter().map(decide).collect::<Vec<_>>()
     });
     let mut mutants: Vec<_> = judged.into_iter().flatten().collect();
     mutants.sort_by_key(|mutant| mutant.change.span.start);
@@ -103,11 +104,12 @@ pub fn mutate(
 }
 
 fn mutations_of(typed: Typed, function: FunctionId, lang: Lang) -> Vec<Mutation> {
-    let speller = spell::Speller { program: typed.program, sources: typed.sources, function, lang };
-    let (mut mutations, mut positions) = (Vec::new(), FxHashMap::default());
+    let printer = print::Printer { program: typed.program, sources: typed.sources, function, lang };
+    let mut mutations = Vec::new();
+    let mut positions = FxHashMap::default();
     let mut seen = FxHashSet::default();
     for (site, edit) in edit::edits_of(typed.program, function) {
-        let Some(change) = speller.change(site, &edit) else { continue };
+        let Some(change) = printer.change(site, &edit) else { continue };
         let wording = (change.span, change.after.clone());
         // Two edits of one site may come to the same text, and must not be made together.
         if seen.insert((site, change.after.clone())) {

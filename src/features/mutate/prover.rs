@@ -9,7 +9,7 @@ use flang_lang::ir::{
 use flang_prover::{SolverPool, Worker, inputs};
 
 use super::edit::push;
-use super::stage::{Stage, TESTED, Version};
+use super::slice::{FunctionSlice, TESTED, Version};
 use crate::driver::{analyse_termination, verify, with_context};
 
 pub struct Answer {
@@ -27,11 +27,11 @@ pub fn is_kept(original: &Compiled, claim: ClaimId, input: &[Value]) -> bool {
     !matches!(eval::judge(&mut machine, claim, input), Judgement::Violated { .. } | Judgement::Unknown(_))
 }
 
-pub fn ask_about_claims(stage: &Stage, mutant: &Program, worker: &mut Worker) -> Answer {
-    let verdicts = first_pass(mutant, stage.claims(), worker);
+pub fn ask_about_claims(slice: &FunctionSlice, mutant: &Program, worker: &mut Worker) -> Answer {
+    let verdicts = first_pass(mutant, slice.claims(), worker);
     let is_violated = verdicts.iter().any(|verdict| {
         counterexamples(verdict).iter().any(|counterexample| {
-            let original = Version::new(stage.program.clone(), &[verdict.claim.declaration()]);
+            let original = Version::new(slice.program.clone(), &[verdict.claim.declaration()]);
             let input = counterexample.values.thaw(&original.program);
             input.is_some_and(|input| is_kept(&original.compile(), verdict.claim, &input))
         })
@@ -40,8 +40,12 @@ pub fn ask_about_claims(stage: &Stage, mutant: &Program, worker: &mut Worker) ->
 }
 
 /// A counterexample to the claim that the mutant returns what a copy of the original does.
-pub fn suggest_difference(stage: &Stage, mut mutant: Program, worker: &mut Worker) -> Option<Vec<Value>> {
-    let tested = &stage.program[TESTED];
+pub fn suggest_difference(
+    slice: &FunctionSlice,
+    mut mutant: Program,
+    worker: &mut Worker,
+) -> Option<Vec<Value>> {
+    let tested = &slice.program[TESTED];
     // The copy would be offered as an input, and the original has no such function.
     if inputs::with_helpers(&mutant, DeclarationId::Function(TESTED)).is_some() {
         return None;
@@ -53,10 +57,13 @@ pub fn suggest_difference(stage: &Stage, mut mutant: Program, worker: &mut Worke
     let function = FunctionId(mutant.functions.len() as u32);
     // No measure is sought for the library, and none is needed for the other functions.
     mutant.library = (1..=function.0).map(|other| DeclarationId::Function(FunctionId(other))).collect();
-    let mut copy = |root| copy_tree(&stage.program, root, function, &mut mutant);
-    let (body, measure, mut scope) = (copy(tested.body), tested.measure.map(&mut copy), tested.scope.clone());
+    let mut copy = |root| copy_tree(&slice.program, root, function, &mut mutant);
+    let body = copy(tested.body);
+    let measure = tested.measure.map(&mut copy);
+    let mut scope = tested.scope.clone();
     scope.requires.iter_mut().for_each(|clause| clause.condition = copy(clause.condition));
-    let (ensures, examples) = (Vec::new(), Vec::new());
+    let ensures = Vec::new();
+    let examples = Vec::new();
     mutant.functions.push(Function { body, measure, scope, ensures, examples, ..tested.clone() });
 
     let mut node = |kind, ty: &Type| push(&mut mutant, Expr { kind, ty: ty.clone(), span: tested.span });

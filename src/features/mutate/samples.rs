@@ -4,7 +4,7 @@ use flang_lang::eval::{self, Machine};
 use flang_lang::ir::{DeclarationId, Value};
 use flang_prover::inputs::{Grammar, Inputs, Mutator, Sampler};
 
-use super::stage::Version;
+use super::slice::Version;
 
 /// The original may take this long on a generated input.
 pub const STEPS_PER_INPUT: u64 = 20_000;
@@ -37,7 +37,8 @@ pub fn samples(
     for example in declaration.as_function().into_iter().flat_map(|function| &program[function].examples) {
         pool.offer(example.args.iter().map(|arg| eval::constant(program, *arg)).collect());
     }
-    let (examples, mut mutator) = (pool.kept.len(), Mutator::new(seed));
+    let examples = pool.kept.len();
+    let mut mutator = Mutator::new(seed);
     let grammar = Grammar::new(&source.program, &source.termination, declaration);
     let mut sampler = grammar.as_ref().map(|grammar| Sampler::new(grammar, seed));
     let fresh =

@@ -1,6 +1,6 @@
 //! The types, preconditions and postconditions of a function, compared by implication.
 //!
-//! Admitting more inputs is the weaker promise, since a guard is lost; so is allowing more results.
+//! Admitting more inputs is the weaker contract, since a guard is lost; so is allowing more results.
 
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::ir::print::type_source;

@@ -235,7 +235,8 @@ impl<'p> Pair<'p> {
             !matches!(arm.pattern, Pattern::Variant { constructor, .. } if self.constructor(side, constructor).is_none())
         });
         arms.first()?;
-        let (mut variants, mut takes_all) = (Vec::new(), false);
+        let mut variants = Vec::new();
+        let mut takes_all = false;
         for arm in arms {
             let slots = match &mut arm.pattern {
                 Pattern::Empty | Pattern::Literal(_) => Vec::new(),

@@ -18,7 +18,7 @@ pub enum Class {
     Stricter,
     Added,
     Equivalent,
-    /// It changes no promise, and matters only to the version number.
+    /// It changes no claim, and matters only to the version number.
     Silent,
 }
 
@@ -99,8 +99,8 @@ phrases! {
         StrongerProposition => "утверждение говорит больше прежнего", "the proposition says more than it did";
         Gone { kind: Bilingual } => "удалено: {kind}", "{kind} is gone";
         GoneWithContracts { kind: Bilingual } =>
-            "удалено вместе с обещаниями: {kind}",
-            "{kind} is gone, and its promises with it";
+            "удалено вместе с утверждениями: {kind}",
+            "{kind} is gone, and its claims with it";
         New { kind: Bilingual } => "добавлено: {kind}", "new {kind}";
         NewPrivate { kind: Bilingual } => "добавлено: {kind}, private", "new {kind}, private";
         Renamed { to: String } => "переименовано в {to}", "renamed to {to}";

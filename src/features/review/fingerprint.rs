@@ -46,7 +46,9 @@ impl Pair<'_> {
     }
 
     pub fn fingerprint_of_body(self, side: Side, function: FunctionId) -> Option<Fingerprint> {
-        let (digest, slots, functions) = (Sha256::new(), FxHashMap::default(), vec![function]);
+        let digest = Sha256::new();
+        let slots = FxHashMap::default();
+        let functions = vec![function];
         Printer { pair: self, side, alias: &|_| None, digest, slots, functions }.finish()
     }
 
@@ -130,7 +132,8 @@ fn types_that_matter(pair: Pair, side: Side, expr: ExprId) -> Vec<Option<Type>> 
 
 impl Renaming for Printer<'_> {
     fn expr(&mut self, expr: ExprId) -> Option<ExprId> {
-        let (pair, side) = (self.pair, self.side);
+        let pair = self.pair;
+        let side = self.side;
         let node = &pair.side(side)[expr];
         if let ExprKind::Refine { value } = node.kind {
             return self.expr(value);

@@ -181,7 +181,7 @@ impl Review<'_, '_> {
         Results { verdicts, errors }
     }
 
-    /// An error in one of the `changed` functions is a promise that its new code does not keep.
+    /// An error in one of the `changed` functions is a contract that its new code does not keep.
     fn note_new_errors(&self, impact: &Impact, changed: &[DeclarationId], findings: &mut Vec<Finding>) {
         let program = self.pair.new;
         let words = |error: &Diagnostic| error.problem.localize(Lang::En);

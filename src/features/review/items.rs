@@ -32,12 +32,13 @@ impl<'i> Item<'i> {
             written: Some(it),
         };
         let of_function = |id: FunctionId| {
-            let (function, name) = (&program[id], program.name(program[id].name));
-            let spell = |ty, lang| type_source(program, ty, &function.scope.type_params, lang);
+            let function = &program[id];
+            let name = program.name(program[id].name);
+            let print = |ty, lang| type_source(program, ty, &function.scope.type_params, lang);
             let shape = Bilingual::from_fn(|lang| {
                 let params: Vec<_> =
-                    function.scope.params().iter().map(|param| spell(&param.ty, lang)).collect();
-                format!("({}) -> {}", params.join(", "), spell(&function.returns, lang))
+                    function.scope.params().iter().map(|param| print(&param.ty, lang)).collect();
+                format!("({}) -> {}", params.join(", "), print(&function.returns, lang))
             });
             let is_exported = module.is_some_and(|module| module.linked.root_exports(name));
             let is_public = is_exported && program.is_own(DeclarationId::Function(id));
@@ -69,7 +70,7 @@ impl<'i> Item<'i> {
         self.function.is_some() && self.written.is_none_or(|written| written.is_body_judged)
     }
 
-    pub fn has_promises(&self, program: &Program) -> bool {
+    pub fn has_contracts(&self, program: &Program) -> bool {
         match (self.written, self.function.map(|function| &program[function])) {
             (Some(written), _) => !written.requires.is_empty() || !written.ensures.is_empty(),
             (None, function) => function.is_some_and(|it| {

@@ -1,4 +1,4 @@
-//! Whether a new version of a program promises less than the old one.
+//! Whether a new version of a program claims less than the old one.
 //!
 //! What has the same form on both sides is passed over. For the rest, `question` joins the two
 //! programs into one and asks the prover whether one side's clause follows from the other's.
@@ -158,7 +158,7 @@ impl<'r> Review<'r, '_> {
     fn covers(&self, old: Option<Span>, new: Option<Span>) -> bool {
         let [old, new] = [old, new].map(|span| Some(span?.file));
         match (old, new) {
-            // The library comes and goes with an import, and its promises are not the author's.
+            // The library comes and goes with an import, and its claims are not the author's.
             (Some(file), None) if self.old.is_embedded(file) => false,
             (None, Some(file)) if self.new.is_embedded(file) => false,
             _ => !(self.options.is_elsewhere)(old, new),
@@ -188,7 +188,7 @@ impl<'r> Review<'r, '_> {
                 Some(new) => {
                     compared.push(Compared { old, new, outcome: self.compare_items(old, new, &mut notes) })
                 }
-                None if old.has_promises(self.pair.old) => {
+                None if old.has_contracts(self.pair.old) => {
                     notes.add(Class::Weakened, Bump::Major, Change::GoneWithContracts { kind });
                 }
                 None => notes.add(Class::Removed, Bump::Major, Change::Gone { kind }),

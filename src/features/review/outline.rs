@@ -29,7 +29,8 @@ pub fn kind_name(kind: DeclarationKind) -> Bilingual {
 
 /// The declarations with these names and all that they name in turn.
 fn closure<'o>(outline: &'o Outline, names: &[String]) -> BTreeMap<(&'o str, usize), &'o Declaration> {
-    let (mut found, mut pending) = (BTreeMap::new(), names.iter().collect::<Vec<_>>());
+    let mut found = BTreeMap::new();
+    let mut pending = names.iter().collect::<Vec<_>>();
     while let Some(name) = pending.pop() {
         for (rank, declaration) in outline.declarations.iter().filter(|it| it.name == *name).enumerate() {
             if found.insert((declaration.name.as_str(), rank), declaration).is_none() {

@@ -303,7 +303,8 @@ fn constants(operands: Vec<Operand>) -> Option<Vec<Value>> {
 }
 
 fn bound(subject: &Operand, comparison: Comparison, value: &Value, holds: bool) -> Option<Reading> {
-    let (comparison, amount) = (if holds { comparison } else { negated(comparison) }, Amount::of(value)?);
+    let comparison = if holds { comparison } else { negated(comparison) };
+    let amount = Amount::of(value)?;
     match subject {
         Operand::Place(path) => {
             Some(Reading::of(path.clone(), Rule::Bound { comparison, amount, is_ordered: holds }))

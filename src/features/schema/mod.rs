@@ -76,7 +76,8 @@ pub fn note(tools: &[Tool], lang: Lang) -> Option<String> {
             named.push(format!("{}: {}{remark}", signature.name, clause.quoted()));
         }
     }
-    let (count, named) = (named.len(), named.join("; "));
+    let count = named.len();
+    let named = named.join("; ");
     (count > 0).then(|| {
         say!(
             lang,

@@ -70,7 +70,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_are_spelt_in_latin_and_never_collide() {
+    fn names_are_printed_in_latin_and_never_collide() {
         let names = ["Плата за стоянку", "цена", "tsena", "цена!", "Café.new", "价格", "数量", "Ёж"];
         assert_eq!(
             portable(&names, "tool"),

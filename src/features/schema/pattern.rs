@@ -70,7 +70,7 @@ fn magnitudes(low: i128, high: Option<i128>, scale: u8) -> Vec<String> {
 
 fn wholes(low: i128, high: Option<i128>) -> Vec<String> {
     let width = |number: i128| number.checked_ilog10().unwrap_or(0) + 1;
-    let exactly = |from, to| classes(from, to, width(from)).into_iter().map(|row| spell(&row));
+    let exactly = |from, to| classes(from, to, width(from)).into_iter().map(|row| print(&row));
     if let Some(high) = high.filter(|high| width(*high) == width(low)) {
         return exactly(low, high).collect();
     }
@@ -104,8 +104,8 @@ fn fractions(low: i128, high: i128, scale: u8) -> String {
             return format!(r"(\.[0-9]{{1,{scale}}})?");
         }
         match row.iter().rposition(|class| class.0 > 0) {
-            Some(last) => format!(r"\.{}{}", spell(&row[..=last]), optional(&row[last + 1..])),
-            None => format!(r"(\.{}{})?", spell(&row[..1]), optional(&row[1..])),
+            Some(last) => format!(r"\.{}{}", print(&row[..=last]), optional(&row[last + 1..])),
+            None => format!(r"(\.{}{})?", print(&row[..1]), optional(&row[1..])),
         }
     };
     group(classes(low, high, scale.into()).into_iter().map(fraction).collect())
@@ -115,11 +115,11 @@ fn fractions(low: i128, high: i128, scale: u8) -> String {
 fn optional(row: &[Class]) -> String {
     match row {
         [] => String::new(),
-        [_] => format!("{}?", spell(row)),
+        [_] => format!("{}?", print(row)),
         [first, rest @ ..] if rest.iter().all(|class| class == first) => {
-            format!("{}{{0,{}}}", spell(&row[..1]), row.len())
+            format!("{}{{0,{}}}", print(&row[..1]), row.len())
         }
-        [_, rest @ ..] => format!("({}{})?", spell(&row[..1]), optional(rest)),
+        [_, rest @ ..] => format!("({}{})?", print(&row[..1]), optional(rest)),
     }
 }
 
@@ -143,7 +143,7 @@ fn classes(mut low: i128, high: i128, width: u32) -> Vec<Vec<Class>> {
     rows
 }
 
-fn spell(row: &[Class]) -> String {
+fn print(row: &[Class]) -> String {
     let run = |run: &[Class]| match (run[0], run.len()) {
         ((low, high), count) if low == high => low.to_string().repeat(count),
         ((low, high), 1) => format!("[{low}-{high}]"),

@@ -101,13 +101,13 @@ impl Style {
             [(&range.lower, "minimum", "exclusiveMinimum"), (&range.upper, "maximum", "exclusiveMaximum")];
         for (bound, inclusive, exclusive) in ends {
             let Some(bound) = bound else { continue };
-            let spelt = if self.quoted_bounds {
+            let printed = if self.quoted_bounds {
                 Some(bound.amount.text.as_str().into())
             } else {
                 number(&bound.amount)
             };
-            if let Some(spelt) = spelt {
-                schema[if bound.is_strict { exclusive } else { inclusive }] = spelt;
+            if let Some(printed) = printed {
+                schema[if bound.is_strict { exclusive } else { inclusive }] = printed;
             }
         }
     }
@@ -148,14 +148,14 @@ fn as_number(amount: &Amount) -> Option<Json> {
 }
 
 fn add_choices(schema: &mut Json, limits: &Limits) {
-    let spelt = |value: &Value| match value {
+    let printed = |value: &Value| match value {
         Value::Text(text) => Some(text.to_string().into()),
         Value::Bool(flag) => Some((*flag).into()),
         Value::Number(number) if !number.is_finite() => Some(number_text(*number).into()),
         _ => as_number(&Amount::of(value)?),
     };
     let distinct = |values: &[Value]| {
-        values.iter().filter_map(spelt).fold(Vec::<Json>::new(), |mut all, choice| {
+        values.iter().filter_map(printed).fold(Vec::<Json>::new(), |mut all, choice| {
             if !all.contains(&choice) {
                 all.push(choice);
             }

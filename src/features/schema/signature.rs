@@ -42,11 +42,12 @@ pub fn of_exports(
     lang: Lang,
 ) -> Vec<Signature> {
     let signature = |id: FunctionId| {
-        let (function, scope) = (&program[id], &program[id].scope);
+        let function = &program[id];
+        let scope = &program[id].scope;
         let name = program.name(function.name);
-        let spell = |ty| type_source(program, ty, &scope.type_params, lang);
+        let print = |ty| type_source(program, ty, &scope.type_params, lang);
         let params =
-            scope.params().iter().map(|param| (program.name(param.name).to_owned(), spell(&param.ty)));
+            scope.params().iter().map(|param| (program.name(param.name).to_owned(), print(&param.ty)));
         let requires = scope.requires.iter().map(|clause| {
             let text = inline_source(sources.snippet(program[clause.condition].span));
             let name = Some(program.name(clause.name).to_owned());
@@ -56,7 +57,7 @@ pub fn of_exports(
             Signature {
                 name: name.to_owned(),
                 params: params.collect(),
-                returns: spell(&function.returns),
+                returns: print(&function.returns),
                 requires: requires.collect(),
                 function: Some(id),
                 is_runnable: true,

@@ -36,7 +36,8 @@ impl<'p> Writer<'p> {
 
     pub fn schema(&mut self, ty: &Type, given: Option<&Limits>) -> Json {
         let none = Limits::default();
-        let (style, limits) = (self.style, given.unwrap_or(&none));
+        let style = self.style;
+        let limits = given.unwrap_or(&none);
         with_stack(|| match ty {
             Type::Number(kind) => style.number(*kind, limits),
             Type::ExactNatural => style.natural(limits),
@@ -101,7 +102,8 @@ impl<'p> Writer<'p> {
     }
 
     fn variant(&mut self, variant: ConstructorId, arguments: &[Type]) -> Json {
-        let (program, none) = (self.program, Limits::default());
+        let program = self.program;
+        let none = Limits::default();
         let tag = json!({ "const": program.name(program[variant].name) });
         if program[variant].fields.iter().all(|field| program.name(field.name) != FLAT_NAME) {
             return self.fields(variant, arguments, &none, Map::from_iter([(FLAT_NAME.to_owned(), tag)]));
@@ -118,7 +120,8 @@ impl<'p> Writer<'p> {
         tag: Map<String, Json>,
     ) -> Json {
         let program = self.program;
-        let (mut required, mut properties) = (tag.keys().cloned().collect::<Vec<_>>(), tag);
+        let mut required = tag.keys().cloned().collect::<Vec<_>>();
+        let mut properties = tag;
         for (position, field) in program[id].fields.iter().enumerate() {
             let name = program.name(field.name).to_owned();
             let mut schema = self.schema(&field.ty.instantiate(arguments), limits.part(position));
@@ -137,7 +140,8 @@ impl<'p> Writer<'p> {
         let field_types = |data: DataId| {
             program[data].constructors.iter().flat_map(|id| &program[*id].fields).map(|field| &field.ty)
         };
-        let (mut seen, mut pending) = (FxHashSet::default(), field_types(data).collect::<Vec<_>>());
+        let mut seen = FxHashSet::default();
+        let mut pending = field_types(data).collect::<Vec<_>>();
         while let Some(ty) = pending.pop() {
             match ty {
                 Type::List(item) => pending.push(item),

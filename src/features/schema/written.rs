@@ -8,7 +8,7 @@ use super::limits::Limits;
 use super::scalars::{self, Style};
 use super::types::object;
 
-/// Classes may hold each other, so only this many types are spelt out for one value.
+/// Classes may hold each other, so only this many types are printed out for one value.
 const MAX_TYPES: usize = 256;
 
 /// A type with no JSON form, such as a pointer or an interface, gets the schema that says nothing.
@@ -26,7 +26,8 @@ struct Writer<'o> {
 
 impl<'o> Writer<'o> {
     fn schema(&mut self, text: &'o str) -> Json {
-        let (style, none) = (self.style, Limits::default());
+        let style = self.style;
+        let none = Limits::default();
         let word = |signed, bits| style.word(WordType { signed, bits }, &none);
         let inside = |open: &str, close: char| text.strip_prefix(open)?.strip_suffix(close);
         self.written += 1;
@@ -61,7 +62,8 @@ impl<'o> Writer<'o> {
     }
 
     fn declared(&mut self, text: &'o str) -> Json {
-        let (name, declarations) = (text.split('<').next().unwrap_or(text), &self.outline.declarations);
+        let name = text.split('<').next().unwrap_or(text);
+        let declarations = &self.outline.declarations;
         let is = |kind| declarations.iter().any(|declared| declared.kind == kind && declared.name == name);
         if !is(DeclarationKind::Class) || self.open.contains(&name) {
             let is_object = is(DeclarationKind::Class) || is(DeclarationKind::Enum);

@@ -37,7 +37,8 @@ pub fn complete(view: &View, position: Position) -> Option<Value> {
     if !flang_frontend::is_flang(&view.document.path) {
         return None;
     }
-    let (text, cursor) = (view.sources.text(FileId::ROOT), view.cursor(position));
+    let text = view.sources.text(FileId::ROOT);
+    let cursor = view.cursor(position);
     let typing = Typing::at(text, cursor.start as usize)?;
     let candidates = match typing.place {
         Place::Module => modules(view),
@@ -45,7 +46,8 @@ pub fn complete(view: &View, position: Position) -> Option<Value> {
         Place::Other => anything(view, &typing),
     };
     let word = Span { start: typing.word.start as u32, end: typing.word.end as u32, ..cursor };
-    let (range, is_quoted) = (view.lines.range(word), view.sources.snippet(word).starts_with('«'));
+    let range = view.lines.range(word);
+    let is_quoted = view.sources.snippet(word).starts_with('«');
     let mut seen = FxHashSet::default();
     let offered = candidates
         .into_iter()
@@ -67,7 +69,8 @@ pub fn complete(view: &View, position: Position) -> Option<Value> {
 
 /// Those beside the document, and the library's.
 fn modules(view: &View) -> Vec<Candidate> {
-    let (files, path) = (&view.analysis.snapshot, &view.document.path);
+    let files = &view.analysis.snapshot;
+    let path = &view.document.path;
     let directories =
         [path.parent().unwrap_or(Path::new("")).to_owned()].into_iter().chain(files.extra_directories());
     let others = directories.flat_map(|directory| files.sources_in(&directory)).filter(|other| other != path);
@@ -77,7 +80,8 @@ fn modules(view: &View) -> Vec<Candidate> {
 }
 
 fn anything(view: &View, typing: &Typing) -> Vec<Candidate> {
-    let (lang, text) = (view.linked.lang, view.sources.text(FileId::ROOT));
+    let lang = view.linked.lang;
+    let text = view.sources.text(FileId::ROOT);
     let mut sources = Sources::default();
     let file = sources.add("", &[&text[..typing.word.start], PLACEHOLDER, &text[typing.word.end..]].concat());
     let (mended, _) = syntax::parse(&sources, file);

@@ -59,9 +59,9 @@ pub fn declared_in(module: &Module) -> Vec<Declaration<'_>> {
         all.extend(ty.variants().iter().map(|variant| Declaration::Variant(ty, variant)));
         all.extend(fields.map(|field| Declaration::Field(ty, field)));
     }
-    let promises = module.functions.iter().flat_map(|function| &function.ensures);
+    let claims = module.functions.iter().flat_map(|function| &function.ensures);
     all.extend(module.propositions.iter().map(Declaration::Proposition));
-    all.extend(promises.map(|promise| Declaration::Postcondition(&promise.clause)));
+    all.extend(claims.map(|claim| Declaration::Postcondition(&claim.clause)));
     all
 }
 

@@ -1,4 +1,4 @@
-//! The verdict at the end of each promise's line.
+//! The verdict at the end of each claim's line.
 
 use gen_lsp_types::Range;
 use serde_json::{Value, json};

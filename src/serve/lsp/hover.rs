@@ -1,4 +1,4 @@
-//! What a name or a promise is, in a few lines.
+//! What a name or a claim is, in a few lines.
 
 use flang_frontend::flang::syntax::tree::{
     Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind,
@@ -47,7 +47,7 @@ fn of_mention(view: &View, mentions: &Mentions, mention: &Mention) -> Option<Car
             let name = variable_source(&variable.name.text);
             Some(Card { code: vec![format!("{name}: {ty}")], ..Card::default() })
         }
-        Meaning::Result(function) => Some(typed(mention.name.span, spelt(view, &function.returns))),
+        Meaning::Result(function) => Some(typed(mention.name.span, printed(view, &function.returns))),
         Meaning::TypeParameter(_) => None,
         Meaning::Module(import) => {
             let head = declarations::head_of(view.linked, view.linked.file_of(import)?);
@@ -65,20 +65,19 @@ fn variable_type(view: &View, mentions: &Mentions, variable: Variable) -> Option
         let uses: Vec<_> = mentions.all.iter().filter(is_use).map(|mention| mention.name.span).collect();
         typing::variable_type(view.analysis.module.declared()?, variable.name, &uses, view.linked.lang)
     };
-    variable.written_type.map(|ty| spelt(view, ty)).or_else(inferred)
+    variable.written_type.map(|ty| printed(view, ty)).or_else(inferred)
 }
 
 fn of_declaration(view: &View, declaration: Declaration) -> Card {
     let source = |span| inline_source(view.sources.snippet(span));
     let (code, claims): (Vec<String>, Vec<Span>) = match declaration {
         Declaration::Function(function) => {
-            let promises: Vec<_> = function.ensures.iter().map(|promise| promise.clause.span).collect();
+            let claims: Vec<_> = function.ensures.iter().map(|claim| claim.clause.span).collect();
             let conditions = function.requires.iter().map(|clause| clause.span);
-            let clauses =
-                conditions.chain(promises.iter().copied()).filter(|span| *span != function.body.span);
+            let clauses = conditions.chain(claims.iter().copied()).filter(|span| *span != function.body.span);
             let lines =
                 [header(view, function), signature(view, function)].into_iter().chain(clauses.map(source));
-            (lines.collect(), promises)
+            (lines.collect(), claims)
         }
         Declaration::Type(ty) | Declaration::Variant(ty, _) => (type_lines(view, ty), Vec::new()),
         Declaration::Field(_, field) => (vec![field_line(view, field)], Vec::new()),
@@ -103,12 +102,12 @@ fn verdicts(view: &View, claims: &[Span]) -> Vec<String> {
 }
 
 /// From the tree, since a type that sugar made up has no source.
-fn spelt(view: &View, ty: &Type) -> String {
+fn printed(view: &View, ty: &Type) -> String {
     let lang = view.linked.lang;
     let operand = |ty: &Type| match &ty.kind {
-        TypeKind::Function { .. } => format!("({})", spelt(view, ty)),
-        TypeKind::Named { args, .. } if !args.is_empty() => format!("({})", spelt(view, ty)),
-        _ => spelt(view, ty),
+        TypeKind::Function { .. } => format!("({})", printed(view, ty)),
+        TypeKind::Named { args, .. } if !args.is_empty() => format!("({})", printed(view, ty)),
+        _ => printed(view, ty),
     };
     let after = |word: &str, types: &[Type]| {
         let types: Vec<_> = types.iter().map(operand).collect();
@@ -122,7 +121,8 @@ fn spelt(view: &View, ty: &Type) -> String {
         TypeKind::Scalar(scalar) => scalar.localize(lang),
         TypeKind::List(item) => format!("{} {}", lang.pick("список", "list"), operand(item)),
         TypeKind::Function { params, result } => {
-            let (params, result) = (after(lang.pick("из", "from"), params), operand(result));
+            let params = after(lang.pick("из", "from"), params);
+            let result = operand(result);
             say!(lang, "функция{params} в {result}", "function{params} to {result}")
         }
         TypeKind::Named { name, args } => {
@@ -148,7 +148,9 @@ fn header(view: &View, function: &Function) -> String {
 
 pub fn signature(view: &View, function: &Function) -> String {
     let params: Vec<_> = function.params.iter().map(|it| typed_name(view, &it.name, ":", &it.ty)).collect();
-    let (lang, params, returns) = (view.linked.lang, params.join(", "), spelt(view, &function.returns));
+    let lang = view.linked.lang;
+    let params = params.join(", ");
+    let returns = printed(view, &function.returns);
     match params.is_empty() {
         true => say!(lang, "возвращает {returns}", "returns {returns}"),
         false => say!(lang, "принимает {params} возвращает {returns}", "accepts {params} returns {returns}"),
@@ -157,7 +159,7 @@ pub fn signature(view: &View, function: &Function) -> String {
 
 fn typed_name(view: &View, name: &Name, link: &str, ty: &Type) -> String {
     let name = variable_source(&name.text);
-    format!("{name}{link} {}", spelt(view, ty))
+    format!("{name}{link} {}", printed(view, ty))
 }
 
 fn field_line(view: &View, field: &Field) -> String {
@@ -167,11 +169,12 @@ fn field_line(view: &View, field: &Field) -> String {
 }
 
 fn type_lines(view: &View, ty: &TypeDeclaration) -> Vec<String> {
-    let (lang, name) = (view.linked.lang, generic(view, &ty.name, &ty.params));
+    let lang = view.linked.lang;
+    let name = generic(view, &ty.name, &ty.params);
     let lines = |fields: &[Field]| fields.iter().map(|field| field_line(view, field)).collect::<Vec<_>>();
     match &ty.definition {
         Definition::Alias(aliased) => {
-            let aliased = spelt(view, aliased);
+            let aliased = printed(view, aliased);
             vec![say!(lang, "тип {name} это {aliased}", "type {name} is {aliased}")]
         }
         Definition::Record(fields) => {
@@ -179,7 +182,8 @@ fn type_lines(view: &View, ty: &TypeDeclaration) -> Vec<String> {
         }
         Definition::Sum(variants) => {
             let variants = variants.iter().map(|variant| {
-                let (name, fields) = (quoted_name(&variant.name.text), lines(&variant.fields).join(", "));
+                let name = quoted_name(&variant.name.text);
+                let fields = lines(&variant.fields).join(", ");
                 match fields.is_empty() {
                     true => say!(lang, "вариант {name}", "variant {name}"),
                     false => {

@@ -52,7 +52,7 @@ pub struct Mentions<'m> {
     sources: &'m Sources,
     variables: Vec<Variable<'m>>,
     type_params: &'m [Name],
-    promising: Option<&'m Function>,
+    ensuring: Option<&'m Function>,
 }
 
 fn quoted_at(sources: &Sources, cursor: Span) -> Option<Name> {
@@ -72,7 +72,7 @@ impl<'m> Mentions<'m> {
             sources,
             variables: Vec::new(),
             type_params: &[],
-            promising: None,
+            ensuring: None,
         };
         mentions.module(module);
         mentions
@@ -126,7 +126,7 @@ impl<'m> Mentions<'m> {
     }
 
     fn enter(&mut self, name: &'m Name, meaning: Meaning<'m>, type_params: &'m [Name], params: &'m [Param]) {
-        (self.variables, self.type_params, self.promising) = (Vec::new(), type_params, None);
+        (self.variables, self.type_params, self.ensuring) = (Vec::new(), type_params, None);
         self.note(name, meaning);
         type_params.iter().for_each(|param| self.note(param, Meaning::TypeParameter(param)));
         self.params(params);
@@ -158,11 +158,11 @@ impl<'m> Mentions<'m> {
             }
             self.expr(&example.expected);
         }
-        self.promising = Some(function);
-        for promise in &function.ensures {
-            self.note(&promise.clause.name, Meaning::Claim);
-            promise.induction_hint.iter().for_each(|name| self.variable(name));
-            promise.guard.iter().chain([&promise.clause.condition]).for_each(|expr| self.expr(expr));
+        self.ensuring = Some(function);
+        for claim in &function.ensures {
+            self.note(&claim.clause.name, Meaning::Claim);
+            claim.induction_hint.iter().for_each(|name| self.variable(name));
+            claim.guard.iter().chain([&claim.clause.condition]).for_each(|expr| self.expr(expr));
         }
     }
 
@@ -170,11 +170,11 @@ impl<'m> Mentions<'m> {
     fn theorem(&mut self, theorem: &'m Theorem, module: &'m Module) {
         self.enter(&theorem.name, Meaning::Claim, &[], &[]);
         let is_goal = |name: &Name| name.text == theorem.name.text;
-        self.promising =
+        self.ensuring =
             module.functions.iter().find(|it| it.ensures.iter().any(|it| is_goal(&it.clause.name)));
         let proposition = module.propositions.iter().find(|proposition| is_goal(&proposition.name));
         let inputs =
-            self.promising.map(|it| &it.params).or(proposition.map(|it| &it.binders)).into_iter().flatten();
+            self.ensuring.map(|it| &it.params).or(proposition.map(|it| &it.binders)).into_iter().flatten();
         self.variables
             .extend(inputs.map(|param| Variable { name: &param.name, written_type: Some(&param.ty) }));
         self.params(&theorem.variables);
@@ -245,7 +245,7 @@ impl<'m> Mentions<'m> {
             let innermost = forms.next()?;
             forms.all(|other| other.name.text == innermost.name.text).then_some(innermost)
         };
-        let meaning = match self.promising.filter(|_| exact.is_none() && stem(key) == "результат") {
+        let meaning = match self.ensuring.filter(|_| exact.is_none() && stem(key) == "результат") {
             Some(function) => Meaning::Result(function),
             None => exact.or_else(inflected).copied().map_or(Meaning::Value, Meaning::Variable),
         };

@@ -15,7 +15,6 @@ mod position;
 mod proof;
 mod requests;
 mod server;
-mod snapshot;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -29,7 +28,6 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use flang_frontend::ModuleSource;
 use flang_kernel::verdict::Verdicts;
 use flang_lang::diagnostic::Lang;
 use flang_lang::eval::Limits;
@@ -39,8 +37,6 @@ use server::{Event, Server};
 
 /// What the server needs of the machine that it runs on.
 pub trait Host: Sync {
-    fn disk(&self) -> &dyn ModuleSource;
-
     /// Finds measures and proves, giving up soon after `cancelled` is set. It leaves no process behind.
     fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>) -> Verdicts;
 

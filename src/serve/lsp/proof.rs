@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use flang_lang::diagnostic::Diagnostic;
 
-use super::snapshot::Snapshot;
 use super::{Host, Options};
 use crate::baseline::{Finder, Listing};
 use crate::driver::{Examination, Module};
+use crate::files::Snapshot;
 use crate::report::{Criteria, Findings, Remark};
 
 pub struct Judgement {
@@ -27,14 +27,14 @@ impl Judgement {
     }
 }
 
-pub struct Task<'h> {
+pub struct Task {
     pub path: PathBuf,
     pub text: Arc<str>,
-    pub snapshot: Arc<Snapshot<'h>>,
+    pub snapshot: Arc<Snapshot>,
     pub cancelled: Arc<AtomicBool>,
 }
 
-impl Task<'_> {
+impl Task {
     /// `None` if it was cancelled.
     pub fn run(&self, host: &dyn Host, options: Options) -> Option<Judgement> {
         catch_unwind(AssertUnwindSafe(|| self.judge(host, options))).unwrap_or(Some(Judgement::failure()))

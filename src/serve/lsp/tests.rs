@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use super::position::{Encoding, Lines};
 use super::*;
-use crate::files::Disk;
 
 #[test]
 fn a_position_outside_the_text_or_inside_a_character_is_moved_back() {
@@ -36,10 +35,6 @@ fn a_file_has_many_uris() {
 struct Panicking;
 
 impl Host for Panicking {
-    fn disk(&self) -> &dyn ModuleSource {
-        &Disk
-    }
-
     fn prove(&self, _: &mut Module, _: Arc<AtomicBool>) -> Verdicts {
         panic!("in a proof")
     }

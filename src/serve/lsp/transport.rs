@@ -35,7 +35,8 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Message, Malformed>> {
     let Some(length) = read_header(input)? else {
         return Some(Err(Malformed::unreadable("Content-Length")));
     };
-    let (mut content, mut body) = (input.take(length), Vec::new());
+    let mut content = input.take(length);
+    let mut body = Vec::new();
     if length > MAX_MESSAGE_BYTES {
         io::copy(&mut content, &mut io::sink()).ok()?;
         return Some(Err(Malformed::unreadable(format!("Content-Length > {MAX_MESSAGE_BYTES}"))));

@@ -12,12 +12,12 @@ use gen_lsp_types::{Location, Position, TextDocumentContentChangeEvent as Change
 use super::client::Abilities;
 use super::position::{Encoding, Lines};
 use super::proof::Judgement;
-use super::snapshot::{Buffers, Snapshot, identity};
 use super::{Host, Options, uri};
 use crate::driver::Module;
+use crate::files::{Buffers, Disk, Snapshot, identity};
 use crate::report::Remark;
 
-pub struct Document<'h> {
+pub struct Document {
     pub path: PathBuf,
     /// Only a file has one, and so can be imported.
     identity: Option<PathBuf>,
@@ -25,14 +25,14 @@ pub struct Document<'h> {
     pub text: Arc<str>,
     is_edited: bool,
     /// Missing after an edit, and if the check panicked.
-    pub analysis: Option<Analysis<'h>>,
+    pub analysis: Option<Analysis>,
 }
 
 /// It is replaced whole when the document or an import changes, so no verdict outlives its text.
-pub struct Analysis<'h> {
+pub struct Analysis {
     /// A later analysis has a greater one.
     pub stamp: u64,
-    pub snapshot: Arc<Snapshot<'h>>,
+    pub snapshot: Arc<Snapshot>,
     pub module: Module,
     pub judgement: Option<Judgement>,
 }
@@ -44,19 +44,19 @@ pub struct Workspace<'h> {
     /// Where a document that is no file looks for its imports.
     pub root: PathBuf,
     /// By URI, as the editor spells it.
-    pub documents: BTreeMap<String, Document<'h>>,
+    pub documents: BTreeMap<String, Document>,
     stamps: u64,
 }
 
 impl<'h> Workspace<'h> {
     pub fn new(host: &'h dyn Host, options: Options) -> Self {
-        let root = host.disk().identify(Path::new("."));
+        let root = Disk.identify(Path::new("."));
         Self { host, options, abilities: Abilities::default(), root, documents: BTreeMap::new(), stamps: 0 }
     }
 
     pub fn open(&mut self, uri: String, language_id: &str, version: i32, text: &str) {
         let file = uri::to_path(&uri);
-        let identity = file.as_ref().map(|path| identity(self.host, path));
+        let identity = file.as_ref().map(|path| identity(path));
         let path = file.unwrap_or_else(|| {
             let suffix = flang_frontend::suffix_for(language_id).unwrap_or_default();
             self.root.join(uri.replace(['/', '\\'], "-") + &suffix)
@@ -79,7 +79,7 @@ impl<'h> Workspace<'h> {
     pub fn refresh(&mut self) -> Vec<String> {
         let buffers = self.documents.values().filter_map(|it| Some((it.identity.clone()?, it.text.clone())));
         let buffers = Arc::new(buffers.collect::<Buffers>());
-        let present = Snapshot::new(self.host, buffers.clone());
+        let present = Snapshot::new(buffers.clone());
         let is_due = |document: &Document| {
             document.is_edited
                 || document.analysis.as_ref().is_some_and(|it| !it.snapshot.agrees_with(&present))
@@ -90,7 +90,7 @@ impl<'h> Workspace<'h> {
         let mut renewed = Vec::new();
         for (uri, document) in due {
             self.stamps += 1;
-            if document.analyse(Arc::new(Snapshot::new(self.host, buffers.clone())), self.stamps) {
+            if document.analyse(Arc::new(Snapshot::new(buffers.clone())), self.stamps) {
                 renewed.push(uri.clone());
             }
         }
@@ -126,9 +126,9 @@ fn changed(text: &str, change: Change, encoding: Encoding) -> String {
     }
 }
 
-impl<'h> Document<'h> {
+impl Document {
     /// Returns whether the program is a new one. A search for a module also reads files that it passes over.
-    fn analyse(&mut self, snapshot: Arc<Snapshot<'h>>, stamp: u64) -> bool {
+    fn analyse(&mut self, snapshot: Arc<Snapshot>, stamp: u64) -> bool {
         self.is_edited = false;
         let module = catch_unwind(AssertUnwindSafe(|| Module::load(&self.path, &self.text, &*snapshot))).ok();
         if let Some((old, new)) = self.analysis.as_mut().zip(module.as_ref())
@@ -146,8 +146,8 @@ impl<'h> Document<'h> {
 pub struct View<'w> {
     pub workspace: &'w Workspace<'w>,
     pub uri: &'w str,
-    pub document: &'w Document<'w>,
-    pub analysis: &'w Analysis<'w>,
+    pub document: &'w Document,
+    pub analysis: &'w Analysis,
     pub linked: &'w Linked,
     pub sources: &'w Sources,
     pub lines: Lines<'w>,
@@ -176,12 +176,13 @@ impl<'w> View<'w> {
             return Some(Location { uri: Uri(self.uri.to_owned()), range: self.lines.range(span) });
         }
         let Workspace { host, abilities, documents, .. } = self.workspace;
-        let (path, text) = (Path::new(self.sources.path(span.file)), self.sources.text(span.file));
+        let path = Path::new(self.sources.path(span.file));
+        let text = self.sources.text(span.file);
         let path = match self.linked.is_embedded(span.file) {
             true => host.library_file(Path::new(path.file_name()?), text)?,
             false => path.to_owned(),
         };
-        let identity = identity(*host, &path);
+        let identity = identity(&path);
         let is_plain = path.is_absolute() && path.components().all(|part| part != Component::ParentDir);
         let (uri, buffer) = match documents.iter().find(|(_, open)| open.identity.as_ref() == Some(&identity))
         {

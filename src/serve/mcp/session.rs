@@ -59,7 +59,8 @@ pub fn serve(tools: &dyn Tools, lang: Lang, input: impl Read, output: impl Write
         let work = move || waiting.into_iter().for_each(|(job, _in_progress)| session.complete(job));
         thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
 
-        let (queue, in_progress) = (queue, Arc::new(()));
+        let queue = queue;
+        let in_progress = Arc::new(());
         let mut lines = Lines::new(input, MAX_MESSAGE_MIB << 20);
         let mut cancellable = Vec::new();
         while let Some(line) = lines.read()? {
@@ -199,7 +200,8 @@ mod tests {
 
     #[test]
     fn a_running_call_lets_a_ping_through_and_ends_in_silence_when_cancelled() {
-        let ((input, mut requests), (responses, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
+        let (input, mut requests) = io::pipe().unwrap();
+        let (responses, output) = io::pipe().unwrap();
         let server = thread::spawn(|| serve(&Unruly, Lang::En, input, output));
         let mut send = |message: Value| writeln!(requests, "{message}").unwrap();
         let call = |id, name| json!({ "id": id, "method": "tools/call", "params": { "name": name } });

@@ -227,7 +227,7 @@ fn what_is_lost_without_a_clause_changing_is_weakened_too() {
     expect(
         &run("flang", FEES, &kept.join("\n\n"), &[]),
         1,
-        &[("WEAKENED", "Fee", "its promises"), ("REMOVED", "Monthly", "is gone")],
+        &[("WEAKENED", "Fee", "its claims"), ("REMOVED", "Monthly", "is gone")],
     );
 }
 

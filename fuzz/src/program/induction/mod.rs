@@ -53,10 +53,12 @@ fn definitions_for(text: &str) -> String {
 
 impl Builder {
     pub(super) fn induction(&mut self) {
-        let (item, family) = (self.tape.pick(&ITEMS), self.tape.pick(FAMILIES));
+        let item = self.tape.pick(&ITEMS);
+        let family = self.tape.pick(FAMILIES);
         // A law often rests on the one before it, which then serves as a lemma or as a step.
         let at = self.tape.below(family.len());
-        let (law, earlier) = (family[at], family[at.saturating_sub(1)]);
+        let law = family[at];
+        let earlier = family[at.saturating_sub(1)];
         let mut claims = String::new();
         if at > 0 && self.tape.chance(35) {
             claims += &self.proposition(earlier, &[]);
@@ -80,7 +82,8 @@ impl Builder {
     /// With a theorem, if there are `steps`.
     fn proposition(&mut self, law: &str, steps: &[&str]) -> String {
         let variables: Vec<_> = variables_of(law).collect();
-        let (name, law) = (self.name("P"), self.vary(law, 25));
+        let name = self.name("P");
+        let law = self.vary(law, 25);
         let claim = self.scoped(|this| {
             for (variable, declared) in &variables {
                 let ty = [Ty::Big, Ty::Nat, Ty::Text].into_iter().find(|ty| ty.to_string() == *declared);

@@ -1,24 +1,6 @@
 //! What editors, keyboards and habits do to a text.
 
 phrases! {
-    /// Why bytes are not text.
-    pub enum Undecodable {
-        Windows1251 { line: usize } =>
-            "текст, похоже, в кодировке Windows-1251 (строка {line}): сохраните его в UTF-8 или \
-             перекодируйте командой iconv -f cp1251 -t utf-8",
-            "the text seems to be in Windows-1251 (line {line}): save it as UTF-8, or convert it with \
-             iconv -f cp1251 -t utf-8";
-        NotUtf8 { line: usize } =>
-            "текст не в UTF-8 (строка {line}): сохраните его в UTF-8",
-            "the text is not UTF-8 (line {line}): save it as UTF-8";
-        BrokenUtf16 =>
-            "текст в UTF-16 повреждён или оборван: сохраните его заново, лучше в UTF-8",
-            "the UTF-16 text is damaged or cut short: save it again, preferably as UTF-8";
-        Utf32 => "текст в UTF-32: сохраните его в UTF-8", "the text is in UTF-32: save it as UTF-8";
-    }
-}
-
-phrases! {
     /// The likely cause of an error, where that is easy to overlook.
     pub enum Typo {
         LatinLetter { word: String, letter: char, repaired: String } =>

@@ -19,7 +19,7 @@ use super::typing::TypeArguments;
 /// The function that a term calls, or why it may not.
 pub type Callee = Option<Result<FunctionId, Refusal>>;
 
-pub struct Inquiry<'a, 'm> {
+pub struct Evaluation<'a, 'm> {
     pub machine: &'m mut Machine<'a>,
     pub facts: &'a Object<'a>,
     /// Of the snapshot, in bytes.
@@ -36,10 +36,11 @@ struct Argument<'a> {
     json: &'a Json<'a>,
 }
 
-impl<'a> Inquiry<'a, '_> {
+impl<'a> Evaluation<'a, '_> {
     /// Whether the claim holds, and a sentence that says why.
     pub fn judge(&mut self, claim: &'a Claim, callees: &[Callee; 2]) -> Result<(bool, String), Refusal> {
-        let (lang, operator) = (self.lang, claim.operator.spelling(Lang::Ru));
+        let lang = self.lang;
+        let operator = claim.operator.spelling(Lang::Ru);
         step(self.steps, "разбор", |step| {
             _ = step.term("left", &claim.left).text("operator", operator).term("right", &claim.right)
         });
@@ -62,7 +63,8 @@ impl<'a> Inquiry<'a, '_> {
                 .flag("holds", holds);
         });
 
-        let (subject, operator) = (self.describe(&claim.left), claim.operator.spelling(lang));
+        let subject = self.describe(&claim.left);
+        let operator = claim.operator.spelling(lang);
         if holds {
             let why = say!(
                 lang,
@@ -116,8 +118,10 @@ impl<'a> Inquiry<'a, '_> {
     }
 
     fn call(&mut self, id: FunctionId, function: &str, names: &[String]) -> Result<Operand<'a>, Refusal> {
-        let (program, lang) = (self.machine.program(), self.lang);
-        let (params, ty) = (program[id].scope.params(), &program[id].returns);
+        let program = self.machine.program();
+        let lang = self.lang;
+        let params = program[id].scope.params();
+        let ty = &program[id].returns;
         if params.len() != names.len() {
             return Err(Refusal::Arity {
                 function: function.to_owned(),
@@ -149,8 +153,8 @@ impl<'a> Inquiry<'a, '_> {
             };
         });
         outcome.map_err(|(problem, is_limit)| {
-            let (function, message) =
-                (function.to_owned(), Bilingual::from_fn(|lang| problem.localize(lang)));
+            let function = function.to_owned();
+            let message = Bilingual::from_fn(|lang| problem.localize(lang));
             if is_limit {
                 Refusal::Limit { function, message }
             } else {
@@ -180,7 +184,8 @@ impl<'a> Inquiry<'a, '_> {
 
     /// The facts that a refuted claim read.
     fn describe_facts(&self, claim: &Claim) -> String {
-        let (lang, mut described) = (self.lang, Vec::new());
+        let lang = self.lang;
+        let mut described = Vec::new();
         for name in claim.left.facts().iter().chain(claim.right.facts()) {
             let shown = match self.facts.get(name) {
                 Some(Json::Object(record)) => {

@@ -11,25 +11,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::{Edit, push};
 
-/// The function under test comes first in its stage.
+/// The function under test comes first in its slice.
 pub const TESTED: FunctionId = FunctionId(0);
 
-pub struct Stage {
+pub struct FunctionSlice {
     pub program: Program,
     /// The function itself, and the declarations of its file that reach it, nearest first.
-    pub watchers: Vec<DeclarationId>,
+    pub dependents: Vec<DeclarationId>,
     /// From the expressions of the whole program.
     sites: FxHashMap<ExprId, ExprId>,
 }
 
-impl Stage {
+impl FunctionSlice {
     /// `proved` are the claims that are proved of the original.
     pub fn new(
         whole: &Program,
         call_graph: &CallGraph,
         proved: &FxHashSet<ClaimId>,
         function: FunctionId,
-    ) -> Stage {
+    ) -> FunctionSlice {
         let is_own = |declaration: &DeclarationId| whole.span_of(*declaration).file == FileId::ROOT;
         let callers = |callee| call_graph.callers(callee).into_iter().filter(is_own);
         let mut declarations = breadth_first(vec![DeclarationId::Function(function)], callers);
@@ -58,8 +58,8 @@ impl Stage {
         }
         let propositions =
             (0..program.propositions.len() as u32).map(|it| DeclarationId::Proposition(PropositionId(it)));
-        let watchers = declarations[..focused].iter().filter_map(copy).chain(propositions).collect();
-        Stage { program, watchers, sites: exprs.into_iter().zip((0..).map(ExprId)).collect() }
+        let dependents = declarations[..focused].iter().filter_map(copy).chain(propositions).collect();
+        FunctionSlice { program, dependents, sites: exprs.into_iter().zip((0..).map(ExprId)).collect() }
     }
 
     pub fn edited(&self, edits: &[(ExprId, Edit)]) -> Program {
@@ -69,11 +69,11 @@ impl Stage {
     }
 
     pub fn version(&self, edits: &[(ExprId, Edit)]) -> Version {
-        Version::new(self.edited(edits), &self.watchers)
+        Version::new(self.edited(edits), &self.dependents)
     }
 
     pub fn claims(&self) -> Vec<ClaimId> {
-        self.watchers.iter().flat_map(|declaration| self.program.claims_of(*declaration)).collect()
+        self.dependents.iter().flat_map(|declaration| self.program.claims_of(*declaration)).collect()
     }
 }
 

@@ -7,18 +7,21 @@ use flang_lang::ir::{ExprId, ExprKind, FunctionId, Name, Prim, Program, Value};
 use super::Change;
 use super::edit::Edit;
 
-pub struct Speller<'a> {
+pub struct Printer<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,
     pub function: FunctionId,
     pub lang: Lang,
 }
 
-impl Speller<'_> {
+impl Printer<'_> {
     /// `None` if the edit changes no text, or cannot be written.
     pub fn change(&self, site: ExprId, edit: &Edit) -> Option<Change> {
-        let (program, lang, span) = (self.program, self.lang, self.program[site].span);
-        let (node, children) = (&program[site].kind, program[site].kind.children());
+        let program = self.program;
+        let lang = self.lang;
+        let span = self.program[site].span;
+        let node = &program[site].kind;
+        let children = program[site].kind.children();
         let operands = || children.iter().map(|child| self.operand(*child)).collect::<Vec<_>>();
         let mut before = self.text(site).to_owned();
         let (kind, after) = match (edit, node) {

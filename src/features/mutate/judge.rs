@@ -10,13 +10,13 @@ use flang_prover::{Worker, inputs};
 
 use super::edit::Edit;
 use super::samples::{STEPS_PER_INPUT, Sample, samples};
-use super::stage::{Stage, TESTED, Version};
+use super::slice::{FunctionSlice, TESTED, Version};
 use super::{Difference, Fate, prover};
 
 const FIRST_DRAWS: usize = 800;
 /// For a mutant that the first inputs do not tell from the original.
 const FURTHER_DRAWS: usize = 4000;
-const DRAWS_PER_WATCHER: usize = 400;
+const DRAWS_PER_DEPENDENT: usize = 400;
 /// A mutant is taken not to end after this many times the steps of the original, and [`SPARE_STEPS`].
 const PATIENCE: u64 = 20;
 const SPARE_STEPS: u64 = 100_000;
@@ -25,13 +25,13 @@ const MOST_ENDLESS_RUNS: usize = 3;
 const STEPS_PER_CLAIM: u64 = 2_000_000;
 const SHRINKING_STEPS: u64 = 1_000_000;
 
-pub struct Trial<'a> {
-    stage: &'a Stage,
+pub struct Judge<'a> {
+    slice: &'a FunctionSlice,
     original: &'a Version,
     compiled: &'a Compiled<'a>,
     /// With the steps that the original takes.
     examples: Vec<(FunctionId, &'a Example, u64)>,
-    /// For each watcher, once they are needed.
+    /// For each dependent, once they are needed.
     samples: Vec<OnceCell<Vec<Sample>>>,
 }
 
@@ -44,29 +44,30 @@ struct Runs {
     endless: usize,
 }
 
-impl<'a> Trial<'a> {
-    pub fn new(stage: &'a Stage, original: &'a Version, compiled: &'a Compiled<'a>) -> Self {
-        let (mut machine, mut examples) = (machine(original, compiled), Vec::new());
-        for function in stage.watchers.iter().filter_map(|declaration| declaration.as_function()) {
+impl<'a> Judge<'a> {
+    pub fn new(slice: &'a FunctionSlice, original: &'a Version, compiled: &'a Compiled<'a>) -> Self {
+        let mut machine = machine(original, compiled);
+        let mut examples = Vec::new();
+        for function in slice.dependents.iter().filter_map(|declaration| declaration.as_function()) {
             for example in &original.program[function].examples {
                 if eval::run_example(&mut machine, function, example).is_ok() {
                     examples.push((function, example, machine.steps_used()));
                 }
             }
         }
-        let samples = stage.watchers.iter().map(|_| OnceCell::new()).collect();
-        Trial { stage, original, compiled, examples, samples }
+        let samples = slice.dependents.iter().map(|_| OnceCell::new()).collect();
+        Judge { slice, original, compiled, examples, samples }
     }
 
-    pub fn judge(&self, edits: &[(ExprId, Edit)], worker: &mut Worker) -> Fate {
-        let version = self.stage.version(edits);
+    pub fn fate_of(&self, edits: &[(ExprId, Edit)], worker: &mut Worker) -> Fate {
+        let version = self.slice.version(edits);
         let compiled = version.compile();
         let mutant = &mut machine(&version, &compiled);
         let mut runs = compare(mutant, self.samples_of(0));
         let must_be_total = !version.program.dialect.conventions().infers_totality
             && !version.termination.diagnostics().is_empty();
         if runs.breaks_contract
-            || must_be_total && (runs.endless > 0 || !prover::is_total(&self.stage.edited(edits), worker))
+            || must_be_total && (runs.endless > 0 || !prover::is_total(&self.slice.edited(edits), worker))
         {
             return Fate::Invalid;
         }
@@ -93,7 +94,7 @@ impl<'a> Trial<'a> {
         if self.violates_claim(mutant, std::slice::from_ref(&input)) {
             return Fate::NoticedByClaim;
         }
-        let answer = prover::ask_about_claims(self.stage, &self.stage.edited(edits), worker);
+        let answer = prover::ask_about_claims(self.slice, &self.slice.edited(edits), worker);
         if answer.is_violated {
             return Fate::NoticedByClaim;
         }
@@ -107,10 +108,10 @@ impl<'a> Trial<'a> {
         original
     }
 
-    fn samples_of(&self, watcher: usize) -> &[Sample] {
-        let draws = if watcher == 0 { FIRST_DRAWS } else { DRAWS_PER_WATCHER };
-        self.samples[watcher].get_or_init(|| {
-            samples(&mut self.original(), self.original, self.stage.watchers[watcher], draws, 1)
+    fn samples_of(&self, dependent: usize) -> &[Sample] {
+        let draws = if dependent == 0 { FIRST_DRAWS } else { DRAWS_PER_DEPENDENT };
+        self.samples[dependent].get_or_init(|| {
+            samples(&mut self.original(), self.original, self.slice.dependents[dependent], draws, 1)
         })
     }
 
@@ -121,18 +122,18 @@ impl<'a> Trial<'a> {
         })
     }
 
-    /// On `inputs` of the tested function, which also suit any watcher with the same parameters.
+    /// On `inputs` of the tested function, which also suit any dependent with the same parameters.
     fn violates_claim(&self, mutant: &mut Machine, inputs: &[Vec<Value>]) -> bool {
         let tested = self.types_of(DeclarationId::Function(TESTED), Type::erase);
         let is_alike = |claim: &ClaimId| self.types_of(claim.declaration(), Type::erase) == tested;
-        let mut claims = self.stage.claims().into_iter().filter(is_alike);
+        let mut claims = self.slice.claims().into_iter().filter(is_alike);
         claims.any(|claim| self.violates(mutant, claim, inputs.iter().map(Vec::as_slice)))
     }
 
     /// The function's own claims count here too: they may call it on other inputs than their own.
     fn violates_claim_of_others(&self, mutant: &mut Machine) -> bool {
-        self.stage.watchers.iter().enumerate().any(|(position, declaration)| {
-            self.stage.program.claims_of(*declaration).into_iter().any(|claim| {
+        self.slice.dependents.iter().enumerate().any(|(position, declaration)| {
+            self.slice.program.claims_of(*declaration).into_iter().any(|claim| {
                 self.violates(mutant, claim, self.samples_of(position).iter().map(|it| it.input.as_slice()))
             })
         })
@@ -181,13 +182,14 @@ impl<'a> Trial<'a> {
             let result = Some(original.call_checked(TESTED, &input).ok()?);
             Some(Sample { input, result, steps: original.steps_used() })
         };
-        let suggested = prover::suggest_difference(self.stage, self.stage.edited(edits), worker);
+        let suggested = prover::suggest_difference(self.slice, self.slice.edited(edits), worker);
         compare(mutant, suggested.and_then(sample).as_slice())
     }
 
     /// The simplest input near `input` on which the mutant differs in the same way.
     fn shrunk(&self, mutant: &mut Machine, input: Vec<Value>) -> Vec<Value> {
-        let (mut original, mut spent) = (self.original(), 0);
+        let mut original = self.original();
+        let mut spent = 0;
         let mut manner = |input: &[Value]| {
             if spent > SHRINKING_STEPS {
                 return None;
@@ -197,7 +199,8 @@ impl<'a> Trial<'a> {
             let (expected, outcome) = outcomes?;
             (outcome.as_ref() != Ok(&expected)).then(|| outcome.err().map(|stop| stop.kind))
         };
-        let (first, types) = (manner(&input), self.types_of(DeclarationId::Function(TESTED), Type::clone));
+        let first = manner(&input);
+        let types = self.types_of(DeclarationId::Function(TESTED), Type::clone);
         inputs::shrink(&self.original.program, &types, input, |other| {
             first.is_some() && manner(other) == first
         })
@@ -211,7 +214,7 @@ impl<'a> Trial<'a> {
         let show = |value: &Value| Bilingual::from_fn(|lang| value_source(program, value, lang));
         let input = flang_prover::describe_input(program, DeclarationId::Function(TESTED), input);
         let written = input.localize(Lang::En);
-        let helpers = inputs::helpers_in(&self.stage.program, [written.as_str()].into_iter());
+        let helpers = inputs::helpers_in(&self.slice.program, [written.as_str()].into_iter());
         Some(Difference {
             input,
             helpers: helpers.iter().map(|it| Bilingual::from_fn(|lang| it.localize(lang))).collect(),
@@ -223,7 +226,7 @@ impl<'a> Trial<'a> {
     }
 
     fn types_of(&self, declaration: DeclarationId, view: fn(&Type) -> Type) -> Vec<Type> {
-        self.stage.program.scope(declaration).params().iter().map(|param| view(&param.ty)).collect()
+        self.slice.program.scope(declaration).params().iter().map(|param| view(&param.ty)).collect()
     }
 }
 
@@ -248,7 +251,9 @@ fn both(
 }
 
 fn compare(mutant: &mut Machine, samples: &[Sample]) -> Runs {
-    let (program, mut runs, mut stopping) = (mutant.program(), Runs::default(), Vec::new());
+    let program = mutant.program();
+    let mut runs = Runs::default();
+    let mut stopping = Vec::new();
     let fits = |value: &Value| value.fits(program, &program[TESTED].returns);
     for Sample { input, result, steps } in samples {
         mutant.limit_steps(allowance(*steps));

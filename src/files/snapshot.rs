@@ -1,4 +1,4 @@
-//! The files as the editor has them: open buffers over the disk.
+//! The files at one moment: the disk, under an editor's open buffers if there are any.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,34 +7,32 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::Bilingual;
 
-use super::Host;
-use crate::files::has_source_extension;
+use super::disk::{Disk, has_source_extension};
 
 /// By [`identity`].
 pub type Buffers = BTreeMap<PathBuf, Arc<str>>;
 
 /// Gives each answer again as it first gave it, so that a proof reads what the check before it read.
-pub struct Snapshot<'h> {
-    host: &'h dyn Host,
+#[derive(Default)]
+pub struct Snapshot {
     buffers: Arc<Buffers>,
     texts: Mutex<BTreeMap<PathBuf, Result<String, Bilingual>>>,
     listings: Mutex<BTreeMap<PathBuf, Vec<PathBuf>>>,
 }
 
 /// Also of a file that has not been saved yet.
-pub fn identity(host: &dyn Host, path: &Path) -> PathBuf {
-    let disk = host.disk();
-    let resolved = path.parent().zip(path.file_name()).map(|(parent, name)| disk.identify(parent).join(name));
-    disk.identify(resolved.as_deref().unwrap_or(path))
+pub fn identity(path: &Path) -> PathBuf {
+    let resolved = path.parent().zip(path.file_name()).map(|(parent, name)| Disk.identify(parent).join(name));
+    Disk.identify(resolved.as_deref().unwrap_or(path))
 }
 
 fn locked<T>(record: &Mutex<T>) -> MutexGuard<'_, T> {
     record.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'h> Snapshot<'h> {
-    pub fn new(host: &'h dyn Host, buffers: Arc<Buffers>) -> Self {
-        Self { host, buffers, texts: Mutex::default(), listings: Mutex::default() }
+impl Snapshot {
+    pub fn new(buffers: Arc<Buffers>) -> Self {
+        Self { buffers, ..Self::default() }
     }
 
     /// Whether `later` gives every answer that this one has given.
@@ -49,7 +47,7 @@ impl<'h> Snapshot<'h> {
             .buffers
             .keys()
             .filter(|path| path.parent() == Some(&identified) && has_source_extension(path));
-        let mut paths = self.host.disk().sources_in(directory);
+        let mut paths = Disk.sources_in(directory);
         paths.extend(open.filter_map(|path| Some(directory.join(path.file_name()?))));
         paths.sort();
         paths.dedup();
@@ -57,11 +55,11 @@ impl<'h> Snapshot<'h> {
     }
 }
 
-impl ModuleSource for Snapshot<'_> {
+impl ModuleSource for Snapshot {
     fn read(&self, path: &Path) -> Result<String, Bilingual> {
         let read = || match self.buffers.get(&self.identify(path)) {
             Some(text) => Ok(text.to_string()),
-            None => self.host.disk().read(path),
+            None => Disk.read(path),
         };
         locked(&self.texts).entry(path.to_owned()).or_insert_with(read).clone()
     }
@@ -71,14 +69,14 @@ impl ModuleSource for Snapshot<'_> {
     }
 
     fn identify(&self, path: &Path) -> PathBuf {
-        identity(self.host, path)
+        identity(path)
     }
 
     fn extra_directories(&self) -> Vec<PathBuf> {
-        self.host.disk().extra_directories()
+        Disk.extra_directories()
     }
 
     fn directory_in(&self, variable: &str) -> Option<PathBuf> {
-        self.host.disk().directory_in(variable)
+        Disk.directory_in(variable)
     }
 }

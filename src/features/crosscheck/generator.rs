@@ -9,7 +9,7 @@ use super::Target;
 /// Mutation works on this many recent admissible inputs.
 const POOL_SIZE: usize = 256;
 
-pub struct Supply {
+pub struct Generator {
     generated: Inputs,
     mutator: Mutator,
     pool: Vec<Vec<Value>>,
@@ -18,7 +18,7 @@ pub struct Supply {
     rejected: usize,
 }
 
-impl Supply {
+impl Generator {
     pub fn new(target: &Target, declaration: DeclarationId, seed: u64, cases: usize) -> Self {
         let generated =
             Inputs::new(&target.program, &target.termination, declaration, seed).with_edges(cases / 2, seed);
