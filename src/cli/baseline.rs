@@ -71,7 +71,7 @@ impl Update {
     /// Gives the status that `check` has on the file once its findings are listed.
     fn add(&mut self, path: &Path, solvers: &mut Solvers, context: &Context) -> Outcome {
         let (mut module, lang) = context.load(path)?;
-        let verdicts = solvers.prove(&mut module, &ProofScope::File(None));
+        let verdicts = solvers.prove(&mut module, &ProofScope::File(Vec::new()));
         let mut listing =
             Listing::new(Arc::new(Baseline::empty(&self.before.directory)), &module.linked.sources);
         if let Some(typed) = module.typed() {

@@ -115,7 +115,7 @@ impl Run<'_> {
             (None, Some((shard, declarations))) => {
                 (Selection::Shard(*shard, declarations), ProofScope::Declarations(declarations.clone()))
             }
-            (None, None) => (Selection::Whole, ProofScope::File(None)),
+            (None, None) => (Selection::Whole, ProofScope::File(Vec::new())),
         };
         let prover: &mut dyn Prover = match &mut self.recording {
             Some(recording) => recording,

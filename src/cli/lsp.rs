@@ -43,7 +43,7 @@ pub fn execute(command: &Lsp, context: &Context) -> Outcome {
 impl Host for Process<'_> {
     fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>) -> Verdicts {
         let solvers = Solvers::within(self.budget, self.context);
-        solvers.until(move || cancelled.load(Ordering::Relaxed)).prove(module, &ProofScope::File(None))
+        solvers.until(move || cancelled.load(Ordering::Relaxed)).prove(module, &ProofScope::File(Vec::new()))
     }
 
     fn library_file(&self, name: &Path, text: &str) -> Option<PathBuf> {

@@ -4,14 +4,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::{Diagnostic, Lang};
-use flang_lang::ir::Program;
+use flang_lang::ir::{ExprKind, FunctionId, Program};
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::solver::Solvers;
 use super::{Context, Outcome, console};
 use crate::baseline::{Finder, Listing};
-use crate::driver::{Module, Request, examine};
+use crate::driver::{Module, Request, Typed, examine};
 use crate::features::schema::{self, Options, Tool};
 use crate::files::{Disk, unreadable};
 use crate::report::{Criteria, Findings, Status, one_line};
@@ -49,7 +51,8 @@ pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
 pub fn serve(command: &Serve, context: &Context) -> Outcome {
     let (mut module, lang) = context.load(&command.file)?;
     let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
-    let request = Request { baseline: baseline.as_ref(), ..Request::whole_file(context.limits) };
+    let scope = ProofScope::File(passable_functions(&module));
+    let request = Request { scope, limits: context.limits, baseline: baseline.as_ref() };
     // The solvers end with this statement, since serving does not need them.
     let findings =
         Findings::new(examine(&mut module, &mut Solvers::new(context), request), Criteria::default());
@@ -65,6 +68,20 @@ pub fn serve(command: &Serve, context: &Context) -> Outcome {
     let functions = Functions::new(typed, served, proved, context.limits, lang);
     let outcome = mcp::serve(&functions, lang, io::stdin().lock(), io::stdout());
     outcome.map(|()| Status::Done).map_err(|error| unreadable(Path::new("-"), &error))
+}
+
+/// If some tool takes a function, all that a client can name: those in scope that the program makes values of.
+fn passable_functions(module: &Module) -> Vec<FunctionId> {
+    let Some(Typed { program, .. }) = module.typed() else { return Vec::new() };
+    let tools = tools_of(module, program, &Options { lang: Lang::En, quoted_bounds: false });
+    let mut params =
+        tools.iter().filter_map(|it| it.signature.function).flat_map(|it| program[it].scope.params());
+    if !params.any(|param| program.holds_functions(&param.ty)) {
+        return Vec::new();
+    }
+    let values = program.exprs.iter().filter(|expr| matches!(expr.kind, ExprKind::FunctionValue { .. }));
+    let built: FxHashSet<_> = values.filter_map(|expr| expr.kind.function()).collect();
+    program.functions_in_scope().filter(|function| built.contains(function)).collect()
 }
 
 fn tools_of(module: &Module, program: &Program, options: &Options) -> Vec<Tool> {

@@ -32,7 +32,7 @@ pub struct Request<'r> {
 impl Request<'_> {
     /// All that the root file answers for, with no baseline.
     pub fn whole_file(limits: Limits) -> Self {
-        Request { scope: ProofScope::File(None), limits, baseline: None }
+        Request { scope: ProofScope::File(Vec::new()), limits, baseline: None }
     }
 }
 

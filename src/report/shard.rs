@@ -17,7 +17,7 @@ impl Shard {
     /// A run of neighbouring declarations, since those tend to call the same functions. The runs are
     /// dealt from another shard for each `file`, so that small files spread too.
     pub fn share(self, program: &Program, file: usize) -> Vec<DeclarationId> {
-        let mut declarations = CallGraph::of(program).of_root_file(None);
+        let mut declarations = CallGraph::of(program).of_root_file(&[]);
         declarations.sort_by_key(|declaration| (program.span_of(*declaration), *declaration));
         let (total, run) = (declarations.len(), (self.number - 1 + file) % self.count);
         declarations[total * run / self.count..total * (run + 1) / self.count].to_vec()

@@ -104,7 +104,7 @@ impl Tools for Verifier {
         let promise =
             call.claim.map(|name| Promise::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
 
-        let scope = promise.as_ref().map_or(ProofScope::File(None), Promise::scope);
+        let scope = promise.as_ref().map_or(ProofScope::File(Vec::new()), Promise::scope);
         let request = Request { scope, limits: self.limits, baseline: None };
         let examination = self.with_prover(cancelled, |prover| examine(&mut module, prover, request));
         let selection = promise.as_ref().map_or(Selection::Whole, Selection::Promise);

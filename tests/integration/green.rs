@@ -149,6 +149,62 @@ fn run_answers_for_the_imported_function_that_it_calls() {
     assert_eq!(["Go", "Bad"].map(run), [0, 1]);
 }
 
+/// Only `«All»` makes values of the imported functions, and the importer does not reach it.
+fn taker_of_functions(visible: &str) -> Project {
+    let parts = format!(
+        r#"{PARTS}total function «Unsure» accepts n: nat returns nat
+  ensures «unsure» not ((hash256 (to text n)) begins with "00000000")
+  n
+total function «Through» accepts f: nat -> nat, n: nat returns nat
+  f of n
+total function «All» returns list (nat -> nat)
+  [function «Good», function «Bad», function «Unsure», function «Through» with f equal to function «Good»]
+plan «Later»
+"#
+    );
+    let main = format!(
+        "uses «Parts» from \"parts.flang\"{visible}
+object «Job»\n  steps: list (nat -> nat)
+total function «Go» accepts job: «Job» returns list nat\n  map job.steps as f -> f of 1\n"
+    );
+    Project::new(&[("main.flang", &main), ("parts.flang", &parts)])
+}
+
+#[test]
+fn run_answers_for_the_functions_in_its_arguments() {
+    let project = taker_of_functions("");
+    let run = |step: Value| {
+        let args = json!({ "job": { "steps": [step] } }).to_string();
+        project.flang(&["run", "main.flang", "--function", "Go", "--args", &args])
+    };
+    let named = |name| json!({ "variant": name });
+    let output = run(named("Good"));
+    assert!(output.stdout == "[1]\n" && output.stderr.starts_with("proved: claims 1\n"), "{output}");
+    for (step, code, words) in [
+        (named("Bad"), 1, "«bad is small»"),
+        (json!({ "variant": "Through", "f": named("Bad") }), 1, "«bad is small»"),
+        (named("Unsure"), 3, "not proved: claims 1"),
+        (named("Later"), 1, "FLANG_UNSUPPORTED"),
+    ] {
+        let output = run(step);
+        assert!(output.code == code && output.stdout.is_empty() && output.stderr.contains(words), "{output}");
+        assert!(!output.stderr.starts_with("proved"), "{output}");
+    }
+}
+
+#[test]
+fn serve_answers_for_the_functions_that_a_client_can_pass() {
+    let serve = |project: Project| flang_fed(project.path(), &["serve", "main.flang"], "");
+    let output = serve(taker_of_functions(""));
+    assert!(output.code == 1 && output.stderr.contains("«bad is small»"), "{output}");
+    let output = serve(taker_of_functions(" only «Good», «Unsure», «All»"));
+    assert!(output.stderr.contains("claims proved 1, unproved 1"), "{output}");
+    // No tool of this one takes a function.
+    let project = taker_of_functions("");
+    project.write("main.flang", "uses «Parts» from \"parts.flang\"\ntotal function «One» returns nat\n  1\n");
+    assert_eq!(serve(project).code, 0);
+}
+
 #[test]
 fn a_claim_that_is_asked_for_is_answered_wherever_it_stands() {
     let project = importer_of("Good");

@@ -17,8 +17,8 @@ use crate::unknown::UnknownReason;
 pub enum ProofScope {
     /// Every declaration of every linked file.
     Everything,
-    /// What the root file answers for, with a function that is about to be called.
-    File(Option<FunctionId>),
+    /// What the root file answers for, with the functions that are about to be called or passed from outside.
+    File(Vec<FunctionId>),
     /// Only what decides whether the program is well formed: preconditions at call sites, deferred
     /// numeric types, and the claims that those may need as lemmas.
     CallSites,

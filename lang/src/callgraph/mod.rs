@@ -167,14 +167,14 @@ impl<'p> CallGraph<'p> {
         breadth_first(declarations.to_vec(), |declaration| self.callees(declaration))
     }
 
-    /// What the root file answers for: its own declarations, the functions that those or `entry` reach, and
+    /// What the root file answers for: its own declarations, the functions that those or `entries` reach, and
     /// the imported propositions that name one of these. The library answers for itself.
-    pub fn of_root_file(&self, entry: Option<FunctionId>) -> Vec<DeclarationId> {
+    pub fn of_root_file(&self, entries: &[FunctionId]) -> Vec<DeclarationId> {
         let program = self.program;
         let is_own = |declaration: &DeclarationId| program.span_of(*declaration).file == FileId::ROOT;
-        let entry = entry.map(DeclarationId::Function).filter(|entry| !is_own(entry));
+        let entries = entries.iter().copied().map(DeclarationId::Function).filter(|entry| !is_own(entry));
         let mut declarations =
-            self.reach(&program.declarations().filter(is_own).chain(entry).collect::<Vec<_>>());
+            self.reach(&program.declarations().filter(is_own).chain(entries).collect::<Vec<_>>());
         declarations.retain(|declaration| !program.is_from_library(*declaration));
         let reached: FxHashSet<_> = declarations.iter().copied().collect();
         let speaks_of_them = |it: &DeclarationId| self.names_any(*it, |callee| reached.contains(&callee));

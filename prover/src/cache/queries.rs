@@ -14,7 +14,7 @@ fn is_repeatable(answer: &Answer) -> bool {
 
 pub struct Watched<'s> {
     solver: &'s mut dyn Solver,
-    /// Why the first query that got no repeatable answer did not.
+    /// Why a query got no repeatable answer. An interruption never hides that the solver failed.
     pub failure: Option<UnknownReason>,
 }
 
@@ -29,8 +29,9 @@ impl Solver for Watched<'_> {
         let answer = self.solver.solve(query, interrupted);
         if let Answer::Unknown(reason) = &answer
             && !is_repeatable(&answer)
+            && !matches!(self.failure, Some(UnknownReason::SolverFailed { .. }))
         {
-            self.failure.get_or_insert_with(|| reason.clone().into());
+            self.failure = Some(reason.clone().into());
         }
         answer
     }

@@ -28,12 +28,12 @@ impl<'a> Plan<'a> {
         let named: FxHashSet<_> = match scope {
             ProofScope::Claims(claims) => claims.iter().map(|claim| claim.declaration()).collect(),
             ProofScope::Declarations(declarations) => declarations.iter().copied().collect(),
-            ProofScope::File(entry) => call_graph.of_root_file(*entry).into_iter().collect(),
+            ProofScope::File(entries) => call_graph.of_root_file(entries).into_iter().collect(),
             ProofScope::Everything | ProofScope::CallSites => FxHashSet::default(),
         };
         let reported = match scope {
             ProofScope::File(_) => Some(named.clone()),
-            ProofScope::Declarations(_) => Some(call_graph.of_root_file(None).into_iter().collect()),
+            ProofScope::Declarations(_) => Some(call_graph.of_root_file(&[]).into_iter().collect()),
             ProofScope::Everything | ProofScope::CallSites | ProofScope::Claims(_) => None,
         };
         let has_fault = |declaration: &DeclarationId| {

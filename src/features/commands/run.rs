@@ -1,8 +1,10 @@
 //! Calling one function.
 
+use std::collections::BTreeSet;
+
 use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Diagnostic, Lang, closest};
+use flang_lang::diagnostic::{Code, Diagnostic, Lang, closest};
 use flang_lang::eval::{Checks, Limits, Machine, json};
 use flang_lang::ir::{FunctionId, Program, Value};
 
@@ -53,15 +55,22 @@ fn try_call(
     let &Call { args, policy, limits, cost, .. } = call;
     let Some(typed) = module.typed() else { return Err(errors(module.diagnostics())) };
     let function = find_function(typed.program, &unquoted(call.function));
-    let findings = check(module, function.as_ref().ok().copied(), call, prover);
+    let args = function.clone().and_then(|function| arguments(typed.program, function, args));
+    let mut entries = Vec::from_iter(function.clone());
+    entries.extend(functions_in(args.as_deref().unwrap_or_default()));
+    let findings = check(module, entries.clone(), call, prover);
     let module = findings.module;
     let Some(typed) = module.typed().filter(|_| !findings.diagnostics.iter().any(Diagnostic::is_error))
     else {
         return Err(errors(findings.diagnostics));
     };
-    // It may be missing because it was not judged.
-    let function = function.map_err(|diagnostic| [module.diagnostics(), vec![diagnostic]].concat())?;
-    if !is_judged(typed.program, function) {
+    // A function may be missing because it was not judged.
+    let missing = |diagnostic| [module.diagnostics(), vec![diagnostic]].concat();
+    let function = function.map_err(missing)?;
+    if let Some(unbuilt) = args.as_ref().err().filter(|error| error.code() == Code::Apply) {
+        return Err(missing(unbuilt.clone()));
+    }
+    if !entries.iter().all(|entry| is_judged(typed.program, *entry)) {
         return Err(module.diagnostics());
     }
 
@@ -69,7 +78,7 @@ fn try_call(
     if policy == Unproven::Refuse && findings.shortfall().count(Kind::Open) > 0 {
         return Ok(Status::Unproved);
     }
-    let args = arguments(typed.program, function, args).map_err(|diagnostic| vec![diagnostic])?;
+    let args = args.map_err(|diagnostic| vec![diagnostic])?;
     let compiled = typed.compile();
     let mut machine = Machine::new(&compiled, limits, Checks::Contracts { skip: findings.verdicts.proved() });
     let result = machine.call_checked(function, &args);
@@ -91,6 +100,24 @@ fn errors(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics
 }
 
+/// The functions that `values` hold at any depth. The call may apply them though no body names them.
+fn functions_in(values: &[Value]) -> BTreeSet<FunctionId> {
+    let mut functions = BTreeSet::new();
+    let mut pending = Vec::from_iter(values);
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::List(list) => pending.extend(list.iter()),
+            Value::Data(data) => pending.extend(data.fields()),
+            Value::Closure(closure) => {
+                functions.insert(closure.function);
+                pending.extend(closure.captures().iter().map(|(_, captured)| captured));
+            }
+            _ => {}
+        }
+    }
+    functions
+}
+
 /// A Burxt postcondition that is not judged can be neither proved nor checked.
 fn is_judged(program: &Program, function: FunctionId) -> bool {
     !program.is_stand_in(function) && program.outline.unjudged_postconditions().all(|(of, _)| of != function)
@@ -99,13 +126,13 @@ fn is_judged(program: &Program, function: FunctionId) -> bool {
 /// On trust no claim is tried, and so a false one forbids nothing.
 fn check<'m>(
     module: &'m mut Module,
-    function: Option<FunctionId>,
+    entries: Vec<FunctionId>,
     call: &Call<'m>,
     prover: &mut dyn Prover,
 ) -> Findings<'m> {
     if call.policy != Unproven::Allow {
         let request =
-            Request { scope: ProofScope::File(function), limits: call.limits, baseline: call.baseline };
+            Request { scope: ProofScope::File(entries), limits: call.limits, baseline: call.baseline };
         return Findings::new(examine(module, prover, request), Criteria::default());
     }
     let verdicts = prover.prove(module, &ProofScope::CallSites);

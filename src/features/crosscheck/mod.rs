@@ -97,8 +97,11 @@ impl Target {
         declarations.sort_by_key(|declaration| program.span_of(*declaration));
 
         let claims = || declarations.iter().flat_map(|declaration| program.claims_of(*declaration)).collect();
-        let scope =
-            if declarations.len() == own { ProofScope::File(None) } else { ProofScope::Claims(claims()) };
+        let scope = if declarations.len() == own {
+            ProofScope::File(Vec::new())
+        } else {
+            ProofScope::Claims(claims())
+        };
         let mut prover = PoolProver { pool: &mut Worker { solver, interrupted }, effort };
         let (verdicts, knowledge) = prover.prove_without_repairs(&mut module, &scope);
         let (program, termination) = module.checked.program.zip(module.termination)?;

@@ -131,7 +131,8 @@ impl<'a> Evaluation<'a, '_> {
         }
         let mut given = Vec::new();
         for (param, fact) in params.iter().zip(names) {
-            let (param, ty) = (program.name(param.name), &param.ty);
+            let ty = &param.ty;
+            let param = program.name(param.name);
             let Some(json) = self.facts.get(fact) else {
                 given.iter().for_each(|Argument { fact, json, .. }| _ = take(self.steps, fact, json));
                 return Err(Refusal::NoArgument { fact: fact.clone(), param: param.to_owned() });

@@ -118,7 +118,7 @@ impl Review<'_, '_> {
         notes: &mut Notes,
     ) {
         let pair = self.pair;
-        let print = |side, expr| {
+        let show = |side, expr| {
             Bilingual::from_fn(|lang| {
                 value_excerpt(pair.side(side), &eval::constant(pair.side(side), expr), lang)
             })
@@ -146,8 +146,8 @@ impl Review<'_, '_> {
             let change = match alike.next() {
                 Some(new) => Change::ExampleChanged {
                     example,
-                    old: print(Side::Old, old.expected),
-                    new: print(Side::New, new.expected),
+                    old: show(Side::Old, old.expected),
+                    new: show(Side::New, new.expected),
                 },
                 None => Change::ExampleGone { example },
             };

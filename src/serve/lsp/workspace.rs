@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use flang_frontend::Linked;
+use flang_frontend::{Linked, ModuleSource};
 use flang_lang::diagnostic::{FileId, Lang, Sources, Span};
 use gen_lsp_types::{Location, Position, TextDocumentContentChangeEvent as Change, Uri};
 
