@@ -14,8 +14,10 @@ pub trait Prover {
 }
 
 /// Proves nothing, so every contract is checked as the program runs.
+#[cfg(any(feature = "wasm", feature = "testbed"))]
 pub struct NoSolver;
 
+#[cfg(any(feature = "wasm", feature = "testbed"))]
 impl Prover for NoSolver {
     fn prove(&mut self, _: &mut Module, _: &ProofScope) -> Verdicts {
         Verdicts::default()

@@ -12,7 +12,9 @@ mod proving;
 #[cfg(not(target_family = "wasm"))]
 mod repair;
 
-pub use examination::{Examination, NoSolver, Prover, Request, examine};
+#[cfg(any(feature = "wasm", feature = "testbed"))]
+pub use examination::NoSolver;
+pub use examination::{Examination, Prover, Request, examine};
 #[cfg(not(target_family = "wasm"))]
 pub use input::declare_helpers;
 pub use module::{ExampleRun, Module, SOURCE_NAME, Typed};

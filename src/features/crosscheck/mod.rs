@@ -3,13 +3,13 @@
 
 pub mod corpus;
 mod generator;
-#[cfg(feature = "testbed")]
 pub mod report;
 mod run;
 mod source_input;
 #[cfg(test)]
 #[cfg(feature = "z3")]
 mod tests;
+#[cfg(feature = "testbed")]
 mod untested;
 
 use std::sync::Mutex;

@@ -8,7 +8,7 @@ use super::limits::Limits;
 use super::scalars::{self, Style};
 use super::types::object;
 
-/// Classes may hold each other, so only this many types are printed out for one value.
+/// Classes may hold each other, so only this many types are written out for one value.
 const MAX_TYPES: usize = 256;
 
 /// A type with no JSON form, such as a pointer or an interface, gets the schema that says nothing.

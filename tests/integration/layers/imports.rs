@@ -61,7 +61,12 @@ impl Crate {
                 Some((_, target)) => self.resolve(module, &[target, rest].concat()),
                 None if here.defined.contains(first) => Some(module.to_vec()),
                 None => {
-                    let globs = here.bound.iter().filter(|(name, glob)| name == "*" && glob[0] != *first);
+                    // A glob of an enum's variants brings no item, and its head would be sought among the globs again.
+                    let is_of_module = |glob: &Segments| {
+                        ["crate", "super"].contains(&glob[0].as_str())
+                            || self.0.contains_key(&[module, &glob[..1]].concat())
+                    };
+                    let globs = here.bound.iter().filter(|(name, glob)| name == "*" && is_of_module(glob));
                     let mut sources = globs.filter_map(|(_, glob)| self.resolve(module, glob));
                     sources.find(|source| self.0[source].defined.contains(first))
                 }
