@@ -5,6 +5,7 @@
 //! theorems from its answers. The kernel searches for nothing: a caller chooses which rule to try, and a
 //! wrong choice only fails. It trusts the solver that it is given.
 
+mod axioms;
 pub mod encode;
 pub mod logic;
 pub mod rules;

@@ -33,6 +33,10 @@ impl<'p> Theory<'p> {
         Self { stamp: Stamp::fresh(), program, termination, supposed: &[] }
     }
 
+    pub fn termination(self) -> &'p Termination {
+        self.termination
+    }
+
     pub fn program(self) -> &'p Program {
         self.program
     }

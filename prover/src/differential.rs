@@ -1,13 +1,16 @@
 //! The differential check: the encoding, lemmas and all, against the evaluator on concrete inputs.
 
-use flang_kernel::encode::{Encoder, Execution, Expansion, Goal, Inlining, Observation, Spelling};
+mod observation;
+
+use flang_kernel::encode::{Encoder, Execution, Expansion, Goal, Inlining};
 use flang_kernel::logic::{Head, Op, Sort, Term};
-use flang_kernel::smt::Layer;
+use flang_kernel::smt::NumberEncoding;
 use flang_lang::diagnostic::problem::Discrepancy;
 use flang_lang::eval::{Machine, Stop, StopKind};
 use flang_lang::ir::{Arithmetic, DeclarationId, Value};
 use flang_solver::{Answer, Solver};
 
+use self::observation::{InputForm, Observation, differs};
 use crate::counterexample::Refuter;
 use crate::tactics::unfolding::{Attempt, Effort, Search};
 use crate::{ProgramContext, Proofs};
@@ -37,44 +40,46 @@ struct Case {
 
 impl DifferentialCheck<'_> {
     /// Compares `inputs`, which must fit their types but may break the preconditions, in one query
-    /// for each number layer. `turn` varies how they are spelled. Returns how many were decided.
+    /// for each number encoding. `turn` varies how they are written. Returns how many were decided.
     pub fn compare(
         &mut self,
         machine: &mut Machine,
         inputs: &[Vec<Value>],
         turn: usize,
     ) -> Result<usize, Disagreement> {
-        let spelled = inputs.iter().zip(turn..).map(|(input, turn)| (&input[..], spellings(input)[turn % 4]));
-        let spelled: Vec<_> = spelled.collect();
-        self.compare_together(machine, &spelled).map_err(|discrepancy| {
-            let mut cases = spelled.iter();
+        let written =
+            inputs.iter().zip(turn..).map(|(input, turn)| (&input[..], input_forms(input)[turn % 4]));
+        let written: Vec<_> = written.collect();
+        self.compare_together(machine, &written).map_err(|discrepancy| {
+            let mut cases = written.iter();
             let culprit =
                 cases.find_map(|case| Some((case.0, self.compare_together(machine, &[*case]).err()?)));
-            let (input, discrepancy) = culprit.unwrap_or((spelled[0].0, discrepancy));
+            let (input, discrepancy) = culprit.unwrap_or((written[0].0, discrepancy));
             Disagreement { input: input.to_vec(), discrepancy }
         })
     }
 
-    /// Compares one input in every spelling, as a saved one must be.
+    /// Compares one input in every form, as a saved one must be.
     pub fn compare_thoroughly(&mut self, machine: &mut Machine, input: &[Value]) -> Option<Discrepancy> {
-        spellings(input)[1..].iter().find_map(|it| self.compare_together(machine, &[(input, *it)]).err())
+        input_forms(input)[1..].iter().find_map(|it| self.compare_together(machine, &[(input, *it)]).err())
     }
 
     fn compare_together(
         &mut self,
         machine: &mut Machine,
-        inputs: &[(&[Value], Spelling)],
+        inputs: &[(&[Value], InputForm)],
     ) -> Result<usize, Discrepancy> {
         let encoder = Encoder::new(self.context.program, self.context.termination);
         let logic = &encoder.logic;
-        let encode = |(input, spelling): &(&[Value], Spelling)| {
+        let encode = |(input, form): &(&[Value], InputForm)| {
             let observation = observe(machine, self.declaration, input);
-            self.case(&encoder, &encoder.observed(self.declaration, &observation, *spelling)?)
+            self.case(&encoder, &observation.goal(&encoder, self.declaration, *form)?)
         };
         let cases: Vec<_> = inputs.iter().filter_map(encode).collect();
-        let mut ask = |layer: Layer, formula: Term| match logic.as_bool(formula) {
+        let mut ask = |encoding: NumberEncoding, formula: Term| match logic.as_bool(formula) {
             Some(truth) => Some(truth),
-            None => match self.solver.solve(&layer.query(logic, &[formula], &[], BUDGET).ok()?, &|| false) {
+            None => match self.solver.solve(&encoding.query(logic, &[formula], &[], BUDGET).ok()?, &|| false)
+            {
                 Answer::Satisfiable(_) => Some(true),
                 Answer::Unsatisfiable => Some(false),
                 Answer::Unknown(_) => None,
@@ -83,19 +88,20 @@ impl DifferentialCheck<'_> {
 
         let all_observed = logic.and(cases.iter().flat_map(|case| [case.facts, case.observed]));
         let mut is_decided = false;
-        for layer in Layer::for_formula(logic, &[all_observed]) {
-            match ask(layer, all_observed) {
-                Some(false) => return Err(Discrepancy::ResultExcluded { layer: layer.name() }),
+        for encoding in NumberEncoding::for_formula(logic, &[all_observed]) {
+            match ask(encoding, all_observed) {
+                Some(false) => return Err(Discrepancy::ResultExcluded { layer: encoding.name() }),
                 answer => is_decided |= answer.is_some(),
             }
         }
-        for layer in [Layer::Integers, Layer::Floats] {
+        for encoding in [NumberEncoding::Integers, NumberEncoding::Floats] {
             let exact: Vec<_> =
-                cases.iter().filter(|case| exact_layer(&encoder, case) == Some(layer)).collect();
+                cases.iter().filter(|case| exact_encoding(&encoder, case) == Some(encoding)).collect();
             let some_differs = logic.or(exact.iter().map(|case| logic.not(case.observed)));
-            if ask(layer, logic.and(exact.iter().map(|case| case.facts).chain([some_differs]))) == Some(true)
+            if ask(encoding, logic.and(exact.iter().map(|case| case.facts).chain([some_differs])))
+                == Some(true)
             {
-                return Err(Discrepancy::OtherResultAdmitted { layer: layer.name() });
+                return Err(Discrepancy::OtherResultAdmitted { layer: encoding.name() });
             }
         }
         Ok(if is_decided { cases.len() } else { 0 })
@@ -117,7 +123,8 @@ impl DifferentialCheck<'_> {
         let declaration = self.declaration;
         let clauses = Vec::from_iter(0..self.context.program.scope(declaration).requires.len());
         let mut goal = Execution::of(&encoder, declaration).ok()?.conflict_goal(&clauses);
-        goal.assumptions.extend(known.iter().filter_map(|input| encoder.differs(&goal.inputs, input)));
+        goal.assumptions
+            .extend(known.iter().filter_map(|input| differs(&encoder.logic, &goal.inputs, input)));
 
         let mut refuter = Refuter::new(self.context, &encoder);
         let lemmas = |function| self.knowledge.lemmas.of(function);
@@ -133,8 +140,8 @@ impl DifferentialCheck<'_> {
 
 /// In the proportions in which to use them. Variables are what costs the solver time, so a larger
 /// input gets fewer of them.
-fn spellings(input: &[Value]) -> [Spelling; 4] {
-    use Spelling::{Constants, Leaves, Whole};
+fn input_forms(input: &[Value]) -> [InputForm; 4] {
+    use InputForm::{Constants, Leaves, Whole};
     match Value::leaves(input).len() {
         0..=5 => [Leaves, Whole, Leaves, Constants],
         6..=12 => [Constants, Leaves, Constants, Constants],
@@ -168,8 +175,8 @@ fn observe(machine: &mut Machine, declaration: DeclarationId, input: &[Value]) -
     Observation { input: input.to_vec(), body, conditions }
 }
 
-/// The layer that leaves nothing about `case` open, if there is one.
-fn exact_layer(encoder: &Encoder, case: &Case) -> Option<Layer> {
+/// The encoding that leaves nothing about `case` open, if there is one.
+fn exact_encoding(encoder: &Encoder, case: &Case) -> Option<NumberEncoding> {
     let logic = &encoder.logic;
     let formula = [case.facts, case.observed];
     let mut calculates = false;
@@ -182,6 +189,6 @@ fn exact_layer(encoder: &Encoder, case: &Case) -> Option<Layer> {
             _ => {}
         }
     }
-    let layer = if calculates { Layer::Floats } else { Layer::Integers };
-    (case.is_complete && Layer::for_formula(logic, &formula).contains(&layer)).then_some(layer)
+    let encoding = if calculates { NumberEncoding::Floats } else { NumberEncoding::Integers };
+    (case.is_complete && NumberEncoding::for_formula(logic, &formula).contains(&encoding)).then_some(encoding)
 }

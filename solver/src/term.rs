@@ -82,7 +82,7 @@ pub enum Op {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Head {
+pub enum Head {
     Bool(bool),
     Int(IBig),
     Real(RBig),
@@ -96,7 +96,7 @@ pub(crate) enum Head {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Node {
+pub struct Node {
     pub head: Head,
     pub args: Vec<Term>,
     pub sort: Sort,
@@ -134,7 +134,7 @@ impl Terms {
         })
     }
 
-    pub(crate) fn inspect<R>(&self, term: Term, look: impl FnOnce(&Node) -> R) -> R {
+    pub fn inspect<R>(&self, term: Term, look: impl FnOnce(&Node) -> R) -> R {
         look(&self.tables.borrow().nodes[term.0 as usize])
     }
 

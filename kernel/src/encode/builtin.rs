@@ -6,7 +6,8 @@ use crate::logic::{Def, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, 
 
 pub fn define_loop(logic: &Logic, def: Def, each: &Loop) -> Outcome {
     let params = logic.params(each.params.iter().cloned());
-    let (head, empty) = (logic.head(params[0]), logic.is_empty(params[0]));
+    let head = logic.head(params[0]);
+    let empty = logic.is_empty(params[0]);
     let round = logic.round(each, &params, head);
 
     let mut next = params.clone();
@@ -36,7 +37,9 @@ pub fn define_loop(logic: &Logic, def: Def, each: &Loop) -> Outcome {
 
 pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {
     let list = logic.param(0, sort.clone());
-    let (head, tail, empty) = (logic.head(list), logic.tail(list), logic.is_empty(list));
+    let head = logic.head(list);
+    let tail = logic.tail(list);
+    let empty = logic.is_empty(list);
     let rest = |others: &[Term]| logic.list_call(function, &[&[tail], others].concat());
     let item = logic.param(1, logic.sort(head));
     match function {
@@ -57,16 +60,16 @@ pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {
             logic.or([empty, logic.is_empty(tail), in_order])
         }
         ListFunction::Join => {
-            let concat = |left, right| logic.op(Op::Concat, &[left, right], Sort::Text);
-            let joined = logic.ite(logic.is_empty(tail), head, concat(head, concat(item, rest(&[item]))));
+            let joined =
+                logic.ite(logic.is_empty(tail), head, logic.concat(head, logic.concat(item, rest(&[item]))));
             logic.ite(empty, logic.text(""), joined)
         }
         ListFunction::Characters => {
             logic.ite(empty, logic.nil(Sort::Text.list()), logic.cons(head, rest(&[])))
         }
         ListFunction::Split => {
-            let (at, nil) =
-                (logic.op(Op::IndexOf, &[list, item], Sort::Integer), logic.nil(Sort::Text.list()));
+            let at = logic.op(Op::IndexOf, &[list, item], Sort::Integer);
+            let nil = logic.nil(Sort::Text.list());
             let end = logic.arithmetic(Arithmetic::Add, at, logic.length(item));
             let after =
                 logic.slice(list, end, logic.arithmetic(Arithmetic::Subtract, logic.length(list), end));

@@ -22,8 +22,8 @@ pub fn apply(logic: &Logic, op: Prim, args: &[(Term, Type)], result: &Type) -> O
         }
         (_, _, Type::Decimal(scale)) => {
             let (rounding, factors, divisors) = op.as_rounding(args)?;
-            let ((dividend, dividend_scale), (divisor, divisor_scale)) =
-                (product(logic, factors), product(logic, divisors));
+            let (dividend, dividend_scale) = product(logic, factors);
+            let (divisor, divisor_scale) = product(logic, divisors);
             let (up, down) = (usize::from(*scale) + divisor_scale, dividend_scale);
             let shifted = |count, places| times(logic, count, logic.integer(Decimal::unit(places)));
             let value = nearest(
@@ -42,7 +42,9 @@ pub fn apply(logic: &Logic, op: Prim, args: &[(Term, Type)], result: &Type) -> O
 
 /// The count of an exact product, and its scale.
 fn product(logic: &Logic, factors: &[(Term, Type)]) -> (Outcome, usize) {
-    let (mut value, mut conditions, mut scale) = (logic.integer(1), Vec::new(), 0);
+    let mut value = logic.integer(1);
+    let mut conditions = Vec::new();
+    let mut scale = 0;
     for (factor, ty) in factors {
         match ty {
             Type::Decimal(places) => scale += usize::from(*places),
@@ -72,16 +74,16 @@ fn nearest(logic: &Logic, rounding: Rounding, dividend: Term, divisor: Term) -> 
     if divisor == one {
         return dividend;
     }
-    let size = |value| magnitude(logic, value);
     let truncated = logic.arithmetic(Arithmetic::Divide, dividend, divisor);
-    let twice_left = times(logic, two, size(logic.arithmetic(Arithmetic::Remainder, dividend, divisor)));
+    let twice_left =
+        times(logic, two, logic.magnitude(logic.arithmetic(Arithmetic::Remainder, dividend, divisor)));
     let tie_stays = match rounding {
         Rounding::HalfUp => logic.bool(false),
         Rounding::HalfEven => logic.equal(logic.arithmetic(Arithmetic::Remainder, truncated, two), zero),
     };
     let stays = logic.and([
-        logic.at_most(twice_left, size(divisor)),
-        logic.implies(logic.equal(twice_left, size(divisor)), tie_stays),
+        logic.at_most(twice_left, logic.magnitude(divisor)),
+        logic.implies(logic.equal(twice_left, logic.magnitude(divisor)), tie_stays),
     ]);
     let outward = logic.ite(
         logic.equal(is_negative(logic, dividend), is_negative(logic, divisor)),
@@ -95,14 +97,6 @@ fn is_negative(logic: &Logic, value: Term) -> Term {
     logic.less(value, logic.integer(0))
 }
 
-fn magnitude(logic: &Logic, value: Term) -> Term {
-    logic.ite(
-        is_negative(logic, value),
-        logic.arithmetic(Arithmetic::Subtract, logic.integer(0), value),
-        value,
-    )
-}
-
 /// Put together from the texts of integers, of which something is known.
 fn text(logic: &Logic, count: Term, scale: u8) -> Term {
     let digits = |integer| logic.op(Op::Uninterpreted(Prim::ToText), &[integer], Sort::Text);
@@ -111,12 +105,10 @@ fn text(logic: &Logic, count: Term, scale: u8) -> Term {
     }
     let unit = logic.integer(Decimal::unit(scale.into()));
     let [whole, rest] = [Arithmetic::Divide, Arithmetic::Remainder]
-        .map(|op| logic.arithmetic(op, magnitude(logic, count), unit));
+        .map(|op| logic.arithmetic(op, logic.magnitude(count), unit));
     // A leading 1 keeps the zeros after the point, and is then cut off.
     let padded = digits(logic.arithmetic(Arithmetic::Add, unit, rest));
     let places = logic.slice(padded, logic.integer(1), logic.integer(scale));
     let sign = logic.ite(is_negative(logic, count), logic.text("-"), logic.text(""));
-    [digits(whole), logic.text("."), places]
-        .into_iter()
-        .fold(sign, |text, piece| logic.op(Op::Concat, &[text, piece], Sort::Text))
+    [digits(whole), logic.text("."), places].into_iter().fold(sign, |text, piece| logic.concat(text, piece))
 }

@@ -23,7 +23,7 @@ impl<'e, 'p> Execution<'e, 'p> {
         let mut translation = Translation::new(encoder, declaration, &type_args, &inputs);
         let typed = encoder.typed(declaration, &type_args, &inputs, true);
         translation.assume(typed);
-        translation.sites = Some(Vec::new());
+        translation.obligations = Some(Vec::new());
         let preconditions = encoder.preconditions(&mut translation, declaration)?;
 
         if let DeclarationId::Function(function) = declaration {
@@ -39,7 +39,7 @@ impl<'e, 'p> Execution<'e, 'p> {
                 translation.outcome(condition)?;
             }
         }
-        let obligations = translation.sites.take().unwrap_or_default();
+        let obligations = translation.obligations.take().unwrap_or_default();
         Ok(Self { encoder, declaration, inputs, typed, preconditions, obligations })
     }
 
@@ -63,7 +63,7 @@ impl<'e, 'p> Execution<'e, 'p> {
     pub fn contract_goals(&self, site: ExprId) -> Encoded<Vec<Goal>> {
         let mut goals = Vec::new();
         for obligation in self.at(site) {
-            match &obligation.demand {
+            match &obligation.kind {
                 ObligationKind::Fits(refinement) => {
                     let mut goal = self.goal(obligation, refinement.holds);
                     goal.inputs.extend(&refinement.arguments);
@@ -84,7 +84,7 @@ impl<'e, 'p> Execution<'e, 'p> {
     /// The goal that evaluation does not stop at `site`: in an operation, at a guard, or inside a callee.
     pub fn fault_goal(&self, site: ExprId) -> Option<Goal> {
         let logic = &self.encoder.logic;
-        self.at(site).find_map(|obligation| match &obligation.demand {
+        self.at(site).find_map(|obligation| match &obligation.kind {
             ObligationKind::NoFault(condition) => Some(self.goal(obligation, *condition)),
             ObligationKind::Call { function, type_args, args, .. } if !self.is_guarded(site) => {
                 Some(self.goal(obligation, logic.call(logic.function(*function, type_args), args).returns))

@@ -6,7 +6,8 @@
 use flang_lang::ir::{FunctionId, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Encoded, Encoder, Goal, Property, existence, fits, membership, text};
+use super::{Encoded, Encoder, Goal, Property, fits};
+use crate::axioms::{existence, functions, lists, text};
 use crate::logic::{Callee, Def, Head, ListFunction, Logic, Op, Outcome, Sort, Term};
 
 /// Past this many rewritten terms, calls stay closed and no more facts are added.
@@ -76,7 +77,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
             used: Vec::new(),
         };
         expansion.conclusion = goal.conclusion.map(|term| expansion.normalise(term));
-        goal.assumptions.iter().for_each(|assumption| expansion.assume(*assumption));
+        expansion.assume_all(goal.assumptions.iter().copied());
         Ok(expansion)
     }
 
@@ -113,14 +114,6 @@ impl<'e, 'p> Expansion<'e, 'p> {
         &self.closed[self.unfolded..]
     }
 
-    /// Whether one of those is of a recursive function of the program.
-    pub fn has_closed_recursion(&self) -> bool {
-        let is_recursive = |function| self.encoder.termination.is_recursive(function);
-        self.frontier()
-            .iter()
-            .any(|(def, _)| matches!(self.logic.callee(*def), Callee::Function(it, _) if is_recursive(it)))
-    }
-
     /// Adds what is known of the calls so far, without opening any.
     pub fn saturate(&mut self) -> Encoded<()> {
         // Facts mention new calls; a second pass relates those to the first.
@@ -141,7 +134,8 @@ impl<'e, 'p> Expansion<'e, 'p> {
                 break;
             }
             self.unfolded += 1;
-            let (call, body) = (logic.call(def, &args), self.body(def, &args)?);
+            let call = logic.call(def, &args);
+            let body = self.body(def, &args)?;
             self.assume(logic.equal(call.returns, body.returns));
             self.assume(logic.implies(call.returns, logic.equal(call.value, body.value)));
         }
@@ -153,6 +147,10 @@ impl<'e, 'p> Expansion<'e, 'p> {
         if self.logic.as_bool(fact) != Some(true) && self.instances.insert((fact, Some(fact))) {
             self.assumptions.push(fact);
         }
+    }
+
+    fn assume_all(&mut self, facts: impl IntoIterator<Item = Term>) {
+        facts.into_iter().for_each(|fact| self.assume(fact));
     }
 
     fn body(&self, def: Def, args: &[Term]) -> Encoded<Outcome> {
@@ -183,7 +181,8 @@ impl<'e, 'p> Expansion<'e, 'p> {
     /// A guarded call has its body's value only where it returns: elsewhere its equation may have no
     /// solution. A call that turns up inside its own body stays closed.
     fn open(&mut self, def: Def, args: &[Term]) -> Outcome {
-        let (logic, call) = (self.logic, (def, args.to_vec()));
+        let logic = self.logic;
+        let call = (def, args.to_vec());
         if let Some(known) = self.outcomes.get(&call) {
             self.opening.iter_mut().for_each(|(other, is_circular)| *is_circular |= *other == call);
             return *known;
@@ -286,62 +285,40 @@ impl<'e, 'p> Expansion<'e, 'p> {
         let roots = [&[self.conclusion.value, self.conclusion.returns], self.assumptions.as_slice()].concat();
         let terms = self.logic.subterms(&roots);
         let facts = [existence::facts(self.logic, &terms), text::of_named_characters(self.logic, &terms)];
-        facts.into_iter().flatten().for_each(|fact| self.assume(fact));
+        self.assume_all(facts.concat());
     }
 
     fn instantiate_membership(&mut self) {
         let logic = self.logic;
         for (def, args) in self.closed.clone() {
             if self.instances.insert((logic.call(def, &args).value, None)) {
-                membership::of_call(logic, def, &args).into_iter().for_each(|fact| self.assume(fact));
+                self.assume_all(lists::of_call(logic, def, &args));
             }
         }
         let is_membership = |def| matches!(logic.callee(def), Callee::List(ListFunction::Contains, _));
         let memberships: Vec<_> =
             self.closed.iter().filter(|(def, _)| is_membership(*def)).cloned().collect();
         for (_, args) in &memberships {
-            self.assume(membership::of_prefix(logic, args[0], args[1]));
+            self.assume(lists::of_prefix(logic, args[0], args[1]));
         }
         for (def, args) in self.closed.clone() {
-            let relates_items = membership::relates_items(logic, def);
+            let relates_items = lists::relates_items(logic, def);
             let value = logic.call(def, &args).value;
             for item in memberships.iter().filter(|_| relates_items).map(|(_, args)| args[1]) {
                 if !self.is_full() && self.instances.insert((value, Some(item))) {
-                    membership::of_item(logic, def, &args, item)
-                        .into_iter()
-                        .for_each(|fact| self.assume(fact));
+                    self.assume_all(lists::of_item(logic, def, &args, item));
                 }
             }
         }
     }
 
-    /// A function value that fits its type returns a fitting result on fitting arguments.
     fn instantiate_function_types(&mut self) {
         let logic = self.logic;
         let roots = [self.assumptions.as_slice(), &[self.conclusion.value, self.conclusion.returns]].concat();
-        let nodes: Vec<_> = logic.subterms(&roots).into_iter().map(|term| (term, logic.node(term))).collect();
-        for (fitting, claim) in &nodes {
-            let Head::FitsFunction(ty @ Type::Function(params, result)) = &claim.head else { continue };
-            if let Head::Closure(def, _) = logic.node(claim.args[0]).head
-                && self.encoder.is_infallible(def)
-                && !fits::is_constrained(logic.program, result, false)
-            {
-                self.assume(*fitting);
-            }
-            for (_, application) in &nodes {
-                let operands = &application.args;
-                let applies = matches!(application.head, Head::Op(Op::Apply | Op::ApplyReturns));
-                if !applies || logic.sort(operands[0]) != logic.sort(claim.args[0]) {
-                    continue;
-                }
-                let types = std::iter::once(ty).chain(params.iter());
-                let admissible =
-                    operands.iter().zip(types).map(|(operand, ty)| fits::fits(logic, *operand, ty, false));
-                let value = logic.op(Op::Apply, operands, Sort::of(result));
-                let behaves = logic
-                    .and([logic.test(Op::ApplyReturns, operands), fits::fits(logic, value, result, false)]);
-                self.assume(logic.implies(logic.and(admissible), behaves));
-            }
-        }
+        let always_gives = |def, result: &Type| {
+            self.encoder.is_infallible(def) && !fits::is_constrained(logic.program, result, false)
+        };
+        let fits = |value, ty: &Type| fits::fits(logic, value, ty, false);
+        self.assume_all(functions::facts(logic, &logic.subterms(&roots), always_gives, fits));
     }
 }

@@ -1,14 +1,12 @@
 //! Declared types as predicates on base types.
 
-use flang_lang::ir::{EachKind, NumberKind, Program, Type};
+use flang_lang::ir::{NumberKind, Program, Type};
 
 use super::Encoded;
-use crate::logic::{Callee, Ctor, Head, Logic, LoopKind, Op, Sort, Term, is_oversized};
+use crate::axioms::lists::MAX_INPUT_LENGTH;
+use crate::logic::{Callee, Ctor, Head, Logic, Op, Sort, Term, is_oversized};
 use crate::unknown::UnknownReason;
 
-/// No list or string that is an input is longer than this: it would not fit any memory. The bound
-/// keeps sums of a few lengths exact.
-const MAX_INPUT_LENGTH: u64 = 1 << 50;
 /// Records nested deeper than this stay single variables.
 const MAX_SPREAD_DEPTH: usize = 3;
 
@@ -28,29 +26,12 @@ pub fn fits(logic: &Logic, value: Term, ty: &Type, bounded: bool) -> Term {
             logic.and([short(), logic.for_all(value, item, fits(logic, item, item_type, bounded))])
         }
         Type::Data(..) if is_constrained(logic.program, ty, bounded) => {
-            logic.call(logic.define(Callee::Fits { ty: ty.clone(), bounded }, Sort::Bool), &[value]).value
+            logic.call(logic.define(Callee::Fits { ty: ty.clone(), bounded }), &[value]).value
         }
         Type::Function(..) => logic.make(Head::FitsFunction(ty.clone()), vec![value], Sort::Bool),
         Type::Data(..) | Type::BigInteger | Type::Word(_) | Type::Bool | Type::Nothing | Type::Param(_) => {
             logic.bool(true)
         }
-    }
-}
-
-/// Whether `condition` says only that some lists or strings are of possible length.
-pub fn only_bounds_lengths(logic: &Logic, condition: Term) -> bool {
-    let node = logic.node(condition);
-    match node.head {
-        Head::Op(Op::AtMost) => node.args[1] == logic.integer(MAX_INPUT_LENGTH),
-        Head::Op(Op::And) => node.args.iter().all(|part| only_bounds_lengths(logic, *part)),
-        Head::Call(def) => match logic.callee(def) {
-            Callee::Loop(each) => {
-                each.kind == LoopKind::Each(EachKind::ForAll) && only_bounds_lengths(logic, each.step.value)
-            }
-            Callee::Fits { ty, .. } => !is_constrained(logic.program, &ty, false),
-            _ => false,
-        },
-        _ => false,
     }
 }
 
@@ -61,7 +42,8 @@ pub fn define(logic: &Logic, ty: &Type, bounded: bool) -> Term {
     logic.and(logic.program[*data].constructors.iter().map(|constructor| {
         let ctor = Ctor::Declared(*constructor);
         let fields = logic.program[*constructor].fields.iter().enumerate().map(|(position, field)| {
-            let (held, ty) = (logic.select(ctor, position, value), field.ty.instantiate(arguments));
+            let held = logic.select(ctor, position, value);
+            let ty = field.ty.instantiate(arguments);
             unless_null(logic, held, |held| fits(logic, held, &ty, bounded))
         });
         logic.implies(logic.is(ctor, value), logic.and(fields))
@@ -80,7 +62,8 @@ pub fn unless_null(logic: &Logic, value: Term, condition: impl FnOnce(Term) -> T
 
 /// Whether some value of the base type may fail to fit `ty`. Errs toward yes.
 pub fn is_constrained(program: &Program, ty: &Type, bounded: bool) -> bool {
-    let (mut pending, mut seen) = (vec![ty.clone()], Vec::new());
+    let mut pending = vec![ty.clone()];
+    let mut seen = Vec::new();
     while let Some(ty) = pending.pop() {
         match &ty {
             Type::Number(NumberKind::Any) | Type::BigInteger | Type::Word(_) => {}
@@ -116,7 +99,7 @@ pub fn ensure_inhabited(program: &Program, sort: &Sort) -> Encoded<()> {
 }
 
 /// A term that can be any value of `ty`. A record is spread into a variable for each field, which
-/// lets the number layers see each field's range.
+/// lets the number encodings see each field's range.
 pub fn input(logic: &Logic, ty: &Type) -> Term {
     let term = spread(logic, ty, MAX_SPREAD_DEPTH);
     logic.input_types.borrow_mut().insert(term, ty.clone());
@@ -128,7 +111,8 @@ fn spread(logic: &Logic, ty: &Type, depth: usize) -> Term {
         Type::Number(kind) => logic.number_variable(*kind),
         Type::Data(data, arguments) if depth > 0 && logic.program[*data].constructors.len() == 1 => {
             let constructor = logic.program[*data].constructors[0];
-            let (ctor, sort) = (Ctor::Declared(constructor), Sort::of(ty));
+            let ctor = Ctor::Declared(constructor);
+            let sort = Sort::of(ty);
             let fields = logic.program[constructor].fields.iter().zip(sort.fields(logic.program, ctor));
             let fields = fields.map(|(field, sort)| match field.optional {
                 true => logic.variable(sort),

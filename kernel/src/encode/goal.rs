@@ -79,10 +79,10 @@ impl Encoder<'_> {
 
         let mut body = None;
         if let DeclarationId::Function(function) = declaration {
-            translation.sites = Some(Vec::new());
+            translation.obligations = Some(Vec::new());
             body = Some(translation.outcome(logic.program[function].body)?);
-            for site in translation.sites.take().into_iter().flatten().filter(|site| !site.in_loop) {
-                let ObligationKind::Call { function, type_args, args, direct: true } = &site.demand else {
+            for site in translation.obligations.take().into_iter().flatten().filter(|site| !site.in_loop) {
+                let ObligationKind::Call { function, type_args, args, direct: true } = &site.kind else {
                     continue;
                 };
                 for hypothesis in hypotheses.iter().filter(|it| self.is_hypothesis(**it, property, *function))

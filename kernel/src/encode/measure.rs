@@ -49,12 +49,12 @@ impl Encoder<'_> {
         let mut translation = Translation::new(self, declaration, &type_args, &params);
         translation.assume(self.typed(declaration, &type_args, &params, false));
         self.preconditions(&mut translation, declaration)?;
-        translation.sites = Some(Vec::new());
+        translation.obligations = Some(Vec::new());
         translation.outcome(declared.body)?;
 
         let mut calls = Vec::new();
-        for site in translation.sites.take().into_iter().flatten() {
-            let ObligationKind::Call { function: callee, type_args, args, direct: true } = site.demand else {
+        for site in translation.obligations.take().into_iter().flatten() {
+            let ObligationKind::Call { function: callee, type_args, args, direct: true } = site.kind else {
                 continue;
             };
             // The callee's quantities are over its own type parameters.
@@ -86,10 +86,7 @@ fn size(logic: &Logic, value: Term) -> Option<Term> {
     if matches!(logic.sort(value), Sort::List(_) | Sort::Text) {
         return Some(logic.length(value));
     }
-    let integer = as_integer(logic, value)?;
-    let zero = logic.integer(0);
-    let negated = logic.arithmetic(Arithmetic::Subtract, zero, integer);
-    Some(logic.ite(logic.less(integer, zero), negated, integer))
+    as_integer(logic, value).map(|integer| logic.magnitude(integer))
 }
 
 /// The floor; 0 for what is not finite.

@@ -6,17 +6,13 @@
 mod builtin;
 mod decimal;
 mod execution;
-mod existence;
 mod expand;
 mod fits;
 mod goal;
 mod measure;
-mod membership;
-mod observation;
 mod primitive;
 mod refinement;
 mod statement;
-pub mod text;
 mod translate;
 
 use std::cell::{OnceCell, RefCell};
@@ -25,16 +21,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use execution::Execution;
 pub use expand::{Expansion, Inlining};
-pub use fits::{ensure_inhabited, fits, is_constrained, only_bounds_lengths};
+pub use fits::{ensure_inhabited, fits, is_constrained};
 pub use goal::{Goal, Property};
 pub use measure::{Recursion, RecursiveCall};
-pub use observation::{Observation, Spelling};
-pub use primitive::is_partial;
+pub use primitive::{ensure_comparable, is_partial};
 pub use statement::Statement;
 
 use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Program, Type};
 use flang_lang::termination::Termination;
 
+pub use crate::axioms::lists::MAX_INPUT_LENGTH;
 use crate::logic::{Callee, Def, Head, Logic, Op, Outcome, Term, is_oversized};
 use crate::theory::Theory;
 use crate::unknown::UnknownReason;

@@ -4,6 +4,7 @@ use flang_lang::ir::print::DIGIT_BITS;
 use flang_lang::ir::{Arithmetic, Comparison, MAX_SAFE_INTEGER, NumberKind, Prim, Shift, Type, WordType};
 
 use super::Encoded;
+use crate::axioms::text::byte_length;
 use crate::logic::{Ctor, ListFunction, Logic, Op, Outcome, Sort, Term};
 use crate::unknown::UnknownReason;
 
@@ -16,8 +17,7 @@ pub fn is_partial(op: Prim, operand: &Type, result: &Type) -> bool {
             Type::BigInteger => matches!(op, Arithmetic::Divide | Arithmetic::Remainder),
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },
-        Prim::Round(_) | Prim::RoundQuotient(_) => true,
-        Prim::Require => true,
+        Prim::Round(_) | Prim::RoundQuotient(_) | Prim::Require => true,
         Prim::ToNumber => !matches!(operand, Type::Word(word) if word.bits < 64),
         Prim::Head | Prim::Tail | Prim::Item | Prim::Character | Prim::Substring | Prim::Split => true,
         Prim::CharacterCode | Prim::CharacterByCode | Prim::ToWord(_) | Prim::Shift(_) | Prim::FromDigits => {
@@ -39,7 +39,8 @@ pub fn ensure_comparable(logic: &Logic, sort: &Sort) -> Encoded<()> {
 /// `op` on `args`, giving a value of type `result`.
 pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<Outcome> {
     let (first, last) = (args[0], args[args.len() - 1]);
-    let (operand, sort) = (logic.sort(first), Sort::of(result));
+    let operand = logic.sort(first);
+    let sort = Sort::of(result);
     let total = |value| Outcome { value, returns: logic.bool(true) };
     let direct = |op| total(logic.op(op, args, sort.clone()));
     let not_empty = || logic.not(logic.is_empty(first));
@@ -64,7 +65,7 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
         Prim::BitNot => direct(Op::BitNot),
         Prim::Shift(direction) => match operand {
             Sort::Word(word) => shift(logic, direction, word, first, last),
-            _ => uninterpreted(logic, op, args, sort),
+            _ => unreachable!("only words are shifted"),
         },
         Prim::Compare(Comparison::Less) => total(logic.less(first, last)),
         Prim::Compare(Comparison::AtMost) => total(logic.at_most(first, last)),
@@ -133,10 +134,9 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
             Sort::Text => total(first),
             Sort::Bool => total(logic.ite(first, logic.text("да"), logic.text("нет"))),
             Sort::Nothing => total(logic.text("ничто")),
-            Sort::Number | Sort::Word(_) | Sort::Integer | Sort::Rational => direct(Op::Uninterpreted(op)),
-            _ => uninterpreted(logic, op, args, sort),
+            _ => direct(Op::Uninterpreted(op)),
         },
-        Prim::ByteLength => total(byte_length(logic, first, sort)),
+        Prim::ByteLength => total(byte_length(logic, first)),
         Prim::Require => Outcome { value: logic.bool(true), returns: first },
         Prim::Unjudged => return Err(UnknownReason::BodyNotJudged),
         Prim::Sha256 => direct(Op::Uninterpreted(op)),
@@ -154,18 +154,6 @@ fn uninterpreted(logic: &Logic, op: Prim, args: &[Term], sort: Sort) -> Outcome 
         value: logic.op(Op::Uninterpreted(op), args, sort),
         returns: logic.test(Op::UninterpretedReturns(op), args),
     }
-}
-
-/// All that the solver is told is that a character takes from one to four bytes.
-fn byte_length(logic: &Logic, text: Term, sort: Sort) -> Term {
-    let word = WordType { signed: true, bits: 64 };
-    let unknown = logic.op(Op::Uninterpreted(Prim::ByteLength), &[text], sort.clone());
-    let least = logic.length(text);
-    let most = logic.arithmetic(Arithmetic::Multiply, logic.integer(4), least);
-    let at_most = |value, limit| logic.ite(logic.less(limit, value), limit, value);
-    let bytes = at_most(logic.op(Op::IntegerOf, &[unknown], Sort::Integer), most);
-    let bytes = logic.ite(logic.less(bytes, least), least, bytes);
-    logic.op(Op::WordOf(word), &[at_most(bytes, logic.integer(word.greatest()))], sort)
 }
 
 /// `None` unless the digits are written out one by one.

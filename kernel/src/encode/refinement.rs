@@ -37,7 +37,8 @@ impl Builder<'_, '_> {
     /// That the evaluator's cast never fails. Like it, this takes `from` for granted: each way in which a
     /// value comes by that type is an obligation of its own.
     fn cast(&mut self, value: Term, from: &Type, to: &Type) -> Term {
-        let (logic, program) = (self.logic, self.logic.program);
+        let logic = self.logic;
+        let program = self.logic.program;
         if program.is_subtype(from, to) {
             return logic.bool(true);
         }
@@ -49,7 +50,8 @@ impl Builder<'_, '_> {
             _ if self.parts_left == 0 => logic.bool(false),
             (Type::List(from), Type::List(to)) => {
                 // The functions that are written out in the list can be opened, unlike an arbitrary item.
-                let (mut conditions, mut rest) = (Vec::new(), value);
+                let mut conditions = Vec::new();
+                let mut rest = value;
                 while let Some((Ctor::Cons, parts)) = logic.as_construction(rest) {
                     conditions.push(self.cast(parts[0], from, to));
                     rest = parts[1];

@@ -4,7 +4,8 @@ use flang_lang::callgraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, NumberKind, Type};
 
 use super::translate::Translation;
-use super::{Encoded, Encoder, Goal, Property, ensure_inhabited, membership};
+use super::{Encoded, Encoder, Goal, Property, ensure_inhabited};
+use crate::axioms::lists;
 use crate::logic::{Callee, Def, Head, Logic, Op, Sort, Term};
 
 /// For all values of the parameters, the premises imply the conclusion.
@@ -105,8 +106,8 @@ impl Encoder<'_> {
     /// What one call of a built-in form says of `item`, or with none, of its items as a whole.
     pub fn membership(&self, def: Def, args: &[Term], item: Option<Term>) -> Term {
         self.logic.and(match item {
-            Some(item) => membership::of_item(&self.logic, def, args, item),
-            None => membership::of_call(&self.logic, def, args),
+            Some(item) => lists::of_item(&self.logic, def, args, item),
+            None => lists::of_call(&self.logic, def, args),
         })
     }
 

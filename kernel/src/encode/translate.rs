@@ -17,17 +17,17 @@ const MAX_EXPRESSIONS: usize = 20_000;
 
 /// A place where evaluation needs something to be so.
 #[derive(Clone, Debug)]
-pub struct Obligation {
+pub(super) struct Obligation {
     pub expr: ExprId,
     /// Evaluation gets here. Inside a loop this mentions a variable for the item, and is then only a
     /// necessary condition.
     pub reached: Term,
     pub in_loop: bool,
-    pub demand: ObligationKind,
+    pub kind: ObligationKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum ObligationKind {
+pub(super) enum ObligationKind {
     /// Evaluation fails here unless this holds.
     NoFault(Term),
     /// A deferred typing obligation.
@@ -49,7 +49,7 @@ pub(super) struct Translation<'e, 'p> {
     loop_depth: usize,
     expressions: usize,
     /// Collected only if this is set.
-    pub sites: Option<Vec<Obligation>>,
+    pub obligations: Option<Vec<Obligation>>,
 }
 
 impl<'e, 'p> Translation<'e, 'p> {
@@ -84,7 +84,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             null_checks: FxHashSet::default(),
             loop_depth: 0,
             expressions: 0,
-            sites: None,
+            obligations: None,
         }
     }
 
@@ -117,11 +117,11 @@ impl<'e, 'p> Translation<'e, 'p> {
         outcome.value
     }
 
-    fn record(&mut self, expr: ExprId, also: Term, demand: impl FnOnce(&Self) -> ObligationKind) {
-        if self.sites.is_some() {
+    fn record(&mut self, expr: ExprId, also: Term, kind: impl FnOnce(&Self) -> ObligationKind) {
+        if self.obligations.is_some() {
             let reached = self.logic.and(self.path.iter().copied().chain([also]));
-            let site = Obligation { expr, reached, in_loop: self.loop_depth > 0, demand: demand(self) };
-            self.sites.get_or_insert_default().push(site);
+            let obligation = Obligation { expr, reached, in_loop: self.loop_depth > 0, kind: kind(self) };
+            self.obligations.get_or_insert_default().push(obligation);
         }
     }
 
@@ -148,7 +148,8 @@ impl<'e, 'p> Translation<'e, 'p> {
         if self.expressions > MAX_EXPRESSIONS {
             return Err(UnknownReason::TooLarge);
         }
-        let (logic, value) = (self.logic, with_stack(|| self.value_unguarded(expr))?);
+        let logic = self.logic;
+        let value = with_stack(|| self.value_unguarded(expr))?;
         if !self.null_checks.contains(&expr) {
             return Ok(value);
         }
@@ -309,7 +310,9 @@ impl<'e, 'p> Translation<'e, 'p> {
         given: &[(usize, ExprId)],
         original: Option<Term>,
     ) -> Encoded<Term> {
-        let (logic, ctor, sort) = (self.logic, Ctor::Declared(constructor), self.sort(expr));
+        let logic = self.logic;
+        let ctor = Ctor::Declared(constructor);
+        let sort = self.sort(expr);
         let field_sorts = sort.fields(logic.program, ctor);
         let mut fields = vec![None; field_sorts.len()];
         for (position, value) in given {
@@ -333,21 +336,21 @@ impl<'e, 'p> Translation<'e, 'p> {
 
     fn match_on(&mut self, scrutinee: ExprId, arms: &[Arm]) -> Encoded<Term> {
         let logic = self.logic;
-        let context = self.value(scrutinee)?;
+        let matched = self.value(scrutinee)?;
         let mut unmatched = logic.bool(true);
         let mut is_null_taken = false;
         let mut branches = Vec::new();
         for arm in arms {
-            let matches = match (&arm.pattern, logic.sort(context)) {
-                (Pattern::Literal(Literal::Nothing), Sort::Optional(_)) => logic.is(Ctor::Null, context),
+            let matches = match (&arm.pattern, logic.sort(matched)) {
+                (Pattern::Literal(Literal::Nothing), Sort::Optional(_)) => logic.is(Ctor::Null, matched),
                 (Pattern::Any(_), Sort::Optional(_)) if !is_null_taken => {
-                    self.bind_pattern(&arm.pattern, context)?
+                    self.bind_pattern(&arm.pattern, matched)?
                 }
                 (pattern, Sort::Optional(_)) => {
-                    let matches = self.bind_pattern(pattern, logic.select(Ctor::Present, 0, context))?;
-                    logic.and([logic.not(logic.is(Ctor::Null, context)), matches])
+                    let matches = self.bind_pattern(pattern, logic.select(Ctor::Present, 0, matched))?;
+                    logic.and([logic.not(logic.is(Ctor::Null, matched)), matches])
                 }
-                (pattern, _) => self.bind_pattern(pattern, context)?,
+                (pattern, _) => self.bind_pattern(pattern, matched)?,
             };
             is_null_taken |= arm.pattern == Pattern::Literal(Literal::Nothing);
             branches.push((matches, self.under(logic.and([unmatched, matches]), arm.body)?));
@@ -360,18 +363,18 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 
     /// Binds the pattern's names, and returns the condition on which it matches.
-    fn bind_pattern(&mut self, pattern: &Pattern, context: Term) -> Encoded<Term> {
+    fn bind_pattern(&mut self, pattern: &Pattern, matched: Term) -> Encoded<Term> {
         let logic = self.logic;
         Ok(match pattern {
-            Pattern::Empty => logic.is_empty(context),
+            Pattern::Empty => logic.is_empty(matched),
             Pattern::Cons { head, tail } => {
-                self.bind(*head, logic.head(context));
-                self.bind(*tail, logic.tail(context));
-                logic.not(logic.is_empty(context))
+                self.bind(*head, logic.head(matched));
+                self.bind(*tail, logic.tail(matched));
+                logic.not(logic.is_empty(matched))
             }
             Pattern::Literal(literal) => match logic.constant(Constant::from(literal)) {
-                literal if logic.sort(literal) == logic.sort(context) => logic.equal(context, literal),
-                _ if matches!(logic.sort(context), Sort::Opaque(_)) => {
+                literal if logic.sort(literal) == logic.sort(matched) => logic.equal(matched, literal),
+                _ if matches!(logic.sort(matched), Sort::Opaque(_)) => {
                     return Err(UnknownReason::FieldMayBeNothing);
                 }
                 _ => logic.bool(false),
@@ -379,12 +382,12 @@ impl<'e, 'p> Translation<'e, 'p> {
             Pattern::Variant { constructor, binds } => {
                 let ctor = Ctor::Declared(*constructor);
                 for (position, slot) in binds {
-                    self.bind(*slot, logic.select(ctor, *position, context));
+                    self.bind(*slot, logic.select(ctor, *position, matched));
                 }
-                logic.is(ctor, context)
+                logic.is(ctor, matched)
             }
             Pattern::Any(slot) => {
-                slot.iter().for_each(|slot| self.bind(*slot, context));
+                slot.iter().for_each(|slot| self.bind(*slot, matched));
                 logic.bool(true)
             }
         })
@@ -402,7 +405,8 @@ impl<'e, 'p> Translation<'e, 'p> {
         args: &[ExprId],
     ) -> Encoded<Term> {
         let logic = self.logic;
-        let (type_args, args) = (self.instantiate(type_args), self.values(args)?);
+        let type_args = self.instantiate(type_args);
+        let args = self.values(args)?;
         if let Some(guard) = self.encoder.termination.guard(expr) {
             let descends = self.descends(guard, function, &type_args, &args)?;
             self.fault_unless(expr, descends);
@@ -461,8 +465,9 @@ impl<'e, 'p> Translation<'e, 'p> {
         let (positions, values): (Vec<_>, Vec<_>) = captures.iter().copied().unzip();
         let captured = self.values(&values)?;
         let head = Head::Closure(logic.function(function, &type_args), positions.as_slice().into());
-        if self.sites.is_some() {
-            let (mut args, mut fitting) = (Vec::new(), Vec::new());
+        if self.obligations.is_some() {
+            let mut args = Vec::new();
+            let mut fitting = Vec::new();
             for (position, param) in logic.program[function].scope.params().iter().enumerate() {
                 let ty = param.ty.instantiate(&type_args);
                 args.push(match positions.iter().position(|at| *at == position) {
@@ -488,34 +493,53 @@ impl<'e, 'p> Translation<'e, 'p> {
     fn repeat(&mut self, kind: LoopKind, operands: &[ExprId], slots: &[Slot], body: ExprId) -> Encoded<Term> {
         let logic = self.logic;
         let operands = self.values(operands)?;
-        let (list, item) = (operands[0], logic.item_variable(operands[0]));
+        let list = operands[0];
+        let item = logic.item_variable(operands[0]);
         let accumulator = operands.get(1).map(|start| logic.variable(logic.sort(*start)));
         let bound: Vec<_> = std::iter::once(item).chain(accumulator).collect();
         slots.iter().zip(&bound).for_each(|(slot, variable)| self.bind(*slot, *variable));
 
-        let first_site = self.sites.as_ref().map_or(0, Vec::len);
+        let first_inside = self.obligations.as_ref().map_or(0, Vec::len);
         self.loop_depth += 1;
         let step = self.under(logic.contains(list, item), body)?;
         self.loop_depth -= 1;
         let (def, args) = logic.close_loop(kind, &operands, &bound, step);
 
-        if let Some((accumulator, sites)) = accumulator.zip(self.sites.as_mut()) {
+        if let Some((accumulator, obligations)) = accumulator.zip(self.obligations.as_mut()) {
             // An accumulator is not just any value: it is the fold of the items before.
             let before = logic.op(Op::Prefix, &[list, logic.variable(Sort::Integer)], logic.sort(list));
             let so_far = logic.call(def, &[&[before], &args[1..]].concat());
-            for site in &mut sites[first_site..] {
-                site.change_terms(|term| logic.replace(term, accumulator, so_far.value));
-                site.reached = logic.and([so_far.returns, site.reached]);
+            for obligation in &mut obligations[first_inside..] {
+                obligation.change_terms(|term| logic.replace(term, accumulator, so_far.value));
+                obligation.reached = logic.and([so_far.returns, obligation.reached]);
             }
         }
         Ok(self.proceed(logic.call(def, &args)))
     }
 }
 
+impl Encoder<'_> {
+    /// A precondition or a claim of `declaration` on `args`. A postcondition needs the `result`.
+    pub fn condition(
+        &self,
+        declaration: DeclarationId,
+        condition: ExprId,
+        type_args: &[Type],
+        args: &[Term],
+        result: Option<Term>,
+    ) -> Encoded<Outcome> {
+        let mut translation = Translation::new(self, declaration, type_args, args);
+        if let Some((function, result)) = declaration.as_function().zip(result) {
+            translation.bind(self.logic.program[function].result, result);
+        }
+        translation.outcome(condition)
+    }
+}
+
 impl Obligation {
     fn change_terms(&mut self, change: impl Fn(Term) -> Term) {
         self.reached = change(self.reached);
-        match &mut self.demand {
+        match &mut self.kind {
             ObligationKind::NoFault(term) | ObligationKind::Fits(Refinement { holds: term, .. }) => {
                 *term = change(*term)
             }

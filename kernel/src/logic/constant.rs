@@ -43,6 +43,15 @@ impl Constant {
         }
     }
 
+    /// Equal values are one constant, and a word is in range.
+    pub(super) fn is_valid(&self) -> bool {
+        match self {
+            Constant::Number(bits) => *self == Constant::number(f64::from_bits(*bits)),
+            Constant::Word(word, value) => word.admits(*value),
+            _ => true,
+        }
+    }
+
     fn order(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
             (Constant::Number(a), Constant::Number(b)) => f64::from_bits(*a).partial_cmp(&f64::from_bits(*b)),
@@ -71,6 +80,7 @@ impl From<&Literal> for Constant {
 
 impl Logic<'_> {
     pub fn constant(&self, constant: Constant) -> Term {
+        assert!(constant.is_valid(), "ill-sorted constant {constant:?}");
         let sort = constant.sort();
         self.intern(Head::Constant(constant), Vec::new(), sort)
     }
@@ -145,7 +155,8 @@ pub fn fold(op: Op, operands: &[Constant]) -> Option<Constant> {
             Text(format!("{a}{b}").into())
         }
         (Op::Slice, [Text(a), Integer(offset), Integer(length)]) => {
-            let (offset, length) = (usize::try_from(offset).ok()?, usize::try_from(length).ok()?);
+            let offset = usize::try_from(offset).ok()?;
+            let length = usize::try_from(length).ok()?;
             Text(a.chars().skip(offset).take(length).collect::<String>().into())
         }
         (Op::TextContains, [Text(a), Text(b)]) => Bool(a.contains(&**b)),

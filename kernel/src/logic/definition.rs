@@ -1,5 +1,7 @@
 //! What can be called: the program's functions, its loops, and the built-in forms on lists.
 
+use std::rc::Rc;
+
 use flang_lang::ir::{EachKind, FunctionId, Type};
 
 use super::{Head, Logic, Op, Sort, Term};
@@ -71,38 +73,50 @@ pub enum ListFunction {
     Split,
 }
 
+pub(super) struct Signature {
+    pub callee: Callee,
+    pub params: Vec<Sort>,
+    pub result: Sort,
+}
+
 impl Logic<'_> {
-    pub fn define(&self, callee: Callee, result: Sort) -> Def {
-        *self.callee_index.borrow_mut().entry(callee).or_insert_with_key(|callee| {
-            let mut callees = self.callees.borrow_mut();
-            callees.push((callee.clone(), result));
-            Def(callees.len() as u32 - 1)
-        })
+    /// `None` if `callee` is ill sorted.
+    pub fn try_define(&self, callee: Callee) -> Option<Def> {
+        if let Some(known) = self.callee_index.borrow().get(&callee) {
+            return Some(*known);
+        }
+        let signature = self.signature_of(callee.clone())?;
+        let def = Def(self.callees.borrow().len() as u32);
+        self.callees.borrow_mut().push(Rc::new(signature));
+        self.callee_index.borrow_mut().insert(callee, def);
+        Some(def)
+    }
+
+    pub fn define(&self, callee: Callee) -> Def {
+        self.try_define(callee).expect("ill-sorted definition")
+    }
+
+    pub(super) fn signature(&self, def: Def) -> Rc<Signature> {
+        self.callees.borrow()[def.0 as usize].clone()
     }
 
     pub fn callee(&self, def: Def) -> Callee {
-        self.callees.borrow()[def.0 as usize].0.clone()
-    }
-
-    pub fn result_sort(&self, def: Def) -> Sort {
-        self.callees.borrow()[def.0 as usize].1.clone()
+        self.signature(def).callee.clone()
     }
 
     pub fn function(&self, function: FunctionId, type_args: &[Type]) -> Def {
-        let type_args: Vec<_> = type_args.iter().map(Type::erase).collect();
-        let result = Sort::of(&self.program[function].returns.instantiate(&type_args));
-        self.define(Callee::Function(function, type_args), result)
+        self.define(Callee::Function(function, type_args.iter().map(Type::erase).collect()))
     }
 
     pub fn call(&self, def: Def, args: &[Term]) -> Outcome {
-        let (callee, result) = self.callees.borrow()[def.0 as usize].clone();
-        let always_returns = match callee {
+        let signature = self.signature(def);
+        let always_returns = match &signature.callee {
             Callee::Function(..) => false,
             Callee::Loop(each) => self.as_bool(each.step.returns) == Some(true),
             Callee::List(..) | Callee::Fits { .. } => true,
         };
         Outcome {
-            value: self.make(Head::Call(def), args.to_vec(), result),
+            value: self.make(Head::Call(def), args.to_vec(), signature.result.clone()),
             returns: if always_returns {
                 self.bool(true)
             } else {
@@ -112,16 +126,7 @@ impl Logic<'_> {
     }
 
     pub fn list_call(&self, function: ListFunction, args: &[Term]) -> Term {
-        let list = self.sort(args[0]);
-        let result = match function {
-            ListFunction::Length => Sort::Integer,
-            ListFunction::Append => list.clone(),
-            ListFunction::Contains | ListFunction::NonDecreasing => Sort::Bool,
-            ListFunction::Item => self.sort(self.head(args[0])),
-            ListFunction::Join => Sort::Text,
-            ListFunction::Characters | ListFunction::Split => Sort::Text.list(),
-        };
-        self.call(self.define(Callee::List(function, list), result), args).value
+        self.call(self.define(Callee::List(function, self.sort(args[0]))), args).value
     }
 
     /// Of a list or a text, as an integer.
@@ -152,14 +157,8 @@ impl Logic<'_> {
     ) -> (Def, Vec<Term>) {
         let (step, captured) = self.abstract_over(bound, step);
         let args = [operands, &captured].concat();
-        let result = match kind {
-            LoopKind::Each(EachKind::Map) => self.sort(step.value).list(),
-            LoopKind::Each(EachKind::Filter) => self.sort(operands[0]),
-            LoopKind::Each(EachKind::ForAll) => Sort::Bool,
-            LoopKind::Fold => self.sort(operands[1]),
-        };
         let params = args.iter().map(|arg| self.sort(*arg)).collect();
-        (self.define(Callee::Loop(Loop { kind, params, step }), result), args)
+        (self.define(Callee::Loop(Loop { kind, params, step })), args)
     }
 
     /// Whether `condition` holds of every item of `list`, which it mentions as `item`.

@@ -3,12 +3,13 @@
 use flang_lang::ir::with_stack;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Head, Logic, Op, Outcome, Sort, Term};
+use super::{Head, Logic, Op, Outcome, Term};
 
 impl Logic<'_> {
     /// Every distinct subterm of `roots`, arguments before the terms that use them.
     pub fn subterms(&self, roots: &[Term]) -> Vec<Term> {
-        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut order = Vec::new();
+        let mut seen = FxHashSet::default();
         let mut pending: Vec<_> = roots.iter().rev().map(|root| (*root, false)).collect();
         while let Some((term, expanded)) = pending.pop() {
             if expanded {
@@ -44,7 +45,7 @@ impl Logic<'_> {
         if args == node.args { term } else { self.make(node.head.clone(), args, node.sort.clone()) }
     }
 
-    /// Replaces the outermost subterms for which `replacement` answers.
+    /// Replaces the outermost subterms for which `replacement` answers, each by a term of the same sort.
     pub fn rewrite(&self, term: Term, replacement: &mut dyn FnMut(Term) -> Option<Term>) -> Term {
         self.rewrite_shared(term, replacement, &mut FxHashMap::default())
     }
@@ -59,6 +60,7 @@ impl Logic<'_> {
             return *known;
         }
         let result = replacement(term)
+            .inspect(|new| assert_eq!(self.sort(*new), self.sort(term), "ill-sorted replacement"))
             .unwrap_or_else(|| self.rebuild(term, |arg| self.rewrite_shared(arg, replacement, done)));
         done.insert(term, result);
         result
@@ -66,14 +68,6 @@ impl Logic<'_> {
 
     pub fn replace(&self, term: Term, old: Term, new: Term) -> Term {
         self.rewrite(term, &mut |part| (part == old).then_some(new))
-    }
-
-    /// Whether each parameter in `term` is one of `sorts`.
-    pub fn has_only_params(&self, term: Term, sorts: &[Sort]) -> bool {
-        self.subterms(&[term]).into_iter().map(|part| self.node(part)).all(|node| match node.head {
-            Head::Param(position) => sorts.get(position) == Some(&node.sort),
-            _ => true,
-        })
     }
 
     /// Fills the parameters of `template`.

@@ -5,10 +5,29 @@ use flang_lang::ir::{NumberKind, with_stack};
 use rustc_hash::FxHashSet;
 
 use super::constant::fold;
-use super::{Ctor, Head, Logic, Op, Sort, Term};
+use super::{Ctor, Head, Logic, Node, Op, Sort, Term};
 
 impl Logic<'_> {
+    /// `None` if the term would be ill sorted. Only a parameter, a constructor and an uninterpreted form need
+    /// their `sort` given.
+    pub fn try_make(&self, head: Head, args: Vec<Term>, sort: Option<&Sort>) -> Option<Term> {
+        let sort = self.sort_of(&head, &args, sort)?;
+        Some(self.make(head, args, sort))
+    }
+
     pub fn make(&self, head: Head, args: Vec<Term>, sort: Sort) -> Term {
+        let node = Node { head, args, sort };
+        // A node that exists has been checked and simplified.
+        if let Some(known) = self.index.borrow().get(&node) {
+            return *known;
+        }
+        let Node { head, args, sort } = node;
+        // Simplification may drop an operand, so the check comes first.
+        assert!(
+            self.sort_of(&head, &args, Some(&sort)).is_some(),
+            "ill-sorted term: {head:?} from {:?} to {sort:?}",
+            args.iter().map(|arg| self.sort(*arg)).collect::<Vec<_>>()
+        );
         let simpler = with_stack(|| match head {
             Head::Op(op) => self.simplify_op(op, &args, &sort),
             Head::Is(ctor) => self.simplify_test(ctor, args[0]),
@@ -48,7 +67,7 @@ impl Logic<'_> {
     }
 
     /// Applies `head` inside the branches of its first argument, if that is a conditional.
-    pub fn lift(&self, head: &Head, args: &[Term], sort: &Sort) -> Option<Term> {
+    fn lift(&self, head: &Head, args: &[Term], sort: &Sort) -> Option<Term> {
         let branches = self.operands(Op::Ite, args[0])?;
         let key = (head.clone(), args.to_vec());
         if let Some(known) = self.simplified.borrow().get(&key) {
@@ -87,7 +106,8 @@ impl Logic<'_> {
 
     fn junction(&self, op: Op, args: &[Term]) -> Term {
         let neutral = op == Op::And;
-        let (mut kept, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut kept = Vec::new();
+        let mut seen = FxHashSet::default();
         for term in args.iter().flat_map(|arg| self.operands(op, *arg).unwrap_or_else(|| vec![*arg])) {
             match self.as_bool(term) {
                 Some(value) if value == neutral => {}
@@ -136,8 +156,8 @@ impl Logic<'_> {
                 return Some(self.is(ctor, other));
             }
         }
-        let ((left_ctor, lefts), (right_ctor, rights)) =
-            (self.as_construction(left)?, self.as_construction(right)?);
+        let (left_ctor, lefts) = self.as_construction(left)?;
+        let (right_ctor, rights) = self.as_construction(right)?;
         if left_ctor != right_ctor {
             return Some(self.bool(false));
         }

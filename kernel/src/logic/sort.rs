@@ -72,23 +72,28 @@ impl Sort {
         }
     }
 
-    pub fn fields(&self, program: &Program, ctor: Ctor) -> Vec<Sort> {
-        match (self, ctor) {
-            (Sort::List(item), Ctor::Cons) => vec![Sort::clone(item), self.clone()],
-            (Sort::Optional(value), Ctor::Present) => vec![Sort::clone(value)],
-            (Sort::Data(_, arguments), Ctor::Declared(constructor)) => program[constructor]
-                .fields
-                .iter()
-                .map(|field| match Sort::of(&field.ty.instantiate(arguments)) {
-                    sort if field.optional => Sort::Optional(Rc::new(sort)),
-                    sort => sort,
-                })
-                .collect(),
-            _ => Vec::new(),
+    pub fn field(&self, program: &Program, ctor: Ctor, position: usize) -> Option<Sort> {
+        match (self, ctor, position) {
+            (Sort::List(held), Ctor::Cons, 0) | (Sort::Optional(held), Ctor::Present, 0) => {
+                Some(Sort::clone(held))
+            }
+            (Sort::List(_), Ctor::Cons, 1) => Some(self.clone()),
+            (Sort::Data(data, arguments), Ctor::Declared(id), _)
+                if program[*data].constructors.contains(&id) =>
+            {
+                let field = program[id].fields.get(position)?;
+                let sort = Sort::of(&field.ty.instantiate(arguments));
+                Some(if field.optional { Sort::Optional(Rc::new(sort)) } else { sort })
+            }
+            _ => None,
         }
     }
 
-    /// Whether its fields are past following.
+    pub fn fields(&self, program: &Program, ctor: Ctor) -> Vec<Sort> {
+        (0..).map_while(|position| self.field(program, ctor, position)).collect()
+    }
+
+    /// Whether its type arguments have grown too large for us to look at its fields.
     pub fn is_oversized(&self) -> bool {
         matches!(self, Sort::Data(_, arguments) if arguments.iter().any(is_oversized))
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use flang_lang::ir::{Arithmetic, Bitwise, NumberKind, Prim, Program, Shift, Type, WordType};
 use rustc_hash::FxHashMap;
 
+use super::definition::Signature;
 use super::{Callee, Constant, Ctor, Def, Outcome, Sort};
 use crate::theory::Stamp;
 
@@ -108,8 +109,8 @@ pub struct Logic<'p> {
     pub program: &'p Program,
     pub(crate) stamp: Stamp,
     nodes: RefCell<Vec<Rc<Node>>>,
-    index: RefCell<FxHashMap<Rc<Node>, Term>>,
-    pub(super) callees: RefCell<Vec<(Callee, Sort)>>,
+    pub(super) index: RefCell<FxHashMap<Rc<Node>, Term>>,
+    pub(super) callees: RefCell<Vec<Rc<Signature>>>,
     pub(super) callee_index: RefCell<FxHashMap<Callee, Def>>,
     /// Results of the rules that recurse, which would otherwise unshare terms.
     pub(super) simplified: RefCell<FxHashMap<(Head, Vec<Term>), Term>>,
@@ -133,13 +134,15 @@ impl<'p> Logic<'p> {
         }
     }
 
+    /// The node must be well sorted, and as simple as it can be made.
     pub(super) fn intern(&self, head: Head, args: Vec<Term>, sort: Sort) -> Term {
         let node = Node { head, args, sort };
         let mut index = self.index.borrow_mut();
         if let Some(term) = index.get(&node) {
             return *term;
         }
-        let (node, mut nodes) = (Rc::new(node), self.nodes.borrow_mut());
+        let node = Rc::new(node);
+        let mut nodes = self.nodes.borrow_mut();
         let term = Term(nodes.len() as u32);
         nodes.push(node.clone());
         index.insert(node, term);
@@ -229,6 +232,12 @@ impl<'p> Logic<'p> {
         self.arithmetic(Arithmetic::Add, integer, self.integer(by))
     }
 
+    /// Of an integer.
+    pub fn magnitude(&self, integer: Term) -> Term {
+        let zero = self.integer(0);
+        self.ite(self.less(integer, zero), self.arithmetic(Arithmetic::Subtract, zero, integer), integer)
+    }
+
     pub fn construct(&self, ctor: Ctor, fields: Vec<Term>, sort: Sort) -> Term {
         self.make(Head::Construct(ctor), fields, sort)
     }
@@ -246,8 +255,12 @@ impl<'p> Logic<'p> {
     }
 
     pub fn select(&self, ctor: Ctor, position: usize, value: Term) -> Term {
-        let sort = self.sort(value).fields(self.program, ctor).swap_remove(position);
+        let sort = self.sort(value).field(self.program, ctor, position).expect("the sort has that field");
         self.make(Head::Select(ctor, position), vec![value], sort)
+    }
+
+    pub fn concat(&self, left: Term, right: Term) -> Term {
+        self.op(Op::Concat, &[left, right], Sort::Text)
     }
 
     pub fn text_length(&self, text: Term) -> Term {

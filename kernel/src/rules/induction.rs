@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Assertion, Conditional, InductionScheme, Valid};
 use crate::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property, Statement};
 use crate::logic::{Def, Term};
-use crate::smt::Layer;
+use crate::smt::NumberEncoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LemmaId(usize);
@@ -232,9 +232,12 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
             return Some(expansion.used);
         }
-        for layer in Layer::for_formula(logic, &formula).into_iter().filter(|layer| *layer != Layer::Floats) {
+        for encoding in NumberEncoding::for_formula(logic, &formula)
+            .into_iter()
+            .filter(|encoding| *encoding != NumberEncoding::Floats)
+        {
             self.queries += 1;
-            let query = layer.query(logic, &formula, &[], budget).ok()?;
+            let query = encoding.query(logic, &formula, &[], budget).ok()?;
             if self.solver.solve(&query, self.interrupted) == Answer::Unsatisfiable {
                 return Some(expansion.used);
             }

@@ -9,7 +9,7 @@ use super::*;
 use crate::Theory;
 use crate::encode::{Encoder, Execution, Goal, Inlining, Property, Statement};
 use crate::logic::{Sort, Term};
-use crate::smt::Layer;
+use crate::smt::NumberEncoding;
 
 const BUDGET: u32 = 2_000_000;
 
@@ -76,7 +76,10 @@ fn unfold(encoder: &Encoder, goal: &Goal, lemmas: &[Property]) -> Option<Valid> 
     };
     let mut unfolding = Unfolding::new(encoder, &about, goal, Inlining::Modular).ok()?;
     unfolding.saturate().ok()?;
-    unfolding.negation().refute(Layer::Integers, &[], BUDGET, &mut InProcess::default(), &|| false).ok()
+    unfolding
+        .negation()
+        .refute(NumberEncoding::Integers, &[], BUDGET, &mut InProcess::default(), &|| false)
+        .ok()
 }
 
 fn conditional(

@@ -7,7 +7,7 @@ use flang_solver::{Answer, Datum, GaveUp, Solver};
 use super::{Strengthening, UnfoldingTrace, Valid};
 use crate::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
 use crate::logic::Term;
-use crate::smt::Layer;
+use crate::smt::NumberEncoding;
 use crate::unknown::UnknownReason;
 
 /// A goal, and the facts added to it so far.
@@ -88,7 +88,7 @@ impl Negation<'_, '_> {
     /// Asks one query. `variables` are those whose values a model should give.
     pub fn refute(
         &self,
-        layer: Layer,
+        encoding: NumberEncoding,
         variables: &[Term],
         budget: u32,
         solver: &mut dyn Solver,
@@ -100,7 +100,7 @@ impl Negation<'_, '_> {
             proof.by_solver = false;
             return Ok(proof);
         }
-        let query = layer.query(logic, &self.formula, variables, budget).map_err(Failure::Aborted)?;
+        let query = encoding.query(logic, &self.formula, variables, budget).map_err(Failure::Aborted)?;
         match solver.solve(&query, interrupted) {
             Answer::Unsatisfiable => Ok(proof),
             Answer::Satisfiable(values) => Err(Failure::Model(values)),

@@ -3,18 +3,7 @@
 //! Each term must be able to take its true value in the query. The query may allow more: then a
 //! model is only a candidate, which is why every one is replayed.
 
-mod context;
-mod division;
-mod floats;
-mod forms;
-mod grain;
-mod integers;
-mod layer;
-mod order;
-mod range;
-mod reals;
-mod rounding;
-mod shape;
+mod analysis;
 mod size;
 mod sorts;
 mod terms;
@@ -26,6 +15,7 @@ mod words;
 use flang_lang::ir::Arithmetic;
 use flang_solver::{Datum, Query, Terms};
 
+use crate::axioms::numbers::{floats, integers, reals};
 use crate::encode::Encoded;
 use crate::logic::{Callee, Constant, Head, Logic, Op, Sort, Term};
 use terms::Lowering;
@@ -33,9 +23,9 @@ use terms::Lowering;
 /// Z3 builds the circuits of all operations before its budget counts, and hundreds take gigabytes.
 const MAX_BLASTED_OPERATIONS: usize = 64;
 
-/// How numbers are shown to the solver. Each layer is sound alone.
+/// How numbers are shown to the solver. Each encoding is sound alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
+pub enum NumberEncoding {
     /// Exact where operands are whole and results small. Of rounding it knows only the order.
     Integers,
     /// Reals, with what is true of rounding.
@@ -44,17 +34,17 @@ pub enum Layer {
     Floats,
 }
 
-impl Layer {
+impl NumberEncoding {
     pub fn name(self) -> &'static str {
         match self {
-            Layer::Integers => "integers",
-            Layer::Reals => "reals",
-            Layer::Floats => "binary64",
+            NumberEncoding::Integers => "integers",
+            NumberEncoding::Reals => "reals",
+            NumberEncoding::Floats => "binary64",
         }
     }
 
-    /// The layers that may decide `formula`, in the order in which to try them.
-    pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<Layer> {
+    /// The encodings that may decide `formula`, in the order in which to try them.
+    pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<NumberEncoding> {
         let nodes: Vec<_> = logic.subterms(formula).into_iter().map(|term| logic.node(term)).collect();
         let calculations = nodes
             .iter()
@@ -72,12 +62,15 @@ impl Layer {
             node.sort == Sort::Number && matches!(node.head, Head::Call(def) if is_recursion(def))
         });
         let suits = [
-            (Layer::Integers, true),
+            (NumberEncoding::Integers, true),
             // Error bounds say nothing of a sum of unknown length that its order does not.
-            (Layer::Reals, calculates && (!recurses || Self::has_fractions(logic, formula))),
-            (Layer::Floats, has_numbers && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS),
+            (NumberEncoding::Reals, calculates && (!recurses || Self::has_fractions(logic, formula))),
+            (
+                NumberEncoding::Floats,
+                has_numbers && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS,
+            ),
         ];
-        suits.into_iter().filter_map(|(layer, suits)| suits.then_some(layer)).collect()
+        suits.into_iter().filter_map(|(encoding, suits)| suits.then_some(encoding)).collect()
     }
 
     pub fn has_fractions(logic: &Logic, formula: &[Term]) -> bool {
@@ -92,14 +85,14 @@ impl Layer {
     pub fn query(self, logic: &Logic, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
         let smt = Terms::default();
         match self {
-            Layer::Integers => {
+            NumberEncoding::Integers => {
                 Lowering::new(logic, &smt, integers::Integers::new(&smt)).query(formula, variables, budget)
             }
-            Layer::Reals => {
+            NumberEncoding::Reals => {
                 let numbers = reals::Reals::new(&smt, mentions_integers(logic, formula));
                 Lowering::new(logic, &smt, numbers).query(formula, variables, budget)
             }
-            Layer::Floats => {
+            NumberEncoding::Floats => {
                 Lowering::new(logic, &smt, floats::Floats::new(&smt)).query(formula, variables, budget)
             }
         }
@@ -108,9 +101,9 @@ impl Layer {
     /// Reads the value of a number variable, which may take several of a model's values.
     pub fn read_variable(self, values: &mut dyn Iterator<Item = Datum>) -> f64 {
         match self {
-            Layer::Integers => integers::read(&values.take(4).collect::<Vec<_>>()),
-            Layer::Reals => reals::read(&values.take(3).collect::<Vec<_>>()),
-            Layer::Floats => values.next().map_or(0.0, |value| self.read_stored(&value)),
+            NumberEncoding::Integers => integers::read(&values.take(4).collect::<Vec<_>>()),
+            NumberEncoding::Reals => reals::read(&values.take(3).collect::<Vec<_>>()),
+            NumberEncoding::Floats => values.next().map_or(0.0, |value| self.read_stored(&value)),
         }
     }
 
@@ -118,7 +111,7 @@ impl Layer {
     pub fn read_stored(self, value: &Datum) -> f64 {
         match value {
             Datum::Float(bits) => f64::from_bits(*bits),
-            Datum::Constructor(_, parts) if self == Layer::Integers => integers::read(parts),
+            Datum::Constructor(_, parts) if self == NumberEncoding::Integers => integers::read(parts),
             Datum::Constructor(_, parts) => reals::read(parts),
             _ => 0.0,
         }

@@ -4,7 +4,7 @@ use flang_lang::ir::Program;
 use flang_solver::{self as smt, Terms};
 use rustc_hash::FxHashMap;
 
-use super::layer::NumberLayer;
+use crate::axioms::numbers::NumberEncoder;
 use crate::encode::{Encoded, ensure_inhabited};
 use crate::logic::Sort;
 
@@ -20,7 +20,7 @@ impl<'a> Sorts<'a> {
         Self { program, smt, words_are_integers: false, declared: FxHashMap::default() }
     }
 
-    pub fn lower(&mut self, sort: &Sort, numbers: &mut impl NumberLayer) -> Encoded<smt::Sort> {
+    pub fn lower(&mut self, sort: &Sort, numbers: &mut impl NumberEncoder) -> Encoded<smt::Sort> {
         if let Some(known) = self.declared.get(sort) {
             return Ok(*known);
         }

@@ -4,14 +4,12 @@ use flang_lang::ir::{Arithmetic, MAX_SAFE_INTEGER, WordType};
 use flang_solver::{self as smt, Op as Smt, Query, Terms};
 use rustc_hash::FxHashMap;
 
-use super::context::Context;
-use super::layer::NumberLayer;
-use super::range::Range;
-use super::shape::Shape;
+use super::analysis::Analysis;
 use super::sorts::Sorts;
 use super::word_integers::{self, WordIntegers};
 use super::words::Words;
-use super::{division, forms};
+use crate::axioms::numbers::{AbstractNumber, NumberEncoder, Range};
+use crate::axioms::{division, forms, scalars};
 use crate::encode::Encoded;
 use crate::logic::{Constant, Ctor, Head, Logic, Node, Op, Sort, Term};
 
@@ -21,19 +19,19 @@ enum Lowered<N> {
     Number(N),
 }
 
-pub struct Lowering<'a, N: NumberLayer> {
+pub struct Lowering<'a, N: NumberEncoder> {
     logic: &'a Logic<'a>,
     smt: &'a Terms,
     numbers: N,
     sorts: Sorts<'a>,
-    context: Context,
+    analysis: Analysis,
     done: FxHashMap<Term, Lowered<N::Number>>,
     /// Keyed by our sorts, since SMT's do not tell a signed word from an unsigned one.
     functions: FxHashMap<(Head, Vec<Sort>, Sort), smt::Symbol>,
     facts: Vec<smt::Term>,
 }
 
-impl<'a, N: NumberLayer> Lowering<'a, N> {
+impl<'a, N: NumberEncoder> Lowering<'a, N> {
     pub fn new(logic: &'a Logic<'a>, smt: &'a Terms, numbers: N) -> Self {
         let sorts = Sorts::new(logic.program, smt);
         Self {
@@ -41,7 +39,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             smt,
             numbers,
             sorts,
-            context: Context::default(),
+            analysis: Analysis::default(),
             done: FxHashMap::default(),
             functions: FxHashMap::default(),
             facts: Vec::new(),
@@ -56,12 +54,12 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             terms = self.logic.subterms(&[variables, formula].concat());
         }
         super::size::ensure_small(self.logic, &terms)?;
-        self.context = Context::new(self.logic, formula, &terms);
+        self.analysis = Analysis::new(self.logic, formula, &terms);
         self.sorts.words_are_integers = word_integers::suit(self.logic, &terms);
         for term in terms {
             let lowered = match self.lower(&self.logic.node(term))? {
                 Lowered::Number(number) => {
-                    Lowered::Number(self.numbers.narrow(number, self.context.shape(term)))
+                    Lowered::Number(self.numbers.narrow(number, self.analysis.abstraction(term)))
                 }
                 plain => plain,
             };
@@ -103,14 +101,16 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
     fn lower(&mut self, node: &Node) -> Encoded<Lowered<N::Number>> {
         if node.head == Head::Op(Op::Ite)
             && node.sort != Sort::Bool
-            && let Some(truth) = self.context.truth(node.args[0])
+            && let Some(truth) = self.analysis.truth(node.args[0])
         {
             return Ok(self.done[&node.args[if truth { 1 } else { 2 }]].clone());
         }
         if let Some(lowered) = self.numeric(node) {
             return Ok(lowered);
         }
-        let (smt, args, sort) = (self.smt, self.stored(&node.args), self.sort(&node.sort)?);
+        let smt = self.smt;
+        let args = self.stored(&node.args);
+        let sort = self.sort(&node.sort)?;
         let operand = node.args.first().map_or(Sort::Bool, |arg| self.logic.sort(*arg));
         let interpreted = match &node.head {
             Head::Constant(constant) => Some(self.constant(constant, sort)),
@@ -133,8 +133,10 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             _ => None,
         };
         let term = interpreted.unwrap_or_else(|| self.uninterpreted(node, args, sort));
-        if let (Sort::Word(word), true) = (&node.sort, self.sorts.words_are_integers) {
-            self.facts.push(WordIntegers { smt, word: *word }.fits(term));
+        if let Sort::Word(word) = &node.sort
+            && self.sorts.words_are_integers
+        {
+            self.facts.push(scalars::is_word(smt, *word, term));
         }
         Ok(if node.sort == Sort::Number {
             Lowered::Number(self.numbers.load(term))
@@ -145,7 +147,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
 
     /// Of the first operand.
     fn range(&self, node: &Node) -> Range {
-        node.args.first().map_or(Range::ALL, |arg| self.context.shape(*arg).range)
+        node.args.first().map_or(Range::ALL, |arg| self.analysis.abstraction(*arg).range)
     }
 
     fn uninterpreted(&mut self, node: &Node, args: Vec<smt::Term>, result: smt::Sort) -> smt::Term {
@@ -158,18 +160,20 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
         self.smt.call(*self.functions.entry(key).or_insert_with(|| self.smt.declare(params, result)), args)
     }
 
-    /// The operations that the number layer interprets.
+    /// The operations that the number encoding interprets.
     fn numeric(&mut self, node: &Node) -> Option<Lowered<N::Number>> {
         use Lowered::{Number, Plain};
         let args: Vec<_> = node.args.iter().map(|arg| &self.done[arg]).collect();
         let is_safe = self.range(node).is_safe();
-        let is_finite = node.head == Head::Op(Op::IntegerOf) && self.context.shape(node.args[0]).is_finite();
+        let is_finite =
+            node.head == Head::Op(Op::IntegerOf) && self.analysis.abstraction(node.args[0]).is_finite();
         let numbers = &mut self.numbers;
-        if let Some(step) = self.context.whole_step(self.logic, node)
+        if let Some(step) = self.analysis.whole_step(self.logic, node)
             && let (Number(number), Number(step)) = (args[0], &self.done[&step])
-            && let shape @ Shape { may_be_fraction: true, .. } = self.context.shape(node.args[0])
+            && let abstraction @ AbstractNumber { may_be_fraction: true, .. } =
+                self.analysis.abstraction(node.args[0])
         {
-            return Some(Number(numbers.multiple_toward_zero(number, shape, step)));
+            return Some(Number(numbers.multiple_toward_zero(number, abstraction, step)));
         }
         Some(match (&node.head, args.as_slice()) {
             (Head::Constant(Constant::Number(bits)), _) => Number(numbers.constant(f64::from_bits(*bits))),
@@ -181,7 +185,8 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             (Head::Op(Op::Floor), [Number(a)]) => Number(numbers.floor(a)),
             (Head::Op(Op::NumberOf), [Plain(integer)]) if is_safe => Number(numbers.of_integer(*integer)),
             (Head::Op(Op::NumberOf), [Plain(integer)]) => {
-                let (smt, limit) = (self.smt, self.smt.int(MAX_SAFE_INTEGER as i64));
+                let smt = self.smt;
+                let limit = self.smt.int(MAX_SAFE_INTEGER as i64);
                 let capped = smt.ite(smt.less(limit, *integer), limit, *integer);
                 Number(numbers.of_integer(smt.ite(
                     smt.less(*integer, smt.negate(limit)),
@@ -191,7 +196,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             }
             (Head::Op(Op::IntegerOf), [Number(a)]) if is_finite => Plain(numbers.integer_of(a)),
             (Head::Op(Op::IntegerOf), [Number(a)]) => {
-                // A lemma proved in one layer is used in others, so all must agree on what is not finite too.
+                // A lemma proved in one encoding is used in others, so all must agree on what is not finite too.
                 let ends = [f64::NEG_INFINITY, f64::INFINITY].map(|end| numbers.constant(end));
                 let is_inside = self.smt.and([numbers.less(&ends[0], a), numbers.less(a, &ends[1])]);
                 Plain(self.smt.ite(is_inside, numbers.integer_of(a), self.smt.int(0)))
@@ -265,8 +270,7 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             },
             (Op::Floor, &[a]) => {
                 let floor = smt.fresh(smt::Sort::Int);
-                let below = smt.to_real(floor);
-                self.facts.extend([smt.at_most(below, a), smt.less(a, smt.add(below, smt.real(1)))]);
+                self.facts.extend(scalars::of_floor(smt, a, floor));
                 floor
             }
             (Op::WordOf(word), _) => smt.apply(Smt::IntToBits(word.bits.into()), args),
@@ -277,22 +281,16 @@ impl<'a, N: NumberLayer> Lowering<'a, N> {
             (Op::IndexOf, &[text, part]) => smt.apply(Smt::SequenceIndexOf, &[text, part, smt.int(0)]),
             (Op::StartsWith, &[text, prefix]) => smt.apply(Smt::SequencePrefixOf, &[prefix, text]),
             (Op::Code, &[text]) => {
-                let (code, empty) =
-                    (smt.apply(Smt::SequenceNth, &[text, smt.int(0)]), smt.apply(Smt::SequenceEmpty, &[]));
-                self.facts.push(smt.or([smt.equal(text, empty), self.is_code_point(code)]));
+                let code = smt.apply(Smt::SequenceNth, &[text, smt.int(0)]);
+                self.facts.push(scalars::of_first_code(smt, text, code));
                 code
             }
             (Op::FromCode, &[code]) => smt.ite(
-                self.is_code_point(code),
+                scalars::is_code_point(smt, code),
                 smt.apply(Smt::SequenceUnit, args),
                 smt.apply(Smt::SequenceEmpty, &[]),
             ),
             _ => return None,
         })
-    }
-
-    fn is_code_point(&self, code: smt::Term) -> smt::Term {
-        let within = |low: u32, high: u32| self.smt.between(self.smt.int(low), code, self.smt.int(high));
-        self.smt.or([within(0, 0xD7FF), within(0xE000, 0x10_FFFF)])
     }
 }

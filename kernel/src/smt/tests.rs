@@ -1,14 +1,14 @@
-//! Each layer against the evaluator: whatever the evaluator computes, no query may rule out.
+//! Each encoding against the evaluator: whatever the evaluator computes, no query may rule out.
 
 use flang_lang::eval::apply_prim;
 use flang_lang::ir::{Arithmetic, NumberKind, Prim, Type, Value, Word, WordType};
 use flang_solver::{Answer, InProcess, Solver};
 
-use super::Layer;
+use super::NumberEncoding;
 use crate::logic::{Constant, Logic, Op, Sort, Term};
 
 const SAFE: f64 = flang_lang::ir::MAX_SAFE_INTEGER;
-pub const EDGES: [f64; 18] = [
+const EDGES: [f64; 18] = [
     0.0,
     -0.0,
     1.0,
@@ -28,10 +28,10 @@ pub const EDGES: [f64; 18] = [
     f64::NEG_INFINITY,
     f64::NAN,
 ];
-pub const OPERATORS: [Arithmetic; 5] =
+const OPERATORS: [Arithmetic; 5] =
     [Arithmetic::Add, Arithmetic::Subtract, Arithmetic::Multiply, Arithmetic::Divide, Arithmetic::Remainder];
 
-pub fn evaluate(op: Arithmetic, a: f64, b: f64) -> f64 {
+fn evaluate(op: Arithmetic, a: f64, b: f64) -> f64 {
     match apply_prim(Prim::Arithmetic(op), &[Type::NUMBER], &[Value::Number(a), Value::Number(b)]) {
         Some(Value::Number(result)) => result,
         _ => panic!("arithmetic on numbers gives a number"),
@@ -42,8 +42,8 @@ fn with_logic(test: impl FnOnce(&Logic)) {
     test(&Logic::new(&flang_frontend::testing::program("module «Empty»")));
 }
 
-fn is_possible(logic: &Logic, layer: Layer, formula: &[Term]) -> Option<bool> {
-    match InProcess::default().solve(&layer.query(logic, formula, &[], 2_000_000).unwrap(), &|| false) {
+fn is_possible(logic: &Logic, encoding: NumberEncoding, formula: &[Term]) -> Option<bool> {
+    match InProcess::default().solve(&encoding.query(logic, formula, &[], 2_000_000).unwrap(), &|| false) {
         Answer::Satisfiable(_) => Some(true),
         Answer::Unsatisfiable => Some(false),
         Answer::Unknown(_) => None,
@@ -68,7 +68,7 @@ fn conceal(logic: &Logic, fact: Term, is_hidden: bool) -> [Term; 2] {
 
 /// One query holds a row of operations, so that the laws that relate two of them are tested too.
 #[test]
-fn no_layer_rules_out_a_result_of_arithmetic() {
+fn no_encoding_rules_out_a_result_of_arithmetic() {
     with_logic(|logic| {
         for (op, is_hidden) in OPERATORS.into_iter().flat_map(|op| [(op, false), (op, true)]) {
             for (turn, a) in EDGES.into_iter().enumerate() {
@@ -85,13 +85,13 @@ fn no_layer_rules_out_a_result_of_arithmetic() {
                         }
                     }
                     assert_eq!(
-                        is_possible(logic, Layer::Integers, &formula),
+                        is_possible(logic, NumberEncoding::Integers, &formula),
                         Some(true),
                         "{op:?} {a} {rights:?}"
                     );
                     if !is_hidden {
                         assert_ne!(
-                            is_possible(logic, Layer::Reals, &formula),
+                            is_possible(logic, NumberEncoding::Reals, &formula),
                             Some(false),
                             "{op:?} {a} {rights:?}"
                         );
@@ -130,11 +130,11 @@ fn the_reals_allow_arithmetic_on_halves_and_neighbours() {
                     ));
                 }
                 formula.extend(conceal(logic, logic.equal(scaled.0, logic.number(scaled.1)), true));
-                for layer in [Layer::Integers, Layer::Reals] {
+                for encoding in [NumberEncoding::Integers, NumberEncoding::Reals] {
                     assert_eq!(
-                        is_possible(logic, layer, &formula),
+                        is_possible(logic, encoding, &formula),
                         Some(true),
-                        "{layer:?} {a} {op:?} {constant}"
+                        "{encoding:?} {a} {op:?} {constant}"
                     );
                 }
             }
@@ -164,17 +164,21 @@ fn cutting_a_number_to_a_multiple_gives_what_the_evaluator_does() {
                 let agrees =
                     logic.equal(logic.arithmetic(Divide, cut, logic.number(step)), logic.number(quotient));
                 formula.extend(conceal(logic, agrees, true));
-                for layer in [Layer::Integers, Layer::Reals] {
-                    assert_ne!(is_possible(logic, layer, &formula), Some(false), "{layer:?} {a} {step}");
+                for encoding in [NumberEncoding::Integers, NumberEncoding::Reals] {
+                    assert_ne!(
+                        is_possible(logic, encoding, &formula),
+                        Some(false),
+                        "{encoding:?} {a} {step}"
+                    );
                 }
             }
         }
     });
 }
 
-/// Small programs on random operands, under true bounds that the layers build on.
+/// Small programs on random operands, under true bounds that the encodings build on.
 #[test]
-fn no_layer_rules_out_a_chain_of_operations_under_true_bounds() {
+fn no_encoding_rules_out_a_chain_of_operations_under_true_bounds() {
     let more =
         [2.0, 0.5, 1.5, 100.0, 12.0, 7.0, 99.99, 0.07, 1e9, 1e15 + 0.5, 4_503_599_627_370_497.0, 1e300];
     let pool = [&EDGES[..], &more, &more[..6]].concat();
@@ -213,11 +217,11 @@ fn no_layer_rules_out_a_chain_of_operations_under_true_bounds() {
                 let stated = tests.into_iter().filter(|_| below(3) < if step < 3 { 2 } else { 1 });
                 formula.extend(stated.map(|(test, truth)| if truth { test } else { logic.not(test) }));
             }
-            for layer in [Layer::Integers, Layer::Reals] {
+            for encoding in [NumberEncoding::Integers, NumberEncoding::Reals] {
                 assert_ne!(
-                    is_possible(logic, layer, &formula),
+                    is_possible(logic, encoding, &formula),
                     Some(false),
-                    "{layer:?} in round {round}: {known:?}"
+                    "{encoding:?} in round {round}: {known:?}"
                 );
             }
         }
@@ -276,25 +280,28 @@ fn words_divide_by_zero_alike_as_bits_and_as_integers() {
 }
 
 #[test]
-fn the_integer_of_nan_is_zero_in_each_layer_whatever_its_range() {
+fn the_integer_of_nan_is_zero_in_each_encoding_whatever_its_range() {
     with_logic(|logic| {
         let [x, y] = [(); 2].map(|()| logic.number_variable(NumberKind::Nat));
         let small = logic.arithmetic(Arithmetic::Remainder, x, y);
         let nan = logic.arithmetic(Arithmetic::Add, small, logic.number(1.0));
         let is_zero = logic.equal(logic.op(Op::IntegerOf, &[nan], Sort::Integer), logic.integer(0));
         let pins = conceal(logic, logic.equal(y, logic.number(0.0)), true);
-        for layer in [Layer::Integers, Layer::Reals] {
+        for encoding in [NumberEncoding::Integers, NumberEncoding::Reals] {
             for (observed, is_true) in [(is_zero, true), (logic.not(is_zero), false)] {
                 let formula = [&pins[..], &[observed]].concat();
-                assert_eq!(is_possible(logic, layer, &formula), Some(is_true), "{layer:?}");
+                assert_eq!(is_possible(logic, encoding, &formula), Some(is_true), "{encoding:?}");
             }
         }
     });
 }
 
 fn assert_determined(logic: &Logic, pins: &[Term], observed: Term) {
-    assert_eq!(is_possible(logic, Layer::Integers, &[pins, &[observed]].concat()), Some(true));
-    assert_eq!(is_possible(logic, Layer::Integers, &[pins, &[logic.not(observed)]].concat()), Some(false));
+    assert_eq!(is_possible(logic, NumberEncoding::Integers, &[pins, &[observed]].concat()), Some(true));
+    assert_eq!(
+        is_possible(logic, NumberEncoding::Integers, &[pins, &[logic.not(observed)]].concat()),
+        Some(false)
+    );
 }
 
 #[test]
@@ -354,7 +361,7 @@ fn the_facts_about_numerals_allow_what_the_evaluator_writes_and_reads() {
                 assert!(logic.as_constant(value).is_some());
                 formula.push(logic.equal(term, value));
             }
-            assert_eq!(is_possible(logic, Layer::Integers, &formula), Some(true), "{constant:?}");
+            assert_eq!(is_possible(logic, NumberEncoding::Integers, &formula), Some(true), "{constant:?}");
         }
     });
 }

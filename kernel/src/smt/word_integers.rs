@@ -5,8 +5,8 @@ use dashu_int::IBig;
 use flang_lang::ir::{Arithmetic, WordType};
 use flang_solver::{Op as Smt, Term, Terms};
 
-use super::division;
-use super::range::Range;
+use crate::axioms::numbers::Range;
+use crate::axioms::{division, scalars};
 use crate::logic::{self, Head, Logic, Op, Sort};
 
 pub struct WordIntegers<'t> {
@@ -34,19 +34,16 @@ pub fn suit(logic: &Logic, terms: &[logic::Term]) -> bool {
 }
 
 impl WordIntegers<'_> {
-    pub fn fits(&self, integer: Term) -> Term {
-        self.smt.between(self.smt.int(self.word.least()), integer, self.smt.int(self.word.greatest()))
-    }
-
     fn modulus(&self) -> Term {
         self.smt.int(IBig::ONE << usize::from(self.word.bits))
     }
 
     /// The word with the same low bits.
     pub fn wrap(&self, integer: Term) -> Term {
-        let (smt, least) = (self.smt, self.smt.int(self.word.least()));
+        let smt = self.smt;
+        let least = self.smt.int(self.word.least());
         let offset = smt.apply(Smt::EuclideanModulo, &[smt.subtract(integer, least), self.modulus()]);
-        smt.ite(self.fits(integer), integer, smt.add(offset, least))
+        smt.ite(scalars::is_word(smt, self.word, integer), integer, smt.add(offset, least))
     }
 
     fn exact(&self, op: Arithmetic, a: Term, b: Term) -> Term {
@@ -81,7 +78,7 @@ impl WordIntegers<'_> {
                 smt.ite(smt.equal(b, smt.int(0)), self.by_zero(op, a), result)
             }
             (Op::Arithmetic(op), &[a, b]) => self.wrap(self.exact(op, a, b)),
-            (Op::Overflows(op), &[a, b]) => smt.not(self.fits(self.exact(op, a, b))),
+            (Op::Overflows(op), &[a, b]) => smt.not(scalars::is_word(smt, self.word, self.exact(op, a, b))),
             (Op::MultiplyHigh, &[a, b]) => {
                 smt.apply(Smt::EuclideanDivide, &[smt.multiply(a, b), self.modulus()])
             }

@@ -58,7 +58,8 @@ impl Words<'_> {
     }
 
     pub fn shift(&self, direction: Shift, value: Term, count: Term) -> Term {
-        let (smt, width) = (self.smt, self.width());
+        let smt = self.smt;
+        let width = self.width();
         let count = self.bitwise(Bitwise::And, count, smt.bits(width, i128::from(width) - 1));
         let rest = self.wrapping(Arithmetic::Subtract, smt.bits(width, width.into()), count);
         let left = |by| smt.apply(Op::ShiftLeft, &[value, by]);

@@ -1,7 +1,7 @@
 //! Solver models as inputs. A model is only a suggestion, so gaps in it are filled with small values.
 
 use flang_kernel::logic::{Head, Logic, Sort, Term};
-use flang_kernel::smt::Layer;
+use flang_kernel::smt::NumberEncoding;
 use flang_lang::ir::{Decimal, Program, Type, Value, Word, with_stack};
 use flang_solver::Datum;
 use rustc_hash::FxHashMap;
@@ -9,10 +9,15 @@ use rustc_hash::FxHashMap;
 use crate::inputs::{Distribution, Shape, SmallSampler};
 
 /// The inputs that a model suggests: with letters for the solver's control characters, and as it is.
-pub fn candidates(logic: &Logic, layer: Layer, inputs: &[Term], model: &[Datum]) -> Vec<Vec<Value>> {
+pub fn candidates(
+    logic: &Logic,
+    encoding: NumberEncoding,
+    inputs: &[Term],
+    model: &[Datum],
+) -> Vec<Vec<Value>> {
     let read = |letters| {
         let sampler = SmallSampler::new(logic.program, Vec::new());
-        Reader { logic, layer, sampler, letters, stand_ins: Vec::new() }.inputs(inputs, model)
+        Reader { logic, encoding, sampler, letters, stand_ins: Vec::new() }.inputs(inputs, model)
     };
     let mut candidates: Vec<_> = [true, false].into_iter().filter_map(read).collect();
     candidates.dedup();
@@ -21,7 +26,7 @@ pub fn candidates(logic: &Logic, layer: Layer, inputs: &[Term], model: &[Datum])
 
 struct Reader<'a, 'p> {
     logic: &'a Logic<'p>,
-    layer: Layer,
+    encoding: NumberEncoding,
     sampler: SmallSampler<'p>,
     letters: bool,
     /// The codes that were given a letter, in alphabetical order.
@@ -39,7 +44,7 @@ impl Reader<'_, '_> {
                     Shape::Built(*ctor, node.args.iter().map(|arg| values.get(arg).cloned()).collect())
                         .into_value()?
                 }
-                (_, Sort::Number) => Value::Number(self.layer.read_variable(&mut data)),
+                (_, Sort::Number) => Value::Number(self.encoding.read_variable(&mut data)),
                 (_, sort) => self.value(sort, &data.next()?)?,
             };
             values.insert(term, value);
@@ -56,7 +61,7 @@ impl Reader<'_, '_> {
         let program = self.logic.program;
         Some(match (sort, datum) {
             (Sort::Bool, _) => Value::Bool(*datum == Datum::Bool(true)),
-            (Sort::Number, _) => Value::Number(self.layer.read_stored(datum)),
+            (Sort::Number, _) => Value::Number(self.encoding.read_stored(datum)),
             (Sort::Integer, _) => Value::Integer(datum.integer().unwrap_or_default()),
             (Sort::Rational, _) => Value::fraction(datum.rational().unwrap_or_default()),
             (Sort::Word(word), _) => {

@@ -3,7 +3,7 @@
 
 use flang_kernel::encode::{Encoder, Expansion, Goal, Inlining, Property};
 use flang_kernel::logic::{Callee, Ctor, Logic, Sort, Term};
-use flang_kernel::smt::Layer;
+use flang_kernel::smt::NumberEncoding;
 use flang_lang::ir::{ClaimId, Value, with_stack};
 use flang_solver::{Answer, GaveUp, Solver};
 use rustc_hash::FxHashMap;
@@ -47,9 +47,12 @@ pub fn search(
         let expansion = expand(&goal).filter(|expansion| !expansion.is_full())?;
         let fails = logic.not(logic.holds(expansion.conclusion));
         let formula: Vec<_> = expansion.assumptions.iter().copied().chain([fails]).collect();
-        for layer in Layer::for_formula(logic, &formula).into_iter().filter(|layer| *layer != Layer::Floats) {
+        for encoding in NumberEncoding::for_formula(logic, &formula)
+            .into_iter()
+            .filter(|encoding| *encoding != NumberEncoding::Floats)
+        {
             let budget = u32::try_from(left / 3).unwrap_or(u32::MAX);
-            let query = layer.query(logic, &formula, &logic.variables(&goal.inputs), budget).ok()?;
+            let query = encoding.query(logic, &formula, &logic.variables(&goal.inputs), budget).ok()?;
             if asked.iter().any(|script| script == query.script()) {
                 break;
             }
@@ -62,7 +65,7 @@ pub fn search(
             match answer {
                 Answer::Unsatisfiable => break,
                 Answer::Satisfiable(values) => {
-                    let candidates = model::candidates(logic, layer, &goal.inputs, &values);
+                    let candidates = model::candidates(logic, encoding, &goal.inputs, &values);
                     if let Some(input) = candidates.into_iter().find(|input| oracle.confirms(input)) {
                         return Some(input);
                     }

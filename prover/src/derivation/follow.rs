@@ -7,7 +7,7 @@ use flang_kernel::rules::{
     self, Argument, Conditional, InductionChecker, InductionScheme, LemmaId, Unfolding, UnfoldingTrace,
     Valid, VerificationCondition,
 };
-use flang_kernel::smt::Layer;
+use flang_kernel::smt::NumberEncoding;
 use flang_kernel::{Assertion, Theory};
 use flang_lang::ir::FunctionId;
 use flang_solver::Solver;
@@ -73,10 +73,10 @@ impl Follower<'_, '_> {
             unfolding.deepen().ok()?;
         }
         let negation = unfolding.negation();
-        let layers = Layer::for_formula(&self.encoder.logic, negation.formula());
-        layers
+        let encodings = NumberEncoding::for_formula(&self.encoder.logic, negation.formula());
+        encodings
             .into_iter()
-            .find_map(|layer| negation.refute(layer, &[], self.budget, self.solver, &|| false).ok())
+            .find_map(|encoding| negation.refute(encoding, &[], self.budget, self.solver, &|| false).ok())
     }
 
     fn induction(self, property: Property, steps: &[Lemma]) -> Option<Conditional> {

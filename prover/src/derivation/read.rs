@@ -1,14 +1,12 @@
 //! Written terms as terms of the logic. It refuses what the kernel would not build.
 
-use flang_lang::ir::{ConstructorId, Decimal, EachKind, Prim, Type, WordType, with_stack};
+use flang_lang::ir::{ConstructorId, Decimal, Prim, Type, WordType, with_stack};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::notation::{CONSTRUCTORS, FORMS, LIST_FUNCTIONS, LOOPS, OPERATORS, SCALARS};
 use super::{Derivation, Terms};
-use flang_kernel::logic::{
-    Callee, Constant, Ctor, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term,
-};
+use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, Logic, Loop, Op, Outcome, Sort, Term};
 
 pub struct Reader<'r, 'p> {
     logic: &'r Logic<'p>,
@@ -45,10 +43,7 @@ impl<'r, 'p> Reader<'r, 'p> {
 
     /// A term with no variables, over parameters of these sorts.
     pub fn template(&mut self, position: usize, params: &[Sort]) -> Option<Term> {
-        let (logic, term) = (self.logic, self.term(position)?);
-        let is_variable = |part: &Term| matches!(logic.node(*part).head, Head::Variable { .. });
-        (logic.has_only_params(term, params) && !logic.subterms(&[term]).iter().any(is_variable))
-            .then_some(term)
+        self.term(position).filter(|term| self.logic.is_template(*term, params))
     }
 
     pub fn term(&mut self, position: usize) -> Option<Term> {
@@ -67,161 +62,87 @@ impl<'r, 'p> Reader<'r, 'p> {
 
     fn node(&mut self, head: &Value, args: Vec<Term>) -> Option<Term> {
         let logic = self.logic;
-        let sorts: Vec<_> = args.iter().map(|arg| logic.sort(*arg)).collect();
-        let has = |sort: &Sort, ctor| sort.constructors(logic.program).contains(&ctor);
-        let (word, details) = tagged(head)?;
-        let (head, sort) = match (word, details, sorts.as_slice()) {
-            ("input", [position], []) => return self.inputs.get(index(position)?).copied(),
-            ("constant", [sort, text], []) => {
-                return Some(logic.constant(constant(&self.sort(sort)?, text.as_str()?)?));
-            }
-            ("variable", [sort], []) => {
+        let (head, sort) = match tagged(head)? {
+            ("input", [position]) if args.is_empty() => return self.inputs.get(index(position)?).copied(),
+            ("variable", [sort]) if args.is_empty() => {
                 return Some(match self.ty(sort) {
                     Some(Type::Number(kind)) => logic.number_variable(kind),
                     _ => logic.variable(self.sort(sort)?),
                 });
             }
-            ("parameter", [position, sort], []) => {
-                return Some(logic.param(index(position)?, self.sort(sort)?));
+            ("returns", [def]) => {
+                let def = self.def(def)?;
+                return logic
+                    .try_make(Head::Call(def), args.clone(), None)
+                    .map(|_| logic.call(def, &args).returns);
             }
-            ("construct", [ctor, sort], _) => {
-                let (ctor, sort) = (self.ctor(ctor)?, self.sort(sort)?);
-                (has(&sort, ctor) && sort.fields(logic.program, ctor) == sorts)
-                    .then_some((Head::Construct(ctor), sort))?
-            }
-            ("is", [ctor], [whole]) => {
-                (Head::Is(self.ctor(ctor).filter(|ctor| has(whole, *ctor))?), Sort::Bool)
-            }
-            ("select", [ctor, position], [whole]) => {
-                let (ctor, position) = (self.ctor(ctor).filter(|ctor| has(whole, *ctor))?, index(position)?);
-                (Head::Select(ctor, position), whole.fields(logic.program, ctor).get(position)?.clone())
-            }
-            ("call" | "returns", [def], _) => {
-                let (def, _) = self.def(def).filter(|(_, params)| *params == sorts)?;
-                let call = logic.call(def, &args);
-                return Some(if word == "call" { call.value } else { call.returns });
-            }
-            ("closure", [def, captured], _) => {
-                let (def, params) =
-                    self.def(def).filter(|(def, _)| matches!(logic.callee(*def), Callee::Function(..)))?;
-                let captured: Vec<_> = captured.as_array()?.iter().map(index).collect::<Option<_>>()?;
-                let is_fitting = captured.iter().map(|at| params.get(*at)).eq(sorts.iter().map(Some));
-                (is_fitting && captured.is_sorted_by(|earlier, later| earlier < later)).then_some(())?;
-                let open = params.iter().enumerate().filter(|(at, _)| !captured.contains(at));
-                let sort = Sort::Function(
-                    open.map(|(_, sort)| sort.clone()).collect(),
-                    logic.result_sort(def).into(),
-                );
-                (Head::Closure(def, captured.into()), sort)
-            }
-            ("fits", [ty], [sort]) => match self.ty(ty).filter(|ty| Sort::of(ty) == *sort)? {
-                Type::Number(kind) => (Head::Op(Op::FitsKind(kind)), Sort::Bool),
-                ty @ Type::Function(..) => (Head::FitsFunction(ty), Sort::Bool),
-                _ => return None,
-            },
-            ("word-of", [ty], [Sort::Integer | Sort::Word(_)]) => {
-                self.word(ty).map(|word| (Head::Op(Op::WordOf(word)), Sort::Word(word)))?
-            }
-            ("form", [form, sort], [operand]) => {
-                let (form, sort) = (self.form(form, operand)?, self.sort(sort)?);
-                gives(form, &sort).then_some((Head::Op(Op::Uninterpreted(form)), sort))?
-            }
-            ("form-returns", [form], [operand]) => {
-                (Head::Op(Op::UninterpretedReturns(self.form(form, operand)?)), Sort::Bool)
-            }
-            ("exists" | "chosen", [body], _) => {
-                let [value, returns] = body.as_array()?.as_slice() else { return None };
-                let parts = logic.subterms(&[self.term(index(value)?)?, self.term(index(returns)?)?]);
-                let bound = parts.into_iter().find(|part| logic.node(*part).head == Head::Param(0));
-                let bound = bound.map_or(Sort::Nothing, |bound| logic.sort(bound));
-                let body = self.outcome(body, &[std::slice::from_ref(&bound), &sorts].concat())?;
-                (logic.sort(body.value) == Sort::Bool).then_some(())?;
-                if word == "exists" {
-                    (Head::Op(Op::Exists(body)), Sort::Bool)
-                } else {
-                    (Head::Op(Op::Chosen(body)), bound)
-                }
-            }
-            ("witness", [def], [list, ..]) => (Head::Op(Op::Witness(self.def(def)?.0)), list.item()?.clone()),
-            (_, [], _) => OPERATORS.item(word).and_then(|op| Some((Head::Op(op), result_of(op, &sorts)?)))?,
-            _ => return None,
+            ("parameter", [position, sort]) => (Head::Param(index(position)?), Some(self.sort(sort)?)),
+            ("construct", [ctor, sort]) => (Head::Construct(self.ctor(ctor)?), Some(self.sort(sort)?)),
+            ("form", [form, sort]) => (Head::Op(Op::Uninterpreted(self.form(form)?)), Some(self.sort(sort)?)),
+            (word, details) => (self.head(word, details)?, None),
         };
-        Some(logic.make(head, args, sort))
+        logic.try_make(head, args, sort.as_ref())
     }
 
-    fn outcome(&mut self, written: &Value, params: &[Sort]) -> Option<Outcome> {
-        let [value, returns] = written.as_array()?.as_slice() else { return None };
-        let (value, returns) =
-            (self.template(index(value)?, params)?, self.template(index(returns)?, params)?);
-        (self.logic.sort(returns) == Sort::Bool).then_some(Outcome { value, returns })
-    }
-
-    /// With the sorts of its parameters.
-    fn def(&mut self, written: &Value) -> Option<(Def, Vec<Sort>)> {
-        let logic = self.logic;
-        Some(match tagged(written)? {
-            ("function", [function, types]) => {
-                let (function, types) =
-                    (*self.derivation.functions.get(index(function)?)?, self.types(types.as_array()?)?);
-                let scope =
-                    Some(&logic.program[function].scope).filter(|it| it.type_params.len() == types.len())?;
-                let params = scope.params().iter().map(|param| Sort::of(&param.ty.instantiate(&types)));
-                (logic.function(function, &types), params.collect())
+    /// A head whose sort follows from its operands.
+    fn head(&mut self, word: &str, details: &[Value]) -> Option<Head> {
+        Some(match (word, details) {
+            ("constant", [sort, text]) => Head::Constant(constant(&self.sort(sort)?, text.as_str()?)?),
+            ("is", [ctor]) => Head::Is(self.ctor(ctor)?),
+            ("select", [ctor, position]) => Head::Select(self.ctor(ctor)?, index(position)?),
+            ("call", [def]) => Head::Call(self.def(def)?),
+            ("closure", [def, captured]) => {
+                Head::Closure(self.def(def)?, captured.as_array()?.iter().map(index).collect::<Option<_>>()?)
             }
-            ("loop", [kind, params, step]) => {
-                let (kind, params) = (LOOPS.item(kind.as_str()?)?, self.sorts(params.as_array()?)?);
-                let (list, others) = params.split_first()?;
-                let step = self.outcome(step, &[std::slice::from_ref(list.item()?), others].concat())?;
-                let result = match (kind, logic.sort(step.value)) {
-                    (LoopKind::Each(EachKind::Map), item) => item.list(),
-                    (LoopKind::Each(EachKind::Filter), Sort::Bool) => list.clone(),
-                    (LoopKind::Each(EachKind::ForAll), Sort::Bool) => Sort::Bool,
-                    (LoopKind::Fold, next) if others.first() == Some(&next) => next,
-                    _ => return None,
-                };
-                (logic.define(Callee::Loop(Loop { kind, params: params.clone(), step }), result), params)
-            }
-            ("list", [function, first]) => {
-                let (function, first) = (LIST_FUNCTIONS.item(function.as_str()?)?, self.sort(first)?);
-                let second = match (function, first.item()) {
-                    (ListFunction::Length, Some(_)) => None,
-                    (ListFunction::NonDecreasing, Some(item)) if is_numeric(item) => None,
-                    (ListFunction::Append | ListFunction::Contains, Some(item)) => Some(item.clone()),
-                    (ListFunction::Item, Some(_)) => Some(Sort::Integer),
-                    (ListFunction::Join, Some(Sort::Text)) => Some(Sort::Text),
-                    (ListFunction::Characters, _) if first == Sort::Text => None,
-                    (ListFunction::Split, _) if first == Sort::Text => Some(Sort::Text),
-                    _ => return None,
-                };
-                let params: Vec<_> = [first].into_iter().chain(second).collect();
-                let call = logic.node(logic.list_call(function, &logic.params(params.clone())));
-                let Head::Call(def) = call.head else { return None };
-                (def, params)
-            }
-            ("fits", [ty, bounded]) => {
-                let (ty, bounded) =
-                    (self.ty(ty).filter(|ty| matches!(ty, Type::Data(..)))?, bounded.as_bool()?);
-                (logic.define(Callee::Fits { ty: ty.clone(), bounded }, Sort::Bool), vec![Sort::of(&ty)])
-            }
+            ("fits", [ty]) => match self.ty(ty)? {
+                Type::Number(kind) => Head::Op(Op::FitsKind(kind)),
+                ty => Head::FitsFunction(ty),
+            },
+            ("word-of", [ty]) => Head::Op(Op::WordOf(self.word(ty)?)),
+            ("form-returns", [form]) => Head::Op(Op::UninterpretedReturns(self.form(form)?)),
+            ("exists", [body]) => Head::Op(Op::Exists(self.outcome(body)?)),
+            ("chosen", [body]) => Head::Op(Op::Chosen(self.outcome(body)?)),
+            ("witness", [def]) => Head::Op(Op::Witness(self.def(def)?)),
+            (_, []) => Head::Op(OPERATORS.item(word)?),
             _ => return None,
         })
     }
 
-    fn form(&self, written: &Value, operand: &Sort) -> Option<Prim> {
-        let form = match tagged(written)? {
-            ("to-word", [ty]) => Prim::ToWord(self.word(ty)?),
-            ("failure-message", [parsed, failed]) => {
-                Prim::TryToNumber { parsed: self.constructor(parsed)?, failed: self.constructor(failed)? }
+    fn outcome(&mut self, written: &Value) -> Option<Outcome> {
+        let [value, returns] = written.as_array()?.as_slice() else { return None };
+        Some(Outcome { value: self.term(index(value)?)?, returns: self.term(index(returns)?)? })
+    }
+
+    fn def(&mut self, written: &Value) -> Option<Def> {
+        let callee = match tagged(written)? {
+            ("function", [function, types]) => Callee::Function(
+                *self.derivation.functions.get(index(function)?)?,
+                self.types(types.as_array()?)?.iter().map(Type::erase).collect(),
+            ),
+            ("loop", [kind, params, step]) => Callee::Loop(Loop {
+                kind: LOOPS.item(kind.as_str()?)?,
+                params: self.sorts(params.as_array()?)?,
+                step: self.outcome(step)?,
+            }),
+            ("list", [function, first]) => {
+                Callee::List(LIST_FUNCTIONS.item(function.as_str()?)?, self.sort(first)?)
             }
-            (name, []) => FORMS.item(name)?,
+            ("fits", [ty, bounded]) => Callee::Fits { ty: self.ty(ty)?, bounded: bounded.as_bool()? },
             _ => return None,
         };
-        let is_taken = match form {
-            Prim::ToText => !matches!(operand, Sort::Text | Sort::Bool | Sort::Nothing),
-            Prim::FromDigits => operand.item().is_some(),
-            _ => *operand == Sort::Text,
-        };
-        is_taken.then_some(form)
+        self.logic.try_define(callee)
+    }
+
+    fn form(&self, written: &Value) -> Option<Prim> {
+        match tagged(written)? {
+            ("to-word", [ty]) => self.word(ty).map(Prim::ToWord),
+            ("failure-message", [parsed, failed]) => Some(Prim::TryToNumber {
+                parsed: self.constructor(parsed)?,
+                failed: self.constructor(failed)?,
+            }),
+            (name, []) => FORMS.item(name),
+            _ => None,
+        }
     }
 
     fn ctor(&self, written: &Value) -> Option<Ctor> {
@@ -288,52 +209,8 @@ fn constant(sort: &Sort, text: &str) -> Option<Constant> {
             let denominator = denominator.parse().ok().filter(|it| *it != dashu_int::UBig::ZERO)?;
             Constant::Rational(dashu_ratio::RBig::from_parts(numerator.parse().ok()?, denominator))
         }
-        Sort::Word(word) => Constant::Word(*word, text.parse().ok().filter(|value| word.admits(*value))?),
+        Sort::Word(word) => Constant::Word(*word, text.parse().ok()?),
         Sort::Text => Constant::Text(text.into()),
-        _ => return None,
-    })
-}
-
-fn is_numeric(sort: &Sort) -> bool {
-    matches!(sort, Sort::Number | Sort::Integer | Sort::Rational | Sort::Word(_))
-}
-
-fn gives(form: Prim, sort: &Sort) -> bool {
-    match form {
-        Prim::ToNumber => *sort == Sort::Number,
-        Prim::ToWord(word) => *sort == Sort::Word(word),
-        Prim::ByteLength => *sort == Sort::Word(WordType { signed: true, bits: 64 }),
-        Prim::FromDigits => matches!(sort, Sort::Integer | Sort::Rational),
-        _ => *sort == Sort::Text,
-    }
-}
-
-/// `None` if `op` does not take such operands.
-fn result_of(op: Op, operands: &[Sort]) -> Option<Sort> {
-    use Sort::{Bool, Function, Integer, List, Number, Rational, Text, Word};
-    Some(match (op, operands) {
-        (Op::Not, [Bool]) | (Op::IsWhole, [Number]) | (Op::TextContains | Op::StartsWith, [Text, Text]) => {
-            Bool
-        }
-        (Op::And | Op::Or, all) if all.iter().all(|sort| *sort == Bool) => Bool,
-        (Op::Ite, [Bool, then, otherwise]) if then == otherwise => then.clone(),
-        (Op::Equal, [left, right]) if left == right => Bool,
-        (Op::Less | Op::AtMost, [left, right]) if left == right && is_numeric(left) => Bool,
-        (Op::Arithmetic(_), [left, right]) if left == right && is_numeric(left) => left.clone(),
-        (Op::Floor, [Number]) | (Op::NumberOf, [Integer]) => Number,
-        (Op::Floor, [Rational]) | (Op::IntegerOf, [Number | Word(_)]) => Integer,
-        (Op::Overflows(_), [left @ Word(_), right]) if left == right => Bool,
-        (Op::MultiplyHigh | Op::Bitwise(_) | Op::Shift(_), [left @ Word(_), right]) if left == right => {
-            left.clone()
-        }
-        (Op::BitNot, [word @ Word(_)]) => word.clone(),
-        (Op::TextLength | Op::Code, [Text]) | (Op::IndexOf, [Text, Text]) => Integer,
-        (Op::Concat, [Text, Text]) | (Op::Slice, [Text, Integer, Integer]) | (Op::FromCode, [Integer]) => {
-            Text
-        }
-        (Op::Apply, [Function(params, result), args @ ..]) if **params == *args => Sort::clone(result),
-        (Op::ApplyReturns, [Function(params, _), args @ ..]) if **params == *args => Bool,
-        (Op::Prefix, [list @ List(_), Integer]) => list.clone(),
         _ => return None,
     })
 }

@@ -4,7 +4,7 @@
 use flang_kernel::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
 use flang_kernel::logic::{Callee, Head, Logic, Op};
 use flang_kernel::rules::{Failure, Negation, Unfolding, Valid};
-use flang_kernel::smt::Layer;
+use flang_kernel::smt::NumberEncoding;
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::ir::{FunctionId, Prim, Value};
@@ -101,7 +101,7 @@ impl Search<'_, '_> {
 
         let mut reason = UnknownReason::Budget;
         // An encoding that spent its budget would only do worse on a larger formula.
-        let mut skipped = vec![Layer::Floats];
+        let mut skipped = vec![NumberEncoding::Floats];
         // Reals are slow, and among whole numbers one more unfolding is the likelier help.
         let mut postponed = Vec::new();
         let mut may_seek_invariants = effort.invariants;
@@ -110,28 +110,31 @@ impl Search<'_, '_> {
             let expansion = unfolding.expansion();
             let is_exact = expansion.frontier().is_empty();
             // Unfolding a recursion makes large formulas, which are better asked once, with all inlined.
-            let gives_way = effort.inlining == Inlining::Contracts && expansion.has_closed_recursion();
+            let termination = self.encoder.theory().termination();
+            let is_recursion = |(def, _): &(_, _)| matches!(logic.callee(*def), Callee::Function(it, _) if termination.is_recursive(it));
+            let gives_way =
+                effort.inlining == Inlining::Contracts && expansion.frontier().iter().any(is_recursion);
             let is_last = gives_way || fuel == 0 || is_exact || expansion.is_full();
-            let layers = Layer::for_formula(logic, negation.formula()).into_iter();
+            let encodings = NumberEncoding::for_formula(logic, negation.formula()).into_iter();
             let mut queries: Vec<_> =
-                layers.map(|layer| Query { layer, negation: negation.clone(), is_exact }).collect();
+                encodings.map(|encoding| Query { encoding, negation: negation.clone(), is_exact }).collect();
             if effort.inlining == Inlining::Contracts {
                 queries.truncate(1);
-            } else if !Layer::has_fractions(logic, negation.formula()) {
-                postponed.extend(queries.extract_if(.., |query| query.layer == Layer::Reals));
+            } else if !NumberEncoding::has_fractions(logic, negation.formula()) {
+                postponed.extend(queries.extract_if(.., |query| query.encoding == NumberEncoding::Reals));
             }
             if is_last {
                 queries.append(&mut postponed);
             }
-            for Query { layer, negation, is_exact } in queries {
-                if skipped.contains(&layer) {
+            for Query { encoding, negation, is_exact } in queries {
+                if skipped.contains(&encoding) {
                     continue;
                 }
-                match self.ask(goal, &negation, layer, effort.arithmetic, replay)? {
+                match self.ask(goal, &negation, encoding, effort.arithmetic, replay)? {
                     Reply::Settled(attempt) => return Ok(attempt),
                     Reply::Spurious => reason = explain(logic, expansion),
                     Reply::OverBudget => {
-                        skipped.push(layer);
+                        skipped.push(encoding);
                         if is_exact {
                             reason = UnknownReason::Budget;
                         }
@@ -163,9 +166,9 @@ impl Search<'_, '_> {
         let is_about_numbers = matches!(reason, UnknownReason::Budget | UnknownReason::NoReplay);
         if effort.floats > 0
             && is_about_numbers
-            && Layer::for_formula(logic, shallow.formula()).contains(&Layer::Floats)
+            && NumberEncoding::for_formula(logic, shallow.formula()).contains(&NumberEncoding::Floats)
         {
-            match self.ask(goal, &shallow, Layer::Floats, effort.floats, replay)? {
+            match self.ask(goal, &shallow, NumberEncoding::Floats, effort.floats, replay)? {
                 Reply::Settled(attempt) => return Ok(attempt),
                 Reply::OverBudget => reason = UnknownReason::Budget,
                 Reply::Spurious => {}
@@ -178,15 +181,16 @@ impl Search<'_, '_> {
         &mut self,
         goal: &Goal,
         negation: &Negation,
-        layer: Layer,
+        encoding: NumberEncoding,
         budget: u32,
         replay: Replay,
     ) -> Encoded<Reply> {
         let logic = &self.encoder.logic;
-        match negation.refute(layer, &logic.variables(&goal.inputs), budget, self.solver, self.interrupted) {
+        match negation.refute(encoding, &logic.variables(&goal.inputs), budget, self.solver, self.interrupted)
+        {
             Ok(proof) => Ok(Reply::Settled(Attempt::Proved(proof))),
             Err(Failure::Model(values)) => {
-                let mut candidates = model::candidates(logic, layer, &goal.inputs, &values).into_iter();
+                let mut candidates = model::candidates(logic, encoding, &goal.inputs, &values).into_iter();
                 let confirmed = candidates.find(|input| replay(input));
                 Ok(confirmed.map_or(Reply::Spurious, |input| Reply::Settled(Attempt::Refuted(input))))
             }
@@ -197,7 +201,7 @@ impl Search<'_, '_> {
 }
 
 struct Query<'e, 'p> {
-    layer: Layer,
+    encoding: NumberEncoding,
     negation: Negation<'e, 'p>,
     /// No call in it is left closed.
     is_exact: bool,

@@ -8,6 +8,7 @@ mod explorer;
 mod generalise;
 mod interpreter;
 mod invariants;
+mod length_bounds;
 mod lengths;
 mod orders;
 mod print;
@@ -18,7 +19,7 @@ mod subgoal;
 mod synthesise;
 mod vocabulary;
 
-use flang_kernel::encode::{Encoder, Goal, Property, Statement, only_bounds_lengths};
+use flang_kernel::encode::{Encoder, Goal, Property, Statement};
 use flang_kernel::logic::Term;
 use flang_kernel::rules::{Basis, Conditional, InductionChecker, LemmaId, Valid};
 use flang_kernel::verdict::Induction;
@@ -109,7 +110,9 @@ impl Task<'_> {
     pub fn prove_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> Option<Valid> {
         let stated = Statement::of_goal(&self.encoder.logic, goal);
         let mut unbounded = stated.clone();
-        unbounded.premises.retain(|premise| !only_bounds_lengths(&self.encoder.logic, *premise));
+        unbounded
+            .premises
+            .retain(|premise| !length_bounds::only_bounds_lengths(&self.encoder.logic, *premise));
         let target = Target { stated, unbounded, steps: Vec::new(), measures: Vec::new(), is_tested: true };
         self.search(&target, solver, |explorer, lemma, _| {
             explorer.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)

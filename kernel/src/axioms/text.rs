@@ -1,4 +1,6 @@
-//! Texts joined around a known separator, and the characters of a text.
+//! Texts joined around a known separator, the characters of a text, and its bytes.
+
+use flang_lang::ir::{Arithmetic, Prim, WordType};
 
 use crate::logic::{Callee, Constant, Head, ListFunction, Logic, Op, Sort, Term};
 
@@ -15,7 +17,8 @@ pub struct Cut {
 
 /// The texts that `text` is joined from, in order.
 pub fn parts(logic: &Logic, text: Term) -> Vec<Term> {
-    let (mut parts, mut pending) = (Vec::new(), vec![text]);
+    let mut parts = Vec::new();
+    let mut pending = vec![text];
     while let Some(next) = pending.pop() {
         match logic.operands(Op::Concat, next).filter(|_| parts.len() + pending.len() < MAX_PARTS) {
             Some(halves) => pending.extend(halves.into_iter().rev()),
@@ -38,9 +41,7 @@ pub fn cut(logic: &Logic, text: Term, separator: &str) -> Option<Cut> {
             .split_once(separator)
             .map(|(left, right)| (at, [left, right].map(|it| logic.text(it))))
     })?;
-    let join = |parts: &[Term]| {
-        parts.iter().fold(logic.text(""), |joined, part| logic.op(Op::Concat, &[joined, *part], Sort::Text))
-    };
+    let join = |parts: &[Term]| parts.iter().fold(logic.text(""), |joined, part| logic.concat(joined, *part));
     let (before, after) =
         (join(&[&parts[..at], &[left]].concat()), join(&[&[right], &parts[at + 1..]].concat()));
     let earlier = join(&[before, logic.text(&separator[..last])]);
@@ -51,9 +52,14 @@ pub fn cut(logic: &Logic, text: Term, separator: &str) -> Option<Cut> {
     })
 }
 
-/// `pieces` is `text` split by `separator`.
+/// `pieces` is `text` split by `separator`:
+///
+/// - There is at least one piece, and at most one more than the text has characters.
+/// - There are several if the separator occurs and is not empty. Otherwise the only one is the text.
+/// - The first piece is what comes before the first separator, and the others are those of what comes after.
 pub fn of_split(logic: &Logic, text: Term, separator: Term, pieces: Term) -> Vec<Term> {
-    let (count, alone) = (logic.length(pieces), logic.cons(text, logic.nil(Sort::Text.list())));
+    let count = logic.length(pieces);
+    let alone = logic.cons(text, logic.nil(Sort::Text.list()));
     let splits =
         logic.and([logic.not(logic.is_empty(separator)), logic.test(Op::TextContains, &[text, separator])]);
     let mut facts = vec![
@@ -77,7 +83,8 @@ pub fn of_character(logic: &Logic, text: Term, item: Term) -> Term {
 /// Makes items of the characters that `terms` look for or pick out, so that what is said of all the
 /// characters of a text applies to them.
 pub fn of_named_characters(logic: &Logic, terms: &[Term]) -> Vec<Term> {
-    let (mut texts, mut named) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut named = Vec::new();
     for (term, node) in terms.iter().map(|term| (*term, logic.node(*term))) {
         let found = match node.head {
             Head::Call(def) if matches!(logic.callee(def), Callee::List(ListFunction::Characters, _)) => {
@@ -94,4 +101,16 @@ pub fn of_named_characters(logic: &Logic, terms: &[Term]) -> Vec<Term> {
     }
     let pairs = texts.iter().flat_map(|text| named.iter().map(move |item| (*text, *item)));
     pairs.take(MAX_CHARACTERS).map(|(text, item)| of_character(logic, text, item)).collect()
+}
+
+/// The length of `text` in UTF-8, of which we say only that a character takes from one to four bytes.
+pub fn byte_length(logic: &Logic, text: Term) -> Term {
+    let word = WordType { signed: true, bits: 64 };
+    let unknown = logic.op(Op::Uninterpreted(Prim::ByteLength), &[text], Sort::Word(word));
+    let least = logic.length(text);
+    let most = logic.arithmetic(Arithmetic::Multiply, logic.integer(4), least);
+    let at_most = |value, limit| logic.ite(logic.less(limit, value), limit, value);
+    let bytes = at_most(logic.op(Op::IntegerOf, &[unknown], Sort::Integer), most);
+    let bytes = logic.ite(logic.less(bytes, least), least, bytes);
+    logic.op(Op::WordOf(word), &[at_most(bytes, logic.integer(word.greatest()))], Sort::Word(word))
 }

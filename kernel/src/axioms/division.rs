@@ -6,7 +6,7 @@ use dashu_int::IBig;
 use flang_solver::{Op, Term, Terms};
 use rustc_hash::FxHashMap;
 
-use super::range::Range;
+use super::numbers::Range;
 
 const MAX_REMAINDERS: usize = 24;
 const MAX_MONOMIALS: usize = 16;
@@ -47,7 +47,10 @@ pub fn exact_quotient(smt: &Terms, dividend: Term, divisor: Term) -> Option<Term
     })
 }
 
-/// What is true of the Euclidean remainders made so far.
+/// What is true of the Euclidean remainders made so far, by divisors that are not zero:
+///
+/// - Dividends that differ by a multiple of the divisor have the same remainder.
+/// - Taking the remainder by a multiple of the divisor first changes no remainder.
 pub fn facts(smt: &Terms) -> Vec<Term> {
     let zero = smt.int(0);
     let modulo = |dividend, divisor| smt.apply(Op::EuclideanModulo, &[dividend, divisor]);
@@ -64,7 +67,6 @@ pub fn facts(smt: &Terms) -> Vec<Term> {
         let simpler = if residue.is_empty() { zero } else { modulo(residues.term(&residue), divisor) };
         facts.push(smt.implies(is_nonzero(divisor), smt.equal(modulo(dividend, divisor), simpler)));
     }
-    // Taking a multiple of the divisor out first changes no remainder.
     for &(multiple, divisor) in &pairs {
         for &(dividend, _) in pairs.iter().filter(|(_, other)| *other == multiple && multiple != divisor) {
             let divides = smt.and([

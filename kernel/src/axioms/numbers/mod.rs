@@ -1,12 +1,22 @@
-//! What a representation of numbers provides.
+//! Binary64 in three SMT theories. Each module describes the arithmetic by facts that are true of it, and
+//! is sound alone.
 
+mod abstract_number;
+pub mod floats;
+mod fraction_bits;
+pub mod integers;
+pub mod order;
+mod range;
+pub mod reals;
+mod rounding;
+
+pub use abstract_number::AbstractNumber;
 use flang_lang::ir::{Arithmetic, NumberKind};
 use flang_solver::{Sort, Term};
+pub use range::Range;
 
-use super::range::Range;
-use super::shape::Shape;
-
-pub trait NumberLayer {
+/// One representation of numbers, for one query.
+pub trait NumberEncoder {
     type Number: Clone;
 
     /// The sort in which a number is kept in a datatype or passed to a function. Two are equal in
@@ -19,8 +29,8 @@ pub trait NumberLayer {
 
     fn constant(&mut self, value: f64) -> Self::Number;
     fn variable(&mut self, kind: NumberKind) -> Self::Number;
-    /// `number` again, for a query in which it has `shape`.
-    fn narrow(&mut self, number: Self::Number, shape: Shape) -> Self::Number;
+    /// `number` again, for a query in which `abstraction` is true of it.
+    fn narrow(&mut self, number: Self::Number, abstraction: AbstractNumber) -> Self::Number;
     fn choose(&mut self, condition: Term, then: &Self::Number, otherwise: &Self::Number) -> Self::Number;
     fn arithmetic(&mut self, op: Arithmetic, left: &Self::Number, right: &Self::Number) -> Self::Number;
     fn floor(&mut self, number: &Self::Number) -> Self::Number;
@@ -41,11 +51,11 @@ pub trait NumberLayer {
     fn multiple_toward_zero(
         &mut self,
         number: &Self::Number,
-        shape: Shape,
+        abstraction: AbstractNumber,
         step: &Self::Number,
     ) -> Self::Number {
         let mut whole = self.floor(number);
-        if shape.range.low < 0.0 {
+        if abstraction.range.low < 0.0 {
             let zero = self.constant(0.0);
             let magnitude = self.arithmetic(Arithmetic::Subtract, &zero, number);
             let magnitude = self.floor(&magnitude);
@@ -53,8 +63,8 @@ pub trait NumberLayer {
             let is_negative = self.less(number, &zero);
             whole = self.choose(is_negative, &ceiling, &whole);
         }
-        let range = Range { low: shape.range.low.trunc(), high: shape.range.high.trunc() };
-        let whole = self.narrow(whole, Shape { range, may_be_fraction: false, ..shape });
+        let range = Range { low: abstraction.range.low.trunc(), high: abstraction.range.high.trunc() };
+        let whole = self.narrow(whole, AbstractNumber { range, may_be_fraction: false, ..abstraction });
         let rest = self.arithmetic(Arithmetic::Remainder, &whole, step);
         self.arithmetic(Arithmetic::Subtract, &whole, &rest)
     }

@@ -3,7 +3,11 @@
 use flang_lang::ir::EachKind;
 
 use super::text;
-use crate::logic::{Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Sort, Term};
+use crate::logic::{Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Term};
+
+/// No list or text that is an input is longer than this, since it would fit no memory. The bound keeps
+/// sums of a few lengths exact.
+pub const MAX_INPUT_LENGTH: u64 = 1 << 50;
 
 /// What is true of one call.
 pub fn of_call(logic: &Logic, def: Def, args: &[Term]) -> Vec<Term> {
@@ -11,10 +15,11 @@ pub fn of_call(logic: &Logic, def: Def, args: &[Term]) -> Vec<Term> {
     match logic.callee(def) {
         Callee::List(function, _) => of_list_function(logic, function, args, call.value),
         Callee::Loop(each @ Loop { kind: LoopKind::Each(kind), .. }) => {
-            let (list, culprit) = (args[0], witness(logic, def, args));
-            let round = logic.round(&each, args, culprit);
-            let blames = |succeeds, round_succeeds| {
-                logic.or([succeeds, logic.and([logic.contains(list, culprit), logic.not(round_succeeds)])])
+            let list = args[0];
+            let chosen = witness(logic, def, args);
+            let round = logic.round(&each, args, chosen);
+            let unless_an_item_fails = |succeeds, round_succeeds| {
+                logic.or([succeeds, logic.and([logic.contains(list, chosen), logic.not(round_succeeds)])])
             };
             let lengths = |relation| {
                 logic.implies(
@@ -23,12 +28,19 @@ pub fn of_call(logic: &Logic, def: Def, args: &[Term]) -> Vec<Term> {
                 )
             };
             match kind {
-                EachKind::ForAll => vec![blames(logic.holds(call), logic.holds(round))],
-                EachKind::Map => vec![blames(call.returns, round.returns), lengths(Op::Equal)],
-                // The culprit is an item on which the test fails if there is one, and else one that is dropped.
+                // A quantifier is true unless its body fails, or is false, on some item.
+                EachKind::ForAll => vec![unless_an_item_fails(logic.holds(call), logic.holds(round))],
+                // A map returns unless its body fails on some item, and it keeps the length.
+                EachKind::Map => vec![unless_an_item_fails(call.returns, round.returns), lengths(Op::Equal)],
+                // A filter returns unless its test fails on some item, and returns the list as it is unless the test
+                // fails or is false on some item. One item serves both: one that fails if there is one, and else one
+                // that is dropped. The result is no longer than the list, and is empty or has an item.
                 EachKind::Filter => vec![
-                    blames(call.returns, round.returns),
-                    blames(logic.and([call.returns, logic.equal(call.value, list)]), logic.holds(round)),
+                    unless_an_item_fails(call.returns, round.returns),
+                    unless_an_item_fails(
+                        logic.and([call.returns, logic.equal(call.value, list)]),
+                        logic.holds(round),
+                    ),
                     lengths(Op::AtMost),
                     logic.or([
                         logic.is_empty(call.value),
@@ -42,35 +54,43 @@ pub fn of_call(logic: &Logic, def: Def, args: &[Term]) -> Vec<Term> {
 }
 
 fn of_list_function(logic: &Logic, function: ListFunction, args: &[Term], value: Term) -> Vec<Term> {
-    let (list, zero) = (args[0], logic.integer(0));
+    let list = args[0];
+    let zero = logic.integer(0);
     let join = |pieces, separator| logic.list_call(ListFunction::Join, &[pieces, separator]);
     match function {
+        // A length is not negative, and only that of the empty list is 0.
         ListFunction::Length => {
             vec![logic.at_most(zero, value), logic.equal(logic.is_empty(list), logic.equal(value, zero))]
         }
+        // Adding an item makes a list longer by one, and the list then contains it.
         ListFunction::Append => vec![
             logic.equal(logic.length(value), logic.offset(logic.length(list), 1)),
             logic.contains(value, args[1]),
         ],
+        // A list contains the item at any index inside it.
         ListFunction::Item => {
             let inside = logic.and([logic.at_most(zero, args[1]), logic.less(args[1], logic.length(list))]);
             let facts =
                 [logic.contains(list, value)].into_iter().chain(at_index(logic, list, args[1], value));
             facts.map(|fact| logic.implies(inside, fact)).collect()
         }
+        // A list that contains something is not empty.
         ListFunction::Contains => vec![logic.implies(value, logic.not(logic.is_empty(list)))],
+        // A text has as many characters as its length says.
         ListFunction::Characters => vec![logic.equal(logic.length(value), logic.length(list))],
         ListFunction::Split => text::of_split(logic, list, args[1], value),
         ListFunction::Join => match as_call(logic, list) {
+            // Joining by the separator undoes splitting.
             Some((_, Callee::List(ListFunction::Split, _), inner)) => {
                 vec![logic.implies(logic.equal(inner[1], args[1]), logic.equal(value, inner[0]))]
             }
+            // Joining the characters by nothing restores the text.
             Some((_, Callee::List(ListFunction::Characters, _), inner)) => {
                 vec![logic.implies(logic.is_empty(args[1]), logic.equal(value, inner[0]))]
             }
+            // One more piece adds a separator and that piece, unless it is the first.
             Some((_, Callee::List(ListFunction::Append, _), inner)) => {
-                let concat = |left, right| logic.op(Op::Concat, &[left, right], Sort::Text);
-                let longer = concat(join(inner[0], args[1]), concat(args[1], inner[1]));
+                let longer = logic.concat(join(inner[0], args[1]), logic.concat(args[1], inner[1]));
                 vec![logic.equal(value, logic.ite(logic.is_empty(inner[0]), inner[1], longer))]
             }
             _ => Vec::new(),
@@ -89,12 +109,15 @@ fn at_index(logic: &Logic, list: Term, index: Term, item: Term) -> Option<Term> 
     let (def, callee, args) = as_call(logic, list)?;
     let source = || logic.list_call(ListFunction::Item, &[args[0], index]);
     Some(match callee {
+        // Adding an item leaves the others in place, and puts it last.
         Callee::List(ListFunction::Append, _) => {
             logic.equal(item, logic.ite(logic.less(index, logic.length(args[0])), source(), args[1]))
         }
+        // The characters of a text are in their order.
         Callee::List(ListFunction::Characters, _) => {
             logic.equal(item, logic.slice(args[0], index, logic.integer(1)))
         }
+        // A map that returns puts the image of each item at the index of that item.
         Callee::Loop(each) if each.kind == LoopKind::Each(EachKind::Map) => {
             let image = logic.round(&each, &args, source()).value;
             logic.implies(logic.call(def, &args).returns, logic.equal(item, image))
@@ -115,20 +138,25 @@ pub fn relates_items(logic: &Logic, def: Def) -> bool {
 
 /// What is true of one call and any `item`. Nothing, if the item is of another sort.
 pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> {
-    let (list, call) = (args[0], logic.call(def, args));
+    let list = args[0];
+    let call = logic.call(def, args);
     let belongs =
         |list| (logic.sort(list).item() == Some(&logic.sort(item))).then(|| logic.contains(list, item));
-    let (in_operand, in_result) = (belongs(list), belongs(call.value));
+    let in_operand = belongs(list);
+    let in_result = belongs(call.value);
     let each = match (logic.callee(def), in_operand, in_result) {
+        // After adding, a list contains what it did before and the new item, and nothing else.
         (Callee::List(ListFunction::Append, _), Some(before), Some(after)) => {
             return vec![logic.equal(after, logic.or([before, logic.equal(args[1], item)]))];
         }
+        // A joined text contains each of its pieces.
         (Callee::List(ListFunction::Join, _), Some(is_piece), _) => {
             return vec![logic.implies(is_piece, logic.test(Op::TextContains, &[call.value, item]))];
         }
         (Callee::List(ListFunction::Characters, _), _, Some(_)) => {
             return vec![text::of_character(logic, list, item)];
         }
+        // Each piece of a text occurs in it, and has no separator inside unless that is empty.
         (Callee::List(ListFunction::Split, _), _, Some(is_piece)) => {
             let is_whole = logic
                 .or([logic.is_empty(args[1]), logic.not(logic.test(Op::TextContains, &[item, args[1]]))]);
@@ -139,16 +167,21 @@ pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> 
         (Callee::Loop(each), ..) => each,
         _ => return Vec::new(),
     };
+    // All that follows is said only of a loop that returns.
     let mut facts = Vec::new();
     if let Some(given) = in_operand {
         let round = logic.round(&each, args, item);
         facts.extend(match (each.kind, in_result) {
+            // The body of a true quantifier is true of each item.
             (LoopKind::Each(EachKind::ForAll), _) => {
                 Some(logic.implies(logic.and([call.value, given]), logic.holds(round)))
             }
+            // The body of a map returns on each item, and the result contains that image.
             (LoopKind::Each(EachKind::Map), _) => Some(
                 logic.implies(given, logic.and([round.returns, logic.contains(call.value, round.value)])),
             ),
+            // The test of a filter returns on each item. The result contains just those that pass, and is
+            // shorter than the list if one does not.
             (LoopKind::Each(EachKind::Filter), Some(kept)) => Some(logic.and([
                 logic.implies(given, round.returns),
                 logic.equal(kept, logic.and([given, round.value])),
@@ -157,6 +190,7 @@ pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> 
             _ => None,
         });
     }
+    // Each item of the result of a map is the image of some item.
     if let (LoopKind::Each(EachKind::Map), Some(produced)) = (each.kind, in_result) {
         let source = witness(logic, def, &[args, &[item]].concat());
         let round = logic.round(&each, args, source);
@@ -174,7 +208,8 @@ pub fn of_prefix(logic: &Logic, list: Term, item: Term) -> Term {
     }
 }
 
-/// Each number of `context`s is used for one statement only, so a choice that suits it exists.
+/// An item that a fact says to exist. For one definition, each length of `context` serves one such choice
+/// only, so no two facts ask different things of it.
 fn witness(logic: &Logic, def: Def, context: &[Term]) -> Term {
     logic.op(Op::Witness(def), context, logic.sort(logic.head(context[0])))
 }

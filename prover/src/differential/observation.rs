@@ -1,10 +1,8 @@
 //! What the evaluator did on one input, as a formula over the encoding. No proof uses this.
 
-use flang_lang::ir::{DeclarationId, ExprId, NumberKind, Type, Value};
-
-use super::translate::Translation;
-use super::{Encoder, Goal};
-use crate::logic::{Constant, Ctor, Head, Outcome, Sort, Term};
+use flang_kernel::encode::{Encoder, Goal, ensure_comparable, fits};
+use flang_kernel::logic::{Constant, Ctor, Head, Logic, Outcome, Sort, Term};
+use flang_lang::ir::{Closure, DeclarationId, ExprId, NumberKind, Type, Value};
 
 /// Larger values make slow queries and test nothing more.
 const MAX_PARTS: usize = 120;
@@ -19,8 +17,8 @@ pub struct Observation {
 
 /// How an input is written, which decides the part of the encoding that has to deal with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spelling {
-    /// Constructors around variables that are equal to constants: inlining, and the number layers.
+pub enum InputForm {
+    /// Constructors around variables that are equal to constants: inlining, and the number encodings.
     Leaves,
     /// One variable equal to the whole value: unfolding, datatypes, and the facts about lists.
     Whole,
@@ -28,86 +26,81 @@ pub enum Spelling {
     Constants,
 }
 
-struct Speller<'e, 'p> {
-    encoder: &'e Encoder<'p>,
+struct ValueEncoder<'l, 'p> {
+    logic: &'l Logic<'p>,
     /// What ties the variables to their values.
     pins: Vec<Term>,
     parts_left: usize,
 }
 
-impl Encoder<'_> {
+impl Observation {
     /// A goal whose assumptions fix the input, and whose conclusion is what was observed. `None` if
     /// some part has no encoding. Type parameters are taken to be numbers.
-    pub fn observed(
-        &self,
-        declaration: DeclarationId,
-        observation: &Observation,
-        spelling: Spelling,
-    ) -> Option<Goal> {
-        let (logic, scope) = (&self.logic, self.logic.program.scope(declaration));
+    pub fn goal(&self, encoder: &Encoder, declaration: DeclarationId, form: InputForm) -> Option<Goal> {
+        let logic = &encoder.logic;
+        let scope = logic.program.scope(declaration);
         let type_args = vec![Type::NUMBER; scope.type_params.len()];
-        let mut speller = Speller { encoder: self, pins: Vec::new(), parts_left: MAX_PARTS };
-        let types = scope.params().iter().map(|param| param.ty.instantiate(&type_args));
-        let inputs: Vec<_> = types
-            .zip(&observation.input)
-            .map(|(ty, value)| speller.input(value, &ty, spelling))
-            .collect::<Option<_>>()?;
+        let mut values = ValueEncoder::new(logic);
+        let mut inputs = Vec::new();
+        let mut seen = Vec::new();
+        for (param, value) in scope.params().iter().zip(&self.input) {
+            let ty = param.ty.instantiate(&type_args);
+            let input = values.input(value, &ty, form)?;
+            inputs.push(input);
+            seen.push(fits(logic, input, &ty, form == InputForm::Whole));
+        }
 
-        let mut seen = vec![self.typed(declaration, &type_args, &inputs, spelling == Spelling::Whole)];
-        let mut agree = |outcome: Outcome, value: Option<&Value>| {
-            seen.push(match value {
-                Some(value) => logic.and([
-                    outcome.returns,
-                    logic.equal(outcome.value, speller.term(value, &logic.sort(outcome.value), None)?),
-                ]),
-                None => logic.not(outcome.returns),
-            });
-            Some(())
+        let mut agrees = |outcome: Outcome, value: Option<&Value>| {
+            let Some(value) = value else { return Some(logic.not(outcome.returns)) };
+            let value = values.term(value, &logic.sort(outcome.value), None)?;
+            Some(logic.and([outcome.returns, logic.equal(outcome.value, value)]))
         };
-        let mut translation = Translation::new(self, declaration, &type_args, &inputs);
-        if let (DeclarationId::Function(function), Some(result)) = (declaration, &observation.body) {
+        let mut result = None;
+        if let (DeclarationId::Function(function), Some(body)) = (declaration, &self.body) {
             let call = logic.call(logic.function(function, &type_args), &inputs);
-            translation.bind(logic.program[function].result, call.value);
             // Function values have no equality, so a result that holds one cannot be stated.
-            super::primitive::ensure_comparable(logic, &logic.sort(call.value)).ok()?;
-            agree(call, result.as_ref())?;
+            ensure_comparable(logic, &logic.sort(call.value)).ok()?;
+            seen.push(agrees(call, body.as_ref())?);
+            result = Some(call.value);
         }
-        for (condition, truth) in &observation.conditions {
-            let Ok(outcome) = translation.outcome(*condition) else { break };
-            agree(outcome, truth.map(Value::Bool).as_ref())?;
-            if *truth == Some(true) && scope.requires.iter().any(|clause| clause.condition == *condition) {
-                translation.assume(logic.holds(outcome));
-            }
+        for (condition, truth) in &self.conditions {
+            let Ok(outcome) = encoder.condition(declaration, *condition, &type_args, &inputs, result) else {
+                break;
+            };
+            seen.push(agrees(outcome, truth.map(Value::Bool).as_ref())?);
         }
-        Some(Goal::that(logic, &inputs, speller.pins, logic.and(seen)))
-    }
-
-    /// That `inputs` are not these values.
-    pub fn differs(&self, inputs: &[Term], values: &[Value]) -> Option<Term> {
-        let (logic, mut speller) =
-            (&self.logic, Speller { encoder: self, pins: Vec::new(), parts_left: MAX_PARTS });
-        let same = inputs
-            .iter()
-            .zip(values)
-            .map(|(input, value)| Some(logic.equal(*input, speller.term(value, &logic.sort(*input), None)?)));
-        Some(logic.not(logic.and(same.collect::<Option<Vec<_>>>()?)))
+        Some(Goal::that(logic, &inputs, values.pins, logic.and(seen)))
     }
 }
 
-impl Speller<'_, '_> {
-    fn input(&mut self, value: &Value, ty: &Type, spelling: Spelling) -> Option<Term> {
+/// That `inputs` are not these values.
+pub fn differs(logic: &Logic, inputs: &[Term], values: &[Value]) -> Option<Term> {
+    let mut encoder = ValueEncoder::new(logic);
+    let same = inputs
+        .iter()
+        .zip(values)
+        .map(|(input, value)| Some(logic.equal(*input, encoder.term(value, &logic.sort(*input), None)?)));
+    Some(logic.not(logic.and(same.collect::<Option<Vec<_>>>()?)))
+}
+
+impl<'l, 'p> ValueEncoder<'l, 'p> {
+    fn new(logic: &'l Logic<'p>) -> Self {
+        Self { logic, pins: Vec::new(), parts_left: MAX_PARTS }
+    }
+
+    fn input(&mut self, value: &Value, ty: &Type, form: InputForm) -> Option<Term> {
         let kind = if let Type::Number(kind) = ty { *kind } else { NumberKind::Any };
-        match spelling {
-            Spelling::Constants => self.term(value, &Sort::of(ty), None),
-            Spelling::Leaves => self.term(value, &Sort::of(ty), Some(kind)),
-            Spelling::Whole => {
+        match form {
+            InputForm::Constants => self.term(value, &Sort::of(ty), None),
+            InputForm::Leaves => self.term(value, &Sort::of(ty), Some(kind)),
+            InputForm::Whole => {
                 self.term(value, &Sort::of(ty), None).map(|constant| self.pinned(constant, NumberKind::Any))
             }
         }
     }
 
     fn pinned(&mut self, constant: Term, kind: NumberKind) -> Term {
-        let logic = &self.encoder.logic;
+        let logic = self.logic;
         let variable = match logic.sort(constant) {
             Sort::Number => logic.number_variable(kind),
             sort => logic.variable(sort),
@@ -118,7 +111,8 @@ impl Speller<'_, '_> {
 
     /// With `leaves`, each scalar is a variable, and a number at the top is one of that kind.
     fn term(&mut self, value: &Value, sort: &Sort, leaves: Option<NumberKind>) -> Option<Term> {
-        let (logic, inner) = (&self.encoder.logic, leaves.map(|_| NumberKind::Any));
+        let logic = self.logic;
+        let inner = leaves.map(|_| NumberKind::Any);
         self.parts_left = self.parts_left.checked_sub(1)?;
         let constant = match (value, sort) {
             (Value::Nothing | Value::Absent, Sort::Optional(_)) => {
@@ -144,10 +138,7 @@ impl Speller<'_, '_> {
                 let fields = data.fields().iter().zip(sort.fields(logic.program, ctor));
                 let fields =
                     fields.map(|(value, sort)| self.term(value, &sort, inner)).collect::<Option<_>>()?;
-                return sort
-                    .constructors(logic.program)
-                    .contains(&ctor)
-                    .then(|| logic.construct(ctor, fields, sort.clone()));
+                return logic.try_make(Head::Construct(ctor), fields, Some(sort));
             }
             (Value::Closure(closure), Sort::Function(..)) => return self.closure(closure, sort, inner),
             (Value::Number(number), _) => Constant::number(*number),
@@ -164,33 +155,22 @@ impl Speller<'_, '_> {
         Some(leaves.map_or(constant, |kind| self.pinned(constant, kind)))
     }
 
-    /// A value does not record its type arguments, so only a function without any can be spelled.
-    fn closure(
-        &mut self,
-        closure: &flang_lang::ir::Closure,
-        sort: &Sort,
-        leaves: Option<NumberKind>,
-    ) -> Option<Term> {
-        let logic = &self.encoder.logic;
+    /// A value does not record its type arguments, so only a function without any can be written.
+    fn closure(&mut self, closure: &Closure, sort: &Sort, leaves: Option<NumberKind>) -> Option<Term> {
+        let logic = self.logic;
         let function = Some(&logic.program[closure.function])
             .filter(|function| function.scope.type_params.is_empty())?;
         let sorts: Vec<_> = function.scope.params().iter().map(|param| Sort::of(&param.ty)).collect();
         let positions: Vec<_> = closure.captures().iter().map(|(position, _)| *position).collect();
-        let open = (0..sorts.len())
-            .filter(|position| !positions.contains(position))
-            .map(|position| sorts[position].clone());
-        if *sort != Sort::Function(open.collect(), Sort::of(&function.returns).into()) {
-            return None;
-        }
         let captures = closure
             .captures()
             .iter()
             .map(|(position, value)| self.term(value, &sorts[*position], leaves))
             .collect::<Option<_>>()?;
-        Some(logic.make(
+        logic.try_make(
             Head::Closure(logic.function(closure.function, &[]), positions.into()),
             captures,
-            sort.clone(),
-        ))
+            Some(sort),
+        )
     }
 }

@@ -4,11 +4,11 @@ use dashu_int::IBig;
 use flang_lang::ir::print::number_text;
 use flang_lang::ir::{Arithmetic, NumberKind, Prim};
 
-use crate::encode::text;
+use super::text;
 use crate::logic::{Callee, Constant, Head, ListFunction, Logic, Op, Sort, Term};
 
 /// Of each kind of term that facts are made for, so that pairs of them stay few.
-const MAX_SUBJECTS: usize = 10;
+const MAX_TERMS_OF_A_KIND: usize = 10;
 /// `-0.0000012345678901234567` is this long, and no double is longer.
 const MAX_NUMERAL_LENGTH: i64 = 25;
 /// Enough for every word.
@@ -19,12 +19,12 @@ const DIGEST_LENGTH: i64 = 64;
 pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
     let forms = Forms { logic, terms };
     let mut facts = Vec::new();
-    let is_subject = |head: &Head| match head {
+    let has_facts = |head: &Head| match head {
         Head::Op(Op::Uninterpreted(_) | Op::UninterpretedReturns(_)) => true,
         Head::Call(def) => matches!(logic.callee(*def), Callee::List(ListFunction::NonDecreasing, _)),
         _ => false,
     };
-    for term in forms.those(|head, _| is_subject(head)) {
+    for term in forms.select(|head, _| has_facts(head)) {
         let node = logic.node(term);
         let operand = node.args[0];
         match node.head {
@@ -43,11 +43,13 @@ pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
     let cuts_join = |head: &Head, args: &[Term]| {
         *head == Head::Op(Op::Slice) && logic.operands(Op::Concat, args[0]).is_some()
     };
-    facts.extend(forms.those(cuts_join).into_iter().flat_map(|slice| forms.of_slice(slice)));
+    facts.extend(forms.select(cuts_join).into_iter().flat_map(|slice| forms.of_slice(slice)));
     let equates_joins = |head: &Head, args: &[Term]| {
         *head == Head::Op(Op::Equal) && args.iter().all(|arg| logic.operands(Op::Concat, *arg).is_some())
     };
-    facts.extend(forms.those(equates_joins).into_iter().filter_map(|equation| forms.of_keys(equation)));
+    facts.extend(
+        forms.select(equates_joins).into_iter().filter_map(|equation| forms.of_equal_joins(equation)),
+    );
     facts
 }
 
@@ -57,16 +59,16 @@ struct Forms<'a, 'p> {
 }
 
 impl Forms<'_, '_> {
-    fn those(&self, is_wanted: impl Fn(&Head, &[Term]) -> bool) -> Vec<Term> {
+    fn select(&self, is_wanted: impl Fn(&Head, &[Term]) -> bool) -> Vec<Term> {
         let is_wanted = |term: &Term| {
             let node = self.logic.node(*term);
             is_wanted(&node.head, &node.args)
         };
-        self.terms.iter().copied().filter(is_wanted).take(MAX_SUBJECTS).collect()
+        self.terms.iter().copied().filter(is_wanted).take(MAX_TERMS_OF_A_KIND).collect()
     }
 
     fn texts(&self) -> Vec<std::rc::Rc<str>> {
-        let constants = self.those(|head, _| matches!(head, Head::Constant(Constant::Text(_))));
+        let constants = self.select(|head, _| matches!(head, Head::Constant(Constant::Text(_))));
         constants.into_iter().filter_map(|term| text::as_text(self.logic, term)).collect()
     }
 
@@ -74,7 +76,7 @@ impl Forms<'_, '_> {
     fn characters_in(&self, text: Term) -> Vec<(char, Term)> {
         let mut named: Vec<char> = Vec::new();
         for character in self.texts().iter().flat_map(|text| text.chars()) {
-            if named.len() < MAX_SUBJECTS && !named.contains(&character) {
+            if named.len() < MAX_TERMS_OF_A_KIND && !named.contains(&character) {
                 named.push(character);
             }
         }
@@ -83,6 +85,7 @@ impl Forms<'_, '_> {
     }
 
     /// A form on a constant is folded away, so the solver could not tie it to one on an equal operand.
+    /// So we say that where `operand` equals a constant of the formula, `result` is what the evaluator gives.
     fn at_constants(&self, op: Op, operand: Term, result: Term) -> Vec<Term> {
         let logic = self.logic;
         let is_alike =
@@ -93,13 +96,14 @@ impl Forms<'_, '_> {
                 .as_constant(value)
                 .map(|_| logic.implies(logic.equal(operand, constant), logic.equal(result, value)))
         };
-        self.terms.iter().copied().filter(is_alike).take(MAX_SUBJECTS).filter_map(fact).collect()
+        self.terms.iter().copied().filter(is_alike).take(MAX_TERMS_OF_A_KIND).filter_map(fact).collect()
     }
 
     fn is_finite(&self, number: Term) -> Term {
         self.logic.between(self.logic.number(f64::MIN), number, self.logic.number(f64::MAX))
     }
 
+    /// What is true if `form` reads `text`: the text is not empty, and a number read from it is finite.
     fn of_parsed(&self, form: Prim, text: Term) -> Term {
         let logic = self.logic;
         let number = || logic.op(Op::Uninterpreted(form), &[text], Sort::Number);
@@ -112,6 +116,7 @@ impl Forms<'_, '_> {
         }
     }
 
+    /// A digest is 64 lower-case hexadecimal digits.
     fn of_digest(&self, digest: Term) -> Vec<Term> {
         let logic = self.logic;
         let foreign =
@@ -120,9 +125,11 @@ impl Forms<'_, '_> {
         foreign.map(|(_, occurs)| logic.not(occurs)).chain([length]).collect()
     }
 
-    /// `text` is `к строке` of `value`.
+    /// `text` is `к строке` of `value`. It is not empty, has only digits and the signs of its kind of numeral,
+    /// and is the text of no other value of its sort, except that the two zeros are written alike.
     fn of_numeral(&self, value: Term, text: Term) -> Vec<Term> {
-        let (logic, sort) = (self.logic, self.logic.sort(value));
+        let logic = self.logic;
+        let sort = self.logic.sort(value);
         let signs = match sort {
             Sort::Number => "-+.eNaInfity",
             Sort::Integer | Sort::Word(_) => "-",
@@ -136,7 +143,6 @@ impl Forms<'_, '_> {
             .filter(|(it, _)| !it.is_ascii_digit() && !signs.contains(*it));
         facts.extend(foreign.map(|(_, occurs)| logic.not(occurs)));
 
-        // Only the two zeros are written alike.
         let as_read = |value| match sort {
             Sort::Number => logic.ite(logic.equal(value, logic.number(-0.0)), logic.number(0.0), value),
             _ => value,
@@ -144,7 +150,7 @@ impl Forms<'_, '_> {
         let is_alike = |head: &Head, args: &[Term]| {
             *head == Head::Op(Op::Uninterpreted(Prim::ToText)) && logic.sort(args[0]) == sort
         };
-        for other in self.those(is_alike).into_iter().take_while(|other| *other != text) {
+        for other in self.select(is_alike).into_iter().take_while(|other| *other != text) {
             let same = logic.equal(as_read(value), as_read(logic.node(other).args[0]));
             facts.push(logic.equal(logic.equal(text, other), same));
         }
@@ -169,10 +175,14 @@ impl Forms<'_, '_> {
             let Head::Op(Op::UninterpretedReturns(form)) = node.head else { return None };
             (self.logic.sort(node.args[0]) == Sort::Text).then(|| (form, node.args[0], returns))
         };
-        self.terms.iter().copied().filter_map(reader).take(MAX_SUBJECTS).collect()
+        self.terms.iter().copied().filter_map(reader).take(MAX_TERMS_OF_A_KIND).collect()
     }
 
-    /// `text` is written from `number`, which is not −0.
+    /// `text` is written from `number`, which is not −0:
+    ///
+    /// - It has at most 25 characters.
+    /// - `к числу` reads a finite number back from it, and fails on any other.
+    /// - It equals a constant just when the evaluator writes `number` so.
     fn of_double(&self, number: Term, text: Term) -> Vec<Term> {
         let logic = self.logic;
         let mut facts = vec![logic.at_most(logic.text_length(text), logic.integer(MAX_NUMERAL_LENGTH))];
@@ -190,13 +200,19 @@ impl Forms<'_, '_> {
         facts
     }
 
-    /// `text` is `integer` in decimal.
+    /// `text` is `integer` in decimal:
+    ///
+    /// - It has a digit, and at most n of them just when the magnitude is below 10^n.
+    /// - It has a minus just when the integer is negative, and no other character but digits.
+    /// - It starts with that minus, or with its only digit, or with a digit other than 0.
+    /// - A word type reads it back if the integer is in its range, and fails if not. `к числу` reads a safe
+    ///   integer back.
     fn of_digits(&self, integer: Term, text: Term) -> Vec<Term> {
         let logic = self.logic;
-        let (zero, length) = (logic.integer(0), logic.text_length(text));
+        let zero = logic.integer(0);
+        let length = logic.text_length(text);
         let is_negative = logic.less(integer, zero);
-        let magnitude =
-            logic.ite(is_negative, logic.arithmetic(Arithmetic::Subtract, zero, integer), integer);
+        let magnitude = logic.magnitude(integer);
         let digits = logic.ite(is_negative, logic.offset(length, -1), length);
         let mut facts = vec![logic.at_most(logic.integer(1), digits)];
         facts.extend((1..=COUNTED_DIGITS).map(|count| {
@@ -207,8 +223,8 @@ impl Forms<'_, '_> {
         {
             facts.push(logic.equal(occurs, if character == '-' { is_negative } else { logic.bool(false) }));
         }
-        let (first, code) =
-            (logic.op(Op::Code, &[text], Sort::Integer), |it: char| logic.integer(u32::from(it)));
+        let first = logic.op(Op::Code, &[text], Sort::Integer);
+        let code = |it: char| logic.integer(u32::from(it));
         let leads = logic.ite(
             logic.less(integer, logic.integer(10)),
             logic.equal(first, logic.arithmetic(Arithmetic::Add, integer, code('0'))),
@@ -227,7 +243,8 @@ impl Forms<'_, '_> {
                     logic.ite(within(word.least(), word.greatest()), is_restored, logic.not(returns))
                 }
                 Prim::ToNumber => {
-                    let (limit, number) = ((1 << 53) - 1, logic.op(Op::NumberOf, &[integer], Sort::Number));
+                    let limit = (1 << 53) - 1;
+                    let number = logic.op(Op::NumberOf, &[integer], Sort::Number);
                     logic.implies(
                         within(-limit, limit),
                         logic.and([returns, logic.equal(value(Sort::Number), number)]),
@@ -240,17 +257,19 @@ impl Forms<'_, '_> {
         facts
     }
 
-    /// What follows if `list` does not decrease.
+    /// If `list` does not decrease, its head is least, and an earlier item is at most a later one. A lone NaN
+    /// is equal to itself but not at most itself.
     fn of_sorted(&self, list: Term) -> Vec<Term> {
         let logic = self.logic;
         let calls = |wanted: ListFunction| {
-            let calls = self.those(|head, args| {
+            let calls = self.select(|head, args| {
                 matches!(head, Head::Call(def) if matches!(logic.callee(*def), Callee::List(it, _) if it == wanted))
                     && args[0] == list
             });
             calls.into_iter().map(|call| (call, logic.node(call).args[1])).collect::<Vec<_>>()
         };
-        let (head, items) = (logic.head(list), calls(ListFunction::Item));
+        let head = logic.head(list);
+        let items = calls(ListFunction::Item);
         let mut facts = Vec::new();
         for (contains, item) in calls(ListFunction::Contains) {
             facts.push(
@@ -266,8 +285,9 @@ impl Forms<'_, '_> {
     }
 
     /// Equal texts are equal before and after the first separator in them.
-    fn of_keys(&self, equation: Term) -> Option<Term> {
-        let (logic, sides) = (self.logic, &self.logic.node(equation).args);
+    fn of_equal_joins(&self, equation: Term) -> Option<Term> {
+        let logic = self.logic;
+        let sides = &self.logic.node(equation).args;
         let separator =
             text::parts(logic, sides[0]).into_iter().skip(1).find_map(|part| text::as_text(logic, part))?;
         let (a, b) = (text::cut(logic, sides[0], &separator)?, text::cut(logic, sides[1], &separator)?);
@@ -275,9 +295,10 @@ impl Forms<'_, '_> {
         Some(logic.implies(logic.and([equation, a.is_first, b.is_first]), halves))
     }
 
-    /// A slice of two joined texts that is just one of them.
+    /// A slice of two joined texts that covers just one of them is that one.
     fn of_slice(&self, slice: Term) -> Vec<Term> {
-        let (logic, node) = (self.logic, self.logic.node(slice));
+        let logic = self.logic;
+        let node = self.logic.node(slice);
         let parts = &logic.node(node.args[0]).args;
         let starts = [logic.integer(0), logic.text_length(parts[0])];
         let fact = |(part, start): (&Term, Term)| {

@@ -1,6 +1,6 @@
 //! What a formula says outright about its own terms.
 //!
-//! Whatever is found here holds wherever the formula does, so the layers may build on it: under
+//! Whatever is found here holds wherever the formula does, so the encodings may build on it: under
 //! `price ≤ 10^9` and `rate ≤ 100`, `price · rate` is a plain product of integers.
 
 use std::rc::Rc;
@@ -8,8 +8,7 @@ use std::rc::Rc;
 use flang_lang::ir::Arithmetic;
 use rustc_hash::FxHashMap;
 
-use super::range::Range;
-use super::shape::Shape;
+use crate::axioms::numbers::{AbstractNumber, Range};
 use crate::logic::{Callee, Constant, Head, ListFunction, Logic, Node, Op, Sort, Term};
 
 /// Each round carries a truth through one more implication, or a bound through one more comparison.
@@ -17,39 +16,39 @@ const MAX_ROUNDS: usize = 8;
 const NATURALS: Range = Range { low: 0.0, high: f64::INFINITY };
 
 #[derive(Default)]
-pub struct Context {
+pub struct Analysis {
     truths: FxHashMap<Term, bool>,
     /// Of numbers and integers, and for a text of its length.
-    shapes: FxHashMap<Term, Shape>,
+    abstractions: FxHashMap<Term, AbstractNumber>,
     has_changed: bool,
 }
 
-impl Context {
+impl Analysis {
     /// `terms` are the subterms of `formula`, arguments first.
     pub fn new(logic: &Logic, formula: &[Term], terms: &[Term]) -> Self {
         let nodes: Vec<(Term, Rc<Node>)> = terms.iter().map(|term| (*term, logic.node(*term))).collect();
-        let mut context = Self::default();
-        let needs_shapes = |node: &Node| {
+        let mut analysis = Self::default();
+        let needs_abstractions = |node: &Node| {
             node.sort == Sort::Number
                 || matches!(node.head, Head::Op(Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder)))
         };
-        if !nodes.iter().any(|(_, node)| needs_shapes(node)) {
-            return context;
+        if !nodes.iter().any(|(_, node)| needs_abstractions(node)) {
+            return analysis;
         }
-        context.truths.extend(formula.iter().map(|term| (*term, true)));
+        analysis.truths.extend(formula.iter().map(|term| (*term, true)));
         for _ in 0..MAX_ROUNDS {
-            context.has_changed = false;
-            nodes.iter().for_each(|(term, node)| context.rise(logic, *term, node));
-            nodes.iter().rev().for_each(|(term, node)| context.descend(logic, *term, node));
-            if !context.has_changed {
+            analysis.has_changed = false;
+            nodes.iter().for_each(|(term, node)| analysis.propagate_up(logic, *term, node));
+            nodes.iter().rev().for_each(|(term, node)| analysis.propagate_down(logic, *term, node));
+            if !analysis.has_changed {
                 break;
             }
         }
-        context
+        analysis
     }
 
-    pub fn shape(&self, term: Term) -> Shape {
-        self.shapes.get(&term).copied().unwrap_or(Shape::ANY)
+    pub fn abstraction(&self, term: Term) -> AbstractNumber {
+        self.abstractions.get(&term).copied().unwrap_or(AbstractNumber::ANY)
     }
 
     pub fn truth(&self, term: Term) -> Option<bool> {
@@ -62,7 +61,7 @@ impl Context {
             node.head == Head::Op(Op::Arithmetic(Arithmetic::Subtract)) && node.sort == Sort::Number;
         let operands = logic
             .operands(Op::Arithmetic(Arithmetic::Remainder), *node.args.get(1).filter(|_| is_difference)?)?;
-        (operands[0] == node.args[0] && !self.shape(operands[1]).may_be_fraction).then_some(operands[1])
+        (operands[0] == node.args[0] && !self.abstraction(operands[1]).may_be_fraction).then_some(operands[1])
     }
 
     fn settle(&mut self, term: Term, truth: bool) {
@@ -72,18 +71,18 @@ impl Context {
         }
     }
 
-    fn narrow(&mut self, term: Term, sort: &Sort, shape: Shape) {
-        let narrowed = self.shape(term).both(shape);
+    fn narrow(&mut self, term: Term, sort: &Sort, abstraction: AbstractNumber) {
+        let narrowed = self.abstraction(term).both(abstraction);
         let narrowed = if *sort == Sort::Number { narrowed } else { narrowed.loosened() };
-        self.has_changed |= self.shapes.insert(term, narrowed) != Some(narrowed);
+        self.has_changed |= self.abstractions.insert(term, narrowed) != Some(narrowed);
     }
 
     /// From the arguments to the term.
-    fn rise(&mut self, logic: &Logic, term: Term, node: &Node) {
+    fn propagate_up(&mut self, logic: &Logic, term: Term, node: &Node) {
         match node.sort {
             Sort::Bool => self.truth_of(node).into_iter().for_each(|truth| self.settle(term, truth)),
             Sort::Number | Sort::Integer | Sort::Text => {
-                self.narrow(term, &node.sort, self.shape_of(logic, node))
+                self.narrow(term, &node.sort, self.abstraction_of(logic, node))
             }
             _ => {}
         }
@@ -104,66 +103,73 @@ impl Context {
         }
     }
 
-    fn shape_of(&self, logic: &Logic, node: &Node) -> Shape {
-        let arg = |position: usize| self.shape(node.args[position]);
-        let up_to = |high| Shape::whole(Range { low: 0.0, high });
+    fn abstraction_of(&self, logic: &Logic, node: &Node) -> AbstractNumber {
+        let arg = |position: usize| self.abstraction(node.args[position]);
+        let up_to = |high| AbstractNumber::whole(Range { low: 0.0, high });
         match (&node.head, &node.sort) {
-            (Head::Constant(Constant::Number(bits)), _) => Shape::of_constant(f64::from_bits(*bits)),
-            (Head::Constant(Constant::Integer(value)), _) => Shape::of_constant(value.to_f64().value()),
-            (Head::Constant(Constant::Text(text)), _) => Shape::of_constant(text.chars().count() as f64),
-            (Head::Variable { kind, .. }, Sort::Number) => Shape::of_kind(*kind),
+            (Head::Constant(Constant::Number(bits)), _) => AbstractNumber::of_constant(f64::from_bits(*bits)),
+            (Head::Constant(Constant::Integer(value)), _) => {
+                AbstractNumber::of_constant(value.to_f64().value())
+            }
+            (Head::Constant(Constant::Text(text)), _) => {
+                AbstractNumber::of_constant(text.chars().count() as f64)
+            }
+            (Head::Variable { kind, .. }, Sort::Number) => AbstractNumber::of_kind(*kind),
             (Head::Op(Op::Ite), _) => match self.truth(node.args[0]) {
                 Some(truth) => arg(if truth { 1 } else { 2 }),
                 None => arg(1).either(arg(2)),
             },
             (Head::Op(Op::Arithmetic(op)), Sort::Number) => {
-                let shape = arg(0).arithmetic(*op, arg(1));
-                Shape {
-                    may_be_fraction: shape.may_be_fraction && self.whole_step(logic, node).is_none(),
-                    ..shape
+                let abstraction = arg(0).arithmetic(*op, arg(1));
+                AbstractNumber {
+                    may_be_fraction: abstraction.may_be_fraction && self.whole_step(logic, node).is_none(),
+                    ..abstraction
                 }
             }
             // Division by zero gives any integer.
             (Head::Op(Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder)), _)
                 if arg(1).range.contains(0.0) =>
             {
-                Shape::ANY
+                AbstractNumber::ANY
             }
             (Head::Op(Op::Arithmetic(Arithmetic::Divide)), _) => {
                 match arg(0).range.low >= 0.0 && arg(1).range.low > 0.0 {
                     true => up_to(arg(0).range.high),
-                    false => Shape::ANY,
+                    false => AbstractNumber::ANY,
                 }
             }
             (Head::Op(Op::Arithmetic(op)), _) => arg(0).arithmetic(*op, arg(1)),
             (Head::Op(Op::Floor), Sort::Number) => arg(0).floor(),
             (Head::Op(Op::NumberOf), _) => {
                 let capped = |end: f64| end.clamp(Range::SAFE.low, Range::SAFE.high);
-                Shape::whole(Range { low: capped(arg(0).range.low), high: capped(arg(0).range.high) })
+                AbstractNumber::whole(Range {
+                    low: capped(arg(0).range.low),
+                    high: capped(arg(0).range.high),
+                })
             }
             (Head::Op(Op::IntegerOf), _) => match logic.sort(node.args[0]) {
-                Sort::Word(word) => Shape::between(word.least() as f64, word.greatest() as f64),
+                Sort::Word(word) => AbstractNumber::between(word.least() as f64, word.greatest() as f64),
                 _ if arg(0).is_finite() => arg(0).floor(),
-                _ => Shape::ANY,
+                _ => AbstractNumber::ANY,
             },
             (Head::Op(Op::TextLength), _) => arg(0),
             (Head::Op(Op::Concat), _) => arg(0).arithmetic(Arithmetic::Add, arg(1)),
             (Head::Op(Op::Slice), _) => up_to(arg(0).range.high),
-            (_, Sort::Text) => Shape::whole(NATURALS),
+            (_, Sort::Text) => AbstractNumber::whole(NATURALS),
             (Head::Call(def), Sort::Integer)
                 if matches!(logic.callee(*def), Callee::List(ListFunction::Length, _)) =>
             {
-                Shape::whole(NATURALS)
+                AbstractNumber::whole(NATURALS)
             }
-            _ => Shape::ANY,
+            _ => AbstractNumber::ANY,
         }
     }
 
     /// From the term to its arguments.
-    fn descend(&mut self, logic: &Logic, term: Term, node: &Node) {
+    fn propagate_down(&mut self, logic: &Logic, term: Term, node: &Node) {
         let Head::Op(op) = node.head else { return };
         if op == Op::TextLength {
-            return self.narrow(node.args[0], &Sort::Text, self.shape(term));
+            return self.narrow(node.args[0], &Sort::Text, self.abstraction(term));
         }
         let Some(truth) = self.truth(term) else { return };
         let operand = node.args.first().map_or(Sort::Nothing, |arg| logic.sort(*arg));
@@ -189,27 +195,27 @@ impl Context {
                 }
             }
             (Op::Equal, &[a, b], Sort::Number | Sort::Integer) if truth => {
-                self.narrow(a, &operand, self.shape(b));
-                self.narrow(b, &operand, self.shape(a));
+                self.narrow(a, &operand, self.abstraction(b));
+                self.narrow(b, &operand, self.abstraction(a));
             }
             // Among numbers this would miss −0.
             (Op::Equal, &[a, b], Sort::Integer) => {
                 for (low, high) in [(a, b), (b, a)] {
-                    if self.shape(low).range.high <= self.shape(high).range.low {
+                    if self.abstraction(low).range.high <= self.abstraction(high).range.low {
                         self.order(low, high, &operand, true);
                     }
                 }
             }
             (Op::Less | Op::AtMost, &[a, b], Sort::Number | Sort::Integer) => match truth {
                 true => self.order(a, b, &operand, op == Op::Less),
-                false if self.shape(a).may_be_nan || self.shape(b).may_be_nan => {}
+                false if self.abstraction(a).may_be_nan || self.abstraction(b).may_be_nan => {}
                 false => self.order(b, a, &operand, op == Op::AtMost),
             },
             (Op::FitsKind(kind), &[number], _) if truth => {
-                self.narrow(number, &operand, Shape::of_kind(kind))
+                self.narrow(number, &operand, AbstractNumber::of_kind(kind))
             }
             (Op::IsWhole, &[number], _) if truth => {
-                self.narrow(number, &operand, Shape::whole(Range { low: f64::MIN, high: f64::MAX }));
+                self.narrow(number, &operand, AbstractNumber::whole(Range { low: f64::MIN, high: f64::MAX }));
             }
             _ => {}
         }
@@ -217,12 +223,14 @@ impl Context {
 
     fn order(&mut self, low: Term, high: Term, sort: &Sort, is_strict: bool) {
         // The neighbour of a fraction's bound would be a numeral of hundreds of digits, for no gain.
-        let steps = |shape: Shape, end: f64| is_strict && !shape.may_be_fraction && end.is_finite();
-        let (below, above) = (self.shape(low), self.shape(high));
+        let steps = |abstraction: AbstractNumber, end: f64| {
+            is_strict && !abstraction.may_be_fraction && end.is_finite()
+        };
+        let (below, above) = (self.abstraction(low), self.abstraction(high));
         let (least, greatest) = (below.range.low, above.range.high);
         let greatest = if steps(below, greatest) { greatest.next_down() } else { greatest };
         let least = if steps(above, least) { least.next_up() } else { least };
-        self.narrow(low, sort, Shape::between(f64::NEG_INFINITY, greatest));
-        self.narrow(high, sort, Shape::between(least, f64::INFINITY));
+        self.narrow(low, sort, AbstractNumber::between(f64::NEG_INFINITY, greatest));
+        self.narrow(high, sort, AbstractNumber::between(least, f64::INFINITY));
     }
 }

@@ -3,7 +3,7 @@
 use flang_solver::Term;
 
 use super::{Number, Reals};
-use crate::smt::division;
+use crate::axioms::division;
 
 impl Reals<'_> {
     /// The remainder is exact and has the dividend's sign. For a zero divisor we take its value as 0.
@@ -15,13 +15,18 @@ impl Reals<'_> {
             }
             _ => self.real_remainder(a, b),
         };
-        let (value, range) = (self.ite(self.zero(b), smt.real(0), value), a.range.remainder(b.range));
+        let value = self.ite(self.zero(b), smt.real(0), value);
+        let range = a.range.remainder(b.range);
         self.rounding.assume_double(value, range);
         self.signed(smt.or([a.nan, b.nan, self.infinite(a), self.zero(b)]), a.negative, value, range)
     }
 
+    /// The dividend is a whole multiple of the divisor plus the remainder, which is smaller than the divisor and
+    /// lies between 0 and the dividend. By a whole divisor it is whole just when the dividend is, and is then
+    /// the remainder of the integers.
     fn real_remainder(&mut self, a: &Number, b: &Number) -> Term {
-        let (smt, zero) = (self.smt, self.smt.real(0));
+        let smt = self.smt;
+        let zero = self.smt.real(0);
         let [quotient, rest] = [self.quotient, self.remainder].map(|it| smt.call(it, vec![a.value, b.value]));
         let [whole_a, whole_b, whole_rest] =
             [a.value, b.value, rest].map(|value| self.rounding.is_integer(value));

@@ -6,26 +6,26 @@ const MAX_BITS: i32 = 30;
 
 /// How many binary digits a number can have after the point, if that is known. Rounding keeps it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Grain(Option<i32>);
+pub struct FractionBits(Option<i32>);
 
-impl Grain {
-    pub const WHOLE: Grain = Grain(Some(0));
-    pub const UNKNOWN: Grain = Grain(None);
+impl FractionBits {
+    pub const WHOLE: FractionBits = FractionBits(Some(0));
+    pub const UNKNOWN: FractionBits = FractionBits(None);
 
-    pub fn of(value: f64) -> Grain {
-        Grain((0..=MAX_BITS).find(|bits| (value * power_of_two(*bits)).fract() == 0.0))
+    pub fn of(value: f64) -> FractionBits {
+        FractionBits((0..=MAX_BITS).find(|bits| (value * power_of_two(*bits)).fract() == 0.0))
     }
 
     /// Of a sum, or of either number.
-    pub fn finer(self, other: Grain) -> Grain {
-        Grain(self.0.zip(other.0).map(|(a, b)| a.max(b)))
+    pub fn finer(self, other: FractionBits) -> FractionBits {
+        FractionBits(self.0.zip(other.0).map(|(a, b)| a.max(b)))
     }
 
-    pub fn times(self, other: Grain) -> Grain {
-        Grain(self.0.zip(other.0).map(|(a, b)| a + b).filter(|bits| *bits <= MAX_BITS))
+    pub fn times(self, other: FractionBits) -> FractionBits {
+        FractionBits(self.0.zip(other.0).map(|(a, b)| a + b).filter(|bits| *bits <= MAX_BITS))
     }
 
-    /// Every real of this grain up to this magnitude is a double.
+    /// Up to this magnitude, every real with no more fraction bits than these is a double.
     pub fn exact_limit(self) -> Option<f64> {
         self.0.map(|bits| power_of_two(53 - bits))
     }

@@ -8,7 +8,8 @@ use dashu_ratio::RBig;
 use flang_solver::{Sort, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
 
-use super::range::Range;
+use super::Range;
+use crate::axioms::scalars;
 
 /// Monotonicity takes facts for each pair; past this many pairs the rest go without.
 const MAX_PAIRS: usize = 700;
@@ -98,8 +99,7 @@ impl<'t> Rounding<'t> {
         smt.as_integer(value).unwrap_or_else(|| {
             *self.floors.entry(value).or_insert_with(|| {
                 let floor = smt.call(self.floor, vec![value]);
-                let below = smt.to_real(floor);
-                self.facts.extend([smt.at_most(below, value), smt.less(value, smt.add(below, smt.real(1)))]);
+                self.facts.extend(scalars::of_floor(smt, value, floor));
                 floor
             })
         })
@@ -125,6 +125,7 @@ impl<'t> Rounding<'t> {
         let smt = self.smt;
         let result = match smt.as_integer(exact) {
             Some(_) if range.is_safe() => return exact,
+            // An integer rounds to an integer: to itself within ±2^53, and never from outside to inside.
             Some(integer) => {
                 let result = smt.to_real(smt.ite(
                     self.is_small(exact),
@@ -141,6 +142,7 @@ impl<'t> Rounding<'t> {
         if self.rounded.iter().any(|(known, _)| *known == exact) {
             return result;
         }
+        // The error is at most 2^-53 of the magnitude, plus half of the least subnormal.
         let magnitude = if range.low > 0.0 { exact } else { smt.abs(exact) };
         let mut error = smt.multiply(smt.real(power_of_two(-53)), magnitude);
         if may_underflow {
@@ -150,6 +152,7 @@ impl<'t> Rounding<'t> {
         if range.is_finite() {
             self.facts.push(close);
         } else {
+            // Just what is half a unit or more past the greatest double becomes infinite.
             let threshold = smt.real(power_of_two(1024) - power_of_two(970));
             let [up, down] = [f64::INFINITY, f64::NEG_INFINITY].map(|end| smt.equal(result, self.real(end)));
             self.facts.push(smt.equal(up, smt.at_most(threshold, exact)));
@@ -166,6 +169,7 @@ impl<'t> Rounding<'t> {
         self.facts.extend(monotone(self.smt, (exact, result), (double, double)));
     }
 
+    /// Rounding keeps the order among all that was rounded, and between that and each known double.
     pub fn into_facts(mut self) -> Vec<Term> {
         let smt = self.smt;
         let zero = self.doubles[0].value;

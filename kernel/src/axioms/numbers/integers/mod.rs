@@ -9,11 +9,9 @@ use flang_lang::ir::{Arithmetic, NumberKind};
 use flang_solver::{Datum, Sort, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
 
-use super::division;
-use super::layer::NumberLayer;
 use super::order::{self, Operation};
-use super::range::Range;
-use super::shape::Shape;
+use super::{AbstractNumber, NumberEncoder, Range};
+use crate::axioms::division;
 
 /// Monotonicity takes a fact for each pair of operations; past this many the rest go without.
 const MAX_PAIRS: usize = 60;
@@ -27,7 +25,7 @@ pub struct Number {
     floor: Term,
     /// Zero for an integer or an infinity. Otherwise positive, and ordered as the numbers are.
     rank: Term,
-    shape: Shape,
+    abstraction: AbstractNumber,
     /// The stored form that it was loaded from.
     stored: Option<Term>,
 }
@@ -70,7 +68,8 @@ impl<'t> Integers<'t> {
     }
 
     fn whole(&self, integer: Term, range: Range, negative_zero: Term) -> Number {
-        let (smt, zero) = (self.smt, self.smt.int(0));
+        let smt = self.smt;
+        let zero = self.smt.int(0);
         let below = if range.low < 0.0 { smt.less(integer, zero) } else { smt.bool(false) };
         let is_zero = if range.contains(0.0) { smt.equal(integer, zero) } else { smt.bool(false) };
         let negative = smt.or([below, smt.and([negative_zero, is_zero])]);
@@ -79,7 +78,7 @@ impl<'t> Integers<'t> {
             negative,
             floor: integer,
             rank: zero,
-            shape: Shape::whole(range),
+            abstraction: AbstractNumber::whole(range),
             stored: None,
         }
     }
@@ -91,7 +90,7 @@ impl<'t> Integers<'t> {
     /// Non-linear terms slow the whole query down, and where neither factor is known to be whole, as with
     /// the fields of some item of a list, the order of products is nearly always enough.
     fn product(&self, a: &Number, b: &Number) -> Term {
-        match a.shape.is_whole() || b.shape.is_whole() {
+        match a.abstraction.is_whole() || b.abstraction.is_whole() {
             true => self.smt.multiply(a.floor, b.floor),
             false => self.smt.call(self.unknown_product, vec![a.floor.min(b.floor), a.floor.max(b.floor)]),
         }
@@ -99,13 +98,16 @@ impl<'t> Integers<'t> {
 
     /// Also true of NaN.
     fn is_zero(&self, number: &Number) -> Term {
-        let (smt, zero) = (self.smt, self.smt.int(0));
-        let may_be = number.shape.may_be_nan || number.shape.range.contains(0.0);
+        let smt = self.smt;
+        let zero = self.smt.int(0);
+        let may_be = number.abstraction.may_be_nan || number.abstraction.range.contains(0.0);
         smt.and([smt.bool(may_be), smt.equal(number.floor, zero), smt.equal(number.rank, zero)])
     }
 
     fn is_infinite(&self, number: &Number) -> Term {
-        let (smt, infinity, range) = (self.smt, self.power_of_two(1024), number.shape.range);
+        let smt = self.smt;
+        let infinity = self.power_of_two(1024);
+        let range = number.abstraction.range;
         smt.or([
             smt.and([smt.bool(range.high == f64::INFINITY), smt.at_most(infinity, number.floor)]),
             smt.and([
@@ -115,9 +117,12 @@ impl<'t> Integers<'t> {
         ])
     }
 
-    /// States what makes these parts a number.
+    /// States what makes these parts a number: the rank is not negative, NaN is a positive zero, any number
+    /// but zero has the sign of its floor, and nothing lies beyond the infinities.
     fn well_formed(&mut self, number: Number) -> Number {
-        let (smt, zero, infinity) = (self.smt, self.smt.int(0), self.power_of_two(1024));
+        let smt = self.smt;
+        let zero = self.smt.int(0);
+        let infinity = self.power_of_two(1024);
         let is_zero = smt.and([smt.equal(number.floor, zero), smt.equal(number.rank, zero)]);
         self.facts.extend([
             smt.at_most(zero, number.rank),
@@ -136,7 +141,7 @@ impl<'t> Integers<'t> {
     }
 }
 
-impl NumberLayer for Integers<'_> {
+impl NumberEncoder for Integers<'_> {
     type Number = Number;
 
     fn stored_sort(&mut self) -> Sort {
@@ -149,7 +154,14 @@ impl NumberLayer for Integers<'_> {
 
     fn load(&mut self, stored: Term) -> Number {
         let [nan, negative, floor, rank] = [0, 1, 2, 3].map(|field| self.smt.select(0, field, stored));
-        self.well_formed(Number { nan, negative, floor, rank, shape: Shape::ANY, stored: Some(stored) })
+        self.well_formed(Number {
+            nan,
+            negative,
+            floor,
+            rank,
+            abstraction: AbstractNumber::ANY,
+            stored: Some(stored),
+        })
     }
 
     fn probes(&self, number: &Number) -> Vec<Term> {
@@ -173,68 +185,79 @@ impl NumberLayer for Integers<'_> {
             negative,
             floor,
             rank,
-            shape: Shape::of_constant(value),
+            abstraction: AbstractNumber::of_constant(value),
             stored: None,
         }
     }
 
     fn variable(&mut self, kind: NumberKind) -> Number {
         let smt = self.smt;
-        let (negative, floor) = (smt.fresh(Sort::Bool), smt.fresh(Sort::Int));
-        let shape = Shape::of_kind(kind);
+        let negative = smt.fresh(Sort::Bool);
+        let floor = smt.fresh(Sort::Int);
+        let abstraction = AbstractNumber::of_kind(kind);
         let number = match kind.is_integral() {
-            true => Number { shape: Shape::ANY, ..self.whole(floor, shape.range, negative) },
+            true => {
+                Number { abstraction: AbstractNumber::ANY, ..self.whole(floor, abstraction.range, negative) }
+            }
             false => self.well_formed(Number {
                 nan: smt.fresh(Sort::Bool),
                 negative,
                 floor,
                 rank: smt.fresh(Sort::Int),
-                shape: Shape::ANY,
+                abstraction: AbstractNumber::ANY,
                 stored: None,
             }),
         };
-        self.narrow(number, shape)
+        self.narrow(number, abstraction)
     }
 
-    fn narrow(&mut self, mut number: Number, shape: Shape) -> Number {
-        let (smt, old, shape) = (self.smt, number.shape, number.shape.both(shape));
-        if !shape.may_be_nan {
+    fn narrow(&mut self, mut number: Number, abstraction: AbstractNumber) -> Number {
+        let smt = self.smt;
+        let old = number.abstraction;
+        let abstraction = number.abstraction.both(abstraction);
+        if !abstraction.may_be_nan {
             self.facts.push(smt.not(std::mem::replace(&mut number.nan, smt.bool(false))));
         }
-        if !shape.may_be_fraction {
+        if !abstraction.may_be_fraction {
             self.facts.push(smt.equal(std::mem::replace(&mut number.rank, smt.int(0)), smt.int(0)));
         }
-        let (low, high) = (self.constant(shape.range.low), self.constant(shape.range.high));
+        let (low, high) = (self.constant(abstraction.range.low), self.constant(abstraction.range.high));
         for (is_new, a, b) in [
-            (shape.range.low > old.range.low, &low, &number),
-            (shape.range.high < old.range.high, &number, &high),
+            (abstraction.range.low > old.range.low, &low, &number),
+            (abstraction.range.high < old.range.high, &number, &high),
         ] {
             if is_new {
                 let bound = self.at_most(a, b);
                 self.facts.push(smt.or([number.nan, bound]));
             }
         }
-        Number { shape, ..number }
+        Number { abstraction, ..number }
     }
 
     fn choose(&mut self, condition: Term, a: &Number, b: &Number) -> Number {
         let pick = |part: fn(&Number) -> Term| self.smt.ite(condition, part(a), part(b));
-        let (nan, negative) = (pick(|it| it.nan), pick(|it| it.negative));
+        let nan = pick(|it| it.nan);
+        let negative = pick(|it| it.negative);
         Number {
             nan,
             negative,
             floor: pick(|it| it.floor),
             rank: pick(|it| it.rank),
-            shape: a.shape.either(b.shape),
+            abstraction: a.abstraction.either(b.abstraction),
             stored: None,
         }
     }
 
+    /// On whole operands, a whole result within ±2^53 is that of the integers, with the sign that IEEE 754
+    /// gives a zero.
     fn arithmetic(&mut self, op: Arithmetic, a: &Number, b: &Number) -> Number {
-        let (smt, zero, edge) = (self.smt, self.smt.int(0), self.power_of_two(53));
-        let shape = a.shape.arithmetic(op, b.shape);
-        let (signs_differ, nonzero) = (self.signs_differ(a, b), smt.not(self.is_zero(b)));
-        let rest = || division::remainder(smt, a.floor, a.shape.range, b.floor);
+        let smt = self.smt;
+        let zero = self.smt.int(0);
+        let edge = self.power_of_two(53);
+        let abstraction = a.abstraction.arithmetic(op, b.abstraction);
+        let signs_differ = self.signs_differ(a, b);
+        let nonzero = smt.not(self.is_zero(b));
+        let rest = || division::remainder(smt, a.floor, a.abstraction.range, b.floor);
         let always = smt.bool(true);
         let (integer, negative_zero, is_integer) = match op {
             Arithmetic::Add => (smt.add(a.floor, b.floor), smt.and([a.negative, b.negative]), always),
@@ -245,7 +268,7 @@ impl NumberLayer for Integers<'_> {
             Arithmetic::Divide => match division::exact_quotient(smt, a.floor, b.floor) {
                 Some(quotient) => (quotient, signs_differ, nonzero),
                 None => (
-                    division::quotient(smt, a.floor, a.shape.range, b.floor),
+                    division::quotient(smt, a.floor, a.abstraction.range, b.floor),
                     signs_differ,
                     smt.and([nonzero, smt.equal(rest(), zero)]),
                 ),
@@ -254,20 +277,20 @@ impl NumberLayer for Integers<'_> {
         };
         let are_whole = smt.and([self.is_whole(a), self.is_whole(b)]);
         let applies = smt.and([are_whole, is_integer]);
-        let (above, below) = match a.shape.stays_exact(op, b.shape) {
+        let (above, below) = match a.abstraction.stays_exact(op, b.abstraction) {
             true => (smt.bool(false), smt.bool(false)),
             false => (smt.less(edge, integer), smt.less(integer, smt.negate(edge))),
         };
         let is_exact = smt.and([applies, smt.not(above), smt.not(below)]);
         if smt.as_bool(is_exact) == Some(true) {
-            let exact = self.whole(integer, shape.range, negative_zero);
+            let exact = self.whole(integer, abstraction.range, negative_zero);
             self.operations
                 .push((Operation { op, left: a.clone(), right: b.clone(), result: exact.clone() }, true));
             return exact;
         }
 
         let result = self.rounded(op, a, b);
-        let result = self.narrow(result, shape);
+        let result = self.narrow(result, abstraction);
         let same = self.same(&result, &self.whole(integer, Range::ALL, negative_zero));
         self.facts.extend([
             smt.implies(is_exact, same),
@@ -284,7 +307,7 @@ impl NumberLayer for Integers<'_> {
                 smt.and([smt.equal(result.floor, floor), smt.less(zero, result.rank)]),
             ));
         }
-        if op == Arithmetic::Remainder && a.shape.may_be_fraction {
+        if op == Arithmetic::Remainder && a.abstraction.may_be_fraction {
             // A whole divisor leaves the fraction as it is.
             let is_fraction = |number: &Number| smt.less(zero, number.rank);
             let applies = smt.and([self.is_whole(b), nonzero, is_fraction(a), smt.at_most(zero, a.floor)]);
@@ -292,7 +315,9 @@ impl NumberLayer for Integers<'_> {
                 smt.implies(applies, smt.and([smt.equal(result.floor, integer), is_fraction(&result)])),
             );
         }
-        if matches!(op, Arithmetic::Add | Arithmetic::Subtract) && shape.may_be_fraction && !shape.may_be_nan
+        if matches!(op, Arithmetic::Add | Arithmetic::Subtract)
+            && abstraction.may_be_fraction
+            && !abstraction.may_be_nan
         {
             self.bound_sum(op, a, b, &result);
         }
@@ -304,7 +329,7 @@ impl NumberLayer for Integers<'_> {
     }
 
     fn floor(&mut self, number: &Number) -> Number {
-        Number { rank: self.smt.int(0), shape: number.shape.floor(), stored: None, ..*number }
+        Number { rank: self.smt.int(0), abstraction: number.abstraction.floor(), stored: None, ..*number }
     }
 
     fn of_integer(&mut self, integer: Term) -> Number {
@@ -320,12 +345,14 @@ impl NumberLayer for Integers<'_> {
     }
 
     fn less(&mut self, a: &Number, b: &Number) -> Term {
-        let (smt, is_least) = (self.smt, b.rank == self.smt.int(0));
+        let smt = self.smt;
+        let is_least = b.rank == self.smt.int(0);
         self.ordered(a, b, if is_least { smt.bool(false) } else { smt.less(a.rank, b.rank) })
     }
 
     fn at_most(&mut self, a: &Number, b: &Number) -> Term {
-        let (smt, is_least) = (self.smt, a.rank == self.smt.int(0));
+        let smt = self.smt;
+        let is_least = a.rank == self.smt.int(0);
         self.ordered(a, b, if is_least { smt.bool(true) } else { smt.at_most(a.rank, b.rank) })
     }
 
@@ -335,7 +362,8 @@ impl NumberLayer for Integers<'_> {
     }
 
     fn fits(&mut self, number: &Number, kind: NumberKind) -> Vec<Term> {
-        let (smt, Some((low, high))) = (self.smt, kind.bounds()) else { return Vec::new() };
+        let smt = self.smt;
+        let Some((low, high)) = kind.bounds() else { return Vec::new() };
         let (low, high) = (self.constant(low).floor, self.constant(high).floor);
         let is_whole = kind.is_integral().then(|| smt.equal(number.rank, smt.int(0)));
         [smt.not(number.nan), smt.between(low, number.floor, high)].into_iter().chain(is_whole).collect()

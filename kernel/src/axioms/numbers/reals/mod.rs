@@ -5,11 +5,9 @@ mod remainder;
 use flang_lang::ir::{Arithmetic, NumberKind};
 use flang_solver::{Datum, Op, Sort, Term, Terms};
 
-use super::grain::{Grain, as_power_of_two};
-use super::layer::NumberLayer;
-use super::range::Range;
+use super::fraction_bits::{FractionBits, as_power_of_two};
 use super::rounding::Rounding;
-use super::shape::Shape;
+use super::{AbstractNumber, NumberEncoder, Range};
 
 #[derive(Clone)]
 pub struct Number {
@@ -19,7 +17,7 @@ pub struct Number {
     /// A double or an infinity in `range`, even where `nan` makes it meaningless.
     value: Term,
     range: Range,
-    grain: Grain,
+    fraction_bits: FractionBits,
     /// The stored form that it was loaded from.
     stored: Option<Term>,
 }
@@ -65,8 +63,9 @@ impl<'t> Reals<'t> {
         let smt = self.smt;
         let below = if range.low < 0.0 { smt.less(value, smt.real(0)) } else { smt.bool(false) };
         let negative = smt.or([below, smt.and([negative_zero, self.is_zero(value, range)])]);
-        let grain = if smt.as_integer(value).is_some() { Grain::WHOLE } else { Grain::UNKNOWN };
-        Number { nan, negative, value, range, grain, stored: None }
+        let fraction_bits =
+            if smt.as_integer(value).is_some() { FractionBits::WHOLE } else { FractionBits::UNKNOWN };
+        Number { nan, negative, value, range, fraction_bits, stored: None }
     }
 
     fn is_zero(&self, value: Term, range: Range) -> Term {
@@ -97,9 +96,10 @@ impl<'t> Reals<'t> {
         self.smt.not(self.smt.equal(a.negative, b.negative))
     }
 
-    fn round(&mut self, exact: Term, range: Range, grain: Grain, may_underflow: bool) -> Term {
+    /// A result with few fraction bits is not rounded while it is small enough for them to fit.
+    fn round(&mut self, exact: Term, range: Range, fraction_bits: FractionBits, may_underflow: bool) -> Term {
         let smt = self.smt;
-        let limit = grain.exact_limit();
+        let limit = fraction_bits.exact_limit();
         if limit.is_some_and(|limit| -limit < range.low && range.high < limit) {
             self.rounding.assume_double(exact, range);
             return exact;
@@ -110,8 +110,11 @@ impl<'t> Reals<'t> {
             self.assume(smt.implies(is_small, smt.equal(result, exact)));
         }
         if self.tracks_integers && smt.as_integer(exact).is_none() {
+            // Within ±2^53, a result stays between the integers around it, and an integer stays as it is.
+            // Further out, every double is an integer.
             let below = smt.to_real(self.rounding.floor(exact));
-            let (small, integer) = (self.rounding.is_small(exact), self.rounding.is_integer(exact));
+            let small = self.rounding.is_small(exact);
+            let integer = self.rounding.is_integer(exact);
             let stays_integer = self.rounding.is_integer(result);
             self.assume(smt.implies(small, smt.between(below, result, smt.add(below, smt.real(1)))));
             self.assume(smt.implies(smt.and([small, integer]), smt.equal(result, exact)));
@@ -135,36 +138,45 @@ impl<'t> Reals<'t> {
         exact
     }
 
+    /// A sum is NaN if an operand is, or if opposite infinities meet. Otherwise it is an infinite operand, or
+    /// the rounded sum. It is −0 only if both operands are negative.
     fn add(&mut self, a: &Number, b: &Number) -> Number {
         let smt = self.smt;
-        let (range, exact) = (a.range.add(b.range), self.keep_integers(a, b, Terms::add));
-        let grain = a.grain.finer(b.grain);
-        let rounded = self.round(exact, range, grain, false);
+        let range = a.range.add(b.range);
+        let exact = self.keep_integers(a, b, Terms::add);
+        let fraction_bits = a.fraction_bits.finer(b.fraction_bits);
+        let rounded = self.round(exact, range, fraction_bits, false);
         if rounded != exact {
             self.bound_sum(a, b, exact, rounded);
         }
         let nan =
             smt.or([a.nan, b.nan, smt.and([self.infinite(a), self.infinite(b), self.signs_differ(a, b)])]);
         let value = self.ite(self.infinite(a), a.value, self.ite(self.infinite(b), b.value, rounded));
-        Number { grain, ..self.signed(nan, smt.and([a.negative, b.negative]), value, range) }
+        Number { fraction_bits, ..self.signed(nan, smt.and([a.negative, b.negative]), value, range) }
     }
 
+    /// A product is NaN if an operand is, or if an infinity meets a zero. Otherwise it is infinite if an operand
+    /// is, or the rounded product. It is negative just when the signs differ.
     fn multiply(&mut self, a: &Number, b: &Number) -> Number {
         let smt = self.smt;
-        let (range, exact) = (a.range.multiply(b.range), self.keep_integers(a, b, Terms::multiply));
+        let range = a.range.multiply(b.range);
+        let exact = self.keep_integers(a, b, Terms::multiply);
         let has_integer_factor = smt.as_integer(a.value).or(smt.as_integer(b.value)).is_some();
-        let grain = a.grain.times(b.grain);
-        let rounded = self.round(exact, range, grain, !has_integer_factor);
+        let fraction_bits = a.fraction_bits.times(b.fraction_bits);
+        let rounded = self.round(exact, range, fraction_bits, !has_integer_factor);
         self.scale_exactly(as_power_of_two(a.range).or(as_power_of_two(b.range)), exact, rounded);
         let undefined = [(a, b), (b, a)].map(|(one, other)| smt.and([self.infinite(one), self.zero(other)]));
         let negative = self.signs_differ(a, b);
         let value = self.ite(smt.or([self.infinite(a), self.infinite(b)]), self.infinity(negative), rounded);
         Number {
-            grain,
+            fraction_bits,
             ..self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
         }
     }
 
+    /// A quotient is NaN if an operand is, or if both are zero or both infinite. Otherwise it is infinite for an
+    /// infinite dividend or a zero divisor, zero for an infinite divisor, or the rounded quotient. It is negative
+    /// just when the signs differ.
     fn divide(&mut self, a: &Number, b: &Number) -> Number {
         let smt = self.smt;
         let exact = match smt.as_numeral(b.value) {
@@ -174,9 +186,9 @@ impl<'t> Reals<'t> {
         };
         let range = a.range.divide(b.range);
         let factor = as_power_of_two(b.range).map(f64::recip);
-        let grain = a.grain.times(factor.map_or(Grain::UNKNOWN, Grain::of));
+        let fraction_bits = a.fraction_bits.times(factor.map_or(FractionBits::UNKNOWN, FractionBits::of));
         let rounded =
-            self.round(exact, range, grain, smt.as_integer(a.value).is_none() || !b.range.is_safe());
+            self.round(exact, range, fraction_bits, smt.as_integer(a.value).is_none() || !b.range.is_safe());
         self.scale_exactly(factor, exact, rounded);
         let undefined =
             [smt.and([self.infinite(a), self.infinite(b)]), smt.and([self.zero(a), self.zero(b)])];
@@ -184,7 +196,7 @@ impl<'t> Reals<'t> {
         let finite = self.ite(self.infinite(b), smt.real(0), rounded);
         let value = self.ite(smt.or([self.infinite(a), self.zero(b)]), self.infinity(negative), finite);
         Number {
-            grain,
+            fraction_bits,
             ..self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
         }
     }
@@ -226,7 +238,7 @@ impl<'t> Reals<'t> {
     }
 }
 
-impl NumberLayer for Reals<'_> {
+impl NumberEncoder for Reals<'_> {
     type Number = Number;
 
     fn stored_sort(&mut self) -> Sort {
@@ -239,12 +251,14 @@ impl NumberLayer for Reals<'_> {
 
     /// NaN is stored as a positive zero with the flag set, so that all NaNs are equal.
     fn store(&mut self, number: &Number) -> Term {
-        let (smt, sort) = (self.smt, self.stored_sort());
+        let smt = self.smt;
+        let sort = self.stored_sort();
         let negative = smt.and([smt.not(number.nan), number.negative]);
         let fields = vec![number.nan, negative, smt.ite(number.nan, smt.real(0), number.value)];
         number.stored.unwrap_or_else(|| smt.construct(sort, 0, fields))
     }
 
+    /// A stored NaN is a positive zero, and the sign of any other number but zero is that of its value.
     fn load(&mut self, stored: Term) -> Number {
         let smt = self.smt;
         let [nan, negative, value] = [0, 1, 2].map(|field| smt.select(0, field, stored));
@@ -252,7 +266,14 @@ impl NumberLayer for Reals<'_> {
         self.rounding.assume_double(value, Range::ALL);
         self.assume(smt.implies(nan, smt.and([is_zero, smt.not(negative)])));
         self.assume(smt.or([is_zero, smt.equal(negative, smt.less(value, smt.real(0)))]));
-        Number { nan, negative, value, range: Range::ALL, grain: Grain::UNKNOWN, stored: Some(stored) }
+        Number {
+            nan,
+            negative,
+            value,
+            range: Range::ALL,
+            fraction_bits: FractionBits::UNKNOWN,
+            stored: Some(stored),
+        }
     }
 
     fn probes(&self, number: &Number) -> Vec<Term> {
@@ -260,7 +281,8 @@ impl NumberLayer for Reals<'_> {
     }
 
     fn constant(&mut self, constant: f64) -> Number {
-        let (smt, value) = (self.smt, self.rounding.real(constant));
+        let smt = self.smt;
+        let value = self.rounding.real(constant);
         let range = Range::point(if constant.is_nan() { 0.0 } else { constant });
         self.rounding.assume_double(value, range);
         Number {
@@ -268,7 +290,7 @@ impl NumberLayer for Reals<'_> {
             negative: smt.bool(constant.is_sign_negative()),
             value,
             range,
-            grain: Grain::of(constant),
+            fraction_bits: FractionBits::of(constant),
             stored: None,
         }
     }
@@ -285,20 +307,24 @@ impl NumberLayer for Reals<'_> {
         self.signed(nan, smt.fresh(Sort::Bool), value, range)
     }
 
-    fn narrow(&mut self, number: Number, shape: Shape) -> Number {
+    fn narrow(&mut self, number: Number, abstraction: AbstractNumber) -> Number {
         let smt = self.smt;
-        if shape.may_be_nan || smt.as_numeral(number.value).is_some() {
+        if abstraction.may_be_nan || smt.as_numeral(number.value).is_some() {
             return number;
         }
-        let range = Shape::between(number.range.low, number.range.high).both(shape).range;
-        let value =
-            if shape.may_be_fraction { number.value } else { smt.to_real(self.rounding.floor(number.value)) };
+        let range = AbstractNumber::between(number.range.low, number.range.high).both(abstraction).range;
+        let value = if abstraction.may_be_fraction {
+            number.value
+        } else {
+            smt.to_real(self.rounding.floor(number.value))
+        };
         self.assume(smt.and([smt.not(number.nan), smt.equal(value, number.value)]));
         if range != number.range || value != number.value {
             self.rounding.narrow(number.value, value, range);
         }
-        let grain = if shape.may_be_fraction { number.grain } else { Grain::WHOLE };
-        Number { nan: smt.bool(false), value, range, grain, ..number }
+        let fraction_bits =
+            if abstraction.may_be_fraction { number.fraction_bits } else { FractionBits::WHOLE };
+        Number { nan: smt.bool(false), value, range, fraction_bits, ..number }
     }
 
     fn choose(&mut self, condition: Term, then: &Number, otherwise: &Number) -> Number {
@@ -307,7 +333,7 @@ impl NumberLayer for Reals<'_> {
             negative: self.smt.ite(condition, then.negative, otherwise.negative),
             value: self.ite(condition, then.value, otherwise.value),
             range: then.range.hull(otherwise.range),
-            grain: then.grain.finer(otherwise.grain),
+            fraction_bits: then.fraction_bits.finer(otherwise.fraction_bits),
             stored: None,
         }
     }
@@ -316,7 +342,8 @@ impl NumberLayer for Reals<'_> {
         match op {
             Arithmetic::Add => self.add(a, b),
             Arithmetic::Subtract => {
-                let (negative, value) = (self.smt.not(b.negative), self.smt.negate(b.value));
+                let negative = self.smt.not(b.negative);
+                let value = self.smt.negate(b.value);
                 self.add(a, &Number { negative, value, range: b.range.negate(), stored: None, ..*b })
             }
             Arithmetic::Multiply => self.multiply(a, b),
@@ -326,13 +353,15 @@ impl NumberLayer for Reals<'_> {
     }
 
     fn floor(&mut self, number: &Number) -> Number {
-        let (value, range) = (self.smt.to_real(self.rounding.floor(number.value)), number.range.floor());
+        let value = self.smt.to_real(self.rounding.floor(number.value));
+        let range = number.range.floor();
         self.rounding.assume_double(value, range);
-        Number { value, range, grain: Grain::WHOLE, stored: None, ..*number }
+        Number { value, range, fraction_bits: FractionBits::WHOLE, stored: None, ..*number }
     }
 
     fn of_integer(&mut self, integer: Term) -> Number {
-        let (smt, value) = (self.smt, self.smt.to_real(integer));
+        let smt = self.smt;
+        let value = self.smt.to_real(integer);
         self.rounding.assume_double(value, Range::SAFE);
         self.signed(smt.bool(false), smt.bool(false), value, Range::SAFE)
     }

@@ -3,8 +3,7 @@
 use flang_lang::ir::{Arithmetic, NumberKind};
 use flang_solver::{Op, Sort, Term, Terms};
 
-use super::layer::NumberLayer;
-use super::shape::Shape;
+use super::{AbstractNumber, NumberEncoder};
 
 pub struct Floats<'t> {
     smt: &'t Terms,
@@ -22,7 +21,8 @@ impl<'t> Floats<'t> {
     }
 
     /// SMT's `fp.rem` rounds the quotient to nearest where we truncate, and is too big to solve, so
-    /// this is a fresh value that is exact only for quotients of 0 and 1.
+    /// this is a fresh value that is exact only for quotients of 0 and 1. It is NaN unless the dividend is
+    /// finite and the divisor is not zero. Otherwise it has the dividend's sign, and is smaller than the divisor.
     fn remainder(&mut self, dividend: Term, divisor: Term) -> Term {
         let smt = self.smt;
         let result = smt.fresh(Sort::Float64);
@@ -42,7 +42,7 @@ impl<'t> Floats<'t> {
     }
 }
 
-impl NumberLayer for Floats<'_> {
+impl NumberEncoder for Floats<'_> {
     type Number = Term;
 
     fn stored_sort(&mut self) -> Sort {
@@ -72,7 +72,7 @@ impl NumberLayer for Floats<'_> {
         number
     }
 
-    fn narrow(&mut self, number: Term, _: Shape) -> Term {
+    fn narrow(&mut self, number: Term, _: AbstractNumber) -> Term {
         number
     }
 

@@ -4,19 +4,22 @@ use flang_lang::ir::Arithmetic;
 use flang_solver::Term;
 
 use super::{Integers, Number};
-use crate::smt::layer::NumberLayer;
+use crate::axioms::numbers::NumberEncoder;
 
 impl Integers<'_> {
     /// A result of which we say only when it is NaN, its sign, and that integers give integers.
     pub(super) fn rounded(&mut self, op: Arithmetic, a: &Number, b: &Number) -> Number {
-        let (smt, sort, zero) = (self.smt, self.stored_sort, self.smt.int(0));
+        let smt = self.smt;
+        let sort = self.stored_sort;
+        let zero = self.smt.int(0);
         let symbol = *self.inexact.entry(op).or_insert_with(|| smt.declare(vec![sort; 2], sort));
         let operands = vec![self.store(a), self.store(b)];
         let result = self.load(smt.call(symbol, operands));
 
         let [a_zero, b_zero, is_zero] = [a, b, &result].map(|number| self.is_zero(number));
         let [a_infinite, b_infinite] = [a, b].map(|number| self.is_infinite(number));
-        let (both_infinite, signs_differ) = (smt.and([a_infinite, b_infinite]), self.signs_differ(a, b));
+        let both_infinite = smt.and([a_infinite, b_infinite]);
+        let signs_differ = self.signs_differ(a, b);
         let zero_is_negative = |is: Term| smt.implies(is_zero, smt.equal(result.negative, is));
         let (undefined, sign) = match op {
             Arithmetic::Add => {
@@ -50,7 +53,8 @@ impl Integers<'_> {
 
     /// Rounding does not carry a sum past a small integer.
     pub(super) fn bound_sum(&mut self, op: Arithmetic, a: &Number, b: &Number, result: &Number) {
-        let (smt, edge) = (self.smt, self.power_of_two(53));
+        let smt = self.smt;
+        let edge = self.power_of_two(53);
         let ceiling =
             |it: &Number| smt.ite(smt.equal(it.rank, smt.int(0)), it.floor, smt.add(it.floor, smt.int(1)));
         let (low, high) = match op {

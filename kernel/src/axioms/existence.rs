@@ -5,25 +5,27 @@ use flang_lang::ir::Arithmetic;
 
 use crate::logic::{Constant, Head, Logic, Op, Sort, Term};
 
-const MAX_STATEMENTS: usize = 24;
+const MAX_EXISTENTIALS: usize = 24;
 const MAX_GUESSES: usize = 16;
 
-/// What is true of the statements of existence among `terms`, the subterms of a formula.
+/// What is true of the existentials among `terms`, the subterms of a formula.
 pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
     let mut facts = Vec::new();
-    let is_statement = |term: &&Term| matches!(logic.node(**term).head, Head::Op(Op::Exists(_)));
-    for exists in terms.iter().filter(is_statement).take(MAX_STATEMENTS) {
+    let is_existential = |term: &&Term| matches!(logic.node(**term).head, Head::Op(Op::Exists(_)));
+    for exists in terms.iter().filter(is_existential).take(MAX_EXISTENTIALS) {
         let node = logic.node(*exists);
         let Head::Op(Op::Exists(body)) = node.head else { continue };
         let condition = logic.holds(body);
         let at = |value| logic.instantiate(condition, &[&[value], node.args.as_slice()].concat());
         let is_bound = |term: &Term| logic.node(*term).head == Head::Param(0);
         let Some(bound) = logic.subterms(&[condition]).into_iter().find(is_bound) else {
+            // A body that ignores what is sought is true just when the whole is. Any term can fill its place.
             facts.push(logic.equal(*exists, at(*exists)));
             continue;
         };
         let sort = logic.sort(bound);
         let chosen = logic.op(Op::Chosen(body), &node.args, sort.clone());
+        // If the whole is true, the body is true of some value.
         facts.push(logic.implies(*exists, at(chosen)));
 
         let unknown = logic.variable(sort.clone());
@@ -35,6 +37,7 @@ pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
         for guess in guesses.into_iter().filter(|guess| logic.sort(*guess) == sort && *guess != chosen) {
             if tried.len() < MAX_GUESSES && !tried.contains(&guess) {
                 tried.push(guess);
+                // If the body is true of any value, the whole is true.
                 facts.push(logic.implies(at(guess), *exists));
             }
         }

@@ -1,0 +1,29 @@
+//! Every fact that we assert without proof. **Trusted**, and a second solver cannot catch a wrong one, so
+//! each is stated in words beside its code and tested against the evaluator.
+//!
+//! | Module | Facts about | Stated in | Added by |
+//! |---|---|---|---|
+//! | `lists` | items and lengths, after each list form, map, filter and quantifier | the logic | `encode` |
+//! | `text` | splitting, characters and the length in bytes | the logic | `encode` |
+//! | `existence` | `есть такой` without a witness | the logic | `encode` |
+//! | `functions` | function values that fit their type | the logic | `encode` |
+//! | `forms` | numerals, digests, sorted lists and joined texts | the logic | `smt` |
+//! | `numbers` | binary64, as integers, as reals and as floats | SMT | `smt` |
+//! | `division` | remainders by an unknown divisor | SMT | `smt` |
+//! | `scalars` | code points, floors and the range of a word | SMT | `smt` |
+//!
+//! Each fact is true for all values of its variables, whatever value a call has where it does not return.
+//! So which facts are added, and how many, affects only what can be proved.
+//!
+//! The `solver` crate adds one fact of its own: the sign and a lower bound of a product that it keeps opaque.
+
+pub mod division;
+pub mod existence;
+pub mod forms;
+pub mod functions;
+pub mod lists;
+pub mod numbers;
+pub mod scalars;
+#[cfg(test)]
+mod tests;
+pub mod text;
