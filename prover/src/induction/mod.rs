@@ -1,7 +1,9 @@
 //! The search for proofs by induction. Nothing here is trusted: the kernel checks what it finds.
 //!
 //! Read `cases` first. It tries to prove one statement by one induction scheme, with the lemmas at hand.
-//! `lemmas` calls it for each scheme, and conjectures new lemmas from the cases that stay open.
+//! Then read `lemmas`, from its `explorer`, which calls `cases` for each of the `orders`. An open case
+//! becomes a `subgoal`, from which `generalise` and `synthesise` make conjectures. Those that pass the
+//! tests on `samples` are proved in the same way.
 
 mod cases;
 pub(crate) mod lemmas;
