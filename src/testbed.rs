@@ -155,7 +155,7 @@ pub fn proof_report(source: &str, cache: Option<&Arc<Cache>>, solver: &mut dyn S
     let pool = &mut CachedWorker { worker: Worker { solver, interrupted: &|| false }, store };
     let prover = &mut PoolProver { pool, effort: CAMPAIGN_EFFORT };
     let examination = examine(&mut module, prover, Request::whole_file(SMALL_LIMITS));
-    let mut report = Findings::new(examination, Criteria::default()).json(Lang::En, false);
+    let mut report = Findings::new(examination, Criteria::default()).report(false).json(Lang::En);
     // That a result came from the cache is the one thing that a cache may change.
     report["assumed"].as_array_mut()?.retain(|assumed| assumed["from"] != "cache");
     Some(report.to_string())
@@ -176,7 +176,8 @@ pub fn exercise_source(bytes: &[u8]) {
             .diagnostics
             .iter()
             .for_each(|it| _ = render_diagnostic(it, &module.linked.sources, lang, style));
-        _ = (findings.opening_lines(lang), findings.ledger(lang), findings.json(lang, false));
+        let report = findings.report(false);
+        _ = (findings.opening_lines(lang), report.text(lang), report.json(lang));
     }
     _ = module.linked.ast_json();
 }

@@ -17,7 +17,7 @@ use super::{Context, Outcome, console, refuse};
 use crate::baseline::{Baseline, Finder, Listing};
 use crate::driver::{Prover, Request, examine};
 use crate::files::{self, Disk, Snapshot};
-use crate::report::{Criteria, Findings, Promise, Selection, Status, one_line, unquoted};
+use crate::report::{Criteria, Findings, NamedClaims, Selection, Status, one_line, unquoted};
 
 /// `--watch` polls. The files are few and known, and polling also sees an editor's rename, a link's target and a
 /// network share, which notifications from the system may miss.
@@ -104,14 +104,14 @@ impl Run<'_> {
         let baseline =
             if command.strict { None } else { Listing::find(&mut self.finder, &module.linked.sources)? };
         let of = command.of.as_deref().map(unquoted);
-        let promise =
-            command.claim.as_deref().map(|name| Promise::find(&module, unquoted(name), of.as_deref()));
+        let named =
+            command.claim.as_deref().map(|name| NamedClaims::find(&module, unquoted(name), of.as_deref()));
         let share = command
             .shard
             .zip(module.typed())
             .map(|(shard, typed)| (shard, shard.share(typed.program, position)));
-        let (selection, scope) = match (&promise, &share) {
-            (Some(promise), _) => (Selection::Promise(promise), promise.scope()),
+        let (selection, scope) = match (&named, &share) {
+            (Some(named), _) => (Selection::Named(named), named.scope()),
             (None, Some((shard, declarations))) => {
                 (Selection::Shard(*shard, declarations), ProofScope::Declarations(declarations.clone()))
             }
@@ -145,24 +145,27 @@ impl Run<'_> {
         if !command.proof {
             console::lines(findings.opening_lines(lang));
             if command.claim.is_some() {
-                console::lines(findings.answer_lines(lang).iter().map(|line| one_line(line)));
+                console::lines(
+                    findings.report(command.strict).answer_lines(lang).iter().map(|line| one_line(line)),
+                );
             }
             print_diagnostics();
             console::out(findings.closing_line(lang, !command.fast));
             return findings.status();
         }
-        self.reports.add(findings, lang);
-        let has_ledger = findings.module.typed().is_some();
+        let report = findings.report(command.strict);
         if command.json {
-            console::json(&findings.json(lang, command.strict), command.pretty);
-        } else if has_ledger && !command.reports.markdown {
-            console::out(findings.ledger(lang));
+            console::json(&report.json(lang), command.pretty);
+        } else if report.is_typed && !command.reports.markdown {
+            console::out(report.text(lang));
         }
         print_diagnostics();
-        match findings.proof_closing_line(lang, command.strict) {
-            line if command.json || command.reports.markdown || has_ledger => console::err(line),
+        match report.closing_line(lang) {
+            line if command.json || command.reports.markdown || report.is_typed => console::err(line),
             line => console::out(line),
         }
-        findings.proof_status(command.strict)
+        let status = report.status;
+        self.reports.add(report, lang);
+        status
     }
 }

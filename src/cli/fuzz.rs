@@ -133,7 +133,7 @@ fn publish(fuzzed: &[FuzzedFile], command: &Fuzz, corpus: &Corpus, seed: u64) ->
             console::out(file.text());
         }
         file.target.iter().for_each(|target| {
-            console::diagnostics(&[file.problems(), file.mismatches()].concat(), &target.sources, file.lang)
+            console::diagnostics(file.problems.iter().chain(&file.mismatches), &target.sources, file.lang)
         });
     }
     let saved: Result<Vec<_>, _> = fuzzed.iter().map(|file| corpus.save(file, seed)).collect();

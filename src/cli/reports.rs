@@ -11,7 +11,7 @@ use flang_lang::diagnostic::{Diagnostic, Lang};
 use super::arguments::Check;
 use super::{Context, console, refuse, settings};
 use crate::files::{self, Disk};
-use crate::report::{Dossier, FileRecord, Findings, Status};
+use crate::report::{FileReport, RunReport, Status};
 
 #[derive(Args)]
 pub struct ReportFlags {
@@ -29,7 +29,7 @@ pub struct ReportFlags {
 /// The reports of one pass over the files.
 pub struct Reports<'c> {
     command: &'c Check,
-    dossier: Dossier,
+    files: Vec<FileReport>,
     /// The one that was asked for, or else that of the first module.
     lang: Option<Lang>,
     /// Every file that was read as a program, whatever its extension.
@@ -39,9 +39,8 @@ pub struct Reports<'c> {
 impl<'c> Reports<'c> {
     /// Refuses a bad target now, and not after the proofs.
     pub fn begin(command: &'c Check, paths: &[PathBuf], context: &Context) -> Result<Self, CallProblem> {
-        let dossier =
-            Dossier { files: Vec::new(), shard: command.shard, is_narrowed: command.claim.is_some() };
-        let mut reports = Reports { command, dossier, lang: context.lang, sources: BTreeSet::new() };
+        let mut reports =
+            Reports { command, files: Vec::new(), lang: context.lang, sources: BTreeSet::new() };
         let ReportFlags { html, sarif, .. } = &command.reports;
         if reports.are_wanted() {
             reports.sources.extend(paths.iter().map(|path| resolved(path)));
@@ -60,19 +59,18 @@ impl<'c> Reports<'c> {
         flags.html.is_some() || flags.sarif.is_some() || flags.markdown
     }
 
-    pub fn add(&mut self, findings: &Findings, lang: Lang) {
+    pub fn add(&mut self, report: FileReport, lang: Lang) {
         if self.are_wanted() {
             self.lang.get_or_insert(lang);
-            self.sources
-                .extend(findings.module.linked.sources.files().map(|(path, _)| resolved(Path::new(path))));
-            self.dossier.files.push(FileRecord::of(findings, self.command.strict));
+            self.sources.extend(report.sources.files().map(|(path, _)| resolved(Path::new(path))));
+            self.files.push(report);
         }
     }
 
     /// Reports a file that could not be checked, on the console too.
     pub fn refuse(&mut self, path: &Path, problem: CallProblem, context: &Context) -> Status {
         let diagnostic = Diagnostic::error(problem.clone(), None);
-        self.dossier.files.push(FileRecord::refused(&path.display().to_string(), &diagnostic));
+        self.files.push(FileReport::refused(&path.display().to_string(), diagnostic));
         refuse(problem, context.lang)
     }
 
@@ -80,13 +78,14 @@ impl<'c> Reports<'c> {
     pub fn deliver(&self) -> Status {
         let flags = &self.command.reports;
         let lang = self.lang.unwrap_or_else(settings::locale_language);
+        let run = RunReport::new(&self.files, self.command.shard, self.command.claim.is_some());
         if flags.markdown {
-            console::text(&self.dossier.markdown(lang));
+            console::text(&run.markdown(lang));
         }
-        let html = flags.html.iter().map(|target| (target, self.dossier.html(lang)));
+        let html = flags.html.iter().map(|target| (target, run.html(lang)));
         let sarif = flags.sarif.iter().map(|target| {
             let top = repository_top();
-            (target, format!("{:#}\n", self.dossier.sarif(lang, &|path| relative_to(&top, path))))
+            (target, format!("{:#}\n", run.sarif(lang, &|path| relative_to(&top, path))))
         });
         let write = |(target, text): (&PathBuf, String)| {
             let written = self.spare_sources(target).and_then(|()| files::write_whole(target, &text));

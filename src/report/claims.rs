@@ -1,32 +1,89 @@
-//! The words for one claim: its title, its verdict, and its counterexamples.
+//! One claim in the report model, and the words for it: its title, its verdict and its counterexamples.
 
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{
-    ClaimStatus, Counterexample, Induction, Input, Remedy, Repair, Verdict, Verdicts, Violation,
+    ClaimStatus, Counterexample, Induction, Input, Proof, Remedy, Repair, Verdict, Verdicts, Violation,
 };
 use flang_lang::diagnostic::problem::ProofProblem;
-use flang_lang::diagnostic::{
-    Bilingual, Diagnostic, FileId, Lang, Localize, Position, Sources, inline_source,
-};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources, Span, inline_source};
 use flang_lang::ir::print::type_source;
 use flang_lang::ir::{ClaimId, Program};
 
-use super::Findings;
+use super::label::Label;
+use super::lookup::position_among_namesakes;
 use super::wording::{counted, if_known, in_both, shell_word};
 use crate::driver::Typed;
 
-pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
-    let name = program.name(program.claim(claim).name);
-    match function_name(program, claim) {
-        Some(function) => {
-            say!(
+/// A verdict, with all that a report needs of the program to word it.
+pub struct Claim {
+    pub verdict: Verdict,
+    pub span: Span,
+    pub(super) title: Title,
+    /// Whether the baseline lists it.
+    pub(super) is_known: bool,
+    pub(super) is_from_library: bool,
+    pub(super) may_not_return: bool,
+    pub(super) condition: Span,
+    pub(super) preconditions: Vec<Span>,
+    /// The parameter that `for all` names.
+    pub(super) induction_hint: Option<String>,
+    /// What its proof by induction follows.
+    pub(super) induction: Option<Bilingual>,
+    /// The length of the `theorem` that was written for it.
+    pub(super) hint_steps: Option<usize>,
+    /// The claims given to its proof; for a conditional one, those that are unproved.
+    pub(super) supports: Vec<Support>,
+    pub(super) refutations: Vec<Refutation>,
+    /// The author's examples that break it, by name.
+    pub(super) examples: Vec<(String, Counterexample)>,
+    /// An input on which its function stops with an error, and the line where.
+    fault: Option<(Input, usize)>,
+    /// The error that it is, if violated.
+    pub(super) diagnostic: Option<Diagnostic>,
+}
+
+pub(super) struct Title {
+    pub name: String,
+    /// A proposition has none.
+    pub function: Option<String>,
+}
+
+pub(super) struct Support {
+    pub id: ClaimId,
+    pub title: Title,
+    pub span: Span,
+    pub is_from_library: bool,
+}
+
+pub(super) struct Refutation {
+    pub counterexample: Counterexample,
+    pub failing_part: String,
+    pub replay: Bilingual,
+}
+
+impl Title {
+    pub fn of(program: &Program, claim: ClaimId) -> Title {
+        let name = program.name(program.claim(claim).name).to_owned();
+        Title { name, function: function_name(program, claim).map(str::to_owned) }
+    }
+}
+
+impl Localize for Title {
+    fn localize(&self, lang: Lang) -> String {
+        let name = &self.name;
+        match &self.function {
+            Some(function) => say!(
                 lang,
                 "постусловие «{name}» функции «{function}»",
                 "postcondition «{name}» of function «{function}»"
-            )
+            ),
+            None => say!(lang, "утверждение «{name}»", "proposition «{name}»"),
         }
-        None => say!(lang, "утверждение «{name}»", "proposition «{name}»"),
     }
+}
+
+pub fn claim_title(program: &Program, claim: ClaimId, lang: Lang) -> String {
+    Title::of(program, claim).localize(lang)
 }
 
 pub fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
@@ -34,136 +91,246 @@ pub fn function_name(program: &Program, claim: ClaimId) -> Option<&str> {
     Some(program.name(program[function].name))
 }
 
-impl Findings<'_> {
+impl Claim {
+    pub(super) fn new(typed: Typed, verdicts: &Verdicts, verdict: &Verdict, is_known: bool) -> Claim {
+        let Typed { program, sources, .. } = typed;
+        let id = verdict.claim;
+        let scope = program.scope(id.declaration());
+        let induction_hint = match id {
+            ClaimId::Postcondition(function, at) => program[function].ensures[at].induction_hint,
+            ClaimId::Proposition(_) => None,
+        };
+        let supports = match &verdict.status {
+            ClaimStatus::Conditional { assumed, .. } => assumed,
+            _ => proof(verdict).map_or(&[][..], |proof| &proof.lemmas),
+        };
+        let support = |id: &ClaimId| Support {
+            id: *id,
+            title: Title::of(program, *id),
+            span: program.claim(*id).span,
+            is_from_library: program.is_from_library(id.declaration()),
+        };
+        let refutation = |it: &Counterexample| Refutation {
+            counterexample: it.clone(),
+            failing_part: inline_source(sources.snippet(program[it.failing_part].span)),
+            replay: Bilingual::from_fn(|lang| replay_command(program, sources, id, &it.input, lang)),
+        };
+        let violation = violation(verdict);
+        let examples = violation.iter().flat_map(|it| &it.examples);
+        let induction = proof(verdict).and_then(|proof| proof.induction.as_ref());
+        let fault = verdicts.reachable_fault(id);
+        Claim {
+            verdict: verdict.clone(),
+            span: program.claim(id).span,
+            title: Title::of(program, id),
+            is_known,
+            is_from_library: program.is_from_library(id.declaration()),
+            may_not_return: verdicts.may_not_return(id),
+            condition: program[program.claim(id).condition].span,
+            preconditions: scope.requires.iter().map(|clause| program[clause.condition].span).collect(),
+            induction_hint: induction_hint
+                .map(|slot| program.name(scope.locals[slot.index()].name).to_owned()),
+            induction: induction.map(|it| Bilingual::from_fn(|lang| induction_subject(typed, id, it, lang))),
+            hint_steps: program.hints.iter().find(|hint| hint.goal == id).map(|hint| hint.steps),
+            supports: supports.iter().map(support).collect(),
+            refutations: violation.iter().flat_map(|it| &it.counterexamples).map(refutation).collect(),
+            examples: examples.map(|(name, run)| (program.name(*name).to_owned(), run.clone())).collect(),
+            fault: fault.map(|(site, input)| (input.clone(), sources.position(program[site].span).line)),
+            diagnostic: violation.and_then(|violation| violation_error(program, id, violation)),
+        }
+    }
+
+    pub(super) fn label(&self) -> &'static Label {
+        Label::of(&self.verdict)
+    }
+
+    /// Neither proved nor violated.
+    pub fn is_undecided(&self) -> bool {
+        matches!(self.verdict.status, ClaimStatus::Open(_) | ClaimStatus::Conditional { .. })
+    }
+
+    pub(super) fn is_proved_without_hint(&self) -> bool {
+        self.verdict.is_proved() && self.hint_steps.is_none()
+    }
+
+    /// The declarations of the functions that its counterexamples use and the program lacks.
+    pub(super) fn helpers(&self) -> &[Bilingual] {
+        violation(&self.verdict).map_or(&[], |violation| &violation.helpers)
+    }
+
+    pub fn repairs(&self) -> &[Repair] {
+        violation(&self.verdict).map_or(&[], |violation| &violation.repairs)
+    }
+
+    /// The title and the verdict.
+    pub fn sentence(&self, lang: Lang) -> String {
+        format!("{} — {}", self.title.localize(lang), self.says(lang))
+    }
+
     /// The verdict in one sentence.
-    pub(super) fn says(&self, typed: Typed, verdict: &Verdict, lang: Lang) -> String {
-        if_known(says(typed, verdict, &self.verdicts, lang), self.is_known(verdict.claim), lang)
+    pub(super) fn says(&self, lang: Lang) -> String {
+        let mut sentence = match &self.verdict.status {
+            ClaimStatus::Proved(proof) => self.proved(proof, lang),
+            ClaimStatus::Conditional { .. } => {
+                let condition = self.reason(lang).unwrap_or_default();
+                say!(lang, "доказано ПРИ УСЛОВИИ: {condition}", "proved ON CONDITION: {condition}")
+            }
+            ClaimStatus::Open(reason) => self.open(reason, lang),
+            ClaimStatus::Violated(_) => self.violated(lang),
+        };
+        if let Some((input, line)) = &self.fault {
+            let input = input.localize(lang);
+            sentence += &say!(
+                lang,
+                "; но на входе {input} функция останавливается с ошибкой (строка {line})",
+                "; but on input {input} the function stops with an error (line {line})"
+            );
+        }
+        if_known(sentence, self.is_known, lang)
+    }
+
+    fn proved(&self, proof: &Proof, lang: Lang) -> String {
+        let how = match self.induction.as_ref().map(|subject| subject.localize(lang)) {
+            Some(subject) => say!(lang, "индукцией по «{subject}»", "by induction on «{subject}»"),
+            None if self.is_from_library => say!(lang, "в библиотеке", "in the library"),
+            None if proof.by_solver => say!(lang, "решателем", "by the solver"),
+            None => say!(lang, "упрощением", "by simplification"),
+        };
+        let inputs = match self.may_not_return {
+            false => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
+            true => lang.pick(
+                "верно всякий раз, когда функция возвращает значение",
+                "true whenever the function returns",
+            ),
+        };
+        say!(lang, "доказано {how}: {inputs}", "proved {how}: {inputs}")
+    }
+
+    fn open(&self, reason: &UnknownReason, lang: Lang) -> String {
+        let Verdict { grid, generated, .. } = self.verdict;
+        let reason = reason.localize(lang);
+        let values = counted(lang, grid, ["значение", "значения", "значений"], ["value", "values"]);
+        let evidence = match grid {
+            0 => say!(
+                lang,
+                "объявлено, не доказано: ни теоремы, ни примеров",
+                "stated, not proved: no proof and no examples"
+            ),
+            _ => say!(
+                lang,
+                "сетка {values} (примеры функции): Это не доказательство",
+                "grid of {values} (the function's examples): This is not a proof"
+            ),
+        };
+        say!(
+            lang,
+            "{evidence}. Причина: {reason}. Сгенерированных входов прошло: {generated}",
+            "{evidence}. Reason: {reason}. Generated inputs passed: {generated}"
+        )
+    }
+
+    fn violated(&self, lang: Lang) -> String {
+        if let Some((name, example)) = self.examples.first() {
+            let run = run(example, lang);
+            return say!(lang, "НАРУШЕНО на примере «{name}»: {run}", "VIOLATED on example «{name}»: {run}");
+        }
+        let run = self.refutations.first().map(|it| run(&it.counterexample, lang)).unwrap_or_default();
+        say!(lang, "НАРУШЕНО на входе {run}", "VIOLATED on input {run}")
+    }
+
+    /// Why it is not simply proved, unless it is proved or violated.
+    pub(super) fn reason(&self, lang: Lang) -> Option<String> {
+        match &self.verdict.status {
+            ClaimStatus::Open(reason) => Some(reason.localize(lang)),
+            ClaimStatus::Conditional { needs_evaluation, .. } => {
+                let titles = self.supports.iter().map(|support| support.title.localize(lang));
+                let claims = titles
+                    .map(|title| say!(lang, "верно недоказанное {title}", "the unproved {title} is true"));
+                let evaluation = needs_evaluation.then(|| {
+                    say!(
+                        lang,
+                        "вычисление самого утверждения кончается без ошибки",
+                        "evaluating the claim itself ends without an error"
+                    )
+                });
+                Some(claims.chain(evaluation).collect::<Vec<_>>().join("; "))
+            }
+            ClaimStatus::Proved(_) | ClaimStatus::Violated(_) => None,
+        }
+    }
+
+    /// What there is to say of a violation beyond its first counterexample's [`run`].
+    pub(super) fn details(&self, lang: Lang) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (position, refutation) in self.refutations.iter().enumerate() {
+            let Refutation { counterexample, failing_part: part, replay } = refutation;
+            if position > 0 {
+                let run = run(counterexample, lang);
+                lines.push(say!(
+                    lang,
+                    "нарушено и на обычном входе {run}",
+                    "also violated on the ordinary input {run}"
+                ));
+            }
+            lines.push(match counterexample.error.as_ref().map(|error| error.localize(lang)) {
+                Some(error) => {
+                    say!(
+                        lang,
+                        "ошибка в части `{part}`: {error}",
+                        "the part `{part}` gives an error: {error}"
+                    )
+                }
+                None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
+            });
+            lines.extend(counterexample.cause.as_ref().map(|cause| cause.localize(lang)));
+            let command = replay.localize(lang);
+            lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
+        }
+        for helper in self.helpers() {
+            lines.push(say!(
+                lang,
+                "вход использует вспомогательную функцию:",
+                "the input uses a helper function:"
+            ));
+            lines.extend(helper.localize(lang).lines().map(|line| format!("  {line}")));
+        }
+        lines.extend(self.repairs().iter().map(|repair| repair_sentence(repair, lang)));
+        lines
+    }
+
+    /// The error that a violated claim is, with its details as notes.
+    pub(super) fn detailed_diagnostic(&self) -> Option<Diagnostic> {
+        Some(self.diagnostic.clone()?.with_notes(in_both(|lang| self.details(lang))))
     }
 }
 
-fn says(typed: Typed, verdict: &Verdict, verdicts: &Verdicts, lang: Lang) -> String {
-    let fault = verdicts.reachable_fault(verdict.claim);
-    let sentence = match &verdict.status {
-        ClaimStatus::Proved(proof) => {
-            let inputs = match verdicts.may_not_return(verdict.claim) {
-                false => lang.pick("утверждение обо ВСЕХ входах", "a statement about ALL inputs"),
-                true => lang.pick(
-                    "верно всякий раз, когда функция возвращает значение",
-                    "true whenever the function returns",
-                ),
-            };
-            match proof
-                .induction
-                .as_ref()
-                .map(|induction| induction_subject(typed, verdict.claim, induction, lang))
-            {
-                Some(subject) => say!(
-                    lang,
-                    "доказано индукцией по «{subject}»: {inputs}",
-                    "proved by induction on «{subject}»: {inputs}"
-                ),
-                None if typed.program.is_from_library(verdict.claim.declaration()) => {
-                    say!(lang, "доказано в библиотеке: {inputs}", "proved in the library: {inputs}")
-                }
-                None if proof.by_solver => {
-                    say!(lang, "доказано решателем: {inputs}", "proved by the solver: {inputs}")
-                }
-                None => say!(lang, "доказано упрощением: {inputs}", "proved by simplification: {inputs}"),
-            }
-        }
-        ClaimStatus::Conditional { .. } => {
-            let condition = reason(typed.program, verdict, lang).unwrap_or_default();
-            say!(lang, "доказано ПРИ УСЛОВИИ: {condition}", "proved ON CONDITION: {condition}")
-        }
-        ClaimStatus::Open(reason) => open(verdict, reason, lang),
-        ClaimStatus::Violated(violation) => violated(typed.program, violation, lang),
-    };
-    match fault {
-        Some((site, input)) => {
-            let (Position { line, .. }, input) =
-                (typed.sources.position(typed.program[site].span), input.localize(lang));
-            say!(
-                lang,
-                "{sentence}; но на входе {input} функция останавливается с ошибкой (строка {line})",
-                "{sentence}; but on input {input} the function stops with an error (line {line})"
-            )
-        }
-        None => sentence,
-    }
+/// How many of `claims` have each of [`Label::ALL`].
+pub(super) fn tally<'c>(claims: impl IntoIterator<Item = &'c Claim> + Clone) -> [usize; 5] {
+    Label::ALL.map(|label| claims.clone().into_iter().filter(|claim| claim.label() == label).count())
+}
+
+fn proof(verdict: &Verdict) -> Option<&Proof> {
+    if let ClaimStatus::Proved(proof) = &verdict.status { Some(proof) } else { None }
+}
+
+pub(super) fn violation(verdict: &Verdict) -> Option<&Violation> {
+    if let ClaimStatus::Violated(violation) = &verdict.status { Some(violation) } else { None }
 }
 
 /// The type of the parameter that descends, or failing that the function itself.
-pub(super) fn induction_subject(typed: Typed, claim: ClaimId, induction: &Induction, lang: Lang) -> String {
-    if let Induction::On(subject) = induction {
-        return subject.localize(lang);
-    }
-    let (program, scope) = (typed.program, typed.program.scope(claim.declaration()));
-    let ClaimId::Postcondition(function, _) = claim else {
-        return lang.pick("список", "list").to_owned();
+fn induction_subject(typed: Typed, claim: ClaimId, induction: &Induction, lang: Lang) -> String {
+    let program = typed.program;
+    let function = match (induction, claim) {
+        (Induction::On(subject), _) => return subject.localize(lang),
+        (Induction::Fold, _) | (_, ClaimId::Proposition(_)) => return say!(lang, "список", "list"),
+        (Induction::Recursion, ClaimId::Postcondition(function, _)) => function,
     };
-    let descending = typed.termination.argument(function).and_then(|argument| argument.params.first());
-    match (induction, descending) {
-        (Induction::Fold, _) => lang.pick("список", "list").to_owned(),
-        (_, Some(param)) => {
+    let scope = &program[function].scope;
+    match typed.termination.argument(function).and_then(|argument| argument.params.first()) {
+        Some(param) => {
             type_source(program, &scope.params()[*param].ty, &scope.type_params, lang).replace(['«', '»'], "")
         }
-        (_, None) => program.name(program[function].name).to_owned(),
-    }
-}
-
-/// Why a claim is not simply proved, unless it is proved or violated.
-pub(super) fn reason(program: &Program, verdict: &Verdict, lang: Lang) -> Option<String> {
-    match &verdict.status {
-        ClaimStatus::Open(reason) => Some(reason.localize(lang)),
-        ClaimStatus::Conditional { assumed, needs_evaluation } => {
-            let titles = assumed.iter().map(|claim| claim_title(program, *claim, lang));
-            let claims =
-                titles.map(|title| say!(lang, "верно недоказанное {title}", "the unproved {title} is true"));
-            let evaluation = needs_evaluation.then(|| {
-                say!(
-                    lang,
-                    "вычисление самого утверждения кончается без ошибки",
-                    "evaluating the claim itself ends without an error"
-                )
-            });
-            Some(claims.chain(evaluation).collect::<Vec<_>>().join("; "))
-        }
-        ClaimStatus::Proved(_) | ClaimStatus::Violated(_) => None,
-    }
-}
-
-fn open(verdict: &Verdict, reason: &UnknownReason, lang: Lang) -> String {
-    let (reason, generated) = (reason.localize(lang), verdict.generated);
-    let why = say!(
-        lang,
-        "Причина: {reason}. Сгенерированных входов прошло: {generated}",
-        "Reason: {reason}. Generated inputs passed: {generated}"
-    );
-    if verdict.grid == 0 {
-        return say!(
-            lang,
-            "объявлено, не доказано: ни теоремы, ни примеров. {why}",
-            "stated, not proved: no proof and no examples. {why}"
-        );
-    }
-    let values = counted(lang, verdict.grid, ["значение", "значения", "значений"], ["value", "values"]);
-    say!(
-        lang,
-        "сетка {values} (примеры функции): Это не доказательство. {why}",
-        "grid of {values} (the function's examples): This is not a proof. {why}"
-    )
-}
-
-fn violated(program: &Program, violation: &Violation, lang: Lang) -> String {
-    match (violation.examples.first(), violation.counterexamples.first()) {
-        (Some((name, example)), _) => {
-            let (name, run) = (program.name(*name), run(example, lang));
-            say!(lang, "НАРУШЕНО на примере «{name}»: {run}", "VIOLATED on example «{name}»: {run}")
-        }
-        (None, first) => {
-            let run = first.map(|counterexample| run(counterexample, lang)).unwrap_or_default();
-            say!(lang, "НАРУШЕНО на входе {run}", "VIOLATED on input {run}")
-        }
+        None => program.name(program[function].name).to_owned(),
     }
 }
 
@@ -176,47 +343,12 @@ pub(super) fn run(counterexample: &Counterexample, lang: Lang) -> String {
     }
 }
 
-/// What there is to say of a violation beyond its first counterexample's [`run`].
-pub(super) fn details(typed: Typed, claim: ClaimId, violation: &Violation, lang: Lang) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (position, counterexample) in violation.counterexamples.iter().enumerate() {
-        if position > 0 {
-            let run = run(counterexample, lang);
-            lines.push(say!(
-                lang,
-                "нарушено и на обычном входе {run}",
-                "also violated on the ordinary input {run}"
-            ));
-        }
-        let part = failing_part(typed, counterexample);
-        lines.push(match counterexample.error.as_ref().map(|error| error.localize(lang)) {
-            Some(error) => {
-                say!(lang, "ошибка в части `{part}`: {error}", "the part `{part}` gives an error: {error}")
-            }
-            None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
-        });
-        lines.extend(counterexample.cause.as_ref().map(|cause| cause.localize(lang)));
-        let command = replay_command(typed.program, typed.sources, claim, &counterexample.input, lang);
-        lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
-    }
-    for helper in &violation.helpers {
-        lines.push(say!(
-            lang,
-            "вход использует вспомогательную функцию:",
-            "the input uses a helper function:"
-        ));
-        lines.extend(helper.localize(lang).lines().map(|line| format!("  {line}")));
-    }
-    lines.extend(violation.repairs.iter().map(|repair| repair_sentence(repair, lang)));
-    lines
-}
-
-pub(super) fn repair_sentence(repair: &Repair, lang: Lang) -> String {
+pub fn repair_sentence(repair: &Repair, lang: Lang) -> String {
     let source = &repair.source;
     let change = match repair.remedy {
         Remedy::NarrowerType => say!(lang, "объявить `{source}`", "declare `{source}`"),
         Remedy::Precondition => say!(lang, "добавить `{source}`", "add `{source}`"),
-        Remedy::Qualification => say!(lang, "обещать только `{source}`", "promise only `{source}`"),
+        Remedy::Qualification => say!(lang, "обещать только `{source}`", "claim only `{source}`"),
     };
     let caveat = match repair.binds_callers {
         true => lang.pick(
@@ -226,10 +358,6 @@ pub(super) fn repair_sentence(repair: &Repair, lang: Lang) -> String {
         false => "",
     };
     say!(lang, "будет доказано, если {change}{caveat}", "it is proved if you {change}{caveat}")
-}
-
-pub(super) fn failing_part(typed: Typed, counterexample: &Counterexample) -> String {
-    inline_source(typed.sources.snippet(typed.program[counterexample.failing_part].span))
 }
 
 pub fn input_json(input: &Input, lang: Lang) -> serde_json::Value {
@@ -248,17 +376,10 @@ pub fn replay_command(
     let input = input_json(input, lang).to_string();
     let mut words = vec!["flang", "replay", &file, "--claim", program.name(program.claim(claim).name)];
     words.extend(function_name(program, claim).into_iter().flat_map(|function| ["--of", function]));
-    let position = super::lookup::position_among_namesakes(program, claim).map(|it| it.to_string());
+    let position = position_among_namesakes(program, claim).map(|it| it.to_string());
     words.extend(position.iter().flat_map(|position| ["--nth", position]));
     words.extend(["--input", &input]);
     words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
-}
-
-/// The error that a violated claim is, with its details as notes.
-pub(super) fn diagnostic(typed: Typed, verdict: &Verdict) -> Option<Diagnostic> {
-    let ClaimStatus::Violated(violation) = &verdict.status else { return None };
-    let notes = in_both(|lang| details(typed, verdict.claim, violation, lang));
-    Some(violation_error(typed.program, verdict.claim, violation)?.with_notes(notes))
 }
 
 pub fn violation_error(program: &Program, id: ClaimId, violation: &Violation) -> Option<Diagnostic> {

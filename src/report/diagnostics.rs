@@ -2,14 +2,14 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use flang_lang::diagnostic::{
-    Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources,
+    Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources, Span,
 };
 use serde_json::{Value, json};
 
 use super::one_line;
 
 /// A longer line was written by a program, and is not shown.
-pub(super) const LONGEST_SHOWN_LINE_BYTES: usize = 4096;
+const LONGEST_SHOWN_LINE_BYTES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -21,18 +21,53 @@ pub enum Style {
     Snippet { color: bool },
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Place<'s> {
+    pub path: &'s str,
+    pub start: Position,
+    pub end: Position,
+}
+
+impl<'s> Place<'s> {
+    pub fn of(sources: &'s Sources, span: Span) -> Self {
+        let [start, end] = [span.start, span.end].map(|start| sources.position(Span { start, ..span }));
+        Place { path: sources.path(span.file), start, end }
+    }
+}
+
+impl std::fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.path, self.start.line)
+    }
+}
+
 pub fn render_diagnostic(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
-    let fits = |span| sources.snippet(sources.line_of(span)).len() <= LONGEST_SHOWN_LINE_BYTES;
     match style {
-        Style::Snippet { color } if diagnostic.span.is_none_or(fits) => {
+        Style::Snippet { color }
+            if diagnostic.span.is_none_or(|span| shown_line(sources, span).is_some()) =>
+        {
             snippet(diagnostic, sources, lang, color)
         }
         _ => one_line(&line(diagnostic, sources, lang, style)),
     }
 }
 
+/// The line on which `span` starts, unless it is too long to show.
+pub(super) fn shown_line(sources: &Sources, span: Span) -> Option<&str> {
+    Some(sources.snippet(sources.line_of(span))).filter(|line| line.len() <= LONGEST_SHOWN_LINE_BYTES)
+}
+
+pub(super) fn severity_word(severity: Severity, lang: Lang) -> &'static str {
+    match severity {
+        Severity::Error => lang.pick("ошибка", "error"),
+        Severity::Unjudged => lang.pick("не судится", "not judged"),
+        Severity::Warning => lang.pick("предупреждение", "warning"),
+    }
+}
+
 fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
-    let (code, mut message) = (diagnostic.code(), message(diagnostic, lang));
+    let code = diagnostic.code();
+    let mut message = message_lines(diagnostic, lang).join("; ");
     if diagnostic.severity == Severity::Warning {
         message = say!(lang, "предупреждение: {message}", "warning: {message}");
     }
@@ -49,7 +84,8 @@ fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) ->
             )
         }
         Some(span) => {
-            let (file, Position { line, column }) = (sources.path(span.file), sources.position(span));
+            let file = sources.path(span.file);
+            let Position { line, column } = sources.position(span);
             say!(
                 lang,
                 "{code} в файле {file}, строка {line}, столбец {column}: {message}",
@@ -59,9 +95,9 @@ fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) ->
     }
 }
 
-fn message(diagnostic: &Diagnostic, lang: Lang) -> String {
-    let parts = std::iter::once(diagnostic.problem.localize(lang)).chain(notes(diagnostic, lang));
-    parts.collect::<Vec<_>>().join("; ")
+/// The problem, and then each note.
+pub fn message_lines(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
+    std::iter::once(diagnostic.problem.localize(lang)).chain(notes(diagnostic, lang)).collect()
 }
 
 pub(super) fn notes(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
@@ -73,11 +109,8 @@ pub(super) fn notes(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
 }
 
 fn snippet(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, color: bool) -> String {
-    let level = match diagnostic.severity {
-        Severity::Error => Level::ERROR.with_name(lang.pick("ошибка", "error")),
-        Severity::Unjudged => Level::WARNING.with_name(lang.pick("не судится", "not judged")),
-        Severity::Warning => Level::WARNING.with_name(lang.pick("предупреждение", "warning")),
-    };
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let level = level.with_name(severity_word(diagnostic.severity, lang));
     let title =
         level.primary_title(one_line(&diagnostic.problem.localize(lang))).id(diagnostic.code().to_string());
     let excerpt = diagnostic.span.map(|span| {
@@ -98,7 +131,7 @@ pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -
     let position = diagnostic.span.map(|span| sources.position(span));
     json!({
         "code": diagnostic.code().to_string(),
-        "message": message(diagnostic, lang),
+        "message": message_lines(diagnostic, lang).join("; "),
         "file": diagnostic.span.map(|span| sources.path(span.file)),
         "line": position.map(|position| position.line),
         "column": position.map(|position| position.column),
@@ -108,7 +141,6 @@ pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -
 #[cfg(test)]
 mod tests {
     use super::*;
-    use flang_lang::diagnostic::Span;
     use flang_lang::diagnostic::problem::CallProblem;
 
     #[test]

@@ -2,11 +2,13 @@
 
 use flang_kernel::verdict::{Fault, FaultStatus, Verdict, Verdicts};
 use flang_lang::diagnostic::problem::{OutcomeProblem, ProofProblem, RuntimeProblem};
-use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Program};
+use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity, Span};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, Program};
 
-use super::{Promise, Shard, Shortfall, Status};
-use crate::baseline::{self, Entry, Finding, Kind, Known, Listing, Subject};
+use super::claims::{Claim, violation};
+use super::shortfall::Shortfall;
+use super::{NamedClaims, Shard, Status};
+use crate::baseline::{self, Entry, Kind, Known, Listing, Subject};
 use crate::driver::{Examination, Module, Typed};
 
 /// What a run holds a module to.
@@ -23,7 +25,7 @@ pub struct Criteria<'c> {
 pub enum Selection<'s> {
     #[default]
     Whole,
-    Promise(&'s Promise),
+    Named(&'s NamedClaims),
     /// With its share of the declarations.
     Shard(Shard, &'s [DeclarationId]),
 }
@@ -33,13 +35,12 @@ pub struct Findings<'m> {
     pub verdicts: Verdicts,
     /// Of every stage, violated claims and failed examples included.
     pub diagnostics: Vec<Diagnostic>,
-    /// The claims that are not proved, and the faults and endless recursions that are not ruled out.
-    pub unsettled: Vec<Finding>,
+    shortfall: Shortfall,
     pub(super) baseline: Option<&'m Listing>,
-    pub known: Known,
+    pub(super) known: Known,
     /// The baseline's entries for this file that are no longer needed.
     pub(super) stale: Vec<Entry>,
-    pub(super) criteria: Criteria<'m>,
+    criteria: Criteria<'m>,
 }
 
 impl<'m> Findings<'m> {
@@ -49,7 +50,7 @@ impl<'m> Findings<'m> {
             module,
             verdicts: Verdicts::default(),
             diagnostics: module.diagnostics(),
-            unsettled: Vec::new(),
+            shortfall: Shortfall::default(),
             baseline: None,
             known: Known::default(),
             stale: Vec::new(),
@@ -59,8 +60,7 @@ impl<'m> Findings<'m> {
 
     pub fn new(examination: Examination<'m>, criteria: Criteria<'m>) -> Self {
         let Examination { module, verdicts, unsettled, baseline, known, failed_examples } = examination;
-        let mut findings =
-            Self { verdicts, unsettled, baseline, known, criteria, ..Self::unexamined(module) };
+        let mut findings = Self { verdicts, baseline, known, criteria, ..Self::unexamined(module) };
         let Some(typed) = module.typed() else { return findings };
         findings.add_diagnostics(typed, failed_examples);
         match criteria.selection {
@@ -69,21 +69,32 @@ impl<'m> Findings<'m> {
                 findings.add_stale(findings.known.unmatched.clone())
             }
             Selection::Whole => {}
-            Selection::Promise(promise) => {
-                findings.diagnostics.extend(promise.unknown.clone());
-                findings.narrow(typed, |claim| promise.claims.contains(&claim), |_| true);
+            Selection::Named(named) => {
+                findings.diagnostics.extend(named.unknown.clone());
+                findings.verdicts.claims.retain(|verdict| named.claims.contains(&verdict.claim));
             }
-            Selection::Shard(_, declarations) => findings.narrow(
-                typed,
-                |claim| declarations.contains(&claim.declaration()),
-                |function| declarations.contains(&DeclarationId::Function(function)),
-            ),
+            Selection::Shard(_, declarations) => {
+                let is_kept = |function| declarations.contains(&DeclarationId::Function(function));
+                findings
+                    .verdicts
+                    .claims
+                    .retain(|verdict| declarations.contains(&verdict.claim.declaration()));
+                findings.verdicts.faults.retain(|fault| is_kept(fault.function));
+                findings.verdicts.nonterminating.retain(|function| is_kept(*function));
+            }
         }
+        // A part of the module falls short only by what it has itself.
+        let unsettled = match criteria.selection {
+            Selection::Whole => unsettled,
+            _ => baseline::findings(typed.program, &findings.verdicts),
+        };
+        findings.shortfall = Shortfall::of(&unsettled, &findings.known);
         findings
     }
 
     fn add_diagnostics(&mut self, typed: Typed, examples: Vec<Diagnostic>) {
-        let (program, verdicts) = (typed.program, &self.verdicts);
+        let program = typed.program;
+        let verdicts = &self.verdicts;
         let unless_known = |subject: Subject, mut diagnostic: Diagnostic| {
             if self.known.contains(subject) {
                 diagnostic.severity = Severity::Warning;
@@ -91,8 +102,12 @@ impl<'m> Findings<'m> {
             }
             diagnostic
         };
-        let violations = verdicts.claims.iter().filter_map(|verdict| {
-            Some(unless_known(Subject::Claim(verdict.claim), super::claims::diagnostic(typed, verdict)?))
+        let violated = verdicts.claims.iter().filter(|verdict| violation(verdict).is_some());
+        let violations = violated.filter_map(|verdict| {
+            Some(unless_known(
+                Subject::Claim(verdict.claim),
+                self.claim(typed, verdict).detailed_diagnostic()?,
+            ))
         });
         let faults = verdicts.faults.iter().filter_map(|fault| {
             Some(unless_known(Subject::of_fault(program, fault), self.fault_diagnostic(program, fault)?))
@@ -144,36 +159,27 @@ impl<'m> Findings<'m> {
         self.stale.extend(entries);
     }
 
-    fn narrow(
-        &mut self,
-        typed: Typed,
-        keeps_claim: impl Fn(ClaimId) -> bool,
-        keeps_function: impl Fn(FunctionId) -> bool,
-    ) {
-        self.verdicts.claims.retain(|verdict| keeps_claim(verdict.claim));
-        self.verdicts.faults.retain(|fault| keeps_function(fault.function));
-        self.verdicts.nonterminating.retain(|function| keeps_function(*function));
-        self.unsettled = baseline::findings(typed.program, &self.verdicts);
-    }
-
     pub(super) fn shard(&self) -> Option<Shard> {
         if let Selection::Shard(shard, _) = self.criteria.selection { Some(shard) } else { None }
     }
 
-    pub(super) fn promise(&self) -> Option<&Promise> {
-        if let Selection::Promise(promise) = self.criteria.selection { Some(promise) } else { None }
+    pub(super) fn named(&self) -> Option<&NamedClaims> {
+        if let Selection::Named(named) = self.criteria.selection { Some(named) } else { None }
+    }
+
+    /// Whether the claim at `span` is of the file itself, or was asked for by name.
+    pub(super) fn is_own(&self, span: Span) -> bool {
+        self.named().is_some() || span.file == FileId::ROOT
     }
 
     /// Whether the file itself has no claims. A shard may have none of a file that has some.
-    pub(super) fn claims_nothing(&self) -> bool {
-        match self.module.typed().filter(|_| self.shard().is_some()) {
-            Some(typed) => typed.claims().all(|claim| typed.program.claim(claim).span.file != FileId::ROOT),
-            None => self.own_claims().is_empty(),
+    fn claims_nothing(&self) -> bool {
+        let Some(typed) = self.module.typed() else { return true };
+        let is_own = |claim| self.is_own(typed.program.claim(claim).span);
+        match self.shard() {
+            Some(_) => !typed.claims().any(is_own),
+            None => !self.verdicts.claims.iter().any(|verdict| is_own(verdict.claim)),
         }
-    }
-
-    pub fn file(&self) -> &str {
-        self.module.linked.sources.path(FileId::ROOT)
     }
 
     /// The diagnostics that keep the program from being accepted.
@@ -195,46 +201,30 @@ impl<'m> Findings<'m> {
         self.known.contains(Subject::Claim(claim))
     }
 
-    /// The verdicts on the claims of the file itself, or on those that were asked for by name.
-    pub fn own_claims(&self) -> Vec<&Verdict> {
-        self.claims_where(|program, claim| self.is_own(program, claim))
-    }
-
-    /// The verdicts on the claims that the file reaches in its imports, other than the library.
-    pub fn imported_claims(&self) -> Vec<&Verdict> {
-        self.claims_where(|program, claim| {
-            !self.is_own(program, claim) && !program.is_from_library(claim.declaration())
-        })
-    }
-
-    fn is_own(&self, program: &Program, claim: ClaimId) -> bool {
-        self.promise().is_some() || program.claim(claim).span.file == FileId::ROOT
-    }
-
-    fn claims_where(&self, is_wanted: impl Fn(&Program, ClaimId) -> bool) -> Vec<&Verdict> {
+    /// The model of every verdict, those of imports and of the library too.
+    pub fn claims(&self) -> Vec<Claim> {
         let Some(typed) = self.module.typed() else { return Vec::new() };
-        self.verdicts.claims.iter().filter(|verdict| is_wanted(typed.program, verdict.claim)).collect()
+        self.verdicts.claims.iter().map(|verdict| self.claim(typed, verdict)).collect()
     }
 
-    pub fn shortfall(&self) -> Shortfall {
-        Shortfall::of(self.unsettled.iter().map(|it| (it.kind, self.known.contains(it.subject))))
+    fn claim(&self, typed: Typed, verdict: &Verdict) -> Claim {
+        Claim::new(typed, &self.verdicts, verdict, self.is_known(verdict.claim))
+    }
+
+    pub fn shortfall(&self) -> &Shortfall {
+        &self.shortfall
     }
 
     /// Of plain `check`, which lets unproved claims pass unless they were asked for by name.
     pub fn status(&self) -> Status {
-        let shortfall = self.shortfall();
-        let falls_short = (self.criteria.deny_faults && shortfall.count(Kind::PossibleFault) > 0)
-            || (self.promise().is_some() && shortfall.count(Kind::Open) > 0);
+        let falls_short = (self.criteria.deny_faults && self.shortfall.has(Kind::PossibleFault))
+            || (self.named().is_some() && self.shortfall.has(Kind::Open));
         Status::of(&self.diagnostics).max(if falls_short { Status::Unproved } else { Status::Done })
     }
 
     /// Of `check --proof`. If `strict`, a module with no claims has proved nothing.
     pub fn proof_status(&self, strict: bool) -> Status {
-        let falls_short = self.shortfall().has_new() || (strict && self.claims_nothing());
+        let falls_short = self.shortfall.has_new() || (strict && self.claims_nothing());
         self.status().max(if falls_short { Status::Unproved } else { Status::Done })
     }
-}
-
-pub(super) fn own_functions(typed: Typed) -> Vec<FunctionId> {
-    typed.program.function_ids().filter(|id| typed.program.is_own(DeclarationId::Function(*id))).collect()
 }

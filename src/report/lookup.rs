@@ -99,7 +99,8 @@ pub fn find_nth_claim(
 
 /// What [`find_nth_claim`] needs to find `claim`, if its name and its function's do not.
 pub(super) fn position_among_namesakes(program: &Program, claim: ClaimId) -> Option<usize> {
-    let (name, of) = (program.name(program.claim(claim).name), function_name(program, claim));
+    let name = program.name(program.claim(claim).name);
+    let of = function_name(program, claim);
     if find_claims(program, name, of).is_ok_and(|found| found.contains(&claim)) {
         return None;
     }
@@ -121,32 +122,33 @@ pub fn unquoted(name: &str) -> String {
         .into_owned()
 }
 
-/// What an agent asked to have proved: every claim and precondition of that name.
-pub struct Promise {
+/// What was asked about by name: every claim of that name, or failing those every precondition.
+#[derive(Clone)]
+pub struct NamedClaims {
     pub(super) name: String,
     pub(super) claims: Vec<ClaimId>,
-    pub(super) preconditions: Vec<FunctionId>,
+    /// The functions that have a precondition of that name.
+    pub(super) preconditions: Vec<String>,
     /// Set if the program type-checks and has no such name.
     pub(super) unknown: Option<Diagnostic>,
 }
 
-impl Promise {
-    pub fn find(module: &Module, name: String, of: Option<&str>) -> Promise {
-        let mut promise = Promise { name, claims: Vec::new(), preconditions: Vec::new(), unknown: None };
-        let Some(program) = module.typed().map(|typed| typed.program) else { return promise };
-        promise.claims = claims_named(program, &promise.name, of);
-        if promise.claims.is_empty() {
-            let functions =
-                program.function_ids().filter(|id| of.is_none_or(|of| program.name(program[*id].name) == of));
+impl NamedClaims {
+    pub fn find(module: &Module, name: String, of: Option<&str>) -> Self {
+        let mut named = Self { name, claims: Vec::new(), preconditions: Vec::new(), unknown: None };
+        let Some(program) = module.typed().map(|typed| typed.program) else { return named };
+        named.claims = claims_named(program, &named.name, of);
+        if named.claims.is_empty() {
             let has_it = |id: &FunctionId| {
-                program[*id].scope.requires.iter().any(|clause| program.name(clause.name) == promise.name)
-                    && may_be_meant(program, DeclarationId::Function(*id), &promise.name, of)
+                program[*id].scope.requires.iter().any(|clause| program.name(clause.name) == named.name)
+                    && may_be_meant(program, DeclarationId::Function(*id), &named.name, of)
             };
-            promise.preconditions = functions.filter(has_it).collect();
-            promise.unknown =
-                promise.preconditions.is_empty().then(|| unknown_claim(program, &promise.name, of));
+            let functions = program.function_ids().filter(has_it).map(|id| program.name(program[id].name));
+            named.preconditions =
+                functions.filter(|name| of.is_none_or(|of| of == *name)).map(str::to_owned).collect();
+            named.unknown = named.preconditions.is_empty().then(|| unknown_claim(program, &named.name, of));
         }
-        promise
+        named
     }
 
     pub fn scope(&self) -> ProofScope {

@@ -3,11 +3,13 @@
 //! Users' text appears only in code spans and code blocks. Backslashes would not do: GitHub finds
 //! mentions and references in the text after it has parsed the Markdown.
 
-use flang_lang::diagnostic::{Lang, Localize};
+use flang_lang::diagnostic::Lang;
 
-use super::Status;
-use super::dossier::{Claim, Concern, Dossier, FileRecord, Grade, Notice, Origin};
-use super::wording::{clipped, visible};
+use super::claims::Claim;
+use super::diagnostics::{message_lines, notes};
+use super::item::{Item, ItemKind};
+use super::wording::{clipped, unless_zero, visible};
+use super::{FileReport, RunReport};
 
 /// The sections' shares of bytes. With the summary they stay below the 65,536 characters of a comment.
 const CONCERNS_BYTES: usize = 36_000;
@@ -18,58 +20,53 @@ const NAME_CHARS: usize = 160;
 const LINE_CHARS: usize = 600;
 const BLOCK_LINES: usize = 12;
 
-impl Dossier {
+impl RunReport<'_> {
     pub fn markdown(&self, lang: Lang) -> String {
-        let sign = match self.status() {
+        let sign = match self.status {
             _ if self.is_green() => "✅",
-            Status::OutOfMemory | Status::Rejected | Status::Mismatch => "❌",
+            status if status.is_failure() => "❌",
             _ => "⚠️",
         };
         let mut text = format!("## {sign} {}\n\n{}\n", self.headline(lang), self.scope(lang));
-        let grades: Vec<_> = Grade::ALL.into_iter().filter(|grade| self.count(*grade) > 0).collect();
-        if !grades.is_empty() {
+        if !self.tally.is_empty() {
             text += lang
                 .pick("\n| Вердикт | Утверждений | Что это значит |\n", "\n| Verdict | Claims | Meaning |\n");
             text += "|---|--:|---|\n";
-            for grade in &grades {
-                text +=
-                    &format!("| {} | {} | {} |\n", grade.word(lang), self.count(*grade), grade.meaning(lang));
+            for (label, count) in &self.tally {
+                text += &format!("| {} | {count} | {} |\n", label.word(lang), label.meaning(lang));
             }
         }
-        let concerns = self.concerns();
-        if !concerns.is_empty() {
+        if !self.concerns.is_empty() {
             text += lang.pick("\n### Требует внимания\n", "\n### Needs attention\n");
-            let entries = concerns.iter().map(|(file, it)| concern(&self.files[*file], *it, lang));
-            text += &within(CONCERNS_BYTES, entries, lang);
+            text += &within(CONCERNS_BYTES, self.concerns.iter().map(|it| concern(it, lang)), lang);
         }
-        text += &self.file_table(&grades, lang);
-        let proved: Vec<_> = self.claims().into_iter().filter(|claim| claim.grade == Grade::Proved).collect();
-        if !proved.is_empty() {
-            let (word, count) = (lang.pick("Доказано", "Proved"), proved.len());
-            let list = within(PROVED_BYTES, proved.iter().map(|claim| proved_item(claim, lang)), lang);
-            text += &format!("\n<details><summary>{word}: {count}</summary>\n\n{list}\n</details>\n");
-        }
-        let trusted = self.trusted(lang);
-        if !trusted.is_empty() {
-            let (word, count) = (lang.pick("Принято на веру", "Taken on trust"), trusted.len());
-            let list = within(TRUSTED_BYTES, trusted.iter().map(|line| format!("- {}\n", code(line))), lang);
-            text += &format!("\n<details><summary>{word}: {count}</summary>\n\n{list}\n</details>\n");
-        }
-        text
+        text += &self.file_table(lang);
+        let proved = self.proved().filter_map(|item| Some(proved_entry(item, item.claim()?, lang))).collect();
+        text += &folded(lang.pick("Доказано", "Proved"), PROVED_BYTES, proved, lang);
+        let trusted = self.trusted(lang).iter().map(|line| format!("- {}\n", code(line))).collect();
+        text + &folded(lang.pick("Принято на веру", "Taken on trust"), TRUSTED_BYTES, trusted, lang)
     }
 
-    fn file_table(&self, grades: &[Grade], lang: Lang) -> String {
-        let row = |(_, file): (usize, &FileRecord)| {
+    fn file_table(&self, lang: Lang) -> String {
+        let labels = || self.tally.iter().map(|(label, _)| label);
+        let row = |(_, file): (usize, &FileReport)| {
             // Parsers disagree about an escaped pipe after a backslash, so a cell holds no pipe at all.
-            let path = code(&file.path.replace('|', "\\u007C"));
-            let counts: String = grades.iter().map(|grade| format!(" {} |", file.count(*grade))).collect();
+            let path = code(&file.path().replace('|', "\\u007C"));
+            let counts: String = labels().map(|label| format!(" {} |", file.count(label))).collect();
             format!("| {path} | {} |{counts}\n", self.outcome(file, lang))
         };
         let heading = lang.pick("### Файлы\n\n| Файл | Итог |", "### Files\n\n| File | Outcome |");
-        let words: String = grades.iter().map(|grade| format!(" {} |", grade.word(lang))).collect();
+        let words: String = labels().map(|label| format!(" {} |", label.word(lang))).collect();
         let rows = within(FILES_BYTES, self.ranked_files().into_iter().map(row), lang);
-        format!("\n{heading}{words}\n|---|---|{}\n{rows}", "--:|".repeat(grades.len()))
+        format!("\n{heading}{words}\n|---|---|{}\n{rows}", "--:|".repeat(self.tally.len()))
     }
+}
+
+/// A list that opens on a click, or nothing if it has no entries.
+fn folded(heading: &str, bytes: usize, entries: Vec<String>, lang: Lang) -> String {
+    let count = entries.len();
+    let list = within(bytes, entries.into_iter(), lang);
+    unless_zero(count, format!("\n<details><summary>{heading}: {count}</summary>\n\n{list}\n</details>\n"))
 }
 
 /// As many whole entries as fit, and a count of the rest.
@@ -85,46 +82,42 @@ fn within(bytes: usize, mut entries: impl ExactSizeIterator<Item = String>, lang
     text
 }
 
-fn concern(file: &FileRecord, concern: Concern, lang: Lang) -> String {
-    let word = concern.word(lang);
-    let (subject, place, lines) = match concern {
-        Concern::Claim(_, claim) => {
-            let details = claim.notice.iter().flat_map(|notice| &notice.notes);
-            let lines = [&claim.says].into_iter().chain(details).map(|line| line.localize(lang));
-            (name(claim), claim.place.to_string(), lines.collect())
+fn concern(item: &Item, lang: Lang) -> String {
+    let (subject, lines) = match item.kind {
+        ItemKind::Claim(claim) => {
+            let details = item.diagnostic.into_iter().flat_map(|diagnostic| notes(diagnostic, lang));
+            (name(claim), [claim.says(lang)].into_iter().chain(details).collect())
         }
-        Concern::Notice(_, notice) => {
-            let place = notice.place.as_ref().map_or_else(|| file.path.clone(), ToString::to_string);
-            (code(&notice.code.to_string()), place, notice_lines(notice, lang))
+        ItemKind::Notice(diagnostic) => {
+            (code(&diagnostic.code().to_string()), message_lines(diagnostic, lang))
         }
-        Concern::Site(_, site) => {
-            let reached = site.reached.iter().map(|reached| reached.localize(lang));
-            let lines = [site.source.clone()].into_iter().chain(reached).collect();
-            (code(&site.function), site.place.to_string(), lines)
-        }
+        ItemKind::Site(site) => (
+            code(&site.function),
+            [item.file.source(site.span)].into_iter().chain(site.failure(lang)).collect(),
+        ),
     };
-    format!("\n**{word}** {subject} — {}\n\n{}", code(&place), block(&lines))
+    format!("\n**{}** {subject} — {}\n\n{}", item.heading(lang), place(item), block(&lines))
 }
 
-fn notice_lines(notice: &Notice, lang: Lang) -> Vec<String> {
-    [&notice.message].into_iter().chain(&notice.notes).map(|line| line.localize(lang)).collect()
+fn place(item: &Item) -> String {
+    code(&item.place.map_or_else(|| item.file.path().to_owned(), |place| place.to_string()))
 }
 
 fn name(claim: &Claim) -> String {
-    let function = claim.function.iter().map(|function| code(function) + " › ");
-    function.chain([code(&claim.name)]).collect()
+    let function = claim.title.function.iter().map(|function| code(function) + " › ");
+    function.chain([code(&claim.title.name)]).collect()
 }
 
-fn proved_item(claim: &Claim, lang: Lang) -> String {
-    let library = claim.supports.iter().filter(|it| matches!(it.origin, Origin::Library)).count();
+fn proved_entry(item: &Item, claim: &Claim, lang: Lang) -> String {
+    let library = claim.supports.iter().filter(|support| support.is_from_library).count();
     let counts = [
         (lang.pick("лемм", "lemmas"), claim.supports.len() - library),
         (lang.pick("из библиотеки", "from the library"), library),
-        (lang.pick("найденных лемм", "found lemmas"), claim.found_lemmas.len()),
+        (lang.pick("найденных лемм", "found lemmas"), claim.verdict.discovered().len()),
     ];
     let counts =
         counts.iter().filter(|(_, count)| *count > 0).map(|(word, count)| format!(" · {word}: {count}"));
-    format!("- {} — {}{}\n", name(claim), code(&claim.place.to_string()), counts.collect::<String>())
+    format!("- {} — {}{}\n", name(claim), place(item), counts.collect::<String>())
 }
 
 /// More backticks than `text` has in a row.

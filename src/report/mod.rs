@@ -1,36 +1,43 @@
-//! What readers and scripts see: text and JSON views of one [`Findings`].
+//! What readers and scripts see.
+//!
+//! [`Findings`] decides what the verdicts on a module amount to: its diagnostics and its exit code. From
+//! them comes the report model, a [`FileReport`] with its claims and functions, which needs no program.
+//! Text, JSON, MCP and an editor show one file's model. HTML, SARIF and Markdown show those of a whole
+//! run, through a [`RunReport`]. No view reads the program, or classifies a verdict for itself.
 
-mod brief;
 mod claims;
 mod diagnostics;
-mod dossier;
+mod editor;
+mod file;
 mod findings;
 mod functions;
-mod gather;
 mod html;
+mod item;
 mod json;
-mod ledger;
+mod label;
 mod lookup;
 mod markdown;
-mod remark;
+mod mcp;
+mod run;
 mod sarif;
 mod shard;
+mod shortfall;
 mod status;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod totals;
-mod trust;
+mod text;
 mod wording;
 
-pub use claims::{claim_title, function_name, input_json, replay_command, violation_error};
-pub use diagnostics::{Style, diagnostic_json, render_diagnostic};
-pub use dossier::{Dossier, FileRecord};
+pub use claims::{
+    Claim, claim_title, function_name, input_json, repair_sentence, replay_command, violation_error,
+};
+pub use diagnostics::{Style, diagnostic_json, message_lines, render_diagnostic};
+pub use file::FileReport;
 pub use findings::{Criteria, Findings, Selection};
-pub use lookup::{Promise, find_claims, find_function, find_nth_claim, unquoted};
+pub use lookup::{NamedClaims, find_claims, find_function, find_nth_claim, unquoted};
 pub use markdown::code_span;
-pub use remark::{Mark, Remark, message_lines};
+pub use run::RunReport;
 pub use shard::Shard;
 pub use status::Status;
-pub use totals::{ClaimTotals, Shortfall};
 pub use wording::{if_known, one_line, shell_word, unless_zero, visible};

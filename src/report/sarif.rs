@@ -2,101 +2,96 @@
 
 use std::path::{Path, PathBuf};
 
-use flang_lang::diagnostic::{Code, Lang, Localize, Severity};
+use flang_kernel::verdict::{Edit, Repair};
+use flang_lang::diagnostic::{Code, Lang, Localize};
 use flang_stdlib::LibraryModule;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Status;
-use super::dossier::{Claim, Concern, Dossier, FileRecord, Grade, Notice, Place};
+use super::claims::{Claim, repair_sentence};
+use super::diagnostics::{Place, message_lines, shown_line};
+use super::item::{Item, ItemKind};
 use super::wording::{clipped, known, visible};
+use super::{FileReport, RunReport, Status};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 /// GitHub refuses a run that has more.
 const MAX_RESULTS: usize = 25_000;
 const LINE_CHARS: usize = 1000;
+/// All but the unreserved characters of a URI.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Gives a source's path from the top of the repository, or its absolute path if it is outside.
 type Locate<'l> = &'l dyn Fn(&Path) -> PathBuf;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Rule {
-    Diagnostic(Code),
-    /// A claim that is neither proved nor violated.
-    Open(Grade),
-}
-
-struct Alert<'d> {
-    rule: Rule,
+struct Rule {
+    id: String,
     level: &'static str,
-    lines: Vec<String>,
-    file: &'d FileRecord,
-    place: Option<&'d Place>,
-    /// What tells it from the others of its rule and file, wherever edits move it.
-    identity: String,
-    claim: Option<&'d Claim>,
+    summary: String,
 }
 
-impl Dossier {
+impl RunReport<'_> {
     pub fn sarif(&self, lang: Lang, locate: Locate) -> Value {
-        let (mut rules, mut results) = (Vec::<(Rule, &str)>::new(), Vec::new());
-        let (mut seen, mut occurrences) = (FxHashSet::default(), FxHashMap::<String, usize>::default());
-        for (file, concern) in self.concerns() {
-            let Some(alert) = Alert::of(&self.files[file], concern, lang) else { continue };
-            let (id, location) = (alert.rule.id(), alert.location(locate));
+        let mut rules = Vec::<Rule>::new();
+        let mut results = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut occurrences = FxHashMap::<String, usize>::default();
+        for item in &self.concerns {
+            let Some((rule, lines)) = alert(item, lang) else { continue };
+            let location = location(item, locate);
             // A file may have been named twice, or reached by two paths.
-            if !seen.insert((id.clone(), location.to_string(), alert.lines.first().cloned())) {
+            if !seen.insert((rule.id.clone(), location.to_string(), lines.first().cloned())) {
                 continue;
             }
-            let index = rules.iter().position(|(rule, _)| *rule == alert.rule).unwrap_or_else(|| {
-                rules.push((alert.rule, alert.level));
-                rules.len() - 1
-            });
-            let digest =
-                Sha256::digest(json!([id, location["artifactLocation"]["uri"], alert.identity]).to_string());
-            let hash: String = digest.iter().take(8).map(|byte| format!("{byte:02x}")).collect();
+            let index = rules.iter().position(|known| known.id == rule.id);
+            let digest = Sha256::digest(
+                json!([rule.id, location["artifactLocation"]["uri"], identity(item)]).to_string(),
+            );
+            let hash = data_encoding::HEXLOWER.encode(&digest[..8]);
             let occurrence = occurrences.entry(hash.clone()).and_modify(|count| *count += 1).or_insert(1);
             let mut result = json!({
-                "ruleId": id,
-                "ruleIndex": index,
-                "level": alert.level,
-                "message": message(&alert.lines),
+                "ruleId": rule.id,
+                "ruleIndex": index.unwrap_or(rules.len()),
+                "level": rule.level,
+                "message": message(&lines),
                 "locations": [{ "physicalLocation": location }],
                 "partialFingerprints": { "primaryLocationLineHash": format!("{hash}:{occurrence}") },
             });
-            if concern.is_known() {
+            if item.is_known {
                 result["suppressions"] = json!([{ "kind": "external", "justification": known(lang) }]);
             }
-            if let Some(claim) = alert.claim {
-                add_claim(&mut result, claim, lang, locate);
+            if let Some(claim) = item.claim() {
+                add_claim(&mut result, item.file, claim, lang, locate);
             }
             results.push(result);
+            rules.extend(index.is_none().then_some(rule));
         }
         let omitted = results.len().saturating_sub(MAX_RESULTS);
         results.truncate(MAX_RESULTS);
-        let is_finished = |file: &FileRecord| {
+        let is_finished = |file: &FileReport| {
             !file.is_cut_short && !matches!(file.status, Status::NotJudged | Status::OutOfMemory)
         };
         let mut run = json!({
             "tool": { "driver": {
                 "name": "flang",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": rules.iter().map(|(rule, level)| rule.descriptor(level, lang)).collect::<Vec<_>>(),
+                "rules": rules.iter().map(|rule| rule.descriptor(lang)).collect::<Vec<_>>(),
             } },
             "language": lang.pick("ru-RU", "en-US"),
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
             "invocations": [{
                 "executionSuccessful": self.files.iter().all(is_finished),
-                "exitCode": self.status().code(),
+                "exitCode": self.status.code(),
             }],
             "results": results,
             "properties": {
-                "claims": self.claims().len(),
-                "proved": self.count(Grade::Proved),
-                "known": self.known_count(),
+                "claims": self.claims.len(),
+                "proved": self.proved().count(),
+                "known": self.known,
                 "takenOnTrust": self.trusted(lang),
                 "omittedResults": omitted,
             },
@@ -110,76 +105,66 @@ impl Dossier {
     }
 }
 
-impl<'d> Alert<'d> {
-    fn of(file: &'d FileRecord, concern: Concern<'d>, lang: Lang) -> Option<Self> {
-        let of_notice = |notice: &'d Notice| Alert {
-            rule: Rule::Diagnostic(notice.code),
-            level: if notice.severity == Severity::Error { "error" } else { "warning" },
-            lines: [&notice.message].into_iter().chain(&notice.notes).map(|it| it.localize(lang)).collect(),
-            file,
-            place: notice.place.as_ref(),
-            identity: notice.excerpt.trim().to_owned(),
-            claim: None,
+/// The rule that `item` falls under, and the lines of its message.
+fn alert(item: &Item, lang: Lang) -> Option<(Rule, Vec<String>)> {
+    if let Some(diagnostic) = item.diagnostic {
+        let rule = Rule {
+            id: diagnostic.code().to_string(),
+            level: if diagnostic.is_error() { "error" } else { "warning" },
+            summary: summary(diagnostic.code(), lang).to_owned(),
         };
-        match concern {
-            Concern::Notice(_, notice) => Some(of_notice(notice)),
-            Concern::Site(_, site) => Some(Alert {
-                identity: json!([site.function, site.source]).to_string(),
-                ..of_notice(site.notice.as_ref()?)
-            }),
-            Concern::Claim(_, claim) => {
-                let open = || Alert {
-                    rule: Rule::Open(claim.grade),
-                    level: "note",
-                    lines: vec![format!("{} — {}", claim.title.localize(lang), claim.says.localize(lang))],
-                    file,
-                    place: Some(&claim.place),
-                    identity: String::new(),
-                    claim: None,
-                };
-                let alert = claim.notice.as_ref().map_or_else(open, of_notice);
-                Some(Alert {
-                    identity: json!([claim.function, claim.name]).to_string(),
-                    claim: Some(claim),
-                    ..alert
-                })
-            }
-        }
+        return Some((rule, message_lines(diagnostic, lang)));
     }
+    let claim = item.claim()?;
+    let meaning = claim.label().meaning(lang);
+    let rule = Rule {
+        id: format!("FLANG_CLAIM_{}", claim.label().key.to_uppercase()),
+        level: "note",
+        summary: say!(lang, "Утверждение не доказано. {meaning}", "A claim is not proved. {meaning}"),
+    };
+    Some((rule, vec![claim.sentence(lang)]))
+}
 
-    /// GitHub needs a file of the repository and a line, so what has neither is put at the top of its module.
-    fn location(&self, locate: Locate) -> Value {
-        let is_embedded = |path: &Path| LibraryModule::at(path).is_some_and(|module| module.path() == path);
-        match self.place.filter(|place| !is_embedded(Path::new(&place.path))) {
-            Some(place) => {
-                json!({ "artifactLocation": artifact(&place.path, locate), "region": region(place) })
-            }
-            None => {
-                json!({ "artifactLocation": artifact(&self.file.path, locate), "region": { "startLine": 1 } })
-            }
+/// What tells `item` from the others of its rule and file, wherever edits move it.
+fn identity(item: &Item) -> String {
+    match item.kind {
+        ItemKind::Claim(claim) => json!([claim.title.function, claim.title.name]).to_string(),
+        ItemKind::Site(site) => json!([site.function, item.file.source(site.span)]).to_string(),
+        ItemKind::Notice(diagnostic) => {
+            let line = diagnostic.span.and_then(|span| shown_line(&item.file.sources, span));
+            line.unwrap_or_default().trim().to_owned()
         }
     }
 }
 
-fn add_claim(result: &mut Value, claim: &Claim, lang: Lang, locate: Locate) {
-    result["properties"] = json!({ "claim": claim.name, "of": claim.function });
+/// GitHub needs a file of the repository and a line, so what has neither is put at the top of its module.
+fn location(item: &Item, locate: Locate) -> Value {
+    let is_embedded = |path: &Path| LibraryModule::at(path).is_some_and(|module| module.path() == path);
+    match item.place.filter(|place| !is_embedded(Path::new(place.path))) {
+        Some(place) => json!({ "artifactLocation": artifact(place.path, locate), "region": region(place) }),
+        None => {
+            json!({ "artifactLocation": artifact(item.file.path(), locate), "region": { "startLine": 1 } })
+        }
+    }
+}
+
+fn add_claim(result: &mut Value, file: &FileReport, claim: &Claim, lang: Lang, locate: Locate) {
+    result["properties"] = json!({ "claim": claim.title.name, "of": claim.title.function });
     if let Some(refutation) = claim.refutations.first() {
         result["properties"]["replay"] = refutation.replay.localize(lang).into();
     }
-    let fixes = claim.repairs.iter().map(|fix| {
-        let replacements = (fix.edits.iter()).map(
-            |(place, text)| json!({ "deletedRegion": region(place), "insertedContent": { "text": text } }),
-        );
+    let replacement = |Edit { span, text }: &Edit| json!({ "deletedRegion": region(Place::of(&file.sources, *span)), "insertedContent": { "text": text } });
+    let fix = |repair: &Repair| {
         json!({
-            "description": message(&[fix.says.localize(lang)]),
+            "description": message(&[repair_sentence(repair, lang)]),
             "artifactChanges": [{
-                "artifactLocation": artifact(&claim.place.path, locate),
-                "replacements": replacements.collect::<Vec<_>>(),
+                "artifactLocation": artifact(file.sources.path(claim.span.file), locate),
+                "replacements": repair.edits.iter().map(replacement).collect::<Vec<_>>(),
             }],
         })
-    });
-    if !claim.repairs.is_empty() {
-        result["fixes"] = fixes.collect();
+    };
+    if !claim.repairs().is_empty() {
+        result["fixes"] = claim.repairs().iter().map(fix).collect();
     }
 }
 
@@ -189,18 +174,16 @@ fn message(lines: &[String]) -> Value {
     json!({ "text": lines.join("\n").replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }
 
-fn region(Place { start, end, .. }: &Place) -> Value {
+fn region(Place { start, end, .. }: Place) -> Value {
     json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
 }
 
 fn artifact(path: &str, locate: Locate) -> Value {
     let path = locate(Path::new(path));
-    let escape = |byte: &u8| match char::from(*byte) {
-        separator if std::path::is_separator(separator) => "/".to_owned(),
-        plain if plain.is_ascii_alphanumeric() || "-._~".contains(plain) => plain.to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    let uri: String = path.as_os_str().as_encoded_bytes().iter().map(escape).collect();
+    let segments =
+        path.as_os_str().as_encoded_bytes().split(|byte| std::path::is_separator(char::from(*byte)));
+    let uri =
+        segments.map(|segment| percent_encode(segment, ESCAPED).to_string()).collect::<Vec<_>>().join("/");
     match path.is_absolute() {
         true => json!({ "uri": format!("file:///{}", uri.trim_start_matches('/')) }),
         false => json!({ "uri": uri, "uriBaseId": "%SRCROOT%" }),
@@ -208,32 +191,14 @@ fn artifact(path: &str, locate: Locate) -> Value {
 }
 
 impl Rule {
-    fn id(self) -> String {
-        match self {
-            Rule::Diagnostic(code) => code.to_string(),
-            Rule::Open(Grade::Grid) => "FLANG_CLAIM_GRID".to_owned(),
-            Rule::Open(Grade::Conditional) => "FLANG_CLAIM_CONDITIONAL".to_owned(),
-            Rule::Open(_) => "FLANG_CLAIM_DECLARED".to_owned(),
-        }
-    }
-
-    fn descriptor(self, level: &str, lang: Lang) -> Value {
-        let summary = match self {
-            Rule::Diagnostic(code) => summary(code, lang).to_owned(),
-            Rule::Open(grade) => {
-                format!(
-                    "{} {}",
-                    lang.pick("Утверждение не доказано.", "A claim is not proved."),
-                    grade.meaning(lang)
-                )
-            }
-        };
+    fn descriptor(&self, lang: Lang) -> Value {
+        let Rule { id, level, summary } = self;
         let help = lang.pick(
             "Полную ведомость печатает flang check --proof.",
             "flang check --proof prints the whole report.",
         );
         json!({
-            "id": self.id(),
+            "id": id,
             "shortDescription": { "text": summary },
             "fullDescription": { "text": summary },
             "help": { "text": format!("{summary} {help}") },

@@ -19,7 +19,8 @@ impl Shard {
     pub fn share(self, program: &Program, file: usize) -> Vec<DeclarationId> {
         let mut declarations = CallGraph::of(program).of_root_file(&[]);
         declarations.sort_by_key(|declaration| (program.span_of(*declaration), *declaration));
-        let (total, run) = (declarations.len(), (self.number - 1 + file) % self.count);
+        let total = declarations.len();
+        let run = (self.number - 1 + file) % self.count;
         declarations[total * run / self.count..total * (run + 1) / self.count].to_vec()
     }
 }

@@ -3,7 +3,7 @@
 use flang_lang::diagnostic::{Code, Diagnostic, Severity};
 
 /// The exit codes, from the best outcome to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done,
     /// `check --fast` passed.
@@ -11,6 +11,7 @@ pub enum Status {
     /// Or cut short.
     Unproved,
     /// A bad call, or declarations that we do not judge.
+    #[default]
     NotJudged,
     OutOfMemory,
     Rejected,
@@ -29,6 +30,11 @@ impl Status {
             Status::OutOfMemory => 5,
             Status::Mismatch => 6,
         }
+    }
+
+    /// Whether something is wrong, and not merely unchecked.
+    pub(super) fn is_failure(self) -> bool {
+        matches!(self, Status::OutOfMemory | Status::Rejected | Status::Mismatch)
     }
 
     pub fn of(diagnostics: &[Diagnostic]) -> Status {

@@ -1,9 +1,11 @@
 //! The lines that open and close the output of `check`.
 
-use flang_lang::diagnostic::{Lang, Severity};
+use flang_lang::diagnostic::{FileId, Lang, Severity};
 
-use super::wording::{one_line, unless_zero};
-use super::{ClaimTotals, Findings, Status};
+use super::claims::tally;
+use super::label::DECLARED;
+use super::wording::{first_of, nonzero_counts, one_line, unless_zero};
+use super::{FileReport, Findings, Shard, Status};
 use crate::baseline::Kind;
 
 /// How many functions without a termination proof are named.
@@ -12,7 +14,8 @@ const NAMED_FUNCTIONS: usize = 8;
 impl Findings<'_> {
     /// What the module declares. Nothing, if it did not parse.
     pub fn opening_lines(&self, lang: Lang) -> Vec<String> {
-        let (linked, checked) = (&self.module.linked, &self.module.checked);
+        let linked = &self.module.linked;
+        let checked = &self.module.checked;
         if !checked.parsed {
             return Vec::new();
         }
@@ -21,8 +24,10 @@ impl Findings<'_> {
                 typed.program.function_ids().filter(|id| super::functions::argument(typed, *id).is_none());
             functions.map(|id| format!("«{}»", typed.program.name(typed.program[id].name))).collect()
         });
-        let (name, functions, types, files) =
-            (&linked.module_name, checked.function_count, checked.type_count, linked.file_count);
+        let name = &linked.module_name;
+        let functions = checked.function_count;
+        let types = checked.type_count;
+        let files = linked.file_count;
         let total = if checked.program.is_some() {
             functions.saturating_sub(unproved.len())
         } else {
@@ -39,37 +44,25 @@ impl Findings<'_> {
             ),
         ];
         if !unproved.is_empty() {
-            let (named, others) = unproved.split_at(unproved.len().min(NAMED_FUNCTIONS));
-            let (named, others) = (named.join(" "), others.len());
-            let more = unless_zero(others, say!(lang, " и ещё {others}", " and {others} more"));
+            let named = first_of(unproved, NAMED_FUNCTIONS, lang).join(" ");
             lines.push(say!(
                 lang,
-                "без доказанного завершения: {named}{more}",
-                "without proved termination: {named}{more}"
+                "без доказанного завершения: {named}",
+                "without proved termination: {named}"
             ));
         }
         lines.iter().map(|line| one_line(line)).collect()
     }
 
-    fn subject(&self, lang: Lang) -> String {
-        let part = self.shard().map(|shard| say!(lang, " (часть {shard})", " (shard {shard})"));
-        one_line(self.file()) + &part.unwrap_or_default()
-    }
-
     /// Of `check` without `--proof`.
     pub fn closing_line(&self, lang: Lang, examined: bool) -> String {
-        let file = self.subject(lang);
-        let shortfall = self.shortfall();
-        let counts = [
-            (
-                lang.pick("предупреждений", "warnings"),
-                self.diagnostics.iter().filter(|it| it.severity == Severity::Warning).count(),
-            ),
-            (lang.pick("недоказанных утверждений", "claims not proved"), shortfall.count(Kind::Open)),
-        ];
-        let counts =
-            counts.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what} {count}"));
-        let reservations = counts.chain(shortfall.phrases(lang)).collect::<Vec<_>>().join("; ");
+        let file = subject(self.module.linked.sources.path(FileId::ROOT), self.shard(), lang);
+        let warnings = self.diagnostics.iter().filter(|it| it.severity == Severity::Warning).count();
+        let counts = nonzero_counts([
+            (lang.pick("предупреждений", "warnings"), warnings),
+            (lang.pick("недоказанных утверждений", "claims not proved"), self.shortfall().count(Kind::Open)),
+        ]);
+        let reservations = [counts, self.shortfall().phrases(lang)].concat().join("; ");
         match self.problems().count() {
             0 if !examined => say!(
                 lang,
@@ -101,21 +94,29 @@ impl Findings<'_> {
             ),
         }
     }
+}
 
-    pub fn proof_closing_line(&self, lang: Lang, strict: bool) -> String {
-        let file = self.subject(lang);
-        if self.module.typed().is_none() {
+fn subject(path: &str, shard: Option<Shard>, lang: Lang) -> String {
+    let part = shard.map(|shard| say!(lang, " (часть {shard})", " (shard {shard})"));
+    one_line(path) + &part.unwrap_or_default()
+}
+
+impl FileReport {
+    /// Of `check --proof`.
+    pub fn closing_line(&self, lang: Lang) -> String {
+        let file = subject(self.path(), self.shard, lang);
+        if !self.is_typed {
             return say!(
                 lang,
                 "{file}: не проверено — ведомость не печатается у программы с замечаниями",
                 "{file}: not verified — a program with problems gets no proof report"
             );
         }
-        let ClaimTotals { total, proved, conditional, grid, declared, violated, .. } =
-            ClaimTotals::of(self.own_claims());
-        let word = self.headline(strict, lang);
+        let total = self.own_claims().len();
+        let [violated, declared, grid, conditional, proved] = tally(self.own_claims());
+        let word = self.headline(lang);
         let more: String = self.further_totals(lang).iter().map(|phrase| format!("; {phrase}")).collect();
-        let code = self.proof_status(strict).code();
+        let code = self.status.code();
         say!(
             lang,
             "{file}: {word} — утверждений {total}: доказано {proved}, условно {conditional}, сетка {grid}, объявлено, не доказано {declared}, отвергнуто 0, нарушено {violated}; законов на сетке 0, на веру 0{more} — код возврата {code}",
@@ -125,7 +126,8 @@ impl Findings<'_> {
 
     /// What counts towards the exit code besides the file's own claims.
     pub(super) fn further_totals(&self, lang: Lang) -> Vec<String> {
-        let ClaimTotals { total, proved, .. } = ClaimTotals::of(self.imported_claims());
+        let total = self.imported_claims().len();
+        let [.., proved] = tally(self.imported_claims());
         let imported = (total > 0).then(|| {
             say!(
                 lang,
@@ -133,32 +135,26 @@ impl Findings<'_> {
                 "imported claims {total}: proved {proved}"
             )
         });
-        imported.into_iter().chain(self.shortfall().phrases(lang)).collect()
+        imported.into_iter().chain(self.shortfall.phrases(lang)).collect()
     }
 
-    fn headline(&self, strict: bool, lang: Lang) -> String {
+    fn headline(&self, lang: Lang) -> String {
         let word = |russian: &str, english: &str| lang.pick(russian, english).to_owned();
         let failed =
             |russian, english| word("НЕ УДАЛОСЬ ДОКАЗАТЬ — ", "COULD NOT PROVE — ") + &word(russian, english);
-        let shortfall = self.shortfall();
-        let has = |kind| shortfall.count(kind) > 0;
-        let declared =
-            ClaimTotals::of(self.own_claims().into_iter().filter(|it| !self.is_known(it.claim))).declared;
-        match (self.proof_status(strict), strict) {
-            (Status::Rejected | Status::OutOfMemory | Status::Mismatch, false) => {
-                word("НЕ СОШЛОСЬ", "DOES NOT HOLD")
-            }
-            (Status::Rejected | Status::OutOfMemory | Status::Mismatch, true) => {
-                word("ОПРОВЕРГНУТО", "REFUTED")
-            }
+        let has = |kind| self.shortfall.has(kind);
+        let declared = self.count_own_claims(|claim| claim.label() == DECLARED && !claim.is_known);
+        match (self.status, self.is_strict) {
+            (status, false) if status.is_failure() => word("НЕ СОШЛОСЬ", "DOES NOT HOLD"),
+            (status, true) if status.is_failure() => word("ОПРОВЕРГНУТО", "REFUTED"),
             (Status::NotJudged, false) => word("НЕ ПРОВЕРЕНО", "NOT VERIFIED"),
             (Status::NotJudged, true) => word("НЕ ПОДДЕРЖИВАЕТСЯ", "NOT SUPPORTED"),
-            (Status::Done, _) if shortfall.known > 0 => {
+            (Status::Done, _) if self.shortfall.known > 0 => {
                 word("ПРИНЯТО С ИЗВЕСТНЫМИ ЗАМЕЧАНИЯМИ", "ACCEPTED WITH KNOWN FINDINGS")
             }
             (Status::Done, false) => word("ПРОВЕРЕНО САМОСТОЯТЕЛЬНО", "VERIFIED"),
             (Status::Done, true) => word("ДОКАЗАНО", "PROVED"),
-            _ if self.is_cut_short() => word("ПРЕРВАНО", "CUT SHORT"),
+            _ if self.is_cut_short => word("ПРЕРВАНО", "CUT SHORT"),
             (_, false) if declared > 0 => word("НЕ ПРОВЕРЕНО", "NOT VERIFIED"),
             (_, true) if declared > 0 => failed("ОБЪЯВЛЕНО, НЕ ДОКАЗАНО", "STATED, NOT PROVED"),
             (_, false) if has(Kind::Open) => {

@@ -33,7 +33,10 @@ fn a_dead_solver_is_named_and_neither_passes_nor_rejects() {
         let findings = Findings::new(examination, Criteria::default());
         assert_eq!([findings.status(), findings.proof_status(false)], [Status::Unproved; 2], "{source}");
         assert!(
-            findings.brief(Lang::En).contains("cut short: the solver failed (it was killed)"),
+            findings
+                .report(false)
+                .mcp_answer(Lang::En)
+                .contains("cut short: the solver failed (it was killed)"),
             "{source}"
         );
     }

@@ -17,13 +17,13 @@ pub fn one_line(text: &str) -> String {
 
 /// [`one_line`], with the characters that have no width spelled out too.
 pub fn visible(text: &str) -> String {
-    let spell = |character: char| match character {
+    let escape = |character: char| match character {
         '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}' => {
             format!("\\u{:04X}", u32::from(character))
         }
         _ => character.to_string(),
     };
-    one_line(text).chars().map(spell).collect()
+    one_line(text).chars().map(escape).collect()
 }
 
 /// At most `limit` characters, of which the last is an ellipsis if there were more.
@@ -65,6 +65,27 @@ pub fn counted(lang: Lang, count: usize, russian: [&str; 3], english: [&str; 2])
     format!("{count} {noun}")
 }
 
+pub fn sites(count: usize, lang: Lang) -> String {
+    counted(lang, count, ["место", "места", "мест"], ["site", "sites"])
+}
+
+/// Each count that is not zero, after the words for it.
+pub fn nonzero_counts<const N: usize>(counts: [(&str, usize); N]) -> Vec<String> {
+    counts
+        .into_iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(what, count)| format!("{what} {count}"))
+        .collect()
+}
+
+/// The first `count` of `items`, and how many more there are.
+pub fn first_of(mut items: Vec<String>, count: usize, lang: Lang) -> Vec<String> {
+    let others = items.len().saturating_sub(count);
+    items.truncate(count);
+    items.extend((others > 0).then(|| say!(lang, "и ещё {others}", "and {others} more")));
+    items
+}
+
 /// Lines that come in the same order in either language.
 pub fn in_both(lines: impl Fn(Lang) -> Vec<String>) -> Vec<Bilingual> {
     lines(Lang::Ru)
@@ -95,7 +116,7 @@ mod tests {
 
     #[test]
     fn russian_nouns_agree_with_numbers() {
-        let places = |count| counted(Lang::Ru, count, ["место", "места", "мест"], ["site", "sites"]);
+        let places = |count| sites(count, Lang::Ru);
         assert_eq!(
             [0, 1, 3, 11, 21, 112].map(places),
             ["0 мест", "1 место", "3 места", "11 мест", "21 место", "112 мест"]

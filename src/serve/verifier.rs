@@ -14,7 +14,7 @@ use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools};
 use super::reviewer;
 use crate::driver::{Module, PoolProver, Request, SOURCE_NAME, examine};
 use crate::files::{Confined, Sandbox};
-use crate::report::{Criteria, Findings, Promise, Selection, unquoted};
+use crate::report::{Criteria, Findings, NamedClaims, Selection, unquoted};
 
 const CHECK: &str = "flang_check";
 const PROVE: &str = "flang_prove";
@@ -101,15 +101,17 @@ impl Tools for Verifier {
         let mut module =
             Module::load(Path::new(SOURCE_NAME), call.source, &Confined::new(&self.sandbox, call.files));
         let lang = self.lang.unwrap_or(module.linked.lang);
-        let promise =
-            call.claim.map(|name| Promise::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
+        let named = call
+            .claim
+            .map(|name| NamedClaims::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
 
-        let scope = promise.as_ref().map_or(ProofScope::File(Vec::new()), Promise::scope);
+        let scope = named.as_ref().map_or(ProofScope::File(Vec::new()), NamedClaims::scope);
         let request = Request { scope, limits: self.limits, baseline: None };
         let examination = self.with_prover(cancelled, |prover| examine(&mut module, prover, request));
-        let selection = promise.as_ref().map_or(Selection::Whole, Selection::Promise);
+        let selection = named.as_ref().map_or(Selection::Whole, Selection::Named);
         let findings = Findings::new(examination, Criteria { selection, ..Criteria::default() });
-        let text = if call.as_json { findings.json(lang, false).to_string() } else { findings.brief(lang) };
+        let report = findings.report(false);
+        let text = if call.as_json { report.json(lang).to_string() } else { report.mcp_answer(lang) };
         Ok(json!({ "content": [{ "type": "text", "text": text }] }))
     }
 }

@@ -1,16 +1,10 @@
-//! `flang explain`: what a diagnostic's code means. The entries are in one file a stage, and
-//! `tests/integration/explain.rs` sees that every code has one, runs their samples and writes `docs/codes.md`.
-
-mod evaluation;
-mod names;
-mod proofs;
-mod runs;
-mod syntax;
-mod types;
+//! `flang explain`: what a diagnostic's code means. The entries are in one TOML file a stage. The tests see
+//! that every code has one, run their samples and write `docs/codes.md`.
 
 use clap::Args;
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Code, Diagnostic, Lang, Sources, closest};
+use flang_lang::diagnostic::{Diagnostic, Lang, Sources, closest};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Context, Outcome, console};
@@ -19,6 +13,14 @@ use crate::report::Status;
 const PREFIX: &str = "FLANG_";
 const SAMPLE_FILE: &str = "sample.flang";
 const WIDTH: usize = 100;
+const STAGES: [&str; 6] = [
+    include_str!("syntax.toml"),
+    include_str!("names.toml"),
+    include_str!("types.toml"),
+    include_str!("proofs.toml"),
+    include_str!("evaluation.toml"),
+    include_str!("runs.toml"),
+];
 
 #[derive(Args)]
 pub struct Explain {
@@ -29,78 +31,64 @@ pub struct Explain {
     json: bool,
 }
 
-/// In Russian and in English.
-#[derive(Clone, Copy)]
-struct Text(&'static str, &'static str);
-
-impl Text {
-    fn get(self, lang: Lang) -> &'static str {
-        lang.pick(self.0, self.1)
-    }
+#[derive(Deserialize)]
+struct Stage {
+    entry: Vec<Entry>,
 }
 
+#[derive(Deserialize)]
 struct Entry {
-    code: Code,
-    title: Text,
-    meaning: Text,
-    remedy: Text,
-    sample: Option<Sample>,
+    code: String,
+    ru: Explanation,
+    en: Explanation,
 }
 
-/// A program, and a command that gives the entry's code on it and no other.
-struct Sample {
-    program: Text,
-    /// The files that it imports, by name.
-    neighbours: &'static [(&'static str, Text)],
-    command: Text,
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Explanation {
+    title: String,
+    /// This and `remedy` are one paragraph each, wherever their lines break.
+    meaning: String,
+    remedy: String,
+    /// A sample, on which `command` gives the entry's code and no other.
+    program: Option<String>,
+    /// If it is not plain `check`.
+    command: Option<String>,
+    /// Those beside the sample.
+    #[serde(default, rename = "file")]
+    files: Vec<File>,
 }
 
-const fn checked(program: Text) -> Option<Sample> {
-    importing(program, &[])
+#[derive(Deserialize)]
+struct File {
+    name: String,
+    text: String,
 }
 
-const fn importing(program: Text, neighbours: &'static [(&'static str, Text)]) -> Option<Sample> {
-    Some(Sample {
-        program,
-        neighbours,
-        command: Text("flang check sample.flang", "flang check sample.flang"),
-    })
-}
-
-const fn run_by(command: Text, program: Text) -> Option<Sample> {
-    Some(Sample { program, neighbours: &[], command })
-}
-
-impl Sample {
-    fn files(&self, lang: Lang) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let files = [(SAMPLE_FILE, self.program)].into_iter().chain(self.neighbours.iter().copied());
-        files.map(move |(name, text)| (name, text.get(lang)))
-    }
-}
-
-fn entries() -> impl Iterator<Item = &'static Entry> {
-    [syntax::ENTRIES, names::ENTRIES, types::ENTRIES, proofs::ENTRIES, evaluation::ENTRIES, runs::ENTRIES]
-        .into_iter()
-        .flatten()
+fn entries() -> Vec<Entry> {
+    let parse = |text| match toml::from_str::<Stage>(text) {
+        Ok(stage) => stage.entry,
+        Err(error) => unreachable!("the tests read every entry: {error}"),
+    };
+    STAGES.into_iter().flat_map(parse).collect()
 }
 
 pub fn execute(command: &Explain, context: &Context) -> Outcome {
     let lang = context.lang_without_module();
+    let entries = entries();
     let Some(written) = &command.code else {
-        match command.json {
-            true => console::lines(entries().map(|entry| entry.json(lang))),
-            false => console::lines(
-                entries().map(|entry| format!("{:<28}{}", entry.code.to_string(), entry.title.get(lang))),
-            ),
-        }
+        console::lines(entries.iter().map(|entry| match command.json {
+            true => entry.json(lang).to_string(),
+            false => format!("{:<28}{}", entry.code, entry.explanation(lang).title),
+        }));
         return Ok(Status::Done);
     };
     // A code is often copied from a message, along with the colon after it.
     let upper = written.trim().trim_end_matches(':').to_uppercase().replace('-', "_");
     let name = upper.strip_prefix(PREFIX).unwrap_or(&upper);
-    let Some(entry) = entries().find(|entry| entry.name() == name) else {
+    let Some(entry) = entries.iter().find(|entry| entry.name() == name) else {
         let unknown = Diagnostic::error(CallProblem::UnknownCode { code: written.clone() }, None);
-        console::diagnostics([&unknown.with_suggestion(nearest(name))], &Sources::default(), lang);
+        console::diagnostics([&unknown.with_suggestion(nearest(&entries, name))], &Sources::default(), lang);
         return Ok(Status::NotJudged);
     };
     console::out(if command.json { entry.json(lang).to_string() } else { entry.page(lang) });
@@ -108,47 +96,59 @@ pub fn execute(command: &Explain, context: &Context) -> Outcome {
 }
 
 /// The code that `name` misspells, or else the first that it is a part of.
-fn nearest(name: &str) -> Option<String> {
-    let names: Vec<_> = entries().map(Entry::name).collect();
-    closest(name, names.iter().map(String::as_str))
-        .or_else(|| names.iter().find(|known| name.len() > 2 && known.contains(name)).cloned())
+fn nearest(entries: &[Entry], name: &str) -> Option<String> {
+    let names = || entries.iter().map(Entry::name);
+    closest(name, names())
+        .or_else(|| names().find(|known| name.len() > 2 && known.contains(name)).map(str::to_owned))
         .map(|name| format!("{PREFIX}{name}"))
 }
 
 impl Entry {
-    fn name(&self) -> String {
-        self.code.to_string().split_off(PREFIX.len())
+    fn name(&self) -> &str {
+        self.code.trim_start_matches(PREFIX)
+    }
+
+    fn explanation(&self, lang: Lang) -> &Explanation {
+        lang.pick(&self.ru, &self.en)
     }
 
     fn page(&self, lang: Lang) -> String {
-        let (code, title, remedy) = (self.code, self.title.get(lang), self.remedy.get(lang));
+        let explanation @ Explanation { title, meaning, remedy, .. } = self.explanation(lang);
         let mut paragraphs = vec![
-            format!("{code}: {title}"),
-            wrap(self.meaning.get(lang)),
+            format!("{}: {title}", self.code),
+            wrap(meaning),
             wrap(&say!(lang, "Как исправить. {remedy}", "How to mend it. {remedy}")),
         ];
-        if let Some(sample) = &self.sample {
-            for (name, text) in sample.files(lang) {
+        if let Some((files, command)) = explanation.sample() {
+            for (name, text) in files {
                 paragraphs.extend([say!(lang, "Файл {name}:", "The file {name}:"), indent(text)]);
             }
             paragraphs.push(say!(lang, "Этот код даёт команда:", "This command gives the code:"));
-            paragraphs.push(indent(sample.command.get(lang)));
+            paragraphs.push(indent(command));
         }
         paragraphs.join("\n\n")
     }
 
     fn json(&self, lang: Lang) -> Value {
-        let sample = self.sample.as_ref().map(|sample| {
-            let files: Value = sample.files(lang).map(|(name, text)| (name, format!("{text}\n"))).collect();
-            json!({"files": files, "command": sample.command.get(lang)})
-        });
+        let explanation = self.explanation(lang);
+        let unbroken = |paragraph: &str| paragraph.lines().collect::<Vec<_>>().join(" ");
+        let sample = explanation.sample();
         json!({
-            "code": self.code.to_string(),
-            "title": self.title.get(lang),
-            "meaning": self.meaning.get(lang),
-            "remedy": self.remedy.get(lang),
-            "sample": sample,
+            "code": self.code,
+            "title": explanation.title,
+            "meaning": unbroken(&explanation.meaning),
+            "remedy": unbroken(&explanation.remedy),
+            "sample": sample.map(|(files, command)| json!({ "files": Value::from_iter(files), "command": command })),
         })
+    }
+}
+
+impl Explanation {
+    /// The name and the text of each file, and the command.
+    fn sample(&self) -> Option<(Vec<(&str, &str)>, &str)> {
+        let mut files = vec![(SAMPLE_FILE, self.program.as_deref()?)];
+        files.extend(self.files.iter().map(|file| (file.name.as_str(), file.text.as_str())));
+        Some((files, self.command.as_deref().map_or("flang check sample.flang", str::trim_end)))
     }
 }
 
@@ -159,7 +159,7 @@ fn indent(text: &str) -> String {
 
 fn wrap(text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
+    for word in text.split_ascii_whitespace() {
         match lines.last_mut() {
             Some(line) if line.chars().count() + word.chars().count() < WIDTH => line.extend([" ", word]),
             _ => lines.push(word.to_owned()),

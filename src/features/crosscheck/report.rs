@@ -27,20 +27,18 @@ pub struct FuzzedFile<'t> {
     /// The rendered diagnostics, if it could not be fuzzed.
     pub target: Result<&'t Target, &'t str>,
     pub declarations: Vec<DeclarationReport>,
+    /// What the prover found wrong besides the claims that are fuzzed: types, calls and reached imports.
+    pub problems: Vec<Diagnostic>,
+    pub mismatches: Vec<Diagnostic>,
     known: Known,
 }
 
 pub fn mismatch_diagnostic(program: &Program, declaration: DeclarationId, mismatch: &Mismatch) -> Diagnostic {
     let name = program.name_of(declaration);
-    let subject = Bilingual::from_fn(|lang| {
-        match mismatch.claim.or(program
-            .claims_of(declaration)
-            .pop()
-            .filter(|_| matches!(declaration, DeclarationId::Proposition(_))))
-        {
-            Some(claim) => claim_title(program, claim, lang),
-            None => say!(lang, "функция «{name}»", "function «{name}»"),
-        }
+    let proposition = program.claims_of(declaration).pop().filter(|_| declaration.as_function().is_none());
+    let subject = Bilingual::from_fn(|lang| match mismatch.claim.or(proposition) {
+        Some(claim) => claim_title(program, claim, lang),
+        None => say!(lang, "функция «{name}»", "function «{name}»"),
     });
     let input = Bilingual::from_fn(|lang| mismatch.input.localize(lang));
     let span = mismatch.claim.map_or(program.span_of(declaration), |claim| program.claim(claim).span);
@@ -72,7 +70,8 @@ fn outcome(claim: &ClaimReport) -> (&'static str, Status) {
 fn example_block(target: &Target, claim: &ClaimReport, failure: &Failure, lang: Lang) -> Option<String> {
     let program = &target.program;
     let (input, result) = failure.example.as_ref().filter(|_| program.dialect.conventions().has_examples)?;
-    let (title, result) = (program.name(program.claim(claim.claim).name), result.localize(lang));
+    let title = program.name(program.claim(claim.claim).name);
+    let result = result.localize(lang);
     let title = name_source(program, &say!(lang, "нарушает: {title}", "breaks: {title}"));
     let given = input.in_language(lang).into_iter().map(|(name, value)| {
         let name = name_source(program, &name);
@@ -94,23 +93,47 @@ impl<'t> FuzzedFile<'t> {
         declarations: Vec<DeclarationReport>,
         baseline: Option<&Listing>,
     ) -> Self {
-        let known = baseline.zip(target.ok()).map(|(listing, target)| {
-            let claims = declarations.iter().flat_map(|declaration| &declaration.claims);
-            let failing =
-                claims.filter(|claim| matches!(outcome(claim).1, Status::Rejected | Status::Unproved));
-            let findings =
-                failing.map(|it| Finding::of_claim(&target.program, it.claim, it.failure.is_some()));
-            let imported =
-                imported_violations(target).map(|(claim, _)| Finding::of_claim(&target.program, claim, true));
-            listing.accept(&findings.chain(imported).collect::<Vec<_>>())
-        });
-        Self {
-            path: path.display().to_string(),
+        let path = path.display().to_string();
+        let mut file = Self {
+            path,
             lang,
             target,
             declarations,
-            known: known.unwrap_or_default(),
+            problems: Vec::new(),
+            mismatches: Vec::new(),
+            known: Known::default(),
+        };
+        let Ok(target) = target else { return file };
+        let program = &target.program;
+        if let Some(listing) = baseline {
+            let failing =
+                file.claims().filter(|it| matches!(outcome(it).1, Status::Rejected | Status::Unproved));
+            let failing = failing.map(|it| Finding::of_claim(program, it.claim, it.failure.is_some()));
+            let imported =
+                imported_violations(target).map(|(claim, _)| Finding::of_claim(program, claim, true));
+            file.known = listing.accept(&failing.chain(imported).collect::<Vec<_>>());
         }
+        let is_unmet =
+            |it: &&Diagnostic| it.is_error() && matches!(it.code(), Code::Type | Code::PreconditionCall);
+        let imported =
+            imported_violations(target).filter(|(claim, _)| !file.known.contains(Subject::Claim(*claim)));
+        let imported = imported.filter_map(|(claim, violation)| violation_error(program, claim, violation));
+        file.problems =
+            target.verdicts.diagnostics.iter().filter(is_unmet).cloned().chain(imported).collect();
+        for DeclarationReport { declaration, mismatches, .. } in &file.declarations {
+            file.mismatches
+                .extend(mismatches.iter().map(|it| mismatch_diagnostic(program, *declaration, it)));
+        }
+        file
+    }
+
+    fn is_rejected(&self) -> bool {
+        self.target.is_err() || !self.problems.is_empty()
+    }
+
+    /// On how many inputs the solver was compared with the evaluator.
+    fn compared(&self) -> usize {
+        self.declarations.iter().map(|declaration| declaration.compared).sum()
     }
 
     fn is_known(&self, claim: &ClaimReport) -> bool {
@@ -125,41 +148,16 @@ impl<'t> FuzzedFile<'t> {
         self.declarations.iter().flat_map(|declaration| &declaration.claims)
     }
 
-    pub fn mismatches(&self) -> Vec<Diagnostic> {
-        let Ok(target) = self.target else { return Vec::new() };
-        let of_declaration = |report: &DeclarationReport| {
-            report
-                .mismatches
-                .iter()
-                .map(|it| mismatch_diagnostic(&target.program, report.declaration, it))
-                .collect::<Vec<_>>()
-        };
-        self.declarations.iter().flat_map(of_declaration).collect()
-    }
-
-    /// What the prover found wrong besides the claims that are fuzzed: types, calls and reached imports.
-    pub fn problems(&self) -> Vec<Diagnostic> {
-        let Ok(target) = self.target else { return Vec::new() };
-        let is_unmet =
-            |it: &&Diagnostic| it.is_error() && matches!(it.code(), Code::Type | Code::PreconditionCall);
-        let imported =
-            imported_violations(target).filter(|(claim, _)| !self.known.contains(Subject::Claim(*claim)));
-        let imported =
-            imported.filter_map(|(claim, violation)| violation_error(&target.program, claim, violation));
-        target.verdicts.diagnostics.iter().filter(is_unmet).cloned().chain(imported).collect()
-    }
-
     pub fn status(&self) -> Status {
-        match self.target {
-            Err(_) => Status::Rejected,
-            Ok(_) if !self.mismatches().is_empty() => Status::Mismatch,
-            Ok(_) if !self.problems().is_empty() => Status::Rejected,
-            Ok(_) => self.claims().map(|claim| self.status_of(claim)).max().unwrap_or(Status::Done),
-        }
+        let mismatch = (!self.mismatches.is_empty()).then_some(Status::Mismatch);
+        let rejected = self.is_rejected().then_some(Status::Rejected);
+        let of_claims = self.claims().map(|claim| self.status_of(claim)).max();
+        mismatch.or(rejected).or(of_claims).unwrap_or(Status::Done)
     }
 
     pub fn text(&self) -> String {
-        let (lang, path) = (self.lang, one_line(&self.path));
+        let lang = self.lang;
+        let path = one_line(&self.path);
         let Ok(target) = self.target else {
             return say!(
                 lang,
@@ -167,7 +165,7 @@ impl<'t> FuzzedFile<'t> {
                 "{path}: the program did not pass the check"
             );
         };
-        let compared: usize = self.declarations.iter().map(|declaration| declaration.compared).sum();
+        let compared = self.compared();
         let heading = say!(
             lang,
             "{path}: решатель сверен с вычислителем на входах: {compared}",
@@ -180,7 +178,9 @@ impl<'t> FuzzedFile<'t> {
     }
 
     fn claim_text(&self, target: &Target, claim: &ClaimReport) -> String {
-        let (lang, program, count) = (self.lang, &target.program, claim.inputs);
+        let lang = self.lang;
+        let Target { program, sources, .. } = target;
+        let count = claim.inputs;
         let status = match (&claim.failure, count, claim.is_proved) {
             (Some(failure), ..) => {
                 let input = failure.input.localize(lang);
@@ -200,16 +200,13 @@ impl<'t> FuzzedFile<'t> {
             "  {title} — {status}; admissible inputs: {count}"
         )];
         for span in claim.unreached.iter().filter(|_| count > 0).map(|branch| program[*branch].span) {
-            let (Position { line, column }, source) =
-                (target.sources.position(span), inline_source(target.sources.snippet(span)));
-            let (source, file) = (
-                flang_lang::eval::json::shorten(source, 60),
-                if span.file == FileId::ROOT {
-                    String::new()
-                } else {
-                    format!("{}, ", target.sources.path(span.file))
-                },
-            );
+            let Position { line, column } = sources.position(span);
+            let source = flang_lang::eval::json::shorten(inline_source(sources.snippet(span)), 60);
+            let file = if span.file == FileId::ROOT {
+                String::new()
+            } else {
+                format!("{}, ", sources.path(span.file))
+            };
             lines.push(say!(
                 lang,
                 "      ни один вход не дошёл до ветви `{source}` ({file}строка {line}, столбец {column})",
@@ -218,7 +215,7 @@ impl<'t> FuzzedFile<'t> {
         }
         let mut lines: Vec<_> = lines.iter().map(|line| one_line(line)).collect();
         if let Some(failure) = &claim.failure {
-            let command = replay_command(program, &target.sources, claim.claim, &failure.input, lang);
+            let command = replay_command(program, sources, claim.claim, &failure.input, lang);
             lines.push(say!(lang, "      повторить: `{command}`", "      to replay: `{command}`"));
             lines.extend(example_block(target, claim, failure, lang));
         }
@@ -226,10 +223,11 @@ impl<'t> FuzzedFile<'t> {
     }
 
     fn json(&self) -> Value {
-        let (lang, Ok(target)) = (self.lang, self.target) else {
+        let lang = self.lang;
+        let Ok(target) = self.target else {
             return json!({ "file": self.path, "rejected": self.target.err() });
         };
-        let (program, sources) = (&target.program, &target.sources);
+        let Target { program, sources, .. } = target;
         let claim_json = |claim: &ClaimReport| {
             let place = |span: Span| json!({ "file": sources.path(span.file), "line": sources.position(span).line, "column": sources.position(span).column });
             json!({
@@ -249,10 +247,10 @@ impl<'t> FuzzedFile<'t> {
         };
         json!({
             "file": self.path,
-            "compared": self.declarations.iter().map(|declaration| declaration.compared).sum::<usize>(),
+            "compared": self.compared(),
             "claims": self.claims().map(claim_json).collect::<Value>(),
-            "problems": self.problems().iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
-            "mismatches": self.mismatches().iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
+            "problems": self.problems.iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
+            "mismatches": self.mismatches.iter().map(|it| diagnostic_json(it, sources, lang)).collect::<Value>(),
         })
     }
 
@@ -270,18 +268,19 @@ impl<'t> FuzzedFile<'t> {
                     self.claims()
                         .map(|claim| (claim_title(&target.program, claim.claim, self.lang), failure(claim))),
                 );
-                let problems = self.problems().into_iter().map(|it| it.problem.localize(self.lang));
+                let problems = self.problems.iter().map(|it| it.problem.localize(self.lang));
                 cases.extend(problems.map(|message| ("check".to_owned(), Some(("rejected", message)))));
                 let messages: Vec<_> =
-                    self.mismatches().iter().map(|it| it.problem.localize(self.lang)).collect();
+                    self.mismatches.iter().map(|it| it.problem.localize(self.lang)).collect();
                 cases.push((
                     "solver against evaluator".to_owned(),
                     (!messages.is_empty()).then(|| ("mismatch", messages.join("\n"))),
                 ));
             }
         }
-        let (file, tests, failures) =
-            (xml(&self.path), cases.len(), cases.iter().filter(|(_, failure)| failure.is_some()).count());
+        let file = xml(&self.path);
+        let tests = cases.len();
+        let failures = cases.iter().filter(|(_, failure)| failure.is_some()).count();
         let mut suite = format!(
             "  <testsuite name=\"{file}\" tests=\"{tests}\" failures=\"{failures}\">\n    <properties><property name=\"seed\" value=\"{seed}\"/></properties>\n"
         );
@@ -301,13 +300,8 @@ impl<'t> FuzzedFile<'t> {
 
 /// XML cannot hold most control characters even as references.
 fn xml(text: &str) -> String {
-    let printable = text
-        .split('\n')
-        .map(one_line)
-        .collect::<Vec<_>>()
-        .join("\n")
-        .replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
-    printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    let lines: Vec<_> = text.split('\n').map(one_line).collect();
+    maud::Render::render(&lines.join("\n").replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")).into_string()
 }
 
 pub fn fuzz_junit(files: &[FuzzedFile], seed: u64) -> String {
@@ -325,11 +319,9 @@ pub fn fuzz_json(files: &[FuzzedFile], seed: u64, saved: &[String]) -> Value {
 pub fn fuzz_summary(files: &[FuzzedFile], seed: u64, lang: Lang) -> String {
     let count =
         |word| files.iter().flat_map(FuzzedFile::claims).filter(|claim| outcome(claim).0 == word).count();
-    let (passed, violated, untested) = (count("passed"), count("violated"), count("no-inputs"));
-    let (mismatches, rejected) = (
-        files.iter().map(|file| file.mismatches().len()).sum::<usize>(),
-        files.iter().filter(|file| file.target.is_err() || !file.problems().is_empty()).count(),
-    );
+    let [passed, violated, untested] = ["passed", "violated", "no-inputs"].map(count);
+    let mismatches: usize = files.iter().map(|file| file.mismatches.len()).sum();
+    let rejected = files.iter().filter(|file| file.is_rejected()).count();
     let known: usize =
         files.iter().map(|file| file.claims().filter(|claim| file.is_known(claim)).count()).sum();
     let known =

@@ -1,11 +1,11 @@
 //! The report of `check --mutate`.
 
 use flang_lang::diagnostic::{FileId, Lang, Localize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{Difference, Fate, Mutant};
 use crate::driver::Typed;
-use crate::report::{Status, one_line};
+use crate::report::{Status, input_json, one_line};
 
 const VERSION: u32 = 1;
 /// Longer source and values are cut in the text report.
@@ -52,7 +52,8 @@ impl MutantTotals {
 
     pub fn line(&self, title: &str, lang: Lang) -> String {
         let Self { unnoticed, no_difference, invalid, not_tried, .. } = self;
-        let (noticed, changed) = (self.noticed(), self.noticed() + unnoticed);
+        let noticed = self.noticed();
+        let changed = noticed + unnoticed;
         let share = self.percent().map(|percent| format!(" ({percent:.1}%)")).unwrap_or_default();
         let mut line = say!(
             lang,
@@ -114,10 +115,12 @@ impl MutantReport<'_> {
     }
 
     fn entry(&self, mutant: &Mutant, difference: &Difference) -> Vec<String> {
-        let (lang, file, function) = (self.lang, self.file(), self.function(mutant));
+        let lang = self.lang;
+        let function = self.function(mutant);
         let position = self.typed.sources.position(mutant.change.span);
-        let place = format!("{file}:{}:{}", position.line, position.column);
-        let (input, original) = (difference.input.localize(lang), cut(&difference.original.localize(lang)));
+        let place = format!("{}:{}:{}", self.file(), position.line, position.column);
+        let input = difference.input.localize(lang);
+        let original = cut(&difference.original.localize(lang));
         let outcome = match &difference.mutant {
             Ok(value) => cut(&value.localize(lang)),
             Err(error) => format!("{}: {}", lang.pick("ошибка", "error"), error.localize(lang)),
@@ -137,7 +140,7 @@ impl MutantReport<'_> {
             lines.push(say!(
                 lang,
                 "  нарушений не найдено, но не все обещания о мутанте доказаны",
-                "  no violation was found, but not every promise was proved of the mutant"
+                "  no violation was found, but not every claim was proved of the mutant"
             ));
         }
         lines
@@ -149,7 +152,8 @@ impl MutantReport<'_> {
     }
 
     fn mutant_json(&self, mutant: &Mutant) -> Value {
-        let (lang, position) = (self.lang, self.typed.sources.position(mutant.change.span));
+        let lang = self.lang;
+        let position = self.typed.sources.position(mutant.change.span);
         let class = match mutant.fate {
             Fate::NoticedByExample => "noticed-by-example",
             Fate::NoticedByClaim => "noticed-by-claim",
@@ -168,10 +172,8 @@ impl MutantReport<'_> {
             "after": mutant.change.after,
         });
         if let Fate::Unnoticed(Difference { input, helpers, original, mutant, is_proved }) = &mutant.fate {
-            let input: Map<_, _> =
-                input.in_language(lang).into_iter().map(|(name, value)| (name, value.into())).collect();
             entry["difference"] = json!({
-                "input": input,
+                "input": input_json(input, lang),
                 "helpers": helpers.iter().map(|helper| helper.localize(lang)).collect::<Vec<_>>(),
                 "original": original.localize(lang),
                 "mutant": mutant.as_ref().ok().map(|value| value.localize(lang)),

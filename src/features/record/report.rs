@@ -72,9 +72,11 @@ impl Rechecked<'_> {
 
     pub fn lines(&self) -> Vec<String> {
         let lang = self.lang;
-        let (mut lines, mut totals) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut totals = Vec::new();
         for (position, [_, russian, english]) in KINDS.into_iter().enumerate() {
-            let (heading, count) = (lang.pick(russian, english), self.of_kind(position).count());
+            let heading = lang.pick(russian, english);
+            let count = self.of_kind(position).count();
             lines.extend((count > 0).then(|| format!("{heading}:")));
             lines.extend(self.of_kind(position).map(|(program, claim, outcome)| {
                 format!("  {} — {}", claim_title(program, claim, lang), says(program, claim, outcome, lang))
@@ -148,7 +150,7 @@ fn step_title(program: &Program, step: Assertion, lang: Lang) -> String {
         }
         Assertion::Termination(function) => of(function, "завершается", "terminates"),
         Assertion::NoFault(function, _) => of(function, "не даёт ошибки", "does not fail"),
-        Assertion::Property(Property::Vacuous(owner)) => format!("«{}»", program.name_of(owner)),
+        Assertion::Property(Property::Vacuous(declaration)) => format!("«{}»", program.name_of(declaration)),
     }
 }
 

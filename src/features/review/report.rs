@@ -4,7 +4,7 @@ use flang_lang::diagnostic::{Lang, Localize};
 use serde_json::{Value, json};
 
 use super::{Bump, Change, Class, Finding};
-use crate::report::{Status, code_span, one_line, visible};
+use crate::report::{Status, code_span, input_json, one_line, visible};
 
 pub struct ReviewReport {
     /// Sorted.
@@ -113,16 +113,17 @@ impl ReviewReport {
     }
 
     fn summary(&self) -> String {
-        let (lang, changes) = (self.lang, self.shown().count() - self.count(Class::Equivalent));
+        let lang = self.lang;
+        let changes = self.shown().count() - self.count(Class::Equivalent);
         match (self.count(Class::Weakened), self.count(Class::Undecided)) {
-            (0, 0) if changes == 0 => say!(lang, "ни одно обещание не изменилось.", "no promise changed."),
+            (0, 0) if changes == 0 => say!(lang, "ни одно обещание не изменилось.", "no claim changed."),
             (0, 0) => {
                 say!(lang, "изменений: {changes}, ослаблений нет.", "{changes} change(s), none weakening.")
             }
             (0, _) if self.cut_short().is_some() => say!(
                 lang,
                 "сравнение не доведено до конца, и обещания могли ослабнуть.",
-                "the review was cut short, and promises may be weaker."
+                "the review was cut short, and claims may be weaker."
             ),
             (0, open) => say!(
                 lang,
@@ -132,7 +133,7 @@ impl ReviewReport {
             (weak, _) => say!(
                 lang,
                 "ослаблено обещаний: {weak}. Тесты этого не покажут.",
-                "{weak} weakened promise(s). Tests will not show this."
+                "{weak} weakened claim(s). Tests will not show this."
             ),
         }
     }
@@ -166,14 +167,12 @@ impl ReviewReport {
 
     pub fn json(&self, for_semver: bool) -> Value {
         let entry = |finding: &Finding| {
-            let witness =
-                finding.witness.as_ref().map(|it| it.in_language(self.lang).into_iter().collect::<Value>());
             json!({
                 "verdict": word(finding.class),
                 "file": finding.file,
                 "name": finding.name,
                 "detail": finding.change.localize(self.lang),
-                "witness": witness,
+                "witness": finding.witness.as_ref().map(|witness| input_json(witness, self.lang)),
                 "bump": level(finding.bump),
             })
         };

@@ -1,166 +1,181 @@
 //! One card for each claim, diagnostic and place that can fail.
 
-use flang_lang::diagnostic::{Bilingual, Localize, Severity};
+use flang_kernel::verdict::Repair;
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize};
+use maud::{Markup, html};
 
-use super::markup::{code, command, concat, in_both, phrase, sentence, text, worded};
-use super::tone;
-use crate::report::dossier::{
-    Claim, Concern, FileRecord, Fix, Grade, Notice, Origin, Place, Refutation, Site, Support,
-};
+use super::{bilingual, localized, phrase, worded};
+use crate::report::claims::{Claim, Refutation, Support, repair_sentence};
+use crate::report::diagnostics::{Place, message_lines, shown_line};
+use crate::report::file::Site;
+use crate::report::item::{Item, ItemKind};
+use crate::report::label::CONDITIONAL;
+use crate::report::wording::{in_both, one_line, visible};
 
-pub fn concern(at: usize, file: &FileRecord, concern: Concern) -> String {
-    match concern {
-        Concern::Claim(position, it) => claim(at, file, position, it),
-        Concern::Notice(position, it) => notice(at, file, position, it),
-        Concern::Site(position, it) => site(at, file, position, it),
+pub fn anchor(item: &Item) -> String {
+    let letter = match item.kind {
+        ItemKind::Claim(_) => 'c',
+        ItemKind::Notice(_) => 'n',
+        ItemKind::Site(_) => 's',
+    };
+    format!("f{}-{letter}{}", item.file_index, item.index)
+}
+
+/// The class that gives it its colour and its sign.
+pub fn tone(item: &Item) -> &'static str {
+    match (item.kind, item.diagnostic) {
+        (ItemKind::Claim(claim), _) => claim.label().key,
+        (_, Some(diagnostic)) if diagnostic.is_error() => "error",
+        (ItemKind::Site(site), None) if !site.is_reachable() => "doubt",
+        _ => "warning",
     }
 }
 
-pub fn notice_tone(notice: &Notice) -> &'static str {
-    if notice.severity == Severity::Error { "error" } else { "warning" }
-}
-
-pub fn site_tone(site: &Site) -> &'static str {
-    match (&site.notice, &site.reached) {
-        (Some(notice), _) => notice_tone(notice),
-        (None, Some(_)) => "warning",
-        (None, None) => "doubt",
+pub fn card(item: &Item) -> Markup {
+    let (title, body) = match item.kind {
+        ItemKind::Claim(claim) => (claim_title(claim), claim_body(item, claim)),
+        ItemKind::Notice(diagnostic) => (html! { (diagnostic.code()) }, notice_body(item, diagnostic)),
+        ItemKind::Site(site) => (html! { bdi { (visible(&site.function)) } }, site_body(item, site)),
+    };
+    html! {
+        "\n"
+        article id=(anchor(item)) class={ "card item " (tone(item)) } {
+            h3 {
+                span class="badge" { (worded(|lang| item.heading(lang))) } " "
+                span class="title" { (title) } " "
+                (link(item))
+            }
+            (body)
+        }
+        "\n"
     }
-}
-
-fn card(id: &str, tone: &str, word: &str, title: &str, place: &str, body: &str) -> String {
-    format!(
-        "<article id=\"{id}\" class=\"card item {tone}\"><h3><span class=\"badge\">{word}</span> \
-         <span class=\"title\">{title}</span> {place}</h3>{body}</article>\n"
-    )
 }
 
 /// A link to the line, if it is in the file that the card belongs to.
-fn link(at: usize, file: &FileRecord, place: &Place) -> String {
-    let label = text(&place.to_string());
-    match place.path == file.path {
-        true => format!("<a class=\"place\" href=\"#f{at}-l{}\">{label}</a>", place.start.line),
-        false => format!("<span class=\"place\">{label}</span>"),
+fn link(item: &Item) -> Markup {
+    let at = item.file_index;
+    html! {
+        @match item.place {
+            None => a class="place" href={ "#f" (at) } { (visible(item.file.path())) },
+            Some(place) if item.is_imported() => span class="place" { (visible(&place.to_string())) },
+            Some(place) => a class="place" href={ "#f" (at) "-l" (place.start.line) } { (visible(&place.to_string())) },
+        }
     }
 }
 
 /// A term and its values, or nothing if there are none.
-fn row(russian: &str, english: &str, values: impl IntoIterator<Item = String>) -> String {
-    let values = concat(values.into_iter().map(|value| format!("<dd>{value}</dd>")));
-    if values.is_empty() { values } else { format!("<dt>{}</dt>{values}", phrase(russian, english)) }
-}
-
-fn value(source: &Bilingual) -> String {
-    format!("<code>{}</code>", sentence(source))
-}
-
-pub fn claim(at: usize, file: &FileRecord, position: usize, claim: &Claim) -> String {
-    let function =
-        claim.function.iter().map(|function| format!("<bdi class=\"owner\">{}</bdi> › ", text(function)));
-    let title = format!("{}<bdi>{}</bdi>", concat(function), text(&claim.name));
-    let supports = claim.supports.iter().map(|it| support(at, it));
-    let helper = |helper: &Bilingual| {
-        let lines = |lang| helper.localize(lang).lines().map(text).collect::<Vec<_>>().join("\n");
-        format!("<pre>{}</pre>", in_both(lines))
-    };
-    let rows = [
-        row("Обещано", "Promise", [code(&claim.condition)]),
-        row("При условиях", "Provided", claim.preconditions.iter().map(|it| code(it))),
-        row("Вердикт", "Verdict", [sentence(&claim.says)]),
-        match claim.grade {
-            Grade::Conditional => row("Не доказано", "Assumes", supports),
-            _ => row("Леммы", "Lemmas", supports),
-        },
-        row("Найденные леммы", "Found lemmas", claim.found_lemmas.iter().map(value)),
-        concat(claim.refutations.iter().map(refutation)),
-        row("Функции входа", "Helpers", claim.helpers.iter().map(helper)),
-        row("Как исправить", "Repairs", claim.repairs.iter().map(repair)),
-    ];
-    card(
-        &format!("f{at}-c{position}"),
-        tone(claim.grade),
-        &worded(|lang| Concern::Claim(position, claim).word(lang)),
-        &title,
-        &link(at, file, &claim.place),
-        &format!("<dl>{}</dl>", rows.concat()),
-    )
-}
-
-fn support(at: usize, support: &Support) -> String {
-    let title = sentence(&support.title);
-    match &support.origin {
-        Origin::Reported(position) => format!("<a href=\"#f{at}-c{position}\">{title}</a>"),
-        Origin::Library => format!("{title} <span class=\"tag\">{}</span>", phrase("библиотека", "library")),
-        Origin::Elsewhere(place) => {
-            format!("{title} <span class=\"tag\">{}</span>", text(&place.to_string()))
+fn row(russian: &str, english: &str, values: impl IntoIterator<Item = Markup>) -> Markup {
+    html! {
+        @for (at, value) in values.into_iter().enumerate() {
+            @if at == 0 { dt { (phrase(russian, english)) } }
+            dd { (value) }
         }
     }
 }
 
-fn refutation(refutation: &Refutation) -> String {
-    let run = [value(&refutation.input)].into_iter().chain(refutation.result.iter().map(value));
-    let replay = in_both(|lang| command(&refutation.replay.localize(lang)));
-    [
-        row(
-            "Контрпример",
-            "Counterexample",
-            [format!("<mark>{}</mark>", run.collect::<Vec<_>>().join(" → "))],
-        ),
-        row("Не выполнено", "Failing part", [code(&refutation.failing_part)]),
-        row("Ошибка", "Error", refutation.error.iter().map(sentence)),
-        row("Причина", "Cause", refutation.cause.iter().map(sentence)),
-        row("Повторить", "Replay", [format!("<pre class=\"command\">{replay}</pre>")]),
-    ]
-    .concat()
+fn code(source: &str) -> Markup {
+    html! { code { (visible(source)) } }
 }
 
-fn repair(fix: &Fix) -> String {
-    in_both(|lang| {
-        let says = fix.says.localize(lang);
-        match says.split_once(&format!("`{}`", fix.source)) {
-            Some((before, after)) => [text(before), code(&fix.source), text(after)].concat(),
-            None => text(&says),
+fn value(source: &impl Localize) -> Markup {
+    html! { code { (localized(source)) } }
+}
+
+fn claim_title(claim: &Claim) -> Markup {
+    html! {
+        @if let Some(function) = &claim.title.function { bdi class="owner" { (visible(function)) } " › " }
+        bdi { (visible(&claim.title.name)) }
+    }
+}
+
+fn claim_body(item: &Item, claim: &Claim) -> Markup {
+    let source = |span| code(&item.file.source(span));
+    let supports = claim.supports.iter().map(|it| support(item, it));
+    html! {
+        dl {
+            (row("Обещано", "Claim", [source(claim.condition)]))
+            (row("При условиях", "Provided", claim.preconditions.iter().copied().map(source)))
+            (row("Вердикт", "Verdict", [worded(|lang| claim.says(lang))]))
+            @match claim.label() {
+                CONDITIONAL => (row("Не доказано", "Assumes", supports)),
+                _ => (row("Леммы", "Lemmas", supports)),
+            }
+            (row("Найденные леммы", "Found lemmas", claim.verdict.discovered().iter().map(value)))
+            @for it in &claim.refutations { (refutation(it)) }
+            (row("Функции входа", "Helpers", claim.helpers().iter().map(helper)))
+            (row("Как исправить", "Repairs", claim.repairs().iter().map(repair)))
+        }
+    }
+}
+
+fn support(item: &Item, support: &Support) -> Markup {
+    let title = localized(&support.title);
+    let place = Place::of(&item.file.sources, support.span).to_string();
+    html! {
+        @match item.file.own_claims().iter().position(|claim| claim.verdict.claim == support.id) {
+            Some(index) => a href={ "#" (anchor(&Item { index, ..*item })) } { (title) },
+            None if support.is_from_library => { (title) " " span class="tag" { (phrase("библиотека", "library")) } },
+            None => { (title) " " span class="tag" { (visible(&place)) } },
+        }
+    }
+}
+
+fn refutation(Refutation { counterexample, failing_part, replay }: &Refutation) -> Markup {
+    let run = html! {
+        mark {
+            (value(&counterexample.input))
+            @if let Some(result) = &counterexample.result { " → " (value(result)) }
+        }
+    };
+    // A shell command is copied, so it stays as it is. Its quoting has already spelled out the controls.
+    let command = html! { pre class="command" { (bilingual(|lang| one_line(&replay.localize(lang)))) } };
+    html! {
+        (row("Контрпример", "Counterexample", [run]))
+        (row("Не выполнено", "Failing part", [code(failing_part)]))
+        (row("Ошибка", "Error", counterexample.error.iter().map(localized)))
+        (row("Причина", "Cause", counterexample.cause.iter().map(localized)))
+        (row("Повторить", "Replay", [command]))
+    }
+}
+
+fn helper(source: &Bilingual) -> Markup {
+    html! { pre { (bilingual(|lang| source.localize(lang).lines().map(visible).collect::<Vec<_>>().join("\n"))) } }
+}
+
+fn repair(repair: &Repair) -> Markup {
+    bilingual(|lang| {
+        let says = repair_sentence(repair, lang);
+        match says.split_once(&format!("`{}`", repair.source)) {
+            Some((before, after)) => html! { (visible(before)) (code(&repair.source)) (visible(after)) },
+            None => html! { (visible(&says)) },
         }
     })
 }
 
-fn notice(at: usize, file: &FileRecord, position: usize, notice: &Notice) -> String {
-    let place = match &notice.place {
-        Some(place) => link(at, file, place),
-        None => format!("<a class=\"place\" href=\"#f{at}\">{}</a>", text(&file.path)),
-    };
-    let lines =
-        [&notice.message].into_iter().chain(&notice.notes).map(|line| format!("<p>{}</p>", sentence(line)));
-    let excerpt = notice.place.iter().filter(|_| !notice.excerpt.is_empty()).map(|place| {
-        let offset = |column: usize| {
-            notice.excerpt.char_indices().nth(column - 1).map_or(notice.excerpt.len(), |(offset, _)| offset)
-        };
-        let start = offset(place.start.column);
-        let end =
-            if place.end.line == place.start.line { offset(place.end.column) } else { notice.excerpt.len() };
-        let (before, rest) = notice.excerpt.split_at(start);
-        let (marked, after) = rest.split_at(end.saturating_sub(start));
-        format!("<pre>{}<mark>{}</mark>{}</pre>", text(before.trim_start()), text(marked), text(after))
-    });
-    card(
-        &format!("f{at}-n{position}"),
-        notice_tone(notice),
-        &worded(|lang| Concern::Notice(position, notice).word(lang)),
-        &notice.code.to_string(),
-        &place,
-        &concat(lines.chain(excerpt)),
-    )
+fn notice_body(item: &Item, diagnostic: &Diagnostic) -> Markup {
+    let line =
+        diagnostic.span.and_then(|span| shown_line(&item.file.sources, span)).filter(|it| !it.is_empty());
+    html! {
+        @for line in in_both(|lang| message_lines(diagnostic, lang)) { p { (localized(&line)) } }
+        @if let Some((line, place)) = line.zip(item.place) { (excerpt(line, place)) }
+    }
 }
 
-fn site(at: usize, file: &FileRecord, position: usize, site: &Site) -> String {
-    let rows = row("Выражение", "Expression", [code(&site.source)])
-        + &row("Сбой", "Fails", site.reached.iter().map(sentence));
-    card(
-        &format!("f{at}-s{position}"),
-        site_tone(site),
-        &worded(|lang| Concern::Site(position, site).word(lang)),
-        &format!("<bdi>{}</bdi>", text(&site.function)),
-        &link(at, file, &site.place),
-        &format!("<dl>{rows}</dl>"),
-    )
+/// `line`, with the part that `place` covers marked.
+fn excerpt(line: &str, Place { start, end, .. }: Place) -> Markup {
+    let offset = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
+    let end = if end.line == start.line { offset(end.column) } else { line.len() };
+    let (before, rest) = line.split_at(offset(start.column));
+    let (marked, after) = rest.split_at(end.saturating_sub(before.len()));
+    html! { pre { (visible(before.trim_start())) mark { (visible(marked)) } (visible(after)) } }
+}
+
+fn site_body(item: &Item, site: &Site) -> Markup {
+    let failure = site.is_reachable().then(|| worded(|lang| site.failure(lang).unwrap_or_default()));
+    html! {
+        dl {
+            (row("Выражение", "Expression", [code(&item.file.source(site.span))]))
+            (row("Сбой", "Fails", failure))
+        }
+    }
 }

@@ -8,7 +8,7 @@ use gen_lsp_types::{
 use serde_json::{Value, json};
 
 use super::workspace::{View, Workspace};
-use crate::report::{Mark, message_lines, one_line};
+use crate::report::{message_lines, one_line};
 
 pub fn internal_error(lang: Lang) -> String {
     say!(
@@ -36,10 +36,10 @@ fn underlines(view: &View) -> Vec<Underline> {
         failed if awaits_measures => (module.checked.diagnostics.clone(), failed.is_some()),
         failed => (module.diagnostics(), failed.is_some()),
     };
-    let unproved = view.remarks().filter(|it| matches!(it.mark, Mark::Open | Mark::Conditional));
-    let unproved = unproved.map(|remark| {
-        let message = one_line(&format!("{} — {}", remark.title, remark.sentence));
-        located(view, remark.span, DiagnosticSeverity::Warning, message)
+    let unproved = view.claims().filter(|it| it.is_undecided());
+    let unproved = unproved.map(|claim| {
+        let message = one_line(&claim.sentence(view.lang));
+        located(view, claim.span, DiagnosticSeverity::Warning, message)
     });
     let found = diagnostics.iter().map(|diagnostic| convert(view, diagnostic));
     found.chain(unproved).chain(has_failed.then(|| failure(view.lang))).collect()
@@ -54,7 +54,8 @@ fn convert(view: &View, diagnostic: &Diagnostic) -> Underline {
     let span =
         missing_import(view, diagnostic).filter(|_| diagnostic.span.is_none_or(|it| it.file == FileId::ROOT));
     let span = span.or(diagnostic.span).unwrap_or_default();
-    let shown = located(view, span, severity, message_lines(diagnostic, view.lang).join("\n"));
+    let lines: Vec<_> = message_lines(diagnostic, view.lang).iter().map(|line| one_line(line)).collect();
+    let shown = located(view, span, severity, lines.join("\n"));
     Underline { code: Some(Code::String(diagnostic.code().to_string())), ..shown }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::position::Lines;
 use super::workspace::View;
-use crate::report::one_line;
+use crate::report::{one_line, repair_sentence};
 
 pub const QUICK_FIX: &str = "quickfix";
 
@@ -28,12 +28,13 @@ fn shared_bytes<'t>(old: impl Iterator<Item = &'t str>, new: impl Iterator<Item 
 
 /// For the violated claims on the lines of `range`.
 pub fn quick_fixes(view: &View, range: Range) -> Value {
-    let touched = view.own_remarks().filter(|remark| {
-        let claim = view.lines.range(remark.span);
-        claim.start.line <= range.end.line && range.start.line <= claim.end.line
+    let touched = view.own_claims().filter(|claim| {
+        let lines = view.lines.range(claim.span);
+        lines.start.line <= range.end.line && range.start.line <= lines.end.line
     });
-    let fixes = touched.flat_map(|remark| &remark.repairs).map(|(title, edits)| {
-        json!({ "title": one_line(title), "kind": QUICK_FIX, "edit": workspace_edit(view, edits) })
+    let fixes = touched.flat_map(|claim| claim.repairs()).map(|repair| {
+        let title = one_line(&repair_sentence(repair, view.lang));
+        json!({ "title": title, "kind": QUICK_FIX, "edit": workspace_edit(view, &repair.edits) })
     });
     fixes.collect()
 }

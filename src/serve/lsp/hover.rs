@@ -13,7 +13,7 @@ use super::declarations::{self, Declaration};
 use super::mentions::{Meaning, Mention, Mentions, Variable};
 use super::typing;
 use super::workspace::{View, covers};
-use crate::report::{Remark, one_line};
+use crate::report::{Claim, one_line};
 
 #[derive(Default)]
 struct Card {
@@ -26,7 +26,7 @@ pub fn hover(view: &View, position: Position) -> Option<Value> {
     let mentions = Mentions::of(view.linked.root(), view.sources, cursor);
     let of_name = mentions.at_cursor().and_then(|it| Some((it.name.span, of_mention(view, &mentions, &it)?)));
     let (span, card) = of_name.or_else(|| {
-        let span = view.own_remarks().find(|remark| covers(remark.span, cursor))?.span;
+        let span = view.own_claims().find(|claim| covers(claim.span, cursor))?.span;
         Some((span, Card { code: Vec::new(), paragraphs: verdicts(view, &[span]) }))
     })?;
     let contents = match view.workspace.abilities.markdown {
@@ -95,10 +95,9 @@ fn of_declaration(view: &View, declaration: Declaration) -> Card {
     }
 }
 
-fn verdicts(view: &View, claims: &[Span]) -> Vec<String> {
-    let sentence =
-        |remark: &Remark| one_line(&format!("{} {} — {}", remark.mark.sign(), remark.title, remark.sentence));
-    view.remarks().filter(|remark| claims.contains(&remark.span)).map(sentence).collect()
+fn verdicts(view: &View, spans: &[Span]) -> Vec<String> {
+    let sentence = |claim: &Claim| one_line(&format!("{} {}", claim.sign(), claim.sentence(view.lang)));
+    view.claims().filter(|claim| spans.contains(&claim.span)).map(sentence).collect()
 }
 
 /// From the tree, since a type that sugar made up has no source.

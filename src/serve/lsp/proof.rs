@@ -11,19 +11,19 @@ use super::{Host, Options};
 use crate::baseline::{Finder, Listing};
 use crate::driver::{Examination, Module};
 use crate::files::Snapshot;
-use crate::report::{Criteria, Findings, Remark};
+use crate::report::{Claim, Criteria, Findings};
 
 pub struct Judgement {
     /// Of every stage.
     pub diagnostics: Vec<Diagnostic>,
-    pub remarks: Vec<Remark>,
+    pub claims: Vec<Claim>,
     /// The prover broke down, and found nothing.
     pub has_failed: bool,
 }
 
 impl Judgement {
     pub fn failure() -> Self {
-        Self { diagnostics: Vec::new(), remarks: Vec::new(), has_failed: true }
+        Self { diagnostics: Vec::new(), claims: Vec::new(), has_failed: true }
     }
 }
 
@@ -55,7 +55,7 @@ impl Task {
         findings
             .diagnostics
             .extend(baseline.as_ref().err().map(|problem| Diagnostic::error(problem.clone(), None)));
-        let remarks = findings.remarks(options.lang.unwrap_or(module.linked.lang));
-        Some(Judgement { diagnostics: findings.diagnostics, remarks, has_failed: false })
+        let claims = findings.claims();
+        Some(Judgement { diagnostics: findings.diagnostics, claims, has_failed: false })
     }
 }

@@ -15,7 +15,7 @@ use super::proof::Judgement;
 use super::{Host, Options, uri};
 use crate::driver::Module;
 use crate::files::{Buffers, Disk, Snapshot, identity};
-use crate::report::Remark;
+use crate::report::Claim;
 
 pub struct Document {
     pub path: PathBuf,
@@ -163,12 +163,12 @@ impl<'w> View<'w> {
     }
 
     /// On the claims of imports too. There are none until the proof is over.
-    pub fn remarks(&self) -> impl Iterator<Item = &'w Remark> + use<'w> {
-        self.analysis.judgement.iter().flat_map(|judgement| &judgement.remarks)
+    pub fn claims(&self) -> impl Iterator<Item = &'w Claim> + use<'w> {
+        self.analysis.judgement.iter().flat_map(|judgement| &judgement.claims)
     }
 
-    pub fn own_remarks(&self) -> impl Iterator<Item = &'w Remark> + use<'w> {
-        self.remarks().filter(|remark| remark.span.file == FileId::ROOT)
+    pub fn own_claims(&self) -> impl Iterator<Item = &'w Claim> + use<'w> {
+        self.claims().filter(|claim| claim.span.file == FileId::ROOT)
     }
 
     pub fn location(&self, span: Span) -> Option<Location> {
