@@ -14,6 +14,8 @@ END
 fi
 
 flags=(
+  # The hash tables of lasso link a source of randomness, which would otherwise make the module import JavaScript.
+  '--cfg=getrandom_backend="unsupported"'
   # The stack lies below all data, and memory ends short of 4 GiB, so an overflow traps and overwrites nothing.
   -Clink-arg=--stack-first
   "-Clink-arg=-zstack-size=$((32 << 20))"

@@ -1,83 +1,14 @@
-//! Commands and flags.
+//! The flags of commands.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::Args;
 use flang_lang::diagnostic::Lang;
 use flang_lang::eval::Limits;
 
 use super::settings::{self, Unproven};
 use crate::report::Shard;
-
-const EXIT_CODES: &str = "\
-Exit codes:
-  0  done
-  1  the program is rejected, a claim is violated, or an evaluation stopped
-  2  a bad call, or declarations that are not judged
-  3  nothing is wrong, but something is unproved or was cut short
-  4  check --fast passed
-  5  the memory limit was reached
-  6  fuzz found that the solver and the evaluator disagree";
-
-/// Proves the claims of flang programs, or finds an input that breaks them
-#[derive(Parser)]
-#[command(name = "flang", version, arg_required_else_help = true, after_help = EXIT_CODES)]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub service: Service,
-    /// Language of messages: ru or en [default: that of the module's first keyword]
-    #[arg(long, global = true, value_name = "LANG", value_parser = language, display_order = 100)]
-    pub lang: Option<Lang>,
-    #[command(flatten)]
-    pub limits: LimitFlags,
-    #[command(flatten)]
-    pub cache: super::cache::CacheFlags,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Check types, termination, examples and claims
-    Check(Check),
-    /// Accept the violated claims, open claims and faults of today, in flang.baseline
-    Baseline(super::baseline::Accept),
-    /// Evaluate one claim on one input, with no solver
-    Replay(Replay),
-    /// Have a second solver confirm a proof record, with no search
-    Recheck(super::recheck::Recheck),
-    /// Run the examples
-    Test(Test),
-    /// Call one function
-    Run(Run),
-    /// Decide claims on a JSON snapshot of facts, with no solver
-    Facts(Facts),
-    /// Test claims on generated inputs, and the solver against the evaluator
-    Fuzz(Fuzz),
-    /// Print a program's functions as MCP tools, with JSON Schemas from their contracts
-    McpSchema(super::tools::McpSchema),
-    /// Serve a program's functions as MCP tools on standard input and output
-    Serve(super::tools::Serve),
-    /// Say whether a new version claims less than the old one
-    Review(super::review::Review),
-    /// Rewrite files in one layout, and perhaps translate their keywords
-    Fmt(super::format::Format),
-    /// Serve an editor with the Language Server Protocol on standard input and output
-    Lsp(super::lsp::Lsp),
-    /// Print the linked program as JSON
-    Ast(Ast),
-    /// Print the tokens of a file, or look a keyword up
-    Tokens(Tokens),
-    /// Start a project: a proved rule, facts for it, and a CI workflow
-    Init(super::init::Init),
-    /// Say what a diagnostic's code means, and how to mend it
-    Explain(super::explain::Explain),
-    /// Print a completion script for a shell
-    Completions(super::manual::Completions),
-    /// Print the manual page, in roff
-    Man,
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits of one evaluation")]

@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use flang_lang::diagnostic::problem::CallProblem;
 
-use super::arguments::Arguments;
+use super::Arguments;
 use super::{Outcome, console};
 use crate::report::Status;
 

@@ -7,6 +7,7 @@ mod baseline;
 mod cache;
 mod check;
 mod console;
+mod context;
 mod corpus;
 mod explain;
 mod facts;
@@ -33,25 +34,85 @@ mod test;
 mod tools;
 mod usage;
 
-use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use clap::Parser;
-use flang_frontend::ModuleSource;
+use clap::{Parser, Subcommand};
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
-use flang_lang::eval::Limits;
-use flang_prover::Store;
+use flang_lang::diagnostic::{Bilingual, Lang};
 
-use crate::driver::Module;
-use crate::files;
 use crate::report::Status;
-use arguments::{Arguments, Command};
+use arguments::{LimitFlags, Service, language};
+use context::{Context, Outcome, refuse};
 use settings::Settings;
 
-/// What stops a command before it has anything to say about a program.
-type Outcome = Result<Status, CallProblem>;
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  done
+  1  the program is rejected, a claim is violated, or an evaluation stopped
+  2  a bad call, or declarations that are not judged
+  3  nothing is wrong, but something is unproved or was cut short
+  4  check --fast passed
+  5  the memory limit was reached
+  6  fuzz found that the solver and the evaluator disagree";
+
+/// Proves the claims of flang programs, or finds an input that breaks them
+#[derive(Parser)]
+#[command(name = "flang", version, arg_required_else_help = true, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    service: Service,
+    /// Language of messages: ru or en [default: that of the module's first keyword]
+    #[arg(long, global = true, value_name = "LANG", value_parser = language, display_order = 100)]
+    lang: Option<Lang>,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    cache: cache::CacheFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check types, termination, examples and claims
+    Check(arguments::Check),
+    /// Accept the violated claims, open claims and faults of today, in flang.baseline
+    Baseline(baseline::Accept),
+    /// Evaluate one claim on one input, with no solver
+    Replay(arguments::Replay),
+    /// Have a second solver confirm a proof record, with no search
+    Recheck(recheck::Recheck),
+    /// Run the examples
+    Test(arguments::Test),
+    /// Call one function
+    Run(arguments::Run),
+    /// Decide claims on a JSON snapshot of facts, with no solver
+    Facts(arguments::Facts),
+    /// Test claims on generated inputs, and the solver against the evaluator
+    Fuzz(arguments::Fuzz),
+    /// Print a program's functions as MCP tools, with JSON Schemas from their contracts
+    McpSchema(tools::McpSchema),
+    /// Serve a program's functions as MCP tools on standard input and output
+    Serve(tools::Serve),
+    /// Say whether a new version claims less than the old one
+    Review(review::Review),
+    /// Rewrite files in one layout, and perhaps translate their keywords
+    Fmt(format::Format),
+    /// Serve an editor with the Language Server Protocol on standard input and output
+    Lsp(lsp::Lsp),
+    /// Print the linked program as JSON
+    Ast(arguments::Ast),
+    /// Print the tokens of a file, or look a keyword up
+    Tokens(arguments::Tokens),
+    /// Start a project: a proved rule, facts for it, and a CI workflow
+    Init(init::Init),
+    /// Say what a diagnostic's code means, and how to mend it
+    Explain(explain::Explain),
+    /// Print a completion script for a shell
+    Completions(manual::Completions),
+    /// Print the manual page, in roff
+    Man,
+}
 
 /// Runs `flang` on the arguments of this process.
 #[doc(hidden)]
@@ -109,36 +170,5 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::Explain(command) => explain::execute(command, context),
         Command::Completions(command) => manual::completions(command),
         Command::Man => manual::man(),
-    }
-}
-
-fn refuse(problem: CallProblem, lang: Option<Lang>) -> Status {
-    let lang = lang.unwrap_or_else(settings::locale_language);
-    console::diagnostics([&Diagnostic::error(problem, None)], &Sources::default(), lang);
-    Status::NotJudged
-}
-
-/// What every command shares.
-struct Context {
-    /// If none was chosen, each module is answered in its own language.
-    lang: Option<Lang>,
-    limits: Limits,
-    settings: Settings,
-    store: Option<Arc<dyn Store>>,
-}
-
-impl Context {
-    fn lang_without_module(&self) -> Lang {
-        self.lang.unwrap_or_else(settings::locale_language)
-    }
-
-    fn load(&self, path: &Path) -> Result<(Module, Lang), CallProblem> {
-        self.load_from(&files::Disk, path)
-    }
-
-    fn load_from(&self, source: &dyn ModuleSource, path: &Path) -> Result<(Module, Lang), CallProblem> {
-        let module = Module::read(source, path)?;
-        let lang = self.lang.unwrap_or(module.linked.lang);
-        Ok((module, lang))
     }
 }
