@@ -144,6 +144,67 @@ fn an_invariant_that_a_function_assumes_is_required_of_json() {
     assert_eq!((report.code, report.json()["functions"].as_array().unwrap().len()), (0, 1), "{report}");
 }
 
+const NESTS: &str = "
+class «Gauge»
+  level: big integer
+  always «not negative» level is at least 0
+object «Two» of «A»
+  left: «A»
+  right: «A»
+type «Nest» of «A»
+  variant «End» contains last: list «A»
+  variant «More» contains rest: «Nest» of («Two» of «A»)
+type «Bush» of «A»
+  variant «Bare»
+  variant «Twig» contains leaf: «A», rest: «Bush» of («Bush» of «A»)
+total function «Same nest» accepts nest: «Nest» of «Gauge» returns «Nest» of «Gauge»
+  nest
+total function «Same bush» accepts bush: «Bush» of «Gauge» returns «Bush» of «Gauge»
+  bush
+";
+
+/// The claims about these types stay open, and a search for their proofs would only take time.
+fn run_unproved(project: &Project, function: &str, args: &Value) -> Output {
+    project.flang(&["run", "m.flang", "--trust", "--function", function, "--args", &args.to_string()])
+}
+
+#[test]
+fn an_invariant_is_required_at_every_level_of_a_type_that_grows() {
+    let project = Project::new(&[("m.flang", NESTS)]);
+    assert_eq!(project.flang(&["check", "m.flang", "--effort", "0"]).code, 0);
+    let two = |left: Value, right: Value| json!({ "left": left, "right": right });
+    let more = |rest: Value| json!({ "variant": "More", "rest": rest });
+    let twig = |leaf: Value, rest: Value| json!({ "variant": "Twig", "leaf": leaf, "rest": rest });
+    let gauge = |level: i32| json!({ "level": level });
+    let bare = || json!({ "variant": "Bare" });
+    for level in [0, -1] {
+        let last = two(two(gauge(1), gauge(2)), two(gauge(level), gauge(3)));
+        let nest = more(more(json!({ "variant": "End", "last": [last] })));
+        let bush = twig(gauge(1), twig(bare(), twig(twig(twig(gauge(level), bare()), bare()), bare())));
+        for (param, value) in [("nest", nest), ("bush", bush)] {
+            let output = run_unproved(&project, &format!("Same {param}"), &json!({ param: value }));
+            let is_refused = output.stderr.contains(&format!("«not negative — {param}»"));
+            assert_eq!((output.code == 0, is_refused), (level == 0, level < 0), "{output}");
+        }
+    }
+}
+
+#[test]
+fn an_invariant_is_claimed_of_a_result_whose_type_grows() {
+    let source = format!(
+        "{NESTS}total function «Make» accepts n: big integer returns «Nest» of «Gauge»\n  \
+         let pair equals record «Two» with left equal to (record «Gauge» with level equal to 0) \
+         and right equal to (record «Gauge» with level equal to n)\n  \
+         variant «More» with rest equal to (variant «End» with last equal to [pair])"
+    );
+    let project = Project::new(&[("m.flang", &source)]);
+    let output = project.flang(&["check", "m.flang", "--proof", "--effort", "0"]);
+    assert!(output.code == 1 && output.stderr.contains("is violated on input n = -1"), "{output}");
+    assert_eq!(run_unproved(&project, "Make", &json!({ "n": 1 })).code, 0);
+    let output = run_unproved(&project, "Make", &json!({ "n": -1 }));
+    assert!(output.code != 0 && output.stderr.contains("«not negative after»"), "{output}");
+}
+
 #[test]
 fn an_invariant_binds_an_importer_that_returns_an_alias() {
     let importer = "uses «Gauges» from \"gauges.flang\"\n\

@@ -30,19 +30,6 @@ impl Variance {
     }
 }
 
-impl Type {
-    /// The item, the type arguments, or the parameters and then the result.
-    pub fn parts(&self) -> impl Iterator<Item = &Type> {
-        let (several, last): (&[Type], _) = match self {
-            Type::List(item) => (&[], Some(&**item)),
-            Type::Data(_, arguments) => (arguments, None),
-            Type::Function(params, result) => (params, Some(&**result)),
-            _ => (&[], None),
-        };
-        several.iter().chain(last)
-    }
-}
-
 impl NumberKind {
     fn is_within(self, wide: NumberKind) -> bool {
         wide == NumberKind::Any

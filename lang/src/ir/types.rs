@@ -41,6 +41,17 @@ impl Type {
         Type::List(Arc::new(item))
     }
 
+    /// The item, the type arguments, or the parameters and then the result.
+    pub fn parts(&self) -> impl Iterator<Item = &Type> {
+        let (several, last): (&[Type], _) = match self {
+            Type::List(item) => (&[], Some(&**item)),
+            Type::Data(_, arguments) => (arguments, None),
+            Type::Function(params, result) => (params, Some(&**result)),
+            _ => (&[], None),
+        };
+        several.iter().chain(last)
+    }
+
     /// Replaces each type parameter with its argument.
     pub fn instantiate(&self, arguments: &[Type]) -> Type {
         self.map_leaves(&|leaf| match leaf {
@@ -62,13 +73,8 @@ impl Type {
     pub fn is_larger_than(&self, limit: usize) -> bool {
         let mut pending = vec![self];
         for _ in 0..limit {
-            match pending.pop() {
-                Some(Type::List(item)) => pending.push(item),
-                Some(Type::Data(_, arguments)) => pending.extend(arguments.iter()),
-                Some(Type::Function(params, result)) => pending.extend(params.iter().chain([&**result])),
-                Some(_) => {}
-                None => break,
-            }
+            let Some(next) = pending.pop() else { break };
+            pending.extend(next.parts());
         }
         !pending.is_empty()
     }

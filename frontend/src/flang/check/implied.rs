@@ -3,42 +3,63 @@
 //! A function whose result may hold an object promises that object's invariants. In return it requires those
 //! of the objects in its inputs, and so does a function that calls one which requires them. Any other
 //! function takes objects as they come.
+//!
+//! A condition follows the type of its value, with a predicate for each recursive type. A type that holds
+//! itself at ever larger arguments would need endlessly many. Its predicates are generic instead, and take a
+//! test for each type argument, as a function value.
 
 use flang_lang::callgraph::{self, CallGraph, Parts};
-use flang_lang::diagnostic::problem::TypeProblem;
-use flang_lang::diagnostic::{Diagnostic, Lang, Span};
+use flang_lang::diagnostic::{Lang, Span};
 use flang_lang::ir::print::type_source;
 use flang_lang::ir::{
     Arm, Clause, Connective, ConstructorId, DataId, DeclarationId, EachKind, Expr, ExprId, ExprKind,
     Function, FunctionId, Invariant, Literal, Local, Name, Pattern, Postcondition, Prim, Program, Scope,
     Slot, Type, with_stack,
 };
+use flang_lang::termination;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ty::MAX_TYPE_SIZE;
-
-/// Once a condition has this many nodes, each further type gets a function, so that none is spelled out twice.
+/// Once a condition has this many nodes, each further type gets a function, so that none is written out twice.
 const MAX_INLINED_NODES: usize = 2000;
 
 /// A class, and the position of one of its invariants.
 type Rule = (DataId, usize);
 
 /// The functions that say a rule of a whole value: by its type, and the number of type parameters.
-type Predicates = FxHashMap<(Rule, Type, usize), FunctionId>;
+type Predicates = FxHashMap<(Rule, Type, usize, Style), FunctionId>;
 
-/// A type holds objects at ever larger type arguments.
-struct Endless;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Style {
+    /// Each instance of a type is followed on its own.
+    Instances,
+    /// Each declared type has one predicate, for all its instances.
+    Generic,
+    /// The same, within a predicate whose parameters are the value and then the test of each type parameter.
+    WithTests,
+}
 
-pub fn add_contracts(program: &mut Program) -> Option<Diagnostic> {
+pub fn add_contracts(program: &mut Program) {
     if program.data.iter().all(|data| data.invariants.is_empty()) {
-        return None;
+        return;
     }
     let graph = CallGraph::counting(program, Parts::Body);
     let callers: Vec<_> =
         program.function_ids().map(|it| graph.callers(DeclarationId::Function(it))).collect();
     let mut contracts = Contracts { program, predicates: Predicates::default() };
-    let function = contracts.add_all(&callers).err()?;
-    Some(Diagnostic::error(TypeProblem::TypeTooLarge { limit: MAX_TYPE_SIZE }, program[function].span))
+    let mut pending: Vec<_> = contracts.program.function_ids().filter(|it| contracts.promise(*it)).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(function) = pending.pop() {
+        if seen.insert(function) && contracts.require(function) {
+            pending.extend(callers[function.index()].iter().filter_map(|caller| caller.as_function()));
+        }
+    }
+    // A generic predicate may be its own test, and then nothing shows that it ends.
+    let mut generic = contracts.predicates;
+    generic.retain(|(.., style), _| *style != Style::Instances);
+    if !generic.is_empty() {
+        let termination = termination::analyse(program);
+        generic.values().for_each(|it| program.functions[it.index()].total &= termination.terminates(*it));
+    }
 }
 
 struct Contracts<'p> {
@@ -47,24 +68,10 @@ struct Contracts<'p> {
 }
 
 impl Contracts<'_> {
-    /// The error is a function with an endless type.
-    fn add_all(&mut self, callers: &[Vec<DeclarationId>]) -> Result<(), FunctionId> {
-        let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
-        for function in self.program.function_ids() {
-            pending.extend(self.promise(function).map_err(|_| function)?.then_some(function));
-        }
-        while let Some(function) = pending.pop() {
-            if seen.insert(function) && self.require(function).map_err(|_| function)? {
-                pending.extend(callers[function.index()].iter().filter_map(|caller| caller.as_function()));
-            }
-        }
-        Ok(())
-    }
-
     /// Says whether it added a claim.
-    fn promise(&mut self, function: FunctionId) -> Result<bool, Endless> {
+    fn promise(&mut self, function: FunctionId) -> bool {
         let written: Vec<_> = self.program[function].ensures.iter().map(|it| it.clause.condition).collect();
-        let conditions = self.conditions(function, self.program[function].result, &written)?;
+        let conditions = self.conditions(function, self.program[function].result, &written);
         for (rule, condition) in &conditions {
             let program = &mut *self.program;
             let class = program.name(program[rule.0].name);
@@ -78,17 +85,17 @@ impl Contracts<'_> {
             let clause = Clause { name: program.names.get_or_intern(name), condition: *condition, span };
             program.functions[function.index()].ensures.push(Postcondition { clause, induction_hint: None });
         }
-        Ok(!conditions.is_empty())
+        !conditions.is_empty()
     }
 
     /// Says whether it added a precondition.
-    fn require(&mut self, function: FunctionId) -> Result<bool, Endless> {
+    fn require(&mut self, function: FunctionId) -> bool {
         let mut written: Vec<_> =
             self.program[function].scope.requires.iter().map(|it| it.condition).collect();
         for position in 0..self.program[function].scope.arity {
             // A method has those of its first parameter alone.
             for (rule, condition) in
-                self.conditions(function, Slot(position as u32), &std::mem::take(&mut written))?
+                self.conditions(function, Slot(position as u32), &std::mem::take(&mut written))
             {
                 let program = &mut *self.program;
                 let Clause { name, span, .. } = invariant(program, rule).clause;
@@ -100,16 +107,11 @@ impl Contracts<'_> {
                 scope.implied += 1;
             }
         }
-        Ok(self.program[function].scope.implied > 0)
+        self.program[function].scope.implied > 0
     }
 
     /// Each rule that bears on the variable in `slot`, said of it. A method has some among its `written` clauses.
-    fn conditions(
-        &mut self,
-        function: FunctionId,
-        slot: Slot,
-        written: &[ExprId],
-    ) -> Result<Vec<(Rule, ExprId)>, Endless> {
+    fn conditions(&mut self, function: FunctionId, slot: Slot, written: &[ExprId]) -> Vec<(Rule, ExprId)> {
         let program = &*self.program;
         let (ty, mut rules) = (program[function].scope.locals[slot.index()].ty.clone(), Vec::new());
         for part in program.contents(&ty) {
@@ -126,13 +128,23 @@ impl Contracts<'_> {
             let is_written = matches!(ty, Type::Data(data, _) if data == rule.0)
                 && written.iter().any(|it| program[*it].span == program[condition].span);
             let first_node = program.exprs.len();
-            let mut writer =
-                Writer { program, predicates: &mut self.predicates, function, rule, span, first_node };
+            let mut writer = Writer {
+                program,
+                predicates: &mut self.predicates,
+                function,
+                rule,
+                span,
+                first_node,
+                style: Style::Instances,
+            };
+            if writer.grows(&ty) {
+                writer.style = Style::Generic;
+            }
             let value = writer.add(ExprKind::Local(slot), ty.clone());
-            let condition = if is_written { writer.of_fields(value) } else { writer.of_value(value) }?;
+            let condition = if is_written { writer.of_fields(value) } else { writer.of_value(value) };
             conditions.extend(condition.map(|condition| (rule, condition)));
         }
-        Ok(conditions)
+        conditions
     }
 }
 
@@ -144,6 +156,14 @@ fn language(class: &str) -> Lang {
     if class.is_ascii() { Lang::En } else { Lang::Ru }
 }
 
+fn params(count: usize) -> Vec<Type> {
+    (0..count as u32).map(Type::Param).collect()
+}
+
+fn test_of(ty: Type) -> Type {
+    Type::Function([ty].into(), Type::Bool.into())
+}
+
 /// Says one rule of values, in the scope of `function`. A value is a variable or a field of one, and is copied
 /// for each use. A condition is `None` where there is nothing to say.
 struct Writer<'w> {
@@ -153,9 +173,10 @@ struct Writer<'w> {
     rule: Rule,
     span: Span,
     first_node: usize,
+    style: Style,
 }
 
-type Condition = Result<Option<ExprId>, Endless>;
+type Condition = Option<ExprId>;
 
 impl Writer<'_> {
     fn add(&mut self, kind: ExprKind, ty: Type) -> ExprId {
@@ -195,39 +216,100 @@ impl Writer<'_> {
         self.program.contents(ty).any(|part| matches!(part, Type::Data(held, _) if *held == data))
     }
 
+    /// Whether the instances within `ty` that may hold an object outgrow any type that can be written.
+    fn grows(&self, ty: &Type) -> bool {
+        let is_generic = |part: &Type| matches!(part, Type::Data(_, arguments) if !arguments.is_empty());
+        let mut pending = Vec::from_iter(self.program.contents(ty).any(is_generic).then(|| ty.clone()));
+        let mut seen = FxHashSet::default();
+        while let Some(ty) = pending.pop() {
+            match &ty {
+                _ if !self.holds(&ty, self.rule.0) => {}
+                _ if ty.is_overgrown() => return true,
+                Type::Data(data, arguments) if seen.insert(ty.clone()) => {
+                    pending.extend(self.program.field_types(*data).map(|field| field.instantiate(arguments)));
+                }
+                Type::List(item) => pending.push(Type::clone(item)),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn has_test(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Param(_) => self.style == Style::WithTests,
+            Type::Function(..) => false,
+            _ => ty.parts().any(|part| self.has_test(part)),
+        }
+    }
+
     fn of_value(&mut self, value: ExprId) -> Condition {
         let ty = self.program[value].ty.clone();
-        with_stack(|| match &ty {
-            _ if !self.holds(&ty, self.rule.0) => Ok(None),
-            _ if ty.is_overgrown() => Err(Endless),
+        let (function, type_args, tests) = match &ty {
+            _ if !self.holds(&ty, self.rule.0) && !self.has_test(&ty) => return None,
+            Type::Param(_) => {
+                let kind = ExprKind::Apply { callee: self.test(&ty), args: vec![self.read(value)] };
+                return Some(self.add(kind, Type::Bool));
+            }
             Type::List(item) => {
                 let name = invariant(self.program, self.rule).scope.locals[0].name;
-                let ((item, each), list) = (self.variable(name, Type::clone(item)), self.read(value));
-                let all = |body| ExprKind::Each { kind: EachKind::ForAll, list, item, body };
-                Ok(self.of_value(each)?.map(|body| self.add(all(body), Type::Bool)))
+                let (item, each) = self.variable(name, Type::clone(item));
+                let list = self.read(value);
+                let body = with_stack(|| self.of_value(each))?;
+                return Some(
+                    self.add(ExprKind::Each { kind: EachKind::ForAll, list, item, body }, Type::Bool),
+                );
+            }
+            Type::Data(data, arguments) if self.style != Style::Instances => {
+                let generic = Type::Data(*data, params(arguments.len()).into());
+                let names = vec![self.program[*data].name; arguments.len()];
+                let function = self.predicate(&generic, names, Style::WithTests);
+                (function, arguments.to_vec(), arguments.iter().map(|argument| self.test(argument)).collect())
             }
             Type::Data(data, _)
                 if self.program.exprs.len() - self.first_node > MAX_INLINED_NODES
                     || self.program.field_types(*data).any(|field| self.holds(field, *data)) =>
             {
-                let count = self.program[self.function].scope.type_params.len();
-                let (function, args) = (self.predicate(&ty, count)?, vec![self.read(value)]);
-                let type_args = (0..count as u32).map(Type::Param).collect();
-                Ok(Some(self.add(ExprKind::Call { function, type_args, args }, Type::Bool)))
+                let names = self.program[self.function].scope.type_params.clone();
+                let type_args = params(names.len());
+                (self.predicate(&ty, names, self.style), type_args, Vec::new())
             }
-            _ => self.of_data(value),
-        })
+            _ => return with_stack(|| self.of_data(value)),
+        };
+        let args = [vec![self.read(value)], tests].concat();
+        Some(self.add(ExprKind::Call { function, type_args, args }, Type::Bool))
     }
 
-    fn predicate(&mut self, ty: &Type, count: usize) -> Result<FunctionId, Endless> {
-        let (function, span) = (FunctionId(self.program.functions.len() as u32), self.span);
-        let known = *self.predicates.entry((self.rule, ty.clone(), count)).or_insert(function);
+    /// A function value that says the rule of a value of type `ty`.
+    fn test(&mut self, ty: &Type) -> ExprId {
+        let kind = match ty {
+            Type::Param(position) if self.has_test(ty) => ExprKind::Local(Slot(position + 1)),
+            _ => {
+                let names = self.program[self.function].scope.type_params.clone();
+                let type_args = params(names.len());
+                let tested = if self.style == Style::WithTests { &type_args[..] } else { &[] };
+                let captures =
+                    (1..).zip(tested).map(|(position, param)| (position, self.test(param))).collect();
+                ExprKind::FunctionValue {
+                    function: self.predicate(ty, names, self.style),
+                    type_args,
+                    captures,
+                }
+            }
+        };
+        self.add(kind, test_of(ty.clone()))
+    }
+
+    fn predicate(&mut self, ty: &Type, type_params: Vec<Name>, style: Style) -> FunctionId {
+        let function = FunctionId(self.program.functions.len() as u32);
+        let generic = params(type_params.len());
+        let known = *self.predicates.entry((self.rule, ty.clone(), generic.len(), style)).or_insert(function);
         if known != function {
-            return Ok(known);
+            return known;
         }
-        let (body, program) = (self.truth(), &mut *self.program);
+        let body = self.truth();
+        let program = &mut *self.program;
         let Invariant { scope, clause } = invariant(program, self.rule);
-        let (type_params, object) = (program[self.function].scope.type_params.clone(), scope.locals[0].name);
         let lang = language(program.name(program[self.rule.0].name));
         let name = format!(
             "{} — {}",
@@ -235,39 +317,45 @@ impl Writer<'_> {
             type_source(program, ty, &type_params, lang).replace(['«', '»'], "")
         );
         let total = callgraph::named(program, [clause.condition]).all(|function| program[function].total);
-        let locals = [ty.clone(), Type::Bool].map(|ty| Local { name: object, ty }).into();
+        let tests = generic.iter().cloned().map(test_of).filter(|_| style == Style::WithTests);
+        let types = [ty.clone()].into_iter().chain(tests).chain([Type::Bool]);
+        let locals: Vec<_> = types.map(|ty| Local { name: scope.locals[0].name, ty }).collect();
+        let arity = locals.len() - 1;
         let name = program.names.get_or_intern(name);
         program.functions.push(Function {
             name,
             total,
-            scope: Scope { type_params, arity: 1, locals, ..Scope::default() },
+            scope: Scope { type_params, arity, locals, ..Scope::default() },
             returns: Type::Bool,
             body,
-            result: Slot(1),
+            result: Slot(arity as u32),
             ensures: Vec::new(),
             measure: None,
             examples: Vec::new(),
-            span,
+            span: self.span,
         });
         program.library.insert(DeclarationId::Function(function));
         program.shadowed.insert(function);
         program.out_of_scope.functions.insert(function);
 
-        let outer = std::mem::replace(&mut self.function, function);
-        let value = self.add(ExprKind::Local(Slot(0)), ty.clone());
-        self.program.functions[function.index()].body = self.of_data(value)?.unwrap_or(body);
-        self.function = outer;
-        Ok(function)
+        let mut inner = Writer { program, predicates: self.predicates, function, style, ..*self };
+        let value = inner.add(ExprKind::Local(Slot(0)), ty.clone());
+        // Here `of_value` would come back to this very predicate.
+        let opens = style == Style::Instances
+            || style == Style::WithTests && matches!(ty, Type::Data(_, arguments) if **arguments == generic);
+        let condition = with_stack(|| if opens { inner.of_data(value) } else { inner.of_value(value) });
+        self.program.functions[function.index()].body = condition.unwrap_or(body);
+        function
     }
 
     fn of_data(&mut self, value: ExprId) -> Condition {
         let is_object = matches!(self.program[value].ty, Type::Data(data, _) if data == self.rule.0);
-        let (own, inner) = (is_object.then(|| self.of_object(value)), self.of_fields(value)?);
-        Ok(self.all(own.into_iter().chain(inner)))
+        let (own, inner) = (is_object.then(|| self.of_object(value)), self.of_fields(value));
+        self.all(own.into_iter().chain(inner))
     }
 
     fn of_fields(&mut self, value: ExprId) -> Condition {
-        let Type::Data(data, arguments) = self.program[value].ty.clone() else { return Ok(None) };
+        let Type::Data(data, arguments) = self.program[value].ty.clone() else { return None };
         if self.program[data].is_record {
             return self.of_record(value, self.program[data].constructors[0], &arguments);
         }
@@ -276,7 +364,7 @@ impl Writer<'_> {
             let (mut binds, mut conditions) = (Vec::new(), Vec::new());
             for (position, field) in self.program[constructor].fields.clone().into_iter().enumerate() {
                 let (slot, held) = self.variable(field.name, field.ty.instantiate(&arguments));
-                if let Some(condition) = self.of_value(held)? {
+                if let Some(condition) = self.of_value(held) {
                     binds.push((position, slot));
                     conditions.push(condition);
                 }
@@ -286,7 +374,7 @@ impl Writer<'_> {
             arms.push(Arm { pattern: Pattern::Variant { constructor, binds }, body });
         }
         let scrutinee = self.read(value);
-        Ok(says_something.then(|| self.add(ExprKind::Match { scrutinee, arms }, Type::Bool)))
+        says_something.then(|| self.add(ExprKind::Match { scrutinee, arms }, Type::Bool))
     }
 
     fn of_record(&mut self, record: ExprId, constructor: ConstructorId, arguments: &[Type]) -> Condition {
@@ -294,7 +382,7 @@ impl Writer<'_> {
         for (position, field) in self.program[constructor].fields.clone().into_iter().enumerate() {
             let held =
                 self.add(ExprKind::Field { record, constructor, position }, field.ty.instantiate(arguments));
-            let Some(mut condition) = self.of_value(held)? else { continue };
+            let Some(mut condition) = self.of_value(held) else { continue };
             if field.optional {
                 let args =
                     vec![self.read(held), self.add(ExprKind::Literal(Literal::Nothing), Type::Nothing)];
@@ -304,7 +392,7 @@ impl Writer<'_> {
             }
             conditions.push(condition);
         }
-        Ok(self.all(conditions))
+        self.all(conditions)
     }
 
     /// A copy of the invariant. Its own variables follow those that the function has.

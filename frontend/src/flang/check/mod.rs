@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
         checker.program.shadowed = checker.namespace.functions.shadowed().collect();
         checker.program.out_of_scope = checker.namespace.out_of_scope(&checker.judged);
         if !checker.has_errors() {
-            checker.diagnostics.extend(implied::add_contracts(&mut checker.program));
+            implied::add_contracts(&mut checker.program);
         }
         checker
     }
