@@ -90,7 +90,12 @@ pub struct Linked {
 impl Linked {
     /// Resolves names and checks types.
     pub fn check(&self) -> Checked {
-        self.language.check(self)
+        let checked = self.language.check(self);
+        debug_assert_eq!(
+            checked.program.iter().chain(&checked.rejected).try_for_each(Program::validate),
+            Ok(())
+        );
+        checked
     }
 
     /// The program of [`check`](Self::check), followed by one function without parameters for each

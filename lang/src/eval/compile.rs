@@ -27,6 +27,7 @@ impl<'p> Compiled<'p> {
         termination: &Termination,
         traced: FxHashSet<ExprId>,
     ) -> Compiled<'p> {
+        debug_assert_eq!(program.validate(), Ok(()));
         let mut compiled = Compiled {
             program,
             traced,

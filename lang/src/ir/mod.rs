@@ -13,6 +13,7 @@ mod program;
 pub mod slice;
 mod subtype;
 mod types;
+mod validate;
 mod value;
 
 pub use dialect::{Conventions, Dialect};
