@@ -8,7 +8,7 @@ use flang_lang::ir::{self, Constructor, ConstructorId, DataId, DataType, WordTyp
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use super::namespace::{Origin, TypeItem};
+use super::namespace::TypeItem;
 use super::ty::{MAX_TYPE_SIZE, Ty};
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{self, Definition, Name, TypeDeclaration, TypeKind};
@@ -235,13 +235,7 @@ impl<'a> Checker<'a> {
 
     /// The type with this name over its own parameters, and how many those are.
     pub(super) fn named_type(&mut self, name: &Name) -> Option<(Ty, usize)> {
-        let is_built_in = || {
-            [NUMBER_OUTCOME, DOUBLE_WORD].contains(&&*name.text) || syntax::builtin_type(&name.text).is_some()
-        };
-        let types = &self.namespace.types;
-        let gives_way =
-            || name.span.file != FileId::ROOT && is_built_in() && types.origin(name) == Some(Origin::Outside);
-        let data = match (types.get(name).filter(|_| !gives_way()), &*name.text) {
+        let data = match (self.namespace.types.get(name), &*name.text) {
             (Some(TypeItem::Alias(alias)), _) => {
                 return Some((self.expand(alias), self.aliases[alias].declaration.params.len()));
             }
@@ -266,7 +260,7 @@ impl<'a> Checker<'a> {
         let implicit = OUTCOME_VARIANTS.iter().position(|variant| **variant == *name.text);
         match implicit {
             Some(at)
-                if self.namespace.variants.origin(name).is_none_or(|origin| origin == Origin::Outside)
+                if declared.is_none()
                     || (preferred.is_some() && preferred == self.implicit.number_outcome) =>
             {
                 let outcome = self.number_outcome();
