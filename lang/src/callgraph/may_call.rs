@@ -57,7 +57,8 @@ impl MayCall {
         let mut graph = MayCall { edges: Vec::new() };
         let mut applies = Vec::new();
         for caller in program.function_ids() {
-            let (mut edges, mut has_application) = (Vec::new(), false);
+            let mut edges = Vec::new();
+            let mut has_application = false;
             for root in [program[caller].body].into_iter().chain(program[caller].measure) {
                 for site in program.walk(root) {
                     let in_measure = root != program[caller].body;

@@ -24,7 +24,8 @@ fn respell(word: &str, wanted: usize) -> Option<Typo> {
     let is_foreign = |letter: &char| script(*letter) == Some(1 - wanted);
     let letter = word.chars().find(is_foreign)?;
     let repaired = word.chars().map(|it| if is_foreign(&it) { twin(it, wanted) } else { Some(it) });
-    let (repaired, word) = (repaired.collect::<Option<_>>()?, word.to_owned());
+    let repaired = repaired.collect::<Option<_>>()?;
+    let word = word.to_owned();
     Some(match wanted {
         CYRILLIC => Typo::LatinLetter { word, letter, repaired },
         _ => Typo::CyrillicLetter { word, letter, repaired },

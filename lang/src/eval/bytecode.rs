@@ -15,7 +15,7 @@ pub struct Compiled<'p> {
     /// The expression that each instruction came from.
     pub(super) sites: Vec<ExprId>,
     pub(super) constants: Vec<Constant<'p>>,
-    /// For a Burxt function, the text of a postcondition that has no expression to evaluate.
+    /// The text of a postcondition that has no expression to evaluate.
     pub(super) unjudged_postconditions: FxHashMap<FunctionId, &'p str>,
     /// By function.
     pub(super) bodies: Vec<Routine>,
@@ -29,7 +29,7 @@ pub(super) struct Routine {
     pub registers: u32,
     /// Of the function or proposition that it belongs to.
     pub arity: u32,
-    /// Its owner has preconditions or postconditions.
+    /// Its declaration has preconditions or postconditions.
     pub has_contract: bool,
 }
 

@@ -12,7 +12,8 @@ const MOST_CAST_VALUES: usize = 16;
 
 impl Machine<'_> {
     pub(super) fn cast_refined(&mut self, value: Operand, at: Cursor) -> Result<(), Halt> {
-        let (program, site) = (self.program(), self.site(at));
+        let program = self.program();
+        let site = self.site(at);
         if let ExprKind::Refine { value: inner } = program[site].kind
             && self.watch.covers_refinement(site)
         {

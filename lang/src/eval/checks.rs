@@ -90,7 +90,8 @@ impl Machine<'_> {
 
     pub(super) fn check_input(&mut self, declaration: DeclarationId, args: &[Value]) -> Result<(), Stop> {
         self.check_arity(declaration, args)?;
-        let (program, scope) = (self.program(), self.program().scope(declaration));
+        let program = self.program();
+        let scope = self.program().scope(declaration);
         for ((param, arg), ty) in scope.params().iter().zip(args).zip(Value::types_for(program, args, scope))
         {
             if !arg.fits(program, &ty) {
@@ -125,7 +126,8 @@ impl Machine<'_> {
         args: usize,
         at: Cursor,
     ) -> Result<Option<Vec<Value>>, Halt> {
-        let (call, scope) = (self.site(at), &self.program()[function].scope);
+        let call = self.site(at);
+        let scope = &self.program()[function].scope;
         let is_promised = self.has_live_postconditions(function);
         if !self.watch.covers(call) || scope.requires.is_empty() && !is_promised {
             return Ok(None);
@@ -209,7 +211,8 @@ impl Machine<'_> {
                 Ok(true) => {}
                 Err(Stop { kind: StopKind::Undetermined, .. }) if self.runs_example => {}
                 Ok(false) => {
-                    let (claim, function) = (program.name(clause.name).to_owned(), self.name_of(function));
+                    let claim = program.name(clause.name).to_owned();
+                    let function = self.name_of(function);
                     let site = call.or(Some(clause.condition));
                     return Err(Stop::new(RuntimeProblem::Postcondition { claim, function }, site));
                 }
@@ -218,7 +221,8 @@ impl Machine<'_> {
         }
         match self.compiled.unjudged_postconditions.get(&function) {
             Some(text) => {
-                let (clause, function) = (text.to_string(), self.name_of(function));
+                let clause = text.to_string();
+                let function = self.name_of(function);
                 Err(Stop::new(RuntimeProblem::PostconditionNotJudged { clause, function }, call))
             }
             None => Ok(()),
@@ -226,8 +230,10 @@ impl Machine<'_> {
     }
 
     pub(super) fn check_refinement(&mut self, value: Operand, at: Cursor) -> Result<(), Halt> {
-        let (program, site) = (self.program(), self.site(at));
-        let (value, ty) = (&self.stack[value.place(at.base)], &program[site].ty);
+        let program = self.program();
+        let site = self.site(at);
+        let value = &self.stack[value.place(at.base)];
+        let ty = &program[site].ty;
         // A `ничто` that gets here is on its way into an optional field.
         if !self.watch.covers_refinement(site)
             || matches!(value, Value::Nothing)

@@ -117,7 +117,8 @@ impl<'c, 'p> Compiler<'c, 'p> {
         root: ExprId,
         is_claim: bool,
     ) -> Routine {
-        let (program, entry) = (out.program, out.code.len());
+        let program = out.program;
+        let entry = out.code.len();
         let scope = program.scope(declaration);
         let mut compiler = Compiler {
             out,
@@ -501,7 +502,9 @@ impl<'c, 'p> Compiler<'c, 'p> {
         let ExprKind::Prim { op: Prim::Characters, ref args } = self.program[list].kind else {
             return Items::List(self.in_fresh_register(list));
         };
-        let (text, left, ty) = (self.operand(args[0]), self.fresh(), &self.program[args[0]].ty);
+        let text = self.operand(args[0]);
+        let left = self.fresh();
+        let ty = &self.program[args[0]].ty;
         let args = [text, Operand::ABSENT, Operand::ABSENT];
         self.emit(list, Op::Prim { op: Prim::Length, to: left, args, ty });
         Items::Letters { text, left }

@@ -58,7 +58,8 @@ impl ExampleFailure {
     }
 
     pub fn diagnostic(&self, program: &Program, function: FunctionId, example: &Example) -> Diagnostic {
-        let (span, cause) = (example.span, Box::new(self.message(program)));
+        let span = example.span;
+        let cause = Box::new(self.message(program));
         let example = program.name(example.name).to_owned();
         let function = program.name(program[function].name).to_owned();
         let problem = match self.code() {

@@ -66,7 +66,8 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn inner_loop(&mut self, outer_frames: usize, at: &mut Cursor) -> Result<Pause, Halt> {
-        let (compiled, code) = (self.compiled, self.compiled.code.as_slice());
+        let compiled = self.compiled;
+        let code = self.compiled.code.as_slice();
         let mut registers = Registers { stack: &mut self.stack, meter: &mut self.meter };
         loop {
             let op = &code[at.pc];
@@ -328,7 +329,8 @@ impl Machine<'_> {
     /// Leaves a frame that is `promised`.
     fn leave_checked(&mut self, value: Operand, at: Cursor) -> Result<Cursor, Halt> {
         let Some(frame) = self.frames.pop() else { unreachable!("every running routine has a frame") };
-        let (casts, result) = (self.keep_promise(value, at)?, frame.to);
+        let casts = self.keep_promise(value, at)?;
+        let result = frame.to;
         let caller = Registers { stack: &mut self.stack, meter: &mut self.meter }.leave(frame, value, at);
         casts.iter().try_for_each(|cast| self.cast(cast, result))?;
         Ok(caller)

@@ -63,7 +63,8 @@ pub fn failing_part(machine: &mut Machine<'_>, claim: ClaimId, args: &[Value]) -
 /// The parts of a claim that make all of it false by being false. A literal explains nothing, and so
 /// leaves the blame with the form around it.
 pub(super) fn sub_claims(program: &Program, root: ExprId) -> FxHashSet<ExprId> {
-    let (mut found, mut pending) = (FxHashSet::default(), vec![root]);
+    let mut found = FxHashSet::default();
+    let mut pending = vec![root];
     while let Some(expr) = pending.pop() {
         match &program[expr].kind {
             ExprKind::Literal(_) if expr != root => continue,

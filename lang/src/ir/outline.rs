@@ -1,4 +1,4 @@
-//! What a program declares, including all that the core has no expressions for.
+//! What a program declares, including all that the ir has no expressions for.
 
 use super::FunctionId;
 use crate::diagnostic::Span;
@@ -58,7 +58,7 @@ pub struct Declaration {
     pub body: String,
     /// The declarations that the body names.
     pub mentions: Vec<String>,
-    /// In the core, if the core has types for its parameters and result.
+    /// In the ir, if the ir has types for its parameters and result.
     pub function: Option<FunctionId>,
     /// Otherwise the body of `function` only stands in for the real one, and says nothing of it.
     pub is_body_judged: bool,
@@ -72,6 +72,6 @@ pub struct WrittenClause {
     pub normal: String,
     /// The declarations that it names.
     pub mentions: Vec<String>,
-    /// Its position among the preconditions or the postconditions of the core function, if it is there.
+    /// Its position among the preconditions or the postconditions of the ir function, if it is there.
     pub position: Option<usize>,
 }

@@ -52,7 +52,7 @@ pub struct DataType {
     pub constructors: Vec<ConstructorId>,
     /// Of its type parameters. One that is not listed is covariant.
     pub variances: Vec<Variance>,
-    /// Of a class. An excerpt has none, since the contracts of its functions repeat them.
+    /// Of a class. A slice has none, since the contracts of its functions repeat them.
     pub invariants: Vec<Invariant>,
 }
 

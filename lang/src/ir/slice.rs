@@ -119,7 +119,8 @@ impl<'p> Slice<'p> {
         };
         for hint in whole.hints.iter().filter(|hint| is_focused && hint.goal.declaration() == declaration) {
             let ProofHint { goal, steps, scope, facts, measures } = hint;
-            let (goal, scope) = (copy.claim(goal.position()), self.scope(scope));
+            let goal = copy.claim(goal.position());
+            let scope = self.scope(scope);
             let (facts, measures) = (self.each(facts), self.each(measures));
             self.program.hints.push(ProofHint { goal, steps: *steps, scope, facts, measures });
         }
@@ -172,7 +173,8 @@ impl<'p> Slice<'p> {
     }
 
     fn clause(&mut self, clause: &Clause) -> Clause {
-        let (name, condition) = (self.name(clause.name), self.expr(clause.condition));
+        let name = self.name(clause.name);
+        let condition = self.expr(clause.condition);
         Clause { name, condition, span: Span { file: self.file, start: condition.0, end: condition.0 + 1 } }
     }
 
@@ -194,12 +196,13 @@ impl<'p> Slice<'p> {
     }
 
     fn data_type(&mut self, original: DataId) -> DataId {
-        let (whole, data) = (self.whole, DataId(self.data.number(original)));
+        let whole = self.whole;
+        let data = DataId(self.data.number(original));
         if data.index() == self.program.data.len() {
             let mut constructors = Vec::new();
             for constructor in &whole[original].constructors {
-                let (id, name) =
-                    (self.program.constructors.len() as u32, self.name(whole[*constructor].name));
+                let id = self.program.constructors.len() as u32;
+                let name = self.name(whole[*constructor].name);
                 self.program.constructors.push(Constructor { name, data, fields: Vec::new() });
                 self.constructors.insert(*constructor, ConstructorId(id));
                 constructors.push(ConstructorId(id));
@@ -222,7 +225,8 @@ impl<'p> Slice<'p> {
 
     fn expr(&mut self, original: ExprId) -> ExprId {
         let Expr { kind, ty, span: _ } = &self.whole[original];
-        let (mut kind, ty) = (kind.clone(), self.ty(ty));
+        let mut kind = kind.clone();
+        let ty = self.ty(ty);
         if let ExprKind::Call { function, type_args, .. }
         | ExprKind::FunctionValue { function, type_args, .. } = &mut kind
         {

@@ -102,7 +102,8 @@ impl Program {
 
     /// The types of all that a value of `ty` may hold, itself included. A function value holds nothing.
     pub fn contents<'t>(&'t self, ty: &'t Type) -> impl Iterator<Item = &'t Type> {
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        let mut pending = vec![ty];
+        let mut seen = FxHashSet::default();
         // An instance of a type that grows shares its parts, and as a tree may be astronomical.
         let mut opened = FxHashSet::<*const Type>::default();
         std::iter::from_fn(move || {

@@ -12,7 +12,8 @@ use crate::ir::{ExprId, FunctionId};
 impl Termination {
     /// It has no proof order, open recursions or diagnostics.
     pub fn of_slice(&self, slice: &Slice) -> Termination {
-        let (mut part, mut components) = (Termination::default(), Numbering::default());
+        let mut part = Termination::default();
+        let mut components = Numbering::default();
         for (function, original) in slice.program.function_ids().zip(slice.functions.items()) {
             let position = components.number(self.component_of[original.index()]) as usize;
             if position == part.components.len() {
@@ -29,7 +30,8 @@ impl Termination {
 
     /// For the same program with further functions, `count` in all, that call none by name.
     pub fn with_leaves(&self, count: usize) -> Termination {
-        let (mut extended, termination_kind) = (self.clone(), TerminationKind::Composition);
+        let mut extended = self.clone();
+        let termination_kind = TerminationKind::Composition;
         for function in (self.component_of.len() as u32..count as u32).map(FunctionId) {
             extended.component_of.push(extended.components.len());
             let members = vec![function];
@@ -45,7 +47,7 @@ impl Termination {
         extended
     }
 
-    /// Of all that [`of_slice`](Self::of_excerpt) keeps.
+    /// Of all that [`Self::of_slice`] keeps.
     pub fn hash_facts(&self, state: &mut impl Hasher) {
         let functions = (0..self.component_of.len() as u32).map(FunctionId);
         let arguments: Vec<_> = functions.map(|function| self.argument(function)).collect();

@@ -17,7 +17,8 @@ pub fn evaluate_all<'a>(
     declarations: &Declarations,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Constants<'a> {
-    let (mut known, mut open) = (Constants::default(), constants.to_vec());
+    let mut known = Constants::default();
+    let mut open = constants.to_vec();
     // A file's constants may use those of a file that was read after it.
     loop {
         let before = open.len();

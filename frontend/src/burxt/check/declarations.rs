@@ -17,7 +17,7 @@ pub struct Signature<'a> {
     pub returns: Ty,
 }
 
-/// Only what the core has types for. The lists are indexed by its ids.
+/// Only what the ir has types for. The lists are indexed by its ids.
 #[derive(Default)]
 pub struct Declarations<'a> {
     pub data: Vec<&'a tree::Data>,
@@ -26,14 +26,16 @@ pub struct Declarations<'a> {
     pub signatures: Vec<Signature<'a>>,
     pub function_named: FxHashMap<&'a str, FunctionId>,
     pub constants: FxHashMap<&'a str, (Literal, Ty)>,
-    /// Of every function, in the core or not.
+    /// Of every function, in the ir or not.
     pub function_names: FxHashSet<&'a str>,
 }
 
 impl<'a> Declarations<'a> {
     pub fn new(files: &'a [File], program: &mut Program, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut declarations = Self::default();
-        let (mut functions, mut constants, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut functions = Vec::new();
+        let mut constants = Vec::new();
+        let mut taken = FxHashSet::default();
         for item in files.iter().flat_map(|file| &file.items) {
             let (space, name, span) = match item {
                 Item::Function(function) => ("function", &function.name, function.span),
@@ -63,7 +65,7 @@ impl<'a> Declarations<'a> {
         declarations
     }
 
-    /// Drops each class and enum that holds a type which the core lacks, or one that was dropped.
+    /// Drops each class and enum that holds a type which the ir lacks, or one that was dropped.
     fn keep_expressible_data(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         loop {
             self.data_named =
@@ -98,7 +100,7 @@ impl<'a> Declarations<'a> {
                     .collect();
                 let field = |(field, ty): (&tree::Field, &Ty)| Field {
                     name: program.names.get_or_intern(&field.name.text),
-                    ty: ty.to_core(),
+                    ty: ty.to_ir(),
                     optional: false,
                 };
                 let fields = variant.fields.iter().zip(&types).map(field).collect();

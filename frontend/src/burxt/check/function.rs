@@ -10,7 +10,7 @@ use super::declarations::{Declarations, Signature};
 use super::{Failure, Lowered, unjudged};
 use crate::burxt::syntax::tree;
 
-/// Where each written clause of a function is in the core, if it is there.
+/// Where each written clause of a function is in the ir, if it is there.
 pub struct Positions {
     pub requires: Vec<Option<usize>>,
     pub ensures: Vec<Option<usize>>,
@@ -38,8 +38,10 @@ pub fn lower_all(
 
 /// Lowers each function on trial. One that fails takes with it all that call it.
 fn find_left_out(declarations: &Declarations, program: &mut Program) -> LeftOut {
-    let (nothing, mut left_out) = (LeftOut::default(), LeftOut::default());
-    let (mut callers, mut pending) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+    let nothing = LeftOut::default();
+    let mut left_out = LeftOut::default();
+    let mut callers = FxHashMap::<_, Vec<_>>::default();
+    let mut pending = Vec::new();
     for (id, signature) in (0..).map(FunctionId).zip(&declarations.signatures) {
         let mut body = Body::of(signature, declarations, &nothing, program);
         let written = signature.written;
@@ -89,8 +91,9 @@ fn lower<'a>(
     left_out: Option<&Failure>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Function, Positions) {
-    let (written, name) = (signature.written, signature.written.name.clone());
-    let result = body.temporary("result", &signature.returns.to_core());
+    let written = signature.written;
+    let name = signature.written.name.clone();
+    let result = body.temporary("result", &signature.returns.to_ir());
     let lowered = left_out.cloned().map_or_else(|| statements(&mut body, signature), Err);
     let is_body_judged = lowered.is_ok();
     let root = lowered.unwrap_or_else(|failure| {
@@ -112,7 +115,7 @@ fn lower<'a>(
         name: body.intern(&name),
         total: false,
         scope: Scope { type_params, arity: written.params.len(), locals: body.locals, requires, implied: 0 },
-        returns: signature.returns.to_core(),
+        returns: signature.returns.to_ir(),
         body: root,
         result,
         ensures: ensures.into_iter().map(|clause| Postcondition { clause, induction_hint: None }).collect(),

@@ -30,7 +30,8 @@ pub fn check_with_inputs(
     }
     // A generic function cannot look into its arguments, so any one type shows what it does.
     let type_args = vec![Some(Ty::Int); written.generics.len()];
-    let (left_out, mut constants) = (LeftOut::default(), Vec::new());
+    let left_out = LeftOut::default();
+    let mut constants = Vec::new();
     for (param, ty) in written.params.iter().map(|param| &param.name.text).zip(&signature.params) {
         let lacking = || Diagnostic::error(TypeProblem::InputLacks { param: param.clone() }, None);
         let (_, text) = inputs.iter().find(|(name, _)| name == param).ok_or_else(lacking)?;
@@ -43,14 +44,15 @@ pub fn check_with_inputs(
         };
         let mut body = Body::of_input(&declarations, &left_out, &mut program);
         let root = body.stored(&value, &ty).map_err(|failure| refusal(param, failure))?;
-        let (name, result) = (body.intern(&format!("<{param}>")), body.temporary("result", &ty.to_core()));
+        let name = body.intern(&format!("<{param}>"));
+        let result = body.temporary("result", &ty.to_ir());
         let scope = Scope { locals: body.locals, ..Scope::default() };
         constants.push(FunctionId(program.functions.len() as u32));
         program.functions.push(Function {
             name,
             total: false,
             scope,
-            returns: ty.to_core(),
+            returns: ty.to_ir(),
             body: root,
             result,
             ensures: Vec::new(),

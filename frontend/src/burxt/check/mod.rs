@@ -1,6 +1,6 @@
-//! Burxt trees to the core.
+//! Burxt trees to the ir.
 //!
-//! Whatever the core cannot say exactly is left out and named as not judged. A function whose body
+//! Whatever the ir cannot say exactly is left out and named as not judged. A function whose body
 //! or precondition is left out keeps its place with a stand-in for a body, and nothing calls it.
 
 mod body;

@@ -1,4 +1,4 @@
-//! Every declaration as plain data, whether or not it reached the core.
+//! Every declaration as plain data, whether or not it reached the ir.
 
 use flang_lang::diagnostic::Span;
 use flang_lang::ir::Literal;
@@ -112,7 +112,8 @@ impl Describer<'_> {
     }
 
     fn class(&self, class: &Data) -> Vec<Declaration> {
-        let (Data { name, is_public, .. }, fields) = (class, &class.variants[0].fields);
+        let Data { name, is_public, .. } = class;
+        let fields = &class.variants[0].fields;
         let members: Vec<_> = (fields.iter())
             .map(|field| {
                 let member = format!("{}.{}", name.text, field.name.text);
@@ -132,13 +133,13 @@ impl Describer<'_> {
     }
 
     fn enumeration(&self, data: &Data) -> Declaration {
-        let spell = |variant: &Variant| {
+        let print = |variant: &Variant| {
             let payloads = variant.fields.iter().map(|field| field.ty.clone()).collect::<Vec<_>>();
             let payloads =
                 if payloads.is_empty() { String::new() } else { Type::Tuple(payloads).to_string() };
             format!("{}{payloads}", variant.name.text)
         };
-        let shape = data.variants.iter().map(spell).collect::<Vec<_>>().join(" | ");
+        let shape = data.variants.iter().map(print).collect::<Vec<_>>().join(" | ");
         let shaped = self.shaped(DeclarationKind::Enum, &data.name.text, data.name.span, shape);
         Declaration { is_public: data.is_public, is_generic: !data.generics.is_empty(), ..shaped }
     }

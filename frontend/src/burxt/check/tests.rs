@@ -239,7 +239,7 @@ fn spelling_does_not_count_in_normal_texts_but_meaning_does() {
 }
 
 #[test]
-fn nothing_in_the_core_calls_a_stand_in() {
+fn nothing_in_the_ir_calls_a_stand_in() {
     let source = "
         function looped(n: Int) -> Int { while true { } }
         function ping(n: Int) -> Int { return pong(n); }

@@ -1,4 +1,4 @@
-//! Burxt's types. They know rounding modes and the lengths of arrays, which the core's do not.
+//! Burxt's types. They know rounding modes and the lengths of arrays, which the ir's do not.
 
 use crate::burxt::syntax::rounding_name;
 use flang_lang::ir::{DataId, Program, Rounding, Type, WordType};
@@ -19,14 +19,14 @@ pub enum Ty {
 }
 
 impl Ty {
-    pub fn to_core(&self) -> Type {
+    pub fn to_ir(&self) -> Type {
         match self {
             Ty::Int => Type::Word(INT),
             Ty::Bool => Type::Bool,
             Ty::Text => Type::Text,
             Ty::Decimal(scale, _) => Type::Decimal(*scale),
-            Ty::Array(item, _) => Type::list_of(item.to_core()),
-            Ty::Data(data, args) => Type::Data(*data, args.iter().map(Ty::to_core).collect()),
+            Ty::Array(item, _) => Type::list_of(item.to_ir()),
+            Ty::Data(data, args) => Type::Data(*data, args.iter().map(Ty::to_ir).collect()),
             Ty::Param(position) => Type::Param(*position as u32),
         }
     }
@@ -78,8 +78,8 @@ impl Ty {
         }
     }
 
-    pub fn spell(&self, program: &Program, generics: &[String]) -> String {
-        let parts: Vec<_> = self.parts().iter().map(|part| part.spell(program, generics)).collect();
+    pub fn print(&self, program: &Program, generics: &[String]) -> String {
+        let parts: Vec<_> = self.parts().iter().map(|part| part.print(program, generics)).collect();
         let parts = parts.join(", ");
         match self {
             Ty::Int => "Int".to_owned(),

@@ -130,7 +130,8 @@ impl<'t> Lexer<'t> {
             (Some(char), open) => {
                 if !SIGNS.iter().any(|sign| self.eat(sign)) {
                     self.at += char.len_utf8();
-                    let (letter, code) = (char.escape_debug().to_string(), format!("U+{:04X}", char as u32));
+                    let letter = char.escape_debug().to_string();
+                    let code = format!("U+{:04X}", char as u32);
                     return Err(SyntaxProblem::StrayCharacter { letter, code }.into());
                 }
                 self.open_braces =

@@ -62,7 +62,8 @@ pub fn of_expr(expr: &Expr, params: &[Param]) -> String {
 
 /// The tokens of a block, which need not parse.
 pub fn of_tokens(tokens: &[Token], params: &[Param]) -> String {
-    let (mut words, mut open) = (Vec::new(), Vec::new());
+    let mut words = Vec::new();
+    let mut open = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         let is_among =
             |at: usize, signs: &[&str]| tokens.get(at).is_some_and(|it| signs.iter().any(|sign| it.is(sign)));

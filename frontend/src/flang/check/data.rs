@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use flang_lang::diagnostic::FileId;
 use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{self, Constructor, ConstructorId, DataId, DataType, WordType, with_stack};
 use rustc_hash::FxHashSet;
@@ -143,7 +142,7 @@ impl<'a> Checker<'a> {
     }
 
     fn add_field(&mut self, constructor: ConstructorId, (name, ty, optional): FieldSpec<'a>) {
-        let field = ir::Field { name: self.intern(name), ty: ty.to_core(), optional };
+        let field = ir::Field { name: self.intern(name), ty: ty.to_ir(), optional };
         let types = &mut self.field_types[constructor.index()];
         if *self.field_positions.entry((constructor, name)).or_insert(types.len()) == types.len() {
             types.push(ty);

@@ -8,7 +8,7 @@ use flang_lang::ir::{
     Clause, Example, ExprId, Function, FunctionId, Postcondition, Proposition, Scope, Slot,
 };
 
-use super::body::{Body, Expected, Mode, Site};
+use super::body::{Body, Cause, Expected, Mode};
 use super::data::TypeScope;
 use super::ty::Ty;
 use super::{Checker, Signature};
@@ -54,8 +54,8 @@ impl<'a> Checker<'a> {
             .map(|clause| body.precondition(&clause.name.text, &clause.condition, clause.span))
             .collect();
         let measure = function.measure.as_ref().map(|measure| body.measure(measure));
-        let site = Site::Result(&function.name.text);
-        let root = body.check(&function.body, &Expected::new(signature.returns.clone(), site));
+        let cause = Cause::Result(&function.name.text);
+        let root = body.check(&function.body, &Expected::new(signature.returns.clone(), cause));
         let ensures = body.with_result(result, |body| {
             function.ensures.iter().map(|promise| body.postcondition(function, promise)).collect()
         });
@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
             name: self.intern(&function.name.text),
             total: function.total,
             scope,
-            returns: signature.returns.to_core(),
+            returns: signature.returns.to_ir(),
             body: root,
             result,
             ensures,
@@ -154,17 +154,17 @@ impl<'a> Body<'_, 'a> {
                 misnamed = true;
                 continue;
             };
-            let site = Site::Argument { function: &function.name.text, param: &given.name.text };
-            let declared = Expected::new(signature.params[position].instantiate(&type_args), site);
+            let cause = Cause::Argument { function: &function.name.text, param: &given.name.text };
+            let declared = Expected::new(signature.params[position].instantiate(&type_args), cause);
             args[position] = Some(self.check(&given.value, &declared));
         }
         if let Some(missing) = args.iter().position(Option::is_none).filter(|_| !misnamed) {
-            let (name, param) =
-                (example.name.text.to_string(), function.params[missing].name.text.to_string());
+            let name = example.name.text.to_string();
+            let param = function.params[missing].name.text.to_string();
             self.checker.report(TypeProblem::ExampleLacks { name, param }, example.span);
         }
         let returned =
-            Expected::new(signature.returns.instantiate(&type_args), Site::Example(&example.name.text));
+            Expected::new(signature.returns.instantiate(&type_args), Cause::Example(&example.name.text));
         Example {
             name: self.checker.intern(&example.name.text),
             args: args.into_iter().flatten().collect(),

@@ -75,8 +75,8 @@ impl Contracts<'_> {
         for (rule, condition) in &conditions {
             let program = &mut *self.program;
             let class = program.name(program[rule.0].name);
-            let (name, after) =
-                (program.name(invariant(program, *rule).clause.name), language(class).pick("после", "after"));
+            let name = program.name(invariant(program, *rule).clause.name);
+            let after = language(class).pick("после", "after");
             let mut name = format!("{name} {after}");
             if program[function].ensures.iter().any(|it| program.name(it.clause.name) == name) {
                 name = format!("{name} — {class}");
@@ -113,7 +113,8 @@ impl Contracts<'_> {
     /// Each rule that bears on the variable in `slot`, said of it. A method has some among its `written` clauses.
     fn conditions(&mut self, function: FunctionId, slot: Slot, written: &[ExprId]) -> Vec<(Rule, ExprId)> {
         let program = &*self.program;
-        let (ty, mut rules) = (program[function].scope.locals[slot.index()].ty.clone(), Vec::new());
+        let ty = program[function].scope.locals[slot.index()].ty.clone();
+        let mut rules = Vec::new();
         for part in program.contents(&ty) {
             if let Type::Data(class, _) = part
                 && rules.iter().all(|(known, _)| known != class)
@@ -359,9 +360,11 @@ impl Writer<'_> {
         if self.program[data].is_record {
             return self.of_record(value, self.program[data].constructors[0], &arguments);
         }
-        let (mut arms, mut says_something) = (Vec::new(), false);
+        let mut arms = Vec::new();
+        let mut has_condition = false;
         for constructor in self.program[data].constructors.clone() {
-            let (mut binds, mut conditions) = (Vec::new(), Vec::new());
+            let mut binds = Vec::new();
+            let mut conditions = Vec::new();
             for (position, field) in self.program[constructor].fields.clone().into_iter().enumerate() {
                 let (slot, held) = self.variable(field.name, field.ty.instantiate(&arguments));
                 if let Some(condition) = self.of_value(held) {
@@ -369,12 +372,12 @@ impl Writer<'_> {
                     conditions.push(condition);
                 }
             }
-            says_something |= !conditions.is_empty();
+            has_condition |= !conditions.is_empty();
             let body = self.all(conditions).unwrap_or_else(|| self.truth());
             arms.push(Arm { pattern: Pattern::Variant { constructor, binds }, body });
         }
         let scrutinee = self.read(value);
-        says_something.then(|| self.add(ExprKind::Match { scrutinee, arms }, Type::Bool))
+        has_condition.then(|| self.add(ExprKind::Match { scrutinee, arms }, Type::Bool))
     }
 
     fn of_record(&mut self, record: ExprId, constructor: ConstructorId, arguments: &[Type]) -> Condition {

@@ -5,14 +5,15 @@ use flang_lang::diagnostic::problem::TypeProblem;
 use flang_lang::ir::{DeclarationId, Function, FunctionId};
 
 use super::Checker;
-use super::body::{Body, Expected, Mode, Site};
+use super::body::{Body, Cause, Expected, Mode};
 use super::function::position_of;
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{Init, Name};
 use crate::language::{Inputs, Linked, WithInputs};
 
 pub fn check_with_inputs(linked: &mut Linked, declaration: DeclarationId, inputs: &Inputs) -> WithInputs {
-    let (mut given, mut errors) = (Vec::new(), Vec::new());
+    let mut given = Vec::new();
+    let mut errors = Vec::new();
     for (name, text) in inputs {
         let file = linked.sources.add(format!("<{name}>"), text.trim());
         match syntax::parse_input(&linked.sources, file, linked.lang) {
@@ -66,8 +67,8 @@ impl<'a> Checker<'a> {
                 body.checker.diagnostics.push(Diagnostic::error(problem, None));
                 continue;
             };
-            let site = Site::Argument { function: &inputs.declaration.text, param: &param.name.text };
-            let root = body.check(value, &Expected::new(ty.instantiate(&type_args), site));
+            let cause = Cause::Argument { function: &inputs.declaration.text, param: &param.name.text };
+            let root = body.check(value, &Expected::new(ty.instantiate(&type_args), cause));
             roots.push((&param.name.text, root, body.declare("результат", body.ty(root))));
         }
         let scope = body.commit();

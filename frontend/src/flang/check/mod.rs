@@ -9,11 +9,11 @@ mod implied;
 mod inputs;
 mod invariant;
 mod namespace;
+mod proof_hint;
 mod range;
 mod subtype;
 #[cfg(test)]
 mod tests;
-mod theorem;
 mod ty;
 mod unify;
 mod unjudged;
@@ -144,8 +144,8 @@ impl<'a> Checker<'a> {
         Diagnostic::error(problem, name.span).with_suggestion(suggestion.flatten()).with_typo_in(&name.text)
     }
 
-    fn spell(&self, resolved: &Ty, type_params: &[tree::Name]) -> Bilingual {
-        Bilingual::from_fn(|lang| resolved.spell(lang, &self.program, type_params))
+    fn print(&self, resolved: &Ty, type_params: &[tree::Name]) -> Bilingual {
+        Bilingual::from_fn(|lang| resolved.print(lang, &self.program, type_params))
     }
 
     fn intern(&mut self, text: &str) -> ir::Name {

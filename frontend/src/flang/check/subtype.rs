@@ -1,5 +1,8 @@
 //! The order of types that have one base type. Lists are covariant, functions are contravariant in their
 //! parameters, and a declared type follows its fields.
+//!
+//! This is the order during inference, on intervals, scales and unknowns. `Program::is_subtype` is the one on
+//! settled types, and the two share [`Variance`].
 
 use flang_lang::ir::Variance;
 

@@ -1,4 +1,4 @@
-//! Types during inference: core types with ranges on their numbers, and with unknowns.
+//! Types during inference: ir types with ranges on their numbers, and with unknowns.
 
 use std::rc::Rc;
 
@@ -135,9 +135,9 @@ impl Ty {
         }
     }
 
-    /// The core type of a resolved type. No value has a type that is still unknown, so any will do.
-    pub fn to_core(&self) -> Type {
-        let each = |types: &[Self]| types.iter().map(Self::to_core).collect();
+    /// The ir type of a resolved type. No value has a type that is still unknown, so any will do.
+    pub fn to_ir(&self) -> Type {
+        let each = |types: &[Self]| types.iter().map(Self::to_ir).collect();
         match self {
             Self::Number(range) | Self::Numeral(_, range) => Type::Number(range.kind()),
             Self::ExactNatural => Type::ExactNatural,
@@ -148,18 +148,18 @@ impl Ty {
             Self::Text => Type::Text,
             Self::Bool => Type::Bool,
             Self::Nothing | Self::Var(_) | Self::Never(_) | Self::Error => Type::Nothing,
-            Self::List(item) => Type::list_of(item.to_core()),
+            Self::List(item) => Type::list_of(item.to_ir()),
             Self::Data(data, args) => Type::Data(*data, each(args)),
-            Self::Function(params, result) => Type::Function(each(params), result.to_core().into()),
+            Self::Function(params, result) => Type::Function(each(params), result.to_ir().into()),
             Self::Param(position) => Type::Param(*position),
         }
     }
 
     /// A resolved type as an author would write it, with `…` for what is unknown.
-    pub fn spell(&self, lang: Lang, program: &Program, type_params: &[Name]) -> String {
+    pub fn print(&self, lang: Lang, program: &Program, type_params: &[Name]) -> String {
         let inner = |ty: &Self| match ty.parts().next() {
-            Some(_) => format!("({})", ty.spell(lang, program, type_params)),
-            None => ty.spell(lang, program, type_params),
+            Some(_) => format!("({})", ty.print(lang, program, type_params)),
+            None => ty.print(lang, program, type_params),
         };
         let several =
             |types: &[Self]| types.iter().map(inner).collect::<Vec<_>>().join(lang.pick(" и ", " and "));

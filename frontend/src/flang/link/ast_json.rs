@@ -46,8 +46,8 @@ impl From<&Name> for Value {
 impl Linked {
     /// The program as it was parsed and linked: no name is resolved and no type checked.
     pub fn ast_json(&self) -> Result<Value, CallProblem> {
-        let (writer, modules) =
-            (Writer { sources: &self.sources, expressions: Cell::new(0) }, || self.trees().iter());
+        let writer = Writer { sources: &self.sources, expressions: Cell::new(0) };
+        let modules = || self.trees().iter();
         let program = object! {
             "flang": 1,
             "module": self.module_name.as_str(),

@@ -131,7 +131,8 @@ impl Linker<'_> {
         self.bytes += text.len();
         let file = self.sources.add(path.display().to_string(), text);
         let (module, diagnostics) = syntax::parse(&self.sources, file);
-        let (module, position) = (Rc::new(module), self.modules.len());
+        let module = Rc::new(module);
+        let position = self.modules.len();
         self.diagnostics.extend(diagnostics);
         self.offers.insert(file, Offer::new(&module));
         match embedded {

@@ -40,7 +40,8 @@ impl<'a> Search<'a> {
     /// A nearer directory hides a farther one, and any hides the embedded library. `importer` is never found, so that a module may
     /// import a library that has its own name.
     pub fn find(&mut self, name: &str, importer: &Path) -> Found {
-        let (source, itself) = (self.source, self.source.identify(importer));
+        let source = self.source;
+        let itself = self.source.identify(importer);
         let home = match importer.parent() {
             Some(directory) if directory != Path::new("") => directory.to_owned(),
             _ => PathBuf::from("."),

@@ -112,7 +112,8 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn push(&mut self, kind: TokenKind, start: usize, value: impl Into<Cow<'a, str>>) {
-        let (value, span) = (value.into(), self.span_from(start));
+        let value = value.into();
+        let span = self.span_from(start);
         self.tokens.push(Token { kind, value, span, starts_line: false, readings: Readings::default() });
     }
 

@@ -37,7 +37,8 @@ impl ListedToken<'_> {
     }
 
     pub fn to_line(&self) -> String {
-        let (Position { line, column }, (_, kind)) = (self.position, self.kind_names());
+        let Position { line, column } = self.position;
+        let (_, kind) = self.kind_names();
         if self.kind.is_layout() {
             format!("{line}:{column}\t{kind}")
         } else {

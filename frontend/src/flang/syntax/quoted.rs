@@ -8,7 +8,8 @@ use super::lexer::blank_width;
 
 /// The offset in `text` of the first `closer` that no backslash escapes.
 pub fn find_closer(text: &str, closer: &str) -> Option<usize> {
-    let (text, closer) = (text.as_bytes(), closer.as_bytes());
+    let text = text.as_bytes();
+    let closer = closer.as_bytes();
     let mut at = 0;
     while let Some(&byte) = text.get(at) {
         if byte == closer[0] && text[at..].starts_with(closer) {

@@ -17,7 +17,8 @@ fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char)> {
 
 /// `text` with a plain space for each no-break space, or the like, between its tokens.
 pub fn with_plain_spaces(text: &str) -> Cow<'_, str> {
-    let (mut plain, mut copied) = (String::new(), 0);
+    let mut plain = String::new();
+    let mut copied = 0;
     for (at, space) in outside_strings(text).filter(|(_, letter)| odd_space_width(*letter).is_some()) {
         plain.extend([&text[copied..at], " "]);
         copied = at + space.len_utf8();

@@ -225,7 +225,9 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// The parser reports numbers in written order but rounded, so their text is found again here.
     fn next_numeral(&self) -> Json<'a> {
-        let (text, mut start, mut in_string) = (self.unread.get(), 0, false);
+        let text = self.unread.get();
+        let mut start = 0;
+        let mut in_string = false;
         while let Some(byte) = text.as_bytes().get(start) {
             match byte {
                 b'\\' => start += 1,

@@ -179,7 +179,8 @@ fn record_or_variant(
     match data.constructors.iter().find(|constructor| program.name(program[**constructor].name) == name) {
         Some(constructor) => construct(program, fields, *constructor, arguments).map(Some),
         None => {
-            let (variant, ty) = (name.into_owned(), program.name(data.name).to_owned());
+            let variant = name.into_owned();
+            let ty = program.name(data.name).to_owned();
             Err(InputProblem::UnknownVariant { variant, ty }.into())
         }
     }

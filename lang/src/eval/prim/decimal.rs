@@ -46,8 +46,10 @@ pub fn round(op: Prim, result: &Type, args: &[&Value], meter: &mut Meter) -> Out
 }
 
 fn nearest(rounding: Rounding, dividend: &IBig, divisor: &IBig) -> IBig {
-    let (size, step) = (dividend.unsigned_abs(), divisor.unsigned_abs());
-    let (below, twice_left) = (&size / &step, &size % &step * 2u8);
+    let size = dividend.unsigned_abs();
+    let step = divisor.unsigned_abs();
+    let below = &size / &step;
+    let twice_left = &size % &step * 2u8;
     let tie_goes_away = rounding == Rounding::HalfUp || below.bit(0);
     let goes_away = twice_left > step || (twice_left == step && tie_goes_away);
     IBig::from(below + u8::from(goes_away)) * dividend.signum() * divisor.signum()

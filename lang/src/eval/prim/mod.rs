@@ -22,7 +22,8 @@ type Outcome = Result<Value, Halt>;
 /// What the evaluator makes of `op` on `args`, unless it fails or is beyond the default limits.
 /// The first of `types` is that of the first operand or, if `op` rounds, of the result.
 pub fn apply_prim(op: Prim, types: &[Type], args: &[Value]) -> Option<Value> {
-    let (ty, mut meter) = (types.first()?, Meter::new(Limits::default()));
+    let ty = types.first()?;
+    let mut meter = Meter::new(Limits::default());
     if op.rounds() {
         return round(op, ty, &args.iter().collect::<Vec<_>>(), &mut meter).ok();
     }

@@ -50,7 +50,8 @@ pub fn split(text: &Text, separator: &Text, meter: &mut Meter) -> Outcome {
         return Err(RuntimeProblem::EmptySeparator.into());
     }
     meter.fuel.spend_on_bytes(text.bytes() + separator.bytes())?;
-    let (chars, separator) = (text.chars(), separator.chars());
+    let chars = text.chars();
+    let separator = separator.chars();
     let ends: Vec<usize> = Matches::new(&chars, &separator).chain([chars.len()]).collect();
     meter.allocate(ends.len() * size_of::<Value>())?;
     let starts = [0].into_iter().chain(ends.iter().map(|end| end + separator.len()));

@@ -10,7 +10,9 @@ use crate::ir::print::number_text;
 use crate::ir::{Arithmetic, Bitwise, MAX_SAFE_INTEGER, Shift, Value, Word, WordType};
 
 pub fn arithmetic(op: Arithmetic, a: Word, b: Word) -> Outcome {
-    let (ty, a, b) = (a.ty(), a.value(), b.value());
+    let ty = a.ty();
+    let a = a.value();
+    let b = b.value();
     let exact = match op {
         Arithmetic::Add => a + b,
         Arithmetic::Subtract => a - b,
@@ -40,7 +42,9 @@ pub fn wide_product(a: Word, b: Word) -> Vec<Value> {
 }
 
 pub fn bitwise(op: Bitwise, a: Word, b: Word) -> Value {
-    let (ty, a, b) = (a.ty(), a.value(), b.value());
+    let ty = a.ty();
+    let a = a.value();
+    let b = b.value();
     let bits = match op {
         Bitwise::And => a & b,
         Bitwise::Or => a | b,
@@ -51,7 +55,8 @@ pub fn bitwise(op: Bitwise, a: Word, b: Word) -> Value {
 
 /// A left shift drops the bits that leave the word.
 pub fn shift(shift: Shift, word: Word, count: &Value) -> Outcome {
-    let (ty, width) = (word.ty(), i128::from(word.ty().bits));
+    let ty = word.ty();
+    let width = i128::from(word.ty().bits);
     let refuse = |count: String| Err(RuntimeProblem::BadShift { count, ty: ty.to_string() }.into());
     let rotates = matches!(shift, Shift::RotateLeft | Shift::RotateRight);
     let count = match *count {

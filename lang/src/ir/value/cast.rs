@@ -63,7 +63,8 @@ impl Cast {
             (Value::Closure(closure), Type::Function(..), Type::Function(..)) => {
                 // A value that goes round a recursion needs each check once.
                 let earlier = closure.casts.iter().filter(|cast| *cast != self);
-                let (captures, casts) = (closure.captures.clone(), earlier.chain([self]).cloned().collect());
+                let captures = closure.captures.clone();
+                let casts = earlier.chain([self]).cloned().collect();
                 Value::Closure(Rc::new(Closure { captures, casts, ..**closure }))
             }
             _ if value.fits_within(program, &self.to, fuel)? => value.clone(),

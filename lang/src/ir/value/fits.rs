@@ -73,7 +73,8 @@ fn signature(program: &Program, closure: &Closure) -> Type {
 }
 
 fn closure_fits(program: &Program, closure: &Closure, ty: &Type, fuel: &mut Fuel) -> Result<bool, OutOfFuel> {
-    let (scope, signature) = (&program[closure.function].scope, signature(program, closure));
+    let scope = &program[closure.function].scope;
+    let signature = signature(program, closure);
     if !closure.casts().is_empty() {
         return Ok(program.is_subtype(&signature, ty));
     }

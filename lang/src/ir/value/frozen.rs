@@ -28,7 +28,8 @@ enum Node {
 
 impl Frozen {
     pub fn of(values: &[Value]) -> Frozen {
-        let (mut nodes, mut pending) = (Vec::new(), values.to_vec());
+        let mut nodes = Vec::new();
+        let mut pending = values.to_vec();
         while let Some(value) = pending.pop() {
             nodes.push(match &value {
                 Value::Number(number) => Node::Number(number.to_bits()),

@@ -82,7 +82,8 @@ fn the_boundary_checks_types_and_then_preconditions() {
         assert_eq!(call("Половина", &numbers(&[0.0])), "FLANG_PRECONDITION");
 
         let half = function(&program, "Половина");
-        let (declaration, args) = (DeclarationId::Function(half), numbers(&[4.0]));
+        let declaration = DeclarationId::Function(half);
+        let args = numbers(&[4.0]);
         assert_eq!(machine.admits(declaration, &args), Ok(()));
         let smaller = program[half].ensures[0].clause.condition;
         assert_eq!(

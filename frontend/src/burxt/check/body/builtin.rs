@@ -1,8 +1,8 @@
-//! The built-in functions that the core can say exactly, indexing, and interpolation.
+//! The built-in functions that the ir can say exactly, indexing, and interpolation.
 
 use flang_lang::diagnostic::Span;
 use flang_lang::ir::{
-    Arithmetic, Bitwise, Comparison, Connective, ExprId, ExprKind as Core, Literal, Prim, Shift, Slot, Type,
+    Arithmetic, Bitwise, Comparison, Connective, ExprId, ExprKind as Ir, Literal, Prim, Shift, Slot, Type,
 };
 
 use super::{Body, Typed, unknown};
@@ -14,7 +14,7 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn builtin(&mut self, name: &str, args: &'a [Expr], span: Span) -> Lowered<Typed> {
         let op = match (name, args) {
             ("len", [sequence]) => return self.length(sequence, span),
-            ("to_string", [value]) => return self.spelt(value),
+            ("to_string", [value]) => return self.text_of(value),
             ("divide_floor", [a, b]) => return self.floor_quotient([a, b], span),
             ("remainder", [a, b]) => return self.remainder([a, b], span),
             ("shift_left" | "shift_right_sign" | "shift_right_zeros", [a, b]) => {
@@ -45,9 +45,9 @@ impl<'a> Body<'_, 'a> {
         self.prim(Prim::ToWord(INT), [length], Ty::Int, span)
     }
 
-    /// The core counts and indexes lists in numbers.
+    /// The ir counts and indexes lists in numbers.
     fn number(&mut self, op: Prim, args: Vec<ExprId>, span: Span) -> ExprId {
-        self.add(Core::Prim { op, args }, Type::NUMBER, span)
+        self.add(Ir::Prim { op, args }, Type::NUMBER, span)
     }
 
     pub(super) fn item(&mut self, array: &'a Expr, index: &'a Expr, span: Span) -> Lowered<Typed> {
@@ -61,8 +61,8 @@ impl<'a> Body<'_, 'a> {
             let length = body.array_length(whole, span).id;
             let right = body.prim(Prim::Compare(Comparison::Less), [at, length], Ty::Bool, span).id;
             let is_inside =
-                body.node(Core::Logic { connective: Connective::And, left, right }, Ty::Bool, span).id;
-            // The core counts from 1.
+                body.node(Ir::Logic { connective: Connective::And, left, right }, Ty::Bool, span).id;
+            // The ir counts from 1.
             let sum = [body.read(index, span), body.int(1, span).id];
             let position = body.prim(Prim::Arithmetic(Arithmetic::Add), sum, Ty::Int, span).id;
             let args = [body.number(Prim::ToNumber, vec![position], span), body.read(array, span)];
@@ -81,7 +81,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn literal_int(&self, expr: ExprId) -> Option<i128> {
-        if let Core::Literal(Literal::Word(_, value)) = self.program[expr].kind { Some(value) } else { None }
+        if let Ir::Literal(Literal::Word(_, value)) = self.program[expr].kind { Some(value) } else { None }
     }
 
     fn on_slots(&mut self, op: Arithmetic, slots: &[Slot], span: Span) -> Typed {
@@ -99,7 +99,7 @@ impl<'a> Body<'_, 'a> {
                 let [below, above] = [Comparison::Less, Comparison::Greater].map(Prim::Compare);
                 let mut condition = body.against_zero(parts[1], below, span);
                 if body.literal_int(operands[1]).is_none_or(|divisor| divisor < 0) {
-                    let by_sign = Core::If {
+                    let by_sign = Ir::If {
                         condition: body.against_zero(slots[1], above, span),
                         then: condition,
                         otherwise: body.against_zero(parts[1], above, span),
@@ -109,12 +109,12 @@ impl<'a> Body<'_, 'a> {
                 let difference = [body.read(parts[0], span), body.int(1, span).id];
                 let then = body.prim(Prim::Arithmetic(Arithmetic::Subtract), difference, Ty::Int, span).id;
                 let otherwise = body.read(parts[0], span);
-                Ok(body.node(Core::If { condition, then, otherwise }, Ty::Int, span))
+                Ok(body.node(Ir::If { condition, then, otherwise }, Ty::Int, span))
             })
         })
     }
 
-    /// Burxt stops on the least `Int` and -1, where only the core's quotient does.
+    /// Burxt stops on the least `Int` and -1, where only the ir's quotient does.
     fn remainder(&mut self, operands: [&'a Expr; 2], span: Span) -> Lowered<Typed> {
         let operands = self.ints(operands)?;
         if self.literal_int(operands[1]).is_some_and(|divisor| divisor != -1) {
@@ -142,23 +142,24 @@ impl<'a> Body<'_, 'a> {
         Ok(self.prim(Prim::Bitwise(Bitwise::And), [shifted.id, mask], Ty::Int, span))
     }
 
-    fn spelt(&mut self, expr: &'a Expr) -> Lowered<Typed> {
-        let (value, span) = (self.expr(expr, None)?, expr.span);
+    fn text_of(&mut self, expr: &'a Expr) -> Lowered<Typed> {
+        let value = self.expr(expr, None)?;
+        let span = expr.span;
         match value.ty {
             Ty::Text => Ok(value),
             Ty::Int | Ty::Decimal(..) => Ok(self.prim(Prim::ToText, [value.id], Ty::Text, span)),
             Ty::Bool => {
                 let [then, otherwise] = ["true", "false"].map(|word| self.text(word, span).id);
-                Ok(self.node(Core::If { condition: value.id, then, otherwise }, Ty::Text, span))
+                Ok(self.node(Ir::If { condition: value.id, then, otherwise }, Ty::Text, span))
             }
             _ => Err(self.unsupported_on("to_string", &value.ty, span)),
         }
     }
 
     pub(super) fn interpolation(&mut self, pieces: &'a [Expr], span: Span) -> Lowered<Typed> {
-        let first = self.spelt(&pieces[0])?;
+        let first = self.text_of(&pieces[0])?;
         pieces[1..].iter().try_fold(first, |joined, piece| {
-            let piece = self.spelt(piece)?;
+            let piece = self.text_of(piece)?;
             Ok(self.prim(Prim::Concat, [joined.id, piece.id], Ty::Text, span))
         })
     }

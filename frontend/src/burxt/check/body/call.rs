@@ -3,7 +3,7 @@
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
 use flang_lang::ir::outline::DeclarationKind;
-use flang_lang::ir::{ExprId, ExprKind as Core};
+use flang_lang::ir::{ExprId, ExprKind as Ir};
 
 use super::{Body, Place, Typed, doubtful, unknown};
 use crate::burxt::check::ty::Ty;
@@ -79,7 +79,8 @@ impl<'a> Body<'_, 'a> {
         }
         self.calls.push((function, span));
 
-        let (mut type_args, mut params) = (vec![None; written.generics.len()], &signature.params[..]);
+        let mut type_args = vec![None; written.generics.len()];
+        let mut params = &signature.params[..];
         let mut values = Vec::new();
         if let Some(receiver) = receiver {
             params[0].infer(&receiver.ty, &mut type_args);
@@ -93,13 +94,13 @@ impl<'a> Body<'_, 'a> {
         expected.inspect(|expected| signature.returns.infer(expected, &mut type_args));
         let known = all_inferred(name, &type_args, span)?;
         let returns = signature.returns.instantiate(&type_args).ok_or_else(depends)?;
-        let type_args = known.iter().map(Ty::to_core).collect();
+        let type_args = known.iter().map(Ty::to_ir).collect();
         if self.place != Place::Clause || written.requires.is_empty() {
-            return Ok(self.node(Core::Call { function, type_args, args: values }, returns, span));
+            return Ok(self.node(Ir::Call { function, type_args, args: values }, returns, span));
         }
         self.with_values(&values, span, |body, slots| {
             let args = slots.iter().map(|slot| body.read(*slot, span)).collect();
-            let call = body.node(Core::Call { function, type_args, args }, returns, span);
+            let call = body.node(Ir::Call { function, type_args, args }, returns, span);
             body.guarded(function, slots, call, span)
         })
     }

@@ -43,7 +43,7 @@ impl<'a> Body<'_, 'a> {
         self.variables.push(Variable { name: "result", slot: result, ty, may_have_changed: false });
     }
 
-    /// `old(…)`: in the core, parameters keep the values that they came with.
+    /// `old(…)`: in the ir, parameters keep the values that they came with.
     pub(super) fn on_entry(&mut self, expr: &'a Expr, expected: Option<&Ty>) -> Lowered<Typed> {
         let changed: Vec<_> =
             self.variables.iter_mut().map(|it| std::mem::take(&mut it.may_have_changed)).collect();
@@ -65,7 +65,7 @@ impl<'a> Body<'_, 'a> {
         self.with_values(&[check], span, |_, _| Ok(value))
     }
 
-    /// The core lets a clause call a function outside its preconditions, where Burxt stops. So they
+    /// The ir lets a clause call a function outside its preconditions, where Burxt stops. So they
     /// are written out before `call`, whose arguments are in `args`.
     pub(super) fn guarded(
         &mut self,

@@ -2,7 +2,7 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
-use flang_lang::ir::{ConstructorId, DataId, ExprKind as Core};
+use flang_lang::ir::{ConstructorId, DataId, ExprKind as Ir};
 
 use super::call::{all_inferred, ensure_count};
 use super::{Body, Place, Typed, unknown};
@@ -18,7 +18,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     pub(super) fn variant_named(&self, data: DataId, name: &str) -> Option<ConstructorId> {
-        let (program, data) = (&*self.program, &self.program[data]);
+        let program = &*self.program;
+        let data = &self.program[data];
         data.constructors
             .iter()
             .copied()
@@ -72,10 +73,10 @@ impl<'a> Body<'_, 'a> {
         let Ty::Data(data, type_args) = &record.ty else {
             return Err(self.unsupported_on(&format!(".{name}"), &record.ty, span));
         };
-        let (position, constructor) =
-            (self.position_of(*data, name, span)?, self.program[*data].constructors[0]);
+        let position = self.position_of(*data, name, span)?;
+        let constructor = self.program[*data].constructors[0];
         let ty = self.field_types(constructor, type_args).swap_remove(position);
-        Ok(self.node(Core::Field { record: record.id, constructor, position }, ty, span))
+        Ok(self.node(Ir::Field { record: record.id, constructor, position }, ty, span))
     }
 
     pub(super) fn variant(
@@ -101,7 +102,8 @@ impl<'a> Body<'_, 'a> {
             self.declarations.data_named.get(name).copied().filter(|data| self.program[*data].is_record);
         let data = data.ok_or_else(|| unknown(name, span))?;
         let declared = &self.declarations.data[data.index()].variants[0].fields;
-        let (mut given, mut is_given) = (Vec::new(), vec![false; declared.len()]);
+        let mut given = Vec::new();
+        let mut is_given = vec![false; declared.len()];
         for (field, value) in fields {
             let position = self.position_of(data, &field.text, field.span)?;
             if std::mem::replace(&mut is_given[position], true) {
@@ -127,7 +129,8 @@ impl<'a> Body<'_, 'a> {
         expected: Option<&Ty>,
         span: Span,
     ) -> Lowered<Typed> {
-        let (declarations, data) = (self.declarations, self.program[constructor].data);
+        let declarations = self.declarations;
+        let data = self.program[constructor].data;
         let written = declarations.data[data.index()];
         let mut type_args = match expected {
             Some(Ty::Data(same, args)) if *same == data => args.iter().cloned().map(Some).collect(),
@@ -139,7 +142,7 @@ impl<'a> Body<'_, 'a> {
             fields.push((position, self.argument(value, declared, &mut type_args)?));
         }
         let ty = Ty::Data(data, all_inferred(&written.name.text, &type_args, span)?);
-        Ok(self.node(Core::Construct { constructor, fields }, ty, span))
+        Ok(self.node(Ir::Construct { constructor, fields }, ty, span))
     }
 
     pub(super) fn array(&mut self, items: &'a [Expr], expected: Option<&Ty>, span: Span) -> Lowered<Typed> {
@@ -152,6 +155,6 @@ impl<'a> Body<'_, 'a> {
         let [Some(item)] = item_type else {
             return Err(Failure::Unsupported(Unsupported::TypeArguments { name: "[]".to_owned() }, span));
         };
-        Ok(self.node(Core::List(values), Ty::Array(Box::new(item), Some(items.len() as i64)), span))
+        Ok(self.node(Ir::List(values), Ty::Array(Box::new(item), Some(items.len() as i64)), span))
     }
 }

@@ -3,7 +3,7 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
-use flang_lang::ir::{self, ExprId, ExprKind as Core, Slot, with_stack};
+use flang_lang::ir::{self, ExprId, ExprKind as Ir, Slot, with_stack};
 
 use super::call::ensure_count;
 use super::{Body, Typed};
@@ -85,19 +85,19 @@ impl<'a> Body<'_, 'a> {
                     None => self.expr(value, None)?,
                 };
                 let slot = self.declare_new(name, value.ty)?;
-                Core::Let { slot, value: value.id, body: self.block(others, path)? }
+                Ir::Let { slot, value: value.id, body: self.block(others, path)? }
             }
-            StatementKind::If { condition, then, otherwise } => Core::If {
+            StatementKind::If { condition, then, otherwise } => Ir::If {
                 condition: self.stored(condition, &Ty::Bool)?,
                 then: self.block(then, branch)?,
                 otherwise: self.block(otherwise, branch)?,
             },
             StatementKind::Match { scrutinee, arms } => {
                 let scrutinee = self.expr(scrutinee, None)?;
-                Core::Match { scrutinee: scrutinee.id, arms: self.arms(&scrutinee.ty, arms, branch, span)? }
+                Ir::Match { scrutinee: scrutinee.id, arms: self.arms(&scrutinee.ty, arms, branch, span)? }
             }
         };
-        Ok(self.add(kind, path.returns.to_core(), span))
+        Ok(self.add(kind, path.returns.to_ir(), span))
     }
 
     fn declare_new(&mut self, name: &'a Name, ty: Ty) -> Lowered<Slot> {
@@ -113,9 +113,11 @@ impl<'a> Body<'_, 'a> {
             Ty::Int | Ty::Bool | Ty::Text => Vec::new(),
             _ => return Err(self.unsupported_on("match", ty, span)),
         };
-        let (mut lowered, mut is_complete) = (Vec::new(), false);
+        let mut lowered = Vec::new();
+        let mut is_complete = false;
         for arm in arms {
-            let (in_scope, pattern) = (self.variables.len(), self.pattern(arm, ty)?);
+            let in_scope = self.variables.len();
+            let pattern = self.pattern(arm, ty)?;
             let is_repeated = matches!(&pattern, ir::Pattern::Variant { constructor, .. } if !missing.contains(constructor));
             if is_complete || is_repeated {
                 return Err(self.bad_arm(arm, ty));
@@ -138,7 +140,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn bad_arm(&self, arm: &Arm, ty: &Ty) -> Failure {
-        Failure::IllTyped(BurxtProblem::BadArm { ty: self.spell(ty) }, arm.span)
+        Failure::IllTyped(BurxtProblem::BadArm { ty: self.print(ty) }, arm.span)
     }
 
     /// Declares the variables that it binds.
@@ -162,7 +164,7 @@ impl<'a> Body<'_, 'a> {
             (Pattern::Literal(written), _) => {
                 self.stored(written, ty)?;
                 match self.program.exprs.pop().map(|expr| expr.kind) {
-                    Some(Core::Literal(literal)) => Ok(ir::Pattern::Literal(literal)),
+                    Some(Ir::Literal(literal)) => Ok(ir::Pattern::Literal(literal)),
                     _ => Err(self.bad_arm(arm, ty)),
                 }
             }

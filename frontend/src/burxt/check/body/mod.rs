@@ -1,4 +1,4 @@
-//! The expressions of one function: their types, and their nodes in the core.
+//! The expressions of one function: their types, and their nodes in the ir.
 
 mod builtin;
 mod call;
@@ -10,7 +10,7 @@ mod operator;
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
 use flang_lang::ir::{
-    self, ExprId, ExprKind as Core, FunctionId, Literal, Local, Prim, Program, Slot, Type, with_stack,
+    self, ExprId, ExprKind as Ir, FunctionId, Literal, Local, Prim, Program, Slot, Type, with_stack,
 };
 
 use super::declarations::{Declarations, Signature};
@@ -113,7 +113,7 @@ impl<'p, 'a> Body<'p, 'a> {
     }
 
     fn declare(&mut self, name: &'a str, ty: Ty) -> Slot {
-        let slot = self.temporary(name, &ty.to_core());
+        let slot = self.temporary(name, &ty.to_ir());
         self.variables.push(Variable { name, slot, ty, may_have_changed: false });
         slot
     }
@@ -133,33 +133,33 @@ impl<'p, 'a> Body<'p, 'a> {
         if self.steps > MAX_STEPS { Err(Failure::Unsupported(Unsupported::TooLarge, span)) } else { Ok(()) }
     }
 
-    fn add(&mut self, kind: Core, ty: Type, span: Span) -> ExprId {
+    fn add(&mut self, kind: Ir, ty: Type, span: Span) -> ExprId {
         self.program.exprs.push(ir::Expr { kind, ty, span });
         ExprId(self.program.exprs.len() as u32 - 1)
     }
 
-    fn node(&mut self, kind: Core, ty: Ty, span: Span) -> Typed {
-        Typed { id: self.add(kind, ty.to_core(), span), ty }
+    fn node(&mut self, kind: Ir, ty: Ty, span: Span) -> Typed {
+        Typed { id: self.add(kind, ty.to_ir(), span), ty }
     }
 
     fn prim(&mut self, op: Prim, args: impl Into<Vec<ExprId>>, ty: Ty, span: Span) -> Typed {
-        self.node(Core::Prim { op, args: args.into() }, ty, span)
+        self.node(Ir::Prim { op, args: args.into() }, ty, span)
     }
 
     fn int(&mut self, value: i64, span: Span) -> Typed {
-        self.node(Core::Literal(Literal::Word(INT, value.into())), Ty::Int, span)
+        self.node(Ir::Literal(Literal::Word(INT, value.into())), Ty::Int, span)
     }
 
     fn text(&mut self, text: &str, span: Span) -> Typed {
-        self.node(Core::Literal(Literal::Text(text.into())), Ty::Text, span)
+        self.node(Ir::Literal(Literal::Text(text.into())), Ty::Text, span)
     }
 
     fn read(&mut self, slot: Slot, span: Span) -> ExprId {
-        self.add(Core::Local(slot), self.locals[slot.index()].ty.clone(), span)
+        self.add(Ir::Local(slot), self.locals[slot.index()].ty.clone(), span)
     }
 
     fn bind(&mut self, slot: Slot, value: ExprId, body: ExprId, span: Span) -> ExprId {
-        self.add(Core::Let { slot, value, body }, self.program[body].ty.clone(), span)
+        self.add(Ir::Let { slot, value, body }, self.program[body].ty.clone(), span)
     }
 
     /// Evaluates `values` in order, and gives `build` their slots, which it may read many times.
@@ -177,13 +177,13 @@ impl<'p, 'a> Body<'p, 'a> {
         Ok(Typed { id, ty })
     }
 
-    fn spell(&self, ty: &Ty) -> String {
-        ty.spell(self.program, self.generics)
+    fn print(&self, ty: &Ty) -> String {
+        ty.print(self.program, self.generics)
     }
 
     fn unsupported_on(&self, operation: &str, ty: &Ty, span: Span) -> Failure {
         Failure::Unsupported(
-            Unsupported::Operation { operation: operation.to_owned(), ty: self.spell(ty) },
+            Unsupported::Operation { operation: operation.to_owned(), ty: self.print(ty) },
             span,
         )
     }
@@ -198,9 +198,9 @@ impl<'p, 'a> Body<'p, 'a> {
         if found.can_be_stored_as(wanted) {
             return Ok(());
         }
-        let problem = BurxtProblem::Mismatch { wanted: self.spell(wanted), found: self.spell(found) };
+        let problem = BurxtProblem::Mismatch { wanted: self.print(wanted), found: self.print(found) };
         // Burxt may convert lengths and modes inside another type, which only it can tell.
-        let is_certain = matches!(found, Ty::Decimal(..)) || found.to_core() != wanted.to_core();
+        let is_certain = matches!(found, Ty::Decimal(..)) || found.to_ir() != wanted.to_ir();
         let failure = Failure::IllTyped(problem, span);
         Err(if is_certain { failure } else { doubtful(failure) })
     }
@@ -228,7 +228,7 @@ impl<'p, 'a> Body<'p, 'a> {
             }
             ExprKind::Int(value) => Ok(self.int(*value, span)),
             ExprKind::Decimal { count, scale } => self.decimal(*count, *scale, expected, span),
-            ExprKind::Bool(value) => Ok(self.node(Core::Literal(Literal::Bool(*value)), Ty::Bool, span)),
+            ExprKind::Bool(value) => Ok(self.node(Ir::Literal(Literal::Bool(*value)), Ty::Bool, span)),
             ExprKind::Text(text) => Ok(self.text(text, span)),
             ExprKind::Interpolation(pieces) => self.interpolation(pieces, span),
             ExprKind::Name(name) => self.name(name, span),
@@ -253,9 +253,9 @@ impl<'p, 'a> Body<'p, 'a> {
         let (scale, mode) =
             if let Some(Ty::Decimal(scale, mode)) = expected { (*scale, *mode) } else { (written, None) };
         let ty = Ty::Decimal(scale, mode);
-        let loses_digits = || Failure::IllTyped(BurxtProblem::LosesDigits { ty: self.spell(&ty) }, span);
+        let loses_digits = || Failure::IllTyped(BurxtProblem::LosesDigits { ty: self.print(&ty) }, span);
         let count = rescale(count, written, scale).ok_or_else(loses_digits)?;
-        Ok(self.node(Core::Literal(Literal::Decimal { count, scale }), ty, span))
+        Ok(self.node(Ir::Literal(Literal::Decimal { count, scale }), ty, span))
     }
 
     fn variable(&self, name: &str) -> Option<&Variable<'a>> {
@@ -270,8 +270,8 @@ impl<'p, 'a> Body<'p, 'a> {
                     span,
                 ));
             }
-            (Some(variable), _) => (Core::Local(variable.slot), variable.ty.clone()),
-            (None, Some((value, ty))) => (Core::Literal(value.clone()), ty.clone()),
+            (Some(variable), _) => (Ir::Local(variable.slot), variable.ty.clone()),
+            (None, Some((value, ty))) => (Ir::Literal(value.clone()), ty.clone()),
             (None, None) => return Err(unknown(name, span)),
         };
         Ok(self.node(kind, ty, span))

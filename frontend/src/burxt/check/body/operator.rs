@@ -2,7 +2,7 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::BurxtProblem;
-use flang_lang::ir::{Arithmetic, DataId, Decimal, ExprKind as Core, Literal, Prim, Rounding, with_stack};
+use flang_lang::ir::{Arithmetic, DataId, Decimal, ExprKind as Ir, Literal, Prim, Rounding, with_stack};
 
 use super::{Body, Typed};
 use crate::burxt::check::ty::Ty;
@@ -21,8 +21,8 @@ impl<'a> Body<'_, 'a> {
         let Typed { id, ty } = self.expr(operand, expected)?;
         // A negated constant stays a literal, which is what a schema can read as a bound.
         match &mut self.program.exprs[id.index()].kind {
-            Core::Literal(Literal::Word(word, value)) if *value != word.least() => *value = -*value,
-            Core::Literal(Literal::Decimal { count, .. }) if *count != i64::MIN => *count = -*count,
+            Ir::Literal(Literal::Word(word, value)) if *value != word.least() => *value = -*value,
+            Ir::Literal(Literal::Decimal { count, .. }) if *count != i64::MIN => *count = -*count,
             _ => {
                 let zero = match ty {
                     Ty::Int => self.int(0, span),
@@ -45,7 +45,7 @@ impl<'a> Body<'_, 'a> {
         let comparison = match operator {
             Operator::Logic(connective) => {
                 let (left, right) = (self.stored(left, &Ty::Bool)?, self.stored(right, &Ty::Bool)?);
-                return Ok(self.node(Core::Logic { connective, left, right }, Ty::Bool, span));
+                return Ok(self.node(Ir::Logic { connective, left, right }, Ty::Bool, span));
             }
             Operator::Arithmetic(op) => return self.arithmetic(op, [left, right], expected, span),
             Operator::Equal => Prim::Equal,
@@ -81,7 +81,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn bad_operands(&self, operator: Operator, left: &Ty, right: &Ty, span: Span) -> Failure {
-        let (left, right) = (self.spell(left), self.spell(right));
+        let (left, right) = (self.print(left), self.print(right));
         Failure::IllTyped(BurxtProblem::BadOperands { sign: operator.sign(), left, right }, span)
     }
 
@@ -134,7 +134,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn needs_rounding(&self, ty: &Ty) -> BurxtProblem {
-        BurxtProblem::NeedsRounding { ty: self.spell(ty) }
+        BurxtProblem::NeedsRounding { ty: self.print(ty) }
     }
 }
 

@@ -76,7 +76,8 @@ impl Parser<'_> {
             has_interface = self.eat(",");
         }
         self.expect("{")?;
-        let (mut fields, mut functions) = (Vec::new(), Vec::new());
+        let mut fields = Vec::new();
+        let mut functions = Vec::new();
         while !self.eat("}") {
             let is_private = self.eat("private");
             if self.is_at_any(&["pure", "function"]) {
@@ -135,9 +136,11 @@ impl Parser<'_> {
     }
 
     fn constant(&mut self, is_public: bool) -> Parsed<Const> {
-        let (name, ty) = (self.name()?, self.annotation()?);
+        let name = self.name()?;
+        let ty = self.annotation()?;
         self.expect("=")?;
-        let (start, value) = (self.at, self.expression()?);
+        let start = self.at;
+        let value = self.expression()?;
         let names = normal::names_in(&self.tokens[start..self.at]);
         self.expect(";")?;
         Ok(Const {

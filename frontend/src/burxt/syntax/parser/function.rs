@@ -20,7 +20,8 @@ pub(super) struct Home<'h> {
 impl Parser<'_> {
     pub(super) fn function(&mut self, marks: Marks, home: Option<Home>) -> Parsed<Function> {
         let start = self.peek().span;
-        let (is_external, is_pure) = (self.eat("external"), self.eat("pure"));
+        let is_external = self.eat("external");
+        let is_pure = self.eat("pure");
         self.expect("function")?;
         let mut owner = home.map(|home| home.name.to_owned());
         let mut generics = home.map_or(Vec::new(), |home| home.generics.to_vec());
@@ -46,12 +47,15 @@ impl Parser<'_> {
         }
         let mut requires = Vec::new();
         params.extend(self.list(")", |parser| {
-            let (is_mutable, name, ty) = (parser.eat("mutable"), parser.name()?, parser.annotation()?);
+            let is_mutable = parser.eat("mutable");
+            let name = parser.name()?;
+            let ty = parser.annotation()?;
             requires.extend(parser.bracket(&name.text)?);
             Ok(Param { name, ty, is_mutable })
         })?);
         self.expect("->")?;
-        let (returns, ensures) = (self.ty()?, self.bracket("result")?);
+        let returns = self.ty()?;
+        let ensures = self.bracket("result")?;
         // Burxt lets anyone call a constructor, however it is marked.
         let is_private = marks.is_private && kind != DeclarationKind::Constructor;
         let mut function = Function {
@@ -80,7 +84,8 @@ impl Parser<'_> {
     }
 
     fn receiver(&mut self, owner: &mut Option<String>, generics: &mut Vec<String>) -> Parsed<Param> {
-        let (is_mutable, span) = (self.eat("mutable"), self.peek().span);
+        let is_mutable = self.eat("mutable");
+        let span = self.peek().span;
         self.expect("self")?;
         if self.eat(":") {
             (*owner, *generics) = (Some(self.name()?.text), self.generics()?);
@@ -94,7 +99,8 @@ impl Parser<'_> {
         if self.eat("allocates") {
             self.eat("nothing");
         }
-        let (mut effects, mut has_more) = (Vec::new(), self.eat("touches"));
+        let mut effects = Vec::new();
+        let mut has_more = self.eat("touches");
         while has_more {
             effects.push(self.name()?.text);
             has_more = self.eat(",");
@@ -130,12 +136,14 @@ impl Parser<'_> {
     }
 
     fn clause(&mut self, subject: Option<&str>) -> Parsed<Clause> {
-        let (first, start) = (self.at, self.peek().span);
+        let first = self.at;
+        let start = self.peek().span;
         let elided = subject.and_then(|subject| Some((subject, self.operator(Operator::COMPARISON_LEVEL)?)));
         self.subject = subject.map(str::to_owned);
         let mut condition = self.condition()?;
         self.subject = None;
-        let (tokens, span) = (&self.tokens[first..self.at], self.since(start));
+        let tokens = &self.tokens[first..self.at];
+        let span = self.since(start);
         let mut text = normal::as_written(tokens, subject);
         if let Some((subject, operator)) = elided {
             text =

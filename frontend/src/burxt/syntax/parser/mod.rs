@@ -43,7 +43,8 @@ const KEYWORDS: [&str; 21] = [
 type Parsed<T> = Result<T, Diagnostic>;
 
 pub fn parse(sources: &Sources, file: FileId) -> (File, Vec<Diagnostic>) {
-    let (mut parsed, mut errors) = (File::default(), Vec::new());
+    let mut parsed = File::default();
+    let mut errors = Vec::new();
     let mut parser = match lex(sources.text(file), file, false) {
         Ok(tokens) => Parser::new(tokens),
         Err(error) => return (parsed, vec![error]),

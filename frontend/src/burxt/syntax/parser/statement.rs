@@ -60,7 +60,8 @@ impl Parser<'_> {
             let value = self.expression()?;
             self.expect(";").map(|()| StatementKind::Return(value))?
         } else if self.eat("if") {
-            let (condition, then) = (self.condition()?, self.block()?);
+            let condition = self.condition()?;
+            let then = self.block()?;
             let otherwise = match self.eat("else") {
                 true if self.peek().is("if") => vec![self.nested(Self::statement)?],
                 true => self.block()?,
@@ -68,7 +69,8 @@ impl Parser<'_> {
             };
             StatementKind::If { condition, then, otherwise }
         } else if self.eat("match") {
-            let (scrutinee, mut arms) = (self.condition()?, Vec::new());
+            let scrutinee = self.condition()?;
+            let mut arms = Vec::new();
             self.expect("{")?;
             while !self.eat("}") {
                 arms.push(self.arm()?);
@@ -106,7 +108,8 @@ fn outside_subset(tokens: &[Token]) -> Option<Unsupported> {
 
 /// Whether some `;` ends a call or an assignment: a statement that no `let` or `return` began.
 fn has_bare_statement(tokens: &[Token]) -> bool {
-    let (mut is_in_subset, mut open_squares) = (false, 0);
+    let mut is_in_subset = false;
+    let mut open_squares = 0;
     for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Sign)) {
         match token.written {
             "let" | "return" => is_in_subset = true,

@@ -4,8 +4,8 @@ use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::{Class, TypeProblem};
 use flang_lang::ir::{ExprId, ExprKind, Prim, WordType};
 
-use super::demand::Demand;
-use super::{Body, Expected, Mode, Site};
+use super::constraint::Constraint;
+use super::{Body, Cause, Expected, Mode};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, Builtin, Expr};
@@ -56,7 +56,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn operand(&mut self, form: Builtin, operands: &'a [Expr], at: usize, ty: Ty) -> ExprId {
-        self.check(&operands[at], &Expected::new(ty, Site::Operand(form, at + 1)))
+        self.check(&operands[at], &Expected::new(ty, Cause::Operand(form, at + 1)))
     }
 
     /// A form whose one operand may have any of several types.
@@ -68,7 +68,7 @@ impl<'a> Body<'_, 'a> {
             _ => Class::Sequence,
         };
         let operand = self.infer(operand);
-        self.demand(Demand::Operand(form, class), operand);
+        self.constrain(Constraint::Operand(form, class), operand);
         self.prim(op, vec![operand], result, span)
     }
 
@@ -100,7 +100,7 @@ impl<'a> Body<'_, 'a> {
 
     fn bit_not(&mut self, operand: &'a Expr, span: Span) -> ExprId {
         let word = self.infer(operand);
-        let is_word = self.demand(Demand::Operand(Builtin::BitNot, Class::Word), word);
+        let is_word = self.constrain(Constraint::Operand(Builtin::BitNot, Class::Word), word);
         self.prim(Prim::BitNot, vec![word], if is_word { self.ty(word) } else { Ty::Error }, span)
     }
 
@@ -112,7 +112,7 @@ impl<'a> Body<'_, 'a> {
             self.unifier.unify(&self.ty(value), &if wants_exact { Ty::Fraction } else { Ty::NUMBER });
         }
         let ty = match self.head(value) {
-            _ if !self.demand(Demand::Operand(Builtin::Floor, Class::Fractional), value) => Ty::Error,
+            _ if !self.constrain(Constraint::Operand(Builtin::Floor, Class::Fractional), value) => Ty::Error,
             Ty::Fraction => Ty::ExactNatural,
             _ => Ty::NUMBER,
         };
@@ -123,7 +123,7 @@ impl<'a> Body<'_, 'a> {
         let sequence = self.infer(operand);
         let head = match self.head(sequence) {
             Ty::Text => Ty::Text,
-            _ => self.item_type(sequence, Site::Operand(form, 1)),
+            _ => self.item_type(sequence, Cause::Operand(form, 1)),
         };
         let (op, ty) =
             if form == Builtin::Head { (Prim::Head, head) } else { (Prim::Tail, self.ty(sequence)) };
@@ -131,8 +131,9 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn item(&mut self, operands: &'a [Expr], span: Span) -> ExprId {
-        let (index, list) = (self.operand(Builtin::Item, operands, 0, Ty::NUMBER), self.infer(&operands[1]));
-        let item = self.item_type(list, Site::Operand(Builtin::Item, 2));
+        let index = self.operand(Builtin::Item, operands, 0, Ty::NUMBER);
+        let list = self.infer(&operands[1]);
+        let item = self.item_type(list, Cause::Operand(Builtin::Item, 2));
         self.prim(Prim::Item, vec![index, list], item, span)
     }
 
@@ -144,21 +145,22 @@ impl<'a> Body<'_, 'a> {
         expected: Option<&Expected<'a>>,
         span: Span,
     ) -> ExprId {
-        let (item_site, list_site) = (Site::Operand(form, 1), Site::Operand(form, 2));
-        let wanted_item = self.expected_item(expected, item_site);
-        let wanted_list = wanted_item.as_ref().map(|item| item.part(Ty::list_of(item.ty.clone()), list_site));
-        let (item, list) =
-            (self.expr(&operands[0], wanted_item.as_ref()), self.expr(&operands[1], wanted_list.as_ref()));
-        let others = self.item_type(list, list_site);
+        let (item_cause, list_cause) = (Cause::Operand(form, 1), Cause::Operand(form, 2));
+        let wanted_item = self.expected_item(expected, item_cause);
+        let wanted_list =
+            wanted_item.as_ref().map(|item| item.part(Ty::list_of(item.ty.clone()), list_cause));
+        let item = self.expr(&operands[0], wanted_item.as_ref());
+        let list = self.expr(&operands[1], wanted_list.as_ref());
+        let others = self.item_type(list, list_cause);
         let item = self.as_exact(item, &others);
         let ty = self.unifier.join(&others, &self.ty(item)).unwrap_or_else(|| {
             self.report(
-                item_site.mismatch(self.spell(&others), self.spell(&self.ty(item))),
+                item_cause.mismatch(self.print(&others), self.print(&self.ty(item))),
                 self.node(item).span,
             );
             Ty::Error
         });
-        let item = self.fit_to_join(item, &ty, item_site);
+        let item = self.fit_to_join(item, &ty, item_cause);
         let op = if form == Builtin::Append { Prim::Append } else { Prim::Prepend };
         self.prim(op, vec![item, list], Ty::list_of(ty), span)
     }
@@ -175,8 +177,8 @@ impl<'a> Body<'_, 'a> {
             (Ty::List(_), ..) | (.., Builtin::Join) => (Prim::Join, Ty::list_of(Ty::Text)),
             _ => (Prim::Concat, Ty::Text),
         };
-        let first = self.coerce(first, &Expected::new(ty, Site::Operand(form, 1)));
-        let second = self.coerce(second, &Expected::new(Ty::Text, Site::Operand(form, 2)));
+        let first = self.coerce(first, &Expected::new(ty, Cause::Operand(form, 1)));
+        let second = self.coerce(second, &Expected::new(Ty::Text, Cause::Operand(form, 2)));
         self.prim(op, vec![first, second], Ty::Text, span)
     }
 }

@@ -8,7 +8,7 @@ use flang_lang::ir::{ExprId, ExprKind, FunctionId};
 
 use super::generic::{Argument, Generic};
 use super::scope::Lookup;
-use super::{Body, Expected, Mode, Site};
+use super::{Body, Cause, Expected, Mode};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, Expr, Init, Name};
 use crate::flang::syntax::variable_key;
@@ -45,7 +45,8 @@ impl<'a> Body<'_, 'a> {
         if variable_key(name) == "результат" {
             return self.report(TypeProblem::ResultOutsideClaim, name.span);
         }
-        let (checker, problem) = (&self.checker, TypeProblem::UnknownName { name: name.text.to_string() });
+        let checker = &self.checker;
+        let problem = TypeProblem::UnknownName { name: name.text.to_string() };
         let known = self
             .variables
             .names()
@@ -100,11 +101,11 @@ impl<'a> Body<'_, 'a> {
         hint: Option<&Ty>,
         span: Span,
     ) -> ExprId {
-        let (declaration, signature) = (
-            self.checker.judged.functions[function.index()],
-            Rc::clone(&self.checker.signatures[function.index()]),
-        );
-        let (name, expected, found) = (&declaration.name.text, signature.params.len(), args.len());
+        let declaration = self.checker.judged.functions[function.index()];
+        let signature = Rc::clone(&self.checker.signatures[function.index()]);
+        let name = &declaration.name.text;
+        let expected = signature.params.len();
+        let found = args.len();
         if found != expected {
             let name = name.to_string();
             let problem = if found == 0 {
@@ -129,7 +130,7 @@ impl<'a> Body<'_, 'a> {
         Argument {
             value,
             declared: self.checker.signatures[function.index()].params[position].clone(),
-            site: Site::Argument {
+            cause: Cause::Argument {
                 function: &declaration.name.text,
                 param: &declaration.params[position].name.text,
             },
@@ -156,10 +157,8 @@ impl<'a> Body<'_, 'a> {
             self.report_unknown_function(name);
             return self.failed_with(values(), span);
         };
-        let (declaration, signature) = (
-            self.checker.judged.functions[function.index()],
-            Rc::clone(&self.checker.signatures[function.index()]),
-        );
+        let declaration = self.checker.judged.functions[function.index()];
+        let signature = Rc::clone(&self.checker.signatures[function.index()]);
         let mut positions = Vec::new();
         for init in inits {
             match self.parameter(declaration, &init.name) {
@@ -204,7 +203,7 @@ impl<'a> Body<'_, 'a> {
         match self.head(callee) {
             Ty::Function(params, result) if params.len() == args.len() => {
                 let mut check = |(at, arg)| {
-                    self.check(arg, &Expected::new(Ty::clone(&params[at]), Site::Applied(at + 1)))
+                    self.check(arg, &Expected::new(Ty::clone(&params[at]), Cause::Applied(at + 1)))
                 };
                 let args = args.iter().enumerate().map(&mut check).collect();
                 return self.add(ExprKind::Apply { callee, args }, Ty::clone(&result), span);
@@ -214,7 +213,7 @@ impl<'a> Body<'_, 'a> {
             }
             Ty::Error => {}
             other => {
-                self.report(TypeProblem::NotAFunction { found: self.spell(&other) }, self.node(callee).span)
+                self.report(TypeProblem::NotAFunction { found: self.print(&other) }, self.node(callee).span)
             }
         }
         self.failed_with(args, span)

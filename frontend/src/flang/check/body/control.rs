@@ -4,12 +4,12 @@ use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::TypeProblem;
 use flang_lang::ir::{Connective, EachKind, ExprId, ExprKind, Prim};
 
-use super::{Body, Expected, Site};
+use super::{Body, Cause, Expected};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{Expr, Name};
 
 impl<'a> Body<'_, 'a> {
-    /// A postcondition or a statement's claim, which says nothing where `guard` is false.
+    /// A postcondition or a proposition's claim, which says nothing where `guard` is false.
     pub fn claim(&mut self, claim: &'a Expr, guard: Option<&'a Expr>) -> ExprId {
         self.scoped(|body| {
             let guard = guard.map(|guard| body.assumption(guard));
@@ -24,7 +24,7 @@ impl<'a> Body<'_, 'a> {
     /// A formula that holds from here on, such as a precondition.
     pub fn assumption(&mut self, formula: &'a Expr) -> ExprId {
         self.in_claim = true;
-        let checked = self.given(formula, true, Site::Claim);
+        let checked = self.given(formula, true, Cause::Claim);
         self.in_claim = false;
         checked
     }
@@ -35,7 +35,7 @@ impl<'a> Body<'_, 'a> {
             Ty::ExactNatural | Ty::BigInteger => {}
             Ty::Word(_) => return self.prim(Prim::ToNumber, vec![measure], Ty::NUMBER, written.span),
             ty if self.unifier.unify(&ty, &Ty::NUMBER) => {}
-            ty => self.report(TypeProblem::BadMeasure { found: self.spell(&ty) }, written.span),
+            ty => self.report(TypeProblem::BadMeasure { found: self.print(&ty) }, written.span),
         }
         measure
     }
@@ -61,13 +61,13 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let (condition, then) =
-            self.scoped(|body| (body.given(condition, true, Site::Condition), body.expr(then, expected)));
+            self.scoped(|body| (body.given(condition, true, Cause::Condition), body.expr(then, expected)));
         let otherwise = self.scoped(|body| {
             body.assume(condition, false);
             body.expr(otherwise, expected)
         });
         let mut branches = [then, otherwise];
-        let ty = self.join(&mut branches, Site::Branch);
+        let ty = self.join(&mut branches, Cause::Branch);
         self.add(ExprKind::If { condition, then: branches[0], otherwise: branches[1] }, ty, span)
     }
 
@@ -79,11 +79,12 @@ impl<'a> Body<'_, 'a> {
         expected: Option<&Expected<'a>>,
         span: Span,
     ) -> ExprId {
-        let (list, site) = (self.infer(list), Site::Step(Some(kind)));
-        let item_type = self.item_type(list, Site::Source(Some(kind)));
+        let list = self.infer(list);
+        let cause = Cause::Step(Some(kind));
+        let item_type = self.item_type(list, Cause::Source(Some(kind)));
         let wanted = match kind {
-            EachKind::Map => self.expected_item(expected, site),
-            EachKind::Filter | EachKind::ForAll => Some(Expected::new(Ty::Bool, site)),
+            EachKind::Map => self.expected_item(expected, cause),
+            EachKind::Filter | EachKind::ForAll => Some(Expected::new(Ty::Bool, cause)),
         };
         let (item, body) = self.scoped(|body| (body.bind(item, item_type), body.expr(step, wanted.as_ref())));
         let ty = match kind {
@@ -103,8 +104,9 @@ impl<'a> Body<'_, 'a> {
     ) -> ExprId {
         let witness = witness.map(|witness| self.infer(witness));
         let ty = witness.map(|witness| self.ty(witness)).unwrap_or_else(|| self.unifier.never());
-        let (slot, body) = self
-            .scoped(|body| (body.bind(name, ty), body.check(formula, &Expected::new(Ty::Bool, Site::Claim))));
+        let (slot, body) = self.scoped(|body| {
+            (body.bind(name, ty), body.check(formula, &Expected::new(Ty::Bool, Cause::Claim)))
+        });
         let ty = self.quantified(span);
         self.add(ExprKind::Exists { slot, witness, body }, ty, span)
     }

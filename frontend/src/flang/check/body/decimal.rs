@@ -4,7 +4,7 @@ use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::TypeProblem;
 use flang_lang::ir::{Arithmetic, Decimal, ExprId, ExprKind, NumberKind, Prim, Rounding};
 
-use super::{Body, Expected, Site};
+use super::{Body, Cause, Expected};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::{Ty, Var};
 use crate::flang::syntax::tree::{self, Expr, Operator};
@@ -19,7 +19,7 @@ impl<'a> Body<'_, 'a> {
 
     /// The type of a product in which one factor is a decimal.
     pub(super) fn decimal_product(&mut self, [left, right]: &mut [ExprId; 2]) -> Ty {
-        let scales = self.factor(left, Site::Left(TIMES)).zip(self.factor(right, Site::Right(TIMES)));
+        let scales = self.factor(left, Cause::Left(TIMES)).zip(self.factor(right, Cause::Right(TIMES)));
         match scales.map(|(left, right)| left + right) {
             Some(scale) if scale <= Decimal::MAX_SCALE => Ty::Decimal(scale),
             Some(scale) => {
@@ -39,7 +39,8 @@ impl<'a> Body<'_, 'a> {
             Some([dividend, divisor]) => (Prim::RoundQuotient(rounding), dividend, Some(divisor)),
             None => (Prim::Round(rounding), value, None),
         };
-        let (mut args, mut pending) = (Vec::new(), vec![dividend]);
+        let mut args = Vec::new();
+        let mut pending = vec![dividend];
         while let Some(next) = pending.pop() {
             match operands_of(TIMES, next) {
                 Some([left, right]) => pending.extend([right, left]),
@@ -48,13 +49,13 @@ impl<'a> Body<'_, 'a> {
         }
         args.extend(divisor.map(|divisor| self.infer(divisor)));
         for arg in &mut args {
-            self.factor(arg, Site::Rounded);
+            self.factor(arg, Cause::Rounded);
         }
         self.prim(op, args, Ty::Decimal(scale), span)
     }
 
     /// Makes `value` a decimal or an integer and gives its scale, or reports that it is neither.
-    fn factor(&mut self, value: &mut ExprId, site: Site) -> Option<u8> {
+    fn factor(&mut self, value: &mut ExprId, cause: Cause) -> Option<u8> {
         if let Ty::Numeral(var, _) = self.head(*value) {
             let is_literal = matches!(self.node(*value).kind, ExprKind::Literal(_));
             // A literal is still alone in its type, and was read last: no need to go through them all.
@@ -72,12 +73,12 @@ impl<'a> Body<'_, 'a> {
             Ty::BigInteger | Ty::ExactNatural | Ty::Word(_) => Some(0),
             Ty::Number(_) | Ty::Var(_) => {
                 let integer = Ty::Number(Range::of_kind(NumberKind::Integer));
-                *value = self.coerce(*value, &Expected::new(integer, site));
+                *value = self.coerce(*value, &Expected::new(integer, cause));
                 (self.ty(*value) != Ty::Error).then_some(0)
             }
             Ty::Error => None,
             other => {
-                self.report(TypeProblem::BadFactor { found: self.spell(&other) }, self.node(*value).span);
+                self.report(TypeProblem::BadFactor { found: self.print(&other) }, self.node(*value).span);
                 None
             }
         }

@@ -12,9 +12,9 @@ use crate::flang::check::ty::Ty;
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{Builtin, Operator};
 
-/// A position that wants a type. It is put into words only if it does not get one.
+/// Why a type is expected. It is put into words only if the value has another.
 #[derive(Clone, Copy)]
-pub enum Site<'a> {
+pub enum Cause<'a> {
     Result(&'a str),
     Argument {
         function: &'a str,
@@ -45,7 +45,7 @@ pub fn worded(word: impl Localize) -> Bilingual {
     Bilingual::from_fn(|lang| word.localize(lang))
 }
 
-impl Site<'_> {
+impl Cause<'_> {
     fn place(self) -> Place {
         match self {
             Self::Result(function) => Place::Result { function: function.to_owned() },
@@ -90,7 +90,7 @@ impl Site<'_> {
 
 pub struct Expected<'a> {
     pub ty: Ty,
-    site: Site<'a>,
+    cause: Cause<'a>,
     /// An unscaled value may take the declared scale.
     gives_scale: bool,
     /// Several branches that miss one declaration are one mistake.
@@ -98,24 +98,24 @@ pub struct Expected<'a> {
 }
 
 impl<'a> Expected<'a> {
-    pub fn new(ty: Ty, site: Site<'a>) -> Self {
-        Self { ty, site, gives_scale: matches!(site, Site::Result(_)), missed: Cell::new(false) }
+    pub fn new(ty: Ty, cause: Cause<'a>) -> Self {
+        Self { ty, cause, gives_scale: matches!(cause, Cause::Result(_)), missed: Cell::new(false) }
     }
 
     /// For a type that is not written at this position, but comes from inference.
-    pub(super) fn inferred(ty: Ty, site: Site<'a>) -> Self {
-        Self { gives_scale: true, ..Self::new(ty, site) }
+    pub(super) fn inferred(ty: Ty, cause: Cause<'a>) -> Self {
+        Self { gives_scale: true, ..Self::new(ty, cause) }
     }
 
     /// What the same declaration asks of a part of the value.
-    pub(super) fn part(&self, ty: Ty, site: Site<'a>) -> Self {
-        Self { gives_scale: self.gives_scale, ..Self::new(ty, site) }
+    pub(super) fn part(&self, ty: Ty, cause: Cause<'a>) -> Self {
+        Self { gives_scale: self.gives_scale, ..Self::new(ty, cause) }
     }
 }
 
 /// Whether a declared type asks more of a value than the value would have without being asked: a
 /// range, a function type, or a reading of its lists as exact numbers.
-pub fn is_demanding(ty: &Ty) -> bool {
+pub fn is_refined(ty: &Ty) -> bool {
     ty.contains(&|part| match part {
         Ty::Number(range) => *range != Range::Any,
         Ty::Function(..) => true,
@@ -131,14 +131,15 @@ impl<'a> Body<'_, 'a> {
         if self.unifier.unify(&found, &expected.ty) {
             return value;
         }
-        let problem = expected.site.mismatch(self.spell(&expected.ty), self.spell(&found));
+        let problem = expected.cause.mismatch(self.print(&expected.ty), self.print(&found));
         self.miss(value, expected, problem)
     }
 
     /// `value` in the position `expected`, with a deferred obligation if intervals cannot vouch for it.
     pub(super) fn coerce(&mut self, value: ExprId, expected: &Expected) -> ExprId {
         let value = self.coerce_base(value, expected);
-        let (found, span) = (self.ty(value), self.node(value).span);
+        let found = self.ty(value);
+        let span = self.node(value).span;
         if self.mode == Mode::BaseTypes || found == Ty::Error {
             return value;
         }
@@ -152,18 +153,19 @@ impl<'a> Body<'_, 'a> {
             (Fit::Unproved, Some(_)) => {
                 let value_text = self.checker.linked.sources.snippet(span).to_owned();
                 let problem = TypeProblem::OutOfRange {
-                    place: expected.site.place(),
+                    place: expected.cause.place(),
                     value: value_text,
-                    ty: self.spell(&expected.ty),
+                    ty: self.print(&expected.ty),
                 };
                 return self.miss(value, expected, problem);
             }
             (Fit::WrongScale, _) => {
-                let (place, found) = (expected.site.place(), self.spell(&found));
+                let place = expected.cause.place();
+                let found = self.print(&found);
                 return self.miss(
                     value,
                     expected,
-                    TypeProblem::WrongScale { place, expected: self.spell(&expected.ty), found },
+                    TypeProblem::WrongScale { place, expected: self.print(&expected.ty), found },
                 );
             }
         }
@@ -181,7 +183,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// The one type of branches or items, some of which may be exact numbers written as digits.
-    pub(super) fn join(&mut self, values: &mut [ExprId], site: Site) -> Ty {
+    pub(super) fn join(&mut self, values: &mut [ExprId], cause: Cause) -> Ty {
         if let Some(exact) =
             values.iter().map(|&value| self.ty(value)).find(|ty| ty.contains(&Ty::has_digit_lists))
         {
@@ -192,30 +194,30 @@ impl<'a> Body<'_, 'a> {
         for &value in rest {
             let ty = self.ty(value);
             joined = self.unifier.join(&joined, &ty).unwrap_or_else(|| {
-                self.report(site.mismatch(self.spell(&joined), self.spell(&ty)), self.node(value).span);
+                self.report(cause.mismatch(self.print(&joined), self.print(&ty)), self.node(value).span);
                 Ty::Error
             });
         }
-        values.iter_mut().for_each(|value| *value = self.fit_to_join(*value, &joined, site));
+        values.iter_mut().for_each(|value| *value = self.fit_to_join(*value, &joined, cause));
         joined
     }
 
     /// A value may miss a join where that is invariant.
-    pub(super) fn fit_to_join(&mut self, value: ExprId, joined: &Ty, site: Site) -> ExprId {
+    pub(super) fn fit_to_join(&mut self, value: ExprId, joined: &Ty, cause: Cause) -> ExprId {
         match self.unifier.fit(&self.ty(value), joined, true) {
-            Fit::Unproved => self.coerce(value, &Expected::inferred(joined.clone(), site)),
+            Fit::Unproved => self.coerce(value, &Expected::inferred(joined.clone(), cause)),
             _ => value,
         }
     }
 
     /// The type of the items of `list`.
-    pub(super) fn item_type(&mut self, list: ExprId, site: Site<'a>) -> Ty {
+    pub(super) fn item_type(&mut self, list: ExprId, cause: Cause<'a>) -> Ty {
         match self.head(list) {
             Ty::List(item) => Ty::clone(&item),
             Ty::Error => Ty::Error,
             _ => {
                 let item = self.unifier.fresh();
-                self.coerce(list, &Expected::new(Ty::list_of(item.clone()), site));
+                self.coerce(list, &Expected::new(Ty::list_of(item.clone()), cause));
                 if self.ty(list) == Ty::Error { Ty::Error } else { item }
             }
         }
@@ -225,10 +227,10 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn expected_item(
         &self,
         expected: Option<&Expected<'a>>,
-        site: Site<'a>,
+        cause: Cause<'a>,
     ) -> Option<Expected<'a>> {
         match expected.map(|expected| (expected, &expected.ty))? {
-            (expected, Ty::List(item)) if is_demanding(item) => Some(expected.part(Ty::clone(item), site)),
+            (expected, Ty::List(item)) if is_refined(item) => Some(expected.part(Ty::clone(item), cause)),
             _ => None,
         }
     }

@@ -3,8 +3,8 @@
 use flang_lang::diagnostic::Span;
 use flang_lang::ir::{ExprId, ExprKind, Slot};
 
-use super::flow::is_demanding;
-use super::{Body, Expected, Mode, Site};
+use super::flow::is_refined;
+use super::{Body, Cause, Expected, Mode};
 use crate::flang::check::range::{Fit, Range};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{Expr, Name};
@@ -37,12 +37,13 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let list = self.infer(list);
-        let item_type = &self.item_type(list, Site::Source(None));
+        let item_type = &self.item_type(list, Cause::Source(None));
         let start = match hint.filter(|hint| hint.contains(&Ty::has_digit_lists)) {
-            Some(exact) => self.check(start, &Expected::new(exact.clone(), Site::Start)),
+            Some(exact) => self.check(start, &Expected::new(exact.clone(), Cause::Start)),
             None => self.infer(start),
         };
-        let (step, first) = (Step { accumulator, item, item_type, body }, self.ty(start));
+        let step = Step { accumulator, item, item_type, body };
+        let first = self.ty(start);
         // Unifying now tells the body what `[]` is a list of. A failure is reported later, of the whole fold.
         let hint = hint.filter(|hint| **hint != Ty::Error && self.unifier.unify(&first, hint));
         let is_scalar = first.parts().next().is_none() && !matches!(first, Ty::Never(_));
@@ -50,7 +51,7 @@ impl<'a> Body<'_, 'a> {
             _ if is_scalar => self.round_at(step, first.map_range(Range::widened), None),
             // What is asked of each new part is easier to prove than what is asked of the whole.
             Some(declared)
-                if is_demanding(declared) && self.unifier.fit(&first, declared, true) == Fit::Yes =>
+                if is_refined(declared) && self.unifier.fit(&first, declared, true) == Fit::Yes =>
             {
                 self.round_at(step, declared.clone(), None)
             }
@@ -65,7 +66,7 @@ impl<'a> Body<'_, 'a> {
 
     /// With an accumulator of type `ty`. The step must give that too, unless it may give `wider`.
     fn round_at(&mut self, step: Step<'_, 'a>, ty: Ty, wider: Option<&Ty>) -> Round {
-        let wanted = Expected::inferred(wider.unwrap_or(&ty).clone(), Site::Step(None));
+        let wanted = Expected::inferred(wider.unwrap_or(&ty).clone(), Cause::Step(None));
         self.scoped(|body| Round {
             accumulator: body.bind(step.accumulator, ty.clone()),
             item: body.bind(step.item, step.item_type.clone()),

@@ -2,8 +2,8 @@
 
 use flang_lang::ir::{ExprId, Variance};
 
-use super::flow::is_demanding;
-use super::{Body, Expected, Mode, Site};
+use super::flow::is_refined;
+use super::{Body, Cause, Expected, Mode};
 use crate::flang::check::range::Fit;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::Expr;
@@ -12,7 +12,7 @@ use crate::flang::syntax::tree::Expr;
 pub struct Argument<'a> {
     pub value: &'a Expr,
     pub declared: Ty,
-    pub site: Site<'a>,
+    pub cause: Cause<'a>,
 }
 
 /// A function or a constructor with `count` type parameters.
@@ -48,18 +48,18 @@ impl<'a> Body<'_, 'a> {
             upper.as_ref().or(lower.as_ref()).cloned().filter(|ty| {
                 self.mode == Mode::Example
                     || ty.contains(&Ty::has_digit_lists)
-                    || (builds && (lower.is_some() || is_demanding(ty)))
+                    || (builds && (lower.is_some() || is_refined(ty)))
             })
         };
         let fixed: Vec<_> = wanted.iter().map(fix).collect();
         let fixed_types: Vec<Ty> = fixed.iter().map(|ty| ty.clone().unwrap_or(Ty::Error)).collect();
         let is_open =
             |ty: &Ty| ty.contains(&|part| matches!(part, Ty::Param(at) if fixed[*at as usize].is_none()));
-        let expected = |Argument { declared, site, .. }: &Argument<'a>, type_args: &[Ty]| match declared
+        let expected = |Argument { declared, cause, .. }: &Argument<'a>, type_args: &[Ty]| match declared
             .contains(&|part| matches!(part, Ty::Param(_)))
         {
-            true => Expected::inferred(declared.instantiate(type_args), *site),
-            false => Expected::new(declared.clone(), *site),
+            true => Expected::inferred(declared.instantiate(type_args), *cause),
+            false => Expected::new(declared.clone(), *cause),
         };
 
         let mut offered = vec![Bounds::default(); count];

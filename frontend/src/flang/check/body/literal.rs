@@ -6,8 +6,8 @@ use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::TypeProblem;
 use flang_lang::ir::{Decimal, ExprId, ExprKind, Literal, Prim};
 
-use super::flow::is_demanding;
-use super::{Body, Expected, Site};
+use super::flow::is_refined;
+use super::{Body, Cause, Expected};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree;
@@ -78,7 +78,7 @@ impl<'a> Body<'_, 'a> {
             _ => digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Literal::Number),
         };
         if literal.is_none() {
-            let ty = self.spell(&ty.map_range(|_| Range::Any));
+            let ty = self.print(&ty.map_range(|_| Range::Any));
             self.report(TypeProblem::Unrepresentable { value: digits.to_owned(), ty }, span);
         }
         literal
@@ -91,14 +91,14 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let each = expected.and_then(|expected| match &expected.ty {
-            Ty::List(item) => Some(expected.part(Ty::clone(item), Site::Item)),
-            Ty::Error => Some(expected.part(Ty::Error, Site::Item)),
+            Ty::List(item) => Some(expected.part(Ty::clone(item), Cause::Item)),
+            Ty::Error => Some(expected.part(Ty::Error, Cause::Item)),
             _ => None,
         });
         let mut items: Vec<ExprId> = items.iter().map(|item| self.expr(item, each.as_ref())).collect();
         let item = match each {
-            Some(each) if items.is_empty() && (each.ty == Ty::Error || is_demanding(&each.ty)) => each.ty,
-            _ => self.join(&mut items, Site::Item),
+            Some(each) if items.is_empty() && (each.ty == Ty::Error || is_refined(&each.ty)) => each.ty,
+            _ => self.join(&mut items, Cause::Item),
         };
         self.add(ExprKind::List(items), Ty::list_of(item), span)
     }
@@ -113,7 +113,7 @@ impl<'a> Body<'_, 'a> {
             (Ty::List(item), ExprKind::List(items)) if item.contains(&Ty::has_digit_lists) => {
                 let mut items: Vec<ExprId> = items.clone();
                 items.iter_mut().for_each(|each| *each = self.as_exact(*each, &item));
-                let ty = Ty::list_of(self.join(&mut items, Site::Item));
+                let ty = Ty::list_of(self.join(&mut items, Cause::Item));
                 let node = self.node_mut(value);
                 (node.kind, node.ty) = (ExprKind::List(items), ty);
                 value

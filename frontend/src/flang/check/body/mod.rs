@@ -1,13 +1,13 @@
 //! The expressions of one declaration, checked in a single pass.
 //!
 //! Each node is built at once with its final id, but its type may hold unknowns until the whole
-//! declaration has been seen. [`Body::finish`] then settles types, literals and deferred demands.
+//! declaration has been seen. [`Body::finish`] then settles types, literals and deferred constraints.
 
 mod builtin;
 mod call;
+mod constraint;
 mod control;
 mod decimal;
-mod demand;
 mod flow;
 mod fold;
 mod generic;
@@ -17,7 +17,7 @@ mod pattern;
 mod record;
 mod scope;
 
-pub use flow::{Expected, Site};
+pub use flow::{Cause, Expected};
 
 use std::rc::Rc;
 
@@ -25,7 +25,7 @@ use flang_lang::diagnostic::problem::{SyntaxProblem, TypeProblem};
 use flang_lang::diagnostic::{Bilingual, Span};
 use flang_lang::ir::{Expr, ExprId, ExprKind, Literal, Local, Scope, with_stack};
 
-use self::demand::Demand;
+use self::constraint::Constraint;
 use self::scope::Variables;
 use super::Checker;
 use super::ty::{MAX_TYPE_SIZE, Ty};
@@ -64,7 +64,7 @@ pub struct Body<'c, 'a> {
     numerals: Vec<(ExprId, &'a str)>,
     /// Uses of generic functions, waiting for their type arguments.
     instances: Vec<(ExprId, Vec<Ty>)>,
-    demands: Vec<(Demand, Ty, Span)>,
+    constraints: Vec<(Constraint, Ty, Span)>,
 }
 
 impl<'c, 'a> Body<'c, 'a> {
@@ -86,7 +86,7 @@ impl<'c, 'a> Body<'c, 'a> {
             nodes: Vec::with_capacity(64),
             numerals: Vec::new(),
             instances: Vec::new(),
-            demands: Vec::new(),
+            constraints: Vec::new(),
         };
         for (param, ty) in params.iter().zip(types) {
             body.bind(&param.name, ty.clone());
@@ -166,7 +166,7 @@ impl<'c, 'a> Body<'c, 'a> {
     /// Like [`Self::failed`], after looking for other errors in the operands.
     fn failed_with(&mut self, operands: impl IntoIterator<Item = &'a tree::Expr>, span: Span) -> ExprId {
         for operand in operands {
-            self.check(operand, &Expected::new(Ty::Error, Site::Item));
+            self.check(operand, &Expected::new(Ty::Error, Cause::Item));
         }
         self.failed(span)
     }
@@ -192,14 +192,15 @@ impl<'c, 'a> Body<'c, 'a> {
     /// found out about base types stays.
     fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let (nodes, variables) = (self.nodes.len(), self.variables.count());
-        let (numerals, instances, demands) = (self.numerals.len(), self.instances.len(), self.demands.len());
+        let (numerals, instances, constraints) =
+            (self.numerals.len(), self.instances.len(), self.constraints.len());
         let outcome = check(self);
         if outcome.is_none() {
             self.nodes.truncate(nodes);
             self.variables.truncate(variables);
             self.numerals.truncate(numerals);
             self.instances.truncate(instances);
-            self.demands.truncate(demands);
+            self.constraints.truncate(constraints);
         }
         outcome
     }
@@ -212,20 +213,20 @@ impl<'c, 'a> Body<'c, 'a> {
         self.checker.report(problem, span);
     }
 
-    fn spell(&self, ty: &Ty) -> Bilingual {
-        self.checker.spell(&self.unifier.resolve(ty).unwrap_or(Ty::Error), self.type_params)
+    fn print(&self, ty: &Ty) -> Bilingual {
+        self.checker.print(&self.unifier.resolve(ty).unwrap_or(Ty::Error), self.type_params)
     }
 
     /// Settles all that waited for inference. The scope has no preconditions yet.
     pub fn finish(&mut self) -> (Vec<Expr>, Scope) {
-        self.settle_demands();
+        self.solve_constraints();
         self.settle_numerals();
         let mut oversized = false;
         let unifier = std::mem::take(&mut self.unifier);
         let mut settle = |ty: &Ty| {
             let resolved = unifier.resolve(ty);
             oversized |= resolved.is_none();
-            resolved.unwrap_or(Ty::Error).to_core()
+            resolved.unwrap_or(Ty::Error).to_ir()
         };
         for (id, args) in std::mem::take(&mut self.instances) {
             if let ExprKind::Call { type_args, .. } | ExprKind::FunctionValue { type_args, .. } =

@@ -4,9 +4,9 @@ use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::{Class, TypeProblem};
 use flang_lang::ir::{Arithmetic, Connective, ExprId, ExprKind, Prim, Shift};
 
-use super::demand::Demand;
+use super::constraint::Constraint;
 use super::flow::worded;
-use super::{Body, Expected, Site};
+use super::{Body, Cause, Expected};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{Expr, Modifier, Operator};
@@ -42,7 +42,7 @@ impl<'a> Body<'_, 'a> {
             }
             Operator::Percent => {
                 args = self.coerce_both(args, operator, &Ty::NUMBER);
-                self.demand(Demand::Operator(operator, modifier), args[0]);
+                self.constrain(Constraint::Operator(operator, modifier), args[0]);
                 (Prim::Percent, Ty::NUMBER)
             }
             Operator::Bitwise(bitwise) => (Prim::Bitwise(bitwise), self.numeric(operator, None, &mut args)),
@@ -56,15 +56,15 @@ impl<'a> Body<'_, 'a> {
     fn logic(&mut self, connective: Connective, left: &'a Expr, right: &'a Expr, span: Span) -> ExprId {
         let operator = Operator::Logic(connective);
         let (left, right) = self.scoped(|body| {
-            let left = body.given(left, connective != Connective::Or, Site::Left(operator));
-            (left, body.check(right, &Expected::new(Ty::Bool, Site::Right(operator))))
+            let left = body.given(left, connective != Connective::Or, Cause::Left(operator));
+            (left, body.check(right, &Expected::new(Ty::Bool, Cause::Right(operator))))
         });
         self.add(ExprKind::Logic { connective, left, right }, Ty::Bool, span)
     }
 
     fn coerce_both(&mut self, [left, right]: [ExprId; 2], operator: Operator, ty: &Ty) -> [ExprId; 2] {
-        [(left, Site::Left(operator)), (right, Site::Right(operator))]
-            .map(|(operand, site)| self.coerce(operand, &Expected::new(ty.clone(), site)))
+        [(left, Cause::Left(operator)), (right, Cause::Right(operator))]
+            .map(|(operand, cause)| self.coerce(operand, &Expected::new(ty.clone(), cause)))
     }
 
     fn arithmetic(
@@ -114,20 +114,20 @@ impl<'a> Body<'_, 'a> {
         if let Some(exact) = exact {
             *args = args.map(|arg| self.as_exact(arg, &exact));
         }
-        for (arg, site) in args.iter().zip([Site::Left(operator), Site::Right(operator)]) {
+        for (arg, cause) in args.iter().zip([Cause::Left(operator), Cause::Right(operator)]) {
             let ty = self.head(*arg);
             if ty.is_numeric() {
                 continue;
             }
             let number = self.unifier.numeral(Range::Any);
             if !self.unifier.unify(&ty, &number) {
-                self.report(site.mismatch(self.spell(&number), self.spell(&ty)), self.node(*arg).span);
+                self.report(cause.mismatch(self.print(&number), self.print(&ty)), self.node(*arg).span);
                 return Ty::Error;
             }
         }
         let is_valid = self.same_type(operator, *args)
             && self.head(args[1]) != Ty::Error
-            && self.demand(Demand::Operator(operator, modifier), args[0]);
+            && self.constrain(Constraint::Operator(operator, modifier), args[0]);
         if is_valid { self.head(args[0]) } else { Ty::Error }
     }
 
@@ -135,7 +135,7 @@ impl<'a> Body<'_, 'a> {
         let [left, right] = args.map(|arg| self.ty(arg));
         let unified = self.unifier.unify(&left, &right);
         if !unified {
-            let (left, right) = (self.spell(&left), self.spell(&right));
+            let (left, right) = (self.print(&left), self.print(&right));
             self.report(
                 TypeProblem::OperandsDiffer { operator: worded(operator), left, right },
                 self.node(args[0]).span,
@@ -163,12 +163,12 @@ impl<'a> Body<'_, 'a> {
 
     fn comparable(&mut self, value: ExprId) {
         if !self.in_claim {
-            self.demand(Demand::Comparable, value);
+            self.constrain(Constraint::Comparable, value);
         }
     }
 
     fn containment(&mut self, [whole, part]: &mut [ExprId; 2]) -> Ty {
-        let (left, right) = (Site::Left(Operator::Contains), Site::Right(Operator::Contains));
+        let (left, right) = (Cause::Left(Operator::Contains), Cause::Right(Operator::Contains));
         match (self.head(*whole), self.head(*part)) {
             (Ty::Text, _) | (Ty::Var(_), Ty::Text) => {
                 [*whole, *part] = self.coerce_both([*whole, *part], Operator::Contains, &Ty::Text);
@@ -179,7 +179,7 @@ impl<'a> Body<'_, 'a> {
                 self.comparable(*part);
             }
             (other, _) => self
-                .report(left.mismatch(worded(Class::Sequence), self.spell(&other)), self.node(*whole).span),
+                .report(left.mismatch(worded(Class::Sequence), self.print(&other)), self.node(*whole).span),
         }
         Ty::Bool
     }
@@ -193,10 +193,10 @@ impl<'a> Body<'_, 'a> {
             Ty::Word(_) => {}
             ty if self.unifier.unify(&ty, &Ty::NUMBER) => {}
             ty => {
-                let problem = Site::Right(operator).mismatch(worded(Class::Count), self.spell(&ty));
+                let problem = Cause::Right(operator).mismatch(worded(Class::Count), self.print(&ty));
                 self.report(problem, self.node(count).span);
             }
         }
-        if self.demand(Demand::Operator(operator, None), word) { self.head(word) } else { Ty::Error }
+        if self.constrain(Constraint::Operator(operator, None), word) { self.head(word) } else { Ty::Error }
     }
 }

@@ -6,7 +6,7 @@ use flang_lang::ir::{Arm, ConstructorId, ExprId, ExprKind, Literal, Pattern};
 use rustc_hash::FxHashSet;
 
 use super::flow::worded;
-use super::{Body, Expected, Site};
+use super::{Body, Cause, Expected};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, Case, Expr, Name, PatternKind};
 
@@ -53,7 +53,7 @@ impl<'a> Body<'_, 'a> {
                 self.scoped(|body| (body.pattern(&case.pattern, &subject), body.expr(&case.body, expected)))
             })
             .unzip();
-        let ty = self.join(&mut bodies, Site::Branch);
+        let ty = self.join(&mut bodies, Cause::Branch);
         let Some(patterns) = patterns.into_iter().collect::<Option<Vec<Pattern>>>() else {
             return self.failed(span);
         };
@@ -95,7 +95,7 @@ impl<'a> Body<'_, 'a> {
             _ => vec![Covered::Everything],
         };
         needed.retain(|case| !covered.contains(case));
-        let spell = |case: &Covered, lang: Lang| match case {
+        let print = |case: &Covered, lang: Lang| match case {
             Covered::Variant(variant) => program.name(program[*variant].name),
             Covered::Empty => lang.pick("пусто", "empty"),
             Covered::Cons => lang.pick("голова и хвост", "head and tail"),
@@ -105,7 +105,7 @@ impl<'a> Body<'_, 'a> {
             Covered::Everything | Covered::Constant(_) => lang.pick("любое", "any"),
         };
         let listed = |lang| {
-            needed.iter().map(|case| format!("«{}»", spell(case, lang))).collect::<Vec<_>>().join(", ")
+            needed.iter().map(|case| format!("«{}»", print(case, lang))).collect::<Vec<_>>().join(", ")
         };
         (!needed.is_empty()).then(|| Bilingual::from_fn(listed))
     }
@@ -141,7 +141,7 @@ impl<'a> Body<'_, 'a> {
                 self.unifier.unify(subject, &Ty::list_of(item.clone())).then_some(item)
             }
             _ => {
-                self.report(Site::Pattern.mismatch(self.spell(subject), worded(Class::Sequence)), span);
+                self.report(Cause::Pattern.mismatch(self.print(subject), worded(Class::Sequence)), span);
                 None
             }
         }
@@ -151,7 +151,7 @@ impl<'a> Body<'_, 'a> {
         let (literal, ty) = self.provisional(written);
         // Any value may have come from an optional field, and so may be `ничто`.
         if ty != Ty::Nothing && !self.unifier.unify(subject, &ty) {
-            self.report(Site::Pattern.mismatch(self.spell(subject), self.spell(&ty)), span);
+            self.report(Cause::Pattern.mismatch(self.print(subject), self.print(&ty)), span);
             return None;
         }
         let tree::Literal::Number(digits) = written else { return Some(literal) };

@@ -5,7 +5,7 @@ use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{ConstructorId, DataId, ExprId, ExprKind, Variance};
 
 use super::generic::{Argument, Bounds, Generic};
-use super::{Body, Expected, Mode, Site};
+use super::{Body, Cause, Expected, Mode};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, BuildKind, Expr, Init, Name};
 
@@ -36,7 +36,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn report_unknown_constructor(&mut self, kind: BuildKind, name: &Name) {
-        let (checker, text) = (&self.checker, name.text.to_string());
+        let checker = &self.checker;
+        let text = name.text.to_string();
         let error = match kind {
             BuildKind::Record => checker.unknown_item(
                 TypeProblem::UnknownRecord { name: text },
@@ -84,7 +85,8 @@ impl<'a> Body<'_, 'a> {
         let Some(positions) = self.field_positions(constructor, inits) else {
             return self.failed_with(inits.iter().map(|init| &init.value), span);
         };
-        let (program, data) = (&self.checker.program, self.checker.program[constructor].data);
+        let program = &self.checker.program;
+        let data = self.checker.program[constructor].data;
         let mut given = vec![false; program[constructor].fields.len()];
         positions.iter().for_each(|&position| given[position] = true);
         let missing: Vec<String> = (program[constructor].fields.iter().zip(given))
@@ -118,7 +120,7 @@ impl<'a> Body<'_, 'a> {
         } else {
             self.checker.field_types[constructor.index()][position].clone()
         };
-        Argument { value: &init.value, declared, site: Site::Field(&init.name.text) }
+        Argument { value: &init.value, declared, cause: Cause::Field(&init.name.text) }
     }
 
     fn field_positions(&mut self, constructor: ConstructorId, inits: &[Init]) -> Option<Vec<usize>> {
@@ -154,10 +156,11 @@ impl<'a> Body<'_, 'a> {
         // The new values may lie outside the ranges that the old ones gave to the type arguments.
         let old = self.head(record);
         let widest: Vec<Ty> = self.unifier.widest(&old).parts().cloned().collect();
-        let (mut fields, mut offered) = (Vec::new(), vec![Bounds::default(); widest.len()]);
+        let mut fields = Vec::new();
+        let mut offered = vec![Bounds::default(); widest.len()];
         for (position, init) in positions.into_iter().zip(inits) {
-            let Argument { value, declared, site } = self.field_argument(constructor, position, init);
-            let value = self.check(value, &Expected::new(declared.instantiate(&widest), site));
+            let Argument { value, declared, cause } = self.field_argument(constructor, position, init);
+            let value = self.check(value, &Expected::new(declared.instantiate(&widest), cause));
             self.offer(&declared, &self.ty(value), &mut offered, Variance::COVARIANT);
             fields.push((position, value));
         }
@@ -186,7 +189,8 @@ impl<'a> Body<'_, 'a> {
 
     /// The constructor of a value whose `field` is wanted.
     fn only_constructor(&mut self, record: ExprId, field: &Name) -> Option<ConstructorId> {
-        let (program, name) = (&self.checker.program, field.text.to_string());
+        let program = &self.checker.program;
+        let name = field.text.to_string();
         let only = |data: DataId| {
             <[ConstructorId; 1]>::try_from(&*program[data].constructors).ok().map(|[only]| only)
         };
@@ -194,7 +198,7 @@ impl<'a> Body<'_, 'a> {
             Ty::Error => return None,
             Ty::Data(data, _) => match only(data) {
                 Some(constructor) => return Some(constructor),
-                None => TypeProblem::FieldOfSum { name, ty: self.spell(&self.ty(record)) },
+                None => TypeProblem::FieldOfSum { name, ty: self.print(&self.ty(record)) },
             },
             // An item of `[]` has no type yet, but the field may belong to just one.
             unknown @ Ty::Var(_) => {
@@ -208,7 +212,7 @@ impl<'a> Body<'_, 'a> {
                 }
                 TypeProblem::FieldOfUnknown { name }
             }
-            other => TypeProblem::FieldOfNonRecord { name, ty: self.spell(&other) },
+            other => TypeProblem::FieldOfNonRecord { name, ty: self.print(&other) },
         };
         self.report(problem, field.span);
         None
@@ -234,7 +238,7 @@ impl<'a> Body<'_, 'a> {
         };
         if !self.is_of(ty, variant) {
             self.report(
-                TypeProblem::ForeignVariant { name: name.text.to_string(), ty: self.spell(ty) },
+                TypeProblem::ForeignVariant { name: name.text.to_string(), ty: self.print(ty) },
                 name.span,
             );
             return None;

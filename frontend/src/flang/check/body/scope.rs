@@ -7,7 +7,7 @@ use flang_lang::ir::{
     self, Arithmetic, Comparison, Connective, ExprId, ExprKind, Literal, NumberKind, Prim, Slot, with_stack,
 };
 
-use super::{Body, Expected, Site};
+use super::{Body, Cause, Expected};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, Name, Operator};
@@ -126,7 +126,8 @@ impl<'a> Body<'_, 'a> {
 
     /// Forgets afterwards the variables that `check` binds and the conditions that it assumes.
     pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (visible, history) = (self.variables.visible.len(), self.variables.history.len());
+        let visible = self.variables.visible.len();
+        let history = self.variables.history.len();
         let checked = check(self);
         self.variables.visible.truncate(visible);
         for (slot, known) in self.variables.history.drain(history..).rev() {
@@ -161,7 +162,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// Checks a condition, and assumes that it has the value `truth` to the end of the scope.
-    pub(super) fn given(&mut self, condition: &'a tree::Expr, truth: bool, site: Site<'a>) -> ExprId {
+    pub(super) fn given(&mut self, condition: &'a tree::Expr, truth: bool, cause: Cause<'a>) -> ExprId {
         let condition = condition.without_parens();
         match &condition.kind {
             // A chain keeps what it has learnt so far, rather than walking its left side anew at each link.
@@ -170,12 +171,12 @@ impl<'a> Body<'_, 'a> {
             } if (*connective, truth) == (Connective::And, true)
                 || (*connective, truth) == (Connective::Or, false) =>
             {
-                let left = with_stack(|| self.given(left, truth, Site::Left(*operator)));
-                let right = with_stack(|| self.given(right, truth, Site::Right(*operator)));
+                let left = with_stack(|| self.given(left, truth, Cause::Left(*operator)));
+                let right = with_stack(|| self.given(right, truth, Cause::Right(*operator)));
                 self.add(ExprKind::Logic { connective: *connective, left, right }, Ty::Bool, condition.span)
             }
             _ => {
-                let checked = self.check(condition, &Expected::new(Ty::Bool, site));
+                let checked = self.check(condition, &Expected::new(Ty::Bool, cause));
                 self.assume(checked, truth);
                 checked
             }

@@ -39,7 +39,8 @@ fn blank_lines(lines: &[Line], levels: &[usize]) -> Vec<usize> {
     let is_loose_comment = |at: &usize| levels[*at] == 0 && lines[*at].code().is_none();
     let headers: Vec<_> = (0..lines.len()).filter(is_header).collect();
     for (number, pair) in headers.windows(2).enumerate() {
-        let (above, header) = (pair[0], pair[1]);
+        let above = pair[0];
+        let header = pair[1];
         let start = (above + 1..header).rev().take_while(is_loose_comment).last().unwrap_or(header);
         let end = headers.get(number + 2).copied().unwrap_or(lines.len());
         let has_block = |range: std::ops::Range<usize>| levels[range].iter().any(|level| *level > 0);

@@ -314,7 +314,8 @@ fn any_word_of_a_keyword_may_be_a_name_anywhere() {
         "разбор _\n  случай голова _ и хвост _ то _\n  случай «В» с _ как _ то 1",
         "принимает _ является _ и _: функция из _ в список _\nтребует _ _\n1",
     ];
-    let (words, mut tried) = (keyword::all_words(), 0);
+    let words = keyword::all_words();
+    let mut tried = 0;
     for place in places {
         let in_english = formatted(&russian(place), Some(Lang::En));
         for (template, lang) in [(russian(place), Lang::En), (in_english, Lang::Ru)] {
@@ -337,7 +338,8 @@ fn any_word_of_a_keyword_may_be_a_name_anywhere() {
 fn the_comparison_tells_other_programs_apart() {
     let text =
         russian("принимает а: нат // о параметре\nобеспечивает «о» результат\n\"т\"") + "план «П»\n  а\n";
-    let (sources, imported) = (sources_of(&text), FxHashSet::default());
+    let sources = sources_of(&text);
+    let imported = FxHashSet::default();
     let before = Document::read(&sources);
     let translator = Translator::new(&before, Lang::En, &imported);
     let is_same = |from, to, translator| {

@@ -18,7 +18,9 @@ impl Parser<'_> {
         let type_params = self.type_params()?;
         let interface = if self.eat_contextual(Keyword::Implements) { Some(self.name()?) } else { None };
         let span = self.since(start);
-        let (mut fields, mut invariants, mut methods) = (Vec::new(), Vec::new(), Vec::new());
+        let mut fields = Vec::new();
+        let mut invariants = Vec::new();
+        let mut methods = Vec::new();
         self.context.class = Some(lang);
         self.context.reserved_fields = self.reserved_fields();
         self.lines(|parser| {
@@ -41,7 +43,8 @@ impl Parser<'_> {
     pub(super) fn interface(&mut self) -> Parsed<Interface> {
         let start = self.here();
         let (name, lang) = self.owner(Keyword::Interface)?;
-        let (span, mut methods) = (self.since(start), Vec::new());
+        let span = self.since(start);
+        let mut methods = Vec::new();
         self.lines(|parser| {
             if parser.at_field(0) || parser.token().contextual() != Some(Keyword::Method) {
                 return parser.suggesting(&[Keyword::Method], fail(SugarProblem::NotAMethod, parser.here()));
@@ -66,7 +69,8 @@ impl Parser<'_> {
 
     /// A method may come before the field that it reads, so the class's lines are looked through first.
     fn reserved_fields(&self) -> FxHashSet<Box<str>> {
-        let (mut depth, mut fields) = (0, FxHashSet::default());
+        let mut depth = 0;
+        let mut fields = FxHashSet::default();
         for (ahead, token) in self.tokens[self.at..].iter().enumerate() {
             depth += i32::from(token.kind == TokenKind::Indent) - i32::from(token.kind == TokenKind::Dedent);
             if depth == 1 && token.starts_line && token.keyword().is_some() && self.at_field(ahead) {

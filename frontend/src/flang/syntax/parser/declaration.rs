@@ -19,7 +19,8 @@ pub(super) fn unjudged<T>(problem: SyntaxProblem, span: Span) -> Parsed<T> {
 impl Parser<'_> {
     /// Stops at a declaration from outside the core language, whose lines need not even lex.
     pub(super) fn refuse_unjudged(&self) -> Parsed<()> {
-        let (word, name) = (self.token(), self.peek(1));
+        let word = self.token();
+        let name = self.peek(1);
         let is_signed_exact = |words: &&[Token]| {
             words[0].keyword() == Some(Keyword::ExactInteger)
                 && words[2].contextual() == Some(Keyword::Signed)
@@ -41,7 +42,8 @@ impl Parser<'_> {
         if !(is_unjudged && name.is_name()) {
             return Ok(());
         }
-        let (span, name) = (word.span.to(name.span), name.value.to_string());
+        let span = word.span.to(name.span);
+        let name = name.value.to_string();
         match word.keyword() {
             Some(_) => unjudged(SyntaxProblem::UnjudgedTheorem { name }, span),
             None => unjudged(SyntaxProblem::UnjudgedDeclaration { word: word.value.to_string(), name }, span),
@@ -153,7 +155,8 @@ impl Parser<'_> {
     }
 
     fn type_declaration(&mut self) -> Parsed<TypeDeclaration> {
-        let (start, is_record) = (self.here(), !self.at(Keyword::Type));
+        let start = self.here();
+        let is_record = !self.at(Keyword::Type);
         self.bump();
         let (name, params) = (self.name()?, self.type_params()?);
         let span = self.since(start);

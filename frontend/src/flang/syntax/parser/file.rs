@@ -30,13 +30,17 @@ fn read_file(
     mut traced: Option<&mut Vec<TracedDeclaration>>,
 ) -> (Module, Vec<Diagnostic>) {
     let text = sources.text(file);
-    let (mut module, mut diagnostics) = (Module::default(), Vec::new());
+    let mut module = Module::default();
+    let mut diagnostics = Vec::new();
     if text.len() > MAX_SOURCE_MIB << 20 {
         let problem = SyntaxProblem::TooLong { limit: MAX_SOURCE_MIB };
         module.incomplete = true;
         return (module, vec![Diagnostic::error(problem, Span { file, start: 0, end: 0 })]);
     }
-    let (mut start, mut errors, mut lang, mut recovering) = (0, 0, None, false);
+    let mut start = 0;
+    let mut errors = 0;
+    let mut lang = None;
+    let mut recovering = false;
     let mut sugar = Sugar::default();
     while start < text.len() {
         if errors == MAX_ERRORS {
@@ -182,7 +186,8 @@ fn imports(tokens: &[Token]) -> bool {
 fn remember_names(tokens: &[Token], skipped: &mut Skipped) {
     let mut owner: Option<&str> = None;
     for (at, pair) in tokens.windows(2).enumerate().filter(|(_, pair)| pair[1].is_name()) {
-        let (word, name) = (&pair[0], &*pair[1].value);
+        let word = &pair[0];
+        let name = &*pair[1].value;
         let is_header = owner.is_none()
             && word.keyword() != Some(Keyword::Total)
             && pair[1].keyword() != Some(Keyword::Function);

@@ -165,7 +165,8 @@ impl Parser<'_> {
         if self.at_kind(TokenKind::Word) && !self.starts_expr(self.name_width(0)) {
             return self.unexpected(Wanted::ClauseName);
         }
-        let (name, condition) = (self.name()?, self.branch()?);
+        let name = self.name()?;
+        let condition = self.branch()?;
         Ok(Clause { name, condition, span: self.since(start) })
     }
 

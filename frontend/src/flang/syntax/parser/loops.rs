@@ -38,7 +38,8 @@ struct Lines {
 
 impl Parser<'_> {
     pub(super) fn at_loop(&self) -> bool {
-        let (name, next) = (self.peek(1), self.peek(2));
+        let name = self.peek(1);
+        let next = self.peek(2);
         self.token().contextual() == Some(Keyword::Loop)
             && match name.kind {
                 TokenKind::Quoted => true,
@@ -56,7 +57,8 @@ impl Parser<'_> {
         self.eat_contextual(Keyword::Loop);
         let name = self.name()?;
         let returns = if self.eat(Keyword::Returns) { Some(self.ty()?) } else { None };
-        let (header, text) = (self.since(start), name.text.to_string());
+        let header = self.since(start);
+        let text = name.text.to_string();
         if !self.context.in_body {
             return fail(SugarProblem::MisplacedLoop { name: text }, header);
         }

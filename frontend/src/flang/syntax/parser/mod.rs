@@ -78,7 +78,8 @@ struct SugarContext {
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a [Token<'a>], lang: Lang) -> Self {
-        let (previous, context) = (Span::default(), SugarContext::default());
+        let previous = Span::default();
+        let context = SugarContext::default();
         Self {
             tokens,
             at: 0,

@@ -128,7 +128,8 @@ impl Parser<'_> {
         left: Expr,
         right: Expr,
     ) -> Parsed<Expr> {
-        let (span, last) = (left.span.to(right.span), right.span);
+        let span = left.span.to(right.span);
+        let last = right.span;
         let span = if modifier.is_some() { self.since(span) } else { span };
         Expr::new(ExprKind::Binary { operator, modifier, left: Box::new(left), right: Box::new(right) }, span)
             .map_or_else(|| fail(SyntaxProblem::TooDeep { limit: MAX_DEPTH }, last), Ok)

@@ -13,7 +13,9 @@ impl Parser<'_> {
         self.bump();
         let (name, type_params) = (self.name()?, self.type_params()?);
         let span = self.since(start);
-        let (mut binders, mut guards, mut claim) = (Vec::new(), Vec::new(), None);
+        let mut binders = Vec::new();
+        let mut guards = Vec::new();
+        let mut claim = None;
         self.block_of(Wanted::PropositionLines, |parser| match parser.token().keyword() {
             Some(Keyword::ForAll) => {
                 parser.bump();
@@ -40,12 +42,15 @@ impl Parser<'_> {
     }
 
     pub(super) fn theorem(&mut self) -> Parsed<Theorem> {
-        let (start, mut concluded) = (self.here(), self.at(Keyword::Follows));
+        let start = self.here();
+        let mut concluded = self.at(Keyword::Follows);
         self.bump();
         let name = self.name()?;
         let span = self.since(start);
-        let (mut variables, mut hypotheses, mut claim, mut proof) =
-            (Vec::new(), Vec::new(), None, Vec::new());
+        let mut variables = Vec::new();
+        let mut hypotheses = Vec::new();
+        let mut claim = None;
+        let mut proof = Vec::new();
         self.block_of(Wanted::ProofLine, |parser| {
             if parser.eat(Keyword::Given) {
                 if parser.at_variable() {

@@ -86,7 +86,8 @@ impl Lowering {
         let declared = interface.and_then(|it| Some((it, it.method(&method.name)?)));
         let own_type = named_type(&class.name, &class.type_params, method.name.span);
         let returns = method.returns.take().unwrap_or_else(|| own_type.clone());
-        let (this, place) = (receiver(class.lang, method.name.span), body.span);
+        let this = receiver(class.lang, method.name.span);
+        let place = body.span;
         let mut function =
             method.into_function(&class.name, Param { name: this.clone(), ty: own_type }, returns, body);
         function.type_params.splice(..0, class.type_params.iter().cloned());
@@ -103,7 +104,8 @@ impl Lowering {
             }
         }
         if let Some((interface, declared)) = declared {
-            let (mut needs, mut laws) = (declared.requires.clone(), declared.ensures.clone());
+            let mut needs = declared.requires.clone();
+            let mut laws = declared.ensures.clone();
             let conditions = needs.iter().chain(laws.iter().map(|law| &law.clause)).map(|it| &it.condition);
             let guards = laws.iter().flat_map(|law| &law.guard);
             self.count_copies(conditions.chain(guards).flat_map(Expr::walk).count(), function.span)?;

@@ -117,7 +117,8 @@ impl Lowering {
 
     fn family(&mut self, interface: Interface, classes: Vec<Class>) {
         let variant = |Class { name, .. }: &Class| {
-            let (field, ty) = (interface.variant_field(name.span), named_type(name, &[], name.span));
+            let field = interface.variant_field(name.span);
+            let ty = named_type(name, &[], name.span);
             Variant { name: name.clone(), fields: vec![Field { name: field, ty, optional: false }] }
         };
         let definition = Definition::Sum(classes.iter().map(variant).collect());
@@ -142,7 +143,8 @@ impl Lowering {
         mut method: Method,
         classes: &[Class],
     ) -> Lowered<Function> {
-        let (name, span) = (method.name.clone(), method.span);
+        let name = method.name.clone();
+        let span = method.span;
         let Some(returns) = method.returns.take() else {
             return fail(SugarProblem::NoMethodResult { name: name.text.into() }, span);
         };
@@ -154,7 +156,8 @@ impl Lowering {
         let receiver = Receiver { variable: this.clone(), fields: &[], wrapper: None };
         let mut function = self.function(function, Some(receiver))?;
 
-        let (mut cases, mut invariants) = (Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut invariants = Vec::new();
         for (class, own) in classes.iter().filter_map(|class| Some((class, class.method(&name)?))) {
             let binds = vec![(interface.variant_field(span), this.clone())];
             let pattern = PatternKind::Variant { name: build::at(&class.name, span), binds };

@@ -30,7 +30,8 @@ impl Body<'_> {
         {
             self.value(start)?;
         }
-        let (outer, first_use) = (self.scope.len(), self.uses.len());
+        let outer = self.scope.len();
+        let first_use = self.uses.len();
         let outer_returns = written.returns.clone().map(|own| std::mem::replace(&mut self.returns, own));
         self.lower_inside(&mut written, place)?;
         let own = [STEP, OUTCOME, REST, TAIL, STEPS_LEFT].map(|part| written.part(part, written.header));
@@ -98,7 +99,8 @@ impl Body<'_> {
         Rounds { name: &name, kept: &variables, captured: &[], make: &state_of }.close(&mut body, None)?;
         if let Some(ty) = each.ty {
             // Only a declaration can hold a value to a type, so the item passes through a record.
-            let (item, span) = (&each.item, each.item.span);
+            let item = &each.item;
+            let span = each.item.span;
             self.declare_record(&holder, &[Param { name: item.clone(), ty }]);
             let held =
                 build::record(&holder, vec![Init { name: item.clone(), value: variable(item, span)? }], span);
@@ -158,7 +160,9 @@ impl Body<'_> {
         } = written;
 
         let pass_on = |span| captured.iter().map(|it| variable(&it.name, span)).collect::<Lowered<Vec<_>>>();
-        let (mut params, mut first_args, mut counters) = (captured.clone(), pass_on(header)?, Vec::new());
+        let mut params = captured.clone();
+        let mut first_args = pass_on(header)?;
+        let mut counters = Vec::new();
         let mut item = None;
         if let Some(each) = each {
             let Some(ty) = each.ty else {

@@ -72,7 +72,8 @@ fn bound_by(pattern: &PatternKind) -> Vec<&Name> {
 
 /// The expressions in which the branches of `root` end.
 pub fn results(root: &Expr) -> Vec<&Expr> {
-    let (mut pending, mut found) = (vec![root], Vec::new());
+    let mut pending = vec![root];
+    let mut found = Vec::new();
     while let Some(expr) = pending.pop() {
         match &expr.kind {
             ExprKind::Parens(body) | ExprKind::Let { body, .. } => pending.push(body),

@@ -38,9 +38,10 @@ impl<'a> Checker<'a> {
     pub(super) fn inputs_of(&self, declaration: DeclarationId) -> Inputs<'a> {
         match declaration {
             DeclarationId::Function(id) => {
-                let (tree::Function { name, type_params, params, .. }, signature) =
-                    (self.judged.functions[id.index()], &self.signatures[id.index()]);
-                let (types, result) = (signature.params.as_slice().into(), Some(signature.returns.clone()));
+                let tree::Function { name, type_params, params, .. } = self.judged.functions[id.index()];
+                let signature = &self.signatures[id.index()];
+                let types = signature.params.as_slice().into();
+                let result = Some(signature.returns.clone());
                 Inputs { declaration: name, type_params, params, types, result }
             }
             DeclarationId::Proposition(id) => {
@@ -132,8 +133,8 @@ impl<'a> Checker<'a> {
         if written != *declared && written != Ty::Error && *declared != Ty::Error {
             let problem = TypeProblem::VariableType {
                 name: variable.name.text.to_string(),
-                declared: self.spell(declared, inputs.type_params),
-                written: self.spell(&written, inputs.type_params),
+                declared: self.print(declared, inputs.type_params),
+                written: self.print(&written, inputs.type_params),
             };
             self.report(problem, variable.ty.span);
         }

@@ -5,12 +5,12 @@ use flang_lang::diagnostic::problem::{Class, TypeProblem};
 use flang_lang::ir::{Arithmetic, ExprId};
 
 use super::flow::worded;
-use super::{Body, Site};
+use super::{Body, Cause};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{Builtin, Modifier, Operator};
 
 #[derive(Clone, Copy)]
-pub enum Demand {
+pub enum Constraint {
     /// The operands' type has this operator.
     Operator(Operator, Option<Modifier>),
     /// The operand of this form is one of its class.
@@ -50,21 +50,22 @@ fn has_operator(ty: &Ty, operator: Operator, modifier: Option<Modifier>) -> bool
 }
 
 impl Body<'_, '_> {
-    /// Applies `demand` to the type of `value`: now if that is known, or else once it is.
-    pub(super) fn demand(&mut self, demand: Demand, value: ExprId) -> bool {
-        let (ty, span) = (self.head(value), self.node(value).span);
-        if matches!(ty, Ty::Var(_) | Ty::Numeral(..)) || matches!(demand, Demand::Comparable) {
-            self.demands.push((demand, ty, span));
+    /// Applies `constraint` to the type of `value`: now if that is known, or else once it is.
+    pub(super) fn constrain(&mut self, constraint: Constraint, value: ExprId) -> bool {
+        let ty = self.head(value);
+        let span = self.node(value).span;
+        if matches!(ty, Ty::Var(_) | Ty::Numeral(..)) || matches!(constraint, Constraint::Comparable) {
+            self.constraints.push((constraint, ty, span));
             return true;
         }
-        self.judge(demand, &ty, span)
+        self.judge(constraint, &ty, span)
     }
 
-    pub(super) fn settle_demands(&mut self) {
-        let demands = std::mem::take(&mut self.demands);
+    pub(super) fn solve_constraints(&mut self) {
+        let constraints = std::mem::take(&mut self.constraints);
         // A type that nothing has decided becomes one that the form takes.
-        for (demand, ty, _) in &demands {
-            if let (Demand::Operand(_, class), Ty::Var(_)) = (demand, self.unifier.head(ty)) {
+        for (constraint, ty, _) in &constraints {
+            if let (Constraint::Operand(_, class), Ty::Var(_)) = (constraint, self.unifier.head(ty)) {
                 let default = match class {
                     Class::Sequence | Class::Scalar | Class::TextOrWord => Ty::Text,
                     Class::Word | Class::Convertible | Class::Count | Class::Fractional => Ty::NUMBER,
@@ -72,37 +73,38 @@ impl Body<'_, '_> {
                 self.unifier.unify(ty, &default);
             }
         }
-        for (demand, ty, span) in demands {
+        for (constraint, ty, span) in constraints {
             let ty = self.unifier.resolve(&ty).unwrap_or(Ty::Error);
-            self.judge(demand, &ty, span);
+            self.judge(constraint, &ty, span);
         }
     }
 
-    fn judge(&mut self, demand: Demand, ty: &Ty, span: Span) -> bool {
-        let problem = match demand {
+    fn judge(&mut self, constraint: Constraint, ty: &Ty, span: Span) -> bool {
+        let problem = match constraint {
             _ if *ty == Ty::Error => return false,
-            Demand::Operand(form, class) if !is_in(class, ty) => {
-                Site::Operand(form, 1).mismatch(worded(class), self.spell(ty))
+            Constraint::Operand(form, class) if !is_in(class, ty) => {
+                Cause::Operand(form, 1).mismatch(worded(class), self.print(ty))
             }
-            Demand::Operator(Operator::Arithmetic(Arithmetic::Multiply), None)
+            Constraint::Operator(Operator::Arithmetic(Arithmetic::Multiply), None)
                 if matches!(ty, Ty::Decimal(_)) =>
             {
-                TypeProblem::UnscaledProduct { ty: self.spell(ty) }
+                TypeProblem::UnscaledProduct { ty: self.print(ty) }
             }
-            Demand::Operator(Operator::Arithmetic(Arithmetic::Divide), None)
+            Constraint::Operator(Operator::Arithmetic(Arithmetic::Divide), None)
                 if matches!(ty, Ty::Decimal(_)) =>
             {
                 TypeProblem::UnroundedQuotient
             }
-            Demand::Operator(operator, modifier) if !has_operator(ty, operator, modifier) => {
-                let (operator, ty) = (worded(operator), self.spell(ty));
+            Constraint::Operator(operator, modifier) if !has_operator(ty, operator, modifier) => {
+                let operator = worded(operator);
+                let ty = self.print(ty);
                 match modifier {
                     Some(Modifier::Wrapping) => TypeProblem::CannotWrap { operator, ty },
                     Some(Modifier::DoubleWidth) => TypeProblem::CannotWiden { operator, ty },
                     None => TypeProblem::NoSuchOperator { operator, ty },
                 }
             }
-            Demand::Comparable if ty.contains(&|part| matches!(part, Ty::Function(..))) => {
+            Constraint::Comparable if ty.contains(&|part| matches!(part, Ty::Function(..))) => {
                 TypeProblem::ComparesFunctions
             }
             _ => return true,
