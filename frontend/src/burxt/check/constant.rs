@@ -6,8 +6,8 @@ use flang_lang::ir::{Arithmetic, Literal, with_stack};
 use rustc_hash::FxHashMap;
 
 use super::declarations::Declarations;
+use super::failure::unjudged;
 use super::ty::{INT, Ty, rescale};
-use super::unjudged;
 use crate::burxt::syntax::tree::{Const, Expr, ExprKind, Operator};
 
 type Constants<'a> = FxHashMap<&'a str, (Literal, Ty)>;

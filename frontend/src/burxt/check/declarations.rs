@@ -7,8 +7,9 @@ use flang_lang::ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::constant;
+use super::failure::unjudged;
 use super::ty::{MAX_TYPE_SIZE, Ty};
-use super::{constant, unjudged};
 use crate::burxt::syntax::tree::{self, File, Item, Type};
 
 pub struct Signature<'a> {

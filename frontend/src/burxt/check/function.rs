@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::Body;
 use super::declarations::{Declarations, Signature};
-use super::{Failure, Lowered, unjudged};
+use super::failure::{Failure, LeftOut, Lowered, unjudged};
 use crate::burxt::syntax::tree;
 
 /// Where each written clause of a function is in the ir, if it is there.
@@ -16,9 +16,6 @@ pub struct Positions {
     pub ensures: Vec<Option<usize>>,
     pub is_body_judged: bool,
 }
-
-/// The functions whose bodies are not judged, each with the reason.
-pub type LeftOut = FxHashMap<FunctionId, Failure>;
 
 pub fn lower_all(
     declarations: &Declarations,

@@ -5,9 +5,9 @@ use flang_lang::diagnostic::problem::{BurxtProblem, TypeProblem};
 use flang_lang::ir::{Function, FunctionId, Program, Scope};
 
 use super::body::Body;
-use super::function::LeftOut;
+use super::failure::{Failure, LeftOut};
+use super::lower;
 use super::ty::Ty;
-use super::{Failure, lower};
 use crate::burxt::link::files;
 use crate::burxt::syntax::parse_input;
 use crate::language::{Inputs, Linked};

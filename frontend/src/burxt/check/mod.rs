@@ -6,6 +6,7 @@
 mod body;
 mod constant;
 mod declarations;
+mod failure;
 mod function;
 mod inputs;
 mod outline;
@@ -15,40 +16,16 @@ mod ty;
 
 pub use inputs::check_with_inputs;
 
-use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
-use flang_lang::diagnostic::{Diagnostic, FileId, Severity, Span};
+use flang_lang::diagnostic::Diagnostic;
+use flang_lang::diagnostic::problem::BurxtProblem;
 use flang_lang::ir::Program;
 
 use self::declarations::Declarations;
+use self::failure::unjudged;
 use super::dialect::Burxt;
 use super::link::files;
 use crate::burxt::syntax::tree::File;
 use crate::language::{Checked, Linked};
-
-/// Why something was not lowered.
-#[derive(Clone, Debug)]
-enum Failure {
-    /// Burxt may well accept it.
-    Unsupported(Unsupported, Span),
-    /// Burxt refuses it too.
-    IllTyped(BurxtProblem, Span),
-}
-
-type Lowered<T> = Result<T, Failure>;
-
-impl Failure {
-    fn into_reason(self) -> (Unsupported, Span) {
-        match self {
-            Failure::Unsupported(reason, span) => (reason, span),
-            Failure::IllTyped(problem, span) => (Unsupported::IllTyped { problem: Box::new(problem) }, span),
-        }
-    }
-}
-
-/// What a used file leaves unjudged is named only by those in the root that depend on it.
-fn unjudged(problem: BurxtProblem, span: Span) -> Option<Diagnostic> {
-    (span.file == FileId::ROOT).then(|| Diagnostic::error(problem, span).with_severity(Severity::Unjudged))
-}
 
 pub fn check(linked: &Linked) -> Checked {
     let mut diagnostics = linked.diagnostics.clone();

@@ -6,7 +6,7 @@ use flang_lang::ir::{
 };
 
 use super::{Body, Typed, unknown};
-use crate::burxt::check::Lowered;
+use crate::burxt::check::failure::Lowered;
 use crate::burxt::check::ty::{INT, Ty};
 use crate::burxt::syntax::tree::Expr;
 

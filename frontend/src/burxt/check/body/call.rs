@@ -6,8 +6,8 @@ use flang_lang::ir::outline::DeclarationKind;
 use flang_lang::ir::{ExprId, ExprKind as Ir};
 
 use super::{Body, Place, Typed, doubtful, unknown};
+use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
-use crate::burxt::check::{Failure, Lowered};
 use crate::burxt::syntax::tree::Expr;
 
 impl<'a> Body<'_, 'a> {

@@ -6,8 +6,8 @@ use flang_lang::ir::{Clause, ExprId, FunctionId, Prim, Slot};
 
 use super::{Body, Place, Typed, Variable, doubtful};
 use crate::burxt::check::declarations::Signature;
+use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
-use crate::burxt::check::{Failure, Lowered};
 use crate::burxt::syntax::tree::{self, Expr};
 
 impl<'a> Body<'_, 'a> {

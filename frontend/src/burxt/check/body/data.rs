@@ -6,8 +6,8 @@ use flang_lang::ir::{ConstructorId, DataId, ExprKind as Ir};
 
 use super::call::{all_inferred, ensure_count};
 use super::{Body, Place, Typed, unknown};
+use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
-use crate::burxt::check::{Failure, Lowered};
 use crate::burxt::syntax::tree::{Expr, ExprKind, Name};
 
 impl<'a> Body<'_, 'a> {

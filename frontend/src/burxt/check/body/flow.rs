@@ -7,8 +7,8 @@ use flang_lang::ir::{self, ExprId, ExprKind as Ir, Slot, with_stack};
 
 use super::call::ensure_count;
 use super::{Body, Typed};
+use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
-use crate::burxt::check::{Failure, Lowered};
 use crate::burxt::syntax::tree::{Arm, Name, Pattern, Statement, StatementKind};
 
 /// Statements on one path, each of which nests the rest a level deeper.

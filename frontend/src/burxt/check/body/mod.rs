@@ -14,9 +14,8 @@ use flang_lang::ir::{
 };
 
 use super::declarations::{Declarations, Signature};
-use super::function::LeftOut;
+use super::failure::{Failure, LeftOut, Lowered};
 use super::ty::{INT, MAX_TYPE_SIZE, Ty, rescale};
-use super::{Failure, Lowered};
 use crate::burxt::syntax::tree::{Expr, ExprKind};
 
 /// Retyping a product and repeating what follows an `if` can each take exponential time.

@@ -5,8 +5,8 @@ use flang_lang::diagnostic::problem::BurxtProblem;
 use flang_lang::ir::{Arithmetic, DataId, Decimal, ExprKind as Ir, Literal, Prim, Rounding, with_stack};
 
 use super::{Body, Typed};
+use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
-use crate::burxt::check::{Failure, Lowered};
 use crate::burxt::syntax::tree::{Expr, Operator};
 
 const MULTIPLY: Prim = Prim::Arithmetic(Arithmetic::Multiply);
