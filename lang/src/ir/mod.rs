@@ -3,8 +3,11 @@
 //! A [`Program`] exists only if it type-checked, and is `Send + Sync`. Base types are trusted.
 //! Numeric refinements ([`NumberKind`]) hold as far as each [`ExprKind::Refine`] does, which no proof of a claim assumes.
 
+mod cast;
 mod dialect;
 mod expr;
+mod fits;
+mod frozen;
 mod ids;
 mod optional;
 pub mod outline;
@@ -16,8 +19,10 @@ mod types;
 mod validate;
 mod value;
 
+pub use cast::CastError;
 pub use dialect::{Conventions, Dialect};
 pub use expr::*;
+pub use frozen::Frozen;
 pub use ids::*;
 pub use program::*;
 pub use subtype::Variance;

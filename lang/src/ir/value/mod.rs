@@ -3,12 +3,9 @@
 //! Every container records a *height*, greater than that of anything it holds. Heights tell a list
 //! when writing to a shared buffer cannot close a cycle, and a destructor when it may recurse deeply.
 
-mod cast;
 mod decimal;
 mod equal;
-mod fits;
 mod footprint;
-mod frozen;
 mod list;
 mod text;
 
@@ -17,14 +14,12 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-pub use cast::{Cast, CastError};
 pub use decimal::Decimal;
 pub use footprint::footprint;
-pub use frozen::Frozen;
 pub use list::List;
 pub use text::Text;
 
-use super::{ConstructorId, FunctionId, Literal, WordType, with_stack};
+use super::{ConstructorId, ExprId, FunctionId, Literal, Type, WordType, with_stack};
 
 /// `==` is the language's `равен`: NaN equals NaN, and 0 differs from −0.
 #[derive(Clone, Debug, Default)]
@@ -144,8 +139,8 @@ impl From<&Literal> for Value {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Word {
-    ty: WordType,
-    low_bits: u64,
+    pub(super) ty: WordType,
+    pub(super) low_bits: u64,
 }
 
 impl Word {
@@ -198,7 +193,20 @@ pub struct Closure {
     casts: Box<[Cast]>,
 }
 
+/// A value that is known to be of type `from` must be of type `to`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cast {
+    pub from: Type,
+    pub to: Type,
+    /// What is to blame if it is not.
+    pub site: ExprId,
+}
+
 impl Closure {
+    pub(super) fn with_casts(&self, casts: Box<[Cast]>) -> Closure {
+        Closure { captures: self.captures.clone(), casts, ..*self }
+    }
+
     /// Each captured parameter's position and value, in rising order.
     pub fn captures(&self) -> &[(usize, Value)] {
         &self.captures

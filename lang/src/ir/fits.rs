@@ -2,8 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::{Closure, Data, Fuel, OutOfFuel, Value};
-use crate::ir::{Program, Scope, Type, Variance, with_stack};
+use super::{Closure, Data, Fuel, OutOfFuel, Program, Scope, Type, Value, Variance, with_stack};
 
 impl Value {
     /// Looks all the way down, numeric refinements included. A type parameter admits anything.

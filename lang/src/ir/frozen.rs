@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decimal, Value, Word};
-use crate::ir::{ConstructorId, FunctionId, Program, WordType};
+use super::{ConstructorId, Decimal, FunctionId, Program, Value, Word, WordType};
 
 /// A row of values. Its ids mean something only in the program where it was made.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -3,17 +3,7 @@
 
 use std::rc::Rc;
 
-use super::{Closure, Fuel, OutOfFuel, Value};
-use crate::ir::{ExprId, Program, Type, with_stack};
-
-/// A value that is known to be of type `from` must be of type `to`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cast {
-    pub from: Type,
-    pub to: Type,
-    /// What is to blame if it is not.
-    pub site: ExprId,
-}
+use super::{Cast, Fuel, OutOfFuel, Program, Type, Value, with_stack};
 
 pub enum CastError {
     /// This part of the value is outside this type.
@@ -62,10 +52,8 @@ impl Cast {
             }
             (Value::Closure(closure), Type::Function(..), Type::Function(..)) => {
                 // A value that goes round a recursion needs each check once.
-                let earlier = closure.casts.iter().filter(|cast| *cast != self);
-                let captures = closure.captures.clone();
-                let casts = earlier.chain([self]).cloned().collect();
-                Value::Closure(Rc::new(Closure { captures, casts, ..**closure }))
+                let earlier = closure.casts().iter().filter(|cast| *cast != self);
+                Value::Closure(Rc::new(closure.with_casts(earlier.chain([self]).cloned().collect())))
             }
             _ if value.fits_within(program, &self.to, fuel)? => value.clone(),
             _ => return Err(CastError::Outside(value.clone(), self.to.clone())),
