@@ -17,18 +17,13 @@ pub trait Language: Dialect {
     fn extensions(&self) -> &'static [&'static str];
 
     /// Parses `text` and all that it imports.
-    fn link(&'static self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked;
+    fn link(&self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked;
 
     /// See [`Linked::check`].
     fn check(&self, linked: &Linked) -> Checked;
 
     /// See [`Linked::check_with_inputs`].
-    fn check_with_inputs(
-        &self,
-        linked: &mut Linked,
-        declaration: DeclarationId,
-        inputs: &Inputs,
-    ) -> WithInputs;
+    fn check_with_inputs(&self, linked: &mut Linked, id: DeclarationId, inputs: &Inputs) -> WithInputs;
 
     /// `None` if `text` does not parse, or the language has no formatter.
     fn format(&self, _text: &str) -> Option<String> {
@@ -83,7 +78,7 @@ pub struct Linked {
     /// The language of the root's first keyword.
     pub lang: Lang,
     pub file_count: usize,
-    /// Of a type that only `language` knows.
+    /// Of a type that only `language` knows. Its checker panics on any other.
     pub(crate) trees: Arc<dyn Any + Send + Sync>,
 }
 
@@ -91,10 +86,8 @@ impl Linked {
     /// Resolves names and checks types.
     pub fn check(&self) -> Checked {
         let checked = self.language.check(self);
-        debug_assert_eq!(
-            checked.program.iter().chain(&checked.rejected).try_for_each(Program::validate),
-            Ok(())
-        );
+        let mut programs = checked.program.iter().chain(&checked.rejected);
+        debug_assert_eq!(programs.try_for_each(Program::validate), Ok(()));
         checked
     }
 

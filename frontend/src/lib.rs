@@ -7,6 +7,7 @@
 //! - Nothing here does I/O: files come through a [`ModuleSource`].
 
 mod burxt;
+mod emit;
 pub mod flang;
 mod language;
 #[cfg(any(test, feature = "testing"))]

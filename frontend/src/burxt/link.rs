@@ -9,6 +9,7 @@ use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Severity, So
 use flang_lang::say;
 use rustc_hash::FxHashSet;
 
+use super::dialect::Burxt;
 use super::syntax::parse;
 use super::syntax::tree::File;
 use crate::language::{Language, Linked, MAX_FILES, MAX_PROGRAM_MIB, ModuleSource, beside};
@@ -18,13 +19,13 @@ pub fn files(linked: &Linked) -> Arc<Vec<File>> {
     Arc::clone(&linked.trees).downcast().expect("a program is checked by the language that linked it")
 }
 
-pub fn link(language: &'static dyn Language, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
+pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
     let mut sources = Sources::default();
     let root = sources.add(path.display().to_string(), text);
     let (root, mut diagnostics) = parse(&sources, root);
     let mut pending: VecDeque<_> = root.uses.iter().map(|used| (path.to_owned(), used.clone())).collect();
     let known = FxHashSet::from_iter([source.identify(path)]);
-    let mut reader = Reader { language, source, sources, known, bytes: text.len() };
+    let mut reader = Reader { source, sources, known, bytes: text.len() };
     let mut files = vec![root];
     while let Some((importer, used)) = pending.pop_front() {
         match reader.follow(&used.text, &importer) {
@@ -33,14 +34,14 @@ pub fn link(language: &'static dyn Language, path: &Path, text: &str, source: &d
                 pending.extend(file.uses.iter().map(|used| (path.clone(), used.clone())));
                 files.push(file);
             }
-            Err(reason) => diagnostics.push(
-                Diagnostic::error(BurxtProblem::UseNotRead { path: used.text, reason }, used.span)
-                    .with_severity(Severity::Unjudged),
-            ),
+            Err(reason) => {
+                let problem = BurxtProblem::UseNotRead { path: used.text, reason };
+                diagnostics.push(Diagnostic::error(problem, used.span).with_severity(Severity::Unjudged));
+            }
         }
     }
     Linked {
-        language,
+        language: &Burxt,
         sources: reader.sources,
         diagnostics,
         module_name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -51,7 +52,6 @@ pub fn link(language: &'static dyn Language, path: &Path, text: &str, source: &d
 }
 
 struct Reader<'a> {
-    language: &'a dyn Language,
     source: &'a dyn ModuleSource,
     sources: Sources,
     known: FxHashSet<PathBuf>,
@@ -67,7 +67,7 @@ impl Reader<'_> {
                 .ok_or_else(|| Bilingual::new("не задана переменная BURXT_LIB", "BURXT_LIB is not set"))?,
             None => beside(importer, written),
         };
-        if !self.language.has_extension(&path) {
+        if !Burxt.has_extension(&path) {
             return Err(Bilingual::new("это не файл .bx", "it is not a .bx file"));
         }
         if !self.known.insert(self.source.identify(&path)) {
@@ -75,13 +75,10 @@ impl Reader<'_> {
         }
         let text = self.source.read(&path)?;
         if self.known.len() > MAX_FILES || self.bytes + text.len() > MAX_PROGRAM_MIB << 20 {
-            return Err(Bilingual::from_fn(|lang| {
-                say!(
-                    lang,
-                    "программа превысила бы предел в {MAX_FILES} файлов или {MAX_PROGRAM_MIB} МиБ",
-                    "the program would pass the limit of {MAX_FILES} files or {MAX_PROGRAM_MIB} MiB"
-                )
-            }));
+            return Err(Bilingual::new(
+                format!("программа превысила бы предел в {MAX_FILES} файлов или {MAX_PROGRAM_MIB} МиБ"),
+                format!("the program would pass the limit of {MAX_FILES} files or {MAX_PROGRAM_MIB} MiB"),
+            ));
         }
         self.bytes += text.len();
         let id = self.sources.add(path.display().to_string(), &text);

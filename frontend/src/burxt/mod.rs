@@ -18,21 +18,16 @@ impl Language for Burxt {
         &["bx"]
     }
 
-    fn link(&'static self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
-        link::link(self, path, text, source)
+    fn link(&self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
+        link::link(path, text, source)
     }
 
     fn check(&self, linked: &Linked) -> Checked {
         check::check(linked)
     }
 
-    fn check_with_inputs(
-        &self,
-        linked: &mut Linked,
-        declaration: DeclarationId,
-        inputs: &Inputs,
-    ) -> WithInputs {
-        let function = declaration.as_function().expect("Burxt has no propositions");
-        check::check_with_inputs(linked, function, inputs).map_err(|error| vec![error])
+    fn check_with_inputs(&self, linked: &mut Linked, id: DeclarationId, inputs: &Inputs) -> WithInputs {
+        let function = id.as_function().expect("Burxt has no propositions");
+        check::check_with_inputs(linked, function, inputs)
     }
 }

@@ -19,21 +19,16 @@ impl Language for Flang {
         &["flang", "fp", "фп", "фланг"]
     }
 
-    fn link(&'static self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
-        link::link(self, path, text, source)
+    fn link(&self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
+        link::link(path, text, source)
     }
 
     fn check(&self, linked: &Linked) -> Checked {
         check::check(linked)
     }
 
-    fn check_with_inputs(
-        &self,
-        linked: &mut Linked,
-        declaration: DeclarationId,
-        inputs: &Inputs,
-    ) -> WithInputs {
-        check::check_with_inputs(linked, declaration, inputs)
+    fn check_with_inputs(&self, linked: &mut Linked, id: DeclarationId, inputs: &Inputs) -> WithInputs {
+        check::check_with_inputs(linked, id, inputs)
     }
 
     fn format(&self, text: &str) -> Option<String> {

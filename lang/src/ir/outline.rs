@@ -20,8 +20,9 @@ impl Outline {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum DeclarationKind {
+    #[default]
     Function,
     Constructor,
     Method,
@@ -33,7 +34,7 @@ pub enum DeclarationKind {
     Const,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Declaration {
     pub kind: DeclarationKind,
     /// `Class.member` for a member.

@@ -25,7 +25,7 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn new(linked: &'a Linked, program: &'a Program, claim: ClaimId) -> Option<Editor<'a>> {
         let declaration = claim.declaration();
-        let root = linked.root();
+        let root = linked.root()?;
         let claim_name = program.name(program.claim(claim).name);
         let (params, before, claim) = match claim {
             ClaimId::Postcondition(function, at) => {

@@ -96,7 +96,7 @@ pub fn head_of(linked: &Linked, file: FileId) -> Span {
 }
 
 pub fn definition(view: &View, position: Position) -> Option<Value> {
-    let mentions = Mentions::of(view.linked.root(), view.sources, view.cursor(position));
+    let mentions = Mentions::of(view.linked.root()?, view.sources, view.cursor(position));
     let mention = mentions.at_cursor()?;
     let span = match mention.meaning {
         Meaning::Variable(variable) => variable.name.span,

@@ -64,7 +64,7 @@ fn located(view: &View, span: Span, severity: DiagnosticSeverity, message: Strin
     if span.file == FileId::ROOT {
         return underline(view.lines.range(span), severity, message);
     }
-    let imports = &view.linked.root().imports;
+    let imports = view.linked.root().map_or(&[][..], |root| &root.imports);
     let import = imports.iter().find(|import| view.linked.file_of(import) == Some(span.file));
     let range = view.lines.range(import.or(imports.first()).map(|it| it.span).unwrap_or_default());
     let path = one_line(view.sources.path(span.file));
@@ -82,7 +82,7 @@ fn missing_import(view: &View, diagnostic: &Diagnostic) -> Option<Span> {
     else {
         return None;
     };
-    view.linked.root().imports.iter().find(|import| *import.module.text == **module).map(|import| import.span)
+    view.linked.root()?.imports.iter().find(|it| *it.module.text == **module).map(|it| it.span)
 }
 
 fn failure(lang: Lang) -> Underline {

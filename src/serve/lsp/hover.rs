@@ -23,8 +23,10 @@ struct Card {
 
 pub fn hover(view: &View, position: Position) -> Option<Value> {
     let cursor = view.cursor(position);
-    let mentions = Mentions::of(view.linked.root(), view.sources, cursor);
-    let of_name = mentions.at_cursor().and_then(|it| Some((it.name.span, of_mention(view, &mentions, &it)?)));
+    let of_name = view.linked.root().and_then(|root| {
+        let mentions = Mentions::of(root, view.sources, cursor);
+        mentions.at_cursor().and_then(|it| Some((it.name.span, of_mention(view, &mentions, &it)?)))
+    });
     let (span, card) = of_name.or_else(|| {
         let span = view.own_claims().find(|claim| covers(claim.span, cursor))?.span;
         Some((span, Card { code: Vec::new(), paragraphs: verdicts(view, &[span]) }))

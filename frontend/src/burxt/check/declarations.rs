@@ -2,15 +2,14 @@
 
 use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
 use flang_lang::diagnostic::{Diagnostic, Span};
-use flang_lang::ir::{
-    Constructor, ConstructorId, DataId, DataType, Field, FunctionId, Literal, Program, with_stack,
-};
+use flang_lang::ir::{Constructor, ConstructorId, DataId, Field, FunctionId, Literal, Program, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constant;
 use super::failure::unjudged;
 use super::ty::{MAX_TYPE_SIZE, Ty};
 use crate::burxt::syntax::tree::{self, File, Item, Type};
+use crate::emit;
 
 pub struct Signature<'a> {
     pub written: &'a tree::Function,
@@ -69,8 +68,7 @@ impl<'a> Declarations<'a> {
     /// Drops each class and enum that holds a type which the ir lacks, or one that was dropped.
     fn keep_expressible_data(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         loop {
-            self.data_named =
-                (self.data.iter().map(|data| &*data.name.text)).zip((0..).map(DataId)).collect();
+            self.data_named = (self.data.iter().map(|it| &*it.name.text)).zip((0..).map(DataId)).collect();
             let mut kept = self.data.clone();
             kept.retain(|data| {
                 let mut types = data.variants.iter().flat_map(|it| &it.fields).map(|field| &field.ty);
@@ -94,11 +92,8 @@ impl<'a> Declarations<'a> {
             let mut constructors = Vec::new();
             for variant in &data.variants {
                 diagnostics.extend(repeated(variant.fields.iter().map(|field| &field.name)));
-                let types: Vec<_> = variant
-                    .fields
-                    .iter()
-                    .filter_map(|it| self.resolve_part(&it.ty, &data.generics))
-                    .collect();
+                let resolve = |field: &tree::Field| self.resolve_part(&field.ty, &data.generics);
+                let types: Vec<_> = variant.fields.iter().filter_map(resolve).collect();
                 let field = |(field, ty): (&tree::Field, &Ty)| Field {
                     name: program.names.get_or_intern(&field.name.text),
                     ty: ty.to_ir(),
@@ -111,13 +106,7 @@ impl<'a> Declarations<'a> {
                 self.field_types.push(types);
             }
             let name = program.names.get_or_intern(&data.name.text);
-            program.data.push(DataType {
-                name,
-                is_record: data.is_class,
-                constructors,
-                variances: Vec::new(),
-                invariants: Vec::new(),
-            });
+            program.data.push(emit::data(name, data.is_class, constructors));
         }
     }
 

@@ -9,6 +9,7 @@ use super::body::Body;
 use super::declarations::{Declarations, Signature};
 use super::failure::{Failure, LeftOut, Lowered, unjudged};
 use crate::burxt::syntax::tree;
+use crate::emit;
 
 /// Where each written clause of a function is in the ir, if it is there.
 pub struct Positions {
@@ -108,18 +109,10 @@ fn lower<'a>(
     body.enter_postconditions(signature, result);
     let ensures_at = clauses(&mut body, &name, &written.ensures, &mut ensures, diagnostics);
     let type_params = written.generics.iter().map(|name| body.intern(name)).collect();
-    let function = Function {
-        name: body.intern(&name),
-        total: false,
-        scope: Scope { type_params, arity: written.params.len(), locals: body.locals, requires, implied: 0 },
-        returns: signature.returns.to_ir(),
-        body: root,
-        result,
-        ensures: ensures.into_iter().map(|clause| Postcondition { clause, induction_hint: None }).collect(),
-        measure: None,
-        examples: Vec::new(),
-        span: written.span,
-    };
+    let name = body.intern(&name);
+    let scope = Scope { type_params, arity: written.params.len(), locals: body.locals, requires, implied: 0 };
+    let mut function = emit::function(name, scope, result, signature.returns.to_ir(), root, written.span);
+    function.ensures.extend(ensures.into_iter().map(|clause| Postcondition { clause, induction_hint: None }));
     (function, Positions { requires: requires_at, ensures: ensures_at, is_body_judged })
 }
 

@@ -47,7 +47,7 @@ fn lower<'a>(files: &'a [File], diagnostics: &mut Vec<Diagnostic>) -> (Program, 
     let declarations = Declarations::new(files, &mut program, diagnostics);
     let scopes = function::lower_all(&declarations, &mut program, diagnostics);
     program.outline = outline::describe(files, &declarations, &scopes);
-    diagnostics
-        .extend(files[0].first_statement.and_then(|at| unjudged(BurxtProblem::StatementsNotJudged, at)));
+    let statements = files[0].first_statement;
+    diagnostics.extend(statements.and_then(|at| unjudged(BurxtProblem::StatementsNotJudged, at)));
     (program, declarations)
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declarations::Declarations;
 use super::function::Positions;
 use crate::burxt::syntax::tree::{
-    Clause, Const, Data, Digest, File, Function, Interface, Item, Type, Variant,
+    Clause, Const, Data, Digest, Field, File, Function, Interface, Item, Type, Variant,
 };
 
 pub fn describe(files: &[File], declarations: &Declarations, positions: &[Positions]) -> Outline {
@@ -90,8 +90,7 @@ impl Describer<'_> {
             };
             clauses.iter().enumerate().map(written).collect()
         };
-        let is_of_public_type =
-            function.owner.as_ref().is_some_and(|owner| self.public_types.contains(owner));
+        let is_of_public_type = function.owner.as_ref().is_some_and(|it| self.public_types.contains(it));
         Declaration {
             is_public: function.marks.is_public || is_of_public_type,
             is_private: function.marks.is_private,
@@ -114,14 +113,12 @@ impl Describer<'_> {
     fn class(&self, class: &Data) -> Vec<Declaration> {
         let Data { name, is_public, .. } = class;
         let fields = &class.variants[0].fields;
-        let members: Vec<_> = (fields.iter())
-            .map(|field| {
-                let member = format!("{}.{}", name.text, field.name.text);
-                let shaped =
-                    self.shaped(DeclarationKind::Field, &member, field.name.span, field.ty.to_string());
-                Declaration { is_public: *is_public, is_private: field.is_private, ..shaped }
-            })
-            .collect();
+        let member = |field: &Field| {
+            let member = format!("{}.{}", name.text, field.name.text);
+            let shaped = self.shaped(DeclarationKind::Field, &member, field.name.span, field.ty.to_string());
+            Declaration { is_public: *is_public, is_private: field.is_private, ..shaped }
+        };
+        let members: Vec<_> = fields.iter().map(member).collect();
         let itself = Declaration {
             is_public: *is_public,
             is_generic: !class.generics.is_empty(),
@@ -134,10 +131,9 @@ impl Describer<'_> {
 
     fn enumeration(&self, data: &Data) -> Declaration {
         let print = |variant: &Variant| {
-            let payloads = variant.fields.iter().map(|field| field.ty.clone()).collect::<Vec<_>>();
-            let payloads =
-                if payloads.is_empty() { String::new() } else { Type::Tuple(payloads).to_string() };
-            format!("{}{payloads}", variant.name.text)
+            let payloads: Vec<_> = variant.fields.iter().map(|field| field.ty.clone()).collect();
+            let name = &variant.name.text;
+            if payloads.is_empty() { name.clone() } else { format!("{name}{}", Type::Tuple(payloads)) }
         };
         let shape = data.variants.iter().map(print).collect::<Vec<_>>().join(" | ");
         let shaped = self.shaped(DeclarationKind::Enum, &data.name.text, data.name.span, shape);
@@ -147,8 +143,7 @@ impl Describer<'_> {
     /// Its signatures stand for a body.
     fn interface(&self, interface: &Interface) -> Declaration {
         let Interface { name, is_public, is_generic, methods } = interface;
-        let signatures: Vec<_> =
-            methods.iter().map(|method| format!("{}{}", method.name, shape(method))).collect();
+        let signatures: Vec<_> = methods.iter().map(|it| format!("{}{}", it.name, shape(it))).collect();
         Declaration {
             is_public: *is_public,
             is_generic: *is_generic,
@@ -184,23 +179,5 @@ fn shape(function: &Function) -> String {
 }
 
 fn bare(kind: DeclarationKind, name: &str, span: Span) -> Declaration {
-    Declaration {
-        kind,
-        name: name.to_owned(),
-        span,
-        is_public: false,
-        is_private: false,
-        is_pure: false,
-        is_generic: false,
-        effects: Vec::new(),
-        shape: String::new(),
-        params: Vec::new(),
-        returns: String::new(),
-        requires: Vec::new(),
-        ensures: Vec::new(),
-        body: String::new(),
-        mentions: Vec::new(),
-        function: None,
-        is_body_judged: false,
-    }
+    Declaration { kind, name: name.to_owned(), span, ..Declaration::default() }
 }

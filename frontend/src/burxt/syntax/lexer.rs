@@ -20,20 +20,16 @@ const FOREIGN_WORDS: [(&str, &str); 8] = [
     ("record", "class"),
 ];
 
+/// - An `Int` is wide enough for the least one before its minus is applied.
+/// - A `Text` is a string up to its end or to the `{` of an interpolation. After the matching `}` it goes
+///   on as a token that is not `first`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Word,
     Sign,
-    /// Wide enough for the least `Int` before its minus is applied.
     Int(i128),
     Decimal(i128, u8),
-    /// A string up to its end or to the `{` of an interpolation. After the matching `}` it goes on
-    /// as a token that is not `first`.
-    Text {
-        text: String,
-        first: bool,
-        last: bool,
-    },
+    Text { text: String, first: bool, last: bool },
     End,
 }
 

@@ -226,10 +226,7 @@ impl Operator {
     pub const COMPARISON_LEVEL: usize = 2;
 
     pub fn sign(self) -> &'static str {
-        Self::LEVELS
-            .into_iter()
-            .flatten()
-            .find(|(_, operator)| *operator == self)
-            .map_or("", |(sign, _)| sign)
+        let mut signs = Self::LEVELS.into_iter().flatten();
+        signs.find(|(_, operator)| *operator == self).map_or("", |(sign, _)| sign)
     }
 }

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use flang_lang::diagnostic::problem::{Kind, TypeProblem};
-use flang_lang::ir::{self, Constructor, ConstructorId, DataId, DataType, WordType, with_stack};
+use flang_lang::ir::{self, Constructor, ConstructorId, DataId, WordType, with_stack};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
 use super::namespace::TypeItem;
 use super::ty::{MAX_TYPE_SIZE, Ty};
+use crate::emit;
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{self, Definition, Name, TypeDeclaration, TypeKind};
 
@@ -49,27 +50,21 @@ impl<'a> TypeScope<'a> {
     }
 }
 
-type FieldSpec<'a> = (&'a str, Ty, bool);
-
 impl<'a> Checker<'a> {
     pub(super) fn declare_types(&mut self) {
         let declarations = self.judged.types.clone();
-        let items: Vec<TypeItem> =
-            declarations.iter().map(|declaration| self.declare_type(declaration)).collect();
+        let items: Vec<TypeItem> = declarations.iter().map(|it| self.declare_type(it)).collect();
         for (declaration, item) in declarations.into_iter().zip(items) {
             self.check_type_params(&declaration.params);
             match (item, &declaration.definition) {
                 (TypeItem::Alias(alias), _) => drop(self.expand(alias)),
                 (TypeItem::Data(data), Definition::Record(fields)) => {
-                    self.declare_fields(self.program[data].constructors[0], fields, declaration);
+                    self.declare_fields(self.program[data].constructors[0], fields, &declaration.params);
                 }
                 (TypeItem::Data(data), _) => {
                     for (at, variant) in declaration.variants().iter().enumerate() {
-                        self.declare_fields(
-                            self.program[data].constructors[at],
-                            &variant.fields,
-                            declaration,
-                        );
+                        let constructor = self.program[data].constructors[at];
+                        self.declare_fields(constructor, &variant.fields, &declaration.params);
                     }
                 }
             }
@@ -83,14 +78,11 @@ impl<'a> Checker<'a> {
             TypeItem::Alias(self.aliases.len() - 1)
         } else {
             let variants = declaration.variants();
-            let data =
-                self.add_data(&name.text, params.len(), variants.iter().map(|variant| &*variant.name.text));
+            let names = variants.iter().map(|variant| &*variant.name.text).collect();
+            let data = self.add_data(&name.text, params.len(), names);
             for (variant, &constructor) in variants.iter().zip(&self.program[data].constructors) {
-                self.diagnostics.extend(self.namespace.variants.declare(
-                    &variant.name,
-                    Some(name),
-                    constructor,
-                ));
+                let clash = self.namespace.variants.declare(&variant.name, Some(name), constructor);
+                self.diagnostics.extend(clash);
             }
             TypeItem::Data(data)
         };
@@ -98,15 +90,10 @@ impl<'a> Checker<'a> {
         item
     }
 
-    /// A type with no variants is a record.
-    fn add_data<'n>(
-        &mut self,
-        name: &'n str,
-        arity: usize,
-        variants: impl IntoIterator<Item = &'n str>,
-    ) -> DataId {
+    /// `names` are those of its variants. A type with none is a record.
+    fn add_data<'n>(&mut self, name: &'n str, arity: usize, mut names: Vec<&'n str>) -> DataId {
         let data = DataId(self.program.data.len() as u32);
-        let mut names = Vec::from_iter(variants);
+
         let is_record = names.is_empty();
         names.extend(is_record.then_some(name));
         let mut constructors = Vec::new();
@@ -117,31 +104,20 @@ impl<'a> Checker<'a> {
             self.field_types.push(Vec::new());
         }
         let name = self.intern(name);
-        self.program.data.push(DataType {
-            name,
-            is_record,
-            constructors,
-            variances: Vec::new(),
-            invariants: Vec::new(),
-        });
+        self.program.data.push(emit::data(name, is_record, constructors));
         self.arities.push(arity);
         data
     }
 
-    fn declare_fields(
-        &mut self,
-        constructor: ConstructorId,
-        fields: &'a [tree::Field],
-        owner: &'a TypeDeclaration,
-    ) {
+    fn declare_fields(&mut self, constructor: ConstructorId, fields: &'a [tree::Field], params: &[Name]) {
         self.check_distinct(Kind::Field, fields.iter().map(|field| &field.name));
         for field in fields {
-            let ty = self.resolve_type(&field.ty, TypeScope::new(&owner.params));
-            self.add_field(constructor, (&field.name.text, ty, field.optional));
+            let ty = self.resolve_type(&field.ty, TypeScope::new(params));
+            self.add_field(constructor, &field.name.text, ty, field.optional);
         }
     }
 
-    fn add_field(&mut self, constructor: ConstructorId, (name, ty, optional): FieldSpec<'a>) {
+    fn add_field(&mut self, constructor: ConstructorId, name: &'a str, ty: Ty, optional: bool) {
         let field = ir::Field { name: self.intern(name), ty: ty.to_ir(), optional };
         let types = &mut self.field_types[constructor.index()];
         if *self.field_positions.entry((constructor, name)).or_insert(types.len()) == types.len() {
@@ -169,10 +145,8 @@ impl<'a> Checker<'a> {
         let ty = match state {
             Expansion::Done(ty) => return ty.clone(),
             Expansion::Running => {
-                self.report(
-                    TypeProblem::RecursiveAlias { name: declaration.name.text.to_string() },
-                    declaration.span,
-                );
+                let name = declaration.name.text.to_string();
+                self.report(TypeProblem::RecursiveAlias { name }, declaration.span);
                 Ty::Error
             }
             Expansion::Waiting => {
@@ -205,9 +179,8 @@ impl<'a> Checker<'a> {
 
     fn apply_type(&mut self, name: &Name, args: Vec<Ty>, scope: TypeScope) -> Ty {
         let param = scope.params.iter().position(|param| param.text == name.text);
-        let Some((generic, arity)) =
-            param.map(|at| (Ty::Param(at as u32), 0)).or_else(|| self.named_type(name))
-        else {
+        let param = param.map(|at| (Ty::Param(at as u32), 0));
+        let Some((generic, arity)) = param.or_else(|| self.named_type(name)) else {
             let known = (self.namespace.types.names().chain(scope.params.iter().map(|param| &*param.text)))
                 .chain(syntax::builtin_type_names().map(|name| -> &str { name }));
             let error =
@@ -221,11 +194,8 @@ impl<'a> Checker<'a> {
                 generic.instantiate(&[Ty::Word(scope.word)])
             }
             _ => {
-                let problem = TypeProblem::TypeArity {
-                    name: name.text.to_string(),
-                    expected: arity,
-                    found: args.len(),
-                };
+                let found = args.len();
+                let problem = TypeProblem::TypeArity { name: name.text.to_string(), expected: arity, found };
                 self.report(problem, name.span);
                 Ty::Error
             }
@@ -257,11 +227,9 @@ impl<'a> Checker<'a> {
             self.namespace.variants.rivals(name).find(|&it| Some(self.program[it].data) == preferred);
         let declared = self.namespace.variants.get(name);
         let implicit = OUTCOME_VARIANTS.iter().position(|variant| **variant == *name.text);
+        let prefers_implicit = preferred.is_some() && preferred == self.implicit.number_outcome;
         match implicit {
-            Some(at)
-                if declared.is_none()
-                    || (preferred.is_some() && preferred == self.implicit.number_outcome) =>
-            {
+            Some(at) if declared.is_none() || prefers_implicit => {
                 let outcome = self.number_outcome();
                 Some(self.program[outcome].constructors[at])
             }
@@ -274,11 +242,11 @@ impl<'a> Checker<'a> {
         if let Some(data) = self.implicit.number_outcome {
             return data;
         }
-        let data = self.add_data(NUMBER_OUTCOME, 0, OUTCOME_VARIANTS);
+        let data = self.add_data(NUMBER_OUTCOME, 0, OUTCOME_VARIANTS.into());
         let (parsed, failed) = (self.program[data].constructors[0], self.program[data].constructors[1]);
-        self.add_field(parsed, ("значение", Ty::NUMBER, false));
-        self.add_field(failed, ("код", Ty::Text, false));
-        self.add_field(failed, ("сообщение", Ty::Text, false));
+        self.add_field(parsed, "значение", Ty::NUMBER, false);
+        self.add_field(failed, "код", Ty::Text, false);
+        self.add_field(failed, "сообщение", Ty::Text, false);
         *self.implicit.number_outcome.insert(data)
     }
 
@@ -287,9 +255,9 @@ impl<'a> Checker<'a> {
         if let Some(data) = self.implicit.double_word {
             return data;
         }
-        let data = self.add_data(DOUBLE_WORD, 1, []);
+        let data = self.add_data(DOUBLE_WORD, 1, Vec::new());
         for half in ["старшая", "младшая"] {
-            self.add_field(self.program[data].constructors[0], (half, Ty::Param(0), false));
+            self.add_field(self.program[data].constructors[0], half, Ty::Param(0), false);
         }
         *self.implicit.double_word.insert(data)
     }

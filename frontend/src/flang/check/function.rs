@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use flang_lang::diagnostic::problem::{Kind, TypeProblem};
-use flang_lang::diagnostic::{Lang, Span};
+use flang_lang::diagnostic::{Diagnostic, Lang, Span};
 use flang_lang::ir::{
-    Clause, Example, ExprId, Function, FunctionId, Postcondition, Proposition, Scope, Slot,
+    Clause, Example, ExprId, Function, FunctionId, Postcondition, Proposition, Scope, Slot, WordType,
 };
 
 use super::body::{Body, Cause, Expected, Mode};
 use super::data::TypeScope;
 use super::ty::Ty;
 use super::{Checker, Signature};
+use crate::emit;
 use crate::flang::syntax::tree::{self, Name, Param};
 use crate::flang::syntax::variable_key;
 
@@ -37,9 +38,8 @@ impl<'a> Checker<'a> {
         let mut types = Vec::new();
         for param in params {
             let ty = self.resolve_type(&param.ty, scope);
-            match ty {
-                Ty::Word(word) if !word.signed => scope.word = word,
-                _ => {}
+            if let Ty::Word(word @ WordType { signed: false, .. }) = ty {
+                scope.word = word;
             }
             types.push(ty);
         }
@@ -57,24 +57,20 @@ impl<'a> Checker<'a> {
         let cause = Cause::Result(&function.name.text);
         let root = body.check(&function.body, &Expected::new(signature.returns.clone(), cause));
         let ensures = body.with_result(result, |body| {
-            function.ensures.iter().map(|promise| body.postcondition(function, promise)).collect()
+            function.ensures.iter().map(|claim| body.postcondition(function, claim)).collect()
         });
         body.leave_params();
-        let examples =
-            function.examples.iter().map(|example| body.example(function, signature, example)).collect();
+        let examples = function.examples.iter().map(|it| body.example(function, signature, it)).collect();
         let scope = Scope { requires, ..body.commit() };
-        Function {
-            name: self.intern(&function.name.text),
-            total: function.total,
-            scope,
-            returns: signature.returns.to_ir(),
-            body: root,
-            result,
-            ensures,
-            measure,
-            examples,
-            span: function.span,
-        }
+        let name = self.intern(&function.name.text);
+        let plain = emit::function(name, scope, result, signature.returns.to_ir(), root, function.span);
+        Function { total: function.total, ensures, measure, examples, ..plain }
+    }
+
+    pub(super) fn unknown_parameter(&self, declaration: &Name, params: &[Param], name: &Name) -> Diagnostic {
+        let declaration = declaration.text.to_string();
+        let problem = TypeProblem::UnknownParameter { declaration, name: name.text.to_string() };
+        self.unknown(problem, name, params.iter().map(|param| &*param.name.text))
     }
 
     pub(super) fn check_propositions(&mut self) {
@@ -109,30 +105,19 @@ impl<'a> Body<'_, 'a> {
         self.clause(name, condition, span)
     }
 
-    fn postcondition(
-        &mut self,
-        function: &'a tree::Function,
-        promise: &'a tree::Postcondition,
-    ) -> Postcondition {
-        let tree::Postcondition { clause, induction_hint, guard } = promise;
+    fn postcondition(&mut self, function: &tree::Function, claim: &'a tree::Postcondition) -> Postcondition {
+        let tree::Postcondition { clause, induction_hint, guard } = claim;
         let hint = induction_hint.as_ref().and_then(|name| self.parameter(function, name));
         let condition = self.claim(&clause.condition, guard.as_ref());
-        Postcondition {
-            clause: self.clause(&clause.name.text, condition, clause.span),
-            induction_hint: hint.map(|position| Slot(position as u32)),
-        }
+        let clause = self.clause(&clause.name.text, condition, clause.span);
+        Postcondition { clause, induction_hint: hint.map(|position| Slot(position as u32)) }
     }
 
     /// The position of the parameter with this name; an error if there is none.
     pub(super) fn parameter(&mut self, function: &tree::Function, name: &Name) -> Option<usize> {
         let position = position_of(&function.params, name);
         if position.is_none() {
-            let problem = TypeProblem::UnknownParameter {
-                declaration: function.name.text.to_string(),
-                name: name.text.to_string(),
-            };
-            let error =
-                self.checker.unknown(problem, name, function.params.iter().map(|param| &*param.name.text));
+            let error = self.checker.unknown_parameter(&function.name, &function.params, name);
             self.checker.diagnostics.push(error);
         }
         position

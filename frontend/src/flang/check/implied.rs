@@ -1,6 +1,6 @@
 //! The contracts that the invariants of classes imply.
 //!
-//! A function whose result may hold an object promises that object's invariants. In return it requires those
+//! A function whose result may hold an object claims that object's invariants. In return it requires those
 //! of the objects in its inputs, and so does a function that calls one which requires them. Any other
 //! function takes objects as they come.
 //!
@@ -18,6 +18,8 @@ use flang_lang::ir::{
 };
 use flang_lang::termination;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::emit;
 
 /// Once a condition has this many nodes, each further type gets a function, so that none is written out twice.
 const MAX_INLINED_NODES: usize = 2000;
@@ -46,7 +48,7 @@ pub fn add_contracts(program: &mut Program) {
     let callers: Vec<_> =
         program.function_ids().map(|it| graph.callers(DeclarationId::Function(it))).collect();
     let mut contracts = Contracts { program, predicates: Predicates::default() };
-    let mut pending: Vec<_> = contracts.program.function_ids().filter(|it| contracts.promise(*it)).collect();
+    let mut pending: Vec<_> = contracts.program.function_ids().filter(|it| contracts.ensure(*it)).collect();
     let mut seen = FxHashSet::default();
     while let Some(function) = pending.pop() {
         if seen.insert(function) && contracts.require(function) {
@@ -69,7 +71,7 @@ struct Contracts<'p> {
 
 impl Contracts<'_> {
     /// Says whether it added a claim.
-    fn promise(&mut self, function: FunctionId) -> bool {
+    fn ensure(&mut self, function: FunctionId) -> bool {
         let written: Vec<_> = self.program[function].ensures.iter().map(|it| it.clause.condition).collect();
         let conditions = self.conditions(function, self.program[function].result, &written);
         for (rule, condition) in &conditions {
@@ -94,9 +96,8 @@ impl Contracts<'_> {
             self.program[function].scope.requires.iter().map(|it| it.condition).collect();
         for position in 0..self.program[function].scope.arity {
             // A method has those of its first parameter alone.
-            for (rule, condition) in
-                self.conditions(function, Slot(position as u32), &std::mem::take(&mut written))
-            {
+            let written = std::mem::take(&mut written);
+            for (rule, condition) in self.conditions(function, Slot(position as u32), &written) {
                 let program = &mut *self.program;
                 let Clause { name, span, .. } = invariant(program, rule).clause;
                 let param = program[function].scope.locals[position].name;
@@ -129,15 +130,9 @@ impl Contracts<'_> {
             let is_written = matches!(ty, Type::Data(data, _) if data == rule.0)
                 && written.iter().any(|it| program[*it].span == program[condition].span);
             let first_node = program.exprs.len();
-            let mut writer = Writer {
-                program,
-                predicates: &mut self.predicates,
-                function,
-                rule,
-                span,
-                first_node,
-                style: Style::Instances,
-            };
+            let predicates = &mut self.predicates;
+            let style = Style::Instances;
+            let mut writer = Writer { program, predicates, function, rule, span, first_node, style };
             if writer.grows(&ty) {
                 writer.style = Style::Generic;
             }
@@ -181,8 +176,7 @@ type Condition = Option<ExprId>;
 
 impl Writer<'_> {
     fn add(&mut self, kind: ExprKind, ty: Type) -> ExprId {
-        self.program.exprs.push(Expr { kind, ty, span: self.span });
-        ExprId(self.program.exprs.len() as u32 - 1)
+        emit::expr(self.program, kind, ty, self.span)
     }
 
     fn truth(&mut self) -> ExprId {
@@ -257,9 +251,8 @@ impl Writer<'_> {
                 let (item, each) = self.variable(name, Type::clone(item));
                 let list = self.read(value);
                 let body = with_stack(|| self.of_value(each))?;
-                return Some(
-                    self.add(ExprKind::Each { kind: EachKind::ForAll, list, item, body }, Type::Bool),
-                );
+                let kind = EachKind::ForAll;
+                return Some(self.add(ExprKind::Each { kind, list, item, body }, Type::Bool));
             }
             Type::Data(data, arguments) if self.style != Style::Instances => {
                 let generic = Type::Data(*data, params(arguments.len()).into());
@@ -291,11 +284,8 @@ impl Writer<'_> {
                 let tested = if self.style == Style::WithTests { &type_args[..] } else { &[] };
                 let captures =
                     (1..).zip(tested).map(|(position, param)| (position, self.test(param))).collect();
-                ExprKind::FunctionValue {
-                    function: self.predicate(ty, names, self.style),
-                    type_args,
-                    captures,
-                }
+                let function = self.predicate(ty, names, self.style);
+                ExprKind::FunctionValue { function, type_args, captures }
             }
         };
         self.add(kind, test_of(ty.clone()))
@@ -312,29 +302,17 @@ impl Writer<'_> {
         let program = &mut *self.program;
         let Invariant { scope, clause } = invariant(program, self.rule);
         let lang = language(program.name(program[self.rule.0].name));
-        let name = format!(
-            "{} — {}",
-            program.name(clause.name),
-            type_source(program, ty, &type_params, lang).replace(['«', '»'], "")
-        );
+        let subject = type_source(program, ty, &type_params, lang).replace(['«', '»'], "");
+        let name = format!("{} — {subject}", program.name(clause.name));
         let total = callgraph::named(program, [clause.condition]).all(|function| program[function].total);
         let tests = generic.iter().cloned().map(test_of).filter(|_| style == Style::WithTests);
         let types = [ty.clone()].into_iter().chain(tests).chain([Type::Bool]);
         let locals: Vec<_> = types.map(|ty| Local { name: scope.locals[0].name, ty }).collect();
         let arity = locals.len() - 1;
         let name = program.names.get_or_intern(name);
-        program.functions.push(Function {
-            name,
-            total,
-            scope: Scope { type_params, arity, locals, ..Scope::default() },
-            returns: Type::Bool,
-            body,
-            result: Slot(arity as u32),
-            ensures: Vec::new(),
-            measure: None,
-            examples: Vec::new(),
-            span: self.span,
-        });
+        let scope = Scope { type_params, arity, locals, ..Scope::default() };
+        let plain = emit::function(name, scope, Slot(arity as u32), Type::Bool, body, self.span);
+        program.functions.push(Function { total, ..plain });
         program.library.insert(DeclarationId::Function(function));
         program.shadowed.insert(function);
         program.out_of_scope.functions.insert(function);
@@ -402,11 +380,8 @@ impl Writer<'_> {
     fn of_object(&mut self, object: ExprId) -> ExprId {
         let Invariant { scope, clause } = invariant(self.program, self.rule).clone();
         let arguments: Vec<_> = self.program[object].ty.parts().cloned().collect();
-        let slots: Vec<_> = scope
-            .locals
-            .iter()
-            .map(|it| self.declare(Local { name: it.name, ty: it.ty.instantiate(&arguments) }))
-            .collect();
+        let declare = |it: &Local| self.declare(Local { name: it.name, ty: it.ty.instantiate(&arguments) });
+        let slots: Vec<_> = scope.locals.iter().map(declare).collect();
         self.copy(clause.condition, object, &slots, &arguments)
     }
 
@@ -422,7 +397,6 @@ impl Writer<'_> {
         for child in kind.children_mut() {
             *child = with_stack(|| self.copy(*child, object, slots, arguments));
         }
-        self.program.exprs.push(Expr { kind, ty: ty.instantiate(arguments), span });
-        ExprId(self.program.exprs.len() as u32 - 1)
+        emit::expr(self.program, kind, ty.instantiate(arguments), span)
     }
 }

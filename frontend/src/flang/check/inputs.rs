@@ -2,11 +2,12 @@
 
 use flang_lang::diagnostic::Diagnostic;
 use flang_lang::diagnostic::problem::TypeProblem;
-use flang_lang::ir::{DeclarationId, Function, FunctionId};
+use flang_lang::ir::{DeclarationId, Expr, FunctionId};
 
 use super::Checker;
 use super::body::{Body, Cause, Expected, Mode};
 use super::function::position_of;
+use crate::emit;
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{Init, Name};
 use crate::language::{Inputs, Linked, WithInputs};
@@ -17,10 +18,10 @@ pub fn check_with_inputs(linked: &mut Linked, declaration: DeclarationId, inputs
     for (name, text) in inputs {
         let file = linked.sources.add(format!("<{name}>"), text.trim());
         match syntax::parse_input(&linked.sources, file, linked.lang) {
-            Ok(value) => given.push(Init {
-                name: Name { text: name.as_str().into(), quoted: true, span: value.span },
-                value,
-            }),
+            Ok(value) => {
+                let name = Name { text: name.as_str().into(), quoted: true, span: value.span };
+                given.push(Init { name, value });
+            }
             Err(error) => errors.push(error),
         }
     }
@@ -41,19 +42,12 @@ impl<'a> Checker<'a> {
         let mut values = vec![None; inputs.params.len()];
         for Init { name, value } in given {
             let as_spelled = inputs.params.iter().position(|param| param.name.text == name.text);
-            match as_spelled.or_else(|| position_of(inputs.params, name)) {
-                Some(position) => values[position] = Some(value),
-                None => {
-                    let problem = TypeProblem::UnknownParameter {
-                        declaration: inputs.declaration.text.to_string(),
-                        name: name.text.to_string(),
-                    };
-                    let error =
-                        self.unknown(problem, name, inputs.params.iter().map(|param| &*param.name.text));
-                    self.diagnostics.push(Diagnostic { span: None, ..error });
-                    return Vec::new();
-                }
-            }
+            let Some(position) = as_spelled.or_else(|| position_of(inputs.params, name)) else {
+                let error = self.unknown_parameter(inputs.declaration, inputs.params, name);
+                self.diagnostics.push(Diagnostic { span: None, ..error });
+                return Vec::new();
+            };
+            values[position] = Some(value);
         }
 
         // One body holds them all, since they share the declaration's type arguments.
@@ -75,18 +69,9 @@ impl<'a> Checker<'a> {
 
         let first = self.program.functions.len() as u32;
         for (param, root, result) in roots {
-            let function = Function {
-                name: self.intern(&format!("<{param}>")),
-                total: false,
-                scope: scope.clone(),
-                returns: self.program[root].ty.erase(),
-                body: root,
-                result,
-                ensures: Vec::new(),
-                measure: None,
-                examples: Vec::new(),
-                span: self.program[root].span,
-            };
+            let name = self.intern(&format!("<{param}>"));
+            let Expr { ty, span, .. } = &self.program[root];
+            let function = emit::function(name, scope.clone(), result, ty.erase(), root, *span);
             self.program.functions.push(function);
         }
         (first..self.program.functions.len() as u32).map(FunctionId).collect()

@@ -107,8 +107,7 @@ impl<'a> Checker<'a> {
         checker.check_invariants();
         checker.check_propositions();
         checker.check_theorems();
-        let is_from_library =
-            |declaration: &_| modules.library.contains(&checker.program.span_of(*declaration).file);
+        let is_from_library = |id: &_| modules.library.contains(&checker.program.span_of(*id).file);
         checker.program.library = checker.program.declarations().filter(is_from_library).collect();
         checker.program.shadowed = checker.namespace.functions.shadowed().collect();
         checker.program.out_of_scope = checker.namespace.out_of_scope(&checker.judged);

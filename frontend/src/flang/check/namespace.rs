@@ -31,17 +31,12 @@ pub struct Namespace<'a> {
 
 impl<'a> Namespace<'a> {
     pub fn new(linked: &'a Linked, judged: &Judged<'a>) -> Self {
+        let broken = linked.modules().trees.iter().flat_map(|module| &module.broken.items);
         Self {
             functions: Table::new(Kind::Function, linked, judged),
             types: Table::new(Kind::Type, linked, judged),
             variants: Table::new(Kind::Variant, linked, judged),
-            broken: linked
-                .modules()
-                .trees
-                .iter()
-                .flat_map(|module| &module.broken.items)
-                .map(|name| &**name)
-                .collect(),
+            broken: broken.map(|name| &**name).collect(),
         }
     }
 
@@ -121,13 +116,8 @@ impl<'a, T: Copy> Table<'a, T> {
     fn new(kind: Kind, linked: &'a Linked, judged: &Judged<'a>) -> Self {
         let mut left_out = FxHashMap::<_, Vec<_>>::default();
         judged.left_out(kind).for_each(|(name, file)| left_out.entry(name).or_default().push(file));
-        Self {
-            kind,
-            entries: FxHashMap::default(),
-            left_out,
-            modules: linked.modules(),
-            sources: &linked.sources,
-        }
+        let entries = FxHashMap::default();
+        Self { kind, entries, left_out, modules: linked.modules(), sources: &linked.sources }
     }
 
     /// Returns the error if `name` clashes. Variants of different modules do not: see [`Self::rivals`].
@@ -138,22 +128,16 @@ impl<'a, T: Copy> Table<'a, T> {
         let text = || name.text.to_string();
         if let Some(first) = entries.iter().find(|entry| entry.file() == name.span.file) {
             let line = self.sources.position(first.name.span).line;
-            return Some(Diagnostic::error(
-                TypeProblem::DeclaredTwice { kind, name: text(), line },
-                name.span,
-            ));
+            let problem = TypeProblem::DeclaredTwice { kind, name: text(), line };
+            return Some(Diagnostic::error(problem, name.span));
         }
         let can_clash = |name: &Name| {
             kind != Kind::Variant && modules.is_public(name) && !modules.library.contains(&name.span.file)
         };
         let rival = entries.iter().find(|entry| can_clash(entry.name)).filter(|_| can_clash(name));
         let clash = rival.map(|rival| {
-            let problem = LinkProblem::DuplicateName {
-                kind,
-                name: text(),
-                path: self.sources.path(name.span.file).to_owned(),
-            };
-            Diagnostic::error(problem, rival.name.span)
+            let path = self.sources.path(name.span.file).to_owned();
+            Diagnostic::error(LinkProblem::DuplicateName { kind, name: text(), path }, rival.name.span)
         });
         entries.push(Entry { item, name, owner });
         clash
@@ -166,10 +150,8 @@ impl<'a, T: Copy> Table<'a, T> {
 
     /// Of the declaration that [`Self::get`] gives.
     fn origin(&self, name: &Name) -> Option<Origin> {
-        self.meant(name).map(|entry| match entry.file() {
-            file if self.modules.library.contains(&file) => Origin::Library,
-            _ => Origin::User,
-        })
+        let is_library = self.modules.library.contains(&self.meant(name)?.file());
+        Some(if is_library { Origin::Library } else { Origin::User })
     }
 
     /// Every declaration that `name` could mean where it is written.
@@ -202,10 +184,8 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 
     fn meant(&self, name: &Name) -> Option<&Entry<'a, T>> {
-        match name.span.file {
-            from if self.modules.is_input(from) => self.in_input(&name.text),
-            from => self.nearest(from, &name.text),
-        }
+        let from = name.span.file;
+        if self.modules.is_input(from) { self.in_input(&name.text) } else { self.nearest(from, &name.text) }
     }
 
     fn nearest(&self, from: FileId, name: &str) -> Option<&Entry<'a, T>> {
@@ -221,8 +201,7 @@ impl<'a, T: Copy> Table<'a, T> {
 
     /// Nothing if the name may mean a declaration that is not judged.
     fn in_root(&self, name: &str) -> Option<&Entry<'a, T>> {
-        self.nearest(FileId::ROOT, name)
-            .filter(|entry| entry.file() == FileId::ROOT || !self.is_left_out(name))
+        self.nearest(FileId::ROOT, name).filter(|it| it.file() == FileId::ROOT || !self.is_left_out(name))
     }
 
     /// A counterexample may hold hidden declarations, so an input can name them.
@@ -255,15 +234,10 @@ impl Checker<'_> {
         if self.modules.incomplete || self.namespace.is_broken(name) {
             return None;
         }
-        Some(match self.namespace.hidden(name) {
-            Some(declared) => {
-                let problem = LinkProblem::Hidden {
-                    name: name.text.to_string(),
-                    path: self.linked.sources.path(declared.file).to_owned(),
-                };
-                Diagnostic::error(problem, name.span)
-            }
-            None => self.unknown(problem, name, known),
-        })
+        let Some(declared) = self.namespace.hidden(name) else {
+            return Some(self.unknown(problem, name, known));
+        };
+        let path = self.linked.sources.path(declared.file).to_owned();
+        Some(Diagnostic::error(LinkProblem::Hidden { name: name.text.to_string(), path }, name.span))
     }
 }

@@ -105,13 +105,13 @@ impl<'a> Checker<'a> {
         }
 
         // The same formula in the same scope gives the same nodes, however it is spelt or inflected.
-        let promised =
-            self.in_proof(&inputs, |body| _ = body.claim(body.checker.written_claim(goal).1, None)).shape();
+        let (_, written) = self.written_claim(goal);
+        let stated = self.in_proof(&inputs, |body| _ = body.claim(written, None)).shape();
         let goal_is_well_typed = self.diagnostics.drain(reported..).next().is_none();
         let repeated = self.in_proof(&inputs, |body| _ = body.claim(&theorem.claim, None)).shape();
-        if goal_is_well_typed && self.diagnostics.len() == reported && promised != repeated {
-            let promised = self.linked.sources.snippet(self.written_claim(goal).1.span).split_whitespace();
-            let promised = promised.collect::<Vec<_>>().join(" ");
+        if goal_is_well_typed && self.diagnostics.len() == reported && stated != repeated {
+            let words: Vec<_> = self.linked.sources.snippet(written.span).split_whitespace().collect();
+            let promised = words.join(" ");
             self.report(TypeProblem::ClaimMismatch { name: name(), promised }, theorem.claim.span);
         }
         let (mut facts, mut measures) = (Vec::new(), Vec::new());
@@ -128,8 +128,8 @@ impl<'a> Checker<'a> {
         let Some(position) = position_of(inputs.params, &variable.name) else {
             return self.report_unknown_variable(&variable.name, inputs);
         };
-        let (written, declared) =
-            (self.resolve_type(&variable.ty, TypeScope::new(inputs.type_params)), &inputs.types[position]);
+        let written = self.resolve_type(&variable.ty, TypeScope::new(inputs.type_params));
+        let declared = &inputs.types[position];
         if written != *declared && written != Ty::Error && *declared != Ty::Error {
             let problem = TypeProblem::VariableType {
                 name: variable.name.text.to_string(),
@@ -145,11 +145,8 @@ impl<'a> Checker<'a> {
             declaration: inputs.declaration.text.to_string(),
             name: name.text.to_string(),
         };
-        self.diagnostics.push(self.unknown(
-            problem,
-            name,
-            inputs.params.iter().map(|param| &*param.name.text),
-        ));
+        let known = inputs.params.iter().map(|param| &*param.name.text);
+        self.diagnostics.push(self.unknown(problem, name, known));
     }
 
     /// Checks part of a proof in the scope of its goal.
@@ -203,8 +200,7 @@ impl<'a> Body<'_, 'a> {
                     (body.pattern(pattern, &subject), with_stack(|| body.steps(steps, inputs, None)))
                 });
                 if let Some((scrutinee, pattern)) = scrutinee.zip(pattern) {
-                    facts
-                        .extend(inner.into_iter().map(|fact| self.in_case(scrutinee, pattern.clone(), fact)));
+                    facts.extend(inner.into_iter().map(|it| self.in_case(scrutinee, pattern.clone(), it)));
                 }
             }
         }

@@ -145,21 +145,17 @@ impl Range {
         use Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
         let both_weights = self.is_weight() && other.is_weight();
         let (low, high, scale, never_negative_zero) = match (operation, self, other) {
-            (Add, Self::Whole(a), Self::Whole(b)) => (
-                a.low + b.low,
-                a.high + b.high,
-                a.common_scale(b),
-                a.never_negative_zero || b.never_negative_zero,
-            ),
+            (Add, Self::Whole(a), Self::Whole(b)) => {
+                let never_negative_zero = a.never_negative_zero || b.never_negative_zero;
+                (a.low + b.low, a.high + b.high, a.common_scale(b), never_negative_zero)
+            }
             (Subtract, Self::Whole(a), Self::Whole(b)) => {
                 (a.low - b.high, a.high - b.low, a.common_scale(b), a.never_negative_zero)
             }
             (Multiply, Self::Whole(a), Self::Whole(b)) => {
                 let corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high];
-                let (low, high) =
-                    corners.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &corner| {
-                        (low.min(corner), high.max(corner))
-                    });
+                let low = corners.into_iter().fold(f64::INFINITY, f64::min);
+                let high = corners.into_iter().fold(f64::NEG_INFINITY, f64::max);
                 (low, high, a.scale.saturating_add(b.scale), false)
             }
             (Remainder, Self::Whole(a), Self::Whole(b)) if a.low >= 0.0 && b.low > 0.0 => {

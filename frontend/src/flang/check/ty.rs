@@ -81,10 +81,8 @@ impl Ty {
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(
-            self,
-            Self::Number(_) | Self::Numeral(..) | Self::BigInteger | Self::Decimal(_) | Self::Word(_)
-        ) || self.has_digit_lists()
+        let is_exact = self.has_digit_lists() || matches!(self, Self::BigInteger | Self::Decimal(_));
+        is_exact || matches!(self, Self::Number(_) | Self::Numeral(..) | Self::Word(_))
     }
 
     /// Whether its values can be written as lists of digits.

@@ -143,13 +143,7 @@ fn dependents<'a>(
 
 impl<'a> Node<'a> {
     fn new(name: &'a Name, span: Span, defines: impl IntoIterator<Item = Key<'a>>) -> Self {
-        Self {
-            name,
-            span,
-            defines: defines.into_iter().collect(),
-            mentions: Vec::new(),
-            like_params: Vec::new(),
-        }
+        Self { name, span, defines: Vec::from_iter(defines), mentions: Vec::new(), like_params: Vec::new() }
     }
 
     fn of_type(ty: &'a TypeDeclaration) -> Self {
@@ -167,7 +161,7 @@ impl<'a> Node<'a> {
     }
 
     fn of_function(function: &'a Function) -> Self {
-        let claims = function.ensures.iter().map(|promise| Key::Claim(&promise.clause.name.text));
+        let claims = function.ensures.iter().map(|claim| Key::Claim(&claim.clause.name.text));
         let mut node =
             Self::new(&function.name, function.span, claims.chain([Key::Function(&function.name.text)]));
         node.exprs(function.requires.iter().map(|clause| &clause.condition));
@@ -214,16 +208,9 @@ impl<'a> Node<'a> {
     }
 
     fn types(&mut self, types: impl IntoIterator<Item = &'a Type>) {
-        let mut pending = Vec::from_iter(types);
-        while let Some(ty) = pending.pop() {
-            match &ty.kind {
-                TypeKind::Scalar(_) => {}
-                TypeKind::List(item) => pending.push(item),
-                TypeKind::Function { params, result } => pending.extend(params.iter().chain([&**result])),
-                TypeKind::Named { name, args } => {
-                    self.mentions.push(Key::Type(&name.text));
-                    pending.extend(args);
-                }
+        for ty in types.into_iter().flat_map(Type::walk) {
+            if let TypeKind::Named { name, .. } = &ty.kind {
+                self.mentions.push(Key::Type(&name.text));
             }
         }
     }

@@ -47,20 +47,17 @@ impl Linked {
     /// The program as it was parsed and linked: no name is resolved and no type checked.
     pub fn ast_json(&self) -> Result<Value, CallProblem> {
         let writer = Writer { sources: &self.sources, expressions: Cell::new(0) };
-        let modules = || self.trees().iter();
+        let linked = self.flang_modules().ok_or(CallProblem::OnlyFlang { language: self.language.name() })?;
+        let modules = || linked.trees.iter();
         let program = object! {
             "flang": 1,
             "module": self.module_name.as_str(),
             "types": each(modules().flat_map(|it| &it.types), |it| writer.declaration(it)),
             "functions": each(modules().flat_map(|it| &it.functions), |it| writer.function(it)),
         };
-        let program = with(
-            program,
-            "statements",
-            each(modules().flat_map(|it| &it.propositions), |it| writer.proposition(it)),
-        );
-        let program =
-            with(program, "theorems", each(modules().flat_map(|it| &it.theorems), |it| writer.theorem(it)));
+        let propositions = each(modules().flat_map(|it| &it.propositions), |it| writer.proposition(it));
+        let theorems = each(modules().flat_map(|it| &it.theorems), |it| writer.theorem(it));
+        let program = with(with(program, "statements", propositions), "theorems", theorems);
         match writer.expressions.get() > MAX_EXPRESSIONS {
             true => Err(CallProblem::TreeTooLarge { limit: MAX_EXPRESSIONS }),
             false => Ok(program),
@@ -85,11 +82,8 @@ impl Writer<'_> {
 
     fn declaration(&self, declaration: &TypeDeclaration) -> Value {
         let field = |field: &Field| {
-            with(
-                object! { "name": &field.name, "type": ty(&field.ty) },
-                "optional",
-                field.optional.then_some(true),
-            )
+            let node = object! { "name": &field.name, "type": ty(&field.ty) };
+            with(node, "optional", field.optional.then_some(true))
         };
         let name = &declaration.name;
         let node = match &declaration.definition {
@@ -119,28 +113,22 @@ impl Writer<'_> {
                 "expected": self.value(&example.expected),
             }),
         };
-        let node = with(
-            node,
-            "postconditions",
-            each(&function.ensures, |it| self.postcondition(it, &function.name)),
-        );
+        let ensures = each(&function.ensures, |it| self.postcondition(it, &function.name));
+        let node = with(node, "postconditions", ensures);
         let node = with(node, "preconditions", each(&function.requires, |it| self.clause(it)));
-        self.generic(
-            with(node, "decreases", self.optional(&function.measure)),
-            &function.type_params,
-            function.span,
-        )
+        let node = with(node, "decreases", self.optional(&function.measure));
+        self.generic(node, &function.type_params, function.span)
     }
 
     fn clause(&self, clause: &Clause) -> Value {
         object! { "name": &clause.name, "expr": self.expr(&clause.condition) }
     }
 
-    fn postcondition(&self, promise: &Postcondition, function: &Name) -> Value {
-        let message = format!("нарушено свойство «{}» функции «{}»", promise.clause.name.text, function.text);
-        let node = with(self.clause(&promise.clause), "bind", "результат");
+    fn postcondition(&self, claim: &Postcondition, function: &Name) -> Value {
+        let message = format!("нарушено свойство «{}» функции «{}»", claim.clause.name.text, function.text);
+        let node = with(self.clause(&claim.clause), "bind", "результат");
         let node = with(with(node, "code", Code::Property.to_string()), "message", message);
-        with(with(node, "forall", promise.induction_hint.as_ref()), "guard", self.optional(&promise.guard))
+        with(with(node, "forall", claim.induction_hint.as_ref()), "guard", self.optional(&claim.guard))
     }
 
     fn proposition(&self, proposition: &Proposition) -> Value {
@@ -166,20 +154,16 @@ impl Writer<'_> {
 
     fn step(&self, step: &Step) -> Value {
         with_stack(|| match step {
-            Step::Inference { fact, reason: why } => with(
-                with(object! { "kind": "step" }, "fact", self.optional(fact)),
-                "by",
-                why.as_ref().map(reason),
-            ),
+            Step::Inference { fact, reason: why } => {
+                let node = with(object! { "kind": "step" }, "fact", self.optional(fact));
+                with(node, "by", why.as_ref().map(reason))
+            }
             Step::Induction { variable, measure, cases } => {
                 let cases = each(cases, |(case, steps)| {
                     object! { "pattern": pattern(case), "steps": each(steps, |step| self.step(step)) }
                 });
-                with(
-                    object! { "kind": "induction", "on": variable, "cases": cases },
-                    "decreases",
-                    self.optional(measure),
-                )
+                let node = object! { "kind": "induction", "on": variable, "cases": cases };
+                with(node, "decreases", self.optional(measure))
             }
         })
     }
@@ -240,11 +224,10 @@ impl Writer<'_> {
             ExprKind::Fold { list, start, accumulator, item, body } => object! {
                 "kind": "fold", "over": sub(list), "init": sub(start), "acc": accumulator, "item": item, "body": sub(body),
             },
-            ExprKind::Exists { name, witness, body } => with(
-                object! { "kind": "exists", "name": name, "body": sub(body) },
-                "witness",
-                witness.as_deref().map(sub),
-            ),
+            ExprKind::Exists { name, witness, body } => {
+                let node = object! { "kind": "exists", "name": name, "body": sub(body) };
+                with(node, "witness", witness.as_deref().map(sub))
+            }
             ExprKind::Call { callee, args } => match &callee.kind {
                 ExprKind::Name(name) => object! { "kind": "call", "name": name, "args": self.exprs(args) },
                 _ => object! { "kind": "apply", "fn": sub(callee), "args": self.exprs(args) },
@@ -284,11 +267,8 @@ impl Writer<'_> {
                         object! { "kind": "builtin", "name": operator.localize(Lang::Ru), "args": vec![sub(left), sub(right)] }
                     }
                 };
-                with(
-                    node,
-                    "modifier",
-                    modifier.map(|it| if it == Modifier::Wrapping { "wrapping" } else { "doubleWidth" }),
-                )
+                let id = |modifier| if modifier == Modifier::Wrapping { "wrapping" } else { "doubleWidth" };
+                with(node, "modifier", modifier.map(id))
             }
         }
     }

@@ -14,31 +14,34 @@ pub fn library_names(lang: Lang) -> impl Iterator<Item = &'static str> {
 }
 
 impl Linked {
-    /// The root's first.
+    /// The root's first. A program in another language has none.
     pub fn trees(&self) -> &[Module] {
-        &self.modules().trees
+        self.flang_modules().map_or(&[], |modules| &modules.trees)
     }
 
-    pub fn root(&self) -> &Module {
-        &self.trees()[0]
+    /// `None` for a program in another language.
+    pub fn root(&self) -> Option<&Module> {
+        self.trees().first()
     }
 
+    /// Only flang has lists of exports, so a program in another language hides nothing.
     pub fn root_exports(&self, name: &str) -> bool {
-        self.modules().offers.get(&FileId::ROOT).is_none_or(|offer| offer.is_exported(name))
+        self.flang_modules().is_none_or(|modules| modules.offers[&FileId::ROOT].is_exported(name))
     }
 
     /// What the files other than the root declare, hidden or not.
     pub fn imported_names(&self) -> FxHashSet<Box<str>> {
-        let imports = self.modules().offers.iter().filter(|(file, _)| **file != FileId::ROOT);
+        let offers = self.flang_modules().into_iter().flat_map(|modules| &modules.offers);
+        let imports = offers.filter(|(file, _)| **file != FileId::ROOT);
         imports.flat_map(|(_, offer)| offer.declared.iter().cloned()).collect()
     }
 
     pub fn root_sees(&self, declared: &Name) -> bool {
-        self.modules().is_public(declared)
+        self.flang_modules().is_some_and(|modules| modules.is_public(declared))
     }
 
     pub fn is_from_library(&self, file: FileId) -> bool {
-        self.modules().library.contains(&file)
+        self.flang_modules().is_some_and(|modules| modules.library.contains(&file))
     }
 
     /// Whether its path names no file on disk.
@@ -55,7 +58,7 @@ impl Linked {
         };
         let file_name = import.path.as_deref().and_then(|path| Path::new(path).file_name());
         let is_elsewhere = |file: &FileId| Path::new(self.sources.path(*file)).file_name() != file_name;
-        let named = self.trees()[1..].iter().filter_map(|module| module.name.as_ref()).filter(answers);
+        let named = self.trees().iter().skip(1).filter_map(|module| module.name.as_ref()).filter(answers);
         // Another import may have brought in a module of the same name.
         named.map(|name| name.span.file).min_by_key(|file| (is_elsewhere(file), self.is_embedded(*file)))
     }

@@ -7,7 +7,7 @@ mod visibility;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use flang_lang::diagnostic::problem::{CallProblem, LinkProblem};
 use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, Localize, Sources, Span, closest};
@@ -19,15 +19,15 @@ pub use browse::library_names;
 use search::{Found, Search};
 use visibility::Offer;
 
+use crate::flang::dialect::Flang;
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{Import, Module};
-use crate::language::{Language, Linked, MAX_FILES, MAX_PROGRAM_MIB, ModuleSource, beside};
+use crate::language::{Linked, MAX_FILES, MAX_PROGRAM_MIB, ModuleSource, beside};
 
 /// Files in one chain of imports, the root included.
 const MAX_IMPORT_DEPTH: usize = 200;
 
 /// The trees of a linked program.
-#[derive(Default)]
 pub struct Modules {
     /// The root first, then its imports in the order in which they were reached.
     pub trees: Vec<Module>,
@@ -39,40 +39,36 @@ pub struct Modules {
 }
 
 impl Linked {
-    /// To the tools of flang, a program in another language is one empty module.
+    /// For the checker, which must never take another language's program for an empty one.
     pub(super) fn modules(&self) -> &Modules {
-        static EMPTY: LazyLock<Modules> =
-            LazyLock::new(|| Modules { trees: vec![Module::default()], ..Modules::default() });
-        self.trees.downcast_ref::<Modules>().unwrap_or_else(|| &EMPTY)
+        self.flang_modules().expect("a program is checked by the language that linked it")
+    }
+
+    /// `None` for a program in another language.
+    fn flang_modules(&self) -> Option<&Modules> {
+        self.trees.downcast_ref()
     }
 
     /// The same files, with `text` for a root in flang. It must import what the root does.
     pub fn with_root_text(&self, text: &str) -> Linked {
-        let Some(old) = self.trees.downcast_ref::<Modules>() else { return self.clone() };
+        let Some(old) = self.flang_modules() else { return self.clone() };
         let mut sources = Sources::default();
         let mut diagnostics = Vec::new();
         let mut trees = Vec::new();
         for file in old.files() {
-            sources.add(
-                self.sources.path(file),
-                if file == FileId::ROOT { text } else { self.sources.text(file) },
-            );
+            let text = if file == FileId::ROOT { text } else { self.sources.text(file) };
+            sources.add(self.sources.path(file), text);
             let (tree, errors) = syntax::parse(&sources, file);
             trees.push(tree);
             diagnostics.extend(errors);
         }
         let modules = Modules { trees, offers: old.offers.clone(), library: old.library.clone(), ..*old };
-        Linked {
-            sources,
-            diagnostics,
-            module_name: self.module_name.clone(),
-            trees: Arc::new(modules),
-            ..*self
-        }
+        let module_name = self.module_name.clone();
+        Linked { sources, diagnostics, module_name, trees: Arc::new(modules), ..*self }
     }
 }
 
-pub fn link(language: &'static dyn Language, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
+pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
     let mut linker = Linker {
         source,
         search: Search::new(source),
@@ -93,7 +89,7 @@ pub fn link(language: &'static dyn Language, path: &Path, text: &str, source: &d
     let trees: Vec<Module> = modules.into_iter().filter_map(|(_, module)| Rc::into_inner(module)).collect();
     let incomplete = incomplete || trees.iter().any(|module| module.incomplete);
     Linked {
-        language,
+        language: &Flang,
         sources,
         diagnostics,
         module_name: name_of(&trees[0]),
@@ -196,12 +192,9 @@ impl Linker<'_> {
                     importer.to_owned()
                 }
                 Found::Nothing { searched, modules, unreadable } => {
-                    let suggestion = closest(
-                        &module,
-                        modules.iter().map(|name| &**name).chain(LIBRARY.iter().flat_map(|it| it.names)),
-                    );
-                    let searched: Vec<_> =
-                        searched.iter().map(|directory| self.source.identify(directory)).collect();
+                    let library = LIBRARY.iter().flat_map(|it| it.names);
+                    let suggestion = closest(&module, modules.iter().map(|name| &**name).chain(library));
+                    let searched: Vec<_> = searched.iter().map(|it| self.source.identify(it)).collect();
                     let problem = LinkProblem::ImportNotFound { module, directories: listed(&searched) };
                     let notes = unreadable.into_iter().map(|(path, reason)| {
                         let problem = CallProblem::Unreadable { path: path.display().to_string(), reason };
@@ -221,24 +214,22 @@ impl Linker<'_> {
             let problem = LinkProblem::ImportsTooDeep { module, limit: MAX_IMPORT_DEPTH };
             return Err(Diagnostic::error(problem, import.span));
         }
-        match self.source.read(&path) {
-            Ok(text)
-                if self.modules.len() == MAX_FILES || self.bytes + text.len() > MAX_PROGRAM_MIB << 20 =>
-            {
-                let problem =
-                    LinkProblem::TooMuchImported { module, files: MAX_FILES, size: MAX_PROGRAM_MIB };
-                Err(Diagnostic::error(problem, import.span))
-            }
-            Ok(text) => Ok(self.load(&path, &text, None)),
+        let text = match self.source.read(&path) {
+            Ok(text) => text,
             Err(reason) => {
                 if let Some(library) = LibraryModule::at(&path).filter(|_| self.is_missing(&path)) {
                     return Ok(self.embed(library));
                 }
                 let problem =
                     LinkProblem::ImportUnreadable { module, path: path.display().to_string(), reason };
-                Err(Diagnostic::error(problem, file_start))
+                return Err(Diagnostic::error(problem, file_start));
             }
+        };
+        if self.modules.len() == MAX_FILES || self.bytes + text.len() > MAX_PROGRAM_MIB << 20 {
+            let problem = LinkProblem::TooMuchImported { module, files: MAX_FILES, size: MAX_PROGRAM_MIB };
+            return Err(Diagnostic::error(problem, import.span));
         }
+        Ok(self.load(&path, &text, None))
     }
 
     /// A link to a file looks for imports beside the link, so one file may be two different modules.

@@ -9,16 +9,12 @@ use rustc_hash::FxHashMap;
 use crate::flang::syntax;
 use crate::language::ModuleSource;
 
+/// Where `Nothing` is found, the module may be in one of the files that are `unreadable`.
 pub enum Found {
     One(PathBuf),
     Several(Vec<PathBuf>),
     Embedded(&'static LibraryModule),
-    /// The module may be in one of the files that are `unreadable`.
-    Nothing {
-        searched: Vec<PathBuf>,
-        modules: Vec<Box<str>>,
-        unreadable: Vec<(PathBuf, Bilingual)>,
-    },
+    Nothing { searched: Vec<PathBuf>, modules: Vec<Box<str>>, unreadable: Vec<(PathBuf, Bilingual)> },
 }
 
 const MOST_UNREADABLE_NAMED: usize = 3;
@@ -47,16 +43,12 @@ impl<'a> Search<'a> {
             _ => PathBuf::from("."),
         };
         let identified = source.identify(&home);
-        let parents =
-            identified.ancestors().skip(1).take_while(|parent| !source.sources_in(parent).is_empty());
+        let parents = identified.ancestors().skip(1).take_while(|it| !source.sources_in(it).is_empty());
         let mut searched = Vec::new();
-        for directory in
-            [home].into_iter().chain(parents.map(Path::to_owned)).chain(source.extra_directories())
-        {
-            let named = self
-                .listing(&directory)
-                .iter()
-                .filter(|(module, _)| matches!(module, Ok(Some(it)) if **it == *name));
+        let nearby = [home].into_iter().chain(parents.map(Path::to_owned));
+        for directory in nearby.chain(source.extra_directories()) {
+            let listing = self.listing(&directory).iter();
+            let named = listing.filter(|(module, _)| matches!(module, Ok(Some(it)) if **it == *name));
             let mut paths: Vec<PathBuf> =
                 named.map(|(_, path)| path.clone()).filter(|path| source.identify(path) != itself).collect();
             match paths.len() {
@@ -72,11 +64,8 @@ impl<'a> Search<'a> {
         let unreadable =
             listed.clone().filter_map(|(module, path)| Some((path.clone(), module.clone().err()?)));
         let unreadable = unreadable.take(MOST_UNREADABLE_NAMED).collect();
-        Found::Nothing {
-            modules: listed.filter_map(|(module, _)| module.clone().ok()?).collect(),
-            searched,
-            unreadable,
-        }
+        let modules = listed.filter_map(|(module, _)| module.clone().ok()?).collect();
+        Found::Nothing { modules, searched, unreadable }
     }
 
     fn listing(&mut self, directory: &Path) -> &[Listed] {

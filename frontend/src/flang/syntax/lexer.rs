@@ -77,19 +77,12 @@ pub struct Chunk<'a> {
 
 /// Reads from the line at `start` up to the next line that is neither indented nor inside brackets.
 pub fn lex_declaration(file: FileId, text: &str, start: usize) -> Chunk<'_> {
-    let mut lexer = Lexer {
-        file,
-        text,
-        at: start,
-        tokens: Vec::with_capacity(256),
-        levels: Vec::new(),
-        brackets: Vec::new(),
-        error: None,
-    };
+    let mut lexer = Lexer { file, text, at: start, tokens: Vec::with_capacity(256), ..Lexer::default() };
     while lexer.at < text.len() && lexer.line() {}
     lexer.finish()
 }
 
+#[derive(Default)]
 struct Lexer<'a> {
     file: FileId,
     text: &'a str,
@@ -286,9 +279,8 @@ impl<'a> Lexer<'a> {
         self.at += written.len_utf8();
         let span = self.span_from(start);
         let narrow = (written as u32).checked_sub(FULL_WIDTH_OFFSET).and_then(char::from_u32);
-        let Some(sign) =
-            [Some(written), narrow].into_iter().flatten().find(|&sign| PUNCTUATION.contains(sign))
-        else {
+        let mut readings = [Some(written), narrow].into_iter().flatten();
+        let Some(sign) = readings.find(|&sign| PUNCTUATION.contains(sign)) else {
             let problem = match written {
                 '-' => SyntaxProblem::LoneMinus,
                 quote if is_curly_quote(quote) => {
@@ -319,10 +311,8 @@ impl<'a> Lexer<'a> {
     /// Finds the keywords of the line whose tokens start at `first`.
     fn read_keywords(&mut self, first: usize) {
         for at in first..self.tokens.len() {
-            let mut words = self.tokens[at..]
-                .iter()
-                .take_while(|token| token.kind == TokenKind::Word)
-                .map(|word| &*word.value);
+            let words = self.tokens[at..].iter().take_while(|token| token.kind == TokenKind::Word);
+            let mut words = words.map(|word| &*word.value);
             let readings = words.next().map(|word| keyword::read(word, words)).unwrap_or_default();
             self.tokens[at].readings = readings;
             self.tokens[at].starts_line = at == first;

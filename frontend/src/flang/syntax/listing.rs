@@ -54,10 +54,8 @@ impl Serialize for ListedToken<'_> {
         token.serialize_field("value", &self.value)?;
         token.serialize_field("text", self.text)?;
         token.serialize_field("quoted", &matches!(self.kind, TokenKind::Quoted | TokenKind::Text))?;
-        token.serialize_field(
-            "span",
-            &json!({ "line": self.position.line, "column": self.position.column }),
-        )?;
+        let Position { line, column } = self.position;
+        token.serialize_field("span", &json!({ "line": line, "column": column }))?;
         token.end()
     }
 }

@@ -47,14 +47,11 @@ const TYPE_NAMES: &[(Scalar, &[&str])] = &[
 /// The built-in type with this name, in any of its case forms. A declared type of that name wins.
 pub fn builtin_type(name: &str) -> Option<Scalar> {
     let find = |matches: &dyn Fn(&str) -> bool| {
-        TYPE_NAMES
-            .iter()
-            .find(|(_, names)| names.iter().any(|known| matches(known)))
-            .map(|(scalar, _)| *scalar)
+        let (scalar, _) = TYPE_NAMES.iter().find(|(_, names)| names.iter().any(|known| matches(known)))?;
+        Some(*scalar)
     };
     let inflected = || {
         // The instrumental of `является целым` is not among the endings of variables.
-
         let written =
             name.starts_with(char::is_lowercase).then(|| stem(name.strip_suffix("ым").unwrap_or(name)))?;
         find(&|known| stem(known) == written)

@@ -49,17 +49,13 @@ fn code_point(rest: &mut &str) -> Result<char, SyntaxProblem> {
         return Ok(letter);
     }
     *rest = rest.strip_prefix("\\u").ok_or(SyntaxProblem::LoneSurrogate)?;
-    char::decode_utf16([first, code_unit(rest)?])
-        .next()
-        .and_then(Result::ok)
-        .ok_or(SyntaxProblem::LoneSurrogate)
+    let letter = char::decode_utf16([first, code_unit(rest)?]).next();
+    letter.and_then(Result::ok).ok_or(SyntaxProblem::LoneSurrogate)
 }
 
 fn code_unit(rest: &mut &str) -> Result<u16, SyntaxProblem> {
-    let (digits, after) = rest
-        .split_at_checked(4)
-        .filter(|(digits, _)| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
-        .ok_or(SyntaxProblem::BadEscape)?;
+    let is_hex = |(digits, _): &(&str, &str)| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let (digits, after) = rest.split_at_checked(4).filter(is_hex).ok_or(SyntaxProblem::BadEscape)?;
     *rest = after;
     u16::from_str_radix(digits, 16).map_err(|_| SyntaxProblem::BadEscape)
 }
@@ -68,10 +64,8 @@ fn code_unit(rest: &mut &str) -> Result<u16, SyntaxProblem> {
 pub fn text_block(raw: &str) -> Result<String, SyntaxProblem> {
     let indentation = |line: &str| line.chars().map_while(blank_width).count();
     let is_blank = |line: &str| line.chars().all(|letter| blank_width(letter).is_some());
-    let (_, body) = raw
-        .split_once('\n')
-        .filter(|(opening, _)| is_blank(opening))
-        .ok_or(SyntaxProblem::TextAfterBlockOpener)?;
+    let opened = raw.split_once('\n').filter(|(opening, _)| is_blank(opening));
+    let (_, body) = opened.ok_or(SyntaxProblem::TextAfterBlockOpener)?;
     let closing_line = body.rsplit('\n').next();
     let margin = body.split('\n').filter(|line| !is_blank(line)).chain(closing_line).map(indentation).min();
     // Past the margin a no-break space is text, even if it is alone on its line.

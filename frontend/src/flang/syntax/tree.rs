@@ -75,11 +75,12 @@ pub struct Invariant {
 }
 
 impl TypeDeclaration {
+    pub fn new(name: Name, params: Vec<Name>, definition: Definition, span: Span) -> Self {
+        Self { name, params, definition, invariants: Vec::new(), span }
+    }
+
     pub fn variants(&self) -> &[Variant] {
-        match &self.definition {
-            Definition::Sum(variants) => variants,
-            Definition::Record(_) | Definition::Alias(_) => &[],
-        }
+        if let Definition::Sum(variants) = &self.definition { variants } else { &[] }
     }
 }
 
@@ -116,19 +117,30 @@ pub struct Type {
     pub span: Span,
 }
 
+impl Type {
+    /// This type and those inside it, in an order that depends on its shape alone.
+    pub fn walk(&self) -> impl Iterator<Item = &Type> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            match &next.kind {
+                TypeKind::Scalar(_) => {}
+                TypeKind::List(item) => pending.push(item),
+                TypeKind::Function { params, result } => pending.extend(params.iter().chain([&**result])),
+                TypeKind::Named { args, .. } => pending.extend(args),
+            }
+            Some(next)
+        })
+    }
+}
+
+/// `Named` is a type parameter, a declared type, or a built-in type whose name is not a keyword.
 #[derive(Clone, Debug)]
 pub enum TypeKind {
     Scalar(Scalar),
     List(Box<Type>),
-    Function {
-        params: Vec<Type>,
-        result: Box<Type>,
-    },
-    /// A type parameter, a declared type, or a built-in type whose name is not a keyword.
-    Named {
-        name: Name,
-        args: Vec<Type>,
-    },
+    Function { params: Vec<Type>, result: Box<Type> },
+    Named { name: Name, args: Vec<Type> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,7 +182,7 @@ pub struct Clause {
 pub struct Postcondition {
     pub clause: Clause,
     pub induction_hint: Option<Name>,
-    /// `для всех п таких что …`: nothing is promised where this is false.
+    /// `для всех п таких что …`: nothing is claimed where this is false.
     pub guard: Option<Expr>,
 }
 
@@ -250,83 +262,29 @@ pub struct Expr {
     height: u32,
 }
 
+/// - A `Name` is a variable, a function without parameters or a variant without fields.
+/// - A `Call` whose `callee` is not the name of a function applies a function value.
+/// - A modifier is written once, after a chain, and stored on each `Binary` of the chain.
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Literal(Literal),
-    /// A variable, a function without parameters or a variant without fields.
     Name(Name),
     Parens(Box<Expr>),
     List(Vec<Expr>),
-    Let {
-        name: Name,
-        value: Box<Expr>,
-        body: Box<Expr>,
-    },
-    If {
-        condition: Box<Expr>,
-        then: Box<Expr>,
-        otherwise: Box<Expr>,
-    },
-    Match {
-        scrutinee: Box<Expr>,
-        cases: Vec<Case>,
-    },
-    Each {
-        kind: EachKind,
-        list: Box<Expr>,
-        item: Name,
-        body: Box<Expr>,
-    },
-    Fold {
-        list: Box<Expr>,
-        start: Box<Expr>,
-        accumulator: Name,
-        item: Name,
-        body: Box<Expr>,
-    },
-    Exists {
-        name: Name,
-        witness: Option<Box<Expr>>,
-        body: Box<Expr>,
-    },
-    /// A call if `callee` is the name of a function, else the application of a function value.
-    Call {
-        callee: Box<Expr>,
-        args: Vec<Expr>,
-    },
-    Build {
-        kind: BuildKind,
-        name: Name,
-        inits: Vec<Init>,
-    },
-    Update {
-        record: Box<Expr>,
-        inits: Vec<Init>,
-    },
-    Field {
-        record: Box<Expr>,
-        field: Name,
-    },
-    Is {
-        value: Box<Expr>,
-        variant: Name,
-    },
-    /// A modifier is written once, after a chain, and stored on each of the chain's operators.
-    Binary {
-        operator: Operator,
-        modifier: Option<Modifier>,
-        left: Box<Expr>,
-        right: Box<Expr>,
-    },
-    Round {
-        value: Box<Expr>,
-        scale: u8,
-        rounding: Rounding,
-    },
-    Builtin {
-        form: Builtin,
-        args: Vec<Expr>,
-    },
+    Let { name: Name, value: Box<Expr>, body: Box<Expr> },
+    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Match { scrutinee: Box<Expr>, cases: Vec<Case> },
+    Each { kind: EachKind, list: Box<Expr>, item: Name, body: Box<Expr> },
+    Fold { list: Box<Expr>, start: Box<Expr>, accumulator: Name, item: Name, body: Box<Expr> },
+    Exists { name: Name, witness: Option<Box<Expr>>, body: Box<Expr> },
+    Call { callee: Box<Expr>, args: Vec<Expr> },
+    Build { kind: BuildKind, name: Name, inits: Vec<Init> },
+    Update { record: Box<Expr>, inits: Vec<Init> },
+    Field { record: Box<Expr>, field: Name },
+    Is { value: Box<Expr>, variant: Name },
+    Binary { operator: Operator, modifier: Option<Modifier>, left: Box<Expr>, right: Box<Expr> },
+    Round { value: Box<Expr>, scale: u8, rounding: Rounding },
+    Builtin { form: Builtin, args: Vec<Expr> },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -366,19 +324,13 @@ pub struct Pattern {
     pub span: Span,
 }
 
+/// `binds` pairs a field with the variable that receives it.
 #[derive(Clone, Debug)]
 pub enum PatternKind {
     Empty,
-    Cons {
-        head: Name,
-        tail: Name,
-    },
+    Cons { head: Name, tail: Name },
     Literal(Literal),
-    /// `binds` pairs a field with the variable that receives it.
-    Variant {
-        name: Name,
-        binds: Vec<(Name, Name)>,
-    },
+    Variant { name: Name, binds: Vec<(Name, Name)> },
     Any(Option<Name>),
 }
 

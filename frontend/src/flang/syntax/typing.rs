@@ -97,8 +97,7 @@ pub fn name_as_written(source: &str) -> Option<String> {
     }
     let mut tokens = lex_declaration(FileId::ROOT, source, 0).tokens;
     tokens.retain(|token| !token.kind.is_layout());
-    let words: Vec<_> =
-        tokens.iter().map(|token| token.is_name().then_some(&*token.value)).collect::<Option<_>>()?;
+    let words: Vec<_> = tokens.iter().map(|it| it.is_name().then_some(&*it.value)).collect::<Option<_>>()?;
     Some(words.join(" ")).filter(|name| !name.is_empty())
 }
 

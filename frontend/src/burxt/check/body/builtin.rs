@@ -67,7 +67,7 @@ impl<'a> Body<'_, 'a> {
             let position = body.prim(Prim::Arithmetic(Arithmetic::Add), sum, Ty::Int, span).id;
             let args = [body.number(Prim::ToNumber, vec![position], span), body.read(array, span)];
             let item = body.prim(Prim::Item, args, *item, span);
-            body.provided(is_inside, "0 <= index < len(array)", item, span)
+            Ok(body.provided(is_inside, "0 <= index < len(array)", item, span))
         })
     }
 

@@ -5,24 +5,16 @@ use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
 use flang_lang::ir::outline::DeclarationKind;
 use flang_lang::ir::{ExprId, ExprKind as Ir};
 
-use super::{Body, Place, Typed, doubtful, unknown};
+use super::{Body, Hint, Place, Typed, doubtful, unknown};
 use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
 use crate::burxt::syntax::tree::Expr;
 
 impl<'a> Body<'_, 'a> {
-    pub(super) fn call(
-        &mut self,
-        name: &str,
-        args: &'a [Expr],
-        expected: Option<&Ty>,
-        span: Span,
-    ) -> Lowered<Typed> {
+    pub(super) fn call(&mut self, name: &str, args: &'a [Expr], hint: Hint, span: Span) -> Lowered<Typed> {
         match (name, args) {
-            _ if self.declarations.function_names.contains(name) => {
-                self.apply(name, None, args, expected, span)
-            }
-            ("old", [value]) if self.place == Place::Clause => self.on_entry(value, expected),
+            _ if self.declarations.function_names.contains(name) => self.apply(name, None, args, hint, span),
+            ("old", [value]) if self.place == Place::Clause => self.on_entry(value, hint),
             _ => self.builtin(name, args, span),
         }
     }
@@ -32,14 +24,14 @@ impl<'a> Body<'_, 'a> {
         receiver: &'a Expr,
         name: &str,
         args: &'a [Expr],
-        expected: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> Lowered<Typed> {
         if let Some(data) = self.type_named_by(receiver) {
             let member = format!("{}.{name}", self.declarations.data[data.index()].name.text);
             return match self.variant_named(data, name) {
-                Some(variant) => self.variant(variant, args, expected, span),
-                None => self.apply(&member, None, args, expected, span),
+                Some(variant) => self.variant(variant, args, hint, span),
+                None => self.apply(&member, None, args, hint, span),
             };
         }
         let receiver = self.expr(receiver, None)?;
@@ -47,7 +39,7 @@ impl<'a> Body<'_, 'a> {
             return Err(self.unsupported_on(&format!(".{name}()"), &receiver.ty, span));
         };
         let member = format!("{}.{name}", self.declarations.data[data.index()].name.text);
-        self.apply(&member, Some(receiver), args, expected, span)
+        self.apply(&member, Some(receiver), args, hint, span)
     }
 
     fn apply(
@@ -55,20 +47,16 @@ impl<'a> Body<'_, 'a> {
         name: &str,
         receiver: Option<Typed>,
         args: &'a [Expr],
-        expected: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> Lowered<Typed> {
         let declarations = self.declarations;
         let depends = || Failure::Unsupported(Unsupported::DependsOn { name: name.to_owned() }, span);
-        let function = match declarations.function_named.get(name) {
-            Some(function) if !self.left_out.contains_key(function) && self.place != Place::Input => {
-                *function
-            }
-            _ if declarations.function_names.contains(name) && self.place != Place::Input => {
-                return Err(depends());
-            }
-            _ => return Err(unknown(name, span)),
-        };
+        if self.place == Place::Input || !declarations.function_names.contains(name) {
+            return Err(unknown(name, span));
+        }
+        let function = declarations.function_named.get(name).filter(|it| !self.left_out.contains_key(it));
+        let function = *function.ok_or_else(depends)?;
         let signature = &declarations.signatures[function.index()];
         let written = signature.written;
         if (written.kind == DeclarationKind::Method) != receiver.is_some() {
@@ -91,7 +79,7 @@ impl<'a> Body<'_, 'a> {
         for (arg, param) in args.iter().zip(params) {
             values.push(self.argument(arg, param, &mut type_args)?);
         }
-        expected.inspect(|expected| signature.returns.infer(expected, &mut type_args));
+        hint.inspect(|hint| signature.returns.infer(hint, &mut type_args));
         let known = all_inferred(name, &type_args, span)?;
         let returns = signature.returns.instantiate(&type_args).ok_or_else(depends)?;
         let type_args = known.iter().map(Ty::to_ir).collect();
@@ -124,12 +112,10 @@ impl<'a> Body<'_, 'a> {
 }
 
 pub fn ensure_count(name: &str, wanted: usize, found: usize, span: Span) -> Lowered<()> {
-    match wanted == found {
-        true => Ok(()),
-        false => {
-            Err(Failure::IllTyped(BurxtProblem::ArgumentCount { name: name.to_owned(), wanted, found }, span))
-        }
+    if wanted == found {
+        return Ok(());
     }
+    Err(Failure::IllTyped(BurxtProblem::ArgumentCount { name: name.to_owned(), wanted, found }, span))
 }
 
 pub fn all_inferred(name: &str, type_args: &[Option<Ty>], span: Span) -> Lowered<Vec<Ty>> {

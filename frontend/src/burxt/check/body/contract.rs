@@ -2,9 +2,9 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::Unsupported;
-use flang_lang::ir::{Clause, ExprId, FunctionId, Prim, Slot};
+use flang_lang::ir::{Clause, ExprId, FunctionId, Prim, Slot, Type};
 
-use super::{Body, Place, Typed, Variable, doubtful};
+use super::{Body, Hint, Place, Typed, Variable, doubtful};
 use crate::burxt::check::declarations::Signature;
 use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
@@ -44,25 +44,20 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// `old(…)`: in the ir, parameters keep the values that they came with.
-    pub(super) fn on_entry(&mut self, expr: &'a Expr, expected: Option<&Ty>) -> Lowered<Typed> {
+    pub(super) fn on_entry(&mut self, expr: &'a Expr, hint: Hint) -> Lowered<Typed> {
         let changed: Vec<_> =
             self.variables.iter_mut().map(|it| std::mem::take(&mut it.may_have_changed)).collect();
-        let value = self.expr(expr, expected);
+        let value = self.expr(expr, hint);
         self.variables.iter_mut().zip(changed).for_each(|(variable, was)| variable.may_have_changed = was);
         value
     }
 
     /// `value`, or a fault that quotes `rule` if `condition` is false.
-    pub(super) fn provided(
-        &mut self,
-        condition: ExprId,
-        rule: &str,
-        value: Typed,
-        span: Span,
-    ) -> Lowered<Typed> {
+    pub(super) fn provided(&mut self, condition: ExprId, rule: &str, value: Typed, span: Span) -> Typed {
         let rule = self.text(rule, span).id;
         let check = self.prim(Prim::Require, [condition, rule], Ty::Bool, span).id;
-        self.with_values(&[check], span, |_, _| Ok(value))
+        let slot = self.temporary("_", &Type::Bool);
+        Typed { id: self.bind(slot, check, value.id, span), ty: value.ty }
     }
 
     /// The ir lets a clause call a function outside its preconditions, where Burxt stops. So they
@@ -76,10 +71,8 @@ impl<'a> Body<'_, 'a> {
     ) -> Lowered<Typed> {
         let Signature { written, params, .. } = &self.declarations.signatures[callee.index()];
         if self.guarding.contains(&callee) || !written.generics.is_empty() {
-            return Err(Failure::Unsupported(
-                Unsupported::Clause { clause: written.requires[0].text.clone() },
-                span,
-            ));
+            let clause = written.requires[0].text.clone();
+            return Err(Failure::Unsupported(Unsupported::Clause { clause }, span));
         }
         let variable = |((param, ty), slot): ((&'a tree::Param, &Ty), &Slot)| Variable {
             name: &param.name.text,
@@ -95,9 +88,9 @@ impl<'a> Body<'_, 'a> {
             written.requires.iter().map(|it| self.stored(&it.condition, &Ty::Bool)).collect();
         self.guarding.pop();
         (self.variables, self.owner) = outer;
-        let mut checks = written.requires.iter().zip(conditions.map_err(doubtful)?);
-        checks.try_rfold(call, |call, (clause, condition)| {
+        let checks = written.requires.iter().zip(conditions.map_err(doubtful)?);
+        Ok(checks.rfold(call, |call, (clause, condition)| {
             self.provided(condition, &format!("{}: requires {}", written.name, clause.text), call, span)
-        })
+        }))
     }
 }

@@ -5,7 +5,7 @@ use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
 use flang_lang::ir::{ConstructorId, DataId, ExprKind as Ir};
 
 use super::call::{all_inferred, ensure_count};
-use super::{Body, Place, Typed, unknown};
+use super::{Body, Hint, Place, Typed, unknown};
 use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
 use crate::burxt::syntax::tree::{Expr, ExprKind, Name};
@@ -19,11 +19,8 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn variant_named(&self, data: DataId, name: &str) -> Option<ConstructorId> {
         let program = &*self.program;
-        let data = &self.program[data];
-        data.constructors
-            .iter()
-            .copied()
-            .find(|it| !data.is_record && program.name(program[*it].name) == name)
+        let mut constructors = program[data].constructors.iter().copied();
+        constructors.find(|it| !program[data].is_record && program.name(program[*it].name) == name)
     }
 
     pub(super) fn no_member(&self, data: DataId, name: &str, span: Span) -> Failure {
@@ -41,10 +38,8 @@ impl<'a> Body<'_, 'a> {
     /// The types of the fields of a value whose type has these arguments.
     pub(super) fn field_types(&self, constructor: ConstructorId, type_args: &[Ty]) -> Vec<Ty> {
         let type_args: Vec<_> = type_args.iter().cloned().map(Some).collect();
-        self.declarations.field_types[constructor.index()]
-            .iter()
-            .filter_map(|ty| ty.instantiate(&type_args))
-            .collect()
+        let declared = &self.declarations.field_types[constructor.index()];
+        declared.iter().filter_map(|ty| ty.instantiate(&type_args)).collect()
     }
 
     fn position_of(&self, data: DataId, name: &str, span: Span) -> Lowered<usize> {
@@ -58,16 +53,10 @@ impl<'a> Body<'_, 'a> {
         Ok(position)
     }
 
-    pub(super) fn field(
-        &mut self,
-        record: &'a Expr,
-        name: &str,
-        expected: Option<&Ty>,
-        span: Span,
-    ) -> Lowered<Typed> {
+    pub(super) fn field(&mut self, record: &'a Expr, name: &str, hint: Hint, span: Span) -> Lowered<Typed> {
         if let Some(data) = self.type_named_by(record) {
             let variant = self.variant_named(data, name).ok_or_else(|| self.no_member(data, name, span))?;
-            return self.variant(variant, &[], expected, span);
+            return self.variant(variant, &[], hint, span);
         }
         let record = self.expr(record, None)?;
         let Ty::Data(data, type_args) = &record.ty else {
@@ -83,23 +72,22 @@ impl<'a> Body<'_, 'a> {
         &mut self,
         variant: ConstructorId,
         payloads: &'a [Expr],
-        expected: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> Lowered<Typed> {
         let declared = &self.program[variant];
         ensure_count(self.program.name(declared.name), declared.fields.len(), payloads.len(), span)?;
-        self.construct(variant, payloads.iter().enumerate().collect(), expected, span)
+        self.construct(variant, payloads.iter().enumerate().collect(), hint, span)
     }
 
     pub(super) fn class_literal(
         &mut self,
         name: &str,
         fields: &'a [(Name, Expr)],
-        expected: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> Lowered<Typed> {
-        let data =
-            self.declarations.data_named.get(name).copied().filter(|data| self.program[*data].is_record);
+        let data = self.declarations.data_named.get(name).copied().filter(|id| self.program[*id].is_record);
         let data = data.ok_or_else(|| unknown(name, span))?;
         let declared = &self.declarations.data[data.index()].variants[0].fields;
         let mut given = Vec::new();
@@ -107,10 +95,8 @@ impl<'a> Body<'_, 'a> {
         for (field, value) in fields {
             let position = self.position_of(data, &field.text, field.span)?;
             if std::mem::replace(&mut is_given[position], true) {
-                return Err(Failure::IllTyped(
-                    BurxtProblem::Duplicate { name: field.text.clone() },
-                    field.span,
-                ));
+                let problem = BurxtProblem::Duplicate { name: field.text.clone() };
+                return Err(Failure::IllTyped(problem, field.span));
             }
             given.push((position, value));
         }
@@ -119,20 +105,20 @@ impl<'a> Body<'_, 'a> {
                 BurxtProblem::MissingField { ty: name.to_owned(), name: declared[missing].name.text.clone() };
             return Err(Failure::IllTyped(problem, span));
         }
-        self.construct(self.program[data].constructors[0], given, expected, span)
+        self.construct(self.program[data].constructors[0], given, hint, span)
     }
 
     fn construct(
         &mut self,
         constructor: ConstructorId,
         given: Vec<(usize, &'a Expr)>,
-        expected: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> Lowered<Typed> {
         let declarations = self.declarations;
         let data = self.program[constructor].data;
         let written = declarations.data[data.index()];
-        let mut type_args = match expected {
+        let mut type_args = match hint {
             Some(Ty::Data(same, args)) if *same == data => args.iter().cloned().map(Some).collect(),
             _ => vec![None; written.generics.len()],
         };
@@ -145,13 +131,10 @@ impl<'a> Body<'_, 'a> {
         Ok(self.node(Ir::Construct { constructor, fields }, ty, span))
     }
 
-    pub(super) fn array(&mut self, items: &'a [Expr], expected: Option<&Ty>, span: Span) -> Lowered<Typed> {
-        let mut item_type =
-            [if let Some(Ty::Array(item, _)) = expected { Some((**item).clone()) } else { None }];
-        let values = items
-            .iter()
-            .map(|item| self.argument(item, &Ty::Param(0), &mut item_type))
-            .collect::<Lowered<_>>()?;
+    pub(super) fn array(&mut self, items: &'a [Expr], hint: Hint, span: Span) -> Lowered<Typed> {
+        let mut item_type = [if let Some(Ty::Array(item, _)) = hint { Some((**item).clone()) } else { None }];
+        let values = items.iter().map(|item| self.argument(item, &Ty::Param(0), &mut item_type));
+        let values = values.collect::<Lowered<_>>()?;
         let [Some(item)] = item_type else {
             return Err(Failure::Unsupported(Unsupported::TypeArguments { name: "[]".to_owned() }, span));
         };

@@ -38,10 +38,7 @@ impl<'a> Body<'_, 'a> {
 
     fn block(&mut self, block: &'a [Statement], path: Path<'_, 'a>) -> Lowered<ExprId> {
         let in_scope = self.variables.len();
-        let lowered = with_stack(|| match block.split_first() {
-            Some((first, others)) => self.statement(first, others, Path { length: path.length + 1, ..path }),
-            None => self.after_block(path),
-        });
+        let lowered = with_stack(|| self.statements(block, path));
         self.variables.truncate(in_scope);
         lowered
     }
@@ -54,12 +51,9 @@ impl<'a> Body<'_, 'a> {
         lowered
     }
 
-    fn statement(
-        &mut self,
-        statement: &'a Statement,
-        others: &'a [Statement],
-        path: Path<'_, 'a>,
-    ) -> Lowered<ExprId> {
+    fn statements(&mut self, block: &'a [Statement], path: Path<'_, 'a>) -> Lowered<ExprId> {
+        let Some((statement, others)) = block.split_first() else { return self.after_block(path) };
+        let path = Path { length: path.length + 1, ..path };
         let span = statement.span;
         self.step(span)?;
         if path.length > MAX_PATH {
@@ -151,11 +145,8 @@ impl<'a> Body<'_, 'a> {
                     self.variant_named(*data, name).ok_or_else(|| self.no_member(*data, name, arm.span))?;
                 let types = self.field_types(constructor, type_args);
                 ensure_count(name, types.len(), names.len(), arm.span)?;
-                let slots = names.iter().zip(types).map(|(name, ty)| self.declare_new(name, ty));
-                let binds = slots
-                    .enumerate()
-                    .map(|(position, slot)| Ok((position, slot?)))
-                    .collect::<Lowered<_>>()?;
+                let bind = |(position, (name, ty))| Ok((position, self.declare_new(name, ty)?));
+                let binds = names.iter().zip(types).enumerate().map(bind).collect::<Lowered<_>>()?;
                 Ok(ir::Pattern::Variant { constructor, binds })
             }
             (Pattern::Variant(name, _), _) => Err(super::unknown(name, arm.span)),

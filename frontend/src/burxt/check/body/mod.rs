@@ -17,6 +17,7 @@ use super::declarations::{Declarations, Signature};
 use super::failure::{Failure, LeftOut, Lowered};
 use super::ty::{INT, MAX_TYPE_SIZE, Ty, rescale};
 use crate::burxt::syntax::tree::{Expr, ExprKind};
+use crate::emit;
 
 /// Retyping a product and repeating what follows an `if` can each take exponential time.
 const MAX_STEPS: usize = 200_000;
@@ -54,6 +55,9 @@ struct Variable<'a> {
     /// A `mutable` parameter, seen from after the body.
     may_have_changed: bool,
 }
+
+/// The type that the context suggests. It guides literals and products, and a result need not have it.
+type Hint<'t> = Option<&'t Ty>;
 
 struct Typed {
     id: ExprId,
@@ -133,8 +137,7 @@ impl<'p, 'a> Body<'p, 'a> {
     }
 
     fn add(&mut self, kind: Ir, ty: Type, span: Span) -> ExprId {
-        self.program.exprs.push(ir::Expr { kind, ty, span });
-        ExprId(self.program.exprs.len() as u32 - 1)
+        emit::expr(self.program, kind, ty, span)
     }
 
     fn node(&mut self, kind: Ir, ty: Ty, span: Span) -> Typed {
@@ -171,9 +174,8 @@ impl<'p, 'a> Body<'p, 'a> {
         let slots: Vec<_> =
             values.iter().map(|value| self.temporary("_", &self.program[*value].ty.clone())).collect();
         let Typed { id, ty } = build(self, &slots)?;
-        let id =
-            slots.iter().zip(values).rfold(id, |body, (slot, value)| self.bind(*slot, *value, body, span));
-        Ok(Typed { id, ty })
+        let bind = |body, (&slot, &value)| self.bind(slot, value, body, span);
+        Ok(Typed { id: slots.iter().zip(values).rfold(id, bind), ty })
     }
 
     fn print(&self, ty: &Ty) -> String {
@@ -181,10 +183,8 @@ impl<'p, 'a> Body<'p, 'a> {
     }
 
     fn unsupported_on(&self, operation: &str, ty: &Ty, span: Span) -> Failure {
-        Failure::Unsupported(
-            Unsupported::Operation { operation: operation.to_owned(), ty: self.print(ty) },
-            span,
-        )
+        let reason = Unsupported::Operation { operation: operation.to_owned(), ty: self.print(ty) };
+        Failure::Unsupported(reason, span)
     }
 
     /// `expr` where a `wanted` is expected and must be what it gives.
@@ -204,53 +204,47 @@ impl<'p, 'a> Body<'p, 'a> {
         Err(if is_certain { failure } else { doubtful(failure) })
     }
 
-    /// `expected` guides literals and products, and the result need not be of that type.
-    fn expr(&mut self, expr: &'a Expr, expected: Option<&Ty>) -> Lowered<Typed> {
+    fn expr(&mut self, expr: &'a Expr, hint: Hint) -> Lowered<Typed> {
         self.step(expr.span)?;
-        let typed = with_stack(|| self.expr_of_kind(expr, expected))?;
+        let typed = with_stack(|| self.expr_of_kind(expr, hint))?;
         if typed.ty.size() > MAX_TYPE_SIZE {
             return Err(Failure::Unsupported(Unsupported::TooLarge, expr.span));
         }
         Ok(typed)
     }
 
-    fn expr_of_kind(&mut self, expr: &'a Expr, expected: Option<&Ty>) -> Lowered<Typed> {
+    fn expr_of_kind(&mut self, expr: &'a Expr, hint: Hint) -> Lowered<Typed> {
         let span = expr.span;
-        let outside = |written: &str| {
-            Failure::Unsupported(Unsupported::Construct { written: written.to_owned() }, span)
-        };
         match &expr.kind {
-            ExprKind::Int(value)
-                if self.place == Place::Input && matches!(expected, Some(Ty::Decimal(..))) =>
-            {
-                self.decimal(*value, 0, expected, span)
+            ExprKind::Int(value) if self.place == Place::Input && matches!(hint, Some(Ty::Decimal(..))) => {
+                self.decimal(*value, 0, hint, span)
             }
             ExprKind::Int(value) => Ok(self.int(*value, span)),
-            ExprKind::Decimal { count, scale } => self.decimal(*count, *scale, expected, span),
+            ExprKind::Decimal { count, scale } => self.decimal(*count, *scale, hint, span),
             ExprKind::Bool(value) => Ok(self.node(Ir::Literal(Literal::Bool(*value)), Ty::Bool, span)),
             ExprKind::Text(text) => Ok(self.text(text, span)),
             ExprKind::Interpolation(pieces) => self.interpolation(pieces, span),
             ExprKind::Name(name) => self.name(name, span),
-            ExprKind::Negate(operand) => self.negation(operand, expected, span),
+            ExprKind::Negate(operand) => self.negation(operand, hint, span),
             ExprKind::Not(operand) => {
                 let operand = self.stored(operand, &Ty::Bool)?;
                 Ok(self.prim(Prim::Not, [operand], Ty::Bool, span))
             }
-            ExprKind::Binary(operator, left, right) => self.binary(*operator, [left, right], expected, span),
-            ExprKind::Call(name, args) => self.call(name, args, expected, span),
-            ExprKind::Field(record, name) => self.field(record, name, expected, span),
-            ExprKind::Method(receiver, name, args) => self.method(receiver, name, args, expected, span),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, [left, right], hint, span),
+            ExprKind::Call(name, args) => self.call(name, args, hint, span),
+            ExprKind::Field(record, name) => self.field(record, name, hint, span),
+            ExprKind::Method(receiver, name, args) => self.method(receiver, name, args, hint, span),
             ExprKind::Index(array, index) => self.item(array, index, span),
-            ExprKind::Array(items) => self.array(items, expected, span),
-            ExprKind::Class(name, fields) => self.class_literal(name, fields, expected, span),
-            ExprKind::Try(_) => Err(outside("?")),
-            ExprKind::Tuple(_) => Err(outside("(…, …)")),
+            ExprKind::Array(items) => self.array(items, hint, span),
+            ExprKind::Class(name, fields) => self.class_literal(name, fields, hint, span),
+            ExprKind::Try(_) => Err(outside("?", span)),
+            ExprKind::Tuple(_) => Err(outside("(…, …)", span)),
         }
     }
 
-    fn decimal(&mut self, count: i64, written: u8, expected: Option<&Ty>, span: Span) -> Lowered<Typed> {
+    fn decimal(&mut self, count: i64, written: u8, hint: Hint, span: Span) -> Lowered<Typed> {
         let (scale, mode) =
-            if let Some(Ty::Decimal(scale, mode)) = expected { (*scale, *mode) } else { (written, None) };
+            if let Some(Ty::Decimal(scale, mode)) = hint { (*scale, *mode) } else { (written, None) };
         let ty = Ty::Decimal(scale, mode);
         let loses_digits = || Failure::IllTyped(BurxtProblem::LosesDigits { ty: self.print(&ty) }, span);
         let count = rescale(count, written, scale).ok_or_else(loses_digits)?;
@@ -264,10 +258,7 @@ impl<'p, 'a> Body<'p, 'a> {
     fn name(&mut self, name: &str, span: Span) -> Lowered<Typed> {
         let (kind, ty) = match (self.variable(name), self.declarations.constants.get(name)) {
             (Some(Variable { may_have_changed: true, .. }), _) => {
-                return Err(Failure::Unsupported(
-                    Unsupported::Construct { written: format!("mutable {name}") },
-                    span,
-                ));
+                return Err(outside(&format!("mutable {name}"), span));
             }
             (Some(variable), _) => (Ir::Local(variable.slot), variable.ty.clone()),
             (None, Some((value, ty))) => (Ir::Literal(value.clone()), ty.clone()),
@@ -280,6 +271,10 @@ impl<'p, 'a> Body<'p, 'a> {
 /// It may be declared in a file that was not read, or be built into Burxt.
 fn unknown(name: &str, span: Span) -> Failure {
     Failure::Unsupported(Unsupported::Name { name: name.to_owned() }, span)
+}
+
+fn outside(written: &str, span: Span) -> Failure {
+    Failure::Unsupported(Unsupported::Construct { written: written.to_owned() }, span)
 }
 
 /// For a type error where Burxt's rules may be wider than ours.

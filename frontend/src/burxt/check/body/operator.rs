@@ -4,7 +4,7 @@ use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::BurxtProblem;
 use flang_lang::ir::{Arithmetic, DataId, Decimal, ExprKind as Ir, Literal, Prim, Rounding, with_stack};
 
-use super::{Body, Typed};
+use super::{Body, Hint, Typed};
 use crate::burxt::check::failure::{Failure, Lowered};
 use crate::burxt::check::ty::Ty;
 use crate::burxt::syntax::tree::{Expr, Operator};
@@ -12,13 +12,8 @@ use crate::burxt::syntax::tree::{Expr, Operator};
 const MULTIPLY: Prim = Prim::Arithmetic(Arithmetic::Multiply);
 
 impl<'a> Body<'_, 'a> {
-    pub(super) fn negation(
-        &mut self,
-        operand: &'a Expr,
-        expected: Option<&Ty>,
-        span: Span,
-    ) -> Lowered<Typed> {
-        let Typed { id, ty } = self.expr(operand, expected)?;
+    pub(super) fn negation(&mut self, operand: &'a Expr, hint: Hint, span: Span) -> Lowered<Typed> {
+        let Typed { id, ty } = self.expr(operand, hint)?;
         // A negated constant stays a literal, which is what a schema can read as a bound.
         match &mut self.program.exprs[id.index()].kind {
             Ir::Literal(Literal::Word(word, value)) if *value != word.least() => *value = -*value,
@@ -39,7 +34,7 @@ impl<'a> Body<'_, 'a> {
         &mut self,
         operator: Operator,
         [left, right]: [&'a Expr; 2],
-        expected: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> Lowered<Typed> {
         let comparison = match operator {
@@ -47,7 +42,7 @@ impl<'a> Body<'_, 'a> {
                 let (left, right) = (self.stored(left, &Ty::Bool)?, self.stored(right, &Ty::Bool)?);
                 return Ok(self.node(Ir::Logic { connective, left, right }, Ty::Bool, span));
             }
-            Operator::Arithmetic(op) => return self.arithmetic(op, [left, right], expected, span),
+            Operator::Arithmetic(op) => return self.arithmetic(op, [left, right], hint, span),
             Operator::Equal => Prim::Equal,
             Operator::NotEqual => Prim::NotEqual,
             Operator::Compare(comparison) => Prim::Compare(comparison),
@@ -89,14 +84,13 @@ impl<'a> Body<'_, 'a> {
         &mut self,
         op: Arithmetic,
         [left, right]: [&'a Expr; 2],
-        expected: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> Lowered<Typed> {
-        let operands =
-            |body: &mut Self, expected| Ok((body.expr(left, expected)?, body.expr(right, expected)?));
-        let (left, right) = match self.attempt(|body| operands(body, expected)) {
+        let operands = |body: &mut Self, hint| Ok((body.expr(left, hint)?, body.expr(right, hint)?));
+        let (left, right) = match self.attempt(|body| operands(body, hint)) {
             // This is how the rate in `amount * 7.25%` keeps its four places.
-            Err(Failure::IllTyped(..)) if op == Arithmetic::Multiply && expected.is_some() => {
+            Err(Failure::IllTyped(..)) if op == Arithmetic::Multiply && hint.is_some() => {
                 operands(self, None)?
             }
             first_try => first_try?,
@@ -114,7 +108,7 @@ impl<'a> Body<'_, 'a> {
             | (Arithmetic::Multiply, Ty::Int, ty @ Ty::Decimal(..), _) => (MULTIPLY, ty.clone()),
             (Arithmetic::Multiply, &Ty::Decimal(p, left_mode), &Ty::Decimal(q, _), _) => {
                 let shared = left_mode.filter(|_| left.ty == right.ty).map(|mode| (p, mode));
-                product(p + q, shared, expected).map_err(|ty| refusal(self.needs_rounding(&ty)))?
+                product(p + q, shared, hint).map_err(|ty| refusal(self.needs_rounding(&ty)))?
             }
             (Arithmetic::Divide, ty @ Ty::Decimal(..), Ty::Int, _) => self.quotient(ty).map_err(refusal)?,
             (Arithmetic::Divide, _, _, Some(ty @ Ty::Decimal(..))) => self.quotient(&ty).map_err(refusal)?,
@@ -140,8 +134,8 @@ impl<'a> Body<'_, 'a> {
 
 /// Of two decimals whose scales add up to `exact`. `shared` is their type, if it is one and has a
 /// mode. The error is the type that the product would have to be rounded to.
-fn product(exact: u8, shared: Option<(u8, Rounding)>, expected: Option<&Ty>) -> Result<(Prim, Ty), Ty> {
-    let (scale, mode) = match (expected, shared) {
+fn product(exact: u8, shared: Option<(u8, Rounding)>, hint: Hint) -> Result<(Prim, Ty), Ty> {
+    let (scale, mode) = match (hint, shared) {
         (Some(Ty::Decimal(scale, mode)), _) => (*scale, *mode),
         (_, Some((scale, mode))) => (scale, Some(mode)),
         _ => (exact.min(Decimal::MAX_SCALE), None),
@@ -156,8 +150,6 @@ fn product(exact: u8, shared: Option<(u8, Rounding)>, expected: Option<&Ty>) -> 
 
 /// The type of both, in which a decimal without a mode takes the other's.
 fn common_type(left: &Ty, right: &Ty) -> Option<Ty> {
-    [(left, right), (right, left)]
-        .into_iter()
-        .find(|(one, other)| one.can_be_stored_as(other))
-        .map(|it| it.1.clone())
+    let mut orders = [(left, right), (right, left)].into_iter();
+    orders.find(|(one, other)| one.can_be_stored_as(other)).map(|(_, other)| other.clone())
 }

@@ -52,15 +52,14 @@ impl Parser<'_> {
             return Err(self.unexpected(Expectation::Declaration));
         }
         let ends_with_block = self.is_at_any(&["if", "else", "while", "for", "match", "region"]);
+        let sign = if ends_with_block { "{" } else { ";" };
         let mut parentheses = 0;
         loop {
             if self.peek().kind == Kind::End || self.peek().is("}") || self.is_at_any(&DECLARATION_WORDS) {
-                return Err(
-                    self.unexpected(Expectation::Sign { sign: if ends_with_block { "{" } else { ";" } })
-                );
+                return Err(self.unexpected(Expectation::Sign { sign }));
             }
             parentheses += i32::from(self.is_at_any(&["(", "["])) - i32::from(self.is_at_any(&[")", "]"]));
-            let is_last = parentheses == 0 && self.peek().is(if ends_with_block { "{" } else { ";" });
+            let is_last = parentheses == 0 && self.peek().is(sign);
             self.skip_balanced()?;
             if is_last {
                 return Ok(());
@@ -114,11 +113,8 @@ impl Parser<'_> {
         let variants = self.list("}", |parser| {
             let name = parser.name()?;
             let payloads = if parser.eat("(") { parser.list(")", Self::ty)? } else { Vec::new() };
-            let field = |(at, ty): (usize, Type)| Field {
-                name: Name { text: at.to_string(), span: name.span },
-                ty,
-                is_private: false,
-            };
+            let position = |at: usize| Name { text: at.to_string(), span: name.span };
+            let field = |(at, ty)| Field { name: position(at), ty, is_private: false };
             Ok(Variant { fields: payloads.into_iter().enumerate().map(field).collect(), name })
         })?;
         Ok(Data { name, is_public, is_class: false, generics, variants })
@@ -143,13 +139,8 @@ impl Parser<'_> {
         let value = self.expression()?;
         let names = normal::names_in(&self.tokens[start..self.at]);
         self.expect(";")?;
-        Ok(Const {
-            name,
-            is_public,
-            ty,
-            digest: Digest { normal: normal::of_expr(&value, &[]), names },
-            value,
-        })
+        let digest = Digest { normal: normal::of_expr(&value, &[]), names };
+        Ok(Const { name, is_public, ty, value, digest })
     }
 
     /// The names alone: a body that needs a bound is not judged.

@@ -37,10 +37,8 @@ impl Parser<'_> {
         while let Some(operator) = self.operator(level) {
             self.deepen()?;
             let right = self.nested(|parser| parser.binary(level + 1))?;
-            left = Expr {
-                kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)),
-                span: self.since(start),
-            };
+            let kind = ExprKind::Binary(operator, Box::new(left), Box::new(right));
+            left = Expr { kind, span: self.since(start) };
             if level == Operator::COMPARISON_LEVEL {
                 break;
             }
@@ -131,12 +129,9 @@ impl Parser<'_> {
     fn number(&mut self, sign: i128) -> Parsed<ExprKind> {
         let token = self.peek().clone();
         self.at += 1;
-        let fitted = |value: i128| {
-            let refusal = |_| BurxtProblem::BadNumber { written: token.written.to_owned() };
-            i64::try_from(sign * value)
-                .map_err(refusal)
-                .map_err(|problem| Diagnostic::error(problem, token.span))
-        };
+        let refusal =
+            || Diagnostic::error(BurxtProblem::BadNumber { written: token.written.into() }, token.span);
+        let fitted = |value: i128| i64::try_from(sign * value).map_err(|_| refusal());
         match token.kind {
             Kind::Decimal(count, scale) => Ok(ExprKind::Decimal { count: fitted(count)?, scale }),
             Kind::Int(value) => Ok(ExprKind::Int(fitted(value)?)),

@@ -144,19 +144,15 @@ impl<'t> Parser<'t> {
         if self.is_at_name() { self.word() } else { Err(self.unexpected(Expectation::Name)) }
     }
 
-    /// Items between commas, up to and with `closer`.
-    fn list<T>(
-        &mut self,
-        closer: &'static str,
-        mut item: impl FnMut(&mut Self) -> Parsed<T>,
-    ) -> Parsed<Vec<T>> {
+    /// Items between commas, up to and with `end`.
+    fn list<T>(&mut self, end: &'static str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
-        while !self.eat_closer(closer) {
+        while !self.eat_closer(end) {
             items.push(item(self)?);
-            if self.eat_closer(closer) {
+            if self.eat_closer(end) {
                 break;
             } else if !self.eat(",") {
-                return Err(self.unexpected(Expectation::CommaOr { closer }));
+                return Err(self.unexpected(Expectation::CommaOr { closer: end }));
             }
         }
         Ok(items)

@@ -14,7 +14,7 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn builtin(
         &mut self,
         form: Builtin,
-        operands: &'a [Expr],
+        args: &'a [Expr],
         expected: Option<&Expected<'a>>,
         span: Span,
     ) -> ExprId {
@@ -37,26 +37,26 @@ impl<'a> Body<'_, 'a> {
             }
 
             Builtin::Length => {
-                return self.of_class(form, Prim::Length, &operands[0], Ty::Number(Range::LENGTH), span);
+                return self.of_class(form, Prim::Length, &args[0], Ty::Number(Range::LENGTH), span);
             }
-            Builtin::IsEmpty => return self.of_class(form, Prim::IsEmpty, &operands[0], Ty::Bool, span),
-            Builtin::ToNumber => return self.of_class(form, Prim::ToNumber, &operands[0], Ty::NUMBER, span),
-            Builtin::ToText => return self.of_class(form, Prim::ToText, &operands[0], Ty::Text, span),
-            Builtin::ToWord(word) => return self.word(word, &operands[0], span),
-            Builtin::BitNot => return self.bit_not(&operands[0], span),
-            Builtin::Floor => return self.floor(&operands[0], expected, span),
-            Builtin::Head | Builtin::Tail => return self.head_or_tail(form, &operands[0], span),
-            Builtin::Item => return self.item(operands, span),
-            Builtin::Append | Builtin::Prepend => return self.grow(form, operands, expected, span),
-            Builtin::Concat | Builtin::Join => return self.concat_or_join(form, operands, span),
+            Builtin::IsEmpty => return self.of_class(form, Prim::IsEmpty, &args[0], Ty::Bool, span),
+            Builtin::ToNumber => return self.of_class(form, Prim::ToNumber, &args[0], Ty::NUMBER, span),
+            Builtin::ToText => return self.of_class(form, Prim::ToText, &args[0], Ty::Text, span),
+            Builtin::ToWord(word) => return self.word(word, &args[0], span),
+            Builtin::BitNot => return self.bit_not(&args[0], span),
+            Builtin::Floor => return self.floor(&args[0], expected, span),
+            Builtin::Head | Builtin::Tail => return self.head_or_tail(form, &args[0], span),
+            Builtin::Item => return self.item(args, span),
+            Builtin::Append | Builtin::Prepend => return self.grow(form, args, expected, span),
+            Builtin::Concat | Builtin::Join => return self.concat_or_join(form, args, span),
         };
-        let args =
-            params.iter().enumerate().map(|(at, ty)| self.operand(form, operands, at, ty.clone())).collect();
-        self.prim(op, args, result, span)
+        let checked =
+            params.iter().enumerate().map(|(at, ty)| self.operand(form, args, at, ty.clone())).collect();
+        self.prim(op, checked, result, span)
     }
 
-    fn operand(&mut self, form: Builtin, operands: &'a [Expr], at: usize, ty: Ty) -> ExprId {
-        self.check(&operands[at], &Expected::new(ty, Cause::Operand(form, at + 1)))
+    fn operand(&mut self, form: Builtin, args: &'a [Expr], at: usize, ty: Ty) -> ExprId {
+        self.check(&args[at], &Expected::new(ty, Cause::Operand(form, at + 1)))
     }
 
     /// A form whose one operand may have any of several types.
@@ -78,22 +78,15 @@ impl<'a> Body<'_, 'a> {
             let digits = text.strip_prefix('-').unwrap_or(text);
             !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
         };
+        let ty = Ty::Word(word);
         let digits = match &operand.without_parens().kind {
             tree::ExprKind::Literal(tree::Literal::Number(digits)) => digits,
             tree::ExprKind::Literal(tree::Literal::Text(text)) if is_integer(text) => text,
             _ if self.mode == Mode::Example => return self.not_a_value(span),
-            _ => {
-                return self.of_class(
-                    Builtin::ToWord(word),
-                    Prim::ToWord(word),
-                    operand,
-                    Ty::Word(word),
-                    span,
-                );
-            }
+            _ => return self.of_class(Builtin::ToWord(word), Prim::ToWord(word), operand, ty, span),
         };
-        match self.numeral_as(digits, &Ty::Word(word), operand.span) {
-            Some(literal) => self.add(ExprKind::Literal(literal), Ty::Word(word), span),
+        match self.numeral_as(digits, &ty, operand.span) {
+            Some(literal) => self.add(ExprKind::Literal(literal), ty, span),
             None => self.failed(span),
         }
     }
@@ -130,44 +123,31 @@ impl<'a> Body<'_, 'a> {
         self.prim(op, vec![sequence], ty, span)
     }
 
-    fn item(&mut self, operands: &'a [Expr], span: Span) -> ExprId {
-        let index = self.operand(Builtin::Item, operands, 0, Ty::NUMBER);
-        let list = self.infer(&operands[1]);
+    fn item(&mut self, args: &'a [Expr], span: Span) -> ExprId {
+        let index = self.operand(Builtin::Item, args, 0, Ty::NUMBER);
+        let list = self.infer(&args[1]);
         let item = self.item_type(list, Cause::Operand(Builtin::Item, 2));
         self.prim(Prim::Item, vec![index, list], item, span)
     }
 
     /// A declared range is asked of the new item and of the list apart: each is easier to prove.
-    fn grow(
-        &mut self,
-        form: Builtin,
-        operands: &'a [Expr],
-        expected: Option<&Expected<'a>>,
-        span: Span,
-    ) -> ExprId {
+    fn grow(&mut self, form: Builtin, args: &'a [Expr], wanted: Option<&Expected<'a>>, span: Span) -> ExprId {
         let (item_cause, list_cause) = (Cause::Operand(form, 1), Cause::Operand(form, 2));
-        let wanted_item = self.expected_item(expected, item_cause);
-        let wanted_list =
-            wanted_item.as_ref().map(|item| item.part(Ty::list_of(item.ty.clone()), list_cause));
-        let item = self.expr(&operands[0], wanted_item.as_ref());
-        let list = self.expr(&operands[1], wanted_list.as_ref());
+        let wanted_item = wanted.and_then(|it| it.item(item_cause));
+        let wanted_list = wanted_item.as_ref().map(|it| it.part(Ty::list_of(it.ty.clone()), list_cause));
+        let item = self.expr(&args[0], wanted_item.as_ref());
+        let list = self.expr(&args[1], wanted_list.as_ref());
         let others = self.item_type(list, list_cause);
         let item = self.as_exact(item, &others);
-        let ty = self.unifier.join(&others, &self.ty(item)).unwrap_or_else(|| {
-            self.report(
-                item_cause.mismatch(self.print(&others), self.print(&self.ty(item))),
-                self.node(item).span,
-            );
-            Ty::Error
-        });
+        let ty = self.join_with(&others, item, item_cause);
         let item = self.fit_to_join(item, &ty, item_cause);
         let op = if form == Builtin::Append { Prim::Append } else { Prim::Prepend };
         self.prim(op, vec![item, list], Ty::list_of(ty), span)
     }
 
     /// The first operand's type decides which is meant, and the connective only if that is unknown.
-    fn concat_or_join(&mut self, form: Builtin, operands: &'a [Expr], span: Span) -> ExprId {
-        let (first, second) = (self.infer(&operands[0]), self.infer(&operands[1]));
+    fn concat_or_join(&mut self, form: Builtin, args: &'a [Expr], span: Span) -> ExprId {
+        let (first, second) = (self.infer(&args[0]), self.infer(&args[1]));
         let (op, ty) = match (self.head(first), self.head(second), form) {
             (Ty::List(_), Ty::List(_), _) => {
                 self.report(TypeProblem::ConcatOfLists, span);

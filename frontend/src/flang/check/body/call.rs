@@ -8,20 +8,21 @@ use flang_lang::ir::{ExprId, ExprKind, FunctionId};
 
 use super::generic::{Argument, Generic};
 use super::scope::Lookup;
-use super::{Body, Cause, Expected, Mode};
+use super::{Body, Cause, Expected, Hint, Mode};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, Expr, Init, Name};
 use crate::flang::syntax::variable_key;
 
 impl<'a> Body<'_, 'a> {
     /// A name by itself: a variable, a function without parameters, or a variant without fields.
-    pub fn name(&mut self, name: &'a Name, hint: Option<&Ty>) -> ExprId {
+    pub fn name(&mut self, name: &'a Name, hint: Hint) -> ExprId {
         match self.variables.find(name) {
             Lookup::Found(slot) => {
                 return self.add(ExprKind::Local(slot), self.variables.ty(slot), name.span);
             }
             Lookup::Ambiguous(candidates) => {
-                self.report_ambiguous(name, &candidates);
+                let problem = TypeProblem::AmbiguousName { name: name.text.to_string(), candidates };
+                self.report(problem, name.span);
                 return self.failed(name.span);
             }
             Lookup::Missing => {}
@@ -47,11 +48,8 @@ impl<'a> Body<'_, 'a> {
         }
         let checker = &self.checker;
         let problem = TypeProblem::UnknownName { name: name.text.to_string() };
-        let known = self
-            .variables
-            .names()
-            .chain(checker.namespace.functions.names())
-            .chain(checker.namespace.variants.names());
+        let declared = checker.namespace.functions.names().chain(checker.namespace.variants.names());
+        let known = self.variables.names().chain(declared);
         // A missing import can hardly explain a name that is written like a variable.
         let error = if checker.modules.incomplete && !name.quoted && !name.is_capitalised() {
             Some(checker.unknown(problem, name, known))
@@ -67,13 +65,7 @@ impl<'a> Body<'_, 'a> {
         self.checker.diagnostics.extend(error);
     }
 
-    pub(super) fn call(
-        &mut self,
-        callee: &'a Expr,
-        args: &'a [Expr],
-        hint: Option<&Ty>,
-        span: Span,
-    ) -> ExprId {
+    pub(super) fn call(&mut self, callee: &'a Expr, args: &'a [Expr], hint: Hint, span: Span) -> ExprId {
         let tree::ExprKind::Name(name) = &callee.kind else { return self.apply(callee, args, span) };
         let named = self.checker.namespace.functions.get(name);
         // The calls that loops and interfaces stand for point at the declaration itself.
@@ -94,13 +86,7 @@ impl<'a> Body<'_, 'a> {
         self.call_function(function, args, hint, span)
     }
 
-    fn call_function(
-        &mut self,
-        function: FunctionId,
-        args: &'a [Expr],
-        hint: Option<&Ty>,
-        span: Span,
-    ) -> ExprId {
+    fn call_function(&mut self, function: FunctionId, args: &'a [Expr], hint: Hint, span: Span) -> ExprId {
         let declaration = self.checker.judged.functions[function.index()];
         let signature = Rc::clone(&self.checker.signatures[function.index()]);
         let name = &declaration.name.text;
@@ -108,16 +94,14 @@ impl<'a> Body<'_, 'a> {
         let found = args.len();
         if found != expected {
             let name = name.to_string();
-            let problem = if found == 0 {
-                TypeProblem::Uncalled { name }
-            } else {
-                TypeProblem::Arity { name, expected, found }
+            let problem = match found {
+                0 => TypeProblem::Uncalled { name },
+                _ => TypeProblem::Arity { name, expected, found },
             };
             self.report(problem, span);
             return self.failed_with(args, span);
         }
-        let arguments =
-            args.iter().enumerate().map(|(at, value)| self.argument(function, at, value)).collect();
+        let arguments = args.iter().enumerate().map(|(at, arg)| self.argument(function, at, arg)).collect();
         let generic =
             Generic { count: declaration.type_params.len(), result: &signature.returns, builds: false };
         let (args, type_args) = self.arguments(arguments, generic, hint);
@@ -127,14 +111,9 @@ impl<'a> Body<'_, 'a> {
 
     fn argument(&self, function: FunctionId, position: usize, value: &'a Expr) -> Argument<'a> {
         let declaration = self.checker.judged.functions[function.index()];
-        Argument {
-            value,
-            declared: self.checker.signatures[function.index()].params[position].clone(),
-            cause: Cause::Argument {
-                function: &declaration.name.text,
-                param: &declaration.params[position].name.text,
-            },
-        }
+        let declared = self.checker.signatures[function.index()].params[position].clone();
+        let param = &declaration.params[position].name.text;
+        Argument { value, declared, cause: Cause::Argument { function: &declaration.name.text, param } }
     }
 
     fn instance(&mut self, kind: ExprKind, generic: &Ty, type_args: Vec<Ty>, span: Span) -> ExprId {
@@ -145,14 +124,8 @@ impl<'a> Body<'_, 'a> {
         id
     }
 
-    pub(super) fn function_value(
-        &mut self,
-        name: &Name,
-        inits: &'a [Init],
-        hint: Option<&Ty>,
-        span: Span,
-    ) -> ExprId {
-        let values = || inits.iter().map(|init| &init.value);
+    pub(super) fn function_value(&mut self, name: &Name, args: &'a [Init], hint: Hint, span: Span) -> ExprId {
+        let values = || args.iter().map(|init| &init.value);
         let Some(function) = self.checker.namespace.functions.get(name) else {
             self.report_unknown_function(name);
             return self.failed_with(values(), span);
@@ -160,38 +133,25 @@ impl<'a> Body<'_, 'a> {
         let declaration = self.checker.judged.functions[function.index()];
         let signature = Rc::clone(&self.checker.signatures[function.index()]);
         let mut positions = Vec::new();
-        for init in inits {
-            match self.parameter(declaration, &init.name) {
-                Some(position) if positions.last().is_none_or(|&last| last < position) => {
-                    positions.push(position)
-                }
-                Some(_) => {
-                    self.report(
-                        TypeProblem::CaptureOrder { function: name.text.to_string() },
-                        init.name.span,
-                    );
-                    return self.failed_with(values(), span);
-                }
-                None => return self.failed_with(values(), span),
+        for init in args {
+            let Some(position) = self.parameter(declaration, &init.name) else {
+                return self.failed_with(values(), span);
+            };
+            if positions.last().is_some_and(|&last| last >= position) {
+                self.report(TypeProblem::CaptureOrder { function: name.text.to_string() }, init.name.span);
+                return self.failed_with(values(), span);
             }
+            positions.push(position);
         }
         let open = signature.params.iter().enumerate().filter(|(at, _)| positions.binary_search(at).is_err());
-        let generic =
-            Ty::Function(open.map(|(_, ty)| ty.clone()).collect(), Rc::new(signature.returns.clone()));
+        let ty = Ty::Function(open.map(|(_, ty)| ty.clone()).collect(), Rc::new(signature.returns.clone()));
         let arguments =
             positions.iter().zip(values()).map(|(&at, value)| self.argument(function, at, value)).collect();
-        let (captured, type_args) = self.arguments(
-            arguments,
-            Generic { count: declaration.type_params.len(), result: &generic, builds: false },
-            hint,
-        );
+        let generic = Generic { count: declaration.type_params.len(), result: &ty, builds: false };
+        let (captured, type_args) = self.arguments(arguments, generic, hint);
         let captures = positions.into_iter().zip(captured).collect();
-        self.instance(
-            ExprKind::FunctionValue { function, type_args: Vec::new(), captures },
-            &generic,
-            type_args,
-            span,
-        )
+        let value = ExprKind::FunctionValue { function, type_args: Vec::new(), captures };
+        self.instance(value, &ty, type_args, span)
     }
 
     fn apply(&mut self, callee: &'a Expr, args: &'a [Expr], span: Span) -> ExprId {

@@ -80,19 +80,16 @@ impl Body<'_, '_> {
     }
 
     fn judge(&mut self, constraint: Constraint, ty: &Ty, span: Span) -> bool {
+        let is_decimal = matches!(ty, Ty::Decimal(_));
         let problem = match constraint {
             _ if *ty == Ty::Error => return false,
             Constraint::Operand(form, class) if !is_in(class, ty) => {
                 Cause::Operand(form, 1).mismatch(worded(class), self.print(ty))
             }
-            Constraint::Operator(Operator::Arithmetic(Arithmetic::Multiply), None)
-                if matches!(ty, Ty::Decimal(_)) =>
-            {
+            Constraint::Operator(Operator::Arithmetic(Arithmetic::Multiply), None) if is_decimal => {
                 TypeProblem::UnscaledProduct { ty: self.print(ty) }
             }
-            Constraint::Operator(Operator::Arithmetic(Arithmetic::Divide), None)
-                if matches!(ty, Ty::Decimal(_)) =>
-            {
+            Constraint::Operator(Operator::Arithmetic(Arithmetic::Divide), None) if is_decimal => {
                 TypeProblem::UnroundedQuotient
             }
             Constraint::Operator(operator, modifier) if !has_operator(ty, operator, modifier) => {

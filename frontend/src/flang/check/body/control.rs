@@ -83,7 +83,7 @@ impl<'a> Body<'_, 'a> {
         let cause = Cause::Step(Some(kind));
         let item_type = self.item_type(list, Cause::Source(Some(kind)));
         let wanted = match kind {
-            EachKind::Map => self.expected_item(expected, cause),
+            EachKind::Map => expected.and_then(|it| it.item(cause)),
             EachKind::Filter | EachKind::ForAll => Some(Expected::new(Ty::Bool, cause)),
         };
         let (item, body) = self.scoped(|body| (body.bind(item, item_type), body.expr(step, wanted.as_ref())));

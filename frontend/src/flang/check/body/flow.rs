@@ -111,6 +111,12 @@ impl<'a> Expected<'a> {
     pub(super) fn part(&self, ty: Ty, cause: Cause<'a>) -> Self {
         Self { gives_scale: self.gives_scale, ..Self::new(ty, cause) }
     }
+
+    /// What it asks of each item of a list, if that is worth asking of the items one by one.
+    pub(super) fn item(&self, cause: Cause<'a>) -> Option<Self> {
+        let Ty::List(item) = &self.ty else { return None };
+        is_refined(item).then(|| self.part(Ty::clone(item), cause))
+    }
 }
 
 /// Whether a declared type asks more of a value than the value would have without being asked: a
@@ -151,22 +157,16 @@ impl<'a> Body<'_, 'a> {
             (Fit::Unproved, None) if self.mode == Mode::Example => return value,
             (Fit::Unproved, None) => return self.add(ExprKind::Refine { value }, expected.ty.clone(), span),
             (Fit::Unproved, Some(_)) => {
-                let value_text = self.checker.linked.sources.snippet(span).to_owned();
-                let problem = TypeProblem::OutOfRange {
-                    place: expected.cause.place(),
-                    value: value_text,
-                    ty: self.print(&expected.ty),
-                };
+                let written = self.checker.linked.sources.snippet(span).to_owned();
+                let ty = self.print(&expected.ty);
+                let problem = TypeProblem::OutOfRange { place: expected.cause.place(), value: written, ty };
                 return self.miss(value, expected, problem);
             }
             (Fit::WrongScale, _) => {
                 let place = expected.cause.place();
                 let found = self.print(&found);
-                return self.miss(
-                    value,
-                    expected,
-                    TypeProblem::WrongScale { place, expected: self.print(&expected.ty), found },
-                );
+                let problem = TypeProblem::WrongScale { place, expected: self.print(&expected.ty), found };
+                return self.miss(value, expected, problem);
             }
         }
         // It fits for a reason that its own type does not show, which would be lost in a join.
@@ -184,22 +184,23 @@ impl<'a> Body<'_, 'a> {
 
     /// The one type of branches or items, some of which may be exact numbers written as digits.
     pub(super) fn join(&mut self, values: &mut [ExprId], cause: Cause) -> Ty {
-        if let Some(exact) =
-            values.iter().map(|&value| self.ty(value)).find(|ty| ty.contains(&Ty::has_digit_lists))
-        {
+        let mut types = values.iter().map(|&value| self.ty(value));
+        if let Some(exact) = types.find(|ty| ty.contains(&Ty::has_digit_lists)) {
             values.iter_mut().for_each(|value| *value = self.as_exact(*value, &exact));
         }
         let Some((&first, rest)) = values.split_first() else { return self.unifier.never() };
-        let mut joined = self.ty(first);
-        for &value in rest {
-            let ty = self.ty(value);
-            joined = self.unifier.join(&joined, &ty).unwrap_or_else(|| {
-                self.report(cause.mismatch(self.print(&joined), self.print(&ty)), self.node(value).span);
-                Ty::Error
-            });
-        }
+        let joined = rest.iter().fold(self.ty(first), |joined, &value| self.join_with(&joined, value, cause));
         values.iter_mut().for_each(|value| *value = self.fit_to_join(*value, &joined, cause));
         joined
+    }
+
+    /// The least type that holds `others` and `value`, which is reported if there is none.
+    pub(super) fn join_with(&mut self, others: &Ty, value: ExprId, cause: Cause) -> Ty {
+        let ty = self.ty(value);
+        self.unifier.join(others, &ty).unwrap_or_else(|| {
+            self.report(cause.mismatch(self.print(others), self.print(&ty)), self.node(value).span);
+            Ty::Error
+        })
     }
 
     /// A value may miss a join where that is invariant.
@@ -220,18 +221,6 @@ impl<'a> Body<'_, 'a> {
                 self.coerce(list, &Expected::new(Ty::list_of(item.clone()), cause));
                 if self.ty(list) == Ty::Error { Ty::Error } else { item }
             }
-        }
-    }
-
-    /// What `expected` asks of each item of a list, if that is worth asking of the items one by one.
-    pub(super) fn expected_item(
-        &self,
-        expected: Option<&Expected<'a>>,
-        cause: Cause<'a>,
-    ) -> Option<Expected<'a>> {
-        match expected.map(|expected| (expected, &expected.ty))? {
-            (expected, Ty::List(item)) if is_refined(item) => Some(expected.part(Ty::clone(item), cause)),
-            _ => None,
         }
     }
 }

@@ -4,7 +4,7 @@ use flang_lang::diagnostic::Span;
 use flang_lang::ir::{ExprId, ExprKind, Slot};
 
 use super::flow::is_refined;
-use super::{Body, Cause, Expected, Mode};
+use super::{Body, Cause, Expected, Hint, Mode};
 use crate::flang::check::range::{Fit, Range};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{Expr, Name};
@@ -33,7 +33,7 @@ impl<'a> Body<'_, 'a> {
         &mut self,
         [list, start, body]: [&'a Expr; 3],
         [accumulator, item]: [&'a Name; 2],
-        hint: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> ExprId {
         let list = self.infer(list);

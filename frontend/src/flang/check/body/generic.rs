@@ -3,7 +3,7 @@
 use flang_lang::ir::{ExprId, Variance};
 
 use super::flow::is_refined;
-use super::{Body, Cause, Expected, Mode};
+use super::{Body, Cause, Expected, Hint, Mode};
 use crate::flang::check::range::Fit;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::Expr;
@@ -37,7 +37,7 @@ impl<'a> Body<'_, 'a> {
         &mut self,
         arguments: Vec<Argument<'a>>,
         Generic { count, result, builds }: Generic,
-        hint: Option<&Ty>,
+        hint: Hint,
     ) -> (Vec<ExprId>, Vec<Ty>) {
         let mut wanted = vec![Bounds::default(); count];
         if let Some(hint) = hint.filter(|_| count > 0) {
@@ -102,8 +102,7 @@ impl<'a> Body<'_, 'a> {
 
     /// The result will be given further values: those that the context says, or else any.
     fn choose_for_input(&mut self, Bounds { lower, upper }: Bounds, wanted: Bounds) -> Ty {
-        let least =
-            wanted.lower.and_then(|given| self.unifier.join(lower.as_ref().unwrap_or(&given), &given));
+        let least = wanted.lower.and_then(|it| self.unifier.join(lower.as_ref().unwrap_or(&it), &it));
         (least.map(|least| self.unifier.declarable(&least)))
             .filter(|least| self.is_within(least, upper.as_ref()))
             .or(upper)

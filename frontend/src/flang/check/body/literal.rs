@@ -10,7 +10,7 @@ use super::flow::is_refined;
 use super::{Body, Cause, Expected};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::Ty;
-use crate::flang::syntax::tree;
+use crate::flang::syntax::tree::{self, Expr};
 
 const DIGIT_BITS: usize = 22;
 /// A few characters must not stand for a number that fills the memory.
@@ -62,14 +62,10 @@ impl<'a> Body<'_, 'a> {
             Ty::Word(word) => {
                 match integer().map(|value| i128::try_from(value).ok().filter(|&it| word.admits(it))) {
                     Some(None) => {
-                        let (least, greatest) = (word.least().to_string(), word.greatest().to_string());
-                        let problem = TypeProblem::WordOverflow {
-                            value: digits.to_owned(),
-                            ty: word.to_string(),
-                            least,
-                            greatest,
-                        };
-                        self.report(problem, span);
+                        let [least, greatest] = [word.least(), word.greatest()].map(|it| it.to_string());
+                        let value = digits.to_owned();
+                        let ty = word.to_string();
+                        self.report(TypeProblem::WordOverflow { value, ty, least, greatest }, span);
                         return None;
                     }
                     value => value.flatten().map(|value| Literal::Word(*word, value)),
@@ -84,12 +80,7 @@ impl<'a> Body<'_, 'a> {
         literal
     }
 
-    pub(super) fn list(
-        &mut self,
-        items: &'a [tree::Expr],
-        expected: Option<&Expected<'a>>,
-        span: Span,
-    ) -> ExprId {
+    pub(super) fn list(&mut self, items: &'a [Expr], expected: Option<&Expected<'a>>, span: Span) -> ExprId {
         let each = expected.and_then(|expected| match &expected.ty {
             Ty::List(item) => Some(expected.part(Ty::clone(item), Cause::Item)),
             Ty::Error => Some(expected.part(Ty::Error, Cause::Item)),
@@ -129,19 +120,18 @@ impl<'a> Body<'_, 'a> {
             return list;
         }
         let span = self.node(list).span;
-        let canonical = if exact == Ty::Fraction {
-            self.listed(list, Self::digits).map(|parts| fraction(&parts).map(Literal::Fraction))
+        let (canonical, problem) = if exact == Ty::Fraction {
+            let parts = self.listed(list, Self::digits);
+            (parts.map(|parts| fraction(&parts).map(Literal::Fraction)), TypeProblem::BadFraction)
         } else {
-            self.digits(list).map(|digits| natural(&digits).map(|value| Literal::Integer(value.into())))
+            let value = self.digits(list).map(|digits| natural(&digits));
+            (value.map(|value| value.map(|it| Literal::Integer(it.into()))), TypeProblem::BadDigits)
         };
         match canonical {
             None => self.add(ExprKind::Prim { op: Prim::FromDigits, args: vec![list] }, exact, span),
             Some(Some(literal)) => self.add(ExprKind::Literal(literal), exact, span),
             Some(None) => {
-                self.report(
-                    if exact == Ty::Fraction { TypeProblem::BadFraction } else { TypeProblem::BadDigits },
-                    span,
-                );
+                self.report(problem, span);
                 self.failed(span)
             }
         }
@@ -153,10 +143,8 @@ impl<'a> Body<'_, 'a> {
 
     /// The items of a list literal, if `read` can read them all.
     fn listed<T>(&self, list: ExprId, read: fn(&Self, ExprId) -> Option<T>) -> Option<Vec<T>> {
-        match &self.node(list).kind {
-            ExprKind::List(items) => items.iter().map(|&item| read(self, item)).collect(),
-            _ => None,
-        }
+        let ExprKind::List(items) = &self.node(list).kind else { return None };
+        items.iter().map(|&item| read(self, item)).collect()
     }
 }
 
@@ -175,9 +163,8 @@ fn natural(digits: &[f64]) -> Option<UBig> {
     let mut value = UBig::ZERO;
     for (position, &digit) in digits.iter().enumerate().rev() {
         let bits = Some(digit as u32).filter(|&bits| f64::from(bits) == digit && bits >> DIGIT_BITS == 0)?;
-        (0..DIGIT_BITS)
-            .filter(|&bit| bits >> bit & 1 == 1)
-            .for_each(|bit| value.set_bit(position * DIGIT_BITS + bit));
+        let ones = (0..DIGIT_BITS).filter(|&bit| bits >> bit & 1 == 1);
+        ones.for_each(|bit| value.set_bit(position * DIGIT_BITS + bit));
     }
     (digits.last() != Some(&0.0)).then_some(value)
 }

@@ -41,6 +41,9 @@ pub enum Mode {
     BaseTypes,
 }
 
+/// The type that the context expects. It guides inference, and the result is held to it elsewhere.
+type Hint<'t> = Option<&'t Ty>;
+
 struct Node {
     kind: ExprKind,
     ty: Ty,
@@ -191,9 +194,11 @@ impl<'c, 'a> Body<'c, 'a> {
     /// Runs `check`, and takes back the nodes and variables that it made if it gives nothing. What it has
     /// found out about base types stays.
     fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (nodes, variables) = (self.nodes.len(), self.variables.count());
-        let (numerals, instances, constraints) =
-            (self.numerals.len(), self.instances.len(), self.constraints.len());
+        let nodes = self.nodes.len();
+        let variables = self.variables.count();
+        let numerals = self.numerals.len();
+        let instances = self.instances.len();
+        let constraints = self.constraints.len();
         let outcome = check(self);
         if outcome.is_none() {
             self.nodes.truncate(nodes);
@@ -235,11 +240,8 @@ impl<'c, 'a> Body<'c, 'a> {
                 *type_args = args.iter().map(&mut settle).collect();
             }
         }
-        let exprs: Vec<Expr> = self
-            .nodes
-            .drain(..)
-            .map(|Node { kind, ty, span }| Expr { kind, ty: settle(&ty), span })
-            .collect();
+        let settled = |Node { kind, ty, span }| Expr { kind, ty: settle(&ty), span };
+        let exprs: Vec<Expr> = self.nodes.drain(..).map(settled).collect();
         let locals = self.variables.declared().map(|(name, ty)| Local { name, ty: settle(ty) }).collect();
         if let Some(last) = exprs.last().filter(|_| oversized) {
             self.checker.report(TypeProblem::TypeTooLarge { limit: MAX_TYPE_SIZE }, last.span);

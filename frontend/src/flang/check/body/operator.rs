@@ -69,29 +69,29 @@ impl<'a> Body<'_, 'a> {
 
     fn arithmetic(
         &mut self,
-        operation: Arithmetic,
+        op: Arithmetic,
         modifier: Option<Modifier>,
         args: &mut [ExprId; 2],
     ) -> (Prim, Ty) {
-        if operation == Arithmetic::Multiply && modifier.is_none() && self.has_decimal(args) {
-            return (Prim::Arithmetic(operation), self.decimal_product(args));
+        if op == Arithmetic::Multiply && modifier.is_none() && self.has_decimal(args) {
+            return (Prim::Arithmetic(op), self.decimal_product(args));
         }
-        if operation == Arithmetic::Divide && self.has_decimal(args) {
+        if op == Arithmetic::Divide && self.has_decimal(args) {
             self.report(TypeProblem::UnroundedQuotient, self.node(args[0]).span.to(self.node(args[1]).span));
-            return (Prim::Arithmetic(operation), Ty::Error);
+            return (Prim::Arithmetic(op), Ty::Error);
         }
-        let ty = self.numeric(Operator::Arithmetic(operation), modifier, args);
-        match (modifier, operation) {
+        let ty = self.numeric(Operator::Arithmetic(op), modifier, args);
+        match (modifier, op) {
             (Some(Modifier::DoubleWidth), _) if ty != Ty::Error => {
                 let data = self.checker.double_word();
                 (Prim::WideMultiply(self.checker.program[data].constructors[0]), Ty::Data(data, [ty].into()))
             }
             (Some(Modifier::Wrapping), Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply) => {
-                (Prim::Wrapping(operation), ty)
+                (Prim::Wrapping(op), ty)
             }
             _ => {
                 let right = self.head(args[1]).range().unwrap_or(Range::Any);
-                (Prim::Arithmetic(operation), ty.map_range(|left| left.apply(operation, right)))
+                (Prim::Arithmetic(op), ty.map_range(|left| left.apply(op, right)))
             }
         }
     }
@@ -103,11 +103,8 @@ impl<'a> Body<'_, 'a> {
             (exact, _) | (_, exact) if exact.has_digit_lists() => Some(exact.clone()),
             // Lists have no arithmetic, so two list literals can only be digits.
             (Ty::List(item), Ty::List(_)) if args.iter().all(|&arg| self.is_list_literal(arg)) => {
-                Some(if matches!(self.unifier.head(item), Ty::List(_)) {
-                    Ty::Fraction
-                } else {
-                    Ty::ExactNatural
-                })
+                let is_nested = matches!(self.unifier.head(item), Ty::List(_));
+                Some(if is_nested { Ty::Fraction } else { Ty::ExactNatural })
             }
             _ => None,
         };
@@ -136,10 +133,8 @@ impl<'a> Body<'_, 'a> {
         let unified = self.unifier.unify(&left, &right);
         if !unified {
             let (left, right) = (self.print(&left), self.print(&right));
-            self.report(
-                TypeProblem::OperandsDiffer { operator: worded(operator), left, right },
-                self.node(args[0]).span,
-            );
+            let problem = TypeProblem::OperandsDiffer { operator: worded(operator), left, right };
+            self.report(problem, self.node(args[0]).span);
         }
         unified
     }

@@ -48,11 +48,10 @@ impl<'a> Body<'_, 'a> {
         let header = Span { end: scrutinee.span.end, ..span };
         let scrutinee = self.infer(scrutinee);
         let subject = self.ty(scrutinee);
-        let (patterns, mut bodies): (Vec<_>, Vec<_>) = (cases.iter())
-            .map(|case| {
-                self.scoped(|body| (body.pattern(&case.pattern, &subject), body.expr(&case.body, expected)))
-            })
-            .unzip();
+        let check = |case: &'a Case| {
+            self.scoped(|body| (body.pattern(&case.pattern, &subject), body.expr(&case.body, expected)))
+        };
+        let (patterns, mut bodies): (Vec<_>, Vec<_>) = cases.iter().map(check).unzip();
         let ty = self.join(&mut bodies, Cause::Branch);
         let Some(patterns) = patterns.into_iter().collect::<Option<Vec<Pattern>>>() else {
             return self.failed(span);
@@ -124,8 +123,8 @@ impl<'a> Body<'_, 'a> {
             PatternKind::Cons { head, tail } => {
                 let element = self.element_of(subject, pattern.span);
                 let rest = if element.is_some() { subject.clone() } else { Ty::Error };
-                let (head, tail) =
-                    (self.bind(head, element.clone().unwrap_or(Ty::Error)), self.bind(tail, rest));
+                let head = self.bind(head, element.clone().unwrap_or(Ty::Error));
+                let tail = self.bind(tail, rest);
                 element.map(|_| Pattern::Cons { head, tail })
             }
         }

@@ -5,13 +5,14 @@ use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{ConstructorId, DataId, ExprId, ExprKind, Variance};
 
 use super::generic::{Argument, Bounds, Generic};
-use super::{Body, Cause, Expected, Mode};
+use super::{Body, Cause, Expected, Hint, Mode};
+use crate::flang::check::namespace::Namespace;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, BuildKind, Expr, Init, Name};
 
 impl<'a> Body<'_, 'a> {
     /// The variant with this name, of the type `hint` if there is a choice.
-    pub(super) fn variant(&mut self, name: &Name, hint: Option<&Ty>) -> Option<ConstructorId> {
+    pub(super) fn variant(&mut self, name: &Name, hint: Hint) -> Option<ConstructorId> {
         let preferred = match hint.map(|hint| self.unifier.head(hint)) {
             Some(Ty::Data(data, _)) => Some(data),
             _ => None,
@@ -20,12 +21,10 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// An input may hold records of several modules under one name, so there `hint` decides.
-    fn record(&mut self, name: &Name, hint: Option<&Ty>) -> Option<ConstructorId> {
+    fn record(&mut self, name: &Name, hint: Hint) -> Option<ConstructorId> {
         let program = &self.checker.program;
-        let is_meant = |ty: &Ty| match ty {
-            Ty::Data(data, _) => *program.name(program[*data].name) == *name.text,
-            _ => false,
-        };
+        let is_meant =
+            |ty: &Ty| matches!(ty, Ty::Data(it, _) if *program.name(program[*it].name) == *name.text);
         let hinted = hint.filter(|_| self.mode == Mode::BaseTypes).map(|hint| self.unifier.head(hint));
         match hinted.filter(is_meant).or_else(|| self.checker.named_type(name).map(|(ty, _)| ty))? {
             Ty::Data(data, _) if self.checker.program[data].is_record => {
@@ -36,19 +35,12 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn report_unknown_constructor(&mut self, kind: BuildKind, name: &Name) {
-        let checker = &self.checker;
+        let Namespace { types, variants, .. } = &self.checker.namespace;
         let text = name.text.to_string();
-        let error = match kind {
-            BuildKind::Record => checker.unknown_item(
-                TypeProblem::UnknownRecord { name: text },
-                name,
-                checker.namespace.types.names(),
-            ),
-            _ => checker.unknown_item(
-                TypeProblem::UnknownVariant { name: text },
-                name,
-                checker.namespace.variants.names(),
-            ),
+        let error = if kind == BuildKind::Record {
+            self.checker.unknown_item(TypeProblem::UnknownRecord { name: text }, name, types.names())
+        } else {
+            self.checker.unknown_item(TypeProblem::UnknownVariant { name: text }, name, variants.names())
         };
         self.checker.diagnostics.extend(error);
     }
@@ -58,20 +50,18 @@ impl<'a> Body<'_, 'a> {
         kind: BuildKind,
         name: &Name,
         inits: &'a [Init],
-        hint: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> ExprId {
         let constructor = match kind {
             BuildKind::Record => self.record(name, hint),
             _ => self.variant(name, hint),
         };
-        match constructor {
-            Some(constructor) => self.construct(constructor, name, inits, hint, span),
-            None => {
-                self.report_unknown_constructor(kind, name);
-                self.failed_with(inits.iter().map(|init| &init.value), span)
-            }
-        }
+        let Some(constructor) = constructor else {
+            self.report_unknown_constructor(kind, name);
+            return self.failed_with(inits.iter().map(|init| &init.value), span);
+        };
+        self.construct(constructor, name, inits, hint, span)
     }
 
     pub(super) fn construct(
@@ -79,7 +69,7 @@ impl<'a> Body<'_, 'a> {
         constructor: ConstructorId,
         name: &Name,
         inits: &'a [Init],
-        hint: Option<&Ty>,
+        hint: Hint,
         span: Span,
     ) -> ExprId {
         let Some(positions) = self.field_positions(constructor, inits) else {
@@ -94,17 +84,12 @@ impl<'a> Body<'_, 'a> {
             .map(|(field, _)| format!("«{}»", program.name(field.name)))
             .collect();
         if !missing.is_empty() {
-            self.report(
-                TypeProblem::MissingFields { name: name.text.to_string(), fields: missing.join(", ") },
-                span,
-            );
+            let fields = missing.join(", ");
+            self.report(TypeProblem::MissingFields { name: name.text.to_string(), fields }, span);
         }
         let generic = self.checker.generic_type(data);
-        let arguments = positions
-            .iter()
-            .zip(inits)
-            .map(|(&at, init)| self.field_argument(constructor, at, init))
-            .collect();
+        let argument = |(&at, init)| self.field_argument(constructor, at, init);
+        let arguments = positions.iter().zip(inits).map(argument).collect();
         let count = self.checker.arities[data.index()];
         let (values, type_args) =
             self.arguments(arguments, Generic { count, result: &generic, builds: true }, hint);
@@ -115,11 +100,8 @@ impl<'a> Body<'_, 'a> {
     fn field_argument(&self, constructor: ConstructorId, position: usize, init: &'a Init) -> Argument<'a> {
         let is_cleared = self.checker.program[constructor].fields[position].optional
             && matches!(init.value.without_parens().kind, tree::ExprKind::Literal(tree::Literal::Nothing));
-        let declared = if is_cleared {
-            Ty::Nothing
-        } else {
-            self.checker.field_types[constructor.index()][position].clone()
-        };
+        let field_type = &self.checker.field_types[constructor.index()][position];
+        let declared = if is_cleared { Ty::Nothing } else { field_type.clone() };
         Argument { value: &init.value, declared, cause: Cause::Field(&init.name.text) }
     }
 
@@ -135,11 +117,8 @@ impl<'a> Body<'_, 'a> {
             let program = &self.checker.program;
             let owner = program.name(program[constructor].name).to_owned();
             let known = program[constructor].fields.iter().map(|field| program.name(field.name));
-            let error = self.checker.unknown(
-                TypeProblem::UnknownField { owner, name: field.text.to_string() },
-                field,
-                known,
-            );
+            let problem = TypeProblem::UnknownField { owner, name: field.text.to_string() };
+            let error = self.checker.unknown(problem, field, known);
             self.checker.diagnostics.push(error);
         }
         position
@@ -147,9 +126,8 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn update(&mut self, record: &'a Expr, inits: &'a [Init], span: Span) -> ExprId {
         let record = self.infer(record);
-        let resolved = self
-            .only_constructor(record, &inits[0].name)
-            .and_then(|constructor| Some((constructor, self.field_positions(constructor, inits)?)));
+        let constructor = self.only_constructor(record, &inits[0].name);
+        let resolved = constructor.and_then(|it| Some((it, self.field_positions(it, inits)?)));
         let Some((constructor, positions)) = resolved else {
             return self.failed_with(inits.iter().map(|init| &init.value), span);
         };
@@ -237,10 +215,8 @@ impl<'a> Body<'_, 'a> {
             return None;
         };
         if !self.is_of(ty, variant) {
-            self.report(
-                TypeProblem::ForeignVariant { name: name.text.to_string(), ty: self.print(ty) },
-                name.span,
-            );
+            let problem = TypeProblem::ForeignVariant { name: name.text.to_string(), ty: self.print(ty) };
+            self.report(problem, name.span);
             return None;
         }
         Some(variant)
@@ -248,9 +224,7 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn variant_test(&mut self, value: &'a Expr, variant: &Name, span: Span) -> ExprId {
         let value = self.infer(value);
-        match self.variant_of(&self.ty(value), variant) {
-            Some(constructor) => self.add(ExprKind::Is { value, constructor }, Ty::Bool, span),
-            None => self.failed(span),
-        }
+        let Some(constructor) = self.variant_of(&self.ty(value), variant) else { return self.failed(span) };
+        self.add(ExprKind::Is { value, constructor }, Ty::Bool, span)
     }
 }

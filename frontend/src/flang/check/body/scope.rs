@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use flang_lang::diagnostic::problem::TypeProblem;
 use flang_lang::ir::{
     self, Arithmetic, Comparison, Connective, ExprId, ExprKind, Literal, NumberKind, Prim, Slot, with_stack,
 };
@@ -19,13 +18,13 @@ pub struct Variables<'a> {
     /// Innermost last.
     visible: Vec<Visible<'a>>,
     /// What was known before each narrowing that is in force.
-    history: Vec<(Slot, LemmaStore)>,
+    history: Vec<(Slot, Narrowed)>,
 }
 
 struct Variable {
     name: ir::Name,
     declared: Ty,
-    known: LemmaStore,
+    known: Narrowed,
 }
 
 struct Visible<'a> {
@@ -35,7 +34,7 @@ struct Visible<'a> {
 }
 
 #[derive(Clone)]
-struct LemmaStore {
+struct Narrowed {
     ty: Ty,
     /// `(х остаток от 1) равен 0`, which only whole numbers from +0 up satisfy.
     whole: bool,
@@ -45,8 +44,8 @@ struct LemmaStore {
 
 pub enum Lookup {
     Found(Slot),
-    /// The name is a case form of each of these.
-    Ambiguous(Vec<String>),
+    /// The name is a case form of each variable that this lists.
+    Ambiguous(String),
     Missing,
 }
 
@@ -91,7 +90,10 @@ impl<'a> Variables<'a> {
         match forms[..] {
             [] => Lookup::Missing,
             [only] => Lookup::Found(only.slot),
-            _ => Lookup::Ambiguous(forms.iter().rev().map(|form| format!("«{}»", form.key)).collect()),
+            _ => {
+                let names: Vec<_> = forms.iter().rev().map(|form| format!("«{}»", form.key)).collect();
+                Lookup::Ambiguous(names.join(", "))
+            }
         }
     }
 
@@ -99,7 +101,7 @@ impl<'a> Variables<'a> {
         self.visible.push(Visible { key, stem: OnceCell::new(), slot });
     }
 
-    fn learn(&mut self, slot: Slot, update: impl FnOnce(&mut LemmaStore)) {
+    fn learn(&mut self, slot: Slot, update: impl FnOnce(&mut Narrowed)) {
         let known = &mut self.locals[slot.index()].known;
         self.history.push((slot, known.clone()));
         update(known);
@@ -112,7 +114,7 @@ impl<'a> Variables<'a> {
 impl<'a> Body<'_, 'a> {
     /// Gives out a slot without making its name visible.
     pub fn declare(&mut self, name: &str, ty: Ty) -> Slot {
-        let known = LemmaStore { ty: ty.clone(), whole: false, bounded: false };
+        let known = Narrowed { ty: ty.clone(), whole: false, bounded: false };
         self.variables.locals.push(Variable { name: self.checker.intern(name), declared: ty, known });
         Slot(self.variables.locals.len() as u32 - 1)
     }
@@ -149,16 +151,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     pub fn variable_type(&self, name: &Name) -> Option<Ty> {
-        match self.variables.find(name) {
-            Lookup::Found(slot) => Some(self.variables.ty(slot)),
-            Lookup::Ambiguous(_) | Lookup::Missing => None,
-        }
-    }
-
-    pub(super) fn report_ambiguous(&mut self, name: &Name, candidates: &[String]) {
-        let problem =
-            TypeProblem::AmbiguousName { name: name.text.to_string(), candidates: candidates.join(", ") };
-        self.report(problem, name.span);
+        let Lookup::Found(slot) = self.variables.find(name) else { return None };
+        Some(self.variables.ty(slot))
     }
 
     /// Checks a condition, and assumes that it has the value `truth` to the end of the scope.
@@ -244,10 +238,7 @@ impl<'a> Body<'_, 'a> {
 
     /// The value of a numeric literal, read as a binary64.
     pub(super) fn number(&self, id: ExprId) -> Option<f64> {
-        match self.node(id).kind {
-            ExprKind::Literal(Literal::Number(number)) => Some(number),
-            _ => None,
-        }
+        if let ExprKind::Literal(Literal::Number(number)) = self.node(id).kind { Some(number) } else { None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use flang_lang::diagnostic::{Diagnostic, FileId, Sources, Span};
+use flang_lang::diagnostic::{Diagnostic, FileId, Sources};
 
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::{Token, lex_declaration};
@@ -48,10 +48,6 @@ impl<'a> Document<'a> {
 }
 
 impl<'a> Declaration<'a> {
-    pub fn first_span(&self) -> Option<Span> {
-        self.tokens.first().map(|token| token.span)
-    }
-
     pub fn first_token(&self, word: &Taken) -> &Token<'a> {
         &self.tokens[word.tokens.start]
     }

@@ -8,8 +8,7 @@ pub fn levels(lines: &[Line]) -> Vec<usize> {
     for (at, line) in lines.iter().enumerate() {
         let Some(code) = line.code() else { continue };
         let comments = &lines[levels.len()..at];
-        let in_blocks: Vec<_> =
-            comments.iter().map(|comment| nesting.block_of(comment, line.width())).collect();
+        let in_blocks: Vec<_> = comments.iter().map(|it| nesting.block_of(it, line.width())).collect();
         let closes = matches!(code, Piece::Sign(')' | ']'));
         let level = nesting.enter(line.width(), closes);
         // A comment goes with the line below it, unless it was indented as the end of a block above.

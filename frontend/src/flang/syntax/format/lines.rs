@@ -22,12 +22,6 @@ pub enum Piece<'a> {
     Verbatim(&'a str),
 }
 
-impl Piece<'_> {
-    pub fn is_comment(self) -> bool {
-        matches!(self, Self::LineComment(_) | Self::BlockComment(_))
-    }
-}
-
 /// Never blank. A line break inside a piece does not end it.
 #[derive(Default)]
 pub struct Line<'a> {
@@ -55,7 +49,7 @@ impl<'a> Line<'a> {
 
     /// The first piece that is not a comment.
     pub fn code(&self) -> Option<Piece<'a>> {
-        self.pieces.iter().copied().find(|piece| !piece.is_comment())
+        self.pieces.iter().copied().find(|it| !matches!(it, Piece::LineComment(_) | Piece::BlockComment(_)))
     }
 }
 

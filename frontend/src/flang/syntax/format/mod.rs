@@ -68,8 +68,8 @@ pub fn format(text: &str, options: &FormatOptions) -> Result<Formatted, Vec<Diag
         }
         let raised = misread.iter().filter(|&&at| translator.is_some() && cautions[at].raise()).count();
         if raised == 0 {
-            let span = misread.first().and_then(|&at| original.declarations[at].first_span());
-            return refuse(SyntaxProblem::Unformattable, span);
+            let token = misread.first().and_then(|&at| original.declarations[at].tokens.first());
+            return refuse(SyntaxProblem::Unformattable, token.map(|token| token.span));
         }
     }
 }

@@ -45,11 +45,8 @@ pub struct Translator<'d> {
 
 impl<'d> Translator<'d> {
     pub fn new(document: &'d Document<'d>, lang: Lang, imported: &'d FxHashSet<Box<str>>) -> Self {
-        let has_rival_result = document
-            .declarations
-            .iter()
-            .flat_map(possible_binders)
-            .any(|name| variable_key(&name) != RESULT && stem(&name.text) == RESULT);
+        let mut binders = document.declarations.iter().flat_map(possible_binders);
+        let has_rival_result = binders.any(|it| variable_key(&it) != RESULT && stem(&it.text) == RESULT);
         Self { document, lang, imported, declared: declared_names(&document.module), has_rival_result }
     }
 
@@ -129,10 +126,8 @@ impl<'d> Translator<'d> {
 
 /// Functions, types, variants and type parameters.
 fn declared_names(module: &Module) -> FxHashSet<&str> {
-    let types = module
-        .types
-        .iter()
-        .flat_map(|ty| ty.variants().iter().map(|variant| &variant.name).chain([&ty.name]).chain(&ty.params));
+    let variants = module.types.iter().flat_map(|ty| ty.variants()).map(|variant| &variant.name);
+    let types = module.types.iter().flat_map(|ty| ty.params.iter().chain([&ty.name])).chain(variants);
     let functions = module.functions.iter().flat_map(|it| it.type_params.iter().chain([&it.name]));
     let propositions = module.propositions.iter().flat_map(|proposition| &proposition.type_params);
     let names = types.chain(functions).chain(propositions).map(|name| &name.text);
@@ -147,9 +142,8 @@ fn name_of(declaration: &Declaration, word: &Taken) -> Name {
 
 fn possible_binders<'d>(declaration: &'d Declaration) -> impl Iterator<Item = Name> + 'd {
     let reads_field = |word: &Taken| {
-        declaration.tokens[..word.tokens.start]
-            .last()
-            .is_some_and(|it| it.kind == TokenKind::Punctuation('.'))
+        let before = declaration.tokens[..word.tokens.start].last();
+        before.is_some_and(|it| it.kind == TokenKind::Punctuation('.'))
     };
     let names = declaration.words.iter().filter(move |word| word.role == Role::Name && !reads_field(word));
     names.map(|word| name_of(declaration, word))

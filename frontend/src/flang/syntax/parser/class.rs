@@ -4,7 +4,6 @@ use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::SugarProblem;
 use rustc_hash::FxHashSet;
 
-use super::function::Clauses;
 use super::{Parsed, Parser, Role, fail};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::{Token, TokenKind};
@@ -95,22 +94,9 @@ impl Parser<'_> {
         let start = self.here();
         self.eat_contextual(Keyword::Method);
         let (name, type_params) = (self.name()?, self.type_params()?);
-        let (Clauses { params, returns, requires, ensures, measure, examples, body }, span) =
-            self.clauses(start)?;
+        let (clauses, span) = self.clauses(start)?;
         let changed = std::mem::take(&mut self.context.changed);
-        Ok(Method {
-            name,
-            type_params,
-            params,
-            returns,
-            requires,
-            ensures,
-            measure,
-            examples,
-            body,
-            changed,
-            span,
-        })
+        Ok(Method { name, type_params, clauses, changed, span })
     }
 
     pub(super) fn at_changes(&self) -> bool {

@@ -17,10 +17,8 @@ impl Parser<'_> {
         }
         self.bump();
         let scale = token.value.parse().ok().filter(|scale| *scale <= Decimal::MAX_SCALE);
-        scale.map_or_else(
-            || fail(SyntaxProblem::BadScale { limit: Decimal::MAX_SCALE.into() }, token.span),
-            Ok,
-        )
+        let limit = Decimal::MAX_SCALE.into();
+        scale.map_or_else(|| fail(SyntaxProblem::BadScale { limit }, token.span), Ok)
     }
 
     /// Whether `до N` or `to N` starts `ahead`.

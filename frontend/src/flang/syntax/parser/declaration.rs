@@ -81,9 +81,8 @@ impl Parser<'_> {
             }
             None if self.at_kind(TokenKind::Word) && self.meant_declaration().is_some() => {
                 let problem = SyntaxProblem::UnknownDeclaration { word: self.written(1) };
-                Err(Box::new(
-                    Diagnostic::error(problem, self.here()).with_suggestion(self.meant_declaration()),
-                ))
+                let error = Diagnostic::error(problem, self.here());
+                Err(Box::new(error.with_suggestion(self.meant_declaration())))
             }
             _ => self.unexpected(Wanted::Declaration),
         }?;
@@ -169,7 +168,7 @@ impl Parser<'_> {
         } else {
             Definition::Sum(self.block_of(Wanted::Variants, Self::variant)?)
         };
-        Ok(TypeDeclaration { name, params, definition, invariants: Vec::new(), span })
+        Ok(TypeDeclaration::new(name, params, definition, span))
     }
 
     pub(super) fn record_field(&mut self) -> Parsed<Field> {

@@ -14,28 +14,26 @@ use crate::flang::syntax::tree::{Expr, Module, Skipped};
 const MAX_ERRORS: usize = 100;
 
 pub fn parse(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>) {
-    read_file(sources, file, None)
+    let (module, diagnostics, _) = read_file(sources, file, false);
+    (module, diagnostics)
 }
+
+type Traced = (Module, Vec<Diagnostic>, Vec<TracedDeclaration>);
 
 /// Also says where each declaration is, and what its words were taken for.
-pub fn parse_traced(sources: &Sources, file: FileId) -> (Module, Vec<Diagnostic>, Vec<TracedDeclaration>) {
-    let mut traced = Vec::new();
-    let (module, diagnostics) = read_file(sources, file, Some(&mut traced));
-    (module, diagnostics, traced)
+pub fn parse_traced(sources: &Sources, file: FileId) -> Traced {
+    read_file(sources, file, true)
 }
 
-fn read_file(
-    sources: &Sources,
-    file: FileId,
-    mut traced: Option<&mut Vec<TracedDeclaration>>,
-) -> (Module, Vec<Diagnostic>) {
+fn read_file(sources: &Sources, file: FileId, is_traced: bool) -> Traced {
+    let mut traced = Vec::new();
     let text = sources.text(file);
     let mut module = Module::default();
     let mut diagnostics = Vec::new();
     if text.len() > MAX_SOURCE_MIB << 20 {
         let problem = SyntaxProblem::TooLong { limit: MAX_SOURCE_MIB };
         module.incomplete = true;
-        return (module, vec![Diagnostic::error(problem, Span { file, start: 0, end: 0 })]);
+        return (module, vec![Diagnostic::error(problem, Span { file, start: 0, end: 0 })], traced);
     }
     let mut start = 0;
     let mut errors = 0;
@@ -53,11 +51,9 @@ fn read_file(
         let from = std::mem::replace(&mut start, chunk.end);
         lang = lang.or_else(|| language(&chunk.tokens));
         module.lang = lang.unwrap_or_default();
-        let failure = match read_declaration(&chunk, &mut module, &mut sugar, traced.is_some()) {
+        let failure = match read_declaration(&chunk, &mut module, &mut sugar, is_traced) {
             Ok(taken) => {
-                if let Some(traced) = &mut traced {
-                    traced.push(TracedDeclaration { bytes: from..start, taken });
-                }
+                traced.extend(is_traced.then_some(TracedDeclaration { bytes: from..start, taken }));
                 recovering = false;
                 continue;
             }
@@ -67,9 +63,7 @@ fn read_file(
         if let Some(lost_track) = runaway.as_ref().or(chunk.error.as_ref()) {
             start = start.min(next_declaration(text, lost_track));
         }
-        if let Some(traced) = &mut traced {
-            traced.push(TracedDeclaration { bytes: from..start, taken: None });
-        }
+        traced.extend(is_traced.then_some(TracedDeclaration { bytes: from..start, taken: None }));
         let failure = runaway.unwrap_or(*failure);
         errors += usize::from(failure.is_error() || chunk.error.is_some());
         let read = chunk.tokens.partition_point(|token| (token.span.start as usize) < start);
@@ -85,7 +79,7 @@ fn read_file(
         }
     }
     sugar.lower(&mut module, &mut diagnostics);
-    (module, diagnostics)
+    (module, diagnostics, traced)
 }
 
 fn read_declaration(
@@ -184,6 +178,8 @@ fn imports(tokens: &[Token]) -> bool {
 
 /// Notes what a skipped declaration seems to declare, so that its uses raise no further errors.
 fn remember_names(tokens: &[Token], skipped: &mut Skipped) {
+    const ITEMS: [Keyword; 5] =
+        [Keyword::Function, Keyword::Object, Keyword::Record, Keyword::Type, Keyword::Variant];
     let mut owner: Option<&str> = None;
     for (at, pair) in tokens.windows(2).enumerate().filter(|(_, pair)| pair[1].is_name()) {
         let word = &pair[0];
@@ -202,15 +198,8 @@ fn remember_names(tokens: &[Token], skipped: &mut Skipped) {
             (_, Some(Keyword::Method)) if opens_line => {
                 skipped.items.extend([name.into(), format!("{}: {name}", owner.unwrap_or_default()).into()]);
             }
-            (_, Some(Keyword::Loop))
-            | (
-                Some(
-                    Keyword::Function | Keyword::Object | Keyword::Record | Keyword::Type | Keyword::Variant,
-                ),
-                _,
-            ) if opens_line => {
-                skipped.items.push(name.into());
-            }
+            (_, Some(Keyword::Loop)) if opens_line => skipped.items.push(name.into()),
+            (Some(keyword), _) if opens_line && ITEMS.contains(&keyword) => skipped.items.push(name.into()),
             _ => {}
         }
     }

@@ -6,9 +6,8 @@ use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Span, closest};
 use super::{Parsed, Parser, fail, fitted};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::TokenKind;
-use crate::flang::syntax::tree::{
-    Builtin, Clause, Example, Expr, ExprKind, Function, Init, Param, Postcondition, Type,
-};
+use crate::flang::syntax::sugar::Clauses;
+use crate::flang::syntax::tree::{Builtin, Clause, Example, Expr, ExprKind, Function, Init, Postcondition};
 
 const CLAUSES: [Keyword; 6] = [
     Keyword::Accepts,
@@ -18,18 +17,6 @@ const CLAUSES: [Keyword; 6] = [
     Keyword::Decreases,
     Keyword::Example,
 ];
-
-/// A function's clauses come in any order.
-#[derive(Default)]
-pub(super) struct Clauses {
-    pub params: Vec<Param>,
-    pub returns: Option<Type>,
-    pub requires: Vec<Clause>,
-    pub ensures: Vec<Postcondition>,
-    pub measure: Option<Expr>,
-    pub examples: Vec<Example>,
-    pub body: Option<Expr>,
-}
 
 impl Parser<'_> {
     pub(super) fn function(&mut self) -> Parsed<Function> {
@@ -87,11 +74,8 @@ impl Parser<'_> {
             Some(Keyword::Decreases) => self.once(Keyword::Decreases, &mut clauses.measure, Self::branch)?,
             Some(Keyword::Requires) => clauses.requires.push(self.contract(start)?),
             Some(Keyword::Ensures) => {
-                clauses.ensures.push(Postcondition {
-                    clause: self.contract(start)?,
-                    induction_hint: None,
-                    guard: None,
-                });
+                let clause = self.contract(start)?;
+                clauses.ensures.push(Postcondition { clause, induction_hint: None, guard: None });
             }
             Some(Keyword::ForAll) if self.at_induction_hint() => {
                 self.bump();
@@ -135,8 +119,7 @@ impl Parser<'_> {
 
     /// Adds to a failure the one of `keywords` that the current word is a typo for.
     pub(super) fn suggesting<T>(&self, keywords: &[Keyword], failure: Parsed<T>) -> Parsed<T> {
-        let meant =
-            closest(&self.token().value, keywords.iter().flat_map(|keyword| keyword.spellings(self.lang)));
+        let meant = closest(&self.token().value, keywords.iter().flat_map(|it| it.spellings(self.lang)));
         failure.map_err(|error| Box::new(Diagnostic::with_suggestion(*error, meant)))
     }
 
@@ -214,13 +197,6 @@ impl Parser<'_> {
 
 fn is_written_out(kind: &ExprKind) -> bool {
     use ExprKind::{Build, List, Literal, Name, Parens};
-    matches!(
-        kind,
-        Literal(_)
-            | Name(_)
-            | Parens(_)
-            | List(_)
-            | Build { .. }
-            | ExprKind::Builtin { form: Builtin::ToWord(_), .. }
-    )
+    matches!(kind, Literal(_) | Name(_) | Parens(_) | List(_) | Build { .. })
+        || matches!(kind, ExprKind::Builtin { form: Builtin::ToWord(_), .. })
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{Parsed, Parser, fail};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::TokenKind;
-use crate::flang::syntax::sugar::{Budget, Each, Kept, Loop, next_round};
-use crate::flang::syntax::tree::{Clause, Expr, ExprKind, Init, Name, Postcondition};
+use crate::flang::syntax::sugar::{Budget, Each, Kept, Lines, Loop, next_round};
+use crate::flang::syntax::tree::{Expr, ExprKind, Init, Name, Postcondition};
 use crate::flang::syntax::variable_key;
 
 const LINES: [Keyword; 8] = [
@@ -22,16 +22,10 @@ const LINES: [Keyword; 8] = [
     Keyword::Continue,
 ];
 
-/// A loop's lines come in any order.
+/// The lines read so far.
 #[derive(Default)]
-struct Lines {
-    each: Option<Each>,
-    condition: Option<Expr>,
-    measure: Option<Expr>,
-    budget: Option<Budget>,
-    kept: Vec<Kept>,
-    invariants: Vec<Clause>,
-    ensures: Vec<Postcondition>,
+struct Draft {
+    lines: Lines,
     end: Option<Expr>,
     body: Option<Expr>,
 }
@@ -65,12 +59,13 @@ impl Parser<'_> {
         if !self.at_block() {
             return self.unexpected(Wanted::LoopLine);
         }
-        let mut lines = Lines::default();
+        let mut draft = Draft::default();
         let was_in_loop = std::mem::replace(&mut self.context.in_loop, true);
-        self.lines(|parser| parser.loop_line(&mut lines))?;
+        self.lines(|parser| parser.loop_line(&mut draft))?;
         self.context.in_loop = was_in_loop;
 
-        let Lines { each, condition, measure, budget, kept, invariants, ensures, end, body } = lines;
+        let Draft { lines, end, body } = draft;
+        let Lines { each, condition, measure, budget, kept, .. } = &lines;
         let Some(end) = end else { return fail(SugarProblem::NoEnd { name: text }, header) };
         if each.is_none() && condition.is_none() {
             return fail(SugarProblem::NoSource { name: text }, header);
@@ -79,29 +74,14 @@ impl Parser<'_> {
             return fail(SugarProblem::NoBound { name: text }, header);
         }
         let Some(body) = body else { return fail(SugarProblem::NoNext { name: text }, header) };
-        check_distinct(
-            each.iter().map(|each| &each.item).chain(kept.iter().map(|kept| &kept.variable.name)),
-        )?;
-        let written = Loop {
-            name,
-            header,
-            returns,
-            each,
-            condition,
-            measure,
-            budget,
-            kept,
-            invariants,
-            ensures,
-            end,
-            body,
-        };
+        check_distinct(each.iter().map(|it| &it.item).chain(kept.iter().map(|it| &it.variable.name)))?;
+        let written = Loop { name, header, returns, lines, end, body };
         let stand_in = written.stand_in();
         self.context.loops.push(written);
         Ok(stand_in)
     }
 
-    fn loop_line(&mut self, lines: &mut Lines) -> Parsed<()> {
+    fn loop_line(&mut self, Draft { lines, end, body }: &mut Draft) -> Parsed<()> {
         let start = self.here();
         if self.eat_contextual(Keyword::ForEach) {
             fill(&mut lines.each, self.each(start)?, Keyword::ForEach, start)
@@ -112,7 +92,7 @@ impl Parser<'_> {
         } else if self.eat_contextual(Keyword::StepsAtMost) {
             fill(&mut lines.budget, self.budget(start)?, Keyword::StepsAtMost, start)
         } else if self.eat_contextual(Keyword::AtTheEnd) {
-            fill(&mut lines.end, self.branch()?, Keyword::AtTheEnd, start)
+            fill(end, self.branch()?, Keyword::AtTheEnd, start)
         } else if self.eat_contextual(Keyword::Keep) {
             self.separated(Self::kept, |parser| parser.eat_sign(',')).map(|kept| lines.kept.extend(kept))
         } else if self.eat_contextual(Keyword::Always) {
@@ -121,10 +101,10 @@ impl Parser<'_> {
             let clause = self.named_condition(start)?;
             lines.ensures.push(Postcondition { clause, induction_hint: None, guard: None });
             Ok(())
-        } else if lines.body.is_some() || self.at_misspelt_keyword() {
+        } else if body.is_some() || self.at_misspelt_keyword() {
             self.suggesting(&LINES, self.unexpected(Wanted::LoopLine))
         } else {
-            self.expr().map(|body| lines.body = Some(body))
+            self.expr().map(|expr| *body = Some(expr))
         }
     }
 
@@ -200,12 +180,8 @@ impl Parser<'_> {
 }
 
 fn fill<T>(slot: &mut Option<T>, line: T, keyword: Keyword, start: Span) -> Parsed<()> {
-    match slot.replace(line) {
-        Some(_) => {
-            fail(SugarProblem::SecondLine { word: Bilingual::from_fn(|lang| keyword.localize(lang)) }, start)
-        }
-        None => Ok(()),
-    }
+    let word = || Bilingual::from_fn(|lang| keyword.localize(lang));
+    slot.replace(line).map_or(Ok(()), |_| fail(SugarProblem::SecondLine { word: word() }, start))
 }
 
 fn check_distinct<'n>(mut variables: impl Iterator<Item = &'n Name>) -> Parsed<()> {

@@ -18,21 +18,17 @@ pub use file::{module_name, parse, parse_input, parse_traced};
 pub use trace::{Role, Taken, TracedDeclaration};
 
 use flang_lang::diagnostic::problem::{Found, SyntaxProblem, Wanted};
-use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Problem, Span};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Span};
 use flang_lang::ir::with_stack;
 use rustc_hash::FxHashSet;
 
 use super::keyword::Keyword;
 use super::lexer::{Token, TokenKind};
-use super::sugar::Loop;
+use super::sugar::{Loop, fail};
 use crate::flang::syntax::tree::{Expr, ExprKind, MAX_DEPTH, Name};
 
 /// The first error ends a declaration.
 type Parsed<T> = Result<T, Box<Diagnostic>>;
-
-fn fail<T>(problem: impl Into<Problem>, span: Span) -> Parsed<T> {
-    Err(Box::new(Diagnostic::error(problem, span)))
-}
 
 /// The tree is kept, and most of its lists are shorter than the least room that a growing vector takes.
 fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
@@ -46,6 +42,7 @@ fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
 }
 
 /// Reads the tokens of one declaration.
+#[derive(Default)]
 struct Parser<'a> {
     tokens: &'a [Token<'a>],
     at: usize,
@@ -78,19 +75,7 @@ struct SugarContext {
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a [Token<'a>], lang: Lang) -> Self {
-        let previous = Span::default();
-        let context = SugarContext::default();
-        Self {
-            tokens,
-            at: 0,
-            previous,
-            depth: 0,
-            lang,
-            in_value: false,
-            in_type: false,
-            trace: None,
-            context,
-        }
+        Self { tokens, lang, ..Self::default() }
     }
 
     fn peek(&self, ahead: usize) -> &'a Token<'a> {
@@ -271,11 +256,8 @@ impl<'a> Parser<'a> {
     }
 
     fn end_line(&mut self) -> Parsed<()> {
-        if self.after_block() || self.eat_kind(TokenKind::Newline) {
-            Ok(())
-        } else {
-            self.unexpected(Wanted::LineEnd)
-        }
+        let is_over = self.after_block() || self.eat_kind(TokenKind::Newline);
+        if is_over { Ok(()) } else { self.unexpected(Wanted::LineEnd) }
     }
 
     fn at_block(&self) -> bool {
@@ -307,13 +289,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a block that must follow, an item a line.
-    fn block_of<T>(
-        &mut self,
-        wanted: Wanted,
-        mut item: impl FnMut(&mut Self) -> Parsed<T>,
-    ) -> Parsed<Vec<T>> {
+    fn block_of<T>(&mut self, what: Wanted, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         if !self.at_block() {
-            return self.unexpected(wanted);
+            return self.unexpected(what);
         }
         let mut items = Vec::new();
         self.lines(|parser| item(parser).map(|item| items.push(item)))?;

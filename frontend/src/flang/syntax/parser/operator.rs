@@ -39,19 +39,14 @@ impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Parsed<Expr> {
         let premise =
             self.chain(Level::Disjunction, |parser| parser.chain(Level::Conjunction, Self::negation))?;
-        match self.eat_operator(Level::Implication) {
-            Some(operator) => {
-                self.nested(Self::expr).and_then(|rest| self.binary(operator, None, premise, rest))
-            }
-            None => Ok(premise),
-        }
+        let Some(operator) = self.eat_operator(Level::Implication) else { return Ok(premise) };
+        self.nested(Self::expr).and_then(|rest| self.binary(operator, None, premise, rest))
     }
 
     fn negation(&mut self) -> Parsed<Expr> {
         let start = self.here();
-        if (self.in_value && self.token().contextual() == Some(Keyword::NotANumber))
-            || !self.eat(Keyword::Not)
-        {
+        let is_nan = self.in_value && self.token().contextual() == Some(Keyword::NotANumber);
+        if is_nan || !self.eat(Keyword::Not) {
             return self.comparison();
         }
         let args = vec![self.nested(Self::negation)?];
@@ -105,8 +100,7 @@ impl Parser<'_> {
             Level::Product if self.eat_contextual(Keyword::DoubleWidth) => Some(Modifier::DoubleWidth),
             _ => None,
         };
-        rest.into_iter()
-            .try_fold(first, |left, (operator, right)| self.binary(operator, modifier, left, right))
+        rest.into_iter().try_fold(first, |left, (op, right)| self.binary(op, modifier, left, right))
     }
 
     fn eat_operator(&mut self, wanted: Level) -> Option<Operator> {
@@ -121,18 +115,12 @@ impl Parser<'_> {
         Some(operator)
     }
 
-    fn binary(
-        &self,
-        operator: Operator,
-        modifier: Option<Modifier>,
-        left: Expr,
-        right: Expr,
-    ) -> Parsed<Expr> {
+    fn binary(&self, op: Operator, modifier: Option<Modifier>, left: Expr, right: Expr) -> Parsed<Expr> {
         let span = left.span.to(right.span);
         let last = right.span;
         let span = if modifier.is_some() { self.since(span) } else { span };
-        Expr::new(ExprKind::Binary { operator, modifier, left: Box::new(left), right: Box::new(right) }, span)
-            .map_or_else(|| fail(SyntaxProblem::TooDeep { limit: MAX_DEPTH }, last), Ok)
+        let kind = ExprKind::Binary { operator: op, modifier, left: Box::new(left), right: Box::new(right) };
+        Expr::new(kind, span).map_or_else(|| fail(SyntaxProblem::TooDeep { limit: MAX_DEPTH }, last), Ok)
     }
 
     /// A primary with its field reads and arguments. A call takes every `и` that follows.

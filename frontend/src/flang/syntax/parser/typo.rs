@@ -14,9 +14,8 @@ pub fn explain(text: &str, tokens: &[Token], failure: Diagnostic) -> Diagnostic 
     let at = tokens.partition_point(|token| token.span.start < span.start);
     let nearby = &tokens[at.saturating_sub(1)..tokens.len().min(at + 2)];
 
-    let is_unclosed = [SyntaxProblem::UnclosedText, SyntaxProblem::UnclosedName]
-        .into_iter()
-        .any(|problem| failure.problem == problem.into());
+    let unclosed = [SyntaxProblem::UnclosedText, SyntaxProblem::UnclosedName];
+    let is_unclosed = unclosed.into_iter().any(|problem| failure.problem == problem.into());
     let is_angle = |token: &Token| matches!(token.kind, TokenKind::Punctuation('<' | '>'));
     let quotes = || {
         let closes_with_angles = is_unclosed && text[start..line_end].contains(">>");

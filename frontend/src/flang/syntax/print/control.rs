@@ -20,10 +20,8 @@ fn is_tall(expr: &Expr) -> bool {
     with_stack(|| match &expr.kind {
         ExprKind::Let { .. } | ExprKind::Match { .. } => true,
         ExprKind::If { then, otherwise, .. } => {
-            expr.walk().nth(SHORT_CONDITIONAL).is_some()
-                || [then, otherwise]
-                    .iter()
-                    .any(|part| matches!(part.kind, ExprKind::If { .. }) || is_tall(part))
+            let needs_lines = |part: &Expr| matches!(part.kind, ExprKind::If { .. }) || is_tall(part);
+            expr.walk().nth(SHORT_CONDITIONAL).is_some() || needs_lines(then) || needs_lines(otherwise)
         }
         ExprKind::Each { body, .. } | ExprKind::Fold { body, .. } | ExprKind::Exists { body, .. } => {
             is_tall(body)

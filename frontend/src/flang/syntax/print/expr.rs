@@ -182,34 +182,16 @@ fn binding_power(operator: Operator) -> Option<u8> {
 /// Whether a name can stand by itself; any other needs `поле` before it.
 fn is_variable(name: &Name) -> bool {
     use Keyword::*;
-    matches!(
-        reserved(name),
-        None | Some(
-            Number
-                | String
-                | Boolean
-                | Money
-                | Date
-                | Total
-                | Result
-                | Length
-                | Head
-                | Tail
-                | ToNumber
-                | ToText
-        )
-    )
+    reserved(name).is_none_or(|keyword| {
+        matches!(keyword, Number | String | Boolean | Money | Date | Total | Result)
+            || matches!(keyword, Length | Head | Tail | ToNumber | ToText)
+    })
 }
 
 /// Whether a dot after the expression reads a field of all of it, rather than of its last operand.
 fn takes_dot(mut record: &Expr) -> bool {
-    loop {
-        match &record.kind {
-            ExprKind::Field { record: inner, .. } => record = inner,
-            ExprKind::Literal(_) | ExprKind::Name(_) | ExprKind::Parens(_) | ExprKind::List(_) => {
-                return true;
-            }
-            _ => return false,
-        }
+    while let ExprKind::Field { record: inner, .. } = &record.kind {
+        record = inner;
     }
+    matches!(record.kind, ExprKind::Literal(_) | ExprKind::Name(_) | ExprKind::Parens(_) | ExprKind::List(_))
 }

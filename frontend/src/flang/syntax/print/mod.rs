@@ -108,16 +108,10 @@ impl Printer {
     }
 
     /// `keyword` and the items, or nothing if there are none.
-    fn listed<T>(
-        &mut self,
-        keyword: Keyword,
-        items: &[T],
-        separator: fn(&mut Self),
-        item: fn(&mut Self, &T),
-    ) {
+    fn listed<T>(&mut self, keyword: Keyword, items: &[T], between: fn(&mut Self), item: fn(&mut Self, &T)) {
         if !items.is_empty() {
             self.keyword(keyword);
-            self.separated(items, separator, item);
+            self.separated(items, between, item);
         }
     }
 

@@ -11,9 +11,7 @@ impl Printer {
         self.block(|printer| {
             printer.listed(Keyword::ForAll, &proposition.binders, Self::comma, Self::param);
             printer.line();
-            printer.lines(&proposition.guards, |printer, guard| {
-                printer.after(Keyword::SuchThat, &guard.condition)
-            });
+            printer.lines(&proposition.guards, |printer, it| printer.after(Keyword::SuchThat, &it.condition));
             printer.keyword(Keyword::Claim);
             printer.branch(&proposition.claim);
         });
@@ -26,8 +24,7 @@ impl Printer {
                 printer.keyword(Keyword::Given);
                 printer.param(variable);
             });
-            printer
-                .lines(&theorem.hypotheses, |printer, hypothesis| printer.after(Keyword::Given, hypothesis));
+            printer.lines(&theorem.hypotheses, |printer, it| printer.after(Keyword::Given, it));
             printer.keyword(Keyword::Claim);
             printer.branch(&theorem.claim);
             printer.line();

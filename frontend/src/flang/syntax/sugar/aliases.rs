@@ -12,11 +12,9 @@ pub struct Aliases(FxHashMap<Box<str>, (Vec<Name>, Type)>);
 
 impl Aliases {
     pub fn of(module: &Module) -> Aliases {
-        let aliases = module.types.iter().filter_map(|declared| match &declared.definition {
-            Definition::Alias(ty) => {
-                Some((declared.name.text.clone(), (declared.params.clone(), ty.clone())))
-            }
-            _ => None,
+        let aliases = module.types.iter().filter_map(|it| {
+            let Definition::Alias(ty) = &it.definition else { return None };
+            Some((it.name.text.clone(), (it.params.clone(), ty.clone())))
         });
         Aliases(aliases.collect())
     }

@@ -51,21 +51,15 @@ pub struct Body<'a> {
 }
 
 impl Lowering {
-    pub(super) fn function(
-        &mut self,
-        mut function: Function,
-        receiver: Option<Receiver>,
-    ) -> Lowered<Function> {
+    pub(super) fn function(&mut self, mut function: Function, this: Option<Receiver>) -> Lowered<Function> {
         let Function { type_params, params, returns, requires, ensures, measure, body: root, .. } =
             &mut function;
-        let mut body = Body::new(self, receiver, type_params, params, returns);
+        let mut body = Body::new(self, this, type_params, params, returns);
         let lowered = body
             .contract(requires, ensures)
             .and_then(|()| measure.iter_mut().chain([root]).try_for_each(|expr| body.value(expr)));
         if lowered.is_err() {
-            self.broken
-                .claims
-                .extend(function.ensures.iter().map(|promise| promise.clause.name.text.clone()));
+            self.broken.claims.extend(function.ensures.iter().map(|it| it.clause.name.text.clone()));
         }
         lowered.map(|()| function)
     }

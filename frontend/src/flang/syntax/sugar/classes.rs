@@ -5,7 +5,7 @@ use flang_lang::diagnostic::{Diagnostic, Lang, Span};
 
 use super::body::{Body, Receiver, Variable};
 use super::build::{named_type, node};
-use super::forms::{Class, Interface, Method, is_receiver, made_up, member, of_class, receiver};
+use super::forms::{Class, Clauses, Interface, Method, is_receiver, made_up, member, of_class, receiver};
 use super::{Lowered, Lowering, fail};
 use crate::flang::syntax::tree::{
     Clause, Definition, Expr, ExprKind, Function, Invariant, Name, Param, Postcondition, Type,
@@ -15,8 +15,8 @@ use crate::flang::syntax::tree::{
 impl Method {
     /// The function `«owner: method»`, whose first parameter is `this`.
     pub(super) fn into_function(self, owner: &Name, this: Param, returns: Type, body: Expr) -> Function {
-        let Method { name, type_params, mut params, requires, ensures, measure, mut examples, span, .. } =
-            self;
+        let Method { name, type_params, clauses, span, .. } = self;
+        let Clauses { mut params, requires, ensures, measure, mut examples, .. } = clauses;
         if !params.iter().any(|param| is_receiver(&param.name)) {
             let given = examples.iter_mut().flat_map(|example| &mut example.given);
             given.filter(|it| is_receiver(&it.name)).for_each(|it| it.name.text = this.name.text.clone());
@@ -54,13 +54,8 @@ impl Lowering {
             if self.diagnostics.len() > reported { Ok(Vec::new()) } else { self.own_invariants(&class) };
         let invariants = invariants.map_err(|error| self.diagnostics.push(*error)).unwrap_or_default();
         let Class { name, type_params: params, fields, span, .. } = class;
-        self.types.push(TypeDeclaration {
-            name,
-            params,
-            definition: Definition::Record(fields),
-            invariants,
-            span,
-        });
+        let definition = Definition::Record(fields);
+        self.types.push(TypeDeclaration { name, params, definition, invariants, span });
     }
 
     fn own_invariants(&mut self, class: &Class) -> Lowered<Vec<Invariant>> {
@@ -80,12 +75,12 @@ impl Lowering {
         interface: Option<&Interface>,
     ) -> Lowered<Function> {
         check_against_fields(class, &method)?;
-        let Some(body) = method.body.take() else {
+        let Some(body) = method.clauses.body.take() else {
             return fail(SyntaxProblem::NoBody { function: method.name.text.into() }, method.span);
         };
         let declared = interface.and_then(|it| Some((it, it.method(&method.name)?)));
         let own_type = named_type(&class.name, &class.type_params, method.name.span);
-        let returns = method.returns.take().unwrap_or_else(|| own_type.clone());
+        let returns = method.clauses.returns.take().unwrap_or_else(|| own_type.clone());
         let this = receiver(class.lang, method.name.span);
         let place = body.span;
         let mut function =
@@ -104,8 +99,8 @@ impl Lowering {
             }
         }
         if let Some((interface, declared)) = declared {
-            let mut needs = declared.requires.clone();
-            let mut laws = declared.ensures.clone();
+            let mut needs = declared.clauses.requires.clone();
+            let mut laws = declared.clauses.ensures.clone();
             let conditions = needs.iter().chain(laws.iter().map(|law| &law.clause)).map(|it| &it.condition);
             let guards = laws.iter().flat_map(|law| &law.guard);
             self.count_copies(conditions.chain(guards).flat_map(Expr::walk).count(), function.span)?;
@@ -154,21 +149,20 @@ fn check_against_fields(class: &Class, method: &Method) -> Lowered<()> {
             SugarProblem::NoSuchField { class: class.name.text.to_string(), name: name.text.to_string() };
         return fail(problem, name.span);
     }
-    if let Some(Param { name, .. }) = method.params.iter().find(|param| is_field(&param.name)) {
+    if let Some(Param { name, .. }) = method.clauses.params.iter().find(|param| is_field(&param.name)) {
         return fail(SugarProblem::ParameterLikeField { name: name.text.to_string() }, name.span);
     }
-    if method.returns.is_none() && method.changed.is_empty() {
+    if method.clauses.returns.is_none() && method.changed.is_empty() {
         return fail(SugarProblem::IdleMethod { name: method.name.text.to_string() }, method.span);
     }
     Ok(())
 }
 
-/// A promise written elsewhere is reported at the `body` that must keep it, so a precondition that repairs
+/// A claim written elsewhere is reported at the `body` that must keep it, so a precondition that repairs
 /// it goes into that method. Its condition spans its whole line, which no repair can qualify: other methods
 /// share it.
-fn carried(mut promise: Postcondition, body: Span) -> Lowered<Postcondition> {
-    let Clause { name, condition, span } = promise.clause;
-    promise.clause =
-        Clause { name, condition: node(ExprKind::Parens(Box::new(condition)), span)?, span: body };
-    Ok(promise)
+fn carried(mut claim: Postcondition, body: Span) -> Lowered<Postcondition> {
+    let Clause { name, condition, span } = claim.clause;
+    claim.clause = Clause { name, condition: node(ExprKind::Parens(Box::new(condition)), span)?, span: body };
+    Ok(claim)
 }

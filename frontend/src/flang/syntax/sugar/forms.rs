@@ -10,6 +10,14 @@ pub struct Loop {
     pub name: Name,
     pub header: Span,
     pub returns: Option<Type>,
+    pub lines: Lines,
+    pub end: Expr,
+    pub body: Expr,
+}
+
+/// The lines that a loop may lack. They come in any order.
+#[derive(Default)]
+pub struct Lines {
     pub each: Option<Each>,
     pub condition: Option<Expr>,
     pub measure: Option<Expr>,
@@ -17,8 +25,6 @@ pub struct Loop {
     pub kept: Vec<Kept>,
     pub invariants: Vec<Clause>,
     pub ensures: Vec<Postcondition>,
-    pub end: Expr,
-    pub body: Expr,
 }
 
 pub struct Each {
@@ -63,6 +69,15 @@ pub struct Interface {
 pub struct Method {
     pub name: Name,
     pub type_params: Vec<Name>,
+    pub clauses: Clauses,
+    /// Every field that stands before `станет`.
+    pub changed: Vec<Name>,
+    pub span: Span,
+}
+
+/// The lines of a function or a method, which come in any order.
+#[derive(Clone, Default)]
+pub struct Clauses {
     pub params: Vec<Param>,
     pub returns: Option<Type>,
     pub requires: Vec<Clause>,
@@ -71,9 +86,6 @@ pub struct Method {
     pub examples: Vec<Example>,
     /// Only an interface's method may lack one.
     pub body: Option<Expr>,
-    /// Every field that stands before `станет`.
-    pub changed: Vec<Name>,
-    pub span: Span,
 }
 
 /// A name that no source can spell marks the two forms that stand inside expressions until they are lowered.

@@ -6,8 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Receiver, is_same};
 use super::build::{self, named_type, node, variable};
-use super::forms::{Class, Interface, Method, made_up, member, of_class, receiver};
-use super::parts::subtypes;
+use super::forms::{Class, Clauses, Interface, Method, made_up, member, of_class, receiver};
 use super::{Lowered, Lowering, SkippedClass, fail};
 use crate::flang::syntax::builtin_type;
 use crate::flang::syntax::tree::{
@@ -60,9 +59,9 @@ impl Lowering {
             let classes = families.remove(&name.text).unwrap_or_default();
             match skipped.iter().find(|class| class.interface == name.text) {
                 Some(missing) if !missing.is_broken => {
-                    self.leave_unjudged(name, methods, *span, &missing.name, module);
+                    self.leave_out(name, methods, *span, &missing.name, module);
                     for class in classes {
-                        self.leave_unjudged(&class.name, &class.methods, class.span, &name.text, module);
+                        self.leave_out(&class.name, &class.methods, class.span, &name.text, module);
                     }
                 }
                 Some(_) => self.give_up(&interface, classes),
@@ -80,7 +79,7 @@ impl Lowering {
         for class in orphans {
             let Some(wanted) = &class.interface else { continue };
             if module.unjudged.items.contains(&wanted.text) {
-                self.leave_unjudged(&class.name, &class.methods, class.span, &wanted.text, module);
+                self.leave_out(&class.name, &class.methods, class.span, &wanted.text, module);
                 continue;
             }
             if !module.broken.items.contains(&wanted.text) {
@@ -93,14 +92,7 @@ impl Lowering {
         }
     }
 
-    fn leave_unjudged(
-        &mut self,
-        name: &Name,
-        methods: &[Method],
-        span: Span,
-        cause: &str,
-        module: &mut Module,
-    ) {
+    fn leave_out(&mut self, name: &Name, methods: &[Method], span: Span, cause: &str, module: &mut Module) {
         let problem = LinkProblem::DependsOnUnjudged { name: name.text.to_string(), cause: cause.to_owned() };
         self.diagnostics.push(Diagnostic::error(problem, span).with_severity(Severity::Unjudged));
         skip(name, methods, &mut module.unjudged);
@@ -123,34 +115,24 @@ impl Lowering {
         };
         let definition = Definition::Sum(classes.iter().map(variant).collect());
         let name = interface.name.clone();
-        self.types.push(TypeDeclaration {
-            name,
-            params: Vec::new(),
-            definition,
-            invariants: Vec::new(),
-            span: interface.span,
-        });
+        self.types.push(TypeDeclaration::new(name, Vec::new(), definition, interface.span));
         for method in &interface.methods {
             let name = member(&interface.name, &method.name);
-            self.declare(name, |it| it.dispatcher(&interface, method.clone(), &classes));
+            self.declare(name, |it| it.dispatcher(&interface, method, &classes));
         }
         classes.into_iter().for_each(|class| self.class(class, Some(&interface)));
     }
 
-    fn dispatcher(
-        &mut self,
-        interface: &Interface,
-        mut method: Method,
-        classes: &[Class],
-    ) -> Lowered<Function> {
+    fn dispatcher(&mut self, interface: &Interface, method: &Method, classes: &[Class]) -> Lowered<Function> {
+        let mut method = method.clone();
         let name = method.name.clone();
         let span = method.span;
-        let Some(returns) = method.returns.take() else {
+        let Some(returns) = method.clauses.returns.take() else {
             return fail(SugarProblem::NoMethodResult { name: name.text.into() }, span);
         };
         let this = receiver(interface.lang, name.span);
         let default =
-            method.body.take().map_or_else(|| node(ExprKind::Literal(Literal::Nothing), span), Ok)?;
+            method.clauses.body.take().map_or_else(|| node(ExprKind::Literal(Literal::Nothing), span), Ok)?;
         let param = Param { name: this.clone(), ty: named_type(&interface.name, &[], name.span) };
         let function = method.into_function(&interface.name, param, returns, default);
         let receiver = Receiver { variable: this.clone(), fields: &[], wrapper: None };
@@ -170,8 +152,7 @@ impl Lowering {
                 let condition = build::matching(&this, cases, span)?;
                 invariants.push(Clause { name: of_class(&name, &class.name), condition, span });
             }
-            let args =
-                function.params.iter().map(|param| variable(&param.name, span)).collect::<Lowered<_>>()?;
+            let args = function.params.iter().map(|it| variable(&it.name, span)).collect::<Lowered<_>>()?;
             cases.push((pattern, build::call(&member(&class.name, &own.name), args, span)?));
         }
         function.requires.splice(..0, invariants);
@@ -189,7 +170,7 @@ fn skip(owner: &Name, methods: &[Method], skipped: &mut Skipped) {
     skipped.items.push(owner.text.clone());
     for method in methods {
         skipped.items.push(member(owner, &method.name).text);
-        skipped.claims.extend(method.ensures.iter().map(|promise| promise.clause.name.text.clone()));
+        skipped.claims.extend(method.clauses.ensures.iter().map(|it| it.clause.name.text.clone()));
     }
 }
 
@@ -199,17 +180,17 @@ fn check_family(interface: &Interface, classes: &[Class]) -> Lowered<()> {
         return fail(SugarProblem::NoClasses { name: text(&interface.name) }, interface.span);
     }
     for declared in &interface.methods {
-        if declared.returns.is_none() {
+        if declared.clauses.returns.is_none() {
             return fail(SugarProblem::NoMethodResult { name: text(&declared.name) }, declared.span);
         }
         for class in classes {
             let (name, interface) = (text(&declared.name), text(&interface.name));
             match class.method(&declared.name) {
-                None if declared.body.is_none() => {
+                None if declared.clauses.body.is_none() => {
                     let problem = SugarProblem::MissingMethod { class: text(&class.name), interface, name };
                     return fail(problem, class.span);
                 }
-                Some(method) if !has_same_header(method, declared) => {
+                Some(method) if !has_same_header(&method.clauses, &declared.clauses) => {
                     return fail(SugarProblem::OtherHeader { interface, name }, method.span);
                 }
                 _ => {}
@@ -220,12 +201,10 @@ fn check_family(interface: &Interface, classes: &[Class]) -> Lowered<()> {
 }
 
 /// The parameters' names count, since the interface's contract speaks of them.
-fn has_same_header(a: &Method, b: &Method) -> bool {
+fn has_same_header(a: &Clauses, b: &Clauses) -> bool {
+    let is_same_param = |(a, b): (&Param, &Param)| is_same(&a.name, &b.name) && is_same_type(&a.ty, &b.ty);
     a.params.len() == b.params.len()
-        && a.params
-            .iter()
-            .zip(&b.params)
-            .all(|(a, b)| is_same(&a.name, &b.name) && is_same_type(&a.ty, &b.ty))
+        && a.params.iter().zip(&b.params).all(is_same_param)
         && a.returns.as_ref().zip(b.returns.as_ref()).is_some_and(|(a, b)| is_same_type(a, b))
 }
 
@@ -248,5 +227,5 @@ fn is_same_type(a: &Type, b: &Type) -> bool {
             }
         }
     }
-    subtypes(a).map(head).eq(subtypes(b).map(head))
+    a.walk().map(head).eq(b.walk().map(head))
 }

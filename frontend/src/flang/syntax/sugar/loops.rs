@@ -6,8 +6,8 @@ use flang_lang::ir::{Arithmetic, Comparison, NumberKind, with_stack};
 
 use super::body::{Body, Variable, is_same};
 use super::build::{self, node, variable};
-use super::forms::{Budget, Each, Kept, Loop, is_mark, is_next_round};
-use super::parts::{Part, Place, parts, results, subtypes};
+use super::forms::{Budget, Each, Kept, Lines, Loop, is_mark, is_next_round};
+use super::parts::{Part, Place, parts, results};
 use super::{Lowered, fail};
 use crate::flang::syntax::tree::{
     Definition, Expr, ExprKind, Field, Function, Init, Name, Operator, Param, PatternKind, Scalar, Type,
@@ -24,10 +24,9 @@ const STEPS_LEFT: [&str; 2] = ["запас", "steps left"];
 
 impl Body<'_> {
     pub(super) fn lower_loop(&mut self, mut written: Loop, place: Place) -> Lowered<Expr> {
-        let list = written.each.as_mut().map(|each| &mut each.list);
-        let steps = written.budget.as_mut().map(|budget| &mut budget.steps);
-        for start in list.into_iter().chain(steps).chain(written.kept.iter_mut().map(|kept| &mut kept.start))
-        {
+        let Lines { each, budget, kept, .. } = &mut written.lines;
+        let sources = each.iter_mut().map(|it| &mut it.list).chain(budget.iter_mut().map(|it| &mut it.steps));
+        for start in sources.chain(kept.iter_mut().map(|it| &mut it.start)) {
             self.value(start)?;
         }
         let outer = self.scope.len();
@@ -52,9 +51,9 @@ impl Body<'_> {
         if rounds == 0 {
             return fail(SugarProblem::NoNext { name: written.name.text.into() }, written.header);
         }
-        let copies = (rounds + 1) * (captured.len() + written.kept.len());
+        let copies = (rounds + 1) * (captured.len() + written.lines.kept.len());
         self.lowering.count_copies(copies, written.header)?;
-        match is_fold(&written).then(|| written.each.take()).flatten() {
+        match is_fold(&written).then(|| written.lines.each.take()).flatten() {
             Some(each) => self.fold(written, each),
             None => self.recursion(written, &captured),
         }
@@ -62,30 +61,31 @@ impl Body<'_> {
 
     /// Lowers what is evaluated once the loop has started, and leaves its variables in scope.
     fn lower_inside(&mut self, written: &mut Loop, place: Place) -> Lowered<()> {
-        written.kept.iter().for_each(|kept| self.bind(Variable::from(&kept.variable)));
-        self.contract(&mut written.invariants, &mut written.ensures)?;
-        written.measure.iter_mut().try_for_each(|measure| self.value(measure))?;
+        let Lines { each, condition, measure, budget, kept, invariants, ensures } = &mut written.lines;
+        kept.iter().for_each(|kept| self.bind(Variable::from(&kept.variable)));
+        self.contract(invariants, ensures)?;
+        measure.iter_mut().try_for_each(|measure| self.value(measure))?;
         let item: Vec<_> =
-            written.each.iter().map(|it| Variable { name: it.item.clone(), ty: it.ty.clone() }).collect();
+            each.iter().map(|it| Variable { name: it.item.clone(), ty: it.ty.clone() }).collect();
         // The end of an inner loop may go on to the next round of an outer one.
         let place = if place == Place::Result { place } else { Place::Operand };
         let taken = self.moved(&item, |body| body.lower(&mut written.end, place))?;
         // A false condition gives the end where the item is bound.
-        if let Some(name) = taken.filter(|_| written.condition.is_some()) {
+        if let Some(name) = taken.filter(|_| condition.is_some()) {
             return fail(SugarProblem::ItemAtEnd { name: name.text.into() }, name.span);
         }
         item.into_iter().for_each(|item| self.bind(item));
-        let otherwise = written.budget.as_mut().map(|budget| &mut budget.otherwise);
-        written.condition.iter_mut().chain(otherwise).try_for_each(|expr| self.value(expr))?;
+        let otherwise = budget.as_mut().map(|budget| &mut budget.otherwise);
+        condition.iter_mut().chain(otherwise).try_for_each(|expr| self.value(expr))?;
         self.lower(&mut written.body, Place::Result)
     }
 
     fn fold(&mut self, written: Loop, each: Each) -> Lowered<Expr> {
         let header = written.header;
         let [state, holder, step, outcome] = [STATE, ITEM, STEP, OUTCOME].map(|it| written.part(it, header));
-        let Loop { name, kept, end, mut body, .. } = written;
+        let Loop { name, lines, end, mut body, .. } = written;
         let (variables, starts): (Vec<_>, Vec<_>) =
-            kept.into_iter().map(|it| (it.variable, it.start)).unzip();
+            lines.kept.into_iter().map(|it| (it.variable, it.start)).unzip();
         self.declare_record(&state, &variables);
         let state_of = |values: Vec<Expr>, span| {
             let init = |(kept, value): (&Param, Expr)| Init { name: kept.name.clone(), value };
@@ -117,18 +117,12 @@ impl Body<'_> {
         let params = self.type_params_in(fields.iter().map(|field| &field.ty));
         let fields = fields.iter().cloned().map(|Param { name, ty }| Field { name, ty, optional: false });
         let definition = Definition::Record(fields.collect());
-        self.lowering.types.push(TypeDeclaration {
-            name: name.clone(),
-            params,
-            definition,
-            invariants: Vec::new(),
-            span: name.span,
-        });
+        self.lowering.types.push(TypeDeclaration::new(name.clone(), params, definition, name.span));
     }
 
     fn type_params_in<'t>(&self, types: impl Iterator<Item = &'t Type> + Clone) -> Vec<Name> {
         let is_mentioned = |param: &&Name| {
-            let mut all = types.clone().flat_map(subtypes);
+            let mut all = types.clone().flat_map(Type::walk);
             all.any(|ty| matches!(&ty.kind, TypeKind::Named { name, .. } if name.text == param.text))
         };
         self.type_params.iter().filter(is_mentioned).cloned().collect()
@@ -141,23 +135,11 @@ impl Body<'_> {
             return fail(SugarProblem::MisplacedNext, next.span);
         }
         let captured = captured.iter().map(|it| self.captured(&written, *it)).collect::<Lowered<Vec<_>>>()?;
-        let each_line = written.each.as_ref().map_or(header, |each| each.span);
+        let each_line = written.lines.each.as_ref().map_or(header, |each| each.span);
         let [rest, tail] = [REST, TAIL].map(|part| written.part(part, each_line));
-        let steps_left = written.part(STEPS_LEFT, written.budget.as_ref().map_or(header, |it| it.span));
-        let Loop {
-            name,
-            returns,
-            each,
-            condition,
-            measure,
-            budget,
-            kept,
-            invariants,
-            ensures,
-            end,
-            mut body,
-            ..
-        } = written;
+        let steps_left = written.part(STEPS_LEFT, written.lines.budget.as_ref().map_or(header, |it| it.span));
+        let Loop { name, returns, lines, end, mut body, .. } = written;
+        let Lines { each, condition, measure, budget, kept, invariants, ensures } = lines;
 
         let pass_on = |span| captured.iter().map(|it| variable(&it.name, span)).collect::<Lowered<Vec<_>>>();
         let mut params = captured.clone();
@@ -168,10 +150,8 @@ impl Body<'_> {
             let Some(ty) = each.ty else {
                 return fail(SugarProblem::UntypedItem { name: each.item.text.into() }, each.item.span);
             };
-            params.push(Param {
-                name: rest.clone(),
-                ty: Type { kind: TypeKind::List(ty.into()), span: rest.span },
-            });
+            let ty = Type { kind: TypeKind::List(ty.into()), span: rest.span };
+            params.push(Param { name: rest.clone(), ty });
             first_args.push(each.list);
             counters.push(variable(&tail, tail.span)?);
             item = Some(each.item);
@@ -237,13 +217,13 @@ impl Body<'_> {
 
 /// A loop that branches and types its item is a function, which claims may call by name.
 fn is_fold(written: &Loop) -> bool {
-    let Loop { each: Some(each), condition: None, measure: None, budget: None, returns: None, .. } = written
-    else {
+    let Lines { each: Some(each), condition: None, measure: None, budget: None, .. } = &written.lines else {
         return false;
     };
     let results = results(&written.body);
-    written.invariants.is_empty()
-        && written.ensures.is_empty()
+    written.returns.is_none()
+        && written.lines.invariants.is_empty()
+        && written.lines.ensures.is_empty()
         && results.iter().all(|expr| is_next_round(expr))
         && (results.len() == 1 || each.ty.is_none())
 }
@@ -265,9 +245,8 @@ impl Rounds<'_> {
                 None => (self.make)(self.next_values(inits, word.span)?, expr.span),
             },
             mut kind => {
-                for Part { expr, binds, .. } in
-                    parts(&mut kind).into_iter().filter(|it| it.place == Place::Result)
-                {
+                let results = parts(&mut kind).into_iter().filter(|it| it.place == Place::Result);
+                for Part { expr, binds, .. } in results {
                     let hides = |bound: &&Name| self.captured.iter().any(|it| is_same(&it.name, bound));
                     self.close(expr, hider.or(binds.into_iter().find(hides)))?;
                 }

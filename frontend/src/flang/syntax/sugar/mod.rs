@@ -13,7 +13,9 @@ mod parts;
 #[cfg(test)]
 mod tests;
 
-pub use forms::{Budget, Class, Each, Interface, Kept, Loop, Method, naming_language, next_round, receiver};
+pub use forms::{
+    Budget, Class, Clauses, Each, Interface, Kept, Lines, Loop, Method, naming_language, next_round, receiver,
+};
 
 use flang_lang::diagnostic::problem::SugarProblem;
 use flang_lang::diagnostic::{Diagnostic, Problem, Span};
@@ -26,7 +28,7 @@ const MAX_COPIED_NODES: usize = 1_000_000;
 
 type Lowered<T> = Result<T, Box<Diagnostic>>;
 
-fn fail<T>(problem: impl Into<Problem>, span: Span) -> Lowered<T> {
+pub fn fail<T>(problem: impl Into<Problem>, span: Span) -> Lowered<T> {
     Err(Box::new(Diagnostic::error(problem, span)))
 }
 

@@ -1,6 +1,8 @@
 //! The parts of expressions and types, as far as lowering must know them.
 
-use crate::flang::syntax::tree::{Expr, ExprKind, Name, PatternKind, Type, TypeKind};
+use std::iter::once;
+
+use crate::flang::syntax::tree::{Expr, ExprKind, Name, PatternKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -30,7 +32,7 @@ pub fn parts(kind: &mut ExprKind) -> Vec<Part<'_>> {
         }
         ExprKind::Match { scrutinee, cases } => {
             let cases = cases.iter_mut().map(|case| result(&mut case.body, bound_by(&case.pattern.kind)));
-            [operand(scrutinee)].into_iter().chain(cases).collect()
+            once(operand(scrutinee)).chain(cases).collect()
         }
         ExprKind::Each { list, item, body, .. } => {
             vec![operand(list), part(body, vec![item], Place::Operand)]
@@ -42,18 +44,16 @@ pub fn parts(kind: &mut ExprKind) -> Vec<Part<'_>> {
             let body = part(body, vec![name], Place::Operand);
             witness.as_deref_mut().map(operand).into_iter().chain([body]).collect()
         }
-        ExprKind::Call { callee, args } => [part(callee, Vec::new(), Place::Callee)]
-            .into_iter()
-            .chain(args.iter_mut().map(operand))
-            .collect(),
+        ExprKind::Call { callee, args } => {
+            once(part(callee, Vec::new(), Place::Callee)).chain(args.iter_mut().map(operand)).collect()
+        }
         ExprKind::List(items) | ExprKind::Builtin { args: items, .. } => {
             items.iter_mut().map(operand).collect()
         }
         ExprKind::Build { inits, .. } => inits.iter_mut().map(|init| operand(&mut init.value)).collect(),
-        ExprKind::Update { record, inits } => [operand(record)]
-            .into_iter()
-            .chain(inits.iter_mut().map(|init| operand(&mut init.value)))
-            .collect(),
+        ExprKind::Update { record, inits } => {
+            once(operand(record)).chain(inits.iter_mut().map(|init| operand(&mut init.value))).collect()
+        }
         ExprKind::Round { value: only, .. }
         | ExprKind::Field { record: only, .. }
         | ExprKind::Is { value: only, .. } => vec![operand(only)],
@@ -83,19 +83,4 @@ pub fn results(root: &Expr) -> Vec<&Expr> {
         }
     }
     found
-}
-
-/// `root` and the types inside it, in an order that depends on its shape alone.
-pub fn subtypes(root: &Type) -> impl Iterator<Item = &Type> {
-    let mut pending = vec![root];
-    std::iter::from_fn(move || {
-        let next = pending.pop()?;
-        match &next.kind {
-            TypeKind::Scalar(_) => {}
-            TypeKind::List(item) => pending.push(item),
-            TypeKind::Function { params, result } => pending.extend(params.iter().chain([&**result])),
-            TypeKind::Named { args, .. } => pending.extend(args),
-        }
-        Some(next)
-    })
 }

@@ -1,0 +1,23 @@
+//! Parts of the ir that every language makes in the same way.
+
+use flang_lang::diagnostic::Span;
+use flang_lang::ir::{
+    ConstructorId, DataType, Expr, ExprId, ExprKind, Function, Name, Program, Scope, Slot, Type,
+};
+
+pub fn expr(program: &mut Program, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+    program.exprs.push(Expr { kind, ty, span });
+    ExprId(program.exprs.len() as u32 - 1)
+}
+
+/// One that is not marked total, and has no postcondition, measure or example.
+pub fn function(name: Name, scope: Scope, result: Slot, returns: Type, body: ExprId, span: Span) -> Function {
+    let ensures = Vec::new();
+    let examples = Vec::new();
+    Function { name, total: false, scope, returns, body, result, ensures, measure: None, examples, span }
+}
+
+/// Its variances and invariants are found later.
+pub fn data(name: Name, is_record: bool, constructors: Vec<ConstructorId>) -> DataType {
+    DataType { name, is_record, constructors, variances: Vec::new(), invariants: Vec::new() }
+}
