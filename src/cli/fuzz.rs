@@ -114,8 +114,7 @@ fn prepare(
     let rendered = render(&module.checked.diagnostics, &module.linked.sources, lang);
     // By names, so that a shard keeps its work when files are moved or added.
     let is_ours = |module: &str, name: &str| {
-        let hash = u64::from_str_radix(&sha256(format!("{module}\0{name}").as_bytes())[..15], 16)
-            .unwrap_or_default();
+        let hash = u64::from_str_radix(&sha256(format!("{module}\0{name}"))[..15], 16).unwrap_or_default();
         command.shard.is_none_or(|(index, count)| hash % count == index - 1)
     };
     let target = Target::new(module, &is_ours, flang_prover::USUAL_EFFORT, solver, interrupted);

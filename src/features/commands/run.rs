@@ -158,11 +158,10 @@ fn assurance(typed: Typed, findings: &Findings, policy: Unproven, lang: Lang) ->
     let named = if new.is_empty() { &known } else { &new };
     let open = named.len();
     let mut titles: Vec<_> =
-        named.iter().take(NAMED_CLAIMS).map(|claim| claim_title(typed.program, *claim, lang)).collect();
+        named.iter().take(NAMED_CLAIMS).map(|it| claim_title(typed.program, *it, lang)).collect();
     titles.extend((open > NAMED_CLAIMS).then(|| "…".to_owned()));
     let titles = titles.join(", ");
-    let more: String =
-        findings.shortfall().phrases(lang).iter().map(|phrase| format!("; {phrase}")).collect();
+    let more: String = findings.shortfall().phrases(lang).iter().map(|it| format!("; {it}")).collect();
     if open == 0 {
         say!(lang, "доказано: утверждений {total}{more}", "proved: claims {total}{more}")
     } else if new.is_empty() {
@@ -186,17 +185,13 @@ fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<
     let names = || params.iter().map(|param| program.name(param.name));
     if let Some(extra) = given.0.iter().map(|(key, _)| key).find(|key| names().all(|name| name != *key)) {
         let problem = CallProblem::ExtraArgument { param: extra.to_string(), function };
-        return Err(Diagnostic::error(problem, None)
-            .with_suggestion(closest(extra, names()))
-            .with_typo_in(extra));
+        let error = Diagnostic::error(problem, None).with_suggestion(closest(extra, names()));
+        return Err(error.with_typo_in(extra));
     }
-    let argument = |(param, name): (&flang_lang::ir::Local, &str)| match given.get(name) {
-        Some(value) => json::from_json(program, value, &param.ty)
-            .map_err(|mismatch| Diagnostic::error(mismatch.problem(name), None)),
-        None => Err(Diagnostic::error(
-            CallProblem::MissingArgument { param: name.to_owned(), function: function.clone() },
-            None,
-        )),
+    let argument = |(param, name): (&flang_lang::ir::Local, &str)| {
+        let missing = || CallProblem::MissingArgument { param: name.to_owned(), function: function.clone() };
+        let value = given.get(name).ok_or_else(|| Diagnostic::error(missing(), None))?;
+        json::from_json(program, value, &param.ty).map_err(|it| Diagnostic::error(it.problem(name), None))
     };
     params.iter().zip(names()).map(argument).collect()
 }

@@ -109,12 +109,8 @@ pub fn test_file(
     };
     console.diagnostics(&diagnostics, &module.linked.sources, lang);
     let status = Status::of(&diagnostics);
-    let examples = module
-        .typed()
-        .into_iter()
-        .flat_map(|typed| &typed.program.functions)
-        .flat_map(|function| &function.examples);
-    let own = examples.filter(|example| example.span.file == FileId::ROOT).count();
+    let functions = module.typed().into_iter().flat_map(|typed| &typed.program.functions);
+    let own = functions.flat_map(|it| &it.examples).filter(|it| it.span.file == FileId::ROOT).count();
     let refusal = diagnostics.into_iter().find(Diagnostic::is_error);
     let mut result = FileResult { own, refusal, ..FileResult::empty(path, lang, status) };
 
@@ -137,15 +133,8 @@ pub fn test_file(
 
 impl FileResult {
     fn empty(path: &Path, lang: Lang, status: Status) -> Self {
-        Self {
-            path: path.display().to_string(),
-            lang,
-            refusal: None,
-            status,
-            total: 0,
-            own: 0,
-            failures: Vec::new(),
-        }
+        let path = path.display().to_string();
+        Self { path, lang, refusal: None, status, total: 0, own: 0, failures: Vec::new() }
     }
 
     pub fn refused(path: &Path, lang: Lang, refusal: Diagnostic, status: Status) -> Self {

@@ -27,16 +27,13 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(target: &Target, declaration: DeclarationId, input: &Input) -> Self {
+        let sources = input.in_language(Lang::En).into_iter();
         Self {
             format: FORMAT,
             module: target.module_name.clone(),
             of: target.program.name_of(declaration).to_owned(),
             proposition: matches!(declaration, DeclarationId::Proposition(_)),
-            input: input
-                .in_language(Lang::En)
-                .into_iter()
-                .map(|(name, source)| (name, source.into()))
-                .collect(),
+            input: sources.map(|(name, source)| (name, source.into())).collect(),
             about: Value::Null,
         }
     }
@@ -69,6 +66,6 @@ impl Entry {
     /// The same for the same input, so that a failure is saved once however often it is found.
     pub fn file_name(&self) -> String {
         let identity = serde_json::json!([self.module, self.of, self.proposition, self.input]).to_string();
-        format!("{}.json", &crate::features::facts::sha256(identity.as_bytes())[..16])
+        format!("{}.json", &crate::features::facts::sha256(identity)[..16])
     }
 }

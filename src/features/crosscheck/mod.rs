@@ -34,7 +34,7 @@ pub struct Target {
     pub declarations: Vec<DeclarationId>,
     pub verdicts: Verdicts,
     termination: Termination,
-    knowledge: Proofs,
+    proofs: Proofs,
     /// For reading inputs that are given as source text.
     linked: Mutex<Linked>,
 }
@@ -90,20 +90,16 @@ impl Target {
     ) -> Option<Target> {
         let program = module.typed()?.program;
         let module_name = module.linked.module_name.clone();
-        let mut declarations: Vec<_> =
-            program.declarations().filter(|declaration| program.is_own(*declaration)).collect();
+        let mut declarations: Vec<_> = program.declarations().filter(|it| program.is_own(*it)).collect();
         let own = declarations.len();
         declarations.retain(|declaration| wanted(&module_name, program.name_of(*declaration)));
         declarations.sort_by_key(|declaration| program.span_of(*declaration));
 
         let claims = || declarations.iter().flat_map(|declaration| program.claims_of(*declaration)).collect();
-        let scope = if declarations.len() == own {
-            ProofScope::File(Vec::new())
-        } else {
-            ProofScope::Claims(claims())
-        };
+        let is_whole = declarations.len() == own;
+        let scope = if is_whole { ProofScope::File(Vec::new()) } else { ProofScope::Claims(claims()) };
         let mut prover = PoolProver { pool: &mut Worker { solver, interrupted }, effort };
-        let (verdicts, knowledge) = prover.prove_without_repairs(&mut module, &scope);
+        let (verdicts, proofs) = prover.prove_without_repairs(&mut module, &scope);
         let (program, termination) = module.checked.program.zip(module.termination)?;
         Some(Target {
             program,
@@ -112,7 +108,7 @@ impl Target {
             declarations,
             verdicts,
             termination,
-            knowledge,
+            proofs,
             linked: Mutex::new(module.linked),
         })
     }

@@ -42,18 +42,14 @@ pub fn mismatch_diagnostic(program: &Program, declaration: DeclarationId, mismat
     });
     let input = Bilingual::from_fn(|lang| mismatch.input.localize(lang));
     let span = mismatch.claim.map_or(program.span_of(declaration), |claim| program.claim(claim).span);
-    Diagnostic::error(
-        ProofProblem::Mismatch { subject, input, discrepancy: mismatch.discrepancy.clone() },
-        span,
-    )
+    let discrepancy = mismatch.discrepancy.clone();
+    Diagnostic::error(ProofProblem::Mismatch { subject, input, discrepancy }, span)
 }
 
 fn imported_violations(target: &Target) -> impl Iterator<Item = (ClaimId, &Violation)> {
-    target.verdicts.claims.iter().filter_map(|verdict| match &verdict.status {
-        ClaimStatus::Violated(violation) if target.program.claim(verdict.claim).span.file != FileId::ROOT => {
-            Some((verdict.claim, violation))
-        }
-        _ => None,
+    target.verdicts.claims.iter().filter_map(|verdict| {
+        let ClaimStatus::Violated(violation) = &verdict.status else { return None };
+        (target.program.claim(verdict.claim).span.file != FileId::ROOT).then_some((verdict.claim, violation))
     })
 }
 
@@ -73,11 +69,11 @@ fn example_block(target: &Target, claim: &ClaimReport, failure: &Failure, lang: 
     let title = program.name(program.claim(claim.claim).name);
     let result = result.localize(lang);
     let title = name_source(program, &say!(lang, "нарушает: {title}", "breaks: {title}"));
-    let given = input.in_language(lang).into_iter().map(|(name, value)| {
+    let mut given = String::new();
+    for (name, value) in input.in_language(lang) {
         let name = name_source(program, &name);
-        say!(lang, "    дано {name} равно {value}\n", "    given {name} equals {value}\n")
-    });
-    let given: String = given.collect();
+        given += &say!(lang, "    дано {name} равно {value}\n", "    given {name} equals {value}\n");
+    }
     Some(say!(
         lang,
         "  пример {title}\n{given}    ожидается {result}",
@@ -94,35 +90,29 @@ impl<'t> FuzzedFile<'t> {
         baseline: Option<&Listing>,
     ) -> Self {
         let path = path.display().to_string();
-        let mut file = Self {
-            path,
-            lang,
-            target,
-            declarations,
-            problems: Vec::new(),
-            mismatches: Vec::new(),
-            known: Known::default(),
-        };
+        let problems = Vec::new();
+        let mismatches = Vec::new();
+        let mut file =
+            Self { path, lang, target, declarations, problems, mismatches, known: Known::default() };
         let Ok(target) = target else { return file };
         let program = &target.program;
         if let Some(listing) = baseline {
             let failing =
                 file.claims().filter(|it| matches!(outcome(it).1, Status::Rejected | Status::Unproved));
             let failing = failing.map(|it| Finding::of_claim(program, it.claim, it.failure.is_some()));
-            let imported =
-                imported_violations(target).map(|(claim, _)| Finding::of_claim(program, claim, true));
+            let imported = imported_violations(target).map(|(it, _)| Finding::of_claim(program, it, true));
             file.known = listing.accept(&failing.chain(imported).collect::<Vec<_>>());
         }
         let is_unmet =
             |it: &&Diagnostic| it.is_error() && matches!(it.code(), Code::Type | Code::PreconditionCall);
         let imported =
-            imported_violations(target).filter(|(claim, _)| !file.known.contains(Subject::Claim(*claim)));
+            imported_violations(target).filter(|(it, _)| !file.known.contains(Subject::Claim(*it)));
         let imported = imported.filter_map(|(claim, violation)| violation_error(program, claim, violation));
         file.problems =
             target.verdicts.diagnostics.iter().filter(is_unmet).cloned().chain(imported).collect();
-        for DeclarationReport { declaration, mismatches, .. } in &file.declarations {
-            file.mismatches
-                .extend(mismatches.iter().map(|it| mismatch_diagnostic(program, *declaration, it)));
+        for report in &file.declarations {
+            let diagnostic = |it| mismatch_diagnostic(program, report.declaration, it);
+            file.mismatches.extend(report.mismatches.iter().map(diagnostic));
         }
         file
     }
@@ -171,10 +161,7 @@ impl<'t> FuzzedFile<'t> {
             "{path}: решатель сверен с вычислителем на входах: {compared}",
             "{path}: inputs on which the solver was compared with the evaluator: {compared}"
         );
-        std::iter::once(heading)
-            .chain(self.claims().map(|claim| self.claim_text(target, claim)))
-            .collect::<Vec<_>>()
-            .join("\n")
+        self.claims().fold(heading, |text, claim| text + "\n" + &self.claim_text(target, claim))
     }
 
     fn claim_text(&self, target: &Target, claim: &ClaimReport) -> String {
@@ -202,11 +189,8 @@ impl<'t> FuzzedFile<'t> {
         for span in claim.unreached.iter().filter(|_| count > 0).map(|branch| program[*branch].span) {
             let Position { line, column } = sources.position(span);
             let source = flang_lang::eval::json::shorten(inline_source(sources.snippet(span)), 60);
-            let file = if span.file == FileId::ROOT {
-                String::new()
-            } else {
-                format!("{}, ", sources.path(span.file))
-            };
+            let is_imported = span.file != FileId::ROOT;
+            let file = if is_imported { format!("{}, ", sources.path(span.file)) } else { String::new() };
             lines.push(say!(
                 lang,
                 "      ни один вход не дошёл до ветви `{source}` ({file}строка {line}, столбец {column})",
@@ -256,26 +240,21 @@ impl<'t> FuzzedFile<'t> {
 
     /// A case for each claim, and one for the file as a whole.
     fn junit_suite(&self, seed: u64) -> String {
+        let lang = self.lang;
+        let rejection = |message| ("check".to_owned(), Some(("rejected", message)));
         let mut cases = Vec::new();
         match self.target {
-            Err(diagnostics) => cases.push(("check".to_owned(), Some(("rejected", diagnostics.to_owned())))),
+            Err(diagnostics) => cases.push(rejection(diagnostics.to_owned())),
             Ok(target) => {
-                let failure = |claim| {
-                    (self.status_of(claim) != Status::Done)
-                        .then(|| (outcome(claim).0, self.claim_text(target, claim)))
-                };
-                cases.extend(
-                    self.claims()
-                        .map(|claim| (claim_title(&target.program, claim.claim, self.lang), failure(claim))),
-                );
-                let problems = self.problems.iter().map(|it| it.problem.localize(self.lang));
-                cases.extend(problems.map(|message| ("check".to_owned(), Some(("rejected", message)))));
-                let messages: Vec<_> =
-                    self.mismatches.iter().map(|it| it.problem.localize(self.lang)).collect();
-                cases.push((
-                    "solver against evaluator".to_owned(),
-                    (!messages.is_empty()).then(|| ("mismatch", messages.join("\n"))),
-                ));
+                for claim in self.claims() {
+                    let has_failed = self.status_of(claim) != Status::Done;
+                    let failure = has_failed.then(|| (outcome(claim).0, self.claim_text(target, claim)));
+                    cases.push((claim_title(&target.program, claim.claim, lang), failure));
+                }
+                cases.extend(self.problems.iter().map(|it| rejection(it.problem.localize(lang))));
+                let messages: Vec<_> = self.mismatches.iter().map(|it| it.problem.localize(lang)).collect();
+                let failure = (!messages.is_empty()).then(|| ("mismatch", messages.join("\n")));
+                cases.push(("solver against evaluator".to_owned(), failure));
             }
         }
         let file = xml(&self.path);
@@ -285,14 +264,11 @@ impl<'t> FuzzedFile<'t> {
             "  <testsuite name=\"{file}\" tests=\"{tests}\" failures=\"{failures}\">\n    <properties><property name=\"seed\" value=\"{seed}\"/></properties>\n"
         );
         for (name, failure) in cases {
-            let failure = failure.map(|(kind, text)| {
-                format!("<failure type=\"{kind}\" message=\"{kind}\">{}</failure>", xml(&text))
-            });
-            suite += &format!(
-                "    <testcase classname=\"{file}\" name=\"{}\">{}</testcase>\n",
-                xml(&name),
-                failure.unwrap_or_default()
-            );
+            suite += &format!("    <testcase classname=\"{file}\" name=\"{}\">", xml(&name));
+            if let Some((kind, text)) = failure {
+                suite += &format!("<failure type=\"{kind}\" message=\"{kind}\">{}</failure>", xml(&text));
+            }
+            suite += "</testcase>\n";
         }
         suite + "  </testsuite>\n"
     }
@@ -317,13 +293,11 @@ pub fn fuzz_json(files: &[FuzzedFile], seed: u64, saved: &[String]) -> Value {
 }
 
 pub fn fuzz_summary(files: &[FuzzedFile], seed: u64, lang: Lang) -> String {
-    let count =
-        |word| files.iter().flat_map(FuzzedFile::claims).filter(|claim| outcome(claim).0 == word).count();
+    let count = |word| files.iter().flat_map(FuzzedFile::claims).filter(|it| outcome(it).0 == word).count();
     let [passed, violated, untested] = ["passed", "violated", "no-inputs"].map(count);
     let mismatches: usize = files.iter().map(|file| file.mismatches.len()).sum();
     let rejected = files.iter().filter(|file| file.is_rejected()).count();
-    let known: usize =
-        files.iter().map(|file| file.claims().filter(|claim| file.is_known(claim)).count()).sum();
+    let known: usize = files.iter().map(|file| file.claims().filter(|it| file.is_known(it)).count()).sum();
     let known =
         unless_zero(known, say!(lang, " (из них известных {known})", " (known findings accepted {known})"));
     say!(

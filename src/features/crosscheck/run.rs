@@ -47,27 +47,23 @@ impl Target {
         solver: &mut dyn Solver,
     ) -> DeclarationReport {
         let program = &self.program;
-        let claims: Vec<_> =
-            program.claims_of(declaration).into_iter().map(|claim| self.blank_report(claim)).collect();
+        let blank_report = |claim| {
+            let is_proved = self.verdicts.claims.iter().any(|it| it.claim == claim && it.is_proved());
+            ClaimReport { claim, is_proved, inputs: 0, unreached: branches_of(program, claim), failure: None }
+        };
+        let claims: Vec<_> = program.claims_of(declaration).into_iter().map(blank_report).collect();
         let traced = claims.iter().flat_map(|claim| claim.unreached.iter().copied()).collect();
         let compiled = Compiled::tracing(program, &self.termination, traced);
         let context = ProgramContext { program, termination: &self.termination, compiled: &compiled };
+        let limits = Limits { steps: STEPS_PER_INPUT, ..Limits::default() };
+        let report =
+            DeclarationReport { declaration, compared: 0, claims, mismatches: Vec::new(), stale: Vec::new() };
         let mut run = Run {
             target: self,
-            differential: DifferentialCheck { context, knowledge: &self.knowledge, declaration, solver },
-            machine: Machine::new(
-                &compiled,
-                Limits { steps: STEPS_PER_INPUT, ..Limits::default() },
-                Checks::Meaning,
-            ),
+            differential: DifferentialCheck { context, knowledge: &self.proofs, declaration, solver },
+            machine: Machine::new(&compiled, limits, Checks::Meaning),
             generator: Generator::new(self, declaration, options.seed, options.cases),
-            report: DeclarationReport {
-                declaration,
-                compared: 0,
-                claims,
-                mismatches: Vec::new(),
-                stale: Vec::new(),
-            },
+            report,
             seen: FxHashSet::default(),
             admissible: 0,
             inadmissible: 0,
@@ -84,25 +80,14 @@ impl Target {
         run.compare_batch();
         run.report
     }
-
-    fn blank_report(&self, claim: ClaimId) -> ClaimReport {
-        let is_proved =
-            self.verdicts.claims.iter().any(|verdict| verdict.claim == claim && verdict.is_proved());
-        ClaimReport {
-            claim,
-            is_proved,
-            inputs: 0,
-            unreached: branches_of(&self.program, claim),
-            failure: None,
-        }
-    }
 }
 
 /// Those of the claim and of its function, or for a proposition of the functions that it names.
 fn branches_of(program: &Program, claim: ClaimId) -> Vec<ExprId> {
     let condition = program.claim(claim).condition;
-    let callee = |expr: ExprId| {
-        if let ExprKind::Call { function, .. } = program[expr].kind { Some(function) } else { None }
+    let callee = |expr: ExprId| match program[expr].kind {
+        ExprKind::Call { function, .. } => Some(function),
+        _ => None,
     };
     let functions: Vec<_> = match claim {
         ClaimId::Postcondition(function, _) => vec![function],
@@ -118,25 +103,17 @@ fn branches_of(program: &Program, claim: ClaimId) -> Vec<ExprId> {
 impl Run<'_> {
     fn replay_saved(&mut self, saved: &[Vec<(String, String)>]) {
         for (position, source) in saved.iter().enumerate() {
-            match self.target.read_input(self.report.declaration, source).filter(|input| self.fits(input)) {
-                Some(input) => {
-                    if let Some(discrepancy) = self.differential.compare_thoroughly(&mut self.machine, &input)
-                    {
-                        self.mismatch(None, &input, discrepancy);
-                    }
-                    self.try_input(input);
+            let input = self.target.read_input(self.report.declaration, source);
+            if let Some(input) = input.filter(|input| self.fits(input)) {
+                if let Some(discrepancy) = self.differential.compare_thoroughly(&mut self.machine, &input) {
+                    self.mismatch(None, &input, discrepancy);
                 }
-                None => {
-                    let as_written = |(name, text): &(String, String)| {
-                        (name.clone(), Bilingual::from_fn(|_| text.clone()))
-                    };
-                    if self
-                        .try_with_helpers(&Input(source.iter().map(as_written).collect()), Lang::En)
-                        .is_none()
-                    {
-                        self.report.stale.push(position);
-                    }
-                }
+                self.try_input(input);
+                continue;
+            }
+            let written = source.iter().map(|(name, text)| (name.clone(), Bilingual::new(text, text)));
+            if self.try_with_helpers(&Input(written.collect()), Lang::En).is_none() {
+                self.report.stale.push(position);
             }
         }
     }
@@ -145,31 +122,21 @@ impl Run<'_> {
     fn replay_counterexamples(&mut self) {
         let target = self.target;
         let declaration = self.report.declaration;
-        for verdict in
-            target.verdicts.claims.iter().filter(|verdict| verdict.claim.declaration() == declaration)
-        {
+        for verdict in target.verdicts.claims.iter().filter(|it| it.claim.declaration() == declaration) {
             let ClaimStatus::Violated(violation) = &verdict.status else { continue };
             for (counterexample, lang) in violation.counterexamples.iter().zip([Lang::En, Lang::Ru]) {
-                if self
-                    .try_with_helpers(&counterexample.input, lang)
-                    .is_some_and(|it| it.contains(&verdict.claim))
-                {
+                let input = &counterexample.input;
+                if self.try_with_helpers(input, lang).is_some_and(|it| it.contains(&verdict.claim)) {
                     continue;
                 }
-                match target
-                    .read_input(declaration, &counterexample.input.in_language(lang))
-                    .filter(|input| self.violates(verdict.claim, input))
-                {
-                    Some(input) => _ = self.try_input(input),
-                    None => {
-                        let claim = Some(verdict.claim);
-                        let input = counterexample.input.clone();
-                        self.report.mismatches.push(Mismatch {
-                            claim,
-                            input,
-                            discrepancy: Discrepancy::DoesNotReplay,
-                        });
-                    }
+                let values = target.read_input(declaration, &input.in_language(lang));
+                match values.filter(|values| self.violates(verdict.claim, values)) {
+                    Some(values) => _ = self.try_input(values),
+                    None => self.report.mismatches.push(Mismatch {
+                        claim: Some(verdict.claim),
+                        input: input.clone(),
+                        discrepancy: Discrepancy::DoesNotReplay,
+                    }),
                 }
             }
         }
@@ -210,20 +177,15 @@ impl Run<'_> {
 
     fn fits(&self, input: &[Value]) -> bool {
         let program = &self.target.program;
-        program
-            .scope(self.report.declaration)
-            .params()
-            .iter()
-            .zip(input)
-            .all(|(param, value)| value.fits(program, &param.ty))
+        let params = program.scope(self.report.declaration).params();
+        params.iter().zip(input).all(|(param, value)| value.fits(program, &param.ty))
     }
 
     /// Says whether the input was new and admissible.
     fn try_input(&mut self, input: Vec<Value>) -> bool {
-        let text: Vec<_> =
-            input.iter().map(|value| value_source(&self.target.program, value, Lang::En)).collect();
-        if !self.fits(&input) || !self.seen.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(text))
-        {
+        let text: Vec<_> = input.iter().map(|it| value_source(&self.target.program, it, Lang::En)).collect();
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(text);
+        if !self.fits(&input) || !self.seen.insert(hash) {
             return false;
         }
         let is_admissible = self.machine.admits(self.report.declaration, &input).is_ok();
@@ -248,21 +210,14 @@ impl Run<'_> {
     fn check_faults(&mut self, input: &[Value]) {
         let DeclarationId::Function(function) = self.report.declaration else { return };
         let target = self.target;
-        let Some(site) = self
-            .machine
-            .call(function, input)
-            .err()
-            .filter(|stop| stop.kind == StopKind::Fault)
-            .and_then(|stop| stop.site)
-        else {
-            return;
-        };
-        let faults =
-            target.verdicts.faults.iter().filter(|fault| fault.function == function && fault.site == site);
+        let Err(stop) = self.machine.call(function, input) else { return };
+        let Some(site) = stop.site.filter(|_| stop.kind == StopKind::Fault) else { return };
+        let mut faults =
+            target.verdicts.faults.iter().filter(|it| it.function == function && it.site == site);
         // A recursive call may arrive outside the types and preconditions, which is an error of its own.
         if !target.termination.is_recursive(function)
             && !has_null(input)
-            && faults.into_iter().any(|fault| matches!(fault.status, FaultStatus::Impossible(_)))
+            && faults.any(|fault| matches!(fault.status, FaultStatus::Impossible(_)))
         {
             self.mismatch(None, input, Discrepancy::ImpossibleFault);
         }
@@ -293,17 +248,10 @@ impl Run<'_> {
         let as_example = |value| Bilingual::from_fn(|lang| example_source(program, value, lang));
         let described = describe_input(program, claim.declaration(), &small);
         let example = match &eval::judge(&mut self.machine, claim, &small) {
-            Judgement::Violated { result: Some(result), .. } => Some((
-                Input(
-                    described
-                        .0
-                        .iter()
-                        .zip(&small)
-                        .map(|((name, _), value)| (name.clone(), as_example(value)))
-                        .collect(),
-                ),
-                as_example(result),
-            )),
+            Judgement::Violated { result: Some(result), .. } => {
+                let names = described.0.iter().map(|(name, _)| name.clone());
+                Some((Input(names.zip(small.iter().map(as_example)).collect()), as_example(result)))
+            }
             _ => None,
         };
         self.report.claims[position].failure = Some(Failure { input: described, example });
@@ -318,31 +266,27 @@ impl Run<'_> {
         if batch.is_empty() || !self.report.mismatches.is_empty() {
             return;
         }
-        match self.differential.compare(&mut self.machine, &batch, self.seen.len()) {
-            Ok(count) => self.report.compared += count,
-            Err(disagreement) => {
-                let mut discrepancy = disagreement.discrepancy;
-                let mut tries = 0..MAX_SHRINK_COMPARISONS;
-                let small =
-                    shrink(self.differential.context, self.report.declaration, disagreement.input, |other| {
-                        let may_try = self.fits(other) && tries.next().is_some();
-                        let found = may_try
-                            .then(|| self.differential.compare_thoroughly(&mut self.machine, other))
-                            .flatten();
-                        found.map(|found| discrepancy = found).is_some()
-                    });
-                self.mismatch(None, &small, discrepancy);
+        let disagreement = match self.differential.compare(&mut self.machine, &batch, self.seen.len()) {
+            Ok(count) => {
+                self.report.compared += count;
+                return;
             }
-        }
+            Err(disagreement) => disagreement,
+        };
+        let mut discrepancy = disagreement.discrepancy;
+        let mut tries = 0..MAX_SHRINK_COMPARISONS;
+        let small = shrink(self.differential.context, self.report.declaration, disagreement.input, |other| {
+            if !self.fits(other) || tries.next().is_none() {
+                return false;
+            }
+            let found = self.differential.compare_thoroughly(&mut self.machine, other);
+            found.map(|found| discrepancy = found).is_some()
+        });
+        self.mismatch(None, &small, discrepancy);
     }
 
     fn mismatch(&mut self, claim: Option<ClaimId>, input: &[Value], discrepancy: Discrepancy) {
-        if self
-            .report
-            .mismatches
-            .iter()
-            .all(|known| (known.claim, &known.discrepancy) != (claim, &discrepancy))
-        {
+        if !self.report.mismatches.iter().any(|it| it.claim == claim && it.discrepancy == discrepancy) {
             let input = describe_input(&self.target.program, self.report.declaration, input);
             self.report.mismatches.push(Mismatch { claim, input, discrepancy });
         }

@@ -1,6 +1,6 @@
 //! Inputs that are given as source text, read as `flang replay` reads them.
 
-use std::sync::PoisonError;
+use std::sync::{MutexGuard, PoisonError};
 
 use flang_frontend::Linked;
 use flang_lang::eval::{self, Checks, Compiled, Limits, Machine};
@@ -12,13 +12,12 @@ use super::run::is_violation;
 use crate::driver::declare_helpers;
 
 impl Target {
-    pub(super) fn read_input(
-        &self,
-        declaration: DeclarationId,
-        input: &[(String, String)],
-    ) -> Option<Vec<Value>> {
-        let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
-        with_values(&mut linked, declaration, input, |_, values| values)
+    fn linked(&self) -> MutexGuard<'_, Linked> {
+        self.linked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn read_input(&self, of: DeclarationId, input: &[(String, String)]) -> Option<Vec<Value>> {
+        with_values(&mut self.linked(), of, input, |_, values| values)
     }
 
     /// The claims of `declaration` that `input` violates. `None` if it names no helper, or cannot be read.
@@ -28,16 +27,10 @@ impl Target {
         declaration: DeclarationId,
         input: &[(String, String)],
     ) -> Option<Vec<ClaimId>> {
-        let mut extended = declare_helpers(
-            &self.linked.lock().unwrap_or_else(PoisonError::into_inner),
-            &self.program,
-            input,
-        )?;
+        let mut extended = declare_helpers(&self.linked(), &self.program, input)?;
         with_values(&mut extended, declaration, input, |machine, values| {
             let mut claims = self.program.claims_of(declaration);
-            claims.retain(|claim| {
-                is_violation(machine.program(), &eval::judge(machine, *claim, &values), &values)
-            });
+            claims.retain(|it| is_violation(machine.program(), &eval::judge(machine, *it, &values), &values));
             claims
         })
     }

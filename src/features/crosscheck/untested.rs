@@ -17,30 +17,17 @@ impl Target {
         effort: f64,
         solver: &mut dyn Solver,
     ) -> Vec<Mismatch> {
-        let compiled = Compiled::new(&self.program, &self.termination);
-        let context =
-            ProgramContext { program: &self.program, termination: &self.termination, compiled: &compiled };
+        let Target { program, termination, .. } = self;
+        let context = ProgramContext { program, termination, compiled: &Compiled::new(program, termination) };
         let false_proof = |Verdict { claim, status, .. }: &Verdict| {
             let ClaimStatus::Violated(violation) = status else { return None };
             let input = violation.counterexamples.first()?.input.clone();
-            proves_blindly(
-                context,
-                &self.knowledge,
-                *claim,
-                effort,
-                Worker { solver, interrupted: &|| false },
-            )
-            .then_some(Mismatch {
-                claim: Some(*claim),
-                input,
-                discrepancy: Discrepancy::ProvedButViolated,
-            })
+            let worker = Worker { solver, interrupted: &|| false };
+            let mismatch =
+                Mismatch { claim: Some(*claim), input, discrepancy: Discrepancy::ProvedButViolated };
+            proves_blindly(context, &self.proofs, *claim, effort, worker).then_some(mismatch)
         };
-        self.verdicts
-            .claims
-            .iter()
-            .filter(|it| it.claim.declaration() == declaration)
-            .filter_map(false_proof)
-            .collect()
+        let own = self.verdicts.claims.iter().filter(|it| it.claim.declaration() == declaration);
+        own.filter_map(false_proof).collect()
     }
 }

@@ -28,9 +28,6 @@ fn require_total(program: &Program, termination: &Termination, entry: FunctionId
             false => Refusal::CalleeNotTotal { function: name(last), chain: chain.join(" → ") },
         });
     }
-    if termination.terminates(entry) {
-        Ok(())
-    } else {
-        Err(Refusal::TerminationNotShown { function: name(entry) })
-    }
+    let is_shown = termination.terminates(entry);
+    if is_shown { Ok(()) } else { Err(Refusal::TerminationNotShown { function: name(entry) }) }
 }

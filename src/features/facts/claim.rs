@@ -62,10 +62,9 @@ const OPERATORS: [(&str, Operator); 16] = [
 
 impl Operator {
     pub fn spelling(self, lang: Lang) -> &'static str {
-        let spellings = OPERATORS
-            .iter()
-            .filter(|(words, operator)| *operator == self && words.is_ascii() == (lang == Lang::En));
-        spellings.map(|(words, _)| *words).next().unwrap_or_default()
+        let is_wanted =
+            |(words, it): &(&str, Operator)| *it == self && words.is_ascii() == (lang == Lang::En);
+        OPERATORS.into_iter().find(is_wanted).map_or("", |(words, _)| words)
     }
 }
 
@@ -123,9 +122,8 @@ fn tokenize(claim: &str) -> Vec<Token<'_>> {
             None if first == ',' => (Kind::Comma, "", after_first),
             None if "«»\"".contains(first) => (Kind::Stray, "", after_first),
             None => {
-                let (word, after) = rest.split_at(
-                    rest.find(|it: char| it.is_whitespace() || ",«»\"".contains(it)).unwrap_or(rest.len()),
-                );
+                let end = rest.find(|it: char| it.is_whitespace() || ",«»\"".contains(it));
+                let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
                 (Kind::Word, word, after)
             }
         };
@@ -175,8 +173,7 @@ fn term(tokens: &[Token]) -> Option<Term> {
         }
         [first, fact] if is_word(first, &["факт", "fact"]) => Some(Term::Fact(name(fact)?)),
         [function, of, arguments @ ..] if is_word(of, &["от", "of"]) => {
-            let facts =
-                arguments.split(|token| token.kind == Kind::Comma).map(argument).collect::<Option<_>>()?;
+            let facts = arguments.split(|it| it.kind == Kind::Comma).map(argument).collect::<Option<_>>()?;
             Some(Term::Call { function: name(function)?, facts })
         }
         [only] => literal(only).map(Term::Literal),
@@ -186,16 +183,11 @@ fn term(tokens: &[Token]) -> Option<Term> {
 
 /// A quoted name, or several bare words.
 fn argument(tokens: &[Token]) -> Option<String> {
+    let word = |token: &Token| name(token).filter(|_| token.kind == Kind::Word);
     match tokens {
         [] => None,
         [only] => name(only),
-        _ => Some(
-            tokens
-                .iter()
-                .map(|token| name(token).filter(|_| token.kind == Kind::Word))
-                .collect::<Option<Vec<_>>>()?
-                .join(" "),
-        ),
+        _ => Some(tokens.iter().map(word).collect::<Option<Vec<_>>>()?.join(" ")),
     }
 }
 
@@ -207,9 +199,8 @@ fn literal(token: &Token) -> Option<Literal> {
         (_, "ничто" | "nothing" | "null") => Some(Literal::Nothing),
         (_, text) => {
             let (sign, digits) = text.strip_prefix('-').map_or(("", text), |digits| ("-", digits));
-            let is_numeral = digits
-                .splitn(2, '.')
-                .all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()));
+            let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+            let is_numeral = digits.splitn(2, '.').all(is_digits);
             // JSON allows no leading zeros.
             let digits = digits.trim_start_matches('0');
             let zero = if digits.is_empty() || digits.starts_with('.') { "0" } else { "" };

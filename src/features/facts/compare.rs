@@ -56,27 +56,17 @@ impl Operand<'_> {
 
     /// Decimals cross JSON as strings, so beside one a string of digits is a number.
     fn quantity_beside(&self, other: &Operand) -> Option<Quantity<'_>> {
-        match (self, other) {
-            (Operand::Given(json), Operand::Computed { value: Value::Decimal(_), .. })
-                if json.as_str().is_some() =>
-            {
-                let text = json.as_str()?;
-                let places = text.split_once('.').map_or(0, |(_, places)| places.len());
-                Some(Quantity::Exact(Decimal::parse(text, places.try_into().ok()?)?.value()))
-            }
-            _ => self.quantity(),
+        if let (Operand::Given(json), Operand::Computed { value: Value::Decimal(_), .. }) = (self, other)
+            && let Some(text) = json.as_str()
+        {
+            let places = text.split_once('.').map_or(0, |(_, places)| places.len());
+            return Some(Quantity::Exact(Decimal::parse(text, places.try_into().ok()?)?.value()));
         }
-    }
-
-    fn quantity(&self) -> Option<Quantity<'_>> {
         match self {
-            Operand::Given(json) => {
-                if let Json::Number(numeral) = **json {
-                    Some(Quantity::Written(numeral))
-                } else {
-                    None
-                }
-            }
+            Operand::Given(json) => match **json {
+                Json::Number(numeral) => Some(Quantity::Written(numeral)),
+                _ => None,
+            },
             Operand::Computed { value, .. } => match value {
                 Value::Number(number) => Some(Quantity::Double(*number)),
                 Value::Integer(integer) => Some(Quantity::Exact(integer.clone().into())),
@@ -161,9 +151,8 @@ fn same_data<'a>(program: &Program, left: &Operand<'a>, right: &Operand<'a>) -> 
     use Operand::{Computed, Given};
     let same_values = |a: &Value, b: &Value| {
         let mut arguments = TypeArguments::new(program);
-        (a == b)
-            .then_some(true)
-            .or_else(|| [a, b].iter().all(|it| arguments.admit(it, &Type::Param(0))).then_some(false))
+        let is_same = a == b;
+        (is_same || [a, b].iter().all(|it| arguments.admit(it, &Type::Param(0)))).then_some(is_same)
     };
     let answer = match (left, right) {
         (Given(a), Given(b)) if same_json(a, b) => Some(true),

@@ -44,8 +44,8 @@ impl<'a> Evaluation<'a, '_> {
         step(self.steps, "разбор", |step| {
             _ = step.term("left", &claim.left).text("operator", operator).term("right", &claim.right)
         });
-        let (left, right) =
-            (self.resolve(&claim.left, &callees[0])?, self.resolve(&claim.right, &callees[1])?);
+        let left = self.resolve(&claim.left, &callees[0])?;
+        let right = self.resolve(&claim.right, &callees[1])?;
         let (found, wanted) = (left.describe(lang), right.describe(lang));
         let holds = compare::holds(self.machine.program(), &left, claim.operator, &right).map_err(|why| {
             let (left, right) = (found.clone(), wanted.clone());
@@ -57,10 +57,8 @@ impl<'a> Evaluation<'a, '_> {
             Refusal::DifferentTypes { left, right, cause: cause.unwrap_or_default() }
         })?;
         step(self.steps, "сравнение", |step| {
-            step.text("operator", operator)
-                .json("left", &left.json())
-                .json("right", &right.json())
-                .flag("holds", holds);
+            step.text("operator", operator).json("left", &left.json());
+            step.json("right", &right.json()).flag("holds", holds);
         });
 
         let subject = self.describe(&claim.left);
@@ -123,11 +121,8 @@ impl<'a> Evaluation<'a, '_> {
         let params = program[id].scope.params();
         let ty = &program[id].returns;
         if params.len() != names.len() {
-            return Err(Refusal::Arity {
-                function: function.to_owned(),
-                takes: params.len(),
-                given: names.len(),
-            });
+            let function = function.to_owned();
+            return Err(Refusal::Arity { function, takes: params.len(), given: names.len() });
         }
         let mut given = Vec::new();
         for (param, fact) in params.iter().zip(names) {
@@ -173,11 +168,8 @@ impl<'a> Evaluation<'a, '_> {
                 say!(lang, "поле «{field}» факта «{fact}»", "field «{field}» of fact «{fact}»")
             }
             Term::Call { function, facts } => {
-                let facts = facts
-                    .iter()
-                    .map(|fact| say!(lang, "факта «{fact}»", "fact «{fact}»"))
-                    .collect::<Vec<_>>()
-                    .join(", ");
+                let facts = facts.iter().map(|fact| say!(lang, "факта «{fact}»", "fact «{fact}»"));
+                let facts = facts.collect::<Vec<_>>().join(", ");
                 say!(lang, "«{function}» от {facts}", "«{function}» of {facts}")
             }
         }
@@ -190,11 +182,9 @@ impl<'a> Evaluation<'a, '_> {
         for name in claim.left.facts().iter().chain(claim.right.facts()) {
             let shown = match self.facts.get(name) {
                 Some(Json::Object(record)) => {
-                    let fields = record
-                        .0
-                        .iter()
-                        .take(SHOWN_CHARACTERS)
-                        .map(|(field, value)| format!("{field} = {}", compare::describe(value, lang)));
+                    let fields = record.0.iter().take(SHOWN_CHARACTERS);
+                    let fields =
+                        fields.map(|(field, it)| format!("{field} = {}", compare::describe(it, lang)));
                     shorten(fields.collect::<Vec<_>>().join(", "), SHOWN_CHARACTERS)
                 }
                 other => other.map(|fact| compare::describe(fact, lang)).unwrap_or_default(),

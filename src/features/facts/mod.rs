@@ -46,12 +46,6 @@ struct Prepared {
     callees: [Callee; 2],
 }
 
-/// A decision that still lacks its hashes.
-struct Draft {
-    allowed: bool,
-    json: String,
-}
-
 /// The answer for one snapshot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decision {
@@ -99,14 +93,9 @@ impl<'p> Question<'p> {
         if claims.is_empty() {
             claims.push((String::new(), Err(Refusal::NoClaims)));
         }
-        let file_hashes: String = sources.texts().map(|text| sha256(text.as_bytes()) + "\n").collect();
-        Self {
-            compiled: Compiled::new(program, termination),
-            claims,
-            program_hash: sha256(file_hashes.as_bytes()),
-            lang,
-            limits,
-        }
+        let file_hashes: String = sources.texts().map(|text| sha256(text) + "\n").collect();
+        let program_hash = sha256(file_hashes);
+        Self { compiled: Compiled::new(program, termination), claims, program_hash, lang, limits }
     }
 
     /// Decides on `snapshot`, the bytes of one JSON object from fact names to values. This never
@@ -124,7 +113,7 @@ impl<'p> Question<'p> {
         Ok(self.sign(draft?, Some(hash)))
     }
 
-    fn read_and_answer(&self, snapshot: &[u8]) -> Result<Draft, CallProblem> {
+    fn read_and_answer(&self, snapshot: &[u8]) -> Result<Decision, CallProblem> {
         let text = decode(snapshot)
             .map_err(|reason| CallProblem::Unreadable { path: SNAPSHOT.to_owned(), reason })?;
         let respaced;
@@ -151,12 +140,12 @@ impl<'p> Question<'p> {
         self.sign(self.refusal(problem), snapshot.map(sha256))
     }
 
-    fn refusal(&self, problem: &CallProblem) -> Draft {
+    fn refusal(&self, problem: &CallProblem) -> Decision {
         let problem = Bilingual::from_fn(|lang| format!("{} [{}]", problem.localize(lang), problem.code()));
         self.answer(Err(Refusal::BadSnapshot { problem }), 0)
     }
 
-    fn answer(&self, facts: Result<&Object, Refusal>, size: usize) -> Draft {
+    fn answer(&self, facts: Result<&Object, Refusal>, size: usize) -> Decision {
         let mut machine =
             Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: Default::default() });
         // The steps can be large and come late in the text, so what precedes them is inserted afterwards.
@@ -189,19 +178,17 @@ impl<'p> Question<'p> {
             _ = write!(json, r#"],"status":"{status}"}}"#);
         }
         json.insert_str(0, &format!(r#"{{"ok":{allowed},"results":[{first_head}"#));
-        Draft { allowed, json }
+        Decision { allowed, json }
     }
 
-    fn sign(&self, Draft { allowed, mut json }: Draft, hash: Option<String>) -> Decision {
+    /// Completes a decision with its hashes.
+    fn sign(&self, Decision { allowed, mut json }: Decision, hash: Option<String>) -> Decision {
         let facts_hash = hash.map_or("null".to_owned(), |hash| format!(r#""{hash}""#));
         _ = write!(json, r#"],"programSha256":"{}","factsSha256":{facts_hash}}}"#, self.program_hash);
         Decision { allowed, json }
     }
 }
 
-pub(crate) fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
-        _ = write!(hex, "{byte:02x}");
-        hex
-    })
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    data_encoding::HEXLOWER.encode(&Sha256::digest(bytes))
 }

@@ -13,10 +13,6 @@ struct Places<Step, Kind>(FxHashMap<(usize, Step), (usize, Kind)>);
 const TOP: usize = 0;
 
 impl<Step: Eq + Hash, Kind: Copy + Eq> Places<Step, Kind> {
-    fn new() -> Self {
-        Self(FxHashMap::default())
-    }
-
     /// The place, unless something of another kind was met there.
     fn meet(&mut self, parent: usize, step: Step, kind: Kind) -> Option<usize> {
         let fresh = self.0.len() + 1;
@@ -40,7 +36,7 @@ pub struct TypeArguments<'p> {
 
 impl<'p> TypeArguments<'p> {
     pub fn new(program: &'p Program) -> Self {
-        Self { program, places: Places::new() }
+        Self { program, places: Places(FxHashMap::default()) }
     }
 
     /// Whether `value`, which fits `ty`, gives each type parameter the type that earlier values gave it.
@@ -93,7 +89,7 @@ type JsonKind<'j> = (Discriminant<Json<'j>>, bool);
 
 /// Whether some type has both. A key that is null or absent may be an optional field.
 pub fn share_a_type<'j>(one: &'j Json<'j>, other: &'j Json<'j>) -> bool {
-    let mut places = Places::new();
+    let mut places = Places(FxHashMap::default());
     [one, other].into_iter().all(|json| meet_json(&mut places, TOP, JsonStep::Item, json))
 }
 

@@ -129,10 +129,8 @@ impl Walk<'_> {
         let all = 0..children.len();
         let ty = ty.erase();
         let keep = |among: std::ops::Range<usize>| among.filter(|at| types[*at] == ty).map(Edit::Keep);
-        let swaps = |from: usize| {
-            let partner = |at: usize| (at + 1..types.len()).find(|other| types[*other] == types[at]);
-            (from..types.len()).filter_map(|at| Some(Edit::Swap(at, partner(at)?))).collect::<Vec<_>>()
-        };
+        let partner = |at: usize| (at + 1..types.len()).find(|other| types[*other] == types[at]);
+        let swaps = (0..types.len()).filter_map(|at| Some(Edit::Swap(at, partner(at)?)));
         match kind {
             ExprKind::Literal(literal) => neighbours(literal, &ty).into_iter().map(Edit::Constant).collect(),
             ExprKind::Local(slot) => self.other_variables(*slot),
@@ -142,22 +140,22 @@ impl Walk<'_> {
             }
             ExprKind::Prim { op, .. } => {
                 let is_uniform = types.iter().all(|operand| *operand == ty);
-                let mut edits: Vec<_> =
-                    rivals(*op, &ty, is_uniform).into_iter().map(Edit::Operator).collect();
-                edits.extend(keep(all));
-                edits.extend(if is_worth_swapping(*op) { swaps(0) } else { Vec::new() });
-                edits
+                let operators = rivals(*op, &ty, is_uniform).into_iter().map(Edit::Operator);
+                operators.chain(keep(all)).chain(swaps.take_while(|_| is_worth_swapping(*op))).collect()
             }
-            ExprKind::Call { .. } | ExprKind::Apply { .. } => keep(all).chain(swaps(0)).collect(),
-            ExprKind::FunctionValue { .. } | ExprKind::List(_) => swaps(0),
+            ExprKind::Call { .. } | ExprKind::Apply { .. } => keep(all).chain(swaps).collect(),
             ExprKind::Construct { constructor, .. } if program[*constructor].fields.is_empty() => {
                 let variants = program[program[*constructor].data].constructors.iter().enumerate();
                 let others = variants.filter(|(_, it)| *it != constructor && program[**it].fields.is_empty());
                 others.map(|(at, _)| Edit::Variant(at)).take(MOST_ALTERNATIVES).collect()
             }
-            ExprKind::Construct { constructor, .. } => {
-                let has_optional = program[*constructor].fields.iter().any(|field| field.optional);
-                if has_optional { Vec::new() } else { swaps(0) }
+            ExprKind::Construct { constructor, .. }
+                if program[*constructor].fields.iter().any(|it| it.optional) =>
+            {
+                Vec::new()
+            }
+            ExprKind::Construct { .. } | ExprKind::FunctionValue { .. } | ExprKind::List(_) => {
+                swaps.collect()
             }
             ExprKind::Update { .. } | ExprKind::Each { .. } => keep(0..1).collect(),
             ExprKind::Fold { .. } => keep(1..2).collect(),
@@ -185,10 +183,9 @@ impl Walk<'_> {
 }
 
 fn condition_of(kind: &ExprKind) -> Option<ExprId> {
-    match kind {
-        ExprKind::If { condition, .. } | ExprKind::Each { kind: EachKind::Filter, body: condition, .. } => {
-            Some(*condition)
-        }
+    match *kind {
+        ExprKind::If { condition, .. } => Some(condition),
+        ExprKind::Each { kind: EachKind::Filter, body, .. } => Some(body),
         _ => None,
     }
 }
@@ -245,17 +242,8 @@ fn rivals(op: Prim, ty: &Type, is_uniform: bool) -> Vec<Prim> {
 /// Not where the order is of no account, or where a rival operator does the same.
 fn is_worth_swapping(op: Prim) -> bool {
     use Arithmetic::{Divide, Remainder, Subtract};
-    matches!(
-        op,
-        Prim::Arithmetic(Subtract | Divide | Remainder)
-            | Prim::Wrapping(Subtract)
-            | Prim::Shift(_)
-            | Prim::Substring
-            | Prim::Concat
-            | Prim::Split
-            | Prim::Contains
-            | Prim::StartsWith
-    )
+    matches!(op, Prim::Arithmetic(Subtract | Divide | Remainder) | Prim::Wrapping(Subtract) | Prim::Shift(_))
+        || matches!(op, Prim::Substring | Prim::Concat | Prim::Split | Prim::Contains | Prim::StartsWith)
 }
 
 fn neighbours(literal: &Literal, ty: &Type) -> Vec<Literal> {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use flang_kernel::verdict::Verdict;
 use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine, Stop, StopKind};
 use flang_lang::ir::print::value_source;
@@ -34,6 +35,8 @@ pub struct Judge<'a> {
     /// For each dependent, once they are needed.
     samples: Vec<OnceCell<Vec<Sample>>>,
 }
+
+type Outcome = Result<Value, Stop>;
 
 /// How a mutant ran on inputs where the original returns.
 #[derive(Default)]
@@ -94,11 +97,11 @@ impl<'a> Judge<'a> {
         if self.violates_claim(mutant, std::slice::from_ref(&input)) {
             return Fate::NoticedByClaim;
         }
-        let answer = prover::ask_about_claims(self.slice, &self.slice.edited(edits), worker);
-        if answer.is_violated {
+        let verdicts = prover::first_pass(&self.slice.edited(edits), self.slice.claims(), worker);
+        if verdicts.iter().any(|verdict| prover::is_newly_violated(self.slice, verdict)) {
             return Fate::NoticedByClaim;
         }
-        let difference = self.describe(mutant, &input, answer.is_proved);
+        let difference = self.describe(mutant, &input, verdicts.iter().all(Verdict::is_proved));
         unless_late(difference.map_or(Fate::NoDifference, Fate::Unnoticed), worker)
     }
 
@@ -171,10 +174,8 @@ impl<'a> Judge<'a> {
         worker: &mut Worker,
     ) -> Runs {
         let mut original = self.original();
-        let runs = compare(
-            mutant,
-            &samples(&mut original, version, DeclarationId::Function(TESTED), FURTHER_DRAWS, 2),
-        );
+        let further = samples(&mut original, version, DeclarationId::Function(TESTED), FURTHER_DRAWS, 2);
+        let runs = compare(mutant, &further);
         if runs.breaks_contract || !runs.differing.is_empty() {
             return runs;
         }
@@ -182,7 +183,7 @@ impl<'a> Judge<'a> {
             let result = Some(original.call_checked(TESTED, &input).ok()?);
             Some(Sample { input, result, steps: original.steps_used() })
         };
-        let suggested = prover::suggest_difference(self.slice, self.slice.edited(edits), worker);
+        let suggested = prover::suggest_input(self.slice, self.slice.edited(edits), worker);
         compare(mutant, suggested.and_then(sample).as_slice())
     }
 
@@ -201,9 +202,8 @@ impl<'a> Judge<'a> {
         };
         let first = manner(&input);
         let types = self.types_of(DeclarationId::Function(TESTED), Type::clone);
-        inputs::shrink(&self.original.program, &types, input, |other| {
-            first.is_some() && manner(other) == first
-        })
+        let is_alike = |other: &[Value]| first.is_some() && manner(other) == first;
+        inputs::shrink(&self.original.program, &types, input, is_alike)
     }
 
     /// Every difference that a user sees is made here, by running both.
@@ -232,7 +232,8 @@ impl<'a> Judge<'a> {
 
 /// It checks the preconditions of callees and numeric types, and no claim.
 fn machine<'c>(version: &Version, compiled: &'c Compiled<'c>) -> Machine<'c> {
-    Machine::new(compiled, Limits::default(), Checks::Contracts { skip: version.all_claims() })
+    let skip = version.program.declarations().flat_map(|it| version.program.claims_of(it)).collect();
+    Machine::new(compiled, Limits::default(), Checks::Contracts { skip })
 }
 
 fn allowance(steps_of_original: u64) -> u64 {
@@ -240,11 +241,7 @@ fn allowance(steps_of_original: u64) -> u64 {
 }
 
 /// `None` unless the input is admissible and the original returns.
-fn both(
-    original: &mut Machine,
-    mutant: &mut Machine,
-    input: &[Value],
-) -> Option<(Value, Result<Value, Stop>)> {
+fn both(original: &mut Machine, mutant: &mut Machine, input: &[Value]) -> Option<(Value, Outcome)> {
     let expected = original.call_checked(TESTED, input).ok()?;
     mutant.limit_steps(allowance(original.steps_used()));
     Some((expected, mutant.call(TESTED, input)))

@@ -79,8 +79,8 @@ pub fn mutate(
 ) -> Vec<Mutant> {
     let program = typed.program;
     let is_own = |id: &FunctionId| program.is_own(DeclarationId::Function(*id)) && !program.is_stand_in(*id);
-    let mutations: Vec<_> =
-        program.function_ids().filter(is_own).map(|id| (id, mutations_of(typed, id, lang))).collect();
+    let own = program.function_ids().filter(is_own);
+    let mutations: Vec<_> = own.map(|id| (id, mutations_of(typed, id, lang))).collect();
     let pieces: Vec<_> = (mutations.iter())
         .flat_map(|(function, all)| all.chunks(MUTANTS_PER_PIECE).map(|some| (*function, some)))
         .collect();

@@ -21,7 +21,7 @@ impl Printer<'_> {
         let lang = self.lang;
         let span = self.program[site].span;
         let node = &program[site].kind;
-        let children = program[site].kind.children();
+        let children = node.children();
         let operands = || children.iter().map(|child| self.operand(*child)).collect::<Vec<_>>();
         let mut before = self.text(site).to_owned();
         let (kind, after) = match (edit, node) {
@@ -40,9 +40,7 @@ impl Printer<'_> {
             (Edit::Negate, _) => {
                 ("condition", program.dialect.operation(Prim::Not, &[format!("({before})")], lang)?)
             }
-            (Edit::Swap(first, second), _) => {
-                ("swap", self.swapped(site, children[*first], children[*second])?)
-            }
+            (Edit::Swap(one, other), _) => ("swap", self.swapped(site, children[*one], children[*other])?),
             (Edit::Keep(child), _) => ("drop", self.text(children[*child]).to_owned()),
             (Edit::Variable(slot), _) => {
                 ("variable", self.name(program[self.function].scope.locals[slot.index()].name)?)
@@ -90,9 +88,9 @@ impl Printer<'_> {
         let lead = between(span(site).start, span(first).start)?;
         let middle = between(span(first).end, span(second).start)?;
         let rest = between(span(second).end, span(site).end)?;
-        let placed = |expr, before: &str, after: &str| match before.ends_with('(') && after.starts_with(')') {
-            true => self.text(expr).to_owned(),
-            false => self.operand(expr),
+        let placed = |expr, before: &str, after: &str| {
+            let is_enclosed = before.ends_with('(') && after.starts_with(')');
+            if is_enclosed { self.text(expr).to_owned() } else { self.operand(expr) }
         };
         (self.text(first) != self.text(second)).then(|| {
             format!("{lead}{}{middle}{}{rest}", placed(second, lead, middle), placed(first, middle, rest))

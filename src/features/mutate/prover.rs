@@ -1,6 +1,6 @@
 //! What the prover is asked about a mutant that tests did not settle. It gets only its first pass.
 
-use flang_kernel::verdict::{ClaimStatus, Counterexample, ProofScope, Verdict};
+use flang_kernel::verdict::{ClaimStatus, ProofScope, Verdict};
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine};
 use flang_lang::ir::{
     ClaimId, Clause, DeclarationId, Expr, ExprId, ExprKind, Function, FunctionId, Postcondition, Prim,
@@ -12,11 +12,6 @@ use super::edit::push;
 use super::slice::{FunctionSlice, TESTED, Version};
 use crate::driver::{analyse_termination, verify, with_context};
 
-pub struct Answer {
-    pub is_violated: bool,
-    pub is_proved: bool,
-}
-
 pub fn is_total(program: &Program, worker: &mut Worker) -> bool {
     analyse_termination(program, worker.worker()).diagnostics().is_empty()
 }
@@ -27,24 +22,18 @@ pub fn is_kept(original: &Compiled, claim: ClaimId, input: &[Value]) -> bool {
     !matches!(eval::judge(&mut machine, claim, input), Judgement::Violated { .. } | Judgement::Unknown(_))
 }
 
-pub fn ask_about_claims(slice: &FunctionSlice, mutant: &Program, worker: &mut Worker) -> Answer {
-    let verdicts = first_pass(mutant, slice.claims(), worker);
-    let is_violated = verdicts.iter().any(|verdict| {
-        counterexamples(verdict).iter().any(|counterexample| {
-            let original = Version::new(slice.program.clone(), &[verdict.claim.declaration()]);
-            let input = counterexample.values.thaw(&original.program);
-            input.is_some_and(|input| is_kept(&original.compile(), verdict.claim, &input))
-        })
-    });
-    Answer { is_violated, is_proved: verdicts.iter().all(Verdict::is_proved) }
+/// Whether the mutant violates the claim on an input where the original does not.
+pub fn is_newly_violated(slice: &FunctionSlice, verdict: &Verdict) -> bool {
+    let ClaimStatus::Violated(violation) = &verdict.status else { return false };
+    violation.counterexamples.iter().any(|counterexample| {
+        let original = Version::new(slice.program.clone(), &[verdict.claim.declaration()]);
+        let input = counterexample.values.thaw(&original.program);
+        input.is_some_and(|input| is_kept(&original.compile(), verdict.claim, &input))
+    })
 }
 
 /// A counterexample to the claim that the mutant returns what a copy of the original does.
-pub fn suggest_difference(
-    slice: &FunctionSlice,
-    mut mutant: Program,
-    worker: &mut Worker,
-) -> Option<Vec<Value>> {
+pub fn suggest_input(slice: &FunctionSlice, mut mutant: Program, worker: &mut Worker) -> Option<Vec<Value>> {
     let tested = &slice.program[TESTED];
     // The copy would be offered as an input, and the original has no such function.
     if inputs::with_helpers(&mutant, DeclarationId::Function(TESTED)).is_some() {
@@ -94,11 +83,7 @@ fn copy_tree(from: &Program, root: ExprId, copy: FunctionId, to: &mut Program) -
     push(to, expr)
 }
 
-fn counterexamples(verdict: &Verdict) -> &[Counterexample] {
-    if let ClaimStatus::Violated(violation) = &verdict.status { &violation.counterexamples } else { &[] }
-}
-
-fn first_pass(program: &Program, claims: Vec<ClaimId>, worker: &mut Worker) -> Vec<Verdict> {
+pub fn first_pass(program: &Program, claims: Vec<ClaimId>, worker: &mut Worker) -> Vec<Verdict> {
     if claims.is_empty() {
         return Vec::new();
     }

@@ -45,9 +45,8 @@ impl MutantTotals {
 
     /// Rounded down to a tenth, so that 100 means all.
     fn percent(&self) -> Option<f64> {
-        (self.noticed() * 1000)
-            .checked_div(self.noticed() + self.unnoticed)
-            .map(|tenths| tenths as f64 / 10.0)
+        let tenths = (self.noticed() * 1000).checked_div(self.noticed() + self.unnoticed)?;
+        Some(tenths as f64 / 10.0)
     }
 
     pub fn line(&self, title: &str, lang: Lang) -> String {
@@ -69,8 +68,7 @@ impl MutantTotals {
     }
 
     fn json(&self) -> Value {
-        json!({
-            "noticed": self.noticed(),
+        json!({ "noticed": self.noticed(),
             "byExample": self.by_example,
             "byClaim": self.by_claim,
             "unnoticed": self.unnoticed,
@@ -106,9 +104,8 @@ impl MutantReport<'_> {
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for mutant in self.mutants {
-            if let Fate::Unnoticed(difference) = &mutant.fate {
-                lines.extend(self.entry(mutant, difference).iter().map(|line| one_line(line)));
-            }
+            let Fate::Unnoticed(difference) = &mutant.fate else { continue };
+            lines.extend(self.entry(mutant, difference).iter().map(|line| one_line(line)));
         }
         lines.push(self.totals().line(self.file(), self.lang));
         lines

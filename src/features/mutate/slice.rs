@@ -4,7 +4,7 @@ use flang_lang::callgraph::{CallGraph, breadth_first};
 use flang_lang::diagnostic::FileId;
 use flang_lang::eval::Compiled;
 use flang_lang::ir::slice::Slice;
-use flang_lang::ir::{ClaimId, DeclarationId, Expr, ExprId, ExprKind, FunctionId, Program, PropositionId};
+use flang_lang::ir::{ClaimId, DeclarationId, Expr, ExprId, ExprKind, FunctionId, Program};
 use flang_lang::termination::{self, Termination};
 use flang_prover::inputs;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -46,18 +46,13 @@ impl FunctionSlice {
             Some(DeclarationId::Function(FunctionId(functions.get(declaration.as_function()?)?)))
         };
         // What cannot reach the function is as it was, and like the library need not be proved again.
-        let is_settled = |declaration: &&DeclarationId| {
-            whole.claims_of(**declaration).iter().all(|claim| proved.contains(claim))
-        };
+        let is_settled = |it: &&DeclarationId| whole.claims_of(**it).iter().all(|it| proved.contains(it));
         program.library = declarations[focused..].iter().filter(is_settled).filter_map(copy).collect();
         // No measure is sought for the library.
-        for open in termination::analyse(&program).open_recursions() {
-            open.members
-                .iter()
-                .for_each(|member| _ = program.library.remove(&DeclarationId::Function(*member)));
+        for member in termination::analyse(&program).open_recursions().iter().flat_map(|it| &it.members) {
+            program.library.remove(&DeclarationId::Function(*member));
         }
-        let propositions =
-            (0..program.propositions.len() as u32).map(|it| DeclarationId::Proposition(PropositionId(it)));
+        let propositions = program.declarations().filter(|it| it.as_function().is_none());
         let dependents = declarations[..focused].iter().filter_map(copy).chain(propositions).collect();
         FunctionSlice { program, dependents, sites: exprs.into_iter().zip((0..).map(ExprId)).collect() }
     }
@@ -96,10 +91,6 @@ impl Version {
 
     pub fn compile(&self) -> Compiled<'_> {
         Compiled::new(&self.program, &self.termination)
-    }
-
-    pub fn all_claims(&self) -> FxHashSet<ClaimId> {
-        self.program.declarations().flat_map(|declaration| self.program.claims_of(declaration)).collect()
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::diagnostic::problem::Flaw;
-use sha2::{Digest, Sha256};
 
 use super::format::{FORMAT, Record};
+use crate::features::facts::sha256;
 
 /// In the form that `sha256sum --check` reads.
 pub const CHECKSUMS: &str = "SHA256SUMS";
@@ -16,10 +16,6 @@ pub struct Archive {
     pub record: Record,
     /// The queries, by path.
     pub(super) files: BTreeMap<String, String>,
-}
-
-pub(super) fn sha256(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Each checksum and path; `None` if a path is not one that a record has.
@@ -44,17 +40,15 @@ impl Archive {
 
     pub fn open(read: &dyn Fn(&str) -> Result<String, Bilingual>) -> Result<Archive, Flaw> {
         // A checkout may have changed the line ends. None is inside a string here.
-        let read = |file: &str| {
-            read(file)
-                .map(|text| text.replace("\r\n", "\n"))
-                .map_err(|reason| Flaw::Missing { file: file.to_owned(), reason })
+        let read = |file: &str| match read(file) {
+            Ok(text) => Ok(text.replace("\r\n", "\n")),
+            Err(reason) => Err(Flaw::Missing { file: file.to_owned(), reason }),
         };
         let edited = |file: &str| Flaw::Edited { file: file.to_owned() };
         let checksums = read(CHECKSUMS)?;
         let mut files = BTreeMap::new();
         for (checksum, path) in listed_files(&checksums).ok_or_else(|| edited(CHECKSUMS))? {
-            let text =
-                Some(read(path)?).filter(|text| sha256(text) == checksum).ok_or_else(|| edited(path))?;
+            let text = Some(read(path)?).filter(|it| sha256(it) == checksum).ok_or_else(|| edited(path))?;
             files.insert(path.to_owned(), text);
         }
         let index = files.remove(INDEX).ok_or_else(|| edited(CHECKSUMS))?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flang_kernel::Assertion;
 use flang_kernel::encode::Property;
-use flang_lang::ir::{ClaimId, DataId, DeclarationId, FunctionId, Program, PropositionId};
+use flang_lang::ir::{ClaimId, DataId, FunctionId, Program, PropositionId};
 use flang_prover::derivation::{Derivation, Method};
 use serde::{Deserialize, Serialize};
 
@@ -116,14 +116,9 @@ impl<'p> Directory<'p> {
         Some(match assertion {
             Assertion::Termination(function) => NamedAssertion::Terminates(named(function)),
             Assertion::Property(Property::Returns(function)) => NamedAssertion::Returns(named(function)),
-            Assertion::Property(Property::ResultFits(function)) => {
-                NamedAssertion::ResultFits(named(function))
-            }
-            Assertion::Property(Property::Claim(ClaimId::Postcondition(function, position))) => {
-                NamedAssertion::Postcondition {
-                    of: named(function),
-                    name: self.postconditions(function).named(position),
-                }
+            Assertion::Property(Property::ResultFits(id)) => NamedAssertion::ResultFits(named(id)),
+            Assertion::Property(Property::Claim(ClaimId::Postcondition(id, at))) => {
+                NamedAssertion::Postcondition { of: named(id), name: self.postconditions(id).named(at) }
             }
             Assertion::Property(Property::Claim(ClaimId::Proposition(proposition))) => {
                 NamedAssertion::Proposition(self.propositions.named(proposition.index()))
@@ -134,19 +129,16 @@ impl<'p> Directory<'p> {
 
     pub fn assertion(&self, assertion: &NamedAssertion) -> Option<Assertion> {
         let function = |named| self.functions.find(named).map(FunctionId);
-        let claim = |declaration: DeclarationId, position| {
-            Assertion::Property(Property::Claim(declaration.claim(position)))
-        };
         Some(match assertion {
             NamedAssertion::Terminates(named) => Assertion::Termination(function(named)?),
             NamedAssertion::Returns(named) => Assertion::Property(Property::Returns(function(named)?)),
             NamedAssertion::ResultFits(named) => Assertion::Property(Property::ResultFits(function(named)?)),
-            NamedAssertion::Postcondition { of, name } => claim(
-                DeclarationId::Function(function(of)?),
-                self.postconditions(function(of)?).find(name)? as usize,
-            ),
+            NamedAssertion::Postcondition { of, name } => {
+                let position = self.postconditions(function(of)?).find(name)?;
+                Assertion::claim(ClaimId::Postcondition(function(of)?, position as usize))
+            }
             NamedAssertion::Proposition(named) => {
-                claim(DeclarationId::Proposition(PropositionId(self.propositions.find(named)?)), 0)
+                Assertion::claim(ClaimId::Proposition(PropositionId(self.propositions.find(named)?)))
             }
         })
     }
@@ -169,15 +161,12 @@ impl<'p> Directory<'p> {
     /// `None` if it names something that the program lacks.
     pub fn derivation(&self, step: &Step) -> Option<Derivation> {
         let property = |named| self.assertion(named)?.property();
+        let function = |named| self.functions.find(named).map(FunctionId);
         Some(Derivation {
             assertion: self.assertion(&step.proves)?,
             hypotheses: step.hypotheses.iter().map(property).collect::<Option<_>>()?,
             lemmas: step.lemmas.iter().map(property).collect::<Option<_>>()?,
-            functions: step
-                .functions
-                .iter()
-                .map(|it| self.functions.find(it).map(FunctionId))
-                .collect::<Option<_>>()?,
+            functions: step.functions.iter().map(function).collect::<Option<_>>()?,
             data: step.types.iter().map(|it| self.types.find(it).map(DataId)).collect::<Option<_>>()?,
             method: step.method.clone(),
         })

@@ -14,9 +14,10 @@ use flang_prover::{SolverPool, Stage, share_out};
 use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashSet;
 
-use super::archive::{Archive, sha256};
+use super::archive::Archive;
 use super::format::{Directory, FORMAT, Record, RecordedCheck, RecordedProgram, Source};
 use crate::driver::Typed;
+use crate::features::facts::sha256;
 
 /// The second is for the few queries that the search had more time for.
 const BUDGETS: [f64; 2] = [700_000.0, 10_000_000.0];
@@ -65,37 +66,31 @@ impl Recorder {
             derivations.extend(flang_prover::derive_measures(program, plain, &proved, pool.worker().solver));
         }
 
-        let proved =
-            verdicts.claims.iter().filter(|verdict| verdict.is_proved()).map(|verdict| verdict.claim);
-        let mut own: Vec<_> =
-            proved.filter(|claim| program.claim(*claim).span.file == FileId::ROOT).collect();
+        let proved = verdicts.claims.iter().filter(|it| it.is_proved()).map(|it| it.claim);
+        let mut own: Vec<_> = proved.filter(|it| program.claim(*it).span.file == FileId::ROOT).collect();
         let Some(dependencies) = Dependencies::of(program, plain, derivations) else { return own };
         let behind = |claim: &ClaimId| dependencies.behind(Assertion::claim(*claim));
         let needed: FxHashSet<_> = own.iter().flat_map(behind).collect();
         let mut wanted: Vec<_> = dependencies.derivations.iter().enumerate().collect();
-        wanted.retain(|(position, it)| {
-            needed.contains(&it.assertion) && !dependencies.circular.contains(position)
-        });
+        wanted.retain(|(at, it)| needed.contains(&it.assertion) && !dependencies.circular.contains(at));
 
         let stage = Stage { label: "record", total: Some(wanted.len()) };
         let scripts = share_out(pool, stage, &wanted, |(position, _), worker| {
             BUDGETS.into_iter().find_map(|budget| {
                 let mut solver = Refuted { solver: worker.solver, scripts: Vec::new() };
-                dependencies
-                    .follow(*position, &mut solver, (budget * effort.max(1.0)) as u32)
-                    .map(|_| solver.scripts)
+                dependencies.follow(*position, &mut solver, (budget * effort.max(1.0)) as u32)?;
+                Some(solver.scripts)
             })
         });
         let directory = Directory::of(program);
         let mut steps = Vec::new();
         let mut recorded = FxHashSet::default();
         for ((_, derivation), scripts) in wanted.into_iter().zip(scripts) {
-            let queries =
-                scripts.map(|scripts| scripts.into_iter().map(|script| self.keep_query(script)).collect());
-            if let Some(step) = queries.and_then(|queries| directory.step(derivation, queries)) {
-                steps.push(step);
-                recorded.insert(derivation.assertion);
-            }
+            let Some(scripts) = scripts else { continue };
+            let queries = scripts.into_iter().map(|script| self.keep_query(script)).collect();
+            let Some(step) = directory.step(derivation, queries) else { continue };
+            steps.push(step);
+            recorded.insert(derivation.assertion);
         }
         let source = |(path, text): (&str, &str)| Source {
             name: path.rsplit('/').next().unwrap_or(path).to_owned(),
@@ -118,9 +113,7 @@ impl Recorder {
     pub fn finish(self, check: RecordedCheck) -> Archive {
         let flang = crate::BUILD.to_owned();
         let z3 = flang_solver::version().to_owned();
-        Archive {
-            record: Record { record: FORMAT, flang, z3, programs: self.programs, check: Some(check) },
-            files: self.files,
-        }
+        let record = Record { record: FORMAT, flang, z3, programs: self.programs, check: Some(check) };
+        Archive { record, files: self.files }
     }
 }

@@ -13,9 +13,10 @@ use flang_lang::ir::ClaimId;
 use flang_prover::derivation::Dependencies;
 use flang_solver::{Answer, GaveUp, Query, Solver};
 
-use super::archive::{Archive, sha256};
+use super::archive::Archive;
 use super::format::{Directory, RecordedProgram};
 use crate::driver::{Module, Typed};
+use crate::features::facts::sha256;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
@@ -95,9 +96,7 @@ impl<'m> Obligations<'m> {
         let mut expected = recorded.sources.iter();
         let changed = super::own_files(sources)
             .find(|(_, text)| expected.next().is_none_or(|it| it.sha256 != sha256(text)));
-        if let Some(file) =
-            changed.map(|(path, _)| path).or(expected.next().map(|source| source.name.as_str()))
-        {
+        if let Some(file) = changed.map(|(path, _)| path).or(expected.next().map(|it| it.name.as_str())) {
             return Err(Flaw::SourceChanged { file: file.to_owned() });
         }
         let typed = module.typed().ok_or_else(|| Flaw::Rejected { file: root.to_owned() })?;
@@ -126,7 +125,7 @@ impl<'m> Obligations<'m> {
         let mut steps = Vec::new();
         for (position, step) in readable.into_iter().enumerate() {
             let stored: Option<Vec<_>> =
-                step.queries.iter().map(|path| archive.files.get_key_value(path)).collect();
+                step.queries.iter().map(|it| archive.files.get_key_value(it)).collect();
             let stored = stored.ok_or_else(|| malformed("a query is missing"))?;
             let follow = |recorded| {
                 let mut collector = Collector { recorded, obligations: Vec::new() };
@@ -145,25 +144,18 @@ impl<'m> Obligations<'m> {
     }
 
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
-        self.steps
-            .iter()
-            .flatten()
-            .flat_map(|(_, obligations)| obligations)
-            .map(|obligation| obligation.script.as_str())
+        self.steps.iter().flatten().flat_map(|(_, obligations)| obligations).map(|it| it.script.as_str())
     }
 
     /// For each claim of the file itself, in source order. `reply` knows each of the [`scripts`](Self::scripts).
     pub fn outcomes(&self, reply: &dyn Fn(&str) -> Reply) -> Vec<(ClaimId, Outcome)> {
         let span = |claim: &ClaimId| self.typed.program.claim(*claim).span;
-        let mut claims: Vec<_> =
-            self.typed.claims().filter(|claim| span(claim).file == FileId::ROOT).collect();
+        let mut claims: Vec<_> = self.typed.claims().filter(|it| span(it).file == FileId::ROOT).collect();
         claims.sort_by_key(span);
         let theorems = self.dependencies.discharge(&|position| {
             let (conditional, obligations) = self.steps[position].as_ref()?;
-            obligations
-                .iter()
-                .all(|it| reply(&it.script) == Reply::Unsatisfiable)
-                .then(|| conditional.clone())
+            let is_refuted = |it: &Obligation| reply(&it.script) == Reply::Unsatisfiable;
+            obligations.iter().all(is_refuted).then(|| conditional.clone())
         });
         let outcome = |assertion| self.outcome(assertion, theorems.get(&assertion), reply);
         claims.into_iter().map(|claim| (claim, outcome(Assertion::claim(claim)))).collect()
@@ -182,17 +174,15 @@ impl<'m> Obligations<'m> {
         let mut doubts = Vec::new();
         let mut queries = 0;
         for step in self.dependencies.behind(assertion) {
-            let obligations =
-                match self.dependencies.positions.get(&step).map(|position| &self.steps[*position]) {
-                    Some(Some((_, obligations))) => Ok(obligations.as_slice()),
-                    Some(None) => Err(Doubt::DoesNotFollow),
-                    None if self.dependencies.of_library(step).is_some() => continue,
-                    None if self.outdated.contains(&step) => Err(Doubt::DoesNotFollow),
-                    None => Err(Doubt::NotRecorded),
-                };
-            for Obligation { script, path } in
-                obligations.map_err(|doubt| doubts.push((step, doubt))).unwrap_or_default()
-            {
+            let obligations = match self.dependencies.positions.get(&step).map(|at| &self.steps[*at]) {
+                Some(Some((_, obligations))) => Ok(obligations.as_slice()),
+                Some(None) => Err(Doubt::DoesNotFollow),
+                None if self.dependencies.of_library(step).is_some() => continue,
+                None if self.outdated.contains(&step) => Err(Doubt::DoesNotFollow),
+                None => Err(Doubt::NotRecorded),
+            };
+            let obligations = obligations.map_err(|doubt| doubts.push((step, doubt))).unwrap_or_default();
+            for Obligation { script, path } in obligations {
                 let said = match (reply(script), path) {
                     (Reply::Unsatisfiable, _) => {
                         queries += 1;

@@ -113,9 +113,7 @@ fn says(program: &Program, claim: ClaimId, outcome: &Outcome, lang: Lang) -> Str
         }
         Outcome::Confirmed { queries, uses_library } => {
             let how = match queries {
-                0 => {
-                    say!(lang, "одним упрощением, без запросов", "by simplification alone, with no query")
-                }
+                0 => say!(lang, "одним упрощением, без запросов", "by simplification alone, with no query"),
                 _ => say!(lang, "опровергнуто запросов: {queries}", "queries refuted: {queries}"),
             };
             let library = lang.pick("; опирается на библиотеку", "; it rests on the library");
@@ -131,7 +129,7 @@ fn says(program: &Program, claim: ClaimId, outcome: &Outcome, lang: Lang) -> Str
         ),
         Outcome::Unconfirmed { step, doubt } => (step, doubt_text(doubt, lang)),
     };
-    if *step == Assertion::Property(Property::Claim(claim)) {
+    if *step == Assertion::claim(claim) {
         return reason;
     }
     let step = step_title(program, *step, lang);
@@ -145,9 +143,7 @@ fn step_title(program: &Program, step: Assertion, lang: Lang) -> String {
     match step {
         Assertion::Property(Property::Claim(claim)) => claim_title(program, claim, lang),
         Assertion::Property(Property::Returns(function)) => of(function, "возвращает значение", "returns"),
-        Assertion::Property(Property::ResultFits(function)) => {
-            of(function, "держится своего типа", "keeps to its type")
-        }
+        Assertion::Property(Property::ResultFits(id)) => of(id, "держится своего типа", "keeps to its type"),
         Assertion::Termination(function) => of(function, "завершается", "terminates"),
         Assertion::NoFault(function, _) => of(function, "не даёт ошибки", "does not fail"),
         Assertion::Property(Property::Vacuous(declaration)) => format!("«{}»", program.name_of(declaration)),

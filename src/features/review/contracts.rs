@@ -9,7 +9,7 @@ use flang_lang::ir::{Clause, DeclarationId, ExprId, ExprKind, FunctionId, Slot};
 use super::Review;
 use super::copying::Callee;
 use super::correspondence::Side;
-use super::finding::{Bump, Change, Class, Notes};
+use super::finding::{Bump, Change, Class, Effect, Notes};
 use super::outline::Wording;
 use super::question::{Answer, Question};
 use super::signature::Signature;
@@ -22,7 +22,7 @@ pub enum Kind {
 
 impl Kind {
     /// What it means that a clause of `side` does not follow from the other side's.
-    pub fn change(self, side: Side, clause: String) -> (Class, Bump, Change) {
+    pub fn change(self, side: Side, clause: String) -> Effect {
         match (self, side) {
             (Kind::Requires, Side::Old) => (Class::Weakened, Bump::Minor, Change::LostRequires { clause }),
             (Kind::Requires, Side::New) => (Class::Stricter, Bump::Major, Change::GainedRequires { clause }),
@@ -32,7 +32,7 @@ impl Kind {
     }
 
     /// What it means that the other side allows a value outside `ty`, a type of `side`.
-    fn type_change(self, side: Side, param: String, ty: Bilingual) -> (Class, Bump, Change) {
+    fn type_change(self, side: Side, param: String, ty: Bilingual) -> Effect {
         match (self, side) {
             (Kind::Requires, Side::Old) => {
                 (Class::Weakened, Bump::Minor, Change::WiderParam { param, old: ty })
@@ -73,9 +73,7 @@ impl<'s> Signature<'s> {
     /// A clause that calls its own function speaks of whatever that function is.
     fn callee(&self, side: Side, function: FunctionId) -> Callee {
         match self.functions() {
-            Some((_, new)) if self.declaration(side) == DeclarationId::Function(function) => {
-                Callee::AnyValue(new)
-            }
+            Some((_, new)) if self.declaration(side).as_function() == Some(function) => Callee::AnyValue(new),
             _ => Callee::Own,
         }
     }
@@ -86,17 +84,13 @@ impl<'s> Signature<'s> {
 
     /// The position of a new clause that has the very form of the old `clause`.
     pub fn twin(&self, kind: Kind, clause: &Clause) -> Option<usize> {
-        self.clauses(Side::New, kind).into_iter().position(|new| {
-            self.have_same_form(clause.condition, new.condition, &|side, function| {
-                self.callee(side, function)
-            })
-        })
+        let callee = |side, function| self.callee(side, function);
+        let is_twin = |new: &Clause| self.have_same_form(clause.condition, new.condition, &callee);
+        self.clauses(Side::New, kind).into_iter().position(is_twin)
     }
 
     fn suppose_new(&self, question: &mut Question, clauses: &[&Clause]) -> Option<()> {
-        clauses
-            .iter()
-            .try_for_each(|clause| self.copy(question, Side::New, clause).map(|it| question.suppose(it)))
+        clauses.iter().try_for_each(|it| self.copy(question, Side::New, it).map(|it| question.suppose(it)))
     }
 
     /// Supposes the old types of the first `count` variables, and the old `clauses` as far as they can be said.
@@ -121,6 +115,13 @@ impl<'s> Signature<'s> {
         let mut question = self.question(count);
         self.suppose_new(&mut question, &self.clauses(Side::New, Kind::Requires))?;
         Some(question)
+    }
+
+    /// A question about all the variables of a proposition, with their old types.
+    pub fn within_old_types(&self) -> Question<'s> {
+        let mut question = self.question(self.variables.len());
+        self.suppose_old(&mut question, self.variables.len(), Kind::Requires, &[]);
+        question
     }
 
     pub fn admitted_by_both(&self, count: usize) -> Option<Question<'s>> {
@@ -150,12 +151,7 @@ impl<'s> Signature<'s> {
 
     /// As [`Notes::unless_yes`]. The result in an answer is one that the contract allows, and that the
     /// function may never give, so it is kept out of the witness.
-    fn note(
-        &self,
-        notes: &mut Notes,
-        (class, bump, mut change): (Class, Bump, Change),
-        mut answer: Answer,
-    ) -> bool {
+    fn note(&self, notes: &mut Notes, (class, bump, mut change): Effect, mut answer: Answer) -> bool {
         if let Answer::No(counterexample) = &mut answer
             && counterexample.input.0.len() > self.params().len()
         {
@@ -167,7 +163,7 @@ impl<'s> Signature<'s> {
 }
 
 impl Review<'_, '_> {
-    pub(super) fn compare_contracts(
+    pub fn compare_contracts(
         &mut self,
         signature: &Signature,
         wording: &Wording,
@@ -200,17 +196,11 @@ impl Review<'_, '_> {
 
     /// Whether an old clause follows from the new preconditions and, if it is a postcondition, from
     /// `ensures`. Those before it are taken as met, as they may guard it and are asked about in their own turn.
-    pub(super) fn follows(
-        &mut self,
-        signature: &Signature,
-        kind: Kind,
-        position: usize,
-        ensures: &[&Clause],
-    ) -> Answer {
+    pub fn follows(&mut self, signature: &Signature, kind: Kind, at: usize, ensures: &[&Clause]) -> Answer {
         let clauses = signature.clauses(Side::Old, kind);
         self.ask(signature.allowed(kind, ensures).and_then(|mut question| {
-            signature.suppose_old(&mut question, signature.reach(kind), kind, &clauses[..position]);
-            Some((signature.copy(&mut question, Side::Old, clauses[position])?, question))
+            signature.suppose_old(&mut question, signature.reach(kind), kind, &clauses[..at]);
+            Some((signature.copy(&mut question, Side::Old, clauses[at])?, question))
         }))
     }
 

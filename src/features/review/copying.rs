@@ -1,6 +1,6 @@
 //! Clauses and functions of either side, copied into a question.
 
-use flang_lang::ir::{ExprId, ExprKind, Function, FunctionId, Local, Prim, Scope, Slot, Type};
+use flang_lang::ir::{ExprId, ExprKind, Function, FunctionId, Prim, Scope, Slot, Type};
 use rustc_hash::FxHashMap;
 
 use super::correspondence::{Pair, Renaming, Side};
@@ -29,12 +29,13 @@ impl Callee {
     pub fn alias(self) -> Option<FunctionId> {
         match self {
             Callee::Own | Callee::Inlined | Callee::Mixed => None,
-            Callee::New(function) | Callee::AnyValue(function) | Callee::AnyFunction(function) => {
-                Some(function)
-            }
+            Callee::New(id) | Callee::AnyValue(id) | Callee::AnyFunction(id) => Some(id),
         }
     }
 }
+
+/// What the calls of each function mean.
+pub type Callees<'c> = &'c dyn Fn(FunctionId) -> Callee;
 
 /// Where the variables of one side's declaration are among the locals of a question.
 #[derive(Clone, Copy)]
@@ -43,7 +44,7 @@ pub struct Place<'p> {
     pub scope: &'p Scope,
     /// For each of the first locals, the variable that it is on this side.
     pub inputs: &'p [Option<Slot>],
-    pub callee: &'p dyn Fn(FunctionId) -> Callee,
+    pub callee: Callees<'p>,
 }
 
 impl Question<'_> {
@@ -89,12 +90,8 @@ impl Question<'_> {
                 && pair.fingerprint_of_body(Side::New, *other) == Some(print)
         };
         let named = pair.new.function_named(pair.old.name(old.name));
-        let renamed = || {
-            pair.new
-                .function_ids()
-                .filter(|it| pair.old.function_named(pair.new.name(pair.new[*it].name)).is_none())
-                .find(is_same)
-        };
+        let is_new = |it: &FunctionId| pair.old.function_named(pair.new.name(pair.new[*it].name)).is_none();
+        let renamed = || pair.new.function_ids().filter(is_new).find(is_same);
         if let Some(same) = named.filter(is_same).or_else(renamed) {
             return Some(*self.copied.entry(function).or_insert(same));
         }
@@ -115,22 +112,16 @@ impl Question<'_> {
         let pair = self.pair;
         let source = pair.side(side);
         let old = &source[function];
-        let mut copy = Function {
-            ensures: Vec::new(),
-            examples: Vec::new(),
-            returns: pair.ty(side, &old.returns)?,
-            ..old.clone()
-        };
+        let returns = pair.ty(side, &old.returns)?;
+        let mut copy = Function { ensures: Vec::new(), examples: Vec::new(), returns, ..old.clone() };
         copy.scope.requires.clear();
         copy.scope.implied = 0;
         for name in [&mut copy.name].into_iter().chain(&mut copy.scope.type_params) {
             *name = self.program.names.get_or_intern(source.name(*name));
         }
         for local in &mut copy.scope.locals {
-            *local = Local {
-                name: self.program.names.get_or_intern(source.name(local.name)),
-                ty: pair.ty(side, &local.ty)?,
-            };
+            local.name = self.program.names.get_or_intern(source.name(local.name));
+            local.ty = pair.ty(side, &local.ty)?;
         }
         let id = FunctionId(self.program.functions.len() as u32);
         self.program.functions.push(copy);
@@ -167,14 +158,10 @@ impl<'c, 'q> Copier<'c, 'q> {
         let pair = self.question.pair;
         let program = pair.side(self.side);
         let is_bound = |slot| self.slots.contains_key(&slot) && !place.inputs.contains(&Some(slot));
-        if program
-            .walk(call)
-            .any(|part| matches!(program[part].kind, ExprKind::Local(slot) if is_bound(slot)))
-        {
+        if program.walk(call).any(|it| matches!(program[it].kind, ExprKind::Local(slot) if is_bound(slot))) {
             return None;
         }
-        let print =
-            pair.fingerprint(self.side, call, place.inputs, &|function| (place.callee)(function).alias())?;
+        let print = pair.fingerprint(self.side, call, place.inputs, &|it| (place.callee)(it).alias())?;
         let slot = match self.question.any_values.get(&print) {
             Some(known) => *known,
             None => self.question.input("?", pair.ty(self.side, &program[call].ty)?),
@@ -208,7 +195,7 @@ impl<'c, 'q> Copier<'c, 'q> {
         let certain = certain.unwrap_or_else(|| self.question.input(name, self.question.type_of(item)));
         self.question.cut_item = Some(certain);
         let args = vec![self.question.read(item), self.question.read(certain)];
-        Some(self.question.add(ExprKind::Prim { op: Prim::NotEqual, args }, Type::Bool))
+        Some(self.question.test(Prim::NotEqual, args))
     }
 
     fn inline(&mut self, place: Place, function: FunctionId, args: &[ExprId]) -> Option<ExprId> {
@@ -219,20 +206,15 @@ impl<'c, 'q> Copier<'c, 'q> {
         let mut bound = Vec::new();
         for (param, arg) in (0..).map(Slot).zip(args) {
             let value = self.expr(*arg)?;
+            let is_free = |slot: Slot| inputs.get(slot.index()).is_none_or(Option::is_none);
+            let ty = self.question.program[value].ty.clone();
             match self.question.program[value].kind {
                 // An input stays one, so that calls on it are the same values as outside.
-                ExprKind::Local(slot)
-                    if self.question.is_input(slot)
-                        && inputs.get(slot.index()).is_none_or(Option::is_none) =>
-                {
+                ExprKind::Local(slot) if self.question.is_input(slot) && is_free(slot) => {
                     inputs.resize(inputs.len().max(slot.index() + 1), None);
                     inputs[slot.index()] = Some(param);
                 }
-                _ => bound.push((
-                    param,
-                    self.question.local("?", self.question.program[value].ty.clone()),
-                    value,
-                )),
+                _ => bound.push((param, self.question.local("?", ty), value)),
             }
         }
         let mut inner = Copier::at(self.question, Place { scope: &declared.scope, inputs: &inputs, ..place });

@@ -133,87 +133,48 @@ impl<'p> Pair<'p> {
     /// One node of `side` over the new program's types. `None` if those cannot say the same.
     pub fn carry(self, side: Side, kind: &ExprKind, names: &mut dyn Renaming) -> Option<ExprKind> {
         let mut kind = kind.clone();
-        let mut exprs: Vec<&mut ExprId> = Vec::new();
         match &mut kind {
-            ExprKind::Literal(_) => {}
-            ExprKind::Local(slot) => *slot = names.slot(*slot)?,
-            ExprKind::Let { slot, value, body } | ExprKind::Each { item: slot, list: value, body, .. } => {
-                *slot = names.slot(*slot)?;
-                exprs.extend([value, body]);
+            ExprKind::Match { arms, .. } => self.carry_patterns(side, arms)?,
+            ExprKind::Call { function, type_args, .. }
+            | ExprKind::FunctionValue { function, type_args, .. } => {
+                *function = names.function(*function)?;
+                for ty in type_args {
+                    *ty = self.ty(side, ty)?;
+                }
             }
-            ExprKind::If { condition, then, otherwise } => exprs.extend([condition, then, otherwise]),
-            ExprKind::Logic { left, right, .. } => exprs.extend([left, right]),
-            ExprKind::Match { scrutinee, arms } => {
-                self.carry_patterns(side, arms, names)?;
-                exprs.extend([scrutinee].into_iter().chain(arms.iter_mut().map(|arm| &mut arm.body)));
-            }
-            ExprKind::Call { function, type_args, args } => {
-                self.carry_callee(side, function, type_args, names)?;
-                exprs.extend(args);
-            }
-            ExprKind::FunctionValue { function, type_args, captures } => {
-                self.carry_callee(side, function, type_args, names)?;
-                exprs.extend(captures.iter_mut().map(|(_, value)| value));
-            }
-            ExprKind::Apply { callee, args } => exprs.extend([callee].into_iter().chain(args)),
             ExprKind::Construct { constructor, fields } => {
                 self.carry_fields(side, constructor, fields)?;
+                let is_given = |at| fields.iter().any(|(given, _)| *given == at);
                 let mut declared = self.new[*constructor].fields.iter().enumerate();
-                declared
-                    .all(|(at, field)| field.optional || fields.iter().any(|(given, _)| *given == at))
-                    .then_some(())?;
-                exprs.extend(fields.iter_mut().map(|(_, value)| value));
+                declared.all(|(at, field)| field.optional || is_given(at)).then_some(())?;
             }
-            ExprKind::Update { record, constructor, fields } => {
-                self.carry_fields(side, constructor, fields)?;
-                exprs.extend([record].into_iter().chain(fields.iter_mut().map(|(_, value)| value)));
-            }
-            ExprKind::Field { record, constructor, position } => {
-                (*position, *constructor) =
-                    (self.field(side, *constructor, *position)?, self.constructor(side, *constructor)?);
-                exprs.push(record);
-            }
-            ExprKind::Is { value, constructor } => {
+            ExprKind::Update { constructor, fields, .. } => self.carry_fields(side, constructor, fields)?,
+            ExprKind::Field { constructor, position, .. } => {
+                *position = self.field(side, *constructor, *position)?;
                 *constructor = self.constructor(side, *constructor)?;
-                exprs.push(value);
             }
-            ExprKind::List(items) => exprs.extend(items),
-            ExprKind::Prim { op, args } => {
-                let built = match op {
-                    Prim::WideMultiply(record) => vec![record],
-                    Prim::TryToNumber { parsed, failed } => vec![parsed, failed],
-                    _ => Vec::new(),
-                };
-                for constructor in built {
-                    *constructor = self.constructor(side, *constructor)?;
-                }
-                exprs.extend(args);
+            ExprKind::Is { constructor, .. } | ExprKind::Prim { op: Prim::WideMultiply(constructor), .. } => {
+                *constructor = self.constructor(side, *constructor)?;
             }
-            ExprKind::Fold { list, start, accumulator, item, body } => {
-                (*accumulator, *item) = (names.slot(*accumulator)?, names.slot(*item)?);
-                exprs.extend([list, start, body]);
+            ExprKind::Prim { op: Prim::TryToNumber { parsed, failed }, .. } => {
+                *parsed = self.constructor(side, *parsed)?;
+                *failed = self.constructor(side, *failed)?;
             }
-            ExprKind::Exists { slot, witness, body } => {
-                *slot = names.slot(*slot)?;
-                exprs.extend(witness.iter_mut().chain([body]));
-            }
-            ExprKind::Refine { value } => exprs.push(value),
+            // Listed in full, so that a new kind that names a type or a function is not passed over.
+            ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::List(_) | ExprKind::Prim { .. } => {}
+            ExprKind::Let { .. } | ExprKind::If { .. } | ExprKind::Logic { .. } | ExprKind::Apply { .. } => {}
+            ExprKind::Each { .. }
+            | ExprKind::Fold { .. }
+            | ExprKind::Exists { .. }
+            | ExprKind::Refine { .. } => {}
         }
-        for expr in exprs {
+        for slot in kind.slots_mut() {
+            *slot = names.slot(*slot)?;
+        }
+        for expr in kind.children_mut() {
             *expr = flang_lang::ir::with_stack(|| names.expr(*expr))?;
         }
         Some(kind)
-    }
-
-    fn carry_callee(
-        self,
-        side: Side,
-        function: &mut FunctionId,
-        type_args: &mut [Type],
-        names: &mut dyn Renaming,
-    ) -> Option<()> {
-        *function = names.function(*function)?;
-        type_args.iter_mut().try_for_each(|ty| self.ty(side, ty).map(|carried| *ty = carried))
     }
 
     fn carry_fields<T>(
@@ -229,7 +190,7 @@ impl<'p> Pair<'p> {
         Some(())
     }
 
-    fn carry_patterns(self, side: Side, arms: &mut Vec<Arm>, names: &mut dyn Renaming) -> Option<()> {
+    fn carry_patterns(self, side: Side, arms: &mut Vec<Arm>) -> Option<()> {
         // No value takes the arm of a variant that is gone.
         arms.retain(|arm| {
             !matches!(arm.pattern, Pattern::Variant { constructor, .. } if self.constructor(side, constructor).is_none())
@@ -238,21 +199,10 @@ impl<'p> Pair<'p> {
         let mut variants = Vec::new();
         let mut takes_all = false;
         for arm in arms {
-            let slots = match &mut arm.pattern {
-                Pattern::Empty | Pattern::Literal(_) => Vec::new(),
-                Pattern::Cons { head, tail } => vec![head, tail],
-                Pattern::Any(slot) => {
-                    takes_all = true;
-                    slot.iter_mut().collect()
-                }
-                Pattern::Variant { constructor, binds } => {
-                    self.carry_fields(side, constructor, binds)?;
-                    variants.push(*constructor);
-                    binds.iter_mut().map(|(_, slot)| slot).collect()
-                }
-            };
-            for slot in slots {
-                *slot = names.slot(*slot)?;
+            takes_all |= matches!(arm.pattern, Pattern::Any(_));
+            if let Pattern::Variant { constructor, binds } = &mut arm.pattern {
+                self.carry_fields(side, constructor, binds)?;
+                variants.push(*constructor);
             }
         }
         // A variant that is new has no arm.

@@ -159,6 +159,9 @@ phrases! {
     }
 }
 
+/// A change, with what it means if it is found.
+pub type Effect = (Class, Bump, Change);
+
 /// Collects the findings about one declaration.
 pub struct Notes<'n> {
     pub findings: &'n mut Vec<Finding>,
@@ -166,7 +169,11 @@ pub struct Notes<'n> {
     pub is_public: bool,
 }
 
-impl Notes<'_> {
+impl<'n> Notes<'n> {
+    pub fn public(findings: &'n mut Vec<Finding>, name: &str) -> Self {
+        Self { findings, name: name.to_owned(), is_public: true }
+    }
+
     pub fn add(&mut self, class: Class, bump: Bump, change: Change) {
         self.show(class, bump, change, None);
     }
@@ -178,7 +185,7 @@ impl Notes<'_> {
     }
 
     /// Notes the change unless the answer rules it out, and says whether it did.
-    pub fn unless_yes(&mut self, (class, bump, change): (Class, Bump, Change), answer: Answer) -> bool {
+    pub fn unless_yes(&mut self, (class, bump, change): Effect, answer: Answer) -> bool {
         match answer {
             Answer::Yes => return false,
             Answer::No(counterexample) => self.show(class, bump, change, Some(counterexample.input)),
@@ -189,6 +196,11 @@ impl Notes<'_> {
             }
         }
         true
+    }
+
+    /// As [`Notes::unless_yes`], for a weakening that may break callers.
+    pub fn weakened_unless(&mut self, change: Change, answer: Answer) -> bool {
+        self.unless_yes((Class::Weakened, Bump::Major, change), answer)
     }
 
     /// Whatever is undecided may be the worst.

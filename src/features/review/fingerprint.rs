@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::correspondence::{Pair, Renaming, Side};
+use super::outline::closure_text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fingerprint([u8; 32]);
@@ -32,24 +33,14 @@ impl Pair<'_> {
         inputs: &[Option<Slot>],
         alias: Alias,
     ) -> Option<Fingerprint> {
-        let mut printer = Printer {
-            pair: self,
-            side,
-            alias,
-            digest: Sha256::new(),
-            slots: FxHashMap::default(),
-            functions: Vec::new(),
-        };
+        let mut printer = Printer::new(self, side, alias, Vec::new());
         printer.enter(inputs);
         printer.expr(root)?;
         printer.finish()
     }
 
     pub fn fingerprint_of_body(self, side: Side, function: FunctionId) -> Option<Fingerprint> {
-        let digest = Sha256::new();
-        let slots = FxHashMap::default();
-        let functions = vec![function];
-        Printer { pair: self, side, alias: &|_| None, digest, slots, functions }.finish()
+        Printer::new(self, side, &|_| None, vec![function]).finish()
     }
 
     /// Whether two functions, with all that they call, have one form.
@@ -59,14 +50,17 @@ impl Pair<'_> {
     }
 }
 
-impl Printer<'_> {
+impl<'f> Printer<'f> {
+    fn new(pair: Pair<'f>, side: Side, alias: Alias<'f>, functions: Vec<FunctionId>) -> Self {
+        Self { pair, side, alias, digest: Sha256::new(), slots: FxHashMap::default(), functions }
+    }
+
     fn write(&mut self, item: impl std::fmt::Debug) {
         self.digest.update(format!("{item:?};"));
     }
 
     fn enter(&mut self, inputs: &[Option<Slot>]) {
-        let numbered =
-            inputs.iter().enumerate().filter_map(|(at, slot)| Some(((*slot)?, Slot(u32::MAX - at as u32))));
+        let numbered = (0..).zip(inputs).filter_map(|(at, slot)| Some(((*slot)?, Slot(u32::MAX - at))));
         self.slots = numbered.collect();
     }
 
@@ -82,11 +76,10 @@ impl Printer<'_> {
             }
             let function = &program[id];
             // The core does not have such a body, and only its text can tell whether it changed.
+            let outline = &program.outline;
             let stand_in =
-                program.outline.declarations.iter().find(|it| it.function == Some(id) && !it.is_body_judged);
-            self.write(stand_in.map(|declaration| {
-                super::outline::closure_text(&program.outline, std::slice::from_ref(&declaration.name))
-            }));
+                outline.declarations.iter().find(|it| it.function == Some(id) && !it.is_body_judged);
+            self.write(stand_in.map(|it| closure_text(outline, std::slice::from_ref(&it.name))));
             for param in function.scope.params().iter().filter(|_| !pair.on_common_values) {
                 self.write(self.pair.ty(self.side, &param.ty)?.erase());
             }

@@ -51,12 +51,12 @@ impl Pair<'_> {
                     return pairs.all(|(wanted, known)| self.includes(wanted, known, visited));
                 }
                 visited[0].open.push((*old, *new));
+                let mut is_covered = |part: &Part| {
+                    !part.is_newly_optional && self.includes(&part.wanted, &part.known, visited)
+                };
                 let is_included = self.new[*new].constructors.iter().all(|constructor| {
-                    self.parts(*old, *constructor, arguments, known_arguments).is_some_and(|parts| {
-                        parts.iter().all(|part| {
-                            !part.is_newly_optional && self.includes(&part.wanted, &part.known, visited)
-                        })
-                    })
+                    let parts = self.parts(*old, *constructor, [arguments, known_arguments]);
+                    parts.is_some_and(|parts| parts.iter().all(&mut is_covered))
                 });
                 visited[0].open.pop();
                 visited[0].included.extend(is_included.then_some(key));
@@ -66,26 +66,21 @@ impl Pair<'_> {
         })
     }
 
-    /// What the old type `data` asks of the fields of a new `constructor`. `None` if it has no such values.
-    fn parts(
-        self,
-        data: DataId,
-        constructor: ConstructorId,
-        arguments: &[Type],
-        known_arguments: &[Type],
-    ) -> Option<Vec<Part>> {
-        let old = self.reversed().constructor_in(constructor, data)?;
+    /// What the old type `data` asks of the fields of the constructor `new`. `None` if it has no such values.
+    /// `arguments` are those of the old type and of the new one.
+    fn parts(self, data: DataId, new: ConstructorId, arguments: [&[Type]; 2]) -> Option<Vec<Part>> {
+        let old = self.reversed().constructor_in(new, data)?;
         let mut parts = Vec::new();
         for (at, wanted) in self.old[old].fields.iter().enumerate() {
-            let Some(position) = self.field_in(old, at, constructor) else {
+            let Some(position) = self.field_in(old, at, new) else {
                 wanted.optional.then_some(())?;
                 continue;
             };
-            let known = &self.new[constructor].fields[position];
+            let known = &self.new[new].fields[position];
             parts.push(Part {
                 position,
-                wanted: wanted.ty.instantiate(arguments),
-                known: known.ty.instantiate(known_arguments),
+                wanted: wanted.ty.instantiate(arguments[0]),
+                known: known.ty.instantiate(arguments[1]),
                 is_newly_optional: known.optional && !wanted.optional,
             });
         }
@@ -123,7 +118,7 @@ impl Question<'_> {
                 let mut arms = Vec::new();
                 for constructor in pair.new[*new].constructors.iter().copied() {
                     let mut binds = Vec::new();
-                    let parts = pair.parts(*old, constructor, arguments, known_arguments);
+                    let parts = pair.parts(*old, constructor, [arguments, known_arguments]);
                     let mut conditions = vec![self.truth(parts.is_some())];
                     for part in parts.into_iter().flatten() {
                         let bound = self.local("field", part.known.clone());
@@ -135,10 +130,8 @@ impl Question<'_> {
                             conditions.push(fits);
                         }
                     }
-                    arms.push(Arm {
-                        pattern: Pattern::Variant { constructor, binds },
-                        body: self.all(conditions),
-                    });
+                    let body = self.all(conditions);
+                    arms.push(Arm { pattern: Pattern::Variant { constructor, binds }, body });
                 }
                 let scrutinee = self.read(slot);
                 self.add(ExprKind::Match { scrutinee, arms }, Type::Bool)
@@ -149,14 +142,11 @@ impl Question<'_> {
                 *is_exact = false;
                 self.truth(true)
             }
-            _ => match extra_limits(wanted, &known) {
-                Some(limits) => {
-                    let conditions =
-                        limits.iter().map(|limit| self.keeps_to(slot, limit, is_exact)).collect();
-                    self.all(conditions)
-                }
-                None => self.truth(false),
-            },
+            _ => {
+                let Some(limits) = extra_limits(wanted, &known) else { return self.truth(false) };
+                let conditions = limits.iter().map(|limit| self.keeps_to(slot, limit, is_exact)).collect();
+                self.all(conditions)
+            }
         }
     }
 
@@ -174,7 +164,7 @@ impl Question<'_> {
             self.add(ExprKind::Field { record, constructor, position: part.position }, part.known.clone())
         });
         let args = vec![tested, self.add(ExprKind::Literal(Literal::Nothing), Type::Nothing)];
-        let condition = self.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool);
+        let condition = self.test(Prim::Equal, args);
         let then = self.truth(!part.is_newly_optional);
         let otherwise = self.add(ExprKind::Let { slot: bound, value, body: fits }, Type::Bool);
         self.add(ExprKind::If { condition, then, otherwise }, Type::Bool)

@@ -3,12 +3,11 @@
 use flang_lang::callgraph::reached;
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::eval;
-use flang_lang::ir::print::value_excerpt;
-use flang_lang::ir::{DeclarationId, Example, ExprId, ExprKind, FunctionId, Prim, Type};
+use flang_lang::ir::print::{value_excerpt, value_source};
+use flang_lang::ir::{DeclarationId, Example, ExprId, ExprKind, FunctionId, Prim, Program, Rounding};
 
 use super::Review;
 use super::contracts::Outcome;
-use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Notes};
 use super::items::Item;
@@ -24,8 +23,9 @@ impl Review<'_, '_> {
         }
         match (old.is_public, new.is_public) {
             (true, false) => notes.add(Class::Silent, Bump::Major, Change::LostPublic),
-            (false, true) => Notes { is_public: true, name: notes.name.clone(), findings: notes.findings }
-                .add(Class::Silent, Bump::Minor, Change::NowPublic),
+            (false, true) => {
+                Notes::public(notes.findings, &notes.name).add(Class::Silent, Bump::Minor, Change::NowPublic)
+            }
             _ => {}
         }
         let written = old.written.zip(new.written);
@@ -37,17 +37,12 @@ impl Review<'_, '_> {
         // A flang type that is only narrowed, widened or renamed is dealt with by what it admits.
         if old.shape != new.shape && (written.is_some() || !signature.is_some_and(Signature::is_called_alike))
         {
-            notes.add(
-                Class::Changed,
-                Bump::Major,
-                Change::Shape { old: old.shape.clone(), new: new.shape.clone() },
-            );
+            let change = Change::Shape { old: old.shape.clone(), new: new.shape.clone() };
+            notes.add(Class::Changed, Bump::Major, change);
         }
         let is_rounded_otherwise = match (written, functions) {
             (Some((old, new)), _) => is_swapped(&rounding_modes(old), &rounding_modes(new)),
-            (None, Some((old, new))) => {
-                is_swapped(&self.roundings(Side::Old, old), &self.roundings(Side::New, new))
-            }
+            (None, Some((old, new))) => is_swapped(&roundings(pair.old, old), &roundings(pair.new, new)),
             (None, None) => false,
         };
         if is_rounded_otherwise {
@@ -97,45 +92,23 @@ impl Review<'_, '_> {
         let [old, new] = [Side::Old, Side::New].map(|side| pairings[0].param_names(side).join(", "));
         pairings.iter().any(|signature| {
             let change = Change::Swapped { old: old.clone(), new: new.clone() };
-            notes.unless_yes((Class::Weakened, Bump::Major, change), self.returns_the_same(signature))
+            notes.weakened_unless(change, self.returns_the_same(signature))
         })
     }
 
-    fn roundings(&self, side: Side, function: FunctionId) -> Vec<flang_lang::ir::Rounding> {
-        let program = self.pair.side(side);
-        let mode = |expr: ExprId| match program[expr].kind {
-            ExprKind::Prim { op: Prim::Round(mode) | Prim::RoundQuotient(mode), .. } => Some(mode),
-            _ => None,
-        };
-        program.walk(program[function].body).filter_map(mode).collect()
-    }
-
-    fn compare_example(
-        &self,
-        signature: &Signature,
-        old: &Example,
-        candidates: &[Example],
-        notes: &mut Notes,
-    ) {
+    fn compare_example(&self, signature: &Signature, old: &Example, others: &[Example], notes: &mut Notes) {
         let pair = self.pair;
-        let show = |side, expr| {
-            Bilingual::from_fn(|lang| {
-                value_excerpt(pair.side(side), &eval::constant(pair.side(side), expr), lang)
-            })
+        let value = |side, expr| eval::constant(pair.side(side), expr);
+        let show = |side, it: &Example| {
+            Bilingual::from_fn(|lang| value_excerpt(pair.side(side), &value(side, it.expected), lang))
         };
         let print = |side, expr| pair.fingerprint(side, expr, &[], &|_| None);
-        let whole = |side, expr| {
-            flang_lang::ir::print::value_source(
-                pair.side(side),
-                &eval::constant(pair.side(side), expr),
-                Default::default(),
-            )
-        };
+        let whole = |side, expr| value_source(pair.side(side), &value(side, expr), Default::default());
         // The form survives a renaming of types, and the text a reordering of fields.
         let is_same = |old: ExprId, new: ExprId| {
             print(Side::Old, old) == print(Side::New, new) || whole(Side::Old, old) == whole(Side::New, new)
         };
-        let mut alike = candidates.iter().filter(|new| {
+        let mut alike = others.iter().filter(|new| {
             signature.params().iter().all(|param| match (param.old, param.new) {
                 (Some((was, _)), Some((is, _))) => is_same(old.args[was.index()], new.args[is.index()]),
                 (was, _) => was.is_none(),
@@ -144,11 +117,9 @@ impl Review<'_, '_> {
         if !alike.clone().any(|new| is_same(old.expected, new.expected)) {
             let example = pair.old.name(old.name).to_owned();
             let change = match alike.next() {
-                Some(new) => Change::ExampleChanged {
-                    example,
-                    old: show(Side::Old, old.expected),
-                    new: show(Side::New, new.expected),
-                },
+                Some(new) => {
+                    Change::ExampleChanged { example, old: show(Side::Old, old), new: show(Side::New, new) }
+                }
                 None => Change::ExampleGone { example },
             };
             notes.add(Class::Weakened, Bump::Patch, change);
@@ -157,15 +128,14 @@ impl Review<'_, '_> {
 
     /// Whether the new version returns what the old one does, on the inputs that both admit.
     fn returns_the_same(&mut self, signature: &Signature) -> Answer {
-        let prepared = signature.functions().zip(signature.result()).and_then(|((old, new), result)| {
+        self.ask(signature.result().and_then(|result| {
             let mut question = signature.admitted_by_both(signature.params().len())?;
-            let body = signature.at(Side::Old, &|_| Callee::Own, |place| question.call(place, old))?;
+            let body = signature.call(&mut question, Side::Old)?;
             question.suppose_returns(body, result);
-            let call = signature.at(Side::New, &|_| Callee::Own, |place| question.call(place, new))?;
+            let call = signature.call(&mut question, Side::New)?;
             let args = vec![question.read(result), call];
-            Some((question.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool), question))
-        });
-        self.ask(prepared)
+            Some((question.test(Prim::Equal, args), question))
+        }))
     }
 
     fn compare_behaviour(&mut self, signature: &Signature, notes: &mut Notes) {
@@ -175,10 +145,9 @@ impl Review<'_, '_> {
                 Answer::Unknown(reason) => return notes.doubt(Change::OtherBehaviour, reason),
                 Answer::No(counterexample) => {
                     let value = counterexample.result.unwrap_or_default();
-                    let change = if side == Side::Old {
-                        Change::OtherResult { was: value }
-                    } else {
-                        Change::NewResult { is: value }
+                    let change = match side {
+                        Side::Old => Change::OtherResult { was: value },
+                        Side::New => Change::NewResult { is: value },
                     };
                     return notes.show(Class::Changed, Bump::Major, change, Some(counterexample.input));
                 }
@@ -197,6 +166,14 @@ impl Signature<'_> {
         let exprs = clauses.chain(bodies).flat_map(|root| program.walk(root));
         exprs.filter(|it| matches!(program[*it].kind, ExprKind::Exists { witness: None, .. })).count()
     }
+}
+
+fn roundings(program: &Program, function: FunctionId) -> Vec<Rounding> {
+    let mode = |expr: ExprId| match program[expr].kind {
+        ExprKind::Prim { op: Prim::Round(mode) | Prim::RoundQuotient(mode), .. } => Some(mode),
+        _ => None,
+    };
+    program.walk(program[function].body).filter_map(mode).collect()
 }
 
 /// Whether one mode has given way to another, and not just been added or dropped.

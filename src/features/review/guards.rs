@@ -35,10 +35,9 @@ impl Signature<'_> {
         // With each part go whether it is asserted or denied, and how many locals are binders.
         let mut pending = vec![(self.parts(Side::Old).1, true, self.scope(Side::Old).arity)];
         while let Some((expr, is_asserted, binders)) = pending.pop() {
-            let is_computed = |root| {
-                old.walk(root)
-                    .any(|it| matches!(old[it].kind, ExprKind::Local(slot) if slot.index() >= binders))
-            };
+            let is_bound =
+                |it: ExprId| matches!(old[it].kind, ExprKind::Local(slot) if slot.index() >= binders);
+            let is_computed = |root| old.walk(root).any(is_bound);
             let has_subject = |root| named(old, [root]).any(|it| self.is_subject(Side::Old, it));
             let mut guarded = Vec::new();
             let mut inner = Vec::new();
@@ -98,33 +97,24 @@ impl Review<'_, '_> {
     }
 
     fn is_still_reached(&mut self, signature: &Signature, cut: (ExprId, Cut)) -> Answer {
-        let count = signature.variables.len();
-        let mut question = signature.question(count);
-        let types = signature.old_types(&mut question, count, &mut true);
-        question.suppose(types);
+        let mut question = signature.within_old_types();
+        let is_replaced =
+            |old, new| signature.is_subject(Side::Old, old) && signature.pair.are_called_alike(old, new);
         let callee = |side, function, in_guard: bool| match signature.versions_of(Side::Old, function) {
             _ if in_guard => Callee::Own,
             _ if signature.is_opened(function) => Callee::Inlined,
-            Some((_, new))
-                if side == Side::New
-                    && signature.is_subject(Side::Old, function)
-                    && signature.pair.are_called_alike(function, new) =>
-            {
-                Callee::New(new)
-            }
+            Some((old, new)) if side == Side::New && is_replaced(old, new) => Callee::New(new),
             _ => Callee::Own,
         };
-        let mut prepare = || {
-            let held = signature.formula(&mut question, Side::Old, &|_, _| Callee::Own)?;
+        let held = signature.formula(&mut question, Side::Old, &|_, _| Callee::Own);
+        self.ask(held.and_then(|held| {
             question.suppose(held);
             question.cut = Some(cut);
             let [new, old] = [Side::New, Side::Old].map(|side| {
                 signature.formula(&mut question, Side::Old, &|it, in_guard| callee(side, it, in_guard))
             });
             question.suppose(new?);
-            old
-        };
-        let claim = prepare();
-        self.ask(claim.zip(Some(question)))
+            Some((old?, question))
+        }))
     }
 }

@@ -83,7 +83,7 @@ impl Review<'_, '_> {
         let is_typed = self.new.module.is_some_and(|module| module.typed().is_some());
         let mut changed = Vec::new();
         for Compared { old, new, outcome } in declarations {
-            let mut notes = Notes { findings, name: new.name.to_owned(), is_public: true };
+            let mut notes = Notes::public(findings, new.name);
             let has_changed = is_typed && !old.has_same_body(new, pair);
             let is_judged = old.is_judged() && new.is_judged();
             if has_changed && !is_judged && old.written.is_some_and(|it| !it.returns.is_empty()) {
@@ -91,20 +91,14 @@ impl Review<'_, '_> {
             }
             let Some((old, new)) = old.function.zip(new.function) else { continue };
             let signature = self.signature(DeclarationId::Function(old), DeclarationId::Function(new));
-            for position in 0..pair.old[old].ensures.len() {
-                self.trace_postcondition(
-                    &signature,
-                    position,
-                    has_changed && is_judged,
-                    outcome,
-                    &mut impact,
-                    &mut notes,
-                );
+            let is_rewritten = has_changed && is_judged;
+            for at in 0..pair.old[old].ensures.len() {
+                self.trace_postcondition(&signature, at, is_rewritten, outcome, &mut impact, &mut notes);
             }
             changed.extend(has_changed.then_some(DeclarationId::Function(new)));
             // Another rounding overflows at another place, and has its finding already.
-            if has_changed && is_judged && !outcome.is_rounded_otherwise {
-                self.look_for_new_fault(&signature, new, &impact, &mut notes);
+            if is_rewritten && !outcome.is_rounded_otherwise {
+                self.look_for_fault(&signature, new, &impact, &mut notes);
             }
         }
         for (old, new) in successors.iter().copied() {
@@ -113,18 +107,13 @@ impl Review<'_, '_> {
                 && self.covers(None, Some(pair.new[new].span))
             {
                 let signature = self.signature(DeclarationId::Function(old), DeclarationId::Function(new));
-                let name = pair.new.name(pair.new[new].name).to_owned();
-                self.look_for_new_fault(
-                    &signature,
-                    new,
-                    &impact,
-                    &mut Notes { findings, name, is_public: true },
-                );
+                let mut notes = Notes::public(findings, pair.new.name(pair.new[new].name));
+                self.look_for_fault(&signature, new, &impact, &mut notes);
             }
         }
         for restatement in propositions {
-            let name = pair.new.name_of(DeclarationId::Proposition(restatement.new)).to_owned();
-            self.trace_proposition(restatement, &mut impact, &mut Notes { findings, name, is_public: true });
+            let name = pair.new.name_of(DeclarationId::Proposition(restatement.new));
+            self.trace_proposition(restatement, &mut impact, &mut Notes::public(findings, name));
         }
 
         for claim in impact.after.verdicts.claims.iter().map(|verdict| verdict.claim) {
@@ -132,42 +121,26 @@ impl Review<'_, '_> {
                 && !impact.accounted_for.contains(&claim)
                 && self.covers(None, Some(pair.new.claim(claim).span))
             {
-                let mut notes = Notes {
-                    findings,
-                    name: pair.new.name_of(claim.declaration()).to_owned(),
-                    is_public: true,
-                };
-                notes.show(
-                    Class::Breaks,
-                    Bump::Patch,
-                    Change::Violated { claim: name_of(pair.new, claim) },
-                    Some(witness),
-                );
+                let mut notes = Notes::public(findings, pair.new.name_of(claim.declaration()));
+                let change = Change::Violated { claim: name_of(pair.new, claim) };
+                notes.show(Class::Breaks, Bump::Patch, change, Some(witness));
             }
         }
         self.note_new_errors(&impact, &changed, findings);
     }
 
-    fn look_for_new_fault(
-        &mut self,
-        signature: &Signature,
-        new: FunctionId,
-        impact: &Impact,
-        notes: &mut Notes,
-    ) {
+    fn look_for_fault(&mut self, signature: &Signature, new: FunctionId, impact: &Impact, notes: &mut Notes) {
         if !impact.after.verdicts.partial.contains(&new) && self.cut_short.is_none() {
             return;
         }
-        let answer = match self.still_meets(signature, None) {
-            Answer::Yes if impact.after.has_open_guard(self.pair.new, new) => {
-                Answer::Unknown(Bilingual::new(
-                    "не доказано, что пройдёт проверка типа или инварианта",
-                    "a check of a type or an invariant is not proved to pass",
-                ))
-            }
-            answer => answer,
-        };
-        notes.unless_yes((Class::Weakened, Bump::Major, Change::NowFaults), answer);
+        let mut answer = self.still_meets(signature, None);
+        if answer.is_yes() && impact.after.has_open_guard(self.pair.new, new) {
+            answer = Answer::Unknown(Bilingual::new(
+                "не доказано, что пройдёт проверка типа или инварианта",
+                "a check of a type or an invariant is not proved to pass",
+            ));
+        }
+        notes.weakened_unless(Change::NowFaults, answer);
     }
 
     fn examine(&mut self, side: Side) -> Results {
@@ -188,11 +161,9 @@ impl Review<'_, '_> {
         let is_new = |error: &&Diagnostic| !impact.before.errors.iter().any(|old| words(old) == words(error));
         for error in impact.after.errors.iter().filter(is_new) {
             let Some(span) = error.span else { continue };
-            let starts =
-                program.declarations().map(|declaration| (program.span_of(declaration), declaration));
-            let enclosing =
-                starts.filter(|(start, _)| start.file == span.file && start.start <= span.start).max();
-            let enclosing = enclosing.map(|(_, declaration)| declaration);
+            let starts = program.declarations().map(|it| (program.span_of(it), it));
+            let earlier = starts.filter(|(start, _)| start.file == span.file && start.start <= span.start);
+            let enclosing = earlier.max().map(|(_, declaration)| declaration);
             let class = match enclosing.is_some_and(|declaration| changed.contains(&declaration)) {
                 true => Class::Weakened,
                 false if self.covers(None, Some(span)) => Class::Breaks,
@@ -209,10 +180,8 @@ impl Review<'_, '_> {
         let claim = name_of(self.pair.new, new);
         impact.accounted_for.push(new);
         match impact.after.witness(new) {
-            Some(witness) => {
-                notes.show(Class::Weakened, Bump::Major, Change::NowViolated { claim }, Some(witness))
-            }
             None => self.note_unproved(Change::NowUnproved { claim }, notes),
+            witness => notes.show(Class::Weakened, Bump::Major, Change::NowViolated { claim }, witness),
         }
     }
 
@@ -239,8 +208,7 @@ impl Review<'_, '_> {
         let claim = name_of(pair.old, old);
         let new_ones = pair.new.claims_of(signature.declaration(Side::New));
         let twin = signature.twin(Kind::Ensures, pair.old.claim(old)).map(|at| new_ones[at]);
-        let successor =
-            twin.or_else(|| new_ones.iter().copied().find(|new| name_of(pair.new, *new) == claim));
+        let successor = twin.or_else(|| new_ones.iter().copied().find(|it| name_of(pair.new, *it) == claim));
         let (proved, unproved): (Vec<_>, Vec<_>) =
             new_ones.iter().partition(|new| impact.after.is_proved(**new));
         let is_lost = outcome.lost.contains(&position);
@@ -248,11 +216,8 @@ impl Review<'_, '_> {
 
         if impact.before.is_proved(old) {
             let premises: Vec<_> = proved.iter().map(|it| pair.new.claim(*it)).collect();
-            if is_kept
-                || (twin.is_none()
-                    && !is_lost
-                    && self.follows(signature, Kind::Ensures, position, &premises).is_yes())
-            {
+            let mut is_implied = || self.follows(signature, Kind::Ensures, position, &premises).is_yes();
+            if is_kept || (twin.is_none() && !is_lost && is_implied()) {
                 return;
             }
             let reversed = signature.from(Side::New);
@@ -273,14 +238,12 @@ impl Review<'_, '_> {
         let fails_anew = has_changed && !is_kept && !is_lost && {
             let answer = self.still_meets(signature, Some((old, twin)));
             let is_refuted = matches!(answer, Answer::No(_));
-            notes
-                .unless_yes((Class::Weakened, Bump::Major, Change::NowFails { claim: claim.clone() }), answer)
-                && is_refuted
+            notes.weakened_unless(Change::NowFails { claim: claim.clone() }, answer) && is_refuted
         };
         impact.accounted_for.extend(successor.filter(|_| was_violated || fails_anew));
         if was_violated && !is_violated && !is_lost && outcome.admits_less {
             let answer = self.is_mended(&signature.from(Side::New), old);
-            notes.unless_yes((Class::Weakened, Bump::Major, Change::Silenced { claim }), answer);
+            notes.weakened_unless(Change::Silenced { claim }, answer);
         }
     }
 
@@ -299,10 +262,8 @@ impl Review<'_, '_> {
         }
         if !is_proved && !signature.changed_functions().is_empty() {
             let change = Change::NowFails { claim: name_of(self.pair.old, old) };
-            if notes.unless_yes(
-                (Class::Weakened, Bump::Major, change),
-                self.holds_when_mixed(&signature, None, false),
-            ) {
+            let answer = self.holds_with(&signature, None, &|it| signature.mixed(it, None), false);
+            if notes.weakened_unless(change, answer) {
                 return;
             }
         }
@@ -320,29 +281,26 @@ impl Review<'_, '_> {
             let met = signature.at(Side::Old, own, |place| question.call_meets(place, old, condition))?;
             question.suppose(met);
             let Some((claim, twin)) = claims else {
-                return Some((
-                    signature.at(Side::New, own, |place| question.call_meets(place, new, None))?,
-                    question,
-                ));
+                let returns = signature.at(Side::New, own, |place| question.call_meets(place, new, None))?;
+                return Some((returns, question));
             };
-            let body = signature.at(Side::New, own, |place| question.call(place, new))?;
+            let body = signature.call(&mut question, Side::New)?;
             question.suppose_returns(body, signature.result()?);
             let (side, claim) = twin.map_or((Side::Old, claim), |twin| (Side::New, twin));
             let condition = pair.side(side).claim(claim).condition;
-            Some((signature.at(side, own, |place| question.copy(place, condition))?, question))
+            Some((signature.own_copy(&mut question, side, condition)?, question))
         }))
     }
 
     /// Whether the new body meets `claim` on every input that the old version admitted. Those may be
     /// outside the new types, so the question is put to the `reversed` signature.
     fn is_mended(&mut self, reversed: &Signature, claim: ClaimId) -> Answer {
-        let own = &|_| Callee::Own;
-        self.ask(reversed.functions().zip(reversed.result()).and_then(|((function, _), result)| {
+        self.ask(reversed.result().and_then(|result| {
             let mut question = reversed.admitted(reversed.params().len())?;
-            let body = reversed.at(Side::Old, own, |place| question.call(place, function))?;
+            let body = reversed.call(&mut question, Side::Old)?;
             question.suppose_returns(body, result);
             let condition = reversed.pair.new.claim(claim).condition;
-            Some((reversed.at(Side::New, own, |place| question.copy(place, condition))?, question))
+            Some((reversed.own_copy(&mut question, Side::New, condition)?, question))
         }))
     }
 }

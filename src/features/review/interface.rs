@@ -43,10 +43,8 @@ impl<'w> Walk<'w, '_> {
         with_stack(|| match (old, new) {
             (Type::List(old), Type::List(new)) => self.types(old, new, is_sent),
             (Type::Function(old_params, old), Type::Function(new_params, new)) => {
-                old_params
-                    .iter()
-                    .zip(new_params.iter())
-                    .for_each(|(old, new)| self.types(old, new, !is_sent));
+                let params = old_params.iter().zip(new_params.iter());
+                params.for_each(|(old, new)| self.types(old, new, !is_sent));
                 self.types(old, new, is_sent);
             }
             (Type::Data(old, old_args), Type::Data(new, new_args)) => {

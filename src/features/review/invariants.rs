@@ -22,14 +22,12 @@ impl Review<'_, '_> {
             for (id, class) in (0..).map(DataId).zip(&pair.old.data) {
                 let Some(first) = class.invariants.first() else { continue };
                 let other = pair.data(id);
-                let other_span =
-                    other.and_then(|other| Some(pair.new[other].invariants.first()?.clause.span));
+                let other_span = other.and_then(|it| Some(pair.new[it].invariants.first()?.clause.span));
                 let is_covered = match side {
                     Side::Old => self.covers(Some(first.clause.span), other_span),
                     Side::New => self.covers(other_span, Some(first.clause.span)),
                 };
-                let mut notes =
-                    Notes { findings, name: pair.old.name(class.name).to_owned(), is_public: true };
+                let mut notes = Notes::public(findings, pair.old.name(class.name));
                 match other {
                     _ if !is_covered => {}
                     Some(other) => self.compare_class(pair, side, [id, other], &mut notes),

@@ -3,10 +3,10 @@
 use flang_lang::diagnostic::{Bilingual, Span};
 use flang_lang::ir::outline::{Declaration, DeclarationKind};
 use flang_lang::ir::print::type_source;
-use flang_lang::ir::{DeclarationId, FunctionId, Program};
+use flang_lang::ir::{DeclarationId, Function, FunctionId, Program};
 
 use super::correspondence::Pair;
-use super::outline::{closure_text, kind_name};
+use super::outline::closure_text;
 use crate::driver::Module;
 
 pub struct Item<'i> {
@@ -32,25 +32,17 @@ impl<'i> Item<'i> {
             written: Some(it),
         };
         let of_function = |id: FunctionId| {
-            let function = &program[id];
-            let name = program.name(program[id].name);
-            let print = |ty, lang| type_source(program, ty, &function.scope.type_params, lang);
+            let Function { name, scope, returns, span, .. } = &program[id];
+            let name = program.name(*name);
+            let print = |ty, lang| type_source(program, ty, &scope.type_params, lang);
             let shape = Bilingual::from_fn(|lang| {
-                let params: Vec<_> =
-                    function.scope.params().iter().map(|param| print(&param.ty, lang)).collect();
-                format!("({}) -> {}", params.join(", "), print(&function.returns, lang))
+                let params: Vec<_> = scope.params().iter().map(|param| print(&param.ty, lang)).collect();
+                format!("({}) -> {}", params.join(", "), print(returns, lang))
             });
             let is_exported = module.is_some_and(|module| module.linked.root_exports(name));
             let is_public = is_exported && program.is_own(DeclarationId::Function(id));
-            Item {
-                name,
-                kind: DeclarationKind::Function,
-                span: function.span,
-                is_public,
-                shape,
-                function: Some(id),
-                written: None,
-            }
+            let kind = DeclarationKind::Function;
+            Item { name, kind, span: *span, is_public, shape, function: Some(id), written: None }
         };
         // Nobody wrote or can call the functions that the checker makes up for invariants.
         let is_made_up = |id: &FunctionId| {
@@ -60,10 +52,6 @@ impl<'i> Item<'i> {
             [] => program.function_ids().filter(|id| !is_made_up(id)).map(of_function).collect(),
             declarations => declarations.iter().map(of_declaration).collect(),
         }
-    }
-
-    pub fn kind_name(&self) -> Bilingual {
-        kind_name(self.kind)
     }
 
     pub fn is_judged(&self) -> bool {
@@ -126,10 +114,8 @@ pub fn successors(
     let judged = |item: &Item| item.function.filter(|_| item.is_judged());
     let mut gone: Vec<_> =
         old.iter().zip(versions).filter(|(_, new)| new.is_none()).filter_map(|(it, _)| judged(it)).collect();
-    let mut added: Vec<_> = (0..new.len())
-        .filter(|at| !versions.contains(&Some(*at)))
-        .filter_map(|at| judged(&new[at]))
-        .collect();
+    let unmatched = (0..new.len()).filter(|at| !versions.contains(&Some(*at)));
+    let mut added: Vec<_> = unmatched.filter_map(|at| judged(&new[at])).collect();
     let has_same_names = |old: FunctionId, new: FunctionId| {
         let mut params = pair.old[old].scope.params().iter().zip(pair.new[new].scope.params());
         params.all(|(old, new)| pair.old.name(old.name) == pair.new.name(new.name))

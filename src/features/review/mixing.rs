@@ -8,9 +8,9 @@ use flang_lang::ir::{ExprId, FunctionId, Program, Slot};
 use rustc_hash::FxHashMap;
 
 use super::Review;
-use super::copying::Callee;
+use super::copying::{Callee, Callees};
 use super::correspondence::Side;
-use super::finding::{Bump, Change, Class, Notes};
+use super::finding::{Change, Notes};
 use super::question::Answer;
 use super::signature::Signature;
 
@@ -102,14 +102,11 @@ impl Signature<'_> {
     }
 
     /// What a call in the old proposition means when only `kept` has its old version.
-    fn mixed(&self, function: FunctionId, kept: Option<FunctionId>) -> Callee {
+    pub fn mixed(&self, function: FunctionId, kept: Option<FunctionId>) -> Callee {
         let leads_to = |kept| self.changed_in(vec![self.pair.old[function].body]).contains(&kept);
+        let is_predicate = self.version(Side::Old).is_plain_predicate(function);
         match self.versions_of(Side::Old, function) {
-            _ if self.version(Side::Old).is_plain_predicate(function)
-                && kept.is_some_and(|kept| kept == function || leads_to(kept)) =>
-            {
-                Callee::Inlined
-            }
+            _ if is_predicate && kept.is_some_and(|it| it == function || leads_to(it)) => Callee::Inlined,
             Some((_, new)) if kept != Some(function) && self.is_subject(Side::Old, function) => {
                 Callee::New(new)
             }
@@ -119,36 +116,22 @@ impl Signature<'_> {
 }
 
 impl Review<'_, '_> {
-    /// Whether the old proposition, wherever it was true, is so with the new versions of all but `kept`.
-    pub(super) fn holds_when_mixed(
-        &mut self,
-        signature: &Signature,
-        kept: Option<FunctionId>,
-        was_proved: bool,
-    ) -> Answer {
-        self.holds_with(signature, None, &|function| signature.mixed(function, kept), was_proved)
-    }
-
-    fn holds_with(
+    /// Whether the old proposition, wherever it was true, is so with its calls taken as `callee` says.
+    pub(super) fn holds_with(
         &mut self,
         signature: &Signature,
         mixture: Option<&Mixture>,
-        callee: &dyn Fn(FunctionId) -> Callee,
+        callee: Callees,
         was_proved: bool,
     ) -> Answer {
-        let count = signature.variables.len();
-        let mut question = signature.question(count);
-        let types = signature.old_types(&mut question, count, &mut true);
-        question.suppose(types);
+        let mut question = signature.within_old_types();
         question.mixture = mixture.cloned();
-        let mut prepare = || {
-            if !was_proved {
-                let held = signature.formula(&mut question, Side::Old, &|_, _| Callee::Own)?;
-                question.suppose(held);
-            }
-            signature.formula(&mut question, Side::Old, &|function, _| callee(function))
-        };
-        let claim = prepare();
+        if !was_proved {
+            let held = signature.formula(&mut question, Side::Old, &|_, _| Callee::Own);
+            let Some(held) = held else { return Answer::types_differ() };
+            question.suppose(held);
+        }
+        let claim = signature.formula(&mut question, Side::Old, &|function, _| callee(function));
         self.ask(claim.zip(Some(question)))
     }
 
@@ -157,7 +140,7 @@ impl Review<'_, '_> {
         let old = signature.pair.old;
         let mut note = |kept: FunctionId, answer| {
             let function = old.name(old[kept].name).to_owned();
-            notes.unless_yes((Class::Weakened, Bump::Major, Change::FailsWithOld { function }), answer)
+            notes.weakened_unless(Change::FailsWithOld { function }, answer)
         };
         let is_mere_wording =
             |it| signature.version(Side::Old).is_plain_predicate(it) && signature.is_wrapper(it);
@@ -165,7 +148,8 @@ impl Review<'_, '_> {
         changed.retain(|it| signature.is_subject(Side::Old, *it) && !is_mere_wording(*it));
         let mut is_noted = false;
         for kept in changed.iter().filter(|_| changed.len() > 1) {
-            is_noted |= note(*kept, self.holds_when_mixed(signature, Some(*kept), was_proved));
+            let callee = |function| signature.mixed(function, Some(*kept));
+            is_noted |= note(*kept, self.holds_with(signature, None, &callee, was_proved));
         }
         if is_noted {
             return;

@@ -39,6 +39,7 @@ use correspondence::{Pair, Side};
 use finding::Notes;
 use impact::Compared;
 use items::Item;
+use outline::kind_name;
 
 #[derive(Clone, Copy)]
 pub struct Options<'o> {
@@ -66,10 +67,9 @@ impl Version<'_> {
     }
 
     fn is_embedded(&self, file: FileId) -> bool {
-        self.module.map(|module| &module.linked.sources).is_some_and(|sources| {
-            LibraryModule::with_text(sources.text(file))
-                .is_some_and(|it| it.path() == Path::new(sources.path(file)))
-        })
+        let Some(sources) = self.module.map(|module| &module.linked.sources) else { return false };
+        LibraryModule::with_text(sources.text(file))
+            .is_some_and(|it| it.path() == Path::new(sources.path(file)))
     }
 
     /// Whether the body of `function` is a condition that can stand in place of a call.
@@ -111,22 +111,15 @@ pub fn review<'m>(
     let pair = Pair::of(programs[0], programs[1]);
     let [old_items, new_items] = [0, 1].map(|at| Item::all(programs[at], modules[at]));
     let versions = items::correspond(&old_items, &new_items, pair);
-    let functions = old_items
-        .iter()
-        .zip(&versions)
-        .filter_map(|(old, new)| old.function.zip(new_items[(*new)?].function));
+    let matched = old_items.iter().zip(&versions);
+    let functions = matched.filter_map(|(old, new)| old.function.zip(new_items[(*new)?].function));
     let counterparts = [functions.clone().collect(), functions.map(|(old, new)| (new, old)).collect()];
     let version =
         |at: usize| Version { program: programs[at], module: modules[at], counterparts: &counterparts[at] };
-    let mut review = Review {
-        pair,
-        old: version(0),
-        new: version(1),
-        options,
-        pool: prover.pool,
-        effort: prover.effort,
-        cut_short: None,
-    };
+    let effort = prover.effort;
+    let pool = &mut *prover.pool;
+    let mut review =
+        Review { pair, old: version(0), new: version(1), options, pool, effort, cut_short: None };
 
     let mut findings = Vec::new();
     let declarations = review.compare_declarations(&old_items, &new_items, &versions, &mut findings);
@@ -136,8 +129,8 @@ pub fn review<'m>(
         let successors = items::successors(&old_items, &new_items, &versions, pair);
         review.assess_impact(&declarations, &successors, &propositions, &mut findings);
     }
-    let name = old.or(new).map(|module| module.linked.module_name.clone()).unwrap_or_default();
-    let mut notes = Notes { findings: &mut findings, name, is_public: true };
+    let name = old.or(new).map_or("", |module| module.linked.module_name.as_str());
+    let mut notes = Notes::public(&mut findings, name);
     let is_partly_judged =
         |module: &Module| module.checked.diagnostics.iter().any(|it| it.severity == Severity::Unjudged);
     if !pair.old.dialect.conventions().has_outline && old.is_some_and(is_partly_judged) {
@@ -182,7 +175,7 @@ impl<'r> Review<'r, '_> {
         let mut compared = Vec::new();
         for (old, new) in old_items.iter().zip(versions) {
             let mut notes = Notes { findings, name: old.name.to_owned(), is_public: old.is_public };
-            let kind = old.kind_name();
+            let kind = kind_name(old.kind);
             match new.map(|at| &new_items[at]) {
                 new if !self.covers(Some(old.span), new.map(|new| new.span)) => {}
                 Some(new) => {
@@ -198,7 +191,7 @@ impl<'r> Review<'r, '_> {
             if versions.contains(&Some(at)) || !self.covers(None, Some(new.span)) {
                 continue;
             }
-            let kind = new.kind_name();
+            let kind = kind_name(new.kind);
             let is_private = new.written.is_some_and(|it| it.is_private);
             let change = if is_private { Change::NewPrivate { kind } } else { Change::New { kind } };
             let mut notes =

@@ -80,20 +80,18 @@ impl Question<'_> {
             }
             (Limit::Places(0), Type::Number(_)) => {
                 let args = vec![self.read(slot)];
-                let args =
-                    vec![self.add(ExprKind::Prim { op: Prim::Floor, args }, Type::NUMBER), self.read(slot)];
-                self.add(ExprKind::Prim { op: Prim::Compare(Comparison::AtLeast), args }, Type::Bool)
+                let floor = self.add(ExprKind::Prim { op: Prim::Floor, args }, Type::NUMBER);
+                let args = vec![floor, self.read(slot)];
+                self.test(Prim::Compare(Comparison::AtLeast), args)
             }
             (Limit::Places(places), Type::Decimal(_)) => {
-                let rounded =
-                    [Type::Decimal(*places), known.clone()].into_iter().fold(self.read(slot), |value, ty| {
-                        self.add(
-                            ExprKind::Prim { op: Prim::Round(Rounding::HalfEven), args: vec![value] },
-                            ty,
-                        )
-                    });
+                let op = Prim::Round(Rounding::HalfEven);
+                let mut rounded = self.read(slot);
+                for ty in [Type::Decimal(*places), known.clone()] {
+                    rounded = self.add(ExprKind::Prim { op, args: vec![rounded] }, ty);
+                }
                 let args = vec![rounded, self.read(slot)];
-                self.add(ExprKind::Prim { op: Prim::Equal, args }, Type::Bool)
+                self.test(Prim::Equal, args)
             }
             // No form counts the places of these types, so only what lies below the first step is ruled out.
             (Limit::Places(places), _) => {
@@ -129,6 +127,6 @@ impl Question<'_> {
 
     fn compare(&mut self, slot: Slot, comparison: Comparison, literal: Literal) -> ExprId {
         let args = vec![self.read(slot), self.add(ExprKind::Literal(literal), self.type_of(slot).erase())];
-        self.add(ExprKind::Prim { op: Prim::Compare(comparison), args }, Type::Bool)
+        self.test(Prim::Compare(comparison), args)
     }
 }

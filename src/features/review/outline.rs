@@ -13,22 +13,21 @@ use super::question::Answer;
 const ROUNDING_MODES: [&str; 2] = ["RoundHalfEven", "RoundHalfUp"];
 
 pub fn kind_name(kind: DeclarationKind) -> Bilingual {
-    let (russian, english) = match kind {
-        DeclarationKind::Function => ("функция", "function"),
-        DeclarationKind::Constructor => ("конструктор", "constructor"),
-        DeclarationKind::Method => ("метод", "method"),
-        DeclarationKind::External => ("внешняя функция", "external function"),
-        DeclarationKind::Field => ("поле", "field"),
-        DeclarationKind::Class => ("класс", "class"),
-        DeclarationKind::Enum => ("перечисление", "enum"),
-        DeclarationKind::Interface => ("интерфейс", "interface"),
-        DeclarationKind::Const => ("константа", "const"),
-    };
-    Bilingual::new(russian, english)
+    match kind {
+        DeclarationKind::Function => Bilingual::new("функция", "function"),
+        DeclarationKind::Constructor => Bilingual::new("конструктор", "constructor"),
+        DeclarationKind::Method => Bilingual::new("метод", "method"),
+        DeclarationKind::External => Bilingual::new("внешняя функция", "external function"),
+        DeclarationKind::Field => Bilingual::new("поле", "field"),
+        DeclarationKind::Class => Bilingual::new("класс", "class"),
+        DeclarationKind::Enum => Bilingual::new("перечисление", "enum"),
+        DeclarationKind::Interface => Bilingual::new("интерфейс", "interface"),
+        DeclarationKind::Const => Bilingual::new("константа", "const"),
+    }
 }
 
-/// The declarations with these names and all that they name in turn.
-fn closure<'o>(outline: &'o Outline, names: &[String]) -> BTreeMap<(&'o str, usize), &'o Declaration> {
+/// Equal on both sides only if no declaration that these names lead to has changed.
+pub fn closure_text(outline: &Outline, names: &[String]) -> String {
     let mut found = BTreeMap::new();
     let mut pending = names.iter().collect::<Vec<_>>();
     while let Some(name) = pending.pop() {
@@ -38,12 +37,7 @@ fn closure<'o>(outline: &'o Outline, names: &[String]) -> BTreeMap<(&'o str, usi
             }
         }
     }
-    found
-}
-
-/// Equal on both sides only if nothing that these names lead to has changed.
-pub fn closure_text(outline: &Outline, names: &[String]) -> String {
-    closure(outline, names).values().map(|it| format!("{:?}", (&it.name, &it.shape, &it.body))).collect()
+    found.values().map(|it| format!("{:?}", (&it.name, &it.shape, &it.body))).collect()
 }
 
 pub fn compare_marks(old: &Declaration, new: &Declaration, notes: &mut Notes) {
@@ -67,14 +61,12 @@ pub fn compare_marks(old: &Declaration, new: &Declaration, notes: &mut Notes) {
 
 /// The rounding modes of `declaration`, in written order.
 pub fn rounding_modes(declaration: &Declaration) -> Vec<&'static str> {
-    let words = [&declaration.shape, &declaration.body]
-        .into_iter()
-        .flat_map(|text| text.split(|it: char| !it.is_alphanumeric()));
+    let texts = [&declaration.shape, &declaration.body];
+    let words = texts.into_iter().flat_map(|text| text.split(|it: char| !it.is_alphanumeric()));
     words.filter_map(|word| ROUNDING_MODES.into_iter().find(|mode| *mode == word)).collect()
 }
 
 /// The written clauses of two versions of a declaration. A flang function has none.
-#[derive(Default)]
 pub struct Wording<'w> {
     pub versions: Option<[(&'w Outline, &'w Declaration); 2]>,
     /// Both versions are in the core.
@@ -132,17 +124,13 @@ impl<'w> Wording<'w> {
 
     /// The solver has not seen the clauses outside the core, which may rule its witness out.
     pub fn qualify(&self, side: Side, kind: Kind, answer: Answer) -> Answer {
-        let is_unseen =
-            |side, kind| self.clauses(side, kind).iter().any(|clause| !self.is_for_solver(clause));
-        let is_new =
-            |clause: &WrittenClause| !self.is_for_solver(clause) && !self.is_kept(side.other(), kind, clause);
+        let is_unseen = |kind| self.clauses(side.other(), kind).iter().any(|it| !self.is_for_solver(it));
+        let is_new = |it: &WrittenClause| !self.is_for_solver(it) && !self.is_kept(side.other(), kind, it);
         match answer {
             Answer::No(_) if self.clauses(side.other(), kind).iter().any(is_new) => {
                 Answer::Unknown(outside_subset())
             }
-            Answer::No(mut counterexample)
-                if is_unseen(side.other(), kind) || is_unseen(side.other(), Kind::Requires) =>
-            {
+            Answer::No(mut counterexample) if is_unseen(kind) || is_unseen(Kind::Requires) => {
                 counterexample.input = Default::default();
                 Answer::No(counterexample)
             }
@@ -171,21 +159,17 @@ impl<'w> Wording<'w> {
 
     /// Compares by their words the clauses that the solver cannot be asked about.
     pub fn compare_clauses(&self, notes: &mut Notes) {
-        for (side, kind) in [Side::Old, Side::New]
-            .into_iter()
-            .flat_map(|side| [(side, Kind::Requires), (side, Kind::Ensures)])
-        {
-            let is_replaced =
-                self.clauses(side.other(), kind).iter().any(|other| !self.is_kept(side.other(), kind, other));
-            for clause in self
-                .clauses(side, kind)
-                .iter()
-                .filter(|it| !self.is_for_solver(it) && !self.is_kept(side, kind, it))
-            {
-                match kind.change(side, clause.text.clone()) {
-                    (class, bump, change) if !is_replaced => notes.add(class, bump, change),
-                    (Class::Weakened, _, change) => notes.doubt(change, outside_subset()),
-                    (_, bump, change) => notes.add(Class::Changed, bump, change),
+        for side in [Side::Old, Side::New] {
+            for kind in [Kind::Requires, Kind::Ensures] {
+                let is_replaced =
+                    self.clauses(side.other(), kind).iter().any(|it| !self.is_kept(side.other(), kind, it));
+                let is_left = |it: &&WrittenClause| !self.is_for_solver(it) && !self.is_kept(side, kind, it);
+                for clause in self.clauses(side, kind).iter().filter(is_left) {
+                    match kind.change(side, clause.text.clone()) {
+                        (class, bump, change) if !is_replaced => notes.add(class, bump, change),
+                        (Class::Weakened, _, change) => notes.doubt(change, outside_subset()),
+                        (_, bump, change) => notes.add(Class::Changed, bump, change),
+                    }
                 }
             }
         }

@@ -125,14 +125,12 @@ impl Review<'_, '_> {
             if !self.covers(Some(span(Side::Old, old)), new.map(|new| span(Side::New, new))) {
                 continue;
             }
-            let mut notes = Notes { findings, name: name(Side::Old, old).to_owned(), is_public: true };
+            let mut notes = Notes::public(findings, name(Side::Old, old));
             let mut doubt = None;
             for renamed in all(Side::New).filter(|new| namesake(Side::New, *new).is_none()) {
                 match new.is_none().then(|| self.loss(old, renamed, Side::Old)) {
                     Some(None) => new = Some(renamed),
-                    Some(Some((_, Answer::Unknown(reason)))) if self.cut_short.is_some() => {
-                        doubt = Some(reason)
-                    }
+                    Some(Some((_, Answer::Unknown(why)))) if self.cut_short.is_some() => doubt = Some(why),
                     _ => {}
                 }
             }
@@ -146,14 +144,14 @@ impl Review<'_, '_> {
             let loss = self.loss(old, new, Side::Old);
             restatements.push(Restatement { old, new, is_weaker: loss.is_some() });
             if let Some((change, answer)) = loss {
-                notes.unless_yes((Class::Weakened, Bump::Major, change), answer);
+                notes.weakened_unless(change, answer);
             } else if let Some((_, answer)) = self.loss(old, new, Side::New) {
                 notes.unless_yes((Class::Stricter, Bump::Minor, Change::StrongerProposition), answer);
             }
         }
         for new in all(Side::New).filter(|new| self.covers(None, Some(span(Side::New, *new)))) {
             if namesake(Side::New, new).is_none() && !restatements.iter().any(|it| it.new == new) {
-                let mut notes = Notes { findings, name: name(Side::New, new).to_owned(), is_public: true };
+                let mut notes = Notes::public(findings, name(Side::New, new));
                 notes.add(Class::Added, Bump::Minor, Change::New { kind: kind() });
             }
         }
@@ -178,20 +176,16 @@ impl Review<'_, '_> {
             return None;
         }
         let covered = self.is_covered(signature);
-        let mut implied = if is_word_for_word && covered.is_yes() {
-            Answer::Yes
-        } else {
-            self.is_implied(signature, Hiding::Values)
-        };
+        let is_evident = is_word_for_word && covered.is_yes();
+        let mut implied = if is_evident { Answer::Yes } else { self.is_implied(signature, Hiding::Values) };
         let others = [Hiding::Functions, Hiding::ValuesInGuards];
         if !implied.is_yes() && others.into_iter().any(|hiding| self.is_implied(signature, hiding).is_yes()) {
             implied = Answer::Yes;
         }
         // A claim that calls nothing follows from anything, if it is true.
         let is_bare = named(signature.pair.new, [signature.parts(Side::New).1]).next().is_none();
-        let claim = signature
-            .version(Side::New)
-            .text_of(signature.pair.new.claim(signature.declaration(Side::New).claim(0)));
+        let clause = signature.pair.new.claim(signature.declaration(Side::New).claim(0));
+        let claim = signature.version(Side::New).text_of(clause);
         match (covered, implied) {
             (Answer::Yes, Answer::Yes) => None,
             (_, Answer::Yes) if !is_bare => None,
@@ -210,13 +204,8 @@ impl Review<'_, '_> {
     /// Whether the old binders and guards let through every value that the new ones do.
     fn is_covered(&mut self, signature: &Signature) -> Answer {
         let count = signature.variables.len();
-        let own = &|_| Callee::Own;
         let guards = |question: &mut Question, side| {
-            let copies = signature
-                .parts(side)
-                .0
-                .into_iter()
-                .map(|it| signature.at(side, own, |place| question.copy(place, it)));
+            let copies = signature.parts(side).0.into_iter().map(|it| signature.own_copy(question, side, it));
             let copies = copies.collect::<Option<_>>()?;
             Some(question.all(copies))
         };
@@ -246,8 +235,8 @@ impl Review<'_, '_> {
         let mut is_exact = true;
         let types = signature.old_types(&mut question, count, &mut is_exact);
         let mut formula = |side| {
-            signature
-                .formula(&mut question, side, &|it, in_guard| signature.hidden(side, it, in_guard, hiding))
+            let callee = |function, in_guard| signature.hidden(side, function, in_guard, hiding);
+            signature.formula(&mut question, side, &callee)
         };
         let formulas = formula(Side::Old).and_then(|old| Some((old, formula(Side::New)?)));
         self.ask(formulas.filter(|_| is_exact).map(|(old, new)| {

@@ -1,18 +1,18 @@
 //! A question about both programs, put to the prover as one more function with one postcondition.
 //! So an answer is a proof, or an input that the evaluator has run, like any other verdict.
 
-use flang_kernel::unknown::UnknownReason;
+use flang_kernel::unknown::UnknownReason::{Contradiction, NeverReturns};
 use flang_kernel::verdict::{ClaimStatus, Counterexample, ProofScope};
 use flang_lang::diagnostic::{Bilingual, Localize, Span};
 use flang_lang::ir::{
     ClaimId, Clause, Connective, Expr, ExprId, ExprKind, Function, FunctionId, Literal, Local, Postcondition,
-    Program, Scope, Slot, Type,
+    Prim, Program, Scope, Slot, Type,
 };
 use flang_lang::termination;
 use rustc_hash::FxHashMap;
 
 use super::Review;
-use super::correspondence::{Pair, Renaming, Side};
+use super::correspondence::{Pair, Side};
 use super::fingerprint::Fingerprint;
 use super::guards::Cut;
 use super::mixing::Mixture;
@@ -128,6 +128,10 @@ impl<'q> Question<'q> {
         self.add(ExprKind::Literal(Literal::Bool(truth)), Type::Bool)
     }
 
+    pub fn test(&mut self, op: Prim, args: Vec<ExprId>) -> ExprId {
+        self.add(ExprKind::Prim { op, args }, Type::Bool)
+    }
+
     pub fn all(&mut self, conditions: Vec<ExprId>) -> ExprId {
         let both = conditions.into_iter().reduce(|left, right| {
             self.add(ExprKind::Logic { connective: Connective::And, left, right }, Type::Bool)
@@ -152,15 +156,14 @@ impl<'q> Question<'q> {
     fn close(mut self, claim: ExprId) -> (Program, ClaimId) {
         let (body, result) =
             self.body.unwrap_or_else(|| (self.truth(true), self.local("result", Type::Bool)));
-        let others = (0..self.locals.len() as u32)
-            .map(Slot)
-            .filter(|slot| *slot != result && !self.inputs.contains(slot));
+        let slots = (0..self.locals.len() as u32).map(Slot);
+        let others = slots.filter(|slot| *slot != result && !self.is_input(*slot));
         let order: Vec<_> = self.inputs.iter().copied().chain([result]).chain(others).collect();
         let roots = [self.guards.as_slice(), &[body, claim]].concat();
         for expr in roots.iter().flat_map(|root| self.program.walk(*root)).collect::<Vec<_>>() {
-            let joint = Pair::of(&self.program, &self.program);
-            if let Some(kind) = joint.carry(Side::New, &self.program[expr].kind, &mut Reordering(&order)) {
-                self.program.exprs[expr.index()].kind = kind;
+            for slot in self.program.exprs[expr.index()].kind.slots_mut() {
+                let position = order.iter().position(|it| it == slot).expect("the order has every local");
+                *slot = Slot(position as u32);
             }
         }
 
@@ -203,17 +206,13 @@ impl Review<'_, '_> {
         let (verdicts, _) = verify(program, &termination::analyse(program), &scope, self.effort, self.pool);
         let verdict = verdicts.claims.into_iter().find(|verdict| verdict.claim == *asked);
         let reason = match verdict.map(|verdict| verdict.status) {
-            Some(
-                ClaimStatus::Proved(_)
-                | ClaimStatus::Open(UnknownReason::Contradiction | UnknownReason::NeverReturns),
-            ) => {
+            Some(ClaimStatus::Proved(_) | ClaimStatus::Open(Contradiction | NeverReturns)) => {
                 return Answer::Yes;
             }
             Some(ClaimStatus::Violated(_)) if lacks_premise => return Answer::types_differ(),
-            Some(ClaimStatus::Violated(mut violation)) if !violation.counterexamples.is_empty() => {
+            Some(ClaimStatus::Violated(mut found)) if !found.counterexamples.is_empty() => {
                 // Of a NaN and an ordinary value, the ordinary one says more.
-                let mut counterexample =
-                    violation.counterexamples.remove(violation.counterexamples.len() - 1);
+                let mut counterexample = found.counterexamples.remove(found.counterexamples.len() - 1);
                 // It rests on values that were made up for calls, and would not replay.
                 if is_abstract {
                     counterexample.input.0.clear();
@@ -225,21 +224,5 @@ impl Review<'_, '_> {
         };
         self.note_if_cut_short(&verdicts.diagnostics);
         Answer::Unknown(reason)
-    }
-}
-
-struct Reordering<'r>(&'r [Slot]);
-
-impl Renaming for Reordering<'_> {
-    fn expr(&mut self, expr: ExprId) -> Option<ExprId> {
-        Some(expr)
-    }
-
-    fn slot(&mut self, slot: Slot) -> Option<Slot> {
-        self.0.iter().position(|other| *other == slot).map(|at| Slot(at as u32))
-    }
-
-    fn function(&mut self, function: FunctionId) -> Option<FunctionId> {
-        Some(function)
     }
 }

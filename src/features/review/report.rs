@@ -1,5 +1,7 @@
 //! The findings of a review as lines, as JSON, as Markdown, and as a version bump.
 
+use std::cmp::Reverse;
+
 use flang_lang::diagnostic::{Lang, Localize};
 use serde_json::{Value, json};
 
@@ -76,7 +78,7 @@ impl ReviewReport {
     }
 
     fn shown(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.class != Class::Silent)
+        self.findings.iter().filter(|it| it.class != Class::Silent)
     }
 
     fn count(&self, class: Class) -> usize {
@@ -104,12 +106,10 @@ impl ReviewReport {
     /// `change` is the wording of the finding, and `show` sets off its witness.
     fn detail(&self, finding: &Finding, change: String, show: impl Fn(&str) -> String) -> String {
         let lang = self.lang;
-        match finding.witness.as_ref().map(|witness| show(&witness.localize(lang))) {
-            Some(witness) => {
-                say!(lang, "{change}; например, при {witness}", "{change}; for example at {witness}")
-            }
-            None => change,
-        }
+        let Some(witness) = finding.witness.as_ref().map(|it| show(&it.localize(lang))) else {
+            return change;
+        };
+        say!(lang, "{change}; например, при {witness}", "{change}; for example at {witness}")
     }
 
     fn summary(&self) -> String {
@@ -155,14 +155,12 @@ impl ReviewReport {
             format!("| {} | {} | {detail} |\n", word(finding.class), code_in_cell(&title(finding)))
         };
         let rows: String = self.shown().map(row).collect();
+        if rows.is_empty() {
+            return format!("**{}**", self.summary());
+        }
         let header =
             self.lang.pick("| Вывод | Объявление | Что изменилось |", "| Verdict | Declaration | Change |");
-        let table = if rows.is_empty() {
-            String::new()
-        } else {
-            format!("\n\n{header}\n|---|---|---|\n{}", rows.trim_end())
-        };
-        format!("**{}**{table}", self.summary())
+        format!("**{}**\n\n{header}\n|---|---|---|\n{}", self.summary(), rows.trim_end())
     }
 
     pub fn json(&self, for_semver: bool) -> Value {
@@ -198,19 +196,15 @@ impl ReviewReport {
             );
         }
         let needed = level(self.bump());
-        let reason = |finding: &Finding| {
-            (
-                std::cmp::Reverse(finding.bump),
-                format!("{}: {}", title(finding), finding.change.localize(lang)),
-            )
-        };
+        let reason =
+            |it: &Finding| (Reverse(it.bump), format!("{}: {}", title(it), it.change.localize(lang)));
         let mut reasons: Vec<_> =
-            self.findings.iter().filter(|finding| finding.bump > Bump::Patch).map(reason).collect();
+            self.findings.iter().filter(|it| it.bump > Bump::Patch).map(reason).collect();
         reasons.sort();
-        let mut text: String = reasons
-            .iter()
-            .map(|(bump, reason)| one_line(&format!("{:<7} {reason}", level(bump.0))) + "\n")
-            .collect();
+        let mut text = String::new();
+        for (Reverse(bump), reason) in &reasons {
+            text += &(one_line(&format!("{:<7} {reason}", level(*bump))) + "\n");
+        }
         text += if reasons.is_empty() { "" } else { "\n" };
         text += &say!(
             lang,

@@ -2,7 +2,7 @@
 
 use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Local, Scope, Slot, Type};
 
-use super::copying::{Callee, Place};
+use super::copying::{Callee, Callees, Place};
 use super::correspondence::{Pair, Side};
 use super::question::Question;
 use super::{Review, Version};
@@ -71,11 +71,8 @@ impl<'s> Signature<'s> {
         }
         for (position, param) in old_params.iter().enumerate() {
             if !variables.iter().any(|it| it.old.is_some_and(|(slot, _)| slot.index() == position)) {
-                variables.push(Variable {
-                    name: pair.old.name(param.name),
-                    old: Some(slot(position, param)),
-                    new: None,
-                });
+                let name = pair.old.name(param.name);
+                variables.push(Variable { name, old: Some(slot(position, param)), new: None });
             }
         }
         if let [DeclarationId::Function(old), DeclarationId::Function(new)] = declarations {
@@ -150,8 +147,7 @@ impl<'s> Signature<'s> {
     }
 
     fn slots(&self, side: Side) -> Vec<Option<Slot>> {
-        let slot =
-            |variable: &Variable| if side == Side::Old { variable.old } else { variable.new }.map(|it| it.0);
+        let slot = |it: &Variable| Some(if side == Side::Old { it.old } else { it.new }?.0);
         self.variables.iter().map(slot).collect()
     }
 
@@ -170,10 +166,9 @@ impl<'s> Signature<'s> {
 
     /// A question whose inputs are the first `count` variables, with their new types.
     pub fn question(&self, count: usize) -> Question<'s> {
-        let type_params =
-            self.scope(Side::Old).type_params.len().max(self.scope(Side::New).type_params.len());
-        let mut question =
-            Question::new(self.pair, self.pair.new.span_of(self.declaration(Side::New)), type_params);
+        let arity = |side| self.scope(side).type_params.len();
+        let span = self.pair.new.span_of(self.declaration(Side::New));
+        let mut question = Question::new(self.pair, span, arity(Side::Old).max(arity(Side::New)));
         for (position, variable) in self.variables.iter().enumerate() {
             let carried = || self.pair.ty(Side::Old, variable.old?.1);
             let ty = variable.new.map(|(_, ty)| ty.clone()).or_else(carried).unwrap_or(Type::Nothing);
@@ -191,13 +186,19 @@ impl<'s> Signature<'s> {
         question.all(conditions)
     }
 
+    /// A call of the function of `side` on the inputs.
+    pub fn call(&self, question: &mut Question, side: Side) -> Option<ExprId> {
+        let function = self.declaration(side).as_function()?;
+        self.at(side, &|_| Callee::Own, |place| question.call(place, function))
+    }
+
+    /// A copy of `root`, in which calls mean what they do on `side`.
+    pub fn own_copy(&self, question: &mut Question, side: Side, root: ExprId) -> Option<ExprId> {
+        self.at(side, &|_| Callee::Own, |place| question.copy(place, root))
+    }
+
     /// Runs `work` with the place of `side`.
-    pub fn at<T>(
-        &self,
-        side: Side,
-        callee: &dyn Fn(FunctionId) -> Callee,
-        work: impl FnOnce(Place) -> T,
-    ) -> T {
+    pub fn at<T>(&self, side: Side, callee: Callees, work: impl FnOnce(Place) -> T) -> T {
         let mut inputs = self.slots(side);
         for (slot, variable) in inputs.iter_mut().zip(&self.variables) {
             *slot = slot.filter(|_| side == Side::New || self.is_shared(variable));

@@ -192,11 +192,9 @@ impl Reader<'_> {
     fn test(&self, op: Prim, operands: Vec<Operand>, holds: bool) -> Option<Reading> {
         use Operand::{Constant, Place};
         match (op, &operands[..]) {
-            (Prim::Compare(comparison), [subject, Constant(value)]) => {
-                bound(subject, comparison, value, holds)
-            }
-            (Prim::Compare(comparison), [Constant(value), subject]) => {
-                bound(subject, mirrored(comparison), value, holds)
+            (Prim::Compare(order), [subject, Constant(value)]) => bound(subject, order, value, holds),
+            (Prim::Compare(order), [Constant(value), subject]) => {
+                bound(subject, mirrored(order), value, holds)
             }
             (Prim::Equal | Prim::NotEqual, [subject, Constant(value)] | [Constant(value), subject]) => {
                 self.equality(subject, value, holds == (op == Prim::Equal))
@@ -241,10 +239,8 @@ impl Reader<'_> {
                 Some((*body, inner))
             }
             ExprKind::Call { function, args, .. } if self.program[*function].scope.requires.is_empty() => {
-                Some((
-                    self.program[*function].body,
-                    (0..).map(Slot).zip(self.operands(args, known)?).collect(),
-                ))
+                let inner = (0..).map(Slot).zip(self.operands(args, known)?).collect();
+                Some((self.program[*function].body, inner))
             }
             _ => None,
         }

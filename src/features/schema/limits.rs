@@ -114,10 +114,6 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn part(&self, position: usize) -> Option<&Limits> {
-        self.parts.get(&position)
-    }
-
     /// Whether the choices leave `value` in. The range is not consulted.
     pub fn may_be(&self, value: &Value) -> bool {
         self.among.as_ref().is_none_or(|among| among.contains(value)) && !self.except.contains(value)

@@ -52,15 +52,9 @@ pub fn tools(
         true => signature::of_outline(program),
         false => signature::of_exports(program, sources, is_exported, options.lang),
     };
-    let describer = Describer {
-        program,
-        style: Style {
-            is_result: false,
-            plain_integers: conventions.has_plain_json_integers,
-            quoted_bounds: options.quoted_bounds,
-        },
-        lang: options.lang,
-    };
+    let plain_integers = conventions.has_plain_json_integers;
+    let style = Style { is_result: false, plain_integers, quoted_bounds: options.quoted_bounds };
+    let describer = Describer { program, style, lang: options.lang };
     let originals: Vec<_> = signatures.iter().map(|signature| signature.name.as_str()).collect();
     let names = names::portable(&originals, "tool");
     names.into_iter().zip(signatures).map(|(name, signature)| describer.tool(name, signature)).collect()
@@ -91,11 +85,7 @@ fn left_out<'t>(
     signature: &'t Signature,
     coverage: &'t [Coverage],
 ) -> impl Iterator<Item = (&'t Precondition, Coverage)> {
-    signature
-        .requires
-        .iter()
-        .zip(coverage.iter().copied())
-        .filter(|(_, coverage)| *coverage != Coverage::Whole)
+    signature.requires.iter().zip(coverage.iter().copied()).filter(|(_, it)| *it != Coverage::Whole)
 }
 
 struct Describer<'p> {
@@ -135,7 +125,9 @@ impl Describer<'_> {
         let mut writer = types::Writer::new(self.program, self.style);
         let property = |(at, (name, ty)): (usize, &(String, String))| {
             let schema = match signature.function {
-                Some(function) => writer.schema(&self.program[function].scope.locals[at].ty, limits.part(at)),
+                Some(function) => {
+                    writer.schema(&self.program[function].scope.locals[at].ty, limits.parts.get(&at))
+                }
                 None => written::schema(&self.program.outline, self.style, ty),
             };
             (keys[at].clone(), labelled(schema, (*name != keys[at]).then_some(name), ty))

@@ -19,15 +19,13 @@ pub fn portable(originals: &[&str], fallback: &str) -> Vec<String> {
     let name = |original: &&str| {
         let stem = Some(transliterate(original)).filter(|stem| !stem.is_empty());
         let stem = stem.unwrap_or_else(|| fallback.to_owned());
-        (1..)
-            .map(|attempt| {
-                let suffix = if attempt == 1 { String::new() } else { format!("_{attempt}") };
-                format!("{}{suffix}", &stem[..stem.len().min(MAX_LENGTH - suffix.len())])
-            })
-            .find(|name| {
-                (name == original || !reserved.contains(name.as_str())) && taken.insert(name.clone())
-            })
-            .expect("there are more suffixes than names")
+        let numbered = |attempt: usize| {
+            let suffix = if attempt == 1 { String::new() } else { format!("_{attempt}") };
+            format!("{}{suffix}", &stem[..stem.len().min(MAX_LENGTH - suffix.len())])
+        };
+        let take =
+            |it: &String| (it == original || !reserved.contains(it.as_str())) && taken.insert(it.clone());
+        (1..).map(numbered).find(take).expect("there are more suffixes than names")
     };
     originals.iter().map(name).collect()
 }

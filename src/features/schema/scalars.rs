@@ -3,9 +3,10 @@
 use flang_lang::eval::json::Numeral;
 use flang_lang::ir::print::{DIGIT_BITS, number_text};
 use flang_lang::ir::{MAX_SAFE_INTEGER, NumberKind, Value, WordType};
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
-use super::limits::{Amount, Limits, Range};
+use super::limits::{Amount, Bound, Limits, Range};
 use super::pattern::{self, Interval};
 
 const SAFE: i128 = MAX_SAFE_INTEGER as i128;
@@ -25,15 +26,15 @@ impl Style {
         let finite = |end: f64| end.is_finite().then_some(end as i128);
         let of_type = kind.bounds().map_or((None, None), |(low, high)| (finite(low), finite(high)));
         let range = limits.range.within(of_type);
-        let words: Vec<_> = [
+        let non_finite = [
             (f64::NAN, !limits.is_ordered),
             (f64::INFINITY, range.upper.is_none()),
             (f64::NEG_INFINITY, range.lower.is_none()),
-        ]
-        .into_iter()
-        .filter(|(number, fits)| *fits && kind.admits(*number) && limits.may_be(&Value::Number(*number)))
-        .map(|(number, _)| number_text(number))
-        .collect();
+        ];
+        let is_admitted =
+            |&(it, fits): &(f64, bool)| fits && kind.admits(it) && limits.may_be(&Value::Number(it));
+        let words: Vec<_> =
+            non_finite.into_iter().filter(is_admitted).map(|(it, _)| number_text(it)).collect();
         let mut schema = match (kind.is_integral(), words.is_empty()) {
             (true, _) => json!({ "type": "integer" }),
             (false, true) => json!({ "type": "number" }),
@@ -100,14 +101,10 @@ impl Style {
         let ends =
             [(&range.lower, "minimum", "exclusiveMinimum"), (&range.upper, "maximum", "exclusiveMaximum")];
         for (bound, inclusive, exclusive) in ends {
-            let Some(bound) = bound else { continue };
-            let printed = if self.quoted_bounds {
-                Some(bound.amount.text.as_str().into())
-            } else {
-                number(&bound.amount)
-            };
+            let Some(Bound { amount, is_strict }) = bound else { continue };
+            let printed = if self.quoted_bounds { Some(amount.text.as_str().into()) } else { number(amount) };
             if let Some(printed) = printed {
-                schema[if bound.is_strict { exclusive } else { inclusive }] = printed;
+                schema[if *is_strict { exclusive } else { inclusive }] = printed;
             }
         }
     }
@@ -155,12 +152,8 @@ fn add_choices(schema: &mut Json, limits: &Limits) {
         _ => as_number(&Amount::of(value)?),
     };
     let distinct = |values: &[Value]| {
-        values.iter().filter_map(printed).fold(Vec::<Json>::new(), |mut all, choice| {
-            if !all.contains(&choice) {
-                all.push(choice);
-            }
-            all
-        })
+        let mut seen = FxHashSet::default();
+        values.iter().filter_map(printed).filter(|it| seen.insert(Json::clone(it))).collect::<Vec<_>>()
     };
     if let Some(among) = &limits.among {
         schema["enum"] = distinct(among).into();

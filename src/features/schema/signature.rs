@@ -41,10 +41,13 @@ pub fn of_exports(
     is_exported: &dyn Fn(&str) -> bool,
     lang: Lang,
 ) -> Vec<Signature> {
+    let is_tool = |id: &FunctionId| {
+        let declaration = DeclarationId::Function(*id);
+        program[*id].total && program.is_own(declaration) && is_exported(program.name_of(declaration))
+    };
     let signature = |id: FunctionId| {
         let function = &program[id];
         let scope = &program[id].scope;
-        let name = program.name(function.name);
         let print = |ty| type_source(program, ty, &scope.type_params, lang);
         let params =
             scope.params().iter().map(|param| (program.name(param.name).to_owned(), print(&param.ty)));
@@ -53,18 +56,16 @@ pub fn of_exports(
             let name = Some(program.name(clause.name).to_owned());
             Precondition { name, text, condition: Some(clause.condition) }
         });
-        (function.total && program.is_own(DeclarationId::Function(id)) && is_exported(name)).then(|| {
-            Signature {
-                name: name.to_owned(),
-                params: params.collect(),
-                returns: print(&function.returns),
-                requires: requires.collect(),
-                function: Some(id),
-                is_runnable: true,
-            }
-        })
+        Signature {
+            name: program.name(function.name).to_owned(),
+            params: params.collect(),
+            returns: print(&function.returns),
+            requires: requires.collect(),
+            function: Some(id),
+            is_runnable: true,
+        }
     };
-    program.function_ids().filter_map(signature).collect()
+    program.function_ids().filter(is_tool).map(signature).collect()
 }
 
 /// The root file's functions and constructors that are not generic.

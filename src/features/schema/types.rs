@@ -92,10 +92,9 @@ impl<'p> Writer<'p> {
         let allowed: Vec<_> = declared.constructors.iter().filter(is_allowed).copied().collect();
         match allowed[..] {
             [] => json!({ "not": {} }),
-            [record] if declared.is_record => self.fields(record, arguments, limits, Map::new()),
+            [record] if declared.is_record => self.fields(record, arguments, limits, None),
             _ => {
-                let variants: Vec<_> =
-                    allowed.iter().map(|variant| self.variant(*variant, arguments)).collect();
+                let variants: Vec<_> = allowed.iter().map(|it| self.variant(*it, arguments)).collect();
                 json!({ "type": "object", "anyOf": variants })
             }
         }
@@ -106,25 +105,19 @@ impl<'p> Writer<'p> {
         let none = Limits::default();
         let tag = json!({ "const": program.name(program[variant].name) });
         if program[variant].fields.iter().all(|field| program.name(field.name) != FLAT_NAME) {
-            return self.fields(variant, arguments, &none, Map::from_iter([(FLAT_NAME.to_owned(), tag)]));
+            return self.fields(variant, arguments, &none, Some(tag));
         }
-        let fields = self.fields(variant, arguments, &none, Map::new());
+        let fields = self.fields(variant, arguments, &none, None);
         object([(NESTED_NAME.to_owned(), tag), (NESTED_FIELDS.to_owned(), fields)])
     }
 
-    fn fields(
-        &mut self,
-        id: ConstructorId,
-        arguments: &[Type],
-        limits: &Limits,
-        tag: Map<String, Json>,
-    ) -> Json {
+    fn fields(&mut self, id: ConstructorId, arguments: &[Type], limits: &Limits, tag: Option<Json>) -> Json {
         let program = self.program;
-        let mut required = tag.keys().cloned().collect::<Vec<_>>();
-        let mut properties = tag;
+        let mut properties = Map::from_iter(tag.map(|tag| (FLAT_NAME.to_owned(), tag)));
+        let mut required: Vec<_> = properties.keys().cloned().collect();
         for (position, field) in program[id].fields.iter().enumerate() {
             let name = program.name(field.name).to_owned();
-            let mut schema = self.schema(&field.ty.instantiate(arguments), limits.part(position));
+            let mut schema = self.schema(&field.ty.instantiate(arguments), limits.parts.get(&position));
             if field.optional {
                 schema = json!({ "anyOf": [schema, { "type": "null" }] });
             } else {
