@@ -23,10 +23,16 @@ pub struct Module {
     pub linked: Linked,
     pub checked: Checked,
     pub termination: Option<Termination>,
-    /// What stopped the search for measures, if it did not finish.
-    pub(super) measures_cut_short: Option<UnknownReason>,
+    /// `None` until the solver has been asked for measures.
+    pub(super) measures: Option<MeasureSearch>,
+}
+
+/// How the search for measures went.
+pub(super) struct MeasureSearch {
+    /// What stopped it, if it did not finish.
+    pub cut_short: Option<UnknownReason>,
     /// The functions whose measures rest on answers from the cache.
-    pub(super) cached_measures: Vec<FunctionId>,
+    pub cached: Vec<FunctionId>,
 }
 
 /// A module that type-checked. It may still have been rejected as not total.
@@ -51,8 +57,7 @@ impl Module {
             program.library_faults = baseline::library_faults(program, &linked.sources);
         }
         let termination = checked.program.as_ref().map(termination::analyse);
-        let mut module =
-            Module { linked, checked, termination, measures_cut_short: None, cached_measures: Vec::new() };
+        let mut module = Module { linked, checked, termination, measures: None };
         module.mark_total();
         module
     }
@@ -91,7 +96,7 @@ impl Module {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut diagnostics = self.checked.diagnostics.clone();
         let of_termination = self.termination.iter().flat_map(Termination::diagnostics).cloned();
-        match &self.measures_cut_short {
+        match self.measures.as_ref().and_then(|search| search.cut_short.as_ref()) {
             // The solver might yet have shown that these recursions end.
             Some(reason) => {
                 diagnostics.extend(of_termination.map(|it| it.with_severity(Severity::Warning)));
@@ -133,11 +138,8 @@ impl<'m> Typed<'m> {
         let mut runs = Vec::new();
         for function in self.program.function_ids().filter(|function| wanted(*function)) {
             for example in &self.program[function].examples {
-                runs.push(ExampleRun {
-                    function,
-                    example,
-                    failure: eval::run_example(&mut machine, function, example).err(),
-                });
+                let failure = eval::run_example(&mut machine, function, example).err();
+                runs.push(ExampleRun { function, example, failure });
             }
         }
         runs

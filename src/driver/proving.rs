@@ -8,7 +8,7 @@ use flang_prover::derivation::Derivation;
 use flang_prover::{CachingSolver, ProgramContext, Proofs, SolverPool, Watched, Worker};
 
 use super::examination::Prover;
-use super::module::Module;
+use super::module::{MeasureSearch, Module};
 use super::repair::add_repairs;
 
 /// Proves with the solvers and the cache of a pool.
@@ -47,15 +47,20 @@ impl PoolProver<'_> {
         module.find_measures(self.pool);
         let Some(typed) = module.typed() else { return Default::default() };
         let (mut verdicts, proofs) = verify(typed.program, typed.termination, scope, self.effort, self.pool);
-        verdicts
-            .add_cached(typed.program, module.cached_measures.iter().copied().map(DeclarationId::Function));
+        let cached = module.measures.iter().flat_map(|search| &search.cached);
+        verdicts.add_cached(typed.program, cached.copied().map(DeclarationId::Function));
         (verdicts, proofs)
     }
 }
 
 impl Module {
     /// Asks the solver about the recursions that the source alone does not show to end.
+    ///
+    /// It asks only once. A second search would see just the cycles that are still open, and forget the others.
     pub fn find_measures(&mut self, pool: &mut dyn SolverPool) {
+        if self.measures.is_some() {
+            return;
+        }
         let Some(typed) = self.typed().filter(|typed| !typed.termination.open_recursions().is_empty()) else {
             return;
         };
@@ -67,8 +72,8 @@ impl Module {
             with_measures(typed.program, typed.termination, Worker { solver: &mut watched, interrupted });
         let cut_short = watched.failure.filter(|_| !termination.open_recursions().is_empty());
         let cached = typed.termination.open_recursions().iter().filter(|_| caching.has_recalled);
-        self.cached_measures = cached.flat_map(|recursion| recursion.members.clone()).collect();
-        self.measures_cut_short = cut_short;
+        let cached = cached.flat_map(|recursion| recursion.members.clone()).collect();
+        self.measures = Some(MeasureSearch { cut_short, cached });
         self.termination = Some(termination);
         self.mark_total();
     }
@@ -77,11 +82,8 @@ impl Module {
 /// What the source and the solver together show of a program that was built by hand.
 pub fn analyse_termination(program: &Program, worker: Worker) -> Termination {
     let termination = termination::analyse(program);
-    if termination.open_recursions().is_empty() {
-        termination
-    } else {
-        with_measures(program, &termination, worker)
-    }
+    let is_settled = termination.open_recursions().is_empty();
+    if is_settled { termination } else { with_measures(program, &termination, worker) }
 }
 
 fn with_measures(program: &Program, termination: &Termination, worker: Worker) -> Termination {
@@ -108,4 +110,37 @@ pub fn with_context<T>(
     work: impl FnOnce(ProgramContext) -> T,
 ) -> T {
     work(ProgramContext { program, termination, compiled: &Compiled::new(program, termination) })
+}
+
+#[cfg(feature = "z3")]
+#[cfg(test)]
+mod tests {
+    use flang_solver::InProcess;
+
+    use super::*;
+
+    const COUNT: &str = "\
+total function «Climb» accepts n: big integer returns big integer
+  if n is at least 9 then n else «Climb» of (n plus 1)
+
+function «Spin» accepts n: big integer returns big integer
+  «Spin» of n
+";
+
+    #[test]
+    fn proving_again_keeps_the_measures_while_another_cycle_stays_open() {
+        let mut module = Module::from_text(COUNT);
+        let ends = |module: &Module| {
+            let typed = module.typed().unwrap();
+            ["Climb", "Spin"]
+                .map(|name| typed.termination.terminates(typed.program.function_named(name).unwrap()))
+        };
+        assert_eq!(ends(&module), [false, false]);
+        let pool = &mut Worker { solver: &mut InProcess::default(), interrupted: &|| false };
+        let mut prover = PoolProver { pool, effort: flang_prover::USUAL_EFFORT };
+        for _ in 0..2 {
+            prover.prove(&mut module, &ProofScope::File(Vec::new()));
+            assert_eq!(ends(&module), [true, false]);
+        }
+    }
 }

@@ -80,3 +80,18 @@ fn a_review_that_runs_out_of_time_says_so_in_every_format() {
         );
     }
 }
+
+#[test]
+fn a_recursion_that_the_solver_shows_to_end_stays_total_beside_an_endless_one() {
+    let count = "\
+total function «Climb» accepts n: big integer returns big integer
+  ensures «reaches nine» result is at least 9
+  if n is at least 9 then n else «Climb» of (n plus 1)
+
+function «Spin» accepts n: big integer returns big integer
+  «Spin» of n
+";
+    expect(&review(count, &[("n is at least 9 then", "9 is at most n then")]), 0, &[]);
+    let endless = review(count, &[("n plus 1", "n minus 1")]);
+    assert!(endless.code == 1 && endless.stdout.contains("Climb"), "{endless}");
+}
