@@ -11,7 +11,7 @@ use flang_lang::termination::Termination;
 use crate::driver::Module;
 use crate::features::facts::Question;
 use crate::files::Disk;
-use crate::report::{Style, render_diagnostic};
+use crate::report::render_diagnostics;
 
 /// A flang program that type-checks, for deciding claims on facts as `flang facts` does.
 ///
@@ -43,10 +43,8 @@ pub struct RuleError(String);
 impl Rule {
     /// Reads the file at `path` and whatever it imports.
     pub fn open(path: impl AsRef<Path>) -> Result<Rule, RuleError> {
-        let module = Module::read(&Disk, path.as_ref()).map_err(|problem| {
-            RuleError::new(&[Diagnostic::error(problem, None)], &Sources::default(), Lang::En)
-        })?;
-        Rule::new(module)
+        let render = |it| render_diagnostics(&[Diagnostic::error(it, None)], &Sources::default(), Lang::En);
+        Rule::new(Module::read(&Disk, path.as_ref()).map_err(|problem| RuleError(render(problem)))?)
     }
 
     /// A program that imports no files. The disk is not touched.
@@ -59,7 +57,7 @@ impl Rule {
         let lang = module.linked.lang;
         match module.checked.program.zip(module.termination) {
             Some((program, termination)) => Ok(Rule { program, termination, sources, lang }),
-            None => Err(RuleError::new(&module.checked.diagnostics, &sources, lang)),
+            None => Err(RuleError(render_diagnostics(&module.checked.diagnostics, &sources, lang))),
         }
     }
 
@@ -68,14 +66,6 @@ impl Rule {
     pub fn question(&self, claims: &[&str]) -> Question<'_> {
         let claims = claims.iter().map(|claim| (*claim).to_owned());
         Question::new((&self.program, &self.termination, &self.sources), claims, self.lang, Limits::default())
-    }
-}
-
-impl RuleError {
-    fn new(diagnostics: &[Diagnostic], sources: &Sources, lang: Lang) -> Self {
-        let lines =
-            diagnostics.iter().map(|diagnostic| render_diagnostic(diagnostic, sources, lang, Style::Line));
-        Self(lines.collect::<Vec<_>>().join("\n"))
     }
 }
 

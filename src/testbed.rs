@@ -20,7 +20,7 @@ use crate::driver::{Module, NoSolver, PoolProver, Request, examine};
 use crate::features::crosscheck::report::mismatch_diagnostic;
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::Question;
-use crate::report::{Criteria, Findings, Style, render_diagnostic};
+use crate::report::{Criteria, Findings, Style, render_diagnostic, render_diagnostics};
 
 const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 20 };
 
@@ -46,11 +46,7 @@ pub struct Tally {
 }
 
 fn describe(diagnostics: &[Diagnostic], sources: &Sources) -> String {
-    diagnostics
-        .iter()
-        .map(|it| render_diagnostic(it, sources, Lang::En, Style::Line))
-        .collect::<Vec<_>>()
-        .join("\n")
+    render_diagnostics(diagnostics, sources, Lang::En)
 }
 
 /// Caps the budget of each query. A campaign gains more from many programs than from the few claims

@@ -123,9 +123,8 @@ impl Baseline {
 
     /// Takes out the entries whose file is gone.
     pub fn take_orphans(&mut self) -> Vec<Entry> {
-        self.entries
-            .extract_if(.., |entry| !without_dots(&self.directory.join(&entry.file)).exists())
-            .collect()
+        let is_orphan = |entry: &mut Entry| !without_dots(&self.directory.join(&entry.file)).exists();
+        self.entries.extract_if(.., is_orphan).collect()
     }
 
     pub fn path(&self) -> PathBuf {

@@ -53,14 +53,12 @@ pub struct Finding {
 impl Finding {
     pub fn of_claim(program: &Program, claim: ClaimId, is_violated: bool) -> Finding {
         let clause = program.claim(claim);
+        let function = claim.declaration().as_function();
         Finding {
             subject: Subject::Claim(claim),
             kind: if is_violated { Kind::Violated } else { Kind::Open },
             span: clause.span,
-            of: claim
-                .declaration()
-                .as_function()
-                .map(|function| program.name(program[function].name).to_owned()),
+            of: function.map(|id| program.name(program[id].name).to_owned()),
             name: Some(program.name(clause.name).to_owned()),
         }
     }
@@ -100,15 +98,12 @@ pub fn findings(program: &Program, verdicts: &Verdicts) -> Vec<Finding> {
 
 /// Such as `times: price, count`.
 fn site_name(program: &Program, function: FunctionId, site: ExprId) -> String {
+    let named = |name| Some(program.name(name).to_owned());
     let word = |expr: ExprId| match &program[expr].kind {
-        ExprKind::Local(slot) => {
-            Some(program.name(program[function].scope.locals[slot.index()].name).to_owned())
-        }
+        ExprKind::Local(slot) => named(program[function].scope.locals[slot.index()].name),
+        ExprKind::Field { constructor, position, .. } => named(program[*constructor].fields[*position].name),
         ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {
-            Some(program.name(program[*function].name).to_owned())
-        }
-        ExprKind::Field { constructor, position, .. } => {
-            Some(program.name(program[*constructor].fields[*position].name).to_owned())
+            named(program[*function].name)
         }
         ExprKind::Literal(Literal::Number(number)) => Some(number_text(*number)),
         ExprKind::Literal(Literal::Integer(integer)) => Some(integer.to_string()),

@@ -39,9 +39,8 @@ impl Listing {
     }
 
     pub fn new(baseline: Arc<Baseline>, sources: &Sources) -> Listing {
-        let files =
-            sources.ids().map(|file| (file, baseline.name_of(Path::new(sources.path(file))))).collect();
-        Listing { baseline, files }
+        let name = |file| (file, baseline.name_of(Path::new(sources.path(file))));
+        Listing { files: sources.ids().map(name).collect(), baseline }
     }
 
     pub fn root(&self) -> &str {
@@ -49,12 +48,8 @@ impl Listing {
     }
 
     pub fn entry(&self, finding: &Finding) -> Entry {
-        Entry {
-            file: self.files[&finding.span.file].clone(),
-            of: finding.of.clone(),
-            name: finding.name.clone(),
-            kind: finding.kind,
-        }
+        let file = self.files[&finding.span.file].clone();
+        Entry { file, of: finding.of.clone(), name: finding.name.clone(), kind: finding.kind }
     }
 
     /// An entry stands for one finding, of its own kind or a milder one.

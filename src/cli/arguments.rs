@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use flang_lang::diagnostic::Lang;
 use flang_lang::eval::Limits;
 
-use super::settings::{self, Unproven};
+use super::settings::{Unproven, parse_unproven};
 use crate::report::Shard;
 
 #[derive(Args)]
@@ -148,7 +147,7 @@ pub struct Run {
     #[arg(long, alias = "на-веру", conflicts_with = "unproven")]
     pub trust: bool,
     /// What to do if a claim is unproved: refuse, warn or allow [default: refuse]
-    #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = unproven)]
+    #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = parse_unproven)]
     pub unproven: Option<Unproven>,
     /// Also print how many steps the call took
     #[arg(long, alias = "цена")]
@@ -245,24 +244,13 @@ pub struct Tokens {
     pub pretty: bool,
 }
 
-pub fn language(text: &str) -> Result<Lang, &'static str> {
-    settings::parse_language(text).ok_or(settings::LANGUAGES)
-}
-
-fn unproven(text: &str) -> Result<Unproven, &'static str> {
-    settings::parse_unproven(text).ok_or(settings::POLICIES)
-}
-
 fn effort(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|factor| (0.0..=1000.0).contains(factor)).ok_or("0 … 1000")
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|seconds| *seconds > 0.0 && *seconds < 1e9)
-        .map(Duration::from_secs_f64)
-        .ok_or("60, 0.5, …")
+    let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
+    seconds.map(Duration::from_secs_f64).ok_or("60, 0.5, …")
 }
 
 fn shard(text: &str) -> Result<(u64, u64), &'static str> {
@@ -271,11 +259,9 @@ fn shard(text: &str) -> Result<(u64, u64), &'static str> {
 }
 
 fn bytes(text: &str) -> Result<usize, &'static str> {
-    let units = ["K", "M", "G", "T"].into_iter().zip(1..);
+    let mut units = ["K", "M", "G", "T"].into_iter().zip(1..);
     let upper = text.to_uppercase();
-    let scaled = units
-        .into_iter()
-        .find_map(|(unit, power)| Some((upper.strip_suffix(unit)?, 1024usize.saturating_pow(power))));
+    let scaled = units.find_map(|(unit, at)| Some((upper.strip_suffix(unit)?, 1024usize.saturating_pow(at))));
     let (digits, unit) = scaled.unwrap_or((&upper, 1));
     match digits.parse::<usize>() {
         Ok(0) => Ok(usize::MAX),

@@ -44,11 +44,8 @@ pub fn execute(command: &Accept, context: &Context) -> Outcome {
     let mut status = Status::Done;
     for path in &paths {
         let before = finder.nearest(path)?.unwrap_or_else(|| Arc::new(new_baseline_for(path)));
-        let update = updates.entry(before.path()).or_insert(Update {
-            before,
-            found: Counts::new(),
-            judged: Vec::new(),
-        });
+        let new = Update { before, found: Counts::new(), judged: Vec::new() };
+        let update = updates.entry(new.before.path()).or_insert(new);
         let outcome = update.add(path, &mut solvers, context);
         status = status.max(outcome.unwrap_or_else(|problem| refuse(problem, context.lang)));
     }

@@ -66,7 +66,7 @@ impl DiskCache {
 
     /// The bucket and the file.
     fn place(&self, key: &Key) -> (PathBuf, PathBuf) {
-        let digits: String = key.0.iter().map(|byte| format!("{byte:02x}")).collect();
+        let digits = data_encoding::HEXLOWER.encode(&key.0);
         let bucket = self.directory.join(&digits[..2]);
         (bucket.clone(), bucket.join(&digits[2..]))
     }

@@ -69,9 +69,8 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     let mut run =
         Run { source, command, context, solvers, recording, reports, finder, baselines: Vec::new() };
     let check = |(position, path): (usize, &PathBuf)| {
-        let status = run
-            .check_file(position, path)
-            .unwrap_or_else(|problem| run.reports.refuse(path, problem, context));
+        let outcome = run.check_file(position, path);
+        let status = outcome.unwrap_or_else(|problem| run.reports.refuse(path, problem, context));
         run.recording.iter_mut().for_each(|recording| recording.note(path, status));
         status
     };
@@ -106,10 +105,8 @@ impl Run<'_> {
         let of = command.of.as_deref().map(unquoted);
         let named =
             command.claim.as_deref().map(|name| NamedClaims::find(&module, unquoted(name), of.as_deref()));
-        let share = command
-            .shard
-            .zip(module.typed())
-            .map(|(shard, typed)| (shard, shard.share(typed.program, position)));
+        let sharded = command.shard.zip(module.typed());
+        let share = sharded.map(|(shard, typed)| (shard, shard.share(typed.program, position)));
         let (selection, scope) = match (&named, &share) {
             (Some(named), _) => (Selection::Named(named), named.scope()),
             (None, Some((shard, declarations))) => {
@@ -122,16 +119,12 @@ impl Run<'_> {
             None => &mut self.solvers,
         };
         let request = Request { scope, limits: self.context.limits, baseline: baseline.as_ref() };
-        let criteria = Criteria {
-            deny_faults: command.deny_faults,
-            warns_of_doubts: command.proof || command.deny_faults,
-            selection,
-        };
+        let deny_faults = command.deny_faults;
+        let criteria = Criteria { deny_faults, warns_of_doubts: command.proof || deny_faults, selection };
         let mut findings = Findings::new(examine(&mut module, prover, request), criteria);
         // No file is left to name these, so the first that uses their baseline does.
-        if let Some(Listing { baseline, .. }) =
-            baseline.as_ref().filter(|it| !self.baselines.contains(&it.baseline.path()))
-        {
+        let in_use = baseline.as_ref().map(|listing| &listing.baseline);
+        if let Some(baseline) = in_use.filter(|it| !self.baselines.contains(&it.path())) {
             findings.add_stale(Baseline::clone(baseline).take_orphans());
             self.baselines.push(baseline.path());
         }
@@ -145,9 +138,8 @@ impl Run<'_> {
         if !command.proof {
             console::lines(findings.opening_lines(lang));
             if command.claim.is_some() {
-                console::lines(
-                    findings.report(command.strict).answer_lines(lang).iter().map(|line| one_line(line)),
-                );
+                let answer = findings.report(command.strict).answer_lines(lang);
+                console::lines(answer.iter().map(|line| one_line(line)));
             }
             print_diagnostics();
             console::out(findings.closing_line(lang, !command.fast));

@@ -33,21 +33,15 @@ pub fn has_reader() -> bool {
 }
 
 pub fn lost_output() -> Option<CallProblem> {
-    LOST_OUTPUT
-        .get()
-        .map(|detail| CallProblem::Unwritable { path: "stdout".to_owned(), detail: detail.clone() })
+    Some(CallProblem::Unwritable { path: "stdout".to_owned(), detail: LOST_OUTPUT.get()?.clone() })
 }
 
 pub fn out(text: impl Display) {
     lines([text]);
 }
 
-pub fn text(text: &str) {
-    bytes(text.as_bytes());
-}
-
-pub fn bytes(bytes: &[u8]) {
-    deliver(|out| out.write_all(bytes));
+pub fn bytes(bytes: impl AsRef<[u8]>) {
+    deliver(|out| out.write_all(bytes.as_ref()));
 }
 
 pub fn err(text: impl Display) {

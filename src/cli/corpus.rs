@@ -39,10 +39,8 @@ impl Corpus {
         let read = |path: PathBuf| {
             Entry::parse(&path.display().to_string(), &files::read_source(&path)?).map(|entry| (path, entry))
         };
-        Ok(Self {
-            directory: directory.map(Path::to_owned),
-            entries: paths.into_iter().map(read).collect::<Result<_, _>>()?,
-        })
+        let entries = paths.into_iter().map(read).collect::<Result<_, _>>()?;
+        Ok(Self { directory: directory.map(Path::to_owned), entries })
     }
 
     fn entries_of<'c>(
@@ -64,9 +62,8 @@ impl Corpus {
         let mut written = Vec::new();
         let directory = self.directory.as_deref().unwrap_or(Path::new(FALLBACK_DIRECTORY));
         for report in &file.declarations {
-            for (path, _) in
-                report.stale.iter().filter_map(|at| self.entries_of(target, report.declaration).nth(*at))
-            {
+            let entry_at = |at: &usize| self.entries_of(target, report.declaration).nth(*at);
+            for (path, _) in report.stale.iter().filter_map(entry_at) {
                 let path = one_line(&path.display().to_string());
                 console::err(say!(
                     lang,
@@ -78,18 +75,14 @@ impl Corpus {
             let mismatches = report.mismatches.iter().map(|mismatch| {
                 let problem = mismatch.discrepancy.localize(Lang::En);
                 let sources = target.sources.texts().collect::<Value>();
-                (
-                    &mismatch.input,
-                    json!({ "mismatch": problem, "version": env!("CARGO_PKG_VERSION"), "sources": sources }),
-                )
+                let version = env!("CARGO_PKG_VERSION");
+                (&mismatch.input, json!({ "mismatch": problem, "version": version, "sources": sources }))
             });
-            let failures =
-                report.claims.iter().filter(|claim| self.directory.is_some() && !claim.is_proved).filter_map(
-                    |claim| {
-                        let name = target.program.name(target.program.claim(claim.claim).name);
-                        Some((&claim.failure.as_ref()?.input, json!({ "violates": name })))
-                    },
-                );
+            let unproved = report.claims.iter().filter(|claim| self.directory.is_some() && !claim.is_proved);
+            let failures = unproved.filter_map(|claim| {
+                let name = target.program.name(target.program.claim(claim.claim).name);
+                Some((&claim.failure.as_ref()?.input, json!({ "violates": name })))
+            });
             for (input, mut about) in mismatches.chain(failures) {
                 let mut entry = Entry::new(target, report.declaration, input);
                 let path = directory.join(entry.file_name());

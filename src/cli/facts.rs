@@ -32,7 +32,7 @@ pub fn execute(command: &Facts, context: &Context) -> Outcome {
         let snapshot = if command.facts.is_some() { read_snapshot(path)? } else { b"{}".to_vec() };
         let decision = question.try_decide(&snapshot)?;
         let allowed = decision.is_allowed();
-        console::text(&if command.pretty { indent(&decision.into_line()) } else { decision.into_line() });
+        console::bytes(if command.pretty { indent(&decision.into_line()) } else { decision.into_line() });
         allowed
     };
     Ok(if allowed { Status::Done } else { Status::Rejected })

@@ -24,7 +24,7 @@ pub struct Format {
     #[arg(long)]
     check: bool,
     /// Also translate the keywords: ru or en
-    #[arg(long, value_name = "LANG", value_parser = super::arguments::language)]
+    #[arg(long, value_name = "LANG", value_parser = super::settings::parse_language)]
     keywords: Option<Lang>,
 }
 
@@ -44,11 +44,8 @@ fn flang_files(target: &Path) -> Result<Vec<PathBuf>, CallProblem> {
     }
     let mut paths = files::expand(target)?;
     paths.retain(|path| path == target || is_flang(path));
-    if paths.is_empty() {
-        Err(CallProblem::NoSources { pattern: target.display().to_string() })
-    } else {
-        Ok(paths)
-    }
+    let pattern = target.display().to_string();
+    if paths.is_empty() { Err(CallProblem::NoSources { pattern }) } else { Ok(paths) }
 }
 
 fn format_file(path: &Path, command: &Format, context: &Context) -> Outcome {
@@ -85,7 +82,7 @@ fn format_file(path: &Path, command: &Format, context: &Context) -> Outcome {
             console::out(one_line(&shown));
             return Ok(Status::Rejected);
         }
-        (false, true) => console::bytes(&saved()),
+        (false, true) => console::bytes(saved()),
         (false, false) if is_changed => files::rewrite(path, &saved())?,
         _ => {}
     }

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
 use flang_solver::Solver;
@@ -17,7 +17,7 @@ use crate::features::crosscheck::report::{FuzzedFile, fuzz_json, fuzz_junit, fuz
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::sha256;
 use crate::files;
-use crate::report::{Status, Style, render_diagnostic};
+use crate::report::{Status, render_diagnostics};
 
 const DEFAULT_CASES: usize = 200;
 
@@ -33,7 +33,7 @@ pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
     let paths = files::expand_all(&command.paths)?;
     paths.iter().filter(|path| !path.is_file()).try_for_each(|path| files::read_source(path).map(drop))?;
     let corpus = Corpus::open(command.corpus.as_deref())?;
-    let mut pool = ThreadPool::new(command.jobs)?;
+    let mut pool = ThreadPool::new(command.jobs, || false)?;
     let seed = command.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
     // First of all, so that a run that is killed can still be repeated.
     console::err(format!("flang fuzz --seed {seed}"));
@@ -46,24 +46,18 @@ pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
     });
 
     let targets = prepared.iter().enumerate().filter_map(|(file, it)| Some((file, it.target.as_ref().ok()?)));
-    let units: Vec<_> = targets
-        .flat_map(|(file, target)| {
-            target.declarations.iter().map(move |declaration| (file, target, *declaration))
-        })
-        .collect();
+    let units = targets.flat_map(|(file, it)| it.declarations.iter().map(move |id| (file, it, *id)));
+    let units: Vec<_> = units.collect();
     let unstarted = AtomicUsize::new(units.len());
     let threads = pool.count();
     let cases = command.cases.unwrap_or(if command.time.is_some() { usize::MAX } else { DEFAULT_CASES });
-    let mut reports =
-        pool.map(ui.pick("входы", "fuzzing"), &units, |(file, target, declaration), solver| {
-            let rounds_left = unstarted.fetch_sub(1, Ordering::Relaxed).div_ceil(threads) as u32;
-            let slice: Option<Duration> =
-                command.time.map(|time| time.saturating_sub(started.elapsed()) / rounds_left);
-            let begun = Instant::now();
-            let options =
-                Options { seed, cases, out_of_time: &|| slice.is_some_and(|slice| begun.elapsed() > slice) };
-            (*file, target.fuzz(*declaration, &corpus.inputs_of(target, *declaration), options, solver))
-        });
+    let mut reports = pool.map(ui.pick("входы", "fuzzing"), &units, |&(file, target, id), solver| {
+        let rounds_left = unstarted.fetch_sub(1, Ordering::Relaxed).div_ceil(threads) as u32;
+        let slice = command.time.map(|time| time.saturating_sub(started.elapsed()) / rounds_left);
+        let begun = Instant::now();
+        let options = Options { seed, cases, out_of_time: &|| slice.is_some_and(|it| begun.elapsed() > it) };
+        (file, target.fuzz(id, &corpus.inputs_of(target, id), options, solver))
+    });
 
     let mut fuzzed = Vec::new();
     for (file, (path, prepared)) in paths.iter().zip(&prepared).enumerate() {
@@ -90,11 +84,7 @@ fn prepare(
 ) -> Prepared {
     let render = |diagnostics: &[Diagnostic], sources: &Sources, lang| {
         console::diagnostics(diagnostics, sources, lang);
-        diagnostics
-            .iter()
-            .map(|it| render_diagnostic(it, sources, lang, Style::Line))
-            .collect::<Vec<_>>()
-            .join("\n")
+        render_diagnostics(diagnostics, sources, lang)
     };
     let loaded = context.load(path).and_then(|loaded| {
         Ok((Listing::find(&mut Finder::new(&files::Disk), &loaded.0.linked.sources)?, loaded))
@@ -103,12 +93,8 @@ fn prepare(
         Ok(loaded) => loaded,
         Err(problem) => {
             let lang = context.lang_without_module();
-            return Prepared {
-                lang,
-                target: Err(render(&[Diagnostic::error(problem, None)], &Sources::default(), lang)),
-                has_unjudged: false,
-                baseline: None,
-            };
+            let target = Err(render(&[Diagnostic::error(problem, None)], &Sources::default(), lang));
+            return Prepared { lang, target, has_unjudged: false, baseline: None };
         }
     };
     let rendered = render(&module.checked.diagnostics, &module.linked.sources, lang);
@@ -118,12 +104,8 @@ fn prepare(
         command.shard.is_none_or(|(index, count)| hash % count == index - 1)
     };
     let target = Target::new(module, &is_ours, flang_prover::USUAL_EFFORT, solver, interrupted);
-    Prepared {
-        lang,
-        has_unjudged: target.is_some() && !rendered.is_empty(),
-        target: target.ok_or(rendered),
-        baseline,
-    }
+    let has_unjudged = target.is_some() && !rendered.is_empty();
+    Prepared { lang, target: target.ok_or(rendered), has_unjudged, baseline }
 }
 
 fn publish(fuzzed: &[FuzzedFile], command: &Fuzz, corpus: &Corpus, seed: u64) -> Outcome {
@@ -136,17 +118,13 @@ fn publish(fuzzed: &[FuzzedFile], command: &Fuzz, corpus: &Corpus, seed: u64) ->
         });
     }
     let saved: Result<Vec<_>, _> = fuzzed.iter().map(|file| corpus.save(file, seed)).collect();
+    let written: Vec<_> = saved.iter().flatten().flatten().cloned().collect();
     match command.json {
-        true => console::json(
-            &fuzz_json(fuzzed, seed, &saved.iter().flatten().flatten().cloned().collect::<Vec<_>>()),
-            false,
-        ),
+        true => console::json(&fuzz_json(fuzzed, seed, &written), false),
         false => console::out(fuzz_summary(fuzzed, seed, fuzzed[0].lang)),
     }
-    command
-        .junit
-        .as_deref()
-        .map(|path: &Path| files::write_whole(path, &fuzz_junit(fuzzed, seed)))
-        .transpose()?;
+    if let Some(path) = &command.junit {
+        files::write_whole(path, &fuzz_junit(fuzzed, seed))?;
+    }
     saved.map(|_| Status::Done)
 }

@@ -43,7 +43,7 @@ pub fn execute(command: &Init, context: &Context) -> Outcome {
         }
     }
     console::lines(files.iter().map(|(path, _)| {
-        let path = one_line(&path.display().to_string()).to_string();
+        let path = one_line(&path.display().to_string());
         say!(lang, "создан {path}", "created {path}")
     }));
     console::out(hint(command.directory.as_deref(), lang));

@@ -21,7 +21,8 @@ fn ensure_flang(path: &Path) -> Result<(), CallProblem> {
 pub fn ast(command: &Ast, context: &Context) -> Outcome {
     ensure_flang(&command.file)?;
     let linked = link(&command.file, &files::read_source(&command.file)?, &files::Disk);
-    console::diagnostics(&linked.diagnostics, &linked.sources, context.lang.unwrap_or(linked.lang));
+    let lang = context.lang.unwrap_or(linked.lang);
+    console::diagnostics(&linked.diagnostics, &linked.sources, lang);
     if linked.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(Status::Rejected);
     }
@@ -29,7 +30,7 @@ pub fn ast(command: &Ast, context: &Context) -> Outcome {
         Ok(tree) => console::json(&tree, command.pretty),
         Err(problem) => {
             let refusal = [Diagnostic::error(problem, None)];
-            console::diagnostics(&refusal, &linked.sources, context.lang.unwrap_or(linked.lang));
+            console::diagnostics(&refusal, &linked.sources, lang);
             return Ok(Status::of(&refusal));
         }
     }
@@ -57,12 +58,8 @@ pub fn tokens(command: &Tokens, context: &Context) -> Outcome {
     };
     let lang = || context.lang.unwrap_or_else(|| link(path, &text, &files::Disk).lang);
     if command.json || command.pretty {
-        let report = Listing {
-            file: sources.path(file),
-            tokens: &tokens,
-            diagnostics: error.iter().map(|error| diagnostic_json(error, &sources, lang())).collect(),
-        };
-        console::json(&report, command.pretty);
+        let diagnostics = error.iter().map(|error| diagnostic_json(error, &sources, lang())).collect();
+        console::json(&Listing { file: sources.path(file), tokens: &tokens, diagnostics }, command.pretty);
     } else if error.is_none() {
         console::lines(tokens.iter().map(|token| token.to_line()));
     }

@@ -42,8 +42,8 @@ pub fn execute(command: &Lsp, context: &Context) -> Outcome {
 
 impl Host for Process<'_> {
     fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>) -> Verdicts {
-        let solvers = Solvers::within(self.budget, self.context);
-        solvers.until(move || cancelled.load(Ordering::Relaxed)).prove(module, &ProofScope::File(Vec::new()))
+        let is_cancelled = move || cancelled.load(Ordering::Relaxed);
+        Solvers::until(is_cancelled, self.budget, self.context).prove(module, &ProofScope::File(Vec::new()))
     }
 
     fn library_file(&self, name: &Path, text: &str) -> Option<PathBuf> {

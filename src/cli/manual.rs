@@ -21,7 +21,7 @@ pub fn completions(command: &Completions) -> Outcome {
     // The generator panics if a write fails, which one to memory never does.
     let mut script = Vec::new();
     clap_complete::generate(command.shell, &mut Arguments::command(), "flang", &mut script);
-    console::bytes(&script);
+    console::bytes(script);
     Ok(Status::Done)
 }
 
@@ -52,9 +52,7 @@ fn page() -> io::Result<Vec<String>> {
             part.render_options_section(out)
         })?;
         page.push(format!(".SS \"{name}\""));
-        page.extend(
-            sections.into_iter().map(|line| if line.starts_with(".SH") { ".PP".into() } else { line }),
-        );
+        page.extend(sections.into_iter().map(|it| if it.starts_with(".SH") { ".PP".into() } else { it }));
     }
     page.extend([".SH \"EXIT STATUS\"", ".nf"].map(String::from));
     let exit_codes = flang.get_after_help().map(ToString::to_string).unwrap_or_default();

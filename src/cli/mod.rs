@@ -41,9 +41,9 @@ use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Bilingual, Lang};
 
 use crate::report::Status;
-use arguments::{LimitFlags, Service, language};
+use arguments::{LimitFlags, Service};
 use context::{Context, Outcome, refuse};
-use settings::Settings;
+use settings::{Settings, parse_language};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -64,7 +64,7 @@ struct Arguments {
     #[command(flatten)]
     service: Service,
     /// Language of messages: ru or en [default: that of the module's first keyword]
-    #[arg(long, global = true, value_name = "LANG", value_parser = language, display_order = 100)]
+    #[arg(long, global = true, value_name = "LANG", value_parser = parse_language, display_order = 100)]
     lang: Option<Lang>,
     #[command(flatten)]
     limits: LimitFlags,

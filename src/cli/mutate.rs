@@ -45,9 +45,8 @@ impl Run<'_> {
         let module = findings.module;
         console::diagnostics(findings.problems(), &module.linked.sources, lang);
         // What fails already would seem to notice every mutant.
-        let Some(typed) =
-            module.typed().filter(|_| findings.status() <= Status::NotJudged && !findings.is_cut_short())
-        else {
+        let has_passed = findings.status() <= Status::NotJudged && !findings.is_cut_short();
+        let Some(typed) = module.typed().filter(|_| has_passed) else {
             console::err(findings.closing_line(lang, true));
             return Ok(findings.status());
         };

@@ -20,7 +20,7 @@ pub struct ThreadPool {
     /// That of the first solver that failed in [`run`](SolverPool::run).
     failure: OnceLock<UnknownReason>,
     is_late: Box<dyn Fn() -> bool + Sync>,
-    store: Option<Arc<dyn Store>>,
+    pub store: Option<Arc<dyn Store>>,
     /// Drawn only on a terminal.
     progress: Option<(Stage, ProgressBar)>,
 }
@@ -36,25 +36,17 @@ impl ThreadPool {
         self.failure.get().map(UnknownReason::cut_short)
     }
 
-    pub fn new(count: Option<u16>) -> Result<Self, CallProblem> {
+    /// Its work is interrupted once `is_late` says so.
+    pub fn new(count: Option<u16>, is_late: impl Fn() -> bool + Sync + 'static) -> Result<Self, CallProblem> {
         let solvers = (0..thread_count(count)).map(|_| super::solver::worker());
+        let solvers = solvers.collect::<Option<_>>().ok_or(CallProblem::NoSolver)?;
         Ok(Self {
-            solvers: solvers.collect::<Option<_>>().ok_or(CallProblem::NoSolver)?,
+            solvers,
             failure: OnceLock::new(),
-            is_late: Box::new(|| false),
+            is_late: Box::new(is_late),
             store: None,
             progress: None,
         })
-    }
-
-    /// Also gives up once `is_unwanted` says so.
-    pub fn until(self, is_unwanted: impl Fn() -> bool + Sync + 'static) -> Self {
-        let is_late = self.is_late;
-        Self { is_late: Box::new(move || is_unwanted() || is_late()), ..self }
-    }
-
-    pub fn with_store(self, store: Option<Arc<dyn Store>>) -> Self {
-        Self { store, ..self }
     }
 
     /// Starts one solver now, beside the parsing and the tests that come before the first query.

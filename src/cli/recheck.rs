@@ -49,10 +49,8 @@ pub fn execute(command: &Recheck, context: &Context) -> Outcome {
     let programs = &archive.record.programs;
     let modules = programs.iter().map(|it| context.load(&command.directory.join(&it.path)));
     let modules = modules.collect::<Result<Vec<_>, _>>()?;
-    let derived = programs
-        .iter()
-        .zip(&modules)
-        .map(|(recorded, (module, _))| Obligations::derive(&archive, recorded, module));
+    let derived =
+        programs.iter().zip(&modules).map(|(it, (module, _))| Obligations::derive(&archive, it, module));
     let derived = derived.collect::<Result<Vec<_>, _>>().map_err(refused)?;
 
     let solver = SecondSolver::find(command.solver.as_deref())?;
@@ -69,12 +67,8 @@ pub fn execute(command: &Recheck, context: &Context) -> Outcome {
     let lang = context.lang_without_module();
     for path in unrecorded(&archive, &command.directory)? {
         let gaps = [vec![Gap::NotRecorded], gaps_of(&path, &archive, command, context)].concat();
-        files.push(Rechecked {
-            file: command.directory.join(path).display().to_string(),
-            lang,
-            claims: None,
-            gaps,
-        });
+        let file = command.directory.join(path).display().to_string();
+        files.push(Rechecked { file, lang, claims: None, gaps });
     }
     if files.is_empty() {
         let file = command.directory.display().to_string();
@@ -137,10 +131,8 @@ fn ask_all<'s>(
     };
     let replies = thread::scope(|scope| {
         let workers: Vec<_> = (0..thread_count(command.jobs)).map(|_| scope.spawn(drain)).collect();
-        workers
-            .into_iter()
-            .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+        let replies = workers.into_iter().map(|worker| worker.join());
+        replies.flat_map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     });
     progress.finish_and_clear();
     replies

@@ -10,7 +10,7 @@ use flang_lang::termination;
 use super::arguments::Replay;
 use super::{Context, Outcome, console};
 use crate::driver::declare_helpers;
-use crate::report::{Status, claim_title, find_claims, find_nth_claim, one_line, unquoted};
+use crate::report::{Status, blame, claim_title, find_claims, find_nth_claim, one_line, unquoted};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
     let inputs = parse_inputs(&command.input)?;
@@ -23,9 +23,7 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
     let name = unquoted(&command.claim);
     let of = command.of.as_deref().map(unquoted);
     let found = match command.nth {
-        Some(position) => {
-            find_nth_claim(typed.program, &name, of.as_deref(), position).map(|claim| vec![claim])
-        }
+        Some(nth) => find_nth_claim(typed.program, &name, of.as_deref(), nth).map(|claim| vec![claim]),
         None => find_claims(typed.program, &name, of.as_deref()),
     };
     let claims = match found {
@@ -43,11 +41,10 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
     let termination = termination::analyse(&program);
     let compiled = Compiled::new(&program, &termination);
     let mut machine = Machine::new(&compiled, context.limits, Checks::Meaning);
-    let input =
-        match constants.iter().map(|constant| machine.call(*constant, &[])).collect::<Result<Vec<_>, _>>() {
-            Ok(input) => input,
-            Err(stop) => return bad_call(&[stop.diagnostic(&program)], &module.linked.sources),
-        };
+    let input = match constants.iter().map(|id| machine.call(*id, &[])).collect::<Result<Vec<_>, _>>() {
+        Ok(input) => input,
+        Err(stop) => return bad_call(&[stop.diagnostic(&program)], &module.linked.sources),
+    };
     let replay = |claim| {
         let (status, verdict) = judge(&mut machine, &program, &module.linked.sources, claim, &input, lang);
         console::out(one_line(&format!("{} — {verdict}", claim_title(&program, claim, lang))));
@@ -59,11 +56,9 @@ pub fn execute(command: &Replay, context: &Context) -> Outcome {
 /// A JSON number or boolean is its own source text.
 fn parse_inputs(text: &str) -> Result<Vec<(String, String)>, CallProblem> {
     let source = |value: &json::Json| value.as_str().map_or_else(|| value.to_text(), str::to_owned);
-    Ok(json::parse_object("--input", &json::with_plain_spaces(text))?
-        .0
-        .iter()
-        .map(|(name, value)| (name.to_string(), source(value)))
-        .collect())
+    let text = json::with_plain_spaces(text);
+    let object = json::parse_object("--input", &text)?;
+    Ok(object.0.iter().map(|(name, value)| (name.to_string(), source(value))).collect())
 }
 
 fn judge(
@@ -88,40 +83,18 @@ fn judge(
             let part =
                 inline_source(sources.snippet(program[eval::failing_part(machine, claim, input)].span));
             let result = result.map(|result| value_excerpt(program, &result, lang));
-            let result = result
-                .map(|result| say!(lang, " (результат: {result})", " (result: {result})"))
-                .unwrap_or_default();
-            let blame = match error.as_ref().map(why) {
-                Some(error) => say!(
-                    lang,
-                    "ошибка в части `{part}`: {error}",
-                    "the part `{part}` gives an error: {error}"
-                ),
-                None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
-            };
-            (
-                Status::Rejected,
-                say!(
-                    lang,
-                    "НАРУШЕНО на этом входе{result}: {blame}",
-                    "VIOLATED on this input{result}: {blame}"
-                ),
-            )
+            let result =
+                result.map(|it| say!(lang, " (результат: {it})", " (result: {it})")).unwrap_or_default();
+            let verdict = lang.pick("НАРУШЕНО на этом входе", "VIOLATED on this input");
+            (Status::Rejected, format!("{verdict}{result}: {}", blame(&part, error.as_ref().map(why), lang)))
         }
         Judgement::Inadmissible(stop) => {
             let why = why(&stop);
             (Status::NotJudged, say!(lang, "вход недопустим: {why}", "the input is not admissible: {why}"))
         }
         Judgement::BodyStopped(stop) | Judgement::Unknown(stop) => {
-            let why = why(&stop);
-            (
-                Status::Unproved,
-                say!(
-                    lang,
-                    "ответа нет, вычисление остановлено: {why}",
-                    "no answer, evaluation stopped: {why}"
-                ),
-            )
+            let verdict = lang.pick("ответа нет, вычисление остановлено", "no answer, evaluation stopped");
+            (Status::Unproved, format!("{verdict}: {}", why(&stop)))
         }
     }
 }

@@ -80,7 +80,7 @@ impl<'c> Reports<'c> {
         let lang = self.lang.unwrap_or_else(settings::locale_language);
         let run = RunReport::new(&self.files, self.command.shard, self.command.claim.is_some());
         if flags.markdown {
-            console::text(&run.markdown(lang));
+            console::bytes(run.markdown(lang));
         }
         let html = flags.html.iter().map(|target| (target, run.html(lang)));
         let sarif = flags.sarif.iter().map(|target| {
@@ -96,10 +96,8 @@ impl<'c> Reports<'c> {
 
     fn spare_sources(&self, target: &Path) -> Result<(), CallProblem> {
         let real = resolved(target);
-        match files::has_program_extension(target)
-            || files::has_program_extension(&real)
-            || self.sources.contains(&real)
-        {
+        let has_extension = files::has_program_extension(target) || files::has_program_extension(&real);
+        match has_extension || self.sources.contains(&real) {
             true => Err(CallProblem::ReportOverSource { path: target.display().to_string() }),
             false => Ok(()),
         }
@@ -109,9 +107,8 @@ impl<'c> Reports<'c> {
 /// Without links and dots, even if the file and its directories are yet to be made.
 fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    absolute
-        .components()
-        .fold(PathBuf::new(), |so_far, part| Disk.identify(&files::without_dots(&so_far.join(part))))
+    let step = |so_far: PathBuf, part| Disk.identify(&files::without_dots(&so_far.join(part)));
+    absolute.components().fold(PathBuf::new(), step)
 }
 
 /// The top of the Git work tree, or failing that the current directory.

@@ -133,11 +133,8 @@ impl Run<'_> {
         sources.ids().map(|file| (file, self.sources[side].identify(Path::new(sources.path(file))))).collect()
     }
 
-    fn compare(
-        &mut self,
-        versions: &Versions,
-        [old, new]: [Option<&mut Module>; 2],
-    ) -> Result<(), CallProblem> {
+    fn compare(&mut self, versions: &Versions, modules: [Option<&mut Module>; 2]) -> Result<(), CallProblem> {
+        let [old, new] = modules;
         let files = [self.files_of(0, old.as_deref()), self.files_of(1, new.as_deref())];
         let is_elsewhere = |old: Option<FileId>, new: Option<FileId>| {
             let pair = [old.map(|file| &files[0][&file]), new.map(|file| &files[1][&file])];
@@ -149,9 +146,7 @@ impl Run<'_> {
         let options = Options { behaviour: self.command.behaviour, is_elsewhere: &is_elsewhere };
         let mut found = self.solvers.with_prover(|prover| review::review(old, new, options, prover))?;
         // Importers that name the file by its path must change.
-        if let Some((from, to)) =
-            versions.old.as_ref().zip(versions.new.as_ref()).filter(|_| versions.is_moved)
-        {
+        if let Versions { old: Some(from), new: Some(to), is_moved: true, .. } = versions {
             found.push(Finding {
                 class: Class::Silent,
                 bump: Bump::Major,
@@ -161,8 +156,7 @@ impl Run<'_> {
                 witness: None,
             });
         }
-        self.findings
-            .extend(found.into_iter().map(|finding| Finding { file: versions.label.clone(), ..finding }));
+        self.findings.extend(found.into_iter().map(|it| Finding { file: versions.label.clone(), ..it }));
 
         for import in files[0].values().skip(1) {
             let namesake = || files[1].values().skip(1).find(|it| it.file_name() == import.file_name());

@@ -18,6 +18,7 @@ const LINK_MODE: &str = "120000";
 const SUBMODULE_MODE: &str = "160000";
 
 /// Every path in it is absolute, and leads through no link.
+#[derive(Default)]
 pub struct Revision {
     top: PathBuf,
     here: PathBuf,
@@ -43,21 +44,14 @@ impl Revision {
     /// The merge base of `name` and `HEAD`, so that what `name` has gained since is not taken as removed.
     pub fn open(name: &str) -> Result<Self, CallProblem> {
         let here = Disk.identify(Path::new("."));
-        let mut revision = Self {
-            top: here.clone(),
-            here,
-            blobs: BTreeMap::new(),
-            working: BTreeSet::new(),
-            unknown: Vec::new(),
-        };
+        let mut revision = Self { top: here.clone(), here, ..Self::default() };
         let failure = |reason: String| refusal(Path::new(name), Bilingual::from_fn(|_| reason.clone()));
         let top = revision.git_text(&revision.here, &["rev-parse", "--show-toplevel"]).map_err(failure)?;
         let top = Disk.identify(Path::new(&top));
         revision.top = top.clone();
         let commit = format!("{name}^{{commit}}");
-        let commit = revision
-            .git_text(&top, &["rev-parse", "--verify", "--end-of-options", &commit])
-            .map_err(failure)?;
+        let commit = revision.git_text(&top, &["rev-parse", "--verify", "--end-of-options", &commit]);
+        let commit = commit.map_err(failure)?;
         let base = revision.git_text(&top, &["merge-base", &commit, "HEAD"]).map_err(|_| {
             let reason = Bilingual::new(
                 "у этой ревизии и HEAD нет общего предка; в неполном клоне загрузите историю",
@@ -77,11 +71,8 @@ impl Revision {
             command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         }
         let output = command.output().map_err(|error| format!("git: {error}"))?;
-        if output.status.success() {
-            Ok(output.stdout)
-        } else {
-            Err(String::from_utf8_lossy(&output.stderr).trim().to_owned())
-        }
+        let complaint = || String::from_utf8_lossy(&output.stderr).trim().to_owned();
+        if output.status.success() { Ok(output.stdout) } else { Err(complaint()) }
     }
 
     fn git_text(&self, repository: &Path, args: &[&str]) -> Result<String, String> {
@@ -89,30 +80,25 @@ impl Revision {
     }
 
     fn list_commit(&mut self, repository: &Path, commit: &str) -> Result<(), String> {
-        for line in
-            self.git_text(repository, &["ls-tree", "-r", "-z", "--full-tree", commit])?.split_terminator('\0')
-        {
+        let listing = self.git_text(repository, &["ls-tree", "-r", "-z", "--full-tree", commit])?;
+        for line in listing.split_terminator('\0') {
             let [mode, _, id, name] = line.splitn(4, [' ', '\t']).collect::<Vec<_>>()[..] else {
                 return Err(format!("git ls-tree: {line}"));
             };
             let path = repository.join(name);
             if mode != SUBMODULE_MODE {
                 let is_link = mode == LINK_MODE;
-                let blob = Blob {
-                    repository: repository.to_owned(),
-                    id: id.to_owned(),
-                    is_link,
-                    bytes: OnceCell::new(),
-                };
-                self.blobs.insert(path, blob);
+                let repository = repository.to_owned();
+                self.blobs
+                    .insert(path, Blob { repository, id: id.to_owned(), is_link, bytes: OnceCell::new() });
                 continue;
             }
             let is_known = match path.join(".git").exists() {
                 true => self.list_commit(&path, id).is_ok(),
                 // One that is not checked out has nothing to compare, if it stays at its commit.
-                false => self
-                    .git_text(repository, &["rev-parse", &format!(":0:{name}")])
-                    .is_ok_and(|now| now == id),
+                false => {
+                    self.git_text(repository, &["rev-parse", &format!(":0:{name}")]).is_ok_and(|it| it == id)
+                }
             };
             self.unknown.extend((!is_known).then_some(path));
         }
@@ -159,11 +145,8 @@ impl Revision {
         let arrived =
             self.working.iter().filter(|path| !self.blobs.contains_key(*path) && !path.is_symlink());
         [gone.map(|(path, _)| path).collect::<Vec<_>>(), arrived.collect()].map(|paths| {
-            paths
-                .into_iter()
-                .filter(|path| files::has_program_extension(path))
-                .map(|path| self.shown(path))
-                .collect()
+            let programs = paths.into_iter().filter(|path| files::has_program_extension(path));
+            programs.map(|path| self.shown(path)).collect()
         })
     }
 
@@ -195,12 +178,10 @@ impl Revision {
             let real = source.identify(&self.here.join(&start));
             self.ensure_history(&start, &real)?;
             let is_first_visit = searched.insert(real.clone());
-            for (file, rest) in listed.clone().filter_map(|file| Some((file, file.strip_prefix(&real).ok()?)))
-            {
+            for (file, rest) in listed.clone().filter_map(|it| Some((it, it.strip_prefix(&real).ok()?))) {
                 if rest.as_os_str().is_empty() {
-                    found.extend(
-                        (start == target || files::has_program_extension(&start)).then(|| start.clone()),
-                    );
+                    let is_wanted = start == target || files::has_program_extension(&start);
+                    found.extend(is_wanted.then(|| start.clone()));
                 } else if !is_first_visit || rest.iter().any(|part| part.to_string_lossy().starts_with('.')) {
                     continue;
                 } else if source.identify(file) != *file {
@@ -227,10 +208,9 @@ impl Revision {
             false => files::has_program_extension(path),
         };
         if !real.starts_with(&self.top) && has_programs() {
-            return Err(refusal(
-                path,
-                Bilingual::new("этот путь ведёт за пределы репозитория", "it leads outside the repository"),
-            ));
+            let reason =
+                Bilingual::new("этот путь ведёт за пределы репозитория", "it leads outside the repository");
+            return Err(refusal(path, reason));
         }
         Ok(())
     }
@@ -253,14 +233,8 @@ impl ModuleSource for Revision {
         if !real.starts_with(&self.top) {
             return Disk.sources_in(&real);
         }
-        let is_source = |file: &&PathBuf| {
-            file.parent() == Some(&real) && files::has_source_extension(file) && self.has(file)
-        };
-        self.blobs
-            .keys()
-            .filter(is_source)
-            .filter_map(|file| Some(directory.join(file.file_name()?)))
-            .collect()
+        let sources = self.blobs.keys().filter(|file| files::is_source_in(file, &real) && self.has(file));
+        files::listing(directory, sources)
     }
 
     /// By the links of the revision, since the file may no longer be on disk.

@@ -19,13 +19,8 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
     };
     let (module, lang) = context.load(&command.file)?;
     let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
-    let request = Call {
-        function: &command.function,
-        args: &args,
-        policy,
-        baseline: baseline.as_ref(),
-        limits: context.limits,
-        cost: command.cost,
-    };
+    let Run { function, cost, .. } = command;
+    let baseline = baseline.as_ref();
+    let request = Call { function, args: &args, policy, baseline, limits: context.limits, cost: *cost };
     Ok(call((module, lang), &request, &mut Solvers::new(context), &mut Streams))
 }

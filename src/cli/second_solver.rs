@@ -51,17 +51,12 @@ impl SecondSolver {
                 _ => detail = "unsat, sat".to_owned(),
             }
         }
-        outdated.ok_or_else(|| CallProblem::NoSecondSolver {
-            command: command.unwrap_or("cvc5").to_owned(),
-            detail,
-        })
+        outdated.ok_or(CallProblem::NoSecondSolver { command: command.unwrap_or("cvc5").to_owned(), detail })
     }
 
     fn try_on(&self, formula: &str) -> Reply {
-        self.ask(
-            &format!("(set-logic ALL)\n(declare-const x Int)\n(assert {formula})\n(check-sat)\n"),
-            TRIAL_PATIENCE,
-        )
+        let script = format!("(set-logic ALL)\n(declare-const x Int)\n(assert {formula})\n(check-sat)\n");
+        self.ask(&script, TRIAL_PATIENCE)
     }
 
     pub fn ask(&self, script: &str, patience: Duration) -> Reply {
@@ -81,10 +76,8 @@ impl SecondSolver {
                 Some(status) => break status,
                 None if started.elapsed() < patience => thread::sleep(POLL_INTERVAL),
                 None => {
-                    return child
-                        .kill()
-                        .and_then(|()| child.wait())
-                        .map(|_| Reply::Other("timeout".to_owned()));
+                    child.kill()?;
+                    return child.wait().map(|_| Reply::Other("timeout".to_owned()));
                 }
             }
         };
@@ -98,11 +91,8 @@ impl SecondSolver {
             "unsat" if status.success() => Reply::Unsatisfiable,
             "sat" if status.success() => Reply::Satisfiable,
             _ => {
-                let said = output
-                    .lines()
-                    .next()
-                    .or(errors.lines().last())
-                    .map_or_else(|| status.to_string(), str::to_owned);
+                let line = output.lines().next().or(errors.lines().last());
+                let said = line.map_or_else(|| status.to_string(), str::to_owned);
                 Reply::Other(said.chars().take(MOST_SHOWN_CHARS).collect())
             }
         })

@@ -9,24 +9,23 @@ use flang_lang::diagnostic::problem::CallProblem;
 
 use crate::files::{project_root, read_source};
 
-pub const LANGUAGES: &str = "ru, en";
-pub const POLICIES: &str = "refuse, warn, allow";
 const SETTINGS_FILE: &str = ".flangrc";
 
-pub fn parse_language(text: &str) -> Option<Lang> {
+/// The error lists what is allowed.
+pub fn parse_language(text: &str) -> Result<Lang, &'static str> {
     match text {
-        "ru" => Some(Lang::Ru),
-        "en" => Some(Lang::En),
-        _ => None,
+        "ru" => Ok(Lang::Ru),
+        "en" => Ok(Lang::En),
+        _ => Err("ru, en"),
     }
 }
 
-pub fn parse_unproven(text: &str) -> Option<Unproven> {
+pub fn parse_unproven(text: &str) -> Result<Unproven, &'static str> {
     match text {
-        "refuse" | "отказ" => Some(Unproven::Refuse),
-        "warn" | "предупреждение" => Some(Unproven::Warn),
-        "allow" | "разрешение" => Some(Unproven::Allow),
-        _ => None,
+        "refuse" | "отказ" => Ok(Unproven::Refuse),
+        "warn" | "предупреждение" => Ok(Unproven::Warn),
+        "allow" | "разрешение" => Ok(Unproven::Allow),
+        _ => Err("refuse, warn, allow"),
     }
 }
 
@@ -49,28 +48,23 @@ impl Settings {
     pub fn load() -> Self {
         let project = env::current_dir().ok().and_then(|here| project_root(&here).map(Path::to_owned));
         let paths = project.into_iter().chain(env::home_dir()).map(|directory| directory.join(SETTINGS_FILE));
-        Self {
-            files: paths
-                .filter(|path| path.is_file())
-                .map(|path| (path.clone(), read_source(&path)))
-                .collect(),
-        }
+        let files = paths.filter(|path| path.is_file()).map(|path| (path.clone(), read_source(&path)));
+        Self { files: files.collect() }
     }
 
     pub fn language(&self) -> Result<Option<Lang>, CallProblem> {
-        self.get("FLANG_LANG", &["language"], parse_language, LANGUAGES)
+        self.get("FLANG_LANG", &["language"], parse_language)
     }
 
     pub fn unproven(&self) -> Result<Option<Unproven>, CallProblem> {
-        self.get("FLANG_UNPROVEN", &["unproven", "недоказанное"], parse_unproven, POLICIES)
+        self.get("FLANG_UNPROVEN", &["unproven", "недоказанное"], parse_unproven)
     }
 
     fn get<T>(
         &self,
         name: &str,
         keys: &[&str],
-        parse: fn(&str) -> Option<T>,
-        allowed: &'static str,
+        parse: fn(&str) -> Result<T, &'static str>,
     ) -> Result<Option<T>, CallProblem> {
         let in_files = || {
             self.files.iter().find_map(|(path, text)| match text {
@@ -79,9 +73,8 @@ impl Settings {
             })
         };
         let found = variable(name).map(|value| Ok((name.to_owned(), value))).or_else(in_files).transpose()?;
-        found
-            .map(|(origin, value)| parse(&value).ok_or(CallProblem::BadSetting { origin, value, allowed }))
-            .transpose()
+        let Some((origin, value)) = found else { return Ok(None) };
+        parse(&value).map(Some).map_err(|allowed| CallProblem::BadSetting { origin, value, allowed })
     }
 }
 

@@ -27,19 +27,25 @@ impl Solvers {
 
     /// The time limit runs from now.
     pub fn within(budget: &Budget, context: &Context) -> Self {
-        let deadline = budget.timeout.map(|time| Instant::now() + time);
-        let is_late = move || deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        let pool = ThreadPool::new(budget.jobs).ok().map(|pool| pool.with_store(context.store.clone()));
-        Self { pool, effort: budget.effort.unwrap_or(USUAL_EFFORT) }.until(is_late)
-    }
-
-    pub fn without_cache(self) -> Self {
-        Self { pool: self.pool.map(|pool| pool.with_store(None)), ..self }
+        Self::until(|| false, budget, context)
     }
 
     /// Also gives up once `is_unwanted` says so.
-    pub fn until(self, is_unwanted: impl Fn() -> bool + Sync + 'static) -> Self {
-        Self { pool: self.pool.map(|pool| pool.until(is_unwanted)), ..self }
+    pub fn until(
+        is_unwanted: impl Fn() -> bool + Sync + 'static,
+        budget: &Budget,
+        context: &Context,
+    ) -> Self {
+        let deadline = budget.timeout.map(|time| Instant::now() + time);
+        let is_late = move || is_unwanted() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let mut pool = ThreadPool::new(budget.jobs, is_late).ok();
+        pool.iter_mut().for_each(|pool| pool.store = context.store.clone());
+        Self { pool, effort: budget.effort.unwrap_or(USUAL_EFFORT) }
+    }
+
+    pub fn without_cache(mut self) -> Self {
+        self.pool.iter_mut().for_each(|pool| pool.store = None);
+        self
     }
 
     /// For a command that can do nothing without a solver.

@@ -99,11 +99,8 @@ fn opening_line(served: usize, unserved: &[Tool], findings: &Findings, lang: Lan
     line.extend(findings.shortfall().phrases(lang).iter().map(|phrase| format!("; {phrase}")));
     if !unserved.is_empty() {
         let names = unserved.iter().map(|tool| tool.signature.name.as_str()).collect::<Vec<_>>().join(", ");
-        line += &say!(
-            lang,
-            "; не судятся и потому не обслуживаются: {names}",
-            "; not judged, and so not served: {names}"
-        );
+        let heading = lang.pick("не судятся и потому не обслуживаются", "not judged, and so not served");
+        line += &format!("; {heading}: {names}");
     }
     line
 }

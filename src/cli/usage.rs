@@ -8,24 +8,15 @@ use super::settings::{Settings, parse_language};
 use crate::report::Status;
 
 pub fn report(error: &Error) -> Status {
-    match error.kind() {
-        ErrorKind::DisplayHelp
-        | ErrorKind::DisplayVersion
-        | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            let _ = error.print();
-            if error.use_stderr() { Status::NotJudged } else { Status::Done }
-        }
-        _ => {
-            let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-            let flag =
-                words.windows(2).find(|pair| pair[0] == "--lang").and_then(|pair| parse_language(&pair[1]));
-            let lang = flag.or_else(|| Settings::load().language().ok().flatten());
-            super::refuse(
-                CallProblem::Usage { detail: Bilingual::from_fn(|lang| describe(error, lang)) },
-                lang,
-            )
-        }
+    use ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
+    if matches!(error.kind(), DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand) {
+        let _ = error.print();
+        return if error.use_stderr() { Status::NotJudged } else { Status::Done };
     }
+    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let flag = words.windows(2).find(|pair| pair[0] == "--lang").and_then(|it| parse_language(&it[1]).ok());
+    let lang = flag.or_else(|| Settings::load().language().ok().flatten());
+    super::refuse(CallProblem::Usage { detail: Bilingual::from_fn(|lang| describe(error, lang)) }, lang)
 }
 
 fn describe(error: &Error, lang: flang_lang::diagnostic::Lang) -> String {

@@ -9,7 +9,7 @@ use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::Bilingual;
 
 use super::Disk;
-use super::disk::{has_source_extension, is_source_file};
+use super::disk::{has_program_extension, is_source_in, listing};
 
 /// Both paths are absolute, with no symbolic links in them.
 #[derive(Clone, Debug)]
@@ -28,10 +28,8 @@ pub struct Confined<'s> {
 
 impl<'s> Confined<'s> {
     pub fn new(sandbox: &'s Sandbox, sent: impl IntoIterator<Item = (&'s str, &'s str)>) -> Self {
-        Self {
-            sandbox,
-            sent: sent.into_iter().map(|(path, text)| (sandbox.absolute(Path::new(path)), text)).collect(),
-        }
+        let sent = sent.into_iter().map(|(path, text)| (sandbox.absolute(Path::new(path)), text));
+        Self { sandbox, sent: sent.collect() }
     }
 }
 
@@ -50,8 +48,7 @@ pub fn without_dots(path: &Path) -> PathBuf {
 
 /// The way from `directory` to `file`. Both are absolute.
 pub fn path_between(directory: &Path, file: &Path) -> PathBuf {
-    let shared =
-        directory.components().zip(file.components()).take_while(|(one, other)| one == other).count();
+    let shared = directory.components().zip(file.components()).take_while(|(a, b)| a == b).count();
     let up = directory.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(file.components().skip(shared)).collect()
 }
@@ -78,7 +75,8 @@ impl ModuleSource for Confined<'_> {
         if let Some(text) = self.sent.get(&self.sandbox.absolute(path)) {
             return Ok((*text).to_owned());
         }
-        match (self.sandbox.admit(path).filter(|real| is_source_file(real)), &self.sandbox.root) {
+        let real = self.sandbox.admit(path).filter(|real| has_program_extension(real) && real.is_file());
+        match (real, &self.sandbox.root) {
             (Some(real), _) => Disk.read(&real),
             (None, Some(root)) => {
                 let root = root.display();
@@ -100,24 +98,16 @@ impl ModuleSource for Confined<'_> {
 
     fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
         let absolute = self.sandbox.absolute(directory);
-        let sent =
-            self.sent.keys().filter(|path| path.parent() == Some(&absolute) && has_source_extension(path));
+        let sent = self.sent.keys().filter(|path| is_source_in(path, &absolute));
         let on_disk = self.sandbox.admit(directory).map(|real| Disk.sources_in(&real)).unwrap_or_default();
         let on_disk = on_disk.iter().filter(|path| self.sandbox.admit(path).is_some());
-        let mut paths: Vec<_> =
-            sent.chain(on_disk).filter_map(|path| Some(directory.join(path.file_name()?))).collect();
-        paths.sort();
-        paths.dedup();
-        paths
+        listing(directory, sent.chain(on_disk))
     }
 
     fn identify(&self, path: &Path) -> PathBuf {
         let absolute = self.sandbox.absolute(path);
-        if self.sent.contains_key(&absolute) {
-            absolute
-        } else {
-            self.sandbox.admit(path).unwrap_or(absolute)
-        }
+        let is_sent = self.sent.contains_key(&absolute);
+        if is_sent { absolute } else { self.sandbox.admit(path).unwrap_or(absolute) }
     }
 
     fn extra_directories(&self) -> Vec<PathBuf> {

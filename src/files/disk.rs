@@ -1,5 +1,6 @@
 //! Source files on disk.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -20,12 +21,8 @@ impl ModuleSource for Disk {
 
     fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(or_here(directory)).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries
-            .map(|entry| directory.join(entry.file_name()))
-            .filter(|path| has_source_extension(path) && path.is_file())
-            .collect();
-        paths.sort();
-        paths
+        let paths = entries.map(|entry| directory.join(entry.file_name()));
+        listing(directory, paths.filter(|path| Flang.has_extension(path) && path.is_file()))
     }
 
     fn identify(&self, path: &Path) -> PathBuf {
@@ -51,9 +48,8 @@ pub fn read_bounded(source: impl Read) -> Result<Vec<u8>, Bilingual> {
     let limit = MAX_SOURCE_MIB << 20;
     let mut bytes = Vec::new();
     if source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| reason(&error))? > limit {
-        return Err(Bilingual::from_fn(|lang| {
-            SyntaxProblem::TooLong { limit: MAX_SOURCE_MIB }.localize(lang)
-        }));
+        let problem = SyntaxProblem::TooLong { limit: MAX_SOURCE_MIB };
+        return Err(Bilingual::from_fn(|lang| problem.localize(lang)));
     }
     Ok(bytes)
 }
@@ -82,13 +78,15 @@ fn or_here(directory: &Path) -> &Path {
     if directory.as_os_str().is_empty() { Path::new(".") } else { directory }
 }
 
-/// Of flang, whose imports never find a file in another language.
-pub fn has_source_extension(path: &Path) -> bool {
-    Flang.has_extension(path)
+/// Whether `path` is directly in `directory`, and in flang, whose imports never find a file in another language.
+pub fn is_source_in(path: &Path, directory: &Path) -> bool {
+    path.parent() == Some(directory) && Flang.has_extension(path)
 }
 
-pub fn is_source_file(path: &Path) -> bool {
-    has_program_extension(path) && path.is_file()
+/// The names of `files` as paths in `directory`, sorted and each once.
+pub fn listing(directory: &Path, files: impl Iterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
+    let paths: BTreeSet<_> = files.filter_map(|it| Some(directory.join(it.as_ref().file_name()?))).collect();
+    paths.into_iter().collect()
 }
 
 /// Of any language.

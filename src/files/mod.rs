@@ -13,7 +13,7 @@ mod write;
 
 pub use confined::{Confined, Sandbox, path_between, without_dots};
 pub use disk::{
-    Disk, has_program_extension, has_source_extension, project_root, read_bounded, read_bytes, read_from,
+    Disk, has_program_extension, is_source_in, listing, project_root, read_bounded, read_bytes, read_from,
     read_source, reason, unreadable,
 };
 pub use encoding::{decode, encode_like, has_utf16_bom};

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::Bilingual;
 
-use super::disk::{Disk, has_source_extension};
+use super::disk::{Disk, is_source_in, listing};
 
 /// By [`identity`].
 pub type Buffers = BTreeMap<PathBuf, Arc<str>>;
@@ -43,15 +43,8 @@ impl Snapshot {
 
     fn list(&self, directory: &Path) -> Vec<PathBuf> {
         let identified = self.identify(directory);
-        let open = self
-            .buffers
-            .keys()
-            .filter(|path| path.parent() == Some(&identified) && has_source_extension(path));
-        let mut paths = Disk.sources_in(directory);
-        paths.extend(open.filter_map(|path| Some(directory.join(path.file_name()?))));
-        paths.sort();
-        paths.dedup();
-        paths
+        let open = self.buffers.keys().filter(|path| is_source_in(path, &identified));
+        listing(directory, open.chain(&Disk.sources_in(directory)))
     }
 }
 

@@ -72,11 +72,9 @@ impl Localize for Title {
     fn localize(&self, lang: Lang) -> String {
         let name = &self.name;
         match &self.function {
-            Some(function) => say!(
-                lang,
-                "постусловие «{name}» функции «{function}»",
-                "postcondition «{name}» of function «{function}»"
-            ),
+            Some(of) => {
+                say!(lang, "постусловие «{name}» функции «{of}»", "postcondition «{name}» of function «{of}»")
+            }
             None => say!(lang, "утверждение «{name}»", "proposition «{name}»"),
         }
     }
@@ -246,13 +244,11 @@ impl Claim {
                 let titles = self.supports.iter().map(|support| support.title.localize(lang));
                 let claims = titles
                     .map(|title| say!(lang, "верно недоказанное {title}", "the unproved {title} is true"));
-                let evaluation = needs_evaluation.then(|| {
-                    say!(
-                        lang,
-                        "вычисление самого утверждения кончается без ошибки",
-                        "evaluating the claim itself ends without an error"
-                    )
-                });
+                let evaluation = lang.pick(
+                    "вычисление самого утверждения кончается без ошибки",
+                    "evaluating the claim itself ends without an error",
+                );
+                let evaluation = needs_evaluation.then(|| evaluation.to_owned());
                 Some(claims.chain(evaluation).collect::<Vec<_>>().join("; "))
             }
             ClaimStatus::Proved(_) | ClaimStatus::Violated(_) => None,
@@ -265,33 +261,18 @@ impl Claim {
         for (position, refutation) in self.refutations.iter().enumerate() {
             let Refutation { counterexample, failing_part: part, replay } = refutation;
             if position > 0 {
-                let run = run(counterexample, lang);
-                lines.push(say!(
-                    lang,
-                    "нарушено и на обычном входе {run}",
-                    "also violated on the ordinary input {run}"
-                ));
+                let also = lang.pick("нарушено и на обычном входе", "also violated on the ordinary input");
+                lines.push(format!("{also} {}", run(counterexample, lang)));
             }
-            lines.push(match counterexample.error.as_ref().map(|error| error.localize(lang)) {
-                Some(error) => {
-                    say!(
-                        lang,
-                        "ошибка в части `{part}`: {error}",
-                        "the part `{part}` gives an error: {error}"
-                    )
-                }
-                None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
-            });
+            lines.push(blame(part, counterexample.error.as_ref().map(|error| error.localize(lang)), lang));
             lines.extend(counterexample.cause.as_ref().map(|cause| cause.localize(lang)));
             let command = replay.localize(lang);
             lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
         }
         for helper in self.helpers() {
-            lines.push(say!(
-                lang,
-                "вход использует вспомогательную функцию:",
-                "the input uses a helper function:"
-            ));
+            let heading =
+                lang.pick("вход использует вспомогательную функцию:", "the input uses a helper function:");
+            lines.push(heading.to_owned());
             lines.extend(helper.localize(lang).lines().map(|line| format!("  {line}")));
         }
         lines.extend(self.repairs().iter().map(|repair| repair_sentence(repair, lang)));
@@ -326,12 +307,9 @@ fn induction_subject(typed: Typed, claim: ClaimId, induction: &Induction, lang: 
         (Induction::Recursion, ClaimId::Postcondition(function, _)) => function,
     };
     let scope = &program[function].scope;
-    match typed.termination.argument(function).and_then(|argument| argument.params.first()) {
-        Some(param) => {
-            type_source(program, &scope.params()[*param].ty, &scope.type_params, lang).replace(['«', '»'], "")
-        }
-        None => program.name(program[function].name).to_owned(),
-    }
+    let param = typed.termination.argument(function).and_then(|argument| argument.params.first());
+    let Some(param) = param else { return program.name(program[function].name).to_owned() };
+    type_source(program, &scope.params()[*param].ty, &scope.type_params, lang).replace(['«', '»'], "")
 }
 
 /// The input, and what the function made of it.
@@ -343,6 +321,14 @@ pub(super) fn run(counterexample: &Counterexample, lang: Lang) -> String {
     }
 }
 
+/// What went wrong in the failing `part` of a claim.
+pub fn blame(part: &str, error: Option<String>, lang: Lang) -> String {
+    match error {
+        Some(why) => say!(lang, "ошибка в части `{part}`: {why}", "the part `{part}` gives an error: {why}"),
+        None => say!(lang, "ложна часть `{part}`", "the false part is `{part}`"),
+    }
+}
+
 pub fn repair_sentence(repair: &Repair, lang: Lang) -> String {
     let source = &repair.source;
     let change = match repair.remedy {
@@ -350,13 +336,11 @@ pub fn repair_sentence(repair: &Repair, lang: Lang) -> String {
         Remedy::Precondition => say!(lang, "добавить `{source}`", "add `{source}`"),
         Remedy::Qualification => say!(lang, "обещать только `{source}`", "claim only `{source}`"),
     };
-    let caveat = match repair.binds_callers {
-        true => lang.pick(
-            " (вызовы функции должны будут это обеспечить)",
-            " (calls of the function must then ensure it)",
-        ),
-        false => "",
-    };
+    let caveat = lang.pick(
+        " (вызовы функции должны будут это обеспечить)",
+        " (calls of the function must then ensure it)",
+    );
+    let caveat = if repair.binds_callers { caveat } else { "" };
     say!(lang, "будет доказано, если {change}{caveat}", "it is proved if you {change}{caveat}")
 }
 

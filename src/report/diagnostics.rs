@@ -42,14 +42,17 @@ impl std::fmt::Display for Place<'_> {
 }
 
 pub fn render_diagnostic(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
+    let is_shown = || diagnostic.span.is_none_or(|span| shown_line(sources, span).is_some());
     match style {
-        Style::Snippet { color }
-            if diagnostic.span.is_none_or(|span| shown_line(sources, span).is_some()) =>
-        {
-            snippet(diagnostic, sources, lang, color)
-        }
+        Style::Snippet { color } if is_shown() => snippet(diagnostic, sources, lang, color),
         _ => one_line(&line(diagnostic, sources, lang, style)),
     }
+}
+
+/// One a line, in [`Style::Line`].
+pub fn render_diagnostics(diagnostics: &[Diagnostic], sources: &Sources, lang: Lang) -> String {
+    let lines = diagnostics.iter().map(|it| render_diagnostic(it, sources, lang, Style::Line));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// The line on which `span` starts, unless it is too long to show.
@@ -73,26 +76,16 @@ fn line(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) ->
     }
     // What the evaluator reports has no position in this shape.
     let is_of_a_run = matches!(diagnostic.problem, Problem::Runtime(_)) || code == Code::Example;
-    match diagnostic.span.filter(|_| !is_of_a_run) {
-        None => format!("{code}: {message}"),
-        Some(span) if style == Style::RootUnnamed && span.file == FileId::ROOT => {
-            let Position { line, column } = sources.position(span);
-            say!(
-                lang,
-                "{code}, строка {line}, столбец {column}: {message}",
-                "{code}, line {line}, column {column}: {message}"
-            )
-        }
-        Some(span) => {
-            let file = sources.path(span.file);
-            let Position { line, column } = sources.position(span);
-            say!(
-                lang,
-                "{code} в файле {file}, строка {line}, столбец {column}: {message}",
-                "{code} in file {file}, line {line}, column {column}: {message}"
-            )
-        }
-    }
+    let Some(span) = diagnostic.span.filter(|_| !is_of_a_run) else { return format!("{code}: {message}") };
+    let path = sources.path(span.file);
+    let is_unnamed = style == Style::RootUnnamed && span.file == FileId::ROOT;
+    let file =
+        if is_unnamed { String::new() } else { say!(lang, " в файле {path}", " in file {path}") };
+    format!("{code}{file}, {}: {message}", line_and_column(sources.position(span), lang))
+}
+
+pub(super) fn line_and_column(Position { line, column }: Position, lang: Lang) -> String {
+    say!(lang, "строка {line}, столбец {column}", "line {line}, column {column}")
 }
 
 /// The problem, and then each note.
@@ -101,10 +94,8 @@ pub fn message_lines(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
 }
 
 pub(super) fn notes(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
-    let suggestion = diagnostic
-        .suggestion
-        .iter()
-        .map(|name| say!(lang, "может быть, «{name}»?", "did you mean «{name}»?"));
+    let suggest = |name| say!(lang, "может быть, «{name}»?", "did you mean «{name}»?");
+    let suggestion = diagnostic.suggestion.as_ref().map(suggest);
     diagnostic.notes.iter().map(|note| note.localize(lang)).chain(suggestion).collect()
 }
 

@@ -88,9 +88,8 @@ impl Findings<'_> {
         if let Some(typed) = self.module.typed() {
             report.add_verdicts(self, typed, &mut untold);
         }
-        report
-            .notices
-            .extend(untold.into_iter().map(|it| Notice { diagnostic: it.clone(), is_known: false }));
+        let notices = untold.into_iter().map(|it| Notice { diagnostic: it.clone(), is_known: false });
+        report.notices.extend(notices);
         report
     }
 }
@@ -117,9 +116,9 @@ impl FileReport {
             findings.claims().into_iter().partition(|claim| findings.is_own(claim.span));
         self.own_claim_count = own.len();
         for mut claim in own.into_iter().chain(imported.into_iter().filter(|it| !it.is_from_library)) {
-            claim.diagnostic = claim
-                .diagnostic
-                .and_then(|error| take(&|it| it.span == error.span && it.problem == error.problem));
+            let error = claim.diagnostic.take();
+            claim.diagnostic =
+                error.and_then(|own| take(&|it| it.span == own.span && it.problem == own.problem));
             self.claims.push(claim);
         }
         for fault in &verdicts.faults {
@@ -129,13 +128,8 @@ impl FileReport {
                 _ => take(&|it| it.span == Some(span) && it.code() == Code::Fault),
             };
             let is_known = known.contains(Subject::of_fault(program, fault));
-            self.sites.push(Site {
-                fault: fault.clone(),
-                function: name(fault.function),
-                span,
-                is_known,
-                diagnostic,
-            });
+            let function = name(fault.function);
+            self.sites.push(Site { fault: fault.clone(), function, span, is_known, diagnostic });
         }
         for function in &verdicts.nonterminating {
             let span = program[*function].span;

@@ -75,10 +75,7 @@ impl<'m> Findings<'m> {
             }
             Selection::Shard(_, declarations) => {
                 let is_kept = |function| declarations.contains(&DeclarationId::Function(function));
-                findings
-                    .verdicts
-                    .claims
-                    .retain(|verdict| declarations.contains(&verdict.claim.declaration()));
+                findings.verdicts.claims.retain(|it| declarations.contains(&it.claim.declaration()));
                 findings.verdicts.faults.retain(|fault| is_kept(fault.function));
                 findings.verdicts.nonterminating.retain(|function| is_kept(*function));
             }
@@ -104,22 +101,18 @@ impl<'m> Findings<'m> {
         };
         let violated = verdicts.claims.iter().filter(|verdict| violation(verdict).is_some());
         let violations = violated.filter_map(|verdict| {
-            Some(unless_known(
-                Subject::Claim(verdict.claim),
-                self.claim(typed, verdict).detailed_diagnostic()?,
-            ))
+            let error = self.claim(typed, verdict).detailed_diagnostic()?;
+            Some(unless_known(Subject::Claim(verdict.claim), error))
         });
         let faults = verdicts.faults.iter().filter_map(|fault| {
             Some(unless_known(Subject::of_fault(program, fault), self.fault_diagnostic(program, fault)?))
         });
         // A total one has its error already.
         let ordinary = verdicts.nonterminating.iter().filter(|function| !program[**function].total);
-        let cycles = ordinary.filter(|_| self.criteria.warns_of_doubts).map(|function| {
-            let problem =
-                OutcomeProblem::MayNotEnd { function: program.name(program[*function].name).to_owned() };
-            let warning =
-                Diagnostic::error(problem, program[*function].span).with_severity(Severity::Warning);
-            unless_known(Subject::Termination(*function), warning)
+        let cycles = ordinary.filter(|_| self.criteria.warns_of_doubts).map(|&id| {
+            let problem = OutcomeProblem::MayNotEnd { function: program.name(program[id].name).to_owned() };
+            let warning = Diagnostic::error(problem, program[id].span).with_severity(Severity::Warning);
+            unless_known(Subject::Termination(id), warning)
         });
         let is_told = |diagnostic: &&Diagnostic| diagnostic.code() == Code::CutShort && self.is_cut_short();
         let of_prover = verdicts.diagnostics.iter().filter(|diagnostic| !is_told(diagnostic)).cloned();
@@ -144,11 +137,8 @@ impl<'m> Findings<'m> {
         let lacks_witness = matches!(program[fault.site].kind, ExprKind::Exists { .. });
         let cause =
             lacks_witness.then(|| Bilingual::from_fn(|lang| RuntimeProblem::NoWitness.localize(lang)));
-        Some(
-            Diagnostic::error(problem, program[fault.site].span)
-                .with_severity(severity)
-                .with_notes(Vec::from_iter(cause)),
-        )
+        let diagnostic = Diagnostic::error(problem, program[fault.site].span).with_severity(severity);
+        Some(diagnostic.with_notes(Vec::from_iter(cause)))
     }
 
     pub fn add_stale(&mut self, entries: Vec<Entry>) {

@@ -92,9 +92,7 @@ impl<'r> Item<'r> {
         match self.kind {
             _ if self.is_known => (6, None),
             ItemKind::Claim(claim) => (if claim.label() == VIOLATED { 0 } else { 2 }, Some(claim.label())),
-            ItemKind::Notice(diagnostic) => {
-                (if diagnostic.severity == Severity::Warning { 4 } else { 1 }, None)
-            }
+            ItemKind::Notice(notice) => (if notice.severity == Severity::Warning { 4 } else { 1 }, None),
             ItemKind::Site(site) => (if site.is_reachable() { 3 } else { 5 }, None),
         }
     }

@@ -4,7 +4,7 @@ use flang_kernel::verdict::{Edit, FaultStatus, Remedy, Repair};
 use flang_lang::diagnostic::{Lang, Localize};
 use serde_json::{Value, json};
 
-use super::claims::{self, Claim, Refutation, Title, tally};
+use super::claims::{self, Claim, Refutation, tally};
 use super::diagnostics::{Place, diagnostic_json};
 use super::file::{FileReport, OpenRecursion, Site};
 use super::functions::{Function, FunctionTotals, TERMINATION_KINDS};
@@ -82,17 +82,16 @@ impl FileReport {
         };
         let examples =
             claim.examples.iter().map(|(name, it)| json!({ "example": name, "why": claims::run(it, lang) }));
+        let supports =
+            claim.supports.iter().map(|it| json!({ "name": it.title.name, "of": it.title.function }));
         let mut counterexamples = claim.refutations.iter().map(|it| counterexample_json(it, lang));
         let position = self.sources.position(claim.span);
+        let kind = match title.function {
+            Some(_) => "постусловие",
+            None => "утверждение",
+        };
         object([
-            (
-                "kind",
-                some(if title.function.is_some() {
-                    "постусловие"
-                } else {
-                    "утверждение"
-                }),
-            ),
+            ("kind", some(kind)),
             ("name", some(title.name.as_str())),
             ("of", some(title.function.as_deref())),
             ("forall", claim.induction_hint.as_deref().map(Value::from)),
@@ -109,7 +108,7 @@ impl FileReport {
             ("line", some(position.line)),
             ("column", some(position.column)),
             ("reason", claim.reason(lang).map(Value::from)),
-            ("depends", unless_empty(claim.supports.iter().map(|support| reference_json(&support.title)))),
+            ("depends", unless_empty(supports)),
             ("lemmas", unless_empty(verdict.discovered().iter().map(|lemma| lemma.localize(lang)))),
             ("counterexample", counterexamples.next()),
             ("otherCounterexamples", unless_empty(counterexamples)),
@@ -191,10 +190,6 @@ impl FileReport {
             },
         })
     }
-}
-
-fn reference_json(title: &Title) -> Value {
-    json!({ "name": title.name, "of": title.function })
 }
 
 fn counterexample_json(refutation: &Refutation, lang: Lang) -> Value {

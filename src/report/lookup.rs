@@ -16,8 +16,7 @@ const LISTED_NAMES: usize = 200;
 
 /// The claims of the function `of`, or all of them, in source order.
 fn claims_of(program: &Program, of: Option<&str>) -> Vec<ClaimId> {
-    let mut claims: Vec<_> =
-        program.declarations().flat_map(|declaration| program.claims_of(declaration)).collect();
+    let mut claims: Vec<_> = program.declarations().flat_map(|it| program.claims_of(it)).collect();
     claims.retain(|claim| of.is_none() || function_name(program, *claim) == of);
     claims.sort_by_key(|claim| program.claim(*claim).span);
     claims
@@ -72,13 +71,9 @@ pub fn find_claims(program: &Program, name: &str, of: Option<&str>) -> Result<Ve
         [first, ..] if named.iter().all(|claim| claim.declaration() == first.declaration()) => Ok(named),
         [] => Err(unknown_claim(program, name, of)),
         _ => {
-            let titles = |lang| {
-                named.iter().map(|claim| claim_title(program, *claim, lang)).collect::<Vec<_>>().join(", ")
-            };
-            Err(Diagnostic::error(
-                CallProblem::AmbiguousClaim { name: name.to_owned(), places: Bilingual::from_fn(titles) },
-                None,
-            ))
+            let titles = |lang| named.iter().map(|it| claim_title(program, *it, lang)).collect::<Vec<_>>();
+            let places = Bilingual::from_fn(|lang| titles(lang).join(", "));
+            Err(Diagnostic::error(CallProblem::AmbiguousClaim { name: name.to_owned(), places }, None))
         }
     }
 }
@@ -152,10 +147,9 @@ impl NamedClaims {
     }
 
     pub fn scope(&self) -> ProofScope {
-        if self.preconditions.is_empty() {
-            ProofScope::Claims(self.claims.clone())
-        } else {
-            ProofScope::CallSites
+        match self.preconditions.is_empty() {
+            true => ProofScope::Claims(self.claims.clone()),
+            false => ProofScope::CallSites,
         }
     }
 }

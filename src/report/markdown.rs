@@ -88,13 +88,11 @@ fn concern(item: &Item, lang: Lang) -> String {
             let details = item.diagnostic.into_iter().flat_map(|diagnostic| notes(diagnostic, lang));
             (name(claim), [claim.says(lang)].into_iter().chain(details).collect())
         }
-        ItemKind::Notice(diagnostic) => {
-            (code(&diagnostic.code().to_string()), message_lines(diagnostic, lang))
+        ItemKind::Notice(notice) => (code(&notice.code().to_string()), message_lines(notice, lang)),
+        ItemKind::Site(site) => {
+            let source = item.file.source(site.span);
+            (code(&site.function), [source].into_iter().chain(site.failure(lang)).collect())
         }
-        ItemKind::Site(site) => (
-            code(&site.function),
-            [item.file.source(site.span)].into_iter().chain(site.failure(lang)).collect(),
-        ),
     };
     format!("\n**{}** {subject} — {}\n\n{}", item.heading(lang), place(item), block(&lines))
 }
@@ -121,7 +119,7 @@ fn proved_entry(item: &Item, claim: &Claim, lang: Lang) -> String {
 }
 
 /// More backticks than `text` has in a row.
-fn fence(text: &str, at_least: usize) -> String {
+pub fn fence(text: &str, at_least: usize) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
     "`".repeat(at_least.max(longest + 1))
 }

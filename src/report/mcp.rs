@@ -59,10 +59,8 @@ impl FileReport {
     /// A violated claim is among the diagnostics, with all that there is to say of it.
     fn undecided_section(&self, lang: Lang) -> Section {
         let undecided = self.claims.iter().filter(|claim| claim.is_undecided());
-        (
-            lang.pick("не доказано:", "not proved:"),
-            undecided.flat_map(|it| self.claim_lines(it, lang)).collect(),
-        )
+        let lines = undecided.flat_map(|claim| self.claim_lines(claim, lang));
+        (lang.pick("не доказано:", "not proved:"), lines.collect())
     }
 
     fn proved_section(&self, lang: Lang) -> Section {

@@ -30,13 +30,13 @@ mod text;
 mod wording;
 
 pub use claims::{
-    Claim, claim_title, function_name, input_json, repair_sentence, replay_command, violation_error,
+    Claim, blame, claim_title, function_name, input_json, repair_sentence, replay_command, violation_error,
 };
-pub use diagnostics::{Style, diagnostic_json, message_lines, render_diagnostic};
+pub use diagnostics::{Style, diagnostic_json, message_lines, render_diagnostic, render_diagnostics};
 pub use file::FileReport;
 pub use findings::{Criteria, Findings, Selection};
 pub use lookup::{NamedClaims, find_claims, find_function, find_nth_claim, unquoted};
-pub use markdown::code_span;
+pub use markdown::{code_span, fence};
 pub use run::RunReport;
 pub use shard::Shard;
 pub use status::Status;

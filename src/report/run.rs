@@ -103,11 +103,8 @@ impl<'r> RunReport<'r> {
     /// What any file took on trust.
     pub(super) fn trusted(&self, lang: Lang) -> Vec<String> {
         let mut seen = FxHashSet::default();
-        self.files
-            .iter()
-            .flat_map(|file| file.trust_lines(lang))
-            .filter(|line| seen.insert(line.clone()))
-            .collect()
+        let lines = self.files.iter().flat_map(|file| file.trust_lines(lang));
+        lines.filter(|line| seen.insert(line.clone())).collect()
     }
 
     /// One file in a word or two.
@@ -138,36 +135,28 @@ impl<'r> RunReport<'r> {
         let open = declared + grid + conditional;
         let known = self.known;
         let has = |kind| self.files.iter().any(|file| file.shortfall.has(kind));
+        let out_of_total = |words: &str, count: usize| {
+            say!(lang, "{words}: {count} из {total}", "{words}: {count} of {total}")
+        };
         match self.status {
-            _ if violated > 0 => say!(
-                lang,
-                "Нарушено утверждений: {violated} из {total}",
-                "Claims violated: {violated} of {total}"
-            ),
+            _ if violated > 0 => out_of_total(lang.pick("Нарушено утверждений", "Claims violated"), violated),
             Status::OutOfMemory | Status::Rejected | Status::Mismatch => {
                 say!(lang, "Программа отвергнута", "The program is rejected")
             }
             Status::NotJudged => say!(lang, "Проверено не всё", "Not everything was judged"),
-            Status::Done if known > 0 => {
-                say!(
-                    lang,
-                    "Принято с известными замечаниями: {known}",
-                    "Accepted with known findings: {known}"
-                )
-            }
-            Status::Done if self.is_partial() => say!(
+            Status::Done if known > 0 => say!(
                 lang,
-                "Выбранные утверждения доказаны: {total} из {total}",
-                "The selected claims are proved: {total} of {total}"
+                "Принято с известными замечаниями: {known}",
+                "Accepted with known findings: {known}"
+            ),
+            Status::Done if self.is_partial() => out_of_total(
+                lang.pick("Выбранные утверждения доказаны", "The selected claims are proved"),
+                total,
             ),
             _ if self.files.iter().any(|file| file.is_cut_short) => {
                 say!(lang, "Проверка не доведена до конца", "The check was cut short")
             }
-            _ if open > 0 => say!(
-                lang,
-                "Не доказано утверждений: {open} из {total}",
-                "Claims not proved: {open} of {total}"
-            ),
+            _ if open > 0 => out_of_total(lang.pick("Не доказано утверждений", "Claims not proved"), open),
             _ if has(Kind::Fault) => {
                 say!(lang, "Функция может остановиться с ошибкой", "A function can stop with an error")
             }
@@ -176,11 +165,9 @@ impl<'r> RunReport<'r> {
                 say!(lang, "Функция может не завершиться", "A function may never end")
             }
             _ if total == 0 => say!(lang, "Утверждений нет", "There are no claims"),
-            Status::Done => say!(
-                lang,
-                "Доказаны все утверждения: {total} из {total}",
-                "Every claim is proved: {total} of {total}"
-            ),
+            Status::Done => {
+                out_of_total(lang.pick("Доказаны все утверждения", "Every claim is proved"), total)
+            }
             Status::Unproved | Status::Unexamined => {
                 say!(lang, "В одном из файлов нет утверждений", "A file has no claims")
             }
@@ -192,21 +179,17 @@ impl<'r> RunReport<'r> {
         let code = self.status.code();
         let is_reachable = |item: &&Item| matches!(item.kind, ItemKind::Site(site) if site.is_reachable());
         let reachable = self.concerns.iter().filter(is_reachable).count();
-        let is_rejected =
-            |file: &&FileReport| file.status.is_failure() && !file.shortfall.has(Kind::Violated);
+        let is_rejected = |it: &&FileReport| it.status.is_failure() && !it.shortfall.has(Kind::Violated);
         let rejected = self.files.iter().filter(is_rejected).count();
-        let known = self.known;
+        let if_any = |words: &str, count: usize| (count > 0).then(|| format!("{words}: {count}"));
         let parts = [
             Some(counted(lang, self.files.len(), ["файл", "файла", "файлов"], ["file", "files"])),
             self.shard.map(|shard| say!(lang, "только часть {shard}", "only shard {shard}")),
             self.is_narrowed
                 .then(|| say!(lang, "только утверждения из --claim", "only the claims of --claim")),
-            (rejected > 0).then(|| say!(lang, "отвергнуто файлов: {rejected}", "rejected files: {rejected}")),
-            (reachable > 0)
-                .then(|| say!(lang, "достижимых сбоев: {reachable}", "reachable faults: {reachable}")),
-            (known > 0).then(|| {
-                say!(lang, "принято известных замечаний: {known}", "known findings accepted: {known}")
-            }),
+            if_any(lang.pick("отвергнуто файлов", "rejected files"), rejected),
+            if_any(lang.pick("достижимых сбоев", "reachable faults"), reachable),
+            if_any(lang.pick("принято известных замечаний", "known findings accepted"), self.known),
             Some(say!(lang, "код возврата {code}", "exit code {code}")),
             Some(format!("flang {}", env!("CARGO_PKG_VERSION"))),
         ];

@@ -47,10 +47,8 @@ impl RunReport<'_> {
                 continue;
             }
             let index = rules.iter().position(|known| known.id == rule.id);
-            let digest = Sha256::digest(
-                json!([rule.id, location["artifactLocation"]["uri"], identity(item)]).to_string(),
-            );
-            let hash = data_encoding::HEXLOWER.encode(&digest[..8]);
+            let key = json!([rule.id, location["artifactLocation"]["uri"], identity(item)]);
+            let hash = data_encoding::HEXLOWER.encode(&Sha256::digest(key.to_string())[..8]);
             let occurrence = occurrences.entry(hash.clone()).and_modify(|count| *count += 1).or_insert(1);
             let mut result = json!({
                 "ruleId": rule.id,
@@ -140,12 +138,9 @@ fn identity(item: &Item) -> String {
 /// GitHub needs a file of the repository and a line, so what has neither is put at the top of its module.
 fn location(item: &Item, locate: Locate) -> Value {
     let is_embedded = |path: &Path| LibraryModule::at(path).is_some_and(|module| module.path() == path);
-    match item.place.filter(|place| !is_embedded(Path::new(place.path))) {
-        Some(place) => json!({ "artifactLocation": artifact(place.path, locate), "region": region(place) }),
-        None => {
-            json!({ "artifactLocation": artifact(item.file.path(), locate), "region": { "startLine": 1 } })
-        }
-    }
+    let place = item.place.filter(|place| !is_embedded(Path::new(place.path)));
+    let artifact = artifact(place.map_or(item.file.path(), |place| place.path), locate);
+    json!({ "artifactLocation": artifact, "region": place.map_or(json!({ "startLine": 1 }), region) })
 }
 
 fn add_claim(result: &mut Value, file: &FileReport, claim: &Claim, lang: Lang, locate: Locate) {

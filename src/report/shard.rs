@@ -32,9 +32,8 @@ impl FromStr for Shard {
         let number = |text: &str| text.parse::<u16>().ok().map(usize::from);
         let parts = text.split_once('/').and_then(|(first, second)| number(first).zip(number(second)));
         let shard = parts.map(|(number, count)| Shard { number, count });
-        shard
-            .filter(|it| (1..=it.count).contains(&it.number))
-            .ok_or("expected I/N with I from 1 to N, such as 2/4")
+        let shard = shard.filter(|it| (1..=it.count).contains(&it.number));
+        shard.ok_or("expected I/N with I from 1 to N, such as 2/4")
     }
 }
 

@@ -28,28 +28,20 @@ impl Findings<'_> {
         let functions = checked.function_count;
         let types = checked.type_count;
         let files = linked.file_count;
-        let total = if checked.program.is_some() {
-            functions.saturating_sub(unproved.len())
-        } else {
-            checked.total_count
+        let total = match checked.program {
+            Some(_) => functions.saturating_sub(unproved.len()),
+            None => checked.total_count,
         };
-        let mut lines = vec![
-            say!(
-                lang,
-                "модуль «{name}»: функций {functions}, из них с доказанным завершением {total}; типов {types}",
-                "module «{name}»: functions {functions}, with termination proved {total}; types {types}"
-            ) + &unless_zero(
-                files - 1,
-                say!(lang, "; файлов вместе с импортами {files}", "; files including imports {files}"),
-            ),
-        ];
+        let counts = say!(
+            lang,
+            "модуль «{name}»: функций {functions}, из них с доказанным завершением {total}; типов {types}",
+            "module «{name}»: functions {functions}, with termination proved {total}; types {types}"
+        );
+        let imports = say!(lang, "; файлов вместе с импортами {files}", "; files including imports {files}");
+        let mut lines = vec![counts + &unless_zero(files - 1, imports)];
         if !unproved.is_empty() {
-            let named = first_of(unproved, NAMED_FUNCTIONS, lang).join(" ");
-            lines.push(say!(
-                lang,
-                "без доказанного завершения: {named}",
-                "without proved termination: {named}"
-            ));
+            let heading = lang.pick("без доказанного завершения", "without proved termination");
+            lines.push(format!("{heading}: {}", first_of(unproved, NAMED_FUNCTIONS, lang).join(" ")));
         }
         lines.iter().map(|line| one_line(line)).collect()
     }
@@ -63,36 +55,29 @@ impl Findings<'_> {
             (lang.pick("недоказанных утверждений", "claims not proved"), self.shortfall().count(Kind::Open)),
         ]);
         let reservations = [counts, self.shortfall().phrases(lang)].concat().join("; ");
-        match self.problems().count() {
+        let outcome = match self.problems().count() {
             0 if !examined => say!(
                 lang,
-                "{file}: проверены разбор, типы и завершаемость; доказательства и примеры пропущены",
-                "{file}: parsing, types and termination passed; proofs and examples were skipped"
+                "проверены разбор, типы и завершаемость; доказательства и примеры пропущены",
+                "parsing, types and termination passed; proofs and examples were skipped"
             ),
             0 if reservations.is_empty() => say!(
                 lang,
-                "{file}: проверено — разбор, типы, завершаемость, ядро и примеры; замечаний нет",
-                "{file}: verified — parsing, types, termination, proof kernel and examples; no problems found"
+                "проверено — разбор, типы, завершаемость, ядро и примеры; замечаний нет",
+                "verified — parsing, types, termination, proof kernel and examples; no problems found"
             ),
             0 if self.status() == Status::Done => say!(
                 lang,
-                "{file}: принято с оговорками — {reservations}; подробности: --proof",
-                "{file}: accepted with reservations — {reservations}; for details: --proof"
+                "принято с оговорками — {reservations}; подробности: --proof",
+                "accepted with reservations — {reservations}; for details: --proof"
             ),
-            0 => say!(lang, "{file}: не доказано — {reservations}", "{file}: not proved — {reservations}"),
+            0 => say!(lang, "не доказано — {reservations}", "not proved — {reservations}"),
             _ if self.status() == Status::Unproved => {
-                say!(
-                    lang,
-                    "{file}: не проверено — проверка прервана",
-                    "{file}: not verified — the check was cut short"
-                )
+                say!(lang, "не проверено — проверка прервана", "not verified — the check was cut short")
             }
-            count => say!(
-                lang,
-                "{file}: не проверено — замечаний {count}",
-                "{file}: not verified — problems found: {count}"
-            ),
-        }
+            count => say!(lang, "не проверено — замечаний {count}", "not verified — problems found: {count}"),
+        };
+        format!("{file}: {outcome}")
     }
 }
 
@@ -128,14 +113,12 @@ impl FileReport {
     pub(super) fn further_totals(&self, lang: Lang) -> Vec<String> {
         let total = self.imported_claims().len();
         let [.., proved] = tally(self.imported_claims());
-        let imported = (total > 0).then(|| {
-            say!(
-                lang,
-                "утверждений в импортах {total}: доказано {proved}",
-                "imported claims {total}: proved {proved}"
-            )
-        });
-        imported.into_iter().chain(self.shortfall.phrases(lang)).collect()
+        let line = say!(
+            lang,
+            "утверждений в импортах {total}: доказано {proved}",
+            "imported claims {total}: proved {proved}"
+        );
+        (total > 0).then_some(line).into_iter().chain(self.shortfall.phrases(lang)).collect()
     }
 
     fn headline(&self, lang: Lang) -> String {

@@ -1,9 +1,10 @@
 //! The proof report as text.
 
-use flang_lang::diagnostic::{Lang, Localize, Position, Span};
+use flang_lang::diagnostic::{Lang, Localize, Span};
 
 use super::NamedClaims;
 use super::claims::{Claim, run, tally};
+use super::diagnostics::line_and_column;
 use super::file::{FileReport, OpenRecursion, Site};
 use super::functions::FunctionTotals;
 use super::wording::{if_known, one_line, sites, unless_zero};
@@ -101,10 +102,8 @@ impl FileReport {
     fn termination_lines(&self, lang: Lang) -> Vec<String> {
         let names: Vec<_> = self.own_functions().map(|function| format!("«{}»", function.name)).collect();
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or_default().min(80);
-        self.own_functions()
-            .zip(names)
-            .map(|(it, name)| format!("{name:width$}  {}", it.says(lang)))
-            .collect()
+        let named = self.own_functions().zip(names);
+        named.map(|(function, name)| format!("{name:width$}  {}", function.says(lang))).collect()
     }
 
     /// The verdicts on the file's own claims, or on what was asked about by name.
@@ -154,11 +153,8 @@ impl FileReport {
                 Some(failure) => say!(lang, "достижимо {failure}", "reachable {failure}"),
                 None => say!(lang, "не исключено", "not ruled out"),
             };
-            if_known(
-                format!("{} — {status}", self.place_in(&site.function, site.span, lang)),
-                site.is_known,
-                lang,
-            )
+            let place = self.place_in(&site.function, site.span, lang);
+            if_known(format!("{place} — {status}"), site.is_known, lang)
         };
         let heading = lang
             .pick("где вычисление может остановиться с ошибкой:", "where evaluation can stop with an error:");
@@ -212,16 +208,12 @@ impl FileReport {
         let [violated, declared, grid, conditional, proved] = tally(self.own_claims());
         let induction = self.count_own_claims(|claim| claim.induction.is_some());
         let unaided = self.count_own_claims(Claim::is_proved_without_hint);
+        let by_induction = say!(lang, " (из них индукцией {induction})", " (by induction {induction})");
+        let without_theorem = say!(lang, " (из них без теоремы {unaided})", " (without a theorem {unaided})");
         [
             say!(lang, "утверждений {total}: доказано {proved}", "claims {total}: proved {proved}"),
-            unless_zero(
-                induction,
-                say!(lang, " (из них индукцией {induction})", " (by induction {induction})"),
-            ),
-            unless_zero(
-                unaided,
-                say!(lang, " (из них без теоремы {unaided})", " (without a theorem {unaided})"),
-            ),
+            unless_zero(induction, by_induction),
+            unless_zero(unaided, without_theorem),
             say!(
                 lang,
                 ", сетка {grid}, объявлено, не доказано {declared}",
@@ -238,12 +230,7 @@ impl FileReport {
     }
 
     fn place_in(&self, function: &str, span: Span, lang: Lang) -> String {
-        let file = self.import_note(span);
-        let Position { line, column } = self.sources.position(span);
-        say!(
-            lang,
-            "«{function}»{file}, строка {line}, столбец {column}",
-            "«{function}»{file}, line {line}, column {column}"
-        )
+        let position = line_and_column(self.sources.position(span), lang);
+        format!("«{function}»{}, {position}", self.import_note(span))
     }
 }

@@ -71,11 +71,8 @@ pub fn sites(count: usize, lang: Lang) -> String {
 
 /// Each count that is not zero, after the words for it.
 pub fn nonzero_counts<const N: usize>(counts: [(&str, usize); N]) -> Vec<String> {
-    counts
-        .into_iter()
-        .filter(|(_, count)| *count > 0)
-        .map(|(what, count)| format!("{what} {count}"))
-        .collect()
+    let nonzero = counts.into_iter().filter(|(_, count)| *count > 0);
+    nonzero.map(|(what, count)| format!("{what} {count}")).collect()
 }
 
 /// The first `count` of `items`, and how many more there are.
@@ -88,11 +85,8 @@ pub fn first_of(mut items: Vec<String>, count: usize, lang: Lang) -> Vec<String>
 
 /// Lines that come in the same order in either language.
 pub fn in_both(lines: impl Fn(Lang) -> Vec<String>) -> Vec<Bilingual> {
-    lines(Lang::Ru)
-        .into_iter()
-        .zip(lines(Lang::En))
-        .map(|(russian, english)| Bilingual::new(russian, english))
-        .collect()
+    let pairs = lines(Lang::Ru).into_iter().zip(lines(Lang::En));
+    pairs.map(|(russian, english)| Bilingual::new(russian, english)).collect()
 }
 
 /// What is said beside a finding that the baseline lists.

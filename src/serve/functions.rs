@@ -8,7 +8,7 @@ use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Progr
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
-use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, failure};
+use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, failure, text_result};
 use crate::driver::Typed;
 use crate::features::schema::{RESULT_KEY, Tool};
 use crate::report::{Style, render_diagnostic};
@@ -40,10 +40,8 @@ impl<'m> Functions<'m> {
         lang: Lang,
     ) -> Self {
         let tools = tools.into_iter().filter_map(|tool| Some((tool.signature.function?, tool))).collect();
-        let program = typed.program;
-        let sources = typed.sources;
-        let compiled = typed.compile();
-        Self { program, sources, compiled, tools, proved, limits, lang }
+        let Typed { program, sources, .. } = typed;
+        Self { program, sources, compiled: typed.compile(), tools, proved, limits, lang }
     }
 
     fn evaluate(&self, function: FunctionId, tool: &Tool, arguments: &str) -> Result<Json, Failure> {
@@ -125,7 +123,7 @@ impl<'m> Functions<'m> {
         let too_large = || self.render(&Diagnostic::error(CallProblem::ResultTooLarge, None));
         let text =
             json::to_json_text(self.program, value, returns, NonFinite::Quoted).ok_or_else(too_large)?;
-        // The output schema is a promise to the client, so it does not rest on the checker alone.
+        // The output schema is a guarantee to the client, so it does not rest on the checker alone.
         if !value.fits(self.program, returns) {
             let excerpt = json::shorten(text, 200);
             return Err(say!(
@@ -134,17 +132,14 @@ impl<'m> Functions<'m> {
                 "the result {excerpt} is outside the type {declared}"
             ));
         }
-        let structured: Json = serde_json::from_str(&text).map_err(|_| {
-            say!(
-                self.lang,
-                "результат вложен слишком глубоко для ответа",
-                "the result is nested too deeply to be sent"
-            )
-        })?;
-        let text = structured.as_str().unwrap_or(&text);
-        Ok(
-            json!({ "content": [{ "type": "text", "text": text }], "structuredContent": { RESULT_KEY: structured } }),
-        )
+        let too_deep = self.lang.pick(
+            "результат вложен слишком глубоко для ответа",
+            "the result is nested too deeply to be sent",
+        );
+        let structured: Json = serde_json::from_str(&text).map_err(|_| too_deep)?;
+        let mut result = text_result(structured.as_str().unwrap_or(&text));
+        result["structuredContent"] = json!({ RESULT_KEY: structured });
+        Ok(result)
     }
 }
 

@@ -7,12 +7,12 @@ use flang_lang::diagnostic::Lang;
 use serde_json::{Value, json};
 
 use super::Verifier;
-use super::mcp::{Arguments, Error, INVALID_PARAMS};
+use super::mcp::{Arguments, Error, INVALID_PARAMS, failure};
 use crate::driver::Module;
 use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Options};
 use crate::files::Confined;
-use crate::report::{Style, render_diagnostic};
+use crate::report::render_diagnostics;
 
 pub const REVIEW: &str = "flang_review";
 
@@ -50,31 +50,31 @@ impl Verifier {
             );
             Error::new(INVALID_PARAMS, message)
         };
-        let given = |key| arguments.get(key).filter(|value| !value.is_null());
-        let is_second = |key, choices: [Value; 2]| {
-            given(key).map_or(Ok(false), |value| {
+
+        let is_second = |key: &str, choices: [Value; 2]| {
+            arguments.given(key).map_or(Ok(false), |value| {
                 choices.iter().position(|it| it == value).map(|at| at == 1).ok_or_else(|| refusal(key))
             })
         };
-        let extension = given("language").map_or(Some(String::new()), |id| suffix_for(id.as_str()?));
+        let extension =
+            arguments.given("language").map_or(Some(String::new()), |id| suffix_for(id.as_str()?));
         let extension = extension.ok_or_else(|| refusal("language"))?;
         let behaviour = is_second("behaviour", [false, true].map(Value::from))?;
         let as_json = is_second("format", ["text", "json"].map(Value::from))?;
-        let load = |key| {
-            let source = given(key).and_then(Value::as_str).ok_or_else(|| refusal(key))?;
-            Ok(Module::load(
-                Path::new(&format!("<{key}>{extension}")),
-                source,
-                &Confined::new(&self.sandbox, []),
-            ))
+        let load = |key: &str| {
+            let source = arguments.given(key).and_then(Value::as_str).ok_or_else(|| refusal(key))?;
+            let path = format!("<{key}>{extension}");
+            Ok(Module::load(Path::new(&path), source, &Confined::new(&self.sandbox, [])))
         };
         let mut old = load("old")?;
         let mut new = load("new")?;
         let lang = self.lang.unwrap_or(new.linked.lang);
         if let Some(broken) = [&new, &old].into_iter().find(|module| module.declared().is_none()) {
-            let render = |it| render_diagnostic(it, &broken.linked.sources, lang, Style::Line);
-            let text = broken.checked.diagnostics.iter().map(render).collect::<Vec<_>>().join("\n");
-            return Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": true }));
+            return Ok(failure(&render_diagnostics(
+                &broken.checked.diagnostics,
+                &broken.linked.sources,
+                lang,
+            )));
         }
         let options = Options { behaviour, is_elsewhere: &|_, _| false };
         let findings = self

@@ -10,7 +10,7 @@ use flang_prover::{USUAL_EFFORT, Worker};
 use flang_solver::Solver;
 use serde_json::{Value, json};
 
-use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools};
+use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, text_result};
 use super::reviewer;
 use crate::driver::{Module, PoolProver, Request, SOURCE_NAME, examine};
 use crate::files::{Confined, Sandbox};
@@ -45,10 +45,7 @@ impl Tools for Verifier {
         let word = |russian, english| self.lang.unwrap_or_default().pick(russian, english);
         let text = |description| json!({ "type": "string", "description": description });
         let tool = |name, description, own: Vec<(&str, Value)>, required: &[&str]| {
-            let source = (
-                "source",
-                text(word("Полный текст программы на flang.", "The whole text of a flang program.")),
-            );
+            let source = text(word("Полный текст программы на flang.", "The whole text of a flang program."));
             let files = json!({
                 "type": "object",
                 "additionalProperties": { "type": "string" },
@@ -59,8 +56,11 @@ impl Tools for Verifier {
                 "enum": ["text", "json"],
                 "description": word("json — отчёт flang check --proof --json вместо текста.", "json gives the report of flang check --proof --json in place of prose."),
             });
-            let properties: Value =
-                [source].into_iter().chain(own).chain([("files", files), ("format", format)]).collect();
+            let properties: Value = [("source", source)]
+                .into_iter()
+                .chain(own)
+                .chain([("files", files), ("format", format)])
+                .collect();
             json!({
                 "name": name,
                 "description": description,
@@ -101,9 +101,8 @@ impl Tools for Verifier {
         let mut module =
             Module::load(Path::new(SOURCE_NAME), call.source, &Confined::new(&self.sandbox, call.files));
         let lang = self.lang.unwrap_or(module.linked.lang);
-        let named = call
-            .claim
-            .map(|name| NamedClaims::find(&module, unquoted(name), call.of.map(unquoted).as_deref()));
+        let of = call.of.map(unquoted);
+        let named = call.claim.map(|name| NamedClaims::find(&module, unquoted(name), of.as_deref()));
 
         let scope = named.as_ref().map_or(ProofScope::File(Vec::new()), NamedClaims::scope);
         let request = Request { scope, limits: self.limits, baseline: None };
@@ -112,7 +111,7 @@ impl Tools for Verifier {
         let findings = Findings::new(examination, Criteria { selection, ..Criteria::default() });
         let report = findings.report(false);
         let text = if call.as_json { report.json(lang).to_string() } else { report.mcp_answer(lang) };
-        Ok(json!({ "content": [{ "type": "text", "text": text }] }))
+        Ok(text_result(&text))
     }
 }
 
@@ -126,8 +125,7 @@ struct Call<'a> {
 
 impl<'a> Call<'a> {
     fn read(tool: &str, arguments: &'a Arguments, lang: Lang) -> Result<Self, String> {
-        let given = |key| arguments.get(key).filter(|value| !value.is_null());
-        let text = |key| given(key).and_then(Value::as_str).filter(|text| !text.is_empty());
+        let text = |key| arguments.given(key).and_then(Value::as_str).filter(|text| !text.is_empty());
         if ![CHECK, PROVE].contains(&tool) {
             return Err(say!(
                 lang,
@@ -135,44 +133,29 @@ impl<'a> Call<'a> {
                 "the flang service has no tool «{tool}». It has two: {CHECK} and {PROVE}"
             ));
         }
-        let source = text("source").ok_or_else(|| {
-            say!(
+        let source = text("source").ok_or(lang.pick(
+            "в запросе нет поля «source» — текста программы на flang",
+            "the request has no «source», the text of a flang program",
+        ))?;
+        let claim = text("claim").filter(|_| tool == PROVE);
+        if tool == PROVE && claim.is_none() {
+            return Err(say!(
                 lang,
-                "в запросе нет поля «source» — текста программы на flang",
-                "the request has no «source», the text of a flang program"
-            )
-        })?;
-        let claim = (tool == PROVE).then(|| {
-            text("claim").ok_or_else(|| {
-                say!(
-                    lang,
-                    "средству {PROVE} нужно поле «claim» — имя утверждения",
-                    "{PROVE} needs «claim», the name of a claim"
-                )
-            })
-        });
-        let claim = claim.transpose()?;
-        let files = given("files").map_or(Some(Vec::new()), |files| {
+                "средству {PROVE} нужно поле «claim» — имя утверждения",
+                "{PROVE} needs «claim», the name of a claim"
+            ));
+        }
+        let files = arguments.given("files").map_or(Some(Vec::new()), |files| {
             files.as_object()?.iter().map(|(path, text)| Some((path.as_str(), text.as_str()?))).collect()
         });
-        let files = files.ok_or_else(|| {
-            say!(
-                lang,
-                "поле «files» должно быть объектом: путь → текст",
-                "«files» must be an object from paths to texts"
-            )
-        })?;
-        let as_json = match given("format").map(Value::as_str) {
-            None | Some(Some("text")) => false,
-            Some(Some("json")) => true,
-            _ => {
-                return Err(say!(
-                    lang,
-                    "поле «format» бывает \"text\" или \"json\"",
-                    "«format» is \"text\" or \"json\""
-                ));
-            }
-        };
-        Ok(Call { source, claim, of: text("of"), files, as_json })
+        let files = files.ok_or(lang.pick(
+            "поле «files» должно быть объектом: путь → текст",
+            "«files» must be an object from paths to texts",
+        ))?;
+        let format = arguments.given("format").map_or(Some("text"), Value::as_str);
+        let format = format.filter(|format| ["text", "json"].contains(format)).ok_or(
+            lang.pick("поле «format» бывает \"text\" или \"json\"", "«format» is \"text\" or \"json\""),
+        )?;
+        Ok(Call { source, claim, of: text("of"), files, as_json: format == "json" })
     }
 }

@@ -57,20 +57,17 @@ impl<'s> Accepted<'s> {
 pub fn compare([old, new]: &[Accepted; 2], successors: &BTreeMap<PathBuf, PathBuf>) -> Vec<Finding> {
     let mut removed = old.entries();
     let mut added = new.entries();
-    let place = |removed: &[(PathBuf, &Entry)], file: &PathBuf, new: &Entry, kind| {
-        removed.iter().position(|(old_file, old)| {
+    let take = |removed: &mut Vec<(PathBuf, &Entry)>, file: &PathBuf, new: &Entry, kind| {
+        let place = removed.iter().position(|(old_file, old)| {
             successors.get(old_file) == Some(file)
                 && (&old.of, &old.name, old.kind) == (&new.of, &new.name, kind)
-        })
+        });
+        place.map(|at| removed.remove(at)).is_some()
     };
-    added.retain(|(file, entry)| {
-        place(&removed, file, entry, entry.kind).map(|at| removed.remove(at)).is_none()
-    });
+    added.retain(|(file, entry)| !take(&mut removed, file, entry, entry.kind));
     // An entry that takes the place of a graver one accepts nothing new.
     let mut graver = removed.clone();
-    added.retain(|(file, entry)| {
-        place(&graver, file, entry, entry.kind.graver()).map(|at| graver.remove(at)).is_none()
-    });
+    added.retain(|(file, entry)| !take(&mut graver, file, entry, entry.kind.graver()));
 
     let finding = |class, entry: &Entry, change: fn(Bilingual) -> Change| Finding {
         class,
@@ -81,9 +78,9 @@ pub fn compare([old, new]: &[Accepted; 2], successors: &BTreeMap<PathBuf, PathBu
         witness: None,
     };
     let added =
-        added.into_iter().map(|(_, it)| finding(Class::Weakened, it, |entry| Change::NowAccepted { entry }));
+        added.iter().map(|(_, it)| finding(Class::Weakened, it, |entry| Change::NowAccepted { entry }));
     let removed = removed
-        .into_iter()
+        .iter()
         .map(|(_, it)| finding(Class::Stricter, it, |entry| Change::NoLongerAccepted { entry }));
     added.chain(removed).collect()
 }

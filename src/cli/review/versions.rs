@@ -35,12 +35,8 @@ pub fn between(paths: &[PathBuf]) -> Result<Vec<Versions>, CallProblem> {
         return Err(CallProblem::Usage { detail });
     };
     if !old.is_dir() || !new.is_dir() {
-        return Ok(vec![Versions {
-            label: None,
-            old: Some(old.clone()),
-            new: Some(new.clone()),
-            is_moved: false,
-        }]);
+        let [old, new] = [old, new].map(|path| Some(path.clone()));
+        return Ok(vec![Versions { label: None, old, new, is_moved: false }]);
     }
     let mut names = BTreeSet::new();
     for root in [old, new] {

@@ -78,11 +78,8 @@ fn operands(editor: &Editor, program: &Program, declaration: DeclarationId) -> V
                 let field_of = |field: &flang_lang::ir::Field| {
                     let name = program.name(field.name);
                     // A name that is a keyword needs its guillemets; one that is written bare is none.
-                    let name = if editor.mentions(&format!(".{name}")) {
-                        name.to_owned()
-                    } else {
-                        name_source(program, name)
-                    };
+                    let is_bare = editor.mentions(&format!(".{name}"));
+                    let name = if is_bare { name.to_owned() } else { name_source(program, name) };
                     Operand { source: format!("{source}.{name}"), ty: field.ty.instantiate(arguments) }
                 };
                 fields.map(field_of).collect()
@@ -97,13 +94,8 @@ fn operands(editor: &Editor, program: &Program, declaration: DeclarationId) -> V
         found.extend(inner.into_iter().map(|operand| (operand, depth)));
         next += 1;
     }
-    let is_record = |operand: &Operand| matches!(operand.ty, Type::Data(data, _) if program[data].is_record);
-    found
-        .into_iter()
-        .map(|(operand, _)| operand)
-        .filter(|operand| !is_record(operand))
-        .take(MOST_OPERANDS)
-        .collect()
+    found.retain(|(operand, _)| !matches!(operand.ty, Type::Data(data, _) if program[data].is_record));
+    found.into_iter().map(|(operand, _)| operand).take(MOST_OPERANDS).collect()
 }
 
 fn is_ordered(ty: &Type) -> bool {
@@ -139,19 +131,13 @@ fn of_shape(Operand { source: a, ty }: &Operand, program: &Program, lang: Lang) 
     }
 }
 
-fn between(
-    Operand { source: a, ty }: &Operand,
-    Operand { source: b, ty: other }: &Operand,
-    lang: Lang,
-) -> Vec<String> {
+fn between(Operand { source: a, ty }: &Operand, other: &Operand, lang: Lang) -> Vec<String> {
+    let Operand { source: b, ty: other } = other;
     let differs = say!(lang, "{a} не равно {b}", "{a} is not equal to {b}");
     match ty.erase() {
         ty if ty == other.erase() && is_ordered(&ty) => {
-            vec![
-                say!(lang, "{a} не больше {b}", "{a} is at most {b}"),
-                say!(lang, "{a} меньше {b}", "{a} is less than {b}"),
-                differs,
-            ]
+            let at_most = say!(lang, "{a} не больше {b}", "{a} is at most {b}");
+            vec![at_most, say!(lang, "{a} меньше {b}", "{a} is less than {b}"), differs]
         }
         ty if ty == other.erase() && !matches!(ty, Type::Function(..)) => vec![differs],
         Type::List(item) if *item == other.erase() => {
@@ -232,12 +218,10 @@ fn tests_of_body(editor: &Editor, program: &Program, declaration: DeclarationId)
         })
     };
     let tests = program.walk(program[function].body).filter_map(|expr| match program[expr].kind {
-        ExprKind::If { condition, .. }
-            if !matches!(program[condition].kind, ExprKind::Prim { op: Prim::Not, .. }) =>
-        {
-            Some(condition)
-        }
-        ExprKind::If { condition, .. } => program[condition].kind.children().pop(),
+        ExprKind::If { condition, .. } => match &program[condition].kind {
+            negation @ ExprKind::Prim { op: Prim::Not, .. } => negation.children().pop(),
+            _ => Some(condition),
+        },
         _ => None,
     });
     let sources = tests.filter(reads_only_params).map(|test| editor.snippet(program[test].span));

@@ -54,7 +54,7 @@ fn share(flags: &[bool]) -> f64 {
 pub fn best(restrictions: &[Restriction], samples: &Samples, tried: &[Vec<usize>]) -> Option<Vec<usize>> {
     let everything =
         Allowed { passing: vec![true; samples.passing.len()], failing: vec![true; samples.failing.len()] };
-    let mut beam = vec![(Vec::new(), everything)];
+    let mut beam = vec![(Vec::<usize>::new(), everything)];
     let mut best = None;
     let mut best_score = 0.0;
     let mut price = 1.0;
@@ -64,12 +64,9 @@ pub fn best(restrictions: &[Restriction], samples: &Samples, tried: &[Vec<usize>
             // Some member of any finished set rules this input out.
             let target = allowed.failing.iter().position(|is_allowed| *is_allowed);
             for (at, restriction) in restrictions.iter().enumerate() {
-                let is_rival = |other: &usize| {
-                    restriction.group.is_some() && restrictions[*other].group == restriction.group
-                };
-                if target.is_some_and(|target| restriction.allowed.failing[target])
-                    || chosen.iter().any(is_rival)
-                {
+                let group = restriction.group;
+                let has_rival = group.is_some() && chosen.iter().any(|it| restrictions[*it].group == group);
+                if has_rival || target.is_some_and(|target| restriction.allowed.failing[target]) {
                     continue;
                 }
                 let mut chosen = [chosen.as_slice(), &[at]].concat();

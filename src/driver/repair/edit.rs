@@ -43,15 +43,8 @@ impl<'a> Editor<'a> {
                 (&written.binders, keyword, written.claim.span)
             }
         };
-        Some(Editor {
-            linked,
-            program,
-            declaration,
-            params,
-            clause_line: linked.sources.line_of(before),
-            claim,
-            claim_name,
-        })
+        let clause_line = linked.sources.line_of(before);
+        Some(Editor { linked, program, declaration, params, clause_line, claim, claim_name })
     }
 
     pub fn lang(&self) -> Lang {
@@ -108,13 +101,12 @@ impl<'a> Editor<'a> {
 
     fn clause(&self, name: &str, condition: &str) -> String {
         let name = name_source(self.program, name);
+        let lang = self.lang();
         match self.declaration {
             DeclarationId::Function(_) => {
-                say!(self.lang(), "требует {name} {condition}", "requires {name} {condition}")
+                say!(lang, "требует {name} {condition}", "requires {name} {condition}")
             }
-            DeclarationId::Proposition(_) => {
-                say!(self.lang(), "таких что {condition}", "such that {condition}")
-            }
+            DeclarationId::Proposition(_) => say!(lang, "таких что {condition}", "such that {condition}"),
         }
     }
 
@@ -143,12 +135,8 @@ impl<'a> Editor<'a> {
                 conditions.iter().enumerate().map(|(at, it)| self.clause(&format!("guess {at}"), it));
             let linked = self.apply(&[self.new_lines(&clauses.collect::<Vec<_>>())]);
             let position = |span: Span| {
-                linked
-                    .sources
-                    .position(span)
-                    .line
-                    .checked_sub(first_line)
-                    .filter(|_| span.file == FileId::ROOT)
+                let line = linked.sources.position(span).line;
+                line.checked_sub(first_line).filter(|_| span.file == FileId::ROOT)
             };
             let checked = linked.check();
             if let Some(program) = checked.program {

@@ -13,8 +13,8 @@ use flang_kernel::encode::{Encoder, Property};
 use flang_kernel::verdict::{ClaimStatus, Remedy, Repair, Verdicts};
 use flang_lang::callgraph::{CallGraph, Parts};
 use flang_lang::diagnostic::FileId;
-use flang_lang::eval::{self, Compiled};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program, Value};
+use flang_lang::eval::Compiled;
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Value};
 use flang_lang::termination;
 use flang_prover::ProgramContext;
 use flang_prover::counterexample::Refuter;
@@ -23,7 +23,7 @@ use flang_solver::Solver;
 
 use cover::Restriction;
 use edit::Editor;
-use samples::Samples;
+use samples::{Samples, example_inputs};
 
 const EFFORT: Effort = Effort { fuel: 2, ..Effort::LIGHT };
 /// In Z3 resource units, for the repairs of one claim.
@@ -40,7 +40,7 @@ pub fn add_repairs(
     solver: &mut dyn Solver,
     interrupted: &dyn Fn() -> bool,
 ) {
-    let lemmas: Vec<_> = verdicts.claims.iter().filter(|it| it.is_proved()).map(|it| it.claim).collect();
+    let lemmas: &Vec<_> = &verdicts.claims.iter().filter(|it| it.is_proved()).map(|it| it.claim).collect();
     for verdict in &mut verdicts.claims {
         if let ClaimStatus::Violated(violation) = &mut verdict.status
             && context.program.claim(verdict.claim).span.file == FileId::ROOT
@@ -51,18 +51,8 @@ pub fn add_repairs(
             let samples = Samples::new(context, verdict.claim, violation);
             let limit = solver.spent() + BUDGET;
             let claim = verdict.claim;
-            violation.repairs = RepairSearch {
-                context,
-                claim,
-                failing_part,
-                editor,
-                samples,
-                lemmas: &lemmas,
-                solver,
-                limit,
-                interrupted,
-            }
-            .repairs();
+            let search = RepairSearch { context, claim, editor, samples, lemmas, solver, limit, interrupted };
+            violation.repairs = search.repairs(failing_part);
         }
     }
 }
@@ -70,7 +60,6 @@ pub fn add_repairs(
 struct RepairSearch<'a> {
     context: ProgramContext<'a>,
     claim: ClaimId,
-    failing_part: ExprId,
     editor: Editor<'a>,
     samples: Samples,
     lemmas: &'a [ClaimId],
@@ -89,13 +78,14 @@ enum Outcome {
 }
 
 impl RepairSearch<'_> {
-    fn repairs(mut self) -> Vec<Repair> {
+    fn repairs(mut self, failing_part: ExprId) -> Vec<Repair> {
         if self.samples.passing.is_empty() {
             return Vec::new();
         }
         let mut repairs = self.narrower_types();
-        repairs.extend(self.conditions());
-        let binds_callers = has_callers(self.context.program, self.claim.declaration());
+        repairs.extend(self.conditions(failing_part));
+        let calls = CallGraph::counting(self.context.program, Parts::Body);
+        let binds_callers = !calls.callers(self.claim.declaration()).is_empty();
         for repair in &mut repairs {
             repair.binds_callers = binds_callers && repair.remedy != Remedy::Qualification;
         }
@@ -105,16 +95,15 @@ impl RepairSearch<'_> {
     fn narrower_types(&mut self) -> Vec<Repair> {
         let program = self.context.program;
         let types = conditions::narrower_types(program.scope(self.claim.declaration()));
-        let mut restrictions: Vec<_> =
-            types.iter().map(|(param, _)| Restriction::new(Some(*param))).collect();
+        let mut restrictions: Vec<_> = types.iter().map(|(at, _)| Restriction::new(Some(*at))).collect();
         let mut allows = |at: usize, input: &[Value]| input[types[at].0].fits(program, &types[at].1);
         self.search(&mut restrictions, &mut allows, TYPE_GUESSES, |editor, chosen| {
             vec![editor.narrow(&chosen.iter().map(|at| types[*at].clone()).collect::<Vec<_>>())]
         })
     }
 
-    fn conditions(&mut self) -> Vec<Repair> {
-        let guesses = conditions::guess(&self.editor, self.context.program, self.claim, self.failing_part);
+    fn conditions(&mut self, failing_part: ExprId) -> Vec<Repair> {
+        let guesses = conditions::guess(&self.editor, self.context.program, self.claim, failing_part);
         let Some((probe, conditions)) = self.editor.probe(guesses) else { return Vec::new() };
         let termination = termination::analyse(&probe);
         let compiled = Compiled::new(&probe, &termination);
@@ -127,8 +116,7 @@ impl RepairSearch<'_> {
         self.search(&mut restrictions, &mut allows, CONDITION_GUESSES, |editor, chosen| {
             let condition = editor.conjunction(chosen.iter().map(|at| conditions[*at].0.as_str()));
             // A guard on a proposition is all that qualifying it could say.
-            let qualified =
-                matches!(declaration, DeclarationId::Function(_)).then(|| editor.qualify(&condition));
+            let qualified = declaration.as_function().map(|_| editor.qualify(&condition));
             [editor.require(&condition)].into_iter().chain(qualified).collect()
         })
     }
@@ -177,23 +165,12 @@ impl RepairSearch<'_> {
         let claim = self.claim;
         let compiled = Compiled::new(&program, &termination);
         let encoder = Encoder::new(&program, &termination);
-        let mut refuter = Refuter::new(
-            ProgramContext { program: &program, termination: &termination, compiled: &compiled },
-            &encoder,
-        );
+        let context = ProgramContext { program: &program, termination: &termination, compiled: &compiled };
+        let mut refuter = Refuter::new(context, &encoder);
 
-        let examples = if let DeclarationId::Function(function) = claim.declaration() {
-            &program[function].examples[..]
-        } else {
-            &[]
-        };
-        let keeps_examples = examples.iter().all(|example| {
-            let input: Vec<_> = example.args.iter().map(|arg| eval::constant(&program, *arg)).collect();
-            refuter.admits(claim.declaration(), &input)
-        });
-        if !keeps_examples
-            || !self.samples.passing.iter().any(|input| refuter.returns(claim.declaration(), input))
-        {
+        let declaration = claim.declaration();
+        let keeps_examples = example_inputs(&program, declaration).all(|it| refuter.admits(declaration, &it));
+        if !keeps_examples || !self.samples.passing.iter().any(|it| refuter.returns(declaration, it)) {
             return Outcome::Unusable;
         }
 
@@ -201,8 +178,7 @@ impl RepairSearch<'_> {
         let Ok((goal, _)) = encoder.goal(property, &[property]) else { return Outcome::Unusable };
         // An edit only takes inputs away, so what was proved stays true.
         let lemmas = |function| {
-            let own =
-                self.lemmas.iter().filter(|lemma| lemma.declaration() == DeclarationId::Function(function));
+            let own = self.lemmas.iter().filter(|it| it.declaration() == DeclarationId::Function(function));
             own.map(|lemma| Property::Claim(*lemma)).collect()
         };
         let mut search =
@@ -213,8 +189,4 @@ impl RepairSearch<'_> {
             Attempt::Stuck(_) => Outcome::Unusable,
         }
     }
-}
-
-fn has_callers(program: &Program, declaration: DeclarationId) -> bool {
-    !CallGraph::counting(program, Parts::Body).callers(declaration).is_empty()
 }

@@ -2,7 +2,7 @@
 
 use flang_kernel::verdict::Violation;
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine};
-use flang_lang::ir::{ClaimId, DeclarationId, Value};
+use flang_lang::ir::{ClaimId, DeclarationId, Program, Value};
 use flang_prover::ProgramContext;
 use flang_prover::inputs::Inputs;
 
@@ -23,6 +23,12 @@ pub fn machine<'c>(compiled: &'c Compiled<'c>) -> Machine<'c> {
     Machine::new(compiled, Limits { steps: STEPS_PER_INPUT, ..Limits::default() }, Checks::Meaning)
 }
 
+/// The arguments of the author's examples. A proposition has none.
+pub fn example_inputs(program: &Program, declaration: DeclarationId) -> impl Iterator<Item = Vec<Value>> {
+    let examples = declaration.as_function().into_iter().flat_map(|function| &program[function].examples);
+    examples.map(|it| it.args.iter().map(|arg| eval::constant(program, *arg)).collect())
+}
+
 impl Samples {
     pub fn new(context: ProgramContext, claim: ClaimId, violation: &Violation) -> Samples {
         let program = context.program;
@@ -30,13 +36,7 @@ impl Samples {
         let root = program.claim(claim).condition;
         // An input that passes only by missing a premise is no reason to prefer a repair.
         let has_parts = violation.counterexamples.iter().all(|it| it.failing_part != root);
-        let examples = if let DeclarationId::Function(function) = claim.declaration() {
-            &program[function].examples[..]
-        } else {
-            &[]
-        };
-        let examples =
-            examples.iter().map(|it| it.args.iter().map(|arg| eval::constant(program, *arg)).collect());
+        let examples = example_inputs(program, claim.declaration());
         let generated = Inputs::new(program, context.termination, claim.declaration(), SEED)
             .with_edges(MOST_PASSING / 2, 0);
 

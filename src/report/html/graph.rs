@@ -31,12 +31,9 @@ struct Node<'f> {
 fn nodes(file: &FileReport) -> Vec<Node<'_>> {
     let mut functions: Vec<_> = file.functions.iter().collect();
     functions.sort_by_key(|function| (function.span, function.id));
-    let rows: FxHashMap<_, _> =
-        functions.iter().enumerate().map(|(row, function)| (function.id, row)).collect();
-    let mut nodes: Vec<_> = functions
-        .iter()
-        .map(|function| Node { function, callees: Vec::new(), callers: Vec::new() })
-        .collect();
+    let rows: FxHashMap<_, _> = functions.iter().enumerate().map(|(row, it)| (it.id, row)).collect();
+    let node = |function| Node { function, callees: Vec::new(), callers: Vec::new() };
+    let mut nodes: Vec<_> = functions.iter().copied().map(node).collect();
     for (caller, function) in functions.iter().enumerate() {
         for callee in function.callees.iter().map(|callee| rows[callee]) {
             nodes[caller].callees.push(callee);

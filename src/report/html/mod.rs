@@ -27,10 +27,9 @@ const SCRIPT: &str = include_str!("filter.js");
 fn bilingual<T: Render>(wording: impl Fn(Lang) -> T) -> Markup {
     let [russian, english] = [Lang::Ru, Lang::En].map(|lang| wording(lang).render());
     if russian.0 == english.0 {
-        russian
-    } else {
-        html! { span lang="ru" { (russian) } span lang="en" { (english) } }
+        return russian;
     }
+    html! { span lang="ru" { (russian) } span lang="en" { (english) } }
 }
 
 fn worded<T: AsRef<str>>(wording: impl Fn(Lang) -> T) -> Markup {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use flang_frontend::flang::syntax::list_tokens;
+use flang_frontend::is_flang;
 use flang_lang::diagnostic::FileId;
 use maud::{Markup, html};
 
@@ -63,18 +64,12 @@ fn badge(item: &Item) -> Markup {
 
 /// The class of each character of each line. There are none unless the file lexes as flang.
 fn colours(file: &FileReport) -> Vec<Vec<&'static str>> {
-    let tokens = list_tokens(&file.sources, FileId::ROOT)
-        .ok()
-        .filter(|_| flang_frontend::is_flang(Path::new(file.path())));
-    let Some(tokens) = tokens else { return Vec::new() };
+    let tokens = list_tokens(&file.sources, FileId::ROOT).ok();
+    let Some(tokens) = tokens.filter(|_| is_flang(Path::new(file.path()))) else { return Vec::new() };
     // What no token covers is a space or a comment.
     let uncovered = |character: char| if character.is_whitespace() { "" } else { "remark" };
-    let mut colours: Vec<Vec<_>> = file
-        .sources
-        .text(FileId::ROOT)
-        .split('\n')
-        .map(|line| line.chars().map(uncovered).collect())
-        .collect();
+    let lines = file.sources.text(FileId::ROOT).split('\n');
+    let mut colours: Vec<Vec<_>> = lines.map(|line| line.chars().map(uncovered).collect()).collect();
     for token in tokens.iter().filter_map(|token| serde_json::to_value(token).ok()) {
         let colour = match token["kind"].as_str() {
             Some("keyword") => "keyword",
@@ -85,9 +80,8 @@ fn colours(file: &FileReport) -> Vec<Vec<&'static str>> {
         let [line, column] =
             ["line", "column"].map(|key| token["span"][key].as_u64().unwrap_or(1) as usize - 1);
         let mut start = column;
-        for (piece, colours) in
-            token["text"].as_str().unwrap_or_default().split('\n').zip(colours.iter_mut().skip(line))
-        {
+        let pieces = token["text"].as_str().unwrap_or_default().split('\n');
+        for (piece, colours) in pieces.zip(colours.iter_mut().skip(line)) {
             colours.iter_mut().skip(start).take(piece.chars().count()).for_each(|it| *it = colour);
             start = 0;
         }

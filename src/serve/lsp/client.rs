@@ -22,12 +22,8 @@ impl Abilities {
     pub fn of(capabilities: &Value) -> Self {
         let has = |path| capabilities.pointer(path) == Some(&Value::Bool(true));
         let listed = |path| {
-            capabilities
-                .pointer(path)
-                .and_then(Value::as_array)
-                .into_iter()
-                .flatten()
-                .filter_map(Value::as_str)
+            let items = capabilities.pointer(path).and_then(Value::as_array);
+            items.into_iter().flatten().filter_map(Value::as_str)
         };
         Self {
             encoding: listed("/general/positionEncodings").find_map(Encoding::named).unwrap_or_default(),

@@ -40,7 +40,7 @@ pub fn complete(view: &View, position: Position) -> Option<Value> {
     let text = view.sources.text(FileId::ROOT);
     let cursor = view.cursor(position);
     let typing = Typing::at(text, cursor.start as usize)?;
-    let candidates = match typing.place {
+    let mut candidates = match typing.place {
         Place::Module => modules(view),
         Place::Field => declarations(view, |it| matches!(it, Declaration::Field(..))),
         Place::Other => anything(view, &typing),
@@ -49,10 +49,8 @@ pub fn complete(view: &View, position: Position) -> Option<Value> {
     let range = view.lines.range(word);
     let is_quoted = view.sources.snippet(word).starts_with('«');
     let mut seen = FxHashSet::default();
-    let offered = candidates
-        .into_iter()
-        .filter(|it| (!is_quoted || it.source.starts_with('«')) && seen.insert(it.source.clone()));
-    let items = offered.enumerate().map(|(rank, Candidate { source, kind, detail, comment })| {
+    candidates.retain(|it| (!is_quoted || it.source.starts_with('«')) && seen.insert(it.source.clone()));
+    let items = candidates.into_iter().enumerate().map(|(rank, Candidate { source, kind, detail, comment })| {
         // Few keyboards have guillemets, so a name is found without them.
         let filter = if is_quoted { &source } else { source.trim_matches(['«', '»']) };
         let edit = json!({ "range": range, "newText": source });
@@ -86,11 +84,11 @@ fn anything(view: &View, typing: &Typing) -> Vec<Candidate> {
     let file = sources.add("", &[&text[..typing.word.start], PLACEHOLDER, &text[typing.word.end..]].concat());
     let (mended, _) = syntax::parse(&sources, file);
     let inside = (typing.word.start + PLACEHOLDER.len() / 2) as u32;
-    let variables =
-        match Mentions::of(&mended, &sources, Span { file, start: inside, end: inside }).scope_at_cursor {
-            Some(scope) => scope.iter().map(|variable| variable.name.text.to_string()).collect(),
-            None => typing.bound_names.clone(),
-        };
+    let mentions = Mentions::of(&mended, &sources, Span { file, start: inside, end: inside });
+    let variables = match mentions.scope_at_cursor {
+        Some(scope) => scope.iter().map(|variable| variable.name.text.to_string()).collect(),
+        None => typing.bound_names.clone(),
+    };
     let mut all: Vec<_> =
         variables.iter().rev().map(|name| Candidate::new(variable_source(name), Kind::Variable)).collect();
     all.extend(declarations(view, is_item));

@@ -77,10 +77,9 @@ fn located(view: &View, span: Span, severity: DiagnosticSeverity, message: Strin
 /// The command line reports it at the start of the file.
 fn missing_import(view: &View, diagnostic: &Diagnostic) -> Option<Span> {
     let Problem::Link(problem) = &diagnostic.problem else { return None };
-    let (LinkProblem::ImportNotFound { module, .. } | LinkProblem::ImportUnreadable { module, .. }) =
-        &**problem
-    else {
-        return None;
+    let module = match &**problem {
+        LinkProblem::ImportNotFound { module, .. } | LinkProblem::ImportUnreadable { module, .. } => module,
+        _ => return None,
     };
     view.linked.root()?.imports.iter().find(|it| *it.module.text == **module).map(|it| it.span)
 }
@@ -90,15 +89,7 @@ fn failure(lang: Lang) -> Underline {
 }
 
 fn underline(range: Range, severity: DiagnosticSeverity, message: String) -> Underline {
-    Underline {
-        range,
-        severity: Some(severity),
-        code: None,
-        code_description: None,
-        source: Some("flang".to_owned()),
-        message: Message::String(message),
-        tags: None,
-        related_information: None,
-        data: None,
-    }
+    let source = Some("flang".to_owned());
+    let message = Message::String(message);
+    Underline { range, severity: Some(severity), source, message, ..Underline::default() }
 }

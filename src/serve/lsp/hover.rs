@@ -13,7 +13,7 @@ use super::declarations::{self, Declaration};
 use super::mentions::{Meaning, Mention, Mentions, Variable};
 use super::typing;
 use super::workspace::{View, covers};
-use crate::report::{Claim, one_line};
+use crate::report::{Claim, fence, one_line};
 
 #[derive(Default)]
 struct Card {
@@ -39,17 +39,14 @@ pub fn hover(view: &View, position: Position) -> Option<Value> {
 }
 
 fn of_mention(view: &View, mentions: &Mentions, mention: &Mention) -> Option<Card> {
-    let typed = |name: Span, ty: String| Card {
-        code: vec![format!("{}: {ty}", view.sources.snippet(name))],
-        ..Card::default()
-    };
+    let typed = |name: &str, ty: String| Card { code: vec![format!("{name}: {ty}")], ..Card::default() };
     match mention.meaning {
-        Meaning::Variable(variable) => {
-            let ty = variable_type(view, mentions, variable)?;
-            let name = variable_source(&variable.name.text);
-            Some(Card { code: vec![format!("{name}: {ty}")], ..Card::default() })
+        Meaning::Variable(it) => {
+            Some(typed(&variable_source(&it.name.text), variable_type(view, mentions, it)?))
         }
-        Meaning::Result(function) => Some(typed(mention.name.span, printed(view, &function.returns))),
+        Meaning::Result(function) => {
+            Some(typed(view.sources.snippet(mention.name.span), printed(view, &function.returns)))
+        }
         Meaning::TypeParameter(_) => None,
         Meaning::Module(import) => {
             let head = declarations::head_of(view.linked, view.linked.file_of(import)?);
@@ -112,11 +109,8 @@ fn printed(view: &View, ty: &Type) -> String {
     };
     let after = |word: &str, types: &[Type]| {
         let types: Vec<_> = types.iter().map(operand).collect();
-        if types.is_empty() {
-            String::new()
-        } else {
-            format!(" {word} {}", types.join(lang.pick(" и ", " and ")))
-        }
+        let and = lang.pick(" и ", " and ");
+        if types.is_empty() { String::new() } else { format!(" {word} {}", types.join(and)) }
     };
     with_stack(|| match &ty.kind {
         TypeKind::Scalar(scalar) => scalar.localize(lang),
@@ -185,12 +179,9 @@ fn type_lines(view: &View, ty: &TypeDeclaration) -> Vec<String> {
             let variants = variants.iter().map(|variant| {
                 let name = quoted_name(&variant.name.text);
                 let fields = lines(&variant.fields).join(", ");
-                match fields.is_empty() {
-                    true => say!(lang, "вариант {name}", "variant {name}"),
-                    false => {
-                        say!(lang, "вариант {name} содержит {fields}", "variant {name} contains {fields}")
-                    }
-                }
+                let variant = say!(lang, "вариант {name}", "variant {name}");
+                let contains = lang.pick("содержит", "contains");
+                if fields.is_empty() { variant } else { format!("{variant} {contains} {fields}") }
             });
             [say!(lang, "тип {name}", "type {name}")].into_iter().chain(variants).collect()
         }
@@ -208,12 +199,8 @@ pub fn comment_above(sources: &Sources, span: Span) -> Option<String> {
         }
         None => {
             let comments = before.rsplit('\n').map_while(|line| line.trim().strip_prefix("//"));
-            comments
-                .map(|line| line.trim_start_matches('/').trim())
-                .collect::<Vec<_>>()
-                .into_iter()
-                .rev()
-                .collect()
+            let upwards: Vec<_> = comments.map(|line| line.trim_start_matches('/').trim()).collect();
+            upwards.into_iter().rev().collect()
         }
     };
     Some(lines.join("\n").trim().to_owned()).filter(|comment| !comment.is_empty())
@@ -223,8 +210,7 @@ impl Card {
     /// Users' text can neither close the fence nor become a link or an image.
     fn markdown(&self) -> String {
         let code = self.code.join("\n");
-        let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
+        let fence = fence(&code, 3);
         self.joined(format!("{fence}flang\n{code}\n{fence}"), |text| {
             let escape =
                 |letter| "\\`*_[]<>#&|~".contains(letter).then_some('\\').into_iter().chain([letter]);

@@ -1,6 +1,6 @@
 //! The names written in a module, and the variable that each means.
 //!
-//! This reads the tree and not the core, so it works on a program with type errors.
+//! This reads the tree and not the checked program, so it works on a program with type errors.
 
 use flang_frontend::flang::syntax::tree::{
     BuildKind, Definition, Expr, ExprKind, Field, Function, Import, Init, Module, Name, Param, Pattern,
@@ -150,7 +150,7 @@ impl<'m> Mentions<'m> {
         self.enter(&function.name, Meaning::Function, &function.type_params, &function.params);
         self.ty(&function.returns);
         let conditions = function.requires.iter().map(|clause| &clause.condition);
-        conditions.chain(&function.measure).chain([&function.body]).for_each(|expr| self.expr(expr));
+        self.exprs(conditions.chain(&function.measure).chain([&function.body]));
         for example in &function.examples {
             for Init { name, value } in &example.given {
                 self.variable(name);
@@ -162,7 +162,7 @@ impl<'m> Mentions<'m> {
         for claim in &function.ensures {
             self.note(&claim.clause.name, Meaning::Claim);
             claim.induction_hint.iter().for_each(|name| self.variable(name));
-            claim.guard.iter().chain([&claim.clause.condition]).for_each(|expr| self.expr(expr));
+            self.exprs(claim.guard.iter().chain([&claim.clause.condition]));
         }
     }
 
@@ -175,10 +175,9 @@ impl<'m> Mentions<'m> {
         let proposition = module.propositions.iter().find(|proposition| is_goal(&proposition.name));
         let inputs =
             self.ensuring.map(|it| &it.params).or(proposition.map(|it| &it.binders)).into_iter().flatten();
-        self.variables
-            .extend(inputs.map(|param| Variable { name: &param.name, written_type: Some(&param.ty) }));
+        self.variables.extend(inputs.map(|it| Variable { name: &it.name, written_type: Some(&it.ty) }));
         self.params(&theorem.variables);
-        theorem.hypotheses.iter().chain([&theorem.claim]).for_each(|expr| self.expr(expr));
+        self.exprs(theorem.hypotheses.iter().chain([&theorem.claim]));
         self.steps(&theorem.proof);
     }
 

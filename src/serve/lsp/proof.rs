@@ -52,9 +52,7 @@ impl Task {
         let examination = Examination::after_proving(&module, verdicts, options.limits, listing);
         let mut findings =
             Findings::new(examination, Criteria { warns_of_doubts: true, ..Criteria::default() });
-        findings
-            .diagnostics
-            .extend(baseline.as_ref().err().map(|problem| Diagnostic::error(problem.clone(), None)));
+        findings.diagnostics.extend(baseline.as_ref().err().map(|it| Diagnostic::error(it.clone(), None)));
         let claims = findings.claims();
         Some(Judgement { diagnostics: findings.diagnostics, claims, has_failed: false })
     }

@@ -23,6 +23,7 @@ use super::{Host, Options, diagnostics, requests, uri};
 const PAUSE: Duration = Duration::from_millis(150);
 /// Imports on disk are polled, as by `check --watch`; not every editor can watch files.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+const PUBLISH_DIAGNOSTICS: &str = "textDocument/publishDiagnostics";
 const STACK_BYTES: usize = 16 << 20;
 
 pub enum Event {
@@ -82,10 +83,7 @@ impl<'h, 'o> Server<'h, 'o> {
         }
     }
 
-    pub fn run<'s>(mut self, inbox: &Receiver<Event>, scope: &'s Scope<'s, '_>) -> bool
-    where
-        'h: 's,
-    {
+    pub fn run<'s>(mut self, inbox: &Receiver<Event>, scope: &'s Scope<'s, 'h>) -> bool {
         while !self.client.is_gone {
             // Edits that have piled up are checked together.
             let patience = match self.is_behind {
@@ -106,10 +104,7 @@ impl<'h, 'o> Server<'h, 'o> {
         self.phase == Phase::ShutDown
     }
 
-    fn step<'s>(&mut self, event: Option<Event>, scope: &'s Scope<'s, '_>)
-    where
-        'h: 's,
-    {
+    fn step<'s>(&mut self, event: Option<Event>, scope: &'s Scope<'s, 'h>) {
         match event {
             Some(Event::Received(Ok(Message::Request(request)))) => self.request(request),
             Some(Event::Received(Ok(Message::Notification(notification)))) => self.notification(notification),
@@ -208,8 +203,7 @@ impl<'h, 'o> Server<'h, 'o> {
                 self.workspace.documents.remove(&uri);
                 self.proof.iter().filter(|proof| proof.uri == uri).for_each(Proof::cancel);
                 self.dismiss_waiting(ErrorCode::ContentModified, |request| requests::uri_of(request) == uri);
-                self.client
-                    .notify("textDocument/publishDiagnostics", json!({ "uri": uri, "diagnostics": [] }));
+                self.client.notify(PUBLISH_DIAGNOSTICS, json!({ "uri": uri, "diagnostics": [] }));
             }
             "$/cancelRequest" => {
                 let id: RequestId = from_value(params["id"].clone())?;
@@ -251,8 +245,7 @@ impl<'h, 'o> Server<'h, 'o> {
 
     fn publish(&mut self, uris: &[String]) {
         for uri in uris {
-            self.client
-                .notify("textDocument/publishDiagnostics", diagnostics::published(&self.workspace, uri));
+            self.client.notify(PUBLISH_DIAGNOSTICS, diagnostics::published(&self.workspace, uri));
         }
         if self.workspace.abilities.refreshes_hints {
             self.client.ask("workspace/inlayHint/refresh", Value::Null);
@@ -264,10 +257,7 @@ impl<'h, 'o> Server<'h, 'o> {
     }
 
     /// Of the document that changed last, among those that need one.
-    fn start_proof<'s>(&mut self, scope: &'s Scope<'s, '_>)
-    where
-        'h: 's,
-    {
+    fn start_proof<'s>(&mut self, scope: &'s Scope<'s, 'h>) {
         let Workspace { host, options, abilities, ref documents, .. } = self.workspace;
         let analysed = documents.iter().filter_map(|(uri, it)| Some((uri, it, it.analysis.as_ref()?)));
         let next = analysed.filter(|(.., it)| needs_proof(it)).max_by_key(|(.., it)| it.stamp);
@@ -311,10 +301,8 @@ impl<'h, 'o> Server<'h, 'o> {
             std::mem::take(&mut self.waiting).into_iter().for_each(|request| self.request(request));
         }
         if self.workspace.abilities.shows_progress {
-            self.client.notify(
-                "$/progress",
-                json!({ "token": token, "value": { "kind": "end", "message": ending } }),
-            );
+            let value = json!({ "kind": "end", "message": ending });
+            self.client.notify("$/progress", json!({ "token": token, "value": value }));
         }
     }
 }

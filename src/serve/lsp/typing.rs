@@ -9,40 +9,34 @@ use super::workspace::covers;
 
 /// Those of the root file, each with its declaration.
 fn expressions(program: &Program) -> impl Iterator<Item = (DeclarationId, ExprId)> {
-    program.declarations().filter(|declaration| program.is_own(*declaration)).flat_map(|declaration| {
-        let claims = program.claims_of(declaration).into_iter().map(|claim| program.claim(claim));
+    program.declarations().filter(|id| program.is_own(*id)).flat_map(|id| {
+        let claims = program.claims_of(id).into_iter().map(|claim| program.claim(claim));
         let mut roots: Vec<_> =
-            program.scope(declaration).requires.iter().chain(claims).map(|it| it.condition).collect();
-        if let Some(function) = declaration.as_function().map(|function| &program[function]) {
+            program.scope(id).requires.iter().chain(claims).map(|it| it.condition).collect();
+        if let Some(function) = id.as_function().map(|function| &program[function]) {
             roots.extend(function.measure.into_iter().chain([function.body]));
             roots.extend(function.examples.iter().flat_map(|it| it.args.iter().chain([&it.expected])));
         }
-        roots.into_iter().flat_map(|root| program.walk(root)).map(move |expr| (declaration, expr))
+        roots.into_iter().flat_map(|root| program.walk(root)).map(move |expr| (id, expr))
     })
 }
 
 /// The type of the variable that is bound as `binder` and read at `uses`.
 pub fn variable_type(program: &Program, binder: &Name, uses: &[Span], lang: Lang) -> Option<String> {
-    let is_named = |declaration, slot: usize| {
-        program.name(program.scope(declaration).locals[slot].name) == &*binder.text
-    };
-    let read = expressions(program).find_map(|(declaration, expr)| match program[expr].kind {
-        ExprKind::Local(slot)
-            if uses.contains(&program[expr].span) && is_named(declaration, slot.index()) =>
-        {
-            Some((declaration, slot.index()))
+    let is_named = |id, slot: usize| program.name(program.scope(id).locals[slot].name) == &*binder.text;
+    let read = expressions(program).find_map(|(id, expr)| match program[expr].kind {
+        ExprKind::Local(slot) if uses.contains(&program[expr].span) && is_named(id, slot.index()) => {
+            Some((id, slot.index()))
         }
         _ => None,
     });
     let only_one_so_named = || {
-        let (declaration, _) =
-            expressions(program).find(|(_, expr)| covers(program[*expr].span, binder.span))?;
-        let mut named =
-            (0..program.scope(declaration).locals.len()).filter(|slot| is_named(declaration, *slot));
-        named.next().filter(|_| named.next().is_none()).map(|slot| (declaration, slot))
+        let (id, _) = expressions(program).find(|(_, expr)| covers(program[*expr].span, binder.span))?;
+        let mut named = (0..program.scope(id).locals.len()).filter(|slot| is_named(id, *slot));
+        named.next().filter(|_| named.next().is_none()).map(|slot| (id, slot))
     };
-    let (declaration, slot) = read.or_else(only_one_so_named)?;
-    let scope = program.scope(declaration);
+    let (id, slot) = read.or_else(only_one_so_named)?;
+    let scope = program.scope(id);
     Some(type_source(program, &scope.locals[slot].ty, &scope.type_params, lang))
 }
 

@@ -184,8 +184,7 @@ impl<'w> View<'w> {
         };
         let identity = identity(&path);
         let is_plain = path.is_absolute() && path.components().all(|part| part != Component::ParentDir);
-        let (uri, buffer) = match documents.iter().find(|(_, open)| open.identity.as_ref() == Some(&identity))
-        {
+        let (uri, buffer) = match documents.iter().find(|(_, it)| it.identity.as_ref() == Some(&identity)) {
             Some((uri, open)) => (uri.clone(), &*open.text),
             None => (uri::from_path(if is_plain { &path } else { &identity }), ""),
         };

@@ -7,7 +7,7 @@ mod session;
 use serde_json::Value;
 
 pub use params::Arguments;
-pub use protocol::{Error, INVALID_PARAMS, failure};
+pub use protocol::{Error, INVALID_PARAMS, failure, text_result};
 pub use session::serve;
 
 pub trait Tools: Sync {

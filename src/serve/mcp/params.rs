@@ -1,7 +1,6 @@
 //! The parameters of a message.
 
 use std::collections::BTreeMap;
-use std::ops::Deref;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -11,7 +10,7 @@ use serde_json::{Map, Value};
 #[derive(Default)]
 pub struct Params {
     /// All but the arguments.
-    others: Value,
+    pub others: Value,
     pub arguments: Arguments,
 }
 
@@ -23,25 +22,14 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// A null counts as missing.
+    pub fn given(&self, key: &str) -> Option<&Value> {
+        self.values.get(key).filter(|value| !value.is_null())
+    }
+
     /// As they were sent: no numeral has been through a double, and no repeated key has been dropped.
     pub fn text(&self) -> &str {
         self.text.as_deref().unwrap_or("{}")
-    }
-}
-
-impl Deref for Arguments {
-    type Target = Map<String, Value>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.values
-    }
-}
-
-impl Deref for Params {
-    type Target = Value;
-
-    fn deref(&self) -> &Value {
-        &self.others
     }
 }
 

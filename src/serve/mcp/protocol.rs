@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flang_lang::diagnostic::Lang;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -29,11 +29,13 @@ const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 const LIST_LIFETIME_MS: u32 = 3_600_000;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Error {
     code: i32,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<Value>,
+    #[serde(skip)]
     is_bad_input: bool,
 }
 
@@ -46,6 +48,10 @@ impl Error {
     pub fn bad_input(message: String) -> Self {
         Self { is_bad_input: true, ..Self::new(INVALID_PARAMS, message) }
     }
+}
+
+pub fn text_result(text: &str) -> Value {
+    json!({ "content": [{ "type": "text", "text": text }] })
 }
 
 /// The result of a tool that failed.
@@ -96,7 +102,7 @@ impl Message {
 
     /// The id of the request that this message cancels.
     pub fn cancels(&self) -> Option<&Value> {
-        self.params.get("requestId").filter(|_| self.is("notifications/cancelled"))
+        self.params.others.get("requestId").filter(|_| self.is("notifications/cancelled"))
     }
 
     pub fn needs_answer(&self) -> bool {
@@ -125,9 +131,8 @@ impl Message {
         let is_stateless = method != "initialize" && self.is_stateless(lang)?;
         let mut result = match method {
             "initialize" => {
-                agreement
-                    .bad_input_is_a_result
-                    .store(self.revision() >= INPUT_FAILURES_REVISION, Ordering::Relaxed);
+                let as_result = self.revision() >= INPUT_FAILURES_REVISION;
+                agreement.bad_input_is_a_result.store(as_result, Ordering::Relaxed);
                 json!({ "protocolVersion": self.revision(), "capabilities": capabilities(), "serverInfo": identity() })
             }
             "server/discover" => {
@@ -137,11 +142,8 @@ impl Message {
             "tools/list" => json!({ "tools": tools.list() }),
             "tools/call" => {
                 let as_result = is_stateless || agreement.bad_input_is_a_result.load(Ordering::Relaxed);
-                match tools.call(
-                    self.params["name"].as_str().unwrap_or_default(),
-                    &self.params.arguments,
-                    cancelled,
-                ) {
+                let name = self.params.others["name"].as_str().unwrap_or_default();
+                match tools.call(name, &self.params.arguments, cancelled) {
                     Err(error) if error.is_bad_input && as_result => failure(&error.message),
                     outcome => outcome?,
                 }
@@ -168,7 +170,7 @@ impl Message {
 
     /// The client's revision if we speak it, and otherwise our newest.
     fn revision(&self) -> &str {
-        match self.params["protocolVersion"].as_str() {
+        match self.params.others["protocolVersion"].as_str() {
             Some(asked) if HANDSHAKE_REVISIONS.contains(&asked) => asked,
             Some(_) => HANDSHAKE_REVISIONS[0],
             None => DEFAULT_REVISION,
@@ -176,12 +178,10 @@ impl Message {
     }
 
     fn is_stateless(&self, lang: Lang) -> Result<bool, Error> {
-        let meta = &self.params["_meta"];
+        let meta = &self.params.others["_meta"];
         let missing = |key| {
-            Error::new(
-                INVALID_PARAMS,
-                say!(lang, "в «_meta» нет годного поля «{key}»", "«_meta» has no valid «{key}»"),
-            )
+            let message = say!(lang, "в «_meta» нет годного поля «{key}»", "«_meta» has no valid «{key}»");
+            Error::new(INVALID_PARAMS, message)
         };
         match &meta[VERSION_KEY] {
             Value::Null if meta[CAPABILITIES_KEY].is_null() => Ok(false),
@@ -219,12 +219,7 @@ pub fn response(id: Option<&RawValue>, outcome: Result<Value, Error>) -> String 
     let id = id.map(RawValue::get).filter(|id| !id.starts_with(['{', '[', 't', 'f'])).unwrap_or("null");
     let (key, body) = match outcome {
         Ok(result) => ("result", result),
-        Err(Error { code, message, data: None, .. }) => {
-            ("error", json!({ "code": code, "message": message }))
-        }
-        Err(Error { code, message, data, .. }) => {
-            ("error", json!({ "code": code, "message": message, "data": data }))
-        }
+        Err(error) => ("error", json!(error)),
     };
     format!(r#"{{"jsonrpc":"2.0","id":{id},"{key}":{body}}}"#)
 }

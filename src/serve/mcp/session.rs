@@ -46,13 +46,8 @@ struct Session<'s, W> {
 
 /// Serves until `input` ends and all that was asked has been answered.
 pub fn serve(tools: &dyn Tools, lang: Lang, input: impl Read, output: impl Write + Send) -> io::Result<()> {
-    let session = Session {
-        tools,
-        agreement: Agreement::default(),
-        lang,
-        output: Mutex::new(output),
-        abandoned: AtomicBool::new(false),
-    };
+    let output = Mutex::new(output);
+    let session = Session { tools, agreement: Agreement::default(), lang, output, abandoned: false.into() };
     let (queue, waiting) = mpsc::sync_channel::<(Job, Arc<()>)>(MAX_WAITING);
     thread::scope(|scope| {
         let session = &session;
@@ -107,10 +102,8 @@ impl<W: Write> Session<'_, W> {
             return None;
         }
         let Ok(json) = serde_json::from_slice::<&RawValue>(bytes) else {
-            return Some(Job::Refusal(Error::new(
-                PARSE_ERROR,
-                say!(lang, "строка не разобрана как JSON", "the line is not JSON"),
-            )));
+            let message = say!(lang, "строка не разобрана как JSON", "the line is not JSON");
+            return Some(Job::Refusal(Error::new(PARSE_ERROR, message)));
         };
         let batch = serde_json::from_str::<Vec<&RawValue>>(json.get()).ok().filter(|batch| !batch.is_empty());
         let is_batch = batch.is_some();
@@ -122,9 +115,8 @@ impl<W: Write> Session<'_, W> {
             targets.for_each(|(_, flag)| flag.store(true, Ordering::Relaxed));
             if message.needs_answer() {
                 let cancelled = Arc::new(AtomicBool::new(false));
-                cancellable.extend(
-                    message.key().filter(|_| message.is("tools/call")).map(|id| (id, cancelled.clone())),
-                );
+                let id = message.key().filter(|_| message.is("tools/call"));
+                cancellable.extend(id.map(|id| (id, cancelled.clone())));
                 requests.push(Request { message, cancelled });
             }
         }
@@ -135,12 +127,8 @@ impl<W: Write> Session<'_, W> {
         let line = match job {
             Job::Refusal(error) => response(None, Err(error)),
             Job::Requests { requests, is_batch } => {
-                match requests
-                    .iter()
-                    .filter_map(|request| self.respond(request))
-                    .collect::<Vec<_>>()
-                    .join(",")
-                {
+                let responses: Vec<_> = requests.iter().filter_map(|request| self.respond(request)).collect();
+                match responses.join(",") {
                     responses if responses.is_empty() => return,
                     responses if is_batch => format!("[{responses}]"),
                     response => response,
@@ -160,14 +148,11 @@ impl<W: Write> Session<'_, W> {
         if cancelled() {
             return None;
         }
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            request.message.answer(self.tools, &self.agreement, self.lang, &cancelled)
-        }));
-        let outcome = outcome.unwrap_or_else(|_| {
-            Err(Error::new(
-                INTERNAL_ERROR,
-                say!(self.lang, "внутренняя ошибка службы flang", "an internal error in the flang service"),
-            ))
+        let answer = || request.message.answer(self.tools, &self.agreement, self.lang, &cancelled);
+        let outcome = catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| {
+            let message =
+                say!(self.lang, "внутренняя ошибка службы flang", "an internal error in the flang service");
+            Err(Error::new(INTERNAL_ERROR, message))
         });
         (!cancelled()).then(|| response(request.message.id.as_deref(), outcome))
     }
