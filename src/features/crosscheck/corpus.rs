@@ -17,6 +17,7 @@ pub struct Entry {
     pub module: String,
     /// The name of a function or, if `proposition`, of a proposition.
     pub of: String,
+    #[serde(rename = "statement")]
     pub proposition: bool,
     /// Parameter names and flang expressions.
     input: Map<String, Value>,
