@@ -3,7 +3,7 @@
 mod observation;
 
 use flang_kernel::encode::{Encoder, Execution, Expansion, Goal, Inlining};
-use flang_kernel::logic::{Head, Op, Sort, Term};
+use flang_kernel::logic::{Head, Logic, Op, Sort, Term};
 use flang_kernel::smt::NumberEncoding;
 use flang_lang::diagnostic::problem::Discrepancy;
 use flang_lang::eval::{Machine, Stop, StopKind};
@@ -12,7 +12,7 @@ use flang_solver::{Answer, Solver};
 
 use self::observation::{InputForm, Observation, differs};
 use crate::counterexample::Refuter;
-use crate::tactics::unfolding::{Attempt, Effort, Search};
+use crate::tactics::unfolding::{Effort, Search};
 use crate::{ProgramContext, Proofs};
 
 /// Every input is fixed, so a query that needs more than this is not worth waiting for.
@@ -20,7 +20,7 @@ const BUDGET: u32 = 200_000;
 
 pub struct DifferentialCheck<'a> {
     pub context: ProgramContext<'a>,
-    pub knowledge: &'a Proofs,
+    pub proofs: &'a Proofs,
     pub declaration: DeclarationId,
     pub solver: &'a mut dyn Solver,
 }
@@ -47,13 +47,11 @@ impl DifferentialCheck<'_> {
         inputs: &[Vec<Value>],
         turn: usize,
     ) -> Result<usize, Disagreement> {
-        let written =
-            inputs.iter().zip(turn..).map(|(input, turn)| (&input[..], input_forms(input)[turn % 4]));
-        let written: Vec<_> = written.collect();
+        let written: Vec<_> =
+            inputs.iter().zip(turn..).map(|(it, turn)| (&it[..], input_forms(it)[turn % 4])).collect();
         self.compare_together(machine, &written).map_err(|discrepancy| {
-            let mut cases = written.iter();
             let culprit =
-                cases.find_map(|case| Some((case.0, self.compare_together(machine, &[*case]).err()?)));
+                written.iter().find_map(|it| Some((it.0, self.compare_together(machine, &[*it]).err()?)));
             let (input, discrepancy) = culprit.unwrap_or((written[0].0, discrepancy));
             Disagreement { input: input.to_vec(), discrepancy }
         })
@@ -76,14 +74,15 @@ impl DifferentialCheck<'_> {
             self.case(&encoder, &observation.goal(&encoder, self.declaration, *form)?)
         };
         let cases: Vec<_> = inputs.iter().filter_map(encode).collect();
-        let mut ask = |encoding: NumberEncoding, formula: Term| match logic.as_bool(formula) {
-            Some(truth) => Some(truth),
-            None => match self.solver.solve(&encoding.query(logic, &[formula], &[], BUDGET).ok()?, &|| false)
-            {
+        let mut ask = |encoding: NumberEncoding, formula: Term| {
+            if let Some(truth) = logic.as_bool(formula) {
+                return Some(truth);
+            }
+            match self.solver.solve(&encoding.query(logic, &[formula], &[], BUDGET).ok()?, &|| false) {
                 Answer::Satisfiable(_) => Some(true),
                 Answer::Unsatisfiable => Some(false),
                 Answer::Unknown(_) => None,
-            },
+            }
         };
 
         let all_observed = logic.and(cases.iter().flat_map(|case| [case.facts, case.observed]));
@@ -96,11 +95,10 @@ impl DifferentialCheck<'_> {
         }
         for encoding in [NumberEncoding::Integers, NumberEncoding::Floats] {
             let exact: Vec<_> =
-                cases.iter().filter(|case| exact_encoding(&encoder, case) == Some(encoding)).collect();
+                cases.iter().filter(|it| exact_encoding(logic, it) == Some(encoding)).collect();
             let some_differs = logic.or(exact.iter().map(|case| logic.not(case.observed)));
-            if ask(encoding, logic.and(exact.iter().map(|case| case.facts).chain([some_differs])))
-                == Some(true)
-            {
+            let admits_other = logic.and(exact.iter().map(|case| case.facts).chain([some_differs]));
+            if ask(encoding, admits_other) == Some(true) {
                 return Err(Discrepancy::OtherResultAdmitted { layer: encoding.name() });
             }
         }
@@ -108,7 +106,7 @@ impl DifferentialCheck<'_> {
     }
 
     fn case(&self, encoder: &Encoder, goal: &Goal) -> Option<Case> {
-        let lemmas = |function| self.knowledge.lemmas.of(function);
+        let lemmas = |function| self.proofs.lemmas.of(function);
         let mut expansion = Expansion::new(encoder, &lemmas, goal, Inlining::Eager).ok()?;
         expansion.saturate().ok()?;
         expansion.unfold().ok()?;
@@ -123,18 +121,14 @@ impl DifferentialCheck<'_> {
         let declaration = self.declaration;
         let clauses = Vec::from_iter(0..self.context.program.scope(declaration).requires.len());
         let mut goal = Execution::of(&encoder, declaration).ok()?.conflict_goal(&clauses);
-        goal.assumptions
-            .extend(known.iter().filter_map(|input| differs(&encoder.logic, &goal.inputs, input)));
+        goal.assumptions.extend(known.iter().filter_map(|it| differs(&encoder.logic, &goal.inputs, it)));
 
         let mut refuter = Refuter::new(self.context, &encoder);
-        let lemmas = |function| self.knowledge.lemmas.of(function);
+        let lemmas = |function| self.proofs.lemmas.of(function);
         let mut search =
             Search { encoder: &encoder, solver: self.solver, interrupted: &|| false, lemmas: &lemmas };
         let effort = Effort { fuel: 8, floats: 0, invariants: false, ..Effort::LIGHT };
-        match search.attempt(&goal, effort, &mut |input| refuter.admits(declaration, input)) {
-            Attempt::Refuted(input) => Some(input),
-            _ => None,
-        }
+        search.attempt(&goal, effort, &mut |input| refuter.admits(declaration, input)).refutation()
     }
 }
 
@@ -176,8 +170,7 @@ fn observe(machine: &mut Machine, declaration: DeclarationId, input: &[Value]) -
 }
 
 /// The encoding that leaves nothing about `case` open, if there is one.
-fn exact_encoding(encoder: &Encoder, case: &Case) -> Option<NumberEncoding> {
-    let logic = &encoder.logic;
+fn exact_encoding(logic: &Logic, case: &Case) -> Option<NumberEncoding> {
     let formula = [case.facts, case.observed];
     let mut calculates = false;
     for node in logic.subterms(&formula).into_iter().map(|term| logic.node(term)) {

@@ -101,26 +101,14 @@ impl Job {
             }
             JobKind::Induct { claim: at, allowance, explains_failure } => {
                 let encoder = &Encoder::of(proof.theory);
-                let task = Task {
-                    context: proof.context,
-                    encoder,
-                    proved: &self.known,
-                    allowance,
-                    explains_failure,
-                    interrupted,
-                };
+                let task = Task { encoder, proved: &self.known, allowance, explains_failure, interrupted };
                 match task.prove(claim(at), true, worker.solver) {
                     Ok(Discovery { conditional, given, lemmas: discovered, induction, derivation }) => {
                         let theorem = proof.lemmas.discharge(proof.theory, &[conditional], &[]).remove(0);
                         let lemmas = claims_among(&given);
                         derivations.extend(derivation);
-                        Some(ClaimStatus::Proved(Proof {
-                            theorem,
-                            by_solver: true,
-                            induction,
-                            lemmas,
-                            discovered,
-                        }))
+                        let proof = Proof { theorem, by_solver: true, induction, lemmas, discovered };
+                        Some(ClaimStatus::Proved(proof))
                     }
                     Err(_) if interrupted() => Some(ClaimStatus::Open(UnknownReason::Interrupted)),
                     Err(stuck) => stuck.map(|goal| ClaimStatus::Open(UnknownReason::StuckOn { goal })),
@@ -145,9 +133,7 @@ impl Job {
                 candidates.extend(run.claims.drain(..).map(|evidence| (evidence, vacuity.clone())));
                 test_runs.push((declaration, obligations, run));
             }
-            let helpers: Vec<_> = asked()
-                .flat_map(|(declaration, it)| it.helpers(proof.context, prover.encoder, declaration))
-                .collect();
+            let helpers: Vec<_> = asked().flat_map(|(id, it)| it.helpers(prover.encoder, id)).collect();
             let stuck = prover.settle_claims(candidates, &helpers);
             let claims = std::mem::take(&mut prover.verdicts);
             prover.encoder = lenient;
@@ -162,11 +148,9 @@ impl Job {
         proof.with_prover(worker, |mut prover, lenient| {
             prover.encoder = lenient;
             prover.inducts_with = Some(self.known.clone());
-            for (declaration, obligations) in
-                self.focus.iter().zip(obligations).filter(|(_, it)| it.needs_test_run)
-            {
-                let run = prover.refuter.test_run(*declaration, Vec::new(), prover.interrupted);
-                prover.settle_safety(*declaration, &run, obligations);
+            for (id, obligations) in self.focus.iter().zip(obligations).filter(|(_, it)| it.needs_test_run) {
+                let run = prover.refuter.test_run(*id, Vec::new(), prover.interrupted);
+                prover.settle_safety(*id, &run, obligations);
             }
             JobResult::of_safety(prover)
         })
@@ -179,18 +163,16 @@ impl JobResult {
     }
 
     pub fn theorems_mut(&mut self) -> impl Iterator<Item = &mut Theorem> {
-        let statuses =
-            self.claims.claims.iter_mut().map(|verdict| &mut verdict.status).chain(&mut self.status);
+        let statuses = self.claims.claims.iter_mut().map(|it| &mut it.status).chain(&mut self.status);
         let of_claims = statuses.filter_map(|status| match status {
             ClaimStatus::Proved(proof) => Some(&mut proof.theorem),
             _ => None,
         });
         let Verdicts { faults, faults_of_callers, .. } = &mut self.safety.verdicts;
-        let of_faults =
-            faults.iter_mut().chain(faults_of_callers).filter_map(|fault| match &mut fault.status {
-                FaultStatus::Impossible(theorem) => Some(theorem),
-                _ => None,
-            });
+        let of_faults = faults.iter_mut().chain(faults_of_callers).filter_map(|it| match &mut it.status {
+            FaultStatus::Impossible(theorem) => Some(theorem),
+            _ => None,
+        });
         self.learned.iter_mut().chain(of_claims).chain(of_faults)
     }
 }

@@ -1,7 +1,7 @@
 //! The parts of one declaration that a run must settle.
 
 use flang_kernel::encode::{Encoder, Property, is_partial};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Program};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Program};
 
 use crate::ProgramContext;
 
@@ -35,18 +35,14 @@ impl Obligations {
     }
 
     /// What is worth proving of a function for the sake of its callers.
-    pub fn helpers(
-        &self,
-        context: ProgramContext,
-        encoder: &Encoder,
-        declaration: DeclarationId,
-    ) -> Vec<Property> {
+    pub fn helpers(&self, encoder: &Encoder, declaration: DeclarationId) -> Vec<Property> {
         let Some(function) = declaration.as_function().filter(|_| self.has_helpers) else {
             return Vec::new();
         };
         let def = encoder.logic.function(function, &encoder.generic_types(declaration));
-        let may_fail = context.termination.is_recursive(function)
-            && context.termination.terminates(function)
+        let termination = encoder.theory().termination();
+        let may_fail = termination.is_recursive(function)
+            && termination.terminates(function)
             && !encoder.is_infallible(def);
         let fits = encoder.has_refined_result(function).then_some(Property::ResultFits(function));
         may_fail.then_some(Property::Returns(function)).into_iter().chain(fits).collect()
@@ -57,10 +53,9 @@ impl Obligations {
     pub fn contract_sites(&self, program: &Program, declaration: DeclarationId) -> Vec<ExprId> {
         let everywhere = self.roots(program, declaration).into_iter().flat_map(|root| program.walk(root));
         let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
-        let calls =
-            program.body(declaration).into_iter().flat_map(|root| program.walk(root)).filter(|expr| {
-                program[*expr].kind.function().is_some_and(|it| !program[it].scope.requires.is_empty())
-            });
+        let is_conditional = |it: FunctionId| !program[it].scope.requires.is_empty();
+        let body = program.body(declaration).into_iter().flat_map(|root| program.walk(root));
+        let calls = body.filter(|expr| program[*expr].kind.function().is_some_and(is_conditional));
         let reads = program.body(declaration).into_iter().chain(program.measure(declaration));
         refinements.chain(calls).chain(reads.flat_map(|root| program.null_checks(root))).collect()
     }
@@ -77,12 +72,10 @@ impl Obligations {
         let sites = exprs.filter(|(position, expr)| can_fail(expr) || self.fallible_calls.contains(position));
         // Every call evaluates the preconditions, even where they are proved.
         let requires = program.scope(declaration).requires.iter().map(|clause| clause.condition);
-        let run = body
-            .into_iter()
-            .chain(requires.filter(|_| self.reports_faults))
-            .flat_map(|root| program.walk(root));
-        let undetermined =
-            run.filter(|expr| matches!(program[*expr].kind, ExprKind::Exists { witness: None, .. }));
+        let roots = body.into_iter().chain(requires.filter(|_| self.reports_faults));
+        let is_undetermined =
+            |it: &ExprId| matches!(program[*it].kind, ExprKind::Exists { witness: None, .. });
+        let undetermined = roots.flat_map(|root| program.walk(root)).filter(is_undetermined);
         sites.map(|(_, expr)| expr).chain(undetermined).collect()
     }
 }

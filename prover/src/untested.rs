@@ -7,7 +7,7 @@ use flang_lang::ir::ClaimId;
 
 use crate::counterexample::Refuter;
 use crate::induction::lemmas::{SHORT_SEARCH, Task};
-use crate::tactics::unfolding::{Attempt, Effort, Search};
+use crate::tactics::unfolding::{Effort, Search};
 use crate::{ProgramContext, Proofs, Worker};
 
 /// Whether the first pass or the deep search derives `claim` from what `proofs` has.
@@ -25,13 +25,9 @@ pub fn proves_blindly(
         let mut refuter = Refuter::new(context, encoder);
         let mut search = Search { encoder, solver, interrupted, lemmas };
         let effort = Effort::FULL.times(effort.max(1.0));
-        matches!(
-            search.attempt(&goal, effort, &mut |input| refuter.violates(claim, input)),
-            Attempt::Proved(_)
-        )
+        search.attempt(&goal, effort, &mut |input| refuter.violates(claim, input)).proof().is_some()
     });
     let task = Task {
-        context,
         encoder: &Encoder::new(context.program, context.termination),
         proved: &proofs.lemmas.properties(&CallGraph::of(context.program).sources(&[claim.declaration()])),
         allowance: (SHORT_SEARCH * effort) as u64,

@@ -2,28 +2,31 @@
 //! in a well-founded order, and there it holds of all smaller ones.
 
 use flang_lang::ir::NumberKind;
+use serde::{Deserialize, Serialize};
 
 use crate::encode::Statement;
 use crate::logic::{Head, ListFunction, Logic, Op, Sort, Term};
 use crate::theory::Stamp;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Order {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order<T = Term> {
     /// Lexicographic. With no measures nothing is smaller, and there is no induction.
-    Descending(Vec<Measure>),
+    Descending(Vec<Measure<T>>),
     /// The list at this position loses its last item.
     FromEnd(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Measure<T = Term> {
     /// The parameter at this position becomes a proper part of itself.
     Part(usize),
     /// This term over the parameters falls. An integer must be positive to start with; numbers and
     /// words are finitely many, so any fall will do.
-    Falling(Term),
+    Falling(T),
     /// A number or a word rises.
-    Rising(Term),
+    Rising(T),
 }
 
 /// A least counterexample to a statement, supposing that there is one. Its variables are its own.

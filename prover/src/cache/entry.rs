@@ -6,7 +6,7 @@ use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, Induction, Proof, Verdict, Verdicts};
 use flang_kernel::{Assertion, Theorem, rules};
 use flang_lang::diagnostic::Bilingual;
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Frozen, FunctionId, Program};
+use flang_lang::ir::{ClaimId, ExprId, Frozen, FunctionId, Program};
 use serde::{Deserialize, Serialize};
 
 use super::slice::JobSlice;
@@ -58,11 +58,9 @@ impl Entry {
     /// `None` for a result that rejects the program, which is always worked out afresh.
     pub fn of(result: &JobResult, program: &Program) -> Option<Entry> {
         let JobResult { learned, claims, stuck, safety, status, derivations: _ } = result;
-        let verdict = |&Verdict { claim, ref status, grid, generated }| StoredVerdict {
-            claim,
-            status: StoredStatus::of(status, program),
-            grid,
-            generated,
+        let verdict = |&Verdict { claim, ref status, grid, generated }| {
+            let status = StoredStatus::of(status, program);
+            StoredVerdict { claim, status, grid, generated }
         };
         (claims.diagnostics.is_empty() && safety.verdicts.diagnostics.is_empty()).then(|| Entry {
             learned: learned.iter().filter_map(|theorem| theorem.assertion().property()).collect(),
@@ -81,8 +79,7 @@ impl Entry {
             job.focus.contains(&claim.declaration()).then_some(())?;
             Some(Verdict { claim, status: status.load(claim, slice)?, grid, generated })
         };
-        let faults =
-            |faults: Vec<StoredFault>| faults.into_iter().map(|it| it.load(slice)).collect::<Option<_>>();
+        let faults = |all: Vec<StoredFault>| all.into_iter().map(|it| it.load(slice)).collect::<Option<_>>();
         let claims = self.claims.into_iter().map(verdict).collect::<Option<_>>()?;
         let verdicts = Verdicts {
             faults: faults(self.faults)?,
@@ -155,12 +152,10 @@ impl StoredFault {
                 let arity = context.program.functions.get(function.index())?.scope.arity;
                 let input = input.thaw(context.program).filter(|input| input.len() == arity)?;
                 let encoder = Encoder::new(context.program, context.termination);
-                Refuter::new(context, &encoder).reachable(DeclarationId::Function(function), site, &input)
+                Refuter::new(context, &encoder).reachable(function, site, &input)
             })?,
-            None if is_impossible => {
-                FaultStatus::Impossible(theorem(slice, Assertion::NoFault(function, site))?)
-            }
-            None => FaultStatus::Unknown,
+            None if !is_impossible => FaultStatus::Unknown,
+            None => FaultStatus::Impossible(theorem(slice, Assertion::NoFault(function, site))?),
         };
         Some(Fault { function, site, status })
     }

@@ -85,11 +85,8 @@ impl<'p> Digests<'p> {
         };
         let focus = slice.take(job.focus.iter().copied());
         let mut properties = |all: &[Property]| {
-            let declarations = slice.take(all.iter().map(|property| property.declaration()));
-            all.iter()
-                .zip(declarations)
-                .filter_map(|(property, declaration)| property.of(declaration))
-                .collect()
+            let ids = slice.take(all.iter().map(|property| property.declaration()));
+            all.iter().zip(ids).filter_map(|(property, id)| property.of(id)).collect()
         };
         let (known, open) = (properties(&job.known), properties(&job.open));
         let runs_inputs = match &job.kind {
@@ -109,8 +106,8 @@ impl<'c> JobSlice<'c> {
         self.digests.digested(self.declarations[position], position < self.focused)
     }
 
-    fn all_digested(&self) -> impl Iterator<Item = &'c Digested> {
-        (0..self.declarations.len()).map(|position| self.digested(position))
+    fn all_digested(&self) -> impl Iterator<Item = (DeclarationId, &'c Digested)> {
+        self.declarations.iter().enumerate().map(|(position, it)| (*it, self.digested(position)))
     }
 
     /// Adds `declarations` and all that they mention, and gives their ids in the slice.
@@ -128,9 +125,7 @@ impl<'c> JobSlice<'c> {
 
     fn add(&mut self, declaration: DeclarationId) -> DeclarationId {
         let id = match declaration {
-            DeclarationId::Function(function) => {
-                DeclarationId::Function(FunctionId(self.functions.number(function)))
-            }
+            DeclarationId::Function(id) => DeclarationId::Function(FunctionId(self.functions.number(id))),
             DeclarationId::Proposition(proposition) => {
                 DeclarationId::Proposition(PropositionId(self.propositions.number(proposition)))
             }
@@ -258,9 +253,9 @@ impl<'c> JobSlice<'c> {
     /// With its declaration.
     fn expr(&self, expr: ExprId) -> Option<(DeclarationId, ExprId)> {
         let mut position = expr.index();
-        for (declaration, digested) in self.declarations.iter().zip(self.all_digested()) {
+        for (declaration, digested) in self.all_digested() {
             match digested.exprs.get(position) {
-                Some(original) => return Some((*declaration, *original)),
+                Some(original) => return Some((declaration, *original)),
                 None => position -= digested.exprs.len(),
             }
         }
@@ -288,12 +283,11 @@ impl Hash for JobSlice<'_> {
         let mut cycles = Numbering::default();
         (self.declarations.len(), self.focused).hash(state);
         // A digest fixes the lengths of the lists that follow it.
-        for (declaration, digested) in self.declarations.iter().zip(self.all_digested()) {
+        for (declaration, digested) in self.all_digested() {
             digested.digest.hash(state);
             digested.functions.iter().for_each(|function| self.functions.get(*function).hash(state));
             digested.data.iter().for_each(|ty| data.number(*ty).hash(state));
-            let cycle =
-                declaration.as_function().map(|function| self.digests.termination.component(function)[0]);
+            let cycle = declaration.as_function().map(|it| self.digests.termination.component(it)[0]);
             cycles.number(cycle).hash(state);
         }
     }

@@ -5,7 +5,8 @@ use flang_lang::diagnostic::Bilingual;
 use flang_lang::eval::{self, Judgement, Limits};
 use flang_lang::ir::print::value_source;
 use flang_lang::ir::{
-    ClaimId, DeclarationId, ExprId, ExprKind, Frozen, Local, Name, Prim, Program, Slot, Value, with_stack,
+    ClaimId, DeclarationId, ExprId, ExprKind, Frozen, FunctionId, Local, Name, Prim, Program, Slot, Value,
+    with_stack,
 };
 
 use super::{Evidence, Refuter, machine, shrink};
@@ -26,8 +27,7 @@ impl Refuter<'_> {
         let claim = evidence.claim;
         let mut counterexamples = Vec::new();
         for due_to_nan in [true, false] {
-            let failures =
-                evidence.failures.iter().filter(|input| self.is_due_to_nan(claim, input) == due_to_nan);
+            let failures = evidence.failures.iter().filter(|it| self.is_due_to_nan(claim, it) == due_to_nan);
             // Where NaN is to blame, an input that shows it is the clearer one.
             if let Some(input) = failures.min_by_key(|input| has_nan(input) != due_to_nan) {
                 let mut spent = 0;
@@ -85,17 +85,11 @@ impl Refuter<'_> {
         })
     }
 
-    /// `None` unless the body of `declaration` stops at `site` on `input`.
-    pub(crate) fn reachable(
-        &mut self,
-        declaration: DeclarationId,
-        site: ExprId,
-        input: &[Value],
-    ) -> Option<FaultStatus> {
-        let stop =
-            self.fault(declaration, input).filter(|stop| super::is_fault_at(self.context, site, stop))?;
+    /// `None` unless the body of `function` stops at `site` on `input`.
+    pub fn reachable(&mut self, function: FunctionId, site: ExprId, input: &[Value]) -> Option<FaultStatus> {
+        let stop = self.fault_at(function, site, input)?;
         Some(FaultStatus::Reachable {
-            input: describe_input(self.context.program, declaration, input),
+            input: describe_input(self.context.program, DeclarationId::Function(function), input),
             values: Frozen::of(input),
             error: stop.problem.into(),
         })
@@ -130,9 +124,8 @@ pub fn describe_input(program: &Program, declaration: DeclarationId, input: &[Va
 }
 
 fn compares_order(program: &Program, part: ExprId) -> bool {
-    program.walk(part).any(|expr| {
-        matches!(program[expr].kind, ExprKind::Prim { op: Prim::Compare(_) | Prim::NonDecreasing, .. })
-    })
+    let mut kinds = program.walk(part).map(|expr| &program[expr].kind);
+    kinds.any(|kind| matches!(kind, ExprKind::Prim { op: Prim::Compare(_) | Prim::NonDecreasing, .. }))
 }
 
 fn any_number(values: &[Value], test: impl Fn(f64) -> bool) -> bool {

@@ -70,10 +70,9 @@ pub fn replay(
         let program = context.program;
         let encoder = Encoder::new(context.program, context.termination);
         let mut refuter = Refuter::new(context, &encoder);
+        let arity = program.scope(claim.declaration()).arity;
         let mut run = |input: &Frozen| {
-            let input =
-                input.thaw(program).filter(|it| it.len() == program.scope(claim.declaration()).arity)?;
-            refuter.counterexample(claim, &input)
+            refuter.counterexample(claim, &input.thaw(program).filter(|it| it.len() == arity)?)
         };
         let counterexamples = inputs.iter().map(&mut run).collect::<Option<_>>()?;
         let examples = examples.iter().map(|(name, input)| Some((program.names.get(name)?, run(input)?)));
@@ -98,8 +97,7 @@ fn among_helpers(
     let inputs: Vec<_> =
         violation.counterexamples.iter().flat_map(|it| it.input.in_language(Lang::En)).collect();
     let helpers = inputs::helpers_in(context.program, inputs.iter().map(|(_, source)| source.as_str()));
-    let helpers =
-        helpers.into_iter().map(|helper| Bilingual::from_fn(|lang| helper.localize(lang))).collect();
+    let helpers = helpers.iter().map(|helper| Bilingual::from_fn(|lang| helper.localize(lang))).collect();
     Some(Violation { helpers, ..violation })
 }
 

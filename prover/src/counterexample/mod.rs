@@ -22,7 +22,7 @@ pub(crate) use test_run::{Evidence, TestRun};
 
 use flang_kernel::encode::Encoder;
 use flang_lang::eval::{self, Checks, Judgement, Limits, Machine, Stop, StopKind};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Type, Value};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Value};
 
 use crate::{ProgramContext, inputs};
 
@@ -46,10 +46,7 @@ impl<'a> Refuter<'a> {
 
     pub fn returns(&mut self, declaration: DeclarationId, input: &[Value]) -> bool {
         self.admits(declaration, input)
-            && match declaration {
-                DeclarationId::Function(function) => self.machine.call(function, input).is_ok(),
-                DeclarationId::Proposition(_) => true,
-            }
+            && declaration.as_function().is_none_or(|function| self.machine.call(function, input).is_ok())
     }
 
     pub fn violates(&mut self, claim: ClaimId, input: &[Value]) -> bool {
@@ -70,23 +67,22 @@ impl<'a> Refuter<'a> {
     fn holds_fallible_function(&self, input: &[Value]) -> bool {
         Value::leaves(input).iter().any(|leaf| {
             let Value::Closure(closure) = leaf else { return false };
-            let generic = 0..self.context.program[closure.function].scope.type_params.len() as u32;
-            let type_args: Vec<_> = generic.map(Type::Param).collect();
+            let type_args = self.encoder.generic_types(DeclarationId::Function(closure.function));
             !self.encoder.is_infallible(self.encoder.logic.function(closure.function, &type_args))
         })
     }
 
-    /// The error that stops the body of `declaration` on an admissible input.
-    pub(crate) fn fault(&mut self, declaration: DeclarationId, input: &[Value]) -> Option<Stop> {
-        let DeclarationId::Function(function) = declaration else { return None };
-        self.machine.admits(declaration, input).ok()?;
-        self.machine.call(function, input).err().filter(|stop| stop.kind == StopKind::Fault)
+    /// The error that stops the body of `function` at `site`, on an admissible input.
+    pub(crate) fn fault_at(&mut self, function: FunctionId, site: ExprId, input: &[Value]) -> Option<Stop> {
+        self.machine.admits(DeclarationId::Function(function), input).ok()?;
+        let stop = self.machine.call(function, input).err()?;
+        (stop.kind == StopKind::Fault && is_fault_at(self.context, site, &stop)).then_some(stop)
     }
 }
 
 /// Whether `stop` is the fault of `site`. A call that has no guard is a site only if it leads into the
 /// library, whose faults are shown where it is called.
-pub(crate) fn is_fault_at(context: ProgramContext, site: ExprId, stop: &Stop) -> bool {
+fn is_fault_at(context: ProgramContext, site: ExprId, stop: &Stop) -> bool {
     match context.program[site].kind {
         _ if stop.site == Some(site) => true,
         ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. } => {

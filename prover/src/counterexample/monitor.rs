@@ -12,7 +12,7 @@ const GENERATED_APPLICATIONS: usize = 100;
 
 pub struct Monitor<'a> {
     context: ProgramContext<'a>,
-    declaration: DeclarationId,
+    pub declaration: DeclarationId,
     site: ExprId,
     machine: Machine<'a>,
 }
@@ -27,12 +27,8 @@ pub enum ObligationFailure {
 impl<'a> Monitor<'a> {
     pub fn new(context: ProgramContext<'a>, declaration: DeclarationId, site: ExprId) -> Self {
         let limits = Limits { steps: REPLAY_STEPS, ..Limits::default() };
-        Self {
-            context,
-            declaration,
-            site,
-            machine: Machine::new(context.compiled, limits, Checks::Site(site)),
-        }
+        let machine = Machine::new(context.compiled, limits, Checks::Site(site));
+        Self { context, declaration, site, machine }
     }
 
     /// Runs the declaration and its claims on `input`. Each function value that passes the site is then applied to
@@ -89,10 +85,7 @@ impl<'a> Monitor<'a> {
         let program = self.context.program;
         let declaration = self.declaration;
         self.machine.admits(declaration, input)?;
-        let result = match declaration {
-            DeclarationId::Function(function) => Some(self.machine.call(function, input)?),
-            DeclarationId::Proposition(_) => None,
-        };
+        let result = declaration.as_function().map(|it| self.machine.call(it, input)).transpose()?;
         for claim in program.claims_of(declaration) {
             self.machine.condition(declaration, program.claim(claim).condition, input, result.as_ref())?;
         }

@@ -36,7 +36,7 @@ pub struct Oracle<'a> {
     /// Leans toward the longest of the recent runs that ended.
     usual_steps: u64,
     runs: u64,
-    steps_left: u64,
+    pub steps_left: u64,
 }
 
 pub struct Run {
@@ -86,10 +86,6 @@ impl<'a> Oracle<'a> {
         (budget as f64 * self.effort) as u64
     }
 
-    pub fn steps_left(&self) -> u64 {
-        self.steps_left
-    }
-
     pub fn is_spent(&self) -> bool {
         self.steps_left == 0
     }
@@ -101,11 +97,10 @@ impl<'a> Oracle<'a> {
         let usual_limit = (self.usual_steps * TIMEOUT_FACTOR).clamp(LEAST_STEPS, MOST_STEPS);
         self.machine.limit_steps(if is_long { MOST_STEPS } else { usual_limit });
         let run = self.judge(input);
-        let Run { steps, has_ended, .. } = run;
-        if has_ended {
-            self.usual_steps = steps.max(self.usual_steps - self.usual_steps.div_ceil(16));
+        if run.has_ended {
+            self.usual_steps = run.steps.max(self.usual_steps - self.usual_steps.div_ceil(16));
         }
-        let left = self.steps_left.saturating_sub(steps + making + STEPS_PER_RUN);
+        let left = self.steps_left.saturating_sub(run.steps + making + STEPS_PER_RUN);
         let must_poll = left / STEPS_BETWEEN_POLLS != self.steps_left / STEPS_BETWEEN_POLLS;
         self.steps_left = if must_poll && (self.interrupted)() { 0 } else { left };
         run
@@ -134,9 +129,8 @@ impl<'a> Oracle<'a> {
     pub fn confirms(&mut self, input: &[Value]) -> bool {
         match self.target {
             Target::Claim(claim) => self.refuter.violates(claim, input),
-            Target::Fault(_, site) => {
-                let stop = self.refuter.fault(self.declaration(), input);
-                stop.is_some_and(|stop| super::is_fault_at(self.context, site, &stop))
+            Target::Fault(function, site) => {
+                self.refuter.fault_at(function, site, input).is_some()
                     && !self.refuter.holds_fallible_function(input)
             }
         }

@@ -81,13 +81,8 @@ impl Refuter<'_> {
         test_run
     }
 
-    pub(crate) fn extend_test_run(
-        &self,
-        test_run: &mut TestRun,
-        declaration: DeclarationId,
-        input: Vec<Value>,
-    ) {
-        self.try_input(&mut machine(self.context, REPLAY_STEPS), test_run, declaration, input, None);
+    pub(crate) fn extend_test_run(&self, run: &mut TestRun, declaration: DeclarationId, input: Vec<Value>) {
+        self.try_input(&mut machine(self.context, REPLAY_STEPS), run, declaration, input, None);
     }
 
     /// Returns the steps that it took.
@@ -104,10 +99,7 @@ impl Refuter<'_> {
         if admitted.is_err() {
             return spent;
         }
-        let stopped = match declaration {
-            DeclarationId::Function(function) => machine.call(function, &input).err(),
-            DeclarationId::Proposition(_) => None,
-        };
+        let stopped = declaration.as_function().and_then(|function| machine.call(function, &input).err());
         spent += machine.steps_used();
         if let Some(stop) = stopped {
             if let Some(site) = stop.site.filter(|_| stop.kind == StopKind::Fault)

@@ -27,7 +27,7 @@ pub fn search(oracle: &mut Oracle, grammar: &Grammar, steps: u64) -> Option<Vec<
 /// All the smallest inputs.
 fn exhaustive(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
     let mut found = None;
-    inputs::enumerate(grammar, oracle.steps_left() / 24, &mut |input| {
+    inputs::enumerate(grammar, oracle.steps_left / 24, &mut |input| {
         found = oracle.run(input, 0).is_hit.then(|| input.to_vec());
         if found.is_some() || oracle.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
@@ -75,8 +75,7 @@ fn random(oracle: &mut Oracle) -> Option<Vec<Value>> {
     let mut mutator = Mutator::new(SEED);
     let mut admissible: Vec<Vec<Value>> = Vec::new();
     for fresh in inputs.with_edges(1, 0) {
-        let mutant =
-            admissible.get(mutator.below(admissible.len())).map(|input| mutator.mutate(input, &fresh));
+        let mutant = admissible.get(mutator.below(admissible.len())).map(|it| mutator.mutate(it, &fresh));
         for input in [fresh].into_iter().chain(mutant) {
             let run = oracle.run(&input, STEPS_PER_STRATEGY);
             if run.is_hit {

@@ -47,10 +47,8 @@ pub fn search(
         let expansion = expand(&goal).filter(|expansion| !expansion.is_full())?;
         let fails = logic.not(logic.holds(expansion.conclusion));
         let formula: Vec<_> = expansion.assumptions.iter().copied().chain([fails]).collect();
-        for encoding in NumberEncoding::for_formula(logic, &formula)
-            .into_iter()
-            .filter(|encoding| *encoding != NumberEncoding::Floats)
-        {
+        let encodings = NumberEncoding::for_formula(logic, &formula).into_iter();
+        for encoding in encodings.filter(|encoding| *encoding != NumberEncoding::Floats) {
             let budget = u32::try_from(left / 3).unwrap_or(u32::MAX);
             let query = encoding.query(logic, &formula, &logic.variables(&goal.inputs), budget).ok()?;
             if asked.iter().any(|script| script == query.script()) {

@@ -2,10 +2,10 @@
 //! apply to it.
 
 use flang_kernel::encode::{Encoder, Goal, Property, Statement};
-use flang_kernel::logic::{Def, Head, Logic, Sort, Term};
+use flang_kernel::logic::{Def, Head, Sort, Term};
 use flang_kernel::rules::{
-    self, Argument, Conditional, InductionChecker, InductionScheme, LemmaId, Unfolding, UnfoldingTrace,
-    Valid, VerificationCondition,
+    self, Argument, Conditional, InductionChecker, InductionScheme, LemmaId, Measure, Order, Unfolding,
+    UnfoldingTrace, Valid, VerificationCondition,
 };
 use flang_kernel::smt::NumberEncoding;
 use flang_kernel::{Assertion, Theory};
@@ -13,7 +13,7 @@ use flang_lang::ir::FunctionId;
 use flang_solver::Solver;
 
 use super::read::Reader;
-use super::{Argued, Derivation, Fact, Lemma, Measure, Method, Order};
+use super::{Argued, Derivation, Fact, Lemma, Method, map_terms};
 use crate::lemma_store::lemmas_about;
 
 /// The search stays far below this.
@@ -73,10 +73,8 @@ impl Follower<'_, '_> {
             unfolding.deepen().ok()?;
         }
         let negation = unfolding.negation();
-        let encodings = NumberEncoding::for_formula(&self.encoder.logic, negation.formula());
-        encodings
-            .into_iter()
-            .find_map(|encoding| negation.refute(encoding, &[], self.budget, self.solver, &|| false).ok())
+        let mut encodings = NumberEncoding::for_formula(&self.encoder.logic, negation.formula()).into_iter();
+        encodings.find_map(|it| negation.refute(it, &[], self.budget, self.solver, &|| false).ok())
     }
 
     fn induction(self, property: Property, steps: &[Lemma]) -> Option<Conditional> {
@@ -92,77 +90,64 @@ impl Follower<'_, '_> {
                     let is_complete = types.len() == encoder.generic_types(given.declaration()).len();
                     is_complete.then(|| checker.give(given, &types).ok())??
                 }
-                Lemma::Argued(argued) => checker.enter(argument(
-                    logic,
-                    Reader::new(logic, derivation, &argued.terms),
-                    argued,
-                    &ids,
-                )?),
+                Lemma::Argued(argued) => {
+                    checker.enter(Reader::new(logic, derivation, &argued.terms).argument(argued, &ids)?)
+                }
             });
         }
         checker.prove_property(*ids.last()?, property, budget).map(|(conditional, _)| conditional)
     }
 }
 
-/// `earlier` are the lemmas that it may cite.
-fn argument(logic: &Logic, mut reader: Reader, argued: &Argued, earlier: &[LemmaId]) -> Option<Argument> {
-    let params = reader.sorts(&argued.params)?;
-    let is_formula = |term: &Term| logic.sort(*term) == Sort::Bool;
-    let mut formula = |position: &usize| reader.template(*position, &params).filter(is_formula);
-    let premises = argued.premises.iter().map(&mut formula).collect::<Option<_>>()?;
-    let statement = Statement { conclusion: formula(&argued.conclusion)?, premises, params: params.clone() };
-    let mut measure = |measure: &Measure| match *measure {
-        Measure::Part(position) => params.get(position).map(|_| rules::Measure::Part(position)),
-        Measure::Falling(term) => reader.template(term, &params).map(rules::Measure::Falling),
-        Measure::Rising(term) => reader.template(term, &params).map(rules::Measure::Rising),
-    };
-    let order = match &argued.order {
-        Order::Descending(all) => {
-            rules::Order::Descending(all.iter().map(&mut measure).collect::<Option<_>>()?)
-        }
-        Order::FromEnd(position) => {
-            params.get(*position)?.item().map(|_| rules::Order::FromEnd(*position))?
-        }
-    };
-    let scheme = InductionScheme::open(logic, &statement, order);
-    reader.inputs = scheme.all_variables(logic);
+impl Reader<'_, '_> {
+    /// `earlier` are the lemmas that it may cite.
+    fn argument(&mut self, argued: &Argued, earlier: &[LemmaId]) -> Option<Argument> {
+        let logic = self.logic;
+        let params = self.sorts(&argued.params)?;
+        let is_formula = |term: &Term| logic.sort(*term) == Sort::Bool;
+        let mut formula = |position: &usize| self.template(*position, &params).filter(is_formula);
+        let premises = argued.premises.iter().map(&mut formula).collect::<Option<_>>()?;
+        let statement =
+            Statement { conclusion: formula(&argued.conclusion)?, premises, params: params.clone() };
+        let order = map_terms(&argued.order, |term| self.template(term, &params))?;
+        // The kernel indexes the parameters by these positions.
+        let is_in_range = |it: &Measure| !matches!(it, Measure::Part(at) if *at >= params.len());
+        let order = Some(order).filter(|order| match order {
+            Order::Descending(measures) => measures.iter().all(is_in_range),
+            Order::FromEnd(position) => params.get(*position).and_then(Sort::item).is_some(),
+        })?;
+        let scheme = InductionScheme::open(logic, &statement, order);
+        self.inputs = scheme.all_variables(logic);
 
-    let mut cases = Vec::new();
-    for case in &argued.cases {
-        let conditions = values(&mut reader, &case.conditions).filter(|all| all.iter().all(is_formula))?;
-        cases.push(rules::Case { conditions, facts: facts(logic, &mut reader, &case.facts, earlier)? });
+        let mut cases = Vec::new();
+        for case in &argued.cases {
+            let conditions = self.values(&case.conditions).filter(|all| all.iter().all(is_formula))?;
+            cases.push(rules::Case { conditions, facts: self.facts(&case.facts, earlier)? });
+        }
+        Some(Argument { scheme, cases, facts: self.facts(&argued.facts, earlier)? })
     }
-    Some(Argument { scheme, cases, facts: facts(logic, &mut reader, &argued.facts, earlier)? })
-}
 
-fn values(reader: &mut Reader, positions: &[usize]) -> Option<Vec<Term>> {
-    positions.iter().map(|position| reader.value(*position)).collect()
-}
+    fn values(&mut self, positions: &[usize]) -> Option<Vec<Term>> {
+        positions.iter().map(|position| self.value(*position)).collect()
+    }
 
-fn facts(
-    logic: &Logic,
-    reader: &mut Reader,
-    written: &[Fact],
-    earlier: &[LemmaId],
-) -> Option<Vec<rules::Fact>> {
-    let call = |term: Term| -> Option<(Def, Vec<Term>)> {
-        let node = logic.node(term);
+    fn call(&mut self, position: usize) -> Option<(Def, Vec<Term>)> {
+        let node = self.logic.node(self.value(position)?);
         if let Head::Call(def) = node.head { Some((def, node.args.clone())) } else { None }
-    };
-    let fact = |fact: &Fact| {
-        Some(match fact {
-            Fact::Equation(term) => {
-                call(reader.value(*term)?).map(|(def, args)| rules::Fact::Equation(def, args))?
-            }
-            Fact::Membership { call: term, item } => {
-                let (def, args) = call(reader.value(*term)?).filter(|(_, args)| !args.is_empty())?;
-                rules::Fact::Membership(def, args, values(reader, item.as_slice())?.pop())
+    }
+
+    fn facts(&mut self, written: &[Fact], earlier: &[LemmaId]) -> Option<Vec<rules::Fact>> {
+        let fact = |fact: &Fact| match fact {
+            Fact::Equation(call) => self.call(*call).map(|(def, args)| rules::Fact::Equation(def, args)),
+            Fact::Membership { call, item } => {
+                let (def, args) = self.call(*call).filter(|(_, args)| !args.is_empty())?;
+                Some(rules::Fact::Membership(def, args, self.values(item.as_slice())?.pop()))
             }
             Fact::Instance { lemma, args } => {
-                rules::Fact::Instance(*earlier.get(*lemma)?, values(reader, args)?)
+                Some(rules::Fact::Instance(*earlier.get(*lemma)?, self.values(args)?))
             }
-            Fact::Hypothesis(args) => rules::Fact::Hypothesis(values(reader, args)?),
-        })
-    };
-    written.iter().map(fact).collect()
+            Fact::Hypothesis(args) => self.values(args).map(rules::Fact::Hypothesis),
+        };
+        written.iter().map(fact).collect()
+    }
 }

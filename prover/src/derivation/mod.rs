@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use flang_kernel::Assertion;
 use flang_kernel::encode::Property;
-use flang_kernel::rules::UnfoldingTrace;
+use flang_kernel::rules::{Measure, Order, UnfoldingTrace};
 
 #[derive(Clone, Debug)]
 pub struct Derivation {
@@ -68,25 +68,10 @@ pub struct Argued {
     pub params: Vec<Value>,
     pub premises: Vec<usize>,
     pub conclusion: usize,
-    pub order: Order,
+    pub order: Order<usize>,
     pub cases: Vec<Case>,
     pub facts: Vec<Fact>,
     pub terms: Terms,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Order {
-    Descending(Vec<Measure>),
-    FromEnd(usize),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Measure {
-    Part(usize),
-    Falling(usize),
-    Rising(usize),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -96,18 +81,24 @@ pub struct Case {
     pub facts: Vec<Fact>,
 }
 
+/// The kernel's facts, with each call as one term.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Fact {
-    /// Of this call.
     Equation(usize),
-    Membership {
-        call: usize,
-        item: Option<usize>,
-    },
-    Instance {
-        lemma: usize,
-        args: Vec<usize>,
-    },
+    Membership { call: usize, item: Option<usize> },
+    Instance { lemma: usize, args: Vec<usize> },
     Hypothesis(Vec<usize>),
+}
+
+fn map_terms<T: Copy, U>(order: &Order<T>, mut change: impl FnMut(T) -> Option<U>) -> Option<Order<U>> {
+    let measure = |measure: &Measure<T>| match *measure {
+        Measure::Part(position) => Some(Measure::Part(position)),
+        Measure::Falling(term) => change(term).map(Measure::Falling),
+        Measure::Rising(term) => change(term).map(Measure::Rising),
+    };
+    match order {
+        Order::Descending(all) => all.iter().map(measure).collect::<Option<_>>().map(Order::Descending),
+        Order::FromEnd(position) => Some(Order::FromEnd(*position)),
+    }
 }

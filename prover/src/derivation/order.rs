@@ -3,9 +3,7 @@
 use flang_kernel::encode::Property;
 use flang_kernel::rules::{self, Conditional};
 use flang_kernel::{Assertion, Theorem, Theory};
-use flang_lang::callgraph::CallGraph;
-use flang_lang::callgraph::strong_components;
-use flang_lang::ir::slice::Numbering;
+use flang_lang::callgraph::{CallGraph, breadth_first, strong_components};
 use flang_lang::ir::{DeclarationId, Program};
 use flang_lang::termination::Termination;
 use flang_solver::Solver;
@@ -40,8 +38,7 @@ impl<'p> Dependencies<'p> {
                 && !plain.terminates(function)
             {
                 let reached = call_graph.reach(&[DeclarationId::Function(function)]);
-                let cycles =
-                    reached.into_iter().filter_map(DeclarationId::as_function).map(Assertion::Termination);
+                let cycles = reached.iter().filter_map(|it| it.as_function()).map(Assertion::Termination);
                 lemmas.extend(cycles.filter(|cycle| positions.contains_key(cycle)));
             }
             lemmas
@@ -59,35 +56,28 @@ impl<'p> Dependencies<'p> {
         let groups = strong_components(derivations.len(), edges);
         let mut circular = Vec::new();
         for group in &groups {
-            circular.extend(
-                group.iter().filter(|at| derived(&outright[**at]).iter().any(|it| group.contains(it))),
-            );
+            let is_circular = |at: &&usize| derived(&outright[**at]).iter().any(|it| group.contains(it));
+            circular.extend(group.iter().filter(is_circular));
         }
         Some(Self { theory: Theory::new(program, plain), derivations, positions, circular, needs, groups })
     }
 
     /// Follows the derivation at `position`, as if the cycles that it needs were known to end.
     pub fn follow(&self, position: usize, solver: &mut dyn Solver, budget: u32) -> Option<Conditional> {
-        let cycle =
-            |need: &Assertion| if let Assertion::Termination(first) = need { Some(*first) } else { None };
+        let cycle = |it: &Assertion| if let Assertion::Termination(first) = it { Some(*first) } else { None };
         let cycles: Vec<_> = self.needs[position].iter().filter_map(cycle).collect();
-        self.theory.supposing_termination(&cycles, |theory| {
-            self.derivations[position].follow(theory, solver, budget)
-        })
+        let derivation = &self.derivations[position];
+        self.theory.supposing_termination(&cycles, |theory| derivation.follow(theory, solver, budget))
     }
 
-    /// The theorems that the kernel makes of the library and of what `followed` gives for each position.
-    pub fn discharge(
-        &self,
-        followed: &dyn Fn(usize) -> Option<Conditional>,
-    ) -> FxHashMap<Assertion, Theorem> {
+    /// The theorems that the kernel makes of the library and of what `follow` gives for each position.
+    pub fn discharge(&self, follow: &dyn Fn(usize) -> Option<Conditional>) -> FxHashMap<Assertion, Theorem> {
         let mut theorems = FxHashMap::default();
         for group in &self.groups {
             let proved = |assertion| theorems.get(&assertion).cloned().or_else(|| self.of_library(assertion));
-            let group: Option<Vec<_>> = group.iter().map(|position| followed(*position)).collect();
+            let group: Option<Vec<_>> = group.iter().map(|position| follow(*position)).collect();
             let made = group.and_then(|group| rules::discharge(self.theory, &group, &proved));
-            theorems
-                .extend(made.into_iter().flatten().map(|theorem: Theorem| (theorem.assertion(), theorem)));
+            theorems.extend(made.into_iter().flatten().map(|it: Theorem| (it.assertion(), it)));
         }
         theorems
     }
@@ -100,15 +90,7 @@ impl<'p> Dependencies<'p> {
 
     /// `assertion` and all that it rests on at any remove, nearest first.
     pub fn behind(&self, assertion: Assertion) -> Vec<Assertion> {
-        let mut behind = Numbering::default();
-        behind.number(assertion);
-        let mut next = 0;
-        while let Some(assertion) = behind.items().get(next) {
-            for need in self.positions.get(assertion).into_iter().flat_map(|at| &self.needs[*at]) {
-                behind.number(*need);
-            }
-            next += 1;
-        }
-        behind.items().to_vec()
+        let needs = |it| self.positions.get(&it).into_iter().flat_map(|at| &self.needs[*at]).copied();
+        breadth_first(vec![assertion], needs)
     }
 }

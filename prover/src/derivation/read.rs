@@ -1,6 +1,6 @@
 //! Written terms as terms of the logic. It refuses what the kernel would not build.
 
-use flang_lang::ir::{ConstructorId, Decimal, Prim, Type, WordType, with_stack};
+use flang_lang::ir::{ConstructorId, DataId, Decimal, Prim, Type, WordType, with_stack};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use super::{Derivation, Terms};
 use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, Logic, Loop, Op, Outcome, Sort, Term};
 
 pub struct Reader<'r, 'p> {
-    logic: &'r Logic<'p>,
+    pub logic: &'r Logic<'p>,
     derivation: &'r Derivation,
     terms: &'r Terms,
     /// What `input` may refer to.
@@ -72,9 +72,8 @@ impl<'r, 'p> Reader<'r, 'p> {
             }
             ("returns", [def]) => {
                 let def = self.def(def)?;
-                return logic
-                    .try_make(Head::Call(def), args.clone(), None)
-                    .map(|_| logic.call(def, &args).returns);
+                logic.try_make(Head::Call(def), args.clone(), None)?;
+                return Some(logic.call(def, &args).returns);
             }
             ("parameter", [position, sort]) => (Head::Param(index(position)?), Some(self.sort(sort)?)),
             ("construct", [ctor, sort]) => (Head::Construct(self.ctor(ctor)?), Some(self.sort(sort)?)),
@@ -146,17 +145,17 @@ impl<'r, 'p> Reader<'r, 'p> {
     }
 
     fn ctor(&self, written: &Value) -> Option<Ctor> {
-        written
-            .as_str()
-            .map_or_else(|| self.constructor(written).map(Ctor::Declared), |name| CONSTRUCTORS.item(name))
+        let Some(name) = written.as_str() else { return self.constructor(written).map(Ctor::Declared) };
+        CONSTRUCTORS.item(name)
     }
 
     fn constructor(&self, written: &Value) -> Option<ConstructorId> {
         let [data, position] = written.as_array()?.as_slice() else { return None };
-        self.logic.program[*self.derivation.data.get(index(data)?)?]
-            .constructors
-            .get(index(position)?)
-            .copied()
+        self.logic.program[self.data(data)?].constructors.get(index(position)?).copied()
+    }
+
+    fn data(&self, written: &Value) -> Option<DataId> {
+        self.derivation.data.get(index(written)?).copied()
     }
 
     fn word(&self, written: &Value) -> Option<WordType> {
@@ -184,10 +183,9 @@ impl<'r, 'p> Reader<'r, 'p> {
                 Type::Decimal(index(scale)?.try_into().ok().filter(|it| *it <= Decimal::MAX_SCALE)?)
             }
             ("list", [item]) => Type::list_of(self.ty(item)?),
-            ("data", [data, arguments]) => Type::Data(
-                *self.derivation.data.get(index(data)?)?,
-                self.types(arguments.as_array()?)?.into(),
-            ),
+            ("data", [data, arguments]) => {
+                Type::Data(self.data(data)?, self.types(arguments.as_array()?)?.into())
+            }
             ("function", [params, result]) => {
                 Type::Function(self.types(params.as_array()?)?.into(), self.ty(result)?.into())
             }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::notation::{CONSTRUCTORS, FORMS, LIST_FUNCTIONS, LOOPS, OPERATORS, SCALARS};
-use super::{Argued, Case, Derivation, Fact, Lemma, Measure, Method, Order, Terms};
+use super::{Argued, Case, Derivation, Fact, Lemma, Method, Terms, map_terms};
 use flang_kernel::Assertion;
 use flang_kernel::encode::{Property, Statement};
 use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, Logic, Op, Outcome, Sort, Term};
@@ -103,17 +103,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     ) -> Option<Argued> {
         self.inputs = scheme.all_variables(self.logic);
         self.positions.clear();
-        let mut measure = |measure: &rules::Measure| match *measure {
-            rules::Measure::Part(position) => Some(Measure::Part(position)),
-            rules::Measure::Falling(term) => self.term(term).map(Measure::Falling),
-            rules::Measure::Rising(term) => self.term(term).map(Measure::Rising),
-        };
-        let order = match scheme.order() {
-            rules::Order::Descending(all) => {
-                Order::Descending(all.iter().map(&mut measure).collect::<Option<_>>()?)
-            }
-            rules::Order::FromEnd(position) => Order::FromEnd(*position),
-        };
+        let order = map_terms(scheme.order(), |term| self.term(term))?;
         let mut case = |case: &rules::Case| {
             Some(Case { conditions: self.each(&case.conditions)?, facts: self.facts(&case.facts, numbers)? })
         };
@@ -223,15 +213,13 @@ impl<'w, 'p> Writer<'w, 'p> {
 
     fn def(&mut self, def: Def) -> Option<Value> {
         Some(match self.logic.callee(def) {
-            Callee::Function(function, types) => {
-                json!(["function", self.functions.number(function), self.types(&types)?])
+            Callee::Function(id, types) => {
+                json!(["function", self.functions.number(id), self.types(&types)?])
             }
             Callee::Loop(each) => {
                 json!(["loop", LOOPS.name(&each.kind)?, self.sorts(&each.params)?, self.outcome(each.step)?])
             }
-            Callee::List(function, list) => {
-                json!(["list", LIST_FUNCTIONS.name(&function)?, self.sort(&list)?])
-            }
+            Callee::List(form, list) => json!(["list", LIST_FUNCTIONS.name(&form)?, self.sort(&list)?]),
             Callee::Fits { ty, bounded } => json!(["fits", self.ty(&ty)?, bounded]),
         })
     }

@@ -76,11 +76,11 @@ impl Observation {
 /// That `inputs` are not these values.
 pub fn differs(logic: &Logic, inputs: &[Term], values: &[Value]) -> Option<Term> {
     let mut encoder = ValueEncoder::new(logic);
-    let same = inputs
-        .iter()
-        .zip(values)
-        .map(|(input, value)| Some(logic.equal(*input, encoder.term(value, &logic.sort(*input), None)?)));
-    Some(logic.not(logic.and(same.collect::<Option<Vec<_>>>()?)))
+    let mut same = Vec::new();
+    for (input, value) in inputs.iter().zip(values) {
+        same.push(logic.equal(*input, encoder.term(value, &logic.sort(*input), None)?));
+    }
+    Some(logic.not(logic.and(same)))
 }
 
 impl<'l, 'p> ValueEncoder<'l, 'p> {
@@ -90,13 +90,8 @@ impl<'l, 'p> ValueEncoder<'l, 'p> {
 
     fn input(&mut self, value: &Value, ty: &Type, form: InputForm) -> Option<Term> {
         let kind = if let Type::Number(kind) = ty { *kind } else { NumberKind::Any };
-        match form {
-            InputForm::Constants => self.term(value, &Sort::of(ty), None),
-            InputForm::Leaves => self.term(value, &Sort::of(ty), Some(kind)),
-            InputForm::Whole => {
-                self.term(value, &Sort::of(ty), None).map(|constant| self.pinned(constant, NumberKind::Any))
-            }
-        }
+        let term = self.term(value, &Sort::of(ty), (form == InputForm::Leaves).then_some(kind))?;
+        Some(if form == InputForm::Whole { self.pinned(term, NumberKind::Any) } else { term })
     }
 
     fn pinned(&mut self, constant: Term, kind: NumberKind) -> Term {
@@ -119,25 +114,19 @@ impl<'l, 'p> ValueEncoder<'l, 'p> {
                 return Some(logic.construct(Ctor::Null, Vec::new(), sort.clone()));
             }
             (_, Sort::Optional(held)) => {
-                return Some(logic.construct(
-                    Ctor::Present,
-                    vec![self.term(value, held, inner)?],
-                    sort.clone(),
-                ));
+                let fields = vec![self.term(value, held, inner)?];
+                return Some(logic.construct(Ctor::Present, fields, sort.clone()));
             }
             (Value::List(list), Sort::List(item)) => {
-                let items =
-                    list.iter().map(|value| self.term(value, item, inner)).collect::<Option<Vec<_>>>()?;
-                return Some(
-                    items.into_iter().rfold(logic.nil(sort.clone()), |tail, head| logic.cons(head, tail)),
-                );
+                let items = list.iter().map(|it| self.term(it, item, inner)).collect::<Option<Vec<_>>>()?;
+                let nil = logic.nil(sort.clone());
+                return Some(items.into_iter().rfold(nil, |tail, head| logic.cons(head, tail)));
             }
             (Value::Data(_), _) if sort.is_oversized() => return None,
             (Value::Data(data), Sort::Data(..)) => {
                 let ctor = Ctor::Declared(data.constructor);
                 let fields = data.fields().iter().zip(sort.fields(logic.program, ctor));
-                let fields =
-                    fields.map(|(value, sort)| self.term(value, &sort, inner)).collect::<Option<_>>()?;
+                let fields = fields.map(|(it, sort)| self.term(it, &sort, inner)).collect::<Option<_>>()?;
                 return logic.try_make(Head::Construct(ctor), fields, Some(sort));
             }
             (Value::Closure(closure), Sort::Function(..)) => return self.closure(closure, sort, inner),
@@ -158,19 +147,11 @@ impl<'l, 'p> ValueEncoder<'l, 'p> {
     /// A value does not record its type arguments, so only a function without any can be written.
     fn closure(&mut self, closure: &Closure, sort: &Sort, leaves: Option<NumberKind>) -> Option<Term> {
         let logic = self.logic;
-        let function = Some(&logic.program[closure.function])
-            .filter(|function| function.scope.type_params.is_empty())?;
-        let sorts: Vec<_> = function.scope.params().iter().map(|param| Sort::of(&param.ty)).collect();
-        let positions: Vec<_> = closure.captures().iter().map(|(position, _)| *position).collect();
-        let captures = closure
-            .captures()
-            .iter()
-            .map(|(position, value)| self.term(value, &sorts[*position], leaves))
-            .collect::<Option<_>>()?;
-        logic.try_make(
-            Head::Closure(logic.function(closure.function, &[]), positions.into()),
-            captures,
-            Some(sort),
-        )
+        let scope = Some(&logic.program[closure.function].scope).filter(|it| it.type_params.is_empty())?;
+        let positions = closure.captures().iter().map(|(position, _)| *position).collect();
+        let capture =
+            |(at, value): &(usize, Value)| self.term(value, &Sort::of(&scope.params()[*at].ty), leaves);
+        let captures = closure.captures().iter().map(capture).collect::<Option<_>>()?;
+        logic.try_make(Head::Closure(logic.function(closure.function, &[]), positions), captures, Some(sort))
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use flang_lang::callgraph;
-use flang_lang::ir::{ConstructorId, DataId, DeclarationId, FunctionId, Program, Type, Value};
+use flang_lang::ir::{ConstructorId, DataId, DeclarationId, Field, FunctionId, Program, Type, Value};
 use flang_lang::termination::Termination;
 use proptest::strategy::BoxedStrategy;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -94,13 +94,13 @@ impl<'p> Domain<'p> {
                     return builders;
                 }
                 for constructor in &program[*data].constructors {
-                    let fields = program[*constructor].fields.iter();
-                    let parts = fields.map(|field| Part {
-                        ty: field.ty.instantiate(arguments),
+                    let part = |it: &Field| Part {
+                        ty: it.ty.instantiate(arguments),
                         size,
-                        is_optional: field.optional,
-                    });
-                    builders.push((Builder::Data(*constructor), parts.collect()));
+                        is_optional: it.optional,
+                    };
+                    let parts = program[*constructor].fields.iter().map(part).collect();
+                    builders.push((Builder::Data(*constructor), parts));
                 }
             }
             Type::Function(params, result) => {
@@ -124,12 +124,8 @@ impl<'p> Domain<'p> {
 }
 
 pub fn is_recursive(program: &Program, data: DataId) -> bool {
-    let held = types_within(program, field_types(program, data).collect(), false);
+    let held = types_within(program, program.field_types(data).collect(), false);
     held.iter().any(|ty| matches!(ty, Type::Data(inner, _) if *inner == data))
-}
-
-pub fn field_types(program: &Program, data: DataId) -> impl Iterator<Item = &Type> {
-    program[data].constructors.iter().flat_map(|it| &program[*it].fields).map(|field| &field.ty)
 }
 
 /// `types`, their parts, and the fields of the records and sums among them, as those are declared.
@@ -140,7 +136,7 @@ pub fn types_within<'p>(program: &'p Program, mut types: Vec<&'p Type>, in_funct
         found.push(ty);
         match ty {
             Type::Function(..) if !in_functions => continue,
-            Type::Data(data, _) if seen.insert(*data) => types.extend(field_types(program, *data)),
+            Type::Data(data, _) if seen.insert(*data) => types.extend(program.field_types(*data)),
             _ => {}
         }
         types.extend(ty.parts());

@@ -13,9 +13,7 @@ impl Domain<'_> {
     pub fn edge_rows(&mut self, parts: &[Part], limit: usize) -> Vec<Vec<Value>> {
         let columns: Vec<Rc<[Value]>> = parts.iter().map(|part| self.edges_of_part(part)).collect();
         let lengths: Vec<usize> = columns.iter().map(|column| column.len()).collect();
-        let row = |choice: Vec<usize>| {
-            choice.into_iter().zip(&columns).map(|(at, column)| column[at].clone()).collect()
-        };
+        let row = |choice: Vec<usize>| choice.iter().zip(&columns).map(|(at, it)| it[*at].clone()).collect();
         choices(&lengths, limit).into_iter().map(row).collect()
     }
 
@@ -42,8 +40,8 @@ impl Domain<'_> {
                 })
                 .collect(),
             Type::Data(..) | Type::Function(..) => (self.builders(ty, size).into_iter())
-                .map(|(builder, parts)| {
-                    self.edge_rows(&parts, limit).into_iter().map(|row| builder.build(row)).collect()
+                .map(|(it, parts)| {
+                    self.edge_rows(&parts, limit).into_iter().map(|row| it.build(row)).collect()
                 })
                 .collect(),
             _ => self.literals.edges(ty).into_iter().map(|edge| vec![edge]).collect(),

@@ -62,8 +62,7 @@ impl Tables<'_> {
             return ControlFlow::Continue(Rc::clone(known));
         }
         let mut values = Vec::new();
-        for production in self.grammar[symbol].productions.iter().filter(|production| production.cost <= size)
-        {
+        for production in self.grammar[symbol].productions.iter().filter(|it| it.cost <= size) {
             let keep: Visit = &mut |parts| {
                 values.push(production.maker.make(parts.to_vec()));
                 ControlFlow::Continue(())

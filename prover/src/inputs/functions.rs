@@ -10,7 +10,6 @@ use flang_lang::ir::{
 use flang_lang::termination::Termination;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::domain::field_types;
 use super::helpers::Helper;
 
 const MOST_CANDIDATES: usize = 24;
@@ -52,7 +51,7 @@ impl<'p> Functions<'p> {
             let is_helper = helpers.iter().any(|name| name == program.name(program[function].name));
             let most = if is_helper { 1 } else { usize::MAX };
             for open in choices.take(most) {
-                if let Some(captures) = fit(program, &program[function], open, &params, &result)
+                if let Some(captures) = self.fit(&program[function], open, &params, &result)
                     && self.always_returns(function)
                 {
                     found.push((function, captures));
@@ -62,6 +61,25 @@ impl<'p> Functions<'p> {
         found.sort_by_key(|(_, captures)| captures.len());
         found.truncate(MOST_CANDIDATES);
         found
+    }
+
+    /// What `function` must capture to have this signature with the parameters in `open` left open.
+    fn fit(&self, function: &Function, open: u32, params: &[Type], result: &Type) -> Option<Captures> {
+        let program = self.program;
+        let declared = function.scope.params().iter().map(|param| &param.ty).enumerate();
+        let (open, captured): (Vec<_>, Vec<_>) = declared.partition(|(at, _)| open >> at & 1 == 1);
+        let mut open = open.iter().map(|(_, ty)| *ty).zip(params);
+
+        let mut arguments = vec![None; function.scope.type_params.len()];
+        for (declared, wanted) in open.clone().chain([(&function.returns, result)]) {
+            infer(declared, wanted, &mut arguments);
+        }
+        let arguments: Vec<Type> = arguments.into_iter().map(|it| it.unwrap_or(Type::NUMBER)).collect();
+
+        let accepts =
+            open.all(|(declared, wanted)| program.is_subtype(wanted, &declared.instantiate(&arguments)));
+        (accepts && program.is_subtype(&function.returns.instantiate(&arguments), result))
+            .then(|| captured.into_iter().map(|(at, ty)| (at, ty.instantiate(&arguments))).collect())
     }
 
     fn always_returns(&mut self, function: FunctionId) -> bool {
@@ -99,8 +117,7 @@ pub fn function_inputs(
         types.extend(ty.parts().cloned());
         match &ty {
             Type::Data(data, arguments) => {
-                types
-                    .extend(field_types(program, *data).map(|ty| ty.instantiate(arguments)).filter(is_small));
+                types.extend(program.field_types(*data).map(|it| it.instantiate(arguments)).filter(is_small));
             }
             Type::Function(params, result) => {
                 for (function, captures) in functions.with_signature(params, result) {
@@ -116,12 +133,13 @@ pub fn function_inputs(
 }
 
 fn may_fail(program: &Program, expr: ExprId) -> bool {
+    let is_decimal = matches!(program[expr].ty, Type::Decimal(_));
     match &program[expr].kind {
         ExprKind::Field { constructor, position, .. } => program[*constructor].fields[*position].optional,
         ExprKind::Exists { witness, .. } => witness.is_none(),
         ExprKind::Refine { .. } => true,
         ExprKind::Prim { op: Prim::Arithmetic(_) | Prim::Round(_) | Prim::RoundQuotient(_), .. }
-            if matches!(program[expr].ty, Type::Decimal(_)) =>
+            if is_decimal =>
         {
             true
         }
@@ -153,39 +171,11 @@ fn may_fail(program: &Program, expr: ExprId) -> bool {
     }
 }
 
-/// What `function` must capture to have this signature with the parameters in `open` left open.
-fn fit(
-    program: &Program,
-    function: &Function,
-    open: u32,
-    params: &[Type],
-    result: &Type,
-) -> Option<Captures> {
-    let declared = function.scope.params().iter().map(|param| &param.ty).enumerate();
-    let (open, captured): (Vec<_>, Vec<_>) = declared.partition(|(at, _)| open >> at & 1 == 1);
-    let mut open = open.iter().map(|(_, ty)| *ty).zip(params);
-
-    let mut arguments = vec![None; function.scope.type_params.len()];
-    for (declared, wanted) in open.clone().chain([(&function.returns, result)]) {
-        infer(declared, wanted, &mut arguments);
-    }
-    let arguments: Vec<Type> =
-        arguments.into_iter().map(|argument| argument.unwrap_or(Type::NUMBER)).collect();
-
-    let accepts =
-        open.all(|(declared, wanted)| program.is_subtype(wanted, &declared.instantiate(&arguments)));
-    (accepts && program.is_subtype(&function.returns.instantiate(&arguments), result))
-        .then(|| captured.into_iter().map(|(at, ty)| (at, ty.instantiate(&arguments))).collect())
-}
-
 /// Gives each type parameter of `declared` the first type that stands in its place in `wanted`.
 fn infer(declared: &Type, wanted: &Type, arguments: &mut [Option<Type>]) {
     match declared {
         Type::Param(position) => _ = arguments[*position as usize].get_or_insert_with(|| wanted.clone()),
-        _ => declared
-            .parts()
-            .zip(wanted.parts())
-            .for_each(|(declared, wanted)| infer(declared, wanted, arguments)),
+        _ => declared.parts().zip(wanted.parts()).for_each(|(part, other)| infer(part, other, arguments)),
     }
 }
 

@@ -78,9 +78,7 @@ impl Nonterminal {
             (Value::Decimal(edge), _) => {
                 Some(Value::Decimal(Decimal { count: edge.count.checked_add(offset.into())?, ..*edge }))
             }
-            (Value::Word(edge), _) => {
-                Some(Value::Word(Word::new(edge.ty(), edge.value() + i128::from(offset))))
-            }
+            (Value::Word(it), _) => Some(Value::Word(Word::new(it.ty(), it.value() + i128::from(offset)))),
             _ => None,
         }
     }
@@ -92,9 +90,7 @@ impl Nonterminal {
             Type::BigInteger | Type::ExactNatural => Some(Value::Integer(count.into())),
             Type::Fraction => Some(Value::fraction(RBig::from(count))),
             Type::Decimal(scale) => Some(Value::Decimal(Decimal { count: count.try_into().ok()?, scale })),
-            Type::Word(word) if word.admits(count as i128) => {
-                Some(Value::Word(Word::new(word, count as i128)))
-            }
+            Type::Word(ty) if ty.admits(count as i128) => Some(Value::Word(Word::new(ty, count as i128))),
             _ => None,
         }
     }
@@ -113,8 +109,7 @@ impl Grammar {
     pub fn new(program: &Program, termination: &Termination, declaration: DeclarationId) -> Option<Grammar> {
         let mut domain = Domain::new(program, termination, declaration);
         let mut table = SymbolTable::default();
-        let inputs =
-            program.scope(declaration).params().iter().map(|param| table.id(&param.ty, false)).collect();
+        let inputs = program.scope(declaration).params().iter().map(|it| table.id(&it.ty, false)).collect();
         let mut symbols = Vec::new();
         while let Some((ty, is_optional)) = table.types.get(symbols.len()).cloned() {
             let is_followed = symbols.len() < MOST_SYMBOLS && !ty.is_larger_than(MOST_TYPE_NODES);
@@ -158,11 +153,8 @@ impl Grammar {
     }
 
     pub fn least_size_of(&self, production: &Production) -> usize {
-        production
-            .parts
-            .iter()
-            .map(|part| self.least_size(*part))
-            .fold(production.cost, usize::saturating_add)
+        let sizes = production.parts.iter().map(|part| self.least_size(*part));
+        sizes.fold(production.cost, usize::saturating_add)
     }
 
     pub fn least_value(&self, symbol: NonterminalId) -> Value {

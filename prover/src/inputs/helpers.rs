@@ -41,12 +41,9 @@ impl Helper {
     fn params(self) -> Vec<(String, Type)> {
         let types: Vec<_> = (0..self.arguments as u32).map(Type::Param).collect();
         let result = Type::Param(self.arguments as u32);
-        let mut params = Vec::new();
+        let mut params = vec![("gives".to_owned(), result.clone())];
         if self.is_exception {
-            params.extend(self.numbered("key").zip(types.clone()));
-        }
-        params.push(("gives".to_owned(), result.clone()));
-        if self.is_exception {
+            params.splice(0..0, self.numbered("key").zip(types.clone()));
             params.push(("rest".to_owned(), Type::Function(types.clone().into(), Arc::new(result))));
         }
         params.extend(self.numbered("x").zip(types));
@@ -69,10 +66,8 @@ impl Helper {
             let args = (0..count).map(|at| read(count + 2 + at)).collect();
             let pairs: Vec<_> = (0..count).map(|at| vec![read(count + 2 + at), read(at)]).collect();
             let otherwise = push(ExprKind::Apply { callee, args }, &returns);
-            let tests: Vec<_> = pairs
-                .into_iter()
-                .map(|args| push(ExprKind::Prim { op: Prim::Equal, args }, &Type::Bool))
-                .collect();
+            let equal = |args| push(ExprKind::Prim { op: Prim::Equal, args }, &Type::Bool);
+            let tests: Vec<_> = pairs.into_iter().map(equal).collect();
             let condition = tests[1..].iter().fold(tests[0], |left, right| {
                 push(ExprKind::Logic { connective: Connective::And, left, right: *right }, &Type::Bool)
             });
@@ -158,7 +153,6 @@ pub fn with_helpers(program: &Program, declaration: DeclarationId) -> Option<Pro
 /// The helpers that `sources` mention and `program` does not declare.
 pub fn helpers_in<'s>(program: &Program, sources: impl Iterator<Item = &'s str> + Clone) -> Vec<Helper> {
     let is_mentioned = |name: &str| sources.clone().any(|source| source.contains(&format!("«{name}»")));
-    Helper::all()
-        .filter(|it| is_mentioned(&it.name()) && program.function_named(&it.name()).is_none())
-        .collect()
+    let is_missing = |name: &str| is_mentioned(name) && program.function_named(name).is_none();
+    Helper::all().filter(|helper| is_missing(&helper.name())).collect()
 }

@@ -57,9 +57,8 @@ impl Search<'_> {
                 let mut best = Answer::No;
                 for constructor in &program[*data].constructors {
                     let required = program[*constructor].fields.iter().filter(|field| !field.optional);
-                    let answers = required.map(|field| {
-                        with_stack(|| self.has_value(&field.ty.instantiate(arguments), deferred))
-                    });
+                    let types = required.map(|field| field.ty.instantiate(arguments));
+                    let answers = types.map(|ty| with_stack(|| self.has_value(&ty, deferred)));
                     best = best.max(answers.min().unwrap_or(Answer::Yes));
                     if best == Answer::Yes {
                         break;

@@ -69,12 +69,7 @@ impl Inputs {
         self
     }
 
-    pub fn new(
-        program: &Program,
-        termination: &Termination,
-        declaration: DeclarationId,
-        seed: u64,
-    ) -> Inputs {
+    pub fn new(program: &Program, termination: &Termination, declaration: DeclarationId, seed: u64) -> Self {
         Self::of_types(program, termination, declaration, &param_types(program, declaration), seed)
     }
 

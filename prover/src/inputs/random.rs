@@ -1,6 +1,7 @@
 //! A proptest strategy for every type, leaning toward edges and coincidences.
 
 use std::cmp::Ordering;
+use std::fmt::Debug;
 
 use dashu_ratio::RBig;
 use flang_lang::ir::{Decimal, MAX_SAFE_INTEGER, NumberKind, Type, Value, Word, with_stack};
@@ -87,38 +88,27 @@ impl Domain<'_> {
     }
 
     /// Mostly short, and sometimes as long as a number in the code.
-    fn sequence<T: std::fmt::Debug + 'static>(
-        &self,
-        item: BoxedStrategy<T>,
-        size: Size,
-    ) -> BoxedStrategy<Vec<T>> {
+    fn sequence<T: Debug + 'static>(&self, item: BoxedStrategy<T>, size: Size) -> BoxedStrategy<Vec<T>> {
         let short = vec(item.clone(), 0..=2 + size).boxed();
         let lengths = self.literals.lengths();
         if lengths.is_empty() {
             return short;
         }
-        prop_oneof![15 => short, 1 => select(lengths).prop_flat_map(move |length| vec(item.clone(), length))]
-            .boxed()
+        prop_oneof![15 => short, 1 => select(lengths).prop_flat_map(move |it| vec(item.clone(), it))].boxed()
     }
 
     fn scalar(&self, ty: &Type, size: Size) -> BoxedStrategy<Value> {
         let edge = select(self.literals.edges(ty));
         let other = match *ty {
-            Type::Number(kind) => {
-                number().prop_map(move |number| Value::Number(within(kind, number))).boxed()
-            }
+            Type::Number(kind) => number().prop_map(move |it| Value::Number(within(kind, it))).boxed(),
             Type::Param(_) => (0..6).prop_map(|number| Value::Number(f64::from(number))).boxed(),
             Type::BigInteger => integer().prop_map(|integer| Value::Integer(integer.into())).boxed(),
-            Type::ExactNatural => {
-                integer().prop_map(|integer| Value::Integer(integer.unsigned_abs().into())).boxed()
-            }
+            Type::ExactNatural => integer().prop_map(|it| Value::Integer(it.unsigned_abs().into())).boxed(),
             Type::Decimal(scale) => (integer(), prop_oneof![2 => 0..1u32, 1 => 0..=u32::from(scale)])
                 .prop_map(|(digits, zeros)| (digits as i64).saturating_mul(10_i64.pow(zeros)))
                 .prop_map(move |count| Value::Decimal(Decimal { count, scale }))
                 .boxed(),
-            Type::Word(word) => {
-                integer().prop_map(move |integer| Value::Word(Word::new(word, integer))).boxed()
-            }
+            Type::Word(word) => integer().prop_map(move |it| Value::Word(Word::new(word, it))).boxed(),
             Type::Fraction => (integer(), integer())
                 .prop_map(|(a, b)| RBig::from_parts(a.unsigned_abs().into(), b.unsigned_abs().max(1).into()))
                 .prop_map(Value::fraction)
@@ -138,8 +128,7 @@ impl Domain<'_> {
         let loose = self.sequence(char.boxed(), size).prop_map(|chars| Value::Text(chars.into()));
         let pieces: Vec<String> =
             self.literals.texts.iter().cloned().chain(["a", "b", " "].map(String::from)).collect();
-        let assembled =
-            vec(select(pieces), 1..=2 + size / 2).prop_map(|pieces| Value::text(&pieces.concat()));
+        let assembled = vec(select(pieces), 1..=2 + size / 2).prop_map(|it| Value::text(&it.concat()));
         prop_oneof![2 => loose, 1 => assembled].boxed()
     }
 }

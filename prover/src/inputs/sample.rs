@@ -76,8 +76,7 @@ impl<'g> Sampler<'g> {
         }
         let spare = spare.saturating_sub(grammar.least_size_of(chosen) - grammar.least_size(symbol));
         let shares = self.shares(symbol, chosen, spare);
-        let parts =
-            chosen.parts.iter().zip(shares).map(|(part, share)| with_stack(|| self.tree(*part, share)));
+        let parts = chosen.parts.iter().zip(shares).map(|(it, share)| with_stack(|| self.tree(*it, share)));
         let parts = parts.collect();
         self.assemble(symbol, production, parts)
     }
@@ -100,23 +99,17 @@ impl<'g> Sampler<'g> {
             let among = if self.below(2) == 0 { productions.len() } else { productions.len().min(6) };
             return self.below(among);
         }
-        let weight =
-            |production: &Production| match grammar.least_size_of(production) - grammar.least_size(symbol) {
-                0 if production.parts.is_empty() => 2,
-                // A small variant with no room to grow is as good a leaf as a bare one.
-                1 if spare == 0
-                    && productions.len() > 2
-                    && !production.parts.iter().any(|part| grammar.can_grow(*part)) =>
-                {
-                    3
-                }
-                growth if growth > spare => 0,
-                _ if production.parts.iter().any(|part| grammar.can_grow(*part)) => 2 + 8 * spare.min(8),
-                _ => 3,
-            };
+        let can_grow = |it: &Production| it.parts.iter().any(|part| grammar.can_grow(*part));
+        let weight = |it: &Production| match grammar.least_size_of(it) - grammar.least_size(symbol) {
+            0 if it.parts.is_empty() => 2,
+            // A small variant with no room to grow is as good a leaf as a bare one.
+            1 if spare == 0 && productions.len() > 2 && !can_grow(it) => 3,
+            growth if growth > spare => 0,
+            _ if can_grow(it) => 2 + 8 * spare.min(8),
+            _ => 3,
+        };
         let mut roll = self.below(productions.iter().map(weight).sum());
-        let is_chosen =
-            |production: &Production| roll.checked_sub(weight(production)).map(|rest| roll = rest).is_none();
+        let is_chosen = |it: &Production| roll.checked_sub(weight(it)).map(|rest| roll = rest).is_none();
         productions.iter().position(is_chosen).unwrap_or_default()
     }
 
@@ -139,9 +132,8 @@ impl<'g> Sampler<'g> {
     }
 
     fn assemble(&self, symbol: NonterminalId, production: usize, parts: Vec<Rc<Tree>>) -> Rc<Tree> {
-        let value = self.grammar[symbol].productions[production]
-            .maker
-            .make(parts.iter().map(|part| part.value.clone()).collect());
+        let maker = &self.grammar[symbol].productions[production].maker;
+        let value = maker.make(parts.iter().map(|part| part.value.clone()).collect());
         let nodes = 1 + parts.iter().map(|part| part.nodes).sum::<usize>();
         Rc::new(Tree { symbol, production, parts, value, nodes })
     }

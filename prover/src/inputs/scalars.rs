@@ -59,9 +59,7 @@ impl Literals {
         }
         match literal {
             Literal::Number(number) => keep(&mut self.numbers, [*number, number + 1.0, number - 1.0]),
-            Literal::Integer(integer) => {
-                keep(&mut self.integers, [integer.clone(), integer + 1, integer - 1])
-            }
+            Literal::Integer(it) => keep(&mut self.integers, [it.clone(), it + 1, it - 1]),
             Literal::Word(_, value) => self.add(&Literal::Integer((*value).into())),
             Literal::Fraction(fraction) => keep(&mut self.fractions, [fraction.clone()]),
             &Literal::Decimal { count, scale } => keep(&mut self.decimals, [Decimal { count, scale }]),
@@ -90,9 +88,7 @@ impl Literals {
                 .collect(),
             Type::Param(_) => [0.0, 1.0, 2.0].map(Value::Number).into(),
             Type::BigInteger => unbounded().map(Value::Integer).collect(),
-            Type::ExactNatural => {
-                unbounded().filter(|integer| *integer >= IBig::ZERO).map(Value::Integer).collect()
-            }
+            Type::ExactNatural => unbounded().filter(|it| *it >= IBig::ZERO).map(Value::Integer).collect(),
             Type::Fraction => [(0u8, 1u8), (1, 1), (1, 2), (2, 1), (1, 3), (2, 3), (3, 2), (1, 10)]
                 .into_iter()
                 .map(|(numerator, denominator)| RBig::from_parts(numerator.into(), UBig::from(denominator)))

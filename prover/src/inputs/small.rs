@@ -53,10 +53,8 @@ impl Shape<Option<Value>> {
             Shape::Scalar(Constant::Nothing) | Shape::Built(Ctor::Null, _) => Value::Nothing,
             Shape::Built(Ctor::Present, mut fields) => fields.pop()??,
             Shape::Built(Ctor::Nil, _) => Value::list([]),
-            Shape::Built(Ctor::Cons, fields) => cons(fields.into_iter().collect::<Option<_>>()?)?,
-            Shape::Built(Ctor::Declared(id), fields) => {
-                Value::data(id, fields.into_iter().collect::<Option<_>>()?)
-            }
+            Shape::Built(Ctor::Cons, fields) => cons(Option::from_iter(fields)?)?,
+            Shape::Built(Ctor::Declared(id), fields) => Value::data(id, Option::from_iter(fields)?),
             Shape::Opaque(number) => Value::Number(number as f64),
             Shape::Function(_) | Shape::GivenUp => return None,
         })

@@ -9,6 +9,7 @@ use flang_lang::ir::{ClaimId, DeclarationId, FunctionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Run;
+use super::deep_search::is_final;
 use super::first_pass::Group;
 use super::plan::Plan;
 use crate::cache::JobLog;
@@ -32,10 +33,7 @@ pub fn verdicts(
     let mut verdicts = Verdicts { claims: of_library.filter_map(as_proved).collect(), ..Verdicts::default() };
     // A run stops where a precondition or a type is not met.
     let unmet = groups.iter().filter(|group| !group.result.safety.verdicts.diagnostics.is_empty());
-    verdicts.partial = unmet
-        .flat_map(|group| group.declarations)
-        .filter_map(|declaration| declaration.as_function())
-        .collect();
+    verdicts.partial = unmet.flat_map(|group| group.declarations).filter_map(|it| it.as_function()).collect();
     let reported = groups.into_iter().filter(|group| plan.is_reported(group.declarations[0]));
     for part in reported.flat_map(|group| [group.result.claims, group.result.safety.verdicts]) {
         verdicts.claims.extend(part.claims);
@@ -63,11 +61,9 @@ pub fn verdicts(
     verdicts.add_cached(program, log.cached);
 
     // The loser of a race is interrupted on purpose, and leaves nothing undone.
-    let is_settled = |claim: &ClaimId| {
-        matches!(statuses.get(claim), Some(ClaimStatus::Proved(_) | ClaimStatus::Violated(_)))
-    };
+    let is_settled = |claim: ClaimId| statuses.get(&claim).is_some_and(is_final);
     let unfinished: Vec<_> =
-        log.cut_short.into_iter().filter(|(claim, _)| !claim.as_ref().is_some_and(is_settled)).collect();
+        log.cut_short.into_iter().filter(|(it, _)| !it.is_some_and(is_settled)).collect();
     note_unfinished(&mut verdicts, &unfinished);
     verdicts
 }
@@ -78,9 +74,7 @@ fn has_its_own_theorems(run: &Run, verdicts: &Verdicts) -> bool {
         _ => true,
     });
     let of_faults = verdicts.faults.iter().all(|fault| match &fault.status {
-        FaultStatus::Impossible(theorem) => {
-            theorem.proves(run.theory, Assertion::NoFault(fault.function, fault.site))
-        }
+        FaultStatus::Impossible(it) => it.proves(run.theory, Assertion::NoFault(fault.function, fault.site)),
         _ => true,
     });
     of_claims && of_faults
@@ -90,15 +84,11 @@ fn partial(run: &Run, plan: &Plan, verdicts: &Verdicts) -> FxHashSet<FunctionId>
     let faults = verdicts.faults.iter().filter(|fault| !matches!(fault.status, FaultStatus::Impossible(_)));
     let mut partial: FxHashSet<_> = faults.map(|fault| fault.function).collect();
     partial.extend(verdicts.partial.iter().chain(&verdicts.nonterminating));
-    partial.extend(
-        run.context.program.function_ids().filter(|function| run.context.program.is_stand_in(*function)),
-    );
+    let program = run.context.program;
+    partial.extend(program.function_ids().filter(|function| program.is_stand_in(*function)));
     for group in run.context.termination.proof_order() {
         let mentioned = group.iter().flat_map(|declaration| run.call_graph.callees(*declaration));
-        if mentioned
-            .filter_map(|declaration| declaration.as_function())
-            .any(|callee| partial.contains(&callee))
-        {
+        if mentioned.filter_map(DeclarationId::as_function).any(|callee| partial.contains(&callee)) {
             partial.extend(group.iter().filter_map(|declaration| declaration.as_function()));
         }
     }
@@ -110,14 +100,9 @@ fn partial(run: &Run, plan: &Plan, verdicts: &Verdicts) -> FxHashSet<FunctionId>
 /// Those given to a proof, and those of the functions that are reached, which no run checks.
 fn assumed(run: &Run, plan: &Plan, verdicts: &Verdicts) -> Vec<ClaimId> {
     let program = run.context.program;
-    let reported: Vec<_> =
-        program.declarations().filter(|declaration| plan.is_reported(*declaration)).collect();
-    let mut claims: Vec<_> = run
-        .call_graph
-        .reach(&reported)
-        .into_iter()
-        .flat_map(|declaration| program.claims_of(declaration))
-        .collect();
+    let reported: Vec<_> = program.declarations().filter(|it| plan.is_reported(*it)).collect();
+    let reached = run.call_graph.reach(&reported);
+    let mut claims: Vec<_> = reached.into_iter().flat_map(|it| program.claims_of(it)).collect();
     for verdict in &verdicts.claims {
         if let ClaimStatus::Proved(proof) = &verdict.status {
             claims.extend(&proof.lemmas);

@@ -60,10 +60,13 @@ impl DeepSearch<'_> {
         self.proved.properties(&self.run.call_graph.sources(&[claim.declaration()]))
     }
 
+    fn status(&self, job: &Job, worker: Worker) -> Option<ClaimStatus> {
+        self.run.cache.run(job, &self.proved, worker).status
+    }
+
     /// Says whether it proved anything.
     fn short_round(&mut self, allowance: f64, pool: &mut dyn SolverPool) -> bool {
-        let mut due: Vec<_> =
-            self.pending.iter().map(|pending| (pending, self.lemmas(pending.verdict.claim))).collect();
+        let mut due: Vec<_> = self.pending.iter().map(|it| (it, self.lemmas(it.verdict.claim))).collect();
         due.retain(|(pending, lemmas)| pending.lemmas.as_ref() != Some(lemmas));
         let results = share_out(pool, SEARCH, &due, |(pending, lemmas), mut worker| {
             let claim = pending.verdict.claim;
@@ -71,7 +74,7 @@ impl DeepSearch<'_> {
                 None => falsify(claim, Depth::Quick),
                 Some(_) => self.on_callees(claim, JobKind::RetryClaim(claim.position())),
             };
-            let mut run = |job: Job| self.run.cache.run(&job, &self.proved, worker.worker()).status;
+            let mut run = |job: Job| self.status(&job, worker.worker());
             (claim, lemmas.clone(), run(first).or_else(|| run(self.induct(claim, lemmas, allowance))))
         });
         self.record(results)
@@ -80,8 +83,6 @@ impl DeepSearch<'_> {
     /// A proof and a counterexample are sought side by side. At most one exists, so whichever is
     /// found first can stop the other search without changing the outcome.
     fn long_round(&mut self, pool: &mut dyn SolverPool) {
-        let is_final =
-            |status: &ClaimStatus| matches!(status, ClaimStatus::Proved(_) | ClaimStatus::Violated(_));
         let mut results = Vec::new();
         let mut races = Vec::new();
         for claim in self.pending.iter().map(|pending| pending.verdict.claim) {
@@ -94,30 +95,23 @@ impl DeepSearch<'_> {
             }
         }
         let searches: Vec<_> = races.iter().flat_map(|race| [(race, 0), (race, 1)]).collect();
-        results.extend(share_out(
-            pool,
-            SEARCH,
-            &searches,
-            |((claim, lemmas, jobs, is_settled), side), worker| {
+        let raced =
+            share_out(pool, SEARCH, &searches, |((claim, lemmas, jobs, is_settled), side), worker| {
                 let interrupted = || is_settled.load(Ordering::Relaxed) || (worker.interrupted)();
                 let worker = Worker { solver: worker.solver, interrupted: &interrupted };
                 let is_due = !is_settled.load(Ordering::Relaxed);
-                let status =
-                    is_due.then(|| self.run.cache.run(&jobs[*side], &self.proved, worker).status).flatten();
+                let status = is_due.then(|| self.status(&jobs[*side], worker)).flatten();
                 is_settled.fetch_or(status.as_ref().is_some_and(is_final), Ordering::Relaxed);
                 (*claim, lemmas.clone(), status)
-            },
-        ));
+            });
+        results.extend(raced);
         self.record(results);
     }
 
     /// With what is proved of the functions that `claim` reaches.
     fn on_callees(&self, claim: ClaimId, kind: JobKind) -> Job {
-        Job::new(
-            &[claim.declaration()],
-            kind,
-            self.proved.properties(&self.run.call_graph.reach(&[claim.declaration()])),
-        )
+        let focus = [claim.declaration()];
+        Job::new(&focus, kind, self.proved.properties(&self.run.call_graph.reach(&focus)))
     }
 
     fn induct(&self, claim: ClaimId, lemmas: &[Property], allowance: f64) -> Job {
@@ -139,10 +133,8 @@ impl DeepSearch<'_> {
             let pending = &mut self.pending[position];
             pending.lemmas = Some(lemmas);
             match (status, &mut pending.verdict.status) {
-                (Some(ClaimStatus::Open(reason)), ClaimStatus::Open(known))
-                    if reason.says_more_than(known) =>
-                {
-                    *known = reason
+                (Some(ClaimStatus::Open(new)), ClaimStatus::Open(old)) if new.says_more_than(old) => {
+                    *old = new
                 }
                 (None | Some(ClaimStatus::Open(_)), _) => {}
                 (Some(status), _) => {
@@ -160,13 +152,10 @@ impl DeepSearch<'_> {
 
     fn find_conditions(&mut self, pool: &mut dyn SolverPool) {
         let statuses = share_out(pool, SEARCH, &self.pending, |Pending { verdict, .. }, worker| {
+            use UnknownReason::{Budget, Interrupted};
+            let is_cut_short = matches!(verdict.status, ClaimStatus::Open(Budget | Interrupted));
             // With no input known to satisfy it, the condition may be one that nothing meets.
-            if verdict.grid + verdict.generated == 0
-                || matches!(
-                    verdict.status,
-                    ClaimStatus::Open(UnknownReason::Budget | UnknownReason::Interrupted)
-                )
-            {
+            if verdict.grid + verdict.generated == 0 || is_cut_short {
                 return None;
             }
             // Only what does not lead back to the claim, or two could each be the other's condition.
@@ -178,19 +167,16 @@ impl DeepSearch<'_> {
                     && !self.run.call_graph.reach(&[other.declaration()]).contains(&own)
             });
             let job = self.on_callees(verdict.claim, JobKind::FindCondition(verdict.claim.position()));
-            self.run
-                .cache
-                .run(
-                    &Job { open: open.into_iter().map(Property::Claim).collect(), ..job },
-                    &self.proved,
-                    worker,
-                )
-                .status
+            self.status(&Job { open: open.into_iter().map(Property::Claim).collect(), ..job }, worker)
         });
         for (Pending { verdict, .. }, status) in std::mem::take(&mut self.pending).into_iter().zip(statuses) {
             self.settled.insert(verdict.claim, status.unwrap_or(verdict.status));
         }
     }
+}
+
+pub fn is_final(status: &ClaimStatus) -> bool {
+    matches!(status, ClaimStatus::Proved(_) | ClaimStatus::Violated(_))
 }
 
 fn falsify(claim: ClaimId, depth: Depth) -> Job {

@@ -40,8 +40,7 @@ pub fn find_measures(
             Some((proved.discharge(theory, &[conditional], &[]), parameters))
         };
         let found = attempt(&LemmaStore::default(), solver).or_else(|| {
-            let claims =
-                Some(claims_of_callees(context.program, open)).filter(|claims| !claims.is_empty())?;
+            let claims = Some(claims_of_callees(context.program, open)).filter(|it| !it.is_empty())?;
             let worker = &mut Worker { solver, interrupted };
             let (_, proofs) =
                 super::verify_in(context, theory, &ProofScope::Claims(claims), LEMMA_EFFORT, worker);

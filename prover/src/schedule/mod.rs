@@ -66,8 +66,7 @@ fn verify_in(
         let has_open_claim = *scope != ProofScope::CallSites && !result.stuck.is_empty();
         plan.is_reported(declarations[0]) && (has_open_claim || result.safety.is_open())
     };
-    let open: Vec<_> =
-        first.groups.iter().filter(is_open).flat_map(|group| group.declarations).copied().collect();
+    let open: Vec<_> = first.groups.iter().filter(is_open).flat_map(|it| it.declarations).copied().collect();
 
     let mut statuses = Default::default();
     if !open.is_empty() {

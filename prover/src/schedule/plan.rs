@@ -36,18 +36,13 @@ impl<'a> Plan<'a> {
             ProofScope::Declarations(_) => Some(call_graph.of_root_file(&[]).into_iter().collect()),
             ProofScope::Everything | ProofScope::CallSites | ProofScope::Claims(_) => None,
         };
-        let has_fault = |declaration: &DeclarationId| {
-            declaration.as_function().is_some_and(|it| program.library_faults.contains(&it))
-        };
-        let fallible = program
-            .library
-            .iter()
-            .filter(|_| !program.library_faults.is_empty())
-            .filter(|declaration| call_graph.reach(&[**declaration]).iter().any(has_fault));
+        let has_fault =
+            |it: &DeclarationId| it.as_function().is_some_and(|it| program.library_faults.contains(&it));
+        let library = program.library.iter().filter(|_| !program.library_faults.is_empty());
+        let fallible = library.filter(|it| call_graph.reach(&[**it]).iter().any(has_fault));
         let fallible = fallible.filter_map(|declaration| declaration.as_function()).collect();
         let mut plan = Self { context, scope, named, reached: FxHashSet::default(), reported, fallible };
-        let tried =
-            program.declarations().filter(|declaration| plan.obligations(*declaration).needs_test_run);
+        let tried = program.declarations().filter(|it| plan.obligations(*it).needs_test_run);
         let roots = tried.flat_map(|declaration| plan.parts(declaration).roots(program, declaration));
         let named: FxHashSet<_> = callgraph::named(program, roots).map(DeclarationId::Function).collect();
         let reached = call_graph.reach(&Vec::from_iter(named));
@@ -110,14 +105,10 @@ impl<'a> Plan<'a> {
         let is_fallible =
             |expr: ExprId| program[expr].kind.function().is_some_and(|it| self.fallible.contains(&it));
         let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
-        let fallible_calls =
-            exprs.filter(|(_, expr)| is_fallible(*expr)).map(|(position, _)| position).collect();
-        let obligations = Obligations {
-            has_helpers,
-            reports_faults: body.is_some(),
-            fallible_calls,
-            ..self.parts(declaration)
-        };
+        let fallible_calls = exprs.filter(|(_, expr)| is_fallible(*expr)).map(|(at, _)| at).collect();
+        let parts = self.parts(declaration);
+        let obligations =
+            Obligations { has_helpers, reports_faults: body.is_some(), fallible_calls, ..parts };
         let needs_test_run = !obligations.claims.is_empty()
             || (is_full && !program.scope(declaration).requires.is_empty())
             || !obligations.contract_sites(program, declaration).is_empty()

@@ -26,7 +26,7 @@ impl Prover<'_> {
     /// Each claim comes with the reason, if there is one, why it holds only vacuously. `helpers` are
     /// proved along with the claims, since either may be the other's induction hypothesis. Returns the
     /// claims that are neither proved nor refuted.
-    pub(crate) fn settle_claims(
+    pub fn settle_claims(
         &mut self,
         claims: Vec<(Evidence, Option<UnknownReason>)>,
         helpers: &[Property],
@@ -56,44 +56,31 @@ impl Prover<'_> {
                 }
                 Some(Attempt::Proved(proof)) => ClaimStatus::Proved(proof),
                 refuted => {
-                    if let Some(Attempt::Refuted(input)) = refuted {
-                        evidence.failures.push(input);
-                    }
+                    evidence.failures.extend(refuted.and_then(Attempt::refutation));
                     self.violation(&mut evidence)
                         .unwrap_or(ClaimStatus::Open(vacuity.unwrap_or(UnknownReason::NoReplay)))
                 }
             };
-            self.verdicts.claims.push(Verdict {
-                claim,
-                status,
-                grid: evidence.grid,
-                generated: evidence.generated,
-            });
+            let Evidence { grid, generated, .. } = evidence;
+            self.verdicts.claims.push(Verdict { claim, status, grid, generated });
         }
         stuck
     }
 
-    pub(crate) fn prove_alone(&mut self, claim: ClaimId) -> Option<Proof> {
+    pub fn prove_alone(&mut self, claim: ClaimId) -> Option<Proof> {
         let property = Property::Claim(claim);
-        if let Attempt::Proved(proof) = self.prove_together(&[property]).remove(&property)? {
-            Some(proof)
-        } else {
-            None
-        }
+        self.prove_together(&[property]).remove(&property)?.proof()
     }
 
     /// An input that violates `claim`, by the queries of the first pass. No proof is sought.
-    pub(crate) fn refute_alone(&mut self, claim: ClaimId) -> Option<Vec<Value>> {
+    pub fn refute_alone(&mut self, claim: ClaimId) -> Option<Vec<Value>> {
         let (goal, _) = self.encoder.goal(Property::Claim(claim), &[]).ok()?;
         self.refute(claim, &goal, Effort::FULL)
     }
 
     fn refute(&mut self, claim: ClaimId, goal: &Goal, effort: Effort) -> Option<Vec<Value>> {
         let effort = Effort { invariants: false, ..effort };
-        match self.attempt(goal, effort, &[], &mut |refuter, input| refuter.violates(claim, input)) {
-            Attempt::Refuted(input) => Some(input),
-            _ => None,
-        }
+        self.attempt(goal, effort, &[], &mut |refuter, input| refuter.violates(claim, input)).refutation()
     }
 
     /// Finds the largest subset of `properties` in which each follows with that subset as induction
@@ -115,9 +102,7 @@ impl Prover<'_> {
             };
             results.insert(property, failure);
             surviving.retain(|other| *other != property);
-            queue.extend(
-                surviving.iter().filter(|other| pending.get(other).is_some_and(|it| it.is_inductive)),
-            );
+            queue.extend(surviving.iter().filter(|it| pending.get(it).is_some_and(|it| it.is_inductive)));
             pending.retain(|_, proof| !proof.is_inductive);
         }
 
@@ -136,13 +121,12 @@ impl Prover<'_> {
             Ok(condition) => condition,
             Err(reason) => return Attempt::Stuck(reason),
         };
+        let goal = condition.goal();
         let attempt = match property {
             Property::Claim(claim) => {
-                self.attempt(condition.goal(), Effort::FULL, &[], &mut |refuter, input| {
-                    refuter.violates(claim, input)
-                })
+                self.attempt(goal, Effort::FULL, &[], &mut |it, input| it.violates(claim, input))
             }
-            _ => self.attempt(condition.goal(), Effort::LIGHT, &[], &mut |_, _| false),
+            _ => self.attempt(goal, Effort::LIGHT, &[], &mut |_, _| false),
         };
         match attempt {
             Attempt::Proved(proof) => Attempt::Proved(Pending {
@@ -157,14 +141,12 @@ impl Prover<'_> {
     }
 
     /// A proof from the `open` claims, or of the inputs on which the claim can be evaluated. It makes no theorem.
-    pub(crate) fn conditional(&mut self, claim: ClaimId, open: &[Property]) -> Option<ClaimStatus> {
+    pub fn conditional(&mut self, claim: ClaimId, open: &[Property]) -> Option<ClaimStatus> {
         let logic = &self.encoder.logic;
         let property = Property::Claim(claim);
         let (goal, _) = self.encoder.goal(property, &[property]).ok()?;
         let mut assumed_for = |goal: &Goal| {
-            let Attempt::Proved(proof) = self.attempt(goal, Effort::LIGHT, open, &mut |_, _| false) else {
-                return None;
-            };
+            let proof = self.attempt(goal, Effort::LIGHT, open, &mut |_, _| false).proof()?;
             Some(claims_among(proof.lemmas().iter().filter(|lemma| open.contains(lemma))))
         };
         if !open.is_empty()
@@ -201,24 +183,16 @@ impl Prover<'_> {
 impl Pending {
     fn describe(&self, theorem: Theorem) -> Proof {
         let by_invariant = self.proof.trace.as_ref().is_some_and(|trace| !trace.folds.is_empty());
-        Proof {
-            theorem,
-            by_solver: self.proof.by_solver,
-            induction: self
-                .is_inductive
-                .then_some(Induction::Recursion)
-                .or(by_invariant.then_some(Induction::Fold)),
-            lemmas: claims_among(self.proof.lemmas()),
-            discovered: Vec::new(),
-        }
+        let induction =
+            self.is_inductive.then_some(Induction::Recursion).or(by_invariant.then_some(Induction::Fold));
+        let lemmas = claims_among(self.proof.lemmas());
+        Proof { theorem, by_solver: self.proof.by_solver, induction, lemmas, discovered: Vec::new() }
     }
 }
 
 pub fn claims_among<'p>(properties: impl IntoIterator<Item = &'p Property>) -> Vec<ClaimId> {
-    let mut claims: Vec<_> = properties
-        .into_iter()
-        .filter_map(|it| if let Property::Claim(claim) = it { Some(*claim) } else { None })
-        .collect();
+    let claim = |it: &Property| if let Property::Claim(claim) = it { Some(*claim) } else { None };
+    let mut claims: Vec<_> = properties.into_iter().filter_map(claim).collect();
     claims.sort();
     claims.dedup();
     claims

@@ -56,25 +56,17 @@ fn guesses(logic: &Logic, goal: &Goal, fold: &Fold) -> Vec<Term> {
 /// The refinements that accumulators of this sort commonly keep.
 fn of_sort(logic: &Logic, value: Term) -> Vec<Term> {
     let kinds = [NumberKind::Weight, NumberKind::Nat];
+    let fits = |ty: Type| encode::fits(logic, value, &ty, false);
     match logic.sort(value) {
         Sort::Number => kinds.map(|kind| logic.test(Op::FitsKind(kind), &[value])).to_vec(),
         sort @ (Sort::Integer | Sort::Rational) => vec![logic.at_most(logic.zero(&sort), value)],
-        Sort::List(item) if *item == Sort::Number => {
-            kinds.map(|kind| encode::fits(logic, value, &Type::list_of(Type::Number(kind)), false)).to_vec()
-        }
         Sort::List(item) => match &*item {
-            Sort::Data(data, arguments) => {
-                vec![encode::fits(
-                    logic,
-                    value,
-                    &Type::list_of(Type::Data(*data, (**arguments).into())),
-                    false,
-                )]
-            }
+            Sort::Number => kinds.map(|kind| fits(Type::list_of(Type::Number(kind)))).to_vec(),
+            Sort::Data(data, arguments) => vec![fits(Type::list_of(Type::Data(*data, (**arguments).into())))],
             _ => Vec::new(),
         },
         Sort::Data(data, arguments) => {
-            let mut guesses = vec![encode::fits(logic, value, &Type::Data(data, (*arguments).into()), false)];
+            let mut guesses = vec![fits(Type::Data(data, (*arguments).into()))];
             if let [only] = logic.program[data].constructors[..] {
                 let fields = (0..logic.program[only].fields.len())
                     .map(|at| logic.select(Ctor::Declared(only), at, value));

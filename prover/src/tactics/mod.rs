@@ -87,24 +87,14 @@ impl ProofContext<'_> {
 
 impl Prover<'_> {
     /// Tries `goal` with everything proved so far as lemmas, and `assumed` too.
-    pub fn attempt(
-        &mut self,
-        goal: &Goal,
-        effort: Effort,
-        assumed: &[Property],
-        confirm: Confirm,
-    ) -> Attempt {
+    fn attempt(&mut self, goal: &Goal, effort: Effort, assumed: &[Property], confirm: Confirm) -> Attempt {
         let learned = self.learned.iter().filter_map(|theorem| theorem.assertion().property());
         let local: Vec<_> = learned.chain(assumed.iter().copied()).collect();
         let lemmas = |function| [self.lemmas.of(function), lemmas_about(function, &local)].concat();
-        let mut search = Search {
-            encoder: self.encoder,
-            solver: self.solver,
-            interrupted: self.interrupted,
-            lemmas: &lemmas,
-        };
-        search
-            .attempt(goal, effort.times(self.effort.max(1.0)), &mut |input| confirm(&mut self.refuter, input))
+        let Self { encoder, interrupted, .. } = *self;
+        let mut search = Search { encoder, solver: self.solver, interrupted, lemmas: &lemmas };
+        let effort = effort.times(self.effort.max(1.0));
+        search.attempt(goal, effort, &mut |input| confirm(&mut self.refuter, input))
     }
 
     fn discharge(&self, group: &[Conditional]) -> Vec<Theorem> {

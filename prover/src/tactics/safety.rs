@@ -3,7 +3,7 @@
 
 use flang_kernel::encode::{Encoded, Execution, Goal};
 use flang_kernel::rules::{Valid, VerificationCondition};
-use flang_kernel::verdict::{Fault, FaultStatus};
+use flang_kernel::verdict::{Fault, FaultStatus, Verdicts};
 use flang_lang::diagnostic::problem::{Grounds, ProofProblem};
 use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Severity};
 use flang_lang::ir::print::{type_source, value_source};
@@ -12,7 +12,7 @@ use flang_lang::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Value};
 use super::unfolding::{Attempt, Effort};
 use super::{Confirm, Prover};
 use crate::counterexample::{
-    Monitor, ObligationFailure, Refuter, TestRun, describe_input, find_fault, is_fault_at, shrink,
+    Monitor, ObligationFailure, Refuter, TestRun, describe_input, find_fault, shrink,
 };
 use crate::induction::lemmas::{SHORT_SEARCH, Task};
 use crate::obligations::Obligations;
@@ -21,16 +21,11 @@ use crate::obligations::Obligations;
 const PROBED_INPUTS: usize = 4;
 
 impl Prover<'_> {
-    pub(crate) fn settle_safety(
-        &mut self,
-        declaration: DeclarationId,
-        test_run: &TestRun,
-        obligations: &Obligations,
-    ) {
+    pub fn settle_safety(&mut self, declaration: DeclarationId, run: &TestRun, obligations: &Obligations) {
         let contracts = obligations.contract_sites(self.context.program, declaration);
         let own_faults = obligations.fault_sites(self.context, declaration);
         // A fault inside a callee is this function's too, if one of its inputs gets there.
-        let seen = test_run.faults.iter().map(|(site, _)| *site).filter(|_| obligations.reports_faults);
+        let seen = run.faults.iter().map(|(site, _)| *site).filter(|_| obligations.reports_faults);
         let seen = seen.filter(|site| !own_faults.contains(site) && !contracts.contains(site));
         let faults: Vec<_> = own_faults.iter().copied().chain(seen).collect();
         if contracts.is_empty() && faults.is_empty() {
@@ -38,17 +33,14 @@ impl Prover<'_> {
         }
         let execution = Execution::of(self.encoder, declaration);
         for site in contracts {
-            let diagnostic = self.settle_contract(declaration, site, test_run, &execution);
+            let diagnostic = self.settle_contract(declaration, site, run, &execution);
             self.verdicts.diagnostics.extend(diagnostic);
         }
         if let DeclarationId::Function(function) = declaration {
             for site in faults {
-                let status = self.settle_fault(function, site, test_run, &execution);
-                let listed = if own_faults.contains(&site) {
-                    &mut self.verdicts.faults
-                } else {
-                    &mut self.verdicts.faults_of_callers
-                };
+                let status = self.settle_fault(function, site, run, &execution);
+                let Verdicts { faults, faults_of_callers, .. } = &mut self.verdicts;
+                let listed = if own_faults.contains(&site) { faults } else { faults_of_callers };
                 listed.push(Fault { function, site, status });
             }
         }
@@ -64,7 +56,6 @@ impl Prover<'_> {
 
     fn by_induction(&mut self, goal: &Goal) -> Option<Valid> {
         let task = Task {
-            context: self.context,
             encoder: self.encoder,
             proved: self.inducts_with.as_deref()?,
             allowance: (3.0 * SHORT_SEARCH * self.effort) as u64,
@@ -122,14 +113,12 @@ impl Prover<'_> {
         };
         let severity = if witness.is_ok() || is_written { Severity::Error } else { Severity::Unjudged };
         let grounds = match (witness, declaration) {
-            (Ok((input, failure)), _) => self.describe_failure(declaration, input, failure, &mut monitor),
+            (Ok((input, failure)), _) => self.grounds(&mut monitor, input, failure),
             (Err(_), DeclarationId::Function(function)) if !is_written => {
                 self.verdicts.faults.push(Fault { function, site: expr, status: FaultStatus::Unknown });
                 return None;
             }
-            (Err(reason), _) => {
-                Grounds::NotProved { reason: Bilingual::from_fn(|lang| reason.localize(lang)) }
-            }
+            (Err(why), _) => Grounds::NotProved { reason: Bilingual::from_fn(|lang| why.localize(lang)) },
         };
         let problem = match &program[expr].kind {
             kind @ (ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }) => {
@@ -151,13 +140,8 @@ impl Prover<'_> {
         Some(Diagnostic::error(problem, program[expr].span).with_severity(severity))
     }
 
-    fn describe_failure(
-        &self,
-        declaration: DeclarationId,
-        input: Vec<Value>,
-        failure: ObligationFailure,
-        monitor: &mut Monitor,
-    ) -> Grounds {
+    fn grounds(&self, monitor: &mut Monitor, input: Vec<Value>, failure: ObligationFailure) -> Grounds {
+        let declaration = monitor.declaration;
         let program = self.context.program;
         let args = if let ObligationFailure::OnArguments(args) = &failure { args.as_slice() } else { &[] };
         let input = shrink(self.context, declaration, input, |other| monitor.check(other, args).is_some());
@@ -179,23 +163,16 @@ impl Prover<'_> {
         execution: &Encoded<Execution>,
     ) -> FaultStatus {
         let declaration = DeclarationId::Function(function);
-        let context = self.context;
-        let mut stops_here = |refuter: &mut Refuter, input: &[Value]| {
-            refuter.fault(declaration, input).is_some_and(|stop| is_fault_at(context, expr, &stop))
-        };
-        let condition =
-            execution.iter().find_map(|execution| VerificationCondition::of_fault(execution, expr));
+        let mut stops_here = |it: &mut Refuter, input: &[Value]| it.fault_at(function, expr, input).is_some();
+        let condition = execution.iter().find_map(|it| VerificationCondition::of_fault(it, expr));
         let effort = if self.inducts_with.is_some() { Effort::FULL } else { Effort::LIGHT };
         let witness = match (test_run.faults.iter().find(|(site, _)| *site == expr), condition) {
             (Some((_, input)), _) => Some(input.clone()),
             (None, Some(condition)) => {
                 match self.attempt_obligation(condition.goal(), effort, &mut stops_here) {
                     Attempt::Proved(proof) => {
-                        let theorems = self.discharge(condition.conclude(&proof).as_slice());
-                        return theorems
-                            .into_iter()
-                            .next()
-                            .map_or(FaultStatus::Unknown, FaultStatus::Impossible);
+                        let theorem = self.discharge(condition.conclude(&proof).as_slice()).pop();
+                        return theorem.map_or(FaultStatus::Unknown, FaultStatus::Impossible);
                     }
                     Attempt::Refuted(input) => Some(input),
                     Attempt::Stuck(_) => None,
@@ -203,11 +180,9 @@ impl Prover<'_> {
             }
             (None, None) => None,
         };
-        let Some(witness) = witness.or_else(|| find_fault(self.context, function, expr, self.interrupted))
-        else {
-            return FaultStatus::Unknown;
-        };
+        let witness = witness.or_else(|| find_fault(self.context, function, expr, self.interrupted));
+        let Some(witness) = witness else { return FaultStatus::Unknown };
         let input = shrink(self.context, declaration, witness, |other| stops_here(&mut self.refuter, other));
-        self.refuter.reachable(declaration, expr, &input).unwrap_or(FaultStatus::Unknown)
+        self.refuter.reachable(function, expr, &input).unwrap_or(FaultStatus::Unknown)
     }
 }

@@ -27,21 +27,14 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub const FULL: Effort = Effort {
-        fuel: 3,
-        arithmetic: 600_000,
-        floats: 1_000_000,
-        invariants: true,
-        inlining: Inlining::Eager,
-    };
+    pub const FULL: Effort = Effort { fuel: 3, arithmetic: 600_000, floats: 1_000_000, ..Effort::LIGHT };
     /// For what does not decide a verdict.
     pub const LIGHT: Effort =
         Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true, inlining: Inlining::Eager };
     /// For guesses, most of which are wrong.
-    pub const GLANCE: Effort =
-        Effort { fuel: 0, arithmetic: 150_000, floats: 0, invariants: false, inlining: Inlining::Eager };
+    pub const GLANCE: Effort = Effort { fuel: 0, invariants: false, ..Effort::LIGHT };
 
-    /// A first look, with callees known by their promises, and opened one level at a time.
+    /// A first look, with callees known by their claims, and opened one level at a time.
     const BY_CONTRACTS: Effort =
         Effort { fuel: 2, arithmetic: 60_000, floats: 0, invariants: true, inlining: Inlining::Contracts };
 
@@ -59,6 +52,16 @@ pub enum Attempt<Proof = Valid> {
     Stuck(UnknownReason),
 }
 
+impl<Proof> Attempt<Proof> {
+    pub fn proof(self) -> Option<Proof> {
+        if let Attempt::Proved(proof) = self { Some(proof) } else { None }
+    }
+
+    pub fn refutation(self) -> Option<Vec<Value>> {
+        if let Attempt::Refuted(input) = self { Some(input) } else { None }
+    }
+}
+
 /// Says whether the evaluator confirms an input as refuting the goal.
 pub type Replay<'r> = &'r mut dyn FnMut(&[Value]) -> bool;
 
@@ -72,12 +75,10 @@ pub struct Search<'s, 'p> {
 
 impl Search<'_, '_> {
     pub fn attempt(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Attempt {
-        if effort.inlining == Inlining::Eager
-            && effort.fuel > 0
-            && self.encoder.meets_contract(goal, self.lemmas)
-        {
-            match self.deepen(goal, Effort { invariants: effort.invariants, ..Effort::BY_CONTRACTS }, replay)
-            {
+        let is_eager = effort.inlining == Inlining::Eager && effort.fuel > 0;
+        if is_eager && self.encoder.meets_contract(goal, self.lemmas) {
+            let first_look = Effort { invariants: effort.invariants, ..Effort::BY_CONTRACTS };
+            match self.deepen(goal, first_look, replay) {
                 Ok(Attempt::Stuck(_)) | Err(_) => {}
                 Ok(settled) => return settled,
             }
@@ -86,11 +87,7 @@ impl Search<'_, '_> {
     }
 
     pub fn prove(&mut self, goal: &Goal, effort: Effort) -> Option<Valid> {
-        if let Attempt::Proved(proof) = self.attempt(goal, effort, &mut |_| false) {
-            Some(proof)
-        } else {
-            None
-        }
+        self.attempt(goal, effort, &mut |_| false).proof()
     }
 
     fn deepen(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
@@ -146,14 +143,10 @@ impl Search<'_, '_> {
                 let glance = Effort { inlining: effort.inlining, ..Effort::GLANCE };
                 let stronger = with_fold_invariants(logic, &unfolding, &mut |goal| self.prove(goal, glance));
                 if stronger.has_facts() {
-                    return Ok(
-                        match self.deepen(stronger.goal(), Effort { invariants: false, ..effort }, replay)? {
-                            Attempt::Proved(proof) => {
-                                stronger.conclude(proof).map_or(Attempt::Stuck(reason), Attempt::Proved)
-                            }
-                            other => other,
-                        },
-                    );
+                    let attempt =
+                        self.deepen(stronger.goal(), Effort { invariants: false, ..effort }, replay)?;
+                    let Attempt::Proved(proof) = attempt else { return Ok(attempt) };
+                    return Ok(stronger.conclude(proof).map_or(Attempt::Stuck(reason), Attempt::Proved));
                 }
             }
             if is_last {
@@ -186,8 +179,8 @@ impl Search<'_, '_> {
         replay: Replay,
     ) -> Encoded<Reply> {
         let logic = &self.encoder.logic;
-        match negation.refute(encoding, &logic.variables(&goal.inputs), budget, self.solver, self.interrupted)
-        {
+        let inputs = logic.variables(&goal.inputs);
+        match negation.refute(encoding, &inputs, budget, self.solver, self.interrupted) {
             Ok(proof) => Ok(Reply::Settled(Attempt::Proved(proof))),
             Err(Failure::Model(values)) => {
                 let mut candidates = model::candidates(logic, encoding, &goal.inputs, &values).into_iter();

@@ -5,7 +5,7 @@ use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::problem::ProofProblem;
 use flang_lang::diagnostic::{Bilingual, Diagnostic};
 use flang_lang::ir::print::type_source;
-use flang_lang::ir::{Clause, DeclarationId, FunctionId, Program, Value};
+use flang_lang::ir::{Clause, DeclarationId, FunctionId, Program};
 
 use super::Prover;
 use super::unfolding::{Attempt, Effort};
@@ -16,11 +16,7 @@ const MOST_PAIRS: usize = 66;
 
 impl Prover<'_> {
     /// Why no claim of `declaration` may count as proved, if so. An input found on the way joins `test_run`.
-    pub(crate) fn vacuity(
-        &mut self,
-        declaration: DeclarationId,
-        test_run: &mut TestRun,
-    ) -> Option<UnknownReason> {
+    pub fn vacuity(&mut self, declaration: DeclarationId, test_run: &mut TestRun) -> Option<UnknownReason> {
         if test_run.inputs.is_empty()
             && let Some(diagnostic) =
                 self.empty_type(declaration).or_else(|| self.conflict(declaration, test_run))
@@ -35,17 +31,13 @@ impl Prover<'_> {
             let diagnostic = self.conflicting_postconditions(function);
             self.verdicts.diagnostics.extend(diagnostic);
         }
-        if test_run.returned
-            || test_run.claims.is_empty()
-            || matches!(declaration, DeclarationId::Proposition(_))
-        {
+        if test_run.returned || test_run.claims.is_empty() || declaration.as_function().is_none() {
             return None;
         }
         let vacuous = Property::Vacuous(declaration);
         let (goal, _) = self.encoder.goal(vacuous, &[vacuous]).ok()?;
-        let attempt =
-            self.attempt(&goal, Effort::FULL, &[], &mut |refuter, input| refuter.returns(declaration, input));
-        matches!(attempt, Attempt::Proved(_)).then_some(UnknownReason::NeverReturns)
+        let attempt = self.attempt(&goal, Effort::FULL, &[], &mut |it, input| it.returns(declaration, input));
+        attempt.proof().map(|_| UnknownReason::NeverReturns)
     }
 
     fn empty_type(&self, declaration: DeclarationId) -> Option<Diagnostic> {
@@ -64,32 +56,23 @@ impl Prover<'_> {
     fn conflict(&mut self, declaration: DeclarationId, test_run: &mut TestRun) -> Option<Diagnostic> {
         let program = self.context.program;
         let execution = Execution::of(self.encoder, declaration).ok()?;
-        let conflicting: Vec<_> = (0..program.scope(declaration).requires.len()).collect();
-        match self.refute_together(declaration, &execution, &conflicting) {
-            Ok(()) => {}
-            Err(witness) => {
-                witness
-                    .into_iter()
-                    .for_each(|input| self.refuter.extend_test_run(test_run, declaration, input));
-                return None;
-            }
-        }
-        let conflicting =
-            minimal(conflicting, |clauses| self.refute_together(declaration, &execution, clauses).is_ok());
-        let clauses: Vec<_> =
-            conflicting.iter().map(|at| &program.scope(declaration).requires[*at]).collect();
-        let names = names(program, &clauses);
-        let problem = match declaration {
-            DeclarationId::Function(function) => ProofProblem::ConflictingPreconditions {
-                function: program.name(program[function].name).to_owned(),
-                clauses: names,
-            },
-            DeclarationId::Proposition(proposition) => ProofProblem::EmptyGuard {
-                proposition: program.name(program[proposition].claim.name).to_owned(),
-                clauses: names,
-            },
+        let requires = &program.scope(declaration).requires;
+        let all: Vec<_> = (0..requires.len()).collect();
+        let attempt = self.refute_together(&execution, &all);
+        let Attempt::Proved(_) = attempt else {
+            self.refuter.extend_test_run(test_run, declaration, attempt.refutation()?);
+            return None;
         };
-        Some(Diagnostic::error(problem, clauses.first()?.span))
+        let conflicting = minimal(all, |clauses| self.refute_together(&execution, clauses).proof().is_some());
+        let clauses: Vec<_> = conflicting.iter().map(|at| &requires[*at]).collect();
+        let span = clauses.first()?.span;
+        let clauses = names(program, &clauses);
+        let name = program.name_of(declaration).to_owned();
+        let problem = match declaration {
+            DeclarationId::Function(_) => ProofProblem::ConflictingPreconditions { function: name, clauses },
+            DeclarationId::Proposition(_) => ProofProblem::EmptyGuard { proposition: name, clauses },
+        };
+        Some(Diagnostic::error(problem, span))
     }
 
     /// Names postconditions that no result meets together on any input, and from which none can be
@@ -121,20 +104,12 @@ impl Prover<'_> {
     }
 
     /// Shows that no input meets these preconditions, or gives an admissible one if it met any.
-    fn refute_together(
-        &mut self,
-        declaration: DeclarationId,
-        execution: &Execution,
-        clauses: &[usize],
-    ) -> Result<(), Option<Vec<Value>>> {
+    fn refute_together(&mut self, execution: &Execution, clauses: &[usize]) -> Attempt {
+        let declaration = execution.declaration();
         let goal = execution.conflict_goal(clauses);
         let has_all = clauses.len() == self.context.program.scope(declaration).requires.len();
         let effort = if has_all { Effort::FULL } else { Effort::LIGHT };
-        match self.attempt(&goal, effort, &[], &mut |refuter, input| refuter.admits(declaration, input)) {
-            Attempt::Proved(_) => Ok(()),
-            Attempt::Refuted(input) => Err(Some(input)),
-            Attempt::Stuck(_) => Err(None),
-        }
+        self.attempt(&goal, effort, &[], &mut |refuter, input| refuter.admits(declaration, input))
     }
 }
 

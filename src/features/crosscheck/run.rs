@@ -60,7 +60,7 @@ impl Target {
             DeclarationReport { declaration, compared: 0, claims, mismatches: Vec::new(), stale: Vec::new() };
         let mut run = Run {
             target: self,
-            differential: DifferentialCheck { context, knowledge: &self.proofs, declaration, solver },
+            differential: DifferentialCheck { context, proofs: &self.proofs, declaration, solver },
             machine: Machine::new(&compiled, limits, Checks::Meaning),
             generator: Generator::new(self, declaration, options.seed, options.cases),
             report,

@@ -147,11 +147,8 @@ impl Circuit {
             answer = sat.solve_limited(&[]);
         }
         *propagations = propagations.saturating_sub(spent(&sat));
-        (answer == lbool::TRUE).then(|| {
-            self.assignment(|gate| {
-                variables[gate].is_none_or(|variable| sat.value_var(variable) != lbool::FALSE)
-            })
-        })
+        let value = |gate: usize| variables[gate].is_none_or(|it| sat.value_var(it) != lbool::FALSE);
+        (answer == lbool::TRUE).then(|| self.assignment(value))
     }
 
     fn assignment(&self, variable: impl Fn(usize) -> bool) -> Assignment {

@@ -29,9 +29,7 @@ impl Runner<'_> {
             ExprKind::Refine { value } => self.evaluate(*value)?,
             ExprKind::If { condition, then, otherwise } => {
                 let condition = self.evaluate(*condition)?;
-                self.decide(condition, |runner, holds| {
-                    runner.evaluate(if holds { *then } else { *otherwise })
-                })?
+                self.decide(condition, |it, holds| it.evaluate(if holds { *then } else { *otherwise }))?
             }
             ExprKind::Logic { connective, left, right } => {
                 let left = self.evaluate(*left)?;
@@ -173,9 +171,7 @@ impl Runner<'_> {
             (Pattern::Any(slot), _) => Some(slot.iter().map(|slot| (*slot, whole)).collect()),
             (Pattern::Empty, Head::Nil) => Some(Vec::new()),
             (Pattern::Empty, Head::Scalar(Value::Text(text))) => text.is_empty().then(Vec::new),
-            (Pattern::Literal(literal), Head::Scalar(value)) => {
-                (Value::from(literal) == *value).then(Vec::new)
-            }
+            (Pattern::Literal(it), Head::Scalar(value)) => (Value::from(it) == *value).then(Vec::new),
             (Pattern::Cons { head, tail }, Head::Cons) => {
                 Some(vec![(*head, case.parts[0]), (*tail, case.parts[1])])
             }
@@ -184,8 +180,8 @@ impl Runner<'_> {
                     .map(|op| apply_prim(op, &[Type::Text], std::slice::from_ref(text)));
                 Some(vec![(*head, self.heap.lift(&first?)), (*tail, self.heap.lift(&rest?))])
             }
-            (Pattern::Variant { constructor, binds }, Head::Built(Builder::Data(made)))
-                if made == constructor =>
+            (Pattern::Variant { constructor, binds }, Head::Built(Builder::Data(it)))
+                if it == constructor =>
             {
                 Some(binds.iter().map(|(position, slot)| (*slot, case.parts[*position])).collect())
             }

@@ -102,9 +102,8 @@ impl<'g> Heap<'g> {
             no_parts: Rc::from([]),
         };
         heap.union(Vec::new());
-        for flag in [false, true] {
-            heap.lift(&Value::Bool(flag));
-        }
+        heap.lift(&Value::Bool(false));
+        heap.lift(&Value::Bool(true));
         heap
     }
 
@@ -160,9 +159,8 @@ impl<'g> Heap<'g> {
                 let parts = [head, &Value::List(tail)].map(|part| with_stack(|| self.lift(part)));
                 return Case { guard, head: HeadId::CONS, parts: parts.into() };
             }
-            Value::Number(number) => {
-                HeadKey::Number(if number.is_nan() { f64::NAN } else { *number }.to_bits())
-            }
+            Value::Number(number) if number.is_nan() => HeadKey::Number(f64::NAN.to_bits()),
+            Value::Number(number) => HeadKey::Number(number.to_bits()),
             Value::Bool(flag) => HeadKey::Bool(*flag),
             Value::Decimal(decimal) => HeadKey::Decimal(*decimal),
             Value::Word(word) => HeadKey::Word(word.ty(), word.value()),

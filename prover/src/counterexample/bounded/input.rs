@@ -42,10 +42,8 @@ impl Heap<'_> {
         // Productions of the least size stay open, so that every hole has a value.
         let is_too_deep = around.iter().any(|(_, count)| *count > self.bounds.depth);
 
-        let counted: Vec<_> = match self.bounds.greatest {
-            Some(greatest) => (0..=greatest).map_while(|count| symbol.counted(count)).collect(),
-            None => Vec::new(),
-        };
+        let counts = self.bounds.greatest.into_iter().flat_map(|greatest| 0..=greatest);
+        let counted: Vec<_> = counts.map_while(|count| symbol.counted(count)).collect();
         let most_scalars = match self.bounds.greatest {
             Some(_) if !counted.is_empty() => 0,
             Some(greatest) => PLAIN_SCALARS.max(greatest),

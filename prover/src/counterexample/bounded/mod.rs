@@ -67,7 +67,7 @@ pub fn search(oracle: &mut Oracle, claim: ClaimId, grammar: &Grammar) -> Option<
         // Showing that some bounds hold nothing can be harder than finding something in others.
         let share = if bounds.greatest.is_some() { left - left / 4 } else { left / 6 };
         let mut unspent = share;
-        let round = round(oracle, claim, grammar, bounds, &mut unspent);
+        let round = round(oracle, claim, Heap::new(grammar, bounds), &mut unspent);
         left -= share - unspent;
         open[next].spent += share - unspent;
         match round {
@@ -80,18 +80,11 @@ pub fn search(oracle: &mut Oracle, claim: ClaimId, grammar: &Grammar) -> Option<
     None
 }
 
-fn round(
-    oracle: &mut Oracle,
-    claim: ClaimId,
-    grammar: &Grammar,
-    bounds: Bounds,
-    allowance: &mut u64,
-) -> Round {
-    let mut heap = Heap::new(grammar, bounds);
-    let inputs: Vec<_> = grammar.inputs.iter().map(|kind| heap.input(*kind)).collect();
+fn round(oracle: &mut Oracle, claim: ClaimId, mut heap: Heap, allowance: &mut u64) -> Round {
+    let inputs: Vec<_> = heap.grammar.inputs.iter().map(|kind| heap.input(*kind)).collect();
     // A circuit that takes more than half to build would not be solved with the rest.
     let most_work = *allowance / PROPAGATIONS_PER_WORK / 2;
-    let mut runner = Runner::new(oracle.context, heap, most_work, oracle.interrupted);
+    let mut runner = Runner::new(oracle, heap, most_work);
     let goal = violation(&mut runner, claim, &inputs);
     let heap = runner.heap;
     *allowance = allowance.saturating_sub((heap.work + heap.circuit.size() as u64) * PROPAGATIONS_PER_WORK);

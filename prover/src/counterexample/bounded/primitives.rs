@@ -1,5 +1,7 @@
 //! The built-in forms, on symbolic values. Those on lists walk them; the evaluator does the rest.
 
+use std::collections::BTreeSet;
+
 use flang_lang::eval::apply_prim;
 use flang_lang::ir::{Arithmetic, Comparison, Prim, Type, Value, fraction_bytes, with_stack};
 
@@ -133,7 +135,7 @@ impl Runner<'_> {
         let mut cases = Vec::new();
         let mut faults = Vec::new();
         let mut cuts = Vec::new();
-        let mut heads = Vec::new();
+        let mut heads = BTreeSet::new();
         for (guard, operands) in self.rows(args, &mut cuts)? {
             self.tick()?;
             match apply_prim(op, std::slice::from_ref(ty), &operands) {
@@ -141,15 +143,12 @@ impl Runner<'_> {
                 Some(result) if is_oversized(&result) => cuts.push(guard),
                 Some(result) => {
                     let case = self.heap.case_of(guard, &result);
-                    match heads.binary_search(&case.head) {
-                        Err(_) if heads.len() == MOST_RESULTS => {
-                            cuts.push(guard);
-                            continue;
-                        }
-                        Err(at) => heads.insert(at, case.head),
-                        Ok(_) => {}
+                    if heads.len() == MOST_RESULTS && !heads.contains(&case.head) {
+                        cuts.push(guard);
+                    } else {
+                        heads.insert(case.head);
+                        cases.push(case);
                     }
-                    cases.push(case);
                 }
             }
         }

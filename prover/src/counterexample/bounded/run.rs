@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::circuit::Bit;
 use super::heap::{Case, Heap, Sym};
 use crate::ProgramContext;
+use crate::counterexample::oracle::Oracle;
 
 const MOST_NESTED_CALLS: usize = 3000;
 /// How many consequences of one branch condition are remembered.
@@ -62,12 +63,8 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(
-        context: ProgramContext<'a>,
-        heap: Heap<'a>,
-        most_work: u64,
-        interrupted: &'a dyn Fn() -> bool,
-    ) -> Self {
+    pub fn new<'o: 'a>(oracle: &Oracle<'o>, heap: Heap<'a>, most_work: u64) -> Self {
+        let Oracle { context, interrupted, .. } = *oracle;
         Runner {
             context,
             heap,
@@ -106,9 +103,10 @@ impl<'a> Runner<'a> {
 
     pub fn fail_if(&mut self, guard: Bit, failure: Failure) {
         let circuit = &mut self.heap.circuit;
-        let (fault, cut) = (circuit.and(guard, failure.fault), circuit.and(guard, failure.cut));
-        self.failure =
-            Failure { fault: circuit.or(self.failure.fault, fault), cut: circuit.or(self.failure.cut, cut) };
+        let fault = circuit.and(guard, failure.fault);
+        let cut = circuit.and(guard, failure.cut);
+        self.failure.fault = circuit.or(self.failure.fault, fault);
+        self.failure.cut = circuit.or(self.failure.cut, cut);
     }
 
     /// Gives the frame the variables of `declaration`.
@@ -137,15 +135,10 @@ impl<'a> Runner<'a> {
         result
     }
 
-    /// Runs `body` in a frame of its own, unless `routine` has had these arguments before.
-    pub fn once(
-        &mut self,
-        routine: Routine,
-        args: &[Sym],
-        body: impl FnOnce(&mut Self) -> Outcome,
-    ) -> Outcome {
+    /// Calls `run` in a frame of its own, unless `callee` has had these arguments before.
+    pub fn once(&mut self, callee: Routine, args: &[Sym], run: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         self.tick()?;
-        let key = (routine, args.to_vec());
+        let key = (callee, args.to_vec());
         let (result, failure) = match self.results.get(&key) {
             Some(known) => *known,
             None if args.contains(&Sym::NONE) => return Ok(Sym::NONE),
@@ -155,7 +148,7 @@ impl<'a> Runner<'a> {
                 self.results.insert(key.clone(), (Sym::NONE, Failure { cut: Bit::TRUE, ..Failure::NEVER }));
                 let caller = std::mem::take(&mut self.frame);
                 self.nesting += 1;
-                let outcome = self.apart(body)?;
+                let outcome = self.apart(run)?;
                 self.nesting -= 1;
                 self.frame = caller;
                 self.results.insert(key, outcome);
@@ -187,8 +180,7 @@ impl<'a> Runner<'a> {
     /// A scalar without the cases that the current branch rules out. This is what ends a recursion on
     /// a number. Other values stay whole, so that calls on them are shared.
     pub fn narrowed(&mut self, value: Sym) -> Sym {
-        let is_open_scalar =
-            |cases: &[Case]| cases.len() > 1 && cases.iter().all(|case| case.parts.is_empty());
+        let is_open_scalar = |cases: &[Case]| cases.len() > 1 && cases.iter().all(|it| it.parts.is_empty());
         let count = match self.heap.ready_cases(value) {
             Some(cases) if !self.frame.known.is_empty() && is_open_scalar(cases) => cases.len(),
             _ => return value,

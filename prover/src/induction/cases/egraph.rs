@@ -53,7 +53,7 @@ pub struct ENode {
     members: usize,
 }
 
-/// What a contradiction follows from.
+/// What a contradiction follows from, or what closed a case.
 #[derive(Default)]
 pub(super) struct Explanation {
     pub facts: Vec<Fact>,
@@ -93,9 +93,8 @@ impl<'g, 'p> EGraph<'g, 'p> {
             facts: Vec::new(),
             tried: FxHashSet::default(),
         };
-        for truth in [true, false] {
-            graph.add(view.logic.bool(truth), 0);
-        }
+        graph.add(view.logic.bool(true), 0);
+        graph.add(view.logic.bool(false), 0);
         graph
     }
 
@@ -187,9 +186,13 @@ impl<'g, 'p> EGraph<'g, 'p> {
         sources.filter(|(_, source)| is_variable(&self.enodes[*source])).map(|(depth, _)| depth).min()
     }
 
+    pub fn are_equal(&self, one: Id, other: Id) -> bool {
+        self.root(one) == self.root(other)
+    }
+
     /// Whether the arguments of `id` are all equal.
     pub(super) fn are_alike(&self, id: Id) -> bool {
-        self.enodes[id].args.windows(2).all(|pair| self.root(pair[0]) == self.root(pair[1]))
+        self.enodes[id].args.windows(2).all(|pair| self.are_equal(pair[0], pair[1]))
     }
 
     pub(super) fn is_contradictory(&self) -> bool {
@@ -201,7 +204,7 @@ impl<'g, 'p> EGraph<'g, 'p> {
     }
 
     pub(super) fn merge(&mut self, left: Id, right: Id, reason: impl FnOnce() -> Reason) {
-        if self.root(left) != self.root(right) {
+        if !self.are_equal(left, right) {
             self.unite(left, right, Rc::new(reason()));
         }
     }
@@ -216,7 +219,7 @@ impl<'g, 'p> EGraph<'g, 'p> {
     fn unite(&mut self, left: Id, right: Id, reason: Rc<Reason>) {
         let mut pending = vec![(left, right, reason)];
         while let Some((mut small, mut large, reason)) = pending.pop() {
-            if self.root(small) == self.root(large) || self.conflict.is_some() {
+            if self.are_equal(small, large) || self.conflict.is_some() {
                 continue;
             }
             if self.enodes[self.root(small)].members > self.enodes[self.root(large)].members {
@@ -259,8 +262,7 @@ impl<'g, 'p> EGraph<'g, 'p> {
     }
 
     fn ancestors(&self, id: Id) -> Vec<Id> {
-        std::iter::successors(Some(id), |at| self.enodes[*at].link.as_ref().map(|(above, _)| *above))
-            .collect()
+        std::iter::successors(Some(id), |at| Some(self.enodes[*at].link.as_ref()?.0)).collect()
     }
 
     pub(super) fn explanation(&self) -> Option<Explanation> {

@@ -100,7 +100,7 @@ impl EGraph<'_, '_> {
     /// A quantifier that fails does so at some item, and one that holds does so at each item in sight.
     fn assume_quantifiers(&mut self) {
         let view = self.view;
-        let logic = self.view.logic;
+        let logic = view.logic;
         let (mut loops, mut memberships) = (Vec::new(), Vec::new());
         for (id, enode) in self.enodes.iter().enumerate() {
             let Head::Call(def) = enode.node.head else { continue };
@@ -145,7 +145,7 @@ impl EGraph<'_, '_> {
             return;
         }
         let view = self.view;
-        let logic = self.view.logic;
+        let logic = view.logic;
         let args = found.bound.iter().zip(&rule.statement.params).map(|(id, sort)| match id {
             Some(id) => self.enodes[self.oldest(*id)].term,
             None => logic.variable(sort.clone()),
@@ -163,12 +163,10 @@ impl EGraph<'_, '_> {
     fn assume_hypothesis(&mut self, hypothesis: &Hypothesis, found: &Match) {
         let view = self.view;
         let scheme = hypothesis.scheme;
-        let bound =
-            found.bound.iter().zip(scheme.variables()).map(|(id, own)| id.or_else(|| self.find(*own)));
-        let bound: Vec<_> = bound.collect();
-        let args = bound.iter().zip(scheme.variables());
-        let mut args: Vec<_> =
-            args.map(|(id, own)| id.map_or(*own, |id| self.enodes[self.oldest(id)].term)).collect();
+        let pairs = found.bound.iter().zip(scheme.variables());
+        let bound: Vec<_> = pairs.map(|(id, own)| id.or_else(|| self.find(*own))).collect();
+        let term = |(id, own): (&Option<Id>, &Term)| id.map_or(*own, |id| self.enodes[self.oldest(id)].term);
+        let mut args: Vec<_> = bound.iter().zip(scheme.variables()).map(term).collect();
         if self.descends(scheme, &bound, &mut args) && self.is_new((), &bound) {
             let instance = view.logic.instantiate(hypothesis.formula, &args);
             let formula = view.normalise(view.logic.implies(scheme.is_smaller(view.logic, &args), instance));
@@ -178,9 +176,7 @@ impl EGraph<'_, '_> {
 
     /// Whether the classes may be smaller than the scheme's variables. Rewrites `args` so that it shows.
     fn descends(&self, scheme: &InductionScheme, bound: &[Option<Id>], args: &mut [Term]) -> bool {
-        let is = |position: usize, term| {
-            bound[position].zip(self.find(term)).is_some_and(|(id, other)| self.root(id) == self.root(other))
-        };
+        let is = |at: usize, term| bound[at].is_some_and(|id| self.is_in_class(term, id));
         let measures = match (scheme.order(), scheme.shortened()) {
             (Order::FromEnd(position), Some((front, _))) => {
                 args[*position] = front;
@@ -204,8 +200,9 @@ impl EGraph<'_, '_> {
                 }
                 Measure::Falling(term) | Measure::Rising(term) => {
                     let used = params_in(self.view, term);
-                    if (0..args.len()).any(|at| used >> (at % 64) & 1 == 1 && !is(at, scheme.variables()[at]))
-                    {
+                    let is_changed =
+                        |at: usize| used >> (at % 64) & 1 == 1 && !is(at, scheme.variables()[at]);
+                    if (0..args.len()).any(is_changed) {
                         return true;
                     }
                 }
@@ -214,19 +211,22 @@ impl EGraph<'_, '_> {
         false
     }
 
+    fn is_in_class(&self, term: Term, class: Id) -> bool {
+        self.find(term).is_some_and(|id| self.are_equal(id, class))
+    }
+
     /// `part` as fields selected from `whole`, which is a term of `class`.
     fn path_to(&self, part: Id, class: Id, whole: Term, depth: usize) -> Option<Term> {
         let logic = self.view.logic;
         if self.enodes[class].node.sort == Sort::Text {
-            let mut tails =
-                std::iter::successors(Some(whole), |text| Some(logic.tail(*text))).skip(1).take(2);
-            return tails.find(|tail| self.find(*tail).is_some_and(|id| self.root(id) == self.root(part)));
+            let tails = std::iter::successors(Some(whole), |text| Some(logic.tail(*text)));
+            return tails.skip(1).take(2).find(|tail| self.is_in_class(*tail, part));
         }
         let (ctor, value) = self.construction(class).filter(|_| depth > 0)?;
         self.enodes[value].args.iter().enumerate().find_map(|(position, field)| {
-            let is_found = self.root(*field) == self.root(part);
-            let selected = (is_found || self.value(*field).is_some())
-                .then(|| self.view.logic.select(ctor, position, whole))?;
+            let is_found = self.are_equal(*field, part);
+            let selected =
+                (is_found || self.value(*field).is_some()).then(|| logic.select(ctor, position, whole))?;
             if is_found { Some(selected) } else { self.path_to(part, *field, selected, depth - 1) }
         })
     }

@@ -42,20 +42,15 @@ impl Index {
         Self(index)
     }
 
-    pub fn matches(
-        &self,
-        graph: &EGraph,
-        patterns: &[Term],
-        arity: usize,
-        last_generation: usize,
-    ) -> Vec<Match> {
+    /// Among the e-nodes up to this `generation`.
+    pub fn matches(&self, graph: &EGraph, patterns: &[Term], arity: usize, generation: usize) -> Vec<Match> {
         let mut matcher = Matcher {
             graph,
             index: self,
             pending: patterns.iter().rev().map(|pattern| (*pattern, None)).collect(),
             bound: vec![None; arity],
             at: None,
-            last_generation,
+            last_generation: generation,
             steps: 0,
             found: Vec::new(),
         };
@@ -74,7 +69,7 @@ impl Matcher<'_, '_, '_> {
         let node = graph.view.logic.node(pattern);
         match (&node.head, class) {
             (Head::Param(position), Some(class)) => match self.bound[*position] {
-                Some(bound) if graph.root(bound) == graph.root(class) => self.search(generation),
+                Some(bound) if graph.are_equal(bound, class) => self.search(generation),
                 None if graph.enodes[class].node.sort == node.sort => {
                     self.bound[*position] = Some(class);
                     self.search(generation);

@@ -7,7 +7,7 @@ use flang_kernel::logic::{Ctor, Head, Op, Sort};
 use flang_lang::ir::Type;
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::egraph::{EGraph, FALSE, Id, Reason, TRUE};
+use super::egraph::{EGraph, ENode, FALSE, Id, Reason, TRUE};
 
 impl EGraph<'_, '_> {
     pub(super) fn close(&mut self) {
@@ -17,11 +17,8 @@ impl EGraph<'_, '_> {
             let mut id = 0;
             while id < self.enodes.len() && !self.is_contradictory() {
                 if self.enodes[id].duplicate_of.is_none() && !self.enodes[id].args.is_empty() {
-                    let older = if self.is_connective(id) {
-                        id
-                    } else {
-                        *signatures.entry(self.signature(id)).or_insert(id)
-                    };
+                    let signature = (!self.is_connective(id)).then(|| self.signature(id));
+                    let older = signature.map_or(id, |it| *signatures.entry(it).or_insert(id));
                     match self.congruence(id, older) {
                         Some(equalities) => self.mark_duplicate(id, older, equalities),
                         None => self.propagate(id),
@@ -62,13 +59,11 @@ impl EGraph<'_, '_> {
         if id == other || this.symbol != that.symbol || this.args.len() != that.args.len() {
             return None;
         }
-        let are_equal = |pairs: &Vec<(Id, Id)>| pairs.iter().all(|(a, b)| self.root(*a) == self.root(*b));
+        let are_equal = |pairs: &Vec<(Id, Id)>| pairs.iter().all(|(a, b)| self.are_equal(*a, *b));
         let (these, those) = (this.args.iter().copied(), that.args.iter().copied());
-        Some(these.clone().zip(those.clone()).collect()).filter(are_equal).or_else(|| {
-            matches!(this.node.head, Head::Op(Op::Equal))
-                .then(|| these.rev().zip(those).collect())
-                .filter(are_equal)
-        })
+        let is_symmetric = matches!(this.node.head, Head::Op(Op::Equal));
+        let in_order = Some(these.clone().zip(those.clone()).collect()).filter(are_equal);
+        in_order.or_else(|| is_symmetric.then(|| these.rev().zip(those).collect()).filter(are_equal))
     }
 
     fn mark_duplicate(&mut self, id: Id, older: Id, equalities: Vec<(Id, Id)>) {
@@ -120,9 +115,9 @@ impl EGraph<'_, '_> {
             }
             Head::Op(_) => self.fold_constants(id, &args),
             Head::FitsFunction(Type::Function(_, ref result)) => {
-                let logic = self.view.logic;
-                if matches!(self.enodes[args[0]].node.head, Head::Closure(def, _) if self.view.encoder.is_infallible(def))
-                    && !is_constrained(logic.program, result, false)
+                if let Head::Closure(def, _) = self.enodes[args[0]].node.head
+                    && self.view.encoder.is_infallible(def)
+                    && !is_constrained(self.view.logic.program, result, false)
                 {
                     self.decide(id, true, Reason::default);
                 }
@@ -145,16 +140,15 @@ impl EGraph<'_, '_> {
             return self.pass_truth(*decisive, id, true, None);
         }
         let mut open = args.iter().copied().filter(|arg| self.truth(*arg).is_none());
-        let settled = |graph: &Self| {
-            Reason::from(args.iter().filter(|arg| graph.truth(**arg).is_some()).map(|arg| graph.known(*arg)))
-        };
+        let settled =
+            || Reason::from(args.iter().filter(|it| self.truth(**it).is_some()).map(|it| self.known(*it)));
         match (open.next(), open.next()) {
             (None, _) if self.truth(id) != Some(!absorbing) => {
-                let reason = settled(self);
+                let reason = settled();
                 self.decide(id, !absorbing, || reason);
             }
-            (Some(only), None) if self.root(only) != self.root(id) => {
-                let reason = settled(self);
+            (Some(only), None) if !self.are_equal(only, id) => {
+                let reason = settled();
                 self.merge(id, only, || reason);
             }
             (Some(_), Some(_)) if self.truth(id) == Some(!absorbing) => {
@@ -165,7 +159,7 @@ impl EGraph<'_, '_> {
     }
 
     fn propagate_equality(&mut self, id: Id, left: Id, right: Id) {
-        if self.root(left) == self.root(right) {
+        if self.are_equal(left, right) {
             return self.decide(id, true, || Reason::from([(left, right)]));
         }
         if self.truth(id) == Some(true) {
@@ -196,9 +190,7 @@ impl EGraph<'_, '_> {
 
     fn propagate_test(&mut self, id: Id, ctor: Ctor, scrutinee: Id) {
         match (self.construction(scrutinee), self.truth(id)) {
-            (Some((built, value)), _) => {
-                self.decide(id, built == ctor, || Reason::from([(scrutinee, value)]))
-            }
+            (Some((it, value)), _) => self.decide(id, it == ctor, || Reason::from([(scrutinee, value)])),
             (None, Some(true)) => self.take_apart(scrutinee, ctor, Some(self.known(id))),
             (None, Some(false)) => {
                 let constructors = self.enodes[scrutinee].node.sort.constructors(self.view.logic.program);
@@ -229,19 +221,18 @@ impl EGraph<'_, '_> {
     /// Equates `scrutinee` with `ctor` applied to its own fields.
     fn take_apart(&mut self, scrutinee: Id, ctor: Ctor, because: Option<(Id, Id)>) {
         let logic = self.view.logic;
-        let whole = self.enodes[scrutinee].term;
-        let sort = self.enodes[scrutinee].node.sort.clone();
+        let ENode { term: whole, generation, .. } = self.enodes[scrutinee];
+        let sort = logic.sort(whole);
         let fields = (0..sort.fields(logic.program, ctor).len()).map(|at| logic.select(ctor, at, whole));
-        let built =
-            self.add(logic.construct(ctor, fields.collect(), sort), self.enodes[scrutinee].generation);
+        let built = self.add(logic.construct(ctor, fields.collect(), sort), generation);
         self.merge(scrutinee, built, || Reason::from(because));
     }
 
     fn propagate_application(&mut self, id: Id, args: &[Id]) {
         let logic = self.view.logic;
         let node = self.enodes[id].node.clone();
-        let closure =
-            self.members(args[0]).find(|it| matches!(self.enodes[*it].node.head, Head::Closure(..)));
+        let is_closure = |it: &Id| matches!(self.enodes[*it].node.head, Head::Closure(..));
+        let closure = self.members(args[0]).find(is_closure);
         if let Some(closure) = closure {
             let operands = [&[self.enodes[closure].term], &node.args[1..]].concat();
             let call = self.view.normalise(logic.make(node.head.clone(), operands, node.sort.clone()));
@@ -251,7 +242,7 @@ impl EGraph<'_, '_> {
             let accepts_all = |fitting: &Id| {
                 let enode = &self.enodes[*fitting];
                 matches!(&enode.node.head, Head::FitsFunction(Type::Function(params, _))
-                    if self.root(enode.args[0]) == self.root(args[0])
+                    if self.are_equal(enode.args[0], args[0])
                         && !params.iter().any(|param| is_constrained(logic.program, param, false)))
             };
             let fitting = self.members(TRUE).find(accepts_all);

@@ -31,12 +31,9 @@ impl Relevancy {
     pub fn of(graph: &EGraph) -> Self {
         let mut relevancy =
             Self { seen: vec![false; graph.enodes.len()], of_goal: usize::MAX, ..Self::default() };
-        for (position, root) in graph.roots.iter().enumerate() {
-            relevancy.visit(graph, *root);
-            if position == 0 {
-                relevancy.of_conclusion = relevancy.live.len();
-            }
-        }
+        relevancy.visit(graph, graph.roots[0]);
+        relevancy.of_conclusion = relevancy.live.len();
+        graph.roots[1..].iter().for_each(|root| relevancy.visit(graph, *root));
         relevancy.of_goal = relevancy.live.len();
         graph.instances.iter().for_each(|instance| relevancy.visit(graph, *instance));
         graph.view.charge(3 * relevancy.live.len() as u64);

@@ -1,11 +1,11 @@
 //! Case analysis.
 
 use flang_kernel::logic::{Head, Op, Sort, Term};
-use flang_kernel::rules::{Argument, Case, Fact, InductionChecker, InductionScheme, Measure, Order};
+use flang_kernel::rules::{Argument, Case, InductionChecker, InductionScheme, Measure, Order};
 use rustc_hash::FxHashSet;
 
 use super::View;
-use super::egraph::{EGraph, Id, Reason};
+use super::egraph::{EGraph, Explanation, Id, Reason};
 use super::instances::Hypothesis;
 use super::relevancy::{OpenCondition, Relevancy};
 use super::rule::Rule;
@@ -36,12 +36,6 @@ struct Analysis<'a, 'g, 'l, 'p> {
     /// How much the solver had to go on, each time that it failed on the way to this case.
     solver_failures: Vec<usize>,
     stuck: Vec<EGraph<'g, 'p>>,
-}
-
-/// What closed a case: its facts, the solver's cases under it, and the decisions that mattered.
-struct Closed {
-    facts: Vec<Fact>,
-    decisions: u64,
 }
 
 struct Split {
@@ -89,10 +83,10 @@ pub fn prove_by_cases<'g, 'p>(
 }
 
 impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
-    fn close(&mut self, mut graph: EGraph<'g, 'p>) -> Option<Closed> {
+    fn close(&mut self, mut graph: EGraph<'g, 'p>) -> Option<Explanation> {
         graph.saturate(&self.hypothesis, self.rules);
         if let Some(explanation) = graph.explanation() {
-            return Some(Closed { facts: explanation.facts, decisions: explanation.decisions });
+            return Some(explanation);
         }
         let solver_failures = self.solver_failures.len();
         let closed = self.split(&graph);
@@ -103,31 +97,26 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
         closed
     }
 
-    fn split(&mut self, graph: &EGraph<'g, 'p>) -> Option<Closed> {
+    fn split(&mut self, graph: &EGraph<'g, 'p>) -> Option<Explanation> {
         let relevancy = Relevancy::of(graph);
         let depth = self.path.len();
         if graph.view.is_exhausted() || depth > MAX_DEPTH {
             return None;
         }
         let first_split = (depth == 0).then(|| self.first_split(graph)).flatten();
-        let cheapest = || {
-            relevancy
-                .open_conditions
-                .iter()
-                .filter_map(|need| split_for(graph, need))
-                .min_by_key(|it| it.cost)
-        };
+        let open = relevancy.open_conditions.iter();
+        let cheapest = || open.filter_map(|need| split_for(graph, need)).min_by_key(|it| it.cost);
         let is_first_split = first_split.is_some();
         let split =
             first_split.or_else(cheapest).filter(|split| graph.split_cost + split.cost <= self.limits.cost);
         // A query costs as much as many splits, so it waits until the cheap ones are made.
         let is_due = split.as_ref().is_none_or(|split| split.cost > 1 || graph.split_cost % 4 == 3);
         if !is_first_split && is_due && self.solver_closes(graph, &relevancy) {
-            return Some(Closed { facts: Vec::new(), decisions: (1 << depth) - 1 });
+            return Some(Explanation { facts: Vec::new(), decisions: (1 << depth) - 1 });
         }
         let split = split?;
 
-        let mut all = Closed { facts: Vec::new(), decisions: 0 };
+        let mut all = Explanation::default();
         let cases_before = self.cases.len();
         for condition in split.conditions {
             self.limits.cases = self.limits.cases.checked_sub(1)?;
@@ -205,15 +194,11 @@ impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {
 
 fn constructor_cases(graph: &EGraph, scrutinee: Term) -> Vec<Term> {
     let logic = graph.view.logic;
-    if logic.sort(scrutinee) == Sort::Text {
+    let sort = logic.sort(scrutinee);
+    if sort == Sort::Text {
         return vec![logic.is_empty(scrutinee), logic.not(logic.is_empty(scrutinee))];
     }
-    logic
-        .sort(scrutinee)
-        .constructors(logic.program)
-        .into_iter()
-        .map(|ctor| logic.is(ctor, scrutinee))
-        .collect()
+    sort.constructors(logic.program).into_iter().map(|ctor| logic.is(ctor, scrutinee)).collect()
 }
 
 fn split_for(graph: &EGraph, need: &OpenCondition) -> Option<Split> {
@@ -235,18 +220,17 @@ fn split_for(graph: &EGraph, need: &OpenCondition) -> Option<Split> {
     let has_begun = graph.enodes[need.by].args.iter().any(|arg| graph.value(*arg).is_some());
     let is_choice =
         |id: Id| graph.enodes[id].node.head == Head::Op(Op::Ite) && graph.enodes[id].reduct.is_none();
+    let members = || graph.members(atom.args[0]);
     let cost = match graph.depth_in_variable(atom.args[0]) {
         // It is better to find out which way the choice goes.
-        None if graph.members(atom.args[0]).any(is_choice) => 12,
+        None if members().any(is_choice) => 12,
         None if is_recursive && is_choice(need.by) => 3,
         _ if !is_recursive => 1,
         Some(depth) if has_begun => 2 + 3 * depth,
         // A test whose outcome is known seldom needs its arguments taken apart as well.
         Some(depth) if graph.truth(need.by).is_some() && graph.split_cost > 0 => 6 + 3 * depth,
         Some(depth) => 3 + 3 * depth,
-        None => {
-            6 + 4 * graph.members(atom.args[0]).map(|member| graph.selections(member).0).min().unwrap_or(0)
-        }
+        None => 6 + 4 * members().map(|member| graph.selections(member).0).min().unwrap_or(0),
     };
     Some(Split { conditions: constructor_cases(graph, scrutinee.term), cost: cost + remoteness })
 }
@@ -254,6 +238,6 @@ fn split_for(graph: &EGraph, need: &OpenCondition) -> Option<Split> {
 /// How many times a text has been cut.
 fn text_depth(graph: &EGraph, id: Id) -> usize {
     let is_cut = |id: &Id| graph.enodes[*id].node.head == Head::Op(Op::Slice);
-    std::iter::successors(Some(id).filter(is_cut), |cut| Some(graph.enodes[*cut].args[0]).filter(is_cut))
+    std::iter::successors(Some(id).filter(is_cut), |it| Some(graph.enodes[*it].args[0]).filter(is_cut))
         .count()
 }

@@ -97,11 +97,9 @@ impl Unfolding<'_, '_, '_> {
             Head::Is(_) | Head::Select(..) => {
                 let scrutinee = self.evaluate(node.args[0])?;
                 let id = self.graph.add(scrutinee, self.generation);
-                let built = self.graph.construction(id).filter(|(ctor, _)| match node.head {
-                    Head::Select(wanted, _) => wanted == *ctor,
-                    _ => true,
-                });
-                if let Some((_, value)) = built {
+                if let Some((ctor, value)) = self.graph.construction(id)
+                    && !matches!(node.head, Head::Select(wanted, _) if wanted != ctor)
+                {
                     self.because.push((id, value));
                     let built = vec![self.graph.enodes[value].term];
                     return Ok(logic.make(node.head.clone(), built, node.sort.clone()));

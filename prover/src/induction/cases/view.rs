@@ -7,7 +7,6 @@ use flang_kernel::logic::{
     Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Node, Op, Outcome, Sort, Term,
 };
 use flang_lang::ir::{EachKind, NumberKind, with_stack};
-use flang_lang::termination::Termination;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A function of at most this many terms that only combines others is seen through.
@@ -40,7 +39,6 @@ pub enum Form {
 pub struct View<'v, 'p> {
     pub encoder: &'v Encoder<'p>,
     pub logic: &'v Logic<'p>,
-    termination: &'v Termination,
     interrupted: &'v dyn Fn() -> bool,
     definitions: RefCell<FxHashMap<Def, Option<Definition>>>,
     normal_forms: RefCell<FxHashMap<Term, Term>>,
@@ -53,15 +51,10 @@ pub struct View<'v, 'p> {
 }
 
 impl<'v, 'p> View<'v, 'p> {
-    pub fn new(
-        encoder: &'v Encoder<'p>,
-        termination: &'v Termination,
-        interrupted: &'v dyn Fn() -> bool,
-    ) -> Self {
+    pub fn new(encoder: &'v Encoder<'p>, interrupted: &'v dyn Fn() -> bool, allowance: u64) -> Self {
         Self {
             encoder,
             logic: &encoder.logic,
-            termination,
             interrupted,
             definitions: RefCell::default(),
             normal_forms: RefCell::default(),
@@ -69,7 +62,7 @@ impl<'v, 'p> View<'v, 'p> {
             symbols: RefCell::default(),
             symbol_of: RefCell::default(),
             spent: Cell::new(0),
-            allowance: Cell::new(0),
+            allowance: Cell::new(allowance),
         }
     }
 
@@ -90,13 +83,16 @@ impl<'v, 'p> View<'v, 'p> {
     }
 
     fn recursion(&self, def: Def) -> Recursion {
+        let termination = self.encoder.theory().termination();
         match self.logic.callee(def) {
-            Callee::Function(function, _) if !self.termination.is_recursive(function) => {
-                if self.encoder.is_guarded(def) { Recursion::Other } else { Recursion::None }
+            Callee::Function(id, _) if !termination.is_recursive(id) => {
+                if self.encoder.is_guarded(def) {
+                    Recursion::Other
+                } else {
+                    Recursion::None
+                }
             }
-            Callee::Function(function, _) if !self.termination.descends_structurally(function) => {
-                Recursion::Other
-            }
+            Callee::Function(id, _) if !termination.descends_structurally(id) => Recursion::Other,
             _ => Recursion::Structural,
         }
     }
@@ -117,6 +113,10 @@ impl<'v, 'p> View<'v, 'p> {
         });
         self.definitions.borrow_mut().insert(def, definition);
         definition
+    }
+
+    pub fn recurses(&self, def: Def) -> bool {
+        self.definition(def).is_some_and(|it| it.recursion != Recursion::None)
     }
 
     pub fn form(&self, def: Def) -> Form {
@@ -160,8 +160,7 @@ impl<'v, 'p> View<'v, 'p> {
         if let Some(known) = self.sizes.borrow().get(&term) {
             return *known;
         }
-        let of_args: usize =
-            self.logic.node(term).args.iter().map(|arg| with_stack(|| self.size(*arg))).sum();
+        let of_args: usize = self.logic.node(term).args.iter().map(|it| with_stack(|| self.size(*it))).sum();
         let size = (of_args + 1).min(1 << 20);
         self.sizes.borrow_mut().insert(term, size);
         size
@@ -225,10 +224,8 @@ impl<'v, 'p> View<'v, 'p> {
             Head::FitsFunction(_) => true,
             Head::Call(def) => match logic.callee(def) {
                 Callee::Fits { .. } => true,
-                Callee::Loop(each)
-                    if each.kind == LoopKind::Each(EachKind::ForAll) && node.args.len() == 1 =>
-                {
-                    logic.conjuncts(each.step.value).into_iter().all(|part| self.is_typing(&logic.node(part)))
+                Callee::Loop(it) if it.kind == LoopKind::Each(EachKind::ForAll) && node.args.len() == 1 => {
+                    logic.conjuncts(it.step.value).into_iter().all(|part| self.is_typing(&logic.node(part)))
                 }
                 _ => false,
             },

@@ -44,7 +44,8 @@ impl Conjecturer<'_, '_> {
     fn conditions(&mut self, params: &[Term]) -> Vec<Term> {
         let Self { view, logic, .. } = *self;
         let sorts: Vec<_> = params.iter().map(|param| logic.sort(*param)).collect();
-        let terms = self.with_enumerator(&sorts, (4, 3_000), |enumerator, _| enumerator.up_to(logic, 4));
+        self.enumerate(&sorts, 4, 3_000);
+        let terms = self.enumerators[&sorts].up_to(logic, 4);
         let mut conditions = Vec::new();
         for (position, term) in terms.iter().copied().enumerate() {
             let sort = logic.sort(term);

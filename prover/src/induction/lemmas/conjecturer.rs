@@ -29,7 +29,7 @@ pub struct Conjecturer<'g, 'p> {
     function_types: Vec<(Sort, Head)>,
     /// The definitions that are shown to return on all arguments.
     pub total: FxHashSet<Def>,
-    enumerators: FxHashMap<Vec<Sort>, Enumerator>,
+    pub enumerators: FxHashMap<Vec<Sort>, Enumerator>,
 }
 
 impl<'g, 'p> Conjecturer<'g, 'p> {
@@ -50,19 +50,11 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
         }
     }
 
-    /// Runs `read` on the enumerator of terms over `params`, grown to `size` if that takes at most `most` terms a level.
-    pub fn with_enumerator<T>(
-        &mut self,
-        params: &[Sort],
-        (size, most): (usize, usize),
-        read: impl FnOnce(&Enumerator, &mut Samples) -> T,
-    ) -> T {
-        let enumerator = self
-            .enumerators
-            .entry(params.to_vec())
-            .or_insert_with(|| Enumerator::new(&mut self.samples, &self.symbols, params));
-        enumerator.grow(&mut self.samples, &self.symbols, size, most);
-        read(enumerator, &mut self.samples)
+    /// Grows the enumerator of terms over `params` to `size`, if that takes at most `most` terms a level.
+    pub fn enumerate(&mut self, params: &[Sort], size: usize, most: usize) {
+        let Self { samples, symbols, enumerators, .. } = self;
+        let entry = enumerators.entry(params.to_vec());
+        entry.or_insert_with(|| Enumerator::new(samples, symbols, params)).grow(samples, symbols, size, most);
     }
 
     /// In the order of their first occurrence.
@@ -97,9 +89,7 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
         let Self { view, logic, .. } = *self;
         let mut premises = premises.to_vec();
         let is_negative = |literal: &Term| logic.operands(Op::Not, *literal).is_some();
-        if let Some(other) =
-            premises.iter_mut().find(|premise| is_negative(premise) && is_negative(&conclusion))
-        {
+        if let Some(other) = premises.iter_mut().find(|it| is_negative(it) && is_negative(&conclusion)) {
             (*other, conclusion) = (logic.not(conclusion), logic.not(*other));
         }
         if let Some(&[left, right]) = logic.operands(Op::Equal, conclusion).as_deref()
@@ -107,8 +97,7 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
         {
             conclusion = logic.equal(right, left);
         }
-        let premises = premises.as_slice();
-        let formulas = [&[conclusion], premises].concat();
+        let formulas = [vec![conclusion], premises].concat();
         let params = self.params(&formulas);
         let mut rename =
             |term| params.iter().position(|it| *it == term).map(|at| logic.param(at, logic.sort(term)));
@@ -122,9 +111,8 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
     pub fn restate(&self, goal: &Statement) -> Statement {
         let logic = self.logic;
         let goal = self.view.normalise_statement(goal);
-        let says_returns = |part: &Term| matches!(logic.node(*part).head, Head::Returns(_));
-        let conclusion =
-            logic.and(logic.conjuncts(goal.conclusion).into_iter().filter(|part| !says_returns(part)));
+        let is_kept = |part: &Term| !matches!(logic.node(*part).head, Head::Returns(_));
+        let conclusion = logic.and(logic.conjuncts(goal.conclusion).into_iter().filter(is_kept));
         let mut options = logic.operands(Op::Or, conclusion).unwrap_or_else(|| vec![conclusion]);
         let last = options.pop().unwrap_or(conclusion);
         let premises: Vec<_> =
@@ -135,14 +123,11 @@ impl<'g, 'p> Conjecturer<'g, 'p> {
     /// A conjecture is the likelier to be of use, the smaller it is and the fewer constructors it needs.
     pub fn rank(&self, statement: &Statement) -> usize {
         let Self { view, logic, .. } = *self;
-        let premises =
-            statement.premises.iter().filter(|it| view.is_informative(**it)).map(|it| view.size(*it));
-        let constructions =
-            logic.subterms(&statement.formulas()).into_iter().filter_map(|it| logic.as_construction(it));
+        let premises = statement.premises.iter().filter(|it| view.is_informative(**it));
+        let premises: usize = premises.map(|it| view.size(*it)).sum();
+        let parts = logic.subterms(&statement.formulas());
+        let constructions = parts.into_iter().filter_map(|it| logic.as_construction(it)).count();
         let repeats = self.repeated(statement.conclusion).len();
-        premises.sum::<usize>() * 2 / 3
-            + view.size(statement.conclusion)
-            + constructions.count() / 2
-            + 2 * repeats
+        premises * 2 / 3 + view.size(statement.conclusion) + constructions / 2 + 2 * repeats
     }
 }

@@ -60,19 +60,14 @@ pub struct Explorer<'e, 'l, 'p> {
 }
 
 impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
-    pub fn new(
-        view: &'e View<'e, 'p>,
-        checker: InductionChecker<'l, 'p>,
-        goal: &Statement,
-        pass: Pass,
-    ) -> Self {
+    pub fn new(view: &'e View<'e, 'p>, checker: InductionChecker<'l, 'p>, goal: &Statement) -> Self {
         Self {
             view,
             checker,
             conjecturer: Conjecturer::new(view, &view.normalise_statement(goal)),
             rules: Vec::new(),
             structural_rules: 0,
-            pass,
+            pass: super::PASSES[0],
             proved: FxHashMap::default(),
             redundant: FxHashMap::default(),
             failures: FxHashMap::default(),
@@ -221,13 +216,14 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
     }
 
     fn is_redundant(&mut self, statement: &Statement) -> bool {
-        let known =
-            self.redundant.get(statement).filter(|(follows, rules)| *follows || *rules == self.rules.len());
-        known.map(|(follows, _)| *follows).unwrap_or_else(|| {
-            let follows = follows(self.view, &mut self.checker, &self.rules, statement);
-            self.redundant.insert(statement.clone(), (follows, self.rules.len()));
-            follows
-        })
+        if let Some(&(follows, rules)) = self.redundant.get(statement)
+            && (follows || rules == self.rules.len())
+        {
+            return follows;
+        }
+        let follows = follows(self.view, &mut self.checker, &self.rules, statement);
+        self.redundant.insert(statement.clone(), (follows, self.rules.len()));
+        follows
     }
 
     /// Likeliest first.
@@ -245,12 +241,9 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
                     continue;
                 }
                 let closing = self.conjecturer.generalisations(&subgoal, depth <= 3);
-                let laws = if depth <= 3 {
-                    self.conjecturer.equations(&subgoal, self.pass.sizes, &mut patterns)
-                } else {
-                    Vec::new()
-                };
-                for (mut found, spacing) in [(closing, 2), (laws, 0)] {
+                let laws = (depth <= 3)
+                    .then(|| self.conjecturer.equations(&subgoal, self.pass.sizes, &mut patterns));
+                for (mut found, spacing) in [(closing, 2), (laws.unwrap_or_default(), 0)] {
                     let mut seen = FxHashSet::default();
                     found.sort_by_key(|conjecture| conjecture.rank);
                     found.retain(|it| {
@@ -269,16 +262,15 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
         conjectures.sort_by_key(|conjecture| conjecture.rank);
         conjectures
             .retain(|it| !self.proved.contains_key(&it.statement) && seen.insert(it.statement.clone()));
-        self.postpone_consequences(&mut conjectures);
-        conjectures
+        self.postpone_consequences(conjectures)
     }
 
     /// What follows at once from likelier conjectures is worth trying only if those fail.
-    fn postpone_consequences(&mut self, conjectures: &mut Vec<Conjecture>) {
+    fn postpone_consequences(&mut self, conjectures: Vec<Conjecture>) -> Vec<Conjecture> {
         let view = self.view;
         let mut supposed = Vec::new();
         let mut kept = Vec::new();
-        for mut conjecture in std::mem::take(conjectures) {
+        for mut conjecture in conjectures {
             if supposed.len() == self.pass.conjectures || view.is_exhausted() {
                 break;
             } else if self.is_redundant(&conjecture.statement) {
@@ -291,7 +283,7 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
             }
             kept.push(conjecture);
         }
-        *conjectures = kept;
+        kept
     }
 }
 

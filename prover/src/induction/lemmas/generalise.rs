@@ -93,10 +93,8 @@ impl Conjecturer<'_, '_> {
 
     pub fn typing_of(&self, clause: &Clause, literals: &[Term]) -> Vec<Term> {
         let parts = if clause.typing.is_empty() { Vec::new() } else { self.params(literals) };
-        let is_about_them = |typing: &&Term| {
-            let subject = self.logic.node(**typing).args.first().copied();
-            subject.is_some_and(|subject| parts.contains(&subject))
-        };
+        let is_about_them =
+            |it: &&Term| self.logic.node(**it).args.first().is_some_and(|arg| parts.contains(arg));
         clause.typing.iter().filter(is_about_them).copied().collect()
     }
 
@@ -126,9 +124,7 @@ impl Conjecturer<'_, '_> {
     fn are_connected(&self, principal: Term, premises: &[Term]) -> bool {
         let mut linked = self.params(&[principal]);
         let mut apart: Vec<_> = premises.iter().map(|premise| self.params(&[*premise])).collect();
-        while let Some(next) =
-            apart.iter().position(|params| params.iter().any(|param| linked.contains(param)))
-        {
+        while let Some(next) = apart.iter().position(|params| params.iter().any(|it| linked.contains(it))) {
             linked.extend(apart.remove(next));
         }
         apart.is_empty()
@@ -137,9 +133,8 @@ impl Conjecturer<'_, '_> {
     pub fn replace(&self, clause: &Clause, subterm: Term) -> Clause {
         let variable = self.logic.param(clause.originals.len(), self.logic.sort(subterm));
         let replace = |literal: &Term| self.logic.replace(*literal, subterm, variable);
-        let is_side = |literal: &Term| {
-            self.logic.operands(Op::Equal, *literal).is_some_and(|sides| sides.contains(&subterm))
-        };
+        let is_side =
+            |it: &Term| self.logic.operands(Op::Equal, *it).is_some_and(|sides| sides.contains(&subterm));
         self.view.charge(150 * (1 + clause.context.len() + clause.typing.len()) as u64);
         Clause {
             principal: replace(&clause.principal),
@@ -211,8 +206,7 @@ impl Conjecturer<'_, '_> {
         let mut tried = Vec::new();
         loop {
             let literals = std::iter::once(clause.principal).chain(needed.iter().copied());
-            let part =
-                literals.flat_map(|literal| self.candidates(literal)).find(|part| !tried.contains(part));
+            let part = literals.flat_map(|it| self.candidates(it)).find(|part| !tried.contains(part));
             let Some(part) = part else { return Some(clause) };
             tried.push(part);
             let wider = self.replace(&clause, part);
@@ -264,14 +258,11 @@ impl Conjecturer<'_, '_> {
     }
 }
 
+/// A literal, and the samples on which it is true.
+type Tested = (Term, Mask);
+
 /// `count` literals that are never true together on a `failing` sample, although by chance they would be.
-fn cover(
-    literals: &[(Term, Mask)],
-    count: usize,
-    failing: Mask,
-    so_far: Mask,
-    given: Mask,
-) -> Option<Vec<Term>> {
+fn cover(literals: &[Tested], count: usize, failing: Mask, so_far: Mask, given: Mask) -> Option<Vec<Term>> {
     let support = (so_far & given).count();
     if support < MIN_SUPPORT || support * failing.count() < MIN_SURPRISE * given.count() {
         return None;

@@ -89,9 +89,8 @@ pub struct Interpreter<'m, 'p> {
 impl<'m, 'p> Interpreter<'m, 'p> {
     pub fn new(view: &'m View<'m, 'p>, literals: Vec<Constant>) -> Self {
         let mut values = Interner::default();
-        for truth in [false, true] {
-            values.scalar(Constant::Bool(truth));
-        }
+        values.scalar(Constant::Bool(false));
+        values.scalar(Constant::Bool(true));
         let sampler = SmallSampler::new(view.logic.program, literals);
         Self { view, sampler, values, calls: FxHashMap::default(), steps: 0, depth: 0 }
     }
@@ -121,9 +120,8 @@ impl<'m, 'p> Interpreter<'m, 'p> {
             Head::Op(Op::Or) => NO,
             Head::Op(Op::Not) => ValueId::from(args[0] == NO),
             Head::Op(Op::Equal) => ValueId::from(args[0] == args[1]),
-            Head::Op(op @ (Op::Apply | Op::ApplyReturns)) => {
-                self.apply_function(*op == Op::Apply, sort, args)
-            }
+            Head::Op(Op::Apply) => self.apply_function(true, sort, args),
+            Head::Op(Op::ApplyReturns) => self.apply_function(false, sort, args),
             Head::Op(op) => {
                 self.view.charge(6);
                 let constant = |arg: &ValueId| match &self.values.contents[*arg as usize] {
@@ -131,9 +129,7 @@ impl<'m, 'p> Interpreter<'m, 'p> {
                     _ => None,
                 };
                 let operands = args.iter().map(constant).collect::<Option<Vec<_>>>();
-                operands
-                    .and_then(|operands| fold(*op, &operands))
-                    .map_or(UNKNOWN, |value| self.values.scalar(value))
+                operands.and_then(|it| fold(*op, &it)).map_or(UNKNOWN, |value| self.values.scalar(value))
             }
             Head::Constant(constant) => self.values.scalar(constant.clone()),
             Head::Construct(ctor) => self.values.build(*ctor, args),
@@ -197,8 +193,7 @@ impl<'m, 'p> Interpreter<'m, 'p> {
             },
             (Head::Op(op @ (Op::And | Op::Or)), operands) => {
                 let neutral = ValueId::from(*op == Op::And);
-                let mut values =
-                    operands.iter().map(|operand| with_stack(|| self.evaluate(*operand, params)));
+                let mut values = operands.iter().map(|it| with_stack(|| self.evaluate(*it, params)));
                 values.find(|value| *value != neutral).unwrap_or(neutral)
             }
             (head, &[only]) => {
@@ -206,8 +201,7 @@ impl<'m, 'p> Interpreter<'m, 'p> {
                 self.apply(head, &node.sort, &[arg])
             }
             (head, args) => {
-                let args: Vec<_> =
-                    args.iter().map(|arg| with_stack(|| self.evaluate(*arg, params))).collect();
+                let args: Vec<_> = args.iter().map(|it| with_stack(|| self.evaluate(*it, params))).collect();
                 self.apply(head, &node.sort, &args)
             }
         }

@@ -7,7 +7,7 @@ use flang_lang::ir::NumberKind;
 
 use super::conjecturer::Conjecturer;
 use super::samples::Mask;
-use crate::induction::cases::{Recursion, is_call};
+use crate::induction::cases::is_call;
 
 const MAX_QUANTITIES: usize = 8;
 const MAX_RELATIONS: usize = 12;
@@ -20,10 +20,7 @@ impl Conjecturer<'_, '_> {
         let Self { view, logic, .. } = *self;
         let goal = self.solve_premises(goal);
         let admissible = self.samples.mask_of_all(&goal.premises);
-        let recurses = |call: &Term| match logic.node(*call).head {
-            Head::Call(def) => view.definition(def).is_some_and(|it| it.recursion != Recursion::None),
-            _ => false,
-        };
+        let recurses = |call: &Term| matches!(logic.node(*call).head, Head::Call(def) if view.recurses(def));
         let mut calls = logic.subterms(&[goal.conclusion]);
         calls.retain(|call| recurses(call) && logic.sort(*call) != Sort::Bool);
         let (mut results, mut tests) = (Vec::new(), Vec::new());
@@ -49,13 +46,12 @@ impl Conjecturer<'_, '_> {
             }
         }
         atoms.extend(tests.into_iter().take(MAX_QUANTITIES).flat_map(|test| [test, logic.not(test)]));
-        let kinds =
-            results.iter().filter(|result| logic.sort(**result) == Sort::Number).filter_map(|result| {
-                let fits = [NumberKind::Nat, NumberKind::Integer, NumberKind::Weight]
-                    .map(|kind| logic.test(Op::FitsKind(kind), &[*result]));
-                fits.into_iter().find(|fits| (admissible & !self.samples.mask(*fits)).is_empty())
-            });
-        let mut relations: Vec<_> = kinds.collect();
+        let mut relations = Vec::new();
+        for result in results.iter().filter(|result| logic.sort(**result) == Sort::Number) {
+            let kinds = [NumberKind::Nat, NumberKind::Integer, NumberKind::Weight];
+            let fits = kinds.map(|kind| logic.test(Op::FitsKind(kind), &[*result]));
+            relations.extend(fits.into_iter().find(|it| (admissible & !self.samples.mask(*it)).is_empty()));
+        }
         relations.extend(self.relations(&atoms, admissible));
         relations.truncate(MAX_RELATIONS);
         let conclusion = logic.and([goal.conclusion].into_iter().chain(relations));
@@ -70,9 +66,7 @@ impl Conjecturer<'_, '_> {
             matches!(logic.node(*param).head, Head::Param(_)) && !logic.subterms(&[*value]).contains(param)
         };
         match sides.flat_map(|sides| [(sides[0], sides[1]), (sides[1], sides[0])]).find(defines) {
-            Some((param, value)) => {
-                self.solve_premises(&goal.map(logic, |term| logic.replace(term, param, value)))
-            }
+            Some((old, new)) => self.solve_premises(&goal.map(logic, |term| logic.replace(term, old, new))),
             None => goal.clone(),
         }
     }
@@ -107,20 +101,14 @@ impl Conjecturer<'_, '_> {
     /// The atoms that always hold, and then the pairs of which one always does for no plain reason.
     fn relations(&mut self, atoms: &[Term], admissible: Mask) -> Vec<Term> {
         let logic = self.logic;
-        let failures: Vec<_> =
-            atoms.iter().map(|atom| (*atom, admissible & !self.samples.mask(*atom))).collect();
-        let (always, sometimes): (Vec<_>, Vec<_>) =
-            failures.into_iter().partition(|(_, failures)| failures.is_empty());
+        let failures = atoms.iter().map(|atom| (*atom, admissible & !self.samples.mask(*atom)));
+        let (always, sometimes): (Vec<_>, Vec<_>) = failures.partition(|(_, failures)| failures.is_empty());
         let mut pairs = Vec::new();
         for (position, (one, one_failures)) in sometimes.iter().enumerate() {
             for (other, other_failures) in &sometimes[..position] {
-                let holds_alone = |failures: &Mask| *failures != admissible;
+                let each_holds_alone = *one_failures != admissible && *other_failures != admissible;
                 let are_converse = logic.node(*one).args.iter().rev().eq(&logic.node(*other).args);
-                if (*one_failures & *other_failures).is_empty()
-                    && holds_alone(one_failures)
-                    && holds_alone(other_failures)
-                    && !are_converse
-                {
+                if (*one_failures & *other_failures).is_empty() && each_holds_alone && !are_converse {
                     pairs.push((one_failures.count() * other_failures.count(), logic.or([*one, *other])));
                 }
             }

@@ -8,7 +8,6 @@ mod explorer;
 mod generalise;
 mod interpreter;
 mod invariants;
-mod length_bounds;
 mod lengths;
 mod orders;
 mod print;
@@ -27,8 +26,7 @@ use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::ir::ClaimId;
 use flang_solver::Solver;
 
-use super::cases::{Recursion, Rule, SplitLimits, View};
-use crate::ProgramContext;
+use super::cases::{Rule, SplitLimits, View};
 use crate::derivation::Derivation;
 use crate::lemma_store::lemmas_about;
 use explorer::{Explorer, Pass};
@@ -78,7 +76,6 @@ struct Target {
 }
 
 pub struct Task<'t> {
-    pub context: ProgramContext<'t>,
     pub encoder: &'t Encoder<'t>,
     pub proved: &'t [Property],
     /// Work that takes about a fiftieth of a microsecond a unit.
@@ -110,14 +107,10 @@ impl Task<'_> {
     pub fn prove_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> Option<Valid> {
         let stated = Statement::of_goal(&self.encoder.logic, goal);
         let mut unbounded = stated.clone();
-        unbounded
-            .premises
-            .retain(|premise| !length_bounds::only_bounds_lengths(&self.encoder.logic, *premise));
+        unbounded.premises.retain(|premise| !lengths::only_bounds_lengths(&self.encoder.logic, *premise));
         let target = Target { stated, unbounded, steps: Vec::new(), measures: Vec::new(), is_tested: true };
-        self.search(&target, solver, |explorer, lemma, _| {
-            explorer.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)
-        })
-        .ok()
+        self.search(&target, solver, |it, lemma, _| it.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET))
+            .ok()
     }
 
     /// `confirm` gets the lemma that states the target, and the target in other words.
@@ -130,25 +123,21 @@ impl Task<'_> {
         let encoder = self.encoder;
         let logic = &encoder.logic;
         let goal = &target.stated;
-        let view = View::new(encoder, self.context.termination, self.interrupted);
-        view.allowance.set(self.allowance);
+        let view = View::new(encoder, self.interrupted, self.allowance);
         let of_function = |function| lemmas_about(function, self.proved);
-        let mut explorer = Explorer::new(
-            &view,
-            InductionChecker::new(encoder, solver, self.interrupted, &of_function),
-            goal,
-            PASSES[0],
-        );
-        let plain = goal.map(logic, |term| view.normalise(term));
-        if target.is_tested && explorer.conjecturer.samples.refute(&plain) {
+        let checker = InductionChecker::new(encoder, solver, self.interrupted, &of_function);
+        let mut explorer = Explorer::new(&view, checker, goal);
+        let plain = view.normalise_statement(goal);
+        let is_refuted = |explorer: &mut Explorer, it: &Statement| {
+            target.is_tested && explorer.conjecturer.samples.refute(it)
+        };
+        if is_refuted(&mut explorer, &plain) {
             return Err(None);
         }
 
-        let formulas: Vec<_> =
-            goal.formulas().into_iter().rev().chain(target.steps.iter().copied()).collect();
-        for (property, type_args) in
-            relevance::relevant(encoder, self.proved, &view.reached_through_wrappers(&formulas))
-        {
+        let formulas: Vec<_> = goal.formulas().iter().rev().chain(&target.steps).copied().collect();
+        let callees = view.reached_through_wrappers(&formulas);
+        for (property, type_args) in relevance::relevant(encoder, self.proved, &callees) {
             if let Ok(lemma) = explorer.checker.give(property, &type_args) {
                 explorer.rules.push(Rule::new(&view, lemma, explorer.checker.statement(lemma)));
             }
@@ -156,26 +145,20 @@ impl Task<'_> {
         let restated =
             target.unbounded.map(logic, |term| lengths::lengths_as_integers(logic, view.normalise(term)));
         let mut simplified = Some(restated.clone()).filter(|it| {
-            *it != plain
-                && !lengths::rounds_lengths(logic, it)
-                && !(target.is_tested && explorer.conjecturer.samples.refute(it))
+            *it != plain && !lengths::rounds_lengths(logic, it) && !is_refuted(&mut explorer, it)
         });
-        let reached = view
-            .reached(&[plain.formulas(), simplified.iter().flat_map(Statement::formulas).collect()].concat());
-        let recurses =
-            reached.iter().filter_map(|def| view.definition(*def)).any(|it| it.recursion != Recursion::None);
+        let formulas: Vec<_> =
+            [&plain].into_iter().chain(&simplified).flat_map(Statement::formulas).collect();
+        let reached = view.reached(&formulas);
+        let recurses = reached.iter().any(|def| view.recurses(*def));
         if !recurses && explorer.rules.is_empty() && target.steps.is_empty() {
             return Err(None);
         }
         explorer.prove_structural_lemmas(&reached);
         [goal, &restated].iter().for_each(|statement| explorer.suggest(statement, &target.measures));
-        let steps = target
-            .steps
-            .iter()
-            .map(|step| Statement { conclusion: *step, ..plain.clone() }.map(logic, |it| view.normalise(it)));
-        let mut steps: Vec<_> = steps
-            .filter(|step| *step != plain && !(target.is_tested && explorer.conjecturer.samples.refute(step)))
-            .collect();
+        let step = |it: &Term| view.normalise_statement(&Statement { conclusion: *it, ..plain.clone() });
+        let steps = target.steps.iter().map(step);
+        let mut steps: Vec<_> = steps.filter(|it| *it != plain && !is_refuted(&mut explorer, it)).collect();
 
         for pass in &PASSES[..if recurses { PASSES.len() } else { 2 }] {
             explorer.begin(*pass);
@@ -208,10 +191,10 @@ impl Task<'_> {
 fn confirm(
     explorer: &mut Explorer,
     proof: LemmaId,
-    property: Property,
+    aim: Property,
     restated: &Statement,
 ) -> Option<Discovery> {
-    let (conditional, support) = explorer.checker.prove_property(proof, property, CONFIRMATION_BUDGET)?;
+    let (conditional, support) = explorer.checker.prove_property(proof, aim, CONFIRMATION_BUDGET)?;
     let checker = &explorer.checker;
     let is_structural =
         |lemma| explorer.rules[..explorer.structural_rules].iter().any(|rule| rule.lemma == lemma);
@@ -224,16 +207,12 @@ fn confirm(
         }
         _ => None,
     };
-    let print = |statement: &Statement| print::statement(explorer.view, statement).localize(Lang::En);
+    let print = |statement: &Statement| print::statement(explorer.view, statement);
+    let in_english = |statement: &Statement| print(statement).localize(Lang::En);
     Some(Discovery {
         conditional,
-        derivation: Derivation::by_induction(explorer.view.logic, property, checker, &support, &print),
-        lemmas: support
-            .argued
-            .iter()
-            .filter(is_news)
-            .map(|lemma| print::statement(explorer.view, checker.statement(*lemma)))
-            .collect(),
+        derivation: Derivation::by_induction(explorer.view.logic, aim, checker, &support, &in_english),
+        lemmas: support.argued.iter().filter(is_news).map(|lemma| print(checker.statement(*lemma))).collect(),
         induction: support.argued.iter().rev().find_map(induction).map(Induction::On),
         given: support.given,
     })
@@ -248,8 +227,6 @@ fn stuck_case(explorer: &mut Explorer, goal: &Statement) -> Option<Bilingual> {
     let subgoal = Subgoal::of(stuck.get(1)?.iter().take(3).rfind(|graph| graph.split_cost <= 1)?);
     let principal = *subgoal.principals.first()?.first()?;
     let premises: Vec<_> = subgoal.context.iter().copied().filter(|it| *it != principal).take(3).collect();
-    Some(print::statement(
-        view,
-        &Statement::new(view.logic, Vec::new(), &premises, view.logic.not(principal)),
-    ))
+    let case = Statement::new(view.logic, Vec::new(), &premises, view.logic.not(principal));
+    Some(print::statement(view, &case))
 }

@@ -36,16 +36,16 @@ pub fn orders(view: &View, statement: &Statement) -> Vec<Order> {
             }
             Sort::Integer | Sort::Number | Sort::Word(_) if counts => {
                 measures.push(Measure::Falling(*param));
-                let bounds =
-                    inspected.iter().filter(|bound| *bound != param && logic.sort(**bound) == Sort::Integer);
-                let gaps = bounds
-                    .map(|bound| logic.offset(logic.arithmetic(Arithmetic::Subtract, *bound, *param), 1));
-                let rising: Vec<_> = if node.sort == Sort::Integer {
-                    gaps.map(Measure::Falling).collect()
+                if node.sort == Sort::Integer {
+                    for bound in
+                        inspected.iter().filter(|it| *it != param && logic.sort(**it) == Sort::Integer)
+                    {
+                        let gap = logic.offset(logic.arithmetic(Arithmetic::Subtract, *bound, *param), 1);
+                        others.push(Order::Descending(vec![Measure::Falling(gap)]));
+                    }
                 } else {
-                    vec![Measure::Rising(*param)]
-                };
-                others.extend(rising.into_iter().map(|measure| Order::Descending(vec![measure])));
+                    others.push(Order::Descending(vec![Measure::Rising(*param)]));
+                }
             }
             sort if sort.parts(logic.program).is_some_and(|parts| parts.contains(sort)) => {
                 measures.push(Measure::Part(position));

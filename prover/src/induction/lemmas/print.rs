@@ -1,10 +1,13 @@
 //! Statements in source syntax, for the reader of a report.
 
 use flang_kernel::encode::Statement;
-use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, ListFunction, Logic, LoopKind, Op, Sort, Term};
+use flang_kernel::logic::{
+    Callee, Constant, Ctor, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Sort, Term,
+};
 use flang_kernel::rules::{InductionScheme, Measure, Order};
 use flang_lang::diagnostic::{Bilingual, Lang};
 use flang_lang::ir::print::{name_source, type_source, value_source};
+use flang_lang::ir::slice::Numbering;
 use flang_lang::ir::{Arithmetic, EachKind, Name, Type};
 
 use crate::induction::cases::View;
@@ -19,7 +22,7 @@ pub fn statement(view: &View, statement: &Statement) -> Bilingual {
     let normal = view.normalise_statement(statement);
     let premises = logic.and(normal.premises.iter().copied().filter(|it| view.is_informative(*it)));
     Bilingual::from_fn(|lang| {
-        let mut printer = Printer { view, logic, lang, names: Vec::new() };
+        let mut printer = Printer { view, logic, lang, names: Numbering::default() };
         let conclusion = printer.expression(normal.conclusion);
         match logic.as_bool(premises) {
             Some(true) => conclusion,
@@ -38,9 +41,7 @@ pub fn induction_subject(logic: &Logic, scheme: &InductionScheme) -> Option<Bili
         },
     };
     Some(match sort {
-        Sort::Data(data, _) => {
-            Bilingual::from_fn(|_| logic.program.name(logic.program[data].name).to_owned())
-        }
+        Sort::Data(id, _) => Bilingual::from_fn(|_| logic.program.name(logic.program[id].name).to_owned()),
         Sort::List(_) => Bilingual::new("список", "list"),
         Sort::Text => Bilingual::new("строка", "string"),
         _ => Bilingual::new("число", "number"),
@@ -52,7 +53,7 @@ struct Printer<'s, 'p> {
     logic: &'s Logic<'p>,
     lang: Lang,
     /// The variables met so far.
-    names: Vec<Term>,
+    names: Numbering<Term>,
 }
 
 impl Printer<'_, '_> {
@@ -88,10 +89,7 @@ impl Printer<'_, '_> {
     }
 
     fn variable(&mut self, term: Term) -> String {
-        let position = self.names.iter().position(|known| *known == term).unwrap_or_else(|| {
-            self.names.push(term);
-            self.names.len() - 1
-        });
+        let position = self.names.number(term) as usize;
         // No letter here is a keyword.
         let letters: Vec<_> = self.lang.pick("хбгджзлмнпрт", "xyzuvwpqrstk").chars().collect();
         let round = position / letters.len();
@@ -133,16 +131,16 @@ impl Printer<'_, '_> {
             Head::Construct(Ctor::Cons) => self.form("приписать _ к _", "prepend _ to _", args),
             Head::Construct(Ctor::Declared(constructor)) => {
                 let constructor = &program[constructor];
-                let word = match program[constructor.data].is_record {
-                    true => self.lang.pick("запись", "record"),
-                    false => self.lang.pick("вариант", "variant"),
-                };
-                let mut text = format!("{word} {}", self.name(constructor.name));
-                for (position, (field, arg)) in constructor.fields.iter().zip(args).enumerate() {
-                    let (russian, english) = if position == 0 { ("с", "with") } else { ("и", "and") };
+                let is_record = program[constructor.data].is_record;
+                let (russian, english) =
+                    if is_record { ("запись", "record") } else { ("вариант", "variant") };
+                let mut text =
+                    format!("{} {}", self.lang.pick(russian, english), self.name(constructor.name));
+                let mut link = self.lang.pick("с", "with");
+                for (field, arg) in constructor.fields.iter().zip(args) {
                     let value = self.form("равным _", "equal to _", &[*arg]);
-                    text +=
-                        &format!(" {} {} {value}", self.lang.pick(russian, english), self.name(field.name));
+                    text += &format!(" {link} {} {value}", self.name(field.name));
+                    link = self.lang.pick("и", "and");
                 }
                 text
             }
@@ -210,6 +208,34 @@ impl Printer<'_, '_> {
         self.form(russian, english, args)
     }
 
+    fn each(&mut self, each: &Loop, args: &[Term]) -> String {
+        let logic = self.logic;
+        let item = logic.item_variable(args[0]);
+        let so_far = logic.variable(logic.sort(each.step.value));
+        let mut bound = args.to_vec();
+        if each.kind == LoopKind::Fold {
+            bound[1] = so_far;
+        }
+        let body = self.view.normalise(logic.round(each, &bound, item).value);
+        let list = args[0];
+        match each.kind {
+            LoopKind::Fold => self.form(
+                "свёртка _ начиная с _ как _ и _ → _",
+                "fold _ starting with _ as _ and _ -> _",
+                &[list, args[1], so_far, item, body],
+            ),
+            LoopKind::Each(EachKind::Map) => {
+                self.form("отобразить _ как _ → _", "map _ as _ -> _", &[list, item, body])
+            }
+            LoopKind::Each(EachKind::Filter) => {
+                self.form("отфильтровать _ где _ → _", "filter _ where _ -> _", &[list, item, body])
+            }
+            LoopKind::Each(EachKind::ForAll) => {
+                self.form("для всех _ из _: _", "for all _ from _: _", &[item, list, body])
+            }
+        }
+    }
+
     fn call(&mut self, def: Def, args: &[Term]) -> String {
         let logic = self.logic;
         let (russian, english) = match logic.callee(def) {
@@ -217,33 +243,7 @@ impl Printer<'_, '_> {
                 let of = if args.is_empty() { "" } else { self.lang.pick(" от ", " of ") };
                 return self.name(logic.program[function].name) + of + &self.joined(" и ", " and ", args);
             }
-            Callee::Loop(each) => {
-                let (item, so_far) =
-                    (logic.item_variable(args[0]), logic.variable(logic.sort(each.step.value)));
-                let mut bound = args.to_vec();
-                if each.kind == LoopKind::Fold {
-                    bound[1] = so_far;
-                }
-                let body = self.view.normalise(logic.round(&each, &bound, item).value);
-                return match each.kind {
-                    LoopKind::Fold => self.form(
-                        "свёртка _ начиная с _ как _ и _ → _",
-                        "fold _ starting with _ as _ and _ -> _",
-                        &[args[0], args[1], so_far, item, body],
-                    ),
-                    LoopKind::Each(EachKind::Map) => {
-                        self.form("отобразить _ как _ → _", "map _ as _ -> _", &[args[0], item, body])
-                    }
-                    LoopKind::Each(EachKind::Filter) => self.form(
-                        "отфильтровать _ где _ → _",
-                        "filter _ where _ -> _",
-                        &[args[0], item, body],
-                    ),
-                    LoopKind::Each(EachKind::ForAll) => {
-                        self.form("для всех _ из _: _", "for all _ from _: _", &[item, args[0], body])
-                    }
-                };
-            }
+            Callee::Loop(each) => return self.each(&each, args),
             Callee::List(ListFunction::Append, _) => {
                 return self.form("добавить _ к _", "add _ to _", &[args[1], args[0]]);
             }

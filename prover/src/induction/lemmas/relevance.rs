@@ -9,31 +9,25 @@ const MAX_GIVEN: usize = 48;
 /// `reached` is all that the goal can call, nearest first, and the result keeps that order.
 pub fn relevant(encoder: &Encoder, proved: &[Property], reached: &[Def]) -> Vec<(Property, Vec<Type>)> {
     let logic = &encoder.logic;
-    let statements =
-        proved.iter().filter(|property| matches!(property.declaration(), DeclarationId::Proposition(_)));
-    let statements: Vec<_> = statements
-        .filter_map(|property| {
-            let arity = logic.program.scope(property.declaration()).type_params.len();
-            let generic: Vec<_> = (0..arity as u32).map(Type::Param).collect();
-            let conclusion = encoder.statement(*property, &generic).ok()?.conclusion;
-            Some((*property, arity, encoder.mentioned(&[conclusion])))
-        })
-        .collect();
+    let mut statements = Vec::new();
+    for property in proved.iter().filter(|it| matches!(it.declaration(), DeclarationId::Proposition(_))) {
+        let generic = encoder.generic_types(property.declaration());
+        if let Ok(statement) = encoder.statement(*property, &generic) {
+            statements.push((*property, generic.len(), encoder.mentioned(&[statement.conclusion])));
+        }
+    }
 
     let mut given = Vec::new();
     for def in reached {
         let callee = logic.callee(*def);
         if let Callee::Function(function, type_args) = &callee {
-            let own =
-                proved.iter().filter(|property| property.declaration() == DeclarationId::Function(*function));
+            let own = proved.iter().filter(|it| it.declaration() == DeclarationId::Function(*function));
             given.extend(own.map(|property| (*property, type_args.clone())));
         }
         for (property, arity, mentioned) in &statements {
             for other in mentioned {
                 let type_args = match (logic.callee(*other), &callee) {
-                    (Callee::Function(generic, patterns), Callee::Function(function, types))
-                        if generic == *function =>
-                    {
+                    (Callee::Function(one, patterns), Callee::Function(id, types)) if one == *id => {
                         let mut bound = vec![None; *arity];
                         patterns.iter().zip(types).for_each(|(pattern, ty)| bind(pattern, ty, &mut bound));
                         bound.into_iter().collect()

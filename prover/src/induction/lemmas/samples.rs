@@ -65,11 +65,10 @@ impl<'m, 'p> Samples<'m, 'p> {
         let args: Vec<_> = node.args.iter().map(|arg| with_stack(|| self.column(*arg))).collect();
         let mut row = vec![0; args.len()];
         let value = |sample: usize| match node.head {
-            Head::Param(position) => self.interpreter.sample(
-                &node.sort,
-                distribution(sample),
-                (sample as u64) << 32 | position as u64,
-            ),
+            Head::Param(position) => {
+                let seed = (sample as u64) << 32 | position as u64;
+                self.interpreter.sample(&node.sort, distribution(sample), seed)
+            }
             _ => {
                 row.iter_mut().zip(&args).for_each(|(cell, column)| *cell = column[sample]);
                 self.interpreter.apply(&node.head, &node.sort, &row)

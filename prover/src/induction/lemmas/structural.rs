@@ -1,7 +1,7 @@
 //! Structural lemmas, which follow from the form of a definition. They are proved like any other.
 
 use flang_kernel::encode::Statement;
-use flang_kernel::logic::{Callee, Def, ListFunction, Logic, LoopKind, Op, Sort, Term};
+use flang_kernel::logic::{Callee, Def, ListFunction, Logic, LoopKind, Sort, Term};
 use flang_lang::ir::EachKind;
 
 use crate::induction::cases::View;
@@ -60,7 +60,7 @@ pub fn on_appended(view: &View, def: Def) -> Option<Vec<Statement>> {
 /// What lets a text be taken apart like a list: each lemma, and the term that calls for it.
 pub fn on_texts(logic: &Logic) -> Vec<(Statement, Term)> {
     let [front, back, third] = [0, 1, 2].map(|position| logic.param(position, Sort::Text));
-    let join = |left, right| logic.op(Op::Concat, &[left, right], Sort::Text);
+    let join = |left, right| logic.concat(left, right);
     let joined = join(front, back);
     let has_front = logic.not(logic.is_empty(front));
     let lemma = |arity, premises: &[Term], conclusion| {

@@ -97,7 +97,7 @@ impl Reader<'_, '_, '_> {
         let enode = &self.graph.enodes[id];
         let is_own_field = |field: &Id| {
             let enode = &graph.enodes[*field];
-            matches!(enode.node.head, Head::Select(..)) && graph.root(enode.args[0]) == graph.root(id)
+            matches!(enode.node.head, Head::Select(..)) && graph.are_equal(enode.args[0], id)
         };
         matches!(enode.node.head, Head::Construct(_))
             && !enode.args.is_empty()
@@ -173,14 +173,12 @@ impl Reader<'_, '_, '_> {
             (_, Head::Op(Op::Not | Op::Ite), _) | (Some(true), Head::Op(Op::Equal), _) => Vec::new(),
             (_, Head::Is(_), &[subject]) if graph.value(subject).is_some() => Vec::new(),
             (Some(false), Head::Op(Op::Equal), &[left, right]) => {
-                let against = |left: &Term| {
-                    self.class(right).iter().map(|right| logic.equal(*left, *right)).collect::<Vec<_>>()
-                };
-                self.class(left).iter().flat_map(against).map(|equal| logic.not(equal)).collect()
+                let equal =
+                    |it: &Term| Vec::from_iter(self.class(right).iter().map(|to| logic.equal(*it, *to)));
+                self.class(left).iter().flat_map(equal).map(|equal| logic.not(equal)).collect()
             }
-            (Some(truth), ..) => {
-                forms.into_iter().map(|form| if truth { form } else { logic.not(form) }).collect()
-            }
+            (Some(true), ..) => forms,
+            (Some(false), ..) => forms.into_iter().map(|form| logic.not(form)).collect(),
             (None, ..) => {
                 let Some((form, best)) = forms.first().zip(self.class(id).first()) else { return Vec::new() };
                 vec![match graph.construction(id) {

@@ -42,15 +42,12 @@ impl Conjecturer<'_, '_> {
         let mut patterns = Vec::new();
         for call in &subgoal.calls {
             for (prefix, _) in self.prefixes(*call, sizes.left).into_iter().filter(|(_, kept)| *kept > 0) {
-                patterns
-                    .extend([true, false].map(|shares| self.pattern(&prefix, shares)).into_iter().flatten());
+                patterns.extend([true, false].into_iter().filter_map(|shares| self.pattern(&prefix, shares)));
             }
         }
         patterns.sort_by_key(|(pattern, _)| self.view.size(*pattern));
         let mut conjectures = Vec::new();
-        for (left, holes) in
-            patterns.into_iter().filter(|(pattern, _)| done.insert(*pattern)).take(MAX_PATTERNS)
-        {
+        for (left, holes) in patterns.into_iter().filter(|(it, _)| done.insert(*it)).take(MAX_PATTERNS) {
             if !self.view.is_exhausted() {
                 conjectures.extend(self.equations_for(left, &holes, subgoal, sizes));
             }
@@ -130,9 +127,8 @@ impl Conjecturer<'_, '_> {
                 rights.extend([vec![one, other], vec![other, one]].map(combine));
             }
         }
-        rights.retain(|right| {
-            self.samples.column(*right)[..FINGERPRINT] == self.samples.column(left)[..FINGERPRINT]
-        });
+        let samples = &mut self.samples;
+        rights.retain(|right| samples.column(*right)[..FINGERPRINT] == samples.column(left)[..FINGERPRINT]);
         rights
     }
 
@@ -143,11 +139,10 @@ impl Conjecturer<'_, '_> {
         subgoal: &Subgoal,
         sizes: EquationSizes,
     ) -> Vec<Conjecture> {
-        let logic = self.logic;
+        let Self { view, logic, .. } = *self;
         let sorts: Vec<Sort> = holes.iter().map(|hole| logic.sort(*hole)).collect();
-        let mut rights = self.with_enumerator(&sorts, (sizes.right, sizes.terms), |enumerator, samples| {
-            enumerator.like(samples, left)
-        });
+        self.enumerate(&sorts, sizes.right, sizes.terms);
+        let mut rights = self.enumerators[&sorts].like(&mut self.samples, left);
         rights.extend(self.distributions(left));
         let mut typing = Vec::new();
         for node in subgoal.typing.iter().map(|typing| logic.node(*typing)) {
@@ -159,15 +154,12 @@ impl Conjecturer<'_, '_> {
         }
         let mut conjectures = Vec::new();
         for right in rights.into_iter().filter(|right| !logic.subterms(&[*right]).contains(&left)) {
-            let statements =
-                [&[], typing.as_slice()].map(|premises| self.state(premises, logic.equal(left, right)));
-            if let Some(statement) = statements.into_iter().find(|statement| !self.samples.refute(statement))
-            {
-                let rank =
-                    self.rank(&statement).min(2 * self.view.size(left) + 2) + 2 + 3 * conjectures.len();
+            let statements = [&[], typing.as_slice()].map(|it| self.state(it, logic.equal(left, right)));
+            if let Some(statement) = statements.into_iter().find(|it| !self.samples.refute(it)) {
+                let rank = self.rank(&statement).min(2 * view.size(left) + 2) + 2 + 3 * conjectures.len();
                 conjectures.push(Conjecture { statement, rank, closes_case: false });
                 // A smaller equal makes the larger ones beside the point.
-                if self.view.size(right) < self.view.size(left) || conjectures.len() == 3 {
+                if view.size(right) < view.size(left) || conjectures.len() == 3 {
                     break;
                 }
             }

@@ -32,9 +32,8 @@ impl Vocabulary {
             let node = logic.node(term);
             match &node.head {
                 Head::Constant(constant) => literals.push(constant.clone()),
-                Head::Call(def)
-                    if !calls.contains(def) && calls.len() < MAX_CALLS && node.args.len() <= MAX_ARITY =>
-                {
+                Head::Call(_) if calls.len() >= MAX_CALLS || node.args.len() > MAX_ARITY => {}
+                Head::Call(def) if !calls.contains(def) => {
                     calls.push(*def);
                     examples.push(term);
                 }
@@ -87,7 +86,7 @@ fn basics(logic: &Logic, sort: &Sort, accumulates: bool) -> Vec<Term> {
     let [one, other] = [0, 1].map(|position| logic.param(position, sort.clone()));
     let mut examples = match sort {
         Sort::Bool => {
-            let (yes, no) = (logic.bool(true), logic.bool(false));
+            let [yes, no] = [true, false].map(|truth| logic.bool(truth));
             return vec![yes, no, logic.not(one), logic.or([one, other]), logic.and([one, other])];
         }
         Sort::Function(..) | Sort::Nothing => return Vec::new(),

@@ -82,8 +82,7 @@ impl Shrinker<'_> {
                 let mut replace = |old: &Value| if old == scalar { new.clone() } else { old.clone() };
                 values.iter().map(|value| map_scalars(value, &mut replace)).collect()
             };
-            values =
-                replaced_by(&self.value(scalar.clone(), &mut |candidate| fails(&replaced_by(candidate))));
+            values = replaced_by(&self.value(scalar.clone(), &mut |it| fails(&replaced_by(it))));
         }
         values
     }
@@ -93,23 +92,24 @@ impl Shrinker<'_> {
             return value;
         }
         with_stack(|| match &value {
-            Value::Number(number) => {
-                Value::Number(number::float(*number, &mut |number| fails(&Value::Number(*number))))
+            Value::Number(start) => {
+                Value::Number(number::float(*start, &mut |it| fails(&Value::Number(*it))))
             }
-            Value::Integer(integer) => Value::Integer(number::integer(integer.clone(), &mut |integer| {
-                fails(&Value::Integer(integer.clone()))
-            })),
-            Value::Decimal(decimal) => bounded_integer(&value, decimal.count.into(), fails, |count| {
-                Some(Value::Decimal(Decimal { count: count.try_into().ok()?, ..*decimal }))
-            }),
-            Value::Word(word) => bounded_integer(&value, word.value().into(), fails, |integer| {
-                let exact = i128::try_from(integer).ok().filter(|exact| word.ty().admits(*exact))?;
-                Some(Value::Word(Word::new(word.ty(), exact)))
-            }),
+            Value::Integer(start) => {
+                Value::Integer(number::integer(start.clone(), &mut |it| fails(&Value::Integer(it.clone()))))
+            }
+            Value::Decimal(decimal) => {
+                let of = |it: &IBig| Some(Value::Decimal(Decimal { count: it.try_into().ok()?, ..*decimal }));
+                bounded_integer(decimal.count.into(), fails, of).unwrap_or(value.clone())
+            }
+            Value::Word(word) => {
+                let exact = |it: &IBig| i128::try_from(it).ok().filter(|exact| word.ty().admits(*exact));
+                let of = |it: &IBig| Some(Value::Word(Word::new(word.ty(), exact(it)?)));
+                bounded_integer(word.value().into(), fails, of).unwrap_or(value.clone())
+            }
             Value::Fraction(fraction) => {
-                Value::fraction(number::fraction(RBig::clone(fraction), &mut |fraction| {
-                    fails(&Value::fraction(fraction.clone()))
-                }))
+                let fails: Test<RBig> = &mut |fraction| fails(&Value::fraction(fraction.clone()));
+                Value::fraction(number::fraction(RBig::clone(fraction), fails))
             }
             Value::Bool(true) if fails(&Value::Bool(false)) => Value::Bool(false),
             Value::Bool(_) | Value::Nothing | Value::Absent => value.clone(),
@@ -123,8 +123,7 @@ impl Shrinker<'_> {
             }
             Value::Data(data) => self.data(data, fails),
             Value::Closure(closure) => {
-                let (positions, captures): (Vec<usize>, Vec<Value>) =
-                    closure.captures().iter().cloned().unzip();
+                let (positions, captures): (Vec<_>, Vec<_>) = closure.captures().iter().cloned().unzip();
                 let with = |captures: &[Value]| {
                     let captures = positions.iter().copied().zip(captures.iter().cloned());
                     Value::closure(closure.function, captures.collect())
@@ -198,15 +197,9 @@ impl Shrinker<'_> {
     }
 }
 
-/// Shrinks `value`, which `of` makes from `start`. `of` gives `None` outside the range of its type.
-fn bounded_integer(
-    value: &Value,
-    start: IBig,
-    fails: Test<Value>,
-    of: impl Fn(&IBig) -> Option<Value>,
-) -> Value {
-    let least = number::integer(start, &mut |integer| of(integer).is_some_and(|other| fails(&other)));
-    of(&least).unwrap_or(value.clone())
+/// Shrinks the value that `of` makes from `start`. `of` gives `None` outside the range of its type.
+fn bounded_integer(start: IBig, fails: Test<Value>, of: impl Fn(&IBig) -> Option<Value>) -> Option<Value> {
+    of(&number::integer(start, &mut |integer| of(integer).is_some_and(|other| fails(&other))))
 }
 
 fn map_scalars(value: &Value, map: &mut impl FnMut(&Value) -> Value) -> Value {
