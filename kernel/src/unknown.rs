@@ -64,20 +64,16 @@ impl From<GaveUp> for UnknownReason {
 impl UnknownReason {
     /// The error of a run that this kept from finishing.
     pub fn cut_short(&self) -> Diagnostic {
-        Diagnostic::error(
-            OutcomeProblem::CutShort { reason: Bilingual::from_fn(|lang| self.localize(lang)) },
-            None,
-        )
+        let reason = Bilingual::from_fn(|lang| self.localize(lang));
+        Diagnostic::error(OutcomeProblem::CutShort { reason }, None)
     }
 
     /// Whether this, found by a later search, is the better reason to give.
     pub fn says_more_than(&self, earlier: &UnknownReason) -> bool {
-        *self == UnknownReason::Interrupted
+        *self == Self::Interrupted
             || matches!(
                 earlier,
-                UnknownReason::NeedsInduction { .. }
-                    | UnknownReason::NeedsListInduction
-                    | UnknownReason::StuckOn { .. }
+                Self::NeedsInduction { .. } | Self::NeedsListInduction | Self::StuckOn { .. }
             )
     }
 }

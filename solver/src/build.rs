@@ -55,10 +55,7 @@ impl Terms {
     }
 
     pub fn as_application(&self, term: Term) -> Option<(Op, Vec<Term>)> {
-        self.inspect(
-            term,
-            |node| if let Head::Op(op) = node.head { Some((op, node.args.clone())) } else { None },
-        )
+        self.inspect(term, |it| if let Head::Op(op) = it.head { Some((op, it.args.clone())) } else { None })
     }
 
     /// The operands of every application of `op` so far.

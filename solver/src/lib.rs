@@ -17,7 +17,7 @@ mod term;
 pub use backend::{InProcess, Worker, serve};
 pub use datum::Datum;
 pub use query::{Answer, GaveUp, Query, Solver};
-pub use term::{Head, Node, Op, Sort, Symbol, Term, Terms};
+pub use term::{Head, Node, Op, ProductFacts, Sort, Symbol, Term, Terms};
 
 /// The version of the Z3 library that is loaded. Empty in a build without one.
 pub fn version() -> &'static str {

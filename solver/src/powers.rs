@@ -4,7 +4,7 @@
 use dashu_int::ops::BitTest;
 use rustc_hash::FxHashMap;
 
-use crate::term::{Head, Node, Op, Sort, Tables, Term, Terms};
+use crate::term::{Head, Node, Op, ProductFacts, Sort, Tables, Term, Terms};
 
 /// Z3 tries every way to split a product in two before it looks at its budget again.
 const MAX_DEGREE: u32 = 16;
@@ -37,7 +37,12 @@ impl Node {
 }
 
 impl Terms {
-    /// Stands for a product of too high a degree. Only its sign and a lower bound are known.
+    /// Every query will assert what `product_facts` says of each product that is kept opaque.
+    pub fn with_product_facts(product_facts: ProductFacts) -> Self {
+        Self { product_facts: Some(product_facts), ..Self::default() }
+    }
+
+    /// Stands for a product of too high a degree.
     pub(crate) fn opaque_product(&self, left: Term, right: Term) -> Option<Term> {
         let degrees = [left, right].map(|term| self.tables.borrow().degrees[term.0 as usize]);
         if degrees.contains(&0) || degrees[0] + degrees[1] <= MAX_DEGREE {
@@ -47,23 +52,7 @@ impl Terms {
         let known = self.tables.borrow().opaque_products.get(&sort).copied();
         let symbol = known.unwrap_or_else(|| self.declare(vec![sort, sort], sort));
         let product = self.call(symbol, vec![left.min(right), left.max(right)]);
-        let zero = self.zero_like(left);
-        let one = if sort == Sort::Int { self.int(1) } else { self.real(1) };
-        let is_zero = |term| self.equal(term, zero);
-        let is_negative = |term| self.less(term, zero);
-        let grows = |factor, other| {
-            self.implies(
-                self.and([self.at_most(one, factor), self.at_most(zero, other)]),
-                self.at_most(other, product),
-            )
-        };
-        let signs_differ = self.not(self.equal(is_negative(left), is_negative(right)));
-        let facts = [
-            self.equal(is_zero(product), self.or([is_zero(left), is_zero(right)])),
-            self.or([is_zero(product), self.equal(is_negative(product), signs_differ)]),
-            grows(left, right),
-            grows(right, left),
-        ];
+        let facts = self.product_facts.map_or(Vec::new(), |facts| facts(self, left, right, product));
         let tables = &mut *self.tables.borrow_mut();
         tables.opaque_products.insert(sort, symbol);
         tables.facts.extend(facts);
@@ -96,12 +85,8 @@ impl Tables {
             for equation in equations.iter().map(|it| polynomials[it.0 as usize]).filter(|it| it.factors != 0)
             {
                 let linear = equation.unknowns & !equation.factors;
-                solved.extend(
-                    (0..u128::BITS)
-                        .map(|at| 1 << at)
-                        .filter(|bit| linear & bit != 0)
-                        .map(|bit| (bit, equation)),
-                );
+                let bits = (0..u128::BITS).map(|at| 1 << at).filter(|bit| linear & bit != 0);
+                solved.extend(bits.map(|bit| (bit, equation)));
             }
             if solved.is_empty() {
                 break;
@@ -135,10 +120,8 @@ impl Tables {
         let mut polynomials = Vec::<Polynomial>::with_capacity(self.nodes.len());
         let mut next_bit = 1u128;
         for node in &self.nodes {
-            let mut own = Polynomial {
-                degree: node.degree(|arg| polynomials[arg.0 as usize].degree),
-                ..Polynomial::default()
-            };
+            let degree = node.degree(|arg| polynomials[arg.0 as usize].degree);
+            let mut own = Polynomial { degree, ..Polynomial::default() };
             match node.head {
                 Head::Op(op @ (Op::Multiply | Op::Add | Op::Negate | Op::ToReal | Op::Equal)) => {
                     let parts = node.args.iter().map(|arg| polynomials[arg.0 as usize]);

@@ -165,11 +165,8 @@ impl Display for Sort {
 
 /// SMT-LIB has no negative numerals.
 fn numeral(value: &IBig, suffix: &str) -> String {
-    if *value < IBig::ZERO {
-        format!("(- {}{suffix})", value.unsigned_abs())
-    } else {
-        format!("{value}{suffix}")
-    }
+    let magnitude = format!("{}{suffix}", value.unsigned_abs());
+    if *value < IBig::ZERO { format!("(- {magnitude})") } else { magnitude }
 }
 
 impl Display for Head {

@@ -110,7 +110,7 @@ pub(crate) struct Tables {
     pub degrees: Vec<u32>,
     /// The function of each sort that stands for products of too high a degree.
     pub opaque_products: FxHashMap<Sort, Symbol>,
-    /// What is true of those products. Every query asserts it.
+    /// What the caller says of those products. Every query asserts it.
     pub facts: Vec<Term>,
     /// The parameter sorts and the result sort of each symbol.
     pub symbols: Vec<(Vec<Sort>, Sort)>,
@@ -118,10 +118,14 @@ pub(crate) struct Tables {
     pub sorts: Vec<Vec<Vec<Sort>>>,
 }
 
+/// What is true of two factors and their product, which are given in that order.
+pub type ProductFacts = fn(&Terms, Term, Term, Term) -> Vec<Term>;
+
 /// The terms of one query. Equal terms are one [`Term`].
 #[derive(Default)]
 pub struct Terms {
     pub(crate) tables: RefCell<Tables>,
+    pub(crate) product_facts: Option<ProductFacts>,
 }
 
 impl Terms {

@@ -36,8 +36,7 @@ pub fn exact_quotient(smt: &Terms, dividend: Term, divisor: Term) -> Option<Term
     let terms = operands(Op::Add, dividend)?;
     [(terms[0], terms[1]), (terms[1], terms[0])].into_iter().find_map(|(x, negated)| {
         let rest = operands(Op::Negate, negated)?[0];
-        let is_euclidean =
-            |term| operands(Op::EuclideanModulo, term).is_some_and(|args| args == [x, divisor]);
+        let is_euclidean = |term| operands(Op::EuclideanModulo, term).is_some_and(|it| it == [x, divisor]);
         if is_euclidean(rest) {
             return Some(smt.apply(Op::EuclideanDivide, &[x, divisor]));
         }
@@ -55,8 +54,7 @@ pub fn facts(smt: &Terms) -> Vec<Term> {
     let zero = smt.int(0);
     let modulo = |dividend, divisor| smt.apply(Op::EuclideanModulo, &[dividend, divisor]);
     let is_nonzero = |divisor| smt.not(smt.equal(divisor, zero));
-    let mut pairs: Vec<_> =
-        smt.applications(Op::EuclideanModulo).iter().map(|args| (args[0], args[1])).collect();
+    let mut pairs: Vec<_> = smt.applications(Op::EuclideanModulo).iter().map(|it| (it[0], it[1])).collect();
     pairs.retain(|(_, divisor)| smt.as_numeral(*divisor).is_none());
     pairs.truncate(MAX_REMAINDERS);
 
@@ -69,11 +67,9 @@ pub fn facts(smt: &Terms) -> Vec<Term> {
     }
     for &(multiple, divisor) in &pairs {
         for &(dividend, _) in pairs.iter().filter(|(_, other)| *other == multiple && multiple != divisor) {
-            let divides = smt.and([
-                is_nonzero(divisor),
-                is_nonzero(multiple),
-                smt.equal(modulo(multiple, divisor), zero),
-            ]);
+            let are_nonzero = [is_nonzero(divisor), is_nonzero(multiple)];
+            let divides =
+                smt.and(are_nonzero.into_iter().chain([smt.equal(modulo(multiple, divisor), zero)]));
             let rest = modulo(dividend, multiple);
             let whole = modulo(dividend, divisor);
             let of_rest = [rest, smt.truncated_remainder(dividend, multiple)]

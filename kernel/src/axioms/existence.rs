@@ -82,12 +82,9 @@ fn one(logic: &Logic, sort: &Sort) -> Option<Term> {
 /// The values of `unknown` at which a comparison in `condition` is just met.
 fn solutions(logic: &Logic, condition: Term, unknown: Term) -> Vec<Term> {
     let mut found = Vec::new();
-    for node in logic.subterms(&[condition]).into_iter().map(|term| logic.node(term)) {
-        let (Head::Op(op @ (Op::Equal | Op::Less | Op::AtMost)), &[left, right]) =
-            (&node.head, &node.args[..])
-        else {
-            continue;
-        };
+    for node in logic.nodes(&[condition]) {
+        let Head::Op(op @ (Op::Equal | Op::Less | Op::AtMost)) = &node.head else { continue };
+        let &[left, right] = &node.args[..] else { continue };
         let solved = [(left, right), (right, left)].map(|(side, value)| isolate(logic, side, value, unknown));
         for solution in solved.into_iter().flatten() {
             found.push(solution);

@@ -47,9 +47,7 @@ pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
     let equates_joins = |head: &Head, args: &[Term]| {
         *head == Head::Op(Op::Equal) && args.iter().all(|arg| logic.operands(Op::Concat, *arg).is_some())
     };
-    facts.extend(
-        forms.select(equates_joins).into_iter().filter_map(|equation| forms.of_equal_joins(equation)),
-    );
+    facts.extend(forms.select(equates_joins).into_iter().filter_map(|it| forms.of_equal_joins(it)));
     facts
 }
 
@@ -80,8 +78,14 @@ impl Forms<'_, '_> {
                 named.push(character);
             }
         }
-        let test = |it: char| self.logic.test(Op::TextContains, &[text, self.logic.text(&it.to_string())]);
+        let test = |it: char| self.logic.text_contains(text, self.logic.text(&it.to_string()));
         named.into_iter().map(|character| (character, test(character))).collect()
+    }
+
+    /// That `text` has none of the named characters, except those that `is_allowed`.
+    fn has_only(&self, text: Term, is_allowed: impl Fn(char) -> bool) -> Vec<Term> {
+        let foreign = self.characters_in(text).into_iter().filter(|(it, _)| !is_allowed(*it));
+        foreign.map(|(_, occurs)| self.logic.not(occurs)).collect()
     }
 
     /// A form on a constant is folded away, so the solver could not tie it to one on an equal operand.
@@ -92,15 +96,10 @@ impl Forms<'_, '_> {
             |term: &Term| logic.as_constant(*term).is_some() && logic.sort(*term) == logic.sort(operand);
         let fact = |constant| {
             let value = logic.op(op, &[constant], logic.sort(result));
-            logic
-                .as_constant(value)
-                .map(|_| logic.implies(logic.equal(operand, constant), logic.equal(result, value)))
+            logic.as_constant(value)?;
+            Some(logic.implies(logic.equal(operand, constant), logic.equal(result, value)))
         };
         self.terms.iter().copied().filter(is_alike).take(MAX_TERMS_OF_A_KIND).filter_map(fact).collect()
-    }
-
-    fn is_finite(&self, number: Term) -> Term {
-        self.logic.between(self.logic.number(f64::MIN), number, self.logic.number(f64::MAX))
     }
 
     /// What is true if `form` reads `text`: the text is not empty, and a number read from it is finite.
@@ -109,7 +108,7 @@ impl Forms<'_, '_> {
         let number = || logic.op(Op::Uninterpreted(form), &[text], Sort::Number);
         match logic.sort(text) {
             Sort::Text if form == Prim::ToNumber => {
-                logic.and([logic.not(logic.is_empty(text)), self.is_finite(number())])
+                logic.and([logic.not(logic.is_empty(text)), logic.is_finite(number())])
             }
             Sort::Text => logic.not(logic.is_empty(text)),
             _ => logic.bool(true),
@@ -119,10 +118,9 @@ impl Forms<'_, '_> {
     /// A digest is 64 lower-case hexadecimal digits.
     fn of_digest(&self, digest: Term) -> Vec<Term> {
         let logic = self.logic;
-        let foreign =
-            self.characters_in(digest).into_iter().filter(|(it, _)| !matches!(it, '0'..='9' | 'a'..='f'));
-        let length = logic.equal(logic.text_length(digest), logic.integer(DIGEST_LENGTH));
-        foreign.map(|(_, occurs)| logic.not(occurs)).chain([length]).collect()
+        let mut facts = self.has_only(digest, |it| matches!(it, '0'..='9' | 'a'..='f'));
+        facts.push(logic.equal(logic.text_length(digest), logic.integer(DIGEST_LENGTH)));
+        facts
     }
 
     /// `text` is `к строке` of `value`. It is not empty, has only digits and the signs of its kind of numeral,
@@ -137,11 +135,7 @@ impl Forms<'_, '_> {
             _ => return Vec::new(),
         };
         let mut facts = vec![logic.at_most(logic.integer(1), logic.text_length(text))];
-        let foreign = self
-            .characters_in(text)
-            .into_iter()
-            .filter(|(it, _)| !it.is_ascii_digit() && !signs.contains(*it));
-        facts.extend(foreign.map(|(_, occurs)| logic.not(occurs)));
+        facts.extend(self.has_only(text, |it| it.is_ascii_digit() || signs.contains(it)));
 
         let as_read = |value| match sort {
             Sort::Number => logic.ite(logic.equal(value, logic.number(-0.0)), logic.number(0.0), value),
@@ -189,7 +183,7 @@ impl Forms<'_, '_> {
         for (form, read, returns) in self.readers().into_iter().filter(|(form, ..)| *form == Prim::ToNumber) {
             let is_restored = logic.equal(logic.op(Op::Uninterpreted(form), &[read], Sort::Number), number);
             let reads_back =
-                logic.ite(self.is_finite(number), logic.and([returns, is_restored]), logic.not(returns));
+                logic.ite(logic.is_finite(number), logic.and([returns, is_restored]), logic.not(returns));
             facts.push(logic.implies(logic.equal(read, text), reads_back));
         }
         for constant in self.texts() {
@@ -245,10 +239,8 @@ impl Forms<'_, '_> {
                 Prim::ToNumber => {
                     let limit = (1 << 53) - 1;
                     let number = logic.op(Op::NumberOf, &[integer], Sort::Number);
-                    logic.implies(
-                        within(-limit, limit),
-                        logic.and([returns, logic.equal(value(Sort::Number), number)]),
-                    )
+                    let is_restored = logic.and([returns, logic.equal(value(Sort::Number), number)]);
+                    logic.implies(within(-limit, limit), is_restored)
                 }
                 _ => continue,
             };
@@ -272,9 +264,8 @@ impl Forms<'_, '_> {
         let items = calls(ListFunction::Item);
         let mut facts = Vec::new();
         for (contains, item) in calls(ListFunction::Contains) {
-            facts.push(
-                logic.implies(contains, logic.or([logic.equal(head, item), logic.at_most(head, item)])),
-            );
+            let head_is_least = logic.or([logic.equal(head, item), logic.at_most(head, item)]);
+            facts.push(logic.implies(contains, head_is_least));
         }
         for ((earlier, i), (later, j)) in items.iter().flat_map(|a| items.iter().map(move |b| (*a, *b))) {
             let inside =

@@ -18,26 +18,22 @@ pub fn of_call(logic: &Logic, def: Def, args: &[Term]) -> Vec<Term> {
             let list = args[0];
             let chosen = witness(logic, def, args);
             let round = logic.round(&each, args, chosen);
-            let unless_an_item_fails = |succeeds, round_succeeds| {
+            let unless_one_fails = |succeeds, round_succeeds| {
                 logic.or([succeeds, logic.and([logic.contains(list, chosen), logic.not(round_succeeds)])])
             };
-            let lengths = |relation| {
-                logic.implies(
-                    call.returns,
-                    logic.test(relation, &[call.value, list].map(|it| logic.length(it))),
-                )
-            };
+            let lists = [call.value, list];
+            let lengths = |op| logic.implies(call.returns, logic.test(op, &lists.map(|it| logic.length(it))));
             match kind {
                 // A quantifier is true unless its body fails, or is false, on some item.
-                EachKind::ForAll => vec![unless_an_item_fails(logic.holds(call), logic.holds(round))],
+                EachKind::ForAll => vec![unless_one_fails(logic.holds(call), logic.holds(round))],
                 // A map returns unless its body fails on some item, and it keeps the length.
-                EachKind::Map => vec![unless_an_item_fails(call.returns, round.returns), lengths(Op::Equal)],
+                EachKind::Map => vec![unless_one_fails(call.returns, round.returns), lengths(Op::Equal)],
                 // A filter returns unless its test fails on some item, and returns the list as it is unless the test
                 // fails or is false on some item. One item serves both: one that fails if there is one, and else one
                 // that is dropped. The result is no longer than the list, and is empty or has an item.
                 EachKind::Filter => vec![
-                    unless_an_item_fails(call.returns, round.returns),
-                    unless_an_item_fails(
+                    unless_one_fails(call.returns, round.returns),
+                    unless_one_fails(
                         logic.and([call.returns, logic.equal(call.value, list)]),
                         logic.holds(round),
                     ),
@@ -151,18 +147,15 @@ pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> 
         }
         // A joined text contains each of its pieces.
         (Callee::List(ListFunction::Join, _), Some(is_piece), _) => {
-            return vec![logic.implies(is_piece, logic.test(Op::TextContains, &[call.value, item]))];
+            return vec![logic.implies(is_piece, logic.text_contains(call.value, item))];
         }
         (Callee::List(ListFunction::Characters, _), _, Some(_)) => {
             return vec![text::of_character(logic, list, item)];
         }
         // Each piece of a text occurs in it, and has no separator inside unless that is empty.
         (Callee::List(ListFunction::Split, _), _, Some(is_piece)) => {
-            let is_whole = logic
-                .or([logic.is_empty(args[1]), logic.not(logic.test(Op::TextContains, &[item, args[1]]))]);
-            return vec![
-                logic.implies(is_piece, logic.and([is_whole, logic.test(Op::TextContains, &[list, item])])),
-            ];
+            let is_whole = logic.or([logic.is_empty(args[1]), logic.not(logic.text_contains(item, args[1]))]);
+            return vec![logic.implies(is_piece, logic.and([is_whole, logic.text_contains(list, item)]))];
         }
         (Callee::Loop(each), ..) => each,
         _ => return Vec::new(),

@@ -10,12 +10,11 @@
 //! | `forms` | numerals, digests, sorted lists and joined texts | the logic | `smt` |
 //! | `numbers` | binary64, as integers, as reals and as floats | SMT | `smt` |
 //! | `division` | remainders by an unknown divisor | SMT | `smt` |
+//! | `products` | the sign and a lower bound of a product of too high a degree | SMT | `smt` |
 //! | `scalars` | code points, floors and the range of a word | SMT | `smt` |
 //!
 //! Each fact is true for all values of its variables, whatever value a call has where it does not return.
 //! So which facts are added, and how many, affects only what can be proved.
-//!
-//! The `solver` crate adds one fact of its own: the sign and a lower bound of a product that it keeps opaque.
 
 pub mod division;
 pub mod existence;
@@ -23,6 +22,7 @@ pub mod forms;
 pub mod functions;
 pub mod lists;
 pub mod numbers;
+pub mod products;
 pub mod scalars;
 #[cfg(test)]
 mod tests;

@@ -37,19 +37,16 @@ pub fn cut(logic: &Logic, text: Term, separator: &str) -> Option<Cut> {
     let (last, _) = separator.char_indices().next_back()?;
     let parts = parts(logic, text);
     let (at, [left, right]) = parts.iter().enumerate().find_map(|(at, part)| {
-        as_text(logic, *part)?
-            .split_once(separator)
-            .map(|(left, right)| (at, [left, right].map(|it| logic.text(it))))
+        let part = as_text(logic, *part)?;
+        let (left, right) = part.split_once(separator)?;
+        Some((at, [left, right].map(|it| logic.text(it))))
     })?;
     let join = |parts: &[Term]| parts.iter().fold(logic.text(""), |joined, part| logic.concat(joined, *part));
     let (before, after) =
         (join(&[&parts[..at], &[left]].concat()), join(&[&[right], &parts[at + 1..]].concat()));
     let earlier = join(&[before, logic.text(&separator[..last])]);
-    Some(Cut {
-        before,
-        after,
-        is_first: logic.not(logic.test(Op::TextContains, &[earlier, logic.text(separator)])),
-    })
+    let is_first = logic.not(logic.text_contains(earlier, logic.text(separator)));
+    Some(Cut { before, after, is_first })
 }
 
 /// `pieces` is `text` split by `separator`:
@@ -60,8 +57,7 @@ pub fn cut(logic: &Logic, text: Term, separator: &str) -> Option<Cut> {
 pub fn of_split(logic: &Logic, text: Term, separator: Term, pieces: Term) -> Vec<Term> {
     let count = logic.length(pieces);
     let alone = logic.cons(text, logic.nil(Sort::Text.list()));
-    let splits =
-        logic.and([logic.not(logic.is_empty(separator)), logic.test(Op::TextContains, &[text, separator])]);
+    let splits = logic.and([logic.not(logic.is_empty(separator)), logic.text_contains(text, separator)]);
     let mut facts = vec![
         logic.between(logic.integer(1), count, logic.offset(logic.length(text), 1)),
         logic.ite(splits, logic.less(logic.integer(1), count), logic.equal(pieces, alone)),
@@ -77,7 +73,7 @@ pub fn of_split(logic: &Logic, text: Term, separator: Term, pieces: Term) -> Vec
 pub fn of_character(logic: &Logic, text: Term, item: Term) -> Term {
     let is_single = logic.equal(logic.length(item), logic.integer(1));
     let is_listed = logic.contains(logic.list_call(ListFunction::Characters, &[text]), item);
-    logic.equal(is_listed, logic.and([is_single, logic.test(Op::TextContains, &[text, item])]))
+    logic.equal(is_listed, logic.and([is_single, logic.text_contains(text, item)]))
 }
 
 /// Makes items of the characters that `terms` look for or pick out, so that what is said of all the

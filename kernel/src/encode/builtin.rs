@@ -75,8 +75,7 @@ pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {
                 logic.slice(list, end, logic.arithmetic(Arithmetic::Subtract, logic.length(list), end));
             let pieces = logic
                 .cons(logic.slice(list, logic.integer(0), at), logic.list_call(function, &[after, item]));
-            let splits =
-                logic.and([logic.not(logic.is_empty(item)), logic.test(Op::TextContains, &[list, item])]);
+            let splits = logic.and([logic.not(logic.is_empty(item)), logic.text_contains(list, item)]);
             logic.ite(splits, pieces, logic.cons(list, nil))
         }
     }

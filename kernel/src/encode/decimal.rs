@@ -14,11 +14,11 @@ pub fn fits(logic: &Logic, count: Term) -> Term {
 pub fn apply(logic: &Logic, op: Prim, args: &[(Term, Type)], result: &Type) -> Option<Outcome> {
     let exact = match (op, args, result) {
         (Prim::ToText, [(count, Type::Decimal(scale))], _) => {
-            return Some(Outcome { value: text(logic, *count, *scale), returns: logic.bool(true) });
+            return Some(logic.total(text(logic, *count, *scale)));
         }
         (Prim::Arithmetic(Arithmetic::Multiply), _, Type::Decimal(_)) => product(logic, args).0,
         (Prim::Arithmetic(op), [(left, _), (right, _)], Type::Decimal(_)) => {
-            Outcome { value: logic.arithmetic(op, *left, *right), returns: logic.bool(true) }
+            logic.total(logic.arithmetic(op, *left, *right))
         }
         (_, _, Type::Decimal(scale)) => {
             let (rounding, factors, divisors) = op.as_rounding(args)?;
@@ -26,12 +26,8 @@ pub fn apply(logic: &Logic, op: Prim, args: &[(Term, Type)], result: &Type) -> O
             let (divisor, divisor_scale) = product(logic, divisors);
             let (up, down) = (usize::from(*scale) + divisor_scale, dividend_scale);
             let shifted = |count, places| times(logic, count, logic.integer(Decimal::unit(places)));
-            let value = nearest(
-                logic,
-                rounding,
-                shifted(dividend.value, up.saturating_sub(down)),
-                shifted(divisor.value, down.saturating_sub(up)),
-            );
+            let above = shifted(dividend.value, up.saturating_sub(down));
+            let value = nearest(logic, rounding, above, shifted(divisor.value, down.saturating_sub(up)));
             let nonzero = logic.not(logic.equal(divisor.value, logic.integer(0)));
             Outcome { value, returns: logic.and([dividend.returns, divisor.returns, nonzero]) }
         }
@@ -85,16 +81,9 @@ fn nearest(logic: &Logic, rounding: Rounding, dividend: Term, divisor: Term) -> 
         logic.at_most(twice_left, logic.magnitude(divisor)),
         logic.implies(logic.equal(twice_left, logic.magnitude(divisor)), tie_stays),
     ]);
-    let outward = logic.ite(
-        logic.equal(is_negative(logic, dividend), is_negative(logic, divisor)),
-        one,
-        logic.integer(-1),
-    );
+    let signs_agree = logic.equal(logic.less(dividend, zero), logic.less(divisor, zero));
+    let outward = logic.ite(signs_agree, one, logic.integer(-1));
     logic.arithmetic(Arithmetic::Add, truncated, logic.ite(stays, zero, outward))
-}
-
-fn is_negative(logic: &Logic, value: Term) -> Term {
-    logic.less(value, logic.integer(0))
 }
 
 /// Put together from the texts of integers, of which something is known.
@@ -109,6 +98,6 @@ fn text(logic: &Logic, count: Term, scale: u8) -> Term {
     // A leading 1 keeps the zeros after the point, and is then cut off.
     let padded = digits(logic.arithmetic(Arithmetic::Add, unit, rest));
     let places = logic.slice(padded, logic.integer(1), logic.integer(scale));
-    let sign = logic.ite(is_negative(logic, count), logic.text("-"), logic.text(""));
+    let sign = logic.ite(logic.less(count, logic.integer(0)), logic.text("-"), logic.text(""));
     [digits(whole), logic.text("."), places].into_iter().fold(sign, |text, piece| logic.concat(text, piece))
 }

@@ -24,7 +24,7 @@ impl<'e, 'p> Execution<'e, 'p> {
         let typed = encoder.typed(declaration, &type_args, &inputs, true);
         translation.assume(typed);
         translation.obligations = Some(Vec::new());
-        let preconditions = encoder.preconditions(&mut translation, declaration)?;
+        let preconditions = translation.preconditions()?;
 
         if let DeclarationId::Function(function) = declaration {
             let function = &program[function];
@@ -70,7 +70,9 @@ impl<'e, 'p> Execution<'e, 'p> {
                     goals.push(goal);
                 }
                 ObligationKind::Call { function, type_args, args, .. } => {
-                    let conditions = self.encoder.preconditions_of_call(*function, type_args, args)?;
+                    let callee = DeclarationId::Function(*function);
+                    let conditions =
+                        Translation::new(self.encoder, callee, type_args, args).preconditions()?;
                     goals.extend(conditions.into_iter().map(|condition| self.goal(obligation, condition)));
                 }
                 // A call's own is its termination guard, which is settled as a fault.

@@ -3,10 +3,10 @@
 //! variables, and whatever value a guarded call has where it does not return. So how many are added
 //! affects only what can be proved, and proofs can be built one on another.
 
-use flang_lang::ir::{FunctionId, Type};
+use flang_lang::ir::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Encoded, Encoder, Goal, Property, fits};
+use super::{Encoded, Encoder, Goal, Lemmas, Property, fits};
 use crate::axioms::{existence, functions, lists, text};
 use crate::logic::{Callee, Def, Head, ListFunction, Logic, Op, Outcome, Sort, Term};
 
@@ -34,7 +34,7 @@ pub type Call = (Def, Vec<Term>);
 pub struct Expansion<'e, 'p> {
     encoder: &'e Encoder<'p>,
     logic: &'e Logic<'p>,
-    lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
+    lemmas: Lemmas<'e>,
     inlining: Inlining,
     normal: FxHashMap<Term, Term>,
     outcomes: FxHashMap<Call, Outcome>,
@@ -53,10 +53,9 @@ pub struct Expansion<'e, 'p> {
 }
 
 impl<'e, 'p> Expansion<'e, 'p> {
-    /// `lemmas` gives the properties of a function that may be assumed.
     pub fn new(
         encoder: &'e Encoder<'p>,
-        lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
+        lemmas: Lemmas<'e>,
         goal: &Goal,
         inlining: Inlining,
     ) -> Encoded<Self> {
@@ -79,20 +78,6 @@ impl<'e, 'p> Expansion<'e, 'p> {
         expansion.conclusion = goal.conclusion.map(|term| expansion.normalise(term));
         expansion.assume_all(goal.assumptions.iter().copied());
         Ok(expansion)
-    }
-
-    /// The same, but with calls left closed if opening them all is too much.
-    pub fn within_size(
-        encoder: &'e Encoder<'p>,
-        lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
-        goal: &Goal,
-        inlining: Inlining,
-    ) -> Encoded<Self> {
-        let expansion = Self::new(encoder, lemmas, goal, inlining)?;
-        match expansion.is_full() && inlining == Inlining::Eager {
-            true => Self::new(encoder, lemmas, goal, Inlining::Modular),
-            false => Ok(expansion),
-        }
     }
 
     /// The goal as it now stands.
@@ -252,10 +237,8 @@ impl<'e, 'p> Expansion<'e, 'p> {
             _ => other == def,
         };
         let inside_args: FxHashSet<_> = logic.subterms(args).into_iter().collect();
-        let new_terms = logic
-            .subterms(&[body.value, body.returns])
-            .into_iter()
-            .filter(|term| !inside_args.contains(term));
+        let terms = logic.subterms(&[body.value, body.returns]);
+        let new_terms = terms.into_iter().filter(|term| !inside_args.contains(term));
         new_terms.map(|term| logic.node(term)).all(|node| match node.head {
             Head::Call(other) | Head::Returns(other) if is_recursive(other) => {
                 let mut changed = node.args.iter().filter(|arg| !args.contains(arg)).peekable();

@@ -52,11 +52,7 @@ pub struct Goal {
 impl Goal {
     /// The goal that `conclusion` is true.
     pub fn that(logic: &Logic, inputs: &[Term], assumptions: Vec<Term>, conclusion: Term) -> Goal {
-        Goal {
-            inputs: inputs.to_vec(),
-            assumptions,
-            conclusion: Outcome { value: conclusion, returns: logic.bool(true) },
-        }
+        Goal { inputs: inputs.to_vec(), assumptions, conclusion: logic.total(conclusion) }
     }
 }
 
@@ -82,12 +78,11 @@ impl Encoder<'_> {
             translation.obligations = Some(Vec::new());
             body = Some(translation.outcome(logic.program[function].body)?);
             for site in translation.obligations.take().into_iter().flatten().filter(|site| !site.in_loop) {
-                let ObligationKind::Call { function, type_args, args, direct: true } = &site.kind else {
-                    continue;
-                };
-                for hypothesis in hypotheses.iter().filter(|it| self.is_hypothesis(**it, property, *function))
-                {
-                    assumptions.push(logic.implies(site.reached, self.lemma(*hypothesis, type_args, args)?));
+                if let ObligationKind::Call { function, type_args, args, direct: true } = &site.kind {
+                    for known in hypotheses.iter().filter(|it| self.is_hypothesis(**it, property, *function))
+                    {
+                        assumptions.push(logic.implies(site.reached, self.lemma(*known, type_args, args)?));
+                    }
                 }
             }
         }
@@ -126,7 +121,7 @@ impl Encoder<'_> {
         body: Option<Outcome>,
     ) -> Encoded<(Term, Outcome)> {
         let logic = &self.logic;
-        let body = body.unwrap_or(self.total(logic.bool(true)));
+        let body = body.unwrap_or(logic.total(logic.bool(true)));
         Ok(match property {
             Property::Claim(claim) => {
                 if let ClaimId::Postcondition(function, _) = claim {
@@ -136,10 +131,10 @@ impl Encoder<'_> {
             }
             Property::ResultFits(function) => {
                 let ty = logic.program[function].returns.instantiate(type_args);
-                (body.returns, self.total(fits::fits(logic, body.value, &ty, false)))
+                (body.returns, logic.total(fits::fits(logic, body.value, &ty, false)))
             }
-            Property::Returns(_) => (logic.bool(true), self.total(body.returns)),
-            Property::Vacuous(_) => (body.returns, self.total(logic.bool(false))),
+            Property::Returns(_) => (logic.bool(true), logic.total(body.returns)),
+            Property::Vacuous(_) => (body.returns, logic.total(logic.bool(false))),
         })
     }
 
@@ -158,48 +153,12 @@ impl Encoder<'_> {
         let declaration = property.declaration();
         let typed = self.typed(declaration, type_args, args, self.takes_lengths(property));
         translation.assume(typed);
-        Ok(self.logic.and([typed].into_iter().chain(self.preconditions(translation, declaration)?)))
+        Ok(self.logic.and([typed].into_iter().chain(translation.preconditions()?)))
     }
 
-    pub(super) fn typed(
-        &self,
-        declaration: DeclarationId,
-        type_args: &[Type],
-        args: &[Term],
-        bounded: bool,
-    ) -> Term {
-        let params = self.logic.program.scope(declaration).params().iter().zip(args);
-        self.logic.and(
-            params
-                .map(|(param, arg)| fits::fits(&self.logic, *arg, &param.ty.instantiate(type_args), bounded)),
-        )
-    }
-
-    /// That each precondition holds. Each is evaluated only if those before it hold.
-    pub(super) fn preconditions(
-        &self,
-        translation: &mut Translation,
-        declaration: DeclarationId,
-    ) -> Encoded<Vec<Term>> {
-        let clauses = self.logic.program.scope(declaration).requires.iter();
-        clauses
-            .map(|clause| {
-                let holds = self.logic.holds(translation.outcome(clause.condition)?);
-                translation.assume(holds);
-                Ok(holds)
-            })
-            .collect()
-    }
-
-    /// That a call meets each precondition of its callee.
-    pub(super) fn preconditions_of_call(
-        &self,
-        callee: FunctionId,
-        type_args: &[Type],
-        args: &[Term],
-    ) -> Encoded<Vec<Term>> {
-        let declaration = DeclarationId::Function(callee);
-        self.preconditions(&mut Translation::new(self, declaration, type_args, args), declaration)
+    pub(super) fn typed(&self, of: DeclarationId, type_args: &[Type], args: &[Term], bounded: bool) -> Term {
+        let types = self.logic.program.scope(of).params().iter().map(|it| it.ty.instantiate(type_args));
+        self.logic.and(types.zip(args).map(|(ty, arg)| fits::fits(&self.logic, *arg, &ty, bounded)))
     }
 
     /// Whether `длина` is involved. Only then is a property proved for inputs of bounded length, as
@@ -207,8 +166,7 @@ impl Encoder<'_> {
     fn takes_lengths(&self, property: Property) -> bool {
         let program = self.logic.program;
         let declaration = property.declaration();
-        let mut pending: Vec<_> =
-            program.scope(declaration).requires.iter().map(|clause| clause.condition).collect();
+        let mut pending: Vec<_> = program.scope(declaration).requires.iter().map(|it| it.condition).collect();
         if let Property::Claim(claim) = property {
             pending.push(program.claim(claim).condition);
         }
@@ -231,10 +189,10 @@ impl Encoder<'_> {
         let admissible = self.admit(&mut translation, Property::Vacuous(declaration), &type_args, &inputs)?;
         let result = fits::input(logic, &declared.returns);
         translation.bind(declared.result, result);
-        let promises = declared.ensures.iter().map(|it| translation.outcome(it.clause.condition).ok());
-        let promises = promises.map(|outcome| Some(logic.holds(outcome?))).collect();
+        let claims = declared.ensures.iter().map(|it| translation.outcome(it.clause.condition).ok());
+        let claims = claims.map(|outcome| Some(logic.holds(outcome?))).collect();
         let assumptions = vec![admissible, fits::fits(logic, result, &declared.returns, false)];
-        Ok((Goal::that(logic, &inputs, assumptions, logic.bool(false)), promises))
+        Ok((Goal::that(logic, &inputs, assumptions, logic.bool(false)), claims))
     }
 
     /// Whether [`Property::ResultFits`] says anything.

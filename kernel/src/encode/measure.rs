@@ -48,7 +48,7 @@ impl Encoder<'_> {
         let params = self.params(declaration, &type_args);
         let mut translation = Translation::new(self, declaration, &type_args, &params);
         translation.assume(self.typed(declaration, &type_args, &params, false));
-        self.preconditions(&mut translation, declaration)?;
+        translation.preconditions()?;
         translation.obligations = Some(Vec::new());
         translation.outcome(declared.body)?;
 
@@ -65,7 +65,7 @@ impl Encoder<'_> {
         }
 
         let measure =
-            declared.measure.and_then(|it| self.evaluate(declaration, &type_args, &params, it).ok());
+            declared.measure.and_then(|it| self.condition(declaration, it, &type_args, &params, None).ok());
         let sized = measure.map(|measure| measure.value).into_iter().chain(params.iter().copied());
         let mut guesses: Vec<_> = sized.filter_map(|value| size(logic, value)).collect();
         guesses.extend(gaps(logic, &calls.iter().map(|call| call.reached).collect::<Vec<_>>()));
@@ -96,10 +96,7 @@ fn as_integer(logic: &Logic, value: Term) -> Option<Term> {
         Sort::Integer => value,
         Sort::Word(_) => converted(Op::IntegerOf),
         Sort::Rational => converted(Op::Floor),
-        Sort::Number => {
-            let is_finite = logic.between(logic.number(f64::MIN), value, logic.number(f64::MAX));
-            logic.ite(is_finite, converted(Op::IntegerOf), logic.integer(0))
-        }
+        Sort::Number => logic.ite(logic.is_finite(value), converted(Op::IntegerOf), logic.integer(0)),
         _ => return None,
     })
 }
@@ -117,7 +114,7 @@ fn gaps(logic: &Logic, conditions: &[Term]) -> Vec<Term> {
 
 /// Whether `term` depends on nothing but the arguments: on no item of a loop, and no call of the cycle.
 fn is_of_parameters(logic: &Logic, term: Term, members: &[FunctionId]) -> bool {
-    logic.subterms(&[term]).into_iter().all(|part| match logic.node(part).head {
+    logic.nodes(&[term]).all(|node| match node.head {
         Head::Variable { .. } => false,
         Head::Call(def) | Head::Returns(def) => {
             !matches!(logic.callee(def), Callee::Function(function, _) if members.contains(&function))

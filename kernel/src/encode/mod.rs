@@ -27,11 +27,11 @@ pub use measure::{Recursion, RecursiveCall};
 pub use primitive::{ensure_comparable, is_partial};
 pub use statement::Statement;
 
-use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Program, Type};
+use flang_lang::ir::{DeclarationId, FunctionId, Program, Type};
 use flang_lang::termination::Termination;
 
 pub use crate::axioms::lists::MAX_INPUT_LENGTH;
-use crate::logic::{Callee, Def, Head, Logic, Op, Outcome, Term, is_oversized};
+use crate::logic::{Callee, Def, Head, Logic, Op, Outcome, Sort, Term, is_oversized};
 use crate::theory::Theory;
 use crate::unknown::UnknownReason;
 use translate::{Obligation, ObligationKind, Translation};
@@ -41,6 +41,9 @@ pub type Encoded<T> = Result<T, UnknownReason>;
 const MOST_DEFINITIONS_SEARCHED: usize = 200;
 /// Of one generic function or type.
 const MOST_INSTANCES: usize = 64;
+
+/// Gives the properties of a function that may be assumed.
+pub type Lemmas<'a> = &'a dyn Fn(FunctionId) -> Vec<Property>;
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
@@ -98,16 +101,17 @@ impl<'p> Encoder<'p> {
         if let Some(known) = self.definitions.borrow().get(&def) {
             return known.clone();
         }
-        let definition = match self.logic.callee(def) {
+        let logic = &self.logic;
+        let definition = match logic.callee(def) {
             callee if self.is_past_following(&callee) => Err(UnknownReason::EndlessTypes),
             Callee::Function(function, type_args) => {
                 let declaration = DeclarationId::Function(function);
                 let params = self.params(declaration, &type_args);
-                self.evaluate(declaration, &type_args, &params, self.logic.program[function].body)
+                Translation::new(self, declaration, &type_args, &params).outcome(logic.program[function].body)
             }
-            Callee::Loop(each) => Ok(builtin::define_loop(&self.logic, def, &each)),
-            Callee::List(function, list) => Ok(self.total(builtin::define_list(&self.logic, function, list))),
-            Callee::Fits { ty, bounded } => Ok(self.total(fits::define(&self.logic, &ty, bounded))),
+            Callee::Loop(each) => Ok(builtin::define_loop(logic, def, &each)),
+            Callee::List(function, list) => Ok(logic.total(builtin::define_list(logic, function, list))),
+            Callee::Fits { ty, bounded } => Ok(logic.total(fits::define(logic, &ty, bounded))),
         };
         self.definitions.borrow_mut().insert(def, definition.clone());
         definition
@@ -122,9 +126,7 @@ impl<'p> Encoder<'p> {
         };
         let is_sibling = |def: &&Def| match (callee, &self.logic.callee(**def)) {
             (Callee::Function(one, _), Callee::Function(other, _)) => one == other,
-            (Callee::Fits { ty: Type::Data(one, _), .. }, Callee::Fits { ty: Type::Data(other, _), .. }) => {
-                one == other
-            }
+            (Callee::Fits { ty: Type::Data(a, _), .. }, Callee::Fits { ty: Type::Data(b, _), .. }) => a == b,
             _ => false,
         };
         type_args.iter().any(is_oversized)
@@ -132,24 +134,9 @@ impl<'p> Encoder<'p> {
                 && self.definitions.borrow().keys().filter(is_sibling).count() >= MOST_INSTANCES
     }
 
-    fn total(&self, value: Term) -> Outcome {
-        Outcome { value, returns: self.logic.bool(true) }
-    }
-
     fn params(&self, declaration: DeclarationId, type_args: &[Type]) -> Vec<Term> {
         let params = self.logic.program.scope(declaration).params();
-        self.logic.params(params.iter().map(|param| super::logic::Sort::of(&param.ty.instantiate(type_args))))
-    }
-
-    /// An expression of `declaration` that mentions only its parameters.
-    fn evaluate(
-        &self,
-        declaration: DeclarationId,
-        type_args: &[Type],
-        args: &[Term],
-        expr: ExprId,
-    ) -> Encoded<Outcome> {
-        Translation::new(self, declaration, type_args, args).outcome(expr)
+        self.logic.params(params.iter().map(|param| Sort::of(&param.ty.instantiate(type_args))))
     }
 
     /// The definitions that `terms` call or take as values.
@@ -163,13 +150,13 @@ impl<'p> Encoder<'p> {
     }
 
     /// Whether `def` is a function that could be inlined, and has claims among its `lemmas`.
-    fn has_contract(&self, def: Def, lemmas: &dyn Fn(FunctionId) -> Vec<Property>) -> bool {
+    fn has_contract(&self, def: Def, lemmas: Lemmas) -> bool {
         matches!(self.logic.callee(def), Callee::Function(function, _) if !self.termination.is_recursive(function)
             && lemmas(function).iter().any(|lemma| matches!(lemma, Property::Claim(_))))
     }
 
     /// Whether `goal` leads to such a function, so that [`Inlining::Contracts`] makes a difference.
-    pub fn meets_contract(&self, goal: &Goal, lemmas: &dyn Fn(FunctionId) -> Vec<Property>) -> bool {
+    pub fn meets_contract(&self, goal: &Goal, lemmas: Lemmas) -> bool {
         let roots = [goal.assumptions.as_slice(), &[goal.conclusion.value, goal.conclusion.returns]].concat();
         let (mut pending, mut seen) = (self.mentioned(&roots), FxHashSet::default());
         while let Some(def) = pending.pop().filter(|_| seen.len() < MOST_DEFINITIONS_SEARCHED) {

@@ -17,12 +17,10 @@ pub fn is_partial(op: Prim, operand: &Type, result: &Type) -> bool {
             Type::BigInteger => matches!(op, Arithmetic::Divide | Arithmetic::Remainder),
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },
-        Prim::Round(_) | Prim::RoundQuotient(_) | Prim::Require => true,
+        Prim::Round(_) | Prim::RoundQuotient(_) | Prim::Require | Prim::FromDigits => true,
         Prim::ToNumber => !matches!(operand, Type::Word(word) if word.bits < 64),
         Prim::Head | Prim::Tail | Prim::Item | Prim::Character | Prim::Substring | Prim::Split => true,
-        Prim::CharacterCode | Prim::CharacterByCode | Prim::ToWord(_) | Prim::Shift(_) | Prim::FromDigits => {
-            true
-        }
+        Prim::CharacterCode | Prim::CharacterByCode | Prim::ToWord(_) | Prim::Shift(_) => true,
         _ => false,
     }
 }
@@ -41,7 +39,7 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
     let (first, last) = (args[0], args[args.len() - 1]);
     let operand = logic.sort(first);
     let sort = Sort::of(result);
-    let total = |value| Outcome { value, returns: logic.bool(true) };
+    let total = |value| logic.total(value);
     let direct = |op| total(logic.op(op, args, sort.clone()));
     let not_empty = || logic.not(logic.is_empty(first));
     Ok(match op {
@@ -150,10 +148,8 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
 }
 
 fn uninterpreted(logic: &Logic, op: Prim, args: &[Term], sort: Sort) -> Outcome {
-    Outcome {
-        value: logic.op(Op::Uninterpreted(op), args, sort),
-        returns: logic.test(Op::UninterpretedReturns(op), args),
-    }
+    let value = logic.op(Op::Uninterpreted(op), args, sort);
+    Outcome { value, returns: logic.test(Op::UninterpretedReturns(op), args) }
 }
 
 /// `None` unless the digits are written out one by one.
@@ -177,10 +173,8 @@ fn number_of(logic: &Logic, integer: Term) -> Term {
 
 /// A number used as an integer, which it must be.
 fn index(logic: &Logic, number: Term) -> Outcome {
-    Outcome {
-        value: logic.op(Op::IntegerOf, &[number], Sort::Integer),
-        returns: logic.test(Op::IsWhole, &[number]),
-    }
+    let value = logic.op(Op::IntegerOf, &[number], Sort::Integer);
+    Outcome { value, returns: logic.test(Op::IsWhole, &[number]) }
 }
 
 fn arithmetic(logic: &Logic, op: Arithmetic, left: Term, right: Term, ty: &Type) -> Outcome {

@@ -68,12 +68,7 @@ impl Encoder<'_> {
         let params = self.params(declaration, type_args);
         let mut translation = Translation::new(self, declaration, type_args, &params);
         let admissible = self.admit(&mut translation, property, type_args, &params)?;
-        let call = match declaration {
-            DeclarationId::Function(function) => {
-                Some(logic.call(logic.function(function, type_args), &params))
-            }
-            DeclarationId::Proposition(_) => None,
-        };
+        let call = declaration.as_function().map(|it| logic.call(logic.function(it, type_args), &params));
         let (premise, conclusion) = self.conclude(&mut translation, property, type_args, call)?;
         let sorts = params.iter().map(|param| logic.sort(*param)).collect();
         let statement = Statement::new(logic, sorts, &[admissible, premise], logic.holds(conclusion));
@@ -91,16 +86,13 @@ impl Encoder<'_> {
     /// Whether the equation of `def` is known only of calls that return. Any other recursion ends on
     /// all values, so its equation defines it everywhere.
     ///
-    /// Through a knot, a function that applies a value may reach itself, whatever the call graph says:
-    /// a proof can hand it values that the program never builds.
+    /// Through a negative occurrence, a function that applies a value may reach itself, whatever the call
+    /// graph says: a proof can hand it values that the program never builds.
     pub fn is_guarded(&self, def: Def) -> bool {
         let Callee::Function(function, _) = self.logic.callee(def) else { return false };
-        let has_negative_occurrences = || {
-            *self
-                .has_negative_occurrences
-                .get_or_init(|| callgraph::has_negative_occurrences(self.logic.program))
-        };
-        (self.termination.is_recursive(function) || has_negative_occurrences()) && !self.is_infallible(def)
+        let find = || callgraph::has_negative_occurrences(self.logic.program);
+        (self.termination.is_recursive(function) || *self.has_negative_occurrences.get_or_init(find))
+            && !self.is_infallible(def)
     }
 
     /// What one call of a built-in form says of `item`, or with none, of its items as a whole.
@@ -111,11 +103,11 @@ impl Encoder<'_> {
         })
     }
 
-    /// The steps and the measures that a theorem offers for `claim`, over the parameters of its declaration.
+    /// The steps and the measures that a proof hint offers for `claim`, over the parameters of its declaration.
     pub fn hints(&self, claim: ClaimId, type_args: &[Type]) -> (Vec<Term>, Vec<Term>) {
         let logic = &self.logic;
         let declaration = claim.declaration();
-        let Some(theorem) = logic.program.hints.iter().find(|theorem| theorem.goal == claim) else {
+        let Some(hint) = logic.program.hints.iter().find(|hint| hint.goal == claim) else {
             return Default::default();
         };
         let mut locals = self.params(declaration, type_args);
@@ -123,10 +115,10 @@ impl Encoder<'_> {
             locals.push(logic.call(logic.function(function, type_args), &locals).value);
         }
         let outcome = |expr: &ExprId| {
-            Translation::in_scope(self, declaration, &theorem.scope, type_args, &locals).outcome(*expr).ok()
+            Translation::in_scope(self, declaration, &hint.scope, type_args, &locals).outcome(*expr).ok()
         };
-        let steps = theorem.facts.iter().filter_map(outcome).map(|fact| logic.holds(fact));
-        (steps.collect(), theorem.measures.iter().filter_map(outcome).map(|measure| measure.value).collect())
+        let steps = hint.facts.iter().filter_map(outcome).map(|fact| logic.holds(fact));
+        (steps.collect(), hint.measures.iter().filter_map(outcome).map(|measure| measure.value).collect())
     }
 
     /// What the definition of `def` says of one call.

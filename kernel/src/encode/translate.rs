@@ -53,13 +53,8 @@ pub(super) struct Translation<'e, 'p> {
 }
 
 impl<'e, 'p> Translation<'e, 'p> {
-    pub fn new(
-        encoder: &'e Encoder<'p>,
-        declaration: DeclarationId,
-        type_args: &'e [Type],
-        args: &[Term],
-    ) -> Self {
-        Self::in_scope(encoder, declaration, encoder.logic.program.scope(declaration), type_args, args)
+    pub fn new(encoder: &'e Encoder<'p>, of: DeclarationId, type_args: &'e [Type], args: &[Term]) -> Self {
+        Self::in_scope(encoder, of, encoder.logic.program.scope(of), type_args, args)
     }
 
     /// `args` are the values of the first locals of `scope`.
@@ -70,12 +65,11 @@ impl<'e, 'p> Translation<'e, 'p> {
         type_args: &'e [Type],
         args: &[Term],
     ) -> Self {
-        let logic = &encoder.logic;
         let mut locals: Vec<_> = args.iter().copied().map(Some).collect();
         locals.resize(scope.locals.len(), None);
         Self {
             encoder,
-            logic,
+            logic: &encoder.logic,
             declaration,
             scope,
             type_args,
@@ -99,6 +93,18 @@ impl<'e, 'p> Translation<'e, 'p> {
     pub fn outcome(&mut self, expr: ExprId) -> Encoded<Outcome> {
         self.null_checks.extend(self.logic.program.null_checks(expr));
         self.under(self.logic.bool(true), expr)
+    }
+
+    /// That each precondition holds. Each is evaluated only if those before it hold.
+    pub fn preconditions(&mut self) -> Encoded<Vec<Term>> {
+        let logic = self.logic;
+        let mut conditions = Vec::new();
+        for clause in &logic.program.scope(self.declaration).requires {
+            let holds = logic.holds(self.outcome(clause.condition)?);
+            self.assume(holds);
+            conditions.push(holds);
+        }
+        Ok(conditions)
     }
 
     /// Evaluates `expr` in a branch taken on `condition`.
@@ -162,7 +168,7 @@ impl<'e, 'p> Translation<'e, 'p> {
         Ok(match &logic.program[expr].kind {
             ExprKind::Literal(literal) => logic.constant(literal.into()),
             ExprKind::Local(slot) => self.locals[slot.index()].expect("a checked program binds before use"),
-            ExprKind::Let { slot, value, body } => {
+            ExprKind::Let { slot, value, body } | ExprKind::Exists { slot, witness: Some(value), body } => {
                 let value = self.value(*value)?;
                 self.bind(*slot, value);
                 self.value(*body)?
@@ -176,7 +182,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             ExprKind::Logic { connective, left, right } => {
                 let left = self.value(*left)?;
                 let goes_on = if *connective == Connective::Or { logic.not(left) } else { left };
-                let early = self.encoder.total(logic.bool(*connective != Connective::And));
+                let early = logic.total(logic.bool(*connective != Connective::And));
                 let right = self.under(goes_on, *right)?;
                 self.proceed(self.choose(goes_on, right, early)?)
             }
@@ -237,11 +243,6 @@ impl<'e, 'p> Translation<'e, 'p> {
                 let fits = fits::fits(logic, witness, &ty, false);
                 let body = self.under(fits, *body)?;
                 logic.exists(witness, Outcome { returns: logic.and([fits, body.returns]), ..body })
-            }
-            ExprKind::Exists { slot, witness: Some(witness), body } => {
-                let witness = self.value(*witness)?;
-                self.bind(*slot, witness);
-                self.value(*body)?
             }
             ExprKind::Refine { value: inner } => {
                 let value = self.value(*inner)?;
@@ -316,12 +317,10 @@ impl<'e, 'p> Translation<'e, 'p> {
         let field_sorts = sort.fields(logic.program, ctor);
         let mut fields = vec![None; field_sorts.len()];
         for (position, value) in given {
+            let value = self.value(*value)?;
             fields[*position] = Some(match &field_sorts[*position] {
-                optional @ Sort::Optional(_) => {
-                    let value = self.value(*value)?;
-                    self.as_optional(value, optional)?
-                }
-                _ => self.value(*value)?,
+                optional @ Sort::Optional(_) => self.as_optional(value, optional)?,
+                _ => value,
             });
         }
         let left_out = |position, sort| match original {
@@ -397,45 +396,29 @@ impl<'e, 'p> Translation<'e, 'p> {
         type_args.iter().map(|ty| ty.instantiate(self.type_args).erase()).collect()
     }
 
-    fn call(
-        &mut self,
-        expr: ExprId,
-        function: FunctionId,
-        type_args: &[Type],
-        args: &[ExprId],
-    ) -> Encoded<Term> {
+    fn call(&mut self, expr: ExprId, function: FunctionId, types: &[Type], args: &[ExprId]) -> Encoded<Term> {
         let logic = self.logic;
-        let type_args = self.instantiate(type_args);
+        let type_args = self.instantiate(types);
         let args = self.values(args)?;
         if let Some(guard) = self.encoder.termination.guard(expr) {
             let descends = self.descends(guard, function, &type_args, &args)?;
             self.fault_unless(expr, descends);
         }
         let outcome = logic.call(logic.function(function, &type_args), &args);
-        self.record(expr, logic.bool(true), |_| ObligationKind::Call {
-            function,
-            type_args,
-            args,
-            direct: true,
-        });
+        let call = ObligationKind::Call { function, type_args, args, direct: true };
+        self.record(expr, logic.bool(true), |_| call);
         Ok(self.proceed(outcome))
     }
 
     /// That a run-time termination guard passes.
-    fn descends(
-        &mut self,
-        guard: Guard,
-        callee: FunctionId,
-        type_args: &[Type],
-        args: &[Term],
-    ) -> Encoded<Term> {
+    fn descends(&mut self, guard: Guard, callee: FunctionId, types: &[Type], args: &[Term]) -> Encoded<Term> {
         let logic = self.logic;
         let arity = logic.program.scope(self.declaration).arity;
         let params: Vec<_> = self.locals[..arity].iter().flatten().copied().collect();
         let (new, old) = match (guard, self.declaration) {
             (Guard::Step { param, argument }, _) => return Ok(logic.less(args[argument], params[param])),
             (Guard::Measure, DeclarationId::Function(caller)) => {
-                (self.measure(callee, type_args, args)?, self.measure(caller, self.type_args, &params)?)
+                (self.measure(callee, types, args)?, self.measure(caller, self.type_args, &params)?)
             }
             (Guard::Measure, DeclarationId::Proposition(_)) => return Err(UnknownReason::Measure),
         };
@@ -449,7 +432,8 @@ impl<'e, 'p> Translation<'e, 'p> {
 
     fn measure(&mut self, function: FunctionId, type_args: &[Type], args: &[Term]) -> Encoded<Term> {
         let measure = self.logic.program[function].measure.ok_or(UnknownReason::Measure)?;
-        let outcome = self.encoder.evaluate(DeclarationId::Function(function), type_args, args, measure)?;
+        let declaration = DeclarationId::Function(function);
+        let outcome = self.encoder.condition(declaration, measure, type_args, args, None)?;
         Ok(self.proceed(outcome))
     }
 
@@ -479,12 +463,8 @@ impl<'e, 'p> Translation<'e, 'p> {
                     }
                 });
             }
-            self.record(expr, logic.and(fitting), |_| ObligationKind::Call {
-                function,
-                type_args,
-                args,
-                direct: false,
-            });
+            let call = ObligationKind::Call { function, type_args, args, direct: false };
+            self.record(expr, logic.and(fitting), |_| call);
         }
         Ok(logic.make(head, captured, self.sort(expr)))
     }
@@ -519,7 +499,7 @@ impl<'e, 'p> Translation<'e, 'p> {
 }
 
 impl Encoder<'_> {
-    /// A precondition or a claim of `declaration` on `args`. A postcondition needs the `result`.
+    /// An expression of `declaration` on `args`, such as a precondition or a claim. A postcondition needs the `result`.
     pub fn condition(
         &self,
         declaration: DeclarationId,

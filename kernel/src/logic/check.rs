@@ -24,9 +24,7 @@ impl Logic<'_> {
             (Head::Call(def), _) => signature(*def)?.result.clone(),
             (Head::Returns(def), _) => signature(*def).map(|_| Sort::Bool)?,
             (Head::Closure(def, captured), _) => closure_sort(&self.signature(*def), captured, &operands)?,
-            (Head::FitsFunction(ty @ Type::Function(..)), [function]) if Sort::of(ty) == *function => {
-                Sort::Bool
-            }
+            (Head::FitsFunction(ty @ Type::Function(..)), [value]) if Sort::of(ty) == *value => Sort::Bool,
             (Head::Op(Op::Exists(body)), _) => self.bound_sort(*body, &operands).map(|_| Sort::Bool)?,
             (Head::Op(Op::Chosen(body)), _) => self.bound_sort(*body, &operands)?,
             (Head::Op(Op::Uninterpreted(form)), [operand]) => form_result(*form, operand, declared)?,
@@ -43,10 +41,8 @@ impl Logic<'_> {
                 let function = &self.program[*function];
                 (type_args.len() == function.scope.type_params.len()).then_some(())?;
                 let sort = |ty: &Type| Sort::of(&ty.instantiate(type_args));
-                (
-                    function.scope.params().iter().map(|param| sort(&param.ty)).collect(),
-                    sort(&function.returns),
-                )
+                let params = function.scope.params().iter().map(|param| sort(&param.ty));
+                (params.collect(), sort(&function.returns))
             }
             Callee::Loop(each) => (each.params.clone(), self.loop_result(each)?),
             Callee::List(function, first) => list_signature(*function, first.clone())?,
@@ -58,7 +54,7 @@ impl Logic<'_> {
 
     /// Whether each parameter in `term` is one of `sorts`.
     pub fn has_only_params(&self, term: Term, sorts: &[Sort]) -> bool {
-        self.subterms(&[term]).into_iter().map(|part| self.node(part)).all(|node| match node.head {
+        self.nodes(&[term]).all(|node| match node.head {
             Head::Param(position) => sorts.get(position) == Some(&node.sort),
             _ => true,
         })
@@ -79,9 +75,8 @@ impl Logic<'_> {
 
     /// The sort of what an existential with this `body` seeks.
     fn bound_sort(&self, body: Outcome, captured: &[Sort]) -> Option<Sort> {
-        let mut parts = self.subterms(&[body.value, body.returns]).into_iter().map(|part| self.node(part));
-        let bound =
-            parts.find(|part| part.head == Head::Param(0)).map_or(Sort::Nothing, |it| it.sort.clone());
+        let bound = self.nodes(&[body.value, body.returns]).find(|part| part.head == Head::Param(0));
+        let bound = bound.map_or(Sort::Nothing, |it| it.sort.clone());
         (self.body_sort(body, &bound, captured)? == Sort::Bool).then_some(bound)
     }
 
@@ -103,9 +98,8 @@ fn closure_sort(signature: &Signature, captured: &[usize], operands: &[Sort]) ->
         && captured.is_sorted_by(|earlier, later| earlier < later)
         && captured.iter().map(|at| signature.params.get(*at)).eq(operands.iter().map(Some));
     let open = signature.params.iter().enumerate().filter(|(at, _)| !captured.contains(at));
-    is_well_formed.then(|| {
-        Sort::Function(open.map(|(_, sort)| sort.clone()).collect(), signature.result.clone().into())
-    })
+    let params = open.map(|(_, sort)| sort.clone());
+    is_well_formed.then(|| Sort::Function(params.collect(), signature.result.clone().into()))
 }
 
 fn list_signature(function: ListFunction, first: Sort) -> Option<(Vec<Sort>, Sort)> {
@@ -155,15 +149,12 @@ fn result_of(op: Op, operands: &[Sort]) -> Option<Sort> {
         (Op::Floor, [Rational]) | (Op::IntegerOf, [Number | Word(_)]) => Integer,
         (Op::WordOf(word), [Integer | Word(_)]) => Word(word),
         (Op::Overflows(Add | Subtract | Multiply), [left @ Word(_), right]) if left == right => Bool,
-        (Op::MultiplyHigh | Op::Bitwise(_) | Op::Shift(_), [left @ Word(_), right]) if left == right => {
-            left.clone()
-        }
+        (Op::MultiplyHigh | Op::Bitwise(_) | Op::Shift(_), [a @ Word(_), b]) if a == b => a.clone(),
         (Op::BitNot, [word @ Word(_)]) => word.clone(),
         (Op::TextContains | Op::StartsWith, [Text, Text]) => Bool,
         (Op::TextLength | Op::Code, [Text]) | (Op::IndexOf, [Text, Text]) => Integer,
-        (Op::Concat, [Text, Text]) | (Op::Slice, [Text, Integer, Integer]) | (Op::FromCode, [Integer]) => {
-            Text
-        }
+        (Op::Concat, [Text, Text]) | (Op::Slice, [Text, Integer, Integer]) => Text,
+        (Op::FromCode, [Integer]) => Text,
         (Op::Apply, [Function(params, result), args @ ..]) if **params == *args => Sort::clone(result),
         (Op::ApplyReturns, [Function(params, _), args @ ..]) if **params == *args => Bool,
         (Op::UninterpretedReturns(form), [operand]) => form_result(form, operand, None).map(|_| Bool)?,

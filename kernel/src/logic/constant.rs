@@ -1,6 +1,7 @@
 //! Scalar constants, and operators applied to them.
 
 use std::cmp::Ordering;
+use std::ops::{Add, Div, Mul, Rem, Sub};
 use std::rc::Rc;
 
 use dashu_int::IBig;
@@ -200,8 +201,7 @@ fn convert(form: Prim, operand: &Constant) -> Option<Option<Value>> {
 
 fn calculate<T>(op: Arithmetic, a: T, b: T) -> T
 where
-    T: std::ops::Add<Output = T> + std::ops::Sub<Output = T> + std::ops::Mul<Output = T>,
-    T: std::ops::Div<Output = T> + std::ops::Rem<Output = T>,
+    T: Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Div<Output = T> + Rem<Output = T>,
 {
     match op {
         Arithmetic::Add => a + b,

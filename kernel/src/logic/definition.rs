@@ -115,14 +115,16 @@ impl Logic<'_> {
             Callee::Loop(each) => self.as_bool(each.step.returns) == Some(true),
             Callee::List(..) | Callee::Fits { .. } => true,
         };
-        Outcome {
-            value: self.make(Head::Call(def), args.to_vec(), signature.result.clone()),
-            returns: if always_returns {
-                self.bool(true)
-            } else {
-                self.make(Head::Returns(def), args.to_vec(), Sort::Bool)
-            },
+        let value = self.make(Head::Call(def), args.to_vec(), signature.result.clone());
+        if always_returns {
+            return self.total(value);
         }
+        Outcome { value, returns: self.make(Head::Returns(def), args.to_vec(), Sort::Bool) }
+    }
+
+    /// What always returns `value`.
+    pub fn total(&self, value: Term) -> Outcome {
+        Outcome { value, returns: self.bool(true) }
     }
 
     pub fn list_call(&self, function: ListFunction, args: &[Term]) -> Term {
@@ -166,7 +168,7 @@ impl Logic<'_> {
         if self.as_bool(condition) == Some(true) {
             return condition;
         }
-        let step = Outcome { value: condition, returns: self.bool(true) };
+        let step = self.total(condition);
         let (def, args) = self.close_loop(LoopKind::Each(EachKind::ForAll), &[list], &[item], step);
         self.call(def, &args).value
     }

@@ -1,11 +1,13 @@
 //! Traversal and substitution. Terms have no binders, so nothing can be captured.
 
+use std::rc::Rc;
+
 use flang_lang::ir::with_stack;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Head, Logic, Op, Outcome, Term};
+use super::{Head, Logic, Node, Op, Outcome, Term};
 
-impl Logic<'_> {
+impl<'p> Logic<'p> {
     /// Every distinct subterm of `roots`, arguments before the terms that use them.
     pub fn subterms(&self, roots: &[Term]) -> Vec<Term> {
         let mut order = Vec::new();
@@ -20,6 +22,11 @@ impl Logic<'_> {
             }
         }
         order
+    }
+
+    /// The nodes of the [`subterms`](Self::subterms).
+    pub fn nodes(&self, roots: &[Term]) -> impl Iterator<Item = Rc<Node>> + use<'_, 'p> {
+        self.subterms(roots).into_iter().map(|term| self.node(term))
     }
 
     /// The variables in `roots`, in the order in which a model gives their values.

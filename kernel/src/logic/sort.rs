@@ -74,15 +74,11 @@ impl Sort {
 
     pub fn field(&self, program: &Program, ctor: Ctor, position: usize) -> Option<Sort> {
         match (self, ctor, position) {
-            (Sort::List(held), Ctor::Cons, 0) | (Sort::Optional(held), Ctor::Present, 0) => {
-                Some(Sort::clone(held))
-            }
+            (Sort::List(it), Ctor::Cons, 0) | (Sort::Optional(it), Ctor::Present, 0) => Some(Sort::clone(it)),
             (Sort::List(_), Ctor::Cons, 1) => Some(self.clone()),
-            (Sort::Data(data, arguments), Ctor::Declared(id), _)
-                if program[*data].constructors.contains(&id) =>
-            {
+            (Sort::Data(data, args), Ctor::Declared(id), _) if program[*data].constructors.contains(&id) => {
                 let field = program[id].fields.get(position)?;
-                let sort = Sort::of(&field.ty.instantiate(arguments));
+                let sort = Sort::of(&field.ty.instantiate(args));
                 Some(if field.optional { Sort::Optional(Rc::new(sort)) } else { sort })
             }
             _ => None,

@@ -223,6 +223,10 @@ impl<'p> Logic<'p> {
         self.and([self.at_most(low, value), self.at_most(value, high)])
     }
 
+    pub fn is_finite(&self, number: Term) -> Term {
+        self.between(self.number(f64::MIN), number, self.number(f64::MAX))
+    }
+
     pub fn arithmetic(&self, op: Arithmetic, left: Term, right: Term) -> Term {
         self.op(Op::Arithmetic(op), &[left, right], self.sort(left))
     }
@@ -269,6 +273,10 @@ impl<'p> Logic<'p> {
 
     pub fn slice(&self, text: Term, offset: Term, length: Term) -> Term {
         self.op(Op::Slice, &[text, offset, length], Sort::Text)
+    }
+
+    pub fn text_contains(&self, text: Term, part: Term) -> Term {
+        self.test(Op::TextContains, &[text, part])
     }
 
     /// Of a list or a text.

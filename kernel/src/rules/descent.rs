@@ -5,8 +5,8 @@
 use flang_lang::ir::FunctionId;
 use flang_lang::termination::{self, Measured, Step, Termination};
 
-use super::{Assertion, Conditional, Theorem, Valid};
-use crate::encode::{Encoder, Goal, Recursion, RecursiveCall};
+use super::{Assertion, Conditional, Tactic, Theorem};
+use crate::encode::{Encoder, Recursion, RecursiveCall};
 use crate::logic::{Head, Logic, Term};
 use crate::theory::Theory;
 
@@ -29,7 +29,7 @@ struct Comparison<'r> {
 pub fn by_descent(
     encoder: &Encoder,
     first: FunctionId,
-    tactic: &mut dyn FnMut(&Goal) -> Option<Valid>,
+    tactic: &mut Tactic,
 ) -> Option<(Conditional, Measured)> {
     let logic = &encoder.logic;
     let cycles = encoder.theory().termination.open_recursions();

@@ -2,7 +2,7 @@
 //! holds of the result. An invariant may also speak of how many rounds are done. If every such round
 //! returns, the fold returns.
 
-use super::{Invariants, UnfoldingTrace, Valid};
+use super::{Invariants, Tactic, UnfoldingTrace, Valid};
 use crate::encode::{Encoder, Goal, Property};
 use crate::logic::{Callee, Head, Logic, Loop, LoopKind, Outcome, Sort, Term};
 
@@ -58,12 +58,7 @@ impl<'e, 'p> Strengthening<'e, 'p> {
 
     /// Assumes of the result of `fold` the largest part of `candidates` that `tactic` shows to be invariant.
     /// Their two parameters are the accumulator and the number of rounds done.
-    pub fn add_invariants(
-        &mut self,
-        fold: Term,
-        mut candidates: Vec<Term>,
-        tactic: &mut dyn FnMut(&Goal) -> Option<Valid>,
-    ) {
+    pub fn add_invariants(&mut self, fold: Term, mut candidates: Vec<Term>, tactic: &mut Tactic) {
         let logic = &self.encoder.logic;
         let Some(Fold { each, args, call }) = Fold::of(logic, fold) else { return };
         let (list, start) = (args[0], args[1]);
@@ -121,7 +116,7 @@ impl<'e, 'p> Strengthening<'e, 'p> {
         &mut self,
         premises: &[Term],
         conclusion: Term,
-        tactic: &mut dyn FnMut(&Goal) -> Option<Valid>,
+        tactic: &mut Tactic,
     ) -> Option<UnfoldingTrace<Term>> {
         let assumptions = [self.goal.assumptions.as_slice(), premises].concat();
         let goal = Goal::that(&self.encoder.logic, &[], assumptions, conclusion);

@@ -2,12 +2,12 @@
 //! from facts that are true of it. The search only proposes such proofs. A lemma counts once the solver has
 //! confirmed its proof and that of every lemma that it cites.
 
-use flang_lang::ir::{FunctionId, Type};
+use flang_lang::ir::Type;
 use flang_solver::{Answer, Solver};
 use rustc_hash::FxHashMap;
 
 use super::{Assertion, Conditional, InductionScheme, Valid};
-use crate::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property, Statement};
+use crate::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Lemmas, Property, Statement};
 use crate::logic::{Def, Term};
 use crate::smt::NumberEncoding;
 
@@ -74,8 +74,7 @@ pub struct InductionChecker<'l, 'p> {
     encoder: &'l Encoder<'p>,
     pub solver: &'l mut dyn Solver,
     interrupted: &'l dyn Fn() -> bool,
-    /// The properties of a function that may be assumed.
-    proved: &'l dyn Fn(FunctionId) -> Vec<Property>,
+    proved: Lemmas<'l>,
     entries: Vec<(Statement, Basis)>,
     /// Each contradiction that the solver has confirmed, and the properties that it was given.
     contradictions: FxHashMap<Vec<Term>, Vec<Property>>,
@@ -89,7 +88,7 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         encoder: &'l Encoder<'p>,
         solver: &'l mut dyn Solver,
         interrupted: &'l dyn Fn() -> bool,
-        proved: &'l dyn Fn(FunctionId) -> Vec<Property>,
+        proved: Lemmas<'l>,
     ) -> Self {
         Self {
             encoder,
@@ -112,19 +111,20 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
     }
 
     pub fn give(&mut self, property: Property, type_args: &[Type]) -> Encoded<LemmaId> {
-        self.entries
-            .push((self.encoder.statement(property, type_args)?, Basis::Given(property, type_args.to_vec())));
-        Ok(LemmaId(self.entries.len() - 1))
+        Ok(self.add(self.encoder.statement(property, type_args)?, Basis::Given(property, type_args.to_vec())))
     }
 
     pub fn suppose(&mut self, statement: &Statement) -> LemmaId {
-        self.entries.push((statement.clone(), Basis::Supposed));
-        LemmaId(self.entries.len() - 1)
+        self.add(statement.clone(), Basis::Supposed)
     }
 
     /// An argument can cite only lemmas that were entered before it, so none rests on itself.
     pub fn enter(&mut self, argument: Argument) -> LemmaId {
-        self.entries.push((argument.scheme.statement().clone(), Basis::Argued(argument)));
+        self.add(argument.scheme.statement().clone(), Basis::Argued(argument))
+    }
+
+    fn add(&mut self, statement: Statement, basis: Basis) -> LemmaId {
+        self.entries.push((statement, basis));
         LemmaId(self.entries.len() - 1)
     }
 
@@ -232,10 +232,8 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
             return Some(expansion.used);
         }
-        for encoding in NumberEncoding::for_formula(logic, &formula)
-            .into_iter()
-            .filter(|encoding| *encoding != NumberEncoding::Floats)
-        {
+        let encodings = NumberEncoding::for_formula(logic, &formula);
+        for encoding in encodings.into_iter().filter(|it| *it != NumberEncoding::Floats) {
             self.queries += 1;
             let query = encoding.query(logic, &formula, &[], budget).ok()?;
             if self.solver.solve(&query, self.interrupted) == Answer::Unsatisfiable {

@@ -1,6 +1,6 @@
 //! The rules of proof. Each is stated in words beside its code.
 //!
-//! A proof climbs three steps, and only this folder can make any of them:
+//! A proof has three steps, and only this folder can make any of them:
 //!
 //! 1. A [`Valid`] goal follows from some lemmas. `unfolding`, `fold` and `induction` make one.
 //! 2. A [`Conditional`] is an assertion about the program that follows from lemmas and induction hypotheses.
@@ -29,4 +29,4 @@ pub use scheme::{InductionScheme, Measure, Order};
 pub use subtheory::Subtheory;
 pub use theorem::{Assertion, Assumption, Conditional, Theorem, assume_cached, assume_library, discharge};
 pub use unfolding::{Failure, Negation, Unfolding};
-pub use valid::{Invariants, UnfoldingTrace, Valid};
+pub use valid::{Invariants, Tactic, UnfoldingTrace, Valid};

@@ -43,12 +43,9 @@ impl InductionScheme {
     pub fn open(logic: &Logic, statement: &Statement, order: Order) -> Self {
         let variable = |(position, sort): (usize, &Sort)| {
             let param = logic.param(position, sort.clone());
-            let kind = statement.premises.iter().map(|premise| logic.node(*premise)).find_map(|node| {
-                if let Head::Op(Op::FitsKind(kind)) = node.head {
-                    (node.args[0] == param).then_some(kind)
-                } else {
-                    None
-                }
+            let kind = statement.premises.iter().map(|it| logic.node(*it)).find_map(|node| match node.head {
+                Head::Op(Op::FitsKind(kind)) if node.args[0] == param => Some(kind),
+                _ => None,
             });
             match sort {
                 Sort::Number => logic.number_variable(kind.unwrap_or(NumberKind::Any)),

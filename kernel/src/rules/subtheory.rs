@@ -1,8 +1,9 @@
 //! **Slicing.** A slice that holds every function that it mentions means what those declarations mean in
 //! the whole program, so the two have the same theorems about them.
 
+use flang_lang::ir::DeclarationId::{self, Function, Proposition};
 use flang_lang::ir::slice::{Numbering, Slice};
-use flang_lang::ir::{DeclarationId, FunctionId, PropositionId};
+use flang_lang::ir::{FunctionId, PropositionId};
 use flang_lang::termination::Termination;
 
 use super::{Assertion, Theorem};
@@ -23,7 +24,7 @@ impl<'p> Subtheory<'p> {
         let slice = Slice::new(whole.program, declarations, focused);
         let mut propositions = Numbering::default();
         for declaration in declarations {
-            if let DeclarationId::Proposition(proposition) = declaration {
+            if let Proposition(proposition) = declaration {
                 propositions.number(*proposition);
             }
         }
@@ -52,10 +53,8 @@ impl<'p> Subtheory<'p> {
         let property =
             theorem.assertion().property().filter(|_| theorem.proves(self.whole, theorem.assertion()))?;
         let declaration = match property.declaration() {
-            DeclarationId::Function(id) => DeclarationId::Function(FunctionId(self.slice.functions.get(id)?)),
-            DeclarationId::Proposition(id) => {
-                DeclarationId::Proposition(PropositionId(self.propositions.get(id)?))
-            }
+            Function(id) => Function(FunctionId(self.slice.functions.get(id)?)),
+            Proposition(id) => Proposition(PropositionId(self.propositions.get(id)?)),
         };
         Some(theorem.renamed(self.theory(), Assertion::Property(property.of(declaration)?)))
     }
@@ -67,10 +66,8 @@ impl<'p> Subtheory<'p> {
             assertion if !theorem.proves(self.theory(), assertion) => return None,
             Assertion::Property(property) => {
                 Assertion::Property(property.of(match property.declaration() {
-                    DeclarationId::Function(id) => DeclarationId::Function(function(id)),
-                    DeclarationId::Proposition(id) => {
-                        DeclarationId::Proposition(self.propositions.items()[id.index()])
-                    }
+                    Function(id) => Function(function(id)),
+                    Proposition(id) => Proposition(self.propositions.items()[id.index()]),
                 })?)
             }
             Assertion::NoFault(id, site) => Assertion::NoFault(function(id), self.slice.exprs[site.index()]),

@@ -106,7 +106,7 @@ impl Conditional {
         assertion: Assertion,
         lemmas: &[Property],
         hypotheses: &[Property],
-    ) -> Conditional {
+    ) -> Self {
         let theory = encoder.theory();
         let supposed = theory.supposed.iter().copied().map(Assertion::Termination);
         let lemmas = lemmas.iter().copied().map(Assertion::Property).chain(supposed).collect();
@@ -140,12 +140,8 @@ pub fn discharge(
             }
         }
     }
-    let theorem = |member: &Conditional| Theorem {
-        theory: theory.stamp,
-        assertion: member.assertion,
-        assumptions: assumptions.clone(),
-    };
-    Some(group.iter().map(theorem).collect())
+    let theorem = |assertion| Theorem { theory: theory.stamp, assertion, assumptions: assumptions.clone() };
+    Some(group.iter().map(|member| theorem(member.assertion)).collect())
 }
 
 /// **The library.** A claim of the embedded standard library holds, because the tests prove that very text.

@@ -1,11 +1,10 @@
 //! **Unfolding.** A goal is valid if its negation is unsatisfiable together with any number of true facts:
 //! defining equations, axioms, and instances of its lemmas.
 
-use flang_lang::ir::FunctionId;
 use flang_solver::{Answer, Datum, GaveUp, Solver};
 
 use super::{Strengthening, UnfoldingTrace, Valid};
-use crate::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
+use crate::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Lemmas};
 use crate::logic::Term;
 use crate::smt::NumberEncoding;
 use crate::unknown::UnknownReason;
@@ -39,14 +38,17 @@ pub enum Failure {
 }
 
 impl<'e, 'p> Unfolding<'e, 'p> {
-    /// `lemmas` gives the properties of a function that may be assumed.
+    /// Calls are left closed if opening them all is too much.
     pub fn new(
         encoder: &'e Encoder<'p>,
-        lemmas: &'e dyn Fn(FunctionId) -> Vec<Property>,
+        lemmas: Lemmas<'e>,
         goal: &Goal,
         inlining: Inlining,
     ) -> Encoded<Self> {
-        let expansion = Expansion::within_size(encoder, lemmas, goal, inlining)?;
+        let mut expansion = Expansion::new(encoder, lemmas, goal, inlining)?;
+        if expansion.is_full() && inlining == Inlining::Eager {
+            expansion = Expansion::new(encoder, lemmas, goal, Inlining::Modular)?;
+        }
         let inlined = expansion.goal(&goal.inputs);
         Ok(Self { encoder, goal: goal.clone(), inlined, inlining, expansion, depth: 0 })
     }

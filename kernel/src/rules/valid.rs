@@ -19,6 +19,9 @@ pub struct Valid {
     pub by_solver: bool,
 }
 
+/// The caller's search for a proof of a goal.
+pub type Tactic<'t> = dyn FnMut(&Goal) -> Option<Valid> + 't;
+
 impl Valid {
     pub(super) fn new(encoder: &Encoder, goal: Goal, lemmas: Vec<Property>) -> Valid {
         Valid { arena: encoder.logic.stamp, goal, lemmas, trace: None, by_solver: true }

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use flang_lang::ir::Arithmetic;
+use flang_lang::ir::Arithmetic::{Add, Divide, Remainder, Subtract};
 use rustc_hash::FxHashMap;
 
 use crate::axioms::numbers::{AbstractNumber, Range};
@@ -29,8 +29,7 @@ impl Analysis {
         let nodes: Vec<(Term, Rc<Node>)> = terms.iter().map(|term| (*term, logic.node(*term))).collect();
         let mut analysis = Self::default();
         let needs_abstractions = |node: &Node| {
-            node.sort == Sort::Number
-                || matches!(node.head, Head::Op(Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder)))
+            node.sort == Sort::Number || matches!(node.head, Head::Op(Op::Arithmetic(Divide | Remainder)))
         };
         if !nodes.iter().any(|(_, node)| needs_abstractions(node)) {
             return analysis;
@@ -57,10 +56,9 @@ impl Analysis {
 
     /// If `node` is `x − x mod m`, which cuts a number down to a multiple of an integer, then `m`.
     pub fn whole_step(&self, logic: &Logic, node: &Node) -> Option<Term> {
-        let is_difference =
-            node.head == Head::Op(Op::Arithmetic(Arithmetic::Subtract)) && node.sort == Sort::Number;
-        let operands = logic
-            .operands(Op::Arithmetic(Arithmetic::Remainder), *node.args.get(1).filter(|_| is_difference)?)?;
+        let is_difference = node.head == Head::Op(Op::Arithmetic(Subtract)) && node.sort == Sort::Number;
+        let operands =
+            logic.operands(Op::Arithmetic(Remainder), *node.args.get(1).filter(|_| is_difference)?)?;
         (operands[0] == node.args[0] && !self.abstraction(operands[1]).may_be_fraction).then_some(operands[1])
     }
 
@@ -105,15 +103,12 @@ impl Analysis {
 
     fn abstraction_of(&self, logic: &Logic, node: &Node) -> AbstractNumber {
         let arg = |position: usize| self.abstraction(node.args[position]);
+        let exactly = AbstractNumber::of_constant;
         let up_to = |high| AbstractNumber::whole(Range { low: 0.0, high });
         match (&node.head, &node.sort) {
-            (Head::Constant(Constant::Number(bits)), _) => AbstractNumber::of_constant(f64::from_bits(*bits)),
-            (Head::Constant(Constant::Integer(value)), _) => {
-                AbstractNumber::of_constant(value.to_f64().value())
-            }
-            (Head::Constant(Constant::Text(text)), _) => {
-                AbstractNumber::of_constant(text.chars().count() as f64)
-            }
+            (Head::Constant(Constant::Number(bits)), _) => exactly(f64::from_bits(*bits)),
+            (Head::Constant(Constant::Integer(value)), _) => exactly(value.to_f64().value()),
+            (Head::Constant(Constant::Text(text)), _) => exactly(text.chars().count() as f64),
             (Head::Variable { kind, .. }, Sort::Number) => AbstractNumber::of_kind(*kind),
             (Head::Op(Op::Ite), _) => match self.truth(node.args[0]) {
                 Some(truth) => arg(if truth { 1 } else { 2 }),
@@ -121,18 +116,14 @@ impl Analysis {
             },
             (Head::Op(Op::Arithmetic(op)), Sort::Number) => {
                 let abstraction = arg(0).arithmetic(*op, arg(1));
-                AbstractNumber {
-                    may_be_fraction: abstraction.may_be_fraction && self.whole_step(logic, node).is_none(),
-                    ..abstraction
-                }
+                let may_be_fraction = abstraction.may_be_fraction && self.whole_step(logic, node).is_none();
+                AbstractNumber { may_be_fraction, ..abstraction }
             }
             // Division by zero gives any integer.
-            (Head::Op(Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder)), _)
-                if arg(1).range.contains(0.0) =>
-            {
+            (Head::Op(Op::Arithmetic(Divide | Remainder)), _) if arg(1).range.contains(0.0) => {
                 AbstractNumber::ANY
             }
-            (Head::Op(Op::Arithmetic(Arithmetic::Divide)), _) => {
+            (Head::Op(Op::Arithmetic(Divide)), _) => {
                 match arg(0).range.low >= 0.0 && arg(1).range.low > 0.0 {
                     true => up_to(arg(0).range.high),
                     false => AbstractNumber::ANY,
@@ -142,10 +133,8 @@ impl Analysis {
             (Head::Op(Op::Floor), Sort::Number) => arg(0).floor(),
             (Head::Op(Op::NumberOf), _) => {
                 let capped = |end: f64| end.clamp(Range::SAFE.low, Range::SAFE.high);
-                AbstractNumber::whole(Range {
-                    low: capped(arg(0).range.low),
-                    high: capped(arg(0).range.high),
-                })
+                let Range { low, high } = arg(0).range;
+                AbstractNumber::whole(Range { low: capped(low), high: capped(high) })
             }
             (Head::Op(Op::IntegerOf), _) => match logic.sort(node.args[0]) {
                 Sort::Word(word) => AbstractNumber::between(word.least() as f64, word.greatest() as f64),
@@ -153,7 +142,7 @@ impl Analysis {
                 _ => AbstractNumber::ANY,
             },
             (Head::Op(Op::TextLength), _) => arg(0),
-            (Head::Op(Op::Concat), _) => arg(0).arithmetic(Arithmetic::Add, arg(1)),
+            (Head::Op(Op::Concat), _) => arg(0).arithmetic(Add, arg(1)),
             (Head::Op(Op::Slice), _) => up_to(arg(0).range.high),
             (_, Sort::Text) => AbstractNumber::whole(NATURALS),
             (Head::Call(def), Sort::Integer)
@@ -223,9 +212,7 @@ impl Analysis {
 
     fn order(&mut self, low: Term, high: Term, sort: &Sort, is_strict: bool) {
         // The neighbour of a fraction's bound would be a numeral of hundreds of digits, for no gain.
-        let steps = |abstraction: AbstractNumber, end: f64| {
-            is_strict && !abstraction.may_be_fraction && end.is_finite()
-        };
+        let steps = |it: AbstractNumber, end: f64| is_strict && !it.may_be_fraction && end.is_finite();
         let (below, above) = (self.abstraction(low), self.abstraction(high));
         let (least, greatest) = (below.range.low, above.range.high);
         let greatest = if steps(below, greatest) { greatest.next_down() } else { greatest };

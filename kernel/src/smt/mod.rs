@@ -13,9 +13,10 @@ mod word_integers;
 mod words;
 
 use flang_lang::ir::Arithmetic;
-use flang_solver::{Datum, Query, Terms};
+use flang_solver::{Datum, Query};
 
 use crate::axioms::numbers::{floats, integers, reals};
+use crate::axioms::products;
 use crate::encode::Encoded;
 use crate::logic::{Callee, Constant, Head, Logic, Op, Sort, Term};
 use terms::Lowering;
@@ -45,36 +46,29 @@ impl NumberEncoding {
 
     /// The encodings that may decide `formula`, in the order in which to try them.
     pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<NumberEncoding> {
-        let nodes: Vec<_> = logic.subterms(formula).into_iter().map(|term| logic.node(term)).collect();
-        let calculations = nodes
-            .iter()
-            .filter(|node| matches!(node.head, Head::Op(Op::Arithmetic(_))) && node.sort == Sort::Number)
-            .count();
-        let calculates = calculations > 0;
-        let has_numbers = nodes.iter().any(|node| node.sort == Sort::Number);
+        let nodes: Vec<_> = logic.nodes(formula).collect();
+        let numbers = || nodes.iter().filter(|node| node.sort == Sort::Number);
+        let calculations = numbers().filter(|node| matches!(node.head, Head::Op(Op::Arithmetic(_)))).count();
         let mixes_integers = nodes.iter().any(|node| match node.head {
             Head::Op(Op::NumberOf) => true,
             Head::Op(Op::IntegerOf) => logic.sort(node.args[0]) == Sort::Number,
             _ => false,
         });
-        let recurses = nodes.iter().any(|node| {
-            let is_recursion = |def| matches!(logic.callee(def), Callee::Function(..) | Callee::Loop(_));
-            node.sort == Sort::Number && matches!(node.head, Head::Call(def) if is_recursion(def))
-        });
-        let suits = [
-            (NumberEncoding::Integers, true),
-            // Error bounds say nothing of a sum of unknown length that its order does not.
-            (NumberEncoding::Reals, calculates && (!recurses || Self::has_fractions(logic, formula))),
-            (
-                NumberEncoding::Floats,
-                has_numbers && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS,
-            ),
-        ];
-        suits.into_iter().filter_map(|(encoding, suits)| suits.then_some(encoding)).collect()
+        let is_recursion = |def| matches!(logic.callee(def), Callee::Function(..) | Callee::Loop(_));
+        let recurses = numbers().any(|node| matches!(node.head, Head::Call(def) if is_recursion(def)));
+        let mut encodings = vec![NumberEncoding::Integers];
+        // Error bounds say nothing of a sum of unknown length that its order does not.
+        if calculations > 0 && (!recurses || Self::has_fractions(logic, formula)) {
+            encodings.push(NumberEncoding::Reals);
+        }
+        if numbers().next().is_some() && !mixes_integers && calculations <= MAX_BLASTED_OPERATIONS {
+            encodings.push(NumberEncoding::Floats);
+        }
+        encodings
     }
 
     pub fn has_fractions(logic: &Logic, formula: &[Term]) -> bool {
-        logic.subterms(formula).into_iter().map(|term| logic.node(term)).any(|node| match node.head {
+        logic.nodes(formula).any(|node| match node.head {
             Head::Op(Op::Arithmetic(Arithmetic::Divide)) => node.sort == Sort::Number,
             Head::Constant(Constant::Number(bits)) => f64::from_bits(bits).fract().abs() > 0.0,
             _ => false,
@@ -83,7 +77,7 @@ impl NumberEncoding {
 
     /// Asks whether all of `formula` can hold, and for the values of `variables` if so.
     pub fn query(self, logic: &Logic, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
-        let smt = Terms::default();
+        let smt = products::terms();
         match self {
             NumberEncoding::Integers => {
                 Lowering::new(logic, &smt, integers::Integers::new(&smt)).query(formula, variables, budget)
@@ -120,7 +114,7 @@ impl NumberEncoding {
 
 /// Whether it can matter to `formula` which results are integers.
 fn mentions_integers(logic: &Logic, formula: &[Term]) -> bool {
-    logic.subterms(formula).into_iter().any(|term| match logic.node(term).head {
+    logic.nodes(formula).any(|node| match node.head {
         Head::Op(Op::FitsKind(kind)) => kind.is_integral(),
         Head::Op(Op::IsWhole | Op::IntegerOf | Op::Floor) => true,
         Head::Op(Op::Arithmetic(op)) => op == Arithmetic::Remainder,

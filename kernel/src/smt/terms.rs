@@ -33,12 +33,11 @@ pub struct Lowering<'a, N: NumberEncoder> {
 
 impl<'a, N: NumberEncoder> Lowering<'a, N> {
     pub fn new(logic: &'a Logic<'a>, smt: &'a Terms, numbers: N) -> Self {
-        let sorts = Sorts::new(logic.program, smt);
         Self {
             logic,
             smt,
             numbers,
-            sorts,
+            sorts: Sorts::new(logic.program, smt),
             analysis: Analysis::default(),
             done: FxHashMap::default(),
             functions: FxHashMap::default(),
@@ -138,11 +137,8 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
         {
             self.facts.push(scalars::is_word(smt, *word, term));
         }
-        Ok(if node.sort == Sort::Number {
-            Lowered::Number(self.numbers.load(term))
-        } else {
-            Lowered::Plain(term)
-        })
+        let is_number = node.sort == Sort::Number;
+        Ok(if is_number { Lowered::Number(self.numbers.load(term)) } else { Lowered::Plain(term) })
     }
 
     /// Of the first operand.
@@ -152,11 +148,8 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
 
     fn uninterpreted(&mut self, node: &Node, args: Vec<smt::Term>, result: smt::Sort) -> smt::Term {
         let params: Vec<_> = args.iter().map(|arg| self.smt.sort(*arg)).collect();
-        let key = (
-            node.head.clone(),
-            node.args.iter().map(|arg| self.logic.sort(*arg)).collect(),
-            node.sort.clone(),
-        );
+        let operands = node.args.iter().map(|arg| self.logic.sort(*arg)).collect();
+        let key = (node.head.clone(), operands, node.sort.clone());
         self.smt.call(*self.functions.entry(key).or_insert_with(|| self.smt.declare(params, result)), args)
     }
 
@@ -188,11 +181,8 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
                 let smt = self.smt;
                 let limit = self.smt.int(MAX_SAFE_INTEGER as i64);
                 let capped = smt.ite(smt.less(limit, *integer), limit, *integer);
-                Number(numbers.of_integer(smt.ite(
-                    smt.less(*integer, smt.negate(limit)),
-                    smt.negate(limit),
-                    capped,
-                )))
+                let is_below = smt.less(*integer, smt.negate(limit));
+                Number(numbers.of_integer(smt.ite(is_below, smt.negate(limit), capped)))
             }
             (Head::Op(Op::IntegerOf), [Number(a)]) if is_finite => Plain(numbers.integer_of(a)),
             (Head::Op(Op::IntegerOf), [Number(a)]) => {

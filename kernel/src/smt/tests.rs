@@ -365,3 +365,61 @@ fn the_facts_about_numerals_allow_what_the_evaluator_writes_and_reads() {
         }
     });
 }
+
+mod powers {
+    use flang_solver::{Answer, GaveUp, InProcess, Solver, Sort, Term, Terms};
+
+    use crate::axioms::products;
+
+    const BUDGET: u32 = 1_000_000;
+
+    fn power(terms: &Terms, base: Term, exponent: usize) -> Term {
+        (1..exponent).fold(base, |product, _| terms.multiply(product, base))
+    }
+
+    #[test]
+    fn a_query_with_high_powers_ends_by_its_budget() {
+        for (sort, exponent) in [
+            (Sort::Real, 3),
+            (Sort::Real, 4),
+            (Sort::Int, 5),
+            (Sort::Real, 5),
+            (Sort::Real, 8),
+            (Sort::Int, 25),
+        ] {
+            let terms = products::terms();
+            let [x, y] = [(); 2].map(|()| terms.fresh(sort));
+            let number = |value: i32| if sort == Sort::Int { terms.int(value) } else { terms.real(value) };
+            let system = [
+                terms.less(number(0), x),
+                terms.equal(power(&terms, x, exponent), terms.add(y, number(7))),
+                terms.equal(power(&terms, y, exponent), terms.add(terms.multiply(x, y), number(1001))),
+            ];
+            let mut solver = InProcess::default();
+            let answer = solver.solve(&terms.query(&system, &[], u32::MAX), &|| false);
+            assert!(!matches!(answer, Answer::Unknown(GaveUp::Failed(_))), "{answer:?}");
+            assert!(solver.spent() < 100_000, "{sort:?} to the {exponent}: {}", solver.spent());
+        }
+    }
+
+    #[test]
+    fn a_power_too_high_to_ask_about_keeps_its_sign_and_any_value_that_it_has() {
+        let terms = products::terms();
+        let x = terms.fresh(Sort::Int);
+        let answer = |assertions: &[Term]| {
+            InProcess::default().solve(&terms.query(assertions, &[], BUDGET), &|| false)
+        };
+        for base in [-2i64, -1, 0, 1, 2] {
+            for exponent in [17, 20] {
+                let value = terms.int(base.pow(exponent));
+                let known = [
+                    terms.equal(x, terms.int(base)),
+                    terms.equal(power(&terms, x, exponent as usize), value),
+                ];
+                assert_ne!(answer(&known), Answer::Unsatisfiable, "{base} to the {exponent}");
+            }
+        }
+        let huge = (0..40).fold(x, |square, _| terms.multiply(square, square));
+        assert_eq!(answer(&[terms.less(huge, terms.int(0))]), Answer::Unsatisfiable);
+    }
+}

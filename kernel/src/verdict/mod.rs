@@ -150,11 +150,8 @@ impl Localize for Input {
     fn localize(&self, lang: Lang) -> String {
         let pairs: Vec<_> =
             self.0.iter().map(|(name, value)| format!("{name} = {}", value.localize(lang))).collect();
-        if pairs.is_empty() {
-            lang.pick("без аргументов", "no arguments").to_owned()
-        } else {
-            pairs.join(", ")
-        }
+        let nothing = lang.pick("без аргументов", "no arguments");
+        if pairs.is_empty() { nothing.to_owned() } else { pairs.join(", ") }
     }
 }
 
@@ -193,24 +190,21 @@ impl Verdicts {
     /// A place where the function of `claim` was seen to stop, and the input that got there.
     pub fn reachable_fault(&self, claim: ClaimId) -> Option<(ExprId, &Input)> {
         let faults = self.faults.iter().chain(&self.faults_of_callers);
-        faults.filter(|fault| DeclarationId::Function(fault.function) == claim.declaration()).find_map(
-            |fault| match &fault.status {
-                FaultStatus::Reachable { input, .. } => Some((fault.site, input)),
-                _ => None,
-            },
-        )
+        let mut own = faults.filter(|it| DeclarationId::Function(it.function) == claim.declaration());
+        own.find_map(|fault| match &fault.status {
+            FaultStatus::Reachable { input, .. } => Some((fault.site, input)),
+            _ => None,
+        })
     }
 
     /// Whether `claim` is a postcondition that leaves out the inputs on which its function does not return.
     pub fn may_not_return(&self, claim: ClaimId) -> bool {
-        let is_partial =
-            claim.declaration().as_function().is_some_and(|function| self.partial.contains(&function));
+        let is_partial = claim.declaration().as_function().is_some_and(|it| self.partial.contains(&it));
         is_partial || self.reachable_fault(claim).is_some()
     }
 
     pub fn add_cached(&mut self, program: &Program, declarations: impl IntoIterator<Item = DeclarationId>) {
-        self.cached
-            .extend(declarations.into_iter().filter(|declaration| !program.is_from_library(*declaration)));
+        self.cached.extend(declarations.into_iter().filter(|it| !program.is_from_library(*it)));
         self.cached.sort_by_key(|declaration| (program.span_of(*declaration), *declaration));
         self.cached.dedup();
     }

@@ -102,8 +102,7 @@ impl<'p> CallGraph<'p> {
                 let hints = program.hints.iter().filter(|hint| hint.goal.declaration() == declaration);
                 roots.extend(hints.flat_map(ProofHint::roots));
             }
-            named(program, roots)
-                .for_each(|callee| _ = graph.add_edge(caller, NodeIndex::new(callee.index()), ()));
+            named(program, roots).for_each(|it| _ = graph.add_edge(caller, NodeIndex::new(it.index()), ()));
         }
         Self { program, graph }
     }
@@ -124,12 +123,8 @@ impl<'p> CallGraph<'p> {
         neighbours
     }
 
-    fn latest_first(
-        &self,
-        declaration: DeclarationId,
-        direction: Direction,
-    ) -> impl Iterator<Item = DeclarationId> {
-        let position = match declaration {
+    fn latest_first(&self, of: DeclarationId, direction: Direction) -> impl Iterator<Item = DeclarationId> {
+        let position = match of {
             DeclarationId::Function(function) => function.index(),
             DeclarationId::Proposition(proposition) => self.program.functions.len() + proposition.index(),
         };
@@ -178,9 +173,7 @@ impl<'p> CallGraph<'p> {
         declarations.retain(|declaration| !program.is_from_library(*declaration));
         let reached: FxHashSet<_> = declarations.iter().copied().collect();
         let speaks_of_them = |it: &DeclarationId| self.names_any(*it, |callee| reached.contains(&callee));
-        let imported = program.declarations().filter(|declaration| {
-            matches!(declaration, DeclarationId::Proposition(_)) && !is_own(declaration)
-        });
+        let imported = program.declarations().filter(|it| it.as_function().is_none() && !is_own(it));
         declarations.extend(imported.filter(speaks_of_them));
         declarations
     }
@@ -189,13 +182,11 @@ impl<'p> CallGraph<'p> {
     pub fn sources(&self, declarations: &[DeclarationId]) -> Vec<DeclarationId> {
         let mut sources = self.reach(declarations);
         let reached: FxHashSet<_> = sources.iter().copied().collect();
-        let speaks_of_them = |declaration: &DeclarationId| {
-            !self.names_any(*declaration, |_| true)
-                || self.names_any(*declaration, |it| reached.contains(&it))
+        let speaks_of_them = |it: &DeclarationId| {
+            !self.names_any(*it, |_| true) || self.names_any(*it, |callee| reached.contains(&callee))
         };
-        let propositions = self.program.declarations().filter(|declaration| {
-            matches!(declaration, DeclarationId::Proposition(_)) && !reached.contains(declaration)
-        });
+        let propositions =
+            self.program.declarations().filter(|it| it.as_function().is_none() && !reached.contains(it));
         sources.extend(propositions.filter(speaks_of_them));
         sources
     }

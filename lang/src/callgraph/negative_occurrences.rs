@@ -18,11 +18,8 @@ impl NegativeOccurrences {
     pub fn new(program: &Program) -> NegativeOccurrences {
         let fields_of = |data: usize| {
             program.data[data].constructors.iter().flat_map(|constructor| {
-                program[*constructor]
-                    .fields
-                    .iter()
-                    .enumerate()
-                    .map(|(at, field)| ((*constructor, at), &field.ty))
+                let fields = program[*constructor].fields.iter().enumerate();
+                fields.map(|(at, field)| ((*constructor, at), &field.ty))
             })
         };
         let mut mentions = Vec::new();

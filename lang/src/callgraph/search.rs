@@ -47,11 +47,6 @@ pub fn strong_components(nodes: usize, edges: impl IntoIterator<Item = (usize, u
     }
     let mut ordered: Vec<_> = due.into_iter().zip(components).collect();
     ordered.sort_by_key(|(due, _)| *due);
-    (ordered.into_iter())
-        .map(|(_, members)| {
-            let mut members: Vec<usize> = members.into_iter().map(NodeIndex::index).collect();
-            members.sort_unstable();
-            members
-        })
-        .collect()
+    ordered.iter_mut().for_each(|(_, members)| members.sort_unstable());
+    ordered.into_iter().map(|(_, members)| members.into_iter().map(NodeIndex::index).collect()).collect()
 }

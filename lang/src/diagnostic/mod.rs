@@ -37,13 +37,8 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(problem: impl Into<Problem>, span: impl Into<Option<Span>>) -> Self {
-        Self {
-            problem: problem.into(),
-            severity: Severity::Error,
-            span: span.into(),
-            suggestion: None,
-            notes: Vec::new(),
-        }
+        let problem = problem.into();
+        Self { problem, severity: Severity::Error, span: span.into(), suggestion: None, notes: Vec::new() }
     }
 
     pub fn with_severity(self, severity: Severity) -> Self {

@@ -12,7 +12,7 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     let allowed = written.chars().count() / 3;
     candidates
         .into_iter()
-        .filter(|candidate| *candidate != written && candidate.len().max(written.len()) <= LONGEST_NAME_BYTES)
+        .filter(|it| *it != written && it.len().max(written.len()) <= LONGEST_NAME_BYTES)
         .map(|candidate| match look_alike(written, candidate) {
             true => (0, candidate),
             false => (strsim::osa_distance(&folded, &candidate.to_lowercase()), candidate),

@@ -91,8 +91,7 @@ impl Typo {
 
     /// The first curly quote of `text`, or a `<<` that a `>>` follows.
     pub fn wrong_quotes(text: &str) -> Option<Typo> {
-        let curly =
-            text.chars().find(|letter| is_curly_quote(*letter)).map(|quote| Typo::CurlyQuote { quote });
+        let curly = text.chars().find(|it| is_curly_quote(*it)).map(|quote| Typo::CurlyQuote { quote });
         curly.or_else(|| text.split_once("<<")?.1.contains(">>").then_some(Typo::AngleQuotes))
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct Frame {
     /// The place on the stack for the result.
     pub to: usize,
     /// Postconditions are to be checked.
-    pub promised: bool,
+    pub is_checked: bool,
 }
 
 impl Cursor {
@@ -52,14 +52,14 @@ impl Registers<'_> {
         frames: &mut Vec<Frame>,
         routine: Routine,
         call: CallSite,
-        promised: bool,
+        is_checked: bool,
         at: Cursor,
     ) -> Result<Cursor, Halt> {
         let args = at.place(call.args);
         if call.is_tail
-            && let Some(frame) = frames.last_mut().filter(|frame| !frame.promised)
+            && let Some(frame) = frames.last_mut().filter(|frame| !frame.is_checked)
         {
-            frame.promised = promised;
+            frame.is_checked = is_checked;
             let arity = routine.arity as usize;
             for offset in 0..arity {
                 self.shift(args + offset, at.base + offset);
@@ -70,7 +70,7 @@ impl Registers<'_> {
         if frames.len() >= self.meter.limits.depth {
             return Err(RuntimeProblem::TooDeep { limit: self.meter.limits.depth }.into());
         }
-        frames.push(Frame { caller: at, to: at.place(call.to), promised });
+        frames.push(Frame { caller: at, to: at.place(call.to), is_checked });
         Ok(Cursor::enter(routine, args))
     }
 

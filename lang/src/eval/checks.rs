@@ -38,7 +38,7 @@ pub(super) enum Watch {
 }
 
 /// A call whose result will be checked.
-pub(super) struct Promise {
+pub(super) struct Pending {
     function: FunctionId,
     /// For the postconditions, if those are checked. The body may use its own copy up.
     args: Option<Vec<Value>>,
@@ -91,9 +91,9 @@ impl Machine<'_> {
     pub(super) fn check_input(&mut self, declaration: DeclarationId, args: &[Value]) -> Result<(), Stop> {
         self.check_arity(declaration, args)?;
         let program = self.program();
-        let scope = self.program().scope(declaration);
-        for ((param, arg), ty) in scope.params().iter().zip(args).zip(Value::types_for(program, args, scope))
-        {
+        let scope = program.scope(declaration);
+        let types = Value::types_for(program, args, scope);
+        for ((param, arg), ty) in scope.params().iter().zip(args).zip(types) {
             if !arg.fits(program, &ty) {
                 let cause = Box::new(outside_type(program, arg, &ty, &scope.type_params));
                 let param = program.name(param.name).to_owned();
@@ -103,7 +103,7 @@ impl Machine<'_> {
         self.check_preconditions(declaration, args, self.floor())
     }
 
-    /// Checks a call whose arguments are at `args` on the stack, and says whether it left a promise.
+    /// Checks a call whose arguments are at `args` on the stack, and says whether its result awaits a check.
     pub(super) fn check_call(
         &mut self,
         function: FunctionId,
@@ -112,11 +112,11 @@ impl Machine<'_> {
         at: Cursor,
     ) -> Result<bool, Halt> {
         let args = self.check_entry(function, args, at)?;
-        let is_promised = args.is_some() || !casts.is_empty();
-        if is_promised {
-            self.promises.push(Promise { function, args, casts, call: self.site(at) });
+        let is_checked = args.is_some() || !casts.is_empty();
+        if is_checked {
+            self.pending.push(Pending { function, args, casts, call: self.site(at) });
         }
-        Ok(is_promised)
+        Ok(is_checked)
     }
 
     /// Checks the preconditions, and gives a copy of the arguments if the postconditions will need one.
@@ -128,17 +128,16 @@ impl Machine<'_> {
     ) -> Result<Option<Vec<Value>>, Halt> {
         let call = self.site(at);
         let scope = &self.program()[function].scope;
-        let is_promised = self.has_live_postconditions(function);
-        if !self.watch.covers(call) || scope.requires.is_empty() && !is_promised {
+        let is_checked = self.has_live_postconditions(function);
+        if !self.watch.covers(call) || scope.requires.is_empty() && !is_checked {
             return Ok(None);
         }
         let free = at.top.max(args + scope.arity);
         let args = self.copy_range(args, scope.arity);
         // The watched site may lie within the very precondition that is checked for it.
         let watch = if self.watch == Watch::Everything { Watch::Clause } else { Watch::Nothing };
-        let checked = self.watching(watch, |machine| {
-            machine.check_preconditions(DeclarationId::Function(function), &args, free)
-        });
+        let callee = DeclarationId::Function(function);
+        let checked = self.watching(watch, |machine| machine.check_preconditions(callee, &args, free));
         match checked {
             // A precondition that ends in an error is not met either.
             Err(stop) if matches!(stop.kind, StopKind::Contract | StopKind::Fault) => {
@@ -146,26 +145,19 @@ impl Machine<'_> {
             }
             other => other?,
         }
-        Ok(is_promised.then_some(args))
+        Ok(is_checked.then_some(args))
     }
 
-    fn check_preconditions(
-        &mut self,
-        declaration: DeclarationId,
-        args: &[Value],
-        base: usize,
-    ) -> Result<(), Stop> {
+    fn check_preconditions(&mut self, of: DeclarationId, args: &[Value], base: usize) -> Result<(), Stop> {
         let program = self.program();
-        for required in &program.scope(declaration).requires {
+        for required in &program.scope(of).requires {
             if !self.test_clause(required.condition, args, base)? {
                 let clause = program.name(required.name).to_owned();
-                let problem = match declaration {
-                    DeclarationId::Function(function) => {
-                        RuntimeProblem::Precondition { clause, function: self.name_of(function) }
-                    }
-                    DeclarationId::Proposition(proposition) => {
-                        let proposition = program.name(program[proposition].claim.name).to_owned();
-                        RuntimeProblem::PropositionGuard { clause, proposition }
+                let name = program.name_of(of).to_owned();
+                let problem = match of {
+                    DeclarationId::Function(_) => RuntimeProblem::Precondition { clause, function: name },
+                    DeclarationId::Proposition(_) => {
+                        RuntimeProblem::PropositionGuard { clause, proposition: name }
                     }
                 };
                 return Err(Stop::new(problem, Some(required.condition)));
@@ -182,8 +174,8 @@ impl Machine<'_> {
     }
 
     /// Checks the postconditions of the call that is returning `result`, and gives the casts that await it.
-    pub(super) fn keep_promise(&mut self, result: Operand, at: Cursor) -> Result<Vec<Cast>, Halt> {
-        let Some(Promise { function, args, casts, call }) = self.promises.pop() else {
+    pub(super) fn check_return(&mut self, result: Operand, at: Cursor) -> Result<Vec<Cast>, Halt> {
+        let Some(Pending { function, args, casts, call }) = self.pending.pop() else {
             return Ok(Vec::new());
         };
         if let Some(args) = args {
@@ -245,17 +237,11 @@ impl Machine<'_> {
     }
 
     #[cold]
-    pub(super) fn failed_step(
-        &self,
-        caller: FunctionId,
-        param: Operand,
-        before: &Value,
-        after: &Value,
-    ) -> Halt {
+    pub(super) fn failed_step(&self, caller: FunctionId, param: Operand, old: &Value, new: &Value) -> Halt {
         let program = self.program();
         // A parameter's register is its position.
         let param = program.name(program[caller].scope.locals[param.place(0)].name).to_owned();
-        let (before, after) = (self.show_measure(before), self.show_measure(after));
+        let (before, after) = (self.show_measure(old), self.show_measure(new));
         RuntimeProblem::StepDoesNotDescend { function: self.name_of(caller), param, before, after }.into()
     }
 
@@ -278,9 +264,7 @@ impl Machine<'_> {
     /// The measure of `function` on the arguments that are at `args` on the stack.
     fn measure(&mut self, function: FunctionId, args: usize, base: usize) -> Result<Value, Stop> {
         let function = &self.program()[function];
-        let Some(measure) = function.measure else {
-            unreachable!("a measure guard joins two measured functions")
-        };
+        let measure = function.measure.expect("a measure guard joins two measured functions");
         let args = self.copy_range(args, function.scope.arity);
         self.run_clause(measure, &args, base)
     }
@@ -323,14 +307,9 @@ fn descends(before: &Value, after: &Value) -> bool {
     }
 }
 
-pub(super) fn outside_type(
-    program: &Program,
-    value: &Value,
-    ty: &Type,
-    type_params: &[Name],
-) -> RuntimeProblem {
+pub(super) fn outside_type(program: &Program, value: &Value, ty: &Type, params: &[Name]) -> RuntimeProblem {
     RuntimeProblem::OutsideType {
         value: Bilingual::from_fn(|lang| value_excerpt(program, value, lang)),
-        ty: Bilingual::from_fn(|lang| type_source(program, ty, type_params, lang)),
+        ty: Bilingual::from_fn(|lang| type_source(program, ty, params, lang)),
     }
 }

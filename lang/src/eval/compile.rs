@@ -22,11 +22,7 @@ impl<'p> Compiled<'p> {
     }
 
     /// Also records which of the `traced` [`branches`] a machine enters.
-    pub fn tracing(
-        program: &'p Program,
-        termination: &Termination,
-        traced: FxHashSet<ExprId>,
-    ) -> Compiled<'p> {
+    pub fn tracing(program: &'p Program, termination: &Termination, traced: FxHashSet<ExprId>) -> Self {
         debug_assert_eq!(program.validate(), Ok(()));
         let mut compiled = Compiled {
             program,
@@ -41,16 +37,10 @@ impl<'p> Compiled<'p> {
         for declaration in program.declarations() {
             let mut routine =
                 |root, is_claim| Compiler::routine(&mut compiled, termination, declaration, root, is_claim);
-            let (body, measure) = match declaration {
-                DeclarationId::Function(function) => {
-                    (Some(program[function].body), program[function].measure)
-                }
-                DeclarationId::Proposition(_) => (None, None),
-            };
-            let body = body.map(|body| routine(body, false));
+            let measure = program.measure(declaration);
+            let body = program.body(declaration).map(|body| routine(body, false));
             let requires = program.scope(declaration).requires.iter().map(|clause| clause.condition);
-            let mut clauses: Vec<_> =
-                requires.chain(measure).map(|root| (root, routine(root, false))).collect();
+            let mut clauses: Vec<_> = requires.chain(measure).map(|it| (it, routine(it, false))).collect();
             for claim in program.claims_of(declaration) {
                 let root = program.claim(claim).condition;
                 clauses.push((root, routine(root, true)));
@@ -64,10 +54,9 @@ impl<'p> Compiled<'p> {
 
 /// The arms of every `если` and `разбор` in `root`.
 pub fn branches(program: &Program, root: ExprId) -> impl Iterator<Item = ExprId> + '_ {
-    let choices = program
-        .walk(root)
-        .filter(|expr| matches!(program[*expr].kind, ExprKind::If { .. } | ExprKind::Match { .. }));
-    choices.flat_map(|choice| program[choice].kind.children().into_iter().skip(1))
+    let is_choice = |kind: &&ExprKind| matches!(kind, ExprKind::If { .. } | ExprKind::Match { .. });
+    let choices = program.walk(root).map(|expr| &program[expr].kind).filter(is_choice);
+    choices.flat_map(|choice| choice.children().into_iter().skip(1))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -131,7 +120,7 @@ impl<'c, 'p> Compiler<'c, 'p> {
             written_values: written_values(program, root),
             sub_claims: if is_claim { sub_claims(program, root) } else { FxHashSet::default() },
             null_checks: program.null_checks(root).into_iter().collect(),
-            in_clause: declaration.as_function().is_none_or(|function| program[function].body != root),
+            in_clause: program.body(declaration) != Some(root),
         };
         for param in 0..scope.arity {
             compiler.bind(Slot(param as u32));
@@ -141,7 +130,7 @@ impl<'c, 'p> Compiler<'c, 'p> {
         }
         compiler.value(root, Destination::Return);
         mark_last_uses(&mut compiler.out.code[entry..], entry as Address);
-        let promises = declaration.as_function().is_some_and(|function| {
+        let has_postconditions = declaration.as_function().is_some_and(|function| {
             !program[function].ensures.is_empty()
                 || compiler.out.unjudged_postconditions.contains_key(&function)
         });
@@ -149,7 +138,7 @@ impl<'c, 'p> Compiler<'c, 'p> {
             entry: entry as Address,
             registers: compiler.registers,
             arity: scope.arity as u32,
-            has_contract: promises || !scope.requires.is_empty(),
+            has_contract: has_postconditions || !scope.requires.is_empty(),
         }
     }
 
@@ -406,9 +395,7 @@ impl<'c, 'p> Compiler<'c, 'p> {
                 decided.extend(jumps);
                 return decided;
             }
-            ExprKind::Prim { op: Prim::Not, ref args } => {
-                return self.jumps_if(args[0], !when);
-            }
+            ExprKind::Prim { op: Prim::Not, ref args } => return self.jumps_if(args[0], !when),
             ExprKind::Prim { op: Prim::Compare(comparison), ref args } => {
                 let (left, right) = (self.operand(args[0]), self.operand(args[1]));
                 Op::BranchCompare { when, comparison, left, right, target: LATER }
@@ -538,13 +525,8 @@ fn written_values(program: &Program, root: ExprId) -> FxHashSet<ExprId> {
     let mut values = FxHashSet::default();
     for expr in program.walk(root).collect::<Vec<_>>().into_iter().rev() {
         let kind = &program[expr].kind;
-        let only_builds = matches!(
-            kind,
-            ExprKind::Literal(_)
-                | ExprKind::List(_)
-                | ExprKind::Construct { .. }
-                | ExprKind::FunctionValue { .. }
-        );
+        use ExprKind::{Construct, FunctionValue, List, Literal};
+        let only_builds = matches!(kind, Literal(_) | List(_) | Construct { .. } | FunctionValue { .. });
         if only_builds && kind.children().iter().all(|child| values.contains(child)) {
             values.insert(expr);
         }

@@ -29,7 +29,7 @@ impl Machine<'_> {
         let mut at = Cursor::enter(routine, base);
         let outer_frames = self.frames.len();
         self.reserve(at.top.max(base + 1));
-        self.frames.push(Frame { caller: at, to: base, promised: false });
+        self.frames.push(Frame { caller: at, to: base, is_checked: false });
         match with_stack(|| self.run_until(outer_frames, &mut at)) {
             Ok(()) => Ok(std::mem::take(&mut self.stack[base])),
             Err(halt) => {
@@ -47,7 +47,7 @@ impl Machine<'_> {
                 Pause::ShortStack => {}
                 Pause::Incomplete => *at = self.complete(*at)?,
             }
-            // After a tail call, even the outermost frame may have a promise to keep.
+            // After a tail call, even the outermost frame may await a check.
             if self.frames.len() == outer_frames {
                 return Ok(());
             }
@@ -173,10 +173,8 @@ impl Machine<'_> {
                 }
                 Op::MatchVariant { value, constructor, target } => {
                     let value = registers.peek(value, base);
-                    at.jump_if(
-                        !matches!(value, Value::Data(data) if data.constructor == constructor),
-                        target,
-                    );
+                    let matches = matches!(value, Value::Data(data) if data.constructor == constructor);
+                    at.jump_if(!matches, target);
                 }
                 Op::MatchEmpty { value, target } => {
                     at.jump_if(prim::is_empty(registers.peek(value, base)) != Some(true), target)
@@ -250,7 +248,7 @@ impl Machine<'_> {
                     }
                 }
                 Op::Return { value } => {
-                    let Some(frame) = self.frames.pop_if(|frame| !frame.promised) else {
+                    let Some(frame) = self.frames.pop_if(|frame| !frame.is_checked) else {
                         return Ok(Pause::Incomplete);
                     };
                     *at = registers.leave(frame, value, *at);
@@ -278,9 +276,7 @@ impl Machine<'_> {
                 | Op::Refine { .. }
                 | Op::Cast { .. }
                 | Op::NoWitness { .. }
-                | Op::Trace => {
-                    return Ok(Pause::Incomplete);
-                }
+                | Op::Trace => return Ok(Pause::Incomplete),
             }
         }
     }
@@ -321,15 +317,15 @@ impl Machine<'_> {
         casts: Vec<Cast>,
         at: Cursor,
     ) -> Result<Cursor, Halt> {
-        let promised = self.check_call(function, at.place(call.args), casts, at)?;
+        let is_checked = self.check_call(function, at.place(call.args), casts, at)?;
         let mut registers = Registers { stack: &mut self.stack, meter: &mut self.meter };
-        registers.enter(&mut self.frames, self.compiled.bodies[function.index()], call, promised, at)
+        registers.enter(&mut self.frames, self.compiled.bodies[function.index()], call, is_checked, at)
     }
 
-    /// Leaves a frame that is `promised`.
+    /// Leaves a frame that `is_checked`.
     fn leave_checked(&mut self, value: Operand, at: Cursor) -> Result<Cursor, Halt> {
         let Some(frame) = self.frames.pop() else { unreachable!("every running routine has a frame") };
-        let casts = self.keep_promise(value, at)?;
+        let casts = self.check_return(value, at)?;
         let result = frame.to;
         let caller = Registers { stack: &mut self.stack, meter: &mut self.meter }.leave(frame, value, at);
         casts.iter().try_for_each(|cast| self.cast(cast, result))?;

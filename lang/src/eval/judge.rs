@@ -12,7 +12,7 @@ use crate::ir::{ClaimId, Connective, EachKind, ExprId, ExprKind, FunctionId, Pro
 pub enum Judgement {
     /// The input is outside the types, or a precondition gave `нет` or an error.
     Inadmissible(Stop),
-    /// The function failed, and so promised nothing.
+    /// The function failed, so its claims say nothing.
     BodyStopped(Stop),
     Holds,
     /// The claim gave `нет`, or `error`. A proposition has no `result`.

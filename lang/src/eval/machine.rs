@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::bytecode::{Compiled, Routine};
 use super::calls::Frame;
-use super::checks::{Checks, Promise, Watch};
+use super::checks::{Checks, Pending, Watch};
 use super::meter::{Limits, Meter};
 use super::stop::{Halt, Stop};
 use crate::diagnostic::problem::RuntimeProblem;
@@ -22,8 +22,8 @@ pub struct Machine<'c> {
     /// The constants, and then the registers of the calls in progress.
     pub(super) stack: Vec<Value>,
     pub(super) frames: Vec<Frame>,
-    /// One for each frame that is `promised`.
-    pub(super) promises: Vec<Promise>,
+    /// One for each frame that `is_checked`.
+    pub(super) pending: Vec<Pending>,
     /// The part of a claim that was entered last.
     pub(super) focus: Option<ExprId>,
     /// The traced branches that any run has entered since this was last emptied.
@@ -42,7 +42,7 @@ impl<'c> Machine<'c> {
             meter: Meter::new(limits),
             stack: compiled.constants.iter().map(|constant| constant.value(compiled.program)).collect(),
             frames: Vec::new(),
-            promises: Vec::new(),
+            pending: Vec::new(),
             focus: None,
             entered: FxHashSet::default(),
             cast_values: Vec::new(),
@@ -104,7 +104,7 @@ impl<'c> Machine<'c> {
         self.watch = watch;
         self.meter = Meter::new(self.meter.limits);
         self.stack.truncate(self.floor());
-        self.promises.clear();
+        self.pending.clear();
         self.focus = None;
     }
 
@@ -161,10 +161,9 @@ impl<'c> Machine<'c> {
 
     pub(super) fn check_arity(&self, declaration: DeclarationId, args: &[Value]) -> Result<(), Stop> {
         let (expected, given) = (self.program().scope(declaration).arity, args.len());
-        if expected == given {
-            Ok(())
-        } else {
-            Err(Stop::new(RuntimeProblem::ArgumentCount { expected, given }, None))
+        match expected == given {
+            true => Ok(()),
+            false => Err(Stop::new(RuntimeProblem::ArgumentCount { expected, given }, None)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::{Closure, Data, Fuel, OutOfFuel, Program, Scope, Type, Value, Variance, with_stack};
+use super::{Closure, Data, Fuel, Metered, OutOfFuel, Program, Scope, Type, Value, Variance, with_stack};
 
 impl Value {
     /// Looks all the way down, numeric refinements included. A type parameter admits anything.
@@ -10,7 +10,7 @@ impl Value {
         self.fits_within(program, ty, &mut { Fuel::UNLIMITED }) == Ok(true)
     }
 
-    pub fn fits_within(&self, program: &Program, ty: &Type, fuel: &mut Fuel) -> Result<bool, OutOfFuel> {
+    pub fn fits_within(&self, program: &Program, ty: &Type, fuel: &mut Fuel) -> Metered<bool> {
         fuel.spend(1)?;
         Ok(match (self, ty) {
             (Value::Absent, _) => false,
@@ -45,12 +45,7 @@ impl Value {
     }
 }
 
-fn fields_fit(
-    program: &Program,
-    data: &Data,
-    arguments: &[Type],
-    fuel: &mut Fuel,
-) -> Result<bool, OutOfFuel> {
+fn fields_fit(program: &Program, data: &Data, arguments: &[Type], fuel: &mut Fuel) -> Metered<bool> {
     let declared = &program[data.constructor].fields;
     Ok(declared.len() == data.fields().len()
         && all(declared.iter().zip(data.fields()), |(field, value)| match value {
@@ -71,7 +66,7 @@ fn signature(program: &Program, closure: &Closure) -> Type {
     Type::Function(open.collect(), function.returns.clone().into())
 }
 
-fn closure_fits(program: &Program, closure: &Closure, ty: &Type, fuel: &mut Fuel) -> Result<bool, OutOfFuel> {
+fn closure_fits(program: &Program, closure: &Closure, ty: &Type, fuel: &mut Fuel) -> Metered<bool> {
     let scope = &program[closure.function].scope;
     let signature = signature(program, closure);
     if !closure.casts().is_empty() {
@@ -142,9 +137,6 @@ impl<'p> Choice<'p> {
     }
 }
 
-fn all<T>(
-    parts: impl IntoIterator<Item = T>,
-    fits: impl FnMut(T) -> Result<bool, OutOfFuel>,
-) -> Result<bool, OutOfFuel> {
+fn all<T>(parts: impl IntoIterator<Item = T>, fits: impl FnMut(T) -> Metered<bool>) -> Metered<bool> {
     with_stack(|| parts.into_iter().map(fits).find(|outcome| *outcome != Ok(true)).unwrap_or(Ok(true)))
 }

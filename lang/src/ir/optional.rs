@@ -54,11 +54,11 @@ impl Walk<'_> {
                 return self.may_be_null(*then, is_allowed) | self.may_be_null(*otherwise, is_allowed);
             }
             ExprKind::Match { scrutinee, arms } => {
-                let taker = arms
-                    .iter()
-                    .find(|arm| matches!(arm.pattern, Pattern::Any(_) | Pattern::Literal(Literal::Nothing)));
+                let takes_null =
+                    |it: &Pattern| matches!(it, Pattern::Any(_) | Pattern::Literal(Literal::Nothing));
+                let taker = arms.iter().map(|arm| &arm.pattern).find(|it| takes_null(it));
                 if self.may_be_null(*scrutinee, taker.is_some())
-                    && let Some(Pattern::Any(Some(slot))) = taker.map(|arm| &arm.pattern)
+                    && let Some(Pattern::Any(Some(slot))) = taker
                 {
                     self.nullable.insert(*slot);
                 }

@@ -104,11 +104,8 @@ impl<'p> Printer<'p> {
                 write!(self, "{}", fraction.numerator())
             }
             Value::Fraction(fraction) if self.in_example => {
-                write!(
-                    self,
-                    "{:?}",
-                    [digits(&fraction.numerator().unsigned_abs()), digits(fraction.denominator())]
-                )
+                let parts = [digits(&fraction.numerator().unsigned_abs()), digits(fraction.denominator())];
+                write!(self, "{parts:?}")
             }
             Value::Fraction(fraction) => self.quotient(fraction.numerator(), fraction.denominator()),
             Value::Decimal(decimal) => write!(self, "{decimal}"),
@@ -120,11 +117,12 @@ impl<'p> Printer<'p> {
             Value::List(list) => self.listed(("[", "]"), list.iter(), Self::nested_value),
             Value::Data(data) => {
                 let constructor = &program[data.constructor];
-                if program[constructor.data].is_record {
-                    self.say("запись ", "record ")?;
+                let is_record = program[constructor.data].is_record;
+                if is_record {
+                    self.say("запись ", "record ")
                 } else {
-                    self.say("вариант ", "variant ")?;
-                }
+                    self.say("вариант ", "variant ")
+                }?;
                 self.name(constructor.name)?;
                 self.fields(constructor.fields.iter().map(|field| field.name).zip(data.fields()))
             }
@@ -132,9 +130,8 @@ impl<'p> Printer<'p> {
                 let function = &program[closure.function];
                 self.say("функция ", "function ")?;
                 self.name(function.name)?;
-                self.fields(
-                    closure.captures().iter().map(|(at, value)| (function.scope.locals[*at].name, value)),
-                )
+                let locals = &function.scope.locals;
+                self.fields(closure.captures().iter().map(|(at, value)| (locals[*at].name, value)))
             }
         }
     }
@@ -205,10 +202,7 @@ impl<'p> Printer<'p> {
                 '\t' => self.write_str("\\t")?,
                 _ if char == '\\' || char == close => write!(self, "\\{char}")?,
                 _ if is_visible(char) => self.write_char(char)?,
-                _ => char
-                    .encode_utf16(&mut [0; 2])
-                    .iter()
-                    .try_for_each(|unit| write!(self, "\\u{unit:04X}"))?,
+                _ => char.encode_utf16(&mut [0; 2]).iter().try_for_each(|it| write!(self, "\\u{it:04X}"))?,
             }
         }
         self.write_char(close)

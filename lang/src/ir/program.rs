@@ -279,12 +279,8 @@ impl Program {
     }
 
     pub fn claims_of(&self, declaration: DeclarationId) -> Vec<ClaimId> {
-        match declaration {
-            DeclarationId::Function(function) => {
-                (0..self[function].ensures.len()).map(|at| ClaimId::Postcondition(function, at)).collect()
-            }
-            DeclarationId::Proposition(proposition) => vec![ClaimId::Proposition(proposition)],
-        }
+        let count = declaration.as_function().map_or(1, |function| self[function].ensures.len());
+        (0..count).map(|position| declaration.claim(position)).collect()
     }
 
     pub fn claim(&self, claim: ClaimId) -> &Clause {

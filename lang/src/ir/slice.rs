@@ -65,11 +65,8 @@ pub enum Origin {
 
 impl Origin {
     pub fn of(span: Span) -> Origin {
-        if span.end == span.start {
-            Origin::Expr(ExprId(span.start))
-        } else {
-            Origin::Clause(ExprId(span.start))
-        }
+        let expr = ExprId(span.start);
+        if span.end == span.start { Origin::Expr(expr) } else { Origin::Clause(expr) }
     }
 }
 
@@ -201,11 +198,11 @@ impl<'p> Slice<'p> {
         if data.index() == self.program.data.len() {
             let mut constructors = Vec::new();
             for constructor in &whole[original].constructors {
-                let id = self.program.constructors.len() as u32;
+                let id = ConstructorId(self.program.constructors.len() as u32);
                 let name = self.name(whole[*constructor].name);
                 self.program.constructors.push(Constructor { name, data, fields: Vec::new() });
-                self.constructors.insert(*constructor, ConstructorId(id));
-                constructors.push(ConstructorId(id));
+                self.constructors.insert(*constructor, id);
+                constructors.push(id);
             }
             let name = self.name(whole[original].name);
             self.program.data.push(DataType {

@@ -65,9 +65,8 @@ impl Program {
                         found[*position as usize].positive |= variance.positive;
                         found[*position as usize].negative |= variance.negative;
                     }
-                    pending.extend(
-                        ty.parts().zip(0..).map(|(part, at)| (part, variance.then(self.variance(ty, at)))),
-                    );
+                    let parts = ty.parts().zip(0..);
+                    pending.extend(parts.map(|(part, at)| (part, variance.then(self.variance(ty, at)))));
                 }
                 has_changed |= found != self.data[data].variances;
                 self.data[data].variances = found;

@@ -27,12 +27,8 @@ fn same(found: &Type, wanted: &Type) -> Valid {
 
 impl Program {
     pub fn validate(&self) -> Valid {
-        let mut validator = Validator {
-            program: self,
-            scope: &Scope::default(),
-            bound: Vec::new(),
-            seen: FxHashSet::default(),
-        };
+        let scope = &Scope::default();
+        let mut validator = Validator { program: self, scope, bound: Vec::new(), seen: FxHashSet::default() };
         let within = |name| move |fault| format!("in «{}»: {fault}", self.name(name));
         for (id, data) in (0..).map(DataId).zip(&self.data) {
             validator.data(id).map_err(within(data.name))?;
@@ -44,10 +40,8 @@ impl Program {
         }
         for proposition in &self.propositions {
             let claim = &proposition.claim;
-            let valid = validator.enter(&proposition.scope);
-            valid
-                .and_then(|()| validator.expect(claim.condition, &Type::Bool))
-                .map_err(within(claim.name))?;
+            validator.enter(&proposition.scope).map_err(within(claim.name))?;
+            validator.expect(claim.condition, &Type::Bool).map_err(within(claim.name))?;
         }
         for hint in &self.hints {
             let mut claims = self.declarations().flat_map(|declaration| self.claims_of(declaration));
@@ -193,10 +187,7 @@ impl<'p> Validator<'p> {
                 self.fields(*constructor, fields, ty)?;
                 let mut declared = self.program[*constructor].fields.iter().enumerate();
                 let is_given = |position| fields.iter().any(|(given, _)| *given == position);
-                ensure(
-                    declared.all(|(position, it)| it.optional || is_given(position)),
-                    "a field is left out",
-                )
+                ensure(declared.all(|(at, it)| it.optional || is_given(at)), "a field is left out")
             }
             ExprKind::Update { record, constructor, fields } => {
                 self.expect(*record, ty)?;
@@ -284,9 +275,7 @@ impl<'p> Validator<'p> {
             }
             Pattern::Variant { constructor, binds } => {
                 let types = self.field_types(*constructor, subject)?;
-                binds
-                    .iter()
-                    .try_for_each(|(position, slot)| self.bind(*slot, entry(&types, *position, "field")?))
+                binds.iter().try_for_each(|(at, slot)| self.bind(*slot, entry(&types, *at, "field")?))
             }
             Pattern::Any(Some(slot)) => self.bind(*slot, subject),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::descent::{Descent, DescentKind, descents};
-use super::size_change::{self, Call, Change, Failure};
+use super::size_change::{self, Call, Failure};
 use super::{Argument, Guard, Measured, TerminationKind};
 use crate::callgraph::may_call::Edge;
 use crate::callgraph::strong_components;
@@ -17,32 +17,21 @@ use crate::ir::{Fuel, FunctionId, Program};
 const FUEL: Fuel = Fuel(5_000_000);
 
 pub struct Proof {
-    pub termination_kind: TerminationKind,
+    pub kind: TerminationKind,
     pub guards: Vec<(Edge, Guard)>,
     descending: BTreeSet<(FunctionId, usize)>,
 }
 
 impl Proof {
     pub fn by_solver(members: &[FunctionId], measured: &Measured) -> Proof {
-        let descending =
-            members.iter().flat_map(|member| measured[member].iter().map(|param| (*member, *param)));
-        Proof {
-            termination_kind: TerminationKind::Measure,
-            guards: Vec::new(),
-            descending: descending.collect(),
-        }
+        let descending = members.iter().flat_map(|it| measured[it].iter().map(|param| (*it, *param)));
+        Proof { kind: TerminationKind::Measure, guards: Vec::new(), descending: descending.collect() }
     }
 
     pub fn argument_of(&self, function: FunctionId) -> Argument {
-        Argument {
-            termination_kind: self.termination_kind,
-            params: self
-                .descending
-                .range((function, 0)..(function, usize::MAX))
-                .map(|(_, param)| *param)
-                .collect(),
-            guard_sites: self.guards.iter().filter(|(edge, _)| edge.caller == function).count(),
-        }
+        let own = self.descending.range((function, 0)..(function, usize::MAX));
+        let guard_sites = self.guards.iter().filter(|(edge, _)| edge.caller == function).count();
+        Argument { termination_kind: self.kind, params: own.map(|(_, param)| *param).collect(), guard_sites }
     }
 }
 
@@ -56,12 +45,9 @@ pub fn judge(
 ) -> Result<Proof, Diagnostic> {
     let (in_measures, in_bodies): (Vec<Edge>, Vec<Edge>) = edges.iter().partition(|edge| edge.in_measure);
     let error = |problem, edge: &Edge| Diagnostic::error(problem, program[edge.site].span);
+    let by = |kind, guards| Ok(Proof { kind, guards, descending: BTreeSet::new() });
     if in_bodies.is_empty() {
-        return Ok(Proof {
-            termination_kind: TerminationKind::Composition,
-            guards: Vec::new(),
-            descending: BTreeSet::new(),
-        });
+        return by(TerminationKind::Composition, Vec::new());
     }
     if let Some(edge) = in_bodies.iter().find(|edge| !edge.is_direct) {
         let (function, callee) = edge.names(program);
@@ -78,11 +64,9 @@ pub fn judge(
         members.iter().partition(|member| program[**member].measure.is_some());
     let name = |function: &FunctionId| program.name(program[*function].name).to_owned();
     match (measured.first(), unmeasured.first(), in_measures.first()) {
-        (Some(_), None, None) if may_guard => Ok(Proof {
-            termination_kind: TerminationKind::Measure,
-            guards: in_bodies.iter().map(|edge| (*edge, Guard::Measure)).collect(),
-            descending: BTreeSet::new(),
-        }),
+        (Some(_), None, None) if may_guard => {
+            by(TerminationKind::Measure, in_bodies.iter().map(|edge| (*edge, Guard::Measure)).collect())
+        }
         (Some(function), Some(other), _) => Err(Diagnostic::error(
             TerminationProblem::MeasureMissing { function: name(function), other: name(other) },
             program[*other].span,
@@ -107,8 +91,7 @@ impl<'p> Cycles<'p> {
     fn new(program: &'p Program, members: &'p [FunctionId], edges: &[Edge]) -> Self {
         let mut by_site: FxHashMap<_, _> =
             members.iter().flat_map(|member| descents(program, &program[*member])).collect();
-        let calls =
-            edges.iter().map(|edge| (*edge, by_site.remove(&edge.site).unwrap_or_default())).collect();
+        let calls = edges.iter().map(|it| (*it, by_site.remove(&it.site).unwrap_or_default())).collect();
         Cycles { program, members, calls }
     }
 
@@ -163,26 +146,17 @@ impl<'p> Cycles<'p> {
     }
 
     fn size_changes(&self) -> Vec<Call> {
-        let number = |function| self.members.partition_point(|member| *member < function);
-        let change = |descent: &Descent| Change {
-            from: descent.param,
-            to: descent.argument,
-            is_strict: descent.kind != DescentKind::NoLarger,
+        let call = |(edge, descents): &(Edge, Vec<Descent>)| {
+            Call::along(edge, self.members, descents.iter().map(Descent::change).collect())
         };
-        (self.calls.iter())
-            .map(|(edge, descents)| Call {
-                caller: number(edge.caller),
-                callee: number(edge.callee),
-                changes: descents.iter().map(change).collect(),
-            })
-            .collect()
+        self.calls.iter().map(call).collect()
     }
 
-    fn proof(&self, termination_kind: TerminationKind) -> Proof {
+    fn proof(&self, kind: TerminationKind) -> Proof {
         let guards = self.calls.iter().flat_map(|(edge, descents)| {
             guarded(descents).map(|step| (*edge, Guard::Step { param: step.param, argument: step.argument }))
         });
-        Proof { termination_kind, guards: guards.collect(), descending: self.descending_params() }
+        Proof { kind, guards: guards.collect(), descending: self.descending_params() }
     }
 
     /// The parameters that come back to themselves smaller along some cycle.
@@ -191,9 +165,8 @@ impl<'p> Cycles<'p> {
         let calls = self.size_changes();
         let links = || {
             calls.iter().flat_map(|call| {
-                (call.changes.iter()).map(|change| {
-                    (call.caller * width + change.from, call.callee * width + change.to, change.is_strict)
-                })
+                let changes = call.changes.iter();
+                changes.map(|it| (call.caller * width + it.from, call.callee * width + it.to, it.is_strict))
             })
         };
         let mut threads =
@@ -213,10 +186,7 @@ impl<'p> Cycles<'p> {
             return Diagnostic::error(TerminationProblem::TooTangled { function }, first.span);
         };
         let unbounded = |(edge, descents): &(Edge, Vec<Descent>)| {
-            descents
-                .iter()
-                .find(|descent| descent.kind == DescentKind::Unbounded)
-                .map(|descent| (*edge, descent.param))
+            descents.iter().find(|it| it.kind == DescentKind::Unbounded).map(|it| (*edge, it.param))
         };
         // A missing bound is the cause only if the cycles would end with all the bounds in place.
         let missing_bound = (unbounded(&self.calls[call]).or_else(|| self.calls.iter().find_map(unbounded)))

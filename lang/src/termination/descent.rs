@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use dashu_int::IBig;
 use rustc_hash::FxHashMap;
 
+use super::size_change::Change;
 use crate::ir::{
     Arithmetic, Comparison, Connective, ExprId, ExprKind, Function, Literal, NumberKind, Pattern, Prim,
     Program, Slot, Type, with_stack,
@@ -16,6 +17,12 @@ pub struct Descent {
     pub param: usize,
     pub argument: usize,
     pub kind: DescentKind,
+}
+
+impl Descent {
+    pub fn change(&self) -> Change {
+        Change { from: self.param, to: self.argument, is_strict: self.kind != DescentKind::NoLarger }
+    }
 }
 
 /// In the order in which they are tried.
@@ -230,9 +237,7 @@ impl Walker<'_> {
 
     fn as_param(&self, expr: ExprId) -> Option<usize> {
         let ExprKind::Local(slot) = self.program[expr].kind else { return None };
-        self.origins[slot.index()]
-            .filter(|origin| origin.relation == Relation::Same)
-            .map(|origin| origin.param)
+        self.origins[slot.index()].filter(|it| it.relation == Relation::Same).map(|it| it.param)
     }
 
     /// The sign of a numeric literal, and whether it is whole.
@@ -275,9 +280,7 @@ impl Walker<'_> {
             }
         };
         let stops_at_zero = match ty {
-            Type::Number(kind) => {
-                matches!(kind, NumberKind::Nat | NumberKind::Hundredths | NumberKind::Thousandths)
-            }
+            Type::Number(NumberKind::Nat | NumberKind::Hundredths | NumberKind::Thousandths) => true,
             Type::Word(word) => !word.signed,
             _ => matches!(ty, Type::ExactNatural | Type::Fraction),
         };

@@ -37,9 +37,8 @@ pub struct Termination {
 #[derive(Clone, Debug, Hash)]
 struct Component {
     members: Vec<FunctionId>,
-    is_recursive: bool,
     /// Why its own cycles end, whatever is true of its callees.
-    termination_kind: Option<TerminationKind>,
+    kind: Option<TerminationKind>,
 }
 
 /// A check before a recursive call. When it fails, the run stops with `FLANG_MEASURE`.
@@ -119,21 +118,19 @@ impl Termination {
     }
 
     pub fn is_recursive(&self, function: FunctionId) -> bool {
-        self.component_with(function).is_recursive
+        self.component_with(function).kind != Some(TerminationKind::Composition)
     }
 
     /// Its own component is not recursive, or descends by structure alone through direct calls, and
     /// so whatever the numbers are. Says nothing of its callees.
     pub fn descends_structurally(&self, function: FunctionId) -> bool {
-        matches!(
-            self.component_with(function).termination_kind,
-            Some(TerminationKind::Composition | TerminationKind::Structure)
-        )
+        let kind = self.component_with(function).kind;
+        matches!(kind, Some(TerminationKind::Composition | TerminationKind::Structure))
     }
 
     /// Nothing shows that the cycles of its own component end.
     pub fn has_open_cycle(&self, function: FunctionId) -> bool {
-        self.component_with(function).termination_kind.is_none()
+        self.component_with(function).kind.is_none()
     }
 
     /// Only direct calls in bodies have guards.
@@ -173,10 +170,10 @@ impl Termination {
         if outcome.is_err() {
             self.open.extend(OpenRecursion::new(&members, &cycle));
         }
-        let termination_kind = outcome.as_ref().ok().map(|proof| proof.termination_kind);
+        let kind = outcome.as_ref().ok().map(|proof| proof.kind);
 
         // A measure is not evaluated when something simpler shows the descent.
-        let measures_run = matches!(termination_kind, None | Some(TerminationKind::Measure));
+        let measures_run = matches!(kind, None | Some(TerminationKind::Measure));
         let edges: Vec<&Edge> = all_edges().filter(|edge| measures_run || !edge.in_measure).collect();
         self.report_ordinary_callees(program, &edges);
 
@@ -197,20 +194,14 @@ impl Termination {
         for member in &members {
             self.component_of[member.index()] = self.components.len();
         }
-        self.components.push(Component {
-            members,
-            is_recursive: termination_kind != Some(TerminationKind::Composition),
-            termination_kind,
-        });
+        self.components.push(Component { members, kind });
     }
 
     fn report_ordinary_callees(&mut self, program: &Program, edges: &[&Edge]) {
         let mut reported = FxHashSet::default();
         for edge in edges {
-            if program[edge.caller].total
-                && !program[edge.callee].total
-                && reported.insert((edge.caller, edge.callee))
-            {
+            let leaves_total = program[edge.caller].total && !program[edge.callee].total;
+            if leaves_total && reported.insert((edge.caller, edge.callee)) {
                 let (function, callee) = edge.names(program);
                 let problem = if edge.is_direct {
                     TerminationProblem::CallsOrdinary { function, callee }

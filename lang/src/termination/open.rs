@@ -1,6 +1,6 @@
 //! Recursions that the source alone does not show to end, as the solver takes them over.
 
-use super::descent::{DescentKind, descents};
+use super::descent::{Descent, DescentKind, descents};
 use super::size_change::{self, Call, Change};
 use crate::callgraph::may_call::Edge;
 use crate::ir::{ExprId, Fuel, FunctionId, Program};
@@ -32,28 +32,19 @@ impl OpenRecursion {
 
     /// Whether `steps`, with the structural descents, rule out an endless chain of calls.
     pub fn ends_by(&self, program: &Program, steps: &[Step]) -> bool {
-        let number = |function| self.members.partition_point(|member| *member < function);
         // Quantities are numbered after the parameters, so that the two orders never mix.
         let first = self.members.iter().map(|member| program[*member].scope.arity).max().unwrap_or(0);
         let structure: rustc_hash::FxHashMap<_, _> =
             self.members.iter().flat_map(|member| descents(program, &program[*member])).collect();
         let call = |edge: &Edge| {
             let parts = structure.get(&edge.site).into_iter().flatten();
-            let parts = parts.filter(|descent| descent.kind <= DescentKind::Part).map(|descent| Change {
-                from: descent.param,
-                to: descent.argument,
-                is_strict: descent.kind == DescentKind::Part,
-            });
+            let parts = parts.filter(|it| it.kind <= DescentKind::Part).map(Descent::change);
             let proved = steps.iter().filter(|step| step.site == edge.site).map(|step| Change {
                 from: first + step.from,
                 to: first + step.to,
                 is_strict: step.is_strict,
             });
-            Call {
-                caller: number(edge.caller),
-                callee: number(edge.callee),
-                changes: parts.chain(proved).collect(),
-            }
+            Call::along(edge, &self.members, parts.chain(proved).collect())
         };
         let calls: Vec<_> = self.calls.iter().map(call).collect();
         size_change::check(self.members.len(), &calls, &mut { FUEL }).is_ok()

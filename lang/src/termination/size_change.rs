@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use crate::callgraph::breadth_first;
-use crate::ir::Fuel;
+use crate::callgraph::may_call::Edge;
+use crate::ir::{Fuel, FunctionId};
 
 /// Functions are numbered from 0 within their component.
 #[derive(Clone, Debug)]
@@ -14,6 +15,14 @@ pub struct Call {
     pub caller: usize,
     pub callee: usize,
     pub changes: Changes,
+}
+
+impl Call {
+    /// `members` are those of the component, in rising order.
+    pub fn along(edge: &Edge, members: &[FunctionId], changes: Changes) -> Call {
+        let number = |function| members.partition_point(|member| *member < function);
+        Call { caller: number(edge.caller), callee: number(edge.callee), changes }
+    }
 }
 
 /// Parameter `to` at the end of a chain of calls is no larger than parameter `from` at its start.
@@ -62,11 +71,8 @@ pub fn check(functions: usize, calls: &[Call], fuel: &mut Fuel) -> Result<(), Fa
                 return Err(Failure::Cycle { call: blamed });
             }
             for at in onward(end) {
-                let blamed = if calls[blamed].changes.has_strict() && !calls[at].changes.has_strict() {
-                    at
-                } else {
-                    blamed
-                };
+                let is_weaker = calls[blamed].changes.has_strict() && !calls[at].changes.has_strict();
+                let blamed = if is_weaker { at } else { blamed };
                 pending.push_back((calls[at].callee, changes.then(&calls[at].changes), blamed));
             }
             known.retain(|known| !known.implies(&changes));
@@ -108,8 +114,7 @@ impl Changes {
 
     fn implies(&self, weaker: &Changes) -> bool {
         weaker.iter().all(|needed| {
-            self.starting_at(needed.from)
-                .any(|change| change.to == needed.to && change.is_strict >= needed.is_strict)
+            self.starting_at(needed.from).any(|it| it.to == needed.to && it.is_strict >= needed.is_strict)
         })
     }
 
@@ -120,8 +125,7 @@ impl Changes {
     /// Whether a strict change lies on a cycle of parameters. Unlike the classic test, which looks
     /// only at idempotent graphs, this stays sound when only the weakest graphs are kept.
     fn descends_when_repeated(&self) -> bool {
-        let reached =
-            |from| breadth_first(vec![from], |param| self.starting_at(param).map(|change| change.to));
+        let reached = |from| breadth_first(vec![from], |param| self.starting_at(param).map(|it| it.to));
         self.iter().any(|change| change.is_strict && reached(change.to).contains(&change.from))
     }
 }

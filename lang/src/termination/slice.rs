@@ -34,15 +34,9 @@ impl Termination {
         let termination_kind = TerminationKind::Composition;
         for function in (self.component_of.len() as u32..count as u32).map(FunctionId) {
             extended.component_of.push(extended.components.len());
-            let members = vec![function];
-            extended.components.push(Component {
-                members,
-                is_recursive: false,
-                termination_kind: Some(termination_kind),
-            });
-            extended
-                .arguments
-                .insert(function, Argument { termination_kind, params: Vec::new(), guard_sites: 0 });
+            extended.components.push(Component { members: vec![function], kind: Some(termination_kind) });
+            let argument = Argument { termination_kind, params: Vec::new(), guard_sites: 0 };
+            extended.arguments.insert(function, argument);
         }
         extended
     }

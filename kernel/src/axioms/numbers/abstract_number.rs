@@ -17,28 +17,24 @@ pub struct AbstractNumber {
 }
 
 impl AbstractNumber {
-    pub const ANY: AbstractNumber =
-        AbstractNumber { range: Range::ALL, may_be_nan: true, may_be_fraction: true };
+    pub const ANY: Self = Self { range: Range::ALL, may_be_nan: true, may_be_fraction: true };
 
-    pub fn whole(range: Range) -> AbstractNumber {
-        AbstractNumber { range, may_be_nan: false, may_be_fraction: false }
+    pub fn whole(range: Range) -> Self {
+        Self { range, may_be_nan: false, may_be_fraction: false }
     }
 
-    pub fn between(low: f64, high: f64) -> AbstractNumber {
-        AbstractNumber { range: Range { low, high }, may_be_nan: false, may_be_fraction: true }
+    pub fn between(low: f64, high: f64) -> Self {
+        Self { range: Range { low, high }, may_be_nan: false, may_be_fraction: true }
     }
 
-    pub fn of_constant(value: f64) -> AbstractNumber {
+    pub fn of_constant(value: f64) -> Self {
         let range = Range::point(if value.is_nan() { 0.0 } else { value });
-        AbstractNumber { range, may_be_nan: value.is_nan(), may_be_fraction: value.fract().abs() > 0.0 }
+        Self { range, may_be_nan: value.is_nan(), may_be_fraction: value.fract().abs() > 0.0 }
     }
 
-    pub fn of_kind(kind: NumberKind) -> AbstractNumber {
-        let bounded = |(low, high)| AbstractNumber {
-            may_be_fraction: !kind.is_integral(),
-            ..AbstractNumber::between(low, high)
-        };
-        kind.bounds().map_or(AbstractNumber::ANY, bounded)
+    pub fn of_kind(kind: NumberKind) -> Self {
+        let bounded = |(low, high)| Self { may_be_fraction: !kind.is_integral(), ..Self::between(low, high) };
+        kind.bounds().map_or(Self::ANY, bounded)
     }
 
     /// A finite range alone does not rule out NaN.
@@ -51,8 +47,8 @@ impl AbstractNumber {
         self.is_finite() && !self.may_be_fraction
     }
 
-    pub fn either(self, other: AbstractNumber) -> AbstractNumber {
-        AbstractNumber {
+    pub fn either(self, other: Self) -> Self {
+        Self {
             range: self.range.hull(other.range),
             may_be_nan: self.may_be_nan || other.may_be_nan,
             may_be_fraction: self.may_be_fraction || other.may_be_fraction,
@@ -60,20 +56,20 @@ impl AbstractNumber {
     }
 
     /// A contradiction is left for the solver to find, so that no range is empty.
-    pub fn both(self, other: AbstractNumber) -> AbstractNumber {
+    pub fn both(self, other: Self) -> Self {
         let may_be_fraction = self.may_be_fraction && other.may_be_fraction;
         let (low, high) = (self.range.low.max(other.range.low), self.range.high.min(other.range.high));
         let range =
             if may_be_fraction { Range { low, high } } else { Range { low: low.ceil(), high: high.floor() } };
-        let both = AbstractNumber { range, may_be_nan: self.may_be_nan && other.may_be_nan, may_be_fraction };
+        let both = Self { range, may_be_nan: self.may_be_nan && other.may_be_nan, may_be_fraction };
         if range.low <= range.high { both } else { self }
     }
 
-    pub fn floor(self) -> AbstractNumber {
-        AbstractNumber { range: self.range.floor(), may_be_fraction: false, ..self }
+    pub fn floor(self) -> Self {
+        Self { range: self.range.floor(), may_be_fraction: false, ..self }
     }
 
-    pub fn arithmetic(self, op: Arithmetic, other: AbstractNumber) -> AbstractNumber {
+    pub fn arithmetic(self, op: Arithmetic, other: Self) -> Self {
         let a = self.range;
         let b = if op == Arithmetic::Subtract { other.range.negate() } else { other.range };
         let may_be_fraction = op == Arithmetic::Divide || self.may_be_fraction || other.may_be_fraction;
@@ -103,19 +99,13 @@ impl AbstractNumber {
                 (a.remainder(Range::point(reach)), !a.is_finite() || b.contains(0.0))
             }
         };
-        AbstractNumber {
-            range,
-            may_be_nan: self.may_be_nan || other.may_be_nan || is_undefined,
-            may_be_fraction,
-        }
+        Self { range, may_be_nan: self.may_be_nan || other.may_be_nan || is_undefined, may_be_fraction }
     }
 
     /// Whether both are integers, and the integer result of `op` is too small to be rounded.
-    pub fn stays_exact(self, op: Arithmetic, other: AbstractNumber) -> bool {
-        let ends = |abstraction: AbstractNumber| [abstraction.range.low, abstraction.range.high];
-        let is_small = |abstraction: AbstractNumber| {
-            abstraction.is_whole() && ends(abstraction).iter().all(|end| end.abs() <= EXACT_LIMIT)
-        };
+    pub fn stays_exact(self, op: Arithmetic, other: Self) -> bool {
+        let ends = |it: Self| [it.range.low, it.range.high];
+        let is_small = |it: Self| it.is_whole() && ends(it).iter().all(|end| end.abs() <= EXACT_LIMIT);
         let result = |a: i128, b: i128| match op {
             Arithmetic::Add => a + b,
             Arithmetic::Subtract => a - b,
@@ -129,10 +119,10 @@ impl AbstractNumber {
     }
 
     /// For an unbounded integer, of whose bounds only the safe ones were not rounded.
-    pub fn loosened(self) -> AbstractNumber {
+    pub fn loosened(self) -> Self {
         let Range { low, high } = self.range;
         let safe = Range::SAFE;
-        AbstractNumber::whole(Range {
+        Self::whole(Range {
             low: if low < safe.low { f64::NEG_INFINITY } else { low.min(safe.high) },
             high: if high > safe.high { f64::INFINITY } else { high.max(safe.low) },
         })

@@ -16,8 +16,8 @@ impl<'t> Floats<'t> {
     }
 
     fn is_finite(&self, number: Term) -> Term {
-        self.smt
-            .apply(Op::FloatLess, &[self.smt.apply(Op::FloatAbs, &[number]), self.smt.float(f64::INFINITY)])
+        let magnitude = self.smt.apply(Op::FloatAbs, &[number]);
+        self.smt.apply(Op::FloatLess, &[magnitude, self.smt.float(f64::INFINITY)])
     }
 
     /// SMT's `fp.rem` rounds the quotient to nearest where we truncate, and is too big to solve, so
@@ -28,8 +28,7 @@ impl<'t> Floats<'t> {
         let result = smt.fresh(Sort::Float64);
         let [a, b, r] = [dividend, divisor, result].map(|number| smt.apply(Op::FloatAbs, &[number]));
         let less = |left, right| smt.apply(Op::FloatLess, &[left, right]);
-        let [result_sign, dividend_sign] =
-            [result, dividend].map(|number| smt.apply(Op::FloatIsNegative, &[number]));
+        let [result_sign, dividend_sign] = [result, dividend].map(|it| smt.apply(Op::FloatIsNegative, &[it]));
         let excess = smt.apply(Op::FloatSubtract, &[a, b]);
         let magnitude =
             smt.ite(less(a, b), smt.equal(r, a), smt.implies(less(excess, b), smt.equal(r, excess)));

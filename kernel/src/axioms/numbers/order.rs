@@ -28,9 +28,8 @@ pub fn of_one<L: NumberEncoder>(smt: &Terms, numbers: &mut L, operation: &Operat
     // A remainder is below a positive divisor. A dividend from 0 to below the divisor is its own remainder.
     if *op == Arithmetic::Remainder {
         laws.push(smt.implies(numbers.less(zero, b), numbers.less(result, b)));
-        laws.push(
-            smt.implies(smt.and([numbers.at_most(zero, a), numbers.less(a, b)]), numbers.same(result, a)),
-        );
+        let is_below = smt.and([numbers.at_most(zero, a), numbers.less(a, b)]);
+        laws.push(smt.implies(is_below, numbers.same(result, a)));
     }
     // By a positive divisor, a quotient is on the side of 1 that the dividend is of the divisor.
     if *op == Arithmetic::Divide {

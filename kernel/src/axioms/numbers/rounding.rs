@@ -56,11 +56,8 @@ impl<'t> Rounding<'t> {
     /// The real that stands for `value`; 0 for NaN.
     pub fn real(&self, value: f64) -> Term {
         let infinity = || if value > 0.0 { power_of_two(1024) } else { -power_of_two(1024) };
-        self.smt.real(if value.is_infinite() {
-            infinity()
-        } else {
-            RBig::try_from(value).unwrap_or_default()
-        })
+        let finite = || RBig::try_from(value).unwrap_or_default();
+        self.smt.real(if value.is_infinite() { infinity() } else { finite() })
     }
 
     fn within(&self, value: Term, bound: Term) -> Term {
@@ -127,11 +124,9 @@ impl<'t> Rounding<'t> {
             Some(_) if range.is_safe() => return exact,
             // An integer rounds to an integer: to itself within ±2^53, and never from outside to inside.
             Some(integer) => {
-                let result = smt.to_real(smt.ite(
-                    self.is_small(exact),
-                    integer,
-                    smt.call(self.round_integer, vec![integer]),
-                ));
+                let is_small = self.is_small(exact);
+                let rounded = smt.call(self.round_integer, vec![integer]);
+                let result = smt.to_real(smt.ite(is_small, integer, rounded));
                 let edge = smt.real(power_of_two(53));
                 self.keep_order(exact, result, edge);
                 self.keep_order(exact, result, smt.negate(edge));
@@ -184,9 +179,8 @@ impl<'t> Rounding<'t> {
                     && other.range.overlaps(result.range)
                     && !(is_integer && other.range.is_safe())
             };
-            pairs.extend(
-                self.doubles[1..].iter().filter(|it| matters(it)).map(|it| (this, (it.value, it.value))),
-            );
+            let doubles = self.doubles[1..].iter().filter(|it| matters(it));
+            pairs.extend(doubles.map(|it| (this, (it.value, it.value))));
             let earlier = self.rounded[..index].iter().filter(|(_, other)| matters(other));
             pairs.extend(earlier.map(|(exact, other)| (this, (*exact, other.value))));
             // Rounding treats both signs alike.
@@ -194,9 +188,8 @@ impl<'t> Rounding<'t> {
                 (other.range.low < 0.0 && result.range.high > 0.0)
                     || (other.range.high > 0.0 && result.range.low < 0.0)
             };
-            for (other, rounding) in
-                self.rounded[..index].iter().filter(|(_, other)| mirrors(other)).take(MAX_MIRRORS)
-            {
+            let mirrored = self.rounded[..index].iter().filter(|(_, other)| mirrors(other));
+            for (other, rounding) in mirrored.take(MAX_MIRRORS) {
                 let [exact, value] = [*exact, result.value].map(|it| smt.negate(it));
                 self.facts.push(smt.implies(smt.equal(exact, *other), smt.equal(value, rounding.value)));
             }

@@ -10,6 +10,7 @@ mod integers;
 mod lists;
 mod logic_model;
 mod numbers;
+mod products;
 mod smt_model;
 
 use flang_lang::eval::apply_prim;

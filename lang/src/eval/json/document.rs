@@ -48,12 +48,7 @@ pub enum Malformed {
 
 impl<'a> Json<'a> {
     pub fn parse(text: &'a str) -> Result<Json<'a>, Malformed> {
-        let reader = Reader {
-            unread: Cell::new(text),
-            entries: RefCell::default(),
-            depth: Cell::new(0),
-            refusal: RefCell::new(None),
-        };
+        let reader = Reader { unread: Cell::new(text), ..Reader::default() };
         let mut deserializer = serde_json::Deserializer::from_str(text);
         deserializer.disable_recursion_limit();
         let parsed =
@@ -158,10 +153,8 @@ impl<'a> Object<'a> {
     fn repeated_key(&self) -> Option<&str> {
         let mut keys = self.0.iter().map(|(key, _)| &**key);
         if self.0.len() <= 16 {
-            return keys
-                .enumerate()
-                .find(|(at, key)| self.0[..*at].iter().any(|(other, _)| other == key))
-                .map(|(_, key)| key);
+            let is_repeated = |(at, key): &(usize, &str)| self.0[..*at].iter().any(|(other, _)| other == key);
+            return keys.enumerate().find(is_repeated).map(|(_, key)| key);
         }
         let mut seen = FxHashSet::default();
         keys.find(|key| !seen.insert(*key))
@@ -213,6 +206,7 @@ pub fn normalized(text: Cow<str>) -> Cow<str> {
     if is_plain { text } else { Cow::Owned(text.nfc().filter_map(plain_space).collect()) }
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     /// The text after the last numeral or plain string that was handed out.
     unread: Cell<&'a str>,

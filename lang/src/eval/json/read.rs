@@ -23,6 +23,8 @@ pub struct Mismatch {
     cause: Cause,
 }
 
+type Read<T = Value> = Result<T, Mismatch>;
+
 #[derive(Clone, Debug, PartialEq)]
 enum Step {
     Item(usize),
@@ -88,11 +90,9 @@ pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mis
             .map(|value| Value::Word(Word::new(*ty, value))),
         (Type::List(item), Json::Array(items)) => Some(list(program, items, item)?),
         (Type::Param(_), Json::Array(items)) => Some(list(program, items, ty)?),
-        (Type::Data(data, arguments), Json::Object(object)) => {
-            record_or_variant(program, object, *data, arguments)?
-        }
+        (Type::Data(data, args), Json::Object(object)) => record_or_variant(program, object, *data, args)?,
         (Type::Function(..), Json::Object(object)) => {
-            closure(program, object)?.filter(|value| value.fits(program, ty))
+            closure(program, object)?.filter(|it| it.fits(program, ty))
         }
         (Type::Param(_), Json::Object(object)) => Some(object_by_shape(program, object)?),
         _ => None,
@@ -148,56 +148,41 @@ fn fraction(json: &Json) -> Option<RBig> {
     }
 }
 
-fn list(program: &Program, items: &[Json], ty: &Type) -> Result<Value, Mismatch> {
+fn list(program: &Program, items: &[Json], ty: &Type) -> Read {
     let item = |(at, json)| from_json(program, json, ty).map_err(|mismatch| mismatch.within(Step::Item(at)));
     with_stack(|| items.iter().enumerate().map(item).collect::<Result<_, _>>().map(Value::List))
 }
 
 /// The name of a variant or function value in either spelling, and the object that holds its fields.
 fn named<'j>(object: &'j Object<'j>) -> Option<(Cow<'j, str>, &'j Object<'j>)> {
-    let (name, fields) = match object.get(FLAT_NAME).and_then(Json::as_str) {
-        Some(name) => (name, object),
-        None => (
-            object.get(NESTED_NAME)?.as_str()?,
-            object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object),
-        ),
-    };
-    Some((normalized(name.into()), fields))
+    if let Some(name) = object.get(FLAT_NAME).and_then(Json::as_str) {
+        return Some((normalized(name.into()), object));
+    }
+    let name = object.get(NESTED_NAME)?.as_str()?;
+    Some((normalized(name.into()), object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object)))
 }
 
-fn record_or_variant(
-    program: &Program,
-    object: &Object,
-    data: DataId,
-    arguments: &[Type],
-) -> Result<Option<Value>, Mismatch> {
+fn record_or_variant(program: &Program, object: &Object, data: DataId, args: &[Type]) -> Read<Option<Value>> {
     let data = &program[data];
     if data.is_record {
-        return construct(program, object, data.constructors[0], arguments).map(Some);
+        return construct(program, object, data.constructors[0], args).map(Some);
     }
     let Some((name, fields)) = named(object) else { return Ok(None) };
-    match data.constructors.iter().find(|constructor| program.name(program[**constructor].name) == name) {
-        Some(constructor) => construct(program, fields, *constructor, arguments).map(Some),
-        None => {
-            let variant = name.into_owned();
-            let ty = program.name(data.name).to_owned();
-            Err(InputProblem::UnknownVariant { variant, ty }.into())
-        }
-    }
+    let Some(constructor) = data.constructors.iter().find(|it| program.name(program[**it].name) == name)
+    else {
+        let ty = program.name(data.name).to_owned();
+        return Err(InputProblem::UnknownVariant { variant: name.into_owned(), ty }.into());
+    };
+    construct(program, fields, *constructor, args).map(Some)
 }
 
-fn construct(
-    program: &Program,
-    object: &Object,
-    constructor: ConstructorId,
-    arguments: &[Type],
-) -> Result<Value, Mismatch> {
+fn construct(program: &Program, object: &Object, id: ConstructorId, args: &[Type]) -> Read {
     let mut extra_keys = None;
-    let fields = program[constructor].fields.iter().map(|declared| {
+    let fields = program[id].fields.iter().map(|declared| {
         let name = program.name(declared.name);
         let json = object.get(name);
         if json.is_none() {
-            let keys = extra_keys.get_or_insert_with(|| keys_beside(program, object, constructor));
+            let keys = extra_keys.get_or_insert_with(|| keys_beside(program, object, id));
             if let Some(problem) = keys.iter().find_map(|key| misspelling(key, name)) {
                 return Err(Mismatch::from(problem).within(Step::Field(name.to_owned())));
             }
@@ -205,17 +190,16 @@ fn construct(
         match json {
             None if declared.optional => Ok(Value::Absent),
             Some(Json::Null) if declared.optional => Ok(Value::Nothing),
-            json if arguments.is_empty() => field(program, name, json, &declared.ty),
-            json => field(program, name, json, &declared.ty.instantiate(arguments)),
+            json if args.is_empty() => field(program, name, json, &declared.ty),
+            json => field(program, name, json, &declared.ty.instantiate(args)),
         }
     });
-    Ok(Value::data(constructor, fields.collect::<Result<_, _>>()?))
+    Ok(Value::data(id, fields.collect::<Result<_, _>>()?))
 }
 
 /// The keys that name no field of `constructor`.
 fn keys_beside<'j>(program: &Program, object: &'j Object, constructor: ConstructorId) -> Vec<&'j str> {
-    let is_field =
-        |key: &str| program[constructor].fields.iter().any(|field| program.name(field.name) == key);
+    let is_field = |key: &str| program[constructor].fields.iter().any(|it| program.name(it.name) == key);
     object.0.iter().map(|(key, _)| &**key).filter(|key| !is_field(key)).collect()
 }
 
@@ -227,7 +211,7 @@ fn misspelling(key: &str, field: &str) -> Option<InputProblem> {
         .then(|| InputProblem::MisspeltKey { key: shorten(key.to_owned(), 200), field: field.to_owned() })
 }
 
-fn field(program: &Program, name: &str, json: Option<&Json>, ty: &Type) -> Result<Value, Mismatch> {
+fn field(program: &Program, name: &str, json: Option<&Json>, ty: &Type) -> Read {
     let value = match json {
         Some(json) => with_stack(|| from_json(program, json, ty)),
         None => Err(InputProblem::Missing.into()),
@@ -236,7 +220,7 @@ fn field(program: &Program, name: &str, json: Option<&Json>, ty: &Type) -> Resul
 }
 
 /// Only a function value that the program itself builds has been checked for being applied.
-fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch> {
+fn closure(program: &Program, object: &Object) -> Read<Option<Value>> {
     let Some((name, fields)) = named(object) else { return Ok(None) };
     let meant = program.function_in_scope(&name);
     let built = program.exprs.iter().find_map(|expr| {
@@ -258,7 +242,7 @@ fn closure(program: &Program, object: &Object) -> Result<Option<Value>, Mismatch
 
 /// Where any type will do: the variant that the object names, or else the first record that has
 /// each of its keys and needs no other.
-fn object_by_shape(program: &Program, object: &Object) -> Result<Value, Mismatch> {
+fn object_by_shape(program: &Program, object: &Object) -> Read {
     let variant = named(object);
     let found =
         (0..).map(ConstructorId).zip(&program.constructors).find(|(id, constructor)| match &variant {

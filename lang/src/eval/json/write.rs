@@ -66,18 +66,14 @@ impl Writer<'_> {
                 let fields = (constructor.fields.iter().zip(data.fields()))
                     .filter(|(_, value)| !matches!(value, Value::Absent))
                     .map(|(field, value)| (field.name, value, field.ty.instantiate(arguments)));
-                self.object(
-                    (!program[constructor.data].is_record).then_some(constructor.name),
-                    fields.collect(),
-                );
+                let variant = (!program[constructor.data].is_record).then_some(constructor.name);
+                self.object(variant, fields.collect());
             }
             Value::Closure(closure) => {
                 let function = &program[closure.function];
                 let params = function.scope.params();
-                let captures = closure
-                    .captures()
-                    .iter()
-                    .map(|(at, value)| (params[*at].name, value, params[*at].ty.clone()));
+                let captures = closure.captures().iter();
+                let captures = captures.map(|(at, value)| (params[*at].name, value, params[*at].ty.clone()));
                 self.object(Some(function.name), captures.collect());
             }
         }

@@ -34,8 +34,8 @@ pub fn round(op: Prim, result: &Type, args: &[&Value], meter: &mut Meter) -> Out
     let (Some((rounding, factors, divisors)), Type::Decimal(scale)) = (op.as_rounding(args), result) else {
         return Err(Halt::wrong_operand());
     };
-    let ((dividend, dividend_scale), (divisor, divisor_scale)) =
-        (product(factors, meter)?, product(divisors, meter)?);
+    let (dividend, dividend_scale) = product(factors, meter)?;
+    let (divisor, divisor_scale) = product(divisors, meter)?;
     if divisor.is_zero() {
         return Err(RuntimeProblem::DecimalDivisionByZero.into());
     }

@@ -80,18 +80,12 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
             Value::Text(text.chars()[offset(*index, text.len())?].into())
         }
         (Prim::Substring, Value::Text(text), Value::Number(from)) => return text::substring(text, *from, c),
-        (Prim::Concat, Value::Text(prefix), Value::Text(suffix)) => {
-            return text::concat(prefix, suffix, meter);
-        }
+        (Prim::Concat, Value::Text(a), Value::Text(b)) => return text::concat(a, b, meter),
         (Prim::Join, Value::List(pieces), Value::Text(separator)) => text::join(pieces, separator, meter)?,
         (Prim::Split, Value::Text(text), Value::Text(separator)) => text::split(text, separator, meter)?,
         (Prim::Characters, Value::Text(text), _) => return text::characters(text, meter),
-        (Prim::Contains, Value::Text(text), Value::Text(part)) => {
-            Value::Bool(text::contains(text, part, meter))
-        }
-        (Prim::StartsWith, Value::Text(text), Value::Text(prefix)) => {
-            Value::Bool(text::starts_with(text, prefix, meter)?)
-        }
+        (Prim::Contains, Value::Text(a), Value::Text(b)) => Value::Bool(text::contains(a, b, meter)),
+        (Prim::StartsWith, Value::Text(a), Value::Text(b)) => Value::Bool(text::starts_with(a, b, meter)?),
         (Prim::CharacterCode, Value::Text(text), _) => return text::first_code(text),
         (Prim::CharacterByCode, Value::Number(code), _) => text::by_code(*code)?,
         (Prim::ToNumber, Value::Text(text), _) => Value::Number(text::parse_number(text, meter)??),

@@ -121,9 +121,7 @@ pub fn parse_number(text: &Text, meter: &mut Meter) -> Result<Result<f64, Runtim
 /// after the point.
 fn is_plain_numeral(numeral: &str) -> bool {
     numeral.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte))
-        && numeral
-            .split_once('.')
-            .is_none_or(|(_, rest)| rest.starts_with(|char: char| char.is_ascii_digit()))
+        && numeral.split_once('.').is_none_or(|(_, rest)| rest.starts_with(|it: char| it.is_ascii_digit()))
 }
 
 fn is_ecmascript_space(char: char) -> bool {

@@ -16,9 +16,7 @@ pub fn arithmetic(op: Arithmetic, a: Word, b: Word) -> Outcome {
     let exact = match op {
         Arithmetic::Add => a + b,
         Arithmetic::Subtract => a - b,
-        Arithmetic::Multiply => {
-            a.checked_mul(b).ok_or_else(|| overflow(ty, IBig::from(a) * IBig::from(b)))?
-        }
+        Arithmetic::Multiply => a.checked_mul(b).ok_or_else(|| overflow(ty, IBig::from(a) * b))?,
         _ if b == 0 => return Err(RuntimeProblem::WordDivisionByZero.into()),
         Arithmetic::Divide => a / b,
         Arithmetic::Remainder => a % b,
@@ -42,15 +40,12 @@ pub fn wide_product(a: Word, b: Word) -> Vec<Value> {
 }
 
 pub fn bitwise(op: Bitwise, a: Word, b: Word) -> Value {
-    let ty = a.ty();
-    let a = a.value();
-    let b = b.value();
     let bits = match op {
-        Bitwise::And => a & b,
-        Bitwise::Or => a | b,
-        Bitwise::Xor => a ^ b,
+        Bitwise::And => a.value() & b.value(),
+        Bitwise::Or => a.value() | b.value(),
+        Bitwise::Xor => a.value() ^ b.value(),
     };
-    wrapped(ty, bits)
+    wrapped(a.ty(), bits)
 }
 
 /// A left shift drops the bits that leave the word.
@@ -81,8 +76,7 @@ pub fn shift(shift: Shift, word: Word, count: &Value) -> Outcome {
 }
 
 pub fn convert(ty: WordType, value: &Value, meter: &mut Meter) -> Outcome {
-    let fitting =
-        |exact: Option<i128>| exact.filter(|exact| ty.admits(*exact)).map(|exact| wrapped(ty, exact));
+    let fitting = |exact: Option<i128>| exact.filter(|it| ty.admits(*it)).map(|it| wrapped(ty, it));
     match value {
         Value::Word(word) => fitting(Some(word.value())).ok_or_else(|| overflow(ty, word.value())),
         // The cast saturates, and so a huge number stays outside every word.

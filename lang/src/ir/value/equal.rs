@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::{Fuel, OutOfFuel, SHALLOW, Value, digit_bytes, fraction_bytes};
+use super::{Fuel, Metered, SHALLOW, Value, digit_bytes, fraction_bytes};
 use crate::ir::with_stack;
 
 impl Value {
     #[inline]
-    pub fn equals(&self, other: &Value, fuel: &mut Fuel) -> Result<bool, OutOfFuel> {
+    pub fn equals(&self, other: &Value, fuel: &mut Fuel) -> Metered<bool> {
         match (self, other) {
             (Value::Number(a), Value::Number(b)) => {
                 Ok(a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan())
@@ -17,7 +17,7 @@ impl Value {
         }
     }
 
-    fn equals_in_parts(&self, other: &Value, fuel: &mut Fuel) -> Result<bool, OutOfFuel> {
+    fn equals_in_parts(&self, other: &Value, fuel: &mut Fuel) -> Metered<bool> {
         Ok(match (self, other) {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Decimal(a), Value::Decimal(b)) => a == b,
@@ -52,10 +52,7 @@ impl Value {
     }
 }
 
-fn all_equal<'v>(
-    pairs: impl Iterator<Item = (&'v Value, &'v Value)>,
-    fuel: &mut Fuel,
-) -> Result<bool, OutOfFuel> {
+fn all_equal<'v>(pairs: impl Iterator<Item = (&'v Value, &'v Value)>, fuel: &mut Fuel) -> Metered<bool> {
     for (a, b) in pairs {
         fuel.spend(1)?;
         if !a.equals(b, fuel)? {

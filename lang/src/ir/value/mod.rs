@@ -81,12 +81,8 @@ impl Value {
     /// `captures` pairs a parameter's position with its value, in rising order.
     pub fn closure(function: FunctionId, captures: Vec<(usize, Value)>) -> Value {
         let height = height_above(captures.iter().map(|(_, value)| value));
-        Value::Closure(Rc::new(Closure {
-            function,
-            height,
-            captures: captures.into(),
-            casts: Box::default(),
-        }))
+        let closure = Closure { function, height, captures: captures.into(), casts: Box::default() };
+        Value::Closure(Rc::new(closure))
     }
 
     /// The bytes that a clone allocates: only the digits of a long integer are not shared.
@@ -232,11 +228,13 @@ pub struct Fuel(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfFuel;
 
+pub type Metered<T> = Result<T, OutOfFuel>;
+
 impl Fuel {
     pub const UNLIMITED: Fuel = Fuel(u64::MAX);
 
     #[inline]
-    pub fn spend(&mut self, units: u64) -> Result<(), OutOfFuel> {
+    pub fn spend(&mut self, units: u64) -> Metered<()> {
         let enough = units <= self.0;
         self.0 = self.0.saturating_sub(units);
         if enough { Ok(()) } else { Err(OutOfFuel) }
@@ -244,7 +242,7 @@ impl Fuel {
 
     /// Pays for reading or writing memory in bulk: one unit for the size of a value.
     #[inline]
-    pub fn spend_on_bytes(&mut self, bytes: usize) -> Result<(), OutOfFuel> {
+    pub fn spend_on_bytes(&mut self, bytes: usize) -> Metered<()> {
         self.spend((bytes / size_of::<Value>()) as u64)
     }
 }

@@ -187,10 +187,8 @@ impl From<&str> for Text {
         let len = text.chars().count();
         if len <= INLINE {
             let mut chars = text.chars();
-            return Text(Repr::Inline {
-                len: len as u8,
-                chars: [(); INLINE].map(|()| chars.next().unwrap_or('\0')),
-            });
+            let chars = [(); INLINE].map(|()| chars.next().unwrap_or('\0'));
+            return Text(Repr::Inline { len: len as u8, chars });
         }
         let mut chars = Vec::with_capacity(len);
         chars.extend(text.chars());

@@ -21,6 +21,7 @@ impl Integers<'_> {
         let both_infinite = smt.and([a_infinite, b_infinite]);
         let signs_differ = self.signs_differ(a, b);
         let zero_is_negative = |is: Term| smt.implies(is_zero, smt.equal(result.negative, is));
+        let has_product_sign = || smt.equal(result.negative, signs_differ);
         let (undefined, sign) = match op {
             Arithmetic::Add => {
                 (smt.and([both_infinite, signs_differ]), zero_is_negative(smt.and([a.negative, b.negative])))
@@ -31,14 +32,11 @@ impl Integers<'_> {
             ),
             Arithmetic::Multiply => (
                 smt.or([smt.and([a_infinite, b_zero]), smt.and([a_zero, b_infinite])]),
-                smt.and([
-                    smt.equal(result.negative, signs_differ),
-                    smt.implies(smt.or([a_zero, b_zero]), is_zero),
-                ]),
+                smt.and([has_product_sign(), smt.implies(smt.or([a_zero, b_zero]), is_zero)]),
             ),
             Arithmetic::Divide => (
                 smt.or([both_infinite, smt.and([a_zero, b_zero])]),
-                smt.and([smt.equal(result.negative, signs_differ), smt.implies(a_zero, is_zero)]),
+                smt.and([has_product_sign(), smt.implies(a_zero, is_zero)]),
             ),
             Arithmetic::Remainder => (smt.or([a_infinite, b_zero]), smt.equal(result.negative, a.negative)),
         };

@@ -30,6 +30,12 @@ pub struct Number {
     stored: Option<Term>,
 }
 
+impl Number {
+    fn new([nan, negative, floor, rank]: [Term; 4], abstraction: AbstractNumber) -> Number {
+        Number { nan, negative, floor, rank, abstraction, stored: None }
+    }
+}
+
 pub struct Integers<'t> {
     smt: &'t Terms,
     facts: Vec<Term>,
@@ -52,13 +58,12 @@ impl<'t> Integers<'t> {
     pub fn new(smt: &'t Terms) -> Self {
         let stored_sort = smt.declare_sort();
         smt.define_datatype(stored_sort, vec![vec![Sort::Bool, Sort::Bool, Sort::Int, Sort::Int]]);
-        let unknown_product = smt.declare(vec![Sort::Int; 2], Sort::Int);
         Self {
             smt,
-            unknown_product,
             facts: Vec::new(),
             stored_sort,
             inexact: FxHashMap::default(),
+            unknown_product: smt.declare(vec![Sort::Int; 2], Sort::Int),
             operations: Vec::new(),
         }
     }
@@ -73,14 +78,7 @@ impl<'t> Integers<'t> {
         let below = if range.low < 0.0 { smt.less(integer, zero) } else { smt.bool(false) };
         let is_zero = if range.contains(0.0) { smt.equal(integer, zero) } else { smt.bool(false) };
         let negative = smt.or([below, smt.and([negative_zero, is_zero])]);
-        Number {
-            nan: smt.bool(false),
-            negative,
-            floor: integer,
-            rank: zero,
-            abstraction: AbstractNumber::whole(range),
-            stored: None,
-        }
+        Number::new([smt.bool(false), negative, integer, zero], AbstractNumber::whole(range))
     }
 
     fn signs_differ(&self, a: &Number, b: &Number) -> Term {
@@ -108,13 +106,9 @@ impl<'t> Integers<'t> {
         let smt = self.smt;
         let infinity = self.power_of_two(1024);
         let range = number.abstraction.range;
-        smt.or([
-            smt.and([smt.bool(range.high == f64::INFINITY), smt.at_most(infinity, number.floor)]),
-            smt.and([
-                smt.bool(range.low == f64::NEG_INFINITY),
-                smt.at_most(number.floor, smt.negate(infinity)),
-            ]),
-        ])
+        let up = smt.and([smt.bool(range.high == f64::INFINITY), smt.at_most(infinity, number.floor)]);
+        let may_be_down = smt.bool(range.low == f64::NEG_INFINITY);
+        smt.or([up, smt.and([may_be_down, smt.at_most(number.floor, smt.negate(infinity))])])
     }
 
     /// States what makes these parts a number: the rank is not negative, NaN is a positive zero, any number
@@ -153,15 +147,8 @@ impl NumberEncoder for Integers<'_> {
     }
 
     fn load(&mut self, stored: Term) -> Number {
-        let [nan, negative, floor, rank] = [0, 1, 2, 3].map(|field| self.smt.select(0, field, stored));
-        self.well_formed(Number {
-            nan,
-            negative,
-            floor,
-            rank,
-            abstraction: AbstractNumber::ANY,
-            stored: Some(stored),
-        })
+        let parts = [0, 1, 2, 3].map(|field| self.smt.select(0, field, stored));
+        self.well_formed(Number { stored: Some(stored), ..Number::new(parts, AbstractNumber::ANY) })
     }
 
     fn probes(&self, number: &Number) -> Vec<Term> {
@@ -180,14 +167,7 @@ impl NumberEncoder for Integers<'_> {
         let ordinal = if value < 0.0 { !value.to_bits() } else { value.to_bits() };
         let rank = smt.int(if value.fract().abs() > 0.0 { ordinal } else { 0 });
         let negative = smt.bool(value.is_sign_negative() && !value.is_nan());
-        Number {
-            nan: smt.bool(value.is_nan()),
-            negative,
-            floor,
-            rank,
-            abstraction: AbstractNumber::of_constant(value),
-            stored: None,
-        }
+        Number::new([smt.bool(value.is_nan()), negative, floor, rank], AbstractNumber::of_constant(value))
     }
 
     fn variable(&mut self, kind: NumberKind) -> Number {
@@ -195,25 +175,18 @@ impl NumberEncoder for Integers<'_> {
         let negative = smt.fresh(Sort::Bool);
         let floor = smt.fresh(Sort::Int);
         let abstraction = AbstractNumber::of_kind(kind);
-        let number = match kind.is_integral() {
-            true => {
-                Number { abstraction: AbstractNumber::ANY, ..self.whole(floor, abstraction.range, negative) }
-            }
-            false => self.well_formed(Number {
-                nan: smt.fresh(Sort::Bool),
-                negative,
-                floor,
-                rank: smt.fresh(Sort::Int),
-                abstraction: AbstractNumber::ANY,
-                stored: None,
-            }),
+        let number = if kind.is_integral() {
+            Number { abstraction: AbstractNumber::ANY, ..self.whole(floor, abstraction.range, negative) }
+        } else {
+            let parts = [smt.fresh(Sort::Bool), negative, floor, smt.fresh(Sort::Int)];
+            self.well_formed(Number::new(parts, AbstractNumber::ANY))
         };
         self.narrow(number, abstraction)
     }
 
     fn narrow(&mut self, mut number: Number, abstraction: AbstractNumber) -> Number {
         let smt = self.smt;
-        let old = number.abstraction;
+        let old = number.abstraction.range;
         let abstraction = number.abstraction.both(abstraction);
         if !abstraction.may_be_nan {
             self.facts.push(smt.not(std::mem::replace(&mut number.nan, smt.bool(false))));
@@ -221,11 +194,9 @@ impl NumberEncoder for Integers<'_> {
         if !abstraction.may_be_fraction {
             self.facts.push(smt.equal(std::mem::replace(&mut number.rank, smt.int(0)), smt.int(0)));
         }
-        let (low, high) = (self.constant(abstraction.range.low), self.constant(abstraction.range.high));
-        for (is_new, a, b) in [
-            (abstraction.range.low > old.range.low, &low, &number),
-            (abstraction.range.high < old.range.high, &number, &high),
-        ] {
+        let new = abstraction.range;
+        let (low, high) = (self.constant(new.low), self.constant(new.high));
+        for (is_new, a, b) in [(new.low > old.low, &low, &number), (new.high < old.high, &number, &high)] {
             if is_new {
                 let bound = self.at_most(a, b);
                 self.facts.push(smt.or([number.nan, bound]));
@@ -236,16 +207,8 @@ impl NumberEncoder for Integers<'_> {
 
     fn choose(&mut self, condition: Term, a: &Number, b: &Number) -> Number {
         let pick = |part: fn(&Number) -> Term| self.smt.ite(condition, part(a), part(b));
-        let nan = pick(|it| it.nan);
-        let negative = pick(|it| it.negative);
-        Number {
-            nan,
-            negative,
-            floor: pick(|it| it.floor),
-            rank: pick(|it| it.rank),
-            abstraction: a.abstraction.either(b.abstraction),
-            stored: None,
-        }
+        let parts = [pick(|it| it.nan), pick(|it| it.negative), pick(|it| it.floor), pick(|it| it.rank)];
+        Number::new(parts, a.abstraction.either(b.abstraction))
     }
 
     /// On whole operands, a whole result within ±2^53 is that of the integers, with the sign that IEEE 754
@@ -282,10 +245,10 @@ impl NumberEncoder for Integers<'_> {
             false => (smt.less(edge, integer), smt.less(integer, smt.negate(edge))),
         };
         let is_exact = smt.and([applies, smt.not(above), smt.not(below)]);
+        let giving = |it: &Number| Operation { op, left: a.clone(), right: b.clone(), result: it.clone() };
         if smt.as_bool(is_exact) == Some(true) {
             let exact = self.whole(integer, abstraction.range, negative_zero);
-            self.operations
-                .push((Operation { op, left: a.clone(), right: b.clone(), result: exact.clone() }, true));
+            self.operations.push((giving(&exact), true));
             return exact;
         }
 
@@ -311,17 +274,14 @@ impl NumberEncoder for Integers<'_> {
             // A whole divisor leaves the fraction as it is.
             let is_fraction = |number: &Number| smt.less(zero, number.rank);
             let applies = smt.and([self.is_whole(b), nonzero, is_fraction(a), smt.at_most(zero, a.floor)]);
-            self.facts.push(
-                smt.implies(applies, smt.and([smt.equal(result.floor, integer), is_fraction(&result)])),
-            );
+            let keeps_fraction = smt.and([smt.equal(result.floor, integer), is_fraction(&result)]);
+            self.facts.push(smt.implies(applies, keeps_fraction));
         }
-        if matches!(op, Arithmetic::Add | Arithmetic::Subtract)
-            && abstraction.may_be_fraction
-            && !abstraction.may_be_nan
-        {
+        let is_sum = matches!(op, Arithmetic::Add | Arithmetic::Subtract);
+        if is_sum && abstraction.may_be_fraction && !abstraction.may_be_nan {
             self.bound_sum(op, a, b, &result);
         }
-        let operation = Operation { op, left: a.clone(), right: b.clone(), result: result.clone() };
+        let operation = giving(&result);
         let laws = order::of_one(smt, self, &operation);
         self.facts.push(laws);
         self.operations.push((operation, false));

@@ -131,9 +131,8 @@ impl<'t> Reals<'t> {
             let both = smt.and([a, b].map(|operand| self.rounding.is_integer(operand.value)));
             let integer = op(smt, self.rounding.floor(a.value), self.rounding.floor(b.value));
             let floor = self.rounding.floor(exact);
-            self.assume(
-                smt.implies(both, smt.and([smt.equal(floor, integer), smt.equal(exact, smt.to_real(floor))])),
-            );
+            let is_that = smt.and([smt.equal(floor, integer), smt.equal(exact, smt.to_real(floor))]);
+            self.assume(smt.implies(both, is_that));
         }
         exact
     }
@@ -168,10 +167,8 @@ impl<'t> Reals<'t> {
         let undefined = [(a, b), (b, a)].map(|(one, other)| smt.and([self.infinite(one), self.zero(other)]));
         let negative = self.signs_differ(a, b);
         let value = self.ite(smt.or([self.infinite(a), self.infinite(b)]), self.infinity(negative), rounded);
-        Number {
-            fraction_bits,
-            ..self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
-        }
+        let nan = smt.or([a.nan, b.nan].into_iter().chain(undefined));
+        Number { fraction_bits, ..self.signed(nan, negative, value, range) }
     }
 
     /// A quotient is NaN if an operand is, or if both are zero or both infinite. Otherwise it is infinite for an
@@ -195,10 +192,8 @@ impl<'t> Reals<'t> {
         let negative = self.signs_differ(a, b);
         let finite = self.ite(self.infinite(b), smt.real(0), rounded);
         let value = self.ite(smt.or([self.infinite(a), self.zero(b)]), self.infinity(negative), finite);
-        Number {
-            fraction_bits,
-            ..self.signed(smt.or([a.nan, b.nan].into_iter().chain(undefined)), negative, value, range)
-        }
+        let nan = smt.or([a.nan, b.nan].into_iter().chain(undefined));
+        Number { fraction_bits, ..self.signed(nan, negative, value, range) }
     }
 
     fn bound_sum(&mut self, a: &Number, b: &Number, exact: Term, rounded: Term) {
@@ -228,9 +223,8 @@ impl<'t> Reals<'t> {
     fn scale_exactly(&mut self, factor: Option<f64>, exact: Term, rounded: Term) {
         let Some(factor) = factor else { return };
         let least = if factor.abs() >= 1.0 { 0.0 } else { f64::MIN_POSITIVE };
-        self.assume(
-            self.smt.implies(self.rounding.is_finite_from(least, exact), self.smt.equal(rounded, exact)),
-        );
+        let is_in_range = self.rounding.is_finite_from(least, exact);
+        self.assume(self.smt.implies(is_in_range, self.smt.equal(rounded, exact)));
     }
 
     fn ordered(&self, a: &Number, b: &Number, holds: Term) -> Term {
@@ -266,14 +260,8 @@ impl NumberEncoder for Reals<'_> {
         self.rounding.assume_double(value, Range::ALL);
         self.assume(smt.implies(nan, smt.and([is_zero, smt.not(negative)])));
         self.assume(smt.or([is_zero, smt.equal(negative, smt.less(value, smt.real(0)))]));
-        Number {
-            nan,
-            negative,
-            value,
-            range: Range::ALL,
-            fraction_bits: FractionBits::UNKNOWN,
-            stored: Some(stored),
-        }
+        let fraction_bits = FractionBits::UNKNOWN;
+        Number { nan, negative, value, range: Range::ALL, fraction_bits, stored: Some(stored) }
     }
 
     fn probes(&self, number: &Number) -> Vec<Term> {
@@ -285,14 +273,9 @@ impl NumberEncoder for Reals<'_> {
         let value = self.rounding.real(constant);
         let range = Range::point(if constant.is_nan() { 0.0 } else { constant });
         self.rounding.assume_double(value, range);
-        Number {
-            nan: smt.bool(constant.is_nan()),
-            negative: smt.bool(constant.is_sign_negative()),
-            value,
-            range,
-            fraction_bits: FractionBits::of(constant),
-            stored: None,
-        }
+        let nan = smt.bool(constant.is_nan());
+        let negative = smt.bool(constant.is_sign_negative());
+        Number { nan, negative, value, range, fraction_bits: FractionBits::of(constant), stored: None }
     }
 
     fn variable(&mut self, kind: NumberKind) -> Number {
@@ -313,17 +296,14 @@ impl NumberEncoder for Reals<'_> {
             return number;
         }
         let range = AbstractNumber::between(number.range.low, number.range.high).both(abstraction).range;
-        let value = if abstraction.may_be_fraction {
-            number.value
-        } else {
-            smt.to_real(self.rounding.floor(number.value))
+        let (value, fraction_bits) = match abstraction.may_be_fraction {
+            true => (number.value, number.fraction_bits),
+            false => (smt.to_real(self.rounding.floor(number.value)), FractionBits::WHOLE),
         };
         self.assume(smt.and([smt.not(number.nan), smt.equal(value, number.value)]));
         if range != number.range || value != number.value {
             self.rounding.narrow(number.value, value, range);
         }
-        let fraction_bits =
-            if abstraction.may_be_fraction { number.fraction_bits } else { FractionBits::WHOLE };
         Number { nan: smt.bool(false), value, range, fraction_bits, ..number }
     }
 
@@ -384,11 +364,8 @@ impl NumberEncoder for Reals<'_> {
         let smt = self.smt;
         // Z3 would look for the case of equal integers by branching on one value after another.
         if [a, b].iter().all(|it| smt.as_integer(it.value).is_some() && smt.as_numeral(it.value).is_none()) {
-            self.assume(smt.or([
-                smt.less(a.value, b.value),
-                smt.equal(a.value, b.value),
-                smt.less(b.value, a.value),
-            ]));
+            let (x, y) = (a.value, b.value);
+            self.assume(smt.or([smt.less(x, y), smt.equal(x, y), smt.less(y, x)]));
         }
         self.ordered(a, b, smt.at_most(a.value, b.value))
     }

@@ -26,19 +26,15 @@ impl Reals<'_> {
     /// the remainder of the integers.
     fn real_remainder(&mut self, a: &Number, b: &Number) -> Term {
         let smt = self.smt;
-        let zero = self.smt.real(0);
-        let [quotient, rest] = [self.quotient, self.remainder].map(|it| smt.call(it, vec![a.value, b.value]));
-        let [whole_a, whole_b, whole_rest] =
-            [a.value, b.value, rest].map(|value| self.rounding.is_integer(value));
-        let [floor_a, floor_b, floor_rest] = [a.value, b.value, rest].map(|value| self.rounding.floor(value));
+        let zero = smt.real(0);
+        let (x, y) = (a.value, b.value);
+        let [quotient, rest] = [self.quotient, self.remainder].map(|it| smt.call(it, vec![x, y]));
+        let [whole_a, whole_b, whole_rest] = [x, y, rest].map(|value| self.rounding.is_integer(value));
+        let [floor_a, floor_b, floor_rest] = [x, y, rest].map(|value| self.rounding.floor(value));
         let facts = smt.and([
-            smt.equal(a.value, smt.add(smt.multiply(smt.to_real(quotient), b.value), rest)),
-            smt.less(smt.abs(rest), smt.abs(b.value)),
-            smt.ite(
-                smt.less(a.value, zero),
-                smt.between(a.value, rest, zero),
-                smt.between(zero, rest, a.value),
-            ),
+            smt.equal(x, smt.add(smt.multiply(smt.to_real(quotient), y), rest)),
+            smt.less(smt.abs(rest), smt.abs(y)),
+            smt.ite(smt.less(x, zero), smt.between(x, rest, zero), smt.between(zero, rest, x)),
             smt.implies(whole_b, smt.equal(whole_a, whole_rest)),
             smt.implies(
                 smt.and([whole_a, whole_b]),
