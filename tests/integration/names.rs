@@ -122,6 +122,8 @@ fn a_module_means_under_an_importer_what_it_means_alone() {
             "uses «Rival»\n".to_owned()),
         ("uses «Left»\nuses «Right»\ntotal function «Value» returns nat\n  let red equals variant «Red» with «Left» equal to 1\n  7\n".to_owned(),
             "uses «Right»\n".to_owned()),
+        (format!("exports «Value»\nuses «Borrower»\n{}total function «Value» returns nat\n  «Borrowed»\n", constant("Rate", 7)),
+            constant("Rate", 0)),
         ("uses «Numbers»\ntotal function «Value» returns number\n  «Абсолютное значение» of 7\n".to_owned(),
             "total function «Абсолютное значение» returns точное целое со знаком\n  0\n".to_owned()),
         ("object «Box»\n  size: nat\ntotal function «Value» returns number\n  fold [] starting with 7 as sum and box → sum plus box.size\n".to_owned(),
@@ -138,22 +140,13 @@ fn a_module_means_under_an_importer_what_it_means_alone() {
             ("rival.flang", &rival),
             ("left.flang", &colour("Left", "Paint", 1)),
             ("right.flang", &colour("Right", "Light", 2)),
+            ("borrower.flang", "module «Borrower»\ntotal function «Borrowed» returns nat\n  «Rate»\n"),
         ]);
         for file in ["m.flang", "root.flang"] {
             let output = run(&project, file, "Value");
             assert_eq!(output.stdout, "7\n", "{file} with {module}: {output}");
         }
     }
-}
-
-#[test]
-fn a_module_takes_no_name_from_its_importer() {
-    let project = Project::new(&[
-        ("m.flang", "module «M»\ntotal function «Value» returns nat\n  «Rate»\n"),
-        ("root.flang", &format!("uses «M»\n{}", constant("Rate", 7))),
-    ]);
-    let output = project.flang(&["check", "root.flang"]);
-    assert!(output.code == 1 && output.stderr.contains("«Rate»"), "{output}");
 }
 
 #[test]

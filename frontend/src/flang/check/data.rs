@@ -7,7 +7,7 @@ use flang_lang::ir::{self, Constructor, ConstructorId, DataId, WordType, with_st
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use super::namespace::TypeItem;
+use super::namespace::{Origin, TypeItem};
 use super::ty::{MAX_TYPE_SIZE, Ty};
 use crate::emit;
 use crate::flang::syntax;
@@ -204,7 +204,13 @@ impl<'a> Checker<'a> {
 
     /// The type with this name over its own parameters, and how many those are.
     pub(super) fn named_type(&mut self, name: &Name) -> Option<(Ty, usize)> {
-        let data = match (self.namespace.types.get(name), &*name.text) {
+        let is_built_in = || {
+            [NUMBER_OUTCOME, DOUBLE_WORD].contains(&&*name.text) || syntax::builtin_type(&name.text).is_some()
+        };
+        let types = &self.namespace.types;
+        let gives_way =
+            || name.span.file != FileId::ROOT && is_built_in() && types.origin(name) == Some(Origin::Outside);
+        let data = match (types.get(name).filter(|_| !gives_way()), &*name.text) {
             (Some(TypeItem::Alias(alias)), _) => {
                 return Some((self.expand(alias), self.aliases[alias].declaration.params.len()));
             }
@@ -229,7 +235,10 @@ impl<'a> Checker<'a> {
         let implicit = OUTCOME_VARIANTS.iter().position(|variant| **variant == *name.text);
         let prefers_implicit = preferred.is_some() && preferred == self.implicit.number_outcome;
         match implicit {
-            Some(at) if declared.is_none() || prefers_implicit => {
+            Some(at)
+                if self.namespace.variants.origin(name).is_none_or(|origin| origin == Origin::Outside)
+                    || prefers_implicit =>
+            {
                 let outcome = self.number_outcome();
                 Some(self.program[outcome].constructors[at])
             }

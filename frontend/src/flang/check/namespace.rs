@@ -2,6 +2,7 @@
 //!
 //! A name of the library gives way to a user's, so that the library can grow without breaking a program.
 //! Each module resolves its names as it would if it were the root, so it means the same in every program.
+//! It takes a name from an importer only where that would otherwise be unknown, and the library never does.
 
 use flang_lang::diagnostic::problem::{Kind, LinkProblem, TypeProblem};
 use flang_lang::diagnostic::{Diagnostic, FileId, Sources, Span};
@@ -79,10 +80,12 @@ impl<'a> Namespace<'a> {
 
 /// Where a declaration comes from, as seen from a use of its name. The nearest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Origin {
+pub enum Origin {
     /// The module itself or one of its imports, but for the library.
     User,
     Library,
+    /// A module that it does not import, such as its importer.
+    Outside,
 }
 
 struct Entry<'a, T> {
@@ -149,16 +152,22 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 
     /// Of the declaration that [`Self::get`] gives.
-    fn origin(&self, name: &Name) -> Option<Origin> {
-        let is_library = self.modules.library.contains(&self.meant(name)?.file());
-        Some(if is_library { Origin::Library } else { Origin::User })
+    pub fn origin(&self, name: &Name) -> Option<Origin> {
+        self.meant(name).map(|entry| match entry.file() {
+            file if !self.modules.reaches(name.span.file, file) => Origin::Outside,
+            file if self.modules.library.contains(&file) => Origin::Library,
+            _ => Origin::User,
+        })
     }
 
     /// Every declaration that `name` could mean where it is written.
     pub fn rivals(&self, name: &Name) -> impl Iterator<Item = T> {
         let modules = self.modules;
         let from = name.span.file;
-        let is_rival = move |entry: &&Entry<T>| modules.is_input(from) || entry.is_seen_by(from, modules);
+        let is_rival = move |entry: &&Entry<T>| match modules.reaches(from, entry.file()) {
+            true => modules.is_input(from) || entry.is_seen_by(from, modules),
+            false => !modules.library.contains(&from) && entry.is_seen_by(FileId::ROOT, modules),
+        };
         self.namesakes(&name.text).iter().filter(is_rival).map(|entry| entry.item)
     }
 
@@ -184,8 +193,10 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 
     fn meant(&self, name: &Name) -> Option<&Entry<'a, T>> {
-        let from = name.span.file;
-        if self.modules.is_input(from) { self.in_input(&name.text) } else { self.nearest(from, &name.text) }
+        match name.span.file {
+            from if self.modules.is_input(from) => self.in_input(&name.text),
+            from => self.nearest(from, &name.text).or_else(|| self.borrowed(from, &name.text)),
+        }
     }
 
     fn nearest(&self, from: FileId, name: &str) -> Option<&Entry<'a, T>> {
@@ -212,6 +223,30 @@ impl<'a, T: Copy> Table<'a, T> {
 
     fn is_left_out(&self, name: &str) -> bool {
         self.left_out.get(name).into_iter().flatten().any(|file| self.modules.sees(FileId::ROOT, *file, name))
+    }
+
+    /// What the name means to the innermost importers that know it, if they agree. Each of them checks
+    /// alone with that meaning. What `from` has left out with `only` stays out.
+    fn borrowed(&self, from: FileId, name: &str) -> Option<&Entry<'a, T>> {
+        let modules = self.modules;
+        let is_outside = |entry: &Entry<T>| !modules.reaches(from, entry.file());
+        if self.left_out.contains_key(name) || !self.namesakes(name).iter().any(is_outside) {
+            return None;
+        }
+        let lenders: Vec<_> =
+            self.importers(from).filter_map(|it| Some((it, self.nearest(it, name)?))).collect();
+        let is_innermost = |lender: FileId| {
+            lenders.iter().all(|(other, _)| *other == lender || !modules.reaches(lender, *other))
+        };
+        let mut lent = lenders.iter().filter(|(lender, _)| is_innermost(*lender)).map(|(_, entry)| *entry);
+        lent.next().filter(|first| is_outside(first) && lent.all(|other| other.file() == first.file()))
+    }
+
+    /// Direct or not. The library has none that count.
+    fn importers(&self, file: FileId) -> impl Iterator<Item = FileId> {
+        let modules = self.modules;
+        let others = modules.offers.keys().copied().filter(move |other| *other != file);
+        others.filter(move |other| !modules.library.contains(&file) && modules.reaches(*other, file))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
