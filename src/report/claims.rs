@@ -334,7 +334,7 @@ pub fn repair_sentence(repair: &Repair, lang: Lang) -> String {
     let change = match repair.remedy {
         Remedy::NarrowerType => say!(lang, "объявить `{source}`", "declare `{source}`"),
         Remedy::Precondition => say!(lang, "добавить `{source}`", "add `{source}`"),
-        Remedy::Qualification => say!(lang, "обещать только `{source}`", "claim only `{source}`"),
+        Remedy::Qualification => say!(lang, "обещать только `{source}`", "promise only `{source}`"),
     };
     let caveat = lang.pick(
         " (вызовы функции должны будут это обеспечить)",

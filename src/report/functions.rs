@@ -106,9 +106,9 @@ impl Function {
             None if self.terminates => say!(
                 lang,
                 "обещания нет: функция обычная, хотя и завершается",
-                "not marked total, though it terminates"
+                "no promise: not marked total, though it terminates"
             ),
-            None => say!(lang, "обещания нет: функция обычная", "not marked total"),
+            None => say!(lang, "обещания нет: функция обычная", "no promise: not marked total"),
             Some(TerminationKind::Composition) => {
                 say!(lang, "доказано композицией: рекурсии нет", "proved by composition: no recursion")
             }

@@ -71,7 +71,7 @@ impl FileReport {
             "слова ведомости, и они не взаимозаменяемы:",
             "the words of this report, which are not interchangeable:",
         );
-        let termination = lang.pick("чем несётся обещание «тотальная»:", "what upholds «total»:");
+        let termination = lang.pick("чем несётся обещание «тотальная»:", "what upholds the promise «total»:");
         let laws = lang.pick(
             "законы (сетка конечна, доказательством не является):",
             "laws (a grid is finite, and no proof):",
@@ -189,7 +189,7 @@ impl FileReport {
             say!(
                 lang,
                 "обещание несёт: композиция {a}, структура {b}, точный шаг {c}, постоянный шаг {d}, объявленная мера {e}",
-                "«total» is upheld by: composition {a}, structure {b}, exact step {c}, constant step {d}, declared measure {e}"
+                "the promise is upheld by: composition {a}, structure {b}, exact step {c}, constant step {d}, declared measure {e}"
             ),
             say!(lang, "сторожей в рантайме: {guards}", "run-time guards: {guards}"),
             say!(

@@ -58,7 +58,7 @@ fn a_relation_between_inputs_is_required_or_made_a_premise() {
         repairs(CHANGE),
         [
             "precondition: it is proved if you add `requires «so that change is not negative» price is at most paid`",
-            "claim: it is proved if you claim only `price is at most paid implies …`",
+            "claim: it is proved if you promise only `price is at most paid implies …`",
         ]
     );
 }
@@ -82,7 +82,7 @@ fn no_repair_shuts_out_an_example_of_the_author() {
         "  ensures «change is not negative» result is at least 0\n",
         "  ensures «change is not negative» result is at least 0\n  example «short»\n    given paid equals 1\n    given price equals 3\n    expected -2\n",
     );
-    assert_eq!(repairs(&source), ["claim: it is proved if you claim only `price is at most paid implies …`"]);
+    assert_eq!(repairs(&source), ["claim: it is proved if you promise only `price is at most paid implies …`"]);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn the_service_passes_repairs_on() {
     let reply =
         crate::common::flang_fed(Project::new(&[]).path(), &["--mcp-mode"], format!("{request}\n")).json();
     let text = reply["result"]["content"][0]["text"].as_str().unwrap();
-    assert!(text.contains("it is proved if you claim only `price is at most paid implies …`"), "{text}");
+    assert!(text.contains("it is proved if you promise only `price is at most paid implies …`"), "{text}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl Solver for Dead {
 fn a_dead_solver_passes_no_change_and_blames_none() {
     let old = "total function «Half» accepts n: nat returns number\n  ensures «small» result is at most n\n  n divided by 2\n";
     let new = old.replace("by 2", "by 4");
-    assert_eq!(review(old, &new, &mut InProcess::default()), (0, "no claim changed.".to_owned()));
+    assert_eq!(review(old, &new, &mut InProcess::default()), (0, "no promise changed.".to_owned()));
     let (code, report) = review(old, &new, &mut Dead);
     assert!(code == 3 && report.contains("the solver failed (killed)"), "{report}");
 }

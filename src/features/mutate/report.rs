@@ -137,7 +137,7 @@ impl MutantReport<'_> {
             lines.push(say!(
                 lang,
                 "  нарушений не найдено, но не все обещания о мутанте доказаны",
-                "  no violation was found, but not every claim was proved of the mutant"
+                "  no violation was found, but not every promise was proved of the mutant"
             ));
         }
         lines

@@ -99,8 +99,8 @@ phrases! {
         StrongerProposition => "утверждение говорит больше прежнего", "the proposition says more than it did";
         Gone { kind: Bilingual } => "удалено: {kind}", "{kind} is gone";
         GoneWithContracts { kind: Bilingual } =>
-            "удалено вместе с утверждениями: {kind}",
-            "{kind} is gone, and its claims with it";
+            "удалено вместе с обещаниями: {kind}",
+            "{kind} is gone, and its promises with it";
         New { kind: Bilingual } => "добавлено: {kind}", "new {kind}";
         NewPrivate { kind: Bilingual } => "добавлено: {kind}, private", "new {kind}, private";
         Renamed { to: String } => "переименовано в {to}", "renamed to {to}";

@@ -116,14 +116,14 @@ impl ReviewReport {
         let lang = self.lang;
         let changes = self.shown().count() - self.count(Class::Equivalent);
         match (self.count(Class::Weakened), self.count(Class::Undecided)) {
-            (0, 0) if changes == 0 => say!(lang, "ни одно обещание не изменилось.", "no claim changed."),
+            (0, 0) if changes == 0 => say!(lang, "ни одно обещание не изменилось.", "no promise changed."),
             (0, 0) => {
                 say!(lang, "изменений: {changes}, ослаблений нет.", "{changes} change(s), none weakening.")
             }
             (0, _) if self.cut_short().is_some() => say!(
                 lang,
                 "сравнение не доведено до конца, и обещания могли ослабнуть.",
-                "the review was cut short, and claims may be weaker."
+                "the review was cut short, and promises may be weaker."
             ),
             (0, open) => say!(
                 lang,
@@ -133,7 +133,7 @@ impl ReviewReport {
             (weak, _) => say!(
                 lang,
                 "ослаблено обещаний: {weak}. Тесты этого не покажут.",
-                "{weak} weakened claim(s). Tests will not show this."
+                "{weak} weakened promise(s). Tests will not show this."
             ),
         }
     }

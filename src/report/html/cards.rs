@@ -93,7 +93,7 @@ fn claim_body(item: &Item, claim: &Claim) -> Markup {
     let supports = claim.supports.iter().map(|it| support(item, it));
     html! {
         dl {
-            (row("Обещано", "Claim", [source(claim.condition)]))
+            (row("Обещано", "Promise", [source(claim.condition)]))
             (row("При условиях", "Provided", claim.preconditions.iter().copied().map(source)))
             (row("Вердикт", "Verdict", [worded(|lang| claim.says(lang))]))
             @match claim.label() {

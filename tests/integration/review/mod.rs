@@ -75,7 +75,7 @@ fn run(extension: &str, old: &str, new: &str, flags: &[&str]) -> Output {
 #[track_caller]
 fn expect(output: &Output, code: i32, lines: &[(&str, &str, &str)]) {
     let found: Vec<_> =
-        output.stdout.lines().take_while(|line| !line.is_empty() && *line != "no claim changed.").collect();
+        output.stdout.lines().take_while(|line| !line.is_empty() && *line != "no promise changed.").collect();
     let matches = |(line, (verdict, name, words)): (&&str, &(&str, &str, &str))| {
         line.starts_with(&format!("{verdict:<9} {name:<34} ")) && line.contains(words)
     };
@@ -227,7 +227,7 @@ fn what_is_lost_without_a_clause_changing_is_weakened_too() {
     expect(
         &run("flang", FEES, &kept.join("\n\n"), &[]),
         1,
-        &[("WEAKENED", "Fee", "its claims"), ("REMOVED", "Monthly", "is gone")],
+        &[("WEAKENED", "Fee", "its promises"), ("REMOVED", "Monthly", "is gone")],
     );
 }
 

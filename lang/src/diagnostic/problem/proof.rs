@@ -6,13 +6,13 @@ problems! {
     pub enum ProofProblem {
         EmptyType { param: String, ty: Bilingual } => Contradiction,
             "обещание пусто: у типа {ty} входа «{param}» нет ни одного значения",
-            "the claim is empty: type {ty} of input «{param}» has no values";
+            "the promise is empty: type {ty} of input «{param}» has no values";
         ConflictingPreconditions { function: String, clauses: String } => Contradiction,
             "функцию «{function}» нельзя вызвать: ни один вход её типов не выполняет {clauses}",
             "function «{function}» cannot be called: no input of its types meets {clauses}";
         ConflictingPostconditions { function: String, clauses: String } => Contradiction,
             "функция «{function}» обещает невозможное: ни один результат её типа не выполняет сразу {clauses}",
-            "function «{function}» claims the impossible: no result of its type meets all of {clauses}";
+            "function «{function}» promises the impossible: no result of its type meets all of {clauses}";
         EmptyGuard { proposition: String, clauses: String } => Contradiction,
             "утверждение «{proposition}» пусто: ни один вход его типов не выполняет {clauses}",
             "proposition «{proposition}» is empty: no input of its types meets {clauses}";
