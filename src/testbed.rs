@@ -3,7 +3,7 @@
 pub mod review;
 mod whole;
 
-pub use whole::{Audit, audit};
+pub use whole::{WholeProgramCheck, check_whole_program};
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};

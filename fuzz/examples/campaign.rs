@@ -16,7 +16,7 @@ use clap::{Parser, ValueEnum};
 use flang_fuzz::trial::{Failure, Totals, Trial, shrinking};
 use flang_fuzz::{draw, program::programs, whole};
 use flang_solver::Worker;
-use flang_verify::testbed::{Audit, Tally};
+use flang_verify::testbed::{Tally, WholeProgramCheck};
 use proptest::strategy::ValueTree;
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -80,7 +80,7 @@ struct Checked {
 
 enum Passed {
     Claims(Tally),
-    Whole(Audit),
+    Whole(WholeProgramCheck),
 }
 
 struct Campaign {
@@ -144,7 +144,7 @@ impl Campaign {
             timings.push((took, number));
             match outcome {
                 Ok(Passed::Claims(tally)) => totals.add(&tally),
-                Ok(Passed::Whole(audit)) => whole_totals.add(&audit),
+                Ok(Passed::Whole(check_whole_program)) => whole_totals.add(&check_whole_program),
                 Err(failure) => {
                     failed += 1;
                     self.save(number, &failure)?;

@@ -68,7 +68,7 @@ impl DifferentialCheck<'_> {
         inputs: &[(&[Value], InputForm)],
     ) -> Result<usize, Discrepancy> {
         let encoder = Encoder::new(self.context.program, self.context.termination);
-        let logic = &encoder.logic;
+        let logic = encoder.logic();
         let encode = |(input, form): &(&[Value], InputForm)| {
             let observation = observe(machine, self.declaration, input);
             self.case(&encoder, &observation.goal(&encoder, self.declaration, *form)?)
@@ -110,7 +110,7 @@ impl DifferentialCheck<'_> {
         let mut expansion = Expansion::new(encoder, &lemmas, goal, Inlining::Eager).ok()?;
         expansion.saturate().ok()?;
         expansion.unfold().ok()?;
-        let facts = encoder.logic.and(expansion.assumptions.iter().copied());
+        let facts = encoder.logic().and(expansion.assumptions.iter().copied());
         let observed = expansion.conclusion.value;
         (!expansion.is_full()).then(|| Case { facts, observed, is_complete: expansion.frontier().is_empty() })
     }
@@ -121,7 +121,7 @@ impl DifferentialCheck<'_> {
         let declaration = self.declaration;
         let clauses = Vec::from_iter(0..self.context.program.scope(declaration).requires.len());
         let mut goal = Execution::of(&encoder, declaration).ok()?.conflict_goal(&clauses);
-        goal.assumptions.extend(known.iter().filter_map(|it| differs(&encoder.logic, &goal.inputs, it)));
+        goal.assumptions.extend(known.iter().filter_map(|it| differs(encoder.logic(), &goal.inputs, it)));
 
         let mut refuter = Refuter::new(self.context, &encoder);
         let lemmas = |function| self.proofs.lemmas.of(function);

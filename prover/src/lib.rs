@@ -16,15 +16,17 @@ mod lemma_store;
 mod obligations;
 mod pool;
 mod schedule;
+mod store;
 pub mod tactics;
 #[cfg(feature = "testbed")]
 mod untested;
 
-pub use cache::{CachingSolver, Key, Store, Watched};
+pub use cache::{CachingSolver, WatchedSolver};
 pub use counterexample::{describe_input, shrink};
 pub use differential::DifferentialCheck;
 pub use pool::{SolverPool, Stage, Worker, share_out};
 pub use schedule::{Proofs, derive_measures, find_measures, solve_for_violation, verify};
+pub use store::{Key, Store};
 #[cfg(feature = "testbed")]
 pub use untested::proves_blindly;
 

@@ -39,7 +39,7 @@ impl Obligations {
         let Some(function) = declaration.as_function().filter(|_| self.has_helpers) else {
             return Vec::new();
         };
-        let def = encoder.logic.function(function, &encoder.generic_types(declaration));
+        let def = encoder.logic().function(function, &encoder.generic_types(declaration));
         let termination = encoder.theory().termination();
         let may_fail = termination.is_recursive(function)
             && termination.terminates(function)

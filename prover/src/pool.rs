@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use flang_solver::Solver;
 
-use crate::cache::Store;
+use crate::store::Store;
 
 /// What one piece of work is given.
 pub struct Worker<'b> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Diagnostic;
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_prover::{SolverPool, Stage, Store, Watched, Worker};
+use flang_prover::{SolverPool, Stage, Store, WatchedSolver, Worker};
 use flang_solver::Solver;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -103,7 +103,7 @@ impl SolverPool for ThreadPool {
             while let number = next.fetch_add(1, Ordering::Relaxed)
                 && number < count
             {
-                let mut watched = Watched::new(solver);
+                let mut watched = WatchedSolver::new(solver);
                 work(number, Worker { solver: &mut watched, interrupted: is_late });
                 if let Some(reason @ UnknownReason::SolverFailed { .. }) = watched.failure {
                     _ = failure.set(reason);

@@ -5,7 +5,7 @@ use flang_lang::eval::Compiled;
 use flang_lang::ir::{DeclarationId, Program};
 use flang_lang::termination::{self, Termination};
 use flang_prover::derivation::Derivation;
-use flang_prover::{CachingSolver, ProgramContext, Proofs, SolverPool, Watched, Worker};
+use flang_prover::{CachingSolver, ProgramContext, Proofs, SolverPool, WatchedSolver, Worker};
 
 use super::examination::Prover;
 use super::module::{MeasureSearch, Module};
@@ -67,7 +67,7 @@ impl Module {
         let store = pool.store();
         let Worker { solver, interrupted } = pool.worker();
         let mut caching = CachingSolver::new(solver, store.as_deref());
-        let mut watched = Watched::new(&mut caching);
+        let mut watched = WatchedSolver::new(&mut caching);
         let termination =
             with_measures(typed.program, typed.termination, Worker { solver: &mut watched, interrupted });
         let cut_short = watched.failure.filter(|_| !termination.open_recursions().is_empty());

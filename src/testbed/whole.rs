@@ -28,7 +28,7 @@ const APPLICATIONS_PER_RESULT: usize = 8;
 
 /// What became of one program.
 #[derive(Clone, Debug, Default)]
-pub struct Audit {
+pub struct WholeProgramCheck {
     /// `check --proof` exits 0 on its first file.
     pub is_green: bool,
     /// Of the functions of green modules, on admissible inputs.
@@ -40,17 +40,17 @@ pub struct Audit {
 
 /// Checks the first `checked` of `files`, each a path with its text, as `check --proof` does. The first imports all the others. The
 /// error is that one is not well typed.
-pub fn audit(
+pub fn check_whole_program(
     files: &[(&str, &str)],
     checked: usize,
     seed: u64,
     solver: &mut dyn Solver,
-) -> Result<Audit, String> {
+) -> Result<WholeProgramCheck, String> {
     let nowhere = Sandbox::nowhere();
     let imports = Confined::new(&nowhere, files.iter().copied());
     let worker = Worker { solver: &mut Capped(solver), interrupted: &|| false };
     let pool = &mut CachedWorker { worker, store: Some(Arc::new(Cache::default())) };
-    let mut audit = Audit::default();
+    let mut check = WholeProgramCheck::default();
     let mut alone = Vec::new();
     for (position, (path, text)) in files[..checked].iter().enumerate().rev() {
         let mut module = Module::load(Path::new(path), text, &imports);
@@ -59,9 +59,9 @@ pub fn audit(
         let findings = Findings::new(examination, Criteria::default());
         let module = findings.module;
         let typed = module.typed().ok_or_else(|| describe(&module.diagnostics(), &module.linked.sources))?;
-        audit.is_green = findings.proof_status(false) == Status::Done;
-        if audit.is_green {
-            call_exports(typed, &|name| module.linked.root_exports(name), seed, &mut audit);
+        check.is_green = findings.proof_status(false) == Status::Done;
+        if check.is_green {
+            call_exports(typed, &|name| module.linked.root_exports(name), seed, &mut check);
         }
         if position > 0 {
             alone.push((path, outcomes(typed, &findings.verdicts, path)));
@@ -71,12 +71,12 @@ pub fn audit(
             verify(typed.program, typed.termination, &ProofScope::Everything, CAMPAIGN_EFFORT, pool);
         for (path, alone) in &alone {
             let imported = outcomes(typed, &verdicts, path);
-            audit.comparisons += alone.len();
+            check.comparisons += alone.len();
             let changed = alone.symmetric_difference(&imported);
-            audit.breaches.extend(changed.map(|outcome| format!("an importer changes {path}: {outcome}")));
+            check.breaches.extend(changed.map(|outcome| format!("an importer changes {path}: {outcome}")));
         }
     }
-    Ok(audit)
+    Ok(check)
 }
 
 /// The verdicts, faults and errors in the file at `path`.
@@ -94,7 +94,7 @@ fn outcomes(Typed { program, sources, .. }: Typed, verdicts: &Verdicts, path: &s
     claims.chain(faults).chain(errors).flatten().collect()
 }
 
-fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, audit: &mut Audit) {
+fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, check: &mut WholeProgramCheck) {
     let (program, invariants) = with_every_check(typed.program);
     let program = &program;
     let termination = typed.termination;
@@ -113,10 +113,10 @@ fn call_exports(typed: Typed, is_exported: &dyn Fn(&str) -> bool, seed: u64, aud
             if oracle.machine.admits(declaration, &input).is_err() {
                 continue;
             }
-            audit.calls += 1;
+            check.calls += 1;
             if let Err(breach) = oracle.call(function, &input) {
                 let input = describe_input(program, declaration, &input).localize(Lang::En);
-                audit
+                check
                     .breaches
                     .push(format!("green, but «{}» on {input}: {breach}", program.name_of(declaration)));
                 break;

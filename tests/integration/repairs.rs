@@ -82,7 +82,10 @@ fn no_repair_shuts_out_an_example_of_the_author() {
         "  ensures «change is not negative» result is at least 0\n",
         "  ensures «change is not negative» result is at least 0\n  example «short»\n    given paid equals 1\n    given price equals 3\n    expected -2\n",
     );
-    assert_eq!(repairs(&source), ["claim: it is proved if you promise only `price is at most paid implies …`"]);
+    assert_eq!(
+        repairs(&source),
+        ["claim: it is proved if you promise only `price is at most paid implies …`"]
+    );
 }
 
 #[test]

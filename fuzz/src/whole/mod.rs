@@ -10,7 +10,7 @@ mod ty;
 use std::fmt;
 
 use flang_solver::Solver;
-use flang_verify::testbed::{Audit, audit};
+use flang_verify::testbed::{WholeProgramCheck, check_whole_program};
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 
@@ -29,11 +29,15 @@ pub fn programs() -> impl Strategy<Value = String> {
         .prop_map(|choices| Builder { tape: Tape::new(choices), ..Builder::default() }.program())
 }
 
-pub fn run(program: &str, seed: u64, solver: &mut dyn Solver) -> Result<Audit, Failure> {
+pub fn run(program: &str, seed: u64, solver: &mut dyn Solver) -> Result<WholeProgramCheck, Failure> {
     let files: Vec<_> = program.split(FILE_MARK).skip(1).filter_map(|file| file.split_once('\n')).collect();
     // The last file is the same in every program.
     let checked = files.len() - usize::from(!seed.is_multiple_of(16));
-    catching(program, || audit(&files, checked, seed, solver), |audit| &audit.breaches)
+    catching(
+        program,
+        || check_whole_program(&files, checked, seed, solver),
+        |check_whole_program| &check_whole_program.breaches,
+    )
 }
 
 #[derive(Default)]
@@ -89,11 +93,11 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn add(&mut self, audit: &Audit) {
+    pub fn add(&mut self, check_whole_program: &WholeProgramCheck) {
         self.programs += 1;
-        self.green += usize::from(audit.is_green);
-        self.calls += audit.calls;
-        self.comparisons += audit.comparisons;
+        self.green += usize::from(check_whole_program.is_green);
+        self.calls += check_whole_program.calls;
+        self.comparisons += check_whole_program.comparisons;
     }
 
     pub fn green_percent(&self) -> f64 {

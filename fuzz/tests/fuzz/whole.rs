@@ -4,7 +4,7 @@ use flang_fuzz::draw;
 use flang_fuzz::trial::shrinking;
 use flang_fuzz::whole::{Totals, programs, run};
 use flang_solver::InProcess;
-use flang_verify::testbed::audit;
+use flang_verify::testbed::check_whole_program;
 
 use crate::SEED;
 use crate::slice::Credulous;
@@ -14,7 +14,7 @@ fn green_programs_are_safe_to_call_and_importers_change_nothing() {
     let (mut totals, mut solver) = (Totals::default(), InProcess::default());
     for number in 0..100 {
         match shrinking(draw(&programs(), SEED, number), |files| run(files, SEED + number, &mut solver)) {
-            Ok(audit) => totals.add(&audit),
+            Ok(check_whole_program) => totals.add(&check_whole_program),
             Err(failure) => panic!("program {number} of seed {SEED}:\n{failure}"),
         }
     }
@@ -42,7 +42,7 @@ fn each_kind_of_false_green_is_caught() {
         ),
     ];
     for (source, expected) in cases {
-        let found = audit(&[("m.flang", source)], 1, SEED, &mut Credulous).unwrap();
+        let found = check_whole_program(&[("m.flang", source)], 1, SEED, &mut Credulous).unwrap();
         assert!(
             found.is_green && found.breaches.iter().any(|it| it.contains(expected)),
             "{source}: {found:?}"

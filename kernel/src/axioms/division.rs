@@ -6,7 +6,7 @@ use dashu_int::IBig;
 use flang_solver::{Op, Term, Terms};
 use rustc_hash::FxHashMap;
 
-use super::numbers::Range;
+use super::range::Range;
 
 const MAX_REMAINDERS: usize = 24;
 const MAX_MONOMIALS: usize = 16;

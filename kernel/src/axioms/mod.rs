@@ -23,6 +23,7 @@ pub mod functions;
 pub mod lists;
 pub mod numbers;
 pub mod products;
+mod range;
 pub mod scalars;
 #[cfg(test)]
 mod tests;

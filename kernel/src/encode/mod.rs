@@ -48,7 +48,7 @@ pub type Lemmas<'a> = &'a dyn Fn(FunctionId) -> Vec<Property>;
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
 pub struct Encoder<'p> {
-    pub logic: Logic<'p>,
+    pub(crate) logic: Logic<'p>,
     theory: Theory<'p>,
     termination: &'p Termination,
     is_lenient: bool,
@@ -81,6 +81,10 @@ impl<'p> Encoder<'p> {
     /// It refuses less: functions may be compared, and a value of a type parameter put into an optional field.
     pub fn lenient(theory: Theory<'p>) -> Self {
         Self { is_lenient: true, ..Self::of(theory) }
+    }
+
+    pub fn logic(&self) -> &Logic<'p> {
+        &self.logic
     }
 
     pub fn theory(&self) -> Theory<'p> {

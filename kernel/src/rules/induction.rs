@@ -33,13 +33,13 @@ pub struct Case {
 
 /// With the cases ruled out, the facts leave no counterexample.
 #[derive(Clone, Debug)]
-pub struct Argument {
+pub struct InductionProof {
     pub scheme: InductionScheme,
     pub cases: Vec<Case>,
     pub facts: Vec<Fact>,
 }
 
-impl Argument {
+impl InductionProof {
     pub fn all_facts(&self) -> impl Iterator<Item = &Fact> {
         self.cases.iter().flat_map(|case| &case.facts).chain(&self.facts)
     }
@@ -57,7 +57,7 @@ impl Argument {
 pub enum Basis {
     /// Assumed. Whatever cites it has the property as a lemma.
     Given(Property, Vec<Type>),
-    Argued(Argument),
+    Argued(InductionProof),
     /// Nothing that cites it can be confirmed.
     Supposed,
 }
@@ -119,8 +119,8 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
     }
 
     /// An argument can cite only lemmas that were entered before it, so none rests on itself.
-    pub fn enter(&mut self, argument: Argument) -> LemmaId {
-        self.add(argument.scheme.statement().clone(), Basis::Argued(argument))
+    pub fn enter(&mut self, proof: InductionProof) -> LemmaId {
+        self.add(proof.scheme.statement().clone(), Basis::Argued(proof))
     }
 
     fn add(&mut self, statement: Statement, basis: Basis) -> LemmaId {
@@ -151,8 +151,8 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         let logic = &self.encoder.logic;
         let mut support = self.support(lemma).filter(|_| self.statement(lemma) == statement)?;
         for id in &support.argued {
-            let Basis::Argued(argument) = self.basis(*id) else { continue };
-            let Argument { scheme, mut cases, facts } = argument.clone();
+            let Basis::Argued(proof) = self.basis(*id) else { continue };
+            let InductionProof { scheme, mut cases, facts } = proof.clone();
             if !scheme.is_applicable(logic) {
                 return None;
             }
@@ -176,9 +176,9 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
                 _ if !needed[id.0] => {}
                 Basis::Supposed => return None,
                 Basis::Given(property, _) => support.given.push(*property),
-                Basis::Argued(argument) if argument.citations().any(|cited| cited >= id) => return None,
-                Basis::Argued(argument) => {
-                    argument.citations().for_each(|cited| needed[cited.0] = true);
+                Basis::Argued(proof) if proof.citations().any(|cited| cited >= id) => return None,
+                Basis::Argued(proof) => {
+                    proof.citations().for_each(|cited| needed[cited.0] = true);
                     support.argued.insert(0, id);
                 }
             }

@@ -24,7 +24,7 @@ mod valid;
 pub use condition::VerificationCondition;
 pub use descent::by_descent;
 pub use fold::{Fold, Strengthening};
-pub use induction::{Argument, Basis, Case, Fact, InductionChecker, LemmaId, Support};
+pub use induction::{Basis, Case, Fact, InductionChecker, InductionProof, LemmaId, Support};
 pub use scheme::{InductionScheme, Measure, Order};
 pub use subtheory::Subtheory;
 pub use theorem::{Assertion, Assumption, Conditional, Theorem, assume_cached, assume_library, discharge};

@@ -228,13 +228,13 @@ fn with_checker(position: usize, test: impl FnOnce(&mut InductionChecker, &Encod
 }
 
 /// By the equation of «Count», and the hypothesis at what `smaller` makes of the list.
-fn by_parts(encoder: &Encoder, statement: &Statement, smaller: impl Fn(Term) -> Term) -> Argument {
+fn by_parts(encoder: &Encoder, statement: &Statement, smaller: impl Fn(Term) -> Term) -> InductionProof {
     let logic = &encoder.logic;
     let scheme = InductionScheme::open(logic, statement, Order::Descending(vec![Measure::Part(0)]));
     let list = scheme.variables()[0];
     let count = logic.function(function(logic.program, "Count"), &[]);
     let facts = vec![Fact::Equation(count, vec![list]), Fact::Hypothesis(vec![smaller(list)])];
-    Argument { scheme, cases: Vec::new(), facts }
+    InductionProof { scheme, cases: Vec::new(), facts }
 }
 
 #[test]
@@ -255,7 +255,7 @@ fn a_false_statement_follows_from_no_misuse_of_induction() {
         let on_itself = by_parts(encoder, &statement, |list| list);
         let citing = |lemma| {
             let facts = vec![Fact::Instance(lemma, on_itself.scheme.variables().to_vec())];
-            Argument { facts, ..on_itself.clone() }
+            InductionProof { facts, ..on_itself.clone() }
         };
         let supposed = checker.suppose(&statement);
         let one_case = Case {
@@ -265,7 +265,7 @@ fn a_false_statement_follows_from_no_misuse_of_induction() {
         let misuses = [
             on_itself.clone(),
             by_parts(encoder, &statement, |list| logic.cons(logic.bool(true), list)),
-            Argument { cases: vec![one_case], ..on_itself.clone() },
+            InductionProof { cases: vec![one_case], ..on_itself.clone() },
             citing(supposed),
         ];
         for misuse in misuses {
@@ -287,9 +287,9 @@ fn a_lemma_cannot_cite_itself() {
         // Another checker gives out the id that the next lemma will get.
         let next = InductionChecker::new(encoder, &mut InProcess::default(), &|| false, &|_| Vec::new())
             .suppose(&statement);
-        let mut argument = by_parts(encoder, &statement, |list| list);
-        argument.facts = vec![Fact::Instance(next, argument.scheme.variables().to_vec())];
-        assert_eq!(checker.enter(argument), next);
+        let mut proof = by_parts(encoder, &statement, |list| list);
+        proof.facts = vec![Fact::Instance(next, proof.scheme.variables().to_vec())];
+        assert_eq!(checker.enter(proof), next);
         assert!(checker.prove_property(next, property, BUDGET).is_none());
     });
 }

@@ -6,13 +6,11 @@
 mod entry;
 mod queries;
 mod slice;
-mod store;
 
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use queries::{CachingSolver, Watched};
-pub use store::{Key, Store};
+pub use queries::{CachingSolver, WatchedSolver};
 
 use flang_kernel::Theory;
 use flang_kernel::unknown::UnknownReason;
@@ -24,6 +22,7 @@ use crate::derivation::Derivation;
 use crate::job::{Job, JobKind, JobResult};
 use crate::lemma_store::LemmaStore;
 use crate::pool::Worker;
+use crate::store::{self, Key, Store};
 use crate::tactics::ProofContext;
 use entry::Entry;
 use slice::{Digests, JobSlice};
@@ -69,7 +68,7 @@ impl<'p> JobCache<'p> {
         // An edit leaves many queries of the first pass as they were. The deep search asks too many to keep.
         let answers = self.store.as_deref().filter(|_| matches!(job.kind, JobKind::FirstPass(_)));
         let caching = &mut CachingSolver::new(solver, answers);
-        let mut solver = Watched::new(caching);
+        let mut solver = WatchedSolver::new(caching);
         let mut result = slice.with_context(|context| {
             let proof =
                 ProofContext { context, theory: subtheory.theory(), lemmas: &imported, effort: self.effort };

@@ -5,26 +5,26 @@ use std::hash::Hash;
 use flang_kernel::unknown::UnknownReason;
 use flang_solver::{Answer, GaveUp, Query, Solver};
 
-use super::store::{self, Key, Store};
+use crate::store::{self, Key, Store};
 
 /// Whether the same query would get this answer again. A time-out or a crash is an accident.
 fn is_repeatable(answer: &Answer) -> bool {
     !matches!(answer, Answer::Unknown(GaveUp::Interrupted | GaveUp::Failed(_)))
 }
 
-pub struct Watched<'s> {
+pub struct WatchedSolver<'s> {
     solver: &'s mut dyn Solver,
     /// Why a query got no repeatable answer. An interruption never hides that the solver failed.
     pub failure: Option<UnknownReason>,
 }
 
-impl<'s> Watched<'s> {
+impl<'s> WatchedSolver<'s> {
     pub fn new(solver: &'s mut dyn Solver) -> Self {
         Self { solver, failure: None }
     }
 }
 
-impl Solver for Watched<'_> {
+impl Solver for WatchedSolver<'_> {
     fn solve(&mut self, query: &Query, interrupted: &dyn Fn() -> bool) -> Answer {
         let answer = self.solver.solve(query, interrupted);
         if let Answer::Unknown(reason) = &answer

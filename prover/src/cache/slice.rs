@@ -17,9 +17,9 @@ use flang_lang::ir::slice::{Numbering, Origin, Slice};
 use flang_lang::ir::{ClaimId, DataId, DeclarationId, ExprId, FunctionId, Program, PropositionId};
 use flang_lang::termination::Termination;
 
-use super::store::Key;
 use crate::derivation::Derivation;
 use crate::job::{Job, JobKind, JobResult};
+use crate::store::Key;
 use crate::{ProgramContext, inputs};
 
 /// One declaration by itself.

@@ -68,7 +68,7 @@ impl<'a> Refuter<'a> {
         Value::leaves(input).iter().any(|leaf| {
             let Value::Closure(closure) = leaf else { return false };
             let type_args = self.encoder.generic_types(DeclarationId::Function(closure.function));
-            !self.encoder.is_infallible(self.encoder.logic.function(closure.function, &type_args))
+            !self.encoder.is_infallible(self.encoder.logic().function(closure.function, &type_args))
         })
     }
 

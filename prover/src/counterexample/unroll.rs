@@ -25,7 +25,7 @@ pub fn search(
     encoder: &Encoder,
     solver: &mut dyn Solver,
 ) -> Option<Vec<Value>> {
-    let logic = &encoder.logic;
+    let logic = encoder.logic();
     let no_lemmas = |_| Vec::new();
     let expand = |goal: &Goal| Expansion::new(encoder, &no_lemmas, goal, Inlining::Eager).ok();
     let (general, _) = encoder.goal(Property::Claim(claim), &[]).ok()?;

@@ -4,7 +4,7 @@
 use flang_kernel::encode::{Encoder, Goal, Property, Statement};
 use flang_kernel::logic::{Def, Head, Sort, Term};
 use flang_kernel::rules::{
-    self, Argument, Conditional, InductionChecker, InductionScheme, LemmaId, Measure, Order, Unfolding,
+    self, Conditional, InductionChecker, InductionProof, InductionScheme, LemmaId, Measure, Order, Unfolding,
     UnfoldingTrace, Valid, VerificationCondition,
 };
 use flang_kernel::smt::NumberEncoding;
@@ -37,8 +37,8 @@ impl Derivation {
             (Method::Unfolding { trace, terms }, Assertion::Property(property)) => {
                 let condition =
                     VerificationCondition::of_property(encoder, property, &self.hypotheses).ok()?;
-                let mut reader = Reader::new(&encoder.logic, self, terms);
-                reader.inputs = encoder.logic.variables(&condition.goal().inputs);
+                let mut reader = Reader::new(encoder.logic(), self, terms);
+                reader.inputs = encoder.logic().variables(&condition.goal().inputs);
                 let trace = trace.try_map(&mut |position| reader.term(position))?;
                 condition.conclude(&follower.unfolding(condition.goal(), &trace)?)
             }
@@ -73,13 +73,13 @@ impl Follower<'_, '_> {
             unfolding.deepen().ok()?;
         }
         let negation = unfolding.negation();
-        let mut encodings = NumberEncoding::for_formula(&self.encoder.logic, negation.formula()).into_iter();
+        let mut encodings = NumberEncoding::for_formula(self.encoder.logic(), negation.formula()).into_iter();
         encodings.find_map(|it| negation.refute(it, &[], self.budget, self.solver, &|| false).ok())
     }
 
     fn induction(self, property: Property, steps: &[Lemma]) -> Option<Conditional> {
         let Follower { derivation, encoder, lemmas, solver, budget } = self;
-        let logic = &encoder.logic;
+        let logic = encoder.logic();
         let mut checker = InductionChecker::new(encoder, solver, &|| false, lemmas);
         let mut ids = Vec::new();
         for step in steps {
@@ -101,7 +101,7 @@ impl Follower<'_, '_> {
 
 impl Reader<'_, '_> {
     /// `earlier` are the lemmas that it may cite.
-    fn argument(&mut self, argued: &Argued, earlier: &[LemmaId]) -> Option<Argument> {
+    fn argument(&mut self, argued: &Argued, earlier: &[LemmaId]) -> Option<InductionProof> {
         let logic = self.logic;
         let params = self.sorts(&argued.params)?;
         let is_formula = |term: &Term| logic.sort(*term) == Sort::Bool;
@@ -124,7 +124,7 @@ impl Reader<'_, '_> {
             let conditions = self.values(&case.conditions).filter(|all| all.iter().all(is_formula))?;
             cases.push(rules::Case { conditions, facts: self.facts(&case.facts, earlier)? });
         }
-        Some(Argument { scheme, cases, facts: self.facts(&argued.facts, earlier)? })
+        Some(InductionProof { scheme, cases, facts: self.facts(&argued.facts, earlier)? })
     }
 
     fn values(&mut self, positions: &[usize]) -> Option<Vec<Term>> {

@@ -11,7 +11,7 @@ use flang_kernel::Assertion;
 use flang_kernel::encode::{Property, Statement};
 use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, Logic, Op, Outcome, Sort, Term};
 use flang_kernel::rules::{
-    self, Argument, Basis, InductionChecker, LemmaId, Support, Valid, VerificationCondition,
+    self, Basis, InductionChecker, InductionProof, LemmaId, Support, Valid, VerificationCondition,
 };
 
 impl Derivation {
@@ -51,8 +51,8 @@ impl Derivation {
         let mut lemmas = Vec::new();
         let mut numbers = Numbering::default();
         for id in &support.argued {
-            let Basis::Argued(argument) = checker.basis(*id) else { return None };
-            for cited in argument.citations() {
+            let Basis::Argued(proof) = checker.basis(*id) else { return None };
+            for cited in proof.citations() {
                 if let Basis::Given(property, types) = checker.basis(cited)
                     && numbers.number(cited) as usize == lemmas.len()
                 {
@@ -60,7 +60,7 @@ impl Derivation {
                     lemmas.push(Lemma::Given { lemma, types: writer.types(types)? });
                 }
             }
-            lemmas.push(Lemma::Argued(Box::new(writer.argument(argument, &numbers, print)?)));
+            lemmas.push(Lemma::Argued(Box::new(writer.proof(proof, &numbers, print)?)));
             numbers.number(*id);
         }
         Some(writer.finish(Assertion::Property(property), given, Method::Induction(lemmas)))
@@ -95,9 +95,9 @@ impl<'w, 'p> Writer<'w, 'p> {
         Derivation { assertion, hypotheses: Vec::new(), lemmas, functions, data, method }
     }
 
-    fn argument(
+    fn proof(
         &mut self,
-        Argument { scheme, cases, facts }: &Argument,
+        InductionProof { scheme, cases, facts }: &InductionProof,
         numbers: &Numbering<LemmaId>,
         print: &dyn Fn(&Statement) -> String,
     ) -> Option<Argued> {

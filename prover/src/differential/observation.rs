@@ -37,7 +37,7 @@ impl Observation {
     /// A goal whose assumptions fix the input, and whose conclusion is what was observed. `None` if
     /// some part has no encoding. Type parameters are taken to be numbers.
     pub fn goal(&self, encoder: &Encoder, declaration: DeclarationId, form: InputForm) -> Option<Goal> {
-        let logic = &encoder.logic;
+        let logic = encoder.logic();
         let scope = logic.program.scope(declaration);
         let type_args = vec![Type::NUMBER; scope.type_params.len()];
         let mut values = ValueEncoder::new(logic);

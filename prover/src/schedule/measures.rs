@@ -76,7 +76,7 @@ pub fn derive_measures(
                 proofs.push(proof.clone());
                 proof
             })?;
-            Some(Derivation::by_descent(&encoder.logic, first, &proofs))
+            Some(Derivation::by_descent(encoder.logic(), first, &proofs))
         })
     };
     plain.open_recursions().iter().filter_map(derive).collect()

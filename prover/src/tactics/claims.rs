@@ -132,7 +132,7 @@ impl Prover<'_> {
             Attempt::Proved(proof) => Attempt::Proved(Pending {
                 conditional: condition.conclude(&proof).expect("the proof is of this goal"),
                 is_inductive: !condition.hypotheses().is_empty(),
-                derivation: Derivation::by_unfolding(&self.encoder.logic, property, &condition, &proof),
+                derivation: Derivation::by_unfolding(self.encoder.logic(), property, &condition, &proof),
                 proof,
             }),
             Attempt::Refuted(input) => Attempt::Refuted(input),
@@ -142,7 +142,7 @@ impl Prover<'_> {
 
     /// A proof from the `open` claims, or of the inputs on which the claim can be evaluated. It makes no theorem.
     pub fn conditional(&mut self, claim: ClaimId, open: &[Property]) -> Option<ClaimStatus> {
-        let logic = &self.encoder.logic;
+        let logic = self.encoder.logic();
         let property = Property::Claim(claim);
         let (goal, _) = self.encoder.goal(property, &[property]).ok()?;
         let mut assumed_for = |goal: &Goal| {
@@ -171,7 +171,7 @@ impl Prover<'_> {
 
     /// An author who sees only NaN may rule it out and think the claim mended.
     fn finite_counterexample(&mut self, claim: ClaimId) -> Option<Vec<Value>> {
-        let logic = &self.encoder.logic;
+        let logic = self.encoder.logic();
         let (mut goal, _) = self.encoder.goal(Property::Claim(claim), &[]).ok()?;
         let [low, high] = [f64::MIN, f64::MAX].map(|end| logic.number(end));
         let numbers = logic.variables(&goal.inputs).into_iter().filter(|it| logic.sort(*it) == Sort::Number);

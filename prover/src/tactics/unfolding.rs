@@ -91,7 +91,7 @@ impl Search<'_, '_> {
     }
 
     fn deepen(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
-        let logic = &self.encoder.logic;
+        let logic = self.encoder.logic();
         let mut unfolding = Unfolding::new(self.encoder, self.lemmas, goal, effort.inlining)?;
         unfolding.saturate()?;
         let shallow = unfolding.negation();
@@ -178,7 +178,7 @@ impl Search<'_, '_> {
         budget: u32,
         replay: Replay,
     ) -> Encoded<Reply> {
-        let logic = &self.encoder.logic;
+        let logic = self.encoder.logic();
         let inputs = logic.variables(&goal.inputs);
         match negation.refute(encoding, &inputs, budget, self.solver, self.interrupted) {
             Ok(proof) => Ok(Reply::Settled(Attempt::Proved(proof))),

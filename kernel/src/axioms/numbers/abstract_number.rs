@@ -2,7 +2,7 @@
 
 use flang_lang::ir::{Arithmetic, NumberKind};
 
-use super::range::Range;
+use super::Range;
 
 /// Every integer up to this magnitude is a double.
 const EXACT_LIMIT: f64 = 9_007_199_254_740_992.0;

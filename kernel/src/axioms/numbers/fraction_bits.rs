@@ -1,6 +1,6 @@
 //! Halves, quarters and the like, on which arithmetic is as exact as on integers.
 
-use super::range::Range;
+use super::Range;
 
 const MAX_BITS: i32 = 30;
 

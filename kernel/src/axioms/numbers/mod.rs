@@ -6,14 +6,13 @@ pub mod floats;
 mod fraction_bits;
 pub mod integers;
 pub mod order;
-mod range;
 pub mod reals;
 mod rounding;
 
+pub use super::range::Range;
 pub use abstract_number::AbstractNumber;
 use flang_lang::ir::{Arithmetic, NumberKind};
 use flang_solver::{Sort, Term};
-pub use range::Range;
 
 /// One representation of numbers, for one query.
 pub trait NumberEncoder {

@@ -1,7 +1,7 @@
 //! Case analysis.
 
 use flang_kernel::logic::{Head, Op, Sort, Term};
-use flang_kernel::rules::{Argument, Case, InductionChecker, InductionScheme, Measure, Order};
+use flang_kernel::rules::{Case, InductionChecker, InductionProof, InductionScheme, Measure, Order};
 use rustc_hash::FxHashSet;
 
 use super::View;
@@ -50,7 +50,7 @@ pub fn prove_by_cases<'g, 'p>(
     rules: &[Rule],
     scheme: InductionScheme,
     limits: SplitLimits,
-) -> Result<Argument, Vec<EGraph<'g, 'p>>> {
+) -> Result<InductionProof, Vec<EGraph<'g, 'p>>> {
     let logic = view.logic;
     let statement = view.normalise_statement(scheme.statement());
     let mut graph = EGraph::new(view);
@@ -79,7 +79,7 @@ pub fn prove_by_cases<'g, 'p>(
     let mut facts = closed.ok_or(stuck)?.facts;
     let mut seen = FxHashSet::default();
     facts.retain(|fact| seen.insert(fact.clone()));
-    Ok(Argument { scheme, cases, facts })
+    Ok(InductionProof { scheme, cases, facts })
 }
 
 impl<'g, 'p> Analysis<'_, 'g, '_, 'p> {

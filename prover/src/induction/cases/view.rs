@@ -54,7 +54,7 @@ impl<'v, 'p> View<'v, 'p> {
     pub fn new(encoder: &'v Encoder<'p>, interrupted: &'v dyn Fn() -> bool, allowance: u64) -> Self {
         Self {
             encoder,
-            logic: &encoder.logic,
+            logic: encoder.logic(),
             interrupted,
             definitions: RefCell::default(),
             normal_forms: RefCell::default(),

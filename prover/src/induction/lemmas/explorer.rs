@@ -3,7 +3,7 @@
 
 use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Def, Head, Op, Term};
-use flang_kernel::rules::{Argument, InductionChecker, InductionScheme, LemmaId, Measure, Order};
+use flang_kernel::rules::{InductionChecker, InductionProof, InductionScheme, LemmaId, Measure, Order};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conjecturer::{Conjecture, Conjecturer};
@@ -109,7 +109,8 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
             for (statement, pattern) in structural::on_texts(logic) {
                 // The solver knows these, and is asked only if a proof comes to use them.
                 let scheme = InductionScheme::open(logic, &statement, Order::Descending(Vec::new()));
-                let lemma = self.checker.enter(Argument { scheme, cases: Vec::new(), facts: Vec::new() });
+                let lemma =
+                    self.checker.enter(InductionProof { scheme, cases: Vec::new(), facts: Vec::new() });
                 self.rules.push(Rule::on(view, lemma, &statement, pattern));
             }
         }

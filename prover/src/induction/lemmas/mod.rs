@@ -98,16 +98,16 @@ impl Task<'_> {
         let [bounded, mut premises] = self.encoder.typings(claim.declaration(), &generic);
         premises.extend(stated.premises.iter().filter(|premise| !bounded.contains(premise)));
         let unbounded =
-            Statement::new(&self.encoder.logic, stated.params.clone(), &premises, stated.conclusion);
+            Statement::new(self.encoder.logic(), stated.params.clone(), &premises, stated.conclusion);
         let (steps, measures) = self.encoder.hints(claim, &generic);
         let target = Target { stated, unbounded, steps, measures, is_tested };
         self.search(&target, solver, |explorer, lemma, restated| confirm(explorer, lemma, property, restated))
     }
 
     pub fn prove_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> Option<Valid> {
-        let stated = Statement::of_goal(&self.encoder.logic, goal);
+        let stated = Statement::of_goal(self.encoder.logic(), goal);
         let mut unbounded = stated.clone();
-        unbounded.premises.retain(|premise| !lengths::only_bounds_lengths(&self.encoder.logic, *premise));
+        unbounded.premises.retain(|premise| !lengths::only_bounds_lengths(self.encoder.logic(), *premise));
         let target = Target { stated, unbounded, steps: Vec::new(), measures: Vec::new(), is_tested: true };
         self.search(&target, solver, |it, lemma, _| it.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET))
             .ok()
@@ -121,7 +121,7 @@ impl Task<'_> {
         confirm: impl FnOnce(&mut Explorer, LemmaId, &Statement) -> Option<Proof>,
     ) -> Result<Proof, Option<Bilingual>> {
         let encoder = self.encoder;
-        let logic = &encoder.logic;
+        let logic = encoder.logic();
         let goal = &target.stated;
         let view = View::new(encoder, self.interrupted, self.allowance);
         let of_function = |function| lemmas_about(function, self.proved);

@@ -8,7 +8,7 @@ const MAX_GIVEN: usize = 48;
 
 /// `reached` is all that the goal can call, nearest first, and the result keeps that order.
 pub fn relevant(encoder: &Encoder, proved: &[Property], reached: &[Def]) -> Vec<(Property, Vec<Type>)> {
-    let logic = &encoder.logic;
+    let logic = encoder.logic();
     let mut statements = Vec::new();
     for property in proved.iter().filter(|it| matches!(it.declaration(), DeclarationId::Proposition(_))) {
         let generic = encoder.generic_types(property.declaration());
