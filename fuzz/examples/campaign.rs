@@ -144,7 +144,7 @@ impl Campaign {
             timings.push((took, number));
             match outcome {
                 Ok(Passed::Claims(tally)) => totals.add(&tally),
-                Ok(Passed::Whole(check_whole_program)) => whole_totals.add(&check_whole_program),
+                Ok(Passed::Whole(check)) => whole_totals.add(&check),
                 Err(failure) => {
                     failed += 1;
                     self.save(number, &failure)?;

@@ -33,11 +33,7 @@ pub fn run(program: &str, seed: u64, solver: &mut dyn Solver) -> Result<WholePro
     let files: Vec<_> = program.split(FILE_MARK).skip(1).filter_map(|file| file.split_once('\n')).collect();
     // The last file is the same in every program.
     let checked = files.len() - usize::from(!seed.is_multiple_of(16));
-    catching(
-        program,
-        || check_whole_program(&files, checked, seed, solver),
-        |check_whole_program| &check_whole_program.breaches,
-    )
+    catching(program, || check_whole_program(&files, checked, seed, solver), |check| &check.breaches)
 }
 
 #[derive(Default)]
@@ -93,11 +89,11 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn add(&mut self, check_whole_program: &WholeProgramCheck) {
+    pub fn add(&mut self, check: &WholeProgramCheck) {
         self.programs += 1;
-        self.green += usize::from(check_whole_program.is_green);
-        self.calls += check_whole_program.calls;
-        self.comparisons += check_whole_program.comparisons;
+        self.green += usize::from(check.is_green);
+        self.calls += check.calls;
+        self.comparisons += check.comparisons;
     }
 
     pub fn green_percent(&self) -> f64 {

@@ -14,7 +14,7 @@ fn green_programs_are_safe_to_call_and_importers_change_nothing() {
     let (mut totals, mut solver) = (Totals::default(), InProcess::default());
     for number in 0..100 {
         match shrinking(draw(&programs(), SEED, number), |files| run(files, SEED + number, &mut solver)) {
-            Ok(check_whole_program) => totals.add(&check_whole_program),
+            Ok(check) => totals.add(&check),
             Err(failure) => panic!("program {number} of seed {SEED}:\n{failure}"),
         }
     }

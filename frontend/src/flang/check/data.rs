@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use flang_lang::diagnostic::FileId;
 use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{self, Constructor, ConstructorId, DataId, WordType, with_stack};
 use rustc_hash::FxHashSet;
