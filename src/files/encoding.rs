@@ -9,14 +9,23 @@ use flang_lang::diagnostic::Bilingual;
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Bilingual> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
     // UTF-16 without a BOM can pass for UTF-8, and UTF-32 for UTF-16, but then the text has NULs.
-    let wrong = if is_malformed { text.find(['\0', char::REPLACEMENT_CHARACTER]) } else { text.find('\0') };
-    let Some(wrong) = wrong else { return Ok(text) };
-    let line = 1 + text[..wrong].matches('\n').count();
+    if !is_malformed && !text.contains('\0') {
+        return Ok(text);
+    }
+    // This reading stops at the first malformed byte.
+    let mut readable = String::with_capacity(text.len() + char::MAX.len_utf8());
+    _ = UTF_8.new_decoder().decode_to_string_without_replacement(bytes, &mut readable, true);
+    let line = 1 + readable.chars().take_while(|it| *it != '\0').filter(|it| *it == '\n').count();
     Err(Bilingual::from_fn(|lang| {
+        let advice = if readable.contains('\0') {
+            lang.pick(", без символов NUL", ", with no NUL characters")
+        } else {
+            ""
+        };
         say!(
             lang,
-            "текст не в UTF-8 (строка {line}): сохраните его в UTF-8",
-            "the text is not UTF-8 (line {line}): save it as UTF-8"
+            "текст не в UTF-8 (строка {line}): сохраните его в UTF-8{advice}",
+            "the text is not UTF-8 (line {line}): save it as UTF-8{advice}"
         )
     }))
 }
@@ -49,7 +58,8 @@ mod tests {
 
     #[test]
     fn the_line_that_cannot_be_read_is_named() {
-        let cases: [(&[u8], usize); 7] = [
+        let cases: [(&[u8], usize); 8] = [
+            (b"\xEF\xBF\xBD is a real character\n\n\xFF", 3),
             (b"a\n\xEC\xEE\xE4\xF3\xEB\xFC \xAB\xCC\xBB", 2),
             (b"\xD0\xB0\xD0\xB0\n\n\xD0", 3),
             (b"\xFF\xFEa\0\n\0b", 2),
@@ -60,7 +70,11 @@ mod tests {
         ];
         for (bytes, line) in cases {
             let message = decode(bytes).unwrap_err().localize(Lang::En);
-            assert_eq!(message, format!("the text is not UTF-8 (line {line}): save it as UTF-8"));
+            assert!(
+                message.starts_with(&format!("the text is not UTF-8 (line {line}): save it as UTF-8")),
+                "{message}"
+            );
         }
+        assert!(decode(b"a\0").unwrap_err().localize(Lang::En).ends_with("with no NUL characters"));
     }
 }

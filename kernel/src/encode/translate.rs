@@ -263,8 +263,17 @@ impl<'e, 'p> Translation<'e, 'p> {
         })
     }
 
+    /// An optional field of type `ничто` reads as null whether or not it is there.
+    fn as_null_if_always(&self, value: Term) -> Term {
+        match self.logic.sort(value) {
+            Sort::Optional(held) if *held == Sort::Nothing => self.logic.constant(Constant::Nothing),
+            _ => value,
+        }
+    }
+
     /// Makes both optional if one is.
-    fn in_one_sort(&self, [a, b]: [Term; 2]) -> Encoded<[Term; 2]> {
+    fn in_one_sort(&self, values: [Term; 2]) -> Encoded<[Term; 2]> {
+        let [a, b] = values.map(|value| self.as_null_if_always(value));
         match [a, b].map(|it| self.logic.sort(it)).iter().find(|sort| matches!(sort, Sort::Optional(_))) {
             Some(sort) => Ok([self.as_optional(a, sort)?, self.as_optional(b, sort)?]),
             None => Ok([a, b]),
@@ -274,6 +283,7 @@ impl<'e, 'p> Translation<'e, 'p> {
     /// `value` as the state of an optional field of `sort`.
     fn as_optional(&self, value: Term, sort: &Sort) -> Encoded<Term> {
         let logic = self.logic;
+        let value = self.as_null_if_always(value);
         let null = || logic.construct(Ctor::Null, Vec::new(), sort.clone());
         let present = || logic.construct(Ctor::Present, vec![value], sort.clone());
         Ok(match logic.sort(value) {
@@ -296,11 +306,13 @@ impl<'e, 'p> Translation<'e, 'p> {
             primitive::ensure_comparable(logic, &sorts[0])?;
         }
         let [left, right] = self.in_one_sort([left, right])?;
-        let is_opaque = |sort: &Sort| matches!(sort, Sort::Opaque(_));
         match (logic.sort(left), logic.sort(right)) {
             (a, b) if a == b => Ok(logic.equal(left, right)),
-            (a, b) if is_opaque(&a) || is_opaque(&b) => Err(UnknownReason::FieldMayBeNothing),
-            _ => Ok(logic.bool(false)),
+            // Of the sorts that are left, only a type parameter can have null among its values.
+            (Sort::Nothing, other) | (other, Sort::Nothing) if !matches!(other, Sort::Opaque(_)) => {
+                Ok(logic.bool(false))
+            }
+            _ => Err(UnknownReason::FieldMayBeNothing),
         }
     }
 

@@ -106,7 +106,6 @@ impl Theory<'_> {
         work(Theory { termination: &termination, supposed: cycles, ..self })
     }
 
-    #[expect(clippy::disallowed_methods, reason = "this rule is what may declare a cycle to end")]
     fn analyse(self, ends: &dyn Fn(FunctionId) -> bool, measured: &Measured) -> Termination {
         let ending = self.termination.open_recursions().iter().filter(|cycle| ends(cycle.members[0]));
         let members = ending.flat_map(|cycle| &cycle.members);

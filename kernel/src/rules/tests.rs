@@ -182,7 +182,6 @@ fn only_the_library_is_assumed_and_an_assumption_shows_in_all_that_rests_on_it()
         assert!(assume_library(theory, ClaimId::Postcondition(function(program, "Same"), 0)).is_none());
 
         let lemma = claim(program, "Same", 1);
-        #[expect(clippy::disallowed_methods)]
         let cached = assume_cached(theory, Assertion::Property(lemma));
         let group = [conditional(theory, claim(program, "Through", 0), &[], &[lemma]).unwrap()];
         assert!(discharge(theory, &group, &|_| Some(cached.clone())).unwrap()[0].rests_on(Assumption::Cache));

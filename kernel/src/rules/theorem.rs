@@ -151,7 +151,7 @@ pub fn assume_library(theory: Theory, claim: ClaimId) -> Option<Theorem> {
 }
 
 /// **The cache.** What the rules of this build once proved of the very same slice holds. The kernel cannot
-/// check that, so `clippy.toml` lets only the reader of cache entries call this.
+/// check that, so the `layers` test lets only the reader of cache entries call this.
 pub fn assume_cached(theory: Theory, assertion: Assertion) -> Theorem {
     assume(theory, assertion, Assumption::Cache)
 }

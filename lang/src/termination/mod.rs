@@ -75,7 +75,6 @@ pub struct Argument {
     pub guard_sites: usize,
 }
 
-#[allow(clippy::disallowed_methods, reason = "it takes no measure on trust")]
 pub fn analyse(program: &Program) -> Termination {
     analyse_with(program, &Measured::default())
 }

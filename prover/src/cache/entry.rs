@@ -49,7 +49,6 @@ struct StoredFault {
 }
 
 /// `assertion` is in the ids of the slice, and the theorem in those of the whole program.
-#[expect(clippy::disallowed_methods, reason = "the entry was stored under the key of this very slice")]
 fn theorem(slice: &JobSlice, assertion: Assertion) -> Option<Theorem> {
     Some(rules::assume_cached(slice.whole(), slice.assertion(assertion)?))
 }

@@ -152,3 +152,23 @@ fn tests_comments_strings_and_the_files_of_one_folder_make_no_cycle() {
         assert_eq!(cycles_with(file, added), Vec::<Vec<String>>::new(), "{added}");
     }
 }
+
+/// The compiler cannot guard these two: each must be public, and takes its argument on trust.
+#[test]
+fn what_the_kernel_cannot_check_has_one_caller() {
+    let mentioning = |name: &str| {
+        let folders =
+            ["lang", "frontend", "kernel", "prover", ""].map(|it| Path::new(ROOT).join(it).join("src"));
+        let files = folders.iter().flat_map(walkdir::WalkDir::new).map(|entry| entry.unwrap().into_path());
+        let sources =
+            files.filter(|path| path.extension() == Some("rs".as_ref()) && !path.ends_with("tests.rs"));
+        let found = sources.filter(|path| std::fs::read_to_string(path).unwrap().contains(name));
+        let relative = found.map(|path| path.strip_prefix(ROOT).unwrap().display().to_string());
+        Vec::from_iter(relative.collect::<BTreeSet<_>>())
+    };
+    assert_eq!(
+        mentioning("assume_cached"),
+        ["kernel/src/rules/mod.rs", "kernel/src/rules/theorem.rs", "prover/src/cache/entry.rs"]
+    );
+    assert_eq!(mentioning("analyse_with"), ["kernel/src/rules/descent.rs", "lang/src/termination/mod.rs"]);
+}
