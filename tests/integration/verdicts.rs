@@ -84,7 +84,8 @@ macro_rules! programs {
 }
 
 programs!(
-    burxt call_sites classes conversions counting data decimals deep doubles endless exact_and_words faults folds
-    function_types functions hints invariants items_and_remainders knots lists loops measures optional_fields policies
-    rates recursion rounding sorting strings trees type_arguments vacuity witnesses
+    burxt call_sites classes conversions counting data decimals deep doubles endless exact_and_words faults
+    fields_of_nothing folds function_types functions hints invariants items_and_remainders lists loops
+    measures negative_occurrences optional_fields policies rates recursion rounding sorting strings trees
+    type_arguments vacuity witnesses
 );
