@@ -17,7 +17,7 @@ const SCALE: usize = 10;
 
 pub fn library(_: &Path, table: &mut Table) -> io::Result<()> {
     let mut check = flang();
-    check.args(["check", "--proof", "--strict", "--no-cache"]).arg(Path::new(ROOT).join("stdlib"));
+    check.args(["check", "--proof", "--no-cache"]).arg(Path::new(ROOT).join("stdlib"));
     let taken = median(3, |_| time(&mut check))?;
     let claims = proved_claims(&run(check.arg("--json"), 0)?.1)?;
     let work = format!("The library, {} claims, no cache", grouped(claims));
