@@ -3,7 +3,8 @@
 //!
 //! Start at [`verify`]. `schedule` splits a run into jobs, `cache` runs each on a slice of the program,
 //! `tactics` and `induction` look for proofs, and `counterexample` and `inputs` for inputs that break a
-//! claim. Nothing depends on the clock, on hash order or on the number of threads.
+//! claim. `ordinary` asks whether special numbers alone break it. Nothing depends on the clock, on hash order or on
+//! the number of threads.
 
 mod cache;
 pub mod counterexample;
@@ -14,6 +15,7 @@ pub mod inputs;
 mod job;
 mod lemma_store;
 mod obligations;
+mod ordinary;
 mod pool;
 mod schedule;
 mod store;
@@ -24,6 +26,7 @@ mod untested;
 pub use cache::{CachingSolver, WatchedSolver};
 pub use counterexample::{describe_input, shrink};
 pub use differential::DifferentialCheck;
+pub use ordinary::classify_violations;
 pub use pool::{SolverPool, Stage, Worker, share_out};
 pub use schedule::{Proofs, derive_measures, find_measures, solve_for_violation, verify};
 pub use store::{Key, Store};

@@ -81,9 +81,6 @@ pub struct Check {
     pub reports: super::reports::ReportFlags,
     #[command(flatten)]
     pub budget: Budget,
-    /// The report is always printed in full; some scripts ask for that by this flag.
-    #[arg(long = "explain", requires = "proof", hide = true)]
-    _explain: bool,
 }
 
 #[derive(Args, Default)]

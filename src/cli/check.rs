@@ -146,15 +146,18 @@ impl Run<'_> {
             return findings.status();
         }
         let report = findings.report(command.strict);
-        if command.json {
-            console::json(&report.json(lang), command.pretty);
-        } else if report.is_typed && !command.reports.markdown {
-            console::out(report.text(lang));
-        }
-        print_diagnostics();
-        match report.closing_line(lang) {
-            line if command.json || command.reports.markdown || report.is_typed => console::err(line),
-            line => console::out(line),
+        if !self.reports.is_brief() {
+            let is_markdown = self.reports.is_markdown();
+            if command.json {
+                console::json(&report.json(lang), command.pretty);
+            } else if report.is_typed && !is_markdown {
+                console::out(report.text(lang));
+            }
+            print_diagnostics();
+            match report.closing_line(lang) {
+                line if command.json || is_markdown || report.is_typed => console::err(line),
+                line => console::out(line),
+            }
         }
         let status = report.status;
         self.reports.add(report, lang);

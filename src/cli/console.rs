@@ -62,9 +62,13 @@ pub fn json(value: &impl serde::Serialize, pretty: bool) {
     });
 }
 
+pub fn has_color(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
 pub fn diagnostics<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, sources: &Sources, lang: Lang) {
     let style = match io::stderr().is_terminal() {
-        true => Style::Snippet { color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) },
+        true => Style::Snippet { color: has_color(&io::stderr()) },
         false => Style::Line,
     };
     diagnostics.into_iter().for_each(|diagnostic| err(render_diagnostic(diagnostic, sources, lang, style)));

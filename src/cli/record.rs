@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use flang_frontend::ModuleSource;
 use flang_kernel::verdict::{ProofScope, Verdicts};
-use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{FileId, Lang};
+use flang_lang::diagnostic::problem::{CallProblem, OutcomeProblem};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId};
 
+use super::Context;
 use super::arguments::Check;
 use super::solver::Solvers;
-use super::{Context, console};
 use crate::driver::{Module, Prover};
 use crate::features::record::{CHECKSUMS, RecordedCheck, Recorder, listed_files};
 use crate::files::{self, Disk};
-use crate::report::{Status, claim_title, one_line};
+use crate::report::{Status, claim_title};
 
 pub struct Recording {
     directory: PathBuf,
@@ -23,7 +23,6 @@ pub struct Recording {
     recorder: Recorder,
     check: RecordedCheck,
     solvers: Solvers,
-    lang: Option<Lang>,
 }
 
 impl Recording {
@@ -41,7 +40,7 @@ impl Recording {
         // The cache keeps verdicts, and not how they were reached.
         let solvers = Solvers::within(&command.budget, context).without_cache();
         let recorder = Recorder::default();
-        Ok(Self { directory: directory.to_owned(), earlier, recorder, check, solvers, lang: context.lang })
+        Ok(Self { directory: directory.to_owned(), earlier, recorder, check, solvers })
     }
 
     /// Every file is noted, also one that could not be read or proved.
@@ -63,7 +62,6 @@ impl Recording {
 impl Prover for Recording {
     fn prove(&mut self, module: &mut Module, scope: &ProofScope) -> Verdicts {
         let path = path_in_record(&self.directory, Path::new(module.linked.sources.path(FileId::ROOT)));
-        let lang = self.lang.unwrap_or(module.linked.lang);
         let proved = self.solvers.with_prover(|prover| {
             let (verdicts, derivations) = prover.prove_and_derive(module, scope);
             let typed = module.typed()?;
@@ -71,14 +69,11 @@ impl Prover for Recording {
                 self.recorder.add(path, typed, (&verdicts, derivations), prover.effort, prover.pool);
             Some((verdicts, typed.program, left_out))
         });
-        let Ok(Some((verdicts, program, left_out))) = proved else { return Verdicts::default() };
-        for title in left_out.into_iter().map(|claim| one_line(&claim_title(program, claim, lang))) {
-            console::err(say!(
-                lang,
-                "--record: {title} доказано, но доказательство записано не полностью",
-                "--record: {title} is proved, but its proof could not be recorded in full"
-            ));
-        }
+        let Ok(Some((mut verdicts, program, left_out))) = proved else { return Verdicts::default() };
+        verdicts.diagnostics.extend(left_out.into_iter().map(|id| {
+            let claim = Bilingual::from_fn(|lang| claim_title(program, id, lang));
+            Diagnostic::error(OutcomeProblem::NotRecorded { claim }, program.claim(id).span)
+        }));
         verdicts
     }
 }

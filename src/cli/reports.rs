@@ -1,6 +1,8 @@
-//! `check --proof` with `--html`, `--sarif` or `--markdown`: one report on all the files of a run.
+//! `check --proof` on a terminal, or with `--brief`, `--html`, `--sarif` or `--markdown`:
+//! one report on all the files of a run.
 
 use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -23,7 +25,13 @@ pub struct ReportFlags {
     sarif: Option<PathBuf>,
     /// Print the report on all the files as Markdown, for a CI summary
     #[arg(long, requires = "proof", conflicts_with = "json")]
-    pub markdown: bool,
+    markdown: bool,
+    /// Print only what needs attention, and one line of totals [default on a terminal]
+    #[arg(long, requires = "proof", conflicts_with_all = ["json", "markdown", "explain", "mutate"])]
+    brief: bool,
+    /// Print the full report [default elsewhere]
+    #[arg(long, requires = "proof")]
+    explain: bool,
 }
 
 /// The reports of one pass over the files.
@@ -56,7 +64,17 @@ impl<'c> Reports<'c> {
 
     fn are_wanted(&self) -> bool {
         let flags = &self.command.reports;
-        flags.html.is_some() || flags.sarif.is_some() || flags.markdown
+        flags.html.is_some() || flags.sarif.is_some() || flags.markdown || self.is_brief()
+    }
+
+    /// Then the report says everything, and nothing is printed file by file.
+    pub fn is_brief(&self) -> bool {
+        let Check { proof, json, reports: ReportFlags { brief, explain, markdown, .. }, .. } = self.command;
+        *brief || (*proof && !json && !explain && !markdown && io::stdout().is_terminal())
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        self.command.reports.markdown
     }
 
     pub fn add(&mut self, report: FileReport, lang: Lang) {
@@ -71,7 +89,7 @@ impl<'c> Reports<'c> {
     pub fn refuse(&mut self, path: &Path, problem: CallProblem, context: &Context) -> Status {
         let diagnostic = Diagnostic::error(problem.clone(), None);
         self.files.push(FileReport::refused(&path.display().to_string(), diagnostic));
-        refuse(problem, context.lang)
+        if self.is_brief() { Status::NotJudged } else { refuse(problem, context.lang) }
     }
 
     /// A report that cannot be written does not hold back the others.
@@ -81,6 +99,9 @@ impl<'c> Reports<'c> {
         let run = RunReport::new(&self.files, self.command.shard, self.command.claim.is_some());
         if flags.markdown {
             console::bytes(run.markdown(lang));
+        }
+        if self.is_brief() {
+            console::out(run.brief(lang, console::has_color(&io::stdout())));
         }
         let html = flags.html.iter().map(|target| (target, run.html(lang)));
         let sarif = flags.sarif.iter().map(|target| {

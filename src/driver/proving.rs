@@ -1,4 +1,4 @@
-//! The calls of the prover: measures, then verdicts, then repairs.
+//! The calls of the prover: measures, then verdicts and the classes of violations, then repairs.
 
 use flang_kernel::verdict::{ClaimStatus, ProofScope, Verdicts};
 use flang_lang::eval::Compiled;
@@ -47,6 +47,11 @@ impl PoolProver<'_> {
         module.find_measures(self.pool);
         let Some(typed) = module.typed() else { return Default::default() };
         let (mut verdicts, proofs) = verify(typed.program, typed.termination, scope, self.effort, self.pool);
+        if *scope != ProofScope::CallSites {
+            with_context(typed.program, typed.termination, |context| {
+                flang_prover::classify_violations(context, &mut verdicts, self.effort, self.pool)
+            });
+        }
         let cached = module.measures.iter().flat_map(|search| &search.cached);
         verdicts.add_cached(typed.program, cached.copied().map(DeclarationId::Function));
         (verdicts, proofs)

@@ -3,6 +3,7 @@
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{
     ClaimStatus, Counterexample, Induction, Input, Proof, Remedy, Repair, Verdict, Verdicts, Violation,
+    ViolationClass,
 };
 use flang_lang::diagnostic::problem::ProofProblem;
 use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources, Span, inline_source};
@@ -36,8 +37,8 @@ pub struct Claim {
     pub(super) refutations: Vec<Refutation>,
     /// The author's examples that break it, by name.
     pub(super) examples: Vec<(String, Counterexample)>,
-    /// An input on which its function stops with an error, and the line where.
-    fault: Option<(Input, usize)>,
+    /// A line where its function can stop with an error. The input is told once, with the fault.
+    fault_line: Option<usize>,
     /// The error that it is, if violated.
     pub(super) diagnostic: Option<Diagnostic>,
 }
@@ -133,7 +134,7 @@ impl Claim {
             supports: supports.iter().map(support).collect(),
             refutations: violation.iter().flat_map(|it| &it.counterexamples).map(refutation).collect(),
             examples: examples.map(|(name, run)| (program.name(*name).to_owned(), run.clone())).collect(),
-            fault: fault.map(|(site, input)| (input.clone(), sources.position(program[site].span).line)),
+            fault_line: fault.map(|site| sources.position(program[site].span).line),
             diagnostic: violation.and_then(|violation| violation_error(program, id, violation)),
         }
     }
@@ -145,6 +146,11 @@ impl Claim {
     /// Neither proved nor violated.
     pub fn is_undecided(&self) -> bool {
         matches!(self.verdict.status, ClaimStatus::Open(_) | ClaimStatus::Conditional { .. })
+    }
+
+    /// Violated, but by no ordinary input that is known.
+    pub(super) fn is_special(&self) -> bool {
+        self.verdict.class() > Some(ViolationClass::Ordinary)
     }
 
     pub(super) fn is_proved_without_hint(&self) -> bool {
@@ -176,12 +182,11 @@ impl Claim {
             ClaimStatus::Open(reason) => self.open(reason, lang),
             ClaimStatus::Violated(_) => self.violated(lang),
         };
-        if let Some((input, line)) = &self.fault {
-            let input = input.localize(lang);
+        if let Some(line) = self.fault_line {
             sentence += &say!(
                 lang,
-                "; но на входе {input} функция останавливается с ошибкой (строка {line})",
-                "; but on input {input} the function stops with an error (line {line})"
+                "; но функция может остановиться с ошибкой (строка {line})",
+                "; but the function can stop with an error (line {line})"
             );
         }
         if_known(sentence, self.is_known, lang)
@@ -255,19 +260,62 @@ impl Claim {
         }
     }
 
+    /// The key of its class in JSON and SARIF, if it is violated.
+    pub(super) fn class_key(&self) -> Option<&'static str> {
+        Some(match self.verdict.class()? {
+            ViolationClass::Ordinary => "ordinary",
+            ViolationClass::Special => "special",
+            ViolationClass::SpecialOnly => "special-only",
+        })
+    }
+
+    /// What is known of ordinary inputs, if only special ones were seen to break it.
+    pub(super) fn class_sentence(&self, lang: Lang) -> Option<String> {
+        let numbers = self.refutations.iter().map(|it| &it.counterexample.special_numbers);
+        let inputs = numbers.map(|numbers| Vec::from_iter(numbers.iter().map(|it| it.symbol())));
+        let mut inputs: Vec<_> =
+            inputs.map(|it| it.join(lang.pick(" вместе с ", " together with "))).collect();
+        inputs.dedup();
+        let special = inputs.join(lang.pick(" или ", " or "));
+        match self.verdict.class()? {
+            ViolationClass::Ordinary => None,
+            ViolationClass::Special => Some(say!(
+                lang,
+                "его нарушает {special}; обычный контрпример не найден, но и не исключён",
+                "{special} breaks it; no ordinary counterexample was found, but one is not ruled out"
+            )),
+            ViolationClass::SpecialOnly => Some(say!(
+                lang,
+                "верно для всех обычных чисел; его нарушает {special}. Всё, кроме NaN, ±∞ и −0, доказано",
+                "holds for all ordinary numbers; {special} breaks it. Everything but NaN, ±∞ and −0 is proved"
+            )),
+        }
+    }
+
     /// What there is to say of a violation beyond its first counterexample's [`run`].
     pub(super) fn details(&self, lang: Lang) -> Vec<String> {
-        let mut lines = Vec::new();
+        self.details_of_first(self.refutations.len(), lang)
+    }
+
+    /// The same, but the counterexamples after the first `count` are only named.
+    pub(super) fn details_of_first(&self, count: usize, lang: Lang) -> Vec<String> {
+        let mut lines = Vec::from_iter(self.class_sentence(lang));
         for (position, refutation) in self.refutations.iter().enumerate() {
             let Refutation { counterexample, failing_part: part, replay } = refutation;
             if position > 0 {
-                let also = lang.pick("нарушено и на обычном входе", "also violated on the ordinary input");
+                let also = lang.pick("нарушено и на входе", "also violated on input");
                 lines.push(format!("{also} {}", run(counterexample, lang)));
             }
-            lines.push(blame(part, counterexample.error.as_ref().map(|error| error.localize(lang)), lang));
-            lines.extend(counterexample.cause.as_ref().map(|cause| cause.localize(lang)));
-            let command = replay.localize(lang);
-            lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
+            if position < count {
+                lines.push(blame(
+                    part,
+                    counterexample.error.as_ref().map(|error| error.localize(lang)),
+                    lang,
+                ));
+                lines.extend(counterexample.cause.as_ref().map(|cause| cause.localize(lang)));
+                let command = replay.localize(lang);
+                lines.push(say!(lang, "повторить: `{command}`", "to replay: `{command}`"));
+            }
         }
         for helper in self.helpers() {
             let heading =

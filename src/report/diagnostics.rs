@@ -1,6 +1,6 @@
 //! One diagnostic, as a line, as a snippet or as JSON.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use flang_lang::diagnostic::{
     Code, Diagnostic, FileId, Lang, Localize, Position, Problem, Severity, Sources, Span,
 };
@@ -44,7 +44,7 @@ impl std::fmt::Display for Place<'_> {
 pub fn render_diagnostic(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, style: Style) -> String {
     let is_shown = || diagnostic.span.is_none_or(|span| shown_line(sources, span).is_some());
     match style {
-        Style::Snippet { color } if is_shown() => snippet(diagnostic, sources, lang, color),
+        Style::Snippet { color } if is_shown() => Excerpt::of(diagnostic, lang).render(sources, color),
         _ => one_line(&line(diagnostic, sources, lang, style)),
     }
 }
@@ -99,23 +99,50 @@ pub(super) fn notes(diagnostic: &Diagnostic, lang: Lang) -> Vec<String> {
     diagnostic.notes.iter().map(|note| note.localize(lang)).chain(suggestion).collect()
 }
 
-fn snippet(diagnostic: &Diagnostic, sources: &Sources, lang: Lang, color: bool) -> String {
-    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-    let level = level.with_name(severity_word(diagnostic.severity, lang));
-    let title =
-        level.primary_title(one_line(&diagnostic.problem.localize(lang))).id(diagnostic.code().to_string());
-    let excerpt = diagnostic.span.map(|span| {
-        let line = sources.line_of(span);
-        let marked = (span.start - line.start) as usize..(span.end.min(line.end) - line.start) as usize;
-        Snippet::source(sources.snippet(line))
-            .line_start(sources.position(span).line)
-            .path(one_line(sources.path(span.file)))
-            .annotation(AnnotationKind::Primary.span(marked))
-    });
-    let notes =
-        notes(diagnostic, lang).into_iter().map(|note| Level::NOTE.no_name().message(one_line(&note)));
-    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&[Group::with_title(title).elements(excerpt).elements(notes)]) + "\n"
+/// A message with the source line that it is about.
+pub(super) struct Excerpt {
+    pub is_error: bool,
+    /// What it is, in a word or two.
+    pub word: &'static str,
+    pub code: Option<Code>,
+    pub title: String,
+    pub span: Option<Span>,
+    pub notes: Vec<String>,
+}
+
+impl Excerpt {
+    pub fn of(diagnostic: &Diagnostic, lang: Lang) -> Excerpt {
+        Excerpt {
+            is_error: diagnostic.is_error(),
+            word: severity_word(diagnostic.severity, lang),
+            code: Some(diagnostic.code()),
+            title: diagnostic.problem.localize(lang),
+            span: diagnostic.span,
+            notes: notes(diagnostic, lang),
+        }
+    }
+
+    pub fn render(&self, sources: &Sources, color: bool) -> String {
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let mut title = level.with_name(self.word).primary_title(one_line(&self.title));
+        if let Some(code) = self.code {
+            title = title.id(code.to_string());
+        }
+        let place = self.span.map(|span| {
+            let path = one_line(sources.path(span.file));
+            let position = sources.position(span);
+            let Some(text) = shown_line(sources, span) else {
+                return Element::from(Origin::path(path).line(position.line).char_column(position.column));
+            };
+            let line = sources.line_of(span);
+            let marked = (span.start - line.start) as usize..(span.end.min(line.end) - line.start) as usize;
+            let snippet = Snippet::source(text).line_start(position.line).path(path);
+            snippet.annotation(AnnotationKind::Primary.span(marked)).into()
+        });
+        let notes = self.notes.iter().map(|note| Level::NOTE.no_name().message(one_line(note)));
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[Group::with_title(title).elements(place).elements(notes)]) + "\n"
+    }
 }
 
 pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources, lang: Lang) -> Value {

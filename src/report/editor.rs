@@ -1,6 +1,6 @@
 //! A claim's verdict as an editor shows it, beside the source.
 
-use flang_kernel::verdict::ClaimStatus;
+use flang_kernel::verdict::{ClaimStatus, ViolationClass};
 use flang_lang::diagnostic::Lang;
 
 use super::claims::{Claim, run};
@@ -29,7 +29,14 @@ impl Claim {
                 let first =
                     violation.counterexamples.first().or(violation.examples.first().map(|(_, it)| it));
                 let run = first.map(|counterexample| run(counterexample, lang)).unwrap_or_default();
-                say!(lang, "нарушено: {run}", "violated: {run}")
+                match violation.class() {
+                    ViolationClass::SpecialOnly => say!(
+                        lang,
+                        "нарушено только особыми числами: {run}",
+                        "violated by special numbers alone: {run}"
+                    ),
+                    _ => say!(lang, "нарушено: {run}", "violated: {run}"),
+                }
             }
         };
         if_known(format!("{} {words}", self.sign()), self.is_known, lang)

@@ -1,6 +1,6 @@
 //! Everything found in one module, and what that amounts to.
 
-use flang_kernel::verdict::{Fault, FaultStatus, Verdict, Verdicts};
+use flang_kernel::verdict::{Fault, FaultStatus, Verdict, Verdicts, ViolationClass};
 use flang_lang::diagnostic::problem::{OutcomeProblem, ProofProblem, RuntimeProblem};
 use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity, Span};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, Program};
@@ -59,7 +59,9 @@ impl<'m> Findings<'m> {
     }
 
     pub fn new(examination: Examination<'m>, criteria: Criteria<'m>) -> Self {
-        let Examination { module, verdicts, unsettled, baseline, known, failed_examples } = examination;
+        let Examination { module, mut verdicts, unsettled, baseline, known, failed_examples } = examination;
+        // What only special numbers were seen to break goes last, where it hides nothing.
+        verdicts.claims.sort_by_key(|verdict| verdict.class().filter(|it| *it > ViolationClass::Ordinary));
         let mut findings = Self { verdicts, baseline, known, criteria, ..Self::unexamined(module) };
         let Some(typed) = module.typed() else { return findings };
         findings.add_diagnostics(typed, failed_examples);

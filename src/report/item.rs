@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use flang_kernel::verdict::ViolationClass;
 use flang_lang::diagnostic::{Diagnostic, Lang, Localize, Severity, Span};
 
 use super::claims::Claim;
@@ -88,10 +89,12 @@ impl<'r> Item<'r> {
     }
 
     /// A reviewer should read the lowest first.
-    pub fn rank(&self) -> (u8, Option<&'static Label>) {
+    pub fn rank(&self) -> (u8, Option<(&'static Label, Option<ViolationClass>)>) {
         match self.kind {
             _ if self.is_known => (6, None),
-            ItemKind::Claim(claim) => (if claim.label() == VIOLATED { 0 } else { 2 }, Some(claim.label())),
+            ItemKind::Claim(claim) => {
+                (if claim.label() == VIOLATED { 0 } else { 2 }, Some((claim.label(), claim.verdict.class())))
+            }
             ItemKind::Notice(notice) => (if notice.severity == Severity::Warning { 4 } else { 1 }, None),
             ItemKind::Site(site) => (if site.is_reachable() { 3 } else { 5 }, None),
         }

@@ -110,6 +110,7 @@ impl FileReport {
             ("reason", claim.reason(lang).map(Value::from)),
             ("depends", unless_empty(supports)),
             ("lemmas", unless_empty(verdict.discovered().iter().map(|lemma| lemma.localize(lang)))),
+            ("class", claim.class_key().map(Value::from)),
             ("counterexample", counterexamples.next()),
             ("otherCounterexamples", unless_empty(counterexamples)),
             ("helpers", unless_empty(claim.helpers().iter().map(|helper| helper.localize(lang)))),

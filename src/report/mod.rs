@@ -2,9 +2,10 @@
 //!
 //! [`Findings`] decides what the verdicts on a module amount to: its diagnostics and its exit code. From
 //! them comes the report model, a [`FileReport`] with its claims and functions, which needs no program.
-//! Text, JSON, MCP and an editor show one file's model. HTML, SARIF and Markdown show those of a whole
-//! run, through a [`RunReport`]. No view reads the program, or classifies a verdict for itself.
+//! Text, JSON, MCP and an editor show one file's model. The brief report, HTML, SARIF and Markdown show
+//! those of a whole run, through a [`RunReport`]. No view reads the program, or classifies a verdict for itself.
 
+mod brief;
 mod claims;
 mod diagnostics;
 mod editor;

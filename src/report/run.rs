@@ -1,4 +1,5 @@
-//! The reports on the files of a run, taken together. HTML, SARIF and Markdown are three views of this.
+//! The reports on the files of a run, taken together. The brief report, HTML, SARIF and Markdown
+//! are views of this.
 
 use std::path::Path;
 

@@ -146,6 +146,7 @@ fn location(item: &Item, locate: Locate) -> Value {
 fn add_claim(result: &mut Value, file: &FileReport, claim: &Claim, lang: Lang, locate: Locate) {
     result["properties"] = json!({ "claim": claim.title.name, "of": claim.title.function });
     if let Some(refutation) = claim.refutations.first() {
+        result["properties"]["class"] = claim.class_key().into();
         result["properties"]["replay"] = refutation.replay.localize(lang).into();
     }
     let replacement = |Edit { span, text }: &Edit| json!({ "deletedRegion": region(Place::of(&file.sources, *span)), "insertedContent": { "text": text } });

@@ -95,15 +95,67 @@ pub enum Induction {
 
 #[derive(Clone, Debug)]
 pub struct Violation {
-    /// One, or one on NaN and then one on ordinary values.
+    /// The plainest that was found, and perhaps a second, of which NaN is to blame for one.
     pub counterexamples: Vec<Counterexample>,
     /// The author's examples that break the claim.
     pub examples: Vec<(Name, Counterexample)>,
-    /// The first counterexample refutes a claim about order by NaN.
+    /// One of the counterexamples refutes a claim about order by NaN.
     pub bound_on_nan: bool,
+    /// The claim is proved of every input that holds no special number.
+    pub holds_on_ordinary_inputs: bool,
     /// The declarations of the functions that the counterexamples use and the program lacks.
     pub helpers: Vec<Bilingual>,
     pub repairs: Vec<Repair>,
+}
+
+/// Which inputs break a claim, the most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ViolationClass {
+    /// One that holds no special number does.
+    Ordinary,
+    /// Only inputs with special numbers were found, and others are not ruled out.
+    Special,
+    /// It is proved that no others do.
+    SpecialOnly,
+}
+
+impl Violation {
+    pub fn class(&self) -> ViolationClass {
+        match self.counterexamples.iter().any(|it| it.special_numbers.is_empty()) {
+            true => ViolationClass::Ordinary,
+            false if self.holds_on_ordinary_inputs => ViolationClass::SpecialOnly,
+            false => ViolationClass::Special,
+        }
+    }
+}
+
+/// The numbers that are not ordinary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SpecialNumber {
+    Nan,
+    Infinity,
+    NegativeInfinity,
+    NegativeZero,
+}
+
+impl SpecialNumber {
+    pub fn of(number: f64) -> Option<Self> {
+        match number {
+            f64::INFINITY => Some(Self::Infinity),
+            f64::NEG_INFINITY => Some(Self::NegativeInfinity),
+            _ if number.is_nan() => Some(Self::Nan),
+            _ => (number == 0.0 && number.is_sign_negative()).then_some(Self::NegativeZero),
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Nan => "NaN",
+            Self::Infinity => "∞",
+            Self::NegativeInfinity => "−∞",
+            Self::NegativeZero => "−0",
+        }
+    }
 }
 
 /// An input on which the evaluator found the claim false.
@@ -119,6 +171,8 @@ pub struct Counterexample {
     /// Set if the claim gave an error and not `нет`.
     pub error: Option<Problem>,
     pub cause: Option<Cause>,
+    /// Those in the input, each once.
+    pub special_numbers: Vec<SpecialNumber>,
 }
 
 phrases! {
@@ -181,20 +235,22 @@ impl Verdict {
         matches!(self.status, ClaimStatus::Proved(_))
     }
 
+    /// `None` unless it is violated.
+    pub fn class(&self) -> Option<ViolationClass> {
+        if let ClaimStatus::Violated(violation) = &self.status { Some(violation.class()) } else { None }
+    }
+
     pub fn discovered(&self) -> &[Bilingual] {
         if let ClaimStatus::Proved(proof) = &self.status { &proof.discovered } else { &[] }
     }
 }
 
 impl Verdicts {
-    /// A place where the function of `claim` was seen to stop, and the input that got there.
-    pub fn reachable_fault(&self, claim: ClaimId) -> Option<(ExprId, &Input)> {
+    /// A place where the function of `claim` was seen to stop.
+    pub fn reachable_fault(&self, claim: ClaimId) -> Option<ExprId> {
         let faults = self.faults.iter().chain(&self.faults_of_callers);
         let mut own = faults.filter(|it| DeclarationId::Function(it.function) == claim.declaration());
-        own.find_map(|fault| match &fault.status {
-            FaultStatus::Reachable { input, .. } => Some((fault.site, input)),
-            _ => None,
-        })
+        own.find(|fault| matches!(fault.status, FaultStatus::Reachable { .. })).map(|fault| fault.site)
     }
 
     /// Whether `claim` is a postcondition that leaves out the inputs on which its function does not return.

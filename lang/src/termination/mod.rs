@@ -95,6 +95,17 @@ pub fn analyse_with(program: &Program, measured: &Measured) -> Termination {
 }
 
 impl Termination {
+    /// For the same program with further functions, which only contracts call.
+    pub fn extended(&self, program: &Program) -> Termination {
+        let graph = MayCall::new(program);
+        let mut extended = Termination { proof_order: CallGraph::of(program).groups(), ..self.clone() };
+        extended.component_of.resize(program.functions.len(), 0);
+        for members in graph.components().into_iter().filter(|it| it[0].index() >= self.component_of.len()) {
+            extended.add_component(program, &graph, members, &Measured::default());
+        }
+        extended
+    }
+
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

@@ -1,6 +1,6 @@
 //! From a violating input to a counterexample that an author can read.
 
-use flang_kernel::verdict::{Cause, Counterexample, FaultStatus, Input, Violation};
+use flang_kernel::verdict::{Cause, Counterexample, FaultStatus, Input, SpecialNumber, Violation};
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::eval::{self, Judgement, Limits};
 use flang_lang::ir::print::value_source;
@@ -9,40 +9,84 @@ use flang_lang::ir::{
     with_stack,
 };
 
-use super::{Evidence, Refuter, machine, shrink};
+use super::oracle::{Oracle, Target};
+use super::plainness::{Plainness, special_numbers};
+use super::{Evidence, Refuter, machine, shrink, testing, unroll};
+use crate::inputs::Grammar;
+use crate::pool::Worker;
 
 /// Values that stand in for NaN, to see whether it was to blame.
 const ORDINARY_NUMBERS: [f64; 2] = [0.0, 1.0];
 const SHRINKING_STEPS: u64 = 20_000_000;
+/// The verdict is known by then, so the search for a plainer input gets a part of the usual budgets.
+const PLAINER_EFFORT: f64 = 0.4;
+const PLAINER_STEPS: u64 = 300_000;
 
 impl Refuter<'_> {
-    /// Whether only inputs that NaN is to blame for are known.
-    pub(crate) fn lacks_ordinary_failure(&mut self, evidence: &Evidence) -> bool {
-        evidence.failures.iter().all(|input| self.is_due_to_nan(evidence.claim, input))
-    }
-
     /// `None` if no input is known to violate the claim.
-    pub(crate) fn violation(&mut self, evidence: &Evidence) -> Option<Violation> {
-        let context = self.context;
+    pub(crate) fn violation(&mut self, evidence: &Evidence, worker: Worker) -> Option<Violation> {
         let claim = evidence.claim;
-        let mut counterexamples = Vec::new();
+        let mut inputs = Vec::new();
         for due_to_nan in [true, false] {
             let failures = evidence.failures.iter().filter(|it| self.is_due_to_nan(claim, it) == due_to_nan);
             // Where NaN is to blame, an input that shows it is the clearer one.
-            if let Some(input) = failures.min_by_key(|input| has_nan(input) != due_to_nan) {
-                let mut spent = 0;
-                let small = shrink(context, claim.declaration(), input.clone(), |other| {
-                    let violates = spent < SHRINKING_STEPS && self.violates(claim, other);
-                    spent += self.machine.steps_used();
-                    violates && self.is_due_to_nan(claim, other) == due_to_nan
-                });
-                counterexamples.extend(self.counterexample(claim, &small));
-            }
+            let plainest = failures.min_by_key(|input| (Plainness::of(input), has_nan(input) != due_to_nan));
+            inputs.extend(plainest.map(|input| self.shrunk(claim, input.clone())));
         }
+        let plainness = inputs.iter().map(|input| Plainness::of(input)).min()?;
+        if let Some(plainer) = self.plainer_input(claim, plainness, worker) {
+            let due_to_nan = self.is_due_to_nan(claim, &plainer);
+            inputs.retain(|input| self.is_due_to_nan(claim, input) != due_to_nan);
+            inputs.push(plainer);
+        }
+        inputs.sort_by_key(|input| Plainness::of(input));
+        let counterexamples = inputs.iter().filter_map(|input| self.counterexample(claim, input)).collect();
         let examples = evidence.broken_examples.iter();
         let examples =
             examples.filter_map(|(name, input)| Some((*name, self.counterexample(claim, input)?))).collect();
         self.violation_by(counterexamples, examples)
+    }
+
+    /// It stays as plain, and NaN stays to blame if it was.
+    fn shrunk(&mut self, claim: ClaimId, input: Vec<Value>) -> Vec<Value> {
+        let plainness = Plainness::of(&input);
+        let due_to_nan = self.is_due_to_nan(claim, &input);
+        let mut spent = 0;
+        shrink(self.context, claim.declaration(), input, |other| {
+            if spent >= SHRINKING_STEPS || Plainness::of(other) > plainness {
+                return false;
+            }
+            let violates = self.violates(claim, other);
+            spent += self.machine.steps_used();
+            violates && self.is_due_to_nan(claim, other) == due_to_nan
+        })
+    }
+
+    /// The plainest violating input that a short search finds, if that is plainer than `known`.
+    fn plainer_input(&mut self, claim: ClaimId, known: Plainness, worker: Worker) -> Option<Vec<Value>> {
+        let mut wanted = known.plainer()?;
+        let Self { context, encoder, .. } = *self;
+        let grammar = Grammar::new(context.program, context.termination, claim.declaration())?;
+        let mut search = |plainness| {
+            let mut oracle =
+                Oracle::new(context, encoder, Target::Claim(claim), PLAINER_EFFORT, worker.interrupted);
+            oracle.plainness = plainness;
+            let input = testing::search(&mut oracle, &grammar, PLAINER_STEPS)
+                .or_else(|| unroll::search(&mut oracle, claim, &grammar, encoder, worker.solver))?;
+            Some(self.shrunk(claim, input))
+        };
+        // Small whole numbers are the easiest to search, and a wider search may well miss them.
+        if let Some(small) = search(Plainness::Small) {
+            return Some(small);
+        }
+        let mut plainest = None;
+        while wanted > Plainness::Small
+            && let Some(input) = search(wanted)
+        {
+            wanted = Plainness::of(&input).plainer().unwrap_or(Plainness::Small);
+            plainest = Some(input);
+        }
+        plainest
     }
 
     pub(super) fn violation_by(
@@ -50,10 +94,17 @@ impl Refuter<'_> {
         counterexamples: Vec<Counterexample>,
         examples: Vec<(Name, Counterexample)>,
     ) -> Option<Violation> {
-        let first = counterexamples.first()?;
-        let bound_on_nan =
-            first.cause == Some(Cause::Nan) && compares_order(self.context.program, first.failing_part);
-        Some(Violation { counterexamples, examples, bound_on_nan, helpers: Vec::new(), repairs: Vec::new() })
+        let is_bound_on_nan = |it: &Counterexample| {
+            it.cause == Some(Cause::Nan) && compares_order(self.context.program, it.failing_part)
+        };
+        (!counterexamples.is_empty()).then(|| Violation {
+            bound_on_nan: counterexamples.iter().any(is_bound_on_nan),
+            counterexamples,
+            examples,
+            holds_on_ordinary_inputs: false,
+            helpers: Vec::new(),
+            repairs: Vec::new(),
+        })
     }
 
     /// Every counterexample that a user sees is made here, by running the evaluator on it.
@@ -67,7 +118,7 @@ impl Refuter<'_> {
         let shown = [input, result.as_slice()].concat();
         let cause = if self.is_due_to_nan(claim, input) {
             Some(Cause::Nan)
-        } else if any_number(&shown, |number| number == 0.0 && number.is_sign_negative()) {
+        } else if special_numbers(&shown).contains(&SpecialNumber::NegativeZero) {
             Some(Cause::NegativeZero)
         } else {
             let is_near_the_edge = |number: f64| (2f64.powi(52)..=2f64.powi(64)).contains(&number.abs());
@@ -82,6 +133,7 @@ impl Refuter<'_> {
             failing_part,
             error: error.map(|stop| stop.problem.into()),
             cause,
+            special_numbers: special_numbers(input),
         })
     }
 

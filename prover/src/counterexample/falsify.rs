@@ -11,6 +11,7 @@ use super::oracle::{Oracle, Target};
 use super::{Evidence, Refuter, bounded, testing, unroll};
 use crate::ProgramContext;
 use crate::inputs::{self, Grammar};
+use crate::pool::Worker;
 
 /// In evaluator steps, for each way of testing.
 const QUICK_STEPS: u64 = 600_000;
@@ -50,7 +51,7 @@ pub fn falsify(
                 .or_else(|| testing::search(&mut oracle, &grammar, DEEP_STEPS[1])),
         }?;
         let evidence = Evidence { failures: vec![input], ..Evidence::none(claim) };
-        Refuter::new(context, &encoder).violation(&evidence)
+        Refuter::new(context, &encoder).violation(&evidence, Worker { solver, interrupted })
     };
     let Some(program) = inputs::with_helpers(context.program, claim.declaration()) else {
         return search(context, effort);

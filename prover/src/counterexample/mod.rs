@@ -3,7 +3,7 @@
 //! Read `test_run` first: it runs every claim on the examples and a few hundred inputs. `falsify` takes
 //! the claims that survive. It gets inputs from `testing`, `unroll` and `bounded`, and has the `oracle`
 //! judge them. `model` reads an input out of a solver's answer, `monitor` checks one obligation at run
-//! time, and `explain` shrinks a violating input and describes it.
+//! time. `explain` shrinks a violating input, looks for one of greater `plainness`, and describes it.
 
 mod bounded;
 mod explain;
@@ -11,6 +11,7 @@ mod falsify;
 pub(crate) mod model;
 mod monitor;
 mod oracle;
+mod plainness;
 mod test_run;
 mod testing;
 mod unroll;
@@ -18,6 +19,7 @@ mod unroll;
 pub use explain::describe_input;
 pub(crate) use falsify::{Depth, falsify, find_fault, replay};
 pub(crate) use monitor::{Monitor, ObligationFailure};
+pub use plainness::special_numbers;
 pub(crate) use test_run::{Evidence, TestRun};
 
 use flang_kernel::encode::Encoder;

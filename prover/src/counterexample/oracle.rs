@@ -4,6 +4,7 @@ use flang_kernel::encode::Encoder;
 use flang_lang::eval::{self, Judgement, Machine, StopKind};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId, Value};
 
+use super::plainness::Plainness;
 use super::{Refuter, machine};
 use crate::ProgramContext;
 
@@ -29,6 +30,8 @@ pub enum Target {
 pub struct Oracle<'a> {
     pub context: ProgramContext<'a>,
     target: Target,
+    /// An input that is less plain than this counts as not admissible.
+    pub plainness: Plainness,
     pub interrupted: &'a dyn Fn() -> bool,
     effort: f64,
     refuter: Refuter<'a>,
@@ -59,6 +62,7 @@ impl<'a> Oracle<'a> {
         Oracle {
             context,
             target,
+            plainness: Plainness::Special,
             interrupted,
             effort,
             refuter: Refuter::new(context, encoder),
@@ -106,7 +110,14 @@ impl<'a> Oracle<'a> {
         run
     }
 
+    fn is_plain_enough(&self, input: &[Value]) -> bool {
+        self.plainness == Plainness::Special || Plainness::of(input) <= self.plainness
+    }
+
     fn judge(&mut self, input: &[Value]) -> Run {
+        if !self.is_plain_enough(input) {
+            return Run { is_hit: false, is_admissible: false, has_ended: false, steps: 0 };
+        }
         let (is_hit, is_admissible, has_ended) = match self.target {
             Target::Claim(claim) => {
                 let judgement = eval::judge(&mut self.machine, claim, input);
@@ -128,7 +139,7 @@ impl<'a> Oracle<'a> {
     /// Whether `input` is what is sought, by a run that costs nothing.
     pub fn confirms(&mut self, input: &[Value]) -> bool {
         match self.target {
-            Target::Claim(claim) => self.refuter.violates(claim, input),
+            Target::Claim(claim) => self.is_plain_enough(input) && self.refuter.violates(claim, input),
             Target::Fault(function, site) => {
                 self.refuter.fault_at(function, site, input).is_some()
                     && !self.refuter.holds_fallible_function(input)

@@ -3,6 +3,7 @@
 use flang_lang::eval::{self, Judgement, Limits, Machine, StopKind};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Value};
 
+use super::plainness::Plainness;
 use super::{REPLAY_STEPS, Refuter, explain, machine};
 use crate::inputs::Inputs;
 
@@ -29,7 +30,7 @@ pub struct Evidence {
     /// How many examples, and how many generated inputs, it held on.
     pub grid: usize,
     pub generated: usize,
-    /// The first violating input that holds no NaN, and the first few that hold one.
+    /// The first few violating inputs that hold NaN, and each other that was the plainest so far.
     pub failures: Vec<Vec<Value>>,
     pub broken_examples: Vec<(Name, Vec<Value>)>,
 }
@@ -41,10 +42,12 @@ impl Evidence {
 
     fn record_failure(&mut self, input: &[Value]) {
         let with_nan = explain::has_nan(input);
-        let alike = self.failures.iter().filter(|other| explain::has_nan(other) == with_nan).count();
-        if alike < if with_nan { 8 } else { 1 } {
-            self.failures.push(input.to_vec());
-        }
+        let mut alike = self.failures.iter().filter(|other| explain::has_nan(other) == with_nan);
+        let is_new = match with_nan {
+            true => alike.count() < 8,
+            false => alike.all(|other| Plainness::of(input) < Plainness::of(other)),
+        };
+        self.failures.extend(is_new.then(|| input.to_vec()));
     }
 }
 

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::model;
 use super::oracle::Oracle;
+use super::plainness::Plainness;
 use crate::inputs::{Grammar, Sampler};
 
 /// For each round, the size of the shapes, and the value of the numbers that drive a recursion.
@@ -29,8 +30,10 @@ pub fn search(
     let no_lemmas = |_| Vec::new();
     let expand = |goal: &Goal| Expansion::new(encoder, &no_lemmas, goal, Inlining::Eager).ok();
     let (general, _) = encoder.goal(Property::Claim(claim), &[]).ok()?;
-    // With no recursion, the attempt at a proof has asked all there is to ask.
-    expand(&general)?.frontier().first()?;
+    // With no recursion, the attempt at a proof has asked all there is to ask about any input at all.
+    if oracle.plainness == Plainness::Special {
+        expand(&general)?.frontier().first()?;
+    }
 
     let mut sampler = Sampler::new(grammar, 0);
     let mut asked = Vec::new();
@@ -46,11 +49,13 @@ pub fn search(
         }
         let expansion = expand(&goal).filter(|expansion| !expansion.is_full())?;
         let fails = logic.not(logic.holds(expansion.conclusion));
-        let formula: Vec<_> = expansion.assumptions.iter().copied().chain([fails]).collect();
+        let scalars = logic.variables(&goal.inputs);
+        let bounds = scalars.iter().flat_map(|scalar| oracle.plainness.bounds(logic, *scalar));
+        let formula: Vec<_> = expansion.assumptions.iter().copied().chain(bounds).chain([fails]).collect();
         let encodings = NumberEncoding::for_formula(logic, &formula).into_iter();
         for encoding in encodings.filter(|encoding| *encoding != NumberEncoding::Floats) {
             let budget = u32::try_from(left / 3).unwrap_or(u32::MAX);
-            let query = encoding.query(logic, &formula, &logic.variables(&goal.inputs), budget).ok()?;
+            let query = encoding.query(logic, &formula, &scalars, budget).ok()?;
             if asked.iter().any(|script| script == query.script()) {
                 break;
             }

@@ -24,7 +24,7 @@ use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 pub use domain::is_recursive;
-pub(crate) use domain::{Builder, cons};
+pub(crate) use domain::{Builder, cons, types_within};
 pub(crate) use enumerate::enumerate;
 pub(crate) use functions::function_inputs;
 pub use grammar::Grammar;

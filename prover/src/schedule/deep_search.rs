@@ -20,7 +20,7 @@ use crate::lemma_store::LemmaStore;
 use crate::pool::{SEARCH, SolverPool, Worker, share_out};
 
 /// In the units of [`JobKind::Induct`].
-const LONG_SEARCH: f64 = 150e6;
+pub const LONG_SEARCH: f64 = 150e6;
 
 struct Pending {
     verdict: Verdict,
@@ -39,6 +39,7 @@ struct DeepSearch<'p> {
 pub fn search(
     run: &Run,
     first: &FirstPass,
+    long_allowance: f64,
     pool: &mut dyn SolverPool,
 ) -> (FxHashMap<ClaimId, ClaimStatus>, LemmaStore) {
     let stuck = (first.groups.iter()).flat_map(|Group { result, .. }| {
@@ -48,7 +49,7 @@ pub fn search(
     let mut search = DeepSearch { run, proved: first.lemmas.clone(), pending, settled: FxHashMap::default() };
     if run.cache.effort > 0.0 {
         while search.short_round(SHORT_SEARCH, pool) {}
-        search.long_round(pool);
+        search.long_round(long_allowance, pool);
         while search.short_round(3.0 * SHORT_SEARCH, pool) {}
     }
     search.find_conditions(pool);
@@ -82,12 +83,12 @@ impl DeepSearch<'_> {
 
     /// A proof and a counterexample are sought side by side. At most one exists, so whichever is
     /// found first can stop the other search without changing the outcome.
-    fn long_round(&mut self, pool: &mut dyn SolverPool) {
+    fn long_round(&mut self, allowance: f64, pool: &mut dyn SolverPool) {
         let mut results = Vec::new();
         let mut races = Vec::new();
         for claim in self.pending.iter().map(|pending| pending.verdict.claim) {
             let lemmas = self.lemmas(claim);
-            let jobs = [self.induct(claim, &lemmas, LONG_SEARCH), falsify(claim, Depth::Deep)];
+            let jobs = [self.induct(claim, &lemmas, allowance), falsify(claim, Depth::Deep)];
             // The search that lost was cut off and is not stored. It need not start again.
             match jobs.iter().find_map(|job| self.run.cache.get(job)?.status.filter(is_final)) {
                 Some(status) => results.push((claim, lemmas, Some(status))),

@@ -12,9 +12,10 @@ mod plan;
 pub use measures::{derive_measures, find_measures};
 
 use flang_kernel::Theory;
-use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_kernel::verdict::{ClaimStatus, ProofScope, Verdicts};
 use flang_lang::callgraph::CallGraph;
-use flang_lang::ir::{ClaimId, Value};
+use flang_lang::ir::{ClaimId, DeclarationId, Value};
+use rustc_hash::FxHashMap;
 
 use crate::cache::JobCache;
 use crate::derivation::Derivation;
@@ -22,6 +23,7 @@ use crate::lemma_store::LemmaStore;
 use crate::pool::{SolverPool, Worker};
 use crate::tactics::ProofContext;
 use crate::{ProgramContext, USUAL_EFFORT};
+use deep_search::LONG_SEARCH;
 use first_pass::{FirstPass, Group};
 use plan::Plan;
 
@@ -76,7 +78,7 @@ fn verify_in(
             FirstPass::of(run, &Plan::new(context, &ProofScope::Claims(behind), &run.call_graph), pool)
         });
         let lemmas;
-        (statuses, lemmas) = deep_search::search(run, wider.as_ref().unwrap_or(&first), pool);
+        (statuses, lemmas) = deep_search::search(run, wider.as_ref().unwrap_or(&first), LONG_SEARCH, pool);
         first.lemmas.extend(lemmas.theorems().cloned());
         first.groups.retain(|group| plan.is_reported(group.declarations[0]));
         first.retry_safety(run, &plan, pool);
@@ -85,6 +87,28 @@ fn verify_in(
     let mut log = std::mem::take(&mut *run.cache.log());
     let proofs = Proofs { lemmas: first.lemmas, derivations: std::mem::take(&mut log.derivations) };
     (assemble::verdicts(run, &plan, first.groups, &statuses, log), proofs)
+}
+
+/// The statuses of `claims` and of their lemmas, by a search whose longest round is shorter than usual and
+/// that leaves safety alone. Also the declarations for which something came from the cache.
+pub(crate) fn settle_briefly(
+    context: ProgramContext,
+    claims: &[ClaimId],
+    effort: f64,
+    pool: &mut dyn SolverPool,
+) -> (FxHashMap<ClaimId, ClaimStatus>, Vec<DeclarationId>) {
+    let theory = Theory::new(context.program, context.termination);
+    let cache = JobCache::new(context, theory, effort, pool.store());
+    let run = &Run { context, theory, call_graph: CallGraph::of(context.program), cache };
+    let declarations: Vec<_> = claims.iter().map(|claim| claim.declaration()).collect();
+    let scope = ProofScope::Claims(run.call_graph.all_claims_behind(&declarations));
+    let first = FirstPass::of(run, &Plan::new(context, &scope, &run.call_graph), pool);
+    let verdicts = first.groups.iter().flat_map(|group| &group.result.claims.claims);
+    let mut statuses: FxHashMap<_, _> = verdicts.map(|it| (it.claim, it.status.clone())).collect();
+    if first.groups.iter().any(|group| group.result.stuck.iter().any(|claim| claims.contains(claim))) {
+        statuses.extend(deep_search::search(run, &first, LONG_SEARCH / 5.0, pool).0);
+    }
+    (statuses, std::mem::take(&mut run.cache.log().cached))
 }
 
 /// An input that the solver suggests and the evaluator finds to violate `claim`. It uses no lemmas.

@@ -2,7 +2,7 @@
 
 use flang_kernel::Theorem;
 use flang_kernel::encode::{Goal, Property};
-use flang_kernel::logic::{Outcome, Sort};
+use flang_kernel::logic::Outcome;
 use flang_kernel::rules::{Conditional, Valid, VerificationCondition};
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Induction, Proof, Verdict};
@@ -13,6 +13,7 @@ use super::Prover;
 use super::unfolding::{Attempt, Effort};
 use crate::counterexample::Evidence;
 use crate::derivation::Derivation;
+use crate::pool::Worker;
 
 /// A property that is proved if its induction hypotheses are.
 struct Pending {
@@ -57,8 +58,9 @@ impl Prover<'_> {
                 Some(Attempt::Proved(proof)) => ClaimStatus::Proved(proof),
                 refuted => {
                     evidence.failures.extend(refuted.and_then(Attempt::refutation));
-                    self.violation(&mut evidence)
-                        .unwrap_or(ClaimStatus::Open(vacuity.unwrap_or(UnknownReason::NoReplay)))
+                    let worker = Worker { solver: self.solver, interrupted: self.interrupted };
+                    let violated = self.refuter.violation(&evidence, worker).map(ClaimStatus::Violated);
+                    violated.unwrap_or(ClaimStatus::Open(vacuity.unwrap_or(UnknownReason::NoReplay)))
                 }
             };
             let Evidence { grid, generated, .. } = evidence;
@@ -75,12 +77,8 @@ impl Prover<'_> {
     /// An input that violates `claim`, by the queries of the first pass. No proof is sought.
     pub fn refute_alone(&mut self, claim: ClaimId) -> Option<Vec<Value>> {
         let (goal, _) = self.encoder.goal(Property::Claim(claim), &[]).ok()?;
-        self.refute(claim, &goal, Effort::FULL)
-    }
-
-    fn refute(&mut self, claim: ClaimId, goal: &Goal, effort: Effort) -> Option<Vec<Value>> {
-        let effort = Effort { invariants: false, ..effort };
-        self.attempt(goal, effort, &[], &mut |refuter, input| refuter.violates(claim, input)).refutation()
+        let effort = Effort { invariants: false, ..Effort::FULL };
+        self.attempt(&goal, effort, &[], &mut |refuter, input| refuter.violates(claim, input)).refutation()
     }
 
     /// Finds the largest subset of `properties` in which each follows with that subset as induction
@@ -160,23 +158,6 @@ impl Prover<'_> {
         }
         let lenient = Goal::that(logic, &goal.inputs, goal.assumptions, logic.implies(returns, value));
         assumed_for(&lenient).map(|assumed| ClaimStatus::Conditional { assumed, needs_evaluation: true })
-    }
-
-    fn violation(&mut self, evidence: &mut Evidence) -> Option<ClaimStatus> {
-        if !evidence.failures.is_empty() && self.refuter.lacks_ordinary_failure(evidence) {
-            evidence.failures.extend(self.finite_counterexample(evidence.claim));
-        }
-        self.refuter.violation(evidence).map(ClaimStatus::Violated)
-    }
-
-    /// An author who sees only NaN may rule it out and think the claim mended.
-    fn finite_counterexample(&mut self, claim: ClaimId) -> Option<Vec<Value>> {
-        let logic = self.encoder.logic();
-        let (mut goal, _) = self.encoder.goal(Property::Claim(claim), &[]).ok()?;
-        let [low, high] = [f64::MIN, f64::MAX].map(|end| logic.number(end));
-        let numbers = logic.variables(&goal.inputs).into_iter().filter(|it| logic.sort(*it) == Sort::Number);
-        goal.assumptions.extend(numbers.map(|number| logic.between(low, number, high)));
-        self.refute(claim, &goal, Effort::LIGHT)
     }
 }
 

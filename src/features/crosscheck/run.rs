@@ -2,12 +2,13 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use flang_kernel::verdict::{ClaimStatus, FaultStatus, Input};
+use flang_kernel::verdict::{ClaimStatus, FaultStatus, Input, ViolationClass};
 use flang_lang::diagnostic::problem::Discrepancy;
 use flang_lang::diagnostic::{Bilingual, Lang};
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine, StopKind};
 use flang_lang::ir::print::{example_source, value_source};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, Program, Value};
+use flang_prover::counterexample::special_numbers;
 use flang_prover::{DifferentialCheck, ProgramContext, describe_input, shrink};
 use flang_solver::Solver;
 use rustc_hash::FxHashSet;
@@ -239,7 +240,10 @@ impl Run<'_> {
             report.inputs += 1;
             report.unreached.retain(|branch| !self.machine.entered.contains(branch));
         }
-        if !is_violated || report.failure.is_some() {
+        if is_violated {
+            self.check_class(claim, input);
+        }
+        if !is_violated || self.report.claims[position].failure.is_some() {
             return;
         }
         let small = shrink(self.differential.context, claim.declaration(), input.to_vec(), |other| {
@@ -257,6 +261,16 @@ impl Run<'_> {
         self.report.claims[position].failure = Some(Failure { input: described, example });
         if self.report.claims[position].is_proved {
             self.mismatch(Some(claim), &small, Discrepancy::ProvedButViolated);
+        }
+    }
+
+    /// `input` violates `claim`, which may have been proved of all ordinary inputs.
+    fn check_class(&mut self, claim: ClaimId, input: &[Value]) {
+        let mut verdicts = self.target.verdicts.claims.iter();
+        if special_numbers(input).is_empty()
+            && verdicts.any(|it| it.claim == claim && it.class() == Some(ViolationClass::SpecialOnly))
+        {
+            self.mismatch(Some(claim), input, Discrepancy::ProvedButViolated);
         }
     }
 

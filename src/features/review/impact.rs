@@ -54,7 +54,7 @@ impl Results {
     /// `Some` if the claim is violated.
     fn witness(&self, claim: ClaimId) -> Option<Input> {
         let ClaimStatus::Violated(violation) = self.status(claim)? else { return None };
-        Some(violation.counterexamples.last().map(|it| it.input.clone()).unwrap_or_default())
+        Some(violation.counterexamples.first().map(|it| it.input.clone()).unwrap_or_default())
     }
 }
 

@@ -211,8 +211,7 @@ impl Review<'_, '_> {
             }
             Some(ClaimStatus::Violated(_)) if lacks_premise => return Answer::types_differ(),
             Some(ClaimStatus::Violated(mut found)) if !found.counterexamples.is_empty() => {
-                // Of a NaN and an ordinary value, the ordinary one says more.
-                let mut counterexample = found.counterexamples.remove(found.counterexamples.len() - 1);
+                let mut counterexample = found.counterexamples.remove(0);
                 // It rests on values that were made up for calls, and would not replay.
                 if is_abstract {
                     counterexample.input.0.clear();

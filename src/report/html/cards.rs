@@ -91,11 +91,13 @@ fn claim_title(claim: &Claim) -> Markup {
 fn claim_body(item: &Item, claim: &Claim) -> Markup {
     let source = |span| code(&item.file.source(span));
     let supports = claim.supports.iter().map(|it| support(item, it));
+    let class = claim.is_special().then(|| worded(|lang| claim.class_sentence(lang).unwrap_or_default()));
     html! {
         dl {
             (row("Обещано", "Promise", [source(claim.condition)]))
             (row("При условиях", "Provided", claim.preconditions.iter().copied().map(source)))
             (row("Вердикт", "Verdict", [worded(|lang| claim.says(lang))]))
+            (row("Обычные входы", "Ordinary inputs", class))
             @match claim.label() {
                 CONDITIONAL => (row("Не доказано", "Assumes", supports)),
                 _ => (row("Леммы", "Lemmas", supports)),

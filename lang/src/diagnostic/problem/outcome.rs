@@ -7,6 +7,9 @@ problems! {
         CutShort { reason: Bilingual } => CutShort,
             "проверка не доведена до конца: {reason}",
             "the check was cut short: {reason}";
+        NotRecorded { claim: Bilingual } => CutShort,
+            "{claim} доказано, но записать доказательство полностью не удалось",
+            "{claim} is proved, but its proof could not be recorded in full";
         MayNotEnd { function: String } => NotTotal,
             "не показано, что функция «{function}» завершается",
             "function «{function}» is not shown to end";
