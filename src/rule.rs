@@ -44,7 +44,7 @@ impl Rule {
     /// Reads the file at `path` and whatever it imports.
     pub fn open(path: impl AsRef<Path>) -> Result<Rule, RuleError> {
         let render = |it| render_diagnostics(&[Diagnostic::error(it, None)], &Sources::default(), Lang::En);
-        Rule::new(Module::read(&Disk, path.as_ref()).map_err(|problem| RuleError(render(problem)))?)
+        Rule::new(Module::read(None, &Disk, path.as_ref()).map_err(|problem| RuleError(render(problem)))?)
     }
 
     /// A program that imports no files. The disk is not touched.

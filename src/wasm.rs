@@ -125,7 +125,12 @@ impl Request {
         let files = files.collect::<Result<Vec<_>, CallProblem>>()?;
         // The root is among them, as it would be on a disk, so that an import of it is seen as a cycle.
         let sent = files.iter().map(|(path, text)| (*path, text.as_str())).chain([(&*self.path, &*source)]);
-        let module = Module::load(Path::new(&self.path), &source, &Confined::new(&Sandbox::nowhere(), sent));
+        let module = Module::load_for(
+            self.lang(),
+            Path::new(&self.path),
+            &source,
+            &Confined::new(&Sandbox::nowhere(), sent),
+        );
         let lang = self.lang().unwrap_or(module.linked.lang);
         Ok((module, lang))
     }

@@ -65,6 +65,27 @@ pub trait ModuleSource {
     }
 }
 
+/// For a program that may import only the library.
+pub struct NoImports;
+
+impl ModuleSource for NoImports {
+    fn read(&self, _: &Path) -> Result<String, Bilingual> {
+        Err(Bilingual::default())
+    }
+
+    fn sources_in(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn identify(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
+    fn extra_directories(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
+
 /// A root file and all that it imports, parsed.
 #[derive(Clone)]
 pub struct Linked {
@@ -77,6 +98,8 @@ pub struct Linked {
     pub module_name: String,
     /// The language of the root's first keyword.
     pub lang: Lang,
+    /// The language in which messages name what has two names. It starts as `lang`.
+    pub reader: Lang,
     pub file_count: usize,
     /// Of a type that only `language` knows. Its checker panics on any other.
     pub(crate) trees: Arc<dyn Any + Send + Sync>,

@@ -1,11 +1,12 @@
 //! What the tests of every stage after the checker start from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use flang_lang::diagnostic::{Bilingual, Lang, Localize};
+use flang_lang::diagnostic::{Lang, Localize};
 use flang_lang::ir::{FunctionId, Program};
 
-use crate::{ModuleSource, link};
+pub use crate::language::NoImports;
+use crate::link;
 
 /// Panics, with the diagnostics, unless `source` type-checks.
 pub fn program(source: &str) -> Program {
@@ -18,24 +19,4 @@ pub fn program(source: &str) -> Program {
 
 pub fn function(program: &Program, name: &str) -> FunctionId {
     program.function_named(name).expect("the program declares it")
-}
-
-pub struct NoImports;
-
-impl ModuleSource for NoImports {
-    fn read(&self, _: &Path) -> Result<String, Bilingual> {
-        Err(Bilingual::default())
-    }
-
-    fn sources_in(&self, _: &Path) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    fn identify(&self, path: &Path) -> PathBuf {
-        path.to_owned()
-    }
-
-    fn extra_directories(&self) -> Vec<PathBuf> {
-        Vec::new()
-    }
 }

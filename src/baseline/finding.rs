@@ -6,9 +6,7 @@ use std::path::Path;
 use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, Verdicts};
 use flang_lang::diagnostic::{Sources, Span};
 use flang_lang::ir::print::number_text;
-use flang_lang::ir::{
-    Arithmetic, ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Literal, Prim, Program,
-};
+use flang_lang::ir::{Arithmetic, ClaimId, ExprId, ExprKind, FunctionId, Literal, Prim, Program};
 use flang_stdlib::LibraryModule;
 use rustc_hash::FxHashSet;
 
@@ -58,14 +56,14 @@ impl Finding {
             subject: Subject::Claim(claim),
             kind: if is_violated { Kind::Violated } else { Kind::Open },
             span: clause.span,
-            of: function.map(|id| program.name(program[id].name).to_owned()),
-            name: Some(program.name(clause.name).to_owned()),
+            of: function.map(|id| program.stored_name(program[id].name).to_owned()),
+            name: Some(program.stored_name(clause.name).to_owned()),
         }
     }
 }
 
 pub fn findings(program: &Program, verdicts: &Verdicts) -> Vec<Finding> {
-    let name_of = |function: FunctionId| program.name(program[function].name).to_owned();
+    let name_of = |function: FunctionId| program.stored_name(program[function].name).to_owned();
     let unproved = verdicts.claims.iter().filter(|verdict| !verdict.is_proved());
     let claims = unproved
         .map(|it| Finding::of_claim(program, it.claim, matches!(it.status, ClaimStatus::Violated(_))));
@@ -98,7 +96,7 @@ pub fn findings(program: &Program, verdicts: &Verdicts) -> Vec<Finding> {
 
 /// Such as `times: price, count`.
 fn site_name(program: &Program, function: FunctionId, site: ExprId) -> String {
-    let named = |name| Some(program.name(name).to_owned());
+    let named = |name| Some(program.stored_name(name).to_owned());
     let word = |expr: ExprId| match &program[expr].kind {
         ExprKind::Local(slot) => named(program[function].scope.locals[slot.index()].name),
         ExprKind::Field { constructor, position, .. } => named(program[*constructor].fields[*position].name),
@@ -153,7 +151,7 @@ pub fn library_faults(program: &Program, sources: &Sources) -> FxHashSet<Functio
         unreachable!("the tests read the library's baseline")
     };
     let is_listed = |function: &FunctionId| {
-        let name = program.name_of(DeclarationId::Function(*function));
+        let name = program.stored_name(program[*function].name);
         let module = || LibraryModule::with_text(sources.text(program[*function].span.file));
         let mut namesakes = baseline.entries.iter().filter(|entry| entry.of.as_deref() == Some(name));
         namesakes.any(|entry| module().is_some_and(|module| module.file == entry.file))

@@ -43,7 +43,7 @@ impl Context {
     }
 
     pub fn load_from(&self, source: &dyn ModuleSource, path: &Path) -> Result<(Module, Lang), CallProblem> {
-        let module = Module::read(source, path)?;
+        let module = Module::read(self.lang, source, path)?;
         let lang = self.lang.unwrap_or(module.linked.lang);
         Ok((module, lang))
     }

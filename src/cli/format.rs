@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use flang_frontend::flang::syntax::{FormatOptions, format};
+use flang_frontend::flang::translate_names;
 use flang_frontend::{is_flang, language_of, link};
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, Lang, Sources};
@@ -23,7 +24,7 @@ pub struct Format {
     /// Write nothing; name the files that would change, and exit 1 if there are any
     #[arg(long)]
     check: bool,
-    /// Also translate the keywords: ru or en
+    /// Also translate the keywords and the names of the library: ru or en
     #[arg(long, value_name = "LANG", value_parser = super::settings::parse_language)]
     keywords: Option<Lang>,
 }
@@ -75,8 +76,12 @@ fn format_file(path: &Path, command: &Format, context: &Context) -> Outcome {
     if command.keywords.is_some() && !formatted.unjudged.is_empty() {
         report(&formatted.unjudged);
     }
-    let is_changed = formatted.text != text;
-    let saved = || files::encode_like(&bytes, &formatted.text);
+    let written = match command.keywords {
+        Some(lang) => translate_names(path, &formatted.text, &files::Disk, lang),
+        None => formatted.text,
+    };
+    let is_changed = written != text;
+    let saved = || files::encode_like(&bytes, &written);
     match (command.check, is_piped) {
         (true, _) if is_changed => {
             console::out(one_line(&shown));

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use flang_frontend::ModuleSource;
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Diagnostic, FileId};
+use flang_lang::diagnostic::{Diagnostic, FileId, Lang};
 
 use super::arguments::Budget;
 use super::revision::Revision;
@@ -69,6 +69,7 @@ struct Run<'r> {
     successors: BTreeMap<PathBuf, PathBuf>,
     accepted: [Accepted<'r>; 2],
     findings: Vec<Finding>,
+    lang: Option<Lang>,
 }
 
 pub fn execute(command: &Review, context: &Context) -> Outcome {
@@ -91,6 +92,7 @@ pub fn execute(command: &Review, context: &Context) -> Outcome {
         reviewed,
         accepted: sources.map(Accepted::new),
         findings: Vec::new(),
+        lang: context.lang,
     };
     let mut lang = context.lang;
     let mut is_incomplete = false;
@@ -117,7 +119,7 @@ pub fn execute(command: &Review, context: &Context) -> Outcome {
 impl Run<'_> {
     fn load(&mut self, side: usize, path: Option<&Path>) -> Result<Option<Module>, CallProblem> {
         let Some(path) = path else { return Ok(None) };
-        let module = Module::read(self.sources[side], path)?;
+        let module = Module::read(self.lang, self.sources[side], path)?;
         let files = self.files_of(side, Some(&module)).into_values();
         let exists = |path: &Path| match self.revision {
             Some(revision) => [Revision::has, Revision::has_working][side](revision, path),

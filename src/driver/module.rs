@@ -6,7 +6,7 @@ use flang_frontend::{Checked, Linked, ModuleSource};
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::Verdicts;
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Diagnostic, Severity, Sources};
+use flang_lang::diagnostic::{Diagnostic, Lang, Severity, Sources};
 use flang_lang::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
 use flang_lang::ir::{ClaimId, Example, FunctionId, Program};
 use flang_lang::termination::{self, Termination};
@@ -51,7 +51,13 @@ pub struct ExampleRun<'m> {
 
 impl Module {
     pub fn load(path: &Path, text: &str, imports: &dyn ModuleSource) -> Module {
-        let linked = flang_frontend::link(path, text, imports);
+        Module::load_for(None, path, text, imports)
+    }
+
+    /// Messages name the library in the language of `reader`, or else in the module's own.
+    pub fn load_for(reader: Option<Lang>, path: &Path, text: &str, imports: &dyn ModuleSource) -> Module {
+        let mut linked = flang_frontend::link(path, text, imports);
+        linked.reader = reader.unwrap_or(linked.lang);
         let mut checked = linked.check();
         if let Some(program) = &mut checked.program {
             program.library_faults = baseline::library_faults(program, &linked.sources);
@@ -62,8 +68,8 @@ impl Module {
         module
     }
 
-    pub fn read(source: &dyn ModuleSource, path: &Path) -> Result<Module, CallProblem> {
-        Ok(Module::load(path, &files::read_from(source, path)?, source))
+    pub fn read(reader: Option<Lang>, source: &dyn ModuleSource, path: &Path) -> Result<Module, CallProblem> {
+        Ok(Module::load_for(reader, path, &files::read_from(source, path)?, source))
     }
 
     /// A program that may import only the library. The disk is not touched.

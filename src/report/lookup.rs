@@ -17,21 +17,28 @@ const LISTED_NAMES: usize = 200;
 /// The claims of the function `of`, or all of them, in source order.
 fn claims_of(program: &Program, of: Option<&str>) -> Vec<ClaimId> {
     let mut claims: Vec<_> = program.declarations().flat_map(|it| program.claims_of(it)).collect();
-    claims.retain(|claim| of.is_none() || function_name(program, *claim) == of);
+    let is_of = |claim: &ClaimId, of| {
+        claim
+            .declaration()
+            .as_function()
+            .is_some_and(|function| program.is_called(program[function].name, of))
+    };
+    claims.retain(|claim| of.is_none_or(|of| is_of(claim, of)));
     claims.sort_by_key(|claim| program.claim(*claim).span);
     claims
 }
 
 fn namesakes(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
     let mut named = claims_of(program, of);
-    named.retain(|claim| program.name(program.claim(*claim).name) == name);
+    named.retain(|claim| program.is_called(program.claim(*claim).name, name));
     named
 }
 
-/// The root module's own claims hide imported ones.
+/// The root module's own claims hide imported ones, and those hide the library's.
 fn claims_named(program: &Program, name: &str, of: Option<&str>) -> Vec<ClaimId> {
     let mut named = namesakes(program, name, of);
     named.retain(|claim| may_be_meant(program, claim.declaration(), name, of));
+    let named = prefer(named, |claim| !program.is_from_library(claim.declaration()));
     prefer(named, |claim| program.claim(*claim).span.file == FileId::ROOT)
 }
 
@@ -104,7 +111,8 @@ pub(super) fn position_among_namesakes(program: &Program, claim: ClaimId) -> Opt
 
 pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagnostic> {
     program.function_in_scope(name).ok_or_else(|| {
-        let suggestion = closest(name, program.functions_in_scope().map(|id| program.name(program[id].name)));
+        let suggestion =
+            closest(name, program.functions_in_scope().flat_map(|id| program.spellings(program[id].name)));
         Diagnostic::error(CallProblem::NoSuchFunction { name: name.to_owned() }, None)
             .with_suggestion(suggestion)
             .with_typo_in(name)
@@ -135,12 +143,12 @@ impl NamedClaims {
         named.claims = claims_named(program, &named.name, of);
         if named.claims.is_empty() {
             let has_it = |id: &FunctionId| {
-                program[*id].scope.requires.iter().any(|clause| program.name(clause.name) == named.name)
+                program[*id].scope.requires.iter().any(|clause| program.is_called(clause.name, &named.name))
+                    && of.is_none_or(|of| program.is_called(program[*id].name, of))
                     && may_be_meant(program, DeclarationId::Function(*id), &named.name, of)
             };
             let functions = program.function_ids().filter(has_it).map(|id| program.name(program[id].name));
-            named.preconditions =
-                functions.filter(|name| of.is_none_or(|of| of == *name)).map(str::to_owned).collect();
+            named.preconditions = functions.map(str::to_owned).collect();
             named.unknown = named.preconditions.is_empty().then(|| unknown_claim(program, &named.name, of));
         }
         named

@@ -61,7 +61,7 @@ impl<'m> Functions<'m> {
         let params = program[function].scope.params().iter().zip(&tool.keys);
         params
             .map(|(param, key)| {
-                let value = match given.get(key).or_else(|| given.get(program.name(param.name))) {
+                let value = match given.get(key).or_else(|| json::member(program, &given, param.name).1) {
                     Some(written) => json::from_json(program, written, &param.ty),
                     None => Err(InputProblem::Missing.into()),
                 };

@@ -64,7 +64,7 @@ impl Verifier {
         let load = |key: &str| {
             let source = arguments.given(key).and_then(Value::as_str).ok_or_else(|| refusal(key))?;
             let path = format!("<{key}>{extension}");
-            Ok(Module::load(Path::new(&path), source, &Confined::new(&self.sandbox, [])))
+            Ok(Module::load_for(self.lang, Path::new(&path), source, &Confined::new(&self.sandbox, [])))
         };
         let mut old = load("old")?;
         let mut new = load("new")?;

@@ -98,8 +98,12 @@ impl Tools for Verifier {
         }
         let call = Call::read(name, arguments, self.lang.unwrap_or_default())
             .map_err(|message| Error::new(INVALID_PARAMS, message))?;
-        let mut module =
-            Module::load(Path::new(SOURCE_NAME), call.source, &Confined::new(&self.sandbox, call.files));
+        let mut module = Module::load_for(
+            self.lang,
+            Path::new(SOURCE_NAME),
+            call.source,
+            &Confined::new(&self.sandbox, call.files),
+        );
         let lang = self.lang.unwrap_or(module.linked.lang);
         let of = call.of.map(unquoted);
         let named = call.claim.map(|name| NamedClaims::find(&module, unquoted(name), of.as_deref()));

@@ -46,6 +46,7 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         diagnostics,
         module_name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         lang: Lang::En,
+        reader: Lang::En,
         file_count: files.len(),
         trees: Arc::new(files),
     }

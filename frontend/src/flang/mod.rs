@@ -1,9 +1,11 @@
 //! The flang language: `syntax` parses a file, `link` follows its imports, and `check` makes the ir.
+//! `translate` puts the names of the library into the other language.
 
 mod check;
 mod dialect;
 mod link;
 pub mod syntax;
+mod translate;
 
 use std::path::Path;
 
@@ -11,6 +13,7 @@ use flang_lang::ir::DeclarationId;
 
 pub use dialect::Flang;
 pub use link::library_names;
+pub use translate::{library_text, translate_names};
 
 use crate::language::{Checked, Inputs, Language, Linked, ModuleSource, WithInputs};
 

@@ -8,6 +8,11 @@ pub enum Lang {
 }
 
 impl Lang {
+    /// Russian if it has a Cyrillic letter.
+    pub fn of_name(name: &str) -> Lang {
+        if name.contains(|letter| matches!(letter, '\u{400}'..='\u{4FF}')) { Lang::Ru } else { Lang::En }
+    }
+
     pub fn pick<T>(self, russian: T, english: T) -> T {
         match self {
             Lang::Ru => russian,

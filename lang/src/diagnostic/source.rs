@@ -12,6 +12,11 @@ impl FileId {
     pub const ROOT: FileId = FileId(0);
     /// Stands for any other file, where it does not matter which.
     pub const IMPORTED: FileId = FileId(1);
+
+    /// Among the files of a program, in the order in which they were added.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// A range of bytes in the text that [`Sources`] holds.

@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// An interned name.
-pub type Name = lasso::Spur;
-
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*

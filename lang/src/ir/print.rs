@@ -190,7 +190,7 @@ impl<'p> Printer<'p> {
     }
 
     fn name(&mut self, name: Name) -> fmt::Result {
-        self.quoted('«', self.program.name(name).chars(), '»')
+        self.quoted('«', self.program.name_in(name, self.lang).chars(), '»')
     }
 
     fn quoted(&mut self, open: char, chars: impl Iterator<Item = char>, close: char) -> fmt::Result {

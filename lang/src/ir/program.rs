@@ -2,20 +2,19 @@
 
 use std::ops::Index;
 
-use lasso::Rodeo;
 use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
 use super::{
-    ClaimId, ConstructorId, DataId, DeclarationId, Dialect, Expr, ExprId, ExprKind, FunctionId, Name, Prim,
-    PropositionId, Slot, Type, Variance,
+    ClaimId, ConstructorId, DataId, DeclarationId, Dialect, Expr, ExprId, ExprKind, FunctionId, Name, Names,
+    Prim, PropositionId, Slot, Type, Variance,
 };
 use crate::diagnostic::{FileId, Span};
 
 /// The root module and all that it imports. A declaration's span says which file it is from.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    pub names: Rodeo,
+    pub names: Names,
     pub data: Vec<DataType>,
     pub constructors: Vec<Constructor>,
     pub functions: Vec<Function>,
@@ -193,10 +192,6 @@ tables! {
 }
 
 impl Program {
-    pub fn name(&self, name: Name) -> &str {
-        self.names.resolve(&name)
-    }
-
     pub fn is_from_library(&self, declaration: DeclarationId) -> bool {
         self.library.contains(&declaration)
     }
@@ -217,7 +212,7 @@ impl Program {
 
     /// What the name means in an input of `replay`, which sees hidden functions too.
     pub fn function_named(&self, name: &str) -> Option<FunctionId> {
-        self.function_ids().find(|id| self.name(self[*id].name) == name && !self.shadowed.contains(id))
+        self.function_ids().find(|id| self.is_called(self[*id].name, name) && !self.shadowed.contains(id))
     }
 
     pub fn functions_in_scope(&self) -> impl Iterator<Item = FunctionId> {
@@ -226,7 +221,11 @@ impl Program {
 
     /// What the name means in the root, and so to whoever calls the program.
     pub fn function_in_scope(&self, name: &str) -> Option<FunctionId> {
-        self.functions_in_scope().find(|id| self.name(self[*id].name) == name)
+        self.functions_in_scope().find(|id| self.is_called(self[*id].name, name))
+    }
+
+    pub fn example_named(&self, function: FunctionId, name: &str) -> Option<Name> {
+        self[function].examples.iter().map(|example| example.name).find(|it| self.is_called(*it, name))
     }
 
     /// Whether the root has a function or a claim of this name that is not judged.
@@ -264,10 +263,14 @@ impl Program {
     }
 
     pub fn name_of(&self, declaration: DeclarationId) -> &str {
-        self.name(match declaration {
+        self.name(self.declared_name(declaration))
+    }
+
+    pub fn declared_name(&self, declaration: DeclarationId) -> Name {
+        match declaration {
             DeclarationId::Function(function) => self[function].name,
             DeclarationId::Proposition(proposition) => self[proposition].claim.name,
-        })
+        }
     }
 
     /// Of its header.

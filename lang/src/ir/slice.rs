@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Clause, Constructor, ConstructorId, DataId, DataType, DeclarationId, Example, Expr, ExprId, ExprKind,
-    Field, Function, FunctionId, Local, Name, Pattern, Postcondition, Prim, Program, ProofHint, Proposition,
-    PropositionId, Scope, Type, with_stack,
+    Field, Function, FunctionId, Local, Name, Names, Pattern, Postcondition, Prim, Program, ProofHint,
+    Proposition, PropositionId, Scope, Type, with_stack,
 };
 use crate::diagnostic::{FileId, Span};
 
@@ -76,7 +76,11 @@ impl<'p> Slice<'p> {
     pub fn new(whole: &'p Program, declarations: &[DeclarationId], focused: usize) -> Self {
         let mut slice = Slice {
             whole,
-            program: Program { dialect: whole.dialect, ..Program::default() },
+            program: Program {
+                dialect: whole.dialect,
+                names: Names::new(whole.names.reader),
+                ..Program::default()
+            },
             functions: Numbering::default(),
             data: Numbering::default(),
             exprs: Vec::new(),
@@ -156,7 +160,7 @@ impl<'p> Slice<'p> {
     }
 
     fn name(&mut self, name: Name) -> Name {
-        self.program.names.get_or_intern(self.whole.name(name))
+        self.program.names.copy(&self.whole.names, name)
     }
 
     fn scope(&mut self, Scope { type_params, arity, locals, requires, implied }: &Scope) -> Scope {
@@ -280,7 +284,7 @@ impl Hash for Slice<'_> {
             out_of_scope: _,
             library_faults: _,
         } = &self.program;
-        names.strings().collect::<Vec<_>>().hash(state);
+        names.hash(state);
         (data, constructors, functions, propositions, hints, exprs, dialect.name()).hash(state);
         self.program.function_ids().for_each(|function| shadowed.contains(&function).hash(state));
     }

@@ -219,7 +219,11 @@ impl<'c> JobSlice<'c> {
             ClaimStatus::Conditional { assumed, .. } => self.restore_claims(assumed)?,
             ClaimStatus::Violated(violation) => {
                 for (name, _) in &mut violation.examples {
-                    *name = self.digests.program.names.get(self.subtheory().slice().program.name(*name))?;
+                    let written = self.subtheory().slice().program.name(*name);
+                    let mut focus =
+                        self.declarations[..self.focused].iter().filter_map(|it| it.as_function());
+                    *name =
+                        focus.find_map(|function| self.digests.program.example_named(function, written))?;
                 }
                 let examples = violation.examples.iter_mut().map(|(_, counterexample)| counterexample);
                 for counterexample in violation.counterexamples.iter_mut().chain(examples) {

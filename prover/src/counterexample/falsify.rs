@@ -76,7 +76,8 @@ pub fn replay(
             refuter.counterexample(claim, &input.thaw(program).filter(|it| it.len() == arity)?)
         };
         let counterexamples = inputs.iter().map(&mut run).collect::<Option<_>>()?;
-        let examples = examples.iter().map(|(name, input)| Some((program.names.get(name)?, run(input)?)));
+        let named = |name| program.example_named(claim.declaration().as_function()?, name);
+        let examples = examples.iter().map(|(name, input)| Some((named(name)?, run(input)?)));
         let examples = examples.collect::<Option<_>>()?;
         refuter.violation_by(counterexamples, examples)
     };

@@ -182,16 +182,18 @@ fn assurance(typed: Typed, findings: &Findings, policy: Unproven, lang: Lang) ->
 fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<Vec<Value>, Diagnostic> {
     let params = program[id].scope.params();
     let function = program.name(program[id].name).to_owned();
-    let names = || params.iter().map(|param| program.name(param.name));
+    let names = || params.iter().flat_map(|param| program.spellings(param.name));
     if let Some(extra) = given.0.iter().map(|(key, _)| key).find(|key| names().all(|name| name != *key)) {
         let problem = CallProblem::ExtraArgument { param: extra.to_string(), function };
         let error = Diagnostic::error(problem, None).with_suggestion(closest(extra, names()));
         return Err(error.with_typo_in(extra));
     }
-    let argument = |(param, name): (&flang_lang::ir::Local, &str)| {
-        let missing = || CallProblem::MissingArgument { param: name.to_owned(), function: function.clone() };
-        let value = given.get(name).ok_or_else(|| Diagnostic::error(missing(), None))?;
+    let argument = |param: &flang_lang::ir::Local| {
+        let (name, value) = json::member(program, given, param.name);
+        let shown = program.name(param.name);
+        let missing = || CallProblem::MissingArgument { param: shown.to_owned(), function: function.clone() };
+        let value = value.ok_or_else(|| Diagnostic::error(missing(), None))?;
         json::from_json(program, value, &param.ty).map_err(|it| Diagnostic::error(it.problem(name), None))
     };
-    params.iter().zip(names()).map(argument).collect()
+    params.iter().map(argument).collect()
 }

@@ -32,7 +32,7 @@ impl Entry {
         Self {
             format: FORMAT,
             module: target.module_name.clone(),
-            of: target.program.name_of(declaration).to_owned(),
+            of: target.program.stored_name(target.program.declared_name(declaration)).to_owned(),
             proposition: matches!(declaration, DeclarationId::Proposition(_)),
             input: sources.map(|(name, source)| (name, source.into())).collect(),
             about: Value::Null,
@@ -55,7 +55,7 @@ impl Entry {
 
     pub fn belongs_to(&self, target: &Target, declaration: DeclarationId) -> bool {
         self.module == target.module_name
-            && self.of == target.program.name_of(declaration)
+            && target.program.is_called(target.program.declared_name(declaration), &self.of)
             && self.proposition == matches!(declaration, DeclarationId::Proposition(_))
     }
 

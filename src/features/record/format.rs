@@ -101,14 +101,22 @@ impl<'p> Directory<'p> {
     pub fn of(program: &'p Program) -> Self {
         Self {
             program,
-            functions: Names(program.functions.iter().map(|it| program.name(it.name)).collect()),
-            propositions: Names(program.propositions.iter().map(|it| program.name(it.claim.name)).collect()),
-            types: Names(program.data.iter().map(|it| program.name(it.name)).collect()),
+            functions: Names(program.functions.iter().map(|it| program.stored_name(it.name)).collect()),
+            propositions: Names(
+                program.propositions.iter().map(|it| program.stored_name(it.claim.name)).collect(),
+            ),
+            types: Names(program.data.iter().map(|it| program.stored_name(it.name)).collect()),
         }
     }
 
     fn postconditions(&self, function: FunctionId) -> Names<'p> {
-        Names(self.program[function].ensures.iter().map(|it| self.program.name(it.clause.name)).collect())
+        Names(
+            self.program[function]
+                .ensures
+                .iter()
+                .map(|it| self.program.stored_name(it.clause.name))
+                .collect(),
+        )
     }
 
     fn named(&self, assertion: Assertion) -> Option<NamedAssertion> {

@@ -89,8 +89,9 @@ impl Question<'_> {
             pair.new[*other].scope.arity == old.scope.arity
                 && pair.fingerprint_of_body(Side::New, *other) == Some(print)
         };
-        let named = pair.new.function_named(pair.old.name(old.name));
-        let is_new = |it: &FunctionId| pair.old.function_named(pair.new.name(pair.new[*it].name)).is_none();
+        let named = pair.new.function_named(pair.old.stored_name(old.name));
+        let is_new =
+            |it: &FunctionId| pair.old.function_named(pair.new.stored_name(pair.new[*it].name)).is_none();
         let renamed = || pair.new.function_ids().filter(is_new).find(is_same);
         if let Some(same) = named.filter(is_same).or_else(renamed) {
             return Some(*self.copied.entry(function).or_insert(same));

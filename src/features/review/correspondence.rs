@@ -48,8 +48,9 @@ impl<'p> Pair<'p> {
     }
 
     pub fn data(self, data: DataId) -> Option<DataId> {
-        let names =
-            |program: &'p Program| program.data.iter().map(|it| program.name(it.name)).collect::<Vec<_>>();
+        let names = |program: &'p Program| {
+            program.data.iter().map(|it| program.stored_name(it.name)).collect::<Vec<_>>()
+        };
         let (old, new) = (names(self.old), names(self.new));
         // Imported modules may each keep a type of one name to themselves.
         let earlier = old[..data.index()].iter().filter(|name| **name == old[data.index()]).count();
@@ -82,7 +83,7 @@ impl<'p> Pair<'p> {
             return (old.is_record == new.is_record).then(|| new.constructors[0]);
         }
         let names = |program: &'p Program, all: &[ConstructorId]| {
-            all.iter().map(|it| program.name(program[*it].name)).collect::<Vec<_>>()
+            all.iter().map(|it| program.stored_name(program[*it].name)).collect::<Vec<_>>()
         };
         let position = old.constructors.iter().position(|it| *it == constructor)?;
         let at = place(&names(self.old, &old.constructors), &names(self.new, &new.constructors), position)?;
@@ -92,7 +93,11 @@ impl<'p> Pair<'p> {
     /// Where a field of the constructor `old` is in `new`, whatever its type there.
     pub fn field_in(self, old: ConstructorId, position: usize, new: ConstructorId) -> Option<usize> {
         let names = |program: &'p Program, constructor: ConstructorId| {
-            program[constructor].fields.iter().map(|field| program.name(field.name)).collect::<Vec<_>>()
+            program[constructor]
+                .fields
+                .iter()
+                .map(|field| program.stored_name(field.name))
+                .collect::<Vec<_>>()
         };
         place(&names(self.old, old), &names(self.new, new), position)
     }

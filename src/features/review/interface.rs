@@ -2,7 +2,7 @@
 
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::ir::print::type_source;
-use flang_lang::ir::{ConstructorId, DataId, NumberKind, Type, with_stack};
+use flang_lang::ir::{ConstructorId, DataId, Name, NumberKind, Type, with_stack};
 use rustc_hash::FxHashSet;
 
 use super::correspondence::{Pair, Side};
@@ -33,6 +33,13 @@ impl Signature<'_> {
             }
         }
     }
+}
+
+/// The name that JSON no longer has, or that no longer answers, with the one in its place.
+fn renaming<'p>(pair: Pair<'p>, old: Name, new: Name) -> Option<(&'p str, &'p str)> {
+    let written = pair.new.json_name(new);
+    let lost = pair.old.spellings(old).find(|name| !pair.new.is_called(new, name));
+    Some(pair.old.json_name(old)).filter(|name| *name != written).or(lost).map(|name| (name, written))
 }
 
 impl<'w> Walk<'w, '_> {
@@ -69,8 +76,9 @@ impl<'w> Walk<'w, '_> {
         let pair = self.pair;
         for was in pair.old[old].constructors.iter().copied() {
             let Some(is) = pair.constructor_in(was, new) else { continue };
-            let names = (pair.old.name(pair.old[was].name), pair.new.name(pair.new[is].name));
-            if !pair.old[old].is_record && names.0 != names.1 {
+            if let Some(names) =
+                renaming(pair, pair.old[was].name, pair.new[is].name).filter(|_| !pair.old[old].is_record)
+            {
                 let change = Change::RenamedVariant { old: names.0.to_owned(), new: names.1.to_owned() };
                 self.note(Class::Changed, ("", names.0), change);
             }
@@ -81,17 +89,21 @@ impl<'w> Walk<'w, '_> {
     fn fields(&mut self, old: ConstructorId, new: ConstructorId, is_sent: bool) {
         let pair = self.pair;
         for (position, was) in pair.old[old].fields.iter().enumerate() {
-            let name = pair.old.name(was.name);
+            let name = pair.old.json_name(was.name);
             let key = (pair.old.name(pair.old[old].name), name);
             let is = pair.field_in(old, position, new).map(|at| &pair.new[new].fields[at]);
             let field = name.to_owned();
             match is {
-                Some(is) if pair.new.name(is.name) == name => {}
+                Some(is) if renaming(pair, was.name, is.name).is_none() => {}
                 // The loss of a required field makes the type wider, and has its finding.
                 None if !was.optional => {}
                 Some(is) if !(is_sent && is.optional) => {
-                    let new = pair.new.name(is.name).to_owned();
-                    self.note(Class::Changed, key, Change::RenamedField { old: field, new });
+                    let (old, new) = renaming(pair, was.name, is.name).unwrap_or_default();
+                    self.note(
+                        Class::Changed,
+                        key,
+                        Change::RenamedField { old: old.to_owned(), new: new.to_owned() },
+                    );
                 }
                 _ if is_sent => self.note(Class::Weakened, key, Change::IgnoredField { field }),
                 _ => self.note(Class::Changed, key, Change::GoneField { field }),

@@ -1,6 +1,6 @@
 //! The declarations of one version in a form that both languages share, and which are versions of which.
 
-use flang_lang::diagnostic::{Bilingual, Span};
+use flang_lang::diagnostic::{Bilingual, Lang, Span};
 use flang_lang::ir::outline::{Declaration, DeclarationKind};
 use flang_lang::ir::print::type_source;
 use flang_lang::ir::{DeclarationId, Function, FunctionId, Program};
@@ -11,6 +11,8 @@ use crate::driver::Module;
 
 pub struct Item<'i> {
     pub name: &'i str,
+    /// What its versions share. The library is the same in both, whichever of its names a program leaves it.
+    key: [&'i str; 2],
     pub kind: DeclarationKind,
     pub span: Span,
     pub is_public: bool,
@@ -24,6 +26,7 @@ impl<'i> Item<'i> {
     pub fn all(program: &'i Program, module: Option<&Module>) -> Vec<Self> {
         let of_declaration = |it: &'i Declaration| Item {
             name: &it.name,
+            key: [&it.name; 2],
             kind: it.kind,
             span: it.span,
             is_public: it.is_public,
@@ -33,6 +36,9 @@ impl<'i> Item<'i> {
         };
         let of_function = |id: FunctionId| {
             let Function { name, scope, returns, span, .. } = &program[id];
+            let is_library = program.is_from_library(DeclarationId::Function(id));
+            let key =
+                [Lang::Ru, if is_library { Lang::Ru } else { Lang::En }].map(|it| program.name_in(*name, it));
             let name = program.name(*name);
             let print = |ty, lang| type_source(program, ty, &scope.type_params, lang);
             let shape = Bilingual::from_fn(|lang| {
@@ -42,7 +48,7 @@ impl<'i> Item<'i> {
             let is_exported = module.is_some_and(|module| module.linked.root_exports(name));
             let is_public = is_exported && program.is_own(DeclarationId::Function(id));
             let kind = DeclarationKind::Function;
-            Item { name, kind, span: *span, is_public, shape, function: Some(id), written: None }
+            Item { name, key, kind, span: *span, is_public, shape, function: Some(id), written: None }
         };
         // Nobody wrote or can call the functions that the checker makes up for invariants.
         let is_made_up = |id: &FunctionId| {
@@ -94,7 +100,7 @@ pub fn correspond(old: &[Item], new: &[Item], pair: Pair) -> Vec<Option<usize>> 
     };
     let is_field = |item: &Item| item.kind == DeclarationKind::Field;
     let mut versions: Vec<_> =
-        old.iter().map(|old| take(&|new| new.name == old.name && is_field(new) == is_field(old))).collect();
+        old.iter().map(|old| take(&|new| new.key == old.key && is_field(new) == is_field(old))).collect();
     for (old, version) in old.iter().zip(&mut versions).filter(|(_, version)| version.is_none()) {
         use DeclarationKind::{Const, Constructor, Function, Method};
         if matches!(old.kind, Const | Constructor | Function | Method) {

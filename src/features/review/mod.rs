@@ -104,6 +104,10 @@ pub fn review<'m>(
     if texts[0] == texts[1] {
         return Vec::new();
     }
+    // Clauses and parameters are matched by the names that they are shown under.
+    if let Some((old, new)) = old.as_mut().and_then(|it| it.checked.program.as_mut()).zip(new.as_ref()) {
+        old.names.reader = new.linked.reader;
+    }
     old.iter_mut().chain(&mut new).for_each(|module| module.find_measures(prover.pool));
     let modules @ [old, new] = [old.as_deref(), new.as_deref()];
     let nothing = Program::default();

@@ -50,7 +50,7 @@ pub fn of_exports(
         let scope = &program[id].scope;
         let print = |ty| type_source(program, ty, &scope.type_params, lang);
         let params =
-            scope.params().iter().map(|param| (program.name(param.name).to_owned(), print(&param.ty)));
+            scope.params().iter().map(|param| (program.json_name(param.name).to_owned(), print(&param.ty)));
         let requires = scope.requires.iter().map(|clause| {
             let text = inline_source(sources.snippet(program[clause.condition].span));
             let name = Some(program.name(clause.name).to_owned());

@@ -75,7 +75,7 @@ impl<'p> Writer<'p> {
             None => {
                 let mut names: Vec<_> =
                     self.definitions.iter().map(|(_, _, name, _)| name.as_str()).collect();
-                names.push(self.program.name(self.program[data].name));
+                names.push(self.program.json_name(self.program[data].name));
                 let at = self.definitions.len();
                 let name = portable(&names, "type").swap_remove(at);
                 self.definitions.push((data, ty.clone(), name.clone(), Json::Null));
@@ -103,8 +103,8 @@ impl<'p> Writer<'p> {
     fn variant(&mut self, variant: ConstructorId, arguments: &[Type]) -> Json {
         let program = self.program;
         let none = Limits::default();
-        let tag = json!({ "const": program.name(program[variant].name) });
-        if program[variant].fields.iter().all(|field| program.name(field.name) != FLAT_NAME) {
+        let tag = json!({ "const": program.json_name(program[variant].name) });
+        if program[variant].fields.iter().all(|field| program.json_name(field.name) != FLAT_NAME) {
             return self.fields(variant, arguments, &none, Some(tag));
         }
         let fields = self.fields(variant, arguments, &none, None);
@@ -116,7 +116,7 @@ impl<'p> Writer<'p> {
         let mut properties = Map::from_iter(tag.map(|tag| (FLAT_NAME.to_owned(), tag)));
         let mut required: Vec<_> = properties.keys().cloned().collect();
         for (position, field) in program[id].fields.iter().enumerate() {
-            let name = program.name(field.name).to_owned();
+            let name = program.json_name(field.name).to_owned();
             let mut schema = self.schema(&field.ty.instantiate(arguments), limits.parts.get(&position));
             if field.optional {
                 schema = json!({ "anyOf": [schema, { "type": "null" }] });

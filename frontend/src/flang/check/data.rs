@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use flang_lang::diagnostic::FileId;
 use flang_lang::diagnostic::problem::{Kind, TypeProblem};
+use flang_lang::diagnostic::{FileId, Lang};
 use flang_lang::ir::{self, Constructor, ConstructorId, DataId, WordType, with_stack};
 use rustc_hash::FxHashSet;
 
@@ -33,9 +33,10 @@ pub struct Implicit {
     double_word: Option<DataId>,
 }
 
-const NUMBER_OUTCOME: &str = "Исход числа";
-pub const OUTCOME_VARIANTS: [&str; 2] = ["Разобрано", "Не разобрано"];
-const DOUBLE_WORD: &str = "Двойное слово";
+/// Each has its Russian and its English name.
+const NUMBER_OUTCOME: [&str; 2] = ["Исход числа", "Number outcome"];
+pub const OUTCOME_VARIANTS: [[&str; 2]; 2] = [["Разобрано", "Parsed"], ["Не разобрано", "Not parsed"]];
+const DOUBLE_WORD: [&str; 2] = ["Двойное слово", "Double word"];
 
 /// What a written type may refer to.
 #[derive(Clone, Copy)]
@@ -79,8 +80,9 @@ impl<'a> Checker<'a> {
             TypeItem::Alias(self.aliases.len() - 1)
         } else {
             let variants = declaration.variants();
-            let names = variants.iter().map(|variant| &*variant.name.text).collect();
-            let data = self.add_data(&name.text, params.len(), names);
+            let names = variants.iter().map(|variant| self.intern_declared(&variant.name)).collect();
+            let interned = self.intern_declared(name);
+            let data = self.add_data(interned, params.len(), names);
             for (variant, &constructor) in variants.iter().zip(&self.program[data].constructors) {
                 let clash = self.namespace.variants.declare(&variant.name, Some(name), constructor);
                 self.diagnostics.extend(clash);
@@ -92,36 +94,44 @@ impl<'a> Checker<'a> {
     }
 
     /// `names` are those of its variants. A type with none is a record.
-    fn add_data<'n>(&mut self, name: &'n str, arity: usize, mut names: Vec<&'n str>) -> DataId {
+    fn add_data(&mut self, name: ir::Name, arity: usize, mut names: Vec<ir::Name>) -> DataId {
         let data = DataId(self.program.data.len() as u32);
 
         let is_record = names.is_empty();
         names.extend(is_record.then_some(name));
         let mut constructors = Vec::new();
         for name in names {
-            let name = self.intern(name);
             constructors.push(ConstructorId(self.program.constructors.len() as u32));
             self.program.constructors.push(Constructor { name, data, fields: Vec::new() });
             self.field_types.push(Vec::new());
         }
-        let name = self.intern(name);
         self.program.data.push(emit::data(name, is_record, constructors));
         self.arities.push(arity);
         data
     }
 
     fn declare_fields(&mut self, constructor: ConstructorId, fields: &'a [tree::Field], params: &[Name]) {
-        self.check_distinct(Kind::Field, fields.iter().map(|field| &field.name));
+        let modules = self.modules;
+        self.check_distinct(Kind::Field, fields.iter().flat_map(|field| modules.spellings(&field.name)));
         for field in fields {
             let ty = self.resolve_type(&field.ty, TypeScope::new(params));
-            self.add_field(constructor, &field.name.text, ty, field.optional);
+            let names = [Lang::Ru, Lang::En].map(|lang| &*modules.name_in(&field.name, lang).text);
+            self.add_field(constructor, names, ty, field.optional);
         }
     }
 
-    fn add_field(&mut self, constructor: ConstructorId, name: &'a str, ty: Ty, optional: bool) {
-        let field = ir::Field { name: self.intern(name), ty: ty.to_ir(), optional };
+    fn add_field(
+        &mut self,
+        constructor: ConstructorId,
+        [russian, english]: [&'a str; 2],
+        ty: Ty,
+        optional: bool,
+    ) {
+        let field =
+            ir::Field { name: self.program.names.bilingual(russian, english), ty: ty.to_ir(), optional };
         let types = &mut self.field_types[constructor.index()];
-        if *self.field_positions.entry((constructor, name)).or_insert(types.len()) == types.len() {
+        if *self.field_positions.entry((constructor, russian)).or_insert(types.len()) == types.len() {
+            self.field_positions.entry((constructor, english)).or_insert(types.len());
             types.push(ty);
             self.program.constructors[constructor.index()].fields.push(field);
         }
@@ -130,6 +140,18 @@ impl<'a> Checker<'a> {
     pub(super) fn check_distinct<'n>(&mut self, kind: Kind, names: impl Iterator<Item = &'n Name>) {
         let mut seen = FxHashSet::default();
         for name in names.filter(|name| !seen.insert(&name.text)) {
+            self.report(TypeProblem::NamedTwice { kind, name: name.text.to_string() }, name.span);
+        }
+    }
+
+    /// Each name comes with the position that it means, since two names may mean one field or parameter.
+    pub(super) fn check_distinct_positions<'n>(
+        &mut self,
+        kind: Kind,
+        named: impl Iterator<Item = (&'n Name, usize)>,
+    ) {
+        let mut seen = FxHashSet::default();
+        for (name, _) in named.filter(|(_, position)| !seen.insert(*position)) {
             self.report(TypeProblem::NamedTwice { kind, name: name.text.to_string() }, name.span);
         }
     }
@@ -206,21 +228,25 @@ impl<'a> Checker<'a> {
     /// The type with this name over its own parameters, and how many those are.
     pub(super) fn named_type(&mut self, name: &Name) -> Option<(Ty, usize)> {
         let is_built_in = || {
-            [NUMBER_OUTCOME, DOUBLE_WORD].contains(&&*name.text) || syntax::builtin_type(&name.text).is_some()
+            [NUMBER_OUTCOME, DOUBLE_WORD].as_flattened().contains(&&*name.text)
+                || syntax::builtin_type(&name.text).is_some()
         };
         let types = &self.namespace.types;
         let gives_way =
             || name.span.file != FileId::ROOT && is_built_in() && types.origin(name) == Some(Origin::Outside);
         let data = match (types.get(name).filter(|_| !gives_way()), &*name.text) {
             (Some(TypeItem::Alias(alias)), _) => {
-                return Some((self.expand(alias), self.aliases[alias].declaration.params.len()));
+                let declaration = self.aliases[alias].declaration;
+                self.mention_declared(Kind::Type, name, &declaration.name);
+                return Some((self.expand(alias), declaration.params.len()));
             }
             (Some(TypeItem::Data(data)), _) => data,
             (None, _) if self.namespace.is_broken(name) => return None,
-            (None, NUMBER_OUTCOME) => self.number_outcome(),
-            (None, DOUBLE_WORD) => self.double_word(),
+            (None, text) if NUMBER_OUTCOME.contains(&text) => self.number_outcome(),
+            (None, text) if DOUBLE_WORD.contains(&text) => self.double_word(),
             (None, text) => return syntax::builtin_type(text).map(|scalar| (scalar.into(), 0)),
         };
+        self.mention(Kind::Type, name, self.program[data].name);
         Some((self.generic_type(data), self.arities[data.index()]))
     }
 
@@ -233,18 +259,27 @@ impl<'a> Checker<'a> {
         let of_preferred =
             self.namespace.variants.rivals(name).find(|&it| Some(self.program[it].data) == preferred);
         let declared = self.namespace.variants.get(name);
-        let implicit = OUTCOME_VARIANTS.iter().position(|variant| **variant == *name.text);
+        let implicit = OUTCOME_VARIANTS.iter().position(|variant| variant.contains(&&*name.text));
         let prefers_implicit = preferred.is_some() && preferred == self.implicit.number_outcome;
-        match implicit {
+        let variant = match implicit {
             Some(at)
                 if self.namespace.variants.origin(name).is_none_or(|origin| origin == Origin::Outside)
                     || prefers_implicit =>
             {
                 let outcome = self.number_outcome();
-                Some(self.program[outcome].constructors[at])
+                self.program[outcome].constructors[at]
             }
-            _ => of_preferred.or(declared),
-        }
+            _ => of_preferred.or(declared)?,
+        };
+        self.mention(Kind::Variant, name, self.program[variant].name);
+        Some(variant)
+    }
+
+    fn add_built_in(&mut self, name: [&str; 2], arity: usize, variants: &[[&str; 2]]) -> DataId {
+        let mut intern = |[russian, english]: [&str; 2]| self.program.names.bilingual(russian, english);
+        let variants = variants.iter().copied().map(&mut intern).collect();
+        let name = intern(name);
+        self.add_data(name, arity, variants)
     }
 
     /// The result of `к числу или беда`.
@@ -252,11 +287,11 @@ impl<'a> Checker<'a> {
         if let Some(data) = self.implicit.number_outcome {
             return data;
         }
-        let data = self.add_data(NUMBER_OUTCOME, 0, OUTCOME_VARIANTS.into());
+        let data = self.add_built_in(NUMBER_OUTCOME, 0, &OUTCOME_VARIANTS);
         let (parsed, failed) = (self.program[data].constructors[0], self.program[data].constructors[1]);
-        self.add_field(parsed, "значение", Ty::NUMBER, false);
-        self.add_field(failed, "код", Ty::Text, false);
-        self.add_field(failed, "сообщение", Ty::Text, false);
+        self.add_field(parsed, ["значение", "value"], Ty::NUMBER, false);
+        self.add_field(failed, ["код", "code"], Ty::Text, false);
+        self.add_field(failed, ["сообщение", "message"], Ty::Text, false);
         *self.implicit.number_outcome.insert(data)
     }
 
@@ -265,8 +300,8 @@ impl<'a> Checker<'a> {
         if let Some(data) = self.implicit.double_word {
             return data;
         }
-        let data = self.add_data(DOUBLE_WORD, 1, Vec::new());
-        for half in ["старшая", "младшая"] {
+        let data = self.add_built_in(DOUBLE_WORD, 1, &[]);
+        for half in [["старшая", "high"], ["младшая", "low"]] {
             self.add_field(self.program[data].constructors[0], half, Ty::Param(0), false);
         }
         *self.implicit.double_word.insert(data)

@@ -33,7 +33,8 @@ impl<'a> Checker<'a> {
 
     fn check_params(&mut self, type_params: &'a [Name], params: &'a [Param]) -> (Vec<Ty>, TypeScope<'a>) {
         self.check_type_params(type_params);
-        self.check_distinct(Kind::Parameter, params.iter().map(|param| &param.name));
+        let modules = self.modules;
+        self.check_distinct(Kind::Parameter, params.iter().flat_map(|param| modules.spellings(&param.name)));
         let mut scope = TypeScope::new(type_params);
         let mut types = Vec::new();
         for param in params {
@@ -51,7 +52,10 @@ impl<'a> Checker<'a> {
         let mut body = Body::new(self, &function.type_params, &function.params, &signature.params);
         let result = body.declare(result_name, signature.returns.clone());
         let requires = (function.requires.iter())
-            .map(|clause| body.precondition(&clause.name.text, &clause.condition, clause.span))
+            .map(|clause| {
+                let condition = body.assumption(&clause.condition);
+                body.clause(&clause.name, condition, clause.span)
+            })
             .collect();
         let measure = function.measure.as_ref().map(|measure| body.measure(measure));
         let cause = Cause::Result(&function.name.text);
@@ -62,15 +66,26 @@ impl<'a> Checker<'a> {
         body.leave_params();
         let examples = function.examples.iter().map(|it| body.example(function, signature, it)).collect();
         let scope = Scope { requires, ..body.commit() };
-        let name = self.intern(&function.name.text);
+        let name = self.intern_declared(&function.name);
         let plain = emit::function(name, scope, result, signature.returns.to_ir(), root, function.span);
         Function { total: function.total, ensures, measure, examples, ..plain }
     }
 
-    pub(super) fn unknown_parameter(&self, declaration: &Name, params: &[Param], name: &Name) -> Diagnostic {
-        let declaration = declaration.text.to_string();
+    pub(super) fn unknown_parameter(
+        &self,
+        declaration: &'a Name,
+        params: &[Param],
+        name: &Name,
+    ) -> Diagnostic {
+        let declaration = self.shown(declaration).to_owned();
         let problem = TypeProblem::UnknownParameter { declaration, name: name.text.to_string() };
-        self.unknown(problem, name, params.iter().map(|param| &*param.name.text))
+        let known = params.iter().flat_map(|param| self.modules.spellings(&param.name));
+        self.unknown(problem, name, known.map(|name| &*name.text))
+    }
+
+    pub(super) fn position_of(&self, params: &[Param], name: &Name) -> Option<usize> {
+        let is_meant = |declared: &Name| variable_key(declared) == variable_key(name);
+        params.iter().position(|param| self.modules.spellings(&param.name).any(is_meant))
     }
 
     pub(super) fn check_propositions(&mut self) {
@@ -79,11 +94,13 @@ impl<'a> Checker<'a> {
             let (types, _) = self.check_params(&proposition.type_params, &proposition.binders);
             let mut body = Body::new(self, &proposition.type_params, &proposition.binders, &types);
             let guard = |guard: &'a tree::Guard| {
-                body.precondition(linked.sources.snippet(guard.condition.span), &guard.condition, guard.span)
+                let condition = body.assumption(&guard.condition);
+                let name = body.checker.intern(linked.sources.snippet(guard.condition.span));
+                Clause { name, condition, span: guard.span }
             };
             let requires = proposition.guards.iter().map(guard).collect();
             let condition = body.claim(&proposition.claim, None);
-            let claim = body.clause(&proposition.name.text, condition, proposition.span);
+            let claim = body.clause(&proposition.name, condition, proposition.span);
             let scope = Scope { requires, ..body.commit() };
             self.program.propositions.push(Proposition { scope, claim });
             self.binder_types.push(types.into());
@@ -91,34 +108,32 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub fn position_of(params: &[Param], name: &Name) -> Option<usize> {
-    params.iter().position(|param| variable_key(&param.name) == variable_key(name))
-}
-
 impl<'a> Body<'_, 'a> {
-    pub(super) fn clause(&mut self, name: &str, condition: ExprId, span: Span) -> Clause {
-        Clause { name: self.checker.intern(name), condition, span }
+    pub(super) fn clause(&mut self, name: &Name, condition: ExprId, span: Span) -> Clause {
+        Clause { name: self.checker.intern_declared(name), condition, span }
     }
 
-    fn precondition(&mut self, name: &str, condition: &'a tree::Expr, span: Span) -> Clause {
-        let condition = self.assumption(condition);
-        self.clause(name, condition, span)
-    }
-
-    fn postcondition(&mut self, function: &tree::Function, claim: &'a tree::Postcondition) -> Postcondition {
+    fn postcondition(
+        &mut self,
+        function: &'a tree::Function,
+        claim: &'a tree::Postcondition,
+    ) -> Postcondition {
         let tree::Postcondition { clause, induction_hint, guard } = claim;
         let hint = induction_hint.as_ref().and_then(|name| self.parameter(function, name));
         let condition = self.claim(&clause.condition, guard.as_ref());
-        let clause = self.clause(&clause.name.text, condition, clause.span);
+        let clause = self.clause(&clause.name, condition, clause.span);
         Postcondition { clause, induction_hint: hint.map(|position| Slot(position as u32)) }
     }
 
     /// The position of the parameter with this name; an error if there is none.
-    pub(super) fn parameter(&mut self, function: &tree::Function, name: &Name) -> Option<usize> {
-        let position = position_of(&function.params, name);
-        if position.is_none() {
-            let error = self.checker.unknown_parameter(&function.name, &function.params, name);
-            self.checker.diagnostics.push(error);
+    pub(super) fn parameter(&mut self, function: &'a tree::Function, name: &Name) -> Option<usize> {
+        let position = self.checker.position_of(&function.params, name);
+        match position {
+            Some(at) => self.checker.mention_declared(Kind::Parameter, name, &function.params[at].name),
+            None => {
+                let error = self.checker.unknown_parameter(&function.name, &function.params, name);
+                self.checker.diagnostics.push(error);
+            }
         }
         position
     }
@@ -130,19 +145,18 @@ impl<'a> Body<'_, 'a> {
         example: &'a tree::Example,
     ) -> Example {
         self.mode = Mode::Example;
-        self.checker.check_distinct(Kind::Parameter, example.given.iter().map(|given| &given.name));
         let type_args = self.fresh_types(function.type_params.len());
         let mut args = vec![None; function.params.len()];
-        let mut misnamed = false;
+        let mut named = Vec::new();
         for given in &example.given {
-            let Some(position) = self.parameter(function, &given.name) else {
-                misnamed = true;
-                continue;
-            };
+            let Some(position) = self.parameter(function, &given.name) else { continue };
+            named.push((&given.name, position));
             let cause = Cause::Argument { function: &function.name.text, param: &given.name.text };
             let declared = Expected::new(signature.params[position].instantiate(&type_args), cause);
             args[position] = Some(self.check(&given.value, &declared));
         }
+        let misnamed = named.len() < example.given.len();
+        self.checker.check_distinct_positions(Kind::Parameter, named.into_iter());
         if let Some(missing) = args.iter().position(Option::is_none).filter(|_| !misnamed) {
             let name = example.name.text.to_string();
             let param = function.params[missing].name.text.to_string();
@@ -151,7 +165,7 @@ impl<'a> Body<'_, 'a> {
         let returned =
             Expected::new(signature.returns.instantiate(&type_args), Cause::Example(&example.name.text));
         Example {
-            name: self.checker.intern(&example.name.text),
+            name: self.checker.intern_declared(&example.name),
             args: args.into_iter().flatten().collect(),
             expected: self.check(&example.expected, &returned),
             span: example.span,

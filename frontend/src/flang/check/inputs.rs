@@ -6,7 +6,6 @@ use flang_lang::ir::{DeclarationId, Expr, FunctionId};
 
 use super::Checker;
 use super::body::{Body, Cause, Expected, Mode};
-use super::function::position_of;
 use crate::emit;
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{Init, Name};
@@ -42,7 +41,7 @@ impl<'a> Checker<'a> {
         let mut values = vec![None; inputs.params.len()];
         for Init { name, value } in given {
             let as_spelled = inputs.params.iter().position(|param| param.name.text == name.text);
-            let Some(position) = as_spelled.or_else(|| position_of(inputs.params, name)) else {
+            let Some(position) = as_spelled.or_else(|| self.position_of(inputs.params, name)) else {
                 let error = self.unknown_parameter(inputs.declaration, inputs.params, name);
                 self.diagnostics.push(Diagnostic { span: None, ..error });
                 return Vec::new();
@@ -57,11 +56,14 @@ impl<'a> Checker<'a> {
         let mut roots = Vec::new();
         for ((param, ty), value) in inputs.params.iter().zip(inputs.types.iter()).zip(values) {
             let Some(value) = value else {
-                let problem = TypeProblem::InputLacks { param: param.name.text.to_string() };
+                let problem = TypeProblem::InputLacks { param: body.checker.shown(&param.name).to_owned() };
                 body.checker.diagnostics.push(Diagnostic::error(problem, None));
                 continue;
             };
-            let cause = Cause::Argument { function: &inputs.declaration.text, param: &param.name.text };
+            let cause = Cause::Argument {
+                function: body.checker.shown(inputs.declaration),
+                param: body.checker.shown(&param.name),
+            };
             let root = body.check(value, &Expected::new(ty.instantiate(&type_args), cause));
             roots.push((&param.name.text, root, body.declare("результат", body.ty(root))));
         }

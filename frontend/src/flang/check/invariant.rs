@@ -15,7 +15,7 @@ impl Checker<'_> {
                 let ty = self.generic_type(data);
                 let mut body = Body::new(self, &declaration.params, std::slice::from_ref(object), &[ty]);
                 let condition = body.claim(&clause.condition, None);
-                let clause = body.clause(&clause.name.text, condition, clause.span);
+                let clause = body.clause(&clause.name, condition, clause.span);
                 let scope = body.commit();
                 self.program.data[data.index()].invariants.push(Invariant { scope, clause });
             }

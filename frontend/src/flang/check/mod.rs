@@ -2,6 +2,7 @@
 //!
 //! One cause gives one diagnostic: whatever failed gets the type [`Ty::Error`], which fits anywhere.
 
+mod bilingual;
 mod body;
 mod data;
 mod function;
@@ -18,12 +19,13 @@ mod ty;
 mod unify;
 mod unjudged;
 
+pub use bilingual::Mention;
 pub use inputs::check_with_inputs;
 
 use std::rc::Rc;
 
 use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, Problem, Span, closest};
-use flang_lang::ir::{self, ConstructorId, Program, Variance};
+use flang_lang::ir::{self, ConstructorId, Names, Program, Variance};
 use rustc_hash::FxHashMap;
 
 use self::data::{Alias, Implicit};
@@ -51,6 +53,11 @@ pub fn check(linked: &Linked) -> Checked {
     Checked { program, rejected: None, diagnostics, function_count, total_count, type_count, parsed }
 }
 
+/// As far as names can be resolved, even if the program has errors.
+pub fn mentions(linked: &Linked) -> Vec<Mention> {
+    Checker::run(linked).mentions
+}
+
 /// A function's declared types, in which [`Ty::Param`] stands for its type parameters.
 struct Signature {
     params: Vec<Ty>,
@@ -73,6 +80,8 @@ struct Checker<'a> {
     implicit: Implicit,
     signatures: Vec<Rc<Signature>>,
     binder_types: Vec<Rc<[Ty]>>,
+    /// Outside the library.
+    mentions: Vec<Mention>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -86,7 +95,11 @@ impl<'a> Checker<'a> {
             modules,
             namespace: Namespace::new(linked, &judged),
             judged,
-            program: Program { dialect: linked.language, ..Program::default() },
+            program: Program {
+                dialect: linked.language,
+                names: Names::new(linked.reader),
+                ..Program::default()
+            },
             aliases: Vec::new(),
             arities: Vec::new(),
             variances: Rc::default(),
@@ -95,6 +108,7 @@ impl<'a> Checker<'a> {
             implicit: Implicit::default(),
             signatures: Vec::new(),
             binder_types: Vec::new(),
+            mentions: Vec::new(),
             diagnostics,
         };
         // Growing by doubling would touch twice the memory, and fresh pages are the dearest part of a check.
@@ -111,6 +125,8 @@ impl<'a> Checker<'a> {
         checker.program.library = checker.program.declarations().filter(is_from_library).collect();
         checker.program.shadowed = checker.namespace.functions.shadowed().collect();
         checker.program.out_of_scope = checker.namespace.out_of_scope(&checker.judged);
+        checker.drop_hidden_english_names();
+        checker.program.names.json = checker.json_language();
         if !checker.has_errors() {
             implied::add_contracts(&mut checker.program);
         }

@@ -4,15 +4,15 @@
 //! Each module resolves its names as it would if it were the root, so it means the same in every program.
 //! It takes a name from an importer only where that would otherwise be unknown, and the library never does.
 
-use flang_lang::diagnostic::problem::{Kind, LinkProblem, TypeProblem};
-use flang_lang::diagnostic::{Diagnostic, FileId, Sources, Span};
+use flang_lang::diagnostic::problem::{Kind, LinkNote, LinkProblem, TypeProblem};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources, Span};
 use flang_lang::ir::{ConstructorId, DataId, FunctionId, OutOfScope, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::data::OUTCOME_VARIANTS;
 use super::unjudged::Judged;
-use crate::flang::link::Modules;
+use crate::flang::link::{Modules, library_exporter};
 use crate::flang::syntax::tree::Name;
 use crate::language::Linked;
 
@@ -51,22 +51,27 @@ impl<'a> Namespace<'a> {
 
     /// For a name that could be either a variant or a function.
     pub fn is_variant_nearer(&self, name: &Name) -> bool {
-        let built_in = OUTCOME_VARIANTS.contains(&&*name.text).then_some(Origin::Library);
+        let built_in = OUTCOME_VARIANTS.as_flattened().contains(&&*name.text).then_some(Origin::Library);
         let variant = self.variants.origin(name).into_iter().chain(built_in).min();
         variant.is_some_and(|it| Some(it) < self.functions.origin(name))
     }
 
-    /// Keeps the constructors that `from` or its imports declare, if there are any.
+    /// Keeps the constructors that `from` or its imports declare, if there are any, and of those the ones
+    /// from outside the library.
     pub fn prefer_reached(&self, constructors: &mut Vec<ConstructorId>, from: FileId, program: &Program) {
-        let is_reached = |constructor: &ConstructorId| {
+        let modules = self.types.modules;
+        let origin = |constructor: &ConstructorId| {
             let data = program[*constructor].data;
             let mut namesakes = self.types.namesakes(program.name(program[data].name)).iter();
-            let entry = namesakes.find(|entry| matches!(entry.item, TypeItem::Data(it) if it == data));
-            entry.is_some_and(|entry| self.types.modules.reaches(from, entry.file()))
+            match namesakes.find(|entry| matches!(entry.item, TypeItem::Data(it) if it == data)) {
+                Some(entry) if !modules.reaches(from, entry.file()) => Origin::Outside,
+                Some(entry) if modules.library.contains(&entry.file()) => Origin::Library,
+                Some(_) => Origin::User,
+                None => Origin::Outside,
+            }
         };
-        if constructors.iter().any(is_reached) {
-            constructors.retain(is_reached);
-        }
+        let nearest = constructors.iter().map(origin).min();
+        constructors.retain(|constructor| Some(origin(constructor)) == nearest);
     }
 
     pub fn is_broken(&self, name: &Name) -> bool {
@@ -93,6 +98,8 @@ struct Entry<'a, T> {
     name: &'a Name,
     /// The type of a variant, which brings the variant with it.
     owner: Option<&'a Name>,
+    /// It is the English one of two names.
+    is_translation: bool,
 }
 
 impl<T> Entry<'_, T> {
@@ -125,6 +132,16 @@ impl<'a, T: Copy> Table<'a, T> {
 
     /// Returns the error if `name` clashes. Variants of different modules do not: see [`Self::rivals`].
     pub fn declare(&mut self, name: &'a Name, owner: Option<&'a Name>, item: T) -> Option<Diagnostic> {
+        let second = self.modules.second_name(name);
+        let mut declare = |name: &'a Name| {
+            let is_translation = second.is_some() && Lang::of_name(&name.text) == Lang::En;
+            self.add(Entry { item, name, owner, is_translation })
+        };
+        declare(name).or(second.and_then(declare))
+    }
+
+    fn add(&mut self, entry: Entry<'a, T>) -> Option<Diagnostic> {
+        let name = entry.name;
         let entries = self.entries.entry(&name.text).or_default();
         let modules = self.modules;
         let kind = self.kind;
@@ -142,7 +159,7 @@ impl<'a, T: Copy> Table<'a, T> {
             let path = self.sources.path(name.span.file).to_owned();
             Diagnostic::error(LinkProblem::DuplicateName { kind, name: text(), path }, rival.name.span)
         });
-        entries.push(Entry { item, name, owner });
+        entries.push(entry);
         clash
     }
 
@@ -173,18 +190,26 @@ impl<'a, T: Copy> Table<'a, T> {
 
     /// The declarations that their names do not mean in an input.
     pub fn shadowed(&self) -> impl Iterator<Item = T> {
-        self.all_but(|name| self.in_input(name))
+        self.all_but(|name| self.in_input(name)).filter(|it| !it.is_translation).map(|it| it.item)
+    }
+
+    /// The same of English names that stand beside Russian ones.
+    pub fn without_english_name(&self) -> impl Iterator<Item = T> {
+        self.all_but(|name| self.in_input(name)).filter(|it| it.is_translation).map(|it| it.item)
     }
 
     /// The declarations that their names do not mean in the root.
     fn out_of_scope(&self) -> impl Iterator<Item = T> {
-        self.all_but(|name| self.in_root(name))
+        self.all_but(|name| self.in_root(name)).filter(|it| !it.is_translation).map(|it| it.item)
     }
 
-    fn all_but<'t>(&'t self, meant: impl Fn(&str) -> Option<&'t Entry<'a, T>>) -> impl Iterator<Item = T> {
+    fn all_but<'t>(
+        &'t self,
+        meant: impl Fn(&str) -> Option<&'t Entry<'a, T>>,
+    ) -> impl Iterator<Item = &'t Entry<'a, T>> {
         self.entries.iter().flat_map(move |(name, entries)| {
             let file = meant(name).map(Entry::file);
-            entries.iter().filter(move |entry| Some(entry.file()) != file).map(|entry| entry.item)
+            entries.iter().filter(move |entry| Some(entry.file()) != file)
         })
     }
 
@@ -249,12 +274,22 @@ impl<'a, T: Copy> Table<'a, T> {
         others.filter(move |other| !modules.library.contains(&file) && modules.reaches(*other, file))
     }
 
+    /// For "did you mean".
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.entries.keys().copied()
+        let known = self.entries.iter().filter(|(_, entries)| entries.iter().any(|it| self.is_on_offer(it)));
+        known.map(|(name, _)| *name)
+    }
+
+    /// Users cannot add to what the library exports.
+    fn is_on_offer(&self, entry: &Entry<T>) -> bool {
+        let is_exported = |name: &&Name| self.modules.offers[&entry.file()].is_exported(&name.text);
+        !self.modules.library.contains(&entry.file())
+            || entry.owner.iter().chain([&entry.name]).any(is_exported)
     }
 
     fn hidden(&self, name: &Name) -> Option<Span> {
-        Some(self.namesakes(&name.text).first()?.name.span).filter(|_| self.get(name).is_none())
+        let declared = self.namesakes(&name.text).iter().find(|entry| self.is_on_offer(entry))?;
+        Some(declared.name.span).filter(|_| self.get(name).is_none())
     }
 }
 
@@ -269,10 +304,26 @@ impl Checker<'_> {
         if self.modules.incomplete || self.namespace.is_broken(name) {
             return None;
         }
-        let Some(declared) = self.namespace.hidden(name) else {
-            return Some(self.unknown(problem, name, known));
+        if let Some(declared) = self.namespace.hidden(name) {
+            let path = self.linked.sources.path(declared.file).to_owned();
+            return Some(Diagnostic::error(
+                LinkProblem::Hidden { name: name.text.to_string(), path },
+                name.span,
+            ));
+        }
+        let kinds: &[Kind] = match problem {
+            TypeProblem::UnknownType { .. } | TypeProblem::UnknownRecord { .. } => &[Kind::Type],
+            TypeProblem::UnknownFunction { .. } => &[Kind::Function],
+            TypeProblem::UnknownVariant { .. } => &[Kind::Variant],
+            _ => &[Kind::Function, Kind::Variant],
         };
-        let path = self.linked.sources.path(declared.file).to_owned();
-        Some(Diagnostic::error(LinkProblem::Hidden { name: name.text.to_string(), path }, name.span))
+        let mut error = self.unknown(problem, name, known);
+        if let Some(module) = library_exporter(&name.text, kinds) {
+            let [english, russian] = module.names;
+            let note =
+                LinkNote::InLibrary { name: name.text.to_string(), module: Bilingual::new(russian, english) };
+            error.notes.push(Bilingual::from_fn(|lang| note.localize(lang)));
+        }
+        Some(error)
     }
 }

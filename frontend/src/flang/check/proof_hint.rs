@@ -3,17 +3,16 @@
 use std::rc::Rc;
 
 use flang_lang::diagnostic::FileId;
-use flang_lang::diagnostic::problem::TypeProblem;
+use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, ProofHint, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::body::{Body, Mode};
 use super::data::TypeScope;
-use super::function::position_of;
 use super::ty::Ty;
 use crate::flang::link::Modules;
-use crate::flang::syntax::tree::{self, Expr, Name, Param, Step};
+use crate::flang::syntax::tree::{self, Expr, Name, Param, Reason, Step};
 
 /// What the claims of a function or a proposition may refer to.
 pub struct Inputs<'a> {
@@ -26,10 +25,13 @@ pub struct Inputs<'a> {
 
 type Claims<'a> = FxHashMap<&'a str, Vec<(ClaimId, FileId)>>;
 
-/// The claims with this name: those of the module in which it is written, or else of its imports.
+/// The claims with this name: those of the module in which it is written, or else of its imports, of
+/// which the library comes last.
 fn named(claims: &Claims, name: &Name, modules: &Modules) -> Vec<ClaimId> {
     let all = claims.get(&*name.text).map(Vec::as_slice).unwrap_or_default();
-    let distance = |file: FileId| (file != name.span.file, !modules.reaches(name.span.file, file));
+    let from = name.span.file;
+    let distance =
+        |file: FileId| (file != from, !modules.reaches(from, file), modules.library.contains(&file));
     let least = all.iter().map(|(_, file)| distance(*file)).min();
     all.iter().filter(|(_, file)| Some(distance(*file)) == least).map(|(claim, _)| *claim).collect()
 }
@@ -70,16 +72,31 @@ impl<'a> Checker<'a> {
         let mut claims = Claims::default();
         for claim in self.program.declarations().flat_map(|declaration| self.program.claims_of(declaration)) {
             let (name, _) = self.written_claim(claim);
-            claims.entry(&name.text).or_default().push((claim, name.span.file));
+            for name in self.modules.spellings(name) {
+                claims.entry(&name.text).or_default().push((claim, name.span.file));
+            }
         }
         let mut proved = FxHashSet::default();
         for theorem in self.judged.theorems.clone() {
             let name = || theorem.name.text.to_string();
+            self.mention_claims(theorem, &claims);
             match named(&claims, &theorem.name, self.modules)[..] {
                 [] => self.report_no_goal(theorem, &claims),
                 [goal] if proved.insert(goal) => self.check_theorem(theorem, goal),
                 [_] => self.report(TypeProblem::SecondTheorem { name: name() }, theorem.span),
                 _ => self.report(TypeProblem::AmbiguousGoal { name: name() }, theorem.span),
+            }
+        }
+    }
+
+    fn mention_claims(&mut self, theorem: &tree::Theorem, claims: &Claims) {
+        let cited = theorem.steps().filter_map(|step| match step {
+            Step::Inference { reason: Some(Reason::Property(name)), .. } => Some(name),
+            _ => None,
+        });
+        for name in cited.chain([&theorem.name]) {
+            if let Some(claim) = named(claims, name, self.modules).first() {
+                self.mention(Kind::Claim, name, self.program.claim(*claim).name);
             }
         }
     }
@@ -125,7 +142,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_variable(&mut self, variable: &Param, inputs: &Inputs) {
-        let Some(position) = position_of(inputs.params, &variable.name) else {
+        let Some(position) = self.position_of(inputs.params, &variable.name) else {
             return self.report_unknown_variable(&variable.name, inputs);
         };
         let written = self.resolve_type(&variable.ty, TypeScope::new(inputs.type_params));

@@ -178,7 +178,7 @@ impl Ty {
             Self::Nothing => Scalar::Nothing,
             Self::List(item) => return format!("{} {}", lang.pick("список", "list"), inner(item)),
             Self::Data(data, args) => {
-                let name = program.name(program[*data].name);
+                let name = program.name_in(program[*data].name, lang);
                 return match &**args {
                     [] => format!("«{name}»"),
                     _ => format!("«{name}» {} {}", lang.pick("от", "of"), several(args)),

@@ -39,6 +39,14 @@ impl<'a> Key<'a> {
     }
 }
 
+fn keys<'a>(
+    key: fn(&'a str) -> Key<'a>,
+    declared: &'a Name,
+    modules: &'a Modules,
+) -> impl Iterator<Item = Key<'a>> {
+    modules.spellings(declared).map(move |name| key(&name.text))
+}
+
 /// One declaration, as the names that it defines and those that it mentions.
 struct Node<'a> {
     name: &'a Name,
@@ -65,7 +73,7 @@ impl<'a> Judged<'a> {
             left_out.extend(keys.map(|key| (key, file)));
         }
         if !left_out.is_empty() {
-            let dropped = dependents(&judged.nodes(), &mut left_out, modules, diagnostics);
+            let dropped = dependents(&judged.nodes(modules), &mut left_out, modules, diagnostics);
             judged.types.retain(|ty| !dropped.contains(&ty.span));
             judged.functions.retain(|function| !dropped.contains(&function.span));
             judged.propositions.retain(|proposition| !dropped.contains(&proposition.span));
@@ -91,10 +99,10 @@ impl<'a> Judged<'a> {
         })
     }
 
-    fn nodes(&self) -> Vec<Node<'a>> {
-        (self.types.iter().map(|ty| Node::of_type(ty)))
-            .chain(self.functions.iter().map(|function| Node::of_function(function)))
-            .chain(self.propositions.iter().map(|proposition| Node::of_proposition(proposition)))
+    fn nodes(&self, modules: &'a Modules) -> Vec<Node<'a>> {
+        (self.types.iter().map(|ty| Node::of_type(ty, modules)))
+            .chain(self.functions.iter().map(|function| Node::of_function(function, modules)))
+            .chain(self.propositions.iter().map(|proposition| Node::of_proposition(proposition, modules)))
             .chain(self.theorems.iter().map(|theorem| Node::of_theorem(theorem)))
             .collect()
     }
@@ -146,9 +154,9 @@ impl<'a> Node<'a> {
         Self { name, span, defines: Vec::from_iter(defines), mentions: Vec::new(), like_params: Vec::new() }
     }
 
-    fn of_type(ty: &'a TypeDeclaration) -> Self {
-        let variants = ty.variants().iter().map(|variant| Key::Variant(&variant.name.text));
-        let mut node = Self::new(&ty.name, ty.span, variants.chain([Key::Type(&ty.name.text)]));
+    fn of_type(ty: &'a TypeDeclaration, modules: &'a Modules) -> Self {
+        let variants = ty.variants().iter().flat_map(|variant| keys(Key::Variant, &variant.name, modules));
+        let mut node = Self::new(&ty.name, ty.span, variants.chain(keys(Key::Type, &ty.name, modules)));
         node.exprs(ty.invariants.iter().map(|it| &it.clause.condition));
         match &ty.definition {
             Definition::Record(fields) => node.types(fields.iter().map(|field| &field.ty)),
@@ -160,10 +168,10 @@ impl<'a> Node<'a> {
         node
     }
 
-    fn of_function(function: &'a Function) -> Self {
-        let claims = function.ensures.iter().map(|claim| Key::Claim(&claim.clause.name.text));
-        let mut node =
-            Self::new(&function.name, function.span, claims.chain([Key::Function(&function.name.text)]));
+    fn of_function(function: &'a Function, modules: &'a Modules) -> Self {
+        let claims = function.ensures.iter().flat_map(|claim| keys(Key::Claim, &claim.clause.name, modules));
+        let defines = claims.chain(keys(Key::Function, &function.name, modules));
+        let mut node = Self::new(&function.name, function.span, defines);
         node.exprs(function.requires.iter().map(|clause| &clause.condition));
         node.exprs(function.ensures.iter().flat_map(|it| it.guard.iter().chain([&it.clause.condition])));
         node.exprs(function.measure.iter().chain([&function.body]));
@@ -175,8 +183,9 @@ impl<'a> Node<'a> {
         node
     }
 
-    fn of_proposition(proposition: &'a Proposition) -> Self {
-        let mut node = Self::new(&proposition.name, proposition.span, [Key::Claim(&proposition.name.text)]);
+    fn of_proposition(proposition: &'a Proposition, modules: &'a Modules) -> Self {
+        let mut node =
+            Self::new(&proposition.name, proposition.span, keys(Key::Claim, &proposition.name, modules));
         node.exprs(proposition.guards.iter().map(|guard| &guard.condition).chain([&proposition.claim]));
         node.params(&proposition.binders);
         node

@@ -2,6 +2,7 @@
 
 mod ast_json;
 mod browse;
+mod catalogue;
 mod search;
 mod visibility;
 
@@ -16,6 +17,7 @@ use flang_stdlib::{LIBRARY, LibraryModule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use browse::library_names;
+pub use catalogue::library_exporter;
 use search::{Found, Search};
 use visibility::Offer;
 
@@ -94,6 +96,7 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         diagnostics,
         module_name: name_of(&trees[0]),
         lang: trees[0].lang,
+        reader: trees[0].lang,
         file_count: trees.len(),
         trees: Arc::new(Modules { trees, offers, library, incomplete }),
     }
@@ -291,7 +294,7 @@ impl Linker<'_> {
             };
             self.incomplete |= error.is_some();
             self.diagnostics.extend(error);
-            offer.taken.entry(wanted.text.clone()).or_default().insert(importer);
+            offer.take(&wanted.text, importer);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use flang_lang::diagnostic::FileId;
+use flang_lang::diagnostic::{FileId, Lang};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Modules;
@@ -12,12 +12,14 @@ use crate::flang::syntax::tree::{Module, Name};
 #[derive(Clone, Default)]
 pub struct Offer {
     pub declared: FxHashSet<Box<str>>,
+    /// Each name of a declaration that has two, with the other one.
+    other_names: Vec<(Box<str>, Box<str>)>,
     /// Empty when everything is exported.
     exported: FxHashSet<Box<str>>,
     /// The files that import it without `only`.
     pub taken_whole: FxHashSet<FileId>,
     /// The files that have each name in an `only`.
-    pub taken: FxHashMap<Box<str>, FxHashSet<FileId>>,
+    taken: FxHashMap<Box<str>, FxHashSet<FileId>>,
     /// The files that it imports itself.
     pub imports: Vec<FileId>,
     /// Itself and its imports, direct or not, numbered in the order in which it would load them.
@@ -31,10 +33,33 @@ impl Offer {
             .chain(module.types.iter().map(|ty| &ty.name).chain(variants))
             .chain(module.propositions.iter().map(|proposition| &proposition.name));
         let skipped = module.broken.items.iter().chain(&module.unjudged.items);
-        Self {
-            declared: names.map(|name| &name.text).chain(skipped).cloned().collect(),
-            exported: module.exports.iter().map(|name| name.text.clone()).collect(),
-            ..Self::default()
+        let mut offer = Self { declared: skipped.cloned().collect(), ..Self::default() };
+        for first in names {
+            offer.declared.insert(first.text.clone());
+            if let Some(second) = module.second_name(first) {
+                offer.declared.insert(second.text.clone());
+                offer.other_names.push((first.text.clone(), second.text.clone()));
+                offer.other_names.push((second.text.clone(), first.text.clone()));
+            }
+        }
+        offer.other_names.sort();
+        offer.exported = module.exports.iter().flat_map(|name| offer.with_other_names(&name.text)).collect();
+        offer
+    }
+
+    pub fn other_names(&self, name: &str) -> impl Iterator<Item = &str> {
+        let from = self.other_names.partition_point(|(it, _)| **it < *name);
+        self.other_names[from..].iter().take_while(move |(it, _)| **it == *name).map(|(_, other)| &**other)
+    }
+
+    fn with_other_names(&self, name: &str) -> Vec<Box<str>> {
+        self.other_names(name).chain([name]).map(Box::from).collect()
+    }
+
+    /// Either name in an `only` brings both.
+    pub fn take(&mut self, name: &str, importer: FileId) {
+        for name in self.with_other_names(name) {
+            self.taken.entry(name).or_default().insert(importer);
         }
     }
 
@@ -49,6 +74,20 @@ impl Modules {
         let mut files: Vec<_> = self.offers.keys().copied().collect();
         files.sort();
         files
+    }
+
+    pub fn second_name(&self, declared: &Name) -> Option<&Name> {
+        self.trees.get(declared.span.file.index())?.second_name(declared)
+    }
+
+    /// `declared`, and then its second name if it has one.
+    pub fn spellings<'m>(&'m self, declared: &'m Name) -> impl Iterator<Item = &'m Name> {
+        [declared].into_iter().chain(self.second_name(declared))
+    }
+
+    /// That of the two which is in `lang`, or else the only one.
+    pub fn name_in<'m>(&'m self, declared: &'m Name, lang: Lang) -> &'m Name {
+        self.second_name(declared).filter(|second| Lang::of_name(&second.text) == lang).unwrap_or(declared)
     }
 
     /// Whether `file` holds an input of `replay`, and no module.

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::keyword::{self, Keyword, Readings};
 use super::quoted;
 
-const PUNCTUATION: &str = "()[],.:={}<>;?|&+*%!";
+const PUNCTUATION: &str = "()[],.:={}<>;?|&+*/%!";
 const FULL_WIDTH_OFFSET: u32 = 0xFEE0;
 /// Of one declaration. A list of a million numbers, one a line, has three million.
 const MAX_TOKENS: usize = 4_000_000;

@@ -17,7 +17,7 @@ mod tests;
 pub mod tree;
 mod typing;
 
-pub use format::{FormatOptions, format};
+pub use format::{FormatOptions, format, saved_like};
 pub use listing::{keyword_id, list_tokens};
 pub use names::{builtin_type, builtin_type_names, stem, variable_key};
 pub use parser::{module_name, parse, parse_input};

@@ -34,12 +34,23 @@ pub struct Module {
     pub functions: Vec<Function>,
     pub propositions: Vec<Proposition>,
     pub theorems: Vec<Theorem>,
+    /// Each `«first» / «second»`, in written order. The declaration itself has the first.
+    pub second_names: Vec<(Name, Name)>,
     /// What the declarations with syntax errors would have declared.
     pub broken: Skipped,
     /// What the declarations outside the core language declare.
     pub unjudged: Skipped,
     /// An error has hidden declarations whose names are not known.
     pub incomplete: bool,
+}
+
+impl Module {
+    /// Sugar makes names up at the places of written ones, and those have no second.
+    pub fn second_name(&self, first: &Name) -> Option<&Name> {
+        let at = self.second_names.binary_search_by_key(&first.span, |(it, _)| it.span).ok()?;
+        let (written, second) = &self.second_names[at];
+        (written.text == first.text).then_some(second)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -3,6 +3,14 @@
 use super::Kind;
 use crate::diagnostic::Bilingual;
 
+phrases! {
+    pub enum LinkNote {
+        InLibrary { name: String, module: Bilingual } =>
+            "имя «{name}» есть в стандартной библиотеке: добавьте строку `использует «{module}»`",
+            "the standard library has «{name}»: add the line `uses «{module}»`";
+    }
+}
+
 problems! {
     pub enum LinkProblem {
         ImportNotFound { module: String, directories: String } => ImportNotFound,

@@ -55,6 +55,9 @@ problems! {
              уберите его",
             "cannot parse this: unexpected '{word}', which is a keyword and cannot stand for a name: write \
              the name in guillemets («{word}») or rename it; if the word is here by mistake, remove it";
+        SecondNameInSameLanguage => Parse,
+            "из двух имён одно должно быть русским, а другое английским, без кириллицы",
+            "of two names, one must be Russian, and the other English, with no Cyrillic letter";
         BadScale { limit: usize } => Parse,
             "знаков после точки может быть от 0 до {limit}",
             "the number of places must be a whole number from 0 to {limit}";

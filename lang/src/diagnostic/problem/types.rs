@@ -204,9 +204,11 @@ phrases! {
     /// What a name names.
     #[derive(Copy)]
     pub enum Kind {
+        Module => "модуль", "module";
         Function => "функция", "function";
         Type => "тип", "type";
         Variant => "вариант", "variant";
+        Claim => "утверждение", "claim";
         Field => "поле", "field";
         Parameter => "параметр", "parameter";
     }

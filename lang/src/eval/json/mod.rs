@@ -11,7 +11,7 @@ use document::{MAX_DEPTH, Malformed};
 
 pub use confusable::{not_json, with_plain_spaces};
 pub use document::{Json, Numeral, Object, normalized, shorten, write_string};
-pub use read::{Mismatch, from_json};
+pub use read::{Mismatch, from_json, member};
 pub use write::{NonFinite, to_json_text};
 
 /// A variant or a function value is either `{"variant": NAME, "fields": {…}}`, or its fields with

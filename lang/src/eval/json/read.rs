@@ -10,10 +10,12 @@ use super::document::{Json, Object, normalized, shorten};
 use super::typo::is_typo;
 use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
 use crate::diagnostic::problem::{InputProblem, RuntimeProblem};
-use crate::diagnostic::{Bilingual, look_alike};
+use crate::diagnostic::{Bilingual, Lang, look_alike};
 use crate::eval::prim::from_digits;
 use crate::ir::print::{DIGIT_BITS, type_source};
-use crate::ir::{ConstructorId, DataId, Decimal, ExprKind, Field, Program, Type, Value, Word, with_stack};
+use crate::ir::{
+    ConstructorId, DataId, Decimal, ExprKind, Field, Name, Program, Type, Value, Word, with_stack,
+};
 
 /// Where and why a piece of JSON is not a value of its type.
 #[derive(Clone, Debug, PartialEq)]
@@ -162,13 +164,23 @@ fn named<'j>(object: &'j Object<'j>) -> Option<(Cow<'j, str>, &'j Object<'j>)> {
     Some((normalized(name.into()), object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object)))
 }
 
+/// What `object` holds under either spelling of `name`, after that spelling.
+pub fn member<'p, 'j, 't>(
+    program: &'p Program,
+    object: &'j Object<'t>,
+    name: Name,
+) -> (&'p str, Option<&'j Json<'t>>) {
+    let found = program.spellings(name).find_map(|key| Some((key, Some(object.get(key)?))));
+    found.unwrap_or_else(|| (program.json_name(name), None))
+}
+
 fn record_or_variant(program: &Program, object: &Object, data: DataId, args: &[Type]) -> Read<Option<Value>> {
     let data = &program[data];
     if data.is_record {
         return construct(program, object, data.constructors[0], args).map(Some);
     }
     let Some((name, fields)) = named(object) else { return Ok(None) };
-    let Some(constructor) = data.constructors.iter().find(|it| program.name(program[**it].name) == name)
+    let Some(constructor) = data.constructors.iter().find(|it| program.is_called(program[**it].name, &name))
     else {
         let ty = program.name(data.name).to_owned();
         return Err(InputProblem::UnknownVariant { variant: name.into_owned(), ty }.into());
@@ -179,11 +191,11 @@ fn record_or_variant(program: &Program, object: &Object, data: DataId, args: &[T
 fn construct(program: &Program, object: &Object, id: ConstructorId, args: &[Type]) -> Read {
     let mut extra_keys = None;
     let fields = program[id].fields.iter().map(|declared| {
-        let name = program.name(declared.name);
-        let json = object.get(name);
+        let (name, json) = member(program, object, declared.name);
         if json.is_none() {
             let keys = extra_keys.get_or_insert_with(|| keys_beside(program, object, id));
-            if let Some(problem) = keys.iter().find_map(|key| misspelling(key, name)) {
+            let misspelt = |name| keys.iter().find_map(|key| misspelling(key, name));
+            if let Some(problem) = program.spellings(declared.name).find_map(misspelt) {
                 return Err(Mismatch::from(problem).within(Step::Field(name.to_owned())));
             }
         }
@@ -199,7 +211,7 @@ fn construct(program: &Program, object: &Object, id: ConstructorId, args: &[Type
 
 /// The keys that name no field of `constructor`.
 fn keys_beside<'j>(program: &Program, object: &'j Object, constructor: ConstructorId) -> Vec<&'j str> {
-    let is_field = |key: &str| program[constructor].fields.iter().any(|it| program.name(it.name) == key);
+    let is_field = |key: &str| program[constructor].fields.iter().any(|it| program.is_called(it.name, key));
     object.0.iter().map(|(key, _)| &**key).filter(|key| !is_field(key)).collect()
 }
 
@@ -226,7 +238,7 @@ fn closure(program: &Program, object: &Object) -> Read<Option<Value>> {
     let built = program.exprs.iter().find_map(|expr| {
         let ExprKind::FunctionValue { function, captures, .. } = &expr.kind else { return None };
         let params = program[*function].scope.params();
-        let given = (0..params.len()).filter(|at| fields.get(program.name(params[*at].name)).is_some());
+        let given = (0..params.len()).filter(|at| member(program, fields, params[*at].name).1.is_some());
         (Some(*function) == meant && given.eq(captures.iter().map(|(at, _)| *at)))
             .then_some((*function, params, captures))
     });
@@ -234,8 +246,8 @@ fn closure(program: &Program, object: &Object) -> Read<Option<Value>> {
         return Err(Mismatch { steps: Vec::new(), cause: Cause::UnbuiltFunction(name.into_owned()) });
     };
     let captures = captures.iter().map(|(at, _)| {
-        let name = program.name(params[*at].name);
-        Ok((*at, field(program, name, fields.get(name), &params[*at].ty)?))
+        let (name, json) = member(program, fields, params[*at].name);
+        Ok((*at, field(program, name, json, &params[*at].ty)?))
     });
     Ok(Some(Value::closure(function, captures.collect::<Result<_, Mismatch>>()?)))
 }
@@ -244,20 +256,23 @@ fn closure(program: &Program, object: &Object) -> Read<Option<Value>> {
 /// each of its keys and needs no other.
 fn object_by_shape(program: &Program, object: &Object) -> Read {
     let variant = named(object);
-    let found =
+    let first_in = |lang: &Lang| {
         (0..).map(ConstructorId).zip(&program.constructors).find(|(id, constructor)| match &variant {
             Some((name, _)) => {
                 !program[constructor.data].is_record
-                    && program.name(constructor.name) == *name
+                    && program.name_in(constructor.name, *lang) == *name
                     && !program.out_of_scope.variants.contains(id)
             }
             None => {
-                let is_given = |field: &&Field| object.get(program.name(field.name)).is_some();
+                let is_given = |field: &&Field| object.get(program.name_in(field.name, *lang)).is_some();
                 program[constructor.data].is_record
                     && constructor.fields.iter().filter(is_given).count() == object.0.len()
                     && constructor.fields.iter().all(|field| field.optional || is_given(&field))
             }
-        });
+        })
+    };
+    // A name that is the only one of its declaration goes before an English name of the library.
+    let found = [Lang::Ru, Lang::En].iter().find_map(first_in);
     match found {
         Some((id, _)) => construct(program, variant.map_or(object, |(_, fields)| fields), id, &[]),
         None => closure(program, object)?.ok_or_else(|| InputProblem::UnknownShape.into()),

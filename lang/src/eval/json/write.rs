@@ -82,8 +82,8 @@ impl Writer<'_> {
     fn object(&mut self, variant: Option<Name>, fields: Vec<(Name, &Value, Type)>) {
         let program = self.program;
         let Some(variant) = variant else { return self.sequence('{', &fields, '}', Self::field) };
-        let name = serde_json::Value::from(program.name(variant));
-        if fields.iter().any(|(field, ..)| program.name(*field) == FLAT_NAME) {
+        let name = serde_json::Value::from(program.json_name(variant));
+        if fields.iter().any(|(field, ..)| program.json_name(*field) == FLAT_NAME) {
             self.text += &format!(r#"{{"{NESTED_NAME}":{name},"{NESTED_FIELDS}":"#);
             self.sequence('{', &fields, '}', Self::field);
         } else {
@@ -97,7 +97,7 @@ impl Writer<'_> {
     }
 
     fn field(&mut self, (name, value, ty): &(Name, &Value, Type)) {
-        self.string(self.program.name(*name));
+        self.string(self.program.json_name(*name));
         self.text.push(':');
         self.value(value, ty);
     }

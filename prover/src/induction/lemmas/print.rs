@@ -41,7 +41,9 @@ pub fn induction_subject(logic: &Logic, scheme: &InductionScheme) -> Option<Bili
         },
     };
     Some(match sort {
-        Sort::Data(id, _) => Bilingual::from_fn(|_| logic.program.name(logic.program[id].name).to_owned()),
+        Sort::Data(id, _) => {
+            Bilingual::from_fn(|lang| logic.program.name_in(logic.program[id].name, lang).to_owned())
+        }
         Sort::List(_) => Bilingual::new("список", "list"),
         Sort::Text => Bilingual::new("строка", "string"),
         _ => Bilingual::new("число", "number"),
@@ -85,7 +87,7 @@ impl Printer<'_, '_> {
     }
 
     fn name(&self, name: Name) -> String {
-        name_source(self.logic.program, self.logic.program.name(name))
+        name_source(self.logic.program, self.logic.program.name_in(name, self.lang))
     }
 
     fn variable(&mut self, term: Term) -> String {

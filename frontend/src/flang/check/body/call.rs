@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use flang_lang::diagnostic::Span;
-use flang_lang::diagnostic::problem::TypeProblem;
+use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{ExprId, ExprKind, FunctionId};
 
 use super::generic::{Argument, Generic};
@@ -18,6 +18,7 @@ impl<'a> Body<'_, 'a> {
     pub fn name(&mut self, name: &'a Name, hint: Hint) -> ExprId {
         match self.variables.find(name) {
             Lookup::Found(slot) => {
+                self.checker.mention(Kind::Parameter, name, self.variables.name(slot));
                 return self.add(ExprKind::Local(slot), self.variables.ty(slot), name.span);
             }
             Lookup::Ambiguous(candidates) => {
@@ -34,7 +35,7 @@ impl<'a> Body<'_, 'a> {
         match (variant, function) {
             (Some(variant), _) => self.construct(variant, name, &[], hint, name.span),
             (None, Some(_)) if self.mode == Mode::Example => self.not_a_value(name.span),
-            (None, Some(function)) => self.call_function(function, &[], hint, name.span),
+            (None, Some(function)) => self.call_function((function, name), &[], hint, name.span),
             (None, None) => {
                 self.report_unknown_name(name);
                 self.failed(name.span)
@@ -83,13 +84,20 @@ impl<'a> Body<'_, 'a> {
             self.report_unknown_function(name);
             return self.failed_with(args, span);
         };
-        self.call_function(function, args, hint, span)
+        self.call_function((function, name), args, hint, span)
     }
 
-    fn call_function(&mut self, function: FunctionId, args: &'a [Expr], hint: Hint, span: Span) -> ExprId {
+    fn call_function(
+        &mut self,
+        (function, written): (FunctionId, &Name),
+        args: &'a [Expr],
+        hint: Hint,
+        span: Span,
+    ) -> ExprId {
         let declaration = self.checker.judged.functions[function.index()];
         let signature = Rc::clone(&self.checker.signatures[function.index()]);
-        let name = &declaration.name.text;
+        self.checker.mention_declared(Kind::Function, written, &declaration.name);
+        let name = self.checker.shown(&declaration.name);
         let expected = signature.params.len();
         let found = args.len();
         if found != expected {
@@ -112,8 +120,9 @@ impl<'a> Body<'_, 'a> {
     fn argument(&self, function: FunctionId, position: usize, value: &'a Expr) -> Argument<'a> {
         let declaration = self.checker.judged.functions[function.index()];
         let declared = self.checker.signatures[function.index()].params[position].clone();
-        let param = &declaration.params[position].name.text;
-        Argument { value, declared, cause: Cause::Argument { function: &declaration.name.text, param } }
+        let [function, param] =
+            [&declaration.name, &declaration.params[position].name].map(|it| self.checker.shown(it));
+        Argument { value, declared, cause: Cause::Argument { function, param } }
     }
 
     fn instance(&mut self, kind: ExprKind, generic: &Ty, type_args: Vec<Ty>, span: Span) -> ExprId {
@@ -132,6 +141,7 @@ impl<'a> Body<'_, 'a> {
         };
         let declaration = self.checker.judged.functions[function.index()];
         let signature = Rc::clone(&self.checker.signatures[function.index()]);
+        self.checker.mention_declared(Kind::Function, name, &declaration.name);
         let mut positions = Vec::new();
         for init in args {
             let Some(position) = self.parameter(declaration, &init.name) else {

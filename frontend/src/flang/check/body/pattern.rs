@@ -95,7 +95,7 @@ impl<'a> Body<'_, 'a> {
         };
         needed.retain(|case| !covered.contains(case));
         let print = |case: &Covered, lang: Lang| match case {
-            Covered::Variant(variant) => program.name(program[*variant].name),
+            Covered::Variant(variant) => program.name_in(program[*variant].name, lang),
             Covered::Empty => lang.pick("пусто", "empty"),
             Covered::Cons => lang.pick("голова и хвост", "head and tail"),
             Covered::Bool(true) => lang.pick("да", "true"),
@@ -163,15 +163,19 @@ impl<'a> Body<'_, 'a> {
 
     fn variant_pattern(&mut self, name: &Name, binds: &'a [(Name, Name)], subject: &Ty) -> Option<Pattern> {
         let constructor = self.variant_of(subject, name);
-        self.checker.check_distinct(Kind::Field, binds.iter().map(|(field, _)| field));
         let mut bound = Vec::new();
         for (field, variable) in binds {
             let found = constructor.and_then(|it| Some((it, self.field_position(it, field)?)));
             let ty = found
                 .map_or(Ty::Error, |(constructor, position)| self.field_type(constructor, position, subject));
             let slot = self.bind(variable, ty);
-            bound.extend(found.map(|(_, position)| (position, slot)));
+            bound.extend(found.map(|(_, position)| (field, (position, slot))));
         }
-        Some(Pattern::Variant { constructor: constructor?, binds: bound })
+        self.checker
+            .check_distinct_positions(Kind::Field, bound.iter().map(|(field, (at, _))| (*field, *at)));
+        Some(Pattern::Variant {
+            constructor: constructor?,
+            binds: bound.into_iter().map(|(_, bind)| bind).collect(),
+        })
     }
 }

@@ -24,7 +24,7 @@ impl<'a> Body<'_, 'a> {
     fn record(&mut self, name: &Name, hint: Hint) -> Option<ConstructorId> {
         let program = &self.checker.program;
         let is_meant =
-            |ty: &Ty| matches!(ty, Ty::Data(it, _) if *program.name(program[*it].name) == *name.text);
+            |ty: &Ty| matches!(ty, Ty::Data(it, _) if program.is_called(program[*it].name, &name.text));
         let hinted = hint.filter(|_| self.mode == Mode::BaseTypes).map(|hint| self.unifier.head(hint));
         match hinted.filter(is_meant).or_else(|| self.checker.named_type(name).map(|(ty, _)| ty))? {
             Ty::Data(data, _) if self.checker.program[data].is_record => {
@@ -106,17 +106,22 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn field_positions(&mut self, constructor: ConstructorId, inits: &[Init]) -> Option<Vec<usize>> {
-        self.checker.check_distinct(Kind::Field, inits.iter().map(|init| &init.name));
-        inits.iter().map(|init| self.field_position(constructor, &init.name)).collect()
+        let names = inits.iter().map(|init| &init.name);
+        let positions: Vec<_> =
+            names.clone().map(|name| self.field_position(constructor, name)).collect::<Option<_>>()?;
+        self.checker.check_distinct_positions(Kind::Field, names.zip(positions.iter().copied()));
+        Some(positions)
     }
 
     /// Reports the field if the constructor has none of this name.
     pub(super) fn field_position(&mut self, constructor: ConstructorId, field: &Name) -> Option<usize> {
         let position = self.checker.field_positions.get(&(constructor, &*field.text)).copied();
-        if position.is_none() {
+        if let Some(at) = position {
+            self.checker.mention(Kind::Field, field, self.checker.program[constructor].fields[at].name);
+        } else {
             let program = &self.checker.program;
             let owner = program.name(program[constructor].name).to_owned();
-            let known = program[constructor].fields.iter().map(|field| program.name(field.name));
+            let known = program[constructor].fields.iter().flat_map(|field| program.spellings(field.name));
             let problem = TypeProblem::UnknownField { owner, name: field.text.to_string() };
             let error = self.checker.unknown(problem, field, known);
             self.checker.diagnostics.push(error);

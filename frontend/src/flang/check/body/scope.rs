@@ -67,6 +67,10 @@ impl<'a> Variables<'a> {
         self.visible.iter().map(|visible| visible.key)
     }
 
+    pub fn name(&self, slot: Slot) -> ir::Name {
+        self.locals[slot.index()].name
+    }
+
     pub fn ty(&self, slot: Slot) -> Ty {
         self.locals[slot.index()].known.ty.clone()
     }
@@ -123,6 +127,10 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn bind(&mut self, name: &'a Name, ty: Ty) -> Slot {
         let slot = self.declare(&name.text, ty);
         self.variables.show(variable_key(name), slot);
+        if let Some(second) = self.checker.modules.second_name(name) {
+            self.variables.locals[slot.index()].name = self.checker.intern_declared(name);
+            self.variables.show(variable_key(second), slot);
+        }
         slot
     }
 

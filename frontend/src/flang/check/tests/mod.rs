@@ -1,3 +1,4 @@
+mod bilingual;
 mod declarations;
 mod expressions;
 mod modules;

@@ -80,7 +80,8 @@ fn sources_of(text: &str) -> Sources {
     sources
 }
 
-fn saved_like(original: &str, text: String) -> String {
+/// `text` with the BOM and the line ends of `original`.
+pub fn saved_like(original: &str, text: String) -> String {
     let has_crlf = original.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
     let text = if has_crlf { text.replace('\n', "\r\n") } else { text };
     if original.starts_with(BOM) { format!("{BOM}{text}") } else { text }

@@ -86,6 +86,7 @@ impl Parser<'_> {
             }
             _ => self.unexpected(Wanted::Declaration),
         }?;
+        module.second_names.append(&mut self.second_names);
         sugar.loops.append(&mut self.context.loops);
         Ok(())
     }
@@ -157,7 +158,7 @@ impl Parser<'_> {
         let start = self.here();
         let is_record = !self.at(Keyword::Type);
         self.bump();
-        let (name, params) = (self.name()?, self.type_params()?);
+        let (name, params) = (self.declared_name()?, self.type_params()?);
         let span = self.since(start);
         let definition = if is_record {
             let mut fields = Vec::new();
@@ -177,16 +178,17 @@ impl Parser<'_> {
             let ty = Type { span: name.span, kind: TypeKind::Named { name: name.clone(), args: Vec::new() } };
             return Ok(Field { name, ty, optional: false });
         }
-        let name = self.name()?;
+        let name = self.declared_name()?;
         let optional = self.eat(Keyword::MayBe);
         Ok(Field { name, ty: if optional { self.ty()? } else { self.annotation()? }, optional })
     }
 
     fn variant(&mut self) -> Parsed<Variant> {
         self.expect(Keyword::Variant)?;
-        let name = self.name()?;
-        let field =
-            |parser: &mut Self| Ok(Field { name: parser.name()?, ty: parser.annotation()?, optional: false });
+        let name = self.declared_name()?;
+        let field = |parser: &mut Self| {
+            Ok(Field { name: parser.declared_name()?, ty: parser.annotation()?, optional: false })
+        };
         let fields = match self.eat_word(&[Keyword::Contains, Keyword::With]) {
             Some(_) => self.separated(field, Self::eat_comma_or_and)?,
             None => Vec::new(),

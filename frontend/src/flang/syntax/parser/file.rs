@@ -184,6 +184,8 @@ fn remember_names(tokens: &[Token], skipped: &mut Skipped) {
     for (at, pair) in tokens.windows(2).enumerate().filter(|(_, pair)| pair[1].is_name()) {
         let word = &pair[0];
         let name = &*pair[1].value;
+        let second = tokens.get(at + 3).filter(|_| tokens[at + 2].kind == TokenKind::Punctuation('/'));
+        let names = [name].into_iter().chain(second.map(|it| &*it.value)).map(Box::from);
         let is_header = owner.is_none()
             && word.keyword() != Some(Keyword::Total)
             && pair[1].keyword() != Some(Keyword::Function);
@@ -193,13 +195,13 @@ fn remember_names(tokens: &[Token], skipped: &mut Skipped) {
         }
         match (word.keyword(), word.contextual()) {
             (Some(Keyword::Theorem | Keyword::Follows), _) => {}
-            (Some(Keyword::Ensures | Keyword::Proposition), _) => skipped.claims.push(name.into()),
-            _ if is_header => skipped.items.push(name.into()),
+            (Some(Keyword::Ensures | Keyword::Proposition), _) => skipped.claims.extend(names),
+            _ if is_header => skipped.items.extend(names),
             (_, Some(Keyword::Method)) if opens_line => {
                 skipped.items.extend([name.into(), format!("{}: {name}", owner.unwrap_or_default()).into()]);
             }
             (_, Some(Keyword::Loop)) if opens_line => skipped.items.push(name.into()),
-            (Some(keyword), _) if opens_line && ITEMS.contains(&keyword) => skipped.items.push(name.into()),
+            (Some(keyword), _) if opens_line && ITEMS.contains(&keyword) => skipped.items.extend(names),
             _ => {}
         }
     }

@@ -25,7 +25,7 @@ impl Parser<'_> {
         if !self.eat(Keyword::Function) {
             return self.suggesting(&[Keyword::Function], self.missing(Keyword::Function));
         }
-        let (name, type_params) = (self.name()?, self.type_params()?);
+        let (name, type_params) = (self.declared_name()?, self.type_params()?);
         let (clauses, span) = self.clauses(start)?;
         let Clauses { params, returns, requires, ensures, measure, examples, body } = clauses;
         let Some(body) = body else {
@@ -145,10 +145,10 @@ impl Parser<'_> {
 
     /// What follows the keyword, written at `start`, of a contract's clause or an invariant.
     pub(super) fn named_condition(&mut self, start: Span) -> Parsed<Clause> {
-        if self.at_kind(TokenKind::Word) && !self.starts_expr(self.name_width(0)) {
+        if self.at_kind(TokenKind::Word) && !self.starts_expr(self.name_width(0)) && !self.at_two_names(0) {
             return self.unexpected(Wanted::ClauseName);
         }
-        let name = self.name()?;
+        let name = self.declared_name()?;
         let condition = self.branch()?;
         Ok(Clause { name, condition, span: self.since(start) })
     }
@@ -156,7 +156,7 @@ impl Parser<'_> {
     fn example(&mut self) -> Parsed<Example> {
         let start = self.here();
         self.bump();
-        let name = self.name()?;
+        let name = self.declared_name()?;
         let span = self.since(start);
         let (mut given, mut expected) = (Vec::new(), None);
         self.block_of(Wanted::ExampleLines, |parser| {

@@ -57,6 +57,7 @@ struct Parser<'a> {
     /// Kept only for the formatter.
     trace: Option<Vec<Taken>>,
     context: SugarContext,
+    second_names: Vec<(Name, Name)>,
 }
 
 /// What decides whether the words of loops and methods are names, and the forms read so far.
@@ -190,6 +191,7 @@ impl<'a> Parser<'a> {
         let meant = match token.kind {
             TokenKind::Punctuation('+') => Some(Keyword::Plus),
             TokenKind::Punctuation('*') => Some(Keyword::Times),
+            TokenKind::Punctuation('/') => Some(Keyword::DividedBy),
             TokenKind::Punctuation('%') => Some(Keyword::Modulo),
             TokenKind::Punctuation('<') if self.peek(1).value == "=" => Some(Keyword::AtMost),
             TokenKind::Punctuation('>') if self.peek(1).value == "=" => Some(Keyword::AtLeast),
@@ -236,6 +238,20 @@ impl<'a> Parser<'a> {
         self.advance(width);
         self.trace_as(Role::Name);
         Ok(Name { text, quoted: token.kind != TokenKind::Word, span: self.since(token.span) })
+    }
+
+    /// The name of what is being declared, which a name in the other language may follow. Classes and loops
+    /// make further names of theirs, and so have one each.
+    fn declared_name(&mut self) -> Parsed<Name> {
+        let first = self.name()?;
+        if !self.context.in_body && self.context.class.is_none() && self.eat_sign('/') {
+            let second = self.name()?;
+            if Lang::of_name(&first.text) == Lang::of_name(&second.text) {
+                return fail(SyntaxProblem::SecondNameInSameLanguage, second.span);
+            }
+            self.second_names.push((first.clone(), second));
+        }
+        Ok(first)
     }
 
     fn separated<T>(

@@ -11,7 +11,7 @@ impl Parser<'_> {
     pub(super) fn proposition(&mut self) -> Parsed<Proposition> {
         let start = self.here();
         self.bump();
-        let (name, type_params) = (self.name()?, self.type_params()?);
+        let (name, type_params) = (self.declared_name()?, self.type_params()?);
         let span = self.since(start);
         let mut binders = Vec::new();
         let mut guards = Vec::new();

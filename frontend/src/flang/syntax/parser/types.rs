@@ -71,7 +71,11 @@ impl Parser<'_> {
     pub(super) fn at_typed_name(&self, ahead: usize) -> bool {
         self.after_name(ahead).is_some_and(|next| {
             next.kind == TokenKind::Punctuation(':') || next.keyword() == Some(Keyword::Is)
-        })
+        }) || self.at_two_names(ahead)
+    }
+
+    pub(super) fn at_two_names(&self, ahead: usize) -> bool {
+        self.after_name(ahead).is_some_and(|next| next.kind == TokenKind::Punctuation('/'))
     }
 
     /// `: type` or `является type`.
@@ -83,7 +87,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn typed_name(&mut self) -> Parsed<Param> {
-        Ok(Param { name: self.name()?, ty: self.annotation()? })
+        Ok(Param { name: self.declared_name()?, ty: self.annotation()? })
     }
 
     /// A parameter without a type is named after its type.

@@ -18,7 +18,8 @@ use crate::flang::syntax::tree::{Module, Name};
 
 /// Source text that parses to the same tree, with the keywords of `lang` and without comments.
 pub fn print(module: &Module, lang: Lang) -> String {
-    let mut printer = Printer { text: String::new(), lang, indent: 0, gap: Gap::None };
+    let second_names = module.second_names.clone();
+    let mut printer = Printer { second_names, text: String::new(), lang, indent: 0, gap: Gap::None };
     printer.module(module);
     printer.text + "\n"
 }
@@ -37,6 +38,7 @@ struct Printer {
     lang: Lang,
     indent: usize,
     gap: Gap,
+    second_names: Vec<(Name, Name)>,
 }
 
 impl Printer {
@@ -86,6 +88,12 @@ impl Printer {
         } else {
             // Guillemets would normalise it.
             self.string(&name.text);
+        }
+        let is_first = |(first, _): &(Name, Name)| first.span == name.span && first.text == name.text;
+        if let Some(at) = self.second_names.iter().position(is_first) {
+            let (_, second) = self.second_names.remove(at);
+            self.word("/");
+            self.name(&second);
         }
     }
 
