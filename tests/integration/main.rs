@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::unwrap_used)]
 
+mod attention;
 mod baseline;
 mod burxt;
 mod cache;

@@ -142,6 +142,26 @@ fn the_three_outcomes_are_kept_apart() {
     }
 }
 
+/// The record follows each proof in the whole program, where «Loop» weakens the equation of «First».
+#[test]
+fn a_proof_that_cannot_be_recorded_is_no_success() {
+    let source = "\
+object «Loop»
+  next: «Loop» -> boolean
+total function «First» accepts items: list (big integer) returns big integer
+  requires «not empty» not (empty items)
+  head items
+total function «Pick» accepts items: list (big integer) returns big integer
+  requires «not empty» not (empty items)
+  ensures «one of them» items contains result
+  «First» of items
+";
+    let project = Project::new(&[("pick.flang", source)]);
+    assert_eq!(project.flang(&["check", "pick.flang", "--proof"]).code, 0);
+    let output = project.flang(&["check", "pick.flang", "--proof", "--record", "proofs"]);
+    assert!(output.code == 3 && output.stderr.contains("could not be recorded"), "{output}");
+}
+
 #[test]
 fn a_changed_source_or_an_edited_file_is_refused() {
     let refusal = |change: &dyn Fn(&Project), reason| {

@@ -2,6 +2,7 @@
 //!
 //! - `//= proved`, `//= violated`, `//= conditional` or `//= open` on a claim;
 //! - `//= unproved` on a claim that is false or empty, where only a proof would be wrong;
+//! - `ordinary`, `special` or `special-only` after `violated`, where the class matters;
 //! - `//= FLANG_CODE` on a line that must get this diagnostic;
 //! - `//= impossible`, `//= reachable` or `//= unknown` on a line with a place that can fail.
 //!
@@ -36,7 +37,8 @@ fn findings(report: &Value, expected: &Marks) -> Marks {
         items("diagnostics").map(|diagnostic| mark(diagnostic, diagnostic["code"].as_str().unwrap()));
     let diagnostics = diagnostics.filter(|mark| !is_of_a_claim(&mark.1) || expected.contains(mark));
     let faults = items("faults").map(|fault| mark(fault, fault["status"].as_str().unwrap()));
-    claims.chain(diagnostics).chain(faults.filter(|mark| expected.contains(mark))).collect()
+    let classes = items("claims").filter_map(|claim| Some(mark(claim, claim["class"].as_str()?)));
+    claims.chain(diagnostics).chain(faults.chain(classes).filter(|mark| expected.contains(mark))).collect()
 }
 
 fn file_of(name: &str) -> String {
@@ -86,6 +88,6 @@ macro_rules! programs {
 programs!(
     burxt call_sites classes conversions counting data decimals deep doubles endless exact_and_words faults
     fields_of_nothing folds function_types functions hints invariants items_and_remainders lists loops
-    measures negative_occurrences optional_fields policies rates recursion rounding sorting strings trees
+    measures negative_occurrences optional_fields policies rates recursion rounding sorting special_numbers strings trees
     type_arguments vacuity witnesses
 );
