@@ -1,7 +1,7 @@
 -- flang for Neovim 0.11 or later. Copy this file to ~/.config/nvim/plugin/.
 
 vim.filetype.add({
-  extension = { flang = "flang", fp = "flang", ["фп"] = "flang", ["фланг"] = "flang", bx = "burxt" },
+  extension = { flang = "flang", fscript = "flang", fp = "flang", ["фп"] = "flang", ["фланг"] = "flang", bx = "burxt" },
 })
 
 vim.api.nvim_create_autocmd("FileType", {

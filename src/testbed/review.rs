@@ -203,6 +203,6 @@ fn written(program: &Program, value: &Value) -> Option<String> {
                 ),
             }
         }
-        Value::Decimal(_) | Value::Absent | Value::Closure(_) => return None,
+        Value::Decimal(_) | Value::BigDecimal(_) | Value::Absent | Value::Closure(_) => return None,
     })
 }

@@ -119,8 +119,8 @@ fn an_imported_type_is_not_taken_for_a_built_in_one() {
 
 #[test]
 fn translation_names_the_declarations_that_it_leaves() {
-    let output = flang_fed(ROOT, &["fmt", "--keywords", "en", "-"], "модуль «М»\nплан  «П»\n");
-    assert_eq!((output.code, &*output.stdout), (0, "module «М»\nплан  «П»\n"));
+    let output = flang_fed(ROOT, &["fmt", "--keywords", "en", "-"], "модуль «М»\nпроцесс  «П»\n");
+    assert_eq!((output.code, &*output.stdout), (0, "module «М»\nпроцесс  «П»\n"));
     assert!(output.stderr.starts_with("FLANG_UNSUPPORTED"), "{output}");
 }
 

@@ -159,7 +159,7 @@ total function «Through» accepts f: nat -> nat, n: nat returns nat
   f of n
 total function «All» returns list (nat -> nat)
   [function «Good», function «Bad», function «Unsure», function «Through» with f equal to function «Good»]
-plan «Later»
+process «Later»
 "#
     );
     let main = format!(

@@ -49,19 +49,19 @@ fn an_importers_type_does_not_replace_a_built_in_one() {
 #[test]
 fn an_unjudged_name_does_not_fall_to_a_namesake_of_another_kind() {
     let cases = [
-        "type «weight» is точное целое со знаком\ntotal function weight returns number\n  1\n\
+        "category «K»\ntype «weight» is «K»\ntotal function weight returns number\n  1\n\
          proposition «p»\n  for all w: «weight»\n  claim w is at least 0\n",
         "type «Plan»\n  variant «Free»\n  variant «Paid»\n\
-         total function «Free» returns «Plan»\n  in monad «M»\n    variant «Paid»\n\
+         total function «Free» returns «Plan»\n  «K»\ncategory «K»\n\
          proposition «p»\n  for all n: nat\n  claim «Free» is variant «Free»\n",
     ];
     for root in cases {
         let output = Project::new(&[("root.flang", root)]).flang(&["check", "root.flang", "--proof"]);
         assert!(output.stderr.contains("«p» is not judged"), "{output}");
     }
-    let beside_a_plan = "план «Б»\nтотальная функция «Б» принимает н: нат возвращает нат\n  н\n\
+    let beside_a_process = "процесс «Б»\nтотальная функция «Б» принимает н: нат возвращает нат\n  н\n\
                          утверждение «у»\n  для всех н: нат\n  утверждаем («Б» от н) равно н\n";
-    assert_eq!(verdicts(beside_a_plan, ""), ["proved"]);
+    assert_eq!(verdicts(beside_a_process, ""), ["proved"]);
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_module_means_under_an_importer_what_it_means_alone() {
         (format!("exports «Value»\nuses «Borrower»\n{}total function «Value» returns nat\n  «Borrowed»\n", constant("Rate", 7)),
             constant("Rate", 0)),
         ("uses «Numbers»\ntotal function «Value» returns number\n  «Абсолютное значение» of 7\n".to_owned(),
-            "total function «Абсолютное значение» returns точное целое со знаком\n  0\n".to_owned()),
+            "total function «Абсолютное значение» returns «K»\n  0\ncategory «K»\n".to_owned()),
         ("object «Box»\n  size: nat\ntotal function «Value» returns number\n  fold [] starting with 7 as sum and box → sum plus box.size\n".to_owned(),
             "object «Crate»\n  size: string\n".to_owned()),
     ];
@@ -192,7 +192,7 @@ total function «Held» returns nat -> boolean
 #[test]
 fn a_name_from_outside_never_falls_to_a_hidden_function() {
     let apply = "total function «Apply» accepts test: nat -> boolean returns boolean\n  test of 1\n";
-    let unjudged = "total function «Allow» accepts n: точное целое со знаком returns boolean\n  ensures «sure» result\n  false\n";
+    let unjudged = "total function «Allow» accepts n: «K» returns boolean\n  ensures «sure» result\n  false\ncategory «K»\n";
     let judged = "total function «Allow» accepts n: nat returns boolean\n  false\n";
     for own in ["", unjudged, judged] {
         let root = format!("uses «Keeper»\n{apply}{own}");

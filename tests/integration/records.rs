@@ -317,7 +317,7 @@ fn confirmed_claims_do_not_make_up_for_a_file_that_did_not_pass() {
     for (rest, reason) in [
         ("total function «Bad» returns number\n  «Half» of 11\n", "FLANG_PRECONDITION_CALL"),
         ("total function «One» returns nat\n  example «e»\n    expected 2\n  1\n", "FLANG_EXAMPLE"),
-        ("proposition «p»\n  for all n: точное целое со знаком\n  claim n equals 0\n", "FLANG_UNSUPPORTED"),
+        ("proposition «p»\n  for all n: «K»\n  claim n equals 0\ncategory «K»\n", "FLANG_UNSUPPORTED"),
     ] {
         let project = Project::new(&[("rules.flang", &format!("{SOUND}{rest}"))]);
         project.flang(&["check", "rules.flang", "--proof", "--record", "record"]);

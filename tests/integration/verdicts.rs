@@ -86,8 +86,8 @@ macro_rules! programs {
 }
 
 programs!(
-    burxt call_sites classes conversions counting data decimals deep doubles endless exact_and_words faults
-    fields_of_nothing folds function_types functions hints invariants items_and_remainders lists loops
-    measures negative_occurrences optional_fields policies rates recursion rounding sorting special_numbers strings trees
-    type_arguments vacuity witnesses
+    big_decimals burxt call_sites classes conversions counting data decimals deep doubles endless
+    exact_and_words faults fields_of_nothing folds function_types functions guarded_fields hints invariants
+    items_and_remainders lists loops measures negative_occurrences optional_fields policies rates recursion
+    rounding searches signed_integers sorting special_numbers strings trees type_arguments vacuity witnesses
 );

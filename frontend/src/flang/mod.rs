@@ -19,7 +19,7 @@ use crate::language::{Checked, Inputs, Language, Linked, ModuleSource, WithInput
 
 impl Language for Flang {
     fn extensions(&self) -> &'static [&'static str] {
-        &["flang", "fp", "фп", "фланг"]
+        &["flang", "fscript", "fp", "фп", "фланг"]
     }
 
     fn link(&self, path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {

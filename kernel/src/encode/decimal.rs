@@ -1,4 +1,4 @@
-//! Exact decimals, as their counts: integers that must stay within 64 bits.
+//! Exact decimals, as their counts: integers that must stay within 64 bits, unless the decimal is big.
 //!
 //! A count does not know its scale, so whatever depends on one is encoded here, from the types.
 
@@ -12,19 +12,17 @@ pub fn fits(logic: &Logic, count: Term) -> Term {
 
 /// `None` if `op` means for these operands just what it means for their counts.
 pub fn apply(logic: &Logic, op: Prim, args: &[(Term, Type)], result: &Type) -> Option<Outcome> {
-    let exact = match (op, args, result) {
-        (Prim::ToText, [(count, Type::Decimal(scale))], _) => {
-            return Some(logic.total(text(logic, *count, *scale)));
-        }
-        (Prim::Arithmetic(Arithmetic::Multiply), _, Type::Decimal(_)) => product(logic, args).0,
-        (Prim::Arithmetic(op), [(left, _), (right, _)], Type::Decimal(_)) => {
+    let exact = match (op, args, result.places()) {
+        (Prim::ToText, [(count, ty)], _) => return Some(logic.total(text(logic, *count, ty.places()?))),
+        (Prim::Widen, ..) | (Prim::Arithmetic(Arithmetic::Multiply), _, Some(_)) => product(logic, args).0,
+        (Prim::Arithmetic(op), [(left, _), (right, _)], Some(_)) => {
             logic.total(logic.arithmetic(op, *left, *right))
         }
-        (_, _, Type::Decimal(scale)) => {
+        (_, _, Some(scale)) => {
             let (rounding, factors, divisors) = op.as_rounding(args)?;
             let (dividend, dividend_scale) = product(logic, factors);
             let (divisor, divisor_scale) = product(logic, divisors);
-            let (up, down) = (usize::from(*scale) + divisor_scale, dividend_scale);
+            let (up, down) = (usize::from(scale) + divisor_scale, dividend_scale);
             let shifted = |count, places| times(logic, count, logic.integer(Decimal::unit(places)));
             let above = shifted(dividend.value, up.saturating_sub(down));
             let value = nearest(logic, rounding, above, shifted(divisor.value, down.saturating_sub(up)));
@@ -33,7 +31,8 @@ pub fn apply(logic: &Logic, op: Prim, args: &[(Term, Type)], result: &Type) -> O
         }
         _ => return None,
     };
-    Some(Outcome { returns: logic.and([exact.returns, fits(logic, exact.value)]), ..exact })
+    let fits = matches!(result, Type::Decimal(_)).then(|| fits(logic, exact.value));
+    Some(Outcome { returns: logic.and([exact.returns].into_iter().chain(fits)), ..exact })
 }
 
 /// The count of an exact product, and its scale.
@@ -43,7 +42,7 @@ fn product(logic: &Logic, factors: &[(Term, Type)]) -> (Outcome, usize) {
     let mut scale = 0;
     for (factor, ty) in factors {
         match ty {
-            Type::Decimal(places) => scale += usize::from(*places),
+            Type::Decimal(places) | Type::BigDecimal(places) => scale += usize::from(*places),
             Type::Number(_) => conditions.push(logic.test(Op::FitsKind(NumberKind::Integer), &[*factor])),
             _ => {}
         }

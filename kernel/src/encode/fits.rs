@@ -29,9 +29,8 @@ pub fn fits(logic: &Logic, value: Term, ty: &Type, bounded: bool) -> Term {
             logic.call(logic.define(Callee::Fits { ty: ty.clone(), bounded }), &[value]).value
         }
         Type::Function(..) => logic.make(Head::FitsFunction(ty.clone()), vec![value], Sort::Bool),
-        Type::Data(..) | Type::BigInteger | Type::Word(_) | Type::Bool | Type::Nothing | Type::Param(_) => {
-            logic.bool(true)
-        }
+        Type::BigInteger | Type::SignedExact | Type::BigDecimal(_) => logic.bool(true),
+        Type::Data(..) | Type::Word(_) | Type::Bool | Type::Nothing | Type::Param(_) => logic.bool(true),
     }
 }
 
@@ -66,8 +65,8 @@ pub fn is_constrained(program: &Program, ty: &Type, bounded: bool) -> bool {
     let mut seen = Vec::new();
     while let Some(ty) = pending.pop() {
         match &ty {
-            Type::Number(NumberKind::Any) | Type::BigInteger | Type::Word(_) => {}
-            Type::Bool | Type::Nothing | Type::Param(_) => {}
+            Type::Number(NumberKind::Any) | Type::BigInteger | Type::SignedExact | Type::BigDecimal(_) => {}
+            Type::Word(_) | Type::Bool | Type::Nothing | Type::Param(_) => {}
             Type::Text if !bounded => {}
             Type::List(item) if !bounded => pending.push(Type::clone(item)),
             Type::Data(..) if seen.contains(&ty) => {}

@@ -14,10 +14,13 @@ pub fn is_partial(op: Prim, operand: &Type, result: &Type) -> bool {
         Prim::Arithmetic(op) => match result {
             Type::Number(_) => false,
             Type::Word(_) | Type::Decimal(_) => true,
-            Type::BigInteger => matches!(op, Arithmetic::Divide | Arithmetic::Remainder),
+            Type::BigInteger | Type::SignedExact | Type::BigDecimal(_) => {
+                matches!(op, Arithmetic::Divide | Arithmetic::Remainder)
+            }
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },
-        Prim::Round(_) | Prim::RoundQuotient(_) | Prim::Require | Prim::FromDigits => true,
+        Prim::Round(_) => matches!(result, Type::Decimal(_)),
+        Prim::RoundQuotient(_) | Prim::Require | Prim::FromDigits => true,
         Prim::ToNumber => !matches!(operand, Type::Word(word) if word.bits < 64),
         Prim::Head | Prim::Tail | Prim::Item | Prim::Character | Prim::Substring | Prim::Split => true,
         Prim::CharacterCode | Prim::CharacterByCode | Prim::ToWord(_) | Prim::Shift(_) => true,
@@ -46,9 +49,7 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
         Prim::Arithmetic(op) | Prim::Wrapping(op @ (Arithmetic::Divide | Arithmetic::Remainder)) => {
             arithmetic(logic, op, first, last, result)
         }
-        Prim::Round(_) | Prim::RoundQuotient(_) => {
-            unreachable!("only decimals round, and they are encoded apart")
-        }
+        Prim::Round(_) | Prim::RoundQuotient(_) | Prim::Widen => unreachable!("encoded with the decimals"),
         Prim::Wrapping(op) => direct(Op::Arithmetic(op)),
         Prim::WideMultiply(record) => {
             let halves = [Op::MultiplyHigh, Op::Arithmetic(Arithmetic::Multiply)];
@@ -191,7 +192,21 @@ fn arithmetic(logic: &Logic, op: Arithmetic, left: Term, right: Term, ty: &Type)
         (Type::ExactNatural | Type::Fraction, Arithmetic::Subtract) => logic.at_most(right, left),
         _ => logic.bool(true),
     };
-    Outcome { value: logic.arithmetic(op, left, right), returns }
+    let value = match (ty, op) {
+        (Type::SignedExact, Arithmetic::Divide | Arithmetic::Remainder) => floored(logic, op, left, right),
+        _ => logic.arithmetic(op, left, right),
+    };
+    Outcome { value, returns }
+}
+
+/// Division truncates, which is one too high where the remainder has the sign that the divisor has not.
+fn floored(logic: &Logic, op: Arithmetic, dividend: Term, divisor: Term) -> Term {
+    let zero = logic.integer(0);
+    let rest = logic.arithmetic(Arithmetic::Remainder, dividend, divisor);
+    let is_too_high = logic.ite(logic.less(divisor, zero), logic.less(zero, rest), logic.less(rest, zero));
+    let truncated = logic.arithmetic(op, dividend, divisor);
+    let step = if op == Arithmetic::Divide { logic.integer(-1) } else { divisor };
+    logic.ite(is_too_high, logic.arithmetic(Arithmetic::Add, truncated, step), truncated)
 }
 
 fn substring(logic: &Logic, text: Term, from: Outcome, to: Outcome) -> Outcome {

@@ -204,7 +204,11 @@ impl<'e, 'p> Translation<'e, 'p> {
                 self.construct(expr, *constructor, fields, Some(original))?
             }
             ExprKind::Field { record, constructor, position } => {
-                logic.select(Ctor::Declared(*constructor), *position, self.value(*record)?)
+                let record = self.value(*record)?;
+                if !self.is_known_to_be(*constructor, record) {
+                    self.fault_unless(expr, logic.is(Ctor::Declared(*constructor), record));
+                }
+                logic.select(Ctor::Declared(*constructor), *position, record)
             }
             ExprKind::Is { value, constructor } => {
                 logic.is(Ctor::Declared(*constructor), self.value(*value)?)
@@ -252,6 +256,16 @@ impl<'e, 'p> Translation<'e, 'p> {
                 value
             }
         })
+    }
+
+    /// Whether the path says in so many words that `constructor` built `value`, or that no other did.
+    fn is_known_to_be(&self, constructor: ConstructorId, value: Term) -> bool {
+        let logic = self.logic;
+        let is = |constructor| logic.is(Ctor::Declared(constructor), value);
+        let is_known = |fact| self.path.iter().any(|it| logic.conjuncts(*it).contains(&fact));
+        let all = &logic.program[logic.program[constructor].data].constructors;
+        all.iter().all(|other| *other == constructor || is_known(logic.not(is(*other))))
+            || is_known(is(constructor))
     }
 
     fn choose(&self, condition: Term, then: Outcome, otherwise: Outcome) -> Encoded<Outcome> {

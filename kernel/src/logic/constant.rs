@@ -71,6 +71,7 @@ impl From<&Literal> for Constant {
             Literal::Integer(value) => Constant::Integer(value.clone()),
             Literal::Fraction(value) => Constant::Rational(value.clone()),
             Literal::Decimal { count, .. } => Constant::Integer((*count).into()),
+            Literal::BigDecimal(decimal) => Constant::Integer(decimal.count.clone()),
             Literal::Word(word, value) => Constant::Word(*word, *value),
             Literal::Text(text) => Constant::Text(Rc::from(&**text)),
             Literal::Bool(value) => Constant::Bool(*value),

@@ -39,7 +39,8 @@ impl Sort {
         match ty {
             Type::Number(_) => Sort::Number,
             // A decimal is its count.
-            Type::ExactNatural | Type::BigInteger | Type::Decimal(_) => Sort::Integer,
+            Type::Decimal(_) | Type::BigDecimal(_) => Sort::Integer,
+            Type::ExactNatural | Type::BigInteger | Type::SignedExact => Sort::Integer,
             Type::Fraction => Sort::Rational,
             Type::Word(word) => Sort::Word(*word),
             Type::Text => Sort::Text,

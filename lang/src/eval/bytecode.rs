@@ -19,7 +19,8 @@ pub struct Compiled<'p> {
     pub(super) unjudged_postconditions: FxHashMap<FunctionId, &'p str>,
     /// By function.
     pub(super) bodies: Vec<Routine>,
-    /// Of each precondition, claim and measure. A postcondition takes the result as a last argument.
+    /// Of each precondition, claim, measure and computed value of an example. A postcondition takes the
+    /// result as a last argument.
     pub(super) clauses: FxHashMap<ExprId, Routine>,
 }
 
@@ -129,7 +130,7 @@ pub(super) enum Op<'p> {
     MatchVariant { value: Operand, constructor: ConstructorId, target: Address },
     MatchEmpty { value: Operand, target: Address },
     MatchCons { value: Operand, head: Register, tail: Register, target: Address },
-    /// Follows the last arm of a match, which no value of its type gets past.
+    /// Follows the last arm of a match, or the test before a variant's field is read.
     NoMatch,
     /// Moves the first item of `list`, if there is one, to `item`, and then jumps.
     Next { list: Register, item: Register, target: Address },

@@ -8,11 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bytecode::{
     Address, COMMON_CONSTANTS, CallSite, Compiled, Constant, Op, Operand, Register, Routine,
 };
+use super::constant::{is_written_out, only_builds};
 use super::judge::sub_claims;
 use super::moves::mark_last_uses;
 use crate::ir::{
-    Arm, Connective, DeclarationId, EachKind, ExprId, ExprKind, FunctionId, Pattern, Prim, Program, Slot,
-    with_stack,
+    Arm, Connective, DeclarationId, EachKind, Example, ExprId, ExprKind, FunctionId, Pattern, Prim, Program,
+    Slot, with_stack,
 };
 use crate::termination::{Guard, Termination};
 
@@ -45,6 +46,9 @@ impl<'p> Compiled<'p> {
                 let root = program.claim(claim).condition;
                 clauses.push((root, routine(root, true)));
             }
+            let examples = declaration.as_function().into_iter().flat_map(|it| &program[it].examples);
+            let computed = examples.flat_map(Example::values).filter(|root| !is_written_out(program, *root));
+            clauses.extend(computed.map(|root| (root, routine(root, false))));
             compiled.bodies.extend(body);
             compiled.clauses.extend(clauses);
         }
@@ -324,8 +328,17 @@ impl<'c, 'p> Compiler<'c, 'p> {
             ExprKind::Update { record, ref fields, .. } => {
                 Op::Update { to, record: self.operand(record), fields: self.operands(fields) }
             }
-            ExprKind::Field { record, position, .. } => {
-                Op::Field { to, record: self.operand(record), position: position as u32 }
+            ExprKind::Field { record, constructor, position } => {
+                let record = self.operand(record);
+                if program[program[constructor].data].constructors.len() > 1 {
+                    let unmatched =
+                        self.emit(expr, Op::MatchVariant { value: record, constructor, target: LATER });
+                    let matched = self.emit(expr, Op::Jump { target: LATER });
+                    self.land([unmatched]);
+                    self.emit(expr, Op::NoMatch);
+                    self.land([matched]);
+                }
+                Op::Field { to, record, position: position as u32 }
             }
             ExprKind::Is { value, constructor } => Op::Is { to, value: self.operand(value), constructor },
             ExprKind::List(ref items) => {
@@ -525,9 +538,7 @@ fn written_values(program: &Program, root: ExprId) -> FxHashSet<ExprId> {
     let mut values = FxHashSet::default();
     for expr in program.walk(root).collect::<Vec<_>>().into_iter().rev() {
         let kind = &program[expr].kind;
-        use ExprKind::{Construct, FunctionValue, List, Literal};
-        let only_builds = matches!(kind, Literal(_) | List(_) | Construct { .. } | FunctionValue { .. });
-        if only_builds && kind.children().iter().all(|child| values.contains(child)) {
+        if only_builds(kind) && kind.children().iter().all(|child| values.contains(child)) {
             values.insert(expr);
         }
     }

@@ -4,10 +4,17 @@ use super::apply_prim;
 use super::bytecode::Constant;
 use crate::ir::{ExprId, ExprKind, Program, Value, with_stack};
 
-/// The value of an example's argument or expected result.
-///
+pub(super) fn only_builds(kind: &ExprKind) -> bool {
+    use ExprKind::{Construct, FunctionValue, List, Literal};
+    matches!(kind, Literal(_) | List(_) | Construct { .. } | FunctionValue { .. })
+}
+
+pub(super) fn is_written_out(program: &Program, root: ExprId) -> bool {
+    program.walk(root).all(|expr| only_builds(&program[expr].kind))
+}
+
 /// # Panics
-/// If `expr` does more than spell out a value, which the checker rules out for those.
+/// If `expr` does more than spell out a value.
 pub fn constant(program: &Program, expr: ExprId) -> Value {
     try_constant(program, expr).expect("a written value is closed and cannot fail")
 }

@@ -1,17 +1,67 @@
 //! The examples that an author writes beside a function.
 
-use super::constant::constant;
+use super::bytecode::Compiled;
+use super::checks::Checks;
+use super::constant::{constant, is_written_out};
 use super::machine::Machine;
+use super::meter::Limits;
 use super::stop::Stop;
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::diagnostic::{Bilingual, Code, Diagnostic};
 use crate::ir::print::value_excerpt;
-use crate::ir::{Cast, Example, ExprId, Fuel, FunctionId, Local, Program, Value};
+use crate::ir::{Cast, DeclarationId, Example, ExprId, Fuel, FunctionId, Local, Name, Program, Value};
+use crate::termination;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExampleFailure {
     Mismatch { expected: Value, actual: Value },
     Stopped(Stop),
+}
+
+impl Machine<'_> {
+    /// An example's argument or expected result. One that is computed takes a run of its own.
+    fn example_value(&mut self, root: ExprId) -> Result<Value, Stop> {
+        let Some(&routine) = self.compiled.clauses.get(&root) else {
+            return Ok(constant(self.program(), root));
+        };
+        self.start(self.checks.watch());
+        self.run_with(routine, [], self.floor())
+    }
+
+    /// The name and the arguments of each example whose arguments can be computed.
+    pub fn example_inputs(&mut self, declaration: DeclarationId) -> Vec<(Name, Vec<Value>)> {
+        let program = self.program();
+        let examples = declaration.as_function().into_iter().flat_map(|function| &program[function].examples);
+        let input = |example: &Example| {
+            let args = example.args.iter().map(|arg| self.example_value(*arg).ok());
+            Some((example.name, args.collect::<Option<_>>()?))
+        };
+        examples.filter_map(input).collect()
+    }
+
+    /// What the function returns, and what it should.
+    fn example_results(&mut self, function: FunctionId, example: &Example) -> Result<[Value; 2], Stop> {
+        let program = self.program();
+        // A function that is declared with another range may still keep to the parameter's in this run.
+        let argument = |(arg, param): (&ExprId, &Local)| {
+            let value = self.example_value(*arg)?;
+            let cast = Cast { from: program[*arg].ty.clone(), to: param.ty.clone(), site: *arg };
+            Ok(cast.apply(program, &value, &mut { Fuel::UNLIMITED }).unwrap_or(value))
+        };
+        let args = example.args.iter().zip(program[function].scope.params()).map(argument);
+        let args = args.collect::<Result<Vec<_>, Stop>>()?;
+        Ok([self.call_checked(function, &args)?, self.example_value(example.expected)?])
+    }
+}
+
+/// The values of these parts of examples, for those who have no machine. One that stops is `None`.
+pub fn example_values(program: &Program, roots: &[ExprId]) -> Vec<Option<Value>> {
+    if roots.iter().all(|root| is_written_out(program, *root)) {
+        return roots.iter().map(|root| Some(constant(program, *root))).collect();
+    }
+    let compiled = Compiled::new(program, &termination::analyse(program));
+    let mut machine = Machine::new(&compiled, Limits::default(), Checks::Meaning);
+    roots.iter().map(|root| machine.example_value(*root).ok()).collect()
 }
 
 /// An example is a call from outside, so it must meet the preconditions.
@@ -20,19 +70,10 @@ pub fn run_example(
     function: FunctionId,
     example: &Example,
 ) -> Result<(), ExampleFailure> {
-    let program = machine.program();
-    // A function that is declared with another range may still keep to the parameter's in this run.
-    let argument = |(arg, param): (&ExprId, &Local)| {
-        let value = constant(program, *arg);
-        let cast = Cast { from: program[*arg].ty.clone(), to: param.ty.clone(), site: *arg };
-        cast.apply(program, &value, &mut { Fuel::UNLIMITED }).unwrap_or(value)
-    };
-    let args: Vec<Value> = example.args.iter().zip(program[function].scope.params()).map(argument).collect();
     machine.runs_example = true;
-    let outcome = machine.call_checked(function, &args);
+    let results = machine.example_results(function, example);
     machine.runs_example = false;
-    let actual = outcome.map_err(ExampleFailure::Stopped)?;
-    let expected = constant(program, example.expected);
+    let [actual, expected] = results.map_err(ExampleFailure::Stopped)?;
     if actual == expected { Ok(()) } else { Err(ExampleFailure::Mismatch { expected, actual }) }
 }
 

@@ -146,7 +146,7 @@ impl<'c> Machine<'c> {
         }
     }
 
-    fn run_with<'v>(
+    pub(super) fn run_with<'v>(
         &mut self,
         routine: Routine,
         args: impl IntoIterator<Item = &'v Value>,

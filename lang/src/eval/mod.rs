@@ -24,7 +24,7 @@ pub use bytecode::Compiled;
 pub use checks::Checks;
 pub use compile::branches;
 pub use constant::constant;
-pub use example::{ExampleFailure, run_example};
+pub use example::{ExampleFailure, example_values, run_example};
 pub use judge::{Judgement, arises_in, failing_part, is_fault_of_input, judge};
 pub use machine::Machine;
 pub use meter::Limits;

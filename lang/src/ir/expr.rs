@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use super::{ConstructorId, ExprId, FunctionId, Slot, Type, WordType};
+use super::{BigDecimal, ConstructorId, ExprId, FunctionId, Slot, Type, WordType};
 use crate::diagnostic::Span;
 
 /// One node of a tree: no expression has two parents.
@@ -68,6 +68,7 @@ pub enum ExprKind {
         constructor: ConstructorId,
         fields: Vec<(usize, ExprId)>,
     },
+    /// A value of another constructor is a fault.
     /// An optional field may give `ничто`; see [`Program::null_checks`](super::Program::null_checks).
     Field {
         record: ExprId,
@@ -111,13 +112,14 @@ pub enum ExprKind {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Number(f64),
-    /// Of `точное целое` or `большое целое`.
+    /// Of any unbounded integer type.
     Integer(IBig),
     Fraction(RBig),
     Decimal {
         count: i64,
         scale: u8,
     },
+    BigDecimal(BigDecimal),
     Word(WordType, i128),
     Text(Box<str>),
     Bool(bool),
@@ -133,6 +135,7 @@ impl Hash for Literal {
             Literal::Integer(integer) => integer.to_string().hash(state),
             Literal::Fraction(fraction) => fraction.to_string().hash(state),
             Literal::Decimal { count, scale } => (count, scale).hash(state),
+            Literal::BigDecimal(decimal) => decimal.to_string().hash(state),
             Literal::Word(ty, value) => (ty, value).hash(state),
             Literal::Text(text) => text.hash(state),
             Literal::Bool(flag) => flag.hash(state),
@@ -186,15 +189,18 @@ pub enum Prim {
     /// On two numbers, or two values of one exact or word type.
     ///
     /// Decimals add and subtract at one scale. Their product is exact and adds the scales; either
-    /// factor may be of any integer type instead. Overflow is a fault, and they do not divide here.
+    /// factor may be of any integer type instead. It is big if a factor is. Overflow is a fault, and
+    /// they do not divide here.
     Arithmetic(Arithmetic),
     /// The exact product of one or more factors, rounded once to the scale of this node's type. Each
-    /// is a decimal or of an integer type. Only the result must fit 64 bits, so Burxt's rounded
+    /// is a decimal or of an integer type. Only the result must fit its type, so Burxt's rounded
     /// `a * b` is this on `[a, b]`.
     Round(Rounding),
     /// Dividend, divisor: their exact quotient, rounded once as by `Round`, which is Burxt's `a / b`.
     /// The dividend may be given as several factors. A zero divisor is a fault.
     RoundQuotient(Rounding),
+    /// A decimal as a big one of the same scale, or any integer as one that is unbounded and signed.
+    Widen,
     /// `с переполнением`: adds, subtracts or multiplies words modulo their width.
     Wrapping(Arithmetic),
     /// `с двойной разрядностью`: builds this record from the high half and then the low half.

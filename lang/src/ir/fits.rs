@@ -18,8 +18,9 @@ impl Value {
             (Value::Integer(integer), Type::ExactNatural) => *integer >= IBig::ZERO,
             (Value::Fraction(fraction), Type::Fraction) => *fraction.numerator() >= IBig::ZERO,
             (Value::Decimal(decimal), Type::Decimal(scale)) => decimal.scale == *scale,
+            (Value::BigDecimal(decimal), Type::BigDecimal(scale)) => decimal.scale == *scale,
             (Value::Word(word), Type::Word(ty)) => word.ty() == *ty,
-            (Value::Integer(_), Type::BigInteger)
+            (Value::Integer(_), Type::BigInteger | Type::SignedExact)
             | (Value::Text(_), Type::Text)
             | (Value::Bool(_), Type::Bool)
             | (Value::Nothing, Type::Nothing)

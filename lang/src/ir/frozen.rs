@@ -15,6 +15,7 @@ enum Node {
     Bool(bool),
     Word { signed: bool, bits: u8, low_bits: u64 },
     Decimal(i64, u8),
+    BigDecimal(String, u8),
     Nothing,
     Absent,
     Integer(String),
@@ -37,6 +38,7 @@ impl Frozen {
                     Node::Word { signed: ty.signed, bits: ty.bits, low_bits: *low_bits }
                 }
                 Value::Decimal(decimal) => Node::Decimal(decimal.count, decimal.scale),
+                Value::BigDecimal(decimal) => Node::BigDecimal(decimal.count.to_string(), decimal.scale),
                 Value::Nothing => Node::Nothing,
                 Value::Absent => Node::Absent,
                 Value::Integer(integer) => Node::Integer(integer.to_string()),
@@ -71,6 +73,7 @@ impl Frozen {
                     Value::Word(Word { ty: WordType { signed, bits }, low_bits })
                 }
                 &Node::Decimal(count, scale) => Value::Decimal(Decimal { count, scale }),
+                Node::BigDecimal(count, scale) => Value::big_decimal(count.parse().ok()?, *scale),
                 Node::Nothing => Value::Nothing,
                 Node::Absent => Value::Absent,
                 Node::Integer(digits) => Value::Integer(digits.parse().ok()?),

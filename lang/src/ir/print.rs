@@ -109,6 +109,7 @@ impl<'p> Printer<'p> {
             }
             Value::Fraction(fraction) => self.quotient(fraction.numerator(), fraction.denominator()),
             Value::Decimal(decimal) => write!(self, "{decimal}"),
+            Value::BigDecimal(decimal) => write!(self, "{decimal}"),
             Value::Word(word) => write!(self, "{} {}", word.ty(), word.value()),
             Value::Text(text) => self.quoted('"', text.chars().iter().copied(), '"'),
             Value::Bool(true) => self.say("да", "true"),
@@ -221,8 +222,12 @@ impl<'p> Printer<'p> {
             Type::Number(NumberKind::Thousandths) => self.say("тысячных", "thousandths"),
             Type::ExactNatural => self.say("точное целое", "exact integer"),
             Type::BigInteger => self.say("большое целое", "big integer"),
+            Type::SignedExact => self.say("точное целое со знаком", "signed exact integer"),
             Type::Fraction => self.say("точное дробное", "exact fraction"),
             Type::Decimal(scale) => write!(self, "{} {scale}", self.lang.pick("десятичное", "decimal")),
+            Type::BigDecimal(scale) => {
+                write!(self, "{} {scale}", self.lang.pick("большое десятичное", "big decimal"))
+            }
             Type::Word(word) => write!(self, "{word}"),
             Type::Text => self.say("строка", "string"),
             Type::Bool => self.say("признак", "boolean"),

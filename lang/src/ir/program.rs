@@ -135,7 +135,7 @@ pub struct Postcondition {
     pub induction_hint: Option<Slot>,
 }
 
-/// Its expressions are closed values that fit their declared types.
+/// Its expressions are closed. Nothing is proved of them: they are checked as they run.
 #[derive(Clone, Debug, Hash)]
 pub struct Example {
     pub name: Name,
@@ -143,6 +143,13 @@ pub struct Example {
     pub args: Vec<ExprId>,
     pub expected: ExprId,
     pub span: Span,
+}
+
+impl Example {
+    /// The arguments, and then the expected result.
+    pub fn values(&self) -> impl Iterator<Item = ExprId> {
+        self.args.iter().copied().chain([self.expected])
+    }
 }
 
 #[derive(Clone, Debug, Hash)]

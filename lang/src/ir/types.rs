@@ -18,10 +18,14 @@ pub enum Type {
     ExactNatural,
     /// `большое целое`: unbounded and signed.
     BigInteger,
+    /// `точное целое со знаком`: the same values, but a quotient is rounded down.
+    SignedExact,
     /// `точное дробное`: a rational that is never negative.
     Fraction,
     /// `десятичное N`: a signed 64-bit count of 10^-N, for N up to 18.
     Decimal(u8),
+    /// `большое десятичное N`: an unbounded count of 10^-N.
+    BigDecimal(u8),
     Word(WordType),
     Text,
     Bool,
@@ -39,6 +43,11 @@ impl Type {
 
     pub fn list_of(item: Type) -> Type {
         Type::List(Arc::new(item))
+    }
+
+    /// The scale of a decimal of either size.
+    pub fn places(&self) -> Option<u8> {
+        if let Type::Decimal(scale) | Type::BigDecimal(scale) = self { Some(*scale) } else { None }
     }
 
     /// The item, the type arguments, or the parameters and then the result.

@@ -283,15 +283,25 @@ impl<'p> Validator<'p> {
 
     /// All the types are base types.
     fn is_operation(&self, op: Prim, operands: &[Type], result: &Type) -> bool {
-        use Type::{Bool, Decimal, ExactNatural, Fraction, List, Nothing, Number, Text, Word};
+        use Type::{
+            BigDecimal, BigInteger, Bool, Decimal, ExactNatural, Fraction, List, Nothing, Number,
+            SignedExact, Text, Word,
+        };
         let is_numeric = |ty: &Type| scale_of(ty).is_some() || *ty == Fraction;
         let builds = |constructor| self.field_types(constructor, result).is_ok();
         match (op, operands, result) {
-            (Prim::Arithmetic(Arithmetic::Multiply), [a, b], Decimal(scale)) => {
-                scale_of(a).zip(scale_of(b)).is_some_and(|(a, b)| a + b == *scale)
+            (Prim::Arithmetic(Arithmetic::Multiply), [a, b], Decimal(scale) | BigDecimal(scale)) => {
+                let is_big = |ty: &Type| matches!(ty, BigDecimal(_));
+                (is_big(a) || is_big(b)) == is_big(result)
+                    && scale_of(a).zip(scale_of(b)).is_some_and(|(a, b)| a + b == *scale)
             }
             (Prim::Arithmetic(_), [a, b], _) => is_numeric(a) && a == b && a == result,
-            (Prim::Round(_), [_, ..], Decimal(_)) | (Prim::RoundQuotient(_), [_, _, ..], Decimal(_)) => {
+            (Prim::Widen, [Decimal(own)], BigDecimal(scale)) => own == scale,
+            (Prim::Widen, [integer], BigInteger | SignedExact) => {
+                scale_of(integer).is_some() && integer.places().is_none()
+            }
+            (Prim::Round(_), [_, ..], Decimal(_) | BigDecimal(_))
+            | (Prim::RoundQuotient(_), [_, _, ..], Decimal(_) | BigDecimal(_)) => {
                 operands.iter().all(|factor| scale_of(factor).is_some())
             }
             (Prim::Wrapping(_) | Prim::Bitwise(_), [a, b], Word(_)) => a == b && a == result,
@@ -342,16 +352,18 @@ fn item_of(list: &Type) -> Valid<&Type> {
 /// Of a type that may be a factor of a decimal.
 fn scale_of(ty: &Type) -> Option<u8> {
     match ty {
-        Type::Decimal(scale) => Some(*scale),
-        Type::Number(_) | Type::ExactNatural | Type::BigInteger | Type::Word(_) => Some(0),
-        _ => None,
+        Type::Number(_) | Type::ExactNatural | Type::BigInteger | Type::SignedExact | Type::Word(_) => {
+            Some(0)
+        }
+        _ => ty.places(),
     }
 }
 
 fn is_literal_of(literal: &Literal, ty: &Type) -> bool {
     match literal {
         Literal::Number(_) => matches!(ty, Type::Number(_)),
-        Literal::Integer(_) => matches!(ty, Type::ExactNatural | Type::BigInteger),
+        Literal::Integer(_) => matches!(ty, Type::ExactNatural | Type::BigInteger | Type::SignedExact),
+        Literal::BigDecimal(decimal) => *ty == Type::BigDecimal(decimal.scale),
         Literal::Fraction(_) => *ty == Type::Fraction,
         Literal::Decimal { scale, .. } => *ty == Type::Decimal(*scale),
         Literal::Word(word, value) => *ty == Type::Word(*word) && word.admits(*value),

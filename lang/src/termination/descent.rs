@@ -249,6 +249,7 @@ impl Walker<'_> {
             Literal::Fraction(fraction) => Some((fraction.numerator().cmp(&IBig::ZERO), fraction.is_int())),
             // A decimal falls by whole counts.
             Literal::Decimal { count, .. } => Some((count.cmp(&0), true)),
+            Literal::BigDecimal(decimal) => Some((decimal.count.cmp(&IBig::ZERO), true)),
             Literal::Word(_, value) => Some((value.cmp(&0), true)),
             _ => None,
         }

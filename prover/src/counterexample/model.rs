@@ -102,6 +102,7 @@ fn with_decimals(program: &Program, value: &Value, ty: &Type) -> Value {
             // A count that the query says nothing about may be anything.
             Value::Decimal(Decimal { count: count.try_into().unwrap_or(0), scale: *scale })
         }
+        (Value::Integer(count), Type::BigDecimal(scale)) => Value::big_decimal(count.clone(), *scale),
         (Value::List(list), Type::List(item)) => Value::list(list.iter().map(|each| typed(each, item))),
         (Value::Data(data), Type::Data(_, arguments)) => {
             let fields = data.fields().iter().zip(&program[data.constructor].fields);

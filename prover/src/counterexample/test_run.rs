@@ -62,12 +62,9 @@ impl Refuter<'_> {
         let mut test_run =
             TestRun { claims: claims.into_iter().map(Evidence::none).collect(), ..TestRun::default() };
 
-        if let DeclarationId::Function(function) = declaration {
-            let mut machine = machine(self.context, Limits::default().steps);
-            for example in &program[function].examples {
-                let input = example.args.iter().map(|arg| eval::constant(program, *arg)).collect();
-                self.try_input(&mut machine, &mut test_run, declaration, input, Some(example.name));
-            }
+        let mut patient = machine(self.context, Limits::default().steps);
+        for (name, input) in patient.example_inputs(declaration) {
+            self.try_input(&mut patient, &mut test_run, declaration, input, Some(name));
         }
         if interrupted() {
             return test_run;

@@ -76,6 +76,7 @@ pub const SCALARS: Names<Type> = Names(&[
     ("thousandths", Type::Number(NumberKind::Thousandths)),
     ("exact integer", Type::ExactNatural),
     ("big integer", Type::BigInteger),
+    ("signed exact integer", Type::SignedExact),
     ("exact fraction", Type::Fraction),
     ("string", Type::Text),
     ("boolean", Type::Bool),

@@ -178,10 +178,10 @@ impl<'r, 'p> Reader<'r, 'p> {
     }
 
     fn ty(&self, written: &Value) -> Option<Type> {
+        let scale = |written| index(written)?.try_into().ok().filter(|it| *it <= Decimal::MAX_SCALE);
         Some(match tagged(written)? {
-            ("decimal", [scale]) => {
-                Type::Decimal(index(scale)?.try_into().ok().filter(|it| *it <= Decimal::MAX_SCALE)?)
-            }
+            ("decimal", [written]) => Type::Decimal(scale(written)?),
+            ("big decimal", [written]) => Type::BigDecimal(scale(written)?),
             ("list", [item]) => Type::list_of(self.ty(item)?),
             ("data", [data, arguments]) => {
                 Type::Data(self.data(data)?, self.types(arguments.as_array()?)?.into())

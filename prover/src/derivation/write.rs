@@ -269,6 +269,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     fn ty(&mut self, ty: &Type) -> Option<Value> {
         Some(match ty {
             Type::Decimal(scale) => json!(["decimal", scale]),
+            Type::BigDecimal(scale) => json!(["big decimal", scale]),
             Type::List(item) => json!(["list", self.ty(item)?]),
             Type::Data(data, arguments) => json!(["data", self.data.number(*data), self.types(arguments)?]),
             Type::Function(params, result) => json!(["function", self.types(params)?, self.ty(result)?]),

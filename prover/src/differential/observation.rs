@@ -134,6 +134,7 @@ impl<'l, 'p> ValueEncoder<'l, 'p> {
             (Value::Integer(integer), _) => Constant::Integer(integer.clone()),
             (Value::Fraction(fraction), _) => Constant::Rational((**fraction).clone()),
             (Value::Decimal(decimal), _) => Constant::Integer(decimal.count.into()),
+            (Value::BigDecimal(decimal), _) => Constant::Integer(decimal.count.clone()),
             (Value::Word(word), _) => Constant::Word(word.ty(), word.value()),
             (Value::Text(text), _) if text.len() <= MAX_PARTS => Constant::Text(text.to_string().into()),
             (Value::Bool(flag), _) => Constant::Bool(*flag),

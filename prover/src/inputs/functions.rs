@@ -135,16 +135,16 @@ pub fn function_inputs(
 fn may_fail(program: &Program, expr: ExprId) -> bool {
     let is_decimal = matches!(program[expr].ty, Type::Decimal(_));
     match &program[expr].kind {
-        ExprKind::Field { constructor, position, .. } => program[*constructor].fields[*position].optional,
-        ExprKind::Exists { witness, .. } => witness.is_none(),
-        ExprKind::Refine { .. } => true,
-        ExprKind::Prim { op: Prim::Arithmetic(_) | Prim::Round(_) | Prim::RoundQuotient(_), .. }
-            if is_decimal =>
-        {
-            true
+        ExprKind::Field { constructor, position, .. } => {
+            let constructor = &program[*constructor];
+            constructor.fields[*position].optional || program[constructor.data].constructors.len() > 1
         }
+        ExprKind::Exists { witness, .. } => witness.is_none(),
+        ExprKind::Refine { .. } | ExprKind::Prim { op: Prim::RoundQuotient(_), .. } => true,
+        ExprKind::Prim { op: Prim::Arithmetic(_) | Prim::Round(_), .. } if is_decimal => true,
         ExprKind::Prim { op: Prim::Arithmetic(op), args } => match (&program[args[0]].ty, op) {
-            (Type::Number(_), _) | (Type::BigInteger, Arithmetic::Subtract) => false,
+            (Type::Number(_), _)
+            | (Type::BigInteger | Type::SignedExact | Type::BigDecimal(_), Arithmetic::Subtract) => false,
             (Type::Word(_), _) => true,
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },

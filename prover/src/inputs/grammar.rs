@@ -73,11 +73,12 @@ impl Nonterminal {
                 Some(edge + f64::from(offset)).filter(|near| kind.admits(*near)).map(Value::Number)
             }
             (Value::Integer(edge), ty) => Some(edge + offset)
-                .filter(|near| *ty == Type::BigInteger || *near >= IBig::ZERO)
+                .filter(|near| *ty != Type::ExactNatural || *near >= IBig::ZERO)
                 .map(Value::Integer),
             (Value::Decimal(edge), _) => {
                 Some(Value::Decimal(Decimal { count: edge.count.checked_add(offset.into())?, ..*edge }))
             }
+            (Value::BigDecimal(edge), _) => Some(Value::big_decimal(&edge.count + offset, edge.scale)),
             (Value::Word(it), _) => Some(Value::Word(Word::new(it.ty(), it.value() + i128::from(offset)))),
             _ => None,
         }
@@ -87,9 +88,9 @@ impl Nonterminal {
     pub fn counted(&self, count: usize) -> Option<Value> {
         match self.ty {
             Type::Number(_) | Type::Param(_) => Some(Value::Number(count as f64)),
-            Type::BigInteger | Type::ExactNatural => Some(Value::Integer(count.into())),
+            Type::BigInteger | Type::SignedExact | Type::ExactNatural => Some(Value::Integer(count.into())),
             Type::Fraction => Some(Value::fraction(RBig::from(count))),
-            Type::Decimal(scale) => Some(Value::Decimal(Decimal { count: count.try_into().ok()?, scale })),
+            Type::Decimal(_) | Type::BigDecimal(_) => Value::decimal_in(&self.ty, count.into()),
             Type::Word(ty) if ty.admits(count as i128) => Some(Value::Word(Word::new(ty, count as i128))),
             _ => None,
         }

@@ -54,6 +54,7 @@ impl Mutator {
             (Value::Decimal(decimal), ..) => {
                 Value::Decimal(Decimal { count: decimal.count.saturating_add(step.into()), ..*decimal })
             }
+            (Value::BigDecimal(decimal), ..) => Value::big_decimal(&decimal.count + step, decimal.scale),
             (Value::Word(word), ..) => {
                 Value::Word(Word::new(word.ty(), word.ty().wrap(word.value() + i128::from(step))))
             }

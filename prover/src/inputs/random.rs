@@ -102,11 +102,16 @@ impl Domain<'_> {
         let other = match *ty {
             Type::Number(kind) => number().prop_map(move |it| Value::Number(within(kind, it))).boxed(),
             Type::Param(_) => (0..6).prop_map(|number| Value::Number(f64::from(number))).boxed(),
-            Type::BigInteger => integer().prop_map(|integer| Value::Integer(integer.into())).boxed(),
+            Type::BigInteger | Type::SignedExact => {
+                integer().prop_map(|integer| Value::Integer(integer.into())).boxed()
+            }
             Type::ExactNatural => integer().prop_map(|it| Value::Integer(it.unsigned_abs().into())).boxed(),
             Type::Decimal(scale) => (integer(), prop_oneof![2 => 0..1u32, 1 => 0..=u32::from(scale)])
                 .prop_map(|(digits, zeros)| (digits as i64).saturating_mul(10_i64.pow(zeros)))
                 .prop_map(move |count| Value::Decimal(Decimal { count, scale }))
+                .boxed(),
+            Type::BigDecimal(scale) => (integer(), prop_oneof![2 => 0..1usize, 1 => 0..=usize::from(scale)])
+                .prop_map(move |(digits, zeros)| Value::big_decimal(Decimal::unit(zeros) * digits, scale))
                 .boxed(),
             Type::Word(word) => integer().prop_map(move |it| Value::Word(Word::new(word, it))).boxed(),
             Type::Fraction => (integer(), integer())
@@ -164,6 +169,7 @@ fn sorted(mut items: Vec<Value>) -> Vec<Value> {
         (Value::Integer(a), Value::Integer(b)) => a.cmp(b),
         (Value::Fraction(a), Value::Fraction(b)) => a.cmp(b),
         (Value::Decimal(a), Value::Decimal(b)) => a.count.cmp(&b.count),
+        (Value::BigDecimal(a), Value::BigDecimal(b)) => a.count.cmp(&b.count),
         (Value::Word(a), Value::Word(b)) => a.value().cmp(&b.value()),
         _ => Ordering::Equal,
     });

@@ -3,7 +3,7 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use flang_lang::ir::{
-    Decimal, ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, Pattern, Program, Type, Value, Word,
+    BigDecimal, Decimal, ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, Pattern, Program, Type, Value, Word,
 };
 
 /// Of each kind; the nearest to the claim are kept.
@@ -26,7 +26,7 @@ pub struct Literals {
     numbers: Vec<f64>,
     integers: Vec<IBig>,
     fractions: Vec<RBig>,
-    decimals: Vec<Decimal>,
+    decimals: Vec<BigDecimal>,
     pub texts: Vec<String>,
 }
 
@@ -62,7 +62,8 @@ impl Literals {
             Literal::Integer(it) => keep(&mut self.integers, [it.clone(), it + 1, it - 1]),
             Literal::Word(_, value) => self.add(&Literal::Integer((*value).into())),
             Literal::Fraction(fraction) => keep(&mut self.fractions, [fraction.clone()]),
-            &Literal::Decimal { count, scale } => keep(&mut self.decimals, [Decimal { count, scale }]),
+            &Literal::Decimal { count, scale } => keep(&mut self.decimals, [Decimal { count, scale }.into()]),
+            Literal::BigDecimal(decimal) => keep(&mut self.decimals, [decimal.clone()]),
             Literal::Text(text) => keep(&mut self.texts, [text.to_string()]),
             Literal::Bool(_) | Literal::Nothing => {}
         }
@@ -87,7 +88,7 @@ impl Literals {
                 .map(|number| Value::Number(*number))
                 .collect(),
             Type::Param(_) => [0.0, 1.0, 2.0].map(Value::Number).into(),
-            Type::BigInteger => unbounded().map(Value::Integer).collect(),
+            Type::BigInteger | Type::SignedExact => unbounded().map(Value::Integer).collect(),
             Type::ExactNatural => unbounded().filter(|it| *it >= IBig::ZERO).map(Value::Integer).collect(),
             Type::Fraction => [(0u8, 1u8), (1, 1), (1, 2), (2, 1), (1, 3), (2, 3), (3, 2), (1, 10)]
                 .into_iter()
@@ -95,16 +96,22 @@ impl Literals {
                 .chain(self.fractions.iter().cloned())
                 .map(Value::fraction)
                 .collect(),
-            Type::Decimal(scale) => {
+            Type::Decimal(scale) | Type::BigDecimal(scale) => {
                 let unit = 10_i64.pow((*scale).into());
-                let written = self.decimals.iter().filter_map(|it| Decimal::exactly(&it.value(), *scale));
-                let near = written.flat_map(|it| [0, 1, -1].map(|step| it.count.saturating_add(step)));
+                let written = self.decimals.iter().filter_map(|it| BigDecimal::exactly(&it.value(), *scale));
+                let near = written.flat_map(|it| [0, 1, -1].map(|step| &it.count + step));
                 // Fives and halves are where rounding meets a tie.
                 let rare =
                     [5, unit / 2, 2 * unit, -unit, 3, -5, 15, 25, i64::MAX, i64::MIN, i64::MAX / 2 + 1];
-                ([0, unit, 1, -1].into_iter().chain(near).chain(rare))
-                    .map(|count| Value::Decimal(Decimal { count, scale: *scale }))
-                    .collect()
+                let huge = [1_i128 << 63, -(1 << 64)].map(IBig::from);
+                ([0, unit, 1, -1]
+                    .map(IBig::from)
+                    .into_iter()
+                    .chain(near)
+                    .chain(rare.map(IBig::from))
+                    .chain(huge))
+                .filter_map(|count| Value::decimal_in(ty, count))
+                .collect()
             }
             Type::Word(word) => {
                 let (least, greatest) = (word.least(), word.greatest());

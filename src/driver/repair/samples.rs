@@ -26,7 +26,7 @@ pub fn machine<'c>(compiled: &'c Compiled<'c>) -> Machine<'c> {
 /// The arguments of the author's examples. A proposition has none.
 pub fn example_inputs(program: &Program, declaration: DeclarationId) -> impl Iterator<Item = Vec<Value>> {
     let examples = declaration.as_function().into_iter().flat_map(|function| &program[function].examples);
-    examples.map(|it| it.args.iter().map(|arg| eval::constant(program, *arg)).collect())
+    examples.filter_map(|it| eval::example_values(program, &it.args).into_iter().collect())
 }
 
 impl Samples {

@@ -71,10 +71,8 @@ impl Target {
             uncompared: Vec::new(),
         };
         run.replay_saved(saved);
-        if let DeclarationId::Function(function) = declaration {
-            for example in &program[function].examples {
-                run.try_input(example.args.iter().map(|arg| eval::constant(program, *arg)).collect());
-            }
+        for (_, input) in run.machine.example_inputs(declaration) {
+            run.try_input(input);
         }
         run.replay_counterexamples();
         run.explore(options);

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 use flang_lang::diagnostic::Lang;
 use flang_lang::eval::json::{Json, Mismatch, Numeral, from_json, shorten};
 use flang_lang::ir::print::number_text;
-use flang_lang::ir::{Comparison, Decimal, Program, Type, Value, with_stack};
+use flang_lang::ir::{BigDecimal, Comparison, Program, Type, Value, with_stack};
 
 use super::claim::Operator;
 use super::typing::{TypeArguments, share_a_type};
@@ -48,6 +48,7 @@ impl Operand<'_> {
                 Value::Integer(integer) => shorten(integer.to_string(), SHOWN_CHARACTERS),
                 Value::Fraction(fraction) => shorten(fraction.to_string(), SHOWN_CHARACTERS),
                 Value::Decimal(decimal) => decimal.to_string(),
+                Value::BigDecimal(decimal) => shorten(decimal.to_string(), SHOWN_CHARACTERS),
                 Value::Word(word) => word.value().to_string(),
                 _ => Json::parse(json).map_or_else(|_| "…".to_owned(), |json| describe(&json, lang)),
             },
@@ -56,11 +57,14 @@ impl Operand<'_> {
 
     /// Decimals cross JSON as strings, so beside one a string of digits is a number.
     fn quantity_beside(&self, other: &Operand) -> Option<Quantity<'_>> {
-        if let (Operand::Given(json), Operand::Computed { value: Value::Decimal(_), .. }) = (self, other)
+        if let (
+            Operand::Given(json),
+            Operand::Computed { value: Value::Decimal(_) | Value::BigDecimal(_), .. },
+        ) = (self, other)
             && let Some(text) = json.as_str()
         {
             let places = text.split_once('.').map_or(0, |(_, places)| places.len());
-            return Some(Quantity::Exact(Decimal::parse(text, places.try_into().ok()?)?.value()));
+            return Some(Quantity::Exact(BigDecimal::parse(text, places.try_into().ok()?)?.value()));
         }
         match self {
             Operand::Given(json) => match **json {
@@ -72,6 +76,7 @@ impl Operand<'_> {
                 Value::Integer(integer) => Some(Quantity::Exact(integer.clone().into())),
                 Value::Fraction(fraction) => Some(Quantity::Exact(RBig::clone(fraction))),
                 Value::Decimal(decimal) => Some(Quantity::Exact(decimal.value())),
+                Value::BigDecimal(decimal) => Some(Quantity::Exact(decimal.value())),
                 Value::Word(word) => Some(Quantity::Exact(word.value().into())),
                 _ => None,
             },

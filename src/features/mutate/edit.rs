@@ -3,8 +3,8 @@
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use flang_lang::ir::{
-    Arithmetic, Bitwise, Comparison, Connective, EachKind, Expr, ExprId, ExprKind, FunctionId, Literal,
-    Pattern, Prim, Program, Rounding, Scope, Shift, Slot, Type, with_stack,
+    Arithmetic, BigDecimal, Bitwise, Comparison, Connective, EachKind, Expr, ExprId, ExprKind, FunctionId,
+    Literal, Pattern, Prim, Program, Rounding, Scope, Shift, Slot, Type, with_stack,
 };
 
 /// How many other variables, fields or variants are tried in the place of one.
@@ -92,7 +92,7 @@ impl Walk<'_> {
             }
             self.edits.extend(edits.into_iter().map(|edit| (site, edit)));
         }
-        let parent = if matches!(kind, ExprKind::Refine { .. }) { parent } else { Some(site) };
+        let parent = if is_wrapper(kind) { parent } else { Some(site) };
         for (position, child) in kind.children().into_iter().enumerate() {
             let outer = self.visible.len();
             self.visible.extend(bound_in(kind, position));
@@ -114,8 +114,8 @@ impl Walk<'_> {
             ExprKind::Let { .. } => true,
             kind => {
                 let siblings = kind.children();
-                let is_wrapper = |it: &ExprId| matches!(program[*it].kind, ExprKind::Refine { .. });
-                !shares_span(&parent) && !siblings.iter().filter(|it| !is_wrapper(it)).any(shares_span)
+                !shares_span(&parent)
+                    && !siblings.iter().filter(|it| !is_wrapper(&program[**it].kind)).any(shares_span)
             }
         };
         kind.children().iter().all(is_inside) && parent.is_none_or(is_alone)
@@ -182,6 +182,11 @@ impl Walk<'_> {
     }
 }
 
+/// What the checker puts around a value.
+fn is_wrapper(kind: &ExprKind) -> bool {
+    matches!(kind, ExprKind::Refine { .. } | ExprKind::Prim { op: Prim::Widen, .. })
+}
+
 fn condition_of(kind: &ExprKind) -> Option<ExprId> {
     match *kind {
         ExprKind::If { condition, .. } => Some(condition),
@@ -216,7 +221,7 @@ fn rivals(op: Prim, ty: &Type, is_uniform: bool) -> Vec<Prim> {
         Divide => Multiply,
     };
     match op {
-        Prim::Arithmetic(Divide) if matches!(ty, Type::Decimal(_)) => Vec::new(),
+        Prim::Arithmetic(Divide) if ty.places().is_some() => Vec::new(),
         Prim::Arithmetic(op) if is_uniform => vec![Prim::Arithmetic(other_arithmetic(op))],
         Prim::Wrapping(op) => vec![Prim::Wrapping(other_arithmetic(op))],
         Prim::Compare(Less) => compare([AtMost, Greater]),
@@ -251,7 +256,7 @@ fn neighbours(literal: &Literal, ty: &Type) -> Vec<Literal> {
         Literal::Number(number) => Some(Literal::Number(number + f64::from(step))),
         Literal::Integer(integer) => {
             let moved = integer + IBig::from(step);
-            (*ty == Type::BigInteger || moved >= IBig::ZERO).then_some(Literal::Integer(moved))
+            (*ty != Type::ExactNatural || moved >= IBig::ZERO).then_some(Literal::Integer(moved))
         }
         Literal::Fraction(fraction) => {
             Some(fraction + RBig::from(step)).filter(|it| *it >= RBig::ZERO).map(Literal::Fraction)
@@ -259,6 +264,7 @@ fn neighbours(literal: &Literal, ty: &Type) -> Vec<Literal> {
         Literal::Decimal { count, scale } => {
             Some(Literal::Decimal { count: count.checked_add(step.into())?, scale: *scale })
         }
+        Literal::BigDecimal(it) => Some(Literal::BigDecimal(BigDecimal { count: &it.count + step, ..*it })),
         Literal::Word(word, value) => {
             Some(value + i128::from(step)).filter(|it| word.admits(*it)).map(|it| Literal::Word(*word, it))
         }

@@ -1,6 +1,6 @@
 //! Admissible inputs on which the original ends soon.
 
-use flang_lang::eval::{self, Machine};
+use flang_lang::eval::Machine;
 use flang_lang::ir::{DeclarationId, Value};
 use flang_prover::inputs::{Grammar, Inputs, Mutator, Sampler};
 
@@ -34,8 +34,8 @@ pub fn samples(
         pool.offer(Vec::new());
         return pool.kept;
     }
-    for example in declaration.as_function().into_iter().flat_map(|function| &program[function].examples) {
-        pool.offer(example.args.iter().map(|arg| eval::constant(program, *arg)).collect());
+    for (_, input) in pool.machine.example_inputs(declaration) {
+        pool.offer(input);
     }
     let examples = pool.kept.len();
     let mut mutator = Mutator::new(seed);

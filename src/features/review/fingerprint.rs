@@ -103,6 +103,7 @@ fn amount(kind: &ExprKind) -> Option<RBig> {
         ExprKind::Literal(Literal::Integer(integer)) => Some(integer.clone().into()),
         ExprKind::Literal(Literal::Fraction(fraction)) => Some(fraction.clone()),
         &ExprKind::Literal(Literal::Decimal { count, scale }) => Some(Decimal { count, scale }.value()),
+        ExprKind::Literal(Literal::BigDecimal(decimal)) => Some(decimal.value()),
         ExprKind::Literal(Literal::Word(_, value)) => Some((*value).into()),
         _ => None,
     }
@@ -113,8 +114,11 @@ fn types_that_matter(pair: Pair, side: Side, expr: ExprId) -> Vec<Option<Type>> 
     let program = pair.side(side);
     let ExprKind::Prim { op, args } = &program[expr].kind else { return Vec::new() };
     let is_exact = |arg: &ExprId| {
-        use Type::{BigInteger, Decimal, ExactNatural, Fraction, Word};
-        matches!(program[*arg].ty, ExactNatural | BigInteger | Fraction | Decimal(_) | Word(_))
+        use Type::{BigDecimal, BigInteger, Decimal, ExactNatural, Fraction, SignedExact, Word};
+        matches!(
+            program[*arg].ty,
+            ExactNatural | BigInteger | SignedExact | Fraction | Decimal(_) | BigDecimal(_) | Word(_)
+        )
     };
     match op {
         Prim::Compare(_) | Prim::Length | Prim::IsEmpty => Vec::new(),

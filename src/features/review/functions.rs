@@ -1,14 +1,12 @@
 //! Two versions of a declaration: their marks, their examples, and on request what they do.
 
 use flang_lang::callgraph::reached;
-use flang_lang::diagnostic::Bilingual;
-use flang_lang::eval;
-use flang_lang::ir::print::{value_excerpt, value_source};
-use flang_lang::ir::{DeclarationId, Example, ExprId, ExprKind, FunctionId, Prim, Program, Rounding};
+use flang_lang::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Prim, Program, Rounding};
 
 use super::Review;
 use super::contracts::Outcome;
 use super::correspondence::Side;
+use super::examples::compare_examples;
 use super::finding::{Bump, Change, Class, Notes};
 use super::items::Item;
 use super::outline::{Wording, compare_marks, outside_subset, rounding_modes};
@@ -61,8 +59,8 @@ impl Review<'_, '_> {
                     (false, true) => notes.add(Class::Stricter, Bump::Minor, Change::NowTotal),
                     _ => {}
                 }
-                for (signature, example) in signature.iter().cycle().zip(&pair.old[old].examples) {
-                    self.compare_example(signature, example, &pair.new[new].examples, notes);
+                if let Some(signature) = signature {
+                    compare_examples(pair, signature, [old, new], notes);
                 }
             }
             (None, None) => {}
@@ -94,36 +92,6 @@ impl Review<'_, '_> {
             let change = Change::Swapped { old: old.clone(), new: new.clone() };
             notes.weakened_unless(change, self.returns_the_same(signature))
         })
-    }
-
-    fn compare_example(&self, signature: &Signature, old: &Example, others: &[Example], notes: &mut Notes) {
-        let pair = self.pair;
-        let value = |side, expr| eval::constant(pair.side(side), expr);
-        let show = |side, it: &Example| {
-            Bilingual::from_fn(|lang| value_excerpt(pair.side(side), &value(side, it.expected), lang))
-        };
-        let print = |side, expr| pair.fingerprint(side, expr, &[], &|_| None);
-        let whole = |side, expr| value_source(pair.side(side), &value(side, expr), Default::default());
-        // The form survives a renaming of types, and the text a reordering of fields.
-        let is_same = |old: ExprId, new: ExprId| {
-            print(Side::Old, old) == print(Side::New, new) || whole(Side::Old, old) == whole(Side::New, new)
-        };
-        let mut alike = others.iter().filter(|new| {
-            signature.params().iter().all(|param| match (param.old, param.new) {
-                (Some((was, _)), Some((is, _))) => is_same(old.args[was.index()], new.args[is.index()]),
-                (was, _) => was.is_none(),
-            })
-        });
-        if !alike.clone().any(|new| is_same(old.expected, new.expected)) {
-            let example = pair.old.name(old.name).to_owned();
-            let change = match alike.next() {
-                Some(new) => {
-                    Change::ExampleChanged { example, old: show(Side::Old, old), new: show(Side::New, new) }
-                }
-                None => Change::ExampleGone { example },
-            };
-            notes.add(Class::Weakened, Bump::Patch, change);
-        }
     }
 
     /// Whether the new version returns what the old one does, on the inputs that both admit.

@@ -6,6 +6,7 @@
 mod contracts;
 mod copying;
 mod correspondence;
+mod examples;
 mod finding;
 mod fingerprint;
 mod fitting;

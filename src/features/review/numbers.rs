@@ -3,8 +3,8 @@
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use flang_lang::ir::{
-    Comparison, Connective, Decimal, ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, NumberKind, Prim, Rounding,
-    Slot, Type,
+    BigDecimal, Comparison, Connective, Decimal, ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, NumberKind,
+    Prim, Rounding, Slot, Type,
 };
 
 use super::question::Question;
@@ -25,7 +25,8 @@ impl Numbers {
             Type::Number(NumberKind::Integer) => (Some(-safe), Some(safe), Some(0)),
             Type::Number(_) => (Some(0), Some(safe), Some(0)),
             Type::ExactNatural => (Some(0), None, Some(0)),
-            Type::BigInteger => (None, None, Some(0)),
+            Type::BigInteger | Type::SignedExact => (None, None, Some(0)),
+            Type::BigDecimal(scale) => (None, None, Some(scale)),
             Type::Decimal(scale) => (Some(i64::MIN.into()), Some(i64::MAX.into()), Some(scale)),
             Type::Word(word) => (Some(word.least()), Some(word.greatest()), Some(0)),
             _ => return None,
@@ -84,10 +85,12 @@ impl Question<'_> {
                 let args = vec![floor, self.read(slot)];
                 self.test(Prim::Compare(Comparison::AtLeast), args)
             }
-            (Limit::Places(places), Type::Decimal(_)) => {
+            (Limit::Places(places), Type::Decimal(_) | Type::BigDecimal(_)) => {
+                let of_size =
+                    if matches!(known, Type::Decimal(_)) { Type::Decimal } else { Type::BigDecimal };
                 let op = Prim::Round(Rounding::HalfEven);
                 let mut rounded = self.read(slot);
-                for ty in [Type::Decimal(*places), known.clone()] {
+                for ty in [of_size(*places), known.clone()] {
                     rounded = self.add(ExprKind::Prim { op, args: vec![rounded] }, ty);
                 }
                 let args = vec![rounded, self.read(slot)];
@@ -119,6 +122,7 @@ impl Question<'_> {
             Type::Decimal(scale) => {
                 Literal::Decimal { count: count(scale).try_into().unwrap_or_default(), scale }
             }
+            Type::BigDecimal(scale) => Literal::BigDecimal(BigDecimal { count: count(scale), scale }),
             Type::Word(word) => Literal::Word(word, count(0).try_into().unwrap_or_default()),
             _ => Literal::Integer(count(0)),
         };

@@ -19,7 +19,7 @@ pub struct Amount {
 }
 
 impl Amount {
-    /// `None` for what is no number, or an integer too long to be printed as a JSON number.
+    /// `None` for what is no number, or has too many digits to be printed as a JSON number.
     pub fn of(value: &Value) -> Option<Amount> {
         let text = match value {
             Value::Number(number) => {
@@ -27,6 +27,7 @@ impl Amount {
             }
             Value::Word(word) => word.value().to_string(),
             Value::Decimal(decimal) => decimal.to_string(),
+            Value::BigDecimal(decimal) => decimal.narrowed()?.to_string(),
             Value::Integer(integer) if (IBig::from(i64::MIN)..=IBig::from(u64::MAX)).contains(integer) => {
                 integer.to_string()
             }

@@ -10,7 +10,7 @@ use super::limits::{Amount, Bound, Limits, Range};
 use super::pattern::{self, Interval};
 
 const SAFE: i128 = MAX_SAFE_INTEGER as i128;
-const DECIMAL_COUNTS: Interval = (Some(i64::MIN as i128), Some(i64::MAX as i128));
+pub const DECIMAL_COUNTS: Interval = (Some(i64::MIN as i128), Some(i64::MAX as i128));
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -82,11 +82,11 @@ impl Style {
     }
 
     /// The pattern is what binds; the numeric keywords are for the reader.
-    pub fn decimal(self, scale: u8, limits: &Limits) -> Json {
+    pub fn decimal(self, counts: Interval, scale: u8, limits: &Limits) -> Json {
         if self.is_result {
             return json!({ "type": "string", "pattern": pattern::written(scale) });
         }
-        let intervals = limits.intervals(DECIMAL_COUNTS, scale);
+        let intervals = limits.intervals(counts, scale);
         let mut schema = json!({ "type": "string" });
         let unrounded = |amount: &Amount| {
             as_number(amount)

@@ -41,10 +41,11 @@ impl<'p> Writer<'p> {
         with_stack(|| match ty {
             Type::Number(kind) => style.number(*kind, limits),
             Type::ExactNatural => style.natural(limits),
-            Type::BigInteger => style.integer((None, None), limits),
+            Type::BigInteger | Type::SignedExact => style.integer((None, None), limits),
             Type::Fraction => style.fraction(),
             Type::Word(word) => style.word(*word, limits),
-            Type::Decimal(scale) => style.decimal(*scale, limits),
+            Type::Decimal(scale) => style.decimal(scalars::DECIMAL_COUNTS, *scale, limits),
+            Type::BigDecimal(scale) => style.decimal((None, None), *scale, limits),
             Type::Text => scalars::text(limits),
             Type::Bool => scalars::flag(limits),
             Type::Nothing => json!({ "type": "null" }),

@@ -35,7 +35,11 @@ impl<'o> Writer<'o> {
             return json!({});
         }
         if let Some(scale) = inside("Decimal<", '>').and_then(|inner| split(inner, ',')[0].parse().ok()) {
-            return if scale <= 18 { style.decimal(scale, &none) } else { json!({ "type": "string" }) };
+            return if scale <= 18 {
+                style.decimal(super::scalars::DECIMAL_COUNTS, scale, &none)
+            } else {
+                json!({ "type": "string" })
+            };
         }
         if let Some(parts) = inside("[", ']').map(|inner| split(inner, ';')) {
             let mut schema = json!({ "type": "array", "items": self.schema(parts[0]) });

@@ -294,7 +294,9 @@ impl<'m> Mentions<'m> {
             ExprKind::Binary { left, right, .. } => this.exprs([&**left, right]),
             ExprKind::If { condition, then, otherwise } => this.exprs([&**condition, then, otherwise]),
             ExprKind::Call { callee, args } => this.exprs([&**callee].into_iter().chain(args)),
-            ExprKind::Let { name, value, body } | ExprKind::Each { item: name, list: value, body, .. } => {
+            ExprKind::Let { name, value, body }
+            | ExprKind::Each { item: name, list: value, body, .. }
+            | ExprKind::AnyItem { item: name, list: value, body } => {
                 this.binding(&[value], &[name], body);
             }
             ExprKind::Fold { list, start, accumulator, item, body } => {

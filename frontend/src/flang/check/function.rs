@@ -138,13 +138,21 @@ impl<'a> Body<'_, 'a> {
         position
     }
 
+    fn example_value(&mut self, value: &'a tree::Expr, expected: &Expected<'a>) -> ExprId {
+        use tree::ExprKind::{Build, List, Literal, Name, Parens};
+        let only_builds = |part: &tree::Expr| {
+            matches!(part.kind, Literal(_) | Name(_) | Parens(_) | List(_) | Build { .. })
+        };
+        self.mode = if value.walk().all(only_builds) { Mode::Example } else { Mode::Code };
+        self.check(value, expected)
+    }
+
     fn example(
         &mut self,
         function: &'a tree::Function,
         signature: &Signature,
         example: &'a tree::Example,
     ) -> Example {
-        self.mode = Mode::Example;
         let type_args = self.fresh_types(function.type_params.len());
         let mut args = vec![None; function.params.len()];
         let mut named = Vec::new();
@@ -153,7 +161,7 @@ impl<'a> Body<'_, 'a> {
             named.push((&given.name, position));
             let cause = Cause::Argument { function: &function.name.text, param: &given.name.text };
             let declared = Expected::new(signature.params[position].instantiate(&type_args), cause);
-            args[position] = Some(self.check(&given.value, &declared));
+            args[position] = Some(self.example_value(&given.value, &declared));
         }
         let misnamed = named.len() < example.given.len();
         self.checker.check_distinct_positions(Kind::Parameter, named.into_iter());
@@ -167,7 +175,7 @@ impl<'a> Body<'_, 'a> {
         Example {
             name: self.checker.intern_declared(&example.name),
             args: args.into_iter().flatten().collect(),
-            expected: self.check(&example.expected, &returned),
+            expected: self.example_value(&example.expected, &returned),
             span: example.span,
         }
     }

@@ -68,6 +68,24 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The conditions under which a claim is made, if they may let it read the fields of variants.
+    fn variant_guards(&self, claim: ClaimId) -> Vec<&'a Expr> {
+        let all: Vec<_> = match claim {
+            ClaimId::Postcondition(function, at) => {
+                let function = self.judged.functions[function.index()];
+                function.requires.iter().map(|it| &it.condition).chain(&function.ensures[at].guard).collect()
+            }
+            ClaimId::Proposition(id) => {
+                self.judged.propositions[id.index()].guards.iter().map(|it| &it.condition).collect()
+            }
+        };
+        let names_variant = |part: &Expr| match &part.kind {
+            tree::ExprKind::Name(name) => self.namespace.variants.get(name).is_some(),
+            kind => matches!(kind, tree::ExprKind::Is { .. } | tree::ExprKind::Build { .. }),
+        };
+        all.into_iter().filter(|condition| condition.walk().any(names_variant)).collect()
+    }
+
     pub(super) fn check_theorems(&mut self) {
         let mut claims = Claims::default();
         for claim in self.program.declarations().flat_map(|declaration| self.program.claims_of(declaration)) {
@@ -123,17 +141,18 @@ impl<'a> Checker<'a> {
 
         // The same formula in the same scope gives the same nodes, however it is spelt or inflected.
         let (_, written) = self.written_claim(goal);
-        let stated = self.in_proof(&inputs, |body| _ = body.claim(written, None)).shape();
+        let guards = self.variant_guards(goal);
+        let stated = self.in_proof(&inputs, &guards, |body| _ = body.claim(written, None)).shape();
         let goal_is_well_typed = self.diagnostics.drain(reported..).next().is_none();
-        let repeated = self.in_proof(&inputs, |body| _ = body.claim(&theorem.claim, None)).shape();
+        let repeated = self.in_proof(&inputs, &guards, |body| _ = body.claim(&theorem.claim, None)).shape();
         if goal_is_well_typed && self.diagnostics.len() == reported && stated != repeated {
             let words: Vec<_> = self.linked.sources.snippet(written.span).split_whitespace().collect();
             let promised = words.join(" ");
             self.report(TypeProblem::ClaimMismatch { name: name(), promised }, theorem.claim.span);
         }
         let (mut facts, mut measures) = (Vec::new(), Vec::new());
-        let body = self.in_proof(&inputs, |body| {
-            facts.extend(theorem.hypotheses.iter().map(|hypothesis| body.claim(hypothesis, None)));
+        let body = self.in_proof(&inputs, &guards, |body| {
+            facts.extend(theorem.hypotheses.iter().map(|hypothesis| body.assumption(hypothesis)));
             facts.extend(body.steps(&theorem.proof, &inputs, Some(&mut measures)));
         });
         let scope = body.commit();
@@ -167,9 +186,18 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks part of a proof in the scope of its goal.
-    fn in_proof(&mut self, inputs: &Inputs<'a>, check: impl FnOnce(&mut Body<'_, 'a>)) -> Body<'_, 'a> {
+    fn in_proof(
+        &mut self,
+        inputs: &Inputs<'a>,
+        guards: &[&'a Expr],
+        check: impl FnOnce(&mut Body<'_, 'a>),
+    ) -> Body<'_, 'a> {
         let mut body = Body::new(self, inputs.type_params, inputs.params, &inputs.types);
         body.mode = Mode::BaseTypes;
+        let check = |body: &mut Body<'_, 'a>| {
+            guards.iter().for_each(|guard| _ = body.assumption(guard));
+            check(body)
+        };
         match &inputs.result {
             Some(returns) => {
                 let result = body.declare("результат", returns.clone());
@@ -214,7 +242,9 @@ impl<'a> Body<'_, 'a> {
             measures.iter_mut().for_each(|measures| measures.extend(measure));
             for (pattern, steps) in cases {
                 let (pattern, inner) = self.scoped(|body| {
-                    (body.pattern(pattern, &subject), with_stack(|| body.steps(steps, inputs, None)))
+                    let pattern = body.pattern(pattern, &subject);
+                    scrutinee.iter().for_each(|it| body.assume_case(*it, pattern.as_ref(), &[]));
+                    (pattern, with_stack(|| body.steps(steps, inputs, None)))
                 });
                 if let Some((scrutinee, pattern)) = scrutinee.zip(pattern) {
                     facts.extend(inner.into_iter().map(|it| self.in_case(scrutinee, pattern.clone(), it)));

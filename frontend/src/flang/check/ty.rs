@@ -23,8 +23,10 @@ pub enum Ty {
     Numeral(Var, Range),
     ExactNatural,
     BigInteger,
+    SignedExact,
     Fraction,
     Decimal(u8),
+    BigDecimal(u8),
     Word(WordType),
     Text,
     Bool,
@@ -49,6 +51,8 @@ impl From<Scalar> for Ty {
             Scalar::ExactNatural => Self::ExactNatural,
             Scalar::BigInteger => Self::BigInteger,
             Scalar::Fraction => Self::Fraction,
+            Scalar::SignedExact => Self::SignedExact,
+            Scalar::BigDecimal(scale) => Self::BigDecimal(scale),
             Scalar::Decimal(scale) => Self::Decimal(scale),
             Scalar::Word(word) => Self::Word(word),
             Scalar::Text => Self::Text,
@@ -81,8 +85,20 @@ impl Ty {
     }
 
     pub fn is_numeric(&self) -> bool {
-        let is_exact = self.has_digit_lists() || matches!(self, Self::BigInteger | Self::Decimal(_));
+        let is_exact = self.has_digit_lists()
+            || self.places().is_some()
+            || matches!(self, Self::BigInteger | Self::SignedExact);
         is_exact || matches!(self, Self::Number(_) | Self::Numeral(..) | Self::Word(_))
+    }
+
+    /// The scale of a decimal of either size.
+    pub fn places(&self) -> Option<u8> {
+        if let Self::Decimal(scale) | Self::BigDecimal(scale) = self { Some(*scale) } else { None }
+    }
+
+    /// Whether it is the big decimal that holds every value of `other`.
+    pub fn widens(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::BigDecimal(scale), Self::Decimal(own)) if own == scale)
     }
 
     /// Whether its values can be written as lists of digits.
@@ -141,6 +157,8 @@ impl Ty {
             Self::ExactNatural => Type::ExactNatural,
             Self::BigInteger => Type::BigInteger,
             Self::Fraction => Type::Fraction,
+            Self::SignedExact => Type::SignedExact,
+            Self::BigDecimal(scale) => Type::BigDecimal(*scale),
             Self::Decimal(scale) => Type::Decimal(*scale),
             Self::Word(word) => Type::Word(*word),
             Self::Text => Type::Text,
@@ -171,6 +189,8 @@ impl Ty {
             Self::ExactNatural => Scalar::ExactNatural,
             Self::BigInteger => Scalar::BigInteger,
             Self::Fraction => Scalar::Fraction,
+            Self::SignedExact => Scalar::SignedExact,
+            Self::BigDecimal(scale) => Scalar::BigDecimal(*scale),
             Self::Decimal(scale) => Scalar::Decimal(*scale),
             Self::Word(word) => Scalar::Word(*word),
             Self::Text => Scalar::Text,

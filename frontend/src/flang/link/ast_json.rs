@@ -224,6 +224,9 @@ impl Writer<'_> {
             ExprKind::Fold { list, start, accumulator, item, body } => object! {
                 "kind": "fold", "over": sub(list), "init": sub(start), "acc": accumulator, "item": item, "body": sub(body),
             },
+            ExprKind::AnyItem { list, item, body } => {
+                object! { "kind": "any", "over": sub(list), "item": item, "body": sub(body) }
+            }
             ExprKind::Exists { name, witness, body } => {
                 let node = object! { "kind": "exists", "name": name, "body": sub(body) };
                 with(node, "witness", witness.as_deref().map(sub))
@@ -309,6 +312,9 @@ fn ty(written: &Type) -> Value {
         TypeKind::Scalar(Scalar::Nothing) => object! { "kind": "null" },
         TypeKind::Scalar(Scalar::Decimal(scale)) => {
             object! { "kind": "decimal", "scale": usize::from(*scale) }
+        }
+        TypeKind::Scalar(Scalar::BigDecimal(scale)) => {
+            object! { "kind": "big decimal", "scale": usize::from(*scale) }
         }
         TypeKind::Scalar(scalar) => object! { "kind": scalar.localize(Lang::En) },
         TypeKind::List(item) => object! { "kind": "list", "of": ty(item) },

@@ -73,6 +73,7 @@ pub(super) fn keyword_type(keyword: Keyword) -> Option<Scalar> {
         Keyword::Boolean => Scalar::Bool,
         Keyword::Null => Scalar::Nothing,
         Keyword::ExactInteger => Scalar::ExactNatural,
+        Keyword::SignedExact => Scalar::SignedExact,
         Keyword::ExactFraction => Scalar::Fraction,
         _ => return None,
     })

@@ -98,6 +98,9 @@ impl Localize for Builtin {
             Self::ToText => Keyword::ToText,
             Self::Sha256 => Keyword::Hash256,
             Self::Floor => Keyword::IntegerPart,
+            Self::ToBigInteger => Keyword::BigInteger,
+            Self::ToSignedExact => Keyword::SignedExact,
+            Self::ToBigDecimal => Keyword::BigDecimal,
             Self::ToWord(word) => return word.to_string(),
         };
         keyword.localize(lang)
@@ -115,6 +118,8 @@ impl Localize for Scalar {
             Self::Number(NumberKind::Thousandths) => lang.pick("тысячных", "thousandths"),
             Self::ExactNatural => Keyword::ExactInteger.spelling(lang),
             Self::BigInteger => Keyword::BigInteger.spelling(lang),
+            Self::SignedExact => Keyword::SignedExact.spelling(lang),
+            Self::BigDecimal(scale) => return format!("{} {scale}", Keyword::BigDecimal.spelling(lang)),
             Self::Fraction => Keyword::ExactFraction.spelling(lang),
             Self::Decimal(scale) => return format!("{} {scale}", Keyword::Decimal.spelling(lang)),
             Self::Word(word) => return word.to_string(),
@@ -135,4 +140,8 @@ pub fn iteration_keyword(kind: Option<EachKind>) -> Bilingual {
         None => Keyword::Fold,
     };
     Bilingual::from_fn(|lang| keyword.localize(lang))
+}
+
+pub fn search_keyword() -> Bilingual {
+    Bilingual::from_fn(|lang| Keyword::ThereIs.localize(lang))
 }

@@ -75,6 +75,9 @@ fn show(expr: &Expr) -> String {
         ExprKind::Fold { list, start, accumulator, item, body } => {
             format!("(fold {} {} {} {} {})", show(list), show(start), accumulator.text, item.text, show(body))
         }
+        ExprKind::AnyItem { list, item, body } => {
+            format!("(any {} {} {})", item.text, show(list), show(body))
+        }
         ExprKind::Exists { name, witness, body } => {
             format!("(exists {}{} {})", name.text, spaced(witness.as_slice(), |it| show(it)), show(body))
         }
@@ -256,12 +259,12 @@ fn types_and_parameters() {
 }
 
 #[test]
-fn examples_hold_values_only() {
+fn examples_spell_special_numbers_and_compute() {
     let example =
         |value: &str| parsed(&function_with(&format!("пример «п»\n  ожидается результат равен {value}\n1")));
     let (module, _) = example("[не число, бесконечность, minus infinity, u8 7, «нан»]");
     assert_eq!(show(&module.functions[0].examples[0].expected), "[NaN inf -inf (u8 7) нан]");
-    assert_eq!(example("[1, 1 плюс 1]").1, ["3:35 PARSE"]);
+    assert!(example("[1, 1 плюс 1]").1.is_empty());
 }
 
 #[test]
@@ -295,9 +298,6 @@ fn what_is_outside_the_core_is_named_and_skipped() {
         ("процесс «А»\n  состояние # не лексится\n", "1:1"),
         ("категория К {\nобъект А\n}\n", "1:1"),
         ("сопряжение «А» из «Б»\n", "1:1"),
-        ("функция «А» возвращает число\n  в монаде «М»\n    возврат 1\n", "2:3"),
-        ("класс «К»\n  метод «А» возвращает точное целое со знаком\n    1\n", "2:24"),
-        ("функция «А» возвращает точное целое со знаком\n  1\n", "1:24"),
     ];
     for (skipped, position) in cases {
         let (module, errors) = parsed(&format!("{skipped}{}", function_with("1")));

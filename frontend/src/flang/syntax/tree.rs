@@ -159,8 +159,10 @@ pub enum Scalar {
     Number(NumberKind),
     ExactNatural,
     BigInteger,
+    SignedExact,
     Fraction,
     Decimal(u8),
+    BigDecimal(u8),
     Word(WordType),
     Text,
     Bool,
@@ -275,6 +277,7 @@ pub struct Expr {
 
 /// - A `Name` is a variable, a function without parameters or a variant without fields.
 /// - A `Call` whose `callee` is not the name of a function applies a function value.
+/// - `AnyItem` is `есть такой х из Л`.
 /// - A modifier is written once, after a chain, and stored on each `Binary` of the chain.
 #[derive(Clone, Debug)]
 pub enum ExprKind {
@@ -288,6 +291,7 @@ pub enum ExprKind {
     Each { kind: EachKind, list: Box<Expr>, item: Name, body: Box<Expr> },
     Fold { list: Box<Expr>, start: Box<Expr>, accumulator: Name, item: Name, body: Box<Expr> },
     Exists { name: Name, witness: Option<Box<Expr>>, body: Box<Expr> },
+    AnyItem { list: Box<Expr>, item: Name, body: Box<Expr> },
     Call { callee: Box<Expr>, args: Vec<Expr> },
     Build { kind: BuildKind, name: Name, inits: Vec<Init> },
     Update { record: Box<Expr>, inits: Vec<Init> },
@@ -391,6 +395,9 @@ pub enum Builtin {
     Sha256,
     Floor,
     ToWord(WordType),
+    ToBigInteger,
+    ToSignedExact,
+    ToBigDecimal,
 }
 
 impl Expr {
@@ -433,6 +440,7 @@ impl ExprKind {
             Self::List(items) | Self::Builtin { args: items, .. } => items.iter().for_each(visit),
             Self::Let { value: first, body: second, .. }
             | Self::Each { list: first, body: second, .. }
+            | Self::AnyItem { list: first, body: second, .. }
             | Self::Binary { left: first, right: second, .. } => {
                 visit(first);
                 visit(second);

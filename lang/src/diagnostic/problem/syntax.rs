@@ -93,11 +93,6 @@ problems! {
         NoClaim { name: String } => Parse,
             "в «{name}» нет строки «утверждаем …»",
             "«{name}» has no line «claim …»";
-        NotAValue => Parse,
-            "в примере нужно готовое значение, а не вычисление: литерал, список, запись, вариант или \
-             «функция «Имя»»",
-            "an example takes a value, not a computation: a literal, a list, a record, a variant or \
-             «function «Name»»";
         Unformattable => Parse,
             "после форматирования программа читалась бы иначе, поэтому текст оставлен как есть",
             "once formatted, the program would be read differently, so the text is left as it is";
@@ -120,11 +115,6 @@ problems! {
         UnjudgedMonad => Unsupported,
             "форма «в монаде» вне ядра языка: объявление, в котором она стоит, не проверяется",
             "the form «in monad» is outside the core language: the declaration that holds it is not judged";
-        UnjudgedSignedExact => Unsupported,
-            "тип «точное целое со знаком» вне ядра языка, и объявление с ним не проверяется; его заменяет \
-             «большое целое», у которого деление округляет к нулю",
-            "the type «точное целое со знаком» is outside the core language, so this declaration is not \
-             judged; «big integer» is like it, but its division rounds toward zero";
     }
 }
 

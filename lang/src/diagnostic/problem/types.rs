@@ -100,6 +100,11 @@ problems! {
         BadFactor { found: Bilingual } => Type,
             "десятичное умножается и делится на десятичное или целое, а здесь {found}",
             "a factor or divisor of a decimal must be a decimal or an integer, but this is {found}";
+        MayNotFit { place: Place, scale: usize } => Type,
+            "{place}: большое десятичное {scale} может не поместиться в десятичное {scale}; сузьте его: \
+             «округлить … до {scale} к чётному»",
+            "{place}: a big decimal {scale} may not fit decimal {scale}; narrow it with «round … to {scale} half \
+             even»";
         UnroundedQuotient => Type,
             "десятичные делятся только с округлением: «округлить а делить на б до 2 к чётному»",
             "decimals divide only with rounding: «round a divided by b to 2 half even»";
@@ -120,8 +125,8 @@ problems! {
             "«соединить» соединяет строки, а не списки: списки сцепляют свёрткой с «добавить»",
             "«join» joins strings, not lists: to concatenate lists, fold with «add»";
         QuantifierInCode => Type,
-            "квантор допустим только в «требует», «обеспечивает» и утверждениях: в теле используйте «свёртка»",
-            "a quantifier belongs in «requires», «ensures» or a proposition: in a body, use «fold»";
+            "в теле нужен список, в котором искать: «есть такой х из СПИСОК, что …»",
+            "a body needs a list to look in: «there is x from LIST such that …»";
         BadMeasure { found: Bilingual } => Type,
             "мера в «убывает» должна быть числом или точным целым, а это {found}",
             "the measure of «decreases» must be a number or an exact integer, but this is {found}";
@@ -156,8 +161,10 @@ problems! {
             "для «{name}» не заданы поля: {fields}",
             "«{name}» lacks values for its fields: {fields}";
         FieldOfSum { name: String, ty: Bilingual } => Type,
-            "у типа {ty} несколько вариантов: поле «{name}» достают через «разбор»",
-            "the type {ty} has several variants: get at the field «{name}» with «match»";
+            "у типа {ty} несколько вариантов: поле «{name}» достают через «разбор» или после проверки «это \
+             вариант …», которая оставляет только варианты с этим полем",
+            "the type {ty} has several variants: get at the field «{name}» with «match», or after a test «is \
+             variant …» that leaves only variants with that field";
         FieldOfNonRecord { name: String, ty: Bilingual } => Type,
             "поле «{name}» бывает у записи, а это {ty}",
             "the field «{name}» needs a record, but this is {ty}";
@@ -248,6 +255,7 @@ phrases! {
         TextOrWord => "текст или машинное слово", "a string or a machine word";
         Convertible => "число, строка цифр или машинное слово", "a number, a string of digits or a machine word";
         Count => "число или машинное слово", "a number or a machine word";
+        Whole => "значение целого типа или литерал из цифр", "a value of an integer type or a literal of digits";
         Fractional => "число или точное дробное", "a number or an exact fraction";
     }
 }

@@ -12,7 +12,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::plain_space;
-use crate::ir::{Decimal, with_stack};
+use crate::ir::{BigDecimal, with_stack};
 
 pub const MAX_DEPTH: usize = 5_000;
 /// A numeral with more digits than this, written or implied by its exponent, is not read exactly.
@@ -182,10 +182,10 @@ impl Numeral<'_> {
     }
 
     /// As with a string, a place too many is refused even if it holds a zero.
-    pub fn decimal(self, scale: u8) -> Option<Decimal> {
+    pub fn decimal(self, scale: u8) -> Option<BigDecimal> {
         match self.0.contains(['e', 'E']) {
-            true => Decimal::exactly(&self.exact()?, scale),
-            false => Decimal::parse(self.0, scale),
+            true => BigDecimal::exactly(&self.exact()?, scale),
+            false => BigDecimal::parse(self.0, scale),
         }
     }
 

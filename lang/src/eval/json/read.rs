@@ -14,7 +14,7 @@ use crate::diagnostic::{Bilingual, Lang, look_alike};
 use crate::eval::prim::from_digits;
 use crate::ir::print::{DIGIT_BITS, type_source};
 use crate::ir::{
-    ConstructorId, DataId, Decimal, ExprKind, Field, Name, Program, Type, Value, Word, with_stack,
+    BigDecimal, ConstructorId, DataId, ExprKind, Field, Name, Program, Type, Value, Word, with_stack,
 };
 
 /// Where and why a piece of JSON is not a value of its type.
@@ -82,11 +82,12 @@ pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mis
         (Type::Number(kind), Json::Number(numeral)) if kind.is_integral() && !numeral.is_integer() => None,
         (Type::Number(kind), _) => number(json).filter(|number| kind.admits(*number)).map(Value::Number),
         (Type::Param(_), Json::Number(_)) => number(json).map(Value::Number),
-        (Type::BigInteger, _) => integer(json).map(Value::Integer),
+        (Type::BigInteger | Type::SignedExact, _) => integer(json).map(Value::Integer),
         (Type::ExactNatural, _) => natural(json).map(|natural| Value::Integer(natural.into())),
         (Type::Fraction, _) => fraction(json).map(Value::fraction),
-        (Type::Decimal(scale), Json::String(text)) => Decimal::parse(text, *scale).map(Value::Decimal),
-        (Type::Decimal(scale), Json::Number(numeral)) => numeral.decimal(*scale).map(Value::Decimal),
+        (Type::Decimal(scale) | Type::BigDecimal(scale), _) => {
+            decimal(json, *scale).and_then(|it| Value::decimal_in(ty, it.count))
+        }
         (Type::Word(ty), _) => (integer(json).and_then(|integer| i128::try_from(integer).ok()))
             .filter(|value| ty.admits(*value))
             .map(|value| Value::Word(Word::new(*ty, value))),
@@ -126,6 +127,14 @@ fn integer(json: &Json) -> Option<IBig> {
             let is_numeral = text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
             is_numeral.then(|| text.parse().ok())?
         }
+        _ => None,
+    }
+}
+
+fn decimal(json: &Json, scale: u8) -> Option<BigDecimal> {
+    match json {
+        Json::String(text) => BigDecimal::parse(text, scale),
+        Json::Number(numeral) => numeral.decimal(scale),
         _ => None,
     }
 }

@@ -26,7 +26,7 @@ pub fn to_json_text(program: &Program, value: &Value, ty: &Type, non_finite: Non
     Some(writer.text).filter(|text| text.len() <= MAX_BYTES)
 }
 
-/// Stands for a type that is not known; only the two unbounded integers need to be told apart.
+/// Stands for a type that is not known; only the unbounded integers need to be told apart.
 const UNKNOWN: Type = Type::Param(0);
 
 struct Writer<'p> {
@@ -48,6 +48,7 @@ impl Writer<'_> {
             Value::Integer(integer) if *ty == Type::ExactNatural => self.digits(&integer.unsigned_abs()),
             Value::Integer(integer) => self.integer(integer),
             Value::Decimal(decimal) => self.string(&decimal.to_string()),
+            Value::BigDecimal(decimal) => self.string(&decimal.to_string()),
             Value::Word(word) => self.integer(&word.value().into()),
             Value::Fraction(fraction) => {
                 let parts = [&fraction.numerator().unsigned_abs(), fraction.denominator()];

@@ -12,19 +12,25 @@ use crate::eval::stop::Halt;
 use crate::ir::print::DIGIT_BITS;
 use crate::ir::{Arithmetic, List, NumberKind, Type, Value, digit_bytes, fraction_bytes};
 
-pub fn integers(op: Arithmetic, is_natural: bool, a: &IBig, b: &IBig, meter: &mut Meter) -> Outcome {
+pub fn integers(op: Arithmetic, ty: &Type, a: &IBig, b: &IBig, meter: &mut Meter) -> Outcome {
     let sizes = (digit_bytes(a), digit_bytes(b));
     meter.allocate(sizes.0 + sizes.1)?;
     if !matches!(op, Arithmetic::Add | Arithmetic::Subtract) {
         pay_for_product(sizes.0, sizes.1, meter)?;
     }
+    // Division truncates, which is one too high where the signs differ and something is left.
+    let is_too_high = || *ty == Type::SignedExact && a.sign() != b.sign() && !(a % b).is_zero();
     Ok(Value::Integer(match op {
         Arithmetic::Add => a + b,
-        Arithmetic::Subtract if is_natural && a < b => return Err(RuntimeProblem::ExactBelowZero.into()),
+        Arithmetic::Subtract if *ty == Type::ExactNatural && a < b => {
+            return Err(RuntimeProblem::ExactBelowZero.into());
+        }
         Arithmetic::Subtract => a - b,
         Arithmetic::Multiply => a * b,
         _ if b.is_zero() => return Err(RuntimeProblem::ExactDivisionByZero.into()),
+        Arithmetic::Divide if is_too_high() => a / b - 1,
         Arithmetic::Divide => a / b,
+        Arithmetic::Remainder if is_too_high() => a % b + b,
         Arithmetic::Remainder => a % b,
     }))
 }
@@ -52,6 +58,10 @@ pub fn order(a: &Value, b: &Value, meter: &mut Meter) -> Result<Ordering, Halt> 
         (Value::Integer(a), Value::Integer(b)) => {
             meter.fuel.spend_on_bytes(digit_bytes(a).min(digit_bytes(b)))?;
             Ok(a.cmp(b))
+        }
+        (Value::BigDecimal(a), Value::BigDecimal(b)) if a.scale == b.scale => {
+            meter.fuel.spend_on_bytes(digit_bytes(&a.count).min(digit_bytes(&b.count)))?;
+            Ok(a.count.cmp(&b.count))
         }
         (Value::Fraction(a), Value::Fraction(b)) => {
             pay_for_product(fraction_bytes(a), fraction_bytes(b), meter)?;

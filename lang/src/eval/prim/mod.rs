@@ -38,6 +38,7 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
     Ok(match (op, a, b) {
         (Prim::Arithmetic(op), ..) => arithmetic(op, ty, a, b, meter)?,
         (Prim::Percent, Value::Number(rate), Value::Number(whole)) => Value::Number(rate / 100.0 * whole),
+        (Prim::Widen, ..) => decimal::widen(a, meter)?,
         (Prim::Floor, Value::Number(number), _) => Value::Number(number.floor()),
         (Prim::Floor, Value::Fraction(fraction), _) => exact::floor(fraction, meter)?,
         (Prim::FromDigits, Value::List(list), _) => exact::from_digit_lists(list, ty, meter)?,
@@ -137,9 +138,11 @@ pub(super) fn arithmetic(op: Arithmetic, ty: &Type, a: &Value, b: &Value, meter:
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => Ok(Value::Number(float_arithmetic(op, *a, *b))),
         (Value::Word(a), Value::Word(b)) => word::arithmetic(op, *a, *b),
-        (Value::Integer(a), Value::Integer(b)) => exact::integers(op, *ty == Type::ExactNatural, a, b, meter),
+        (Value::Integer(a), Value::Integer(b)) => exact::integers(op, ty, a, b, meter),
         (Value::Fraction(a), Value::Fraction(b)) => exact::fractions(op, a, b, meter),
-        (Value::Decimal(_), _) | (_, Value::Decimal(_)) => decimal::arithmetic(op, a, b, meter),
+        (Value::Decimal(_) | Value::BigDecimal(_), _) | (_, Value::Decimal(_) | Value::BigDecimal(_)) => {
+            decimal::arithmetic(op, a, b, meter)
+        }
         _ => Err(Halt::wrong_operand()),
     }
 }

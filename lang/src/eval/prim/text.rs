@@ -144,6 +144,7 @@ pub fn of_scalar(value: &Value, meter: &mut Meter) -> Outcome {
         Value::Decimal(decimal) => Value::text(&decimal.to_string()),
         Value::Word(word) => Value::text(&word.value().to_string()),
         Value::Integer(integer) => in_decimal(integer, digit_bytes(integer), meter)?,
+        Value::BigDecimal(decimal) => in_decimal(decimal, digit_bytes(&decimal.count), meter)?,
         Value::Fraction(fraction) => in_decimal(fraction, fraction_bytes(fraction), meter)?,
         Value::List(_) | Value::Data(_) | Value::Closure(_) => return Err(RuntimeProblem::NotAScalar.into()),
     })

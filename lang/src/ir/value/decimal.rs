@@ -1,4 +1,4 @@
-//! Exact decimals: a signed 64-bit count of 10^-scale.
+//! Exact decimals: a signed count of 10^-scale, of 64 bits or of any size.
 
 use std::fmt;
 
@@ -11,6 +11,12 @@ pub struct Decimal {
     pub scale: u8,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BigDecimal {
+    pub count: IBig,
+    pub scale: u8,
+}
+
 impl Decimal {
     /// With one more place, the count of 1 would not fit.
     pub const MAX_SCALE: u8 = 18;
@@ -20,28 +26,8 @@ impl Decimal {
         IBig::from(10).pow(scale)
     }
 
-    /// `None` if a digit would be lost or the count does not fit.
-    pub fn exactly(value: &RBig, scale: u8) -> Option<Decimal> {
-        let count = Some(value * RBig::from(Self::unit(scale.into()))).filter(RBig::is_int)?;
-        Some(Decimal { count: count.trunc().try_into().ok()?, scale })
-    }
-
-    /// Reads `-?[0-9]+(\.[0-9]+)?` with at most `scale` places, be the extra ones zeros or not.
-    pub fn parse(text: &str, scale: u8) -> Option<Decimal> {
-        let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-        let (whole, places) = text.split_once('.').map_or((text, None), |(whole, rest)| (whole, Some(rest)));
-        let width = usize::from(scale);
-        if !is_digits(whole.strip_prefix('-').unwrap_or(whole))
-            || places.is_some_and(|places| !is_digits(places) || places.len() > width)
-        {
-            return None;
-        }
-        let places = places.unwrap_or_default();
-        Some(Decimal { count: format!("{whole}{places:0<width$}").parse().ok()?, scale })
-    }
-
     pub fn value(self) -> RBig {
-        RBig::from_parts(self.count.into(), UBig::from(10u8).pow(self.scale.into()))
+        BigDecimal::from(self).value()
     }
 
     /// Any count with exactly `scale` places, and no point when there are none.
@@ -57,5 +43,48 @@ impl Decimal {
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&Decimal::text(self.count, self.scale))
+    }
+}
+
+impl BigDecimal {
+    /// `None` if a digit would be lost.
+    pub fn exactly(value: &RBig, scale: u8) -> Option<BigDecimal> {
+        let count = Some(value * RBig::from(Decimal::unit(scale.into()))).filter(RBig::is_int)?;
+        Some(BigDecimal { count: count.trunc(), scale })
+    }
+
+    /// Reads `-?[0-9]+(\.[0-9]+)?` with at most `scale` places, be the extra ones zeros or not.
+    pub fn parse(text: &str, scale: u8) -> Option<BigDecimal> {
+        let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        let (whole, places) = text.split_once('.').map_or((text, None), |(whole, rest)| (whole, Some(rest)));
+        let width = usize::from(scale);
+        if !is_digits(whole.strip_prefix('-').unwrap_or(whole))
+            || places.is_some_and(|places| !is_digits(places) || places.len() > width)
+        {
+            return None;
+        }
+        let places = places.unwrap_or_default();
+        Some(BigDecimal { count: format!("{whole}{places:0<width$}").parse().ok()?, scale })
+    }
+
+    pub fn value(&self) -> RBig {
+        RBig::from_parts(self.count.clone(), UBig::from(10u8).pow(self.scale.into()))
+    }
+
+    /// `None` if the count does not fit 64 bits.
+    pub fn narrowed(&self) -> Option<Decimal> {
+        Some(Decimal { count: (&self.count).try_into().ok()?, scale: self.scale })
+    }
+}
+
+impl From<Decimal> for BigDecimal {
+    fn from(Decimal { count, scale }: Decimal) -> Self {
+        Self { count: count.into(), scale }
+    }
+}
+
+impl fmt::Display for BigDecimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Decimal::text(&self.count, self.scale))
     }
 }

@@ -27,6 +27,10 @@ impl Value {
                 fuel.spend_on_bytes(digit_bytes(a).min(digit_bytes(b)))?;
                 a == b
             }
+            (Value::BigDecimal(a), Value::BigDecimal(b)) => {
+                fuel.spend_on_bytes(digit_bytes(&a.count).min(digit_bytes(&b.count)))?;
+                a == b
+            }
             (Value::Fraction(a), Value::Fraction(b)) => {
                 fuel.spend_on_bytes(fraction_bytes(a).min(fraction_bytes(b)))?;
                 a == b

@@ -51,6 +51,7 @@ impl<'v> Census<'v> {
             match value {
                 Value::Integer(integer) => self.bytes += digit_bytes(integer),
                 Value::Fraction(fraction) => _ = self.count(fraction, 6, fraction_bytes(fraction)),
+                Value::BigDecimal(decimal) => _ = self.count(decimal, 4, digit_bytes(&decimal.count)),
                 Value::Text(text) => text.report_to(self),
                 Value::List(_) | Value::Data(_) | Value::Closure(_) => self.pending.push(value),
                 Value::Number(_)

@@ -14,7 +14,7 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-pub use decimal::Decimal;
+pub use decimal::{BigDecimal, Decimal};
 pub use footprint::footprint;
 pub use list::List;
 pub use text::Text;
@@ -35,9 +35,10 @@ pub enum Value {
     /// The `ничто` of an optional field that was left out. No program can tell the two apart, but output
     /// leaves such a field out again.
     Absent,
-    /// Of `точное целое` or `большое целое`.
+    /// Of any unbounded integer type.
     Integer(IBig),
     Fraction(Rc<RBig>),
+    BigDecimal(Rc<BigDecimal>),
     Text(Text),
     List(List),
     Data(Rc<Data>),
@@ -71,6 +72,19 @@ impl Value {
 
     pub fn fraction(fraction: RBig) -> Value {
         Value::Fraction(Rc::new(fraction))
+    }
+
+    pub fn big_decimal(count: IBig, scale: u8) -> Value {
+        Value::BigDecimal(Rc::new(BigDecimal { count, scale }))
+    }
+
+    /// The decimal of type `ty` that has this count, if there is one.
+    pub fn decimal_in(ty: &Type, count: IBig) -> Option<Value> {
+        match *ty {
+            Type::Decimal(scale) => Some(Value::Decimal(Decimal { count: count.try_into().ok()?, scale })),
+            Type::BigDecimal(scale) => Some(Value::big_decimal(count, scale)),
+            _ => None,
+        }
     }
 
     /// `fields` are in declaration order.
@@ -125,6 +139,7 @@ impl From<&Literal> for Value {
             Literal::Integer(integer) => Value::Integer(integer.clone()),
             Literal::Fraction(fraction) => Value::fraction(fraction.clone()),
             &Literal::Decimal { count, scale } => Value::Decimal(Decimal { count, scale }),
+            Literal::BigDecimal(decimal) => Value::BigDecimal(Rc::new(decimal.clone())),
             Literal::Word(ty, value) => Value::Word(Word::new(*ty, *value)),
             Literal::Text(text) => Value::text(text),
             Literal::Bool(flag) => Value::Bool(*flag),

@@ -71,10 +71,11 @@ impl Runner<'_> {
                     false => Ok(runner.fault()),
                 })?
             }
-            ExprKind::Field { record, position, .. } => {
+            ExprKind::Field { record, constructor, position } => {
+                let head = self.heap.built(Builder::Data(*constructor));
                 let record = self.evaluate(*record)?;
                 let field = self.split(record, |runner, case| {
-                    Ok(case.parts.get(*position).copied().unwrap_or_else(|| runner.fault()))
+                    Ok(if case.head == head { case.parts[*position] } else { runner.fault() })
                 })?;
                 self.narrowed(field)
             }

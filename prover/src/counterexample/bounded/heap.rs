@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
-use flang_lang::ir::{Decimal, Value, WordType, with_stack};
+use flang_lang::ir::{BigDecimal, Decimal, Value, WordType, with_stack};
 use rustc_hash::FxHashMap;
 
 use super::circuit::{Assignment, Bit, Circuit};
@@ -31,6 +31,7 @@ enum HeadKey {
     Bool(bool),
     Word(WordType, i128),
     Decimal(Decimal),
+    BigDecimal(BigDecimal),
     Integer(IBig),
     Fraction(RBig),
     Text(Vec<char>),
@@ -163,6 +164,7 @@ impl<'g> Heap<'g> {
             Value::Number(number) => HeadKey::Number(number.to_bits()),
             Value::Bool(flag) => HeadKey::Bool(*flag),
             Value::Decimal(decimal) => HeadKey::Decimal(*decimal),
+            Value::BigDecimal(decimal) => HeadKey::BigDecimal(BigDecimal::clone(decimal)),
             Value::Word(word) => HeadKey::Word(word.ty(), word.value()),
             Value::Integer(integer) => HeadKey::Integer(integer.clone()),
             Value::Fraction(fraction) => HeadKey::Fraction(RBig::clone(fraction)),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use flang_lang::eval::apply_prim;
-use flang_lang::ir::{Arithmetic, Comparison, Prim, Type, Value, fraction_bytes, with_stack};
+use flang_lang::ir::{Arithmetic, Comparison, Prim, Type, Value, digit_bytes, fraction_bytes, with_stack};
 
 use super::circuit::Bit;
 use super::heap::{Head, HeadId, Sym};
@@ -195,6 +195,7 @@ fn is_oversized(value: &Value) -> bool {
     let size = match value {
         Value::Text(text) => text.len(),
         Value::Fraction(fraction) => fraction_bytes(fraction),
+        Value::BigDecimal(decimal) => digit_bytes(&decimal.count),
         other => other.unshared_bytes(),
     };
     size > LARGEST_SCALAR

@@ -102,6 +102,10 @@ impl Shrinker<'_> {
                 let of = |it: &IBig| Some(Value::Decimal(Decimal { count: it.try_into().ok()?, ..*decimal }));
                 bounded_integer(decimal.count.into(), fails, of).unwrap_or(value.clone())
             }
+            Value::BigDecimal(decimal) => {
+                let of = |count: &IBig| Value::big_decimal(count.clone(), decimal.scale);
+                of(&number::integer(decimal.count.clone(), &mut |count| fails(&of(count))))
+            }
             Value::Word(word) => {
                 let exact = |it: &IBig| i128::try_from(it).ok().filter(|exact| word.ty().admits(*exact));
                 let of = |it: &IBig| Some(Value::Word(Word::new(word.ty(), exact(it)?)));

@@ -2,13 +2,14 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::{Class, TypeProblem};
-use flang_lang::ir::{ExprId, ExprKind, Prim, WordType};
+use flang_lang::ir::{ExprId, Prim, WordType};
 
 use super::constraint::Constraint;
-use super::{Body, Cause, Expected, Mode};
+use super::conversion::written_number;
+use super::{Body, Cause, Expected};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::Ty;
-use crate::flang::syntax::tree::{self, Builtin, Expr};
+use crate::flang::syntax::tree::{Builtin, Expr};
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn builtin(
@@ -43,6 +44,9 @@ impl<'a> Body<'_, 'a> {
             Builtin::ToNumber => return self.of_class(form, Prim::ToNumber, &args[0], Ty::NUMBER, span),
             Builtin::ToText => return self.of_class(form, Prim::ToText, &args[0], Ty::Text, span),
             Builtin::ToWord(word) => return self.word(word, &args[0], span),
+            Builtin::ToBigInteger => return self.big_integer(form, Ty::BigInteger, &args[0], span),
+            Builtin::ToSignedExact => return self.big_integer(form, Ty::SignedExact, &args[0], span),
+            Builtin::ToBigDecimal => return self.big_decimal(&args[0], span),
             Builtin::BitNot => return self.bit_not(&args[0], span),
             Builtin::Floor => return self.floor(&args[0], expected, span),
             Builtin::Head | Builtin::Tail => return self.head_or_tail(form, &args[0], span),
@@ -74,21 +78,11 @@ impl<'a> Body<'_, 'a> {
 
     /// A literal is converted now, digit for digit.
     fn word(&mut self, word: WordType, operand: &'a Expr, span: Span) -> ExprId {
-        let is_integer = |text: &str| {
-            let digits = text.strip_prefix('-').unwrap_or(text);
-            !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
-        };
         let ty = Ty::Word(word);
-        let digits = match &operand.without_parens().kind {
-            tree::ExprKind::Literal(tree::Literal::Number(digits)) => digits,
-            tree::ExprKind::Literal(tree::Literal::Text(text)) if is_integer(text) => text,
-            _ if self.mode == Mode::Example => return self.not_a_value(span),
-            _ => return self.of_class(Builtin::ToWord(word), Prim::ToWord(word), operand, ty, span),
+        let Some(digits) = written_number(operand) else {
+            return self.of_class(Builtin::ToWord(word), Prim::ToWord(word), operand, ty, span);
         };
-        match self.numeral_as(digits, &ty, operand.span) {
-            Some(literal) => self.add(ExprKind::Literal(literal), ty, span),
-            None => self.failed(span),
-        }
+        self.converted_literal(digits, ty, operand.span, span)
     }
 
     fn bit_not(&mut self, operand: &'a Expr, span: Span) -> ExprId {
@@ -139,6 +133,7 @@ impl<'a> Body<'_, 'a> {
         let list = self.expr(&args[1], wanted_list.as_ref());
         let others = self.item_type(list, list_cause);
         let item = self.as_exact(item, &others);
+        let item = self.as_decimal(item, &others);
         let ty = self.join_with(&others, item, item_cause);
         let item = self.fit_to_join(item, &ty, item_cause);
         let op = if form == Builtin::Append { Prim::Append } else { Prim::Prepend };

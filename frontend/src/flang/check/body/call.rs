@@ -8,7 +8,7 @@ use flang_lang::ir::{ExprId, ExprKind, FunctionId};
 
 use super::generic::{Argument, Generic};
 use super::scope::Lookup;
-use super::{Body, Cause, Expected, Hint, Mode};
+use super::{Body, Cause, Expected, Hint};
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, Expr, Init, Name};
 use crate::flang::syntax::variable_key;
@@ -34,7 +34,6 @@ impl<'a> Body<'_, 'a> {
         let variant = if takes_nothing && !variant_is_nearer() { None } else { self.variant(name, hint) };
         match (variant, function) {
             (Some(variant), _) => self.construct(variant, name, &[], hint, name.span),
-            (None, Some(_)) if self.mode == Mode::Example => self.not_a_value(name.span),
             (None, Some(function)) => self.call_function((function, name), &[], hint, name.span),
             (None, None) => {
                 self.report_unknown_name(name);

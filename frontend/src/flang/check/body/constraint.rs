@@ -27,6 +27,7 @@ fn is_in(class: Class, ty: &Ty) -> bool {
         Class::TextOrWord => matches!(ty, Ty::Text | Ty::Word(_)),
         Class::Convertible => matches!(ty, Ty::Text | Ty::Word(_) | Ty::Number(_) | Ty::Numeral(..)),
         Class::Count => matches!(ty, Ty::Word(_) | Ty::Number(_) | Ty::Numeral(..)),
+        Class::Whole => ty.is_numeric() && ty.places().is_none() && *ty != Ty::Fraction,
         Class::Fractional => matches!(ty, Ty::Fraction | Ty::Number(_) | Ty::Numeral(..)),
     }
 }
@@ -42,7 +43,9 @@ fn has_operator(ty: &Ty, operator: Operator, modifier: Option<Modifier>) -> bool
             matches!(ty, Ty::Word(_))
         }
         // Products of decimals are typed apart, since their scales add up.
-        (Operator::Arithmetic(op), _, Ty::Decimal(_)) => matches!(op, Arithmetic::Add | Arithmetic::Subtract),
+        (Operator::Arithmetic(op), _, Ty::Decimal(_) | Ty::BigDecimal(_)) => {
+            matches!(op, Arithmetic::Add | Arithmetic::Subtract)
+        }
         (Operator::Arithmetic(Arithmetic::Divide), _, Ty::ExactNatural) => false,
         (Operator::Arithmetic(Arithmetic::Remainder), _, Ty::Fraction) => false,
         _ => true,
@@ -68,7 +71,9 @@ impl Body<'_, '_> {
             if let (Constraint::Operand(_, class), Ty::Var(_)) = (constraint, self.unifier.head(ty)) {
                 let default = match class {
                     Class::Sequence | Class::Scalar | Class::TextOrWord => Ty::Text,
-                    Class::Word | Class::Convertible | Class::Count | Class::Fractional => Ty::NUMBER,
+                    Class::Word | Class::Convertible | Class::Count | Class::Whole | Class::Fractional => {
+                        Ty::NUMBER
+                    }
                 };
                 self.unifier.unify(ty, &default);
             }
@@ -80,7 +85,7 @@ impl Body<'_, '_> {
     }
 
     fn judge(&mut self, constraint: Constraint, ty: &Ty, span: Span) -> bool {
-        let is_decimal = matches!(ty, Ty::Decimal(_));
+        let is_decimal = ty.places().is_some();
         let problem = match constraint {
             _ if *ty == Ty::Error => return false,
             Constraint::Operand(form, class) if !is_in(class, ty) => {

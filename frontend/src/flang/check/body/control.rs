@@ -32,7 +32,7 @@ impl<'a> Body<'_, 'a> {
     pub fn measure(&mut self, written: &'a Expr) -> ExprId {
         let measure = self.infer(written);
         match self.head(measure) {
-            Ty::ExactNatural | Ty::BigInteger => {}
+            Ty::ExactNatural | Ty::BigInteger | Ty::SignedExact => {}
             Ty::Word(_) => return self.prim(Prim::ToNumber, vec![measure], Ty::NUMBER, written.span),
             ty if self.unifier.unify(&ty, &Ty::NUMBER) => {}
             ty => self.report(TypeProblem::BadMeasure { found: self.print(&ty) }, written.span),
@@ -90,9 +90,26 @@ impl<'a> Body<'_, 'a> {
         let ty = match kind {
             EachKind::Map => Ty::list_of(self.ty(body)),
             EachKind::Filter => self.ty(list),
-            EachKind::ForAll => self.quantified(span),
+            EachKind::ForAll => Ty::Bool,
         };
         self.add(ExprKind::Each { kind, list, item, body }, ty, span)
+    }
+
+    /// Some item meets a condition if not all fail it. The search stops at the first that does.
+    pub(super) fn any_item(
+        &mut self,
+        list: &'a Expr,
+        (item, test): (&'a Name, &'a Expr),
+        span: Span,
+    ) -> ExprId {
+        let list = self.infer(list);
+        let item_type = self.item_type(list, Cause::Searched);
+        let (item, test) = self.scoped(|body| {
+            (body.bind(item, item_type), body.check(test, &Expected::new(Ty::Bool, Cause::Claim)))
+        });
+        let body = self.prim(Prim::Not, vec![test], Ty::Bool, span);
+        let none = self.add(ExprKind::Each { kind: EachKind::ForAll, list, item, body }, Ty::Bool, span);
+        self.prim(Prim::Not, vec![none], Ty::Bool, span)
     }
 
     pub(super) fn exists(
@@ -107,14 +124,9 @@ impl<'a> Body<'_, 'a> {
         let (slot, body) = self.scoped(|body| {
             (body.bind(name, ty), body.check(formula, &Expected::new(Ty::Bool, Cause::Claim)))
         });
-        let ty = self.quantified(span);
-        self.add(ExprKind::Exists { slot, witness, body }, ty, span)
-    }
-
-    fn quantified(&mut self, span: Span) -> Ty {
         if !self.in_claim {
             self.report(TypeProblem::QuantifierInCode, span);
         }
-        Ty::Bool
+        self.add(ExprKind::Exists { slot, witness, body }, Ty::Bool, span)
     }
 }

@@ -9,19 +9,29 @@ use crate::flang::check::range::Range;
 use crate::flang::check::ty::{Ty, Var};
 use crate::flang::syntax::tree::{self, Expr, Operator};
 
-const TIMES: Operator = Operator::Arithmetic(Arithmetic::Multiply);
+pub(super) const TIMES: Operator = Operator::Arithmetic(Arithmetic::Multiply);
 const DIVIDED_BY: Operator = Operator::Arithmetic(Arithmetic::Divide);
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn has_decimal(&self, operands: &[ExprId]) -> bool {
-        operands.iter().any(|operand| matches!(self.head(*operand), Ty::Decimal(_)))
+        operands.iter().any(|operand| self.head(*operand).places().is_some())
+    }
+
+    /// The type of what is computed from `operands`. It is big if one of them is, and then they all become so.
+    fn sized(&mut self, operands: &mut [ExprId], scale: u8) -> Ty {
+        if !operands.iter().any(|operand| matches!(self.head(*operand), Ty::BigDecimal(_))) {
+            return Ty::Decimal(scale);
+        }
+        operands.iter_mut().for_each(|operand| *operand = self.widen(*operand));
+        Ty::BigDecimal(scale)
     }
 
     /// The type of a product in which one factor is a decimal.
-    pub(super) fn decimal_product(&mut self, [left, right]: &mut [ExprId; 2]) -> Ty {
+    pub(super) fn decimal_product(&mut self, factors: &mut [ExprId; 2]) -> Ty {
+        let [left, right] = factors;
         let scales = self.factor(left, Cause::Left(TIMES)).zip(self.factor(right, Cause::Right(TIMES)));
         match scales.map(|(left, right)| left + right) {
-            Some(scale) if scale <= Decimal::MAX_SCALE => Ty::Decimal(scale),
+            Some(scale) if scale <= Decimal::MAX_SCALE => self.sized(factors, scale),
             Some(scale) => {
                 let problem =
                     TypeProblem::TooManyPlaces { places: scale.into(), limit: Decimal::MAX_SCALE.into() };
@@ -51,11 +61,15 @@ impl<'a> Body<'_, 'a> {
         for arg in &mut args {
             self.factor(arg, Cause::Rounded);
         }
-        self.prim(op, args, Ty::Decimal(scale), span)
+        let ty = self.sized(&mut args, scale);
+        self.prim(op, args, ty, span)
     }
 
     /// Makes `value` a decimal or an integer and gives its scale, or reports that it is neither.
-    fn factor(&mut self, value: &mut ExprId, cause: Cause) -> Option<u8> {
+    pub(super) fn factor(&mut self, value: &mut ExprId, cause: Cause) -> Option<u8> {
+        if let Some(places @ 1..) = self.price_places(*value) {
+            self.price(*value, &Ty::Decimal(places));
+        }
         if let Ty::Numeral(var, _) = self.head(*value) {
             let is_literal = matches!(self.node(*value).kind, ExprKind::Literal(_));
             // A literal is still alone in its type, and was read last: no need to go through them all.
@@ -69,8 +83,15 @@ impl<'a> Body<'_, 'a> {
             self.unifier.unify(&self.ty(*value), &ty);
         }
         match self.head(*value) {
-            Ty::Decimal(scale) => Some(scale),
-            Ty::BigInteger | Ty::ExactNatural | Ty::Word(_) => Some(0),
+            Ty::Decimal(scale) | Ty::BigDecimal(scale) => Some(scale),
+            _ => self.integer_factor(value, cause),
+        }
+    }
+
+    /// Makes `value` an integer, whose scale is 0, or reports that it is none.
+    pub(super) fn integer_factor(&mut self, value: &mut ExprId, cause: Cause) -> Option<u8> {
+        match self.head(*value) {
+            Ty::BigInteger | Ty::SignedExact | Ty::ExactNatural | Ty::Word(_) => Some(0),
             Ty::Number(_) | Ty::Var(_) => {
                 let integer = Ty::Number(Range::of_kind(NumberKind::Integer));
                 *value = self.coerce(*value, &Expected::new(integer, cause));
@@ -86,15 +107,17 @@ impl<'a> Body<'_, 'a> {
 
     /// The places after the point in each literal whose type is `var`, the latest first.
     fn written_places(&self, var: Var) -> impl Iterator<Item = u8> {
-        let places = |digits: &str| {
-            let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
-            let written = mantissa.split_once('.').map_or(0, |(_, places)| places.len()) as i64;
-            written.saturating_sub(exponent.parse().unwrap_or(0)).clamp(0, Decimal::MAX_SCALE.into()) as u8
-        };
         let shares_type = move |id: ExprId| matches!(self.head(id), Ty::Numeral(own, _) if own == var);
         let literals = self.numerals.iter().rev().filter(move |(id, _)| shares_type(*id));
-        literals.map(move |(_, digits)| places(digits))
+        literals.map(|(_, digits)| places_in(digits))
     }
+}
+
+/// The places after the point with which a literal is written.
+pub(super) fn places_in(digits: &str) -> u8 {
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let written = mantissa.split_once('.').map_or(0, |(_, places)| places.len()) as i64;
+    written.saturating_sub(exponent.parse().unwrap_or(0)).clamp(0, Decimal::MAX_SCALE.into()) as u8
 }
 
 fn operands_of(wanted: Operator, expr: &Expr) -> Option<[&Expr; 2]> {

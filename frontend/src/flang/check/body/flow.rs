@@ -39,6 +39,8 @@ pub enum Cause<'a> {
     /// The list of a map, a filter, a quantifier or, for `None`, a fold.
     Source(Option<EachKind>),
     Step(Option<EachKind>),
+    /// The list of `есть такой`.
+    Searched,
 }
 
 pub fn worded(word: impl Localize) -> Bilingual {
@@ -66,6 +68,7 @@ impl Cause<'_> {
             Self::Right(operator) => Place::Right { operator: worded(operator) },
             Self::Operand(form, position) => Place::Operand { form: worded(form), position },
             Self::Source(kind) => Place::Source { form: syntax::iteration_keyword(kind) },
+            Self::Searched => Place::Source { form: syntax::search_keyword() },
             Self::Step(kind) => Place::Step { form: syntax::iteration_keyword(kind) },
         }
     }
@@ -133,11 +136,18 @@ impl<'a> Body<'_, 'a> {
     /// `value` with the base type of `expected`, or else with [`Ty::Error`].
     pub(super) fn coerce_base(&mut self, value: ExprId, expected: &Expected) -> ExprId {
         let value = self.as_exact(value, &expected.ty);
+        let value = self.as_decimal(value, &expected.ty);
+        self.narrow_rounding(value, &expected.ty);
         let found = self.ty(value);
         if self.unifier.unify(&found, &expected.ty) {
             return value;
         }
-        let problem = expected.cause.mismatch(self.print(&expected.ty), self.print(&found));
+        let problem = match self.unifier.head(&expected.ty) {
+            narrow @ Ty::Decimal(scale) if self.head(value).widens(&narrow) => {
+                TypeProblem::MayNotFit { place: expected.cause.place(), scale: scale.into() }
+            }
+            _ => expected.cause.mismatch(self.print(&expected.ty), self.print(&found)),
+        };
         self.miss(value, expected, problem)
     }
 
@@ -188,6 +198,7 @@ impl<'a> Body<'_, 'a> {
         if let Some(exact) = types.find(|ty| ty.contains(&Ty::has_digit_lists)) {
             values.iter_mut().for_each(|value| *value = self.as_exact(*value, &exact));
         }
+        self.align_decimals(values);
         let Some((&first, rest)) = values.split_first() else { return self.unifier.never() };
         let joined = rest.iter().fold(self.ty(first), |joined, &value| self.join_with(&joined, value, cause));
         values.iter_mut().for_each(|value| *value = self.fit_to_join(*value, &joined, cause));

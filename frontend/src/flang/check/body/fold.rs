@@ -42,6 +42,7 @@ impl<'a> Body<'_, 'a> {
             Some(exact) => self.check(start, &Expected::new(exact.clone(), Cause::Start)),
             None => self.infer(start),
         };
+        let start = hint.map_or(start, |hint| self.as_decimal(start, hint));
         let step = Step { accumulator, item, item_type, body };
         let first = self.ty(start);
         // Unifying now tells the body what `[]` is a list of. A failure is reported later, of the whole fold.

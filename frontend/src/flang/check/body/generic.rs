@@ -117,6 +117,9 @@ impl<'a> Body<'_, 'a> {
             let bounds = &mut noted[*position as usize];
             match bounds.lower.as_ref().or(bounds.upper.as_ref()) {
                 Some(Ty::List(_)) if actual.has_digit_lists() => *bounds = Bounds::default(),
+                Some(earlier) if self.unifier.head(actual).widens(&self.unifier.head(earlier)) => {
+                    *bounds = Bounds::default()
+                }
                 Some(earlier) if !self.unifier.unify(earlier, actual) => return,
                 _ => {}
             }

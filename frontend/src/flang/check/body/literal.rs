@@ -4,7 +4,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::TypeProblem;
-use flang_lang::ir::{Decimal, ExprId, ExprKind, Literal, Prim};
+use flang_lang::ir::{BigDecimal, Decimal, ExprId, ExprKind, Literal, Prim};
 
 use super::flow::is_refined;
 use super::{Body, Cause, Expected};
@@ -40,6 +40,12 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
+    /// Of a numeric literal that waits for its type.
+    pub(super) fn digits_of(&self, literal: ExprId) -> Option<&'a str> {
+        let at = self.numerals.binary_search_by_key(&literal.index(), |(id, _)| id.index()).ok()?;
+        Some(self.numerals[at].1)
+    }
+
     pub(super) fn settle_numerals(&mut self) {
         for (id, digits) in std::mem::take(&mut self.numerals) {
             if let Some(literal) = self.numeral_as(digits, &self.head(id), self.node(id).span) {
@@ -55,9 +61,12 @@ impl<'a> Body<'_, 'a> {
         let literal = match ty {
             Ty::Error => return None,
             Ty::Fraction => exact().map(Literal::Fraction),
-            Ty::BigInteger => integer().map(Literal::Integer),
+            Ty::BigInteger | Ty::SignedExact => integer().map(Literal::Integer),
             Ty::ExactNatural => integer().filter(|value| *value >= IBig::ZERO).map(Literal::Integer),
-            Ty::Decimal(scale) => (exact().and_then(|value| Decimal::exactly(&value, *scale)))
+            Ty::BigDecimal(scale) => {
+                exact().and_then(|value| BigDecimal::exactly(&value, *scale)).map(Literal::BigDecimal)
+            }
+            Ty::Decimal(scale) => (exact().and_then(|value| BigDecimal::exactly(&value, *scale)?.narrowed()))
                 .map(|Decimal { count, scale }| Literal::Decimal { count, scale }),
             Ty::Word(word) => {
                 match integer().map(|value| i128::try_from(value).ok().filter(|&it| word.admits(it))) {

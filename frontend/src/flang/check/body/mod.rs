@@ -7,13 +7,16 @@ mod builtin;
 mod call;
 mod constraint;
 mod control;
+mod conversion;
 mod decimal;
 mod flow;
 mod fold;
 mod generic;
+mod guard;
 mod literal;
 mod operator;
 mod pattern;
+mod price;
 mod record;
 mod scope;
 
@@ -21,7 +24,7 @@ pub use flow::{Cause, Expected};
 
 use std::rc::Rc;
 
-use flang_lang::diagnostic::problem::{SyntaxProblem, TypeProblem};
+use flang_lang::diagnostic::problem::TypeProblem;
 use flang_lang::diagnostic::{Bilingual, Span};
 use flang_lang::ir::{Expr, ExprId, ExprKind, Literal, Local, Scope, with_stack};
 
@@ -35,7 +38,7 @@ use crate::flang::syntax::tree::{self, BuildKind, Name, Param};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Code,
-    /// Nothing is computed, and so nothing is deferred: ranges are checked of literals, and as it runs.
+    /// A value is written out, and so nothing is deferred: ranges are checked of literals, and as it runs.
     Example,
     /// Ranges are not checked at all.
     BaseTypes,
@@ -53,7 +56,7 @@ struct Node {
 pub struct Body<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub mode: Mode,
-    /// Quantifiers and comparisons of functions are allowed.
+    /// `есть такой` with no list, and comparisons of functions, are allowed.
     in_claim: bool,
     type_params: &'a [Name],
     arity: usize,
@@ -127,6 +130,7 @@ impl<'c, 'a> Body<'c, 'a> {
                     self.fold([list, start, body], [accumulator, item], hint, span)
                 }
                 Tree::Exists { name, witness, body } => self.exists(name, witness.as_deref(), body, span),
+                Tree::AnyItem { list, item, body } => self.any_item(list, (item, body), span),
                 Tree::Call { callee, args } => self.call(callee, args, hint, span),
                 Tree::Build { kind: BuildKind::Function, name, inits } => {
                     self.function_value(name, inits, hint, span)
@@ -159,11 +163,6 @@ impl<'c, 'a> Body<'c, 'a> {
     /// Stands for an expression whose error has been reported.
     fn failed(&mut self, span: Span) -> ExprId {
         self.add(ExprKind::Literal(Literal::Nothing), Ty::Error, span)
-    }
-
-    fn not_a_value(&mut self, span: Span) -> ExprId {
-        self.checker.report(SyntaxProblem::NotAValue, span);
-        self.failed(span)
     }
 
     /// Like [`Self::failed`], after looking for other errors in the operands.

@@ -26,7 +26,18 @@ impl<'a> Body<'_, 'a> {
         if let Operator::Logic(connective) = operator {
             return self.logic(connective, left, right, span);
         }
-        let mut args = [self.infer(left), self.infer(right)];
+        let has_one_type = matches!(
+            operator,
+            Operator::Equal
+                | Operator::NotEqual
+                | Operator::Compare(_)
+                | Operator::Arithmetic(Arithmetic::Add | Arithmetic::Subtract)
+        );
+        let mut args = if has_one_type {
+            self.like_operands(operator, left, right)
+        } else {
+            [self.infer(left), self.infer(right)]
+        };
         let (op, ty) = match operator {
             Operator::Logic(_) => unreachable!("connectives are not strict, and are handled above"),
             Operator::Equal => (Prim::Equal, self.equality(operator, &mut args)),

@@ -48,10 +48,16 @@ impl<'a> Body<'_, 'a> {
         let header = Span { end: scrutinee.span.end, ..span };
         let scrutinee = self.infer(scrutinee);
         let subject = self.ty(scrutinee);
-        let check = |case: &'a Case| {
-            self.scoped(|body| (body.pattern(&case.pattern, &subject), body.expr(&case.body, expected)))
-        };
-        let (patterns, mut bodies): (Vec<_>, Vec<_>) = cases.iter().map(check).unzip();
+        let mut patterns = Vec::with_capacity(cases.len());
+        let mut bodies = Vec::with_capacity(cases.len());
+        for case in cases {
+            self.scoped(|body| {
+                let pattern = body.pattern(&case.pattern, &subject);
+                body.assume_case(scrutinee, pattern.as_ref(), &patterns);
+                patterns.push(pattern);
+                bodies.push(body.expr(&case.body, expected));
+            });
+        }
         let ty = self.join(&mut bodies, Cause::Branch);
         let Some(patterns) = patterns.into_iter().collect::<Option<Vec<Pattern>>>() else {
             return self.failed(span);

@@ -156,6 +156,11 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn field(&mut self, record: &'a Expr, field: &Name, span: Span) -> ExprId {
         let record = self.infer(record);
+        if let Ty::Data(data, _) = self.head(record)
+            && self.checker.program[data].constructors.len() > 1
+        {
+            return self.guarded_field(record, data, field, span);
+        }
         let Some(constructor) = self.only_constructor(record, field) else { return self.failed(span) };
         let Some(position) = self.field_position(constructor, field) else { return self.failed(span) };
         let ty = self.field_type(constructor, position, &self.ty(record));
@@ -181,7 +186,7 @@ impl<'a> Body<'_, 'a> {
             Ty::Error => return None,
             Ty::Data(data, _) => match only(data) {
                 Some(constructor) => return Some(constructor),
-                None => TypeProblem::FieldOfSum { name, ty: self.print(&self.ty(record)) },
+                None => TypeProblem::FieldOfNonRecord { name, ty: self.print(&self.ty(record)) },
             },
             // An item of `[]` has no type yet, but the field may belong to just one.
             unknown @ Ty::Var(_) => {

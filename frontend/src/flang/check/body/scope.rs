@@ -6,6 +6,7 @@ use flang_lang::ir::{
     self, Arithmetic, Comparison, Connective, ExprId, ExprKind, Literal, NumberKind, Prim, Slot, with_stack,
 };
 
+use super::guard::Guard;
 use super::{Body, Cause, Expected};
 use crate::flang::check::range::Range;
 use crate::flang::check::ty::Ty;
@@ -19,6 +20,7 @@ pub struct Variables<'a> {
     visible: Vec<Visible<'a>>,
     /// What was known before each narrowing that is in force.
     history: Vec<(Slot, Narrowed)>,
+    pub guards: Vec<Guard>,
 }
 
 struct Variable {
@@ -138,7 +140,9 @@ impl<'a> Body<'_, 'a> {
     pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let visible = self.variables.visible.len();
         let history = self.variables.history.len();
+        let guards = self.variables.guards.len();
         let checked = check(self);
+        self.variables.guards.truncate(guards);
         self.variables.visible.truncate(visible);
         for (slot, known) in self.variables.history.drain(history..).rev() {
             self.variables.locals[slot.index()].known = known;
@@ -156,6 +160,7 @@ impl<'a> Body<'_, 'a> {
     /// What is checked from here on is closed.
     pub fn leave_params(&mut self) {
         self.variables.visible.clear();
+        self.variables.guards.clear();
     }
 
     pub fn variable_type(&self, name: &Name) -> Option<Ty> {
@@ -186,6 +191,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     pub(super) fn assume(&mut self, condition: ExprId, truth: bool) {
+        self.variables.guards.push(Guard::Condition { condition, truth });
         let mut pending = vec![(condition, truth)];
         while let Some((condition, truth)) = pending.pop() {
             match self.node(condition).kind {

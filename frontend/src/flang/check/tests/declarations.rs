@@ -130,12 +130,12 @@ fn what_depends_on_an_unjudged_declaration_is_left_out() {
     let (linked, checked) = checked(
         "категория «К»\n  объект «О»\n    н: нат\nобъект «Обёртка»\n  о: «О»\n\
          функция «А» принимает о: «Обёртка» возвращает нат\n  обеспечивает «п» да\n  0\n\
-         следует «п»\n  утверждаем да\nфункция «Б» возвращает нат\n  0\nплан «Б»\n",
+         следует «п»\n  утверждаем да\nфункция «Б» возвращает нат\n  0\nпроцесс «Б»\n",
     );
     assert_eq!(
         problems(&linked, &checked.diagnostics),
         "UNSUPPORTED(категория «К») UNSUPPORTED(объект «Обёртка») \
-         UNSUPPORTED(функция «А» принимает о: «Обёртка» возвращает нат) UNSUPPORTED(следует «п») UNSUPPORTED(план «Б»)"
+         UNSUPPORTED(функция «А» принимает о: «Обёртка» возвращает нат) UNSUPPORTED(следует «п») UNSUPPORTED(процесс «Б»)"
     );
     let program = checked.program.unwrap();
     assert_eq!((program.functions.len(), program.data.len(), checked.parsed), (1, 0, true));

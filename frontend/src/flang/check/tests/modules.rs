@@ -101,7 +101,7 @@ fn an_input_may_use_hidden_declarations() {
 #[test]
 fn an_unjudged_function_is_not_replaced_by_another_of_its_name() {
     let unjudged =
-        |name: &str| format!("функция {name} принимает н: точное целое со знаком возвращает число\n  -1\n");
+        |name: &str| format!("функция {name} принимает н: «К» возвращает число\n  -1\nкатегория «К»\n");
     let caller = |name: &str| {
         format!("функция «Главная» принимает модуль_числа: число возвращает число\n  {name} от 5\n")
     };

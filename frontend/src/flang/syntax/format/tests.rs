@@ -337,7 +337,7 @@ fn any_word_of_a_keyword_may_be_a_name_anywhere() {
 #[test]
 fn the_comparison_tells_other_programs_apart() {
     let text =
-        russian("принимает а: нат // о параметре\nобеспечивает «о» результат\n\"т\"") + "план «П»\n  а\n";
+        russian("принимает а: нат // о параметре\nобеспечивает «о» результат\n\"т\"") + "процесс «П»\n  а\n";
     let sources = sources_of(&text);
     let imported = FxHashSet::default();
     let before = Document::read(&sources);

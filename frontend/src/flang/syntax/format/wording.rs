@@ -58,7 +58,7 @@ impl<'d> Wording<'d> {
             (Some(Split), With) => ("по", "by"),
             (Some(Substring), With | From) => ("с", "from"),
             (Some(With | From), By | To) => ("по", "to"),
-            (None, To) if matches!(self.lead(at, 2), Some(ForAll | ForEach)) => ("из", "from"),
+            (None, To) if matches!(self.lead(at, 2), Some(ForAll | ForEach | ThereIs)) => ("из", "from"),
             (_, To | UpTo) => ("до", "to"),
             // Inside an expression these follow `есть такой`.
             (_, SuchThat | That) if self.declaration.words[at].depth > 0 => ("что", "such that"),
@@ -100,6 +100,9 @@ impl<'d> Wording<'d> {
             (_, Money) => ["деньги", "деньги", "деньги", "деньгами"],
             (_, Date) => ["дата", "даты", "дату", "датой"],
             (_, BigInteger) => ["большое целое", "большого целого", "большое целое", "большим целым"],
+            (_, BigDecimal) => {
+                ["большое десятичное", "большого десятичного", "большое десятичное", "большим десятичным"]
+            }
             (_, Decimal) => ["десятичное", "десятичного", "десятичное", "десятичным"],
             _ => return None,
         };

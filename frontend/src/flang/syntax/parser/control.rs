@@ -155,13 +155,22 @@ impl Parser<'_> {
 
     pub(super) fn exists(&mut self) -> Parsed<ExprKind> {
         let name = self.name()?;
+        if self.eat_word(&[Keyword::From, Keyword::To]).is_some() {
+            let list = Box::new(self.expr()?);
+            let body = if self.eat_such_that() { Box::new(self.branch()?) } else { self.lambda()? };
+            return Ok(ExprKind::AnyItem { list, item: name, body });
+        }
         self.eat_sign(',');
         let witness = if self.eat(Keyword::Namely) { Some(Box::new(self.expr()?)) } else { None };
-        self.eat_sign(',');
-        if !(self.eat(Keyword::SuchThat) || self.eat_contextual(Keyword::That)) {
+        if !self.eat_such_that() {
             return self.missing(Keyword::That);
         }
         Ok(ExprKind::Exists { name, witness, body: Box::new(self.branch()?) })
+    }
+
+    fn eat_such_that(&mut self) -> bool {
+        self.eat_sign(',');
+        self.eat(Keyword::SuchThat) || self.eat_contextual(Keyword::That)
     }
 
     fn lambda(&mut self) -> Parsed<Box<Expr>> {

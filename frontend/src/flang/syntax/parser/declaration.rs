@@ -6,7 +6,7 @@ use flang_lang::diagnostic::{Diagnostic, Lang, Severity, Span, closest};
 use super::class::opens_class_or_interface;
 use super::{Parsed, Parser, fail};
 use crate::flang::syntax::keyword::Keyword;
-use crate::flang::syntax::lexer::{Token, TokenKind};
+use crate::flang::syntax::lexer::TokenKind;
 use crate::flang::syntax::sugar::Sugar;
 use crate::flang::syntax::tree::{
     Definition, Field, Import, Module, Name, Type, TypeDeclaration, TypeKind, Variant,
@@ -21,13 +21,6 @@ impl Parser<'_> {
     pub(super) fn refuse_unjudged(&self) -> Parsed<()> {
         let word = self.token();
         let name = self.peek(1);
-        let is_signed_exact = |words: &&[Token]| {
-            words[0].keyword() == Some(Keyword::ExactInteger)
-                && words[2].contextual() == Some(Keyword::Signed)
-        };
-        if let Some(words) = self.tokens.windows(4).find(is_signed_exact) {
-            return unjudged(SyntaxProblem::UnjudgedSignedExact, words[0].span.to(words[3].span));
-        }
         let is_unjudged = match word.keyword() {
             Some(Keyword::Theorem) => {
                 !self.tokens.iter().any(|token| token.keyword() == Some(Keyword::Claim))

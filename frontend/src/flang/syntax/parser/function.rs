@@ -7,7 +7,7 @@ use super::{Parsed, Parser, fail, fitted};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::TokenKind;
 use crate::flang::syntax::sugar::Clauses;
-use crate::flang::syntax::tree::{Builtin, Clause, Example, Expr, ExprKind, Function, Init, Postcondition};
+use crate::flang::syntax::tree::{Clause, Example, Expr, Function, Init, Postcondition};
 
 const CLAUSES: [Keyword; 6] = [
     Keyword::Accepts,
@@ -182,21 +182,11 @@ impl Parser<'_> {
         }
     }
 
-    /// An expression that computes nothing. Whether a bare name is a variant is left to the checker.
+    /// An expression that may spell NaN and the infinities.
     fn value(&mut self) -> Parsed<Expr> {
         self.in_value = true;
-        let value = self.branch()?;
+        let value = self.branch();
         self.in_value = false;
-        let computed = value.walk().find(|part| !is_written_out(&part.kind));
-        match computed.map(|part| part.span) {
-            Some(span) => fail(SyntaxProblem::NotAValue, span),
-            None => Ok(value),
-        }
+        value
     }
-}
-
-fn is_written_out(kind: &ExprKind) -> bool {
-    use ExprKind::{Build, List, Literal, Name, Parens};
-    matches!(kind, Literal(_) | Name(_) | Parens(_) | List(_) | Build { .. })
-        || matches!(kind, ExprKind::Builtin { form: Builtin::ToWord(_), .. })
 }

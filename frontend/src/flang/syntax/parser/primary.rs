@@ -36,6 +36,7 @@ fn opening(keyword: Keyword) -> Option<Opening> {
         CharacterByCode => Opening::Form(Builtin::CharacterByCode, &[]),
         Hash256 => Opening::Form(Builtin::Sha256, &[]),
         IntegerPart => Opening::Form(Builtin::Floor, &[]),
+        SignedExact => Opening::Form(Builtin::ToSignedExact, &[]),
         Decompose => Opening::Form(Builtin::Characters, &[]),
         Item => Opening::Form(Builtin::Item, &[&[To]]),
         Char => Opening::Form(Builtin::Character, &[&[To]]),
@@ -89,6 +90,7 @@ impl Parser<'_> {
             Some(Keyword::BitwiseNot) => true,
             Some(Keyword::Round) => self.at_rounding(),
             Some(Keyword::Update) => self.starts_operand(1),
+            Some(Keyword::BigInteger | Keyword::BigDecimal) => self.starts_operand(2),
             Some(Keyword::Loop) => self.at_loop(),
             _ => token.kind == TokenKind::Word && word_type(&token.value).is_some() && self.starts_operand(1),
         }
@@ -236,6 +238,10 @@ impl Parser<'_> {
             self.builtin(Builtin::ToWord(word), &[])
         } else if self.eat_contextual(Keyword::BitwiseNot) {
             self.operands(Builtin::BitNot, &[])
+        } else if self.eat_contextual(Keyword::BigInteger) {
+            self.operands(Builtin::ToBigInteger, &[])
+        } else if self.eat_contextual(Keyword::BigDecimal) {
+            self.operands(Builtin::ToBigDecimal, &[])
         } else if self.eat_contextual(Keyword::Round) {
             self.rounding()
         } else if self.at_loop() {

@@ -5,7 +5,7 @@ use flang_lang::diagnostic::problem::{SyntaxProblem, Wanted};
 use super::{Parsed, Parser, fail};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::TokenKind;
-use crate::flang::syntax::tree::{Guard, Pattern, Premise, Proposition, Reason, Step, Theorem};
+use crate::flang::syntax::tree::{Guard, Pattern, PatternKind, Premise, Proposition, Reason, Step, Theorem};
 
 impl Parser<'_> {
     pub(super) fn proposition(&mut self) -> Parsed<Proposition> {
@@ -86,7 +86,7 @@ impl Parser<'_> {
         if self.eat(Keyword::InductionOn) {
             let variable = self.name()?;
             let measure = if self.eat(Keyword::Decreases) { Some(self.expr()?) } else { None };
-            let cases = self.nested(|parser| parser.block_of(Wanted::Cases, Self::induction_case))?;
+            let cases = self.nested(Self::induction_cases)?;
             return Ok(Step::Induction { variable, measure, cases });
         }
         let announced = self.eat(Keyword::Next);
@@ -97,6 +97,18 @@ impl Parser<'_> {
             return self.unexpected(Wanted::ProofLine);
         }
         Ok(Step::Inference { fact: Some(self.expr()?), reason: self.reason()? })
+    }
+
+    /// Steps that stand under no `случай` hold in every case.
+    fn induction_cases(&mut self) -> Parsed<Vec<(Pattern, Vec<Step>)>> {
+        if !self.at_block() {
+            return Ok(Vec::new());
+        }
+        if self.peek(2).keyword() == Some(Keyword::Case) {
+            return self.block_of(Wanted::Cases, Self::induction_case);
+        }
+        let any = Pattern { kind: PatternKind::Any(None), span: self.previous };
+        Ok(vec![(any, self.block_of(Wanted::ProofLine, Self::step)?)])
     }
 
     fn induction_case(&mut self) -> Parsed<(Pattern, Vec<Step>)> {

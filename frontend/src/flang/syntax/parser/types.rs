@@ -38,6 +38,8 @@ impl Parser<'_> {
             TypeKind::Function { params, result: Box::new(self.ty()?) }
         } else if self.eat_contextual(Keyword::BigInteger) {
             TypeKind::Scalar(Scalar::BigInteger)
+        } else if self.eat_contextual(Keyword::BigDecimal) {
+            TypeKind::Scalar(Scalar::BigDecimal(self.scale()?))
         } else if self.peek(1).kind == TokenKind::Number && self.eat_contextual(Keyword::Decimal) {
             TypeKind::Scalar(Scalar::Decimal(self.scale()?))
         } else if let Some(scalar) = token.keyword().and_then(keyword_type) {

@@ -23,9 +23,10 @@ fn is_tall(expr: &Expr) -> bool {
             let needs_lines = |part: &Expr| matches!(part.kind, ExprKind::If { .. }) || is_tall(part);
             expr.walk().nth(SHORT_CONDITIONAL).is_some() || needs_lines(then) || needs_lines(otherwise)
         }
-        ExprKind::Each { body, .. } | ExprKind::Fold { body, .. } | ExprKind::Exists { body, .. } => {
-            is_tall(body)
-        }
+        ExprKind::Each { body, .. }
+        | ExprKind::AnyItem { body, .. }
+        | ExprKind::Fold { body, .. }
+        | ExprKind::Exists { body, .. } => is_tall(body),
         _ => false,
     })
 }

@@ -56,6 +56,12 @@ impl Printer {
                 self.exists(name, witness.as_deref());
                 self.part(body, layout);
             }
+            ExprKind::AnyItem { list, item, body } => {
+                self.named(Keyword::ThereIs, item);
+                self.after(Keyword::From, list);
+                self.sign(":");
+                self.part(body, layout);
+            }
             ExprKind::Call { callee, args } => {
                 self.expr(callee);
                 self.listed(Keyword::Of, args, Self::and, Self::expr);

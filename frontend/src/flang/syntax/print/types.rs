@@ -19,8 +19,10 @@ impl Printer {
 
     fn type_in_case(&mut self, ty: &Type, genitive: bool) {
         with_stack(|| match &ty.kind {
-            TypeKind::Scalar(Scalar::Decimal(scale)) => {
-                self.inflected(Keyword::Decimal, genitive.into(), 0);
+            TypeKind::Scalar(scalar @ (Scalar::Decimal(scale) | Scalar::BigDecimal(scale))) => {
+                let keyword =
+                    if matches!(scalar, Scalar::Decimal(_)) { Keyword::Decimal } else { Keyword::BigDecimal };
+                self.inflected(keyword, genitive.into(), 0);
                 self.word(&scale.to_string());
             }
             TypeKind::Scalar(scalar) => match scalar_keyword(*scalar) {
@@ -70,10 +72,11 @@ fn scalar_keyword(scalar: Scalar) -> Option<Keyword> {
         Scalar::Number(NumberKind::Any) => Keyword::Number,
         Scalar::ExactNatural => Keyword::ExactInteger,
         Scalar::BigInteger => Keyword::BigInteger,
+        Scalar::SignedExact => Keyword::SignedExact,
         Scalar::Fraction => Keyword::ExactFraction,
         Scalar::Text => Keyword::String,
         Scalar::Bool => Keyword::Boolean,
         Scalar::Nothing => Keyword::Null,
-        Scalar::Number(_) | Scalar::Decimal(_) | Scalar::Word(_) => return None,
+        Scalar::Number(_) | Scalar::Decimal(_) | Scalar::BigDecimal(_) | Scalar::Word(_) => return None,
     })
 }

@@ -34,7 +34,7 @@ pub fn parts(kind: &mut ExprKind) -> Vec<Part<'_>> {
             let cases = cases.iter_mut().map(|case| result(&mut case.body, bound_by(&case.pattern.kind)));
             once(operand(scrutinee)).chain(cases).collect()
         }
-        ExprKind::Each { list, item, body, .. } => {
+        ExprKind::Each { list, item, body, .. } | ExprKind::AnyItem { list, item, body } => {
             vec![operand(list), part(body, vec![item], Place::Operand)]
         }
         ExprKind::Fold { list, start, accumulator, item, body } => {

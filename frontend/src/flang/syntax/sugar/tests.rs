@@ -406,7 +406,7 @@ fn a_malformed_interface_is_one_error_at_its_cause() {
 #[test]
 fn an_interface_is_not_judged_without_one_of_its_classes() {
     let claim = "proposition «Flat»\n  for all s: «Shape»\n  claim («Shape: Double» of s) equals 0\n";
-    let source = SHAPES.replace("side: number", "side: точное целое со знаком") + claim;
+    let source = SHAPES.replace("side: number", "side: «Length»") + claim + "category «Length»\n";
     let checked = link(Path::new("m.flang"), &source, &NoImports).check();
     let program = checked.program.unwrap();
     assert!(program.propositions.is_empty() && program.functions.is_empty());
