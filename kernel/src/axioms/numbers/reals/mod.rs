@@ -144,7 +144,13 @@ impl<'t> Reals<'t> {
         let range = a.range.add(b.range);
         let exact = self.keep_integers(a, b, Terms::add);
         let fraction_bits = a.fraction_bits.finer(b.fraction_bits);
-        let rounded = self.round(exact, range, fraction_bits, false);
+        // Nothing is rounded when one operand is zero, as in the usual way to negate.
+        let rounded = if [a, b].iter().any(|it| it.range == Range::point(0.0)) {
+            self.rounding.assume_double(exact, range);
+            exact
+        } else {
+            self.round(exact, range, fraction_bits, false)
+        };
         if rounded != exact {
             self.bound_sum(a, b, exact, rounded);
         }
