@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::driver::{Module, NoSolver};
-use crate::features::commands::run::{self, Call, Unproven};
+use crate::features::commands::policy::Unproven;
+use crate::features::commands::run::{self, Call};
 use crate::features::commands::test::{Layout, Suite, test_file};
 use crate::features::commands::{Console, facts};
 use crate::files::{Confined, Sandbox, decode, read_bounded};

@@ -143,7 +143,7 @@ pub struct Run {
     /// Run without proving the claims; they are checked as the function runs
     #[arg(long, alias = "на-веру", conflicts_with = "unproven")]
     pub trust: bool,
-    /// What to do if a claim is unproved: refuse, warn or allow [default: refuse]
+    /// What to do if a claim is unproved or violated: refuse, warn or allow [default: refuse]
     #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = parse_unproven)]
     pub unproven: Option<Unproven>,
     /// Also print how many steps the call took

@@ -7,7 +7,8 @@ use super::console::Streams;
 use super::solver::Solvers;
 use super::{Context, Outcome};
 use crate::baseline::{Finder, Listing};
-use crate::features::commands::run::{Call, Unproven, call};
+use crate::features::commands::policy::Unproven;
+use crate::features::commands::run::{Call, call};
 use crate::files::Disk;
 
 pub fn execute(command: &Run, context: &Context) -> Outcome {

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-pub use crate::features::commands::run::Unproven;
+pub use crate::features::commands::policy::Unproven;
 use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;
 

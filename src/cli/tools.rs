@@ -4,19 +4,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::{Diagnostic, Lang};
 use flang_lang::ir::{ExprKind, FunctionId, Program};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
+use super::settings::{Unproven, parse_unproven};
 use super::solver::Solvers;
 use super::{Context, Outcome, console};
-use crate::baseline::{Finder, Listing};
-use crate::driver::{Module, Request, Typed, examine};
+use crate::baseline::{Finder, Kind, Listing};
+use crate::driver::{Module, Typed};
+use crate::features::commands::policy::violations_note;
 use crate::features::schema::{self, Options, Tool};
 use crate::files::{Disk, unreadable};
-use crate::report::{Criteria, Findings, Status, one_line};
+use crate::report::{Findings, Status, one_line};
 use crate::serve::{Functions, mcp};
 
 #[derive(Args)]
@@ -33,6 +34,9 @@ pub struct McpSchema {
 #[derive(Args)]
 pub struct Serve {
     file: PathBuf,
+    /// What to do if a claim is unproved or violated: refuse, warn or allow [default: refuse only a violated one]
+    #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = parse_unproven)]
+    unproven: Option<Unproven>,
 }
 
 pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
@@ -49,22 +53,32 @@ pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
 }
 
 pub fn serve(command: &Serve, context: &Context) -> Outcome {
+    let chosen = command.unproven.map_or_else(|| context.settings.unproven(), |policy| Ok(Some(policy)))?;
+    let policy = chosen.unwrap_or(Unproven::Refuse);
     let (mut module, lang) = context.load(&command.file)?;
     let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
-    let scope = ProofScope::File(passable_functions(&module));
-    let request = Request { scope, limits: context.limits, baseline: baseline.as_ref() };
+    let entries = passable_functions(&module);
     // The solvers end with this statement, since serving does not need them.
     let findings =
-        Findings::new(examine(&mut module, &mut Solvers::new(context), request), Criteria::default());
+        policy.check(&mut module, entries, (context.limits, baseline.as_ref()), &mut Solvers::new(context));
     let module = findings.module;
     console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
     let is_accepted = !findings.diagnostics.iter().any(Diagnostic::is_error);
     let Some(typed) = module.typed().filter(|_| is_accepted) else { return Ok(findings.status()) };
+    let open = findings.shortfall().count(Kind::Open);
+    if chosen == Some(Unproven::Refuse) && open > 0 {
+        console::err(say!(
+            lang,
+            "служба не запущена: не доказано утверждений {open}; запустить всё равно: --unproven warn",
+            "not serving: claims unproved {open}; to serve all the same: --unproven warn"
+        ));
+        return Ok(Status::Unproved);
+    }
 
     let tools = tools_of(module, typed.program, &Options { lang, quoted_bounds: false });
     let (served, unserved): (Vec<_>, Vec<_>) = tools.into_iter().partition(|tool| tool.signature.is_runnable);
     let proved = findings.verdicts.proved();
-    console::err(one_line(&opening_line(served.len(), &unserved, &findings, lang)));
+    console::err(one_line(&opening_line(served.len(), &unserved, &findings, policy, lang)));
     let functions = Functions::new(typed, served, proved, context.limits, lang);
     let outcome = mcp::serve(&functions, lang, io::stdin().lock(), io::stdout());
     outcome.map(|()| Status::Done).map_err(|error| unreadable(Path::new("-"), &error))
@@ -88,14 +102,22 @@ fn tools_of(module: &Module, program: &Program, options: &Options) -> Vec<Tool> 
     schema::tools(program, &module.linked.sources, &|name| module.linked.root_exports(name), options)
 }
 
-fn opening_line(served: usize, unserved: &[Tool], findings: &Findings, lang: Lang) -> String {
+fn opening_line(
+    served: usize,
+    unserved: &[Tool],
+    findings: &Findings,
+    policy: Unproven,
+    lang: Lang,
+) -> String {
     let proved = findings.verdicts.proved().len();
-    let unproved = findings.verdicts.claims.len() - proved;
+    let on_trust = findings.module.typed().filter(|_| policy == Unproven::Allow);
+    let unproved = on_trust.map_or(findings.verdicts.claims.len(), |typed| typed.claims().count()) - proved;
     let mut line = say!(
         lang,
         "служба запущена: средств {served}; утверждений доказано {proved}, не доказано {unproved}",
         "serving: tools {served}; claims proved {proved}, unproved {unproved}"
     );
+    line += &violations_note(findings, lang);
     line.extend(findings.shortfall().phrases(lang).iter().map(|phrase| format!("; {phrase}")));
     if !unserved.is_empty() {
         let names = unserved.iter().map(|tool| tool.signature.name.as_str()).collect::<Vec<_>>().join(", ");

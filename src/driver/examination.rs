@@ -74,4 +74,12 @@ impl<'m> Examination<'m> {
             typed.map(|typed| typed.failed_examples(limits, skip, &is_wanted)).unwrap_or_default();
         Examination { module, verdicts, unsettled, baseline, known, failed_examples }
     }
+
+    /// For a run that goes ahead on violated claims, so that an example which breaks one has not failed for that.
+    pub fn excuse_broken_claims(&mut self, limits: Limits) {
+        if let Some(typed) = self.module.typed().filter(|_| !self.failed_examples.is_empty()) {
+            let is_wanted = |function| !self.verdicts.passed_over.contains(&function);
+            self.failed_examples = typed.failed_examples(limits, typed.claims().collect(), &is_wanted);
+        }
+    }
 }

@@ -246,3 +246,56 @@ fn a_rejected_program_is_not_served() {
     let output = flang_fed(ROOT, &["serve", "examples/thermostat.flang"], request("ping", json!({})));
     assert!(output.code == 1 && output.stdout.is_empty() && output.stderr.contains("FLANG_"), "{output}");
 }
+
+const SHORT: &str = "\
+total function «Rest» accepts stock: nat, sold: nat returns integer
+  ensures «never short» result is at least 0
+  example «oversold»
+    given stock equals 1
+    given sold equals 2
+    expected -1
+  stock minus sold
+
+total function «Spare» accepts sold: nat returns boolean
+  («Rest» of 5 and sold) is greater than 1
+";
+
+#[test]
+fn a_violated_claim_is_enforced_on_each_call_if_it_only_warns() {
+    let project =
+        Project::new(&[("a.flang", SHORT), ("b.flang", &SHORT.replace("expected -1", "expected 7"))]);
+    let calls = [call("Spare", r#"{"sold":2}"#), call("Spare", r#"{"sold":9}"#)].join("\n");
+    let serve = |args: &[&str]| flang_fed(project.path(), &[&["serve"], args].concat(), &calls);
+    let run = |file, args| {
+        project.flang(&["run", file, "--function", "Spare", "--args", args, "--unproven", "warn"])
+    };
+    for refused in
+        [serve(&["a.flang"]), serve(&["b.flang", "--unproven", "warn"]), run("b.flang", r#"{"sold":2}"#)]
+    {
+        assert_eq!((refused.code, refused.stdout.as_str()), (1, ""), "{refused}");
+    }
+
+    let served = serve(&["a.flang", "--unproven", "warn"]);
+    let answers: Vec<Value> = served.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((text(&answers[0]), &answers[1]["result"]["isError"]), ("true", &json!(true)), "{served}");
+    assert!(text(&answers[1]).contains("never short"), "{served}");
+    let kept = run("a.flang", r#"{"sold":2}"#);
+    assert_eq!((kept.code, kept.stdout.as_str()), (0, "true\n"), "{kept}");
+    for output in [&served, &kept] {
+        assert!(
+            output.stderr.contains("of those, violated 1") && output.stderr.contains("warning"),
+            "{output}"
+        );
+    }
+    let broken = run("a.flang", r#"{"sold":9}"#);
+    assert_eq!((broken.code, broken.stdout.as_str()), (1, ""), "{broken}");
+    assert!(broken.stderr.lines().last().unwrap().starts_with("FLANG_PROPERTY"), "{broken}");
+}
+
+#[test]
+fn an_open_claim_stops_the_service_only_if_that_is_asked_for() {
+    let source = "total function «Digest» accepts s: string returns string\n  ensures «moves» result is not equal to s\n  hash256 s\n";
+    let project = Project::new(&[("a.flang", source)]);
+    let code = |flags: &[&str]| flang_fed(project.path(), &[&["serve", "a.flang"], flags].concat(), "").code;
+    assert_eq!([code(&[]), code(&["--unproven", "allow"]), code(&["--unproven", "refuse"])], [0, 0, 3]);
+}

@@ -1,6 +1,7 @@
 //! What the command line and the WebAssembly module do alike, once a program is loaded.
 
 pub mod facts;
+pub mod policy;
 pub mod run;
 pub mod test;
 

@@ -2,27 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Code, Diagnostic, Lang, closest};
 use flang_lang::eval::{Checks, Limits, Machine, json};
 use flang_lang::ir::{FunctionId, Program, Value};
 
 use super::Console;
+use super::policy::{Unproven, is_violation, violations_note};
 use crate::baseline::{Kind, Listing};
-use crate::driver::{Module, Prover, Request, Typed, examine};
-use crate::report::{Criteria, Findings, Status, claim_title, find_function, one_line, unquoted};
+use crate::driver::{Module, Prover, Typed};
+use crate::report::{Findings, Status, claim_title, find_function, one_line, unquoted};
 
 /// How many unproved claims the opening line names.
 const NAMED_CLAIMS: usize = 5;
-
-/// What `run` does about claims that are not proved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unproven {
-    Refuse,
-    Warn,
-    Allow,
-}
 
 pub struct Call<'c> {
     pub function: &'c str,
@@ -58,7 +50,7 @@ fn try_call(
     let args = function.clone().and_then(|function| arguments(typed.program, function, args));
     let mut entries = Vec::from_iter(function.clone());
     entries.extend(functions_in(args.as_deref().unwrap_or_default()));
-    let findings = check(module, entries.clone(), call, prover);
+    let findings = policy.check(module, entries.clone(), (limits, call.baseline), prover);
     let module = findings.module;
     let Some(typed) = module.typed().filter(|_| !findings.diagnostics.iter().any(Diagnostic::is_error))
     else {
@@ -75,6 +67,10 @@ fn try_call(
     }
 
     console.err(&one_line(&assurance(typed, &findings, policy, lang)));
+    if policy == Unproven::Warn && findings.shortfall().has(Kind::Violated) {
+        let violations: Vec<_> = findings.diagnostics.iter().filter(|it| is_violation(it)).cloned().collect();
+        console.diagnostics(&violations, typed.sources, lang);
+    }
     if policy == Unproven::Refuse && findings.shortfall().count(Kind::Open) > 0 {
         return Ok(Status::Unproved);
     }
@@ -123,25 +119,6 @@ fn is_judged(program: &Program, function: FunctionId) -> bool {
     !program.is_stand_in(function) && program.outline.unjudged_postconditions().all(|(of, _)| of != function)
 }
 
-/// On trust no claim is tried, and so a false one forbids nothing.
-fn check<'m>(
-    module: &'m mut Module,
-    entries: Vec<FunctionId>,
-    call: &Call<'m>,
-    prover: &mut dyn Prover,
-) -> Findings<'m> {
-    if call.policy != Unproven::Allow {
-        let request =
-            Request { scope: ProofScope::File(entries), limits: call.limits, baseline: call.baseline };
-        return Findings::new(examine(module, prover, request), Criteria::default());
-    }
-    let verdicts = prover.prove(module, &ProofScope::CallSites);
-    let mut findings = Findings::unexamined(module);
-    findings.diagnostics = module.diagnostics_apart_from_claims(&verdicts, call.limits);
-    findings.verdicts = verdicts;
-    findings
-}
-
 /// The line that says what the run rests on, with the imports that it reaches.
 fn assurance(typed: Typed, findings: &Findings, policy: Unproven, lang: Lang) -> String {
     if policy == Unproven::Allow {
@@ -169,6 +146,13 @@ fn assurance(typed: Typed, findings: &Findings, policy: Unproven, lang: Lang) ->
             lang,
             "с известными замечаниями: утверждений {total}: без доказательства {open} ({titles}){more}",
             "with known findings: claims {total}: unproved {open} ({titles}){more}"
+        )
+    } else if findings.shortfall().has(Kind::Violated) {
+        let note = violations_note(findings, lang);
+        say!(
+            lang,
+            "не доказано: утверждений {total}: без доказательства {open} ({titles}){note}{more}",
+            "not proved: claims {total}: unproved {open} ({titles}){note}{more}"
         )
     } else {
         say!(
