@@ -17,6 +17,7 @@ mod lemma_store;
 mod obligations;
 mod ordinary;
 mod pool;
+mod retrial;
 mod schedule;
 mod store;
 pub mod tactics;
@@ -28,6 +29,7 @@ pub use counterexample::{describe_input, shrink};
 pub use differential::DifferentialCheck;
 pub use ordinary::classify_violations;
 pub use pool::{SolverPool, Stage, Worker, share_out};
+pub use retrial::Retrial;
 pub use schedule::{Proofs, derive_measures, find_measures, solve_for_violation, verify};
 pub use store::{Key, Store};
 #[cfg(feature = "testbed")]

@@ -11,6 +11,7 @@ mod context;
 mod corpus;
 mod explain;
 mod facts;
+mod fix;
 mod format;
 mod fuzz;
 mod init;
@@ -76,6 +77,8 @@ struct Arguments {
 enum Command {
     /// Check types, termination, examples and claims
     Check(arguments::Check),
+    /// Apply checked repairs to violated claims; by default, to those that only NaN, ±∞ or −0 breaks
+    Fix(fix::Fix),
     /// Accept the violated claims, open claims and faults of today, in flang.baseline
     Baseline(baseline::Accept),
     /// Evaluate one claim on one input, with no solver
@@ -152,6 +155,7 @@ fn execute(arguments: Arguments) -> Status {
 fn dispatch(command: &Command, context: &Context) -> Outcome {
     match command {
         Command::Check(command) => check::execute(command, context),
+        Command::Fix(command) => fix::execute(command, context),
         Command::Baseline(command) => baseline::execute(command, context),
         Command::Replay(command) => replay::execute(command, context),
         Command::Recheck(command) => recheck::execute(command, context),

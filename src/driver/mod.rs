@@ -10,7 +10,7 @@ mod module;
 #[cfg(not(target_family = "wasm"))]
 mod proving;
 #[cfg(not(target_family = "wasm"))]
-mod repair;
+pub mod repair;
 
 #[cfg(any(feature = "wasm", feature = "testbed"))]
 pub use examination::NoSolver;

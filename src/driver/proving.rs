@@ -33,11 +33,8 @@ impl PoolProver<'_> {
         let (mut verdicts, proofs) = self.prove_without_repairs(module, scope);
         let is_violated = verdicts.claims.iter().any(|it| matches!(it.status, ClaimStatus::Violated(_)));
         if let Some(typed) = module.typed().filter(|_| is_violated && *scope != ProofScope::CallSites) {
-            let store = self.pool.store();
-            let Worker { solver, interrupted } = self.pool.worker();
-            let solver = &mut CachingSolver::new(solver, store.as_deref());
             with_context(typed.program, typed.termination, |context| {
-                add_repairs(&module.linked, context, &mut verdicts, solver, interrupted)
+                add_repairs(&module.linked, context, (&mut verdicts, &proofs), self.effort, self.pool)
             });
         }
         (verdicts, proofs.derivations)

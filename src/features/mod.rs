@@ -5,6 +5,8 @@ pub mod commands;
 pub mod crosscheck;
 pub mod facts;
 #[cfg(not(target_family = "wasm"))]
+pub mod fix;
+#[cfg(not(target_family = "wasm"))]
 pub mod mutate;
 #[cfg(not(target_family = "wasm"))]
 pub mod record;

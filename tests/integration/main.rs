@@ -11,6 +11,7 @@ mod common;
 mod docs;
 mod explain;
 mod facts;
+mod fix;
 mod format;
 mod fuzz;
 mod green;

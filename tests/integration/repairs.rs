@@ -145,3 +145,39 @@ total function «Topped up» accepts start: big integer, gifts: list string retu
     let offered = repairs(source);
     assert!(offered.iter().any(|it| it.ends_with("» start is at least 0`")), "{offered:?}");
 }
+
+#[test]
+fn decimals_get_bounds_and_relations() {
+    let source = "\
+total function «Share» accepts price: decimal 2, rate: decimal 4 returns decimal 2
+  requires «a price» price is at least 0 and also price is at most 100000
+  requires «a rate» rate is at least 0 and also rate is at most 100
+  ensures «within the price» result is at most price
+  round price times rate to 2 half even
+";
+    let offered = repairs(source);
+    assert!(offered[0].ends_with("» rate is at most 1`"), "{offered:?}");
+    let offered =
+        repairs(&CHANGE.replace("nat", "big decimal 2").replace("returns number", "returns big decimal 2"));
+    assert!(offered[0].ends_with("» price is at most paid`"), "{offered:?}");
+}
+
+#[test]
+fn a_repair_may_need_an_induction_unless_the_effort_is_zero() {
+    let source = "\
+total function «Added» accepts items: list big integer, sum: big integer returns big integer
+  match items
+    case empty then sum
+    case head h and tail t then «Added» of t and (sum plus h)
+
+proposition «a total is not negative»
+  for all items: list big integer
+  claim («Added» of items and 0) is at least 0
+";
+    assert_eq!(
+        repairs(source),
+        ["precondition: it is proved if you add `such that for all x from items: x is at least 0`"]
+    );
+    let output = Project::new(&[("a.flang", source)]).flang(&["check", "a.flang", "--effort", "0"]);
+    assert!(output.code == 1 && !output.stderr.contains("for all x from"), "{output}");
+}

@@ -1,10 +1,12 @@
 //! What a repair may ask of the inputs: narrower types, and conditions as source text.
 
+use flang_frontend::flang::syntax::variable_source;
 use flang_lang::callgraph;
 use flang_lang::diagnostic::Lang;
 use flang_lang::ir::print::{name_source, number_text};
 use flang_lang::ir::{
-    ClaimId, DeclarationId, ExprId, ExprKind, Literal, NumberKind, Prim, Program, Scope, Type,
+    BigDecimal, ClaimId, Decimal, DeclarationId, ExprId, ExprKind, Literal, NumberKind, Prim, Program, Scope,
+    Type,
 };
 use flang_prover::inputs::is_recursive;
 
@@ -46,7 +48,7 @@ pub fn guess(editor: &Editor, program: &Program, claim: ClaimId, failing_part: E
     let operands = operands(editor, program, claim.declaration());
     let literals = literals(program, claim.declaration());
     let mut conditions: Vec<String> = Vec::new();
-    conditions.extend(operands.iter().flat_map(|operand| of_shape(operand, program, lang)));
+    conditions.extend(operands.iter().flat_map(|operand| of_shape(operand, editor)));
     for (at, a) in operands.iter().enumerate() {
         conditions
             .extend(operands[..at].iter().flat_map(|b| [between(b, a, lang), between(a, b, lang)]).flatten());
@@ -65,7 +67,7 @@ pub fn guess(editor: &Editor, program: &Program, claim: ClaimId, failing_part: E
 fn operands(editor: &Editor, program: &Program, declaration: DeclarationId) -> Vec<Operand> {
     let params = program.scope(declaration).params().iter().enumerate();
     let mut found: Vec<_> = params
-        .map(|(at, param)| (Operand { source: editor.param_name(at).to_owned(), ty: param.ty.clone() }, 0))
+        .map(|(at, param)| (Operand { source: editor.param_name(at), ty: param.ty.clone() }, 0))
         .collect();
     let mut next = 0;
     while let Some((Operand { source, ty }, depth)) =
@@ -76,10 +78,7 @@ fn operands(editor: &Editor, program: &Program, declaration: DeclarationId) -> V
                 let fields =
                     program[program[*data].constructors[0]].fields.iter().filter(|field| !field.optional);
                 let field_of = |field: &flang_lang::ir::Field| {
-                    let name = program.name(field.name);
-                    // A name that is a keyword needs its guillemets; one that is written bare is none.
-                    let is_bare = editor.mentions(&format!(".{name}"));
-                    let name = if is_bare { name.to_owned() } else { name_source(program, name) };
+                    let name = variable_source(editor.name(field.name));
                     Operand { source: format!("{source}.{name}"), ty: field.ty.instantiate(arguments) }
                 };
                 fields.map(field_of).collect()
@@ -99,21 +98,39 @@ fn operands(editor: &Editor, program: &Program, declaration: DeclarationId) -> V
 }
 
 fn is_ordered(ty: &Type) -> bool {
-    matches!(ty, Type::Number(_) | Type::ExactNatural | Type::BigInteger | Type::Fraction | Type::Word(_))
+    use Type::{BigInteger, ExactNatural, Fraction, Number, SignedExact, Word};
+    ty.places().is_some()
+        || matches!(ty, Number(_) | ExactNatural | BigInteger | SignedExact | Fraction | Word(_))
 }
 
-fn of_shape(Operand { source: a, ty }: &Operand, program: &Program, lang: Lang) -> Vec<String> {
+fn of_shape(Operand { source: a, ty }: &Operand, editor: &Editor) -> Vec<String> {
+    let program = editor.program;
+    let lang = editor.lang();
     let not_empty = say!(lang, "(не (пусто {a}))", "(not (empty {a}))");
     match ty {
         Type::Bool => vec![a.clone(), say!(lang, "(не {a})", "(not {a})")],
         Type::List(item) if is_ordered(item) => {
-            vec![not_empty, say!(lang, "({a} не убывает)", "({a} is nondecreasing)")]
+            let x = editor.item_name(0);
+            vec![
+                not_empty,
+                say!(lang, "({a} не убывает)", "({a} is nondecreasing)"),
+                say!(
+                    lang,
+                    "(для всех {x} из {a}: {x} не меньше 0)",
+                    "(for all {x} from {a}: {x} is at least 0)"
+                ),
+                say!(
+                    lang,
+                    "(для всех {x} из {a}: {x} больше 0)",
+                    "(for all {x} from {a}: {x} is greater than 0)"
+                ),
+            ]
         }
         Type::List(_) | Type::Text => vec![not_empty],
         // To rule out a variant of a tree is to rule out nearly every tree.
         Type::Data(data, _) if !is_recursive(program, *data) => {
             (program[*data].constructors.iter().take(MOST_OPERANDS))
-                .map(|constructor| name_source(program, program.name(program[*constructor].name)))
+                .map(|constructor| name_source(program, editor.name(program[*constructor].name)))
                 .flat_map(|name| {
                     let is = say!(lang, "({a} это вариант {name})", "({a} is variant {name})");
                     [say!(lang, "(не {is})", "(not {is})"), is]
@@ -149,10 +166,17 @@ fn between(Operand { source: a, ty }: &Operand, other: &Operand, lang: Lang) -> 
 }
 
 fn bounds(Operand { source: a, ty }: &Operand, literals: &[f64], lang: Lang) -> Vec<String> {
+    let decimal = |number: &f64, scale| BigDecimal::parse(&number_text(*number), scale);
     let can_be_written = |number: &&f64| match ty {
         Type::Number(_) => true,
+        Type::Decimal(scale) => decimal(number, *scale).is_some_and(|it| it.narrowed().is_some()),
+        Type::BigDecimal(scale) => decimal(number, *scale).is_some(),
         Type::Word(word) => number.fract() == 0.0 && word.admits(**number as i128),
-        _ => is_ordered(ty) && number.fract() == 0.0 && (**number >= 0.0 || *ty == Type::BigInteger),
+        _ => {
+            is_ordered(ty)
+                && number.fract() == 0.0
+                && (**number >= 0.0 || matches!(ty, Type::BigInteger | Type::SignedExact))
+        }
     };
     let mut conditions = Vec::new();
     let counts_from_zero = match ty {
@@ -160,7 +184,9 @@ fn bounds(Operand { source: a, ty }: &Operand, literals: &[f64], lang: Lang) -> 
         Type::Word(word) => !word.signed,
         _ => *ty == Type::ExactNatural,
     };
-    for number in literals.iter().filter(can_be_written) {
+    // A decimal is often a rate, and few rates pass 1.
+    let whole = [1.0].iter().filter(|one| ty.places().is_some() && !literals.contains(one));
+    for number in literals.iter().chain(whole).filter(can_be_written) {
         let b = number_text(*number);
         conditions.push(say!(lang, "{a} не меньше {b}", "{a} is at least {b}"));
         conditions.push(say!(lang, "{a} больше {b}", "{a} is greater than {b}"));
@@ -178,7 +204,7 @@ fn bounds(Operand { source: a, ty }: &Operand, literals: &[f64], lang: Lang) -> 
     }
     for b in ROUND_BOUNDS.iter().filter(can_be_written).map(|number| number_text(*number)) {
         conditions.push(say!(lang, "{a} не больше {b}", "{a} is at most {b}"));
-        if matches!(ty, Type::Number(NumberKind::Any | NumberKind::Integer)) {
+        if matches!(ty, Type::Number(NumberKind::Any | NumberKind::Integer) | Type::Decimal(_)) {
             conditions.push(say!(
                 lang,
                 "{a} не меньше -{b} и притом {a} не больше {b}",
@@ -196,6 +222,10 @@ fn literals(program: &Program, declaration: DeclarationId) -> Vec<f64> {
         let number = match &program[expr].kind {
             ExprKind::Literal(Literal::Number(number)) => *number,
             ExprKind::Literal(Literal::Integer(integer)) => integer.to_f64().value(),
+            ExprKind::Literal(Literal::Decimal { count, scale }) => {
+                Decimal { count: *count, scale: *scale }.value().to_f64().value()
+            }
+            ExprKind::Literal(Literal::BigDecimal(decimal)) => decimal.value().to_f64().value(),
             ExprKind::Literal(Literal::Word(_, value)) => *value as f64,
             _ => continue,
         };

@@ -89,3 +89,23 @@ pub fn best(restrictions: &[Restriction], samples: &Samples, tried: &[Vec<usize>
     }
     best
 }
+
+/// All of `restrictions` but those that the failing samples can do without, of which the earlier go first. If that
+/// set has been tried, all of them.
+pub fn needed(restrictions: &[Restriction], samples: &Samples, tried: &[Vec<usize>]) -> Option<Vec<usize>> {
+    let bans = |restriction: &Restriction, sample: usize| usize::from(!restriction.allowed.failing[sample]);
+    let mut banned_by: Vec<usize> = (0..samples.failing.len())
+        .map(|sample| restrictions.iter().map(|it| bans(it, sample)).sum())
+        .collect();
+    let all = Vec::from_iter(0..restrictions.len());
+    let mut kept = all.clone();
+    kept.retain(|at| {
+        let own = |sample: usize| bans(&restrictions[*at], sample);
+        let is_needed = banned_by.iter().enumerate().any(|(sample, count)| *count == 1 && own(sample) == 1);
+        if !is_needed {
+            banned_by.iter_mut().enumerate().for_each(|(sample, count)| *count -= own(sample));
+        }
+        is_needed
+    });
+    [kept, all].into_iter().find(|set| !set.is_empty() && !tried.contains(set))
+}

@@ -1,68 +1,111 @@
 //! Repairs as changes to the source text.
 
 use flang_frontend::Linked;
-use flang_frontend::flang::syntax::tree::Param;
+use flang_frontend::flang::syntax::tree::{Expr, Param, Theorem, TypeKind};
+use flang_frontend::flang::syntax::{builtin_type, keyword_id, variable_key, variable_source};
 use flang_kernel::verdict::{Edit, Remedy, Repair};
 use flang_lang::diagnostic::{FileId, Lang, Span};
 use flang_lang::ir::print::{name_source, type_source};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Program, Type};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Program, Type};
 
 /// A syntax error hides those after it, so dropping the bad conditions can take several rounds.
 const PROBE_ROUNDS: usize = 4;
 
-/// Knows where the parts of one claim's declaration are written.
+/// Knows where the parts of one declaration of the root file are written.
 pub struct Editor<'a> {
     linked: &'a Linked,
-    program: &'a Program,
-    declaration: DeclarationId,
+    pub program: &'a Program,
+    pub declaration: DeclarationId,
     params: &'a [Param],
+    /// The conditions of its claims. Those that the checker implies come later, and have none.
+    claims: Vec<&'a Expr>,
+    theorems: &'a [Theorem],
     /// The line before which a precondition or a guard goes.
     clause_line: Span,
-    claim: Span,
-    claim_name: &'a str,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(linked: &'a Linked, program: &'a Program, claim: ClaimId) -> Option<Editor<'a>> {
-        let declaration = claim.declaration();
+    pub fn new(linked: &'a Linked, program: &'a Program, declaration: DeclarationId) -> Option<Editor<'a>> {
         let root = linked.root()?;
-        let claim_name = program.name(program.claim(claim).name);
-        let (params, before, claim) = match claim {
-            ClaimId::Postcondition(function, at) => {
-                let written = root.functions.iter().find(|it| it.span == program[function].span)?;
+        let header = program.span_of(declaration);
+        let (params, claims, before) = match declaration {
+            DeclarationId::Function(_) => {
+                let name = program.declared_name(declaration);
+                let written = root
+                    .functions
+                    .iter()
+                    .find(|it| it.span == header && program.is_called(name, &it.name.text))?;
                 // A new precondition may rely on the others, which are evaluated in written order.
                 let last = written.requires.last().map(|clause| clause.span);
-                let first = written.ensures.first()?.clause.span;
-                let next = written.ensures.iter().map(|it| it.clause.span).find(|span| Some(*span) > last);
-                (&written.params, next.unwrap_or(first), written.ensures.get(at)?.clause.condition.span)
+                let ensures = written.ensures.iter().map(|it| it.clause.span);
+                let rest = written.examples.iter().map(|it| it.span).chain([written.body.span]);
+                let later: Vec<_> = ensures.chain(rest).collect();
+                let next = later.iter().filter(|span| Some(**span) > last).min().or(later.iter().min())?;
+                (&written.params, written.ensures.iter().map(|it| &it.clause.condition).collect(), *next)
             }
-            ClaimId::Proposition(_) => {
-                let written = root.propositions.iter().find(|it| it.span == program.span_of(declaration))?;
+            DeclarationId::Proposition(_) => {
+                let written = root.propositions.iter().find(|it| it.span == header)?;
                 let text = linked.sources.text(FileId::ROOT).get(..written.claim.span.start as usize)?;
                 let keyword = Span { start: text.trim_end().len() as u32, ..written.claim.span };
-                (&written.binders, keyword, written.claim.span)
+                (&written.binders, vec![&written.claim], keyword)
             }
         };
-        let clause_line = linked.sources.line_of(before);
-        Some(Editor { linked, program, declaration, params, clause_line, claim, claim_name })
+        let mut clause_line = linked.sources.line_of(before);
+        // A comment stays with the line below it.
+        while let Some(start) = clause_line.start.checked_sub(1)
+            && let above = linked.sources.line_of(Span { start, ..clause_line })
+            && linked.sources.snippet(above).trim_start().starts_with("//")
+            && indent(linked.sources.snippet(above)) == indent(linked.sources.snippet(clause_line))
+        {
+            clause_line = above;
+        }
+        Some(Editor { linked, program, declaration, params, claims, theorems: &root.theorems, clause_line })
     }
 
     pub fn lang(&self) -> Lang {
         self.linked.lang
     }
 
+    /// As the file would write it.
+    pub fn name(&self, name: Name) -> &'a str {
+        self.program.name_in(name, self.lang())
+    }
+
     pub fn snippet(&self, span: Span) -> &'a str {
         self.linked.sources.snippet(span)
     }
 
-    pub fn mentions(&self, text: &str) -> bool {
-        self.linked.sources.text(FileId::ROOT).contains(text)
+    pub fn text_of(&self, file: FileId) -> &'a str {
+        self.linked.sources.text(file)
     }
 
-    pub fn param_name(&self, position: usize) -> &'a str {
-        let name = &self.params[position].name;
-        // A method's `этот` is not written in its header.
-        Some(self.snippet(name.span)).filter(|written| written.contains(&*name.text)).unwrap_or(&name.text)
+    pub fn param_name(&self, position: usize) -> String {
+        variable_source(&self.params[position].name.text)
+    }
+
+    /// For the variable of a quantifier inside `depth` others. It hides no parameter.
+    pub fn item_name(&self, depth: usize) -> String {
+        let letter = self.lang().pick("э", "x");
+        let names =
+            (1..).map(|number| if number == 1 { letter.to_owned() } else { format!("{letter}{number}") });
+        let mut free = names.filter(|name| self.params.iter().all(|param| *param.name.text != **name));
+        free.nth(depth).unwrap_or_default()
+    }
+
+    /// Whether `narrower` only makes the numbers of this parameter whole, and its written type says nothing but a
+    /// range. An alias or `money` says more.
+    pub fn may_narrow_unasked(&self, position: usize, narrower: &Type) -> bool {
+        let declared = &self.program.scope(self.declaration).params()[position].ty;
+        let is_signed = |ty: &Type| {
+            self.program.contents(ty).any(|it| matches!(it, Type::Number(kind) if kind.admits(-1.0)))
+        };
+        if is_signed(declared) != is_signed(narrower) {
+            return false;
+        }
+        self.params[position].ty.walk().all(|ty| match &ty.kind {
+            TypeKind::Named { name, .. } => builtin_type(&name.text).is_some(),
+            _ => keyword_id(self.snippet(ty.span)) != keyword_id("money"),
+        })
     }
 
     pub fn conjunction<'c>(&self, conditions: impl Iterator<Item = &'c str>) -> String {
@@ -71,32 +114,60 @@ impl<'a> Editor<'a> {
 
     /// `types` pairs the position of a parameter with its new type.
     pub fn narrow(&self, types: &[(usize, Type)]) -> Repair {
+        let theorems =
+            self.program.claims_of(self.declaration).into_iter().flat_map(|it| self.theorems_on(it));
+        let restated: Vec<_> = theorems.flat_map(|theorem| &theorem.variables).collect();
         let mut edits = Vec::new();
         let mut declarations = Vec::new();
         for (position, ty) in types {
             let param = &self.params[*position];
             let ty = type_source(self.program, ty, &[], self.lang());
             let declaration = format!("{}: {ty}", self.param_name(*position));
-            let text = if param.ty.span == param.name.span { declaration.clone() } else { ty };
-            edits.push(Edit { span: param.ty.span, text });
+            let namesakes = restated.iter().filter(|it| variable_key(&it.name) == variable_key(&param.name));
+            for Param { name, ty: written } in namesakes.copied().chain([param]) {
+                let text = if written.span == name.span { &declaration } else { &ty };
+                edits.push(Edit { span: written.span, text: text.clone() });
+            }
             declarations.push(declaration);
         }
-        Repair { remedy: Remedy::NarrowerType, source: declarations.join(", "), edits, binds_callers: false }
+        repair(Remedy::NarrowerType, declarations.join(", "), edits)
     }
 
-    pub fn require(&self, condition: &str) -> Repair {
-        let name = self.claim_name;
+    /// `condition` as a precondition, and as a premise of `claim`. A guard is both to a proposition.
+    pub fn assume(&self, claim: ClaimId, condition: &str) -> Vec<Repair> {
+        let required = self.require(self.name(self.program.claim(claim).name), condition);
+        let qualified = self.declaration.as_function().and_then(|_| self.qualify(claim, condition));
+        [required].into_iter().chain(qualified).collect()
+    }
+
+    /// For the sake of the claim with this `name`.
+    pub fn require(&self, name: &str, condition: &str) -> Repair {
         let source =
             self.clause(&say!(self.lang(), "чтобы {name}", "so that {name}"), without_parentheses(condition));
         let edits = vec![self.new_lines(std::slice::from_ref(&source))];
-        Repair { remedy: Remedy::Precondition, source, edits, binds_callers: false }
+        repair(Remedy::Precondition, source, edits)
     }
 
-    pub fn qualify(&self, condition: &str) -> Repair {
+    fn qualify(&self, claim: ClaimId, condition: &str) -> Option<Repair> {
         let text = say!(self.lang(), "{condition} влечёт ", "{condition} implies ");
-        let source = format!("{text}…");
-        let edits = vec![Edit { span: Span { end: self.claim.start, ..self.claim }, text }];
-        Repair { remedy: Remedy::Qualification, source, edits, binds_callers: false }
+        let restated = self.theorems_on(claim).map(|theorem| &theorem.claim);
+        let places = restated.chain([*self.claims.get(claim.position())?]).map(|it| it.span);
+        let edits = places.map(|span| Edit { span: Span { end: span.start, ..span }, text: text.clone() });
+        Some(repair(Remedy::Qualification, format!("{text}…"), edits.collect()))
+    }
+
+    /// A theorem repeats its claim and perhaps the types of its parameters, so it changes with them.
+    fn theorems_on(&self, claim: ClaimId) -> impl Iterator<Item = &'a Theorem> + use<'a> {
+        let program = self.program;
+        self.theorems.iter().filter(move |it| program.is_called(program.claim(claim).name, &it.name.text))
+    }
+
+    /// Puts `lines` at the end of the file.
+    pub fn append(&self, lines: &str) -> Edit {
+        let text = self.text_of(FileId::ROOT);
+        let end = text.len() as u32;
+        let line_end = if text.ends_with('\n') { "" } else { "\n" };
+        Edit { span: Span { file: FileId::ROOT, start: end, end }, text: format!("{line_end}{lines}") }
     }
 
     fn clause(&self, name: &str, condition: &str) -> String {
@@ -111,19 +182,14 @@ impl<'a> Editor<'a> {
     }
 
     fn new_lines(&self, clauses: &[String]) -> Edit {
-        let line = self.snippet(self.clause_line);
-        let indent = &line[..line.len() - line.trim_start().len()];
+        let indent = indent(self.snippet(self.clause_line));
         let text = clauses.iter().map(|clause| format!("{indent}{clause}\n")).collect();
         Edit { span: Span { end: self.clause_line.start, ..self.clause_line }, text }
     }
 
     /// `edits` are in source order.
     pub fn apply(&self, edits: &[Edit]) -> Linked {
-        let mut text = self.linked.sources.text(FileId::ROOT).to_owned();
-        for Edit { span, text: new } in edits.iter().rev() {
-            text.replace_range(span.start as usize..span.end as usize, new);
-        }
-        self.linked.with_root_text(&text)
+        self.linked.with_root_text(&edited(self.text_of(FileId::ROOT), edits))
     }
 
     /// The program with each of `conditions` as a precondition, so that the evaluator can run them;
@@ -155,6 +221,42 @@ impl<'a> Editor<'a> {
     }
 }
 
+fn repair(remedy: Remedy, source: String, mut edits: Vec<Edit>) -> Repair {
+    edits.sort_by_key(|edit| edit.span);
+    Repair { remedy, source, edits, binds_callers: false }
+}
+
+fn indent(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// `written` with `edits`, whose positions count each line end as one byte. Its own line ends stay as they are, and
+/// a new line ends as the one before it does.
+pub fn edited(written: &str, edits: &[Edit]) -> String {
+    let mut rest = written.strip_prefix('\u{feff}').unwrap_or(written);
+    let mut text = written[..written.len() - rest.len()].to_owned();
+    let mut line_end = rest.find(['\r', '\n']).and_then(|at| line_end_at(&rest[at..])).unwrap_or("\n");
+    let mut position = 0;
+    for Edit { span, text: new } in edits {
+        while position < span.end as usize
+            && let Some(next) = rest.chars().next()
+        {
+            let ending = line_end_at(rest);
+            line_end = ending.unwrap_or(line_end);
+            let (piece, after) = rest.split_at(ending.map_or(next.len_utf8(), str::len));
+            text.extend((position < span.start as usize).then_some(piece));
+            position += next.len_utf8();
+            rest = after;
+        }
+        text += &new.replace('\n', line_end);
+    }
+    text + rest
+}
+
+fn line_end_at(text: &str) -> Option<&'static str> {
+    ["\r\n", "\n", "\r"].into_iter().find(|end| text.starts_with(end))
+}
+
 /// Drops a pair that encloses all of `condition`.
 fn without_parentheses(condition: &str) -> &str {
     let stays_open = |inner: &&str| {
@@ -164,4 +266,21 @@ fn without_parentheses(condition: &str) -> &str {
         inner.chars().try_fold(0, depth).is_some()
     };
     condition.strip_prefix('(').and_then(|it| it.strip_suffix(')')).filter(stays_open).unwrap_or(condition)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_keeps_the_line_ends_that_were_written() {
+        let edit = |start, end, text: &str| Edit {
+            span: Span { file: FileId::ROOT, start, end },
+            text: text.into(),
+        };
+        // As `Sources` has it: "я\nb\nc\nd".
+        let edits =
+            [edit(0, 0, "0\n"), edit(3, 4, "B"), edit(5, 5, "x\n"), edit(7, 7, "y\n"), edit(8, 8, "\nz")];
+        assert_eq!(edited("\u{feff}я\r\nb\nc\rd", &edits), "\u{feff}0\r\nя\r\nB\nx\nc\ry\rd\rz");
+    }
 }
