@@ -61,6 +61,11 @@ fn the_plainest_input_that_breaks_a_claim_comes_first() {
             json!({ "x": "633" }),
         ),
         ("x: number", "(x times x) is at least x", json!({ "x": "0.5" })),
+        (
+            "x: weight",
+            "x is at most 0 or x is at least 1 or (1 plus x) is greater than 1",
+            json!({ "x": "1e-16" }),
+        ),
         ("x: number", "(x times x) is less than 100000000", json!({ "x": "10000" })),
         (
             "x: weight",

@@ -1,7 +1,6 @@
 //! How plain an input is. Of the inputs that break a claim, a reader learns most from the plainest.
 
 use dashu_int::IBig;
-use dashu_int::ops::Abs;
 use flang_kernel::logic::{Logic, Op, Sort, Term};
 use flang_kernel::verdict::SpecialNumber;
 use flang_lang::ir::{NumberKind, Value};
@@ -30,17 +29,17 @@ impl Plainness {
 
     fn of_leaf(leaf: &Value) -> Plainness {
         let is_plain = |it: &char| it.is_alphanumeric() || it.is_ascii_graphic() || *it == ' ';
-        let of_integer = |integer: &IBig| Self::of_size(integer.clone().abs().to_f64().value());
+        let of_count =
+            |count: &IBig, scale: u8| Self::of_size(count.to_f64().value().abs() / 10f64.powi(scale.into()));
         match leaf {
             Value::Number(number) if SpecialNumber::of(*number).is_some() => Self::Special,
             Value::Number(number) => Self::of_number(*number),
             Value::Fraction(fraction) => Self::of_number(fraction.to_f64().value()),
-            Value::Integer(integer) => of_integer(integer),
-            Value::Word(word) => of_integer(&word.value().into()),
+            Value::Integer(integer) => of_count(integer, 0),
+            Value::Word(word) => of_count(&word.value().into(), 0),
             // Cents are what a decimal is for, so only its size counts.
-            Value::Decimal(decimal) => {
-                Self::of_size((decimal.count as f64).abs() / 10f64.powi(decimal.scale.into()))
-            }
+            Value::Decimal(decimal) => of_count(&decimal.count.into(), decimal.scale),
+            Value::BigDecimal(decimal) => of_count(&decimal.count, decimal.scale),
             Value::Text(text) if !text.chars().iter().all(is_plain) => Self::Moderate,
             Value::Closure(closure) => {
                 Self::of(&Vec::from_iter(closure.captures().iter().map(|(_, value)| value.clone())))

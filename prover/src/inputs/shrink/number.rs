@@ -81,8 +81,15 @@ pub fn float(start: f64, fails: Test<f64>) -> f64 {
 
 fn fewest_digits(start: f64, fails: Test<f64>) -> f64 {
     let roundings = (0..17).filter_map(|decimals| format!("{start:.decimals$e}").parse().ok());
-    let tenths = [0.5, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9].map(|size: f64| size.copysign(start));
-    tenths.into_iter().chain(roundings).find(|other| *other == start || fails(other)).unwrap_or(start)
+    let tenths = [0.5, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9];
+    // A tiny number grows as far as it can, as a huge one shrinks.
+    let powers = (2..=20).chain((28..=322).step_by(14)).filter_map(|it| format!("1e-{it}").parse().ok());
+    let sizes = tenths.into_iter().chain(powers.take_while(|power| *power >= start.abs()));
+    sizes
+        .map(|size: f64| size.copysign(start))
+        .chain(roundings)
+        .find(|other| *other == start || fails(other))
+        .unwrap_or(start)
 }
 
 pub fn fraction(start: RBig, fails: Test<RBig>) -> RBig {
