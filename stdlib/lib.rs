@@ -41,6 +41,7 @@ modules! {
     "dictionary.flang": "Dictionary", "Словарь";
     "higher-order.flang": "Higher order", "Высший порядок";
     "datetime.flang": "Date and time", "Дата и время";
+    "plans.flang": "Plans", "Планы";
 }
 
 impl LibraryModule {

@@ -19,5 +19,12 @@ pub fn function(name: Name, scope: Scope, result: Slot, returns: Type, body: Exp
 
 /// Its variances and invariants are found later.
 pub fn data(name: Name, is_record: bool, constructors: Vec<ConstructorId>) -> DataType {
-    DataType { name, is_record, constructors, variances: Vec::new(), invariants: Vec::new() }
+    DataType {
+        name,
+        is_record,
+        is_wildcard: false,
+        constructors,
+        variances: Vec::new(),
+        invariants: Vec::new(),
+    }
 }

@@ -65,6 +65,7 @@ impl Obligations {
         let program = context.program;
         let can_fail = |expr: &ExprId| match &program[*expr].kind {
             ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
+            ExprKind::Field { constructor, .. } => program.wrapped_type(*constructor).is_some(),
             _ => context.termination.guard(*expr).is_some(),
         };
         let body = program.body(declaration).filter(|_| self.reports_faults);

@@ -220,6 +220,8 @@ fn summary(code: Code, lang: Lang) -> &'static str {
         Code::Lex | Code::Parse | Code::SugarLoop | Code::SugarClass | Code::SugarInterface => {
             ("Синтаксическая ошибка.", "A syntax error.")
         }
+        Code::Plan => ("План объявлен неверно.", "A plan is malformed."),
+        Code::Monad => ("Монада объявлена неверно.", "A monad is malformed."),
         Code::UnknownName | Code::DuplicateName | Code::AmbiguousName => {
             ("Имя неизвестно, повторяется или неоднозначно.", "A name is unknown, repeated or ambiguous.")
         }

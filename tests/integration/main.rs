@@ -17,6 +17,7 @@ mod fuzz;
 mod green;
 mod init;
 mod input;
+mod language;
 mod layers;
 mod library;
 mod limits;

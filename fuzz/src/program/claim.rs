@@ -57,8 +57,12 @@ impl Builder {
         let subject = self.tape.pick_if_any(&self.scope)?;
         let secret = 1000 + self.tape.below(1_000_000);
         let form = match subject.ty {
-            Ty::Nat | Ty::Integer | Ty::Big | Ty::Exact => format!("($0 times 3) equals {}", secret * 3),
-            Ty::Decimal(scale) => format!("($0 times 3) equals {}e-{scale}", secret * 3),
+            Ty::Nat | Ty::Integer | Ty::Big | Ty::Signed | Ty::Exact => {
+                format!("($0 times 3) equals {}", secret * 3)
+            }
+            Ty::Decimal(scale) | Ty::BigDecimal(scale) => {
+                format!("($0 times 3) equals {}e-{scale}", secret * 3)
+            }
             Ty::Word { .. } => format!("($0 exclusive or 85) equals {}", secret % 128),
             Ty::Text => format!("(join $0 with \"!\") equals \"{secret}!\""),
             Ty::Item => format!("($0.count plus 77) equals {secret}"),
@@ -91,7 +95,7 @@ impl Builder {
                 &["($0 plus 9 with wrapping) minus 9 with wrapping", "($0 exclusive or 5) exclusive or 5"]
             }
             Ty::Exact => &["($0 plus 3) minus 3", "($0 minus 1) plus 1"],
-            Ty::Big | Ty::Fraction => &["($0 plus 3) minus 3", "($0 times 2) divided by 2"],
+            Ty::Big | Ty::Signed | Ty::Fraction => &["($0 plus 3) minus 3", "($0 times 2) divided by 2"],
             Ty::Text => &[
                 "tail (join \"a\" with $0)",
                 "substring $0 from 1 to (length $0)",

@@ -103,7 +103,7 @@ impl Builder {
         let forms = &mut all;
         let same = || Any(ty.clone());
         let text = || Any(Ty::Text);
-        if ty.is_numeric() && !matches!(ty, Ty::Decimal(_)) {
+        if ty.is_numeric() && !ty.is_decimal() {
             add(forms, &[same(), same()], &["$0 plus $1", "$0 minus $1", "$0 plus $1"]);
             let scaling: &[&str] = match ty {
                 Ty::Exact => &["$0 times $1", "$0 modulo $1"],
@@ -120,8 +120,17 @@ impl Builder {
                     add(forms, &[Any(Ty::Step), same()], &["$0 of $1", "«Twice» of $0 and $1"]);
                 }
             }
-            Ty::Decimal(scale) => {
+            Ty::Decimal(scale) | Ty::BigDecimal(scale) => {
                 add(forms, &[same(), same()], &["$0 plus $1", "$0 minus $1"]);
+                let small = || Any(Ty::Decimal(*scale));
+                if *ty == Ty::BigDecimal(*scale) {
+                    add(
+                        forms,
+                        &[same(), small(), small()],
+                        &["$0 plus $1", "$1 minus $0", "big decimal ($1 plus $2)"],
+                    );
+                }
+                add(forms, &[same(), Constant(Ty::Big)], &[&format!("$0 plus 25e-{scale} times $1")]);
                 let integer = match self.tape.below(3) {
                     0 => Constant(Ty::Big),
                     1 => Any(Ty::Word { signed: true, bits: 64 }),
@@ -130,8 +139,14 @@ impl Builder {
                 add(forms, &[same(), integer.clone()], &["$0 times $1", "$1 times $0"]);
                 let mode = self.tape.pick(&["half even", "half up"]);
                 let other = Ty::any_decimal(&mut self.tape);
+                // One big operand makes the result big.
+                let other = match (ty, other) {
+                    (Ty::Decimal(_), Ty::BigDecimal(places)) => Ty::Decimal(places),
+                    (_, other) => other,
+                };
+                let size = if *ty == Ty::Decimal(*scale) { "" } else { "big decimal " };
                 let rounded = ["$0 times $1", "$0 divided by $1", "$0 times $1 divided by $2", "$1"]
-                    .map(|exact| format!("round {exact} to {scale} {mode}"));
+                    .map(|exact| format!("{size}round {exact} to {scale} {mode}"));
                 let second = if self.tape.chance(20) { Any(other) } else { Constant(other) };
                 add(forms, &[same(), second, integer], &rounded.each_ref().map(String::as_str));
             }
@@ -222,15 +237,17 @@ impl Builder {
                     offer(&[], &["@.count", "(if @.bonus equals null then 0 else @.bonus)"])
                 }
                 (Ty::Item, Ty::Text) => offer(&[], &["@.label"]),
-                (Ty::Item, Ty::Bool) => offer(&[], &["(@.bonus equals null)"]),
+                (Ty::Item, Ty::Bool) => offer(&[], &["(@.bonus equals null)", "(@.void equals null)"]),
+                (Ty::Nat | Ty::Integer | Ty::Big | Ty::Exact | Ty::Word { .. }, Ty::Signed)
+                | (Ty::Signed, Ty::Big) => offer(&[], &[&format!("({ty} @)")]),
                 (Ty::Word { .. }, Ty::Number) => offer(&[], &["(to number @)"]),
                 (Ty::Nat | Ty::Integer | Ty::Number | Ty::Text | Ty::Word { .. }, Ty::Word { .. }) => {
                     offer(&[], &[&format!("({ty} @)")]);
                 }
-                (Ty::Decimal(_), Ty::Text) => offer(&[], &["(to text @)"]),
+                (Ty::Decimal(_) | Ty::BigDecimal(_), Ty::Text) => offer(&[], &["(to text @)"]),
                 (
                     Ty::Nat | Ty::Integer | Ty::Big | Ty::Exact | Ty::Word { .. } | Ty::Decimal(_),
-                    Ty::Decimal(scale),
+                    Ty::Decimal(scale) | Ty::BigDecimal(scale),
                 ) => {
                     let quotient = format!("round $0 divided by @ to {scale} half even");
                     offer(&[Any(ty.clone())], &[&quotient, &format!("round $0 times @ to {scale} half up")]);
@@ -244,9 +261,14 @@ impl Builder {
                     offer(&[], &["(head @)"]);
                     offer(&[Index], &["item $0 in @", "item $0 in @"]);
                 }
-                Ty::Maybe(value) if value.fits(ty) => {
-                    offer(&[Any(Ty::clone(value))], &["«Or else» of @ and $0"])
-                }
+                Ty::Maybe(value) if value.fits(ty) => offer(
+                    &[Any(Ty::clone(value))],
+                    &[
+                        "«Or else» of @ and $0",
+                        "if @ is variant «Some» then @.value else $0",
+                        "if @ is variant «None» then $0 else @.value",
+                    ],
+                ),
                 _ => {}
             }
         }
@@ -266,6 +288,10 @@ impl Builder {
                 }
                 Ty::List(image) => {
                     Expr::new(ty, "map $0 as $1 -> $2", &[&list, &each, &this.expression(image, depth)])
+                }
+                Ty::Bool if this.tape.chance(60) => {
+                    let form = this.tape.pick(&["for all $1 from $0: $2", "there is $1 from $0: $2"]);
+                    Expr::new(ty, form, &[&list, &each, &this.expression(ty, depth)])
                 }
                 _ => {
                     let so_far = this.bind(ty);

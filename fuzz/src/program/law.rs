@@ -130,6 +130,7 @@ const TEXTS: &[&str] = &[
 ];
 
 const LISTS: &[&str] = &[
+    "(there is each from $0: each equals $5) equals ($0 contains $5)",
     "(item 1 in (prepend $5 to $0)) equals $5",
     "(length $0) is at least 1 implies (item 1 in $0) equals (head $0)",
     "(length $0) is at least 2 implies (item 2 in $0) equals (head (tail $0))",
@@ -155,6 +156,8 @@ const SORTED: &[&str] = &[
 ];
 
 const ITEMS: &[&str] = &[
+    "$0.void equals $1.void",
+    "((update $0 with void equal to null) equals $0) implies $0.count is less than 1",
     "($0.count equals $1.count and also $0.label equals $1.label) implies $0 equals $1",
     "(update $0 with count equal to $4).count is at least $0.count or $4 is less than $0.count",
     "(update $0 with count equal to $4) equals $0 implies $0.count is at most $4",
@@ -164,6 +167,8 @@ const ITEMS: &[&str] = &[
 ];
 
 const SUMS: &[&str] = &[
+    "$0 is variant «Some» implies $0 equals (variant «Some» with value equal to $0.value)",
+    "$0 is variant «None» or $1 is variant «None» or $0.value equals $1.value",
     "$0 is variant «None» implies («Or else» of $0 and $5) equals $5",
     "(variant «Some» with value equal to («Or else» of $0 and $5)) equals $0",
     "($0 is variant «None» and also $1 is variant «None») implies $0 equals $1",
@@ -202,10 +207,10 @@ impl Builder {
             Ty::Nat | Ty::Integer => [ORDER, ARITHMETIC, REMAINDERS, DOUBLES, NUMERALS].concat(),
             Ty::Weight | Ty::Number => [ORDER, ARITHMETIC, DOUBLES, NUMERALS].concat(),
             Ty::Exact => [ORDER, ARITHMETIC, REMAINDERS].concat(),
-            Ty::Big => [ORDER, ARITHMETIC, REMAINDERS, QUOTIENTS, NUMERALS].concat(),
+            Ty::Big | Ty::Signed => [ORDER, ARITHMETIC, REMAINDERS, QUOTIENTS, NUMERALS].concat(),
             Ty::Fraction => [ORDER, ARITHMETIC, FRACTIONS, NUMERALS].concat(),
             Ty::Word { .. } => [ORDER, WORDS, REMAINDERS, QUOTIENTS, NUMERALS].concat(),
-            Ty::Decimal(_) => [ORDER, DECIMALS, DECIMALS].concat(),
+            Ty::Decimal(_) | Ty::BigDecimal(_) => [ORDER, DECIMALS, DECIMALS].concat(),
             Ty::Text => [SEQUENCES, TEXTS].concat(),
             Ty::List(ref item) if item.is_double() => [SEQUENCES, LISTS, SORTED].concat(),
             Ty::List(_) => [SEQUENCES, LISTS].concat(),

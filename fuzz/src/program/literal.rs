@@ -29,10 +29,12 @@ impl Builder {
             Ty::Integer => [&NATS[..], &NEGATIVES].concat(),
             Ty::Weight => WEIGHTS.to_vec(),
             Ty::Number => [&NATS[..], &NEGATIVES, &WEIGHTS, &ODDITIES].concat(),
-            Ty::Big => [&EXACTS[..], &NEGATIVES].concat(),
+            Ty::Big | Ty::Signed => [&EXACTS[..], &NEGATIVES].concat(),
             Ty::Exact => EXACTS.to_vec(),
             Ty::Fraction => FRACTIONS.to_vec(),
-            Ty::Decimal(scale) => return numeral(ty, format!("{}e-{scale}", self.tape.pick(&COUNTS))),
+            Ty::Decimal(scale) | Ty::BigDecimal(scale) => {
+                return numeral(ty, format!("{}e-{scale}", self.tape.pick(&COUNTS)));
+            }
             Ty::Bool => vec!["false", "true"],
             Ty::Text => return Expr::atom(ty, format!("\"{}\"", self.tape.pick(&TEXTS))),
             Ty::Word { signed, bits } => {
@@ -51,7 +53,12 @@ impl Builder {
                 return Expr::new(ty, form, &[&self.leaf(value)]);
             }
             Ty::Item => {
-                let bonus = self.tape.pick(&["", " and bonus equal to $2", " and bonus equal to null"]);
+                let bonus = self.tape.pick(&[
+                    "",
+                    " and bonus equal to $2",
+                    " and bonus equal to null",
+                    " and void equal to null",
+                ]);
                 let form = format!("record «Item» with count equal to $0 and label equal to $1{bonus}");
                 let fields = [Ty::Nat, Ty::Text, Ty::Integer].map(|field| self.leaf(&field));
                 return Expr::new(ty, form, &fields.each_ref());
@@ -70,6 +77,8 @@ pub fn numeral(ty: &Ty, digits: impl std::fmt::Display) -> Expr {
         Ty::Word { .. } => format!("({ty} {digits})"),
         // As a factor, a bare literal would have the scale that it is written with.
         Ty::Decimal(scale) => format!("(round {digits} to {scale} half even)"),
+        Ty::BigDecimal(scale) => format!("(big decimal (round {digits} to {scale} half even))"),
+        Ty::Signed => format!("({ty} {digits})"),
         _ => digits.to_string(),
     };
     Expr::atom(ty, text)

@@ -160,7 +160,7 @@ const SHARED: [(&str, &str); 7] = [
   x plus offset",
     ),
     ("«Negate»", "total function «Negate»\n  accepts x: number\n  returns number\n  x times -1"),
-    ("«Item»", "object «Item»\n  count: nat\n  label: string\n  bonus may be integer"),
+    ("«Item»", "object «Item»\n  count: nat\n  label: string\n  bonus may be integer\n  void may be nothing"),
     ("«Maybe»", "type «Maybe» of «A»\n  variant «None»\n  variant «Some» contains value: «A»"),
 ];
 

@@ -11,9 +11,11 @@ pub enum Ty {
     Weight,
     Number,
     Big,
+    Signed,
     Exact,
     Fraction,
     Decimal(usize),
+    BigDecimal(usize),
     Word {
         signed: bool,
         bits: u32,
@@ -43,7 +45,12 @@ impl Ty {
 
     pub fn is_numeric(&self) -> bool {
         self.is_double()
-            || matches!(self, Ty::Big | Ty::Exact | Ty::Fraction | Ty::Decimal(_) | Ty::Word { .. })
+            || matches!(self, Ty::Big | Ty::Signed | Ty::Exact | Ty::Fraction | Ty::Word { .. })
+            || self.is_decimal()
+    }
+
+    pub fn is_decimal(&self) -> bool {
+        matches!(self, Ty::Decimal(_) | Ty::BigDecimal(_))
     }
 
     /// Without the ranges, so that any computed value fits.
@@ -67,7 +74,8 @@ impl Ty {
     }
 
     pub fn any_decimal(tape: &mut Tape) -> Ty {
-        Ty::Decimal(tape.pick(&[2, 2, 0, 1, 4]))
+        let scale = tape.pick(&[2, 2, 0, 1, 4]);
+        if tape.chance(40) { Ty::BigDecimal(scale) } else { Ty::Decimal(scale) }
     }
 
     /// One that has all of arithmetic, which decimals do not.
@@ -76,7 +84,9 @@ impl Ty {
         if tape.chance(18) {
             return Ty::any_word(tape);
         }
-        tape.pick(&[Nat, Nat, Integer, Integer, Integer, Weight, Number, Number, Big, Big, Exact, Fraction])
+        tape.pick(&[
+            Nat, Nat, Integer, Integer, Integer, Weight, Number, Number, Big, Big, Signed, Exact, Fraction,
+        ])
     }
 
     pub fn any_scalar(tape: &mut Tape) -> Ty {
@@ -110,6 +120,7 @@ impl fmt::Display for Ty {
             Ty::Weight => "weight",
             Ty::Number => "number",
             Ty::Big => "big integer",
+            Ty::Signed => "signed exact integer",
             Ty::Exact => "exact integer",
             Ty::Fraction => "exact fraction",
             Ty::Text => "string",
@@ -118,6 +129,7 @@ impl fmt::Display for Ty {
             Ty::Step => "(number -> number)",
             Ty::Word { signed, bits } => return write!(out, "{}{bits}", if *signed { 'i' } else { 'u' }),
             Ty::Decimal(scale) => return write!(out, "decimal {scale}"),
+            Ty::BigDecimal(scale) => return write!(out, "big decimal {scale}"),
             Ty::List(item) => return write!(out, "(list of {item})"),
             Ty::Maybe(value) => return write!(out, "(«Maybe» of {value})"),
         })

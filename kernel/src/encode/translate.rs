@@ -205,7 +205,9 @@ impl<'e, 'p> Translation<'e, 'p> {
             }
             ExprKind::Field { record, constructor, position } => {
                 let record = self.value(*record)?;
-                if !self.is_known_to_be(*constructor, record) {
+                if logic.program.wrapped_type(*constructor).is_some()
+                    || !self.is_known_to_be(*constructor, record)
+                {
                     self.fault_unless(expr, logic.is(Ctor::Declared(*constructor), record));
                 }
                 logic.select(Ctor::Declared(*constructor), *position, record)

@@ -162,12 +162,14 @@ impl<'p> CallGraph<'p> {
         breadth_first(declarations.to_vec(), |declaration| self.callees(declaration))
     }
 
-    /// What the root file answers for: its own declarations, the functions that those or `entries` reach, and
-    /// the imported propositions that name one of these. The library answers for itself.
+    /// What the root file answers for: its own declarations, the functions that those, its plans or `entries`
+    /// reach, and the imported propositions that name one of these. The library answers for itself.
     pub fn of_root_file(&self, entries: &[FunctionId]) -> Vec<DeclarationId> {
         let program = self.program;
         let is_own = |declaration: &DeclarationId| program.span_of(*declaration).file == FileId::ROOT;
-        let entries = entries.iter().copied().map(DeclarationId::Function).filter(|entry| !is_own(entry));
+        let plans = program.plans.iter().filter(|plan| plan.span.file == FileId::ROOT);
+        let entries = entries.iter().copied().chain(plans.flat_map(|plan| [plan.start, plan.handler]));
+        let entries = entries.map(DeclarationId::Function).filter(|entry| !is_own(entry));
         let mut declarations =
             self.reach(&program.declarations().filter(is_own).chain(entries).collect::<Vec<_>>());
         declarations.retain(|declaration| !program.is_from_library(*declaration));

@@ -23,6 +23,8 @@ codes! {
     SugarLoop = "SUGAR_LOOP",
     SugarClass = "SUGAR_CLASS",
     SugarInterface = "SUGAR_INTERFACE",
+    Plan = "PLAN",
+    Monad = "MONAD",
     Unsupported = "UNSUPPORTED",
     UnknownName = "UNKNOWN_NAME",
     DuplicateName = "DUPLICATE_NAME",

@@ -1,15 +1,22 @@
 //! The examples that an author writes beside a function.
 
+use std::mem::discriminant;
+
+use super::apply_prim;
 use super::bytecode::Compiled;
 use super::checks::Checks;
 use super::constant::{constant, is_written_out};
+use super::json::Numeral;
 use super::machine::Machine;
 use super::meter::Limits;
 use super::stop::Stop;
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::diagnostic::{Bilingual, Code, Diagnostic};
 use crate::ir::print::value_excerpt;
-use crate::ir::{Cast, DeclarationId, Example, ExprId, Fuel, FunctionId, Local, Name, Program, Value};
+use crate::ir::{
+    Cast, DeclarationId, Example, ExprId, Fuel, FunctionId, Local, Name, Prim, Program, Type, Value,
+    with_stack,
+};
 use crate::termination;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +81,32 @@ pub fn run_example(
     let results = machine.example_results(function, example);
     machine.runs_example = false;
     let [actual, expected] = results.map_err(ExampleFailure::Stopped)?;
-    if actual == expected { Ok(()) } else { Err(ExampleFailure::Mismatch { expected, actual }) }
+    if actual == expected || is_alike(machine.program(), &actual, &expected) {
+        Ok(())
+    } else {
+        Err(ExampleFailure::Mismatch { expected, actual })
+    }
+}
+
+/// Equal but for the types of what `любое` holds, since a literal in an example cannot take its type from that.
+fn is_alike(program: &Program, one: &Value, other: &Value) -> bool {
+    let [one, other] = [one, other].map(|value| program.unwrapped(value).map_or(value, |(held, _)| held));
+    let are_alike = |(one, other)| with_stack(|| is_alike(program, one, other));
+    let amount =
+        |value: &Value| match apply_prim(Prim::ToText, &[Type::Param(0)], std::slice::from_ref(value))? {
+            Value::Text(digits) if !matches!(value, Value::Text(_)) => Numeral(&digits.to_string()).exact(),
+            _ => None,
+        };
+    match (one, other) {
+        (Value::List(one), Value::List(other)) => {
+            one.len() == other.len() && one.iter().zip(other.iter()).all(are_alike)
+        }
+        (Value::Data(one), Value::Data(other)) => {
+            one.constructor == other.constructor && one.fields().iter().zip(other.fields()).all(are_alike)
+        }
+        _ if discriminant(one) == discriminant(other) => one == other,
+        _ => one == other || amount(one).is_some_and(|it| Some(it) == amount(other)),
+    }
 }
 
 impl ExampleFailure {

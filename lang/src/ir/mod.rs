@@ -19,6 +19,7 @@ mod subtype;
 mod types;
 mod validate;
 mod value;
+mod wildcard;
 
 pub use cast::CastError;
 pub use dialect::{Conventions, Dialect};

@@ -92,6 +92,7 @@ impl<'p> Printer<'p> {
         if let Some(written) = program.dialect.print_value(self, value) {
             return written;
         }
+        let value = self.plain(value);
         match value {
             Value::Number(number) if self.in_example && number.is_nan() => self.say("не число", "nan"),
             Value::Number(f64::INFINITY) if self.in_example => self.say("бесконечность", "infinity"),
@@ -152,7 +153,24 @@ impl<'p> Printer<'p> {
         self.write_str(closer)
     }
 
+    /// What a value of `любое` holds, if the text of that shows its type. Any other is written as a variant
+    /// that is named after the type, so that it reads back the same.
+    fn plain<'v>(&self, value: &'v Value) -> &'v Value {
+        let is_evident = |ty: &Type| match ty {
+            Type::Data(data, arguments) => arguments.is_empty() && !self.program[*data].is_wildcard,
+            _ => matches!(ty, Type::Number(_) | Type::Word(_) | Type::Text | Type::Bool | Type::Nothing),
+        };
+        match self.program.unwrapped(value) {
+            Some((held @ Value::List(list), Type::List(item))) if !list.is_empty() && is_evident(item) => {
+                held
+            }
+            Some((held, ty)) if is_evident(ty) => held,
+            _ => value,
+        }
+    }
+
     fn nested_value(&mut self, value: &Value) -> fmt::Result {
+        let value = self.plain(value);
         self.nested(matches!(value, Value::Data(_) | Value::Closure(_)), |printer| printer.value(value))
     }
 
@@ -236,6 +254,7 @@ impl<'p> Printer<'p> {
                 self.say("список ", "list of ")?;
                 self.nested_type(item, params)
             }
+            Type::Data(data, _) if self.program[*data].is_wildcard => self.say("любое", "any"),
             Type::Data(data, arguments) => {
                 self.name(self.program[*data].name)?;
                 self.type_list((" от ", " of "), arguments, params)

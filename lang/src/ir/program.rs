@@ -20,6 +20,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub propositions: Vec<Proposition>,
     pub hints: Vec<ProofHint>,
+    /// A slice has none.
+    pub plans: Vec<Plan>,
     pub exprs: Vec<Expr>,
     pub outline: Outline,
     pub dialect: &'static dyn Dialect,
@@ -48,6 +50,9 @@ pub struct DataType {
     pub name: Name,
     /// A record has one constructor, named as the type is.
     pub is_record: bool,
+    /// `любое`: a sum with a variant for each type that the program puts into it or takes out of it. Each has
+    /// the value as its one field, and users write and read that value alone.
+    pub is_wildcard: bool,
     pub constructors: Vec<ConstructorId>,
     /// Of its type parameters. One that is not listed is covariant.
     pub variances: Vec<Variance>,
@@ -157,6 +162,18 @@ pub struct Proposition {
     pub scope: Scope,
     /// Carries the proposition's name and the span of its header.
     pub claim: Clause,
+}
+
+/// A state machine that gives orders to a host.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub name: Name,
+    pub state: Type,
+    /// Takes nothing, and gives the first state.
+    pub start: FunctionId,
+    /// Takes a state and the host's answer, and gives a continuation.
+    pub handler: FunctionId,
+    pub span: Span,
 }
 
 /// A proof script. It suggests lemmas and measures, and nothing in it is ever assumed.

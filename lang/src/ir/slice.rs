@@ -213,6 +213,7 @@ impl<'p> Slice<'p> {
                 name,
                 variances: whole[original].variances.clone(),
                 is_record: whole[original].is_record,
+                is_wildcard: whole[original].is_wildcard,
                 constructors,
                 invariants: Vec::new(),
             });
@@ -280,6 +281,7 @@ impl Hash for Slice<'_> {
             dialect,
             shadowed,
             outline: _,
+            plans: _,
             library: _,
             out_of_scope: _,
             library_faults: _,

@@ -87,7 +87,12 @@ impl<'p> Pair<'p> {
         };
         let position = old.constructors.iter().position(|it| *it == constructor)?;
         let at = place(&names(self.old, &old.constructors), &names(self.new, &new.constructors), position)?;
-        Some(new.constructors[at])
+        // The variants of `любое` are types, and another type is no renaming.
+        Some(new.constructors[at]).filter(|it| {
+            !new.is_wildcard
+                || self.new.stored_name(self.new[*it].name)
+                    == self.old.stored_name(self.old[constructor].name)
+        })
     }
 
     /// Where a field of the constructor `old` is in `new`, whatever its type there.

@@ -105,6 +105,7 @@ phrases! {
         NewPrivate { kind: Bilingual } => "добавлено: {kind}, private", "new {kind}, private";
         Renamed { to: String } => "переименовано в {to}", "renamed to {to}";
         Shape { old: Bilingual, new: Bilingual } => "{old} -> {new}", "{old} -> {new}";
+        OtherSteps => "план начинает с другой функции или обрабатывает другой", "the plan starts with, or is handled by, another function";
         LostTotal => "больше не `тотальная`: может не завершиться", "no longer `total` — it may never return";
         NowTotal => "теперь `тотальная`", "now `total`";
         LostPure => "больше не `pure`: может иметь побочные действия", "no longer `pure` — it may now have effects";

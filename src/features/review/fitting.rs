@@ -40,6 +40,11 @@ impl Pair<'_> {
                 visited.reverse();
                 takes_all && self.includes(result, known_result, visited)
             }
+            (Type::Data(old, _), Type::Data(new, _))
+                if self.old[*old].is_wildcard && self.new[*new].is_wildcard =>
+            {
+                true
+            }
             (Type::Data(old, arguments), Type::Data(new, known_arguments)) => {
                 let key = (wanted.clone(), known.clone());
                 if visited[0].included.contains(&key) {

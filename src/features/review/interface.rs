@@ -56,7 +56,7 @@ impl<'w> Walk<'w, '_> {
             }
             (Type::Data(old, old_args), Type::Data(new, new_args)) => {
                 old_args.iter().zip(new_args.iter()).for_each(|(old, new)| self.types(old, new, is_sent));
-                if self.visited.insert((*old, *new, is_sent)) {
+                if !self.pair.old[*old].is_wildcard && self.visited.insert((*old, *new, is_sent)) {
                     self.data(*old, *new, is_sent);
                 }
             }

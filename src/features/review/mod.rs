@@ -19,6 +19,7 @@ mod items;
 mod mixing;
 mod numbers;
 mod outline;
+mod plans;
 mod propositions;
 mod question;
 pub mod report;
@@ -129,6 +130,7 @@ pub fn review<'m>(
     let mut findings = Vec::new();
     let declarations = review.compare_declarations(&old_items, &new_items, &versions, &mut findings);
     review.compare_invariants(&mut findings);
+    review.compare_plans(&mut findings);
     let propositions = review.compare_propositions(&mut findings);
     if old.is_some() && new.is_some() {
         let successors = items::successors(&old_items, &new_items, &versions, pair);

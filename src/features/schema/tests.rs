@@ -85,6 +85,7 @@ const FLANG_SUBJECTS: &[Subject] = &[
     numeric("i64", &["0", "-3", "5"], INTEGERS),
     numeric("big integer", &["0", "-3", "9007199254740992"], INTEGERS),
     numeric("decimal 2", &["0", "-3", "1.5", "19.99"], DECIMALS),
+    numeric("big decimal 2", &["0", "-3", "1.5", "19.99"], DECIMALS),
     Subject {
         ty: "string",
         term: "(length x)",

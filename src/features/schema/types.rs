@@ -93,6 +93,11 @@ impl<'p> Writer<'p> {
         let allowed: Vec<_> = declared.constructors.iter().filter(is_allowed).copied().collect();
         match allowed[..] {
             [] => json!({ "not": {} }),
+            _ if declared.is_wildcard => {
+                let program = self.program;
+                let held = allowed.iter().filter_map(|it| program.wrapped_type(*it));
+                json!({ "anyOf": held.map(|ty| self.schema(ty, None)).collect::<Vec<_>>() })
+            }
             [record] if declared.is_record => self.fields(record, arguments, limits, None),
             _ => {
                 let variants: Vec<_> = allowed.iter().map(|it| self.variant(*it, arguments)).collect();

@@ -123,6 +123,17 @@ impl<'m> Mentions<'m> {
             self.expr(&proposition.claim);
         }
         module.theorems.iter().for_each(|theorem| self.theorem(theorem, module));
+        self.type_params = &[];
+        for plan in &module.plans {
+            self.ty(&plan.state);
+            self.note(&plan.start, Meaning::Function);
+            self.note(&plan.handler, Meaning::Function);
+        }
+        for monad in &module.monads {
+            self.note(&monad.name, Meaning::Type);
+            self.note(&monad.unit, Meaning::Function);
+            self.note(&monad.flatten, Meaning::Function);
+        }
     }
 
     fn enter(&mut self, name: &'m Name, meaning: Meaning<'m>, type_params: &'m [Name], params: &'m [Param]) {
@@ -288,6 +299,10 @@ impl<'m> Mentions<'m> {
     fn expr(&mut self, expr: &'m Expr) {
         self.scoped(|this| match &expr.kind {
             ExprKind::Literal(_) => {}
+            ExprKind::InMonad { monad, body, .. } => {
+                this.note(monad, Meaning::Type);
+                this.expr(body);
+            }
             ExprKind::Name(name) => this.variable(name),
             ExprKind::Parens(inner) | ExprKind::Round { value: inner, .. } => this.expr(inner),
             ExprKind::List(items) | ExprKind::Builtin { args: items, .. } => this.exprs(items),

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::common::{Output, Project, ROOT, flang_in};
 
 /// Each file, its module, and that module's Russian name.
-const MODULES: [(&str, &str, &str); 12] = [
+const MODULES: [(&str, &str, &str); 13] = [
     ("lists", "Lists", "Списки"),
     ("higher-order", "Higher order", "Высший порядок"),
     ("strings", "Strings", "Строки"),
@@ -24,6 +24,7 @@ const MODULES: [(&str, &str, &str); 12] = [
     ("optional", "Optional", "Опциональное значение"),
     ("result", "Result", "Результат"),
     ("logic", "Logic", "Логика"),
+    ("plans", "Plans", "Планы"),
 ];
 
 fn source(file: &str) -> String {
@@ -93,7 +94,7 @@ fn all_modules_link_together_under_both_names_and_by_path() {
     };
     let all = format!("модуль «Всё»\n{}", MODULES.map(imports).concat());
     let output = Project::new(&[("app/all.flang", &all)]).flang(&["check", "app/all.flang", "--fast"]);
-    assert!(output.code == 4 && output.stdout.contains("файлов вместе с импортами 13"), "{output}");
+    assert!(output.code == 4 && output.stdout.contains("файлов вместе с импортами 14"), "{output}");
 }
 
 const COUNTER: &str = "module «Counter»

@@ -52,6 +52,13 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The function that a plan or a monad names.
+    pub(super) fn function_named(&mut self, name: &Name) -> Option<ir::FunctionId> {
+        let function = self.namespace.functions.get(name)?;
+        self.mention_declared(Kind::Function, name, &self.judged.functions[function.index()].name);
+        Some(function)
+    }
+
     /// English only if the program writes such types, all in English, so that no new call changes what its
     /// callers parse. If it writes none, its other names decide in the same way.
     pub(super) fn json_language(&self) -> Lang {

@@ -1,4 +1,4 @@
-//! Type declarations, the types written in signatures, and the two data types that need no declaration.
+//! Type declarations, the types written in signatures, and two of the data types that need no declaration.
 
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::Checker;
 use super::namespace::{Origin, TypeItem};
 use super::ty::{MAX_TYPE_SIZE, Ty};
+use super::wildcard::WILDCARD;
 use crate::emit;
 use crate::flang::syntax;
 use crate::flang::syntax::tree::{self, Definition, Name, TypeDeclaration, TypeKind};
@@ -31,6 +32,7 @@ enum Expansion {
 pub struct Implicit {
     number_outcome: Option<DataId>,
     double_word: Option<DataId>,
+    pub wildcard: Option<DataId>,
 }
 
 /// Each has its Russian and its English name.
@@ -120,7 +122,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn add_field(
+    pub(super) fn add_field(
         &mut self,
         constructor: ConstructorId,
         [russian, english]: [&'a str; 2],
@@ -244,6 +246,7 @@ impl<'a> Checker<'a> {
             (None, _) if self.namespace.is_broken(name) => return None,
             (None, text) if NUMBER_OUTCOME.contains(&text) => self.number_outcome(),
             (None, text) if DOUBLE_WORD.contains(&text) => self.double_word(),
+            (None, text) if WILDCARD.contains(&text) => self.wildcard(),
             (None, text) => return syntax::builtin_type(text).map(|scalar| (scalar.into(), 0)),
         };
         self.mention(Kind::Type, name, self.program[data].name);

@@ -17,7 +17,7 @@ use crate::flang::syntax::tree::{self, Name, Param};
 use crate::flang::syntax::variable_key;
 
 impl<'a> Checker<'a> {
-    pub(super) fn check_functions(&mut self) {
+    pub(super) fn declare_functions(&mut self) {
         let functions = self.judged.functions.clone();
         for (id, function) in (0..).map(FunctionId).zip(&functions) {
             self.diagnostics.extend(self.namespace.functions.declare(&function.name, None, id));
@@ -25,7 +25,10 @@ impl<'a> Checker<'a> {
             let returns = self.resolve_type(&function.returns, scope);
             self.signatures.push(Rc::new(Signature { params, returns }));
         }
-        for (at, function) in functions.into_iter().enumerate() {
+    }
+
+    pub(super) fn check_functions(&mut self) {
+        for (at, function) in self.judged.functions.clone().into_iter().enumerate() {
             let checked = self.check_function(function, &Rc::clone(&self.signatures[at]));
             self.program.functions.push(checked);
         }
@@ -49,7 +52,9 @@ impl<'a> Checker<'a> {
 
     fn check_function(&mut self, function: &'a tree::Function, signature: &Signature) -> Function {
         let result_name = if self.linked.lang == Lang::En { "result" } else { "результат" };
+        let id = FunctionId(self.program.functions.len() as u32);
         let mut body = Body::new(self, &function.type_params, &function.params, &signature.params);
+        body.function = Some(id);
         let result = body.declare(result_name, signature.returns.clone());
         let requires = (function.requires.iter())
             .map(|clause| {
@@ -91,6 +96,7 @@ impl<'a> Checker<'a> {
     pub(super) fn check_propositions(&mut self) {
         let linked = self.linked;
         for proposition in self.judged.propositions.clone() {
+            let reported = self.diagnostics.len();
             let (types, _) = self.check_params(&proposition.type_params, &proposition.binders);
             let mut body = Body::new(self, &proposition.type_params, &proposition.binders, &types);
             let guard = |guard: &'a tree::Guard| {
@@ -104,6 +110,9 @@ impl<'a> Checker<'a> {
             let scope = Scope { requires, ..body.commit() };
             self.program.propositions.push(Proposition { scope, claim });
             self.binder_types.push(types.into());
+            if self.is_law_of_broken_monad(proposition) {
+                self.diagnostics.truncate(reported);
+            }
         }
     }
 }

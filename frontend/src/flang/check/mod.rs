@@ -9,7 +9,9 @@ mod function;
 mod implied;
 mod inputs;
 mod invariant;
+mod monad;
 mod namespace;
+mod plan;
 mod proof_hint;
 mod range;
 mod subtype;
@@ -18,6 +20,7 @@ mod tests;
 mod ty;
 mod unify;
 mod unjudged;
+mod wildcard;
 
 pub use bilingual::Mention;
 pub use inputs::check_with_inputs;
@@ -78,6 +81,9 @@ struct Checker<'a> {
     field_types: Vec<Vec<Ty>>,
     field_positions: FxHashMap<(ConstructorId, &'a str), usize>,
     implicit: Implicit,
+    /// `None` for one that is declared wrongly.
+    monads: FxHashMap<ir::DataId, Option<Rc<monad::Monad>>>,
+    plans: plan::Plans,
     signatures: Vec<Rc<Signature>>,
     binder_types: Vec<Rc<[Ty]>>,
     /// Outside the library.
@@ -106,6 +112,8 @@ impl<'a> Checker<'a> {
             field_types: Vec::new(),
             field_positions: FxHashMap::default(),
             implicit: Implicit::default(),
+            monads: FxHashMap::default(),
+            plans: plan::Plans::default(),
             signatures: Vec::new(),
             binder_types: Vec::new(),
             mentions: Vec::new(),
@@ -117,6 +125,9 @@ impl<'a> Checker<'a> {
         checker.declare_types();
         checker.program.infer_variances(&checker.arities);
         checker.variances = checker.program.data.iter().map(|data| data.variances.clone()).collect();
+        checker.declare_functions();
+        checker.check_plans();
+        checker.check_monads();
         checker.check_functions();
         checker.check_invariants();
         checker.check_propositions();
@@ -128,6 +139,7 @@ impl<'a> Checker<'a> {
         checker.drop_hidden_english_names();
         checker.program.names.json = checker.json_language();
         if !checker.has_errors() {
+            checker.check_next_states();
             implied::add_contracts(&mut checker.program);
         }
         checker

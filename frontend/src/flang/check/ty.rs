@@ -197,6 +197,7 @@ impl Ty {
             Self::Bool => Scalar::Bool,
             Self::Nothing => Scalar::Nothing,
             Self::List(item) => return format!("{} {}", lang.pick("список", "list"), inner(item)),
+            Self::Data(data, _) if program[*data].is_wildcard => return lang.pick("любое", "any").to_owned(),
             Self::Data(data, args) => {
                 let name = program.name_in(program[*data].name, lang);
                 return match &**args {

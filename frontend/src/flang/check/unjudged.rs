@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::flang::link::Modules;
 use crate::flang::syntax::tree::{
-    BuildKind, Definition, Expr, ExprKind, Function, Name, Param, Pattern, PatternKind, Proposition, Step,
-    Theorem, Type, TypeDeclaration, TypeKind,
+    BuildKind, Definition, Expr, ExprKind, Function, Monad, Name, Param, Pattern, PatternKind, Plan,
+    Proposition, Step, Theorem, Type, TypeDeclaration, TypeKind,
 };
 
 /// The declarations that are checked. A position here is an id in the program.
@@ -20,6 +20,8 @@ pub struct Judged<'a> {
     pub functions: Vec<&'a Function>,
     pub propositions: Vec<&'a Proposition>,
     pub theorems: Vec<&'a Theorem>,
+    pub plans: Vec<&'a Plan>,
+    pub monads: Vec<&'a Monad>,
     /// What the others would have defined, and in which file.
     left_out: Vec<(Key<'a>, FileId)>,
 }
@@ -30,11 +32,16 @@ enum Key<'a> {
     Function(&'a str),
     Variant(&'a str),
     Claim(&'a str),
+    Monad(&'a str),
 }
 
 impl<'a> Key<'a> {
     fn name(self) -> &'a str {
-        let (Key::Type(name) | Key::Function(name) | Key::Variant(name) | Key::Claim(name)) = self;
+        let (Key::Type(name)
+        | Key::Function(name)
+        | Key::Variant(name)
+        | Key::Claim(name)
+        | Key::Monad(name)) = self;
         name
     }
 }
@@ -65,7 +72,10 @@ impl<'a> Judged<'a> {
             judged.types.extend(&module.types);
             judged.functions.extend(&module.functions);
             judged.propositions.extend(&module.propositions);
+            judged.propositions.extend(module.monads.iter().flat_map(|monad| &monad.laws));
             judged.theorems.extend(&module.theorems);
+            judged.plans.extend(&module.plans);
+            judged.monads.extend(&module.monads);
             // What kind of thing a skipped declaration declares is not known.
             let items = module.unjudged.items.iter();
             let items = items.flat_map(|name| [Key::Type(name), Key::Function(name), Key::Variant(name)]);
@@ -78,6 +88,8 @@ impl<'a> Judged<'a> {
             judged.functions.retain(|function| !dropped.contains(&function.span));
             judged.propositions.retain(|proposition| !dropped.contains(&proposition.span));
             judged.theorems.retain(|theorem| !dropped.contains(&theorem.span));
+            judged.plans.retain(|plan| !dropped.contains(&plan.span));
+            judged.monads.retain(|monad| !dropped.contains(&monad.span));
         }
         Self { left_out, ..judged }
     }
@@ -104,6 +116,8 @@ impl<'a> Judged<'a> {
             .chain(self.functions.iter().map(|function| Node::of_function(function, modules)))
             .chain(self.propositions.iter().map(|proposition| Node::of_proposition(proposition, modules)))
             .chain(self.theorems.iter().map(|theorem| Node::of_theorem(theorem)))
+            .chain(self.plans.iter().map(|plan| Node::of_plan(plan)))
+            .chain(self.monads.iter().map(|monad| Node::of_monad(monad)))
             .collect()
     }
 }
@@ -172,12 +186,7 @@ impl<'a> Node<'a> {
         let claims = function.ensures.iter().flat_map(|claim| keys(Key::Claim, &claim.clause.name, modules));
         let defines = claims.chain(keys(Key::Function, &function.name, modules));
         let mut node = Self::new(&function.name, function.span, defines);
-        node.exprs(function.requires.iter().map(|clause| &clause.condition));
-        node.exprs(function.ensures.iter().flat_map(|it| it.guard.iter().chain([&it.clause.condition])));
-        node.exprs(function.measure.iter().chain([&function.body]));
-        for example in &function.examples {
-            node.exprs(example.given.iter().map(|given| &given.value).chain([&example.expected]));
-        }
+        node.exprs(function.exprs());
         node.params(&function.params);
         node.types([&function.returns]);
         node
@@ -189,6 +198,18 @@ impl<'a> Node<'a> {
         node.exprs(proposition.guards.iter().map(|guard| &guard.condition).chain([&proposition.claim]));
         node.params(&proposition.binders);
         node
+    }
+
+    fn of_plan(plan: &'a Plan) -> Self {
+        let mut node = Self::new(&plan.name, plan.span, []);
+        node.types([&plan.state]);
+        node.mentions.extend([Key::Function(&plan.start.text), Key::Function(&plan.handler.text)]);
+        node
+    }
+
+    fn of_monad(Monad { name, unit, flatten, span, .. }: &'a Monad) -> Self {
+        let mentions = vec![Key::Type(&name.text), Key::Function(&unit.text), Key::Function(&flatten.text)];
+        Self { mentions, ..Self::new(name, *span, [Key::Monad(&name.text)]) }
     }
 
     fn of_theorem(theorem: &'a Theorem) -> Self {
@@ -239,6 +260,7 @@ impl<'a> Node<'a> {
                     BuildKind::Function => Key::Function(&name.text),
                     BuildKind::Variant => Key::Variant(&name.text),
                 }),
+                ExprKind::InMonad { monad, .. } => self.mentions.push(Key::Monad(&monad.text)),
                 ExprKind::Is { variant, .. } => self.mentions.push(Key::Variant(&variant.text)),
                 ExprKind::Match { cases, .. } => cases.iter().for_each(|case| self.pattern(&case.pattern)),
                 _ => {}

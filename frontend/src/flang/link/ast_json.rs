@@ -58,6 +58,16 @@ impl Linked {
         let propositions = each(modules().flat_map(|it| &it.propositions), |it| writer.proposition(it));
         let theorems = each(modules().flat_map(|it| &it.theorems), |it| writer.theorem(it));
         let program = with(with(program, "statements", propositions), "theorems", theorems);
+        let plans = each(modules().flat_map(|it| &it.plans), |it| {
+            let node = object! { "name": &it.name, "state": ty(&it.state), "start": &it.start, "handler": &it.handler };
+            writer.placed(node, it.span)
+        });
+        let monads = each(modules().flat_map(|it| &it.monads), |it| {
+            let node =
+                object! { "name": &it.name, "param": &it.param, "unit": &it.unit, "flatten": &it.flatten };
+            writer.placed(node, it.span)
+        });
+        let program = with(with(program, "plans", plans), "monads", monads);
         match writer.expressions.get() > MAX_EXPRESSIONS {
             true => Err(CallProblem::TreeTooLarge { limit: MAX_EXPRESSIONS }),
             false => Ok(program),
@@ -226,6 +236,9 @@ impl Writer<'_> {
             },
             ExprKind::AnyItem { list, item, body } => {
                 object! { "kind": "any", "over": sub(list), "item": item, "body": sub(body) }
+            }
+            ExprKind::InMonad { monad, binds, body } => {
+                object! { "kind": "inMonad", "monad": monad, "binds": *binds, "body": sub(body) }
             }
             ExprKind::Exists { name, witness, body } => {
                 let node = object! { "kind": "exists", "name": name, "body": sub(body) };

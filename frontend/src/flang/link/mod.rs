@@ -5,6 +5,7 @@ mod browse;
 mod catalogue;
 mod search;
 mod visibility;
+mod vocabulary;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -36,6 +37,8 @@ pub struct Modules {
     pub offers: FxHashMap<FileId, Offer>,
     /// The imports that have the text of a library module, and that import only such.
     pub library: FxHashSet<FileId>,
+    /// The module of plans, if some module has got it without an import.
+    pub vocabulary: Option<FileId>,
     /// Some declarations are missing, and their names are not known.
     pub incomplete: bool,
 }
@@ -86,6 +89,8 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         incomplete: false,
     };
     linker.load(path, text, None);
+    let file_count = linker.modules.len();
+    let vocabulary = linker.add_vocabulary();
     let Linker { sources, mut diagnostics, modules, offers, library, incomplete, .. } = linker;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     let trees: Vec<Module> = modules.into_iter().filter_map(|(_, module)| Rc::into_inner(module)).collect();
@@ -97,8 +102,8 @@ pub fn link(path: &Path, text: &str, source: &dyn ModuleSource) -> Linked {
         module_name: name_of(&trees[0]),
         lang: trees[0].lang,
         reader: trees[0].lang,
-        file_count: trees.len(),
-        trees: Arc::new(Modules { trees, offers, library, incomplete }),
+        file_count,
+        trees: Arc::new(Modules { trees, offers, library, vocabulary, incomplete }),
     }
 }
 

@@ -173,6 +173,13 @@ keywords! {
         NotANumber: "не число" / "nan",
         Infinity: "бесконечность" / "infinity",
         MinusInfinity: "минус бесконечность" / "minus infinity",
+        Plan: "план" / "plan",
+        State: "состояние" / "state",
+        StartsWith: "начинает с" / "starts with",
+        Handles: "обрабатывает" / "handles",
+        Monad: "монада" / "monad",
+        Return: "возврат" / "return",
+        Flatten: "соединение" / "flatten",
         InMonad: "в монаде" / "in monad",
         Loop: "цикл" / "loop",
         ForEach: "для каждого" / "for each",
@@ -188,9 +195,9 @@ keywords! {
         Method: "метод" / "method",
         Always: "всегда" / "always",
         Unjudged: "категория, морфизм, цепочка, единица, изоморфизм, вложение, пересечение, функтор, \
-                   бифунктор, моноид, свойство, монада, процесс, план, надзор, прогон, утилита"
+                   бифунктор, моноид, свойство, процесс, надзор, прогон, утилита"
             / "category, morphism, chain, identity, isomorphism, embedding, intersection, functor, \
-               bifunctor, monoid, property, monad, process, plan, supervision, run, utility",
+               bifunctor, monoid, property, process, supervision, run, utility",
     }
 }
 

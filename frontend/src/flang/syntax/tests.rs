@@ -78,6 +78,7 @@ fn show(expr: &Expr) -> String {
         ExprKind::AnyItem { list, item, body } => {
             format!("(any {} {} {})", item.text, show(list), show(body))
         }
+        ExprKind::InMonad { monad, binds, body } => format!("(monad {} {binds} {})", monad.text, show(body)),
         ExprKind::Exists { name, witness, body } => {
             format!("(exists {}{} {})", name.text, spaced(witness.as_slice(), |it| show(it)), show(body))
         }

@@ -34,6 +34,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     pub propositions: Vec<Proposition>,
     pub theorems: Vec<Theorem>,
+    pub plans: Vec<Plan>,
+    pub monads: Vec<Monad>,
     /// Each `«first» / «second»`, in written order. The declaration itself has the first.
     pub second_names: Vec<(Name, Name)>,
     /// What the declarations with syntax errors would have declared.
@@ -184,6 +186,20 @@ pub struct Function {
     pub span: Span,
 }
 
+impl Function {
+    /// Its contract, measure, body and the values of its examples.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let examples = self
+            .examples
+            .iter()
+            .flat_map(|it| it.given.iter().map(|given| &given.value).chain([&it.expected]));
+        (self.requires.iter().map(|clause| &clause.condition))
+            .chain(self.ensures.iter().flat_map(|it| it.guard.iter().chain([&it.clause.condition])))
+            .chain(self.measure.iter().chain([&self.body]))
+            .chain(examples)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Clause {
     pub name: Name,
@@ -214,6 +230,27 @@ pub struct Proposition {
     pub binders: Vec<Param>,
     pub guards: Vec<Guard>,
     pub claim: Expr,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub name: Name,
+    pub state: Type,
+    pub start: Name,
+    pub handler: Name,
+    pub span: Span,
+}
+
+/// `name` is that of a type, and `param` one of that type's parameters.
+#[derive(Debug)]
+pub struct Monad {
+    pub name: Name,
+    pub param: Name,
+    pub unit: Name,
+    pub flatten: Name,
+    /// Nobody writes these.
+    pub laws: Vec<Proposition>,
     pub span: Span,
 }
 
@@ -278,6 +315,7 @@ pub struct Expr {
 /// - A `Name` is a variable, a function without parameters or a variant without fields.
 /// - A `Call` whose `callee` is not the name of a function applies a function value.
 /// - `AnyItem` is `есть такой х из Л`.
+/// - The `body` of `InMonad` is as many `Let` as it `binds`, around what it returns.
 /// - A modifier is written once, after a chain, and stored on each `Binary` of the chain.
 #[derive(Clone, Debug)]
 pub enum ExprKind {
@@ -292,6 +330,7 @@ pub enum ExprKind {
     Fold { list: Box<Expr>, start: Box<Expr>, accumulator: Name, item: Name, body: Box<Expr> },
     Exists { name: Name, witness: Option<Box<Expr>>, body: Box<Expr> },
     AnyItem { list: Box<Expr>, item: Name, body: Box<Expr> },
+    InMonad { monad: Name, binds: usize, body: Box<Expr> },
     Call { callee: Box<Expr>, args: Vec<Expr> },
     Build { kind: BuildKind, name: Name, inits: Vec<Init> },
     Update { record: Box<Expr>, inits: Vec<Init> },
@@ -435,6 +474,7 @@ impl ExprKind {
             Self::Literal(_) | Self::Name(_) => {}
             Self::Parens(only)
             | Self::Round { value: only, .. }
+            | Self::InMonad { body: only, .. }
             | Self::Field { record: only, .. }
             | Self::Is { value: only, .. } => visit(only),
             Self::List(items) | Self::Builtin { args: items, .. } => items.iter().for_each(visit),

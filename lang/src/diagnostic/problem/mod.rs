@@ -56,7 +56,9 @@ mod burxt;
 mod call;
 mod input;
 mod link;
+mod monad;
 mod outcome;
+mod plan;
 mod proof;
 mod runtime;
 mod sugar;
@@ -68,7 +70,9 @@ pub use burxt::*;
 pub use call::*;
 pub use input::*;
 pub use link::*;
+pub use monad::*;
 pub use outcome::*;
+pub use plan::*;
 pub use proof::*;
 pub use runtime::*;
 pub use sugar::*;
@@ -113,6 +117,8 @@ stages! {
     Burxt(BurxtProblem),
     Link(LinkProblem),
     Type(TypeProblem),
+    Plan(PlanProblem),
+    Monad(MonadProblem),
     Termination(TerminationProblem),
     Runtime(RuntimeProblem),
     Proof(ProofProblem),

@@ -93,6 +93,9 @@ problems! {
         NoClaim { name: String } => Parse,
             "в «{name}» нет строки «утверждаем …»",
             "«{name}» has no line «claim …»";
+        MissingLine { name: String, word: Bilingual } => Parse,
+            "в «{name}» нет строки «{word} …»",
+            "«{name}» has no line «{word} …»";
         Unformattable => Parse,
             "после форматирования программа читалась бы иначе, поэтому текст оставлен как есть",
             "once formatted, the program would be read differently, so the text is left as it is";
@@ -112,9 +115,6 @@ problems! {
         UnjudgedTheorem { name: String } => Unsupported,
             "теорема «{name}» без строки «утверждаем» — вне ядра языка и не проверяется",
             "theorem «{name}» has no «claim» line, so it is outside the core language and is not judged";
-        UnjudgedMonad => Unsupported,
-            "форма «в монаде» вне ядра языка: объявление, в котором она стоит, не проверяется",
-            "the form «in monad» is outside the core language: the declaration that holds it is not judged";
     }
 }
 
@@ -153,6 +153,9 @@ phrases! {
             "нужны строки «случай …» с отступом (внутри скобок их не бывает)",
             "indented «case …» lines (which cannot be inside brackets)";
         ExampleLines => "нужны строки «дано …» и «ожидается …» с отступом", "indented «given …» and «expected …» lines";
+        PlanLines => "строка «состояние», «начинает с» или «обрабатывает»", "a line «state», «starts with» or «handles»";
+        MonadLines => "строка «возврат» или «соединение»", "a line «return» or «flatten»";
+        MonadBlock => "строки «пусть» с отступом, а за ними «возврат»", "indented «let» lines and then «return»";
         PropositionLines =>
             "нужны строки «для всех …» и «утверждаем …» с отступом",
             "indented «for all …» and «claim …» lines";

@@ -231,6 +231,8 @@ phrases! {
         Field { name: String } => "поле «{name}»", "field «{name}»";
         Example { name: String } => "результат в примере «{name}»", "the result in example «{name}»";
         Start => "начальное значение свёртки", "the start value of a fold";
+        Bound => "значение после «пусть» в монаде", "the value after «let» in a monad";
+        Returned => "значение после «возврат»", "the value after «return»";
         Rounded => "операнд формы «округлить»", "an operand of «round»";
         Item => "элемент списка", "an item of the list";
         Branch => "ветви должны быть одного типа", "the branches must have one type";

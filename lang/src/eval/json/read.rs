@@ -93,6 +93,12 @@ pub fn from_json(program: &Program, json: &Json, ty: &Type) -> Result<Value, Mis
             .map(|value| Value::Word(Word::new(*ty, value))),
         (Type::List(item), Json::Array(items)) => Some(list(program, items, item)?),
         (Type::Param(_), Json::Array(items)) => Some(list(program, items, ty)?),
+        (Type::Data(data, _), _) if program[*data].is_wildcard => {
+            program[*data].constructors.iter().find_map(|it| {
+                let held = with_stack(|| from_json(program, json, program.wrapped_type(*it)?).ok())?;
+                Some(Value::data(*it, vec![held]))
+            })
+        }
         (Type::Data(data, args), Json::Object(object)) => record_or_variant(program, object, *data, args)?,
         (Type::Function(..), Json::Object(object)) => {
             closure(program, object)?.filter(|it| it.fits(program, ty))

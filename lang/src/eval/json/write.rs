@@ -38,6 +38,7 @@ struct Writer<'p> {
 impl Writer<'_> {
     fn value(&mut self, value: &Value, ty: &Type) {
         let program = self.program;
+        let (value, ty) = program.unwrapped(value).unwrap_or((value, ty));
         match value {
             _ if self.text.len() > MAX_BYTES => {}
             Value::Number(number) if !number.is_finite() && self.non_finite == NonFinite::Quoted => {

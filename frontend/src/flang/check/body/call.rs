@@ -19,7 +19,8 @@ impl<'a> Body<'_, 'a> {
         match self.variables.find(name) {
             Lookup::Found(slot) => {
                 self.checker.mention(Kind::Parameter, name, self.variables.name(slot));
-                return self.add(ExprKind::Local(slot), self.variables.ty(slot), name.span);
+                let ty = self.variables.read(slot);
+                return self.add(ExprKind::Local(slot), ty, name.span);
             }
             Lookup::Ambiguous(candidates) => {
                 let problem = TypeProblem::AmbiguousName { name: name.text.to_string(), candidates };
@@ -116,12 +117,30 @@ impl<'a> Body<'_, 'a> {
         self.instance(call, &signature.returns, type_args, span)
     }
 
-    fn argument(&self, function: FunctionId, position: usize, value: &'a Expr) -> Argument<'a> {
+    /// A call of a function with one parameter, on a value that has been checked already.
+    pub(super) fn call_on(&mut self, function: FunctionId, value: ExprId, span: Span) -> ExprId {
         let declaration = self.checker.judged.functions[function.index()];
-        let declared = self.checker.signatures[function.index()].params[position].clone();
+        let signature = Rc::clone(&self.checker.signatures[function.index()]);
+        let generic =
+            Generic { count: declaration.type_params.len(), result: &signature.returns, builds: false };
+        let type_args = self.type_arguments_for(&signature.params[0], value, generic);
+        let cause = self.argument_cause(function, 0);
+        let value =
+            self.coerce(value, &Expected::inferred(signature.params[0].instantiate(&type_args), cause));
+        let call = ExprKind::Call { function, type_args: Vec::new(), args: vec![value] };
+        self.instance(call, &signature.returns, type_args, span)
+    }
+
+    fn argument_cause(&self, function: FunctionId, position: usize) -> Cause<'a> {
+        let declaration = self.checker.judged.functions[function.index()];
         let [function, param] =
             [&declaration.name, &declaration.params[position].name].map(|it| self.checker.shown(it));
-        Argument { value, declared, cause: Cause::Argument { function, param } }
+        Cause::Argument { function, param }
+    }
+
+    fn argument(&self, function: FunctionId, position: usize, value: &'a Expr) -> Argument<'a> {
+        let declared = self.checker.signatures[function.index()].params[position].clone();
+        Argument { value, declared, cause: self.argument_cause(function, position) }
     }
 
     fn instance(&mut self, kind: ExprKind, generic: &Ty, type_args: Vec<Ty>, span: Span) -> ExprId {

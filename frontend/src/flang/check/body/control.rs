@@ -49,7 +49,11 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let value = self.infer(value);
-        let (slot, body) = self.scoped(|body| (body.bind(name, body.ty(value)), body.expr(rest, expected)));
+        let (slot, body) = self.scoped(|body| {
+            let slot = body.bind(name, body.ty(value));
+            body.variables.define(slot, value);
+            (slot, body.expr(rest, expected))
+        });
         self.add(ExprKind::Let { slot, value, body }, self.ty(body), span)
     }
 

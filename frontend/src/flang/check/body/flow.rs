@@ -41,6 +41,9 @@ pub enum Cause<'a> {
     Step(Option<EachKind>),
     /// The list of `есть такой`.
     Searched,
+    /// After `пусть`, and after `возврат`, in a monad.
+    Bound,
+    Returned,
 }
 
 pub fn worded(word: impl Localize) -> Bilingual {
@@ -68,6 +71,8 @@ impl Cause<'_> {
             Self::Right(operator) => Place::Right { operator: worded(operator) },
             Self::Operand(form, position) => Place::Operand { form: worded(form), position },
             Self::Source(kind) => Place::Source { form: syntax::iteration_keyword(kind) },
+            Self::Bound => Place::Bound,
+            Self::Returned => Place::Returned,
             Self::Searched => Place::Source { form: syntax::search_keyword() },
             Self::Step(kind) => Place::Step { form: syntax::iteration_keyword(kind) },
         }
@@ -135,6 +140,7 @@ pub fn is_refined(ty: &Ty) -> bool {
 impl<'a> Body<'_, 'a> {
     /// `value` with the base type of `expected`, or else with [`Ty::Error`].
     pub(super) fn coerce_base(&mut self, value: ExprId, expected: &Expected) -> ExprId {
+        let value = self.across_wildcard(value, &expected.ty);
         let value = self.as_exact(value, &expected.ty);
         let value = self.as_decimal(value, &expected.ty);
         self.narrow_rounding(value, &expected.ty);

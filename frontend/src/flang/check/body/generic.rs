@@ -77,16 +77,31 @@ impl<'a> Body<'_, 'a> {
         for (at, (offered, wanted)) in offered.into_iter().zip(wanted).enumerate() {
             type_args.push(match &fixed[at] {
                 Some(fixed) => fixed.clone(),
-                None if self.unifier.takes(result, &Ty::Param(at as u32)) => {
-                    self.choose_for_input(offered, wanted)
-                }
-                None => self.choose_for_output(offered),
+                None => self.choose(result, at, offered, wanted),
             });
         }
         for (value, argument) in values.iter_mut().zip(&arguments).filter(|(_, it)| is_open(&it.declared)) {
             *value = self.coerce(*value, &expected(argument, &type_args));
         }
         (values, type_args)
+    }
+
+    /// Those with which `value` fits `declared`.
+    pub(super) fn type_arguments_for(&mut self, declared: &Ty, value: ExprId, generic: Generic) -> Vec<Ty> {
+        let mut offered = vec![Bounds::default(); generic.count];
+        self.offer(declared, &self.ty(value), &mut offered, Variance::COVARIANT);
+        offered
+            .into_iter()
+            .enumerate()
+            .map(|(at, it)| self.choose(generic.result, at, it, Bounds::default()))
+            .collect()
+    }
+
+    fn choose(&mut self, result: &Ty, position: usize, offered: Bounds, wanted: Bounds) -> Ty {
+        match self.unifier.takes(result, &Ty::Param(position as u32)) {
+            true => self.choose_for_input(offered, wanted),
+            false => self.choose_for_output(offered),
+        }
     }
 
     fn is_within(&self, ty: &Ty, upper: Option<&Ty>) -> bool {

@@ -1,7 +1,7 @@
 //! The fields of variants, which may be read where the conditions in force leave no variant without them.
 
 use flang_lang::diagnostic::Span;
-use flang_lang::diagnostic::problem::TypeProblem;
+use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{Arm, Connective, ConstructorId, DataId, ExprId, ExprKind, Pattern, Prim, with_stack};
 
 use super::Body;
@@ -31,7 +31,11 @@ impl Body<'_, '_> {
         };
         let type_at = |&(variant, position): &_| self.field_type(variant, position, &owner);
         match places.filter(|places| places.iter().all(|it| type_at(it) == type_at(&places[0]))) {
-            Some(places) => self.field_among(value, &places, span),
+            Some(places) => {
+                let (variant, position) = places[0];
+                self.checker.mention(Kind::Field, field, self.checker.program[variant].fields[position].name);
+                self.field_among(value, &places, span)
+            }
             None => {
                 let problem =
                     TypeProblem::FieldOfSum { name: field.text.to_string(), ty: self.print(&owner) };
@@ -125,7 +129,7 @@ impl Body<'_, '_> {
     }
 
     /// Whether two expressions are written alike over the same variables, and so have one value.
-    fn is_same(&self, one: ExprId, other: ExprId) -> bool {
+    pub(super) fn is_same(&self, one: ExprId, other: ExprId) -> bool {
         let shape = |expr| {
             let mut kind = self.node(expr).kind.clone();
             kind.children_mut().into_iter().for_each(|child| *child = ExprId(0));

@@ -14,11 +14,13 @@ mod fold;
 mod generic;
 mod guard;
 mod literal;
+mod monad;
 mod operator;
 mod pattern;
 mod price;
 mod record;
 mod scope;
+mod wildcard;
 
 pub use flow::{Cause, Expected};
 
@@ -26,7 +28,7 @@ use std::rc::Rc;
 
 use flang_lang::diagnostic::problem::TypeProblem;
 use flang_lang::diagnostic::{Bilingual, Span};
-use flang_lang::ir::{Expr, ExprId, ExprKind, Literal, Local, Scope, with_stack};
+use flang_lang::ir::{Expr, ExprId, ExprKind, FunctionId, Literal, Local, Scope, with_stack};
 
 use self::constraint::Constraint;
 use self::scope::Variables;
@@ -56,6 +58,8 @@ struct Node {
 pub struct Body<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub mode: Mode,
+    /// Whose body and clauses these are.
+    pub function: Option<FunctionId>,
     /// `есть такой` with no list, and comparisons of functions, are allowed.
     in_claim: bool,
     type_params: &'a [Name],
@@ -84,6 +88,7 @@ impl<'c, 'a> Body<'c, 'a> {
             unifier: Unifier::new(Rc::clone(&checker.variances)),
             checker,
             mode: Mode::Code,
+            function: None,
             in_claim: false,
             type_params,
             arity: params.len(),
@@ -131,6 +136,9 @@ impl<'c, 'a> Body<'c, 'a> {
                 }
                 Tree::Exists { name, witness, body } => self.exists(name, witness.as_deref(), body, span),
                 Tree::AnyItem { list, item, body } => self.any_item(list, (item, body), span),
+                Tree::InMonad { monad, binds, body } => {
+                    self.monad_block(monad, (*binds, body), expected, span)
+                }
                 Tree::Call { callee, args } => self.call(callee, args, hint, span),
                 Tree::Build { kind: BuildKind::Function, name, inits } => {
                     self.function_value(name, inits, hint, span)
@@ -225,6 +233,7 @@ impl<'c, 'a> Body<'c, 'a> {
     pub fn finish(&mut self) -> (Vec<Expr>, Scope) {
         self.solve_constraints();
         self.settle_numerals();
+        self.settle_wrappers();
         let mut oversized = false;
         let unifier = std::mem::take(&mut self.unifier);
         let mut settle = |ty: &Ty| {

@@ -109,6 +109,7 @@ impl<'a> Body<'_, 'a> {
 
     /// Gives two operands one numeric type that has `operator`, and returns the left one's.
     fn numeric(&mut self, operator: Operator, modifier: Option<Modifier>, args: &mut [ExprId; 2]) -> Ty {
+        *args = args.map(|arg| self.unwrapped(arg));
         let [left, right] = args.map(|arg| self.head(arg));
         let exact = match (&left, &right) {
             (exact, _) | (_, exact) if exact.has_digit_lists() => Some(exact.clone()),
@@ -155,6 +156,9 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn equality(&mut self, operator: Operator, args: &mut [ExprId; 2]) -> Ty {
+        if args.iter().any(|arg| self.is_wildcard(&self.ty(*arg))) {
+            *args = args.map(|arg| self.wrapped(arg));
+        }
         for (this, other) in [(0, 1), (1, 0)] {
             if self.is_list_literal(args[this]) {
                 args[this] = self.as_exact(args[this], &self.ty(args[other]));

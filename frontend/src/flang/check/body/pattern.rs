@@ -46,7 +46,10 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let header = Span { end: scrutinee.span.end, ..span };
-        let scrutinee = self.infer(scrutinee);
+        let mut scrutinee = self.infer(scrutinee);
+        if cases.iter().any(|case| !matches!(case.pattern.kind, PatternKind::Any(_))) {
+            scrutinee = self.unwrapped(scrutinee);
+        }
         let subject = self.ty(scrutinee);
         let mut patterns = Vec::with_capacity(cases.len());
         let mut bodies = Vec::with_capacity(cases.len());

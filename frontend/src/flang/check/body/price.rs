@@ -1,7 +1,7 @@
 //! A literal times an integer, such as `0.25 умножить на штук`.
 //!
 //! By itself that is a product in the integer's own type. Where only a decimal will do, it is read again,
-//! with the literal as the decimal.
+//! with the literal as the decimal. That reaches through a variable at its first use.
 
 use flang_lang::ir::{Arithmetic, ExprId, ExprKind, Literal, Prim, with_stack};
 
@@ -52,6 +52,9 @@ impl Body<'_, '_> {
                 let places = args.iter().filter_map(|arg| self.reading(*arg)).map(|it| it.places).max()?;
                 Some(Reading { places, has_product: true })
             }
+            ExprKind::Local(slot) => {
+                self.reading(self.variables.value_if_read_once(*slot)?).filter(|it| it.has_product)
+            }
             kind => terms(kind.clone())?.into_iter().try_fold(Reading::default(), |all, term| {
                 let Reading { places, has_product } = self.reading(term)?;
                 Some(Reading { places: places.max(all.places), has_product: has_product || all.has_product })
@@ -73,6 +76,10 @@ impl Body<'_, '_> {
                     if left >= right { (0, 1, Cause::Right(TIMES)) } else { (1, 0, Cause::Left(TIMES)) };
                 self.price(args[decimal], ty);
                 self.integer_factor(&mut args[integer], cause);
+            }
+            ExprKind::Local(slot) => {
+                self.variables.value_if_read_once(*slot).into_iter().for_each(|it| self.price(it, ty));
+                self.variables.retype(*slot, ty);
             }
             kind => terms(kind.clone()).into_iter().flatten().for_each(|term| self.price(term, ty)),
         });

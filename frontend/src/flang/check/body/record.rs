@@ -17,7 +17,8 @@ impl<'a> Body<'_, 'a> {
             Some(Ty::Data(data, _)) => Some(data),
             _ => None,
         };
-        self.checker.named_variant(name, preferred)
+        let wrapper = hint.filter(|hint| self.is_wildcard(hint)).and_then(|_| self.wrapper_named(name));
+        wrapper.or_else(|| self.checker.named_variant(name, preferred))
     }
 
     /// An input may hold records of several modules under one name, so there `hint` decides.
@@ -93,7 +94,12 @@ impl<'a> Body<'_, 'a> {
         let count = self.checker.arities[data.index()];
         let (values, type_args) =
             self.arguments(arguments, Generic { count, result: &generic, builds: true }, hint);
-        let fields = positions.into_iter().zip(values).collect();
+        let mut fields: Vec<_> = positions.into_iter().zip(values).collect();
+        for (position, value) in &mut fields {
+            if self.checker.is_next_state(constructor, *position) {
+                *value = self.wrapped(*value);
+            }
+        }
         self.add(ExprKind::Construct { constructor, fields }, generic.instantiate(&type_args), span)
     }
 
@@ -101,7 +107,9 @@ impl<'a> Body<'_, 'a> {
         let is_cleared = self.checker.program[constructor].fields[position].optional
             && matches!(init.value.without_parens().kind, tree::ExprKind::Literal(tree::Literal::Nothing));
         let field_type = &self.checker.field_types[constructor.index()][position];
-        let declared = if is_cleared { Ty::Nothing } else { field_type.clone() };
+        let is_state = self.checker.is_next_state(constructor, position);
+        let state = is_state.then(|| self.checker.state_in(init.name.span.file, self.function)).flatten();
+        let declared = if is_cleared { Ty::Nothing } else { state.unwrap_or(field_type).clone() };
         Argument { value: &init.value, declared, cause: Cause::Field(&init.name.text) }
     }
 
@@ -156,6 +164,7 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn field(&mut self, record: &'a Expr, field: &Name, span: Span) -> ExprId {
         let record = self.infer(record);
+        let record = self.unwrapped_as_before(record);
         if let Ty::Data(data, _) = self.head(record)
             && self.checker.program[data].constructors.len() > 1
         {
@@ -234,6 +243,7 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn variant_test(&mut self, value: &'a Expr, variant: &Name, span: Span) -> ExprId {
         let value = self.infer(value);
+        let value = self.unwrapped(value);
         let Some(constructor) = self.variant_of(&self.ty(value), variant) else { return self.failed(span) };
         self.add(ExprKind::Is { value, constructor }, Ty::Bool, span)
     }

@@ -27,6 +27,9 @@ struct Variable {
     name: ir::Name,
     declared: Ty,
     known: Narrowed,
+    /// What `пусть` gave it.
+    value: Option<ExprId>,
+    reads: usize,
 }
 
 struct Visible<'a> {
@@ -77,6 +80,28 @@ impl<'a> Variables<'a> {
         self.locals[slot.index()].known.ty.clone()
     }
 
+    pub fn define(&mut self, slot: Slot, value: ExprId) {
+        self.locals[slot.index()].value = Some(value);
+    }
+
+    /// Gives its type.
+    pub fn read(&mut self, slot: Slot) -> Ty {
+        self.locals[slot.index()].reads += 1;
+        self.ty(slot)
+    }
+
+    /// The value of a variable that only one read has seen, so that both can still [change type](Self::retype).
+    pub fn value_if_read_once(&self, slot: Slot) -> Option<ExprId> {
+        let variable = &self.locals[slot.index()];
+        variable.value.filter(|_| variable.reads == 1)
+    }
+
+    pub fn retype(&mut self, slot: Slot, ty: &Ty) {
+        let variable = &mut self.locals[slot.index()];
+        variable.declared = ty.clone();
+        variable.known.ty = ty.clone();
+    }
+
     pub fn find(&self, name: &Name) -> Lookup {
         let key = variable_key(name);
         if let Some(exact) = self.visible.iter().rfind(|visible| visible.key == key) {
@@ -121,7 +146,13 @@ impl<'a> Body<'_, 'a> {
     /// Gives out a slot without making its name visible.
     pub fn declare(&mut self, name: &str, ty: Ty) -> Slot {
         let known = Narrowed { ty: ty.clone(), whole: false, bounded: false };
-        self.variables.locals.push(Variable { name: self.checker.intern(name), declared: ty, known });
+        self.variables.locals.push(Variable {
+            name: self.checker.intern(name),
+            declared: ty,
+            known,
+            value: None,
+            reads: 0,
+        });
         Slot(self.variables.locals.len() as u32 - 1)
     }
 

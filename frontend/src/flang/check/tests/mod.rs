@@ -2,6 +2,8 @@ mod bilingual;
 mod declarations;
 mod expressions;
 mod modules;
+mod monads;
+mod plans;
 
 use std::path::{Component, Path, PathBuf};
 

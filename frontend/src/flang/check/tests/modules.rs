@@ -117,7 +117,7 @@ fn an_unjudged_function_is_not_replaced_by_another_of_its_name() {
         let linked = linked(&[("/root.flang", &root), ("/other.flang", other)]);
         let checked = linked.check();
         let left_out = checked.diagnostics.iter().map(|it| linked.sources.position(it.span.unwrap()).line);
-        assert_eq!(left_out.collect::<Vec<_>>(), [2, 4], "{root}");
+        assert_eq!(left_out.collect::<Vec<_>>(), [2, 4, 5], "{root}");
     }
 }
 

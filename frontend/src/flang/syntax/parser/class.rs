@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Parsed, Parser, Role, fail};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::{Token, TokenKind};
-use crate::flang::syntax::sugar::{Class, Interface, Method, SkippedClass, naming_language, receiver};
+use crate::flang::syntax::sugar::{Class, Interface, Method, naming_language, receiver};
 use crate::flang::syntax::tree::{ExprKind, Name};
 
 impl Parser<'_> {
@@ -123,15 +123,11 @@ impl Parser<'_> {
     }
 }
 
-pub(super) fn opens_class_or_interface(contextual: Option<Keyword>) -> bool {
-    matches!(contextual, Some(Keyword::Class | Keyword::Interface))
-}
-
-/// What the header of a class that was not read says of its interface.
-pub(super) fn skipped_class(tokens: &[Token], is_broken: bool) -> Option<SkippedClass> {
-    let [word, name, rest @ ..] = tokens else { return None };
+/// The interface that the header of a class names, though the class was not read.
+pub(super) fn interface_of_broken_class(tokens: &[Token]) -> Option<Box<str>> {
+    let [word, _, rest @ ..] = tokens else { return None };
     let mut header = rest.iter().take_while(|token| !token.kind.is_layout());
     header.find(|token| token.contextual() == Some(Keyword::Implements))?;
     let interface = header.next().filter(|_| word.contextual() == Some(Keyword::Class))?;
-    Some(SkippedClass { name: Box::from(&*name.value), interface: Box::from(&*interface.value), is_broken })
+    Some(Box::from(&*interface.value))
 }

@@ -19,12 +19,17 @@ impl Parser<'_> {
         Ok(expr)
     }
 
-    pub(super) fn binding(&mut self) -> Parsed<ExprKind> {
+    /// What follows `пусть` on its line.
+    pub(super) fn bound_value(&mut self) -> Parsed<(Name, Box<Expr>)> {
         let name = self.name()?;
         if !(self.eat(Keyword::Is) || self.eat_sign('=')) {
             self.expect(Keyword::Equals)?;
         }
-        let value = Box::new(self.branch()?);
+        Ok((name, Box::new(self.branch()?)))
+    }
+
+    pub(super) fn binding(&mut self) -> Parsed<ExprKind> {
+        let (name, value) = self.bound_value()?;
         // Inside parentheses a line break is a space, so nothing need separate the two.
         if !self.at_block() {
             self.eat_kind(TokenKind::Newline);

@@ -3,7 +3,6 @@
 use flang_lang::diagnostic::problem::{SyntaxProblem, Wanted};
 use flang_lang::diagnostic::{Diagnostic, Lang, Severity, Span, closest};
 
-use super::class::opens_class_or_interface;
 use super::{Parsed, Parser, fail};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::TokenKind;
@@ -12,7 +11,12 @@ use crate::flang::syntax::tree::{
     Definition, Field, Import, Module, Name, Type, TypeDeclaration, TypeKind, Variant,
 };
 
-pub(super) fn unjudged<T>(problem: SyntaxProblem, span: Span) -> Parsed<T> {
+/// Whether a word that is not reserved does.
+pub(super) fn opens_declaration(contextual: Option<Keyword>) -> bool {
+    matches!(contextual, Some(Keyword::Class | Keyword::Interface | Keyword::Plan | Keyword::Monad))
+}
+
+fn unjudged<T>(problem: SyntaxProblem, span: Span) -> Parsed<T> {
     Err(Box::new(Diagnostic::error(problem, span).with_severity(Severity::Unjudged)))
 }
 
@@ -26,7 +30,7 @@ impl Parser<'_> {
                 !self.tokens.iter().any(|token| token.keyword() == Some(Keyword::Claim))
             }
             Some(_) => false,
-            None if opens_class_or_interface(word.contextual()) => false,
+            None if opens_declaration(word.contextual()) => false,
             None if word.contextual() == Some(Keyword::Unjudged) => true,
             None => {
                 word.kind == TokenKind::Word && name.keyword().is_none() && self.meant_declaration().is_none()
@@ -66,6 +70,12 @@ impl Parser<'_> {
             }
             Some(Keyword::Proposition) => self.whole(Self::proposition, &mut module.propositions),
             Some(Keyword::Theorem | Keyword::Follows) => self.whole(Self::theorem, &mut module.theorems),
+            None if self.token().contextual() == Some(Keyword::Plan) => {
+                self.whole(Self::plan, &mut module.plans)
+            }
+            None if self.token().contextual() == Some(Keyword::Monad) => {
+                self.whole(Self::monad, &mut module.monads)
+            }
             None if self.token().contextual() == Some(Keyword::Class) => {
                 self.whole(Self::class, &mut sugar.classes)
             }

@@ -3,7 +3,8 @@
 use flang_lang::diagnostic::problem::{SyntaxProblem, Wanted};
 use flang_lang::diagnostic::{Diagnostic, FileId, Lang, MAX_SOURCE_MIB, Sources, Span};
 
-use super::class::{opens_class_or_interface, skipped_class};
+use super::class::interface_of_broken_class;
+use super::declaration::opens_declaration;
 use super::{Parsed, Parser, Taken, TracedDeclaration, typo};
 use crate::flang::syntax::keyword::{self, Keyword};
 use crate::flang::syntax::lexer::{BLOCK_QUOTES, Chunk, Token, TokenKind, lex_declaration, unclosed};
@@ -69,7 +70,7 @@ fn read_file(sources: &Sources, file: FileId, is_traced: bool) -> Traced {
         let read = chunk.tokens.partition_point(|token| (token.span.start as usize) < start);
         let skipped = if failure.is_error() { &mut module.broken } else { &mut module.unjudged };
         remember_names(&chunk.tokens[..read], skipped);
-        sugar.skipped_classes.extend(skipped_class(&chunk.tokens[..read], failure.is_error()));
+        sugar.incomplete_interfaces.extend(interface_of_broken_class(&chunk.tokens[..read]));
         module.incomplete |= failure.is_error() && imports(&chunk.tokens[..read]);
         // Lines that lost their indentation are the remains of the declaration that failed.
         let is_debris = recovering && failure.is_error() && !is_declaration(&chunk.tokens, &failure);
@@ -160,14 +161,14 @@ fn next_declaration(text: &str, error: &Diagnostic) -> usize {
         let word = text[start..].split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
         let readings = keyword::read(word, std::iter::empty());
         readings.alone.is_some_and(|word| Keyword::DECLARATIONS.contains(&word))
-            || opens_class_or_interface(readings.contextual.map(|phrase| phrase.keyword))
+            || opens_declaration(readings.contextual.map(|phrase| phrase.keyword))
     };
     line_starts.find(declares).unwrap_or(text.len())
 }
 
 fn is_declaration(tokens: &[Token], failure: &Diagnostic) -> bool {
     tokens[0].keyword().is_some_and(|keyword| Keyword::DECLARATIONS.contains(&keyword))
-        || opens_class_or_interface(tokens[0].contextual())
+        || opens_declaration(tokens[0].contextual())
         || failure.problem == SyntaxProblem::UnknownDeclaration { word: tokens[0].value.to_string() }.into()
 }
 

@@ -133,7 +133,9 @@ impl Parser<'_> {
             let word = Bilingual::from_fn(|lang| keyword.localize(lang));
             return fail(SyntaxProblem::RepeatedLine { word }, self.here());
         }
-        self.bump();
+        if !self.eat_contextual(keyword) {
+            self.bump();
+        }
         *slot = Some(rule(self)?);
         Ok(())
     }

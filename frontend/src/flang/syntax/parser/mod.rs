@@ -8,6 +8,7 @@ mod file;
 mod function;
 mod loops;
 mod operator;
+mod plan;
 mod primary;
 mod proof;
 mod trace;

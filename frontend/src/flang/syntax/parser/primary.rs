@@ -3,7 +3,6 @@
 use flang_lang::diagnostic::problem::{SyntaxProblem, Wanted};
 use flang_lang::ir::EachKind;
 
-use super::declaration::unjudged;
 use super::{Parsed, Parser, Role, fail};
 use crate::flang::syntax::keyword::Keyword;
 use crate::flang::syntax::lexer::TokenKind;
@@ -107,7 +106,7 @@ impl Parser<'_> {
         } else if self.eat_sign('[') {
             self.bracketed_list()?
         } else if self.eat_contextual(Keyword::InMonad) {
-            return unjudged(SyntaxProblem::UnjudgedMonad, self.since(token.span));
+            self.monad_block()?
         } else if self.at_changes() {
             self.changes()?
         } else if self.at_next_round() {

@@ -18,7 +18,7 @@ pub(super) enum Layout {
 /// Whether an expression is better written on several lines.
 fn is_tall(expr: &Expr) -> bool {
     with_stack(|| match &expr.kind {
-        ExprKind::Let { .. } | ExprKind::Match { .. } => true,
+        ExprKind::Let { .. } | ExprKind::Match { .. } | ExprKind::InMonad { .. } => true,
         ExprKind::If { then, otherwise, .. } => {
             let needs_lines = |part: &Expr| matches!(part.kind, ExprKind::If { .. }) || is_tall(part);
             expr.walk().nth(SHORT_CONDITIONAL).is_some() || needs_lines(then) || needs_lines(otherwise)
@@ -61,6 +61,21 @@ impl Printer {
         self.part(value, layout);
         self.line();
         if layout == Layout::Blocks { self.body(body) } else { self.expr(body) }
+    }
+
+    pub(super) fn monad_block(&mut self, monad: &Name, binds: usize, mut rest: &Expr) {
+        self.named(Keyword::InMonad, monad);
+        self.block(|printer| {
+            for _ in 0..binds {
+                let ExprKind::Let { name, value, body } = &rest.kind else { break };
+                printer.defined(Keyword::Let, name);
+                printer.branch(value);
+                printer.line();
+                rest = body;
+            }
+            printer.keyword(Keyword::Return);
+            printer.branch(rest);
+        });
     }
 
     pub(super) fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr, layout: Layout) {

@@ -5,8 +5,8 @@ use flang_lang::diagnostic::Span;
 use super::{Gap, Keyword, Printer};
 use crate::flang::syntax::keyword;
 use crate::flang::syntax::tree::{
-    Clause, Definition, Example, Field, Function, Import, Module, Name, Param, Postcondition, Proposition,
-    Theorem, Type, TypeDeclaration, TypeKind, Variant,
+    Clause, Definition, Example, Field, Function, Import, Module, Monad, Name, Param, Plan, Postcondition,
+    Proposition, Theorem, Type, TypeDeclaration, TypeKind, Variant,
 };
 
 enum Declaration<'a> {
@@ -14,6 +14,8 @@ enum Declaration<'a> {
     Function(&'a Function),
     Proposition(&'a Proposition),
     Theorem(&'a Theorem),
+    Plan(&'a Plan),
+    Monad(&'a Monad),
 }
 
 fn in_written_order(module: &Module) -> Vec<(Span, Declaration<'_>)> {
@@ -22,6 +24,8 @@ fn in_written_order(module: &Module) -> Vec<(Span, Declaration<'_>)> {
     all.extend(module.functions.iter().map(|it| (it.span, Declaration::Function(it))));
     all.extend(module.propositions.iter().map(|it| (it.span, Declaration::Proposition(it))));
     all.extend(module.theorems.iter().map(|it| (it.span, Declaration::Theorem(it))));
+    all.extend(module.plans.iter().map(|it| (it.span, Declaration::Plan(it))));
+    all.extend(module.monads.iter().map(|it| (it.span, Declaration::Monad(it))));
     all.sort_by_key(|(span, _)| *span);
     all
 }
@@ -42,8 +46,31 @@ impl Printer {
                 Declaration::Function(function) => self.function(function),
                 Declaration::Proposition(proposition) => self.proposition(proposition),
                 Declaration::Theorem(theorem) => self.theorem(theorem),
+                Declaration::Plan(plan) => self.plan(plan),
+                Declaration::Monad(monad) => self.monad(monad),
             }
         }
+    }
+
+    fn plan(&mut self, plan: &Plan) {
+        self.named(Keyword::Plan, &plan.name);
+        self.block(|printer| {
+            printer.keyword(Keyword::State);
+            printer.ty(&plan.state);
+            printer.line();
+            printer.named(Keyword::StartsWith, &plan.start);
+            printer.line();
+            printer.named(Keyword::Handles, &plan.handler);
+        });
+    }
+
+    fn monad(&mut self, monad: &Monad) {
+        self.header(Keyword::Monad, &monad.name, std::slice::from_ref(&monad.param));
+        self.block(|printer| {
+            printer.named(Keyword::Return, &monad.unit);
+            printer.line();
+            printer.named(Keyword::Flatten, &monad.flatten);
+        });
     }
 
     fn module_lines(&mut self, module: &Module) {

@@ -62,6 +62,7 @@ impl Printer {
                 self.sign(":");
                 self.part(body, layout);
             }
+            ExprKind::InMonad { monad, binds, body } => self.monad_block(monad, *binds, body),
             ExprKind::Call { callee, args } => {
                 self.expr(callee);
                 self.listed(Keyword::Of, args, Self::and, Self::expr);

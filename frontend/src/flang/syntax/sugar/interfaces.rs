@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::{Receiver, is_same};
 use super::build::{self, named_type, node, variable};
 use super::forms::{Class, Clauses, Interface, Method, made_up, member, of_class, receiver};
-use super::{Lowered, Lowering, SkippedClass, fail};
+use super::{Lowered, Lowering, fail};
 use crate::flang::syntax::builtin_type;
 use crate::flang::syntax::tree::{
     Clause, Definition, ExprKind, Field, Function, Literal, Module, Name, Param, PatternKind, Scalar,
@@ -38,7 +38,7 @@ impl Lowering {
         &mut self,
         interfaces: Vec<Interface>,
         classes: Vec<Class>,
-        skipped: &[SkippedClass],
+        incomplete: &[Box<str>],
         module: &mut Module,
     ) {
         let mut families = FxHashMap::<Box<str>, Vec<Class>>::default();
@@ -50,28 +50,20 @@ impl Lowering {
         }
         let mut known = FxHashSet::default();
         for interface in interfaces {
-            let Interface { name, methods, span, .. } = &interface;
+            let name = &interface.name;
             if !known.insert(name.text.clone()) {
                 let problem = SugarProblem::SecondInterface { name: name.text.to_string() };
                 self.diagnostics.push(Diagnostic::error(problem, name.span));
                 continue;
             }
             let classes = families.remove(&name.text).unwrap_or_default();
-            match skipped.iter().find(|class| class.interface == name.text) {
-                Some(missing) if !missing.is_broken => {
-                    self.leave_out(name, methods, *span, &missing.name, module);
-                    for class in classes {
-                        self.leave_out(&class.name, &class.methods, class.span, &name.text, module);
-                    }
-                }
-                Some(_) => self.give_up(&interface, classes),
-                None => match check_family(&interface, &classes) {
-                    Ok(()) => self.family(interface, classes),
-                    Err(error) => {
-                        self.diagnostics.push(*error);
-                        self.give_up(&interface, classes);
-                    }
-                },
+            if incomplete.contains(&name.text) {
+                self.give_up(&interface, classes);
+            } else if let Err(error) = check_family(&interface, &classes) {
+                self.diagnostics.push(*error);
+                self.give_up(&interface, classes);
+            } else {
+                self.family(interface, classes);
             }
         }
         let mut orphans: Vec<Class> = families.into_values().flatten().collect();

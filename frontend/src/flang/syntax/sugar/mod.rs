@@ -1,4 +1,4 @@
-//! Loops, classes and interfaces, lowered to the ordinary tree once a file has been read.
+//! Loops, classes, interfaces and the laws of monads, lowered to the ordinary tree once a file has been read.
 //!
 //! What the author wrote keeps its span. A made-up node takes the span of the line that it stands for.
 
@@ -9,6 +9,7 @@ mod classes;
 mod forms;
 mod interfaces;
 mod loops;
+mod monads;
 mod parts;
 #[cfg(test)]
 mod tests;
@@ -40,18 +41,13 @@ pub struct Sugar {
     pub loops: Vec<Loop>,
     pub classes: Vec<Class>,
     pub interfaces: Vec<Interface>,
-    pub skipped_classes: Vec<SkippedClass>,
-}
-
-/// A class that was not read. Its interface would lack a variant.
-pub struct SkippedClass {
-    pub name: Box<str>,
-    pub interface: Box<str>,
-    pub is_broken: bool,
+    /// Those with a class that was not read, which would lack a variant.
+    pub incomplete_interfaces: Vec<Box<str>>,
 }
 
 impl Sugar {
     pub fn lower(self, module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
+        monads::add_laws(module);
         if self.functions.is_empty() && self.classes.is_empty() && self.interfaces.is_empty() {
             return;
         }
@@ -63,7 +59,7 @@ impl Sugar {
         for function in self.functions {
             lowering.declare(function.name.clone(), |lowering| lowering.function(function, None));
         }
-        lowering.families(self.interfaces, self.classes, &self.skipped_classes, module);
+        lowering.families(self.interfaces, self.classes, &self.incomplete_interfaces, module);
 
         module.types.append(&mut lowering.types);
         module.types.sort_by_key(|ty| ty.span);

@@ -55,6 +55,7 @@ pub fn parts(kind: &mut ExprKind) -> Vec<Part<'_>> {
             once(operand(record)).chain(inits.iter_mut().map(|init| operand(&mut init.value))).collect()
         }
         ExprKind::Round { value: only, .. }
+        | ExprKind::InMonad { body: only, .. }
         | ExprKind::Field { record: only, .. }
         | ExprKind::Is { value: only, .. } => vec![operand(only)],
         ExprKind::Binary { left, right, .. } => vec![operand(left), operand(right)],

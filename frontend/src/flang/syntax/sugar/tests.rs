@@ -409,8 +409,8 @@ fn an_interface_is_not_judged_without_one_of_its_classes() {
     let source = SHAPES.replace("side: number", "side: «Length»") + claim + "category «Length»\n";
     let checked = link(Path::new("m.flang"), &source, &NoImports).check();
     let program = checked.program.unwrap();
-    assert!(program.propositions.is_empty() && program.functions.is_empty());
-    assert_eq!(checked.diagnostics.len(), 4);
+    assert!(program.propositions.is_empty() && program.data.iter().all(|data| data.is_record));
+    assert!(program.function_named("Shape: Double").is_none());
 }
 
 #[test]

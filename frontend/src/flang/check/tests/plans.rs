@@ -1,0 +1,88 @@
+use super::{checked, linked, outcome};
+
+const PLAN: &str = "plan «P»\n  state nat\n  starts with «Start»\n  handles «Step»\n";
+const START: &str = "function «Start» returns nat\n  0\n";
+const STEP: &str = "function «Step» accepts n: nat, a: «Answer» returns «Continuation»
+  variant «Do» with order equal to «Current time» and state equal to n\n";
+
+fn outcome_of(text: &str) -> String {
+    outcome(&linked(&[("/m.flang", text)]))
+}
+
+#[test]
+fn a_plan_must_agree_with_its_functions() {
+    let whole = format!("{PLAN}{START}{STEP}");
+    let edits = [
+        ("", "", "ok"),
+        ("n: nat, a", "n: integer, a", "prove(n)"),
+        ("state nat", "state «Nat»", "PLAN(«Nat») ?nat"),
+        ("starts with «Start»", "starts with «Stat»", "PLAN(«Stat») ?Start"),
+        ("handles «Step»", "handles «Start»", "PLAN(«Start»)"),
+        ("«Start» returns nat", "«Start» returns integer", "PLAN(«Start»)"),
+        ("«Start» returns", "«Start» accepts n: nat returns", "PLAN(«Start»)"),
+        ("«Step» accepts", "«Step» of «A» accepts", "PLAN(«Step»)"),
+        ("a: «Answer»", "a: «Order»", "PLAN(«Step»)"),
+        ("state equal to n", "state equal to a", "TYPE(a)"),
+        ("  handles «Step»\n", "", "PARSE(plan «P»)"),
+        ("  state nat\n", "  state nat\n  state nat\n", "PARSE(state)"),
+        (PLAN, &PLAN.repeat(2), "PLAN(plan «P»)"),
+        (START, &format!("{START}object «Поручение»\n  n: nat\n"), "PLAN(plan «P»)"),
+        (START, &format!("{START}object «Order»\n  n: nat\n"), "ok"),
+        (START, "process «Start»\n", "UNSUPPORTED(plan «P») UNSUPPORTED(process «Start»)"),
+    ];
+    for (old, new, expected) in edits {
+        assert_eq!(outcome_of(&whole.replacen(old, new, 1)), expected, "{new}");
+    }
+}
+
+#[test]
+fn the_next_state_is_checked_in_an_imported_helper_too() {
+    let root = format!("uses «Steps»\n{PLAN}{START}");
+    let with_state = |state: &str| {
+        let steps = format!("module «Steps»\n{}", STEP.replace("to n", state));
+        outcome(&linked(&[("/m.flang", &root), ("/steps.fscript", &steps)]))
+    };
+    assert_eq!([with_state("to n"), with_state("to \"n\"")], ["ok", "TYPE(\"n\")"]);
+}
+
+#[test]
+fn the_vocabulary_comes_only_to_a_program_that_needs_it() {
+    let cases = [
+        ("function «F» returns «Отклик»\n  «Показано»\n", 5),
+        ("function «F» returns boolean\n  «Shown» is variant «Shown»\n", 5),
+        ("type «Answer»\n  variant «Сбой»\nfunction «F» returns «Answer»\n  «Сбой»\n", 1),
+        ("function «Read» of «Order» accepts x: «Order» returns «Order»\n  «Read» of x\n", 0),
+        // Its own variant wins, but where the built-in type is expected.
+        (
+            "type «Own»\n  variant «Shown»\nfunction «F» returns «Answer»\n  let own equals «Shown»\n  «Shown»\n",
+            6,
+        ),
+    ];
+    for (text, types) in cases {
+        let (linked, checked) = checked(text);
+        assert_eq!(
+            (outcome(&linked).as_str(), checked.type_count, linked.file_count),
+            ("ok", types, 1),
+            "{text}"
+        );
+    }
+    let root = "uses «Part»\nobject «Order»\n  n: nat\n";
+    let part = "module «Part»\nfunction «F» accepts order: «Order» returns nat\n  order.n\n";
+    assert_eq!(outcome(&linked(&[("/m.flang", root), ("/part.flang", part)])), "ok");
+}
+
+#[test]
+fn the_wildcard_takes_any_type_that_is_known() {
+    let cases = [
+        ("accepts x: list nat returns any\n  x", "ok"),
+        ("accepts x: any returns list any\n  [x, 1, \"a\", []]", "ok"),
+        ("accepts x: any returns nat\n  x", "prove(x)"),
+        ("accepts x: any returns boolean\n  x plus 1 is greater than 0", "ok"),
+        ("of «A» accepts x: «A» returns any\n  [x]", "TYPE([x])"),
+        ("of «A» accepts x: any returns «A»\n  x", "TYPE(x)"),
+        ("accepts x: any returns boolean\n  x is variant «string»", "UNKNOWN_NAME(«string»)"),
+    ];
+    for (rest, expected) in cases {
+        assert_eq!(outcome_of(&format!("function «F» {rest}\n")), expected, "{rest}");
+    }
+}
