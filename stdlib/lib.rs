@@ -2,6 +2,9 @@
 //!
 //! The tests prove every claim of these texts. That is why an importer may rely on them unproved, and
 //! why nothing but the very same text gets that trust.
+//!
+//! They are written in English. Each declaration has its Russian name too, and the comment on an exported one
+//! is followed by its Russian version.
 
 use std::path::{Path, PathBuf};
 
@@ -39,6 +42,10 @@ modules! {
     "logic.flang": "Logic", "Логика";
     "sets.flang": "String sets", "Множество строк";
     "dictionary.flang": "Dictionary", "Словарь";
+    "generic-sets.flang": "Sets", "Множества";
+    "maps.flang": "Maps", "Отображения";
+    "aggregates.flang": "Aggregates", "Итоги";
+    "bounds.flang": "Bounds", "Границы";
     "higher-order.flang": "Higher order", "Высший порядок";
     "datetime.flang": "Date and time", "Дата и время";
     "plans.flang": "Plans", "Планы";

@@ -1,10 +1,13 @@
 //! A command line that does not parse.
 
+use std::path::Path;
+
 use clap::error::{ContextKind, Error, ErrorKind};
-use flang_lang::diagnostic::Bilingual;
 use flang_lang::diagnostic::problem::CallProblem;
+use flang_lang::diagnostic::{Bilingual, Lang};
 
 use super::settings::{Settings, parse_language};
+use crate::files;
 use crate::report::Status;
 
 pub fn report(error: &Error) -> Status {
@@ -16,10 +19,17 @@ pub fn report(error: &Error) -> Status {
     let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
     let flag = words.windows(2).find(|pair| pair[0] == "--lang").and_then(|it| parse_language(&it[1]).ok());
     let lang = flag.or_else(|| Settings::load().language().ok().flatten());
+    let lang = lang.or_else(|| words.iter().skip(1).map(Path::new).find_map(language_of_module));
     super::refuse(CallProblem::Usage { detail: Bilingual::from_fn(|lang| describe(error, lang)) }, lang)
 }
 
-fn describe(error: &Error, lang: flang_lang::diagnostic::Lang) -> String {
+fn language_of_module(path: &Path) -> Option<Lang> {
+    let text =
+        (files::has_program_extension(path) && path.is_file()).then(|| files::read_source(path).ok())??;
+    Some(flang_frontend::link(path, &text, &files::Disk).lang)
+}
+
+fn describe(error: &Error, lang: Lang) -> String {
     let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     let (flag, value, other) =
         (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue), part(ContextKind::PriorArg));

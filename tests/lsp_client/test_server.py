@@ -246,6 +246,39 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         ]:
             self.assertIn(wanted, await editor.hover(orders, marked))
 
+    async def test_the_library_is_shown_in_the_language_of_the_file(self) -> None:
+        editor = await self.start()
+        english = (
+            "uses «Optional»\nfunction «F» accepts xs: list nat returns «Maybe» of nat\n"
+            "  if empty xs then variant «None» else «Первый элемент» of xs\n"
+        )
+        uri = editor.open(self.uri("english.flang"), english)
+        for marked, wanted in [
+            ("«Первый| элемент»", "accepts items: list «A» returns «Maybe» of «A»"),
+            ("«Первый| элемент»", "ensures «none only for the empty list» («Has value» of result)"),
+            ("«No|ne»", "variant «Some» contains value: «A»"),
+            ("«Opt|ional»", "A value that may be missing"),
+        ]:
+            card = await editor.hover(uri, marked)
+            self.assertIn(wanted, card)
+            self.assertNotRegex(card, "[а-яА-Я]")
+        offered = (await editor.completions(uri, "else «Пер|")).keys()
+        self.assertLessEqual({"«First»", "«Some»", "«Maybe»"}, offered)
+        self.assertNotRegex(" ".join(offered), "[а-яА-Я]")
+
+        russian = (
+            "использует «Optional»\nфункция «Ф» принимает л: список нат возвращает нат\n"
+            "  «First or» от л и 0\n"
+        )
+        uri = editor.open(self.uri("русский.flang"), russian)
+        card = await editor.hover(uri, "«Fir|st or»")
+        self.assertIn("тотальная функция «Первый элемент или запасное»", card)
+        self.assertIn("не (пусто элементы) влечёт результат равен (голова элементы)", card)
+        self.assertIn("Первый элемент; в пустом списке запасное.", card)
+        offered = (await editor.completions(uri, "«Fir|st or»")).keys()
+        self.assertLessEqual({"«Первый элемент»", "«Есть»"}, offered)
+        self.assertNotIn("«First»", offered)
+
     async def test_a_name_leads_to_its_declaration(self) -> None:
         editor = await self.start()
         uri = editor.open(self.uri("заказы.flang"), ORDERS)

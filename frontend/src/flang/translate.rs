@@ -119,8 +119,9 @@ fn in_imports(linked: &Linked) -> Vec<Mention> {
     let mut all = Vec::new();
     for import in linked.root().iter().flat_map(|root| &root.imports) {
         let Some(file) = linked.file_of(import) else { continue };
+        // A copy on disk is found by its English name alone.
         let library =
-            LibraryModule::with_text(linked.sources.text(file)).filter(|_| linked.is_from_library(file));
+            LibraryModule::with_text(linked.sources.text(file)).filter(|_| linked.is_embedded(file));
         let other = library.and_then(|it| it.names.into_iter().find(|name| **name != *import.module.text));
         all.extend(other.map(|other| mention(Kind::Module, &import.module, other)));
         for name in import.only.iter().flatten() {
@@ -133,7 +134,8 @@ fn in_imports(linked: &Linked) -> Vec<Mention> {
     all
 }
 
-/// The text of a library module for a reader of `lang`: its keywords, names and comments, and no others.
+/// The text of a library module for a reader of `lang`: its keywords, names and comments, and no others. It
+/// lacks the `let lemma` lines, which only hand the prover the promises of a function.
 pub fn library_text(module: &LibraryModule, lang: Lang) -> String {
     let options = FormatOptions { keywords: Some(lang), ..FormatOptions::default() };
     let formatted = syntax::format(module.text, &options).map_or(module.text.to_owned(), |it| it.text);
@@ -155,6 +157,15 @@ pub fn library_text(module: &LibraryModule, lang: Lang) -> String {
     );
     edits.sort();
     let (text, _) = edited(sources.text(file), edits.into_iter());
-    let is_for_reader = |line: &&str| !line.trim_start().starts_with("//") || Lang::of_name(line) == lang;
+    // The Russian part of a comment follows the English one, and need not have a Cyrillic letter in each line.
+    let mut is_russian = false;
+    let is_for_reader = |line: &&str| {
+        if ["let lemma ", "пусть lemma "].iter().any(|start| line.trim_start().starts_with(start)) {
+            return false;
+        }
+        let is_comment = line.trim_start().starts_with("//");
+        is_russian = is_comment && (is_russian || Lang::of_name(line) == Lang::Ru);
+        !is_comment || is_russian == (lang == Lang::Ru)
+    };
     text.split_inclusive('\n').filter(is_for_reader).collect()
 }

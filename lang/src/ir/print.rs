@@ -37,6 +37,14 @@ pub fn type_source(program: &Program, ty: &Type, type_params: &[Name], lang: Lan
     Printer::print(program, lang, 1 << 16, |printer| printer.ty(ty, type_params))
 }
 
+/// For an edit of the program's source. It names types as that does, since their names decide those of JSON.
+pub fn type_for_edit(program: &Program, ty: &Type, type_params: &[Name], lang: Lang) -> String {
+    Printer::print(program, lang, 1 << 16, |printer| {
+        printer.names = program.names.json;
+        printer.ty(ty, type_params)
+    })
+}
+
 /// What `к строке` makes of a number: ECMAScript's `Number::toString`, in which −0 is `0`.
 pub fn number_text(number: f64) -> String {
     ryu_js::Buffer::new().format(number).to_owned()
@@ -53,6 +61,8 @@ pub fn digits(natural: &UBig) -> Vec<u32> {
 pub struct Printer<'p> {
     pub program: &'p Program,
     lang: Lang,
+    /// Which of two names to write.
+    names: Lang,
     text: String,
     limit: usize,
     in_example: bool,
@@ -76,7 +86,8 @@ impl<'p> Printer<'p> {
         limit: usize,
         walk: impl FnOnce(&mut Self) -> fmt::Result,
     ) -> String {
-        let mut printer = Printer { program, lang, text: String::new(), limit, in_example: false };
+        let mut printer =
+            Printer { program, lang, names: lang, text: String::new(), limit, in_example: false };
         if walk(&mut printer).is_err() {
             printer.text.push('…');
         }
@@ -209,7 +220,7 @@ impl<'p> Printer<'p> {
     }
 
     fn name(&mut self, name: Name) -> fmt::Result {
-        self.quoted('«', self.program.name_in(name, self.lang).chars(), '»')
+        self.quoted('«', self.program.name_in(name, self.names).chars(), '»')
     }
 
     fn quoted(&mut self, open: char, chars: impl Iterator<Item = char>, close: char) -> fmt::Result {

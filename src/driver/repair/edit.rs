@@ -5,7 +5,7 @@ use flang_frontend::flang::syntax::tree::{Expr, Param, Theorem, TypeKind};
 use flang_frontend::flang::syntax::{builtin_type, keyword_id, variable_key, variable_source};
 use flang_kernel::verdict::{Edit, Remedy, Repair};
 use flang_lang::diagnostic::{FileId, Lang, Span};
-use flang_lang::ir::print::{name_source, type_source};
+use flang_lang::ir::print::{name_source, type_for_edit};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Program, Type};
 
 /// A syntax error hides those after it, so dropping the bad conditions can take several rounds.
@@ -68,7 +68,7 @@ impl<'a> Editor<'a> {
 
     /// As the file would write it.
     pub fn name(&self, name: Name) -> &'a str {
-        self.program.name_in(name, self.lang())
+        self.program.json_name(name)
     }
 
     pub fn snippet(&self, span: Span) -> &'a str {
@@ -121,7 +121,7 @@ impl<'a> Editor<'a> {
         let mut declarations = Vec::new();
         for (position, ty) in types {
             let param = &self.params[*position];
-            let ty = type_source(self.program, ty, &[], self.lang());
+            let ty = type_for_edit(self.program, ty, &[], self.lang());
             let declaration = format!("{}: {ty}", self.param_name(*position));
             let namesakes = restated.iter().filter(|it| variable_key(&it.name) == variable_key(&param.name));
             for Param { name, ty: written } in namesakes.copied().chain([param]) {

@@ -7,7 +7,7 @@ use flang_frontend::Linked;
 use flang_frontend::flang::syntax::{quoted_name, variable_source};
 use flang_kernel::verdict::{Remedy, Repair, SpecialNumber};
 use flang_lang::diagnostic::Lang;
-use flang_lang::ir::print::type_source;
+use flang_lang::ir::print::type_for_edit;
 use flang_lang::ir::{ClaimId, ConstructorId, Name, NumberKind, Program, Type, Value};
 use flang_prover::inputs::is_recursive;
 
@@ -267,7 +267,7 @@ impl Writer<'_> {
 
     fn helper_name(&self, ty: &Type) -> String {
         let lang = self.editor.lang();
-        let ty = type_source(self.editor.program, ty, self.type_params, lang).replace(['«', '»'], "");
+        let ty = type_for_edit(self.editor.program, ty, self.type_params, lang).replace(['«', '»'], "");
         let name = say!(lang, "{ty} без особых чисел", "{ty} is ordinary");
         if self.edition == 1 { name } else { format!("{name} {}", self.edition) }
     }
@@ -293,7 +293,7 @@ impl Writer<'_> {
             lang,
         );
         let name = quoted_name(&self.helper_name(ty));
-        let ty = type_source(program, ty, self.type_params, lang);
+        let ty = type_for_edit(program, ty, self.type_params, lang);
         say!(
             lang,
             "тотальная функция {name}{generic}\n  принимает {value}: {ty}\n  возвращает признак\n  {body}\n",

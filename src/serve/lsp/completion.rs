@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::declarations::{Declaration, declared_in, visible};
 use super::hover::{comment_above, signature};
+use super::library;
 use super::mentions::Mentions;
 use super::workspace::View;
 
@@ -106,16 +107,17 @@ fn is_item(declaration: &Declaration) -> bool {
 
 fn declarations(view: &View, is_wanted: fn(&Declaration) -> bool) -> Vec<Candidate> {
     let candidate = |declaration: Declaration| {
+        let (text, declaration) = library::shown(view.linked, declaration, view.linked.lang);
         let name = declaration.name();
         let (kind, detail) = match declaration {
-            Declaration::Function(function) => (Kind::Function, Some(signature(view, function))),
+            Declaration::Function(function) => (Kind::Function, Some(signature(text, function))),
             Declaration::Type(_) => (Kind::Struct, None),
             Declaration::Variant(ty, _) => (Kind::EnumMember, Some(quoted_name(&ty.name.text))),
             Declaration::Field(ty, _) => (Kind::Field, Some(quoted_name(&ty.name.text))),
             Declaration::Proposition(_) | Declaration::Postcondition(_) => (Kind::Property, None),
         };
         let source = if kind == Kind::Field { variable_source(&name.text) } else { quoted_name(&name.text) };
-        Candidate { source, kind, detail, comment: comment_above(view.sources, name.span) }
+        Candidate { source, kind, detail, comment: comment_above(text.sources, name.span) }
     };
     visible(view.linked).into_iter().filter(is_wanted).map(candidate).collect()
 }

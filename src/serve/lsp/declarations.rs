@@ -34,8 +34,8 @@ impl<'m> Declaration<'m> {
         }
     }
 
-    fn is_part_of(self, type_name: &str) -> bool {
-        matches!(self, Self::Variant(ty, _) | Self::Field(ty, _) if *ty.name.text == *type_name)
+    fn is_part_of(self, type_name: &str, linked: &Linked) -> bool {
+        matches!(self, Self::Variant(ty, _) | Self::Field(ty, _) if linked.names_of(&ty.name).any(|it| *it.text == *type_name))
     }
 
     fn can_be(self, meaning: Meaning) -> bool {
@@ -69,6 +69,7 @@ pub fn declared_in(module: &Module) -> Vec<Declaration<'_>> {
 pub fn visible(linked: &Linked) -> Vec<Declaration<'_>> {
     let is_visible = |declaration: &Declaration| match declaration {
         Declaration::Field(..) | Declaration::Postcondition(_) => true,
+        Declaration::Variant(ty, _) if linked.root_sees(&ty.name) => true,
         _ => linked.root_sees(declaration.name()),
     };
     let mut all: Vec<_> = linked.trees().iter().flat_map(declared_in).filter(is_visible).collect();
@@ -79,11 +80,14 @@ pub fn visible(linked: &Linked) -> Vec<Declaration<'_>> {
 /// Of a mention that is no variable. A field's name means nothing without its type, unless it is the only one.
 pub fn meant<'w>(view: &View<'w>, mention: &Mention) -> Option<Declaration<'w>> {
     let mut named = visible(view.linked);
-    named.retain(|it| it.name().text == mention.name.text && it.can_be(mention.meaning));
+    named.retain(|it| {
+        view.linked.names_of(it.name()).any(|name| name.text == mention.name.text)
+            && it.can_be(mention.meaning)
+    });
     let itself = named.iter().find(|it| it.name().span == mention.name.span);
     let by_type = || {
         let owner = typing::type_with_part(view.analysis.module.declared()?, mention.name)?;
-        named.iter().find(|it| it.is_part_of(owner))
+        named.iter().find(|it| it.is_part_of(owner, view.linked))
     };
     let is_sure = named.len() == 1 || !matches!(mention.meaning, Meaning::Field);
     itself.or_else(by_type).or(named.first().filter(|_| is_sure)).copied()
@@ -103,7 +107,9 @@ pub fn definition(view: &View, position: Position) -> Option<Value> {
         Meaning::Result(function) => function.returns.span,
         Meaning::TypeParameter(name) => name.span,
         Meaning::Module(import) => head_of(view.linked, view.linked.file_of(import)?),
-        _ => meant(view, &mention)?.name().span,
+        _ => {
+            view.linked.names_of(meant(view, &mention)?.name()).find(|it| it.text == mention.name.text)?.span
+        }
     };
     Some(json!(view.location(span)?))
 }

@@ -10,6 +10,7 @@ use gen_lsp_types::Position;
 use serde_json::{Value, json};
 
 use super::declarations::{self, Declaration};
+use super::library::{self, Text};
 use super::mentions::{Meaning, Mention, Mentions, Variable};
 use super::typing;
 use super::workspace::{View, covers};
@@ -44,15 +45,19 @@ fn of_mention(view: &View, mentions: &Mentions, mention: &Mention) -> Option<Car
         Meaning::Variable(it) => {
             Some(typed(&variable_source(&it.name.text), variable_type(view, mentions, it)?))
         }
-        Meaning::Result(function) => {
-            Some(typed(view.sources.snippet(mention.name.span), printed(view, &function.returns)))
-        }
+        Meaning::Result(function) => Some(typed(
+            view.sources.snippet(mention.name.span),
+            printed(Text::of(view.linked), &function.returns),
+        )),
         Meaning::TypeParameter(_) => None,
         Meaning::Module(import) => {
             let head = declarations::head_of(view.linked, view.linked.file_of(import)?);
             let path = view.sources.path(head.file).to_owned();
-            let paragraphs = comment_above(view.sources, head).into_iter().chain([path]).collect();
-            Some(Card { code: vec![view.sources.snippet(view.sources.line_of(head)).to_owned()], paragraphs })
+            let in_library = library::translated(view.linked, head.file, view.lang);
+            let shown = in_library.and_then(|(text, tree)| Some((text.sources, tree.name.as_ref()?.span)));
+            let (sources, head) = shown.unwrap_or((view.sources, head));
+            let paragraphs = comment_above(sources, head).into_iter().chain([path]).collect();
+            Some(Card { code: vec![sources.snippet(sources.line_of(head)).to_owned()], paragraphs })
         }
         _ => declarations::meant(view, mention).map(|declaration| of_declaration(view, declaration)),
     }
@@ -64,30 +69,37 @@ fn variable_type(view: &View, mentions: &Mentions, variable: Variable) -> Option
         let uses: Vec<_> = mentions.all.iter().filter(is_use).map(|mention| mention.name.span).collect();
         typing::variable_type(view.analysis.module.declared()?, variable.name, &uses, view.linked.lang)
     };
-    variable.written_type.map(|ty| printed(view, ty)).or_else(inferred)
+    variable.written_type.map(|ty| printed(Text::of(view.linked), ty)).or_else(inferred)
 }
 
-fn of_declaration(view: &View, declaration: Declaration) -> Card {
-    let source = |span| inline_source(view.sources.snippet(span));
-    let (code, claims): (Vec<String>, Vec<Span>) = match declaration {
+fn of_declaration(view: &View, written: Declaration) -> Card {
+    let (text, declaration) = library::shown(view.linked, written, view.lang);
+    let source = |span| inline_source(text.sources.snippet(span));
+    let code = match declaration {
         Declaration::Function(function) => {
-            let claims: Vec<_> = function.ensures.iter().map(|claim| claim.clause.span).collect();
-            let conditions = function.requires.iter().map(|clause| clause.span);
-            let clauses = conditions.chain(claims.iter().copied()).filter(|span| *span != function.body.span);
-            let lines =
-                [header(view, function), signature(view, function)].into_iter().chain(clauses.map(source));
-            (lines.collect(), claims)
+            let clauses = function.requires.iter().chain(function.ensures.iter().map(|claim| &claim.clause));
+            let clauses = clauses.map(|clause| clause.span).filter(|span| *span != function.body.span);
+            [header(text, function), signature(text, function)]
+                .into_iter()
+                .chain(clauses.map(source))
+                .collect()
         }
-        Declaration::Type(ty) | Declaration::Variant(ty, _) => (type_lines(view, ty), Vec::new()),
-        Declaration::Field(_, field) => (vec![field_line(view, field)], Vec::new()),
+        Declaration::Type(ty) | Declaration::Variant(ty, _) => type_lines(text, ty),
+        Declaration::Field(_, field) => vec![field_line(text, field)],
         Declaration::Proposition(proposition) => {
-            let whole = view.sources.snippet(proposition.span.to(proposition.claim.span));
-            (whole.lines().map(|line| line.trim().to_owned()).collect(), vec![proposition.span])
+            let whole = text.sources.snippet(proposition.span.to(proposition.claim.span));
+            whole.lines().map(|line| line.trim().to_owned()).collect()
         }
-        Declaration::Postcondition(clause) => (vec![source(clause.span)], vec![clause.span]),
+        Declaration::Postcondition(clause) => vec![source(clause.span)],
+    };
+    let claims = match written {
+        Declaration::Function(function) => function.ensures.iter().map(|claim| claim.clause.span).collect(),
+        Declaration::Proposition(proposition) => vec![proposition.span],
+        Declaration::Postcondition(clause) => vec![clause.span],
+        _ => Vec::new(),
     };
     let indented = |(at, line): (usize, String)| if at == 0 { line } else { format!("  {line}") };
-    let comment = comment_above(view.sources, declaration.name().span);
+    let comment = comment_above(text.sources, declaration.name().span);
     Card {
         code: code.into_iter().enumerate().map(indented).collect(),
         paragraphs: comment.into_iter().chain(verdicts(view, &claims)).collect(),
@@ -100,12 +112,12 @@ fn verdicts(view: &View, spans: &[Span]) -> Vec<String> {
 }
 
 /// From the tree, since a type that sugar made up has no source.
-fn printed(view: &View, ty: &Type) -> String {
-    let lang = view.linked.lang;
+fn printed(text: Text, ty: &Type) -> String {
+    let lang = text.lang;
     let operand = |ty: &Type| match &ty.kind {
-        TypeKind::Function { .. } => format!("({})", printed(view, ty)),
-        TypeKind::Named { args, .. } if !args.is_empty() => format!("({})", printed(view, ty)),
-        _ => printed(view, ty),
+        TypeKind::Function { .. } => format!("({})", printed(text, ty)),
+        TypeKind::Named { args, .. } if !args.is_empty() => format!("({})", printed(text, ty)),
+        _ => printed(text, ty),
     };
     let after = |word: &str, types: &[Type]| {
         let types: Vec<_> = types.iter().map(operand).collect();
@@ -127,49 +139,48 @@ fn printed(view: &View, ty: &Type) -> String {
     })
 }
 
-fn generic(view: &View, name: &Name, params: &[Name]) -> String {
-    let (of, and) = view.linked.lang.pick((" от ", " и "), (" of ", " and "));
+fn generic(text: Text, name: &Name, params: &[Name]) -> String {
+    let (of, and) = text.lang.pick((" от ", " и "), (" of ", " and "));
     let params: Vec<_> = params.iter().map(|param| quoted_name(&param.text)).collect();
     quoted_name(&name.text) + if params.is_empty() { "" } else { of } + &params.join(and)
 }
 
-fn header(view: &View, function: &Function) -> String {
+fn header(text: Text, function: &Function) -> String {
     let keyword = match function.total {
-        true => view.linked.lang.pick("тотальная функция", "total function"),
-        false => view.linked.lang.pick("функция", "function"),
+        true => text.lang.pick("тотальная функция", "total function"),
+        false => text.lang.pick("функция", "function"),
     };
-    format!("{keyword} {}", generic(view, &function.name, &function.type_params))
+    format!("{keyword} {}", generic(text, &function.name, &function.type_params))
 }
 
-pub fn signature(view: &View, function: &Function) -> String {
-    let params: Vec<_> = function.params.iter().map(|it| typed_name(view, &it.name, ":", &it.ty)).collect();
-    let lang = view.linked.lang;
+pub fn signature(text: Text, function: &Function) -> String {
+    let params: Vec<_> = function.params.iter().map(|it| typed_name(text, &it.name, ":", &it.ty)).collect();
+    let lang = text.lang;
     let params = params.join(", ");
-    let returns = printed(view, &function.returns);
+    let returns = printed(text, &function.returns);
     match params.is_empty() {
         true => say!(lang, "возвращает {returns}", "returns {returns}"),
         false => say!(lang, "принимает {params} возвращает {returns}", "accepts {params} returns {returns}"),
     }
 }
 
-fn typed_name(view: &View, name: &Name, link: &str, ty: &Type) -> String {
+fn typed_name(text: Text, name: &Name, link: &str, ty: &Type) -> String {
     let name = variable_source(&name.text);
-    format!("{name}{link} {}", printed(view, ty))
+    format!("{name}{link} {}", printed(text, ty))
 }
 
-fn field_line(view: &View, field: &Field) -> String {
-    let link =
-        if field.optional { view.linked.lang.pick(" иногда является", " may be") } else { ":" };
-    typed_name(view, &field.name, link, &field.ty)
+fn field_line(text: Text, field: &Field) -> String {
+    let link = if field.optional { text.lang.pick(" иногда является", " may be") } else { ":" };
+    typed_name(text, &field.name, link, &field.ty)
 }
 
-fn type_lines(view: &View, ty: &TypeDeclaration) -> Vec<String> {
-    let lang = view.linked.lang;
-    let name = generic(view, &ty.name, &ty.params);
-    let lines = |fields: &[Field]| fields.iter().map(|field| field_line(view, field)).collect::<Vec<_>>();
+fn type_lines(text: Text, ty: &TypeDeclaration) -> Vec<String> {
+    let lang = text.lang;
+    let name = generic(text, &ty.name, &ty.params);
+    let lines = |fields: &[Field]| fields.iter().map(|field| field_line(text, field)).collect::<Vec<_>>();
     match &ty.definition {
         Definition::Alias(aliased) => {
-            let aliased = printed(view, aliased);
+            let aliased = printed(text, aliased);
             vec![say!(lang, "тип {name} это {aliased}", "type {name} is {aliased}")]
         }
         Definition::Record(fields) => {

@@ -10,6 +10,7 @@ mod diagnostics;
 mod edits;
 mod hints;
 mod hover;
+mod library;
 mod mentions;
 mod position;
 mod proof;

@@ -42,7 +42,7 @@ impl Task {
 
     /// It loads a module of its own, since finding measures changes one.
     fn judge(&self, host: &dyn Host, options: Options) -> Option<Judgement> {
-        let mut module = Module::load(&self.path, &self.text, &*self.snapshot);
+        let mut module = Module::load_for(options.lang, &self.path, &self.text, &*self.snapshot);
         let verdicts = host.prove(&mut module, self.cancelled.clone());
         if self.cancelled.load(Ordering::Relaxed) {
             return None;

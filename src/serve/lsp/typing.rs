@@ -23,7 +23,7 @@ fn expressions(program: &Program) -> impl Iterator<Item = (DeclarationId, ExprId
 
 /// The type of the variable that is bound as `binder` and read at `uses`.
 pub fn variable_type(program: &Program, binder: &Name, uses: &[Span], lang: Lang) -> Option<String> {
-    let is_named = |id, slot: usize| program.name(program.scope(id).locals[slot].name) == &*binder.text;
+    let is_named = |id, slot: usize| program.is_called(program.scope(id).locals[slot].name, &binder.text);
     let read = expressions(program).find_map(|(id, expr)| match program[expr].kind {
         ExprKind::Local(slot) if uses.contains(&program[expr].span) && is_named(id, slot.index()) => {
             Some((id, slot.index()))
@@ -44,7 +44,7 @@ pub fn variable_type(program: &Program, binder: &Name, uses: &[Span], lang: Lang
 pub fn type_with_part<'p>(program: &'p Program, part: &Name) -> Option<&'p str> {
     let has_part = |constructor: &ConstructorId| {
         let fields = program[*constructor].fields.iter().map(|field| field.name);
-        fields.chain([program[*constructor].name]).any(|name| program.name(name) == &*part.text)
+        fields.chain([program[*constructor].name]).any(|name| program.is_called(name, &part.text))
     };
     let around =
         expressions(program).map(|(_, expr)| &program[expr]).filter(|expr| covers(expr.span, part.span));

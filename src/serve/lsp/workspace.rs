@@ -90,7 +90,7 @@ impl<'h> Workspace<'h> {
         let mut renewed = Vec::new();
         for (uri, document) in due {
             self.stamps += 1;
-            if document.analyse(Arc::new(Snapshot::new(buffers.clone())), self.stamps) {
+            if document.analyse(Arc::new(Snapshot::new(buffers.clone())), self.stamps, self.options.lang) {
                 renewed.push(uri.clone());
             }
         }
@@ -128,9 +128,11 @@ fn changed(text: &str, change: Change, encoding: Encoding) -> String {
 
 impl Document {
     /// Returns whether the program is a new one. A search for a module also reads files that it passes over.
-    fn analyse(&mut self, snapshot: Arc<Snapshot>, stamp: u64) -> bool {
+    fn analyse(&mut self, snapshot: Arc<Snapshot>, stamp: u64, reader: Option<Lang>) -> bool {
         self.is_edited = false;
-        let module = catch_unwind(AssertUnwindSafe(|| Module::load(&self.path, &self.text, &*snapshot))).ok();
+        let module =
+            catch_unwind(AssertUnwindSafe(|| Module::load_for(reader, &self.path, &self.text, &*snapshot)))
+                .ok();
         if let Some((old, new)) = self.analysis.as_mut().zip(module.as_ref())
             && old.module.linked.has_same_files(&new.linked)
         {

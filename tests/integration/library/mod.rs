@@ -1,5 +1,7 @@
 //! The standard library: that it is proved, how it links, and what earns its trust.
 
+mod english;
+mod names;
 mod reference;
 
 use std::collections::BTreeSet;
@@ -11,15 +13,19 @@ use serde_json::Value;
 use crate::common::{Output, Project, ROOT, flang_in};
 
 /// Each file, its module, and that module's Russian name.
-const MODULES: [(&str, &str, &str); 13] = [
+const MODULES: [(&str, &str, &str); 17] = [
     ("lists", "Lists", "Списки"),
     ("higher-order", "Higher order", "Высший порядок"),
+    ("aggregates", "Aggregates", "Итоги"),
+    ("maps", "Maps", "Отображения"),
+    ("generic-sets", "Sets", "Множества"),
     ("strings", "Strings", "Строки"),
     ("strlists", "String lists", "Списки строк"),
     ("sets", "String sets", "Множество строк"),
     ("dictionary", "Dictionary", "Словарь"),
     ("numbers", "Numbers", "Числа"),
     ("money", "Money", "Деньги"),
+    ("bounds", "Bounds", "Границы"),
     ("datetime", "Date and time", "Дата и время"),
     ("optional", "Optional", "Опциональное значение"),
     ("result", "Result", "Результат"),
@@ -64,22 +70,9 @@ fn every_function_has_an_example_and_every_exported_one_a_promise() {
         let text = source(file);
         let module = reference::Module::read(&text);
         for function in module.declarations.iter().filter(|it| it.is_function()) {
-            assert!(function.has_clause("пример"), "{file}: «{}» has no example", function.name);
-            let is_promised = function.has_clause("обеспечивает") || !module.exports(function);
+            assert!(function.has_clause("example"), "{file}: «{}» has no example", function.name);
+            let is_promised = function.has_clause("ensures") || !module.exports(function);
             assert!(is_promised, "{file}: «{}» promises nothing", function.name);
-        }
-    }
-}
-
-#[test]
-fn no_two_modules_export_one_name() {
-    let mut names = BTreeSet::new();
-    for (file, ..) in MODULES {
-        let text = source(file);
-        let module = reference::Module::read(&text);
-        for declaration in module.declarations.iter().filter(|it| module.exports(it)) {
-            let name = (declaration.is_function(), declaration.name.to_owned());
-            assert!(names.insert(name), "{file}: «{}»", declaration.name);
         }
     }
 }
@@ -94,7 +87,7 @@ fn all_modules_link_together_under_both_names_and_by_path() {
     };
     let all = format!("модуль «Всё»\n{}", MODULES.map(imports).concat());
     let output = Project::new(&[("app/all.flang", &all)]).flang(&["check", "app/all.flang", "--fast"]);
-    assert!(output.code == 4 && output.stdout.contains("файлов вместе с импортами 14"), "{output}");
+    assert!(output.code == 4 && output.stdout.contains("файлов вместе с импортами 18"), "{output}");
 }
 
 const COUNTER: &str = "module «Counter»
@@ -103,7 +96,7 @@ total function «Sorted size»
   accepts items: list number
   returns number
   ensures «sorting loses nothing» result equals length items
-  length («Сортировать» of items)
+  length («Sort» of items)
 ";
 
 #[test]
@@ -113,7 +106,7 @@ fn a_proof_rests_on_the_library_without_proving_it() {
         project.flang(&["check", "a.flang", "--proof", "--json", "--effort", "0", "--cache-dir", "cache"]);
     assert_eq!(output.code, 0, "{output}");
     let depends = output.json()["claims"][0]["depends"].clone();
-    assert!(depends.as_array().unwrap().iter().any(|lemma| lemma["of"] == "Сортировать"), "{depends}");
+    assert!(depends.as_array().unwrap().iter().any(|lemma| lemma["of"] == "Sort"), "{depends}");
     let stored = walkdir::WalkDir::new(project.path().join("cache")).min_depth(3).into_iter().flatten();
     let verdicts = |entry: walkdir::DirEntry| {
         String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).matches("\"Proved\"").count()
@@ -142,7 +135,7 @@ fn a_true_copy_is_not_trusted_if_what_it_imports_is_not() {
     let is_proved_again = |files: &[(&str, &str)]| {
         let (user, order) = ("module «User»\nuses «Higher order»\n", source("higher-order"));
         let module = reference::Module::read(&order);
-        let doubling = module.declarations.iter().find(|it| it.name == "Удвоить").unwrap();
+        let doubling = module.declarations.iter().find(|it| it.name == "Double").unwrap();
         let claim = doubling.claims().next().unwrap().0;
         let project = Project::new(&[&[("user.flang", user), ("order.flang", &order)], files].concat());
         let flags = ["check", "user.flang", "--claim", claim, "--of", "Удвоить", "--cache-dir", "cache"];

@@ -1,25 +1,47 @@
-//! The reference page, generated from the library's sources. `INSTA_UPDATE=always` rewrites it.
+//! The reference pages, generated from the library's sources. `INSTA_UPDATE=always` rewrites them.
 
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use super::{MODULES, source};
+use flang_frontend::flang::library_text;
+use flang_lang::diagnostic::Lang;
+use flang_stdlib::LibraryModule;
+
+use super::MODULES;
 use crate::common::ROOT;
 
-const INTRODUCTION: &str = "\
+const ENGLISH: &str = "\
 # The standard library
 
-`uses «Lists»` or `использует «Списки»` imports a module; [language.md](language.md#modules) has the rules.
-Every promise below is proved. A proof about your code gets the promises of the functions that it reaches,
-and the laws about them, as lemmas.
+`uses «Lists»` imports a module; [language.md](language.md#modules) has the rules. Every promise below is proved.
+A proof about your code gets the promises of the functions that it reaches, and the laws about them, as lemmas.
+
+Everything here also has a Russian name, and [stdlib.ru.md](stdlib.ru.md) gives both.
 
 This page is generated from `stdlib/` by `INSTA_UPDATE=always cargo test --test integration library::`.
+
+| Module | Holds | File |
+|---|---|---|
+";
+
+const RUSSIAN: &str = "\
+# Стандартная библиотека
+
+`использует «Списки»` подключает модуль; правила описаны в [language.md](language.md#modules). Все обещания ниже
+доказаны. Доказательство о вашем коде получает как леммы обещания функций, до которых он доходит, и законы о них.
+
+У всего здесь есть и английское имя; [stdlib.md](stdlib.md) — это та же страница по-английски.
+
+Эту страницу строит из `stdlib/` команда `INSTA_UPDATE=always cargo test --test integration library::`.
+
+| Модуль | Что в нём | Файл |
+|---|---|---|
 ";
 
 /// A source file in the layout of `flang fmt`.
 pub struct Module<'s> {
-    /// The first is the `модуль` line.
+    /// The first is the `module` line.
     pub declarations: Vec<Declaration<'s>>,
 }
 
@@ -27,6 +49,10 @@ pub struct Declaration<'s> {
     pub name: &'s str,
     comment: String,
     lines: Vec<&'s str>,
+}
+
+fn opens_with(line: &str, keywords: &[&str]) -> bool {
+    keywords.iter().any(|keyword| line.trim_start().starts_with(keyword))
 }
 
 fn quoted(line: &str) -> Option<(&str, &str)> {
@@ -54,29 +80,22 @@ impl<'s> Module<'s> {
 
     pub fn exports(&self, declaration: &Declaration) -> bool {
         let lines = self.declarations.iter().flat_map(|it| &it.lines);
-        let mut lists = lines.filter(|line| line.trim_start().starts_with("экспортирует"));
-        let is_named =
-            declaration.is_function() || ["тип", "объект"].iter().any(|it| declaration.opens_with(it));
+        let mut lists = lines.filter(|line| opens_with(line, &["exports", "экспортирует"]));
+        let is_named = declaration.is_function()
+            || opens_with(declaration.lines[0], &["type", "object", "тип", "объект"]);
         is_named && lists.any(|list| list.contains(&format!("«{}»", declaration.name)))
     }
 }
 
 impl<'s> Declaration<'s> {
-    fn opens_with(&self, keyword: &str) -> bool {
-        self.lines[0].starts_with(keyword)
-    }
-
     pub fn is_function(&self) -> bool {
-        self.opens_with("функция") || self.opens_with("тотальная")
+        opens_with(self.lines[0], &["function", "total", "функция", "тотальная"])
     }
 
     /// Each with the deeper lines that continue it.
     fn clauses(&self) -> Vec<String> {
         let mut clauses = Vec::<String>::new();
-        // A call bound to `лемма` only hands the prover that function's promises.
-        let is_aside =
-            |line: &str| ["//", "пусть лемма равно"].iter().any(|it| line.trim_start().starts_with(it));
-        for line in self.lines[1..].iter().filter(|line| !is_aside(line)) {
+        for line in self.lines[1..].iter().filter(|line| !opens_with(line, &["//"])) {
             match clauses.last_mut() {
                 Some(open) if line.starts_with("   ") || line.starts_with("  )") => {
                     *open += &format!("\n{line}")
@@ -93,62 +112,76 @@ impl<'s> Declaration<'s> {
 
     /// The name of each postcondition, and the first line of its condition.
     pub fn claims(&self) -> impl Iterator<Item = (&'s str, &'s str)> {
-        self.lines.iter().filter_map(|line| quoted(line.split_once(" обеспечивает ")?.1))
+        self.lines.iter().filter_map(|line| quoted(line.split_once(" ensures ")?.1))
     }
 
     /// Without the body and the examples.
     fn interface(&self) -> String {
         let is_shown = |clause: &String| {
             !self.is_function()
-                || ["принимает ", "возвращает ", "требует «"]
-                    .iter()
-                    .any(|it| clause.trim_start().starts_with(it))
-                || clause.contains(" обеспечивает «")
+                || opens_with(
+                    clause,
+                    &["accepts ", "returns ", "requires «", "принимает ", "возвращает ", "требует «"],
+                )
+                || [" ensures «", " обеспечивает «"].iter().any(|keyword| clause.contains(keyword))
         };
         let shown = self.clauses().into_iter().filter(is_shown);
         shown.fold(self.lines[0].to_owned(), |text, clause| text + "\n" + &clause)
     }
 }
 
-fn page() -> Result<String, std::fmt::Error> {
-    let mut page = format!("{INTRODUCTION}\n| Module | Russian name | File |\n|---|---|---|\n");
+fn page(lang: Lang) -> Result<String, std::fmt::Error> {
+    let mut contents = lang.pick(RUSSIAN, ENGLISH).to_owned();
+    let mut sections = String::new();
     for (file, english, russian) in MODULES {
-        let anchor = english.to_lowercase().replace(' ', "-");
-        writeln!(
-            page,
-            "| [«{english}»](#{anchor}) | «{russian}» | [{file}.flang](../stdlib/{file}.flang) |"
-        )?;
-    }
-    for (file, english, _) in MODULES {
-        let text = source(file);
+        let text = library_text(LibraryModule::named(english).unwrap(), lang);
         let module = Module::read(&text);
-        writeln!(page, "\n## {english}\n\n{}", module.declarations[0].comment)?;
-        for declaration in module.declarations.iter().filter(|it| module.exports(it)) {
+        let title = lang.pick(russian, english);
+        let anchor = title.to_lowercase().replace(' ', "-");
+        let about = &module.declarations[0].comment;
+        let summary = about.split(". ").next().unwrap().trim_end_matches('.');
+        writeln!(
+            contents,
+            "| [«{title}»](#{anchor}) | {summary} | [{file}.flang](../stdlib/{file}.flang) |"
+        )?;
+        writeln!(sections, "\n## {title}\n\n{about}")?;
+        let original = Module::read(LibraryModule::named(english).unwrap().text);
+        let declarations = module.declarations.iter().zip(&original.declarations);
+        for (declaration, in_english) in declarations.filter(|(it, _)| module.exports(it)) {
             let (name, comment) = (declaration.name, &declaration.comment);
-            assert!(!comment.is_empty(), "{file}: «{name}» has no comment");
+            let also = lang.pick(format!(" По-английски: «{}».", in_english.name), String::new());
+            assert!(!comment.is_empty(), "{file}: «{name}» has no comment in {lang:?}");
             writeln!(
-                page,
-                "\n### «{name}»\n\n{comment}\n\n```flang fragment\n{}\n```",
+                sections,
+                "\n### «{name}»\n\n{comment}{also}\n\n```flang fragment\n{}\n```",
                 declaration.interface()
             )?;
         }
-        let laws = module.declarations.iter().filter(|it| it.opens_with("утверждение"));
+        let laws =
+            module.declarations.iter().filter(|it| opens_with(it.lines[0], &["proposition", "утверждение"]));
         let laws: Vec<_> = laws.map(Declaration::interface).collect();
         if !laws.is_empty() {
-            writeln!(page, "\n### Laws\n\n```flang fragment\n{}\n```", laws.join("\n\n"))?;
+            writeln!(
+                sections,
+                "\n### {}\n\n```flang fragment\n{}\n```",
+                lang.pick("Законы", "Laws"),
+                laws.join("\n\n")
+            )?;
         }
     }
-    Ok(page)
+    Ok(contents + &sections)
 }
 
 #[test]
-fn the_reference_page_is_up_to_date() {
-    let (path, page) = (Path::new(ROOT).join("docs/stdlib.md"), page().unwrap());
-    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
-        fs::write(&path, &page).unwrap();
+fn the_reference_pages_are_up_to_date() {
+    for (name, lang) in [("docs/stdlib.md", Lang::En), ("docs/stdlib.ru.md", Lang::Ru)] {
+        let (path, page) = (Path::new(ROOT).join(name), page(lang).unwrap());
+        if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+            fs::write(&path, &page).unwrap();
+        }
+        assert!(
+            fs::read_to_string(path).unwrap() == page,
+            "run INSTA_UPDATE=always cargo test --test integration library::"
+        );
     }
-    assert!(
-        fs::read_to_string(path).unwrap() == page,
-        "run INSTA_UPDATE=always cargo test --test integration library::"
-    );
 }

@@ -1,6 +1,7 @@
 //! The linked trees as the JSON of the `ast` command.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Code, Lang, Localize, Position, Sources, Span};
@@ -68,6 +69,9 @@ impl Linked {
             writer.placed(node, it.span)
         });
         let program = with(with(program, "plans", plans), "monads", monads);
+        let pairs =
+            modules().flat_map(|it| &it.second_names).map(|(first, second)| [&*first.text, &*second.text]);
+        let program = with(program, "secondNames", json!(pairs.collect::<BTreeSet<_>>()));
         match writer.expressions.get() > MAX_EXPRESSIONS {
             true => Err(CallProblem::TreeTooLarge { limit: MAX_EXPRESSIONS }),
             false => Ok(program),

@@ -36,6 +36,11 @@ impl Linked {
         imports.flat_map(|(_, offer)| offer.declared.iter().cloned()).collect()
     }
 
+    /// The one name of a declaration, or its two.
+    pub fn names_of<'l>(&'l self, declared: &'l Name) -> impl Iterator<Item = &'l Name> {
+        self.flang_modules().into_iter().flat_map(move |modules| modules.spellings(declared))
+    }
+
     pub fn root_sees(&self, declared: &Name) -> bool {
         self.flang_modules().is_some_and(|modules| modules.is_public(declared))
     }
