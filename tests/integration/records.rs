@@ -85,6 +85,26 @@ fn cvc5_confirms_every_kind_of_proof() {
 }
 
 #[test]
+fn proofs_about_unbounded_types_and_wildcards_are_confirmed() {
+    let project = recorded(
+        "type «Row» of «A»
+  variant «End»
+  variant «Cell» contains first: «A», rest: «Row» of «A»
+total function «Sum» accepts row: «Row» of (big decimal 2) returns big decimal 2
+  if row is variant «End» then 0 else row.first plus («Sum» of row.rest)
+total function «Size» accepts row: «Row» of (big decimal 2) returns signed exact integer
+  ensures «none is nothing» result is at least 0 and also (result equals 0 implies («Sum» of row) equals 0)
+  if row is variant «End» then 0 else («Size» of row.rest) plus 1
+total function «End with» accepts amount: decimal 2 returns «Continuation»
+  ensures «keeps it» result is variant «Finish» and also result.value equals amount
+  variant «Finish» with value equal to amount
+",
+    );
+    let output = recheck(project.path(), &[]);
+    assert_eq!((output.code, outcomes(&output)), (0, vec!["confirmed".to_owned(); 2]), "{output}");
+}
+
+#[test]
 fn a_record_of_the_first_format_still_opens() {
     let output = recheck(&Path::new(ROOT).join("tests/records/format-1"), &[]);
     // The last claim rests on the library, which may have changed since.
