@@ -86,7 +86,8 @@ impl Request {
                 Ok(findings.status().max(Status::Unexamined))
             }
             &Command::Test { no_check, json } => {
-                let result = test_file(path, self.load(parts)?, no_check, limits, &mut NoSolver, console);
+                let result =
+                    test_file(path, self.load(parts)?, no_check, None, limits, &mut NoSolver, console);
                 result.print(if json { Layout::Json } else { Layout::Text }, console);
                 let suite = Suite { target: path, results: &[result] };
                 if json {

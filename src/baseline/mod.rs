@@ -14,6 +14,7 @@ pub use finder::Finder;
 pub use finding::{Finding, Subject, findings, library_faults};
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{FileId, Sources};
+use flang_lang::ir::{ClaimId, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A baseline as it bears on one program.
@@ -50,6 +51,14 @@ impl Listing {
     pub fn entry(&self, finding: &Finding) -> Entry {
         let file = self.files[&finding.span.file].clone();
         Entry { file, of: finding.of.clone(), name: finding.name.clone(), kind: finding.kind }
+    }
+
+    /// For a run that proves nothing, and so has no findings of its own to match.
+    pub fn violated_claims(&self, program: &Program) -> FxHashSet<ClaimId> {
+        let claims = || program.declarations().flat_map(|declaration| program.claims_of(declaration));
+        let known =
+            self.accept(&Vec::from_iter(claims().map(|claim| Finding::of_claim(program, claim, true))));
+        claims().filter(|claim| known.contains(Subject::Claim(*claim))).collect()
     }
 
     /// An entry stands for one finding, of its own kind or a milder one.

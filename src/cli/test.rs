@@ -8,8 +8,9 @@ use super::arguments::Test;
 use super::console::Streams;
 use super::solver::Solvers;
 use super::{Context, Outcome, console};
+use crate::baseline::{Finder, Listing};
 use crate::features::commands::test::{FileResult, Layout, Suite, test_file};
-use crate::files;
+use crate::files::{self, Disk};
 use crate::report::Status;
 
 pub fn execute(command: &Test, context: &Context) -> Outcome {
@@ -21,11 +22,21 @@ pub fn execute(command: &Test, context: &Context) -> Outcome {
         _ => Layout::Text,
     };
     let mut prover = Solvers::new(context);
+    let mut finder = Finder::new(&Disk);
     let mut results = Vec::new();
     for path in files::expand(&command.target)? {
         let result = match context.load(&path) {
             Ok(loaded) => {
-                test_file(&path, loaded, command.no_check, context.limits, &mut prover, &mut Streams)
+                let baseline = Listing::find(&mut finder, &loaded.0.linked.sources)?;
+                test_file(
+                    &path,
+                    loaded,
+                    command.no_check,
+                    baseline.as_ref(),
+                    context.limits,
+                    &mut prover,
+                    &mut Streams,
+                )
             }
             Err(problem) if is_corpus => {
                 let diagnostic = Diagnostic::error(problem, None);

@@ -207,3 +207,24 @@ fn a_known_claim_is_still_checked_on_every_call() {
     project.write("flang.baseline", LISTED.replace("violated", "open"));
     assert_eq!(fuzz().code, 1);
 }
+
+#[test]
+fn test_excuses_a_listed_claim_and_nothing_else() {
+    let source = "\
+total function «Owed» accepts paid: nat returns integer
+  ensures «no credit» result is at least 0
+  example «overpaid»
+    given paid equals 7
+    expected -2
+  5 minus paid
+";
+    let project = Project::new(&[("a.flang", source)]);
+    assert_eq!(project.flang(&["test", "a.flang"]).code, 1);
+    assert_eq!(project.flang(&["baseline", "a.flang"]).code, 0);
+    let output = project.flang(&["test", "a.flang"]);
+    assert!(output.code == 0 && output.stderr.contains("listed in flang.baseline: 1"), "{output}");
+    for (old, new) in [("expected -2", "expected 2"), ("no credit", "another claim")] {
+        project.write("a.flang", source.replace(old, new));
+        assert_eq!(project.flang(&["test", "a.flang"]).code, 1, "{new}");
+    }
+}

@@ -9,6 +9,7 @@ use flang_lang::eval::Limits;
 use serde_json::{Value as Json, json};
 
 use super::Console;
+use crate::baseline::Listing;
 use crate::driver::{ExampleRun, Module, Prover};
 use crate::report::{Status, one_line};
 
@@ -97,6 +98,7 @@ pub fn test_file(
     path: &Path,
     (mut module, lang): (Module, Lang),
     no_check: bool,
+    baseline: Option<&Listing>,
     limits: Limits,
     prover: &mut dyn Prover,
     console: &mut dyn Console,
@@ -115,8 +117,23 @@ pub fn test_file(
     let mut result = FileResult { own, refusal, ..FileResult::empty(path, lang, status) };
 
     let Some(typed) = module.typed().filter(|_| result.refusal.is_none()) else { return result };
-    for ExampleRun { function, example, failure } in typed.run_examples(limits, Default::default(), &|_| true)
-    {
+    let mut runs = typed.run_examples(limits, Default::default(), &|_| true);
+    let failed = |runs: &[ExampleRun]| runs.iter().filter(|run| run.failure.is_some()).count();
+    if let Some(listing) = baseline.filter(|_| failed(&runs) > 0) {
+        // An example that breaks a known claim is that same finding.
+        let lenient = typed.run_examples(limits, listing.violated_claims(typed.program), &|_| true);
+        let excused = failed(&runs).saturating_sub(failed(&lenient));
+        if excused > 0 {
+            let path = one_line(&result.path);
+            console.err(&say!(
+                lang,
+                "{path}: примеров, нарушающих утверждения из flang.baseline: {excused}",
+                "{path}: examples that break claims listed in flang.baseline: {excused}"
+            ));
+        }
+        runs = lenient;
+    }
+    for ExampleRun { function, example, failure } in runs {
         result.total += 1;
         let Some(failure) = failure else { continue };
         result.status =
