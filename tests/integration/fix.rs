@@ -197,6 +197,26 @@ fn no_repair_silences_the_ordinary_counterexample_of_another_claim() {
 }
 
 #[test]
+fn a_premise_that_an_interface_shares_silences_no_class() {
+    let source = "\
+interface «Priced»
+  method «Cost» accepts count: big integer returns big integer
+    ensures «not negative» result is at least 0
+
+class «Ticket» implements «Priced»
+  seat: string
+  method «Cost» accepts count: big integer returns big integer
+    count times 3
+";
+    let (output, after) = fix(source, &["--claim", "not negative", "--kind", "claim"]);
+    assert_eq!((output.code, after.as_str()), (1, source), "{output}");
+    assert!(
+        output.stdout.contains("«not negative — Ticket» of function «Ticket: Cost» could be hidden"),
+        "{output}"
+    );
+}
+
+#[test]
 fn no_repair_hides_a_fault() {
     let source = "\
 total function «Pick» accepts place: number returns number

@@ -56,7 +56,8 @@ pub fn candidates(
     let alike = found.undecided.chunk_by(|one, other| one.remedy == other.remedy);
     let mut doubtful: Vec<_> = alike.flat_map(|it| it.iter().take(UNDECIDED_TRIES)).cloned().collect();
     let mut together = Vec::new();
-    if is_special_only {
+    // The whole check searches longer than the one that classed it, so it may yet prove a claim that is `Special`.
+    if violation.class() != ViolationClass::Ordinary {
         let spellings = [Finiteness::ByDifference, Finiteness::ByBounds];
         doubtful.extend(
             spellings.into_iter().flat_map(|it| for_ordinary_inputs(linked, typed.program, claim, it)),
@@ -66,7 +67,8 @@ pub fn candidates(
         together.extend(group.flat_map(|declaration| typed.program.claims_of(*declaration)));
     }
     let is_recursive = claim.declaration().as_function().is_some_and(|it| typed.termination.is_recursive(it));
-    let together = (is_recursive && together.len() > 1).then_some(Candidate::Together(together));
+    let together =
+        (is_special_only && is_recursive && together.len() > 1).then_some(Candidate::Together(together));
 
     let mut seen = Vec::new();
     let mut alone = |mut repairs: Vec<Repair>| {

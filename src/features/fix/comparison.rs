@@ -2,7 +2,7 @@
 
 use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, ProofScope, Verdict, Verdicts, ViolationClass};
 use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Severity};
-use flang_lang::eval::{Checks, Limits, Machine};
+use flang_lang::eval::{Checks, Judgement, Limits, Machine, judge};
 use flang_lang::ir::{ClaimId, DeclarationId, Program, PropositionId};
 use flang_prover::Proofs;
 use rustc_hash::FxHashMap;
@@ -190,27 +190,29 @@ impl Comparison<'_> {
                 Err(Objection::NotProved)
             }
             Some(_) if !is_proved && class.is_none() => Err(Objection::Hides { claim: claim() }),
-            Some(ViolationClass::Ordinary) if !is_asked && !self.admits_counterexample(earlier, after) => {
+            Some(ViolationClass::Ordinary) if !is_asked && !self.is_still_broken(old, earlier, after) => {
                 Err(Objection::Hides { claim: claim() })
             }
             Some(_) => Ok(()),
         }
     }
 
-    /// Whether the claim is still broken by an ordinary input, and the one that was shown is still admissible.
-    fn admits_counterexample(&self, earlier: &Verdict, after: &Version) -> bool {
+    /// Whether its ordinary counterexamples still replay. Even a premise can be shared, by the classes of an interface.
+    fn is_still_broken(&self, old: &Program, earlier: &Verdict, after: &Version) -> bool {
         let (Some(typed), ClaimStatus::Violated(violation)) = (after.module.typed(), &earlier.status) else {
             return false;
         };
-        // Such a repair shuts out ordinary inputs only by a type, and only where no claim has such a counterexample.
-        if self.is_special_only || !self.binds_callers {
+        // Such a repair shuts out ordinary inputs only by a type, which `has_nothing_to_hide` sees to.
+        if self.is_special_only {
             return true;
         }
+        let Some(claim) = ClaimKey::of(old, earlier.claim).find(typed.program) else { return false };
         let compiled = typed.compile();
         let mut machine = Machine::new(&compiled, Limits::default(), Checks::Meaning);
-        let ordinary = violation.counterexamples.iter().filter(|it| it.special_numbers.is_empty());
-        let mut inputs = ordinary.map(|it| it.values.thaw(typed.program));
-        inputs.all(|input| input.is_some_and(|it| machine.admits(earlier.claim.declaration(), &it).is_ok()))
+        let mut breaks =
+            |input: Vec<_>| matches!(judge(&mut machine, claim, &input), Judgement::Violated { .. });
+        let mut ordinary = violation.counterexamples.iter().filter(|it| it.special_numbers.is_empty());
+        ordinary.all(|it| it.values.thaw(typed.program).is_some_and(&mut breaks))
     }
 }
 
