@@ -37,9 +37,11 @@ impl<'a> Editor<'a> {
                     .find(|it| it.span == header && program.is_called(name, &it.name.text))?;
                 // A new precondition may rely on the others, which are evaluated in written order.
                 let last = written.requires.last().map(|clause| clause.span);
-                let ensures = written.ensures.iter().map(|it| it.clause.span);
-                let rest = written.examples.iter().map(|it| it.span).chain([written.body.span]);
-                let later: Vec<_> = ensures.chain(rest).collect();
+                let mut later: Vec<_> = written.ensures.iter().map(|it| it.clause.span).collect();
+                // The body of a loop or of an interface's method starts at its header, so it comes last of all.
+                if later.is_empty() {
+                    later.extend(written.examples.iter().map(|it| it.span).chain([written.body.span]));
+                }
                 let next = later.iter().filter(|span| Some(**span) > last).min().or(later.iter().min())?;
                 (&written.params, written.ensures.iter().map(|it| &it.clause.condition).collect(), *next)
             }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use flang_frontend::Linked;
 use flang_kernel::encode::Encoder;
+use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{Remedy, Repair, Violation, ViolationClass};
 use flang_lang::callgraph::{CallGraph, Parts};
 use flang_lang::eval::Compiled;
@@ -55,7 +56,7 @@ pub struct Manner {
 #[derive(Default)]
 pub struct Suggestions {
     pub working: Vec<Repair>,
-    /// Neither proved nor refuted, so a longer search may yet prove them.
+    /// Neither proved nor refuted by a thorough search. The whole check may yet prove them.
     pub undecided: Vec<Repair>,
     /// Nothing was tried, for want of an [ordinary case](samples::has_ordinary_case).
     pub lacks_evidence: bool,
@@ -210,6 +211,8 @@ impl RepairSearch<'_> {
                         self.samples.failing.push(input);
                         break;
                     }
+                    // The same condition in its other form would take as long, and seldom do better.
+                    Outcome::Undecided if !self.manner.is_thorough => break,
                     Outcome::Undecided => self.found.undecided.push(repair),
                     Outcome::Unusable => {}
                 }
@@ -245,6 +248,9 @@ impl RepairSearch<'_> {
         match attempt {
             Attempt::Proved(_) => Outcome::Works,
             Attempt::Refuted(input) => Outcome::Fails(input),
+            Attempt::Stuck(UnknownReason::Budget | UnknownReason::NoReplay) if !is_thorough => {
+                Outcome::Undecided
+            }
             Attempt::Stuck(_) if self.inductions_left == 0 || effort == 0.0 => Outcome::Undecided,
             Attempt::Stuck(_) if retrial.by_induction(effort, self.worker.worker()) => Outcome::Works,
             Attempt::Stuck(_) => {
