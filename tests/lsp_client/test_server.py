@@ -255,7 +255,10 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         uri = editor.open(self.uri("english.flang"), english)
         for marked, wanted in [
             ("«Первый| элемент»", "accepts items: list «A» returns «Maybe» of «A»"),
-            ("«Первый| элемент»", "ensures «none only for the empty list» («Has value» of result)"),
+            (
+                "«Первый| элемент»",
+                "ensures «none only for the empty list» («Has value» of result)",
+            ),
             ("«No|ne»", "variant «Some» contains value: «A»"),
             ("«Opt|ional»", "A value that may be missing"),
         ]:
@@ -273,7 +276,9 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         uri = editor.open(self.uri("русский.flang"), russian)
         card = await editor.hover(uri, "«Fir|st or»")
         self.assertIn("тотальная функция «Первый элемент или запасное»", card)
-        self.assertIn("не (пусто элементы) влечёт результат равен (голова элементы)", card)
+        self.assertIn(
+            "не (пусто элементы) влечёт результат равен (голова элементы)", card
+        )
         self.assertIn("Первый элемент; в пустом списке запасное.", card)
         offered = (await editor.completions(uri, "«Fir|st or»")).keys()
         self.assertLessEqual({"«Первый элемент»", "«Есть»"}, offered)
