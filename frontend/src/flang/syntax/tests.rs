@@ -365,6 +365,7 @@ fn tokens_are_listed_with_keywords_joined() {
 #[test]
 fn the_first_keyword_sets_the_language() {
     assert_eq!(parsed("// модуль\nmodule «М»\nтип «Т» это число").0.lang, Lang::En);
+    assert_eq!(parsed("process «Касса»").0.lang, Lang::En);
     assert_eq!(module_name("\u{feff}примечание \"до\"\r\nмодуль «М»\r\n???").as_deref(), Some("М"));
 }
 

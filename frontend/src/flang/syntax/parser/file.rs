@@ -131,7 +131,8 @@ pub fn parse_input(sources: &Sources, file: FileId, lang: Lang) -> Result<Expr, 
 }
 
 fn language(tokens: &[Token]) -> Option<Lang> {
-    let first = tokens.iter().find(|token| token.keyword().is_some())?;
+    let unjudged = tokens.first().filter(|token| token.contextual() == Some(Keyword::Unjudged));
+    let first = unjudged.or_else(|| tokens.iter().find(|token| token.keyword().is_some()))?;
     Some(if first.value.is_ascii() { Lang::En } else { Lang::Ru })
 }
 
