@@ -29,6 +29,11 @@ total function «Rest» accepts stock: nat, sold: nat returns number
   stock minus sold
 ";
 
+/// Its example shows that the level is whole.
+fn gain_in_steps() -> String {
+    GAIN.replace("  if level", "  example «two steps»\n    given level equals 2\n    expected 2\n  if level")
+}
+
 fn text(project: &Project, name: &str) -> String {
     std::fs::read_to_string(project.path().join(name)).unwrap()
 }
@@ -62,8 +67,9 @@ fn verdicts(source: &str) -> Vec<String> {
 #[test]
 fn each_kind_changes_only_its_own_place() {
     let not_nan = "level is not equal to (0 divided by 0)";
-    let narrowed = GAIN.replace("level:   number", "level:   integer");
-    assert_eq!(proved(GAIN, &[]), narrowed);
+    let narrowed = |source: &str| source.replace("level:   number", "level:   integer");
+    assert_eq!(proved(&gain_in_steps(), &[]), narrowed(&gain_in_steps()));
+    assert_eq!(proved(GAIN, &["--kind", "type"]), narrowed(GAIN));
     assert_eq!(
         proved(GAIN, &["--kind", "precondition"]),
         GAIN.replace("  // The amp", &format!("  requires «so that not below zero» {not_nan}\n  // The amp"))
@@ -88,7 +94,7 @@ fn line_ends_and_the_encoding_are_kept() {
 
 #[test]
 fn a_diff_writes_nothing_and_is_not_green() {
-    let (output, after) = fix(GAIN, &["--diff"]);
+    let (output, after) = fix(GAIN, &["--diff", "--kind", "type"]);
     assert_eq!((output.code, after.as_str()), (1, GAIN), "{output}");
     assert!(output.stdout.starts_with("--- a.flang\n+++ a.flang\n@@ "), "{output}");
     let changed: Vec<_> = output.stdout.lines().skip(2).filter(|it| it.starts_with(['-', '+'])).collect();
@@ -120,7 +126,7 @@ fn a_type_is_narrowed_through_callers_and_only_where_it_flows() {
 }
 
 #[test]
-fn a_type_stays_where_the_source_shows_that_it_is_meant() {
+fn a_type_stays_unless_the_source_allows_that_its_numbers_are_whole() {
     let halving = format!(
         "{GAIN}\ntotal function «Soft» accepts x: number returns number\n  «Gain» of (x divided by 2)\n"
     );
@@ -129,8 +135,11 @@ fn a_type_stays_where_the_source_shows_that_it_is_meant() {
     let law = format!(
         "{GAIN}\nproposition «twice is once»\n  for all x: number\n  claim («Gain» of («Gain» of x)) equals («Gain» of x)\n"
     );
-    let share = GAIN.replace("else level", "else if level is greater than 1 then 1 else level");
-    for source in [halving, example, law, share, GAIN.replace(":   number", ": money")] {
+    let share = gain_in_steps().replace("level equals 2\n    expected 2", "level equals 1\n    expected 1");
+    let share = share.replace("else level", "else if level is greater than 1 then 1 else level");
+    for source in
+        [halving, example, law, share, gain_in_steps().replace(":   number", ": money"), GAIN.into()]
+    {
         let fixed = proved(&source, &[]);
         assert!(
             fixed.contains("level is not equal to (0 divided by 0)") && !fixed.contains("integer"),
@@ -142,7 +151,8 @@ fn a_type_stays_where_the_source_shows_that_it_is_meant() {
 #[test]
 fn an_importer_is_never_broken_and_is_edited_only_if_it_is_named() {
     let importer = format!("module «Studio»\n  uses «Mixer» from \"../mixer.flang\"\n{CALLERS}");
-    let files = [(".flangrc", ""), ("mixer.flang", GAIN), ("app/studio.flang", &importer)];
+    let mixer = &gain_in_steps();
+    let files = [(".flangrc", ""), ("mixer.flang", mixer), ("app/studio.flang", &importer)];
     for (target, is_narrowed) in [("mixer.flang", false), (".", true)] {
         let project = Project::new(&files);
         let output = project.flang(&["fix", target]);
@@ -153,7 +163,7 @@ fn an_importer_is_never_broken_and_is_edited_only_if_it_is_named() {
     }
     let project = Project::new(&files);
     let output = project.flang(&["fix", "app/studio.flang"]);
-    assert_eq!((output.code, text(&project, "mixer.flang").as_str()), (1, GAIN), "{output}");
+    assert_eq!((output.code, &text(&project, "mixer.flang")), (1, mixer), "{output}");
     assert!(output.stdout.contains("is not repaired: it is in the import"), "{output}");
 }
 

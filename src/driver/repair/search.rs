@@ -103,8 +103,7 @@ impl Proved<'_> {
             ViolationClass::Special | ViolationClass::Ordinary => search.conditions(first.failing_part),
         }
         let mut found = search.found;
-        let binds_callers =
-            !CallGraph::counting(context.program, Parts::Body).callers(declaration).is_empty();
+        let binds_callers = has_callers(context.program, declaration);
         for repair in &mut found.working {
             repair.binds_callers = binds_callers && repair.remedy != Remedy::Qualification;
         }
@@ -145,6 +144,10 @@ impl RepairSearch<'_> {
         if self.manner.is_cautious {
             // Nothing calls a proposition, so a narrower type would only make it say less than a guard does.
             let Some(function) = self.claim.declaration().as_function() else { return };
+            // With no example and no call, nothing shows what is passed, and a precondition shuts out less.
+            if program[function].examples.is_empty() && !has_callers(program, self.claim.declaration()) {
+                return;
+            }
             let behaviour = self.samples.behaviour(self.context, function);
             types.retain(|(at, ty)| {
                 self.editor.may_narrow_unasked(*at, ty)
@@ -259,6 +262,10 @@ impl RepairSearch<'_> {
             }
         }
     }
+}
+
+fn has_callers(program: &Program, declaration: DeclarationId) -> bool {
+    !CallGraph::counting(program, Parts::Body).callers(declaration).is_empty()
 }
 
 /// A helper that an edit declares may take the id of another function, and then samples and lemmas do not carry over.
