@@ -35,11 +35,8 @@ impl RunReport<'_> {
             false => format!("{} {count}", label.word(lang)),
         });
         let mut parts = vec![self.headline(lang)];
-        // The headline has a count already, which is all there is to say of claims that are alike.
-        if self.tally.len() > 1
-            || has_special
-            || self.status != Status::Done && self.proved().next().is_some()
-        {
+        // Where all is well, the headline has the only count that there is.
+        if !self.tally.is_empty() && (self.status != Status::Done || self.known > 0) {
             parts.push(counts.collect::<Vec<_>>().join(", "));
         }
         parts.push(self.scope(lang));

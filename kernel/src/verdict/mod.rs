@@ -162,7 +162,7 @@ impl SpecialNumber {
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub input: Input,
-    /// The same, for the cache to replay.
+    /// The same, to be run again.
     pub values: Frozen,
     /// What the function returned. A proposition has none.
     pub result: Option<Bilingual>,

@@ -61,6 +61,21 @@ impl Frozen {
         Frozen(nodes)
     }
 
+    /// Puts them in the ids of another program.
+    pub fn renumber(
+        &mut self,
+        constructor: impl Fn(ConstructorId) -> ConstructorId,
+        function: impl Fn(FunctionId) -> FunctionId,
+    ) {
+        for node in &mut self.0 {
+            match node {
+                Node::Data(id) => *id = constructor(*id),
+                Node::Closure(id, _) => *id = function(*id),
+                _ => {}
+            }
+        }
+    }
+
     /// `None` if `program` cannot hold these values.
     pub fn thaw(&self, program: &Program) -> Option<Vec<Value>> {
         let mut values = Vec::new();

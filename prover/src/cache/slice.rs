@@ -9,12 +9,14 @@ use std::sync::OnceLock;
 
 use flang_kernel::encode::Property;
 use flang_kernel::rules::Subtheory;
-use flang_kernel::verdict::{ClaimStatus, Verdicts};
+use flang_kernel::verdict::{ClaimStatus, FaultStatus, Verdicts};
 use flang_kernel::{Assertion, Theory};
 use flang_lang::diagnostic::Span;
 use flang_lang::eval::Compiled;
 use flang_lang::ir::slice::{Numbering, Origin, Slice};
-use flang_lang::ir::{ClaimId, DataId, DeclarationId, ExprId, FunctionId, Program, PropositionId};
+use flang_lang::ir::{
+    ClaimId, ConstructorId, DataId, DeclarationId, ExprId, Frozen, FunctionId, Program, PropositionId,
+};
 use flang_lang::termination::Termination;
 
 use crate::derivation::Derivation;
@@ -206,6 +208,9 @@ impl<'c> JobSlice<'c> {
         for fault in verdicts.faults.iter_mut().chain(&mut verdicts.faults_of_callers) {
             fault.function = self.function(fault.function)?;
             fault.site = self.expr(fault.site)?.1;
+            if let FaultStatus::Reachable { values, .. } = &mut fault.status {
+                self.restore_values(values);
+            }
         }
         for span in verdicts.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.span.as_mut()) {
             *span = self.span(*span)?;
@@ -228,11 +233,27 @@ impl<'c> JobSlice<'c> {
                 let examples = violation.examples.iter_mut().map(|(_, counterexample)| counterexample);
                 for counterexample in violation.counterexamples.iter_mut().chain(examples) {
                     counterexample.failing_part = self.expr(counterexample.failing_part)?.1;
+                    self.restore_values(&mut counterexample.values);
                 }
             }
             ClaimStatus::Open(_) => {}
         }
         Some(())
+    }
+
+    /// A helper function keeps its place after the last function of the program.
+    fn restore_values(&self, values: &mut Frozen) {
+        let whole = self.digests.program;
+        let slice = self.subtheory().slice();
+        let constructor = |id: ConstructorId| {
+            let data = slice.program[id].data;
+            let position = slice.program[data].constructors.iter().take_while(|other| **other != id).count();
+            whole[slice.data.items()[data.index()]].constructors[position]
+        };
+        let helper = |id: FunctionId| {
+            FunctionId((id.index() - slice.program.functions.len() + whole.functions.len()) as u32)
+        };
+        values.renumber(constructor, |id| self.function(id).unwrap_or_else(|| helper(id)));
     }
 
     fn restore_claims(&self, claims: &mut [ClaimId]) -> Option<()> {

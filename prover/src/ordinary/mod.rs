@@ -9,7 +9,7 @@ mod tests;
 
 use flang_kernel::verdict::{ClaimStatus, Verdicts, Violation, ViolationClass};
 use flang_lang::eval::Compiled;
-use flang_lang::ir::ClaimId;
+use flang_lang::ir::{ClaimId, Frozen, FunctionId};
 
 use crate::ProgramContext;
 use crate::counterexample::replay;
@@ -43,12 +43,18 @@ pub fn classify_violations(
     let weakened = ProgramContext { program, termination, compiled: &Compiled::new(program, termination) };
     let (statuses, mut cached) = settle_briefly(weakened, &asked, effort, pool);
 
+    // Helper functions come after the last function, which in the copy is a test of the premise.
+    let tests = (program.functions.len() - context.program.functions.len()) as u32;
+    let without_tests =
+        |id: FunctionId| if id.index() < program.functions.len() { id } else { FunctionId(id.0 - tests) };
     for verdict in &mut verdicts.claims {
         let ClaimStatus::Violated(violation) = &mut verdict.status else { continue };
         match statuses.get(&verdict.claim).filter(|_| asked.contains(&verdict.claim)) {
             Some(ClaimStatus::Proved(_)) => violation.holds_on_ordinary_inputs = true,
             Some(ClaimStatus::Violated(found)) if found.class() == ViolationClass::Ordinary => {
-                if let Some(merged) = merge(context, verdict.claim, found, violation) {
+                let mut input = found.counterexamples[0].values.clone();
+                input.renumber(|constructor| constructor, without_tests);
+                if let Some(merged) = merge(context, verdict.claim, input, violation) {
                     *violation = merged;
                 }
             }
@@ -63,10 +69,10 @@ pub fn classify_violations(
 fn merge(
     context: ProgramContext,
     claim: ClaimId,
-    ordinary: &Violation,
+    ordinary: Frozen,
     special: &Violation,
 ) -> Option<Violation> {
-    let inputs = [ordinary, special].map(|it| it.counterexamples[0].values.clone());
+    let inputs = [ordinary, special.counterexamples[0].values.clone()];
     let examples = special.examples.iter();
     let examples = examples.map(|(name, it)| (context.program.name(*name).to_owned(), it.values.clone()));
     replay(context, claim, &inputs, &Vec::from_iter(examples))

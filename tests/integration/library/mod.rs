@@ -55,7 +55,9 @@ fn every_claim_is_proved() {
             (&report["baseline"]["stale"], &report["nonterminating"]),
             (&Value::Array(Vec::new()), &Value::Null)
         );
-        assert!(!report["claims"].as_array().unwrap().is_empty(), "{}", report["file"]);
+        // The vocabulary of plans has only types.
+        let [claims, functions] = ["claims", "functions"].map(|key| report[key].as_array().unwrap());
+        assert_eq!(claims.is_empty(), functions.is_empty(), "{}", report["file"]);
     }
     let claims: Vec<_> = reports.iter().flat_map(|report| report["claims"].as_array().unwrap()).collect();
     assert!(claims.len() >= 300, "{}", claims.len());
