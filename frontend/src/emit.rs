@@ -2,7 +2,7 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::ir::{
-    ConstructorId, DataType, Expr, ExprId, ExprKind, Function, Name, Program, Scope, Slot, Type,
+    ConstructorId, DataType, Expr, ExprId, ExprKind, Function, Name, Program, Scope, Slot, Type, with_stack,
 };
 
 pub fn expr(program: &mut Program, kind: ExprKind, ty: Type, span: Span) -> ExprId {
@@ -27,4 +27,12 @@ pub fn data(name: Name, is_record: bool, constructors: Vec<ConstructorId>) -> Da
         variances: Vec::new(),
         invariants: Vec::new(),
     }
+}
+
+/// A copy of the tree at `root`, since no expression has two parents. `slot` renumbers its variables.
+pub fn copy(program: &mut Program, root: ExprId, slot: fn(Slot) -> Slot) -> ExprId {
+    let Expr { mut kind, ty, span } = program[root].clone();
+    kind.slots_mut().into_iter().for_each(|it| *it = slot(*it));
+    kind.children_mut().into_iter().for_each(|child| *child = with_stack(|| copy(program, *child, slot)));
+    expr(program, kind, ty, span)
 }

@@ -18,6 +18,8 @@ pub struct Obligations {
     pub fallible_calls: Vec<usize>,
     /// Its callers may not see its body, and then need to know that it returns, and what.
     pub has_helpers: bool,
+    /// Nobody wrote its calls, so what they lack is told of the plan.
+    pub is_plan_caller: bool,
 }
 
 impl Obligations {
@@ -65,7 +67,7 @@ impl Obligations {
         let program = context.program;
         let can_fail = |expr: &ExprId| match &program[*expr].kind {
             ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
-            ExprKind::Field { constructor, .. } => program.wrapped_type(*constructor).is_some(),
+            ExprKind::Field { constructor, .. } => program[program[*constructor].data].constructors.len() > 1,
             _ => context.termination.guard(*expr).is_some(),
         };
         let body = program.body(declaration).filter(|_| self.reports_faults);

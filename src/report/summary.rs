@@ -20,8 +20,9 @@ impl Findings<'_> {
             return Vec::new();
         }
         let unproved: Vec<_> = self.module.typed().map_or_else(Vec::new, |typed| {
-            let functions =
-                typed.program.function_ids().filter(|id| super::functions::argument(typed, *id).is_none());
+            let functions = typed.program.function_ids().filter(|id| {
+                super::functions::argument(typed, *id).is_none() && !typed.program.is_plan_caller(*id)
+            });
             functions.map(|id| format!("«{}»", typed.program.name(typed.program[id].name))).collect()
         });
         let name = &linked.module_name;

@@ -40,6 +40,71 @@ fn a_file_answers_for_the_functions_of_its_plan() {
 }
 
 #[test]
+fn a_plan_holds_an_imported_handler_to_its_state_type_and_leaves_the_module_alone() {
+    let steps = STEPS.replace("  ensures «goes on» result is variant «Do»\n", "");
+    for (state, code) in
+        [("n", 0), ("(if n is less than 1 then 0 else n minus 1)", 0), ("n minus 1", 1), ("\"n\"", 1)]
+    {
+        let steps = steps.replace("state equal to n", &format!("state equal to {state}"));
+        let project = Project::new(&[("clock.fscript", PLAN), ("steps.fscript", &steps)]);
+        let output = project.flang(&["check", "clock.fscript"]);
+        assert_eq!(output.code, code, "{output}");
+        assert_eq!(
+            output.stderr.contains("the next state of the plan must be of type nat"),
+            code == 1,
+            "{output}"
+        );
+        assert!(!output.to_string().contains("without proved termination"), "{output}");
+        assert_eq!(project.flang(&["check", "steps.fscript"]).code, 0);
+    }
+}
+
+#[test]
+fn fix_adds_no_precondition_that_a_plan_breaks() {
+    let text = "total function «Start» returns number
+  0 divided by 0
+total function «Step» accepts n: number, answer: «Answer» returns «Continuation»
+  ensures «ends» result is variant «Finish»
+  if n is at least 0 or n is less than 0 then variant «Finish» with value equal to 1
+  else variant «Fail» with code equal to \"X\" and message equal to \"\"
+plan «P»
+  state number
+  starts with «Start»
+  handles «Step»
+";
+    let project = Project::new(&[("m.flang", text)]);
+    let output = project.flang(&["fix", "m.flang"]);
+    let fixed = std::fs::read_to_string(project.path().join("m.flang")).unwrap();
+    assert!(!fixed.contains("requires") && fixed != text, "{fixed}\n{output}");
+}
+
+#[test]
+fn a_test_of_one_value_does_not_open_the_fields_of_another() {
+    let cases = [
+        ("round x to 1 half even", "round x to 1 half even", true),
+        ("round x to 1 half even", "round x to 2 half even", false),
+        ("big integer n", "signed exact integer n", false),
+    ];
+    for (tested, read, is_accepted) in cases {
+        let text = format!(
+            "type «R»
+  variant «Short» contains size: nat
+  variant «Long»
+total function «Kind» accepts s: string returns «R»
+  if (length s) is at most 3 then variant «Short» with size equal to 1 else «Long»
+total function «F» accepts x: big decimal 2, n: integer returns nat
+  if («Kind» of (to text ({tested}))) is variant «Short» then («Kind» of (to text ({read}))).size else 0\n"
+        );
+        let output = Project::new(&[("m.flang", &text)]).flang(&["check", "m.flang", "--proof"]);
+        assert_eq!(
+            (output.code == 0, output.stderr.contains("FLANG_TYPE")),
+            (is_accepted, !is_accepted),
+            "{output}"
+        );
+    }
+}
+
+#[test]
 fn json_shows_what_a_wildcard_holds() {
     let project =
         Project::new(&[("steps.flang", &STEPS.replace("  ensures «goes on» result is variant «Do»\n", ""))]);

@@ -205,10 +205,11 @@ impl<'e, 'p> Translation<'e, 'p> {
             }
             ExprKind::Field { record, constructor, position } => {
                 let record = self.value(*record)?;
-                if logic.program.wrapped_type(*constructor).is_some()
-                    || !self.is_known_to_be(*constructor, record)
-                {
-                    self.fault_unless(expr, logic.is(Ctor::Declared(*constructor), record));
+                let has_field = logic.is(Ctor::Declared(*constructor), record);
+                if !self.is_known_to_be(*constructor, record) {
+                    self.fault_unless(expr, has_field);
+                } else if logic.program[logic.program[*constructor].data].constructors.len() > 1 {
+                    self.record(expr, logic.bool(true), |_| ObligationKind::NoFault(has_field));
                 }
                 logic.select(Ctor::Declared(*constructor), *position, record)
             }

@@ -173,6 +173,8 @@ pub struct Plan {
     pub start: FunctionId,
     /// Takes a state and the host's answer, and gives a continuation.
     pub handler: FunctionId,
+    /// Made up by the checker to call those two as a host does, unless types show that nothing can go wrong.
+    pub callers: Vec<FunctionId>,
     pub span: Span,
 }
 
@@ -222,7 +224,13 @@ impl Program {
 
     /// Whether the author of the root file declared it.
     pub fn is_own(&self, declaration: DeclarationId) -> bool {
-        self.span_of(declaration).file == FileId::ROOT && !self.is_from_library(declaration)
+        self.span_of(declaration).file == FileId::ROOT
+            && !self.is_from_library(declaration)
+            && !declaration.as_function().is_some_and(|it| self.is_plan_caller(it))
+    }
+
+    pub fn is_plan_caller(&self, function: FunctionId) -> bool {
+        self.plans.iter().any(|plan| plan.callers.contains(&function))
     }
 
     /// Whether its body only holds the place of one that is not judged.

@@ -107,8 +107,14 @@ impl<'a> Plan<'a> {
         let exprs = body.into_iter().flat_map(|root| program.walk(root)).enumerate();
         let fallible_calls = exprs.filter(|(_, expr)| is_fallible(*expr)).map(|(at, _)| at).collect();
         let parts = self.parts(declaration);
-        let obligations =
-            Obligations { has_helpers, reports_faults: body.is_some(), fallible_calls, ..parts };
+        let is_plan_caller = declaration.as_function().is_some_and(|it| program.is_plan_caller(it));
+        let obligations = Obligations {
+            has_helpers,
+            is_plan_caller,
+            reports_faults: body.is_some(),
+            fallible_calls,
+            ..parts
+        };
         let needs_test_run = !obligations.claims.is_empty()
             || (is_full && !program.scope(declaration).requires.is_empty())
             || !obligations.contract_sites(program, declaration).is_empty()

@@ -7,7 +7,7 @@ use flang_kernel::verdict::{Fault, FaultStatus, Verdicts};
 use flang_lang::diagnostic::problem::{Grounds, ProofProblem};
 use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Severity};
 use flang_lang::ir::print::{type_source, value_source};
-use flang_lang::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Value};
+use flang_lang::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Type, Value};
 
 use super::unfolding::{Attempt, Effort};
 use super::{Confirm, Prover};
@@ -33,7 +33,8 @@ impl Prover<'_> {
         }
         let execution = Execution::of(self.encoder, declaration);
         for site in contracts {
-            let diagnostic = self.settle_contract(declaration, site, run, &execution);
+            let diagnostic =
+                self.settle_contract(declaration, site, run, &execution, obligations.is_plan_caller);
             self.verdicts.diagnostics.extend(diagnostic);
         }
         if let DeclarationId::Function(function) = declaration {
@@ -73,6 +74,7 @@ impl Prover<'_> {
         expr: ExprId,
         test_run: &TestRun,
         execution: &Encoded<Execution>,
+        is_of_plan: bool,
     ) -> Option<Diagnostic> {
         let program = self.context.program;
         let arity = program.scope(declaration).arity;
@@ -113,6 +115,7 @@ impl Prover<'_> {
         };
         let severity = if witness.is_ok() || is_written { Severity::Error } else { Severity::Unjudged };
         let grounds = match (witness, declaration) {
+            (Ok(_), _) if is_of_plan && arity == 0 => Grounds::FailsAtStart,
             (Ok((input, failure)), _) => self.grounds(&mut monitor, input, failure),
             (Err(_), DeclarationId::Function(function)) if !is_written => {
                 self.verdicts.faults.push(Fault { function, site: expr, status: FaultStatus::Unknown });
@@ -121,10 +124,17 @@ impl Prover<'_> {
             (Err(why), _) => Grounds::NotProved { reason: Bilingual::from_fn(|lang| why.localize(lang)) },
         };
         let problem = match &program[expr].kind {
+            // The plan's own functions give a state or a continuation, so this is the test of the state's type.
+            ExprKind::Call { function, .. } if is_of_plan && program[*function].returns == Type::Nothing => {
+                let name = program[*function].scope.requires[clause].name;
+                let ty = Bilingual::from_fn(|lang| program.name_in(name, lang).to_owned());
+                ProofProblem::StateOutsideType { ty, grounds }
+            }
             kind @ (ExprKind::Call { function, .. } | ExprKind::FunctionValue { function, .. }) => {
                 let clause = program.name(program[*function].scope.requires[clause].name).to_owned();
                 let function = program.name(program[*function].name).to_owned();
                 match kind {
+                    _ if is_of_plan => ProofProblem::PreconditionOfPlan { clause, function, grounds },
                     ExprKind::Call { .. } => ProofProblem::PreconditionOfCall { clause, function, grounds },
                     _ => ProofProblem::PreconditionOfValue { clause, function, grounds },
                 }
@@ -133,7 +143,11 @@ impl Prover<'_> {
                 let type_params = &program.scope(declaration).type_params;
                 let ty =
                     Bilingual::from_fn(|lang| type_source(program, &program[expr].ty, type_params, lang));
-                ProofProblem::OutsideType { ty, grounds }
+                if is_of_plan {
+                    ProofProblem::StateOutsideType { ty, grounds }
+                } else {
+                    ProofProblem::OutsideType { ty, grounds }
+                }
             }
             _ => ProofProblem::MayBeNull { grounds },
         };

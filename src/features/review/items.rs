@@ -50,9 +50,10 @@ impl<'i> Item<'i> {
             let kind = DeclarationKind::Function;
             Item { name, key, kind, span: *span, is_public, shape, function: Some(id), written: None }
         };
-        // Nobody wrote or can call the functions that the checker makes up for invariants.
+        // Nobody wrote or can call the functions that the checker makes up for invariants and plans.
         let is_made_up = |id: &FunctionId| {
             program.is_from_library(DeclarationId::Function(*id)) && program.shadowed.contains(id)
+                || program.is_plan_caller(*id)
         };
         match program.outline.declarations.as_slice() {
             [] => program.function_ids().filter(|id| !is_made_up(id)).map(of_function).collect(),

@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
             .collect();
         let measure = function.measure.as_ref().map(|measure| body.measure(measure));
         let cause = Cause::Result(&function.name.text);
-        let root = body.check(&function.body, &Expected::new(signature.returns.clone(), cause));
+        let root = body.function_body(&function.body, &signature.returns, cause);
         let ensures = body.with_result(result, |body| {
             function.ensures.iter().map(|claim| body.postcondition(function, claim)).collect()
         });

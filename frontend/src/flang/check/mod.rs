@@ -4,8 +4,10 @@
 
 mod bilingual;
 mod body;
+mod comparison;
 mod data;
 mod function;
+mod host;
 mod implied;
 mod inputs;
 mod invariant;
@@ -83,7 +85,8 @@ struct Checker<'a> {
     implicit: Implicit,
     /// `None` for one that is declared wrongly.
     monads: FxHashMap<ir::DataId, Option<Rc<monad::Monad>>>,
-    plans: plan::Plans,
+    plans: plan::Plans<'a>,
+    comparisons: wildcard::Comparisons<'a>,
     signatures: Vec<Rc<Signature>>,
     binder_types: Vec<Rc<[Ty]>>,
     /// Outside the library.
@@ -114,6 +117,7 @@ impl<'a> Checker<'a> {
             implicit: Implicit::default(),
             monads: FxHashMap::default(),
             plans: plan::Plans::default(),
+            comparisons: wildcard::Comparisons::default(),
             signatures: Vec::new(),
             binder_types: Vec::new(),
             mentions: Vec::new(),
@@ -139,7 +143,8 @@ impl<'a> Checker<'a> {
         checker.drop_hidden_english_names();
         checker.program.names.json = checker.json_language();
         if !checker.has_errors() {
-            checker.check_next_states();
+            checker.compare_literals();
+            checker.add_plan_callers();
             implied::add_contracts(&mut checker.program);
         }
         checker

@@ -1,10 +1,8 @@
-//! Plans: that their functions suit them, and that each next state is of the plan's type.
+//! Plans: that their functions suit them, and which type a next state is given.
 
-use flang_lang::callgraph::{breadth_first, named};
 use flang_lang::diagnostic::problem::PlanProblem;
-use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, Span};
-use flang_lang::ir::print::type_source;
-use flang_lang::ir::{ConstructorId, ExprId, ExprKind, FunctionId, Plan, Type};
+use flang_lang::diagnostic::{Diagnostic, FileId, Span};
+use flang_lang::ir::{ConstructorId, FunctionId, Plan, Type};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -20,11 +18,13 @@ const CONTINUATION: &str = "Продолжение";
 const RESERVED: [&str; 5] = [CONTINUATION, "Поручение", ANSWER, "Узел страницы", "Свойство страницы"];
 
 #[derive(Default)]
-pub struct Plans {
-    /// Of each plan of the program.
-    states: Vec<Ty>,
+pub struct Plans<'a> {
+    /// Each plan of the program as it is written, with the type of its state.
+    pub written: Vec<(&'a tree::Plan, Ty)>,
     /// The field `потом` of `«Сделать»`.
-    next_state: Option<(ConstructorId, usize)>,
+    pub next_state: Option<(ConstructorId, usize)>,
+    /// `«Пока ничего»`.
+    pub first_answer: Option<ConstructorId>,
 }
 
 fn name_in(file: FileId, text: &str) -> Name {
@@ -36,6 +36,7 @@ impl<'a> Checker<'a> {
         let Some(file) = self.modules.vocabulary else { return };
         let step = self.namespace.variants.get(&name_in(file, "Сделать"));
         self.plans.next_state = step.and_then(|it| Some((it, *self.field_positions.get(&(it, "потом"))?)));
+        self.plans.first_answer = self.namespace.variants.get(&name_in(file, "Пока ничего"));
         let [answer, continuation] =
             [ANSWER, CONTINUATION].map(|name| match self.namespace.types.get(&name_in(file, name)) {
                 Some(TypeItem::Data(data)) => Type::Data(data, [].into()),
@@ -78,8 +79,15 @@ impl<'a> Checker<'a> {
             self.report(problem, plan.handler.span);
         } else if let Some((start, handler)) = start.zip(handler) {
             let name = self.intern(&plan.name.text);
-            self.program.plans.push(Plan { name, state, start, handler, span: plan.span });
-            self.plans.states.push(resolved);
+            self.program.plans.push(Plan {
+                name,
+                state,
+                start,
+                handler,
+                callers: Vec::new(),
+                span: plan.span,
+            });
+            self.plans.written.push((plan, resolved));
         }
     }
 
@@ -128,42 +136,11 @@ impl<'a> Checker<'a> {
     /// the plans there, if they agree.
     pub(super) fn state_in(&self, file: FileId, function: Option<FunctionId>) -> Option<&Ty> {
         let plans =
-            self.program.plans.iter().zip(&self.plans.states).filter(|(plan, _)| plan.span.file == file);
+            self.program.plans.iter().zip(&self.plans.written).filter(|(plan, _)| plan.span.file == file);
         let is_handler = plans.clone().any(|(plan, _)| Some(plan.handler) == function);
-        let mut states =
-            plans.filter(|(plan, _)| !is_handler || Some(plan.handler) == function).map(|(_, it)| it);
+        let mut states = plans
+            .filter(|(plan, _)| !is_handler || Some(plan.handler) == function)
+            .map(|(_, (_, state))| state);
         states.next().filter(|first| states.all(|other| other == *first))
-    }
-
-    /// For the helpers that [`Self::state_in`] knows nothing of. Another plan's handler answers for its own.
-    pub(super) fn check_next_states(&mut self) {
-        let program = &self.program;
-        for plan in &program.plans {
-            let is_helper = |function: &FunctionId| program.plans.iter().all(|it| it.handler != *function);
-            let helpers = |caller: FunctionId| {
-                named(program, [program[caller].body]).filter(is_helper).collect::<Vec<_>>()
-            };
-            let bodies = breadth_first(vec![plan.handler], helpers).into_iter().map(|it| program[it].body);
-            let wrong: Vec<_> = (bodies.flat_map(|body| program.walk(body)))
-                .filter_map(|expr| self.next_state_in(expr))
-                .filter(|state| program[*state].ty.erase() != plan.state.erase())
-                .collect();
-            let takes_any = matches!(plan.state, Type::Data(data, _) if program[data].is_wildcard);
-            for state in wrong.into_iter().filter(|_| !takes_any) {
-                let [expected, found] = [&plan.state, &program[state].ty]
-                    .map(|ty| Bilingual::from_fn(|lang| type_source(program, ty, &[], lang)));
-                let problem =
-                    PlanProblem::OtherState { name: program.name(plan.name).to_owned(), expected, found };
-                self.diagnostics.push(Diagnostic::error(problem, program[state].span));
-            }
-        }
-    }
-
-    /// The state that `expr` hands on, if it builds `«Сделать»` from a value of a known type.
-    fn next_state_in(&self, expr: ExprId) -> Option<ExprId> {
-        let ExprKind::Construct { constructor, fields } = &self.program[expr].kind else { return None };
-        let (_, wrapped) = fields.iter().find(|(position, _)| self.is_next_state(*constructor, *position))?;
-        let ExprKind::Construct { fields, .. } = &self.program[*wrapped].kind else { return None };
-        Some(fields[0].1)
     }
 }

@@ -2,13 +2,22 @@
 
 use flang_lang::diagnostic::Lang;
 use flang_lang::ir::print::type_source;
-use flang_lang::ir::{Constructor, ConstructorId, DataId, DataType};
+use flang_lang::ir::{Constructor, ConstructorId, DataId, DataType, ExprId};
+use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::ty::Ty;
 use crate::emit;
 
 pub const WILDCARD: [&str; 2] = ["любое", "any"];
+
+#[derive(Default)]
+pub struct Comparisons<'a> {
+    /// Those with an operand that puts a value into `любое`, inner ones first.
+    pub sites: Vec<ExprId>,
+    /// The digits of the numbers there whose type nothing has decided.
+    pub numerals: FxHashMap<ExprId, &'a str>,
+}
 
 impl Checker<'_> {
     pub(super) fn wildcard(&mut self) -> DataId {

@@ -24,9 +24,16 @@ problems! {
         TakenName { name: String } => Plan,
             "имя типа «{name}» нужно самому плану: назовите свой тип иначе",
             "a plan itself needs the type name «{name}»: give your type another";
-        OtherState { name: String, expected: Bilingual, found: Bilingual } => Type,
-            "состояние плана «{name}» — {expected}, а в «потом» здесь {found}",
-            "the state of plan «{name}» is {expected}, but «state» here is {found}";
+        UntypedOperand => Type,
+            "это значение сравнивается с «любое», а его тип ничем не задан: напишите здесь сам литерал или \
+             значение объявленного типа",
+            "this value is compared with «any», and nothing decides its type: write the literal itself here, or a \
+             value of a declared type";
+        TooManyReadings { limit: usize } => Type,
+            "литералы, которые здесь сравниваются с «любое», можно прочесть более чем {limit} способами: \
+             сравните их по одному",
+            "the literals that are compared with «any» here can be read in more than {limit} ways: compare them \
+             one at a time";
         GenericWildcard { ty: Bilingual } => Type,
             "«любое» помнит тип своего значения, а {ty} зависит от параметра типа: объявите значение как «любое»",
             "«any» keeps the type of its value, and {ty} depends on a type parameter: declare the value as «any»";

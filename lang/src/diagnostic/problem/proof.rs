@@ -22,6 +22,12 @@ problems! {
         PreconditionOfValue { clause: String, function: String, grounds: Grounds } => PreconditionCall,
             "«{function}» взята значением, поэтому её предусловие «{clause}» должно выполняться при любых аргументах: {grounds}",
             "«{function}» is taken as a value, so its precondition «{clause}» must hold for every argument: {grounds}";
+        PreconditionOfPlan { clause: String, function: String, grounds: Grounds } => PreconditionCall,
+            "план вызывает «{function}», не устанавливая её предусловие «{clause}»: {grounds}",
+            "the plan calls «{function}» without establishing its precondition «{clause}»: {grounds}";
+        StateOutsideType { ty: Bilingual, grounds: Grounds } => Type,
+            "следующее состояние плана должно входить в тип {ty}: {grounds}",
+            "the next state of the plan must be of type {ty}: {grounds}";
         OutsideType { ty: Bilingual, grounds: Grounds } => Type,
             "значение должно входить в тип {ty}: {grounds}",
             "the value must be of type {ty}: {grounds}";
@@ -50,6 +56,7 @@ phrases! {
     /// Why an obligation at one place was not met.
     pub enum Grounds {
         FailsOn { input: Bilingual } => "это не так на входе {input}", "it fails on input {input}";
+        FailsAtStart => "это не так в самом начале", "it fails at the very start";
         FailsWhenApplied { input: Bilingual, args: Bilingual } =>
             "это не так на входе {input}, если применить функцию к ({args})",
             "it fails on input {input}, when the function is applied to ({args})";

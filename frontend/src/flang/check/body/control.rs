@@ -49,6 +49,7 @@ impl<'a> Body<'_, 'a> {
         span: Span,
     ) -> ExprId {
         let value = self.infer(value);
+        self.price_variable(value);
         let (slot, body) = self.scoped(|body| {
             let slot = body.bind(name, body.ty(value));
             body.variables.define(slot, value);

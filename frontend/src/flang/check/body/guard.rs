@@ -135,7 +135,11 @@ impl Body<'_, '_> {
             kind.children_mut().into_iter().for_each(|child| *child = ExprId(0));
             (kind, self.digits_of(expr))
         };
+        // The scale of a rounding, or the target of a conversion, is only in the node's type.
+        let base_type = |expr| self.unifier.resolve(&self.node(expr).ty).map(|ty| ty.to_ir().erase());
         let mut children = self.node(one).kind.children().into_iter().zip(self.node(other).kind.children());
-        shape(one) == shape(other) && children.all(|(one, other)| with_stack(|| self.is_same(one, other)))
+        shape(one) == shape(other)
+            && base_type(one) == base_type(other)
+            && children.all(|(one, other)| with_stack(|| self.is_same(one, other)))
     }
 }

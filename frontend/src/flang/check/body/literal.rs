@@ -4,7 +4,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::TypeProblem;
-use flang_lang::ir::{BigDecimal, Decimal, ExprId, ExprKind, Literal, Prim};
+use flang_lang::ir::{BigDecimal, Decimal, ExprId, ExprKind, Literal, Prim, Type};
 
 use super::flow::is_refined;
 use super::{Body, Cause, Expected};
@@ -56,35 +56,19 @@ impl<'a> Body<'_, 'a> {
 
     /// The value of `digits` in a type that must hold it without losing a digit.
     pub(super) fn numeral_as(&mut self, digits: &str, ty: &Ty, span: Span) -> Option<Literal> {
-        let exact = || decimal(digits).filter(|value| *ty != Ty::Fraction || *value >= RBig::ZERO);
-        let integer = || exact().filter(RBig::is_int).map(|value| value.into_parts().0);
-        let literal = match ty {
-            Ty::Error => return None,
-            Ty::Fraction => exact().map(Literal::Fraction),
-            Ty::BigInteger | Ty::SignedExact => integer().map(Literal::Integer),
-            Ty::ExactNatural => integer().filter(|value| *value >= IBig::ZERO).map(Literal::Integer),
-            Ty::BigDecimal(scale) => {
-                exact().and_then(|value| BigDecimal::exactly(&value, *scale)).map(Literal::BigDecimal)
+        let literal = if *ty == Ty::Error { None } else { numeral(digits, &ty.to_ir()) };
+        let value = digits.to_owned();
+        match ty {
+            _ if literal.is_some() => {}
+            Ty::Error => {}
+            Ty::Word(word) if decimal(digits).is_some_and(|it| it.is_int()) => {
+                let [least, greatest] = [word.least(), word.greatest()].map(|it| it.to_string());
+                self.report(TypeProblem::WordOverflow { value, ty: word.to_string(), least, greatest }, span);
             }
-            Ty::Decimal(scale) => (exact().and_then(|value| BigDecimal::exactly(&value, *scale)?.narrowed()))
-                .map(|Decimal { count, scale }| Literal::Decimal { count, scale }),
-            Ty::Word(word) => {
-                match integer().map(|value| i128::try_from(value).ok().filter(|&it| word.admits(it))) {
-                    Some(None) => {
-                        let [least, greatest] = [word.least(), word.greatest()].map(|it| it.to_string());
-                        let value = digits.to_owned();
-                        let ty = word.to_string();
-                        self.report(TypeProblem::WordOverflow { value, ty, least, greatest }, span);
-                        return None;
-                    }
-                    value => value.flatten().map(|value| Literal::Word(*word, value)),
-                }
+            _ => {
+                let ty = self.print(&ty.map_range(|_| Range::Any));
+                self.report(TypeProblem::Unrepresentable { value, ty }, span);
             }
-            _ => digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Literal::Number),
-        };
-        if literal.is_none() {
-            let ty = self.print(&ty.map_range(|_| Range::Any));
-            self.report(TypeProblem::Unrepresentable { value: digits.to_owned(), ty }, span);
         }
         literal
     }
@@ -154,6 +138,24 @@ impl<'a> Body<'_, 'a> {
     fn listed<T>(&self, list: ExprId, read: fn(&Self, ExprId) -> Option<T>) -> Option<Vec<T>> {
         let ExprKind::List(items) = &self.node(list).kind else { return None };
         items.iter().map(|&item| read(self, item)).collect()
+    }
+}
+
+/// The value of `digits` in `ty`, if that holds it without losing a digit. Any type but a numeric one reads a binary64.
+pub fn numeral(digits: &str, ty: &Type) -> Option<Literal> {
+    let exact = || decimal(digits);
+    let integer = || exact().filter(RBig::is_int).map(|value| value.into_parts().0);
+    match ty {
+        Type::Fraction => exact().filter(|value| *value >= RBig::ZERO).map(Literal::Fraction),
+        Type::BigInteger | Type::SignedExact => integer().map(Literal::Integer),
+        Type::ExactNatural => integer().filter(|value| *value >= IBig::ZERO).map(Literal::Integer),
+        Type::BigDecimal(scale) => BigDecimal::exactly(&exact()?, *scale).map(Literal::BigDecimal),
+        Type::Decimal(scale) => (BigDecimal::exactly(&exact()?, *scale)?.narrowed())
+            .map(|Decimal { count, scale }| Literal::Decimal { count, scale }),
+        Type::Word(word) => {
+            i128::try_from(integer()?).ok().filter(|&it| word.admits(it)).map(|it| Literal::Word(*word, it))
+        }
+        _ => digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Literal::Number),
     }
 }
 

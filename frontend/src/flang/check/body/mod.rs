@@ -23,6 +23,7 @@ mod scope;
 mod wildcard;
 
 pub use flow::{Cause, Expected};
+pub use literal::numeral;
 
 use std::rc::Rc;
 
@@ -66,6 +67,8 @@ pub struct Body<'c, 'a> {
     arity: usize,
     /// How many folds around this point are trying a type for their accumulator.
     tentative_folds: usize,
+    /// The decimal type of each variable that is given a literal times an integer.
+    price_of_variables: Option<Ty>,
     unifier: Unifier,
     variables: Variables<'a>,
     /// These will follow the expressions that the program already has.
@@ -93,6 +96,7 @@ impl<'c, 'a> Body<'c, 'a> {
             type_params,
             arity: params.len(),
             tentative_folds: 0,
+            price_of_variables: None,
             variables: Variables::default(),
             nodes: Vec::with_capacity(64),
             numerals: Vec::new(),
@@ -260,6 +264,7 @@ impl<'c, 'a> Body<'c, 'a> {
 
     /// Finishes, and adds the expressions to the program.
     pub fn commit(mut self) -> Scope {
+        self.note_comparisons();
         let (exprs, scope) = self.finish();
         self.checker.program.exprs.extend(exprs);
         scope

@@ -1,13 +1,15 @@
 //! A literal times an integer, such as `0.25 умножить на штук`.
 //!
 //! By itself that is a product in the integer's own type. Where only a decimal will do, it is read again,
-//! with the literal as the decimal. That reaches through a variable at its first use.
+//! with the literal as the decimal. That reaches through a variable at its first use, or at
+//! all of them if the function gives a decimal and can be read in no other way.
 
 use flang_lang::ir::{Arithmetic, ExprId, ExprKind, Literal, Prim, with_stack};
 
 use super::decimal::{TIMES, places_in};
-use super::{Body, Cause};
+use super::{Body, Cause, Expected};
 use crate::flang::check::ty::Ty;
+use crate::flang::syntax::tree;
 
 #[derive(Clone, Copy, Default)]
 struct Reading {
@@ -34,7 +36,36 @@ fn terms(mut kind: ExprKind) -> Option<Vec<ExprId>> {
     }
 }
 
-impl Body<'_, '_> {
+impl<'a> Body<'_, 'a> {
+    /// The body of a function that `returns` this type.
+    pub fn function_body(&mut self, root: &'a tree::Expr, returns: &Ty, cause: Cause<'a>) -> ExprId {
+        let reported = self.checker.diagnostics.len();
+        let mentioned = self.checker.mentions.len();
+        let check = |body: &mut Self| body.check(root, &Expected::new(returns.clone(), cause));
+        let is_final = |body: &Self| returns.places().is_none() || body.checker.diagnostics.len() == reported;
+        if let Some(root) = self.attempt(|body| Some(check(body)).filter(|_| is_final(body))) {
+            return root;
+        }
+        let errors = self.checker.diagnostics.split_off(reported);
+        self.checker.mentions.truncate(mentioned);
+        self.price_of_variables = Some(returns.clone());
+        let root = check(self);
+        self.price_of_variables = None;
+        if !is_final(self) {
+            self.checker.diagnostics.splice(reported.., errors);
+        }
+        root
+    }
+
+    /// The value after `пусть`, on the second reading of a [body](Self::function_body).
+    pub(super) fn price_variable(&mut self, value: ExprId) {
+        if let Some(ty) = self.price_of_variables.clone()
+            && self.price_places(value).is_some_and(|places| places > 0)
+        {
+            self.price(value, &ty);
+        }
+    }
+
     /// If `value` is no decimal but can be [read as one](Self::price), the places that it is written with.
     pub(super) fn price_places(&self, value: ExprId) -> Option<u8> {
         let ty = self.head(value);
@@ -49,17 +80,21 @@ impl Body<'_, '_> {
                 Some(Reading { places: if number.fract() == 0.0 { 0 } else { places }, has_product: false })
             }
             ExprKind::Prim { op: Prim::Arithmetic(Arithmetic::Multiply), args } => {
-                let places = args.iter().filter_map(|arg| self.reading(*arg)).map(|it| it.places).max()?;
+                let places = args.iter().filter_map(|arg| self.places_of_factor(*arg)).max()?;
                 Some(Reading { places, has_product: true })
             }
-            ExprKind::Local(slot) => {
-                self.reading(self.variables.value_if_read_once(*slot)?).filter(|it| it.has_product)
-            }
+            ExprKind::Local(slot) => self.reading(self.variables.value_if_read_once(*slot)?),
             kind => terms(kind.clone())?.into_iter().try_fold(Reading::default(), |all, term| {
                 let Reading { places, has_product } = self.reading(term)?;
                 Some(Reading { places: places.max(all.places), has_product: has_product || all.has_product })
             }),
         })
+    }
+
+    /// A variable that only names a literal is an ordinary factor.
+    fn places_of_factor(&self, factor: ExprId) -> Option<u8> {
+        let is_variable = matches!(self.node(factor).kind, ExprKind::Local(_));
+        self.reading(factor).filter(|it| it.has_product || !is_variable).map(|it| it.places)
     }
 
     /// Gives the decimal type `ty` to `value`, and to one literal in each of its products.
@@ -71,7 +106,7 @@ impl Body<'_, '_> {
         let mut kind = self.node(value).kind.clone();
         with_stack(|| match &mut kind {
             ExprKind::Prim { op: Prim::Arithmetic(Arithmetic::Multiply), args } => {
-                let [left, right] = [0, 1].map(|at| self.reading(args[at]).map(|it| it.places));
+                let [left, right] = [0, 1].map(|at| self.places_of_factor(args[at]));
                 let (decimal, integer, cause) =
                     if left >= right { (0, 1, Cause::Right(TIMES)) } else { (1, 0, Cause::Left(TIMES)) };
                 self.price(args[decimal], ty);

@@ -1,7 +1,7 @@
 //! Values on their way into and out of `любое`. What comes out is tested as the program runs.
 
 use flang_lang::diagnostic::problem::PlanProblem;
-use flang_lang::ir::{ConstructorId, ExprId, ExprKind};
+use flang_lang::ir::{ConstructorId, ExprId, ExprKind, Prim};
 
 use super::Body;
 use crate::flang::check::ty::Ty;
@@ -69,6 +69,57 @@ impl Body<'_, '_> {
         let data =
             self.checker.implicit.wildcard.filter(|_| self.checker.modules.is_input(name.span.file))?;
         program[data].constructors.iter().copied().find(|it| program.is_called(program[*it].name, &name.text))
+    }
+
+    /// Notes the comparisons that put a value into `любое`, which are settled once all its types are known.
+    pub(super) fn note_comparisons(&mut self) {
+        if self.checker.implicit.wildcard.is_none() {
+            return;
+        }
+        // Arithmetic has taken these for numbers, and so what it gives is one.
+        for node in &self.nodes {
+            if matches!(node.kind, ExprKind::Field { constructor: UNSETTLED, .. })
+                && matches!(self.unifier.head(&node.ty), Ty::Numeral(..))
+            {
+                self.unifier.unify(&node.ty, &Ty::NUMBER);
+            }
+        }
+        for at in 0..self.nodes.len() {
+            if let ExprKind::Prim { op: Prim::Equal | Prim::NotEqual | Prim::Contains, args } =
+                &self.nodes[at].kind
+                && self.note_operands(args.clone())
+            {
+                let comparison = ExprId((self.checker.program.exprs.len() + at) as u32);
+                self.checker.comparisons.sites.push(comparison);
+            }
+        }
+    }
+
+    /// Says whether they put a value into `любое`. Only a literal may leave the type of that open.
+    fn note_operands(&mut self, operands: Vec<ExprId>) -> bool {
+        let mut pending: Vec<_> = operands.into_iter().map(|operand| (operand, false)).collect();
+        let mut wraps = false;
+        while let Some((part, is_held)) = pending.pop() {
+            let node = self.node(part);
+            if let ExprKind::List(_) | ExprKind::Construct { .. } = node.kind {
+                let is_held =
+                    is_held || matches!(node.kind, ExprKind::Construct { constructor: UNSETTLED, .. });
+                wraps |= is_held;
+                pending.extend(node.kind.children().into_iter().map(|child| (child, is_held)));
+            } else if is_held && self.is_open(&node.ty) {
+                match self.digits_of(part) {
+                    Some(digits) => _ = self.checker.comparisons.numerals.insert(part, digits),
+                    None => self.checker.report(PlanProblem::UntypedOperand, self.node(part).span),
+                }
+            }
+        }
+        wraps
+    }
+
+    fn is_open(&self, ty: &Ty) -> bool {
+        self.unifier
+            .resolve(ty)
+            .is_some_and(|ty| ty.contains(&|part| matches!(part, Ty::Var(_) | Ty::Numeral(..))))
     }
 
     pub(super) fn settle_wrappers(&mut self) {

@@ -36,13 +36,19 @@ fn a_plan_must_agree_with_its_functions() {
 }
 
 #[test]
-fn the_next_state_is_checked_in_an_imported_helper_too() {
+fn a_plan_is_left_to_the_prover_only_where_types_do_not_settle_it() {
     let root = format!("uses «Steps»\n{PLAN}{START}");
-    let with_state = |state: &str| {
-        let steps = format!("module «Steps»\n{}", STEP.replace("to n", state));
-        outcome(&linked(&[("/m.flang", &root), ("/steps.fscript", &steps)]))
-    };
-    assert_eq!([with_state("to n"), with_state("to \"n\"")], ["ok", "TYPE(\"n\")"]);
+    let cases = [
+        ("to n", "to n", 0),
+        ("to n", "to \"n\"", 2),
+        ("to n", "to n minus 1", 2),
+        ("»\n", "»\n  requires «r» n equals 0\n", 2),
+    ];
+    for (old, new, callers) in cases {
+        let steps = format!("module «Steps»\n{}", STEP.replace(old, new));
+        let program = linked(&[("/m.flang", &root), ("/steps.fscript", &steps)]).check().program.unwrap();
+        assert_eq!(program.plans[0].callers.len(), callers, "{new}");
+    }
 }
 
 #[test]
@@ -80,9 +86,26 @@ fn the_wildcard_takes_any_type_that_is_known() {
         ("accepts x: any returns boolean\n  x plus 1 is greater than 0", "ok"),
         ("of «A» accepts x: «A» returns any\n  [x]", "TYPE([x])"),
         ("of «A» accepts x: any returns «A»\n  x", "TYPE(x)"),
+        ("accepts x: any returns boolean\n  x equals (tail [])", "TYPE(tail [])"),
+        ("accepts x: any returns boolean\n  let zero equals 0.00\n  x equals [zero]", "TYPE(zero)"),
+        ("accepts x: any, y: any returns boolean\n  x equals y plus 1", "ok"),
         ("accepts x: any returns boolean\n  x is variant «string»", "UNKNOWN_NAME(«string»)"),
     ];
     for (rest, expected) in cases {
         assert_eq!(outcome_of(&format!("function «F» {rest}\n")), expected, "{rest}");
     }
+}
+
+#[test]
+fn a_comparison_may_not_have_too_many_readings() {
+    let with_items = |count: usize| {
+        let items = vec!["1"; count].join(", ");
+        let amount = "function «A» accepts x: decimal 2 returns any\n  x\n";
+        let list = "function «L» accepts x: list any returns any\n  x\n";
+        outcome_of(&format!(
+            "{amount}{list}function «F» accepts x: any returns boolean\n  x equals [{items}]\n"
+        ))
+    };
+    assert_eq!(with_items(3), "ok");
+    assert!(with_items(9).starts_with("TYPE(x equals"));
 }
