@@ -89,7 +89,7 @@ impl Question<'_> {
             pair.new[*other].scope.arity == old.scope.arity
                 && pair.fingerprint_of_body(Side::New, *other) == Some(print)
         };
-        let named = pair.new.function_named(pair.old.stored_name(old.name));
+        let named = pair.old.spellings(old.name).find_map(|name| pair.new.function_named(name));
         let is_new =
             |it: &FunctionId| pair.old.function_named(pair.new.stored_name(pair.new[*it].name)).is_none();
         let renamed = || pair.new.function_ids().filter(is_new).find(is_same);

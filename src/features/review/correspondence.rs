@@ -1,8 +1,11 @@
 //! The old program's types in terms of the new one's, and expressions carried from either side.
 
+use flang_lang::diagnostic::Lang;
 use flang_lang::ir::{
     Arm, ConstructorId, DataId, ExprId, ExprKind, FunctionId, Pattern, Prim, Program, Slot, Type,
 };
+
+use super::names::{Names, namesake};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
@@ -29,9 +32,21 @@ pub struct Pair<'p> {
 
 /// The place in `new` of the name at `position` in `old`. A name that is gone has been renamed if
 /// its place is taken by one that is new.
-fn place(old: &[&str], new: &[&str], position: usize) -> Option<usize> {
-    let is_renamed = || old.len() == new.len() && !old.contains(&new[position]);
-    new.iter().position(|name| *name == old[position]).or_else(|| is_renamed().then_some(position))
+fn place(old: &[Names], new: &[Names], position: usize) -> Option<usize> {
+    let is_renamed = || old.len() == new.len() && namesake(new, old, position, Lang::Ru).is_none();
+    namesake(old, new, position, Lang::Ru).or_else(|| is_renamed().then_some(position))
+}
+
+pub fn type_names(program: &Program) -> Vec<Names<'_>> {
+    Names::all(program, program.data.iter().map(|it| it.name))
+}
+
+pub fn variant_names(program: &Program, data: DataId) -> Vec<Names<'_>> {
+    Names::all(program, program[data].constructors.iter().map(|it| program[*it].name))
+}
+
+pub fn field_names(program: &Program, constructor: ConstructorId) -> Vec<Names<'_>> {
+    Names::all(program, program[constructor].fields.iter().map(|field| field.name))
 }
 
 impl<'p> Pair<'p> {
@@ -48,18 +63,14 @@ impl<'p> Pair<'p> {
     }
 
     pub fn data(self, data: DataId) -> Option<DataId> {
-        let names = |program: &'p Program| {
-            program.data.iter().map(|it| program.stored_name(it.name)).collect::<Vec<_>>()
-        };
-        let (old, new) = (names(self.old), names(self.new));
-        // Imported modules may each keep a type of one name to themselves.
-        let earlier = old[..data.index()].iter().filter(|name| **name == old[data.index()]).count();
-        let same_name = (0..new.len()).filter(|at| new[*at] == old[data.index()]).nth(earlier);
+        let [old, new] = [self.old, self.new].map(type_names);
+        let same_name = namesake(&old, &new, data.index(), Lang::Ru);
         let arities = |program: &Program, at: usize| {
             program.data[at].constructors.iter().map(|it| program[*it].fields.len()).collect::<Vec<_>>()
         };
-        let is_like = |program, others: &[&str], name, at| {
-            !others.contains(&name) && arities(program, at) == arities(self.old, data.index())
+        let is_like = |program, others: &[Names], name: Names, at| {
+            !others.iter().any(|it| it.overlaps(name))
+                && arities(program, at) == arities(self.old, data.index())
         };
         let renamed = || {
             let rank = (0..data.index()).filter(|at| is_like(self.old, &new, old[*at], *at)).count();
@@ -82,29 +93,17 @@ impl<'p> Pair<'p> {
         if old.is_record || new.is_record {
             return (old.is_record == new.is_record).then(|| new.constructors[0]);
         }
-        let names = |program: &'p Program, all: &[ConstructorId]| {
-            all.iter().map(|it| program.stored_name(program[*it].name)).collect::<Vec<_>>()
-        };
+        let was = variant_names(self.old, self.old[constructor].data);
+        let is = variant_names(self.new, data);
         let position = old.constructors.iter().position(|it| *it == constructor)?;
-        let at = place(&names(self.old, &old.constructors), &names(self.new, &new.constructors), position)?;
+        let at = place(&was, &is, position)?;
         // The variants of `любое` are types, and another type is no renaming.
-        Some(new.constructors[at]).filter(|it| {
-            !new.is_wildcard
-                || self.new.stored_name(self.new[*it].name)
-                    == self.old.stored_name(self.old[constructor].name)
-        })
+        Some(new.constructors[at]).filter(|_| !new.is_wildcard || was[position].overlaps(is[at]))
     }
 
     /// Where a field of the constructor `old` is in `new`, whatever its type there.
     pub fn field_in(self, old: ConstructorId, position: usize, new: ConstructorId) -> Option<usize> {
-        let names = |program: &'p Program, constructor: ConstructorId| {
-            program[constructor]
-                .fields
-                .iter()
-                .map(|field| program.stored_name(field.name))
-                .collect::<Vec<_>>()
-        };
-        place(&names(self.old, old), &names(self.new, new), position)
+        place(&field_names(self.old, old), &field_names(self.new, new), position)
     }
 
     fn field(self, side: Side, constructor: ConstructorId, position: usize) -> Option<usize> {

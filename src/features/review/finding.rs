@@ -104,6 +104,10 @@ phrases! {
         New { kind: Bilingual } => "добавлено: {kind}", "new {kind}";
         NewPrivate { kind: Bilingual } => "добавлено: {kind}, private", "new {kind}, private";
         Renamed { to: String } => "переименовано в {to}", "renamed to {to}";
+        LostName { name: String } => "больше не носит имя «{name}»", "no longer has the name «{name}»";
+        MovedName { name: String } =>
+            "имя «{name}» перешло к другому объявлению",
+            "the name «{name}» has moved to another declaration";
         Shape { old: Bilingual, new: Bilingual } => "{old} -> {new}", "{old} -> {new}";
         OtherSteps => "план начинает с другой функции или обрабатывает другой", "the plan starts with, or is handled by, another function";
         LostTotal => "больше не `тотальная`: может не завершиться", "no longer `total` — it may never return";

@@ -16,8 +16,12 @@ use super::signature::Signature;
 impl Review<'_, '_> {
     pub(super) fn compare_items(&mut self, old: &Item, new: &Item, notes: &mut Notes) -> Outcome {
         let pair = self.pair;
-        if old.name != new.name {
-            notes.add(Class::Silent, Bump::Major, Change::Renamed { to: new.name.to_owned() });
+        if let Some(lost) = old.names.lost_in(new.names) {
+            let change = match old.names.overlaps(new.names) {
+                true => Change::LostName { name: lost.to_owned() },
+                false => Change::Renamed { to: new.name.to_owned() },
+            };
+            notes.add(Class::Silent, Bump::Major, change);
         }
         match (old.is_public, new.is_public) {
             (true, false) => notes.add(Class::Silent, Bump::Major, Change::LostPublic),
@@ -87,7 +91,7 @@ impl Review<'_, '_> {
 
     /// Parameters may change places only if no caller can tell. Says whether it noted that one may.
     fn look_for_swap(&mut self, pairings: &[Signature], notes: &mut Notes) -> bool {
-        let [old, new] = [Side::Old, Side::New].map(|side| pairings[0].param_names(side).join(", "));
+        let [old, new] = [Side::Old, Side::New].map(|side| pairings[0].params_text(side));
         pairings.iter().any(|signature| {
             let change = Change::Swapped { old: old.clone(), new: new.clone() };
             notes.weakened_unless(change, self.returns_the_same(signature))

@@ -11,6 +11,7 @@ use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Finding, Notes};
 use super::items::Item;
+use super::names::Names;
 use super::outline::outside_subset;
 use super::propositions::Restatement;
 use super::question::Answer;
@@ -208,7 +209,9 @@ impl Review<'_, '_> {
         let claim = name_of(pair.old, old);
         let new_ones = pair.new.claims_of(signature.declaration(Side::New));
         let twin = signature.twin(Kind::Ensures, pair.old.claim(old)).map(|at| new_ones[at]);
-        let successor = twin.or_else(|| new_ones.iter().copied().find(|it| name_of(pair.new, *it) == claim));
+        let names = Names::of(pair.old, pair.old.claim(old).name);
+        let is_namesake = |new: &ClaimId| names.overlaps(Names::of(pair.new, pair.new.claim(*new).name));
+        let successor = twin.or_else(|| new_ones.iter().copied().find(is_namesake));
         let (proved, unproved): (Vec<_>, Vec<_>) =
             new_ones.iter().partition(|new| impact.after.is_proved(**new));
         let is_lost = outcome.lost.contains(&position);

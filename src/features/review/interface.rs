@@ -1,12 +1,13 @@
 //! What a caller relies on beyond the values of a type: the names that it writes and reads, and units.
 
-use flang_lang::diagnostic::Bilingual;
+use flang_lang::diagnostic::{Bilingual, Lang};
 use flang_lang::ir::print::type_source;
 use flang_lang::ir::{ConstructorId, DataId, Name, NumberKind, Type, with_stack};
 use rustc_hash::FxHashSet;
 
-use super::correspondence::{Pair, Side};
+use super::correspondence::{Pair, Side, field_names, type_names, variant_names};
 use super::finding::{Bump, Change, Class, Notes};
+use super::names::Names;
 use super::signature::Signature;
 
 struct Walk<'w, 'n> {
@@ -19,12 +20,10 @@ struct Walk<'w, 'n> {
 
 impl Signature<'_> {
     pub fn compare_interface(&self, notes: &mut Notes) {
-        let [old, new] = [Side::Old, Side::New].map(|side| self.param_names(side));
-        let has_shifted = old.iter().zip(&new).any(|(was, is)| was != is && new.contains(was));
         // The same names in another order are compared by what the function does.
-        if has_shifted && old.len() == new.len() && !old.iter().all(|name| new.contains(name)) {
-            let change = Change::Shifted { old: old.join(", "), new: new.join(", ") };
-            notes.add(Class::Changed, Bump::Major, change);
+        if self.has_shifted() {
+            let [old, new] = [Side::Old, Side::New].map(|side| self.params_text(side));
+            notes.add(Class::Changed, Bump::Major, Change::Shifted { old, new });
         }
         let mut walk = Walk { pair: self.pair, notes, visited: FxHashSet::default(), noted: Vec::new() };
         for (position, variable) in self.variables.iter().enumerate() {
@@ -35,11 +34,14 @@ impl Signature<'_> {
     }
 }
 
-/// The name that JSON no longer has, or that no longer answers, with the one in its place.
-fn renaming<'p>(pair: Pair<'p>, old: Name, new: Name) -> Option<(&'p str, &'p str)> {
+/// The name that no longer answers, or that JSON no longer gives, with the one in its place.
+fn renaming<'p>(pair: Pair<'p>, old: Name, new: Name, is_sent: bool) -> Option<(&'p str, &'p str)> {
     let written = pair.new.json_name(new);
     let lost = pair.old.spellings(old).find(|name| !pair.new.is_called(new, name));
-    Some(pair.old.json_name(old)).filter(|name| *name != written).or(lost).map(|name| (name, written))
+    let unwritten = Some(pair.old.json_name(old)).filter(|name| !is_sent && *name != written);
+    let old = unwritten.or(lost)?;
+    let successor = pair.new.name_in(new, Lang::of_name(old));
+    Some((old, if successor == old { written } else { successor }))
 }
 
 impl<'w> Walk<'w, '_> {
@@ -74,13 +76,17 @@ impl<'w> Walk<'w, '_> {
 
     fn data(&mut self, old: DataId, new: DataId, is_sent: bool) {
         let pair = self.pair;
+        self.note_if_moved("", pair.old[old].name, pair.new[new].name, &type_names(pair.new));
+        let variants = variant_names(pair.new, new);
         for was in pair.old[old].constructors.iter().copied() {
             let Some(is) = pair.constructor_in(was, new) else { continue };
-            if let Some(names) =
-                renaming(pair, pair.old[was].name, pair.new[is].name).filter(|_| !pair.old[old].is_record)
+            let [old_name, new_name] = [pair.old[was].name, pair.new[is].name];
+            if !pair.old[old].is_record
+                && !self.note_if_moved("", old_name, new_name, &variants)
+                && let Some((old, new)) = renaming(pair, old_name, new_name, is_sent)
             {
-                let change = Change::RenamedVariant { old: names.0.to_owned(), new: names.1.to_owned() };
-                self.note(Class::Changed, ("", names.0), change);
+                let change = Change::RenamedVariant { old: old.to_owned(), new: new.to_owned() };
+                self.note(Class::Changed, ("", old), change);
             }
             self.fields(was, is, is_sent);
         }
@@ -88,22 +94,21 @@ impl<'w> Walk<'w, '_> {
 
     fn fields(&mut self, old: ConstructorId, new: ConstructorId, is_sent: bool) {
         let pair = self.pair;
+        let owner = pair.old.name(pair.old[old].name);
+        let siblings = field_names(pair.new, new);
         for (position, was) in pair.old[old].fields.iter().enumerate() {
-            let name = pair.old.json_name(was.name);
-            let key = (pair.old.name(pair.old[old].name), name);
             let is = pair.field_in(old, position, new).map(|at| &pair.new[new].fields[at]);
+            let renamed = is.and_then(|is| renaming(pair, was.name, is.name, is_sent));
+            let name = renamed.map_or(pair.old.json_name(was.name), |(old, _)| old);
+            let key = (owner, name);
             let field = name.to_owned();
-            match is {
-                Some(is) if renaming(pair, was.name, is.name).is_none() => {}
+            match (is, renamed) {
+                (Some(_), None) => {}
+                (Some(is), _) if self.note_if_moved(owner, was.name, is.name, &siblings) => {}
                 // The loss of a required field makes the type wider, and has its finding.
-                None if !was.optional => {}
-                Some(is) if !(is_sent && is.optional) => {
-                    let (old, new) = renaming(pair, was.name, is.name).unwrap_or_default();
-                    self.note(
-                        Class::Changed,
-                        key,
-                        Change::RenamedField { old: old.to_owned(), new: new.to_owned() },
-                    );
+                (None, _) if !was.optional => {}
+                (Some(is), Some((_, new))) if !(is_sent && is.optional) => {
+                    self.note(Class::Changed, key, Change::RenamedField { old: field, new: new.to_owned() });
                 }
                 _ if is_sent => self.note(Class::Weakened, key, Change::IgnoredField { field }),
                 _ => self.note(Class::Changed, key, Change::GoneField { field }),
@@ -112,6 +117,16 @@ impl<'w> Walk<'w, '_> {
                 self.types(&was.ty, &is.ty, is_sent);
             }
         }
+    }
+
+    /// Versions are matched by one name, so nothing is compared for the callers who write the other. Says
+    /// whether that one now means one of the `siblings`.
+    fn note_if_moved(&mut self, owner: &'w str, old: Name, new: Name, siblings: &[Names]) -> bool {
+        let moved = Names::of(self.pair.old, old).moved_from(Names::of(self.pair.new, new), siblings);
+        if let Some(name) = moved.filter(|name| !self.noted.contains(&(owner, *name))) {
+            self.note(Class::Weakened, (owner, name), Change::MovedName { name: name.to_owned() });
+        }
+        moved.is_some()
     }
 
     /// Only callers outside the module can be left with an old name.

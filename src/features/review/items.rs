@@ -6,13 +6,14 @@ use flang_lang::ir::print::type_source;
 use flang_lang::ir::{DeclarationId, Function, FunctionId, Program};
 
 use super::correspondence::Pair;
+use super::names::Names;
 use super::outline::closure_text;
 use crate::driver::Module;
 
 pub struct Item<'i> {
     pub name: &'i str,
     /// What its versions share. The library is the same in both, whichever of its names a program leaves it.
-    key: [&'i str; 2],
+    pub names: Names<'i>,
     pub kind: DeclarationKind,
     pub span: Span,
     pub is_public: bool,
@@ -26,7 +27,7 @@ impl<'i> Item<'i> {
     pub fn all(program: &'i Program, module: Option<&Module>) -> Vec<Self> {
         let of_declaration = |it: &'i Declaration| Item {
             name: &it.name,
-            key: [&it.name; 2],
+            names: Names::single(&it.name),
             kind: it.kind,
             span: it.span,
             is_public: it.is_public,
@@ -37,8 +38,11 @@ impl<'i> Item<'i> {
         let of_function = |id: FunctionId| {
             let Function { name, scope, returns, span, .. } = &program[id];
             let is_library = program.is_from_library(DeclarationId::Function(id));
-            let key =
-                [Lang::Ru, if is_library { Lang::Ru } else { Lang::En }].map(|it| program.name_in(*name, it));
+            let names = if is_library {
+                Names::single(program.stored_name(*name))
+            } else {
+                Names::of(program, *name)
+            };
             let name = program.name(*name);
             let print = |ty, lang| type_source(program, ty, &scope.type_params, lang);
             let shape = Bilingual::from_fn(|lang| {
@@ -48,7 +52,7 @@ impl<'i> Item<'i> {
             let is_exported = module.is_some_and(|module| module.linked.root_exports(name));
             let is_public = is_exported && program.is_own(DeclarationId::Function(id));
             let kind = DeclarationKind::Function;
-            Item { name, key, kind, span: *span, is_public, shape, function: Some(id), written: None }
+            Item { name, names, kind, span: *span, is_public, shape, function: Some(id), written: None }
         };
         // Nobody wrote or can call the functions that the checker makes up for invariants and plans.
         let is_made_up = |id: &FunctionId| {
@@ -90,7 +94,7 @@ impl<'i> Item<'i> {
     }
 }
 
-/// For each old item, the position of its new version: one of the same name, or else a function or a
+/// For each old item, the position of its new version: one that shares a name with it, or else a function or a
 /// constant with a new name and the same body.
 pub fn correspond(old: &[Item], new: &[Item], pair: Pair) -> Vec<Option<usize>> {
     let mut is_taken = vec![false; new.len()];
@@ -100,8 +104,14 @@ pub fn correspond(old: &[Item], new: &[Item], pair: Pair) -> Vec<Option<usize>> 
         Some(position)
     };
     let is_field = |item: &Item| item.kind == DeclarationKind::Field;
-    let mut versions: Vec<_> =
-        old.iter().map(|old| take(&|new| new.key == old.key && is_field(new) == is_field(old))).collect();
+    let mut versions = vec![None; old.len()];
+    for langs in [&[Lang::Ru, Lang::En][..], &[Lang::Ru], &[Lang::En]] {
+        for (old, version) in old.iter().zip(&mut versions).filter(|(_, version)| version.is_none()) {
+            let is_namesake =
+                |new: &Item| langs.iter().all(|lang| new.names.get(*lang) == old.names.get(*lang));
+            *version = take(&|new| is_namesake(new) && is_field(new) == is_field(old));
+        }
+    }
     for (old, version) in old.iter().zip(&mut versions).filter(|(_, version)| version.is_none()) {
         use DeclarationKind::{Const, Constructor, Function, Method};
         if matches!(old.kind, Const | Constructor | Function | Method) {
@@ -125,7 +135,7 @@ pub fn successors(
     let mut added: Vec<_> = unmatched.filter_map(|at| judged(&new[at])).collect();
     let has_same_names = |old: FunctionId, new: FunctionId| {
         let mut params = pair.old[old].scope.params().iter().zip(pair.new[new].scope.params());
-        params.all(|(old, new)| pair.old.name(old.name) == pair.new.name(new.name))
+        params.all(|(old, new)| Names::of(pair.old, old.name).overlaps(Names::of(pair.new, new.name)))
     };
     let mut successors = Vec::new();
     for needs_same_names in [true, false] {

@@ -17,6 +17,7 @@ mod interface;
 mod invariants;
 mod items;
 mod mixing;
+mod names;
 mod numbers;
 mod outline;
 mod plans;
@@ -106,7 +107,7 @@ pub fn review<'m>(
     if texts[0] == texts[1] {
         return Vec::new();
     }
-    // Clauses and parameters are matched by the names that they are shown under.
+    // Types and messages are compared by their text.
     if let Some((old, new)) = old.as_mut().and_then(|it| it.checked.program.as_mut()).zip(new.as_ref()) {
         old.names.reader = new.linked.reader;
     }
@@ -180,12 +181,17 @@ impl<'r> Review<'r, '_> {
         findings: &mut Vec<Finding>,
     ) -> Vec<Compared<'i>> {
         let mut compared = Vec::new();
+        let new_names: Vec<_> = new_items.iter().filter(|it| it.is_public).map(|it| it.names).collect();
         for (old, new) in old_items.iter().zip(versions) {
             let mut notes = Notes { findings, name: old.name.to_owned(), is_public: old.is_public };
             let kind = kind_name(old.kind);
             match new.map(|at| &new_items[at]) {
                 new if !self.covers(Some(old.span), new.map(|new| new.span)) => {}
                 Some(new) => {
+                    if let Some(name) = old.names.moved_from(new.names, &new_names).filter(|_| old.is_public)
+                    {
+                        notes.add(Class::Weakened, Bump::Major, Change::MovedName { name: name.to_owned() });
+                    }
                     compared.push(Compared { old, new, outcome: self.compare_items(old, new, &mut notes) })
                 }
                 None if old.has_contracts(self.pair.old) => {

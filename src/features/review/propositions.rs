@@ -4,13 +4,14 @@
 //! program's functions stand for any values. Guards, constants and changed predicates are looked into.
 
 use flang_lang::callgraph::named;
-use flang_lang::diagnostic::Bilingual;
+use flang_lang::diagnostic::{Bilingual, Lang};
 use flang_lang::ir::{Connective, DeclarationId, ExprId, ExprKind, FunctionId, PropositionId, Type};
 
 use super::Review;
 use super::copying::Callee;
 use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Finding, Notes};
+use super::names::{self, Names};
 use super::question::{Answer, Question};
 use super::signature::Signature;
 
@@ -114,10 +115,12 @@ impl Review<'_, '_> {
         let all = |side| (0..pair.side(side).propositions.len() as u32).map(PropositionId);
         let name = |side, proposition| pair.side(side).name_of(DeclarationId::Proposition(proposition));
         let span = |side, proposition| pair.side(side).span_of(DeclarationId::Proposition(proposition));
-        // Imported modules may each keep a proposition of one name to themselves.
-        let namesake = |side: Side, proposition| {
-            let named = |each| all(each).filter(move |it| name(each, *it) == name(side, proposition));
-            named(side.other()).nth(named(side).position(|it| it == proposition)?)
+        let [old_names, new_names] = [pair.old, pair.new]
+            .map(|program| Names::all(program, program.propositions.iter().map(|it| it.claim.name)));
+        let namesake = |side: Side, proposition: PropositionId| {
+            let [from, to] =
+                if side == Side::Old { [&old_names, &new_names] } else { [&new_names, &old_names] };
+            names::namesake(from, to, proposition.index(), Lang::Ru).map(|at| PropositionId(at as u32))
         };
         let mut restatements = Vec::new();
         for old in all(Side::Old) {
@@ -126,6 +129,11 @@ impl Review<'_, '_> {
                 continue;
             }
             let mut notes = Notes::public(findings, name(Side::Old, old));
+            if let Some(name) =
+                new.and_then(|new| old_names[old.index()].moved_from(new_names[new.index()], &new_names))
+            {
+                notes.add(Class::Weakened, Bump::Major, Change::MovedName { name: name.to_owned() });
+            }
             let mut doubt = None;
             for renamed in all(Side::New).filter(|new| namesake(Side::New, *new).is_none()) {
                 match new.is_none().then(|| self.loss(old, renamed, Side::Old)) {

@@ -1,9 +1,11 @@
 //! Two versions of one declaration over the same inputs.
 
-use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Local, Scope, Slot, Type};
+use flang_lang::diagnostic::Lang;
+use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Local, Program, Scope, Slot, Type};
 
 use super::copying::{Callee, Callees, Place};
 use super::correspondence::{Pair, Side};
+use super::names::{Names, namesake};
 use super::question::Question;
 use super::{Review, Version};
 
@@ -17,7 +19,8 @@ pub struct Variable<'s> {
 #[derive(Clone, Copy, PartialEq)]
 enum Pairing {
     ByPosition,
-    ByName,
+    /// As a caller who writes the names of this language.
+    ByName(Lang),
 }
 
 pub struct Signature<'s> {
@@ -34,19 +37,18 @@ impl<'r> Review<'r, '_> {
     /// them by position, and JSON by name.
     pub(super) fn pairings(&self, old: DeclarationId, new: DeclarationId) -> Vec<Signature<'r>> {
         let paired = |pairing| Signature::new([self.old, self.new], [old, new], pairing);
-        let by_name = paired(Pairing::ByName);
-        let by_position = || paired(Pairing::ByPosition);
+        let mut by_name = Vec::from([Lang::Ru, Lang::En].map(|lang| paired(Pairing::ByName(lang))));
+        by_name.dedup_by_key(|it| it.slots(Side::Old));
         if self.pair.old.scope(old).arity != self.pair.new.scope(new).arity {
-            return vec![by_name];
+            return by_name;
         }
-        let is_permuted =
-            by_name.params().iter().all(|it| it.old.is_some() && it.new.is_some()) && !by_name.is_in_order();
-        match is_permuted {
-            false => vec![by_position()],
-            // No old call by position gets past the types.
-            true if by_position().params().iter().any(|it| !by_name.is_shared(it)) => vec![by_name],
-            true => vec![by_name, by_position()],
+        by_name.retain(Signature::is_permuted);
+        let by_position = paired(Pairing::ByPosition);
+        // Otherwise no old call by position gets past the types.
+        if by_name.is_empty() || by_position.params().iter().all(|it| by_position.is_shared(it)) {
+            by_name.push(by_position);
         }
+        by_name
     }
 
     pub(super) fn signature(&self, old: DeclarationId, new: DeclarationId) -> Signature<'r> {
@@ -54,17 +56,23 @@ impl<'r> Review<'r, '_> {
     }
 }
 
+fn param_names(program: &Program, declaration: DeclarationId) -> Vec<Names<'_>> {
+    Names::all(program, program.scope(declaration).params().iter().map(|it| it.name))
+}
+
 impl<'s> Signature<'s> {
     fn new(versions: [Version<'s>; 2], declarations: [DeclarationId; 2], pairing: Pairing) -> Self {
         let pair = Pair::of(versions[0].program, versions[1].program);
         let old_params = pair.old.scope(declarations[0]).params();
         let slot = |position: usize, local: &'s Local| (Slot(position as u32), &local.ty);
+        let old_names = param_names(pair.old, declarations[0]);
+        let new_names = param_names(pair.new, declarations[1]);
         let mut variables = Vec::new();
         for (position, param) in pair.new.scope(declarations[1]).params().iter().enumerate() {
             let name = pair.new.name(param.name);
             let earlier = match pairing {
                 Pairing::ByPosition => Some(position),
-                Pairing::ByName => old_params.iter().position(|it| pair.old.name(it.name) == name),
+                Pairing::ByName(lang) => namesake(&new_names, &old_names, position, lang),
             };
             let old = earlier.map(|at| slot(at, &old_params[at]));
             variables.push(Variable { name, old, new: Some(slot(position, param)) });
@@ -105,8 +113,20 @@ impl<'s> Signature<'s> {
         self.pair.side(side).scope(self.declaration(side))
     }
 
-    pub fn param_names(&self, side: Side) -> Vec<&'s str> {
-        self.scope(side).params().iter().map(|it| self.pair.side(side).name(it.name)).collect()
+    pub fn params_text(&self, side: Side) -> String {
+        let names = param_names(self.pair.side(side), self.declaration(side));
+        names.into_iter().map(Names::text).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether an old name stands at another position, while some parameter has no namesake.
+    pub fn has_shifted(&self) -> bool {
+        let is_shifted = |lang| {
+            let by_name = Self::new(self.versions, self.declarations, Pairing::ByName(lang));
+            let mut kept = by_name.params().iter().filter_map(|it| it.old.zip(it.new));
+            kept.any(|((old, _), (new, _))| old != new) && !by_name.is_permuted()
+        };
+        self.scope(Side::Old).arity == self.scope(Side::New).arity
+            && [Lang::Ru, Lang::En].into_iter().any(is_shifted)
     }
 
     pub fn functions(&self) -> Option<(FunctionId, FunctionId)> {
@@ -139,6 +159,10 @@ impl<'s> Signature<'s> {
 
     fn is_in_order(&self) -> bool {
         self.params().iter().all(|it| it.old.map(|(slot, _)| slot) == it.new.map(|(slot, _)| slot))
+    }
+
+    fn is_permuted(&self) -> bool {
+        self.params().iter().all(|it| it.old.is_some() && it.new.is_some()) && !self.is_in_order()
     }
 
     /// Whether every old call still has the right base types.

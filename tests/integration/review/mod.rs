@@ -3,6 +3,7 @@
 mod callers;
 mod files;
 mod guards;
+mod names;
 mod propositions;
 mod types;
 mod verdicts;
