@@ -9,6 +9,7 @@ const LEDGER: &str = "total function «Balance» accepts amounts: list big decim
 ";
 
 const STEPS: &str = "module «Steps»
+uses «Plans»
 total function «Start» returns nat
   0
 total function «Step» accepts n: nat, answer: «Answer» returns «Continuation»

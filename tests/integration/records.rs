@@ -87,7 +87,8 @@ fn cvc5_confirms_every_kind_of_proof() {
 #[test]
 fn proofs_about_unbounded_types_and_wildcards_are_confirmed() {
     let project = recorded(
-        "type «Row» of «A»
+        "uses «Plans»
+type «Row» of «A»
   variant «End»
   variant «Cell» contains first: «A», rest: «Row» of «A»
 total function «Sum» accepts row: «Row» of (big decimal 2) returns big decimal 2

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use flang_lang::diagnostic::problem::Kind;
-use flang_lang::diagnostic::{FileId, Sources};
+use flang_lang::diagnostic::{FileId, Lang, Sources};
 use flang_stdlib::LibraryModule;
 use rustc_hash::FxHashSet;
 
@@ -25,7 +25,7 @@ static WORDS: LazyLock<FxHashSet<Box<str>>> = LazyLock::new(|| {
 
 impl Linker<'_> {
     /// Gives it to each module that has a plan or uses one of its names. In a program with no plan, a name that
-    /// some module declares is left to mean that.
+    /// some module declares is left to mean that, and no English name counts, since those are everyday words.
     pub(super) fn add_vocabulary(&mut self) -> Option<FileId> {
         let modules = || self.modules.iter().map(|(file, module)| (*file, &**module));
         let has_plans = modules().any(|(_, module)| !module.plans.is_empty());
@@ -33,7 +33,11 @@ impl Linker<'_> {
         for (_, module) in modules().filter(|_| !has_plans) {
             taken.extend(declared(module).filter(|(_, name)| WORDS.contains(*name)));
         }
-        let is_word = |kind, name: &Name| WORDS.contains(&name.text) && !taken.contains(&(kind, &*name.text));
+        let is_word = |kind, name: &Name| {
+            WORDS.contains(&name.text)
+                && (has_plans || Lang::of_name(&name.text) == Lang::Ru)
+                && !taken.contains(&(kind, &*name.text))
+        };
         let users = modules().filter(|(file, module)| {
             !self.library.contains(file) && (!module.plans.is_empty() || mentions_any(module, is_word))
         });

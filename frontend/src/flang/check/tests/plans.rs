@@ -55,12 +55,12 @@ fn a_plan_is_left_to_the_prover_only_where_types_do_not_settle_it() {
 fn the_vocabulary_comes_only_to_a_program_that_needs_it() {
     let cases = [
         ("function «F» returns «Отклик»\n  «Показано»\n", 5),
-        ("function «F» returns boolean\n  «Shown» is variant «Shown»\n", 5),
+        ("function «F» returns boolean\n  «Показано» is variant «Shown»\n", 5),
         ("type «Answer»\n  variant «Сбой»\nfunction «F» returns «Answer»\n  «Сбой»\n", 1),
         ("function «Read» of «Order» accepts x: «Order» returns «Order»\n  «Read» of x\n", 0),
         // Its own variant wins, but where the built-in type is expected.
         (
-            "type «Own»\n  variant «Shown»\nfunction «F» returns «Answer»\n  let own equals «Shown»\n  «Shown»\n",
+            "type «Own»\n  variant «Shown»\nfunction «F» returns «Отклик»\n  let own equals «Shown»\n  «Shown»\n",
             6,
         ),
     ];
@@ -75,6 +75,22 @@ fn the_vocabulary_comes_only_to_a_program_that_needs_it() {
     let root = "uses «Part»\nobject «Order»\n  n: nat\n";
     let part = "module «Part»\nfunction «F» accepts order: «Order» returns nat\n  order.n\n";
     assert_eq!(outcome(&linked(&[("/m.flang", root), ("/part.flang", part)])), "ok");
+}
+
+#[test]
+fn an_english_name_of_the_vocabulary_needs_a_plan_or_an_import() {
+    for (rest, name) in [
+        ("accepts o: «Order» returns nat\n  1", "«Order»"),
+        ("returns any\n  «Shown»", "«Shown»"),
+        ("returns any\n  variant «Read» with content equal to \"\"", "«Read»"),
+    ] {
+        let text = format!("function «F» {rest}\n");
+        let alone = outcome_of(&text);
+        assert!(alone.starts_with(&format!("UNKNOWN_NAME({name})")), "{alone}");
+        for start in ["uses «Plans»\n".to_owned(), format!("{PLAN}{START}{STEP}")] {
+            assert_eq!(outcome_of(&(start + &text)), "ok", "{rest}");
+        }
+    }
 }
 
 #[test]
