@@ -54,13 +54,13 @@ enum Language {
 pub fn answer(parts: &[Vec<u8>]) -> [String; 2] {
     let mut transcript = Transcript::default();
     let request = part(parts, 0).and_then(|text| serde_json::from_slice::<Request>(text).map_err(malformed));
-    let lang = request.as_ref().ok().and_then(Request::lang).unwrap_or_default();
+    transcript.lang = request.as_ref().ok().and_then(Request::lang).unwrap_or_default();
     let status =
         request.and_then(|request| request.execute(parts, &mut transcript)).unwrap_or_else(|problem| {
-            transcript.diagnostics(&[Diagnostic::error(problem, None)], &Sources::default(), lang);
+            transcript.diagnostics(&[Diagnostic::error(problem, None)], &Sources::default(), transcript.lang);
             Status::NotJudged
         });
-    let Transcript { stdout, stderr, diagnostics } = transcript;
+    let Transcript { stdout, stderr, diagnostics, .. } = transcript;
     [json!({ "exitCode": status.code(), "stderr": stderr, "diagnostics": diagnostics }).to_string(), stdout]
 }
 
@@ -78,7 +78,7 @@ impl Request {
         let limits = self.limits();
         match &self.command {
             Command::Check {} => {
-                let (module, lang) = self.load(parts)?;
+                let (module, lang) = self.load(parts, console)?;
                 let findings = Findings::unexamined(&module);
                 findings.opening_lines(lang).iter().for_each(|line| console.out(line));
                 console.diagnostics(&findings.diagnostics, &module.linked.sources, lang);
@@ -86,8 +86,15 @@ impl Request {
                 Ok(findings.status().max(Status::Unexamined))
             }
             &Command::Test { no_check, json } => {
-                let result =
-                    test_file(path, self.load(parts)?, no_check, None, limits, &mut NoSolver, console);
+                let result = test_file(
+                    path,
+                    self.load(parts, console)?,
+                    no_check,
+                    None,
+                    limits,
+                    &mut NoSolver,
+                    console,
+                );
                 result.print(if json { Layout::Json } else { Layout::Text }, console);
                 let suite = Suite { target: path, results: &[result] };
                 if json {
@@ -96,15 +103,16 @@ impl Request {
                 Ok(suite.status())
             }
             Command::Run { function, args, cost } => {
+                let loaded = self.load(parts, console)?;
                 let args = json::with_plain_spaces(args);
                 let args = &json::parse_object("--args", &args)?;
                 let call =
                     Call { function, args, policy: Unproven::Allow, baseline: None, limits, cost: *cost };
-                Ok(run::call(self.load(parts)?, &call, &mut NoSolver, console))
+                Ok(run::call(loaded, &call, &mut NoSolver, console))
             }
             Command::Facts { claims, facts: snapshot } => {
+                let (module, lang) = self.load(parts, console)?;
                 let claims = facts::parse_claims(claims)?;
-                let (module, lang) = self.load(parts)?;
                 let Some(question) = facts::question((&module, lang), claims, limits, console) else {
                     return Ok(Status::NotJudged);
                 };
@@ -116,7 +124,7 @@ impl Request {
         }
     }
 
-    fn load(&self, parts: &[Vec<u8>]) -> Result<(Module, Lang), CallProblem> {
+    fn load(&self, parts: &[Vec<u8>], transcript: &mut Transcript) -> Result<(Module, Lang), CallProblem> {
         let read = |path: &str, position| {
             read_bounded(part(parts, position)?)
                 .and_then(|bytes| decode(&bytes).map(|text| text.into_owned()))
@@ -133,8 +141,8 @@ impl Request {
             &source,
             &Confined::new(&Sandbox::nowhere(), sent),
         );
-        let lang = self.lang().unwrap_or(module.linked.lang);
-        Ok((module, lang))
+        transcript.lang = self.lang().unwrap_or(module.linked.lang);
+        Ok((module, transcript.lang))
     }
 
     fn lang(&self) -> Option<Lang> {
@@ -159,6 +167,8 @@ impl Request {
 
 #[derive(Default)]
 struct Transcript {
+    /// In which a bad call is refused: that of the module, once it is read.
+    lang: Lang,
     stdout: String,
     stderr: String,
     diagnostics: Vec<Json>,

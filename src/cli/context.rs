@@ -42,6 +42,12 @@ impl Context {
         self.load_from(&files::Disk, path)
     }
 
+    /// Runs `work` on one module, in whose language a bad call is then refused.
+    pub fn with_module(&self, path: &Path, work: impl FnOnce(Module, Lang) -> Outcome) -> Outcome {
+        let (module, lang) = self.load(path)?;
+        Ok(work(module, lang).unwrap_or_else(|problem| refuse(problem, Some(lang))))
+    }
+
     pub fn load_from(&self, source: &dyn ModuleSource, path: &Path) -> Result<(Module, Lang), CallProblem> {
         let module = Module::read(self.lang, source, path)?;
         let lang = self.lang.unwrap_or(module.linked.lang);

@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::eval::Limits;
 
 use super::arguments::Facts;
 use super::console::Streams;
 use super::{Context, Outcome, console};
+use crate::driver::Module;
 use crate::features::commands::facts::{parse_claims, question};
 use crate::features::facts::{Decision, MAX_SNAPSHOT_MIB, Question};
 use crate::files::{Line, Lines, has_utf16_bom, unreadable};
@@ -18,8 +20,11 @@ use crate::report::Status;
 const STANDARD_INPUT: &str = "-";
 
 pub fn execute(command: &Facts, context: &Context) -> Outcome {
+    context.with_module(&command.file, |module, lang| answer(command, context, module, lang))
+}
+
+fn answer(command: &Facts, context: &Context, module: Module, lang: Lang) -> Outcome {
     let claims = parse_claims(&command.claims)?;
-    let (module, lang) = context.load(&command.file)?;
     let limits = Limits { steps: command.steps.unwrap_or(context.limits.steps), ..context.limits };
     let Some(question) = question((&module, lang), claims, limits, &mut Streams) else {
         return Ok(Status::NotJudged);

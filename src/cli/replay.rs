@@ -9,12 +9,15 @@ use flang_lang::termination;
 
 use super::arguments::Replay;
 use super::{Context, Outcome, console};
-use crate::driver::declare_helpers;
+use crate::driver::{Module, declare_helpers};
 use crate::report::{Status, blame, claim_title, find_claims, find_nth_claim, one_line, unquoted};
 
 pub fn execute(command: &Replay, context: &Context) -> Outcome {
+    context.with_module(&command.file, |module, lang| replay_in(command, context, module, lang))
+}
+
+fn replay_in(command: &Replay, context: &Context, mut module: Module, lang: Lang) -> Outcome {
     let inputs = parse_inputs(&command.input)?;
-    let (mut module, lang) = context.load(&command.file)?;
     let bad_call = |diagnostics: &[Diagnostic], sources: &Sources| {
         console::diagnostics(diagnostics, sources, lang);
         Ok(Status::NotJudged)

@@ -1,5 +1,6 @@
 //! `flang run`.
 
+use flang_lang::diagnostic::Lang;
 use flang_lang::eval::json;
 
 use super::arguments::Run;
@@ -7,18 +8,22 @@ use super::console::Streams;
 use super::solver::Solvers;
 use super::{Context, Outcome};
 use crate::baseline::{Finder, Listing};
+use crate::driver::Module;
 use crate::features::commands::policy::Unproven;
 use crate::features::commands::run::{Call, call};
 use crate::files::Disk;
 
 pub fn execute(command: &Run, context: &Context) -> Outcome {
+    context.with_module(&command.file, |module, lang| run(command, context, module, lang))
+}
+
+fn run(command: &Run, context: &Context, module: Module, lang: Lang) -> Outcome {
     let args = json::with_plain_spaces(&command.args);
     let args = json::parse_object("--args", &args)?;
     let policy = match command.trust.then_some(Unproven::Allow).or(command.unproven) {
         Some(policy) => policy,
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
     };
-    let (module, lang) = context.load(&command.file)?;
     let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
     let Run { function, cost, .. } = command;
     let baseline = baseline.as_ref();

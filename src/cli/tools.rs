@@ -53,9 +53,12 @@ pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
 }
 
 pub fn serve(command: &Serve, context: &Context) -> Outcome {
+    context.with_module(&command.file, |module, lang| serve_module(command, context, module, lang))
+}
+
+fn serve_module(command: &Serve, context: &Context, mut module: Module, lang: Lang) -> Outcome {
     let chosen = command.unproven.map_or_else(|| context.settings.unproven(), |policy| Ok(Some(policy)))?;
     let policy = chosen.unwrap_or(Unproven::Refuse);
-    let (mut module, lang) = context.load(&command.file)?;
     let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
     let entries = passable_functions(&module);
     // The solvers end with this statement, since serving does not need them.

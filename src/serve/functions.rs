@@ -61,10 +61,13 @@ impl<'m> Functions<'m> {
         let params = program[function].scope.params().iter().zip(&tool.keys);
         params
             .map(|(param, key)| {
-                let value = match given.get(key).or_else(|| json::member(program, &given, param.name).1) {
-                    Some(written) => json::from_json(program, written, &param.ty),
-                    None => Err(InputProblem::Missing.into()),
-                };
+                // A name that the schema has given to another parameter means that one.
+                let names =
+                    program.spellings(param.name).filter(|name| tool.keys.iter().all(|it| it != name));
+                let value = json::member(&given, [key.as_str()].into_iter().chain(names)).and_then(|found| {
+                    let (_, written) = found.ok_or(InputProblem::Missing)?;
+                    json::from_json(program, written, &param.ty)
+                });
                 value.map_err(|mismatch| mismatch.problem(key).localize(lang))
             })
             .collect()

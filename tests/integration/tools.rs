@@ -202,6 +202,22 @@ fn russian_names_are_spelt_in_latin() {
 }
 
 #[test]
+fn an_argument_under_two_of_its_names_is_refused() {
+    let source = "object «Box»\n  size / размер: nat
+total function «Size» accepts box / ящик: «Box» returns nat\n  1\n";
+    let project = Project::new(&[("m.flang", source)]);
+    let calls = [
+        r#"{"ящик": {"size": 1}}"#,
+        r#"{"box": {"size": 1, "размер": 2}}"#,
+        r#"{"box": {"size": 1}, "ящик": {"size": 2}}"#,
+        r#"{"box": {"size": 1}, "yashchik": {"size": 2}}"#,
+    ];
+    let [once, twice @ ..] = exchange(project.path(), "m.flang", calls.map(|it| call("Size", it)));
+    assert_eq!(text(&once), "1");
+    twice.iter().for_each(|answer| assert!(refusal(answer).contains("is given twice"), "{answer}"));
+}
+
+#[test]
 fn a_value_of_every_type_meets_both_schemas() {
     let source = "\
 type «Chain» of «A»

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Code, Diagnostic, Lang, closest};
+use flang_lang::diagnostic::problem::{CallProblem, InputProblem, RuntimeProblem};
+use flang_lang::diagnostic::{Code, Diagnostic, Lang, Problem, closest};
 use flang_lang::eval::{Checks, Limits, Machine, json};
 use flang_lang::ir::{FunctionId, Program, Value};
 
@@ -48,6 +48,10 @@ fn try_call(
     let Some(typed) = module.typed() else { return Err(errors(module.diagnostics())) };
     let function = find_function(typed.program, &unquoted(call.function));
     let args = function.clone().and_then(|function| arguments(typed.program, function, args));
+    if let Some(error) = args.as_ref().err().filter(|error| is_repetition(error)) {
+        console.diagnostics(std::slice::from_ref(error), typed.sources, lang);
+        return Ok(Status::NotJudged);
+    }
     let mut entries = Vec::from_iter(function.clone());
     entries.extend(functions_in(args.as_deref().unwrap_or_default()));
     let findings = policy.check(module, entries.clone(), (limits, call.baseline), prover);
@@ -89,6 +93,13 @@ fn try_call(
         Err(stop) => return Err(vec![stop.diagnostic(typed.program)]),
     }
     Ok(Status::Done)
+}
+
+/// A value under both of its names is a bad call, as a repeated key is.
+fn is_repetition(error: &Diagnostic) -> bool {
+    let Problem::Runtime(problem) = &error.problem else { return false };
+    let RuntimeProblem::BadInput { cause, .. } = &**problem else { return false };
+    matches!(**cause, InputProblem::BothNames { .. })
 }
 
 fn errors(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -173,11 +184,12 @@ fn arguments(program: &Program, id: FunctionId, given: &json::Object) -> Result<
         return Err(error.with_typo_in(extra));
     }
     let argument = |param: &flang_lang::ir::Local| {
-        let (name, value) = json::member(program, given, param.name);
+        let refusal = |mismatch: json::Mismatch, key| Diagnostic::error(mismatch.problem(key), None);
         let shown = program.name(param.name);
+        let found = json::member(given, program.spellings(param.name)).map_err(|it| refusal(it, shown))?;
         let missing = || CallProblem::MissingArgument { param: shown.to_owned(), function: function.clone() };
-        let value = value.ok_or_else(|| Diagnostic::error(missing(), None))?;
-        json::from_json(program, value, &param.ty).map_err(|it| Diagnostic::error(it.problem(name), None))
+        let (key, value) = found.ok_or_else(|| Diagnostic::error(missing(), None))?;
+        json::from_json(program, value, &param.ty).map_err(|it| refusal(it, key))
     };
     params.iter().map(argument).collect()
 }

@@ -89,6 +89,75 @@ fn the_released_names_stay() {
     assert!(lost.is_empty(), "{lost:?}");
 }
 
+/// The library's type would hide the built-in one from whoever imports it.
+#[test]
+fn only_date_is_also_a_spelling_of_a_built_in_type() {
+    let mut clashes = Vec::new();
+    for tree in LIBRARY.iter().map(|module| parsed(module.text)) {
+        let names = tree.types.iter().flat_map(|ty| tree.second_name(&ty.name).into_iter().chain([&ty.name]));
+        clashes.extend(names.map(|it| it.text.to_string()).filter(|it| syntax::builtin_type(it).is_some()));
+    }
+    assert_eq!(clashes, ["Date"]);
+    let source = "uses «Date and time»
+function «F» accepts a: date, b: Date, c: «date», d: «Date» returns string
+  join [a, b, c, to text d.year] by \"\"
+";
+    let output = Project::new(&[("m.flang", source)]).flang(&["check", "m.flang"]);
+    assert_eq!(output.code, 0, "{output}");
+}
+
+const POINTS: &str = "object «Point»
+  x / икс: nat
+total function «Across» accepts point / точка: «Point» returns nat
+  ensures «same» result equals point.x
+  point.x
+total function «Call» accepts f: function from nat to nat returns nat
+  f of 1
+total function «First» accepts a / а: nat, b: nat returns nat
+  a
+total function «Bound» returns nat
+  «Call» of (function «First» with a equal to 1)
+";
+
+#[test]
+fn a_value_under_both_of_its_names_is_refused() {
+    let project = Project::new(&[("m.flang", POINTS), ("facts.json", r#"{"p": {"x": 1, "икс": 1}}"#)]);
+    for (function, args) in [
+        ("Across", r#"{"point": {"x": 1, "икс": 2}}"#),
+        ("Across", r#"{"point": {"x": 1}, "точка": {"x": 2}}"#),
+        ("Call", r#"{"f": {"variant": "First", "a": 1, "а": 2}}"#),
+    ] {
+        let output = project.flang(&["run", "m.flang", "--function", function, "--args", args]);
+        assert!(output.code == 2 && output.stderr.contains("is given twice"), "{output}");
+    }
+    let claims = r#"["«Across» of p equals 1"]"#;
+    let output = project.flang(&["facts", "m.flang", "--facts", "facts.json", "--claims", claims]);
+    assert!(output.code == 1 && output.stdout.contains("is given twice"), "{output}");
+
+    let point = "record «Point» with x equal to 1";
+    let input = json!({ "point": point, "точка": point }).to_string();
+    let output = project.flang(&["replay", "m.flang", "--claim", "same", "--input", &input]);
+    assert!(output.code == 2 && output.stderr.contains("twice"), "{output}");
+}
+
+#[test]
+fn a_bad_call_is_refused_in_the_language_of_the_module() {
+    let project = Project::new(&[("m.flang", POINTS), ("facts.json", "[]")]);
+    let calls: [&[&str]; 5] = [
+        &["run", "--function", "Across", "--args", r#"{"point": 1, "point": 2}"#],
+        &["run", "--function", "Across", "--args", "{"],
+        &["replay", "--claim", "same", "--input", "[]"],
+        &["facts", "--claims", "[]"],
+        &["facts", "--claims", r#"["p equals 1"]"#, "--facts", "facts.json"],
+    ];
+    for call in calls {
+        let output =
+            Output::of(isolated("flang", project.path()).env("LC_ALL", "C").args(call).arg("m.flang"));
+        assert!(output.code == 2 && Lang::of_name(&output.stderr) == Lang::En, "{output}");
+        assert!(output.stderr.starts_with("FLANG_"), "{output}");
+    }
+}
+
 fn run(project: &Project, function: &str, args: Value, more: &[&str]) -> Value {
     let args = args.to_string();
     let output = project
@@ -275,6 +344,12 @@ fn an_unknown_name_says_where_the_library_has_it() {
     for (source, wanted) in [
         (function("«Sum» of [1]"), "add the line `uses «Lists»`"),
         (function("«Сумма» of [1]"), "add the line `uses «Lists»`"),
+        ("function «F» accepts o: «Order» returns nat\n  o.id\n".to_owned(), "add the line `uses «Plans»`"),
+        ("function «F» accepts d: «Date» returns number\n  d.year\n".to_owned(), "`uses «Date and time»`"),
+        (
+            "функция «Ф» принимает д: дата возвращает число\n  д.год\n".to_owned(),
+            "`использует «Дата и время»`",
+        ),
         (function("«None»"), "add the line `uses «Optional»`"),
         (function("function «Is even»"), "add the line `uses «Numbers»`"),
         ("тип «Т» это «Map» от строки и числа\n".to_owned(), "добавьте строку `использует «Отображения»`"),

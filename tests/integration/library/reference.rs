@@ -19,6 +19,10 @@ A proof about your code gets the promises of the functions that it reaches, and 
 
 Everything here also has a Russian name, and [stdlib.ru.md](stdlib.ru.md) gives both.
 
+A few functions return Russian text, whoever reads it: «Russian weekday name», and the errors of «Parse timestamp»,
+«Safe divide», «Division message», «Parse digit» and «Digit error». So does the built-in `to number or failure`.
+To word an error yourself, test the variant and leave its text unread.
+
 This page is generated from `stdlib/` by `INSTA_UPDATE=always cargo test --test integration library::`.
 
 | Module | Holds | File |

@@ -1,7 +1,7 @@
 //! The values on which to replay a claim, given as source text.
 
 use flang_lang::diagnostic::Diagnostic;
-use flang_lang::diagnostic::problem::TypeProblem;
+use flang_lang::diagnostic::problem::{Kind, TypeProblem};
 use flang_lang::ir::{DeclarationId, Expr, FunctionId};
 
 use super::Checker;
@@ -46,7 +46,10 @@ impl<'a> Checker<'a> {
                 self.diagnostics.push(Diagnostic { span: None, ..error });
                 return Vec::new();
             };
-            values[position] = Some(value);
+            if values[position].replace(value).is_some() {
+                let problem = TypeProblem::NamedTwice { kind: Kind::Parameter, name: name.text.to_string() };
+                self.diagnostics.push(Diagnostic::error(problem, None));
+            }
         }
 
         // One body holds them all, since they share the declaration's type arguments.

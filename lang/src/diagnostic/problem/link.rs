@@ -8,6 +8,11 @@ phrases! {
         InLibrary { name: String, module: Bilingual } =>
             "имя «{name}» есть в стандартной библиотеке: добавьте строку `использует «{module}»`",
             "the standard library has «{name}»: add the line `uses «{module}»`";
+        DateIsText =>
+            "встроенный тип `дата` — это строка; такое поле есть у типа «Календарный день», которому нужна строка \
+             `использует «Дата и время»`",
+            "the built-in type `date` is a string; the library's type with this field needs the line \
+             `uses «Date and time»`, and is written «Date», with the quotes";
     }
 }
 

@@ -149,6 +149,9 @@ phrases! {
         Missing =>
             "значение не передано",
             "no value is given";
+        BothNames { first: String, second: String } =>
+            "значение передано дважды, под именами «{first}» и «{second}»: оставьте одно",
+            "the value is given twice, as «{first}» and as «{second}»: keep one";
         LookAlikeKey { key: String } =>
             "ключ «{key}» только похож на это поле: в нём перепутаны латинские и русские буквы; наберите его заново",
             "the key «{key}» only looks like this field: it mixes up Latin and Cyrillic letters; type it again";

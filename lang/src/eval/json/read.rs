@@ -179,14 +179,31 @@ fn named<'j>(object: &'j Object<'j>) -> Option<(Cow<'j, str>, &'j Object<'j>)> {
     Some((normalized(name.into()), object.get(NESTED_FIELDS).and_then(Json::as_object).unwrap_or(object)))
 }
 
-/// What `object` holds under either spelling of `name`, after that spelling.
-pub fn member<'p, 'j, 't>(
+/// What `object` holds under one of the `keys`, which all name one thing, after that key.
+pub fn member<'k, 'j, 't>(
+    object: &'j Object<'t>,
+    keys: impl Iterator<Item = &'k str>,
+) -> Result<Option<(&'k str, &'j Json<'t>)>, Mismatch> {
+    let mut given = keys.filter_map(|key| Some((key, object.get(key)?)));
+    let Some((first, value)) = given.next() else { return Ok(None) };
+    match given.find(|(key, _)| *key != first) {
+        Some((second, _)) => {
+            Err(InputProblem::BothNames { first: first.to_owned(), second: second.to_owned() }.into())
+        }
+        None => Ok(Some((first, value))),
+    }
+}
+
+/// The same for a field or a captured parameter, which keeps its name if it is missing.
+fn part<'p, 'j, 't>(
     program: &'p Program,
     object: &'j Object<'t>,
     name: Name,
-) -> (&'p str, Option<&'j Json<'t>>) {
-    let found = program.spellings(name).find_map(|key| Some((key, Some(object.get(key)?))));
-    found.unwrap_or_else(|| (program.json_name(name), None))
+) -> Read<(&'p str, Option<&'j Json<'t>>)> {
+    let usual = program.json_name(name);
+    let found =
+        member(object, program.spellings(name)).map_err(|it| it.within(Step::Field(usual.to_owned())))?;
+    Ok(found.map_or((usual, None), |(key, json)| (key, Some(json))))
 }
 
 fn record_or_variant(program: &Program, object: &Object, data: DataId, args: &[Type]) -> Read<Option<Value>> {
@@ -206,7 +223,7 @@ fn record_or_variant(program: &Program, object: &Object, data: DataId, args: &[T
 fn construct(program: &Program, object: &Object, id: ConstructorId, args: &[Type]) -> Read {
     let mut extra_keys = None;
     let fields = program[id].fields.iter().map(|declared| {
-        let (name, json) = member(program, object, declared.name);
+        let (name, json) = part(program, object, declared.name)?;
         if json.is_none() {
             let keys = extra_keys.get_or_insert_with(|| keys_beside(program, object, id));
             let misspelt = |name| keys.iter().find_map(|key| misspelling(key, name));
@@ -253,7 +270,8 @@ fn closure(program: &Program, object: &Object) -> Read<Option<Value>> {
     let built = program.exprs.iter().find_map(|expr| {
         let ExprKind::FunctionValue { function, captures, .. } = &expr.kind else { return None };
         let params = program[*function].scope.params();
-        let given = (0..params.len()).filter(|at| member(program, fields, params[*at].name).1.is_some());
+        let given = (0..params.len())
+            .filter(|at| program.spellings(params[*at].name).any(|key| fields.get(key).is_some()));
         (Some(*function) == meant && given.eq(captures.iter().map(|(at, _)| *at)))
             .then_some((*function, params, captures))
     });
@@ -261,7 +279,7 @@ fn closure(program: &Program, object: &Object) -> Read<Option<Value>> {
         return Err(Mismatch { steps: Vec::new(), cause: Cause::UnbuiltFunction(name.into_owned()) });
     };
     let captures = captures.iter().map(|(at, _)| {
-        let (name, json) = member(program, fields, params[*at].name);
+        let (name, json) = part(program, fields, params[*at].name)?;
         Ok((*at, field(program, name, json, &params[*at].ty)?))
     });
     Ok(Some(Value::closure(function, captures.collect::<Result<_, Mismatch>>()?)))

@@ -1,7 +1,7 @@
 //! Building, updating and reading records and variants.
 
-use flang_lang::diagnostic::Span;
-use flang_lang::diagnostic::problem::{Kind, TypeProblem};
+use flang_lang::diagnostic::problem::{Kind, LinkNote, TypeProblem};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Span};
 use flang_lang::ir::{ConstructorId, DataId, ExprId, ExprKind, Variance};
 
 use super::generic::{Argument, Bounds, Generic};
@@ -9,6 +9,9 @@ use super::{Body, Cause, Expected, Hint, Mode};
 use crate::flang::check::namespace::Namespace;
 use crate::flang::check::ty::Ty;
 use crate::flang::syntax::tree::{self, BuildKind, Expr, Init, Name};
+
+/// Of the library's `«Date»`. Without its import that name is the built-in `date`, a string.
+const DATE_FIELDS: [&str; 6] = ["year", "month", "day", "год", "месяц", "сутки"];
 
 impl<'a> Body<'_, 'a> {
     /// The variant with this name, of the type `hint` if there is a choice.
@@ -208,6 +211,12 @@ impl<'a> Body<'_, 'a> {
                     return self.is_of(&unknown, constructor).then_some(constructor);
                 }
                 TypeProblem::FieldOfUnknown { name }
+            }
+            Ty::Text if DATE_FIELDS.contains(&&*field.text) => {
+                let problem = TypeProblem::FieldOfNonRecord { name, ty: self.print(&Ty::Text) };
+                let note = Bilingual::from_fn(|lang| LinkNote::DateIsText.localize(lang));
+                self.checker.diagnostics.push(Diagnostic::error(problem, field.span).with_notes(vec![note]));
+                return None;
             }
             other => TypeProblem::FieldOfNonRecord { name, ty: self.print(&other) },
         };
