@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use flang_lang::diagnostic::problem::Kind;
-use flang_lang::diagnostic::{FileId, Lang, Sources};
+use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Sources};
 use flang_stdlib::LibraryModule;
 use rustc_hash::FxHashSet;
 
@@ -33,9 +33,11 @@ impl Linker<'_> {
         for (_, module) in modules().filter(|_| !has_plans) {
             taken.extend(declared(module).filter(|(_, name)| WORDS.contains(*name)));
         }
+        // What did not parse may be a plan, and its one error is enough.
+        let may_have_plans = has_plans || self.diagnostics.iter().any(Diagnostic::is_error);
         let is_word = |kind, name: &Name| {
             WORDS.contains(&name.text)
-                && (has_plans || Lang::of_name(&name.text) == Lang::Ru)
+                && (may_have_plans || Lang::of_name(&name.text) == Lang::Ru)
                 && !taken.contains(&(kind, &*name.text))
         };
         let users = modules().filter(|(file, module)| {
