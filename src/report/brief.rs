@@ -4,10 +4,11 @@ use flang_kernel::verdict::ViolationClass;
 use flang_lang::diagnostic::problem::RuntimeProblem;
 use flang_lang::diagnostic::{Diagnostic, Lang, Localize, Problem};
 
-use super::claims::{Claim, run};
+use super::claims::Claim;
 use super::diagnostics::Excerpt;
 use super::item::{Item, ItemKind};
 use super::label::VIOLATED;
+use super::violation::run;
 use super::wording::nonzero_counts;
 use super::{RunReport, Status};
 

@@ -3,7 +3,8 @@
 use flang_kernel::verdict::{ClaimStatus, ViolationClass};
 use flang_lang::diagnostic::Lang;
 
-use super::claims::{Claim, run};
+use super::claims::Claim;
+use super::violation::run;
 use super::wording::if_known;
 
 impl Claim {

@@ -4,11 +4,12 @@ use flang_kernel::verdict::{Edit, FaultStatus, Remedy, Repair};
 use flang_lang::diagnostic::{Lang, Localize};
 use serde_json::{Value, json};
 
-use super::claims::{self, Claim, Refutation, tally};
+use super::claims::{Claim, Refutation, tally};
 use super::diagnostics::{Place, diagnostic_json};
 use super::file::{FileReport, OpenRecursion, Site};
 use super::functions::{Function, FunctionTotals, TERMINATION_KINDS};
 use super::label::CONDITIONAL;
+use super::violation::{input_json, repair_sentence, run};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -81,7 +82,7 @@ impl FileReport {
             label => label.key,
         };
         let examples =
-            claim.examples.iter().map(|(name, it)| json!({ "example": name, "why": claims::run(it, lang) }));
+            claim.examples.iter().map(|(name, it)| json!({ "example": name, "why": run(it, lang) }));
         let supports =
             claim.supports.iter().map(|it| json!({ "name": it.title.name, "of": it.title.function }));
         let mut counterexamples = claim.refutations.iter().map(|it| counterexample_json(it, lang));
@@ -130,7 +131,7 @@ impl FileReport {
         });
         json!({
             "kind": kind,
-            "says": claims::repair_sentence(repair, lang),
+            "says": repair_sentence(repair, lang),
             "bindsCallers": repair.binds_callers,
             "edits": edits.collect::<Vec<_>>(),
         })
@@ -140,7 +141,7 @@ impl FileReport {
         let place = Place::of(&self.sources, site.span);
         let (status, input) = match &site.fault.status {
             FaultStatus::Impossible(_) => ("impossible", None),
-            FaultStatus::Reachable { input, .. } => ("reachable", Some(claims::input_json(input, lang))),
+            FaultStatus::Reachable { input, .. } => ("reachable", Some(input_json(input, lang))),
             FaultStatus::Unknown => ("unknown", None),
         };
         object([
@@ -196,7 +197,7 @@ impl FileReport {
 fn counterexample_json(refutation: &Refutation, lang: Lang) -> Value {
     let Refutation { counterexample, failing_part, replay } = refutation;
     object([
-        ("input", some(claims::input_json(&counterexample.input, lang))),
+        ("input", some(input_json(&counterexample.input, lang))),
         ("result", some(counterexample.result.as_ref().map(|result| result.localize(lang)))),
         ("failingPart", some(failing_part.as_str())),
         ("error", counterexample.error.as_ref().map(|error| error.localize(lang).into())),

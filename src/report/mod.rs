@@ -28,11 +28,10 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod text;
+mod violation;
 mod wording;
 
-pub use claims::{
-    Claim, blame, claim_title, function_name, input_json, repair_sentence, replay_command, violation_error,
-};
+pub use claims::{Claim, claim_title, function_name};
 pub use diagnostics::{Style, diagnostic_json, message_lines, render_diagnostic, render_diagnostics};
 pub use file::FileReport;
 pub use findings::{Criteria, Findings, Selection};
@@ -41,4 +40,5 @@ pub use markdown::{code_span, fence};
 pub use run::RunReport;
 pub use shard::Shard;
 pub use status::Status;
+pub use violation::{blame, input_json, repair_sentence, replay_command, violation_error};
 pub use wording::{if_known, one_line, shell_word, unless_zero, visible};

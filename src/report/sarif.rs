@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::claims::{Claim, repair_sentence};
+use super::claims::Claim;
 use super::diagnostics::{Place, message_lines, shown_line};
 use super::item::{Item, ItemKind};
+use super::violation::repair_sentence;
 use super::wording::{clipped, known, visible};
 use super::{FileReport, RunReport, Status};
 

@@ -3,10 +3,11 @@
 use flang_lang::diagnostic::{Lang, Localize, Span};
 
 use super::NamedClaims;
-use super::claims::{Claim, run, tally};
+use super::claims::{Claim, tally};
 use super::diagnostics::line_and_column;
 use super::file::{FileReport, OpenRecursion, Site};
 use super::functions::FunctionTotals;
+use super::violation::run;
 use super::wording::{if_known, one_line, sites, unless_zero};
 
 /// A heading, which may be empty, and the lines below it.

@@ -9,6 +9,7 @@ use flang_kernel::verdict::{Remedy, Repair, SpecialNumber};
 use flang_lang::diagnostic::Lang;
 use flang_lang::ir::print::type_for_edit;
 use flang_lang::ir::{ClaimId, ConstructorId, Name, NumberKind, Program, Type, Value};
+use flang_prover::counterexample::special_numbers;
 use flang_prover::inputs::is_recursive;
 
 use super::edit::Editor;
@@ -71,18 +72,13 @@ impl Test {
             };
             values = values.iter().flat_map(parts).collect();
         }
-        special_numbers(&values).all(|special| match self.ban {
+        special_numbers(&values).into_iter().all(|special| match self.ban {
             Ban::Everything => false,
             Ban::NegativeZero => special != SpecialNumber::NegativeZero,
             Ban::NotFinite => special == SpecialNumber::NegativeZero,
             Ban::Nan => special != SpecialNumber::Nan,
         })
     }
-}
-
-pub fn special_numbers(values: &[Value]) -> impl Iterator<Item = SpecialNumber> {
-    let special = |leaf: &Value| if let Value::Number(it) = leaf { SpecialNumber::of(*it) } else { None };
-    Value::leaves(values).into_iter().filter_map(special)
 }
 
 pub struct Premise {

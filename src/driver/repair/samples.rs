@@ -5,10 +5,9 @@ use flang_lang::callgraph;
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId, Program, Value, with_stack};
 use flang_prover::ProgramContext;
+use flang_prover::counterexample::special_numbers;
 use flang_prover::inputs::Inputs;
 use rustc_hash::FxHashSet;
-
-use super::ordinary::special_numbers;
 
 const SEED: u64 = 3;
 const MOST_INPUTS: usize = 1200;
@@ -51,7 +50,7 @@ impl Samples {
         let is_special_only = violation.class() == ViolationClass::SpecialOnly;
         let found: Vec<_> =
             violation.counterexamples.iter().filter_map(|it| it.values.thaw(program)).collect();
-        let special = found.iter().filter(|input| special_numbers(input).next().is_some());
+        let special = found.iter().filter(|input| !special_numbers(input).is_empty());
         let mended = special.flat_map(|input| {
             STAND_INS.map(|number| input.iter().map(|value| without_special_numbers(value, number)).collect())
         });
@@ -64,7 +63,7 @@ impl Samples {
         for input in known.chain(generated).take(MOST_INPUTS) {
             match eval::judge(&mut machine, claim, &input) {
                 Judgement::Holds if has_parts && machine.last_sub_claim() == Some(root) => {}
-                Judgement::Holds if is_special_only && special_numbers(&input).next().is_some() => {}
+                Judgement::Holds if is_special_only && !special_numbers(&input).is_empty() => {}
                 Judgement::Holds if samples.passing.len() < MOST_PASSING => samples.passing.push(input),
                 Judgement::Violated { .. } if samples.failing.len() < MOST_FAILING => {
                     samples.failing.push(input)

@@ -5,11 +5,12 @@ use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize};
 use maud::{Markup, html};
 
 use super::{bilingual, localized, phrase, worded};
-use crate::report::claims::{Claim, Refutation, Support, repair_sentence};
+use crate::report::claims::{Claim, Refutation, Support};
 use crate::report::diagnostics::{Place, message_lines, shown_line};
 use crate::report::file::Site;
 use crate::report::item::{Item, ItemKind};
 use crate::report::label::CONDITIONAL;
+use crate::report::violation::repair_sentence;
 use crate::report::wording::{in_both, one_line, visible};
 
 pub fn anchor(item: &Item) -> String {
