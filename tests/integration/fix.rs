@@ -67,9 +67,8 @@ fn verdicts(source: &str) -> Vec<String> {
 #[test]
 fn each_kind_changes_only_its_own_place() {
     let not_nan = "level is not equal to (0 divided by 0)";
-    let narrowed = |source: &str| source.replace("level:   number", "level:   integer");
-    assert_eq!(proved(&gain_in_steps(), &[]), narrowed(&gain_in_steps()));
-    assert_eq!(proved(GAIN, &["--kind", "type"]), narrowed(GAIN));
+    assert_eq!(proved(&gain_in_steps(), &[]), gain_in_steps().replace(":   number", ":   integer"));
+    assert_eq!(proved(GAIN, &["--kind", "type"]), GAIN.replace(":   number", ":   weight"));
     assert_eq!(
         proved(GAIN, &["--kind", "precondition"]),
         GAIN.replace("  // The amp", &format!("  requires «so that not below zero» {not_nan}\n  // The amp"))
@@ -94,8 +93,8 @@ fn line_ends_and_the_encoding_are_kept() {
 
 #[test]
 fn a_diff_writes_nothing_and_is_not_green() {
-    let (output, after) = fix(GAIN, &["--diff", "--kind", "type"]);
-    assert_eq!((output.code, after.as_str()), (1, GAIN), "{output}");
+    let (output, after) = fix(&gain_in_steps(), &["--diff"]);
+    assert_eq!((output.code, after), (1, gain_in_steps()), "{output}");
     assert!(output.stdout.starts_with("--- a.flang\n+++ a.flang\n@@ "), "{output}");
     let changed: Vec<_> = output.stdout.lines().skip(2).filter(|it| it.starts_with(['-', '+'])).collect();
     assert_eq!(
