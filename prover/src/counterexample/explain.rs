@@ -162,7 +162,7 @@ impl Refuter<'_> {
         };
         let is_nan = |slot| matches!(value_of(slot), Some(Value::Number(number)) if number.is_nan());
         let mut parts = program.walk(eval::failing_part(&mut self.machine, claim, input));
-        let with = |number| Vec::from_iter(input.iter().map(|value| without_nan(value, number)));
+        let with = |number| replace_numbers(input, f64::is_nan, number);
         parts.any(|expr| matches!(program[expr].kind, ExprKind::Local(slot) if is_nan(slot)))
             || ORDINARY_NUMBERS.iter().any(|number| !self.violates(claim, &with(*number)))
     }
@@ -188,10 +188,15 @@ pub fn has_nan(values: &[Value]) -> bool {
     any_number(values, f64::is_nan)
 }
 
-fn without_nan(value: &Value, instead: f64) -> Value {
-    let inside = |part| with_stack(|| without_nan(part, instead));
+/// `input` with `instead` in the place of each number that `is_replaced`. Function values stay as they are.
+pub fn replace_numbers(input: &[Value], is_replaced: fn(f64) -> bool, instead: f64) -> Vec<Value> {
+    input.iter().map(|value| replace_in(value, is_replaced, instead)).collect()
+}
+
+fn replace_in(value: &Value, is_replaced: fn(f64) -> bool, instead: f64) -> Value {
+    let inside = |part| with_stack(|| replace_in(part, is_replaced, instead));
     match value {
-        Value::Number(number) if number.is_nan() => Value::Number(instead),
+        Value::Number(number) if is_replaced(*number) => Value::Number(instead),
         Value::List(list) => Value::list(list.iter().map(inside)),
         Value::Data(data) => Value::data(data.constructor, data.fields().iter().map(inside).collect()),
         other => other.clone(),

@@ -16,7 +16,7 @@ mod test_run;
 mod testing;
 mod unroll;
 
-pub use explain::describe_input;
+pub use explain::{describe_input, replace_numbers};
 pub(crate) use falsify::{Depth, falsify, find_fault, replay};
 pub(crate) use monitor::{Monitor, ObligationFailure};
 pub use plainness::special_numbers;

@@ -3,9 +3,9 @@
 use flang_kernel::verdict::{SpecialNumber, Violation, ViolationClass};
 use flang_lang::callgraph;
 use flang_lang::eval::{self, Checks, Compiled, Judgement, Limits, Machine};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId, Program, Value, with_stack};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId, Program, Value};
 use flang_prover::ProgramContext;
-use flang_prover::counterexample::special_numbers;
+use flang_prover::counterexample::{replace_numbers, special_numbers};
 use flang_prover::inputs::Inputs;
 use rustc_hash::FxHashSet;
 
@@ -52,7 +52,7 @@ impl Samples {
             violation.counterexamples.iter().filter_map(|it| it.values.thaw(program)).collect();
         let special = found.iter().filter(|input| !special_numbers(input).is_empty());
         let mended = special.flat_map(|input| {
-            STAND_INS.map(|number| input.iter().map(|value| without_special_numbers(value, number)).collect())
+            STAND_INS.map(|number| replace_numbers(input, |it| SpecialNumber::of(it).is_some(), number))
         });
         let known = example_inputs(program, claim.declaration()).chain(found.clone()).chain(mended);
         let generated = Inputs::new(program, context.termination, claim.declaration(), SEED)
@@ -115,15 +115,5 @@ impl Behaviour<'_> {
             others.next().is_some_and(|second| others.any(|run| run.result != second.result))
         };
         branches(&kept) == branches(&all) && has_many_results(&kept) == has_many_results(&all)
-    }
-}
-
-fn without_special_numbers(value: &Value, instead: f64) -> Value {
-    let inside = |part| with_stack(|| without_special_numbers(part, instead));
-    match value {
-        Value::Number(number) if SpecialNumber::of(*number).is_some() => Value::Number(instead),
-        Value::List(list) => Value::list(list.iter().map(inside)),
-        Value::Data(data) => Value::data(data.constructor, data.fields().iter().map(inside).collect()),
-        other => other.clone(),
     }
 }
