@@ -11,6 +11,7 @@ use crate::derivation::Derivation;
 use crate::induction::lemmas::{Discovery, Task};
 use crate::obligations::Obligations;
 use crate::pool::Worker;
+use crate::profile::Method;
 use crate::tactics::{ProofContext, Prover, claims_among};
 
 #[derive(Clone, Hash)]
@@ -78,6 +79,18 @@ impl Job {
             | JobKind::Falsify(claim, _)
             | JobKind::Induct { claim, .. }
             | JobKind::FindCondition(claim) => Some(self.focus[0].claim(claim)),
+        }
+    }
+
+    /// What a profile calls it.
+    pub fn method(&self) -> Method {
+        match self.kind {
+            JobKind::FirstPass(_) => Method::FIRST_PASS,
+            JobKind::RetrySafety(_) => Method::SAFETY,
+            JobKind::RetryClaim(_) => Method::RETRY,
+            JobKind::Falsify(..) => Method::FALSIFICATION,
+            JobKind::Induct { .. } => Method::INDUCTION,
+            JobKind::FindCondition(_) => Method::CONDITION,
         }
     }
 

@@ -17,6 +17,7 @@ mod lemma_store;
 mod obligations;
 mod ordinary;
 mod pool;
+pub mod profile;
 mod retrial;
 mod schedule;
 mod store;

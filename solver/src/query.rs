@@ -19,6 +19,12 @@ pub struct Query {
     pub(crate) budget: u32,
 }
 
+// Z3's default tactic gives some strategies a slice of wall-clock time, which would make answers
+// depend on the machine. These pipelines count only resource units.
+const GENERAL: &[&str] = &["simplify", "propagate-values", "solve-eqs", "smt"];
+const FINITE: &[&str] =
+    &["simplify", "solve-eqs", "fpa2bv", "simplify", "propagate-values", "solve-eqs", "bit-blast", "sat"];
+
 impl Query {
     /// The same query with a budget of at most `budget`.
     pub fn capped(&self, budget: u32) -> Query {
@@ -28,6 +34,23 @@ impl Query {
     pub fn script(&self) -> &str {
         &self.script
     }
+
+    pub fn budget(&self) -> u32 {
+        self.budget
+    }
+
+    /// The tactics that Z3 applies to it, in order.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = &'static str> {
+        let stages = if self.finite { FINITE } else { GENERAL };
+        stages.iter().copied().filter(|name| self.may_substitute || *name != "solve-eqs")
+    }
+
+    /// A script with which the `z3` command does what a [`Solver`] of this crate does.
+    pub fn standalone(&self) -> String {
+        let stages = self.stages().collect::<Vec<_>>().join(" ");
+        let budget = self.budget.max(1);
+        format!("{}(set-option :rlimit {budget})\n(check-sat-using (then {stages}))\n", self.script)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +59,19 @@ pub enum Answer {
     /// The value of each probe, in order.
     Satisfiable(Vec<Datum>),
     Unknown(GaveUp),
+}
+
+impl Answer {
+    /// As SMT-LIB says it, unless the solver did not finish.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Answer::Unsatisfiable => "unsat",
+            Answer::Satisfiable(_) => "sat",
+            Answer::Unknown(GaveUp::Budget) => "unknown",
+            Answer::Unknown(GaveUp::Interrupted) => "interrupted",
+            Answer::Unknown(GaveUp::Failed(_)) => "failed",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -74,6 +74,12 @@ pub struct Check {
     /// Write the proofs to this directory, for flang recheck
     #[arg(long, value_name = "DIR", requires = "proof", conflicts_with_all = ["claim", "shard", "watch"])]
     pub record: Option<PathBuf>,
+    /// Show each claim's time, queries and winning method, on standard error or in the JSON
+    #[arg(long, conflicts_with_all = ["fast", "mutate"])]
+    pub profile: bool,
+    /// Write each query to this directory as SMT-LIB, with an index; the cache is not used
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["fast", "mutate"])]
+    pub log_queries: Option<PathBuf>,
     /// Check again whenever a file changes, until interrupted
     #[arg(long)]
     pub watch: bool,

@@ -1,23 +1,26 @@
 //! `flang check`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use flang_frontend::ModuleSource;
 use flang_kernel::verdict::ProofScope;
 use flang_lang::diagnostic::Lang;
+use flang_prover::profile::{Method, Profiler, QueryLog};
 
 use super::arguments::Check;
 use super::pool::ThreadPool;
+use super::query_log::QueryDirectory;
 use super::record::Recording;
 use super::reports::Reports;
 use super::solver::Solvers;
 use super::{Context, Outcome, console, refuse};
 use crate::baseline::{Baseline, Finder, Listing};
-use crate::driver::{Prover, Request, examine};
+use crate::driver::{Examination, Prover};
 use crate::files::{self, Disk, Snapshot};
-use crate::report::{Criteria, Findings, NamedClaims, Selection, Status, one_line, unquoted};
+use crate::report::{Criteria, Findings, NamedClaims, Profile, Selection, Status, one_line, unquoted};
 
 /// `--watch` polls. The files are few and known, and polling also sees an editor's rename, a link's target and a
 /// network share, which notifications from the system may miss.
@@ -62,12 +65,16 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     }
     let reports = Reports::begin(command, paths, context)?;
     let recording = command.record.as_deref().map(|it| Recording::start(it, command, context)).transpose()?;
+    let log = command.log_queries.as_deref().map(QueryDirectory::start).transpose()?.map(Arc::new);
+    if log.is_some() {
+        solvers = solvers.without_cache();
+    }
     if !command.fast && recording.is_none() {
         solvers.pool.iter_mut().for_each(ThreadPool::warm_up);
     }
     let finder = Finder::new(source);
     let mut run =
-        Run { source, command, context, solvers, recording, reports, finder, baselines: Vec::new() };
+        Run { source, command, context, solvers, recording, log, reports, finder, baselines: Vec::new() };
     let check = |(position, path): (usize, &PathBuf)| {
         let outcome = run.check_file(position, path);
         let status = outcome.unwrap_or_else(|problem| run.reports.refuse(path, problem, context));
@@ -77,6 +84,7 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     let status = paths.iter().enumerate().map(check).max().unwrap_or(Status::Done);
     let status = status.max(run.reports.deliver());
     run.recording.map(Recording::finish).transpose()?;
+    run.log.map(|log| log.finish()).transpose()?;
     Ok(status)
 }
 
@@ -87,6 +95,7 @@ struct Run<'r> {
     context: &'r Context,
     solvers: Solvers,
     recording: Option<Recording>,
+    log: Option<Arc<QueryDirectory>>,
     reports: Reports<'r>,
     finder: Finder<'r>,
     /// Those that an earlier file has used.
@@ -96,9 +105,15 @@ struct Run<'r> {
 impl Run<'_> {
     fn check_file(&mut self, position: usize, path: &Path) -> Outcome {
         let command = self.command;
-        let (mut module, lang) = self.context.load_from(self.source, path)?;
+        let start = Instant::now();
+        let log = self.log.clone().map(|log| -> QueryLog {
+            Arc::new(move |query, answer, cost| log.write_query(query, answer, cost))
+        });
+        let profiler = (command.profile || log.is_some()).then(|| Profiler::new(log));
+        let (mut module, lang) =
+            profiled(&profiler, Method::LOADING, || self.context.load_from(self.source, path))?;
         if command.fast {
-            return Ok(self.print(&Findings::unexamined(&module), lang).max(Status::Unexamined));
+            return Ok(self.print(&Findings::unexamined(&module), None, lang).max(Status::Unexamined));
         }
         let baseline =
             if command.strict { None } else { Listing::find(&mut self.finder, &module.linked.sources)? };
@@ -118,20 +133,30 @@ impl Run<'_> {
             Some(recording) => recording,
             None => &mut self.solvers,
         };
-        let request = Request { scope, limits: self.context.limits, baseline: baseline.as_ref() };
+        let verdicts = profiled(&profiler, Method::OTHER, || prover.prove(&mut module, &scope));
+        let examination = profiled(&profiler, Method::EXAMPLES, || {
+            Examination::after_proving(&module, verdicts, self.context.limits, baseline.as_ref())
+        });
         let deny_faults = command.deny_faults;
         let criteria = Criteria { deny_faults, warns_of_doubts: command.proof || deny_faults, selection };
-        let mut findings = Findings::new(examine(&mut module, prover, request), criteria);
+        let mut findings = Findings::new(examination, criteria);
         // No file is left to name these, so the first that uses their baseline does.
         let in_use = baseline.as_ref().map(|listing| &listing.baseline);
         if let Some(baseline) = in_use.filter(|it| !self.baselines.contains(&it.path())) {
             findings.add_stale(Baseline::clone(baseline).take_orphans());
             self.baselines.push(baseline.path());
         }
-        Ok(self.print(&findings, lang))
+        let profile = profiler.map(|it| {
+            Profile::new(&findings, path.display().to_string(), start.elapsed(), it.take_entries())
+        });
+        self.log.iter().zip(&profile).for_each(|(log, profile)| log.extend_index(profile));
+        let profile = profile.filter(|_| command.profile);
+        let status = self.print(&findings, profile.as_ref(), lang);
+        profile.iter().filter(|_| !command.json).for_each(|profile| console::err(profile.text(lang)));
+        Ok(status)
     }
 
-    fn print(&mut self, findings: &Findings, lang: Lang) -> Status {
+    fn print(&mut self, findings: &Findings, profile: Option<&Profile>, lang: Lang) -> Status {
         let command = self.command;
         let print_diagnostics =
             || console::diagnostics(&findings.diagnostics, &findings.module.linked.sources, lang);
@@ -149,7 +174,9 @@ impl Run<'_> {
         if !self.reports.is_brief() {
             let is_markdown = self.reports.is_markdown();
             if command.json {
-                console::json(&report.json(lang), command.pretty);
+                let mut json = report.json(lang);
+                profile.into_iter().for_each(|profile| json["profile"] = profile.json());
+                console::json(&json, command.pretty);
             } else if report.is_typed && !is_markdown {
                 console::out(report.text(lang));
             }
@@ -163,4 +190,9 @@ impl Run<'_> {
         self.reports.add(report, lang);
         status
     }
+}
+
+fn profiled<T>(profiler: &Option<Profiler>, method: Method, work: impl FnOnce() -> T) -> T {
+    let Some(profiler) = profiler else { return work() };
+    profiler.record(method, work)
 }

@@ -21,6 +21,7 @@ mod manual;
 mod mcp;
 mod mutate;
 mod pool;
+mod query_log;
 mod recheck;
 mod record;
 mod replay;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Diagnostic;
 use flang_lang::diagnostic::problem::CallProblem;
+use flang_prover::profile::{self, Method, ProfiledSolver, Profiler};
 use flang_prover::{SolverPool, Stage, Store, WatchedSolver, Worker};
 use flang_solver::Solver;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,7 +17,7 @@ const STACK_BYTES: usize = 16 << 20;
 const TICK: Duration = Duration::from_millis(250);
 
 pub struct ThreadPool {
-    solvers: Vec<Box<dyn Solver + Send>>,
+    solvers: Vec<ProfiledSolver>,
     /// That of the first solver that failed in [`run`](SolverPool::run).
     failure: OnceLock<UnknownReason>,
     is_late: Box<dyn Fn() -> bool + Sync>,
@@ -38,7 +39,7 @@ impl ThreadPool {
 
     /// Its work is interrupted once `is_late` says so.
     pub fn new(count: Option<u16>, is_late: impl Fn() -> bool + Sync + 'static) -> Result<Self, CallProblem> {
-        let solvers = (0..thread_count(count)).map(|_| super::solver::worker());
+        let solvers = (0..thread_count(count)).map(|_| super::solver::worker().map(ProfiledSolver));
         let solvers = solvers.collect::<Option<_>>().ok_or(CallProblem::NoSolver)?;
         Ok(Self {
             solvers,
@@ -111,22 +112,27 @@ impl SolverPool for ThreadPool {
                 progress.inc(1);
             }
         };
+        let profiler = Profiler::current();
+        let help = |solver: &mut ProfiledSolver| match &profiler {
+            Some(profiler) => profiler.record(Method::OTHER, || drain(solver)),
+            None => drain(solver),
+        };
         thread::scope(|scope| {
-            let mut solvers = solvers.iter_mut().map(Box::as_mut).take(count);
+            let mut solvers = solvers.iter_mut().take(count);
             let own = solvers.next();
             // If a thread cannot be started, the others do its share.
             let builder = || thread::Builder::new().stack_size(STACK_BYTES);
             let helpers: Vec<_> =
-                solvers.filter_map(|solver| builder().spawn_scoped(scope, || drain(solver)).ok()).collect();
+                solvers.filter_map(|solver| builder().spawn_scoped(scope, || help(solver)).ok()).collect();
             own.into_iter().for_each(|solver| drain(solver));
             for helper in helpers {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                profile::idle(|| helper.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
         });
     }
 
     fn worker(&mut self) -> Worker<'_> {
-        Worker { solver: self.solvers[0].as_mut(), interrupted: &self.is_late }
+        Worker { solver: &mut self.solvers[0], interrupted: &self.is_late }
     }
 
     fn store(&self) -> Option<Arc<dyn Store>> {

@@ -7,6 +7,7 @@ use flang_frontend::ModuleSource;
 use flang_kernel::verdict::{ProofScope, Verdicts};
 use flang_lang::diagnostic::problem::{CallProblem, OutcomeProblem};
 use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId};
+use flang_prover::profile::{self, Method, Subject};
 
 use super::Context;
 use super::arguments::Check;
@@ -65,6 +66,7 @@ impl Prover for Recording {
         let proved = self.solvers.with_prover(|prover| {
             let (verdicts, derivations) = prover.prove_and_derive(module, scope);
             let typed = module.typed()?;
+            let _phase = profile::phase(Method::RECORD, Subject::File);
             let left_out =
                 self.recorder.add(path, typed, (&verdicts, derivations), prover.effort, prover.pool);
             Some((verdicts, typed.program, left_out))

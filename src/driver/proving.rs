@@ -5,6 +5,7 @@ use flang_lang::eval::Compiled;
 use flang_lang::ir::{DeclarationId, Program};
 use flang_lang::termination::{self, Termination};
 use flang_prover::derivation::Derivation;
+use flang_prover::profile::{self, Method, Subject};
 use flang_prover::{CachingSolver, ProgramContext, Proofs, SolverPool, WatchedSolver, Worker};
 
 use super::examination::Prover;
@@ -66,6 +67,7 @@ impl Module {
         let Some(typed) = self.typed().filter(|typed| !typed.termination.open_recursions().is_empty()) else {
             return;
         };
+        let _phase = profile::phase(Method::TERMINATION, Subject::File);
         let store = pool.store();
         let Worker { solver, interrupted } = pool.worker();
         let mut caching = CachingSolver::new(solver, store.as_deref());

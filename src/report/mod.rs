@@ -19,6 +19,8 @@ mod label;
 mod lookup;
 mod markdown;
 mod mcp;
+#[cfg(not(target_family = "wasm"))]
+mod profile;
 mod run;
 mod sarif;
 mod shard;
@@ -37,6 +39,8 @@ pub use file::FileReport;
 pub use findings::{Criteria, Findings, Selection};
 pub use lookup::{NamedClaims, find_claims, find_function, find_nth_claim, unquoted};
 pub use markdown::{code_span, fence};
+#[cfg(not(target_family = "wasm"))]
+pub use profile::Profile;
 pub use run::RunReport;
 pub use shard::Shard;
 pub use status::Status;

@@ -25,6 +25,7 @@ mod lsp;
 mod mcp;
 mod mutate;
 mod names;
+mod profile;
 mod records;
 mod repairs;
 mod reports;

@@ -22,6 +22,7 @@ use crate::derivation::Derivation;
 use crate::job::{Job, JobKind, JobResult};
 use crate::lemma_store::LemmaStore;
 use crate::pool::Worker;
+use crate::profile::{self, Guard, Subject};
 use crate::store::{self, Key, Store};
 use crate::tactics::ProofContext;
 use entry::Entry;
@@ -57,6 +58,7 @@ impl<'p> JobCache<'p> {
 
     /// `lemmas` has a theorem for each property that `job` knows.
     pub fn run(&self, job: &Job, lemmas: &LemmaStore, Worker { solver, interrupted }: Worker) -> JobResult {
+        let _span = span_of(job);
         let (slice, sliced, key) = self.slice(job);
         if let Some(result) = self.load(job, &slice, &sliced, &key) {
             return result;
@@ -70,6 +72,7 @@ impl<'p> JobCache<'p> {
         let caching = &mut CachingSolver::new(solver, answers);
         let mut solver = WatchedSolver::new(caching);
         let mut result = slice.with_context(|context| {
+            let _ids = profile::in_slice(slice.functions.items(), slice.propositions.items());
             let proof =
                 ProofContext { context, theory: subtheory.theory(), lemmas: &imported, effort: self.effort };
             sliced.perform(proof, Worker { solver: &mut solver, interrupted })
@@ -88,6 +91,7 @@ impl<'p> JobCache<'p> {
         for verdict in result.claims.claims.iter_mut().filter(|it| result.stuck.contains(&it.claim)) {
             failure.iter().for_each(|reason| verdict.status = ClaimStatus::Open(reason.clone()));
         }
+        note_settled(job, &result);
         let mut log = self.log();
         log.derivations.append(&mut result.derivations);
         log.cached.extend(job.focus.iter().filter(|_| caching.has_recalled));
@@ -101,6 +105,7 @@ impl<'p> JobCache<'p> {
 
     /// The stored result, if there is one.
     pub fn get(&self, job: &Job) -> Option<JobResult> {
+        let _span = span_of(job);
         let (slice, sliced, key) = self.store.is_some().then(|| self.slice(job))?;
         self.load(job, &slice, &sliced, &key)
     }
@@ -116,6 +121,19 @@ impl<'p> JobCache<'p> {
         let entry: Entry = store::get(self.store.as_deref()?, key)?;
         let result = slice.restore(entry.load(sliced, slice)?)?;
         self.log().cached.extend(&job.focus);
+        profile::note_cached();
+        note_settled(job, &result);
         Some(result)
     }
+}
+
+fn span_of(job: &Job) -> Guard {
+    profile::span(job.method(), job.claim().map_or(Subject::Declarations(job.focus.clone()), Subject::Claim))
+}
+
+fn note_settled(job: &Job, result: &JobResult) {
+    let statuses = result.claims.claims.iter().map(|it| (it.claim, &it.status));
+    let statuses = statuses.chain(job.claim().zip(result.status.as_ref()));
+    let settled = statuses.filter(|(_, it)| matches!(it, ClaimStatus::Proved(_) | ClaimStatus::Violated(_)));
+    profile::note_settled(settled.map(|(claim, _)| claim));
 }

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use flang_kernel::unknown::UnknownReason;
 use flang_solver::{Answer, GaveUp, Query, Solver};
 
+use crate::profile;
 use crate::store::{self, Key, Store};
 
 /// Whether the same query would get this answer again. A time-out or a crash is an accident.
@@ -63,6 +64,7 @@ impl Solver for CachingSolver<'_> {
         if let Some((answer, cost)) = store::get::<(Answer, u64)>(store, &key) {
             self.saved += cost;
             self.has_recalled = true;
+            profile::note_cached();
             return answer;
         }
         let before = self.solver.spent();

@@ -46,8 +46,8 @@ pub struct JobSlice<'c> {
     /// The job's focus comes first.
     declarations: Vec<DeclarationId>,
     focused: usize,
-    functions: Numbering<FunctionId>,
-    propositions: Numbering<PropositionId>,
+    pub functions: Numbering<FunctionId>,
+    pub propositions: Numbering<PropositionId>,
     /// Made only if something is to be run.
     subtheory: OnceCell<Subtheory<'c>>,
 }

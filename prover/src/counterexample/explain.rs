@@ -14,6 +14,7 @@ use super::plainness::{Plainness, special_numbers};
 use super::{Evidence, Refuter, machine, shrink, testing, unroll};
 use crate::inputs::Grammar;
 use crate::pool::Worker;
+use crate::profile::{self, Method};
 
 /// Values that stand in for NaN, to see whether it was to blame.
 const ORDINARY_NUMBERS: [f64; 2] = [0.0, 1.0];
@@ -25,6 +26,7 @@ const PLAINER_STEPS: u64 = 300_000;
 impl Refuter<'_> {
     /// `None` if no input is known to violate the claim.
     pub(crate) fn violation(&mut self, evidence: &Evidence, worker: Worker) -> Option<Violation> {
+        let _span = profile::span(Method::SHRINKING, evidence.claim);
         let claim = evidence.claim;
         let mut inputs = Vec::new();
         for due_to_nan in [true, false] {

@@ -12,6 +12,7 @@ use super::{Evidence, Refuter, bounded, testing, unroll};
 use crate::ProgramContext;
 use crate::inputs::{self, Grammar};
 use crate::pool::Worker;
+use crate::profile::{self, Method};
 
 /// In evaluator steps, for each way of testing.
 const QUICK_STEPS: u64 = 600_000;
@@ -46,8 +47,14 @@ pub fn falsify(
         let input = match depth {
             Depth::Quick => testing::search(&mut oracle, &grammar, QUICK_STEPS),
             Depth::Deep => testing::search(&mut oracle, &grammar, DEEP_STEPS[0])
-                .or_else(|| unroll::search(&mut oracle, claim, &grammar, &encoder, solver))
-                .or_else(|| bounded::search(&mut oracle, claim, &grammar))
+                .or_else(|| {
+                    profile::attempt(Method::UNROLLING, || {
+                        unroll::search(&mut oracle, claim, &grammar, &encoder, solver)
+                    })
+                })
+                .or_else(|| {
+                    profile::attempt(Method::BOUNDED, || bounded::search(&mut oracle, claim, &grammar))
+                })
                 .or_else(|| testing::search(&mut oracle, &grammar, DEEP_STEPS[1])),
         }?;
         let evidence = Evidence { failures: vec![input], ..Evidence::none(claim) };

@@ -6,6 +6,7 @@ use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Value};
 use super::plainness::Plainness;
 use super::{REPLAY_STEPS, Refuter, explain, machine};
 use crate::inputs::Inputs;
+use crate::profile::{self, Method};
 
 const SEED: u64 = 1;
 const MAX_INPUTS: usize = 600;
@@ -58,6 +59,7 @@ impl Refuter<'_> {
         claims: Vec<ClaimId>,
         interrupted: &dyn Fn() -> bool,
     ) -> TestRun {
+        let _span = profile::span(Method::TESTS, declaration);
         let program = self.context.program;
         let mut test_run =
             TestRun { claims: claims.into_iter().map(Evidence::none).collect(), ..TestRun::default() };
@@ -120,6 +122,7 @@ impl Refuter<'_> {
                     (Judgement::Holds, None) => evidence.generated += 1,
                     _ if self.is_violation(&judgement, &input) => {
                         evidence.record_failure(&input);
+                        profile::note_settled([evidence.claim]);
                         evidence.broken_examples.extend(example.map(|name| (name, input.clone())));
                     }
                     _ => {}

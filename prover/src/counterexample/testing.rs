@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::oracle::Oracle;
 use crate::inputs::{self, Grammar, Inputs, Mutator, Sample, Sampler};
+use crate::profile::{self, Method};
 
 /// Not the seed of the first test run, whose inputs have passed already.
 const SEED: u64 = 2;
@@ -19,9 +20,9 @@ const STEPS_PER_STRATEGY: u64 = 600;
 
 /// Gives each way of testing about `steps`.
 pub fn search(oracle: &mut Oracle, grammar: &Grammar, steps: u64) -> Option<Vec<Value>> {
-    exhaustive(oracle.allow(steps), grammar)
-        .or_else(|| feedback_guided(oracle.allow(steps), grammar))
-        .or_else(|| random(oracle.allow(steps / 3)))
+    profile::attempt(Method::ENUMERATION, || exhaustive(oracle.allow(steps), grammar))
+        .or_else(|| profile::attempt(Method::GUIDED, || feedback_guided(oracle.allow(steps), grammar)))
+        .or_else(|| profile::attempt(Method::RANDOM, || random(oracle.allow(steps / 3))))
 }
 
 /// All the smallest inputs.

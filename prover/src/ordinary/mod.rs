@@ -14,6 +14,7 @@ use flang_lang::ir::{ClaimId, Frozen, FunctionId};
 use crate::ProgramContext;
 use crate::counterexample::replay;
 use crate::pool::SolverPool;
+use crate::profile::{self, Method, Subject};
 use crate::schedule::settle_briefly;
 use premise::Builder;
 
@@ -27,6 +28,7 @@ pub fn classify_violations(
     if !verdicts.claims.iter().any(|verdict| verdict.class() == Some(ViolationClass::Special)) {
         return;
     }
+    let _phase = profile::phase(Method::CLASS, Subject::File);
     let mut builder = Builder::new(context.program);
     let mut asked = Vec::new();
     for verdict in verdicts.claims.iter().filter(|verdict| !verdict.is_proved()) {

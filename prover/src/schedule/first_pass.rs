@@ -11,6 +11,7 @@ use super::plan::Plan;
 use crate::job::{Job, JobKind, JobResult};
 use crate::lemma_store::LemmaStore;
 use crate::pool::{SEARCH, SolverPool, Stage, share_out};
+use crate::profile;
 
 /// What is known of one group of declarations.
 pub struct Group<'g> {
@@ -59,7 +60,7 @@ impl<'s> FirstPass<'s> {
             let reached = run.call_graph.reach(declarations);
             let below = reached[declarations.len()..].iter().filter_map(|it| slot_of.get(it));
             let mut known = LemmaStore::default();
-            known.extend(below.flat_map(|slot| slot.wait()).cloned());
+            known.extend(below.flat_map(|slot| profile::idle(|| slot.wait())).cloned());
             known.extend(reached.iter().flat_map(|it| lemmas.about(*it)).map(|(_, theorem)| theorem.clone()));
             let job =
                 Job::new(declarations, JobKind::FirstPass(obligations.clone()), known.properties(&reached));

@@ -14,6 +14,7 @@ use super::unfolding::{Attempt, Effort};
 use crate::counterexample::Evidence;
 use crate::derivation::Derivation;
 use crate::pool::Worker;
+use crate::profile::{self, Method};
 
 /// A property that is proved if its induction hypotheses are.
 struct Pending {
@@ -115,6 +116,7 @@ impl Prover<'_> {
     }
 
     fn prove_assuming(&mut self, property: Property, hypotheses: &[Property]) -> Attempt<Pending> {
+        let _span = profile::span(Method::UNFOLDING, property);
         let condition = match VerificationCondition::of_property(self.encoder, property, hypotheses) {
             Ok(condition) => condition,
             Err(reason) => return Attempt::Stuck(reason),

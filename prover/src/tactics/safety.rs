@@ -16,12 +16,14 @@ use crate::counterexample::{
 };
 use crate::induction::lemmas::{SHORT_SEARCH, Task};
 use crate::obligations::Obligations;
+use crate::profile::{self, Method};
 
 /// On how many inputs the function values that a site makes are tried with generated arguments.
 const PROBED_INPUTS: usize = 4;
 
 impl Prover<'_> {
     pub fn settle_safety(&mut self, declaration: DeclarationId, run: &TestRun, obligations: &Obligations) {
+        let _span = profile::span(Method::SAFETY, declaration);
         let contracts = obligations.contract_sites(self.context.program, declaration);
         let own_faults = obligations.fault_sites(self.context, declaration);
         // A fault inside a callee is this function's too, if one of its inputs gets there.

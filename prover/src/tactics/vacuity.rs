@@ -11,12 +11,14 @@ use super::Prover;
 use super::unfolding::{Attempt, Effort};
 use crate::counterexample::TestRun;
 use crate::inputs::inhabited;
+use crate::profile::{self, Method};
 
 const MOST_PAIRS: usize = 66;
 
 impl Prover<'_> {
     /// Why no claim of `declaration` may count as proved, if so. An input found on the way joins `test_run`.
     pub fn vacuity(&mut self, declaration: DeclarationId, test_run: &mut TestRun) -> Option<UnknownReason> {
+        let _span = profile::span(Method::CONSISTENCY, declaration);
         if test_run.inputs.is_empty()
             && let Some(diagnostic) =
                 self.empty_type(declaration).or_else(|| self.conflict(declaration, test_run))

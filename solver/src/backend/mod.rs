@@ -11,12 +11,6 @@ use z3::{Config, Model, Params, SatResult, StatisticsValue, Tactic};
 
 use crate::{Answer, Datum, GaveUp, Query, Solver};
 
-// Z3's default tactic gives some strategies a slice of wall-clock time, which would make answers
-// depend on the machine. These pipelines count only resource units.
-const GENERAL: &[&str] = &["simplify", "propagate-values", "solve-eqs", "smt"];
-const FINITE: &[&str] =
-    &["simplify", "solve-eqs", "fpa2bv", "simplify", "propagate-values", "solve-eqs", "bit-blast", "sat"];
-
 /// Runs Z3 on the calling thread. Nothing stops it but the query's budget.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InProcess {
@@ -53,8 +47,7 @@ impl Reply {
 
 /// Answers in the thread's context, which must be unused.
 fn reply(query: &Query) -> Reply {
-    let stages = if query.finite { FINITE } else { GENERAL };
-    let stages = stages.iter().filter(|name| query.may_substitute || **name != "solve-eqs");
+    let stages = query.stages();
     let solver = stages.fold(Tactic::create_skip(), |all, name| all.and_then(&Tactic::new(name))).solver();
     let mut params = Params::new();
     params.set_u32("rlimit", query.budget.max(1));

@@ -20,6 +20,7 @@ pub use search::{Manner, Proved};
 use flang_frontend::Linked;
 use flang_kernel::verdict::{ClaimStatus, Verdicts};
 use flang_lang::diagnostic::FileId;
+use flang_prover::profile::{self, Method};
 use flang_prover::{ProgramContext, Proofs, SolverPool, Stage, share_out};
 
 /// Gives each violated claim of the root file the repairs that a brief search shows to work.
@@ -42,6 +43,7 @@ pub fn add_repairs(
     let manner = Manner { effort, is_thorough: false, is_cautious: false };
     let stage = Stage { label: "repairs", total: Some(violations.len()) };
     let found = share_out(pool, stage, &violations, |(claim, violation), worker| {
+        let _phase = profile::phase(Method::REPAIRS, *claim);
         proved.suggest(*claim, violation, manner, worker).working
     });
     violations.into_iter().zip(found).for_each(|((_, violation), repairs)| violation.repairs = repairs);

@@ -75,6 +75,9 @@ problems! {
         NotARecordDirectory { path: String } => Cli,
             "--record: каталог {path} не пуст, и записи доказательств в нём нет; выберите другой",
             "--record: the directory {path} is not empty and holds no proof record; choose another";
+        NotALogDirectory { path: String } => Cli,
+            "--log-queries: в каталоге {path} есть другие файлы; выберите пустой",
+            "--log-queries: the directory {path} holds other files; choose an empty one";
         NoSecondSolver { command: String, detail: String } => Cli,
             "решатель «{command}» не ответил верно на два пробных запроса ({detail}); установите cvc5 \
              (pip install cvc5) или укажите --solver",
