@@ -13,6 +13,7 @@ mod measure;
 mod recursion;
 mod scene;
 pub(crate) mod tape;
+mod texts;
 mod tree;
 mod ty;
 

@@ -7,7 +7,7 @@ use super::{Builder, Expr, Ty};
 
 impl Builder {
     pub(super) fn scene(&mut self) {
-        match self.tape.below(28) {
+        match self.tape.below(31) {
             0..=5 => self.laws(),
             6..=11 => self.random_function(),
             12 => self.matching_function(),
@@ -15,7 +15,8 @@ impl Builder {
             14..=16 => self.guarded_lemma(),
             17 => self.list_loop(),
             20 => self.measured_recursion(),
-            21.. => self.induction(),
+            21..=23 => self.texts(),
+            24.. => self.induction(),
             _ => self.recursion(),
         }
     }

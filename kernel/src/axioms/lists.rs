@@ -134,6 +134,17 @@ pub fn relates_items(logic: &Logic, def: Def) -> bool {
 
 /// What is true of one call and any `item`. Nothing, if the item is of another sort.
 pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> {
+    of_item_in(logic, def, args, item, |_| true)
+}
+
+/// The same, but a map speaks of `item` only as an item of the lists that `is_wanted`.
+pub fn of_item_in(
+    logic: &Logic,
+    def: Def,
+    args: &[Term],
+    item: Term,
+    is_wanted: impl Fn(Term) -> bool,
+) -> Vec<Term> {
     let list = args[0];
     let call = logic.call(def, args);
     let belongs =
@@ -170,7 +181,7 @@ pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> 
                 Some(logic.implies(logic.and([call.value, given]), logic.holds(round)))
             }
             // The body of a map returns on each item, and the result contains that image.
-            (LoopKind::Each(EachKind::Map), _) => Some(
+            (LoopKind::Each(EachKind::Map), _) if is_wanted(list) => Some(
                 logic.implies(given, logic.and([round.returns, logic.contains(call.value, round.value)])),
             ),
             // The test of a filter returns on each item. The result contains just those that pass, and is
@@ -184,7 +195,9 @@ pub fn of_item(logic: &Logic, def: Def, args: &[Term], item: Term) -> Vec<Term> 
         });
     }
     // Each item of the result of a map is the image of some item.
-    if let (LoopKind::Each(EachKind::Map), Some(produced)) = (each.kind, in_result) {
+    if let (LoopKind::Each(EachKind::Map), Some(produced)) = (each.kind, in_result)
+        && is_wanted(call.value)
+    {
         let source = witness(logic, def, &[args, &[item]].concat());
         let round = logic.round(&each, args, source);
         let origin = logic.and([logic.contains(list, source), round.returns, logic.equal(round.value, item)]);

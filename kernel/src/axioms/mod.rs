@@ -5,9 +5,11 @@
 //! |---|---|---|---|
 //! | `lists` | items and lengths, after each list form, map, filter and quantifier | the logic | `encode` |
 //! | `text` | splitting, characters and the length in bytes | the logic | `encode` |
+//! | `pieces` | the characters and lengths of texts that are joined from a list or split into one | the logic | `encode` |
 //! | `existence` | `есть такой` without a witness | the logic | `encode` |
 //! | `functions` | function values that fit their type | the logic | `encode` |
 //! | `forms` | numerals, digests, sorted lists and joined texts | the logic | `smt` |
+//! | `positions` | each operator on texts, by lengths and the codes at positions | the logic | `smt` |
 //! | `numbers` | binary64, as integers, as reals and as floats | SMT | `smt` |
 //! | `division` | remainders by an unknown divisor | SMT | `smt` |
 //! | `products` | the sign and a lower bound of a product of too high a degree | SMT | `smt` |
@@ -22,6 +24,9 @@ pub mod forms;
 pub mod functions;
 pub mod lists;
 pub mod numbers;
+pub mod pieces;
+mod polarity;
+pub mod positions;
 pub mod products;
 mod range;
 pub mod scalars;

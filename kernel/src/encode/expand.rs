@@ -3,6 +3,8 @@
 //! variables, and whatever value a guarded call has where it does not return. So how many are added
 //! affects only what can be proved, and proofs can be built one on another.
 
+mod pieces;
+
 use flang_lang::ir::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,6 +47,7 @@ pub struct Expansion<'e, 'p> {
     unfolded: usize,
     awaiting_lemmas: Vec<Call>,
     instances: FxHashSet<(Term, Option<Term>)>,
+    pieces: pieces::Progress,
     /// The goal's assumptions and the facts added since.
     pub assumptions: Vec<Term>,
     pub conclusion: Outcome,
@@ -71,6 +74,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
             unfolded: 0,
             awaiting_lemmas: Vec::new(),
             instances: FxHashSet::default(),
+            pieces: pieces::Progress::default(),
             assumptions: Vec::new(),
             conclusion: goal.conclusion,
             used: Vec::new(),
@@ -269,6 +273,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
         let terms = self.logic.subterms(&roots);
         let facts = [existence::facts(self.logic, &terms), text::of_named_characters(self.logic, &terms)];
         self.assume_all(facts.concat());
+        self.instantiate_pieces();
     }
 
     fn instantiate_membership(&mut self) {
@@ -287,12 +292,15 @@ impl<'e, 'p> Expansion<'e, 'p> {
         for (def, args) in self.closed.clone() {
             let relates_items = lists::relates_items(logic, def);
             let value = logic.call(def, &args).value;
-            for item in memberships.iter().filter(|_| relates_items).map(|(_, args)| args[1]) {
+            let is_followed = |list| pieces::is_followed(logic, value, list);
+            let memberships = memberships.iter().filter(|(_, args)| relates_items && !is_followed(args[0]));
+            for item in memberships.map(|(_, args)| args[1]) {
                 if !self.is_full() && self.instances.insert((value, Some(item))) {
                     self.assume_all(lists::of_item(logic, def, &args, item));
                 }
             }
         }
+        self.follow_pieces();
     }
 
     fn instantiate_function_types(&mut self) {

@@ -179,6 +179,14 @@ impl Logic<'_> {
         self.test(Op::Exists(template), &captured)
     }
 
+    /// A value of the variable `witness` for which `body` holds, if there is one.
+    pub fn chosen(&self, witness: Term, body: Outcome) -> Term {
+        let (template, captured) = self.abstract_over(&[witness], body);
+        // If the body ignores the witness, any value will do.
+        let is_used = self.subterms(&[body.value, body.returns]).contains(&witness);
+        if is_used { self.op(Op::Chosen(template), &captured, self.sort(witness)) } else { witness }
+    }
+
     /// One round of `each`, called with `args`, on `item`.
     pub fn round(&self, each: &Loop, args: &[Term], item: Term) -> Outcome {
         let args = [&[item], &args[1..]].concat();

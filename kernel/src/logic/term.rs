@@ -87,6 +87,10 @@ pub enum Op {
     IndexOf,
     /// The first code point.
     Code,
+    /// Text, offset from 0: the code point there. Only facts speak of it, and it is never folded.
+    CodeAt,
+    /// How many characters two texts have in common at their start.
+    Mismatch,
     /// The text of one code point; empty if the integer is none.
     FromCode,
     /// A function value and its arguments.

@@ -235,8 +235,8 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         let encodings = NumberEncoding::for_formula(logic, &formula);
         for encoding in encodings.into_iter().filter(|it| *it != NumberEncoding::Floats) {
             self.queries += 1;
-            let query = encoding.query(logic, &formula, &[], budget).ok()?;
-            if self.solver.solve(&query, self.interrupted) == Answer::Unsatisfiable {
+            let answer = encoding.solve(logic, &formula, &[], budget, self.solver, self.interrupted);
+            if answer.ok()? == Answer::Unsatisfiable {
                 return Some(expansion.used);
             }
         }

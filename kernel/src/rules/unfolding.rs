@@ -102,8 +102,8 @@ impl Negation<'_, '_> {
             proof.by_solver = false;
             return Ok(proof);
         }
-        let query = encoding.query(logic, &self.formula, variables, budget).map_err(Failure::Aborted)?;
-        match solver.solve(&query, interrupted) {
+        let answer = encoding.solve(logic, &self.formula, variables, budget, solver, interrupted);
+        match answer.map_err(Failure::Aborted)? {
             Answer::Unsatisfiable => Ok(proof),
             Answer::Satisfiable(values) => Err(Failure::Model(values)),
             Answer::Unknown(GaveUp::Budget) => Err(Failure::OverBudget),

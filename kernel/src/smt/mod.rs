@@ -9,6 +9,7 @@ mod sorts;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod word_integers;
 mod words;
 
@@ -16,10 +17,11 @@ use flang_lang::ir::Arithmetic;
 use flang_solver::{Datum, Query};
 
 use crate::axioms::numbers::{floats, integers, reals};
-use crate::axioms::products;
+use crate::axioms::{forms, products};
 use crate::encode::Encoded;
 use crate::logic::{Callee, Constant, Head, Logic, Op, Sort, Term};
 use terms::Lowering;
+use texts::TextEncoding;
 
 /// Z3 builds the circuits of all operations before its budget counts, and hundreds take gigabytes.
 const MAX_BLASTED_OPERATIONS: usize = 64;
@@ -77,17 +79,28 @@ impl NumberEncoding {
 
     /// Asks whether all of `formula` can hold, and for the values of `variables` if so.
     pub fn query(self, logic: &Logic, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
+        let facts = forms::facts(logic, &logic.subterms(&[variables, formula].concat()));
+        self.lower(logic, TextEncoding::Sequences, &[formula, &facts].concat(), variables, budget)
+    }
+
+    fn lower(
+        self,
+        logic: &Logic,
+        texts: TextEncoding,
+        formula: &[Term],
+        variables: &[Term],
+        budget: u32,
+    ) -> Encoded<Query> {
         let smt = products::terms();
         match self {
-            NumberEncoding::Integers => {
-                Lowering::new(logic, &smt, integers::Integers::new(&smt)).query(formula, variables, budget)
-            }
+            NumberEncoding::Integers => Lowering::new(logic, &smt, texts, integers::Integers::new(&smt))
+                .query(formula, variables, budget),
             NumberEncoding::Reals => {
                 let numbers = reals::Reals::new(&smt, mentions_integers(logic, formula));
-                Lowering::new(logic, &smt, numbers).query(formula, variables, budget)
+                Lowering::new(logic, &smt, texts, numbers).query(formula, variables, budget)
             }
             NumberEncoding::Floats => {
-                Lowering::new(logic, &smt, floats::Floats::new(&smt)).query(formula, variables, budget)
+                Lowering::new(logic, &smt, texts, floats::Floats::new(&smt)).query(formula, variables, budget)
             }
         }
     }

@@ -4,6 +4,7 @@ use flang_lang::ir::Program;
 use flang_solver::{self as smt, Terms};
 use rustc_hash::FxHashMap;
 
+use super::texts::TextEncoding;
 use crate::axioms::numbers::NumberEncoder;
 use crate::encode::{Encoded, ensure_inhabited};
 use crate::logic::Sort;
@@ -12,12 +13,13 @@ pub struct Sorts<'a> {
     program: &'a Program,
     smt: &'a Terms,
     pub words_are_integers: bool,
+    pub texts: TextEncoding,
     declared: FxHashMap<Sort, smt::Sort>,
 }
 
 impl<'a> Sorts<'a> {
-    pub fn new(program: &'a Program, smt: &'a Terms) -> Self {
-        Self { program, smt, words_are_integers: false, declared: FxHashMap::default() }
+    pub fn new(program: &'a Program, smt: &'a Terms, texts: TextEncoding) -> Self {
+        Self { program, smt, words_are_integers: false, texts, declared: FxHashMap::default() }
     }
 
     pub fn lower(&mut self, sort: &Sort, numbers: &mut impl NumberEncoder) -> Encoded<smt::Sort> {
@@ -31,7 +33,7 @@ impl<'a> Sorts<'a> {
             Sort::Rational => return Ok(smt::Sort::Real),
             Sort::Word(_) if self.words_are_integers => return Ok(smt::Sort::Int),
             Sort::Word(word) => return Ok(smt::Sort::Bits(word.bits.into())),
-            Sort::Text => return Ok(smt::Sort::Sequence),
+            Sort::Text if self.texts == TextEncoding::Sequences => return Ok(smt::Sort::Sequence),
             _ => ensure_inhabited(self.program, sort)?,
         }
         let declared = self.smt.declare_sort();

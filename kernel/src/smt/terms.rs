@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::analysis::Analysis;
 use super::sorts::Sorts;
+use super::texts::TextEncoding;
 use super::word_integers::{self, WordIntegers};
 use super::words::Words;
 use crate::axioms::numbers::{AbstractNumber, NumberEncoder, Range};
-use crate::axioms::{division, forms, scalars};
+use crate::axioms::{division, scalars};
 use crate::encode::Encoded;
 use crate::logic::{Constant, Ctor, Head, Logic, Node, Op, Sort, Term};
 
@@ -28,30 +29,28 @@ pub struct Lowering<'a, N: NumberEncoder> {
     done: FxHashMap<Term, Lowered<N::Number>>,
     /// Keyed by our sorts, since SMT's do not tell a signed word from an unsigned one.
     functions: FxHashMap<(Head, Vec<Sort>, Sort), smt::Symbol>,
+    /// The function that numbers literals.
+    serial: Option<smt::Symbol>,
     facts: Vec<smt::Term>,
 }
 
 impl<'a, N: NumberEncoder> Lowering<'a, N> {
-    pub fn new(logic: &'a Logic<'a>, smt: &'a Terms, numbers: N) -> Self {
+    pub fn new(logic: &'a Logic<'a>, smt: &'a Terms, texts: TextEncoding, numbers: N) -> Self {
         Self {
             logic,
             smt,
             numbers,
-            sorts: Sorts::new(logic.program, smt),
+            sorts: Sorts::new(logic.program, smt, texts),
             analysis: Analysis::default(),
             done: FxHashMap::default(),
             functions: FxHashMap::default(),
+            serial: None,
             facts: Vec::new(),
         }
     }
 
     pub fn query(mut self, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
-        let mut terms = self.logic.subterms(&[variables, formula].concat());
-        let facts = forms::facts(self.logic, &terms);
-        let formula = &[formula, &facts].concat();
-        if !facts.is_empty() {
-            terms = self.logic.subterms(&[variables, formula].concat());
-        }
+        let terms = self.logic.subterms(&[variables, formula].concat());
         super::size::ensure_small(self.logic, &terms)?;
         self.analysis = Analysis::new(self.logic, formula, &terms);
         self.sorts.words_are_integers = word_integers::suit(self.logic, &terms);
@@ -111,7 +110,11 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
         let args = self.stored(&node.args);
         let sort = self.sort(&node.sort)?;
         let operand = node.args.first().map_or(Sort::Bool, |arg| self.logic.sort(*arg));
+        let by_positions = self.sorts.texts == TextEncoding::Positions;
         let interpreted = match &node.head {
+            Head::Constant(Constant::Text(text)) if by_positions => Some(self.literal(text, sort)),
+            Head::Op(Op::FromCode) if by_positions => None,
+            Head::Op(op) if by_positions && operand == Sort::Text && *op != Op::Equal => None,
             Head::Constant(constant) => Some(self.constant(constant, sort)),
             Head::Construct(ctor) => {
                 Some(smt.construct(sort, self.position(&node.sort, *ctor), args.clone()))
@@ -151,6 +154,19 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
         let operands = node.args.iter().map(|arg| self.logic.sort(*arg)).collect();
         let key = (node.head.clone(), operands, node.sort.clone());
         self.smt.call(*self.functions.entry(key).or_insert_with(|| self.smt.declare(params, result)), args)
+    }
+
+    /// A text of an unknown sort. It has its length, and a serial number that tells it from every other literal.
+    fn literal(&mut self, text: &str, sort: smt::Sort) -> smt::Term {
+        let smt = self.smt;
+        let literal = smt.fresh(sort);
+        let key = (Head::Op(Op::TextLength), vec![Sort::Text], Sort::Integer);
+        let length = *self.functions.entry(key).or_insert_with(|| smt.declare(vec![sort], smt::Sort::Int));
+        let serial = *self.serial.get_or_insert_with(|| smt.declare(vec![sort], smt::Sort::Int));
+        for (function, value) in [(length, text.chars().count()), (serial, self.done.len())] {
+            self.facts.push(smt.equal(smt.call(function, vec![literal]), smt.int(value)));
+        }
+        literal
     }
 
     /// The operations that the number encoding interprets.

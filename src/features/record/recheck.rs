@@ -71,19 +71,25 @@ pub struct Obligations<'m> {
 
 /// Stands in for the solver, and notes the queries that it lets pass.
 struct Collector<'c> {
-    /// Each path and text. With `None`, every query passes.
-    recorded: Option<&'c [(&'c String, &'c String)]>,
+    /// Each path and text.
+    recorded: &'c [(&'c String, &'c String)],
+    /// Whether a query may differ from those.
+    is_lenient: bool,
     obligations: Vec<Obligation>,
 }
 
 impl Solver for Collector<'_> {
     fn solve(&mut self, query: &Query, _: &dyn Fn() -> bool) -> Answer {
         let script = super::script(query);
-        let same = self.recorded.map(|all| all.iter().find(|(_, text)| **text == script));
-        if same == Some(None) {
+        let path = self.recorded.iter().find(|(_, text)| **text == script).map(|(path, _)| (*path).clone());
+        // A step that needed sequences may have a model without them.
+        let has_sequences = |script: &str| script.contains("(Seq Int)") || script.contains("(seq.");
+        let earlier = self.recorded.get(self.obligations.len());
+        let is_as_strong = has_sequences(&script) || earlier.is_none_or(|(_, text)| !has_sequences(text));
+        if path.is_none() && !(self.is_lenient && is_as_strong) {
             return Answer::Unknown(GaveUp::Budget);
         }
-        self.obligations.push(Obligation { script, path: same.flatten().map(|(path, _)| (*path).clone()) });
+        self.obligations.push(Obligation { script, path });
         Answer::Unsatisfiable
     }
 }
@@ -127,15 +133,15 @@ impl<'m> Obligations<'m> {
             let stored: Option<Vec<_>> =
                 step.queries.iter().map(|it| archive.files.get_key_value(it)).collect();
             let stored = stored.ok_or_else(|| malformed("a query is missing"))?;
-            let follow = |recorded| {
-                let mut collector = Collector { recorded, obligations: Vec::new() };
+            let follow = |is_lenient| {
+                let mut collector = Collector { recorded: &stored, is_lenient, obligations: Vec::new() };
                 // The kernel panics on an ill-sorted term, which a forged step may lead to.
                 let follows =
                     catch_unwind(AssertUnwindSafe(|| dependencies.follow(position, &mut collector, 0)));
                 Some((follows.ok()??, collector.obligations))
             };
-            steps.push(match follow(Some(&stored)) {
-                None if !is_ours => follow(None),
+            steps.push(match follow(false) {
+                None if !is_ours => follow(true),
                 None => return Err(Flaw::DoesNotFollow { step: serde_json::json!(step.proves).to_string() }),
                 followed => followed,
             });

@@ -22,7 +22,7 @@ pub const BYTE: WordType = WordType { signed: false, bits: 8 };
 const ITEMS: [f64; 8] =
     [0.0, -0.0, 1.0, -1.0, 9_007_199_254_740_992.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
 
-/// The loops of the tests are these three.
+/// The loops over numbers are these three. A map or a filter over texts is run round by round.
 const SOURCE: &str = "
 function «Square»
   accepts x: number
@@ -240,6 +240,16 @@ impl Model<'_, '_, '_> {
     fn call(&mut self, def: Def, args: &[Value]) -> Option<Value> {
         let program = self.logic.program;
         match self.logic.callee(def) {
+            Callee::Loop(each) if each.params[0] == Sort::Text.list() => {
+                let mut made = Vec::new();
+                for item in items(&args[0]) {
+                    match self.run(each.step, [std::slice::from_ref(&item), &args[1..]].concat())? {
+                        Value::Bool(passes) => made.extend(passes.then_some(item)),
+                        image => made.push(image),
+                    }
+                }
+                Some(Value::list(made))
+            }
             Callee::Loop(each) if each.kind == LoopKind::Each(EachKind::ForAll) => {
                 let all = DeclarationId::Proposition(PropositionId(0));
                 self.machine.condition(all, program.claim(all.claim(0)).condition, args, None).ok()
@@ -287,6 +297,23 @@ impl Model<'_, '_, '_> {
             Op::Slice => slice(&args[0], integer(&args[1]), integer(&args[2])),
             Op::TextContains => evaluate(Prim::Contains, args),
             Op::Code => evaluate(Prim::CharacterCode, args).map(|code| Value::Integer(integer(&code))),
+            Op::StartsWith => evaluate(Prim::StartsWith, args),
+            Op::IndexOf => {
+                let from = |at: i32| slice(&args[0], at.into(), length(&args[1]));
+                let mut offsets = 0..=length(&args[0]).try_into().unwrap();
+                Some(Value::Integer(
+                    offsets.find(|at| from(*at).as_ref() == Some(&args[1])).unwrap_or(-1).into(),
+                ))
+            }
+            Op::CodeAt => self.operator(Op::Code, &[slice(&args[0], integer(&args[1]), IBig::ONE)?]),
+            Op::FromCode => {
+                evaluate(Prim::CharacterByCode, &[number(integer(&args[0]))]).or(Some(Value::text("")))
+            }
+            Op::Mismatch => {
+                let [left, right] =
+                    [0, 1].map(|at| items(&evaluate(Prim::Characters, &args[at..=at]).unwrap()));
+                Some(Value::Integer(left.iter().zip(&right).take_while(|(a, b)| a == b).count().into()))
+            }
             Op::Apply => self.apply(args),
             Op::ApplyReturns => truth(self.apply(args).is_some()),
             Op::Uninterpreted(form) => evaluate(form, args),
@@ -310,7 +337,9 @@ impl Model<'_, '_, '_> {
 
     /// The bodies of the tests have a solution among these candidates if they have any.
     fn solution(&mut self, body: Outcome, captured: &[Value]) -> Option<Value> {
+        let seeks_text = self.logic.subterms(&[body.value]).contains(&self.logic.param(0, Sort::Text));
         let candidates: Vec<_> = match &captured[0] {
+            list @ Value::List(_) if seeks_text => items(list),
             Value::Word(_) => {
                 let pairs =
                     captured.iter().flat_map(|a| captured.iter().map(move |b| [a.clone(), b.clone()]));

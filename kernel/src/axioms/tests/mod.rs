@@ -10,6 +10,8 @@ mod integers;
 mod lists;
 mod logic_model;
 mod numbers;
+mod pieces;
+mod positions;
 mod products;
 mod smt_model;
 
