@@ -3,7 +3,7 @@
 use flang_kernel::Theorem;
 use flang_kernel::encode::{Encoder, Property};
 use flang_kernel::unknown::UnknownReason;
-use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdicts};
+use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdict, Verdicts};
 use flang_lang::ir::{ClaimId, DeclarationId};
 
 use crate::counterexample::{Depth, falsify};
@@ -32,9 +32,11 @@ pub enum JobKind {
     FirstPass(Vec<Obligations>),
     /// Safety again, by induction too.
     RetrySafety(Vec<Obligations>),
-    /// The queries of the first pass again, with more lemmas.
+    /// The queries of the first pass again, with their whole budgets and perhaps more lemmas.
     RetryClaim(usize),
     Falsify(usize, Depth),
+    /// These claims together, each with this allowance.
+    Invariants(Vec<usize>, u64),
     /// With an allowance in the units of [`Task::allowance`].
     Induct {
         claim: usize,
@@ -74,7 +76,7 @@ impl Job {
     /// Of a job on one claim.
     pub fn claim(&self) -> Option<ClaimId> {
         match self.kind {
-            JobKind::FirstPass(_) | JobKind::RetrySafety(_) => None,
+            JobKind::FirstPass(_) | JobKind::RetrySafety(_) | JobKind::Invariants(..) => None,
             JobKind::RetryClaim(claim)
             | JobKind::Falsify(claim, _)
             | JobKind::Induct { claim, .. }
@@ -89,6 +91,7 @@ impl Job {
             JobKind::RetrySafety(_) => Method::SAFETY,
             JobKind::RetryClaim(_) => Method::RETRY,
             JobKind::Falsify(..) => Method::FALSIFICATION,
+            JobKind::Invariants(..) => Method::INVARIANTS,
             JobKind::Induct { .. } => Method::INDUCTION,
             JobKind::FindCondition(_) => Method::CONDITION,
         }
@@ -102,6 +105,9 @@ impl Job {
         let status = match self.kind {
             JobKind::FirstPass(ref obligations) => return self.first_pass(obligations, proof, worker),
             JobKind::RetrySafety(ref obligations) => return self.retry_safety(obligations, proof, worker),
+            JobKind::Invariants(ref claims, allowance) => {
+                return self.invariants(claims, allowance, proof, worker);
+            }
             JobKind::RetryClaim(at) => proof.with_prover(worker, |mut prover, _| {
                 let status = prover.prove_alone(claim(at)).map(ClaimStatus::Proved);
                 derivations = prover.derivations;
@@ -116,13 +122,7 @@ impl Job {
                 let encoder = &Encoder::of(proof.theory);
                 let task = Task { encoder, proved: &self.known, allowance, explains_failure, interrupted };
                 match task.prove(claim(at), true, worker.solver) {
-                    Ok(Discovery { conditional, given, lemmas: discovered, induction, derivation }) => {
-                        let theorem = proof.lemmas.discharge(proof.theory, &[conditional], &[]).remove(0);
-                        let lemmas = claims_among(&given);
-                        derivations.extend(derivation);
-                        let proof = Proof { theorem, by_solver: true, induction, lemmas, discovered };
-                        Some(ClaimStatus::Proved(proof))
-                    }
+                    Ok(discovery) => Some(proved(discovery, proof, &mut derivations)),
                     Err(_) if interrupted() => Some(ClaimStatus::Open(UnknownReason::Interrupted)),
                     Err(stuck) => stuck.map(|goal| ClaimStatus::Open(UnknownReason::StuckOn { goal })),
                 }
@@ -137,6 +137,7 @@ impl Job {
     fn first_pass(&self, obligations: &[Obligations], proof: ProofContext, worker: Worker) -> JobResult {
         let asked = || self.focus.iter().copied().zip(obligations);
         proof.with_prover(worker, |mut prover, lenient| {
+            prover.is_first_try = true;
             let mut test_runs = Vec::new();
             let mut candidates = Vec::new();
             for (declaration, obligations) in asked().filter(|(_, it)| it.needs_test_run) {
@@ -157,6 +158,20 @@ impl Job {
         })
     }
 
+    /// The result has a verdict for each claim that was proved.
+    fn invariants(&self, claims: &[usize], allowance: u64, proof: ProofContext, worker: Worker) -> JobResult {
+        let Worker { solver, interrupted } = worker;
+        let encoder = &Encoder::of(proof.theory);
+        let task = Task { encoder, proved: &self.known, allowance, explains_failure: false, interrupted };
+        let claims: Vec<_> = claims.iter().map(|at| self.focus[0].claim(*at)).collect();
+        let mut result = JobResult::default();
+        for (claim, discovery) in task.prove_by_invariants(&claims, solver) {
+            let status = proved(discovery, proof, &mut result.derivations);
+            result.claims.claims.push(Verdict { claim, status, grid: 0, generated: 0 });
+        }
+        result
+    }
+
     fn retry_safety(&self, obligations: &[Obligations], proof: ProofContext, worker: Worker) -> JobResult {
         proof.with_prover(worker, |mut prover, lenient| {
             prover.encoder = lenient;
@@ -168,6 +183,19 @@ impl Job {
             JobResult::of_safety(prover)
         })
     }
+}
+
+fn proved(discovery: Discovery, proof: ProofContext, derivations: &mut Vec<Derivation>) -> ClaimStatus {
+    let Discovery { conditional, given, lemmas: discovered, induction, derivation } = discovery;
+    let theorem = proof.lemmas.discharge(proof.theory, &[conditional], &[]).remove(0);
+    derivations.extend(derivation);
+    ClaimStatus::Proved(Proof {
+        theorem,
+        by_solver: true,
+        induction,
+        lemmas: claims_among(&given),
+        discovered,
+    })
 }
 
 impl JobResult {

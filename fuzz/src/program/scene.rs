@@ -7,7 +7,7 @@ use super::{Builder, Expr, Ty};
 
 impl Builder {
     pub(super) fn scene(&mut self) {
-        match self.tape.below(31) {
+        match self.tape.below(33) {
             0..=5 => self.laws(),
             6..=11 => self.random_function(),
             12 => self.matching_function(),
@@ -16,7 +16,8 @@ impl Builder {
             17 => self.list_loop(),
             20 => self.measured_recursion(),
             21..=23 => self.texts(),
-            24.. => self.induction(),
+            24 | 25 => self.machine(),
+            26.. => self.induction(),
             _ => self.recursion(),
         }
     }

@@ -70,6 +70,14 @@ fn of_list_function(logic: &Logic, function: ListFunction, args: &[Term], value:
                 [logic.contains(list, value)].into_iter().chain(at_index(logic, list, args[1], value));
             facts.map(|fact| logic.implies(inside, fact)).collect()
         }
+        // A prefix of a length that the list has is that long, and one of its whole length is the list.
+        ListFunction::Prefix => {
+            let (count, length) = (args[1], logic.length(list));
+            vec![
+                logic.implies(logic.between(zero, count, length), logic.equal(logic.length(value), count)),
+                logic.implies(logic.at_most(length, count), logic.equal(value, list)),
+            ]
+        }
         // A list that contains something is not empty.
         ListFunction::Contains => vec![logic.implies(value, logic.not(logic.is_empty(list)))],
         // A text has as many characters as its length says.
@@ -124,9 +132,9 @@ fn at_index(logic: &Logic, list: Term, index: Term, item: Term) -> Option<Term> 
 
 /// Whether [`of_item`] may have something to say of a call of `def`.
 pub fn relates_items(logic: &Logic, def: Def) -> bool {
-    use ListFunction::{Append, Characters, Join, Split};
+    use ListFunction::{Append, Characters, Join, Prefix, Split};
     match logic.callee(def) {
-        Callee::List(function, _) => matches!(function, Append | Characters | Join | Split),
+        Callee::List(function, _) => matches!(function, Append | Characters | Join | Prefix | Split),
         Callee::Loop(each) => each.kind != LoopKind::Fold,
         _ => false,
     }
@@ -155,6 +163,10 @@ pub fn of_item_in(
         // After adding, a list contains what it did before and the new item, and nothing else.
         (Callee::List(ListFunction::Append, _), Some(before), Some(after)) => {
             return vec![logic.equal(after, logic.or([before, logic.equal(args[1], item)]))];
+        }
+        // An item of a prefix is an item of the whole.
+        (Callee::List(ListFunction::Prefix, _), Some(whole), Some(part)) => {
+            return vec![logic.implies(part, whole)];
         }
         // A joined text contains each of its pieces.
         (Callee::List(ListFunction::Join, _), Some(is_piece), _) => {
@@ -204,14 +216,6 @@ pub fn of_item_in(
         facts.push(logic.implies(produced, origin));
     }
     facts.into_iter().map(|fact| logic.implies(call.returns, fact)).collect()
-}
-
-/// An item of a prefix is an item of the whole.
-pub fn of_prefix(logic: &Logic, list: Term, item: Term) -> Term {
-    match logic.operands(Op::Prefix, list) {
-        Some(whole) => logic.implies(logic.contains(list, item), logic.contains(whole[0], item)),
-        None => logic.bool(true),
-    }
 }
 
 /// An item that a fact says to exist. For one definition, each length of `context` serves one such choice

@@ -55,6 +55,11 @@ pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {
             let stops = logic.or([empty, logic.at_most(index, logic.integer(0))]);
             logic.ite(stops, head, rest(&[logic.offset(index, -1)]))
         }
+        ListFunction::Prefix => {
+            let count = logic.param(1, Sort::Integer);
+            let stops = logic.or([empty, logic.at_most(count, logic.integer(0))]);
+            logic.ite(stops, logic.nil(sort), logic.cons(head, rest(&[logic.offset(count, -1)])))
+        }
         ListFunction::NonDecreasing => {
             let in_order = logic.and([logic.at_most(head, logic.head(tail)), rest(&[])]);
             logic.or([empty, logic.is_empty(tail), in_order])

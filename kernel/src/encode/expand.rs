@@ -17,7 +17,7 @@ const MAX_TERMS: usize = 12_000;
 /// How deep a recursion on known arguments is followed.
 const MAX_DEPTH: usize = 300;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Inlining {
     /// Every call that is not recursive is replaced by its body.
@@ -29,6 +29,8 @@ pub enum Inlining {
     Modular,
     /// No recursion is inlined, so a call of one stays the term that other facts speak of.
     Flat,
+    /// No call is inlined at all.
+    Never,
 }
 
 pub type Call = (Def, Vec<Term>);
@@ -113,6 +115,12 @@ impl<'e, 'p> Expansion<'e, 'p> {
         }
         self.instantiate_function_types();
         Ok(())
+    }
+
+    /// Adds only the axioms that are about no call.
+    pub fn add_axioms_of_terms(&mut self) {
+        self.instantiate_at_terms();
+        self.instantiate_function_types();
     }
 
     /// Spends one unit of fuel: adds the defining equation of each call on the frontier.
@@ -201,7 +209,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
     /// What to put in place of a call, if that is progress.
     fn replacement(&self, def: Def, args: &[Term]) -> Option<Outcome> {
         let logic = self.logic;
-        if self.is_full() || self.opening.len() > MAX_DEPTH {
+        if self.inlining == Inlining::Never || self.is_full() || self.opening.len() > MAX_DEPTH {
             return None;
         }
         let is_recursive = !matches!(logic.callee(def), Callee::Function(function, _) if !self.encoder.termination.is_recursive(function));
@@ -286,9 +294,6 @@ impl<'e, 'p> Expansion<'e, 'p> {
         let is_membership = |def| matches!(logic.callee(def), Callee::List(ListFunction::Contains, _));
         let memberships: Vec<_> =
             self.closed.iter().filter(|(def, _)| is_membership(*def)).cloned().collect();
-        for (_, args) in &memberships {
-            self.assume(lists::of_prefix(logic, args[0], args[1]));
-        }
         for (def, args) in self.closed.clone() {
             let relates_items = lists::relates_items(logic, def);
             let value = logic.call(def, &args).value;

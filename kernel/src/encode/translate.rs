@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::refinement::Refinement;
 use super::{Encoded, Encoder, fits, primitive};
-use crate::logic::{Constant, Ctor, Head, Logic, LoopKind, Op, Outcome, Sort, Term};
+use crate::logic::{Constant, Ctor, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
 use crate::unknown::UnknownReason;
 
 /// Of one body or claim.
@@ -516,11 +516,13 @@ impl<'e, 'p> Translation<'e, 'p> {
 
         if let Some((accumulator, obligations)) = accumulator.zip(self.obligations.as_mut()) {
             // An accumulator is not just any value: it is the fold of the items before.
-            let before = logic.op(Op::Prefix, &[list, logic.variable(Sort::Integer)], logic.sort(list));
+            let done = logic.variable(Sort::Integer);
+            let before = logic.list_call(ListFunction::Prefix, &[list, done]);
+            let is_inside = logic.between(logic.integer(1), logic.offset(done, 1), logic.length(list));
             let so_far = logic.call(def, &[&[before], &args[1..]].concat());
             for obligation in &mut obligations[first_inside..] {
                 obligation.change_terms(|term| logic.replace(term, accumulator, so_far.value));
-                obligation.reached = logic.and([so_far.returns, obligation.reached]);
+                obligation.reached = logic.and([is_inside, so_far.returns, obligation.reached]);
             }
         }
         Ok(self.proceed(logic.call(def, &args)))

@@ -109,6 +109,7 @@ fn list_signature(function: ListFunction, first: Sort) -> Option<(Vec<Sort>, Sor
         (ListFunction::Append, Some(item)) => (Some(item.clone()), first.clone()),
         (ListFunction::Contains, Some(item)) => (Some(item.clone()), Sort::Bool),
         (ListFunction::Item, Some(item)) => (Some(Sort::Integer), item.clone()),
+        (ListFunction::Prefix, Some(_)) => (Some(Sort::Integer), first.clone()),
         (ListFunction::Join, Some(Sort::Text)) => (Some(Sort::Text), Sort::Text),
         (ListFunction::Characters, _) if first == Sort::Text => (None, Sort::Text.list()),
         (ListFunction::Split, _) if first == Sort::Text => (Some(Sort::Text), Sort::Text.list()),
@@ -160,7 +161,6 @@ fn result_of(op: Op, operands: &[Sort]) -> Option<Sort> {
         (Op::ApplyReturns, [Function(params, _), args @ ..]) if **params == *args => Bool,
         (Op::UninterpretedReturns(form), [operand]) => form_result(form, operand, None).map(|_| Bool)?,
         (Op::Witness(_), [List(item), ..]) => Sort::clone(item),
-        (Op::Prefix, [list @ List(_), Integer]) => list.clone(),
         _ => return None,
     })
 }

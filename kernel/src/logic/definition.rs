@@ -64,6 +64,8 @@ pub enum ListFunction {
     Contains,
     /// List, integer index from 0.
     Item,
+    /// List, integer count: the first so many items, or all if there are fewer.
+    Prefix,
     NonDecreasing,
     /// List, separator.
     Join,

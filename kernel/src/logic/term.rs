@@ -105,8 +105,6 @@ pub enum Op {
     Chosen(Outcome),
     /// An item chosen to witness a statement about a call of this definition.
     Witness(Def),
-    /// The first few items of a list; the second argument says which few.
-    Prefix,
 }
 
 pub struct Logic<'p> {

@@ -22,6 +22,9 @@ pub enum Fact {
     Membership(Def, Vec<Term>, Option<Term>),
     Instance(LemmaId, Vec<Term>),
     Hypothesis(Vec<Term>),
+    /// The other facts are all that is needed, with calls inlined in this way. Without it, the lemmas of each
+    /// call and the axioms about each item are added too.
+    NothingElse(Inlining),
 }
 
 /// The facts show that the counterexample does not meet all the conditions.
@@ -70,6 +73,9 @@ pub struct Support {
     pub given: Vec<Property>,
 }
 
+/// Formulas that may contradict each other, and what a [`Fact::NothingElse`] among them says.
+type Question = (Vec<Term>, Option<Inlining>);
+
 pub struct InductionChecker<'l, 'p> {
     encoder: &'l Encoder<'p>,
     pub solver: &'l mut dyn Solver,
@@ -77,9 +83,9 @@ pub struct InductionChecker<'l, 'p> {
     proved: Lemmas<'l>,
     entries: Vec<(Statement, Basis)>,
     /// Each contradiction that the solver has confirmed, and the properties that it was given.
-    contradictions: FxHashMap<Vec<Term>, Vec<Property>>,
+    contradictions: FxHashMap<Question, Vec<Property>>,
     /// The largest budget with which each other formula was asked about.
-    refusals: FxHashMap<Vec<Term>, u32>,
+    refusals: FxHashMap<Question, u32>,
     pub queries: u64,
 }
 
@@ -193,21 +199,24 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         for fact in &case.facts {
             assumptions.push(self.formula(scheme, fact)?);
         }
-        if let Some(used) = self.contradictions.get(&assumptions) {
+        let only =
+            case.facts.iter().find_map(|it| if let Fact::NothingElse(how) = it { Some(*how) } else { None });
+        let question = (assumptions, only);
+        if let Some(used) = self.contradictions.get(&question) {
             return Some(used.clone());
         }
-        if self.refusals.get(&assumptions).is_some_and(|tried| *tried >= budget) {
+        if self.refusals.get(&question).is_some_and(|tried| *tried >= budget) {
             return None;
         }
-        let Some(used) = self.contradiction(assumptions.clone(), budget) else {
-            self.refusals.insert(assumptions, budget);
+        let Some(used) = self.contradiction(question.clone(), budget) else {
+            self.refusals.insert(question, budget);
             return None;
         };
-        self.contradictions.insert(assumptions, used.clone());
+        self.contradictions.insert(question, used.clone());
         Some(used)
     }
 
-    fn formula(&self, scheme: &InductionScheme, fact: &Fact) -> Option<Term> {
+    pub fn formula(&self, scheme: &InductionScheme, fact: &Fact) -> Option<Term> {
         let logic = &self.encoder.logic;
         let suit = |statement: &Statement, args: &[Term]| {
             args.iter().map(|arg| logic.sort(*arg)).eq(statement.params.iter().cloned())
@@ -220,14 +229,19 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
                 suit(statement, args).then(|| logic.instantiate(statement.formula(logic), args))
             }
             Fact::Hypothesis(args) => suit(scheme.statement(), args).then(|| scheme.hypothesis(logic, args)),
+            Fact::NothingElse(_) => Some(logic.bool(true)),
         }
     }
 
-    fn contradiction(&mut self, assumptions: Vec<Term>, budget: u32) -> Option<Vec<Property>> {
+    fn contradiction(&mut self, (assumptions, only): Question, budget: u32) -> Option<Vec<Property>> {
         let logic = &self.encoder.logic;
         let goal = Goal::that(logic, &[], assumptions, logic.bool(false));
-        let mut expansion = Expansion::new(self.encoder, self.proved, &goal, Inlining::Flat).ok()?;
-        expansion.saturate().ok()?;
+        let mut expansion =
+            Expansion::new(self.encoder, self.proved, &goal, only.unwrap_or(Inlining::Flat)).ok()?;
+        match only {
+            Some(_) => expansion.add_axioms_of_terms(),
+            None => expansion.saturate().ok()?,
+        }
         let formula = expansion.assumptions;
         if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
             return Some(expansion.used);

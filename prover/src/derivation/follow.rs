@@ -147,6 +147,7 @@ impl Reader<'_, '_> {
                 Some(rules::Fact::Instance(*earlier.get(*lemma)?, self.values(args)?))
             }
             Fact::Hypothesis(args) => self.values(args).map(rules::Fact::Hypothesis),
+            Fact::NothingElse(inlining) => Some(rules::Fact::NothingElse(*inlining)),
         };
         written.iter().map(fact).collect()
     }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use flang_kernel::Assertion;
-use flang_kernel::encode::Property;
+use flang_kernel::encode::{Inlining, Property};
 use flang_kernel::rules::{Measure, Order, UnfoldingTrace};
 
 #[derive(Clone, Debug)]
@@ -89,6 +89,7 @@ pub enum Fact {
     Membership { call: usize, item: Option<usize> },
     Instance { lemma: usize, args: Vec<usize> },
     Hypothesis(Vec<usize>),
+    NothingElse(Inlining),
 }
 
 fn map_terms<T: Copy, U>(order: &Order<T>, mut change: impl FnMut(T) -> Option<U>) -> Option<Order<U>> {

@@ -55,7 +55,6 @@ pub const OPERATORS: Names<Op> = Names(&[
     ("from-code", Op::FromCode),
     ("apply", Op::Apply),
     ("apply-returns", Op::ApplyReturns),
-    ("prefix", Op::Prefix),
 ]);
 
 /// Of the built-in forms that stay uninterpreted.
@@ -115,6 +114,7 @@ pub const LIST_FUNCTIONS: Names<ListFunction> = Names(&[
     ("append", ListFunction::Append),
     ("contains", ListFunction::Contains),
     ("item", ListFunction::Item),
+    ("prefix", ListFunction::Prefix),
     ("nondecreasing", ListFunction::NonDecreasing),
     ("join", ListFunction::Join),
     ("characters", ListFunction::Characters),

@@ -132,6 +132,7 @@ impl<'w, 'p> Writer<'w, 'p> {
                     Fact::Instance { lemma: numbers.get(*lemma)? as usize, args: self.each(args)? }
                 }
                 rules::Fact::Hypothesis(args) => Fact::Hypothesis(self.each(args)?),
+                rules::Fact::NothingElse(inlining) => Fact::NothingElse(*inlining),
             })
         };
         facts.iter().map(&mut fact).collect()

@@ -4,6 +4,9 @@
 //! Then read `lemmas`, from its `explorer`, which calls `cases` for each of the `orders`. An open case
 //! becomes a `subgoal`, from which `generalise` and `synthesise` make conjectures. Those that pass the
 //! tests on `samples` are proved in the same way.
+//!
+//! `invariants` is another search, for code with many branches, and is tried first.
 
 mod cases;
+pub(crate) mod invariants;
 pub(crate) mod lemmas;

@@ -21,6 +21,7 @@ impl Method {
     pub const UNFOLDING: Method = method("unfolding", "раскрытие вызовов", "unfolding");
     pub const SAFETY: Method = method("safety", "безопасность", "safety");
     pub const RETRY: Method = method("retry", "повтор с леммами", "retry with lemmas");
+    pub const INVARIANTS: Method = method("invariants", "инварианты", "invariants");
     pub const INDUCTION: Method = method("induction", "индукция", "induction");
     pub const CONDITION: Method = method("condition", "поиск условия", "search for a condition");
 

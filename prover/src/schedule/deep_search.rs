@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::Run;
 use super::first_pass::{FirstPass, Group};
 use crate::counterexample::Depth;
+use crate::induction::invariants::INVARIANT_SEARCH;
 use crate::induction::lemmas::SHORT_SEARCH;
 use crate::job::{Job, JobKind};
 use crate::lemma_store::LemmaStore;
@@ -26,7 +27,12 @@ struct Pending {
     verdict: Verdict,
     /// The lemmas that were open to it when it was last tried.
     lemmas: Option<Vec<Property>>,
+    /// The same when invariants were last sought for it.
+    for_invariants: Option<Vec<Property>>,
 }
+
+/// A claim, the lemmas with which an induction was tried on it if one was, and what came of the work.
+type Outcome = (ClaimId, Option<Vec<Property>>, Option<ClaimStatus>);
 
 struct DeepSearch<'p> {
     run: &'p Run<'p>,
@@ -45,10 +51,13 @@ pub fn search(
     let stuck = (first.groups.iter()).flat_map(|Group { result, .. }| {
         result.claims.claims.iter().filter(|it| result.stuck.contains(&it.claim))
     });
-    let pending = stuck.map(|verdict| Pending { verdict: verdict.clone(), lemmas: None }).collect();
+    let pending = stuck
+        .map(|verdict| Pending { verdict: verdict.clone(), lemmas: None, for_invariants: None })
+        .collect();
     let mut search = DeepSearch { run, proved: first.lemmas.clone(), pending, settled: FxHashMap::default() };
     if run.cache.effort > 0.0 {
-        while search.short_round(SHORT_SEARCH, pool) {}
+        search.falsify_quickly(pool);
+        while search.invariant_round(pool) || search.short_round(SHORT_SEARCH, pool) {}
         search.long_round(long_allowance, pool);
         while search.short_round(3.0 * SHORT_SEARCH, pool) {}
     }
@@ -65,18 +74,66 @@ impl DeepSearch<'_> {
         self.run.cache.run(job, &self.proved, worker).status
     }
 
+    fn falsify_quickly(&mut self, pool: &mut dyn SolverPool) {
+        let results = share_out(pool, SEARCH, &self.pending, |Pending { verdict, .. }, worker| {
+            (verdict.claim, None, self.status(&falsify(verdict.claim, Depth::Quick), worker))
+        });
+        self.record(results);
+    }
+
+    /// The claims of a declaration share one search, which waits for those of its callees. Says whether any was due.
+    fn invariant_round(&mut self, pool: &mut dyn SolverPool) -> bool {
+        // What its siblings come to is known to the search that proves them.
+        let of_others = |claim: ClaimId| {
+            let mut lemmas = self.lemmas(claim);
+            lemmas.retain(|it| it.declaration() != claim.declaration());
+            lemmas
+        };
+        let mut due: Vec<(Vec<ClaimId>, Vec<Property>)> = Vec::new();
+        for Pending { verdict: Verdict { claim, .. }, for_invariants, .. } in &self.pending {
+            match due.iter_mut().find(|(group, _)| group[0].declaration() == claim.declaration()) {
+                Some((group, _)) => group.push(*claim),
+                None => due.extend(
+                    Some((vec![*claim], of_others(*claim)))
+                        .filter(|(_, it)| for_invariants.as_ref() != Some(it)),
+                ),
+            }
+        }
+        let reached: Vec<_> =
+            due.iter().map(|(group, _)| self.run.call_graph.reach(&[group[0].declaration()])).collect();
+        let waits =
+            |own: &Vec<_>| reached.iter().any(|other| own.contains(&other[0]) && !other.contains(&own[0]));
+        let mut waits = reached.iter().map(waits);
+        due.retain(|_| waits.next() == Some(false));
+
+        let allowance = (INVARIANT_SEARCH * self.run.cache.effort) as u64;
+        let results = share_out(pool, SEARCH, &due, |(claims, _), worker| {
+            let kind = JobKind::Invariants(claims.iter().map(|it| it.position()).collect(), allowance);
+            let job = Job::new(&[claims[0].declaration()], kind, self.lemmas(claims[0]));
+            self.run.cache.run(&job, &self.proved, worker).claims.claims
+        });
+        for pending in &mut self.pending {
+            if let Some((_, lemmas)) = due.iter().find(|(group, _)| group.contains(&pending.verdict.claim)) {
+                pending.for_invariants = Some(lemmas.clone());
+            }
+        }
+        self.record(results.into_iter().flatten().map(|it| (it.claim, None, Some(it.status))).collect());
+        !due.is_empty()
+    }
+
     /// Says whether it proved anything.
     fn short_round(&mut self, allowance: f64, pool: &mut dyn SolverPool) -> bool {
         let mut due: Vec<_> = self.pending.iter().map(|it| (it, self.lemmas(it.verdict.claim))).collect();
         due.retain(|(pending, lemmas)| pending.lemmas.as_ref() != Some(lemmas));
         let results = share_out(pool, SEARCH, &due, |(pending, lemmas), mut worker| {
             let claim = pending.verdict.claim;
-            let first = match pending.lemmas {
-                None => falsify(claim, Depth::Quick),
-                Some(_) => self.on_callees(claim, JobKind::RetryClaim(claim.position())),
-            };
-            let mut run = |job: Job| self.status(&job, worker.worker());
-            (claim, lemmas.clone(), run(first).or_else(|| run(self.induct(claim, lemmas, allowance))))
+            let retried =
+                self.status(&self.on_callees(claim, JobKind::RetryClaim(claim.position())), worker.worker());
+            (
+                claim,
+                Some(lemmas.clone()),
+                retried.or_else(|| self.status(&self.induct(claim, lemmas, allowance), worker)),
+            )
         });
         self.record(results)
     }
@@ -91,7 +148,7 @@ impl DeepSearch<'_> {
             let jobs = [self.induct(claim, &lemmas, allowance), falsify(claim, Depth::Deep)];
             // The search that lost was cut off and is not stored. It need not start again.
             match jobs.iter().find_map(|job| self.run.cache.get(job)?.status.filter(is_final)) {
-                Some(status) => results.push((claim, lemmas, Some(status))),
+                Some(status) => results.push((claim, Some(lemmas), Some(status))),
                 None => races.push((claim, lemmas, jobs, AtomicBool::new(false))),
             }
         }
@@ -103,7 +160,7 @@ impl DeepSearch<'_> {
                 let is_due = !is_settled.load(Ordering::Relaxed);
                 let status = is_due.then(|| self.status(&jobs[*side], worker)).flatten();
                 is_settled.fetch_or(status.as_ref().is_some_and(is_final), Ordering::Relaxed);
-                (*claim, lemmas.clone(), status)
+                (*claim, Some(lemmas.clone()), status)
             });
         results.extend(raced);
         self.record(results);
@@ -125,14 +182,14 @@ impl DeepSearch<'_> {
     }
 
     /// Says whether anything was proved.
-    fn record(&mut self, results: Vec<(ClaimId, Vec<Property>, Option<ClaimStatus>)>) -> bool {
+    fn record(&mut self, results: Vec<Outcome>) -> bool {
         let mut is_anything_proved = false;
         for (claim, lemmas, status) in results {
             let Some(position) = self.pending.iter().position(|it| it.verdict.claim == claim) else {
                 continue;
             };
             let pending = &mut self.pending[position];
-            pending.lemmas = Some(lemmas);
+            pending.lemmas = lemmas.or(pending.lemmas.take());
             match (status, &mut pending.verdict.status) {
                 (Some(ClaimStatus::Open(new)), ClaimStatus::Open(old)) if new.says_more_than(old) => {
                     *old = new

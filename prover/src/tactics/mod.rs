@@ -50,6 +50,8 @@ pub(crate) struct Prover<'a> {
     pub verdicts: Verdicts,
     /// Some precondition or numeric type is neither established nor refuted.
     pub has_open_contract: bool,
+    /// What it leaves open will be tried again.
+    pub is_first_try: bool,
     /// If set, such an obligation is tried by induction too, with these lemmas.
     pub inducts_with: Option<Vec<Property>>,
 }
@@ -79,6 +81,7 @@ impl ProofContext<'_> {
             derivations: Vec::new(),
             verdicts: Verdicts::default(),
             has_open_contract: false,
+            is_first_try: false,
             inducts_with: None,
         };
         work(prover, &lenient)

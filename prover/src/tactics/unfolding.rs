@@ -2,7 +2,7 @@
 //! numbers that suits it.
 
 use flang_kernel::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
-use flang_kernel::logic::{Callee, Head, Logic, Op};
+use flang_kernel::logic::{Callee, Head, Logic, LoopKind, Op};
 use flang_kernel::rules::{Failure, Negation, Unfolding, Valid};
 use flang_kernel::smt::NumberEncoding;
 use flang_kernel::unknown::UnknownReason;
@@ -24,19 +24,30 @@ pub struct Effort {
     pub floats: u32,
     pub invariants: bool,
     pub inlining: Inlining,
+    /// A goal about a recursion is soon left to the deep search, which has better ways and comes back to this one.
+    pub is_brief: bool,
 }
+
+/// What a brief effort spends on one query about a recursion, and on the guesses about folds.
+const BRIEF_BUDGET: u32 = 100_000;
 
 impl Effort {
     pub const FULL: Effort = Effort { fuel: 3, arithmetic: 600_000, floats: 1_000_000, ..Effort::LIGHT };
     /// For what does not decide a verdict.
-    pub const LIGHT: Effort =
-        Effort { fuel: 1, arithmetic: 150_000, floats: 0, invariants: true, inlining: Inlining::Eager };
+    pub const LIGHT: Effort = Effort {
+        fuel: 1,
+        arithmetic: 150_000,
+        floats: 0,
+        invariants: true,
+        inlining: Inlining::Eager,
+        is_brief: false,
+    };
     /// For guesses, most of which are wrong.
     pub const GLANCE: Effort = Effort { fuel: 0, invariants: false, ..Effort::LIGHT };
 
     /// A first look, with callees known by their claims, and opened one level at a time.
     const BY_CONTRACTS: Effort =
-        Effort { fuel: 2, arithmetic: 60_000, floats: 0, invariants: true, inlining: Inlining::Contracts };
+        Effort { fuel: 2, arithmetic: 60_000, inlining: Inlining::Contracts, ..Effort::LIGHT };
 
     pub fn times(self, factor: f64) -> Effort {
         let scale = |budget: u32| (f64::from(budget) * factor) as u32;
@@ -77,7 +88,8 @@ impl Search<'_, '_> {
     pub fn attempt(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Attempt {
         let is_eager = effort.inlining == Inlining::Eager && effort.fuel > 0;
         if is_eager && self.encoder.meets_contract(goal, self.lemmas) {
-            let first_look = Effort { invariants: effort.invariants, ..Effort::BY_CONTRACTS };
+            let first_look =
+                Effort { invariants: effort.invariants, is_brief: effort.is_brief, ..Effort::BY_CONTRACTS };
             match self.deepen(goal, first_look, replay) {
                 Ok(Attempt::Stuck(_)) | Err(_) => {}
                 Ok(settled) => return settled,
@@ -111,6 +123,10 @@ impl Search<'_, '_> {
             let is_recursion = |(def, _): &(_, _)| matches!(logic.callee(*def), Callee::Function(it, _) if termination.is_recursive(it));
             let gives_way =
                 effort.inlining == Inlining::Contracts && expansion.frontier().iter().any(is_recursion);
+            let is_fold = |(def, _): &(_, _)| matches!(logic.callee(*def), Callee::Loop(it) if it.kind == LoopKind::Fold);
+            let is_brief =
+                effort.is_brief && expansion.frontier().iter().any(|it| is_recursion(it) || is_fold(it));
+            let budget = if is_brief { effort.arithmetic.min(BRIEF_BUDGET) } else { effort.arithmetic };
             let is_last = gives_way || fuel == 0 || is_exact || expansion.is_full();
             let encodings = NumberEncoding::for_formula(logic, negation.formula()).into_iter();
             let mut queries: Vec<_> =
@@ -127,8 +143,9 @@ impl Search<'_, '_> {
                 if skipped.contains(&encoding) {
                     continue;
                 }
-                match self.ask(goal, &negation, encoding, effort.arithmetic, replay)? {
+                match self.ask(goal, &negation, encoding, budget, replay)? {
                     Reply::Settled(attempt) => return Ok(attempt),
+                    Reply::OverBudget if is_brief => return Ok(Attempt::Stuck(explain(logic, expansion))),
                     Reply::Spurious => reason = explain(logic, expansion),
                     Reply::OverBudget => {
                         skipped.push(encoding);
@@ -141,7 +158,14 @@ impl Search<'_, '_> {
             // One unfolding settles what is said of an empty list; more seldom do for a fold.
             if (is_last || fuel < effort.fuel) && std::mem::take(&mut may_seek_invariants) {
                 let glance = Effort { inlining: effort.inlining, ..Effort::GLANCE };
-                let stronger = with_fold_invariants(logic, &unfolding, &mut |goal| self.prove(goal, glance));
+                let glance = Effort {
+                    arithmetic: glance.arithmetic.min(if is_brief { budget / 2 } else { u32::MAX }),
+                    ..glance
+                };
+                let limit = if is_brief { self.solver.spent() + u64::from(budget) } else { u64::MAX };
+                let mut tactic =
+                    |goal: &Goal| (self.solver.spent() < limit).then(|| self.prove(goal, glance))?;
+                let stronger = with_fold_invariants(logic, &unfolding, &mut tactic);
                 if stronger.has_facts() {
                     let attempt =
                         self.deepen(stronger.goal(), Effort { invariants: false, ..effort }, replay)?;

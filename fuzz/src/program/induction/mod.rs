@@ -5,10 +5,12 @@
 
 mod definitions;
 mod laws;
+mod machines;
 
 use super::{Builder, Expr, Ty};
 use definitions::DEFINITIONS;
 use laws::FAMILIES;
+use machines::MACHINES;
 
 /// Doubles bring NaN and −0, on which laws about order and equality fail.
 const ITEMS: [Ty; 5] = [Ty::Big, Ty::Big, Ty::Big, Ty::Nat, Ty::Number];
@@ -71,6 +73,18 @@ impl Builder {
         claims += &self.proposition(law, &steps);
         let definitions = self.vary(&definitions_for(&claims), 25);
         let text = (definitions + &claims).replace('@', &item.to_string()).replace('#', &self.name(" "));
+        self.program.written.push(text);
+    }
+
+    pub(super) fn machine(&mut self) {
+        let item = self.tape.pick(&ITEMS);
+        let (definitions, laws) = self.tape.pick(MACHINES);
+        let mut text = self.vary(definitions, 40) + "\n\n";
+        for _ in 0..=self.tape.below(2) {
+            let law = self.tape.pick(laws);
+            text += &self.proposition(law, &[]);
+        }
+        let text = text.replace('@', &item.to_string()).replace('#', &self.name(" "));
         self.program.written.push(text);
     }
 

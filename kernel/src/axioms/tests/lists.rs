@@ -4,7 +4,7 @@ use flang_lang::ir::{EachKind, Prim, Value, WordType};
 
 use super::logic_model::{confirmed, confirmed_on, each, with_logic};
 use crate::axioms::{lists, text};
-use crate::logic::ListFunction::{Append, Characters, Contains, Item, Join, Length, Split};
+use crate::logic::ListFunction::{Append, Characters, Contains, Item, Join, Length, Prefix, Split};
 use crate::logic::{Def, Head, Logic, Op, Sort, Term};
 
 fn as_call(logic: &Logic, call: Term) -> (Def, Vec<Term>) {
@@ -34,8 +34,8 @@ fn length_membership_and_adding() {
         assert_eq!(of_call(logic, longer), 2);
         assert_eq!(of_item(logic, longer, other), 1);
 
-        let prefix = logic.op(Op::Prefix, &[list, logic.variable(Sort::Integer)], logic.sort(list));
-        assert_eq!(confirmed(logic, &[lists::of_prefix(logic, prefix, item)]), 1);
+        let prefix = logic.list_call(Prefix, &[list, logic.variable(Sort::Integer)]);
+        assert_eq!([of_call(logic, prefix), of_item(logic, prefix, item)], [2, 1]);
     });
 }
 

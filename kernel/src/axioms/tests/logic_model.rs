@@ -262,6 +262,9 @@ impl Model<'_, '_, '_> {
                 ListFunction::Length => Some(Value::Integer(length(&args[0]))),
                 ListFunction::Append => evaluate(Prim::Append, &[args[1].clone(), args[0].clone()]),
                 ListFunction::Contains => evaluate(Prim::Contains, args),
+                ListFunction::Prefix => Some(Value::list(
+                    items(&args[0]).into_iter().take(integer(&args[1]).try_into().unwrap_or(0)),
+                )),
                 ListFunction::Item => evaluate(Prim::Item, &[number(integer(&args[1]) + 1), args[0].clone()]),
                 ListFunction::NonDecreasing => evaluate(Prim::NonDecreasing, args),
                 ListFunction::Join => evaluate(Prim::Join, args),
@@ -321,9 +324,6 @@ impl Model<'_, '_, '_> {
             Op::Exists(body) => truth(self.solution(body, args).is_some()),
             Op::Chosen(body) => self.solution(body, args),
             Op::Witness(def) => self.witness(def, args),
-            Op::Prefix => {
-                Some(Value::list(items(&args[0]).into_iter().take(integer(&args[1]).try_into().unwrap_or(0))))
-            }
             _ => panic!("no test gives {op:?} a meaning"),
         }
     }

@@ -20,5 +20,5 @@ mod view;
 pub use egraph::{EGraph, Id};
 pub use relevancy::Relevancy;
 pub use rule::{Rule, is_call};
-pub use split::{SplitLimits, prove_by_cases};
+pub use split::{QUERY_WORK, SOLVER_UNIT_WORK, SplitLimits, prove_by_cases};
 pub use view::{Recursion, View};

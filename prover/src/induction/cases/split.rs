@@ -11,8 +11,8 @@ use super::relevancy::{OpenCondition, Relevancy};
 use super::rule::Rule;
 
 /// What one query costs apart from the solver's own count, and what a unit of that count costs.
-const QUERY_WORK: u64 = 250_000;
-const SOLVER_UNIT_WORK: u64 = 15;
+pub const QUERY_WORK: u64 = 250_000;
+pub const SOLVER_UNIT_WORK: u64 = 15;
 const MAX_DEPTH: usize = 40;
 const MAX_SOLVER_FAILURES: usize = 5;
 

@@ -109,6 +109,14 @@ impl<'m, 'p> Interpreter<'m, 'p> {
         })
     }
 
+    pub fn constant(&self, value: ValueId) -> Option<&Constant> {
+        if let Contents::Scalar(constant) = self.values.contents.get(value as usize)? {
+            Some(constant)
+        } else {
+            None
+        }
+    }
+
     pub fn apply(&mut self, head: &Head, sort: &Sort, args: &[ValueId]) -> ValueId {
         self.view.charge(2);
         match head {

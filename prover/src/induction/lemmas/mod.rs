@@ -10,13 +10,19 @@ mod interpreter;
 mod invariants;
 mod lengths;
 mod orders;
-mod print;
+pub(super) mod print;
 mod relevance;
 mod samples;
-mod structural;
+pub(super) mod structural;
 mod subgoal;
 mod synthesise;
 mod vocabulary;
+
+pub(super) use interpreter::{Interpreter, UNKNOWN, ValueId};
+pub(super) use orders::orders;
+pub(super) use relevance::relevant;
+pub(super) use samples::{Mask, SAMPLES, Samples};
+pub(super) use vocabulary::Vocabulary;
 
 use flang_kernel::encode::{Encoder, Goal, Property, Statement};
 use flang_kernel::logic::Term;
@@ -37,7 +43,7 @@ use synthesise::EquationSizes;
 pub const SHORT_SEARCH: f64 = 15e6;
 /// For finding the case to show once the search has failed.
 const STUCK_CASE_WORK: u64 = 5_000_000;
-const CONFIRMATION_BUDGET: u32 = 3_000_000;
+pub(super) const CONFIRMATION_BUDGET: u32 = 3_000_000;
 
 const fn pass(nesting: usize, conjectures: usize, cost: usize, [left, right, terms]: [usize; 3]) -> Pass {
     // A case that the solver can close seldom costs it much, while one that it cannot takes all it is given.

@@ -252,6 +252,9 @@ impl Printer<'_, '_> {
             Callee::List(ListFunction::Item, _) => {
                 return self.form("элемент _ в _", "item _ in _", &[logic.offset(args[1], 1), args[0]]);
             }
+            Callee::List(ListFunction::Prefix, _) => {
+                return self.form("первые _ из _", "the first _ of _", &[args[1], args[0]]);
+            }
             Callee::List(ListFunction::Length, _) => ("длина _", "length _"),
             Callee::List(ListFunction::Contains, _) => ("_ содержит _", "_ contains _"),
             Callee::List(ListFunction::NonDecreasing, _) => ("_ не убывает", "_ is nondecreasing"),

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::interpreter::{Interpreter, ValueId, YES};
 use crate::inputs::Distribution;
 
-const SAMPLES: usize = 256;
+pub const SAMPLES: usize = 256;
 /// The first samples are small, and have only ordinary numbers. They tell most terms apart.
 pub const FINGERPRINT: usize = 24;
 
@@ -24,6 +24,10 @@ impl Mask {
 
     pub fn count(self) -> u32 {
         self.0[0].count_ones() + self.0[1].count_ones()
+    }
+
+    pub fn has(self, sample: usize) -> bool {
+        self.0[sample / 128] >> (sample % 128) & 1 == 1
     }
 
     pub fn is_empty(self) -> bool {
@@ -55,6 +59,11 @@ pub struct Samples<'m, 'p> {
 impl<'m, 'p> Samples<'m, 'p> {
     pub fn new(interpreter: Interpreter<'m, 'p>) -> Self {
         Self { interpreter, columns: FxHashMap::default() }
+    }
+
+    /// From now on these parameters have these values, and the others are drawn as usual.
+    pub fn assign(&mut self, columns: &[(Term, Rc<[ValueId]>)]) {
+        self.columns = columns.iter().cloned().collect();
     }
 
     pub fn column(&mut self, term: Term) -> Rc<[ValueId]> {
