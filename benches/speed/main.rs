@@ -11,6 +11,7 @@ mod memory;
 mod module;
 mod proving;
 mod table;
+mod tables;
 
 use std::io;
 use std::path::Path;
@@ -21,11 +22,12 @@ use table::Table;
 /// It gets an empty directory of its own.
 type Group = fn(&Path, &mut Table) -> io::Result<()>;
 
-const GROUPS: [(&str, Group); 7] = [
+const GROUPS: [(&str, Group); 8] = [
     ("library", proving::library),
     ("rule", proving::rule),
     ("module", proving::module),
     ("scale", proving::scale),
+    ("tables", tables::run),
     ("front-end", front_end::run),
     ("evaluator", evaluator::run),
     ("facts", facts::run),

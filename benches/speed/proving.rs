@@ -83,7 +83,7 @@ fn prove(file: &Path, cache: &Path) -> Command {
     check
 }
 
-fn cold(file: &Path, scratch: &Path) -> io::Result<Duration> {
+pub fn cold(file: &Path, scratch: &Path) -> io::Result<Duration> {
     let cache = tempfile::tempdir_in(scratch)?;
     time(&mut prove(file, cache.path()))
 }

@@ -10,6 +10,7 @@ pub mod encode;
 pub mod logic;
 pub mod rules;
 pub mod smt;
+mod tables;
 mod theory;
 pub mod unknown;
 pub mod verdict;

@@ -30,7 +30,7 @@ fn deep_nesting_and_long_chains_are_refused() {
     for body in [brackets, vec!["x"; 100_000].join(" plus ")] {
         let project = function(&body);
         for command in [&["check", "a.flang"], &["ast", "a.flang"], RUN] {
-            assert_ends(&project.flang(command), 1, "deeper than 2000");
+            assert_ends(&project.flang(command), 1, "deeper than 2500");
         }
         assert!(project.flang(&["tokens", "a.flang"]).stdout.lines().count() > 199_999);
     }
@@ -46,7 +46,7 @@ fn a_list_of_a_million_items_is_evaluated_but_not_written_as_a_tree() {
 #[test]
 #[cfg(feature = "z3")]
 fn a_claim_about_something_huge_is_left_unproved() {
-    let list = format!("length [{}x]", "7, ".repeat(30_000));
+    let list = format!("length [{}x]", "7, ".repeat(210_000));
     for body in [
         list,
         format!(

@@ -12,6 +12,7 @@ mod literal;
 mod measure;
 mod recursion;
 mod scene;
+mod table;
 pub(crate) mod tape;
 mod texts;
 mod tree;

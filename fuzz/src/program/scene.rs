@@ -15,6 +15,7 @@ impl Builder {
             14..=16 => self.guarded_lemma(),
             17 => self.list_loop(),
             20 => self.measured_recursion(),
+            19 if self.tape.chance(70) => self.table(),
             21..=23 => self.texts(),
             24 | 25 => self.machine(),
             26.. => self.induction(),

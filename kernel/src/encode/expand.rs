@@ -4,13 +4,15 @@
 //! affects only what can be proved, and proofs can be built one on another.
 
 mod pieces;
+mod tables;
 
-use flang_lang::ir::Type;
+use flang_lang::ir::{Type, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Encoded, Encoder, Goal, Lemmas, Property, fits};
 use crate::axioms::{existence, functions, lists, text};
 use crate::logic::{Callee, Def, Head, ListFunction, Logic, Op, Outcome, Sort, Term};
+use tables::TableReader;
 
 /// Past this many rewritten terms, calls stay closed and no more facts are added.
 const MAX_TERMS: usize = 12_000;
@@ -31,6 +33,8 @@ pub enum Inlining {
     Flat,
     /// No call is inlined at all.
     Never,
+    /// As `Eager`, but a recursion is followed to the end of a written list, however long.
+    Tables,
 }
 
 pub type Call = (Def, Vec<Term>);
@@ -42,8 +46,11 @@ pub struct Expansion<'e, 'p> {
     inlining: Inlining,
     normal: FxHashMap<Term, Term>,
     outcomes: FxHashMap<Call, Outcome>,
-    /// The calls being inlined, each with whether it has turned up inside its own body.
-    opening: Vec<(Call, bool)>,
+    /// How many calls are being inlined.
+    depth: usize,
+    /// The calls that have been met twice. One that is still being inlined has then turned up inside its own body.
+    met_again: FxHashSet<Call>,
+    pub(crate) table_reader: Option<TableReader<'e, 'p>>,
     /// The calls left in the formula. The first `unfolded` have had their equation added.
     closed: Vec<Call>,
     unfolded: usize,
@@ -71,7 +78,9 @@ impl<'e, 'p> Expansion<'e, 'p> {
             inlining,
             normal: FxHashMap::default(),
             outcomes: FxHashMap::default(),
-            opening: Vec::new(),
+            depth: 0,
+            met_again: FxHashSet::default(),
+            table_reader: (inlining == Inlining::Tables).then(|| TableReader::new(&encoder.logic, goal)),
             closed: Vec::new(),
             unfolded: 0,
             awaiting_lemmas: Vec::new(),
@@ -97,7 +106,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.normal.len() > MAX_TERMS
+        self.normal.len() > MAX_TERMS + self.table_reader.as_ref().map_or(0, |reader| reader.allowance)
     }
 
     /// The calls that the formula says nothing exact about yet.
@@ -154,7 +163,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
         Ok(self.encoder.definition(def)?.map(|term| self.logic.instantiate(term, args)))
     }
 
-    fn normalise(&mut self, term: Term) -> Term {
+    pub(crate) fn normalise(&mut self, term: Term) -> Term {
         if let Some(known) = self.normal.get(&term) {
             return *known;
         }
@@ -181,7 +190,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
         let logic = self.logic;
         let call = (def, args.to_vec());
         if let Some(known) = self.outcomes.get(&call) {
-            self.opening.iter_mut().for_each(|(other, is_circular)| *is_circular |= *other == call);
+            self.met_again.insert(call);
             return *known;
         }
         let settled = self.encoder.is_infallible(def).then(|| logic.bool(true));
@@ -189,11 +198,14 @@ impl<'e, 'p> Expansion<'e, 'p> {
         let closed = Outcome { returns: settled.unwrap_or(closed.returns), ..closed };
         self.outcomes.insert(call.clone(), closed);
         self.awaiting_lemmas.push(call.clone());
-        if let Some(body) = self.replacement(def, args) {
-            self.opening.push((call.clone(), false));
-            let mut inlined =
-                Outcome { returns: settled.unwrap_or(body.returns), ..body }.map(|term| self.normalise(term));
-            if self.opening.pop().is_some_and(|(_, is_circular)| !is_circular) {
+        let (awaiting, closed_before) = (self.awaiting_lemmas.len() - 1, self.closed.len());
+        if let Some(body) = self.read_table(def, args).or_else(|| self.replacement(def, args)) {
+            self.depth += 1;
+            let mut inlined = Outcome { returns: settled.unwrap_or(body.returns), ..body }
+                .map(|term| with_stack(|| self.normalise(term)));
+            self.depth -= 1;
+            if !self.met_again.contains(&call) {
+                self.drop_needless_lemmas(def, awaiting, closed_before);
                 if logic.as_bool(inlined.returns) != Some(true) && self.encoder.is_guarded(def) {
                     let any = logic.variable(logic.sort(closed.value));
                     inlined.value = logic.ite(inlined.returns, inlined.value, any);
@@ -209,7 +221,11 @@ impl<'e, 'p> Expansion<'e, 'p> {
     /// What to put in place of a call, if that is progress.
     fn replacement(&self, def: Def, args: &[Term]) -> Option<Outcome> {
         let logic = self.logic;
-        if self.inlining == Inlining::Never || self.is_full() || self.opening.len() > MAX_DEPTH {
+        if self.inlining == Inlining::Never
+            || self.is_full()
+            || (self.depth > MAX_DEPTH && self.table_reader.is_none())
+            || self.postpones(def, args)
+        {
             return None;
         }
         let is_recursive = !matches!(logic.callee(def), Callee::Function(function, _) if !self.encoder.termination.is_recursive(function));
@@ -248,10 +264,14 @@ impl<'e, 'p> Expansion<'e, 'p> {
             }
             _ => other == def,
         };
-        let inside_args: FxHashSet<_> = logic.subterms(args).into_iter().collect();
-        let terms = logic.subterms(&[body.value, body.returns]);
-        let new_terms = terms.into_iter().filter(|term| !inside_args.contains(term));
-        new_terms.map(|term| logic.node(term)).all(|node| match node.head {
+        let new_terms = if self.table_reader.is_some() {
+            self.unseen([body.value, body.returns])
+        } else {
+            let inside_args: FxHashSet<_> = logic.subterms(args).into_iter().collect();
+            let terms = logic.subterms(&[body.value, body.returns]);
+            terms.into_iter().filter(|term| !inside_args.contains(term)).collect()
+        };
+        new_terms.into_iter().map(|term| logic.node(term)).all(|node| match node.head {
             Head::Call(other) | Head::Returns(other) if is_recursive(other) => {
                 let mut changed = node.args.iter().filter(|arg| !args.contains(arg)).peekable();
                 let on_constants =

@@ -13,7 +13,7 @@ use crate::logic::{Constant, Ctor, Head, ListFunction, Logic, LoopKind, Op, Outc
 use crate::unknown::UnknownReason;
 
 /// Of one body or claim.
-const MAX_EXPRESSIONS: usize = 20_000;
+const MAX_EXPRESSIONS: usize = 200_000;
 
 /// A place where evaluation needs something to be so.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use flang_lang::ir::{Arithmetic, EachKind, Prim, Type, WordType};
 
 use super::definition::Signature;
-use super::{Callee, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
+use super::{Callee, Ctor, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
 
 impl Logic<'_> {
     /// The sort of `head` applied to `args`, or `None` if it does not take them. A parameter, a constructor
@@ -11,7 +11,7 @@ impl Logic<'_> {
     pub(super) fn sort_of(&self, head: &Head, args: &[Term], declared: Option<&Sort>) -> Option<Sort> {
         let program = self.program;
         let operands: Vec<_> = args.iter().map(|arg| self.sort(*arg)).collect();
-        let has = |sort: &Sort, ctor| sort.constructors(program).contains(ctor);
+        let has = |sort: &Sort, ctor: &Ctor| sort.has(program, *ctor);
         let signature = |def| Some(self.signature(def)).filter(|it| it.params == operands);
         let sort = match (head, operands.as_slice()) {
             (Head::Constant(constant), []) if constant.is_valid() => constant.sort(),

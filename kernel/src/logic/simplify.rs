@@ -1,11 +1,15 @@
 //! The one constructor of compound terms. Each rule here is an identity for all values; in
 //! particular none assumes that the order of numbers is total or reflexive.
 
-use flang_lang::ir::{NumberKind, with_stack};
+use flang_lang::ir::{ConstructorId, NumberKind, with_stack};
 use rustc_hash::FxHashSet;
 
 use super::constant::fold;
 use super::{Ctor, Head, Logic, Node, Op, Sort, Term};
+
+/// A junction with more operands stays one operand of the next, and no test of one of more variants is taken into
+/// the branches of a conditional. Either would cost time quadratic in the length of a table.
+const MOST_SPREAD: usize = 64;
 
 impl Logic<'_> {
     /// `None` if the term would be ill sorted. Only a parameter, a constructor and an uninterpreted form need
@@ -59,9 +63,11 @@ impl Logic<'_> {
         if let Some((built, _)) = self.as_construction(value) {
             return Some(self.bool(built == ctor));
         }
+        let variants = |id: ConstructorId| self.program[self.program[id].data].constructors.len();
         match ctor {
             Ctor::Cons => Some(self.not(self.is(Ctor::Nil, value))),
-            _ if self.sort(value).constructors(self.program).len() == 1 => Some(self.bool(true)),
+            Ctor::Declared(id) if variants(id) == 1 => Some(self.bool(true)),
+            Ctor::Declared(id) if variants(id) > MOST_SPREAD => None,
             _ => self.lift(&Head::Is(ctor), &[value], &Sort::Bool),
         }
     }
@@ -108,7 +114,10 @@ impl Logic<'_> {
         let neutral = op == Op::And;
         let mut kept = Vec::new();
         let mut seen = FxHashSet::default();
-        for term in args.iter().flat_map(|arg| self.operands(op, *arg).unwrap_or_else(|| vec![*arg])) {
+        let spread = |arg: &Term| {
+            self.operands(op, *arg).filter(|it| it.len() <= MOST_SPREAD).unwrap_or_else(|| vec![*arg])
+        };
+        for term in args.iter().flat_map(spread) {
             match self.as_bool(term) {
                 Some(value) if value == neutral => {}
                 Some(_) => return term,

@@ -73,11 +73,21 @@ impl Sort {
         }
     }
 
+    pub fn has(&self, program: &Program, ctor: Ctor) -> bool {
+        match (self, ctor) {
+            (Sort::Data(data, _), Ctor::Declared(id)) => {
+                program.constructors.get(id.index()).is_some_and(|it| it.data == *data)
+            }
+            (Sort::List(_), Ctor::Nil | Ctor::Cons) | (Sort::Optional(_), Ctor::Null | Ctor::Present) => true,
+            _ => false,
+        }
+    }
+
     pub fn field(&self, program: &Program, ctor: Ctor, position: usize) -> Option<Sort> {
         match (self, ctor, position) {
             (Sort::List(it), Ctor::Cons, 0) | (Sort::Optional(it), Ctor::Present, 0) => Some(Sort::clone(it)),
             (Sort::List(_), Ctor::Cons, 1) => Some(self.clone()),
-            (Sort::Data(data, args), Ctor::Declared(id), _) if program[*data].constructors.contains(&id) => {
+            (Sort::Data(_, args), Ctor::Declared(id), _) if self.has(program, ctor) => {
                 let field = program[id].fields.get(position)?;
                 let sort = Sort::of(&field.ty.instantiate(args));
                 Some(if field.optional { Sort::Optional(Rc::new(sort)) } else { sort })

@@ -2,7 +2,7 @@
 //!
 //! A proof has three steps, and only this folder can make any of them:
 //!
-//! 1. A [`Valid`] goal follows from some lemmas. `unfolding`, `fold` and `induction` make one.
+//! 1. A [`Valid`] goal follows from some lemmas. `unfolding`, `table`, `fold` and `induction` make one.
 //! 2. A [`Conditional`] is an assertion about the program that follows from lemmas and induction hypotheses.
 //!    `condition` makes one from a valid goal that it took from the program itself; `induction` and
 //!    `descent` make one too.
@@ -15,18 +15,21 @@ mod fold;
 mod induction;
 mod scheme;
 mod subtheory;
+mod table;
 #[cfg(test)]
 mod tests;
 mod theorem;
 mod unfolding;
 mod valid;
 
+pub use crate::tables::LEAST_ROWS;
 pub use condition::VerificationCondition;
 pub use descent::by_descent;
 pub use fold::{Fold, Strengthening};
 pub use induction::{Basis, Case, Fact, InductionChecker, InductionProof, LemmaId, Support};
 pub use scheme::{InductionScheme, Measure, Order};
 pub use subtheory::Subtheory;
+pub use table::{Consequence, Tabulation};
 pub use theorem::{Assertion, Assumption, Conditional, Theorem, assume_cached, assume_library, discharge};
 pub use unfolding::{Failure, Negation, Unfolding};
 pub use valid::{Invariants, Tactic, UnfoldingTrace, Valid};

@@ -71,8 +71,12 @@ impl<'e, 'p> Unfolding<'e, 'p> {
 
     pub fn negation(&self) -> Negation<'e, 'p> {
         let mut proof = Valid::new(self.encoder, self.goal.clone(), self.expansion.used.clone());
-        proof.trace =
-            Some(UnfoldingTrace { inlining: self.inlining, folds: Vec::new(), unfoldings: self.depth });
+        proof.trace = Some(UnfoldingTrace {
+            inlining: self.inlining,
+            folds: Vec::new(),
+            unfoldings: self.depth,
+            parts: Vec::new(),
+        });
         Negation { encoder: self.encoder, formula: self.expansion.negation(), proof }
     }
 

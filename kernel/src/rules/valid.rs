@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Consequence;
 use crate::encode::{Encoder, Goal, Inlining, Property};
 use crate::logic::Term;
 use crate::theory::Stamp;
@@ -45,6 +46,9 @@ pub struct UnfoldingTrace<T> {
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     pub folds: Vec<Invariants<T>>,
     pub unfoldings: usize,
+    /// Of a proof by tables: for each part in turn, nothing if it was split, and else how it was closed.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Option<(Consequence, UnfoldingTrace<T>)>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -68,6 +72,15 @@ impl<T: Copy> UnfoldingTrace<T> {
                 traces: traces.iter().map(|trace| trace.try_map(change)).collect::<Option<_>>()?,
             });
         }
-        Some(UnfoldingTrace { inlining: self.inlining, folds, unfoldings: self.unfoldings })
+        let parts = self.parts.iter().map(|part| match part {
+            Some((consequence, trace)) => Some(Some((*consequence, trace.try_map(change)?))),
+            None => Some(None),
+        });
+        Some(UnfoldingTrace {
+            inlining: self.inlining,
+            folds,
+            unfoldings: self.unfoldings,
+            parts: parts.collect::<Option<_>>()?,
+        })
     }
 }

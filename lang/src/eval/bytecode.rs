@@ -11,6 +11,7 @@ use crate::ir::{Arithmetic, Comparison, ConstructorId, ExprId, FunctionId, Liter
 pub struct Compiled<'p> {
     pub(super) program: &'p Program,
     pub(super) traced: FxHashSet<ExprId>,
+    pub(super) is_observing: bool,
     pub(super) code: Vec<Op<'p>>,
     /// The expression that each instruction came from.
     pub(super) sites: Vec<ExprId>,
@@ -154,6 +155,8 @@ pub(super) enum Op<'p> {
     Focus,
     /// Notes that this instruction's expression was entered.
     Trace,
+    /// Notes the operands of the comparison that follows.
+    Observe { left: Operand, right: Operand },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -188,6 +191,7 @@ impl Op<'_> {
             | Op::NotNull { value: only } => vec![only],
             Op::Arithmetic { left, right, .. }
             | Op::BranchCompare { left, right, .. }
+            | Op::Observe { left, right }
             | Op::BranchEqual { left, right, .. } => vec![left, right],
             Op::Append { item, list, .. } | Op::Prepend { item, list, .. } => vec![item, list],
             Op::Prim { args, .. } => args.iter_mut().collect(),

@@ -24,10 +24,25 @@ impl<'p> Compiled<'p> {
 
     /// Also records which of the `traced` [`branches`] a machine enters.
     pub fn tracing(program: &'p Program, termination: &Termination, traced: FxHashSet<ExprId>) -> Self {
+        Self::compile(program, termination, traced, false)
+    }
+
+    /// Also records what a machine [compares](super::Machine::compared), at the cost of a step each time.
+    pub fn observing(program: &'p Program, termination: &Termination) -> Self {
+        Self::compile(program, termination, FxHashSet::default(), true)
+    }
+
+    fn compile(
+        program: &'p Program,
+        termination: &Termination,
+        traced: FxHashSet<ExprId>,
+        is_observing: bool,
+    ) -> Self {
         debug_assert_eq!(program.validate(), Ok(()));
         let mut compiled = Compiled {
             program,
             traced,
+            is_observing,
             code: Vec::new(),
             sites: Vec::new(),
             constants: COMMON_CONSTANTS.into(),
@@ -147,6 +162,18 @@ impl<'c, 'p> Compiler<'c, 'p> {
     }
 
     fn emit(&mut self, site: ExprId, op: Op<'p>) -> usize {
+        use Prim::{Compare, Contains, Equal, NotEqual, StartsWith};
+        if let Op::BranchCompare { left, right, .. }
+        | Op::BranchEqual { left, right, .. }
+        | Op::Prim {
+            op: Compare(_) | Equal | NotEqual | Contains | StartsWith,
+            args: [left, right, _],
+            ..
+        } = op
+            && self.out.is_observing
+        {
+            self.emit(site, Op::Observe { left, right });
+        }
         self.out.code.push(op);
         self.out.sites.push(site);
         self.out.code.len() - 1

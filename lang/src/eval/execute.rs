@@ -6,7 +6,7 @@
 use super::bytecode::{CallSite, Op, Operand, Routine};
 use super::calls::{Cursor, Frame};
 use super::checks::Watch;
-use super::machine::Machine;
+use super::machine::{Compared, Machine};
 use super::prim;
 use super::registers::Registers;
 use super::stop::{Halt, Stop};
@@ -276,6 +276,7 @@ impl Machine<'_> {
                 | Op::Refine { .. }
                 | Op::Cast { .. }
                 | Op::NoWitness { .. }
+                | Op::Observe { .. }
                 | Op::Trace => return Ok(Pause::Incomplete),
             }
         }
@@ -304,6 +305,10 @@ impl Machine<'_> {
             Op::NoWitness { is_sub_claim: true } if self.runs_example => {}
             Op::NoWitness { .. } => return Err(RuntimeProblem::NoWitness.into()),
             Op::Trace => _ = self.entered.insert(self.site(at)),
+            Op::Observe { left, right } => {
+                let [left, right] = [left, right].map(|it| self.stack[it.place(at.base)].clone());
+                self.compared.push(Compared { site: self.site(at), left, right });
+            }
             _ => unreachable!("the inner loop completes all other instructions"),
         }
         Ok(at)

@@ -10,6 +10,14 @@ use super::stop::{Halt, Stop};
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::ir::{DeclarationId, ExprId, FunctionId, Program, Value};
 
+/// The operands of one test of order, equality or containment.
+#[derive(Clone)]
+pub struct Compared {
+    pub site: ExprId,
+    pub left: Value,
+    pub right: Value,
+}
+
 /// Runs any number of evaluations, one after another. Each starts afresh, with the full limits.
 pub struct Machine<'c> {
     pub(super) compiled: &'c Compiled<'c>,
@@ -28,6 +36,8 @@ pub struct Machine<'c> {
     pub(super) focus: Option<ExprId>,
     /// The traced branches that any run has entered since this was last emptied.
     pub entered: FxHashSet<ExprId>,
+    /// By the latest evaluation, if the code is [observing](Compiled::observing).
+    pub compared: Vec<Compared>,
     /// The first values with functions in them that the one watched site has cast since this was last emptied.
     pub cast_values: Vec<Value>,
 }
@@ -45,6 +55,7 @@ impl<'c> Machine<'c> {
             pending: Vec::new(),
             focus: None,
             entered: FxHashSet::default(),
+            compared: Vec::new(),
             cast_values: Vec::new(),
         }
     }
@@ -105,6 +116,7 @@ impl<'c> Machine<'c> {
         self.meter = Meter::new(self.meter.limits);
         self.stack.truncate(self.floor());
         self.pending.clear();
+        self.compared.clear();
         self.focus = None;
     }
 

@@ -67,6 +67,22 @@ pub fn falsify(
     search(context, effort / 2.0).or_else(|| among_helpers(context, &program, |it| search(it, effort / 2.0)))
 }
 
+/// The tests of [`Depth::Quick`], with the program's own functions alone. The input is not shrunk.
+pub fn quick_tests(
+    context: ProgramContext,
+    claim: ClaimId,
+    interrupted: &dyn Fn() -> bool,
+) -> Option<Vec<Value>> {
+    context.program.scope(claim.declaration()).params().first()?;
+    let grammar = Grammar::new(context.program, context.termination, claim.declaration())?;
+    let encoder = Encoder::new(context.program, context.termination);
+    testing::search(
+        &mut Oracle::new(context, &encoder, Target::Claim(claim), 1.0, interrupted),
+        &grammar,
+        QUICK_STEPS,
+    )
+}
+
 /// What the evaluator makes of inputs that once violated `claim`; `None` unless all still do.
 pub fn replay(
     context: ProgramContext,

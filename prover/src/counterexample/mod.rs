@@ -1,7 +1,7 @@
 //! The search for counterexamples. Whatever suggests an input, only the evaluator can confirm it.
 //!
 //! Read `test_run` first: it runs every claim on the examples and a few hundred inputs. `falsify` takes
-//! the claims that survive. It gets inputs from `testing`, `unroll` and `bounded`, and has the `oracle`
+//! the claims that survive. It gets inputs from `testing`, `steering`, `rows`, `unroll` and `bounded`, and has the `oracle`
 //! judge them. `model` reads an input out of a solver's answer, `monitor` checks one obligation at run
 //! time. `explain` shrinks a violating input, looks for one of greater `plainness`, and describes it.
 
@@ -12,8 +12,11 @@ pub(crate) mod model;
 mod monitor;
 mod oracle;
 mod plainness;
+mod rows;
+mod steering;
 mod test_run;
 mod testing;
+mod tripwire;
 mod unroll;
 
 pub use explain::{describe_input, replace_numbers};
@@ -21,6 +24,7 @@ pub(crate) use falsify::{Depth, falsify, find_fault, replay};
 pub(crate) use monitor::{Monitor, ObligationFailure};
 pub use plainness::special_numbers;
 pub(crate) use test_run::{Evidence, TestRun};
+pub(crate) use tripwire::Tripwire;
 
 use flang_kernel::encode::Encoder;
 use flang_lang::eval::{self, Checks, Judgement, Limits, Machine, Stop, StopKind};
@@ -39,7 +43,7 @@ pub struct Refuter<'a> {
 
 impl<'a> Refuter<'a> {
     pub fn new(context: ProgramContext<'a>, encoder: &'a Encoder<'a>) -> Self {
-        Self { context, encoder, machine: machine(context, REPLAY_STEPS) }
+        Self { context, encoder, machine: machine(context, REPLAY_STEPS + table_steps(context, 400)) }
     }
 
     pub fn admits(&mut self, declaration: DeclarationId, input: &[Value]) -> bool {
@@ -93,6 +97,12 @@ fn is_fault_at(context: ProgramContext, site: ExprId, stop: &Stop) -> bool {
         }
         _ => false,
     }
+}
+
+/// Steps on top of a budget, since a run may have to go through a table several times. Only a large program gets any.
+fn table_steps(context: ProgramContext, per_expression: u64) -> u64 {
+    (per_expression * context.program.exprs.len().saturating_sub(1000) as u64)
+        .min(Limits::default().steps * 3 / 4)
 }
 
 fn machine<'a>(context: ProgramContext<'a>, steps: u64) -> Machine<'a> {

@@ -1,7 +1,7 @@
 //! The test oracle: it judges the inputs that a search comes up with, and counts what that costs.
 
 use flang_kernel::encode::Encoder;
-use flang_lang::eval::{self, Judgement, Machine, StopKind};
+use flang_lang::eval::{self, Compared, Compiled, Judgement, Machine, StopKind};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, FunctionId, Value};
 
 use super::plainness::Plainness;
@@ -73,6 +73,31 @@ impl<'a> Oracle<'a> {
         }
     }
 
+    /// The same with other code for its runs, and with what this has left to spend.
+    pub fn with_code<'c>(&self, compiled: &'c Compiled<'c>) -> Oracle<'c>
+    where
+        'a: 'c,
+    {
+        let Self { target, plainness, interrupted, effort, steps_left, .. } = *self;
+        let machine = machine(ProgramContext { compiled, ..self.context }, MOST_STEPS);
+        Oracle {
+            machine,
+            plainness,
+            steps_left,
+            ..Oracle::new(self.context, self.refuter.encoder, target, effort, interrupted)
+        }
+    }
+
+    /// Of the latest run.
+    pub fn take_compared(&mut self) -> Vec<Compared> {
+        std::mem::take(&mut self.machine.compared)
+    }
+
+    pub fn example_inputs(&mut self) -> Vec<Vec<Value>> {
+        let declaration = self.declaration();
+        self.refuter.machine.example_inputs(declaration).into_iter().map(|(_, input)| input).collect()
+    }
+
     pub fn declaration(&self) -> DeclarationId {
         match self.target {
             Target::Claim(claim) => claim.declaration(),
@@ -108,6 +133,12 @@ impl<'a> Oracle<'a> {
         let must_poll = left / STEPS_BETWEEN_POLLS != self.steps_left / STEPS_BETWEEN_POLLS;
         self.steps_left = if must_poll && (self.interrupted)() { 0 } else { left };
         run
+    }
+
+    /// For an input that is expected to take longer than the usual ones.
+    pub fn run_patiently(&mut self, input: &[Value], making: u64) -> Run {
+        self.usual_steps = self.usual_steps.max(self.steps_left / 100);
+        self.run(input, making)
     }
 
     fn is_plain_enough(&self, input: &[Value]) -> bool {

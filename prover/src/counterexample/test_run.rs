@@ -1,17 +1,20 @@
 //! Running a declaration on its examples and on generated inputs. Most false claims end here.
 
-use flang_lang::eval::{self, Judgement, Limits, Machine, StopKind};
+use flang_lang::eval::{self, Compiled, Judgement, Limits, Machine, StopKind};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Value};
 
 use super::plainness::Plainness;
-use super::{REPLAY_STEPS, Refuter, explain, machine};
-use crate::inputs::Inputs;
+use super::{REPLAY_STEPS, Refuter, explain, machine, table_steps};
+use crate::ProgramContext;
+use crate::inputs::{Admitter, Inputs};
 use crate::profile::{self, Method};
 
 const SEED: u64 = 1;
 const MAX_INPUTS: usize = 600;
 const STEPS_PER_INPUT: u64 = 20_000;
 const STEPS_PER_DECLARATION: u64 = 3_000_000;
+/// For finding inputs that meet the preconditions, and for each one of them.
+const ADMITTING_STEPS: [u64; 2] = [6_000_000, 400_000];
 
 #[derive(Default)]
 pub struct TestRun {
@@ -24,6 +27,9 @@ pub struct TestRun {
     /// For each place where the body was seen to stop, the first input that got there.
     pub faults: Vec<(ExprId, Vec<Value>)>,
     pub claims: Vec<Evidence>,
+    /// How many of `inputs` are no examples, and the steps that were spent on such inputs.
+    generated: usize,
+    spent: u64,
 }
 
 pub struct Evidence {
@@ -71,20 +77,71 @@ impl Refuter<'_> {
         if interrupted() {
             return test_run;
         }
-        let mut machine = machine(self.context, STEPS_PER_INPUT);
-        let count = if program.scope(declaration).arity == 0 { 1 } else { MAX_INPUTS };
-        let mut spent = 0;
-        for input in Inputs::new(program, self.context.termination, declaration, SEED).take(count) {
-            spent += self.try_input(&mut machine, &mut test_run, declaration, input, None);
-            if spent > STEPS_PER_DECLARATION {
+        // The one input of a constant may check a whole table against itself.
+        if program.scope(declaration).arity == 0 {
+            self.try_generated(
+                &mut machine(self.context, STEPS_PER_INPUT + table_steps(self.context, 4000)),
+                &mut test_run,
+                declaration,
+                Vec::new(),
+            );
+            return test_run;
+        }
+        let mut machine = self.test_machine();
+        for input in Inputs::new(program, self.context.termination, declaration, SEED).take(MAX_INPUTS) {
+            if !self.try_generated(&mut machine, &mut test_run, declaration, input) {
                 break;
             }
         }
+        self.fill_up(&mut test_run, declaration);
         test_run
     }
 
+    fn test_machine(&self) -> Machine<'_> {
+        machine(self.context, STEPS_PER_INPUT + table_steps(self.context, 20))
+    }
+
+    /// `input` is the first that is known to be admissible.
     pub(crate) fn extend_test_run(&self, run: &mut TestRun, declaration: DeclarationId, input: Vec<Value>) {
-        self.try_input(&mut machine(self.context, REPLAY_STEPS), run, declaration, input, None);
+        run.spent = 0;
+        self.try_generated(&mut machine(self.context, REPLAY_STEPS), run, declaration, input);
+        self.fill_up(run, declaration);
+    }
+
+    /// Replaces the inputs that the preconditions refused.
+    fn fill_up(&self, run: &mut TestRun, declaration: DeclarationId) {
+        let ProgramContext { program, termination, .. } = self.context;
+        let is_due = |run: &TestRun| run.generated < MAX_INPUTS && run.spent <= STEPS_PER_DECLARATION;
+        if !is_due(run)
+            || program.scope(declaration).requires.is_empty()
+            || program.scope(declaration).arity == 0
+        {
+            return;
+        }
+        let compiled = Compiled::observing(program, termination);
+        let mut admitter = Admitter::new(&compiled, termination, declaration, SEED);
+        let mut machine = self.test_machine();
+        let mut last_found = 0;
+        while is_due(run) && admitter.spent < ADMITTING_STEPS[0].min(last_found + ADMITTING_STEPS[1]) {
+            if let Some(input) = admitter.draw(&run.inputs) {
+                self.try_generated(&mut machine, run, declaration, input);
+                last_found = admitter.spent;
+            }
+        }
+    }
+
+    /// Says whether there are steps left.
+    fn try_generated(
+        &self,
+        machine: &mut Machine,
+        run: &mut TestRun,
+        declaration: DeclarationId,
+        input: Vec<Value>,
+    ) -> bool {
+        let before = run.inputs.len();
+        run.spent += self.try_input(machine, run, declaration, input, None);
+        run.generated += run.inputs.len() - before;
+        run.spent <= STEPS_PER_DECLARATION
     }
 
     /// Returns the steps that it took.

@@ -6,23 +6,34 @@ use flang_lang::ir::Value;
 use rustc_hash::FxHashMap;
 
 use super::oracle::Oracle;
-use crate::inputs::{self, Grammar, Inputs, Mutator, Sample, Sampler};
+use super::{rows, steering, table_steps};
+use crate::inputs::{self, Grammar, Inputs, Mutator, Progressions, Sample, Sampler};
 use crate::profile::{self, Method};
 
 /// Not the seed of the first test run, whose inputs have passed already.
 const SEED: u64 = 2;
 const SIZES: [usize; 8] = [3, 4, 6, 8, 10, 14, 20, 40];
+const LENGTHS: [usize; 12] = [3, 5, 7, 4, 9, 6, 12, 8, 18, 7, 11, 34];
 const MOST_NODES: usize = 400;
 const MOST_KEPT: usize = 512;
 /// What making an input costs, in evaluator steps.
 const STEPS_PER_NODE: u64 = 12;
 const STEPS_PER_STRATEGY: u64 = 600;
+/// There are few kinds of progression, so cheap runs would soon repeat.
+const STEPS_PER_PROGRESSION: u64 = 2000;
 
 /// Gives each way of testing about `steps`.
 pub fn search(oracle: &mut Oracle, grammar: &Grammar, steps: u64) -> Option<Vec<Value>> {
     profile::attempt(Method::ENUMERATION, || exhaustive(oracle.allow(steps), grammar))
         .or_else(|| profile::attempt(Method::GUIDED, || feedback_guided(oracle.allow(steps), grammar)))
         .or_else(|| profile::attempt(Method::RANDOM, || random(oracle.allow(steps / 3))))
+        .or_else(|| profile::attempt(Method::STEERING, || steering::search(oracle.allow(steps))))
+        .or_else(|| profile::attempt(Method::PROGRESSIONS, || progressions(oracle.allow(steps), grammar)))
+        .or_else(|| {
+            profile::attempt(Method::ROWS, || {
+                rows::search(oracle.allow(steps + table_steps(oracle.context, 4000)))
+            })
+        })
 }
 
 /// All the smallest inputs.
@@ -91,6 +102,19 @@ fn random(oracle: &mut Oracle) -> Option<Vec<Value>> {
         }
         if oracle.is_spent() {
             break;
+        }
+    }
+    None
+}
+
+/// Chains, for what goes wrong only past some depth.
+fn progressions(oracle: &mut Oracle, grammar: &Grammar) -> Option<Vec<Value>> {
+    let mut progressions = Progressions::new(grammar, SEED)?;
+    let mut lengths = LENGTHS.into_iter().cycle().take((oracle.steps_left / STEPS_PER_PROGRESSION) as usize);
+    while let Some(length) = lengths.next().filter(|_| !oracle.is_spent()) {
+        let input = progressions.input(length);
+        if oracle.run_patiently(&input, STEPS_PER_STRATEGY).is_hit {
+            return Some(input);
         }
     }
     None

@@ -3,12 +3,13 @@ use flang_kernel::encode::Encoder;
 use flang_lang::diagnostic::{Lang, Localize};
 use flang_lang::eval::Compiled;
 use flang_lang::ir::print::value_source;
-use flang_lang::ir::{Arithmetic, ClaimId, ExprId, ExprKind, Prim, PropositionId};
+use flang_lang::ir::{Arithmetic, ClaimId, ExprId, ExprKind, Prim, PropositionId, Value};
 use flang_lang::termination;
 use flang_solver::InProcess;
+use rustc_hash::FxHashSet;
 
 use super::oracle::{Oracle, Target};
-use super::{Depth, bounded, falsify, find_fault};
+use super::{Depth, Refuter, bounded, describe_input, falsify, find_fault};
 use crate::ProgramContext;
 use crate::inputs::Grammar;
 
@@ -182,4 +183,31 @@ fn a_fault_is_sought_among_admissible_inputs_only() {
     };
     assert!(reaches("xs contains 0"));
     assert!(!reaches("not (xs contains 0)"));
+}
+
+#[test]
+fn narrow_preconditions_get_the_full_count_of_inputs() {
+    for (binders, guard) in [
+        (
+            "y: number and m: number",
+            "y is at least 1987 and also y is at most 2150 and also (y modulo 4) equals 0 and also m is at least 7 and also m is at most 12",
+        ),
+        ("s: string", "(length s) equals 14 and also s begins with \"NL\" and also s contains \"--\""),
+        (
+            "xs: list of nat",
+            "(length xs) is at least 5 and also (item 2 in xs) equals (length xs) and also (head xs) equals 170",
+        ),
+        ("a: «Seat» and b: «Seat»", "b.row equals (a.row plus 317) and also a.guest is not equal to null"),
+    ] {
+        with_context(&proposition(&format!("{binders} such that {guard}"), "true"), |context| {
+            let encoder = Encoder::new(context.program, context.termination);
+            let run = Refuter::new(context, &encoder).test_run(CLAIM.declaration(), vec![CLAIM], &|| false);
+            assert_eq!(run.claims[0].generated, 600, "{guard}");
+            let shown = |input: &Vec<Value>| {
+                describe_input(context.program, CLAIM.declaration(), input).localize(Lang::En)
+            };
+            let distinct: FxHashSet<_> = run.inputs.iter().map(shown).collect();
+            assert!(distinct.len() > 200, "{guard}: {}", distinct.len());
+        });
+    }
 }

@@ -4,8 +4,8 @@
 use flang_kernel::encode::{Encoder, Goal, Property, Statement};
 use flang_kernel::logic::{Def, Head, Sort, Term};
 use flang_kernel::rules::{
-    self, Conditional, InductionChecker, InductionProof, InductionScheme, LemmaId, Measure, Order, Unfolding,
-    UnfoldingTrace, Valid, VerificationCondition,
+    self, Conditional, InductionChecker, InductionProof, InductionScheme, LemmaId, Measure, Order,
+    Tabulation, Unfolding, UnfoldingTrace, Valid, VerificationCondition,
 };
 use flang_kernel::smt::NumberEncoding;
 use flang_kernel::{Assertion, Theory};
@@ -56,6 +56,18 @@ impl Derivation {
 
 impl Follower<'_, '_> {
     fn unfolding(&mut self, goal: &Goal, trace: &UnfoldingTrace<Term>) -> Option<Valid> {
+        if !trace.parts.is_empty() {
+            let mut tabulation = Tabulation::new(self.encoder, self.lemmas, goal).ok()?;
+            for part in &trace.parts {
+                match part {
+                    Some((consequence, trace)) => {
+                        tabulation.close(*consequence, &mut |it| self.unfolding(it, trace))?
+                    }
+                    None => tabulation.split().then_some(())?,
+                }
+            }
+            return tabulation.conclude();
+        }
         let mut unfolding = Unfolding::new(self.encoder, self.lemmas, goal, trace.inlining).ok()?;
         if !trace.folds.is_empty() {
             let mut strengthening = unfolding.strengthen();
@@ -64,7 +76,7 @@ impl Follower<'_, '_> {
                 let mut tactic = |goal: &Goal| self.unfolding(goal, traces.next()?);
                 strengthening.add_invariants(written.fold, written.invariants.clone(), &mut tactic);
             }
-            let rest = UnfoldingTrace { folds: Vec::new(), ..*trace };
+            let rest = UnfoldingTrace { folds: Vec::new(), ..trace.clone() };
             let proof = self.unfolding(strengthening.goal(), &rest)?;
             return strengthening.conclude(proof);
         }

@@ -164,6 +164,12 @@ impl Grammar {
         maker.make(parts.iter().map(|part| with_stack(|| self.least_value(*part))).collect())
     }
 
+    pub fn has_recursion(&self) -> bool {
+        let holds_itself =
+            |(id, it): (usize, &Nonterminal)| it.productions.iter().any(|it| it.parts.contains(&id));
+        self.symbols.iter().enumerate().any(holds_itself)
+    }
+
     /// Whether values of `symbol` come in more than one size.
     pub fn can_grow(&self, symbol: NonterminalId) -> bool {
         self[symbol].productions.iter().any(|production| !production.parts.is_empty())

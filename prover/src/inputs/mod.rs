@@ -3,17 +3,22 @@
 //! Start with `domain`, which knows the ways to build a value of each type, with `scalars`, `functions`
 //! and `helpers` for its leaves. Two sources draw on it. [`Inputs`] gives the `edges` of each type and
 //! then `random` values of every magnitude. A `grammar` tabulates the domain, so that `enumerate` can
-//! list inputs by size and `sample` can draw and change trees. `small` draws values of the logic's
-//! sorts. `mutate` and `shrink` change a value wherever it came from. Every source is seeded.
+//! list inputs by size, `sample` can draw and change trees, and `progression` can draw chains. `small` draws
+//! values of the logic's sorts. `mutate`, `edit` and `shrink` change a value wherever it came from, and `admit`
+//! edits inputs until they meet the preconditions. Every source is seeded.
 
+mod admit;
+mod amounts;
 mod domain;
 mod edges;
+mod edit;
 mod enumerate;
 mod functions;
 mod grammar;
 mod helpers;
 mod inhabited;
 mod mutate;
+mod progression;
 mod random;
 mod sample;
 mod scalars;
@@ -23,8 +28,11 @@ mod small;
 use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
+pub use admit::Admitter;
+pub(crate) use amounts::{amount, shifted, unit};
 pub use domain::is_recursive;
 pub(crate) use domain::{Builder, cons, types_within};
+pub(crate) use edit::{Editor, replaced};
 pub(crate) use enumerate::enumerate;
 pub(crate) use functions::function_inputs;
 pub use grammar::Grammar;
@@ -32,8 +40,10 @@ pub(crate) use grammar::{Maker, NonterminalId};
 pub use helpers::{helpers_in, with_helpers};
 pub(crate) use inhabited::inhabited;
 pub use mutate::Mutator;
+pub(crate) use progression::Progressions;
 pub(crate) use sample::Sample;
 pub use sample::Sampler;
+pub(crate) use scalars::MOST_LITERALS;
 pub use shrink::shrink;
 pub(crate) use small::{Distribution, Shape, SmallSampler};
 

@@ -54,7 +54,7 @@ impl Domain<'_> {
     }
 
     /// `None` if no value of this size can be made.
-    fn strategy(&mut self, ty: &Type, size: Size) -> Option<BoxedStrategy<Value>> {
+    pub fn strategy(&mut self, ty: &Type, size: Size) -> Option<BoxedStrategy<Value>> {
         let key = (ty.clone(), size);
         if let Some(known) = self.known_strategies.get(&key) {
             return known.clone();
@@ -131,8 +131,7 @@ impl Domain<'_> {
             1 => any::<char>(),
         ];
         let loose = self.sequence(char.boxed(), size).prop_map(|chars| Value::Text(chars.into()));
-        let pieces: Vec<String> =
-            self.literals.texts.iter().cloned().chain(["a", "b", " "].map(String::from)).collect();
+        let pieces = self.literals.pieces();
         let assembled = vec(select(pieces), 1..=2 + size / 2).prop_map(|it| Value::text(&it.concat()));
         prop_oneof![2 => loose, 1 => assembled].boxed()
     }

@@ -3,11 +3,14 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use flang_lang::ir::{
-    BigDecimal, Decimal, ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, Pattern, Program, Type, Value, Word,
+    BigDecimal, Decimal, ExprId, ExprKind, Literal, MAX_SAFE_INTEGER, Pattern, Prim, Program, Type, Value,
+    Word,
 };
 
 /// Of each kind; the nearest to the claim are kept.
-const MOST_LITERALS: usize = 24;
+pub const MOST_LITERALS: usize = 24;
+/// Of the literals that are put inside one another.
+const MOST_NESTED: usize = 5;
 
 #[rustfmt::skip]
 const PLAIN_NUMBERS: [f64; 12] = [
@@ -27,7 +30,9 @@ pub struct Literals {
     integers: Vec<IBig>,
     fractions: Vec<RBig>,
     decimals: Vec<BigDecimal>,
-    pub texts: Vec<String>,
+    texts: Vec<String>,
+    /// The code takes strings apart, so that removing one piece may bring its neighbours together.
+    cuts_text: bool,
 }
 
 impl Literals {
@@ -36,6 +41,14 @@ impl Literals {
         for expr in code {
             match &program[*expr].kind {
                 ExprKind::Literal(literal) => literals.add(literal),
+                ExprKind::Prim { op: Prim::Split | Prim::Characters, .. } => literals.cuts_text = true,
+                ExprKind::Prim { op: Prim::CharacterByCode, args } => {
+                    if let ExprKind::Literal(Literal::Number(code)) = program[args[0]].kind
+                        && let Some(character) = char::from_u32(code as u32)
+                    {
+                        literals.add(&Literal::Text(character.to_string().into()));
+                    }
+                }
                 ExprKind::Match { arms, .. } => {
                     for arm in arms {
                         if let Pattern::Literal(literal) = &arm.pattern {
@@ -73,6 +86,24 @@ impl Literals {
     pub fn lengths(&self) -> Vec<usize> {
         let lengths = self.numbers.iter().filter(|number| (0.0..=300.0).contains(*number));
         lengths.map(|length| *length as usize).collect()
+    }
+
+    /// What strings are put together from.
+    pub fn pieces(&self) -> Vec<String> {
+        self.texts.iter().cloned().chain(["a", "b", " "].map(String::from)).collect()
+    }
+
+    /// Each text with each text in the middle of it.
+    fn nested(&self) -> Vec<Value> {
+        let texts = || self.texts.iter().filter(|it| self.cuts_text && !it.is_empty()).take(MOST_NESTED);
+        let halves = texts().filter_map(|outer| {
+            let (middle, _) =
+                outer.char_indices().nth(outer.chars().count() / 2).filter(|(at, _)| *at > 0)?;
+            Some(outer.split_at(middle))
+        });
+        halves
+            .flat_map(|(start, end)| texts().map(move |inner| Value::text(&[start, inner, end].concat())))
+            .collect()
     }
 
     /// Empty for a type that is not a scalar.
@@ -123,7 +154,13 @@ impl Literals {
             }
             Type::Text => {
                 let written = self.texts.iter().map(String::as_str);
-                PLAIN_TEXTS.into_iter().chain(written).chain(RARE_TEXTS).map(Value::text).collect()
+                PLAIN_TEXTS
+                    .into_iter()
+                    .chain(written)
+                    .chain(RARE_TEXTS)
+                    .map(Value::text)
+                    .chain(self.nested())
+                    .collect()
             }
             Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
             Type::Nothing => vec![Value::Nothing],

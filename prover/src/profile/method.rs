@@ -19,6 +19,7 @@ impl Method {
     pub const TESTS: Method = method("tests", "тесты", "tests");
     pub const CONSISTENCY: Method = method("consistency", "непротиворечивость", "consistency");
     pub const UNFOLDING: Method = method("unfolding", "раскрытие вызовов", "unfolding");
+    pub const TABLES: Method = method("tables", "таблицы", "tables");
     pub const SAFETY: Method = method("safety", "безопасность", "safety");
     pub const RETRY: Method = method("retry", "повтор с леммами", "retry with lemmas");
     pub const INVARIANTS: Method = method("invariants", "инварианты", "invariants");
@@ -28,6 +29,9 @@ impl Method {
     pub const FALSIFICATION: Method = method("falsification", "поиск контрпримера", "falsification");
     pub const ENUMERATION: Method = method("enumeration", "перебор", "enumeration");
     pub const GUIDED: Method = method("guided-testing", "направленные тесты", "guided testing");
+    pub const STEERING: Method = method("steering", "тесты по сравнениям", "steering by comparisons");
+    pub const PROGRESSIONS: Method = method("progressions", "цепочки", "progressions");
+    pub const ROWS: Method = method("rows", "тесты по строкам", "testing by rows");
     pub const RANDOM: Method = method("random-testing", "случайные тесты", "random testing");
     pub const UNROLLING: Method = method("unrolling", "развёртка", "unrolling");
     pub const BOUNDED: Method = method("bounded", "ограниченная проверка", "bounded model checking");

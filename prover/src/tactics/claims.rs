@@ -126,9 +126,13 @@ impl Prover<'_> {
             Property::Claim(claim) => {
                 // The deep search takes claims one by one, so those that lean on each other cannot wait for it.
                 let is_brief = self.is_first_try && self.effort > 0.0 && condition.hypotheses().is_empty();
-                self.attempt(goal, Effort { is_brief, ..Effort::FULL }, &[], &mut |it, input| {
-                    it.violates(claim, input)
-                })
+                self.attempt_testing(
+                    goal,
+                    Effort { is_brief, ..Effort::FULL },
+                    &[],
+                    Some(claim),
+                    &mut |it, input| it.violates(claim, input),
+                )
             }
             _ => self.attempt(goal, Effort::LIGHT, &[], &mut |_, _| false),
         };

@@ -6,6 +6,7 @@
 mod claims;
 mod invariants;
 mod safety;
+mod tables;
 pub mod unfolding;
 mod vacuity;
 
@@ -15,11 +16,11 @@ use flang_kernel::encode::{Encoder, Goal, Property};
 use flang_kernel::rules::Conditional;
 use flang_kernel::verdict::Verdicts;
 use flang_kernel::{Theorem, Theory};
-use flang_lang::ir::Value;
+use flang_lang::ir::{ClaimId, Value};
 use flang_solver::Solver;
 
 use crate::ProgramContext;
-use crate::counterexample::Refuter;
+use crate::counterexample::{Refuter, Tripwire};
 use crate::derivation::Derivation;
 use crate::lemma_store::{LemmaStore, lemmas_about};
 use crate::pool::Worker;
@@ -91,13 +92,27 @@ impl ProofContext<'_> {
 impl Prover<'_> {
     /// Tries `goal` with everything proved so far as lemmas, and `assumed` too.
     fn attempt(&mut self, goal: &Goal, effort: Effort, assumed: &[Property], confirm: Confirm) -> Attempt {
+        self.attempt_testing(goal, effort, assumed, None, confirm)
+    }
+
+    /// The same, and `claim`, whose goal it is, is tested further if the solver labours.
+    fn attempt_testing(
+        &mut self,
+        goal: &Goal,
+        effort: Effort,
+        assumed: &[Property],
+        claim: Option<ClaimId>,
+        confirm: Confirm,
+    ) -> Attempt {
         let learned = self.learned.iter().filter_map(|theorem| theorem.assertion().property());
         let local: Vec<_> = learned.chain(assumed.iter().copied()).collect();
         let lemmas = |function| [self.lemmas.of(function), lemmas_about(function, &local)].concat();
         let Self { encoder, interrupted, .. } = *self;
-        let mut search = Search { encoder, solver: self.solver, interrupted, lemmas: &lemmas };
+        let mut solver = Tripwire::new(self.context, claim, self.solver);
+        let mut search = Search { encoder, solver: &mut solver, interrupted, lemmas: &lemmas };
         let effort = effort.times(self.effort.max(1.0));
-        search.attempt(goal, effort, &mut |input| confirm(&mut self.refuter, input))
+        let attempt = search.attempt(goal, effort, &mut |input| confirm(&mut self.refuter, input));
+        solver.input.map_or(attempt, Attempt::Refuted)
     }
 
     fn discharge(&self, group: &[Conditional]) -> Vec<Theorem> {

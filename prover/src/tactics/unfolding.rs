@@ -86,6 +86,9 @@ pub struct Search<'s, 'p> {
 
 impl Search<'_, '_> {
     pub fn attempt(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Attempt {
+        if let Some(attempt) = self.by_tables(goal, effort, replay) {
+            return attempt;
+        }
         let is_eager = effort.inlining == Inlining::Eager && effort.fuel > 0;
         if is_eager && self.encoder.meets_contract(goal, self.lemmas) {
             let first_look =
@@ -102,7 +105,7 @@ impl Search<'_, '_> {
         self.attempt(goal, effort, &mut |_| false).proof()
     }
 
-    fn deepen(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
+    pub(super) fn deepen(&mut self, goal: &Goal, effort: Effort, replay: Replay) -> Encoded<Attempt> {
         let logic = self.encoder.logic();
         let mut unfolding = Unfolding::new(self.encoder, self.lemmas, goal, effort.inlining)?;
         unfolding.saturate()?;

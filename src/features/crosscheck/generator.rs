@@ -1,15 +1,17 @@
 //! Where new inputs come from: the generator, and where that rarely meets the preconditions,
-//! mutations of the inputs that did.
+//! inputs that are steered until they do.
 
+use flang_lang::eval::Compiled;
 use flang_lang::ir::{DeclarationId, Value};
-use flang_prover::inputs::{Inputs, Mutator};
+use flang_prover::inputs::{Admitter, Inputs, Mutator};
 
 use super::Target;
 
 /// Mutation works on this many recent admissible inputs.
 const POOL_SIZE: usize = 256;
 
-pub struct Generator {
+pub struct Generator<'c> {
+    admitter: Admitter<'c>,
     generated: Inputs,
     mutator: Mutator,
     pool: Vec<Vec<Value>>,
@@ -18,11 +20,18 @@ pub struct Generator {
     rejected: usize,
 }
 
-impl Generator {
-    pub fn new(target: &Target, declaration: DeclarationId, seed: u64, cases: usize) -> Self {
+impl<'c> Generator<'c> {
+    pub fn new(
+        target: &'c Target,
+        observing: &'c Compiled<'c>,
+        declaration: DeclarationId,
+        seed: u64,
+        cases: usize,
+    ) -> Self {
         let generated =
             Inputs::new(&target.program, &target.termination, declaration, seed).with_edges(cases / 2, seed);
-        Self { generated, mutator: Mutator::new(seed), pool: Vec::new(), admitted: 0, rejected: 0 }
+        let admitter = Admitter::new(observing, &target.termination, declaration, seed);
+        Self { admitter, generated, mutator: Mutator::new(seed), pool: Vec::new(), admitted: 0, rejected: 0 }
     }
 
     pub fn note(&mut self, input: &[Value], is_admissible: bool) {
@@ -47,8 +56,12 @@ impl Generator {
 
     pub fn draw(&mut self) -> Option<Vec<Value>> {
         let fresh = self.generated.next()?;
-        let mutations_in_eight = if self.rejected > self.admitted { 6 } else { 1 };
-        if self.pool.is_empty() || self.mutator.below(8) >= mutations_in_eight {
+        if self.rejected > self.admitted / 2
+            && let Some(steered) = self.admitter.draw(&self.pool)
+        {
+            return Some(steered);
+        }
+        if self.pool.is_empty() || self.mutator.below(8) > 0 {
             return Some(fresh);
         }
         let base = &self.pool[self.mutator.below(self.pool.len())];

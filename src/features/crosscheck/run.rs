@@ -29,7 +29,7 @@ struct Run<'r> {
     target: &'r Target,
     differential: DifferentialCheck<'r>,
     machine: Machine<'r>,
-    generator: Generator,
+    generator: Generator<'r>,
     report: DeclarationReport,
     seen: FxHashSet<u64>,
     admissible: usize,
@@ -55,6 +55,7 @@ impl Target {
         let claims: Vec<_> = program.claims_of(declaration).into_iter().map(blank_report).collect();
         let traced = claims.iter().flat_map(|claim| claim.unreached.iter().copied()).collect();
         let compiled = Compiled::tracing(program, &self.termination, traced);
+        let observing = Compiled::observing(program, &self.termination);
         let context = ProgramContext { program, termination: &self.termination, compiled: &compiled };
         let limits = Limits { steps: STEPS_PER_INPUT, ..Limits::default() };
         let report =
@@ -63,7 +64,7 @@ impl Target {
             target: self,
             differential: DifferentialCheck { context, proofs: &self.proofs, declaration, solver },
             machine: Machine::new(&compiled, limits, Checks::Meaning),
-            generator: Generator::new(self, declaration, options.seed, options.cases),
+            generator: Generator::new(self, &observing, declaration, options.seed, options.cases),
             report,
             seen: FxHashSet::default(),
             admissible: 0,

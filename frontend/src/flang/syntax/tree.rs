@@ -6,7 +6,7 @@ use flang_lang::ir::{
 };
 
 /// No expression or type is nested deeper, so a tree can be dropped or cloned on any stack.
-pub const MAX_DEPTH: u32 = 2000;
+pub const MAX_DEPTH: u32 = 2500;
 
 #[derive(Clone, Debug)]
 pub struct Name {
