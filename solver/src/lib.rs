@@ -8,6 +8,7 @@
 mod backend;
 mod build;
 mod datum;
+mod linear;
 mod powers;
 mod query;
 mod script;

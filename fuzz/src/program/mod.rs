@@ -4,6 +4,7 @@
 //! its body, some laws, a lemma and its callers, a recursion, a loop, an induction.
 //! A scene may call earlier ones.
 
+mod arithmetic;
 mod claim;
 mod expression;
 mod induction;

@@ -8,7 +8,8 @@ use super::{Builder, Expr, Ty};
 impl Builder {
     pub(super) fn scene(&mut self) {
         match self.tape.below(33) {
-            0..=5 => self.laws(),
+            0..=4 => self.laws(),
+            5 => self.arithmetic(),
             6..=11 => self.random_function(),
             12 => self.matching_function(),
             13 => self.clamp(),

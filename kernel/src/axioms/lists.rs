@@ -5,8 +5,8 @@ use flang_lang::ir::EachKind;
 use super::text;
 use crate::logic::{Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Term};
 
-/// No list or text that is an input is longer than this, since it would fit no memory. The bound keeps
-/// sums of a few lengths exact.
+/// No list or text that is an input is longer than this, and no such tree has more parts, since it would fit no
+/// memory. The bound keeps sums of a few lengths exact.
 pub const MAX_INPUT_LENGTH: u64 = 1 << 50;
 
 /// What is true of one call.

@@ -12,12 +12,15 @@
 //! | `positions` | each operator on texts, by lengths and the codes at positions | the logic | `smt` |
 //! | `numbers` | binary64, as integers, as reals and as floats | SMT | `smt` |
 //! | `division` | remainders by an unknown divisor | SMT | `smt` |
-//! | `products` | the sign and a lower bound of a product of too high a degree | SMT | `smt` |
+//! | `quotients` | the order of quotients, and shares of a whole | SMT | `smt` |
+//! | `products` | the order of products, and the sign of one of too high a degree | SMT | `smt` |
+//! | `bits` | masks and powers of two, on words that are seen as integers | SMT | `smt` |
 //! | `scalars` | code points, floors and the range of a word | SMT | `smt` |
 //!
 //! Each fact is true for all values of its variables, whatever value a call has where it does not return.
 //! So which facts are added, and how many, affects only what can be proved.
 
+pub mod bits;
 pub mod division;
 pub mod existence;
 pub mod forms;
@@ -28,6 +31,7 @@ pub mod pieces;
 mod polarity;
 pub mod positions;
 pub mod products;
+pub mod quotients;
 mod range;
 pub mod scalars;
 #[cfg(test)]

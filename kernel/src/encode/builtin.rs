@@ -1,8 +1,8 @@
-//! The recursive equations of loops and of the built-in forms on lists.
+//! The recursive equations of loops, of the built-in forms on lists, and of auxiliary functions.
 
 use flang_lang::ir::{Arithmetic, EachKind};
 
-use crate::logic::{Def, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
+use crate::logic::{Auxiliary, Def, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
 
 pub fn define_loop(logic: &Logic, def: Def, each: &Loop) -> Outcome {
     let params = logic.params(each.params.iter().cloned());
@@ -33,6 +33,24 @@ pub fn define_loop(logic: &Logic, def: Def, each: &Loop) -> Outcome {
         value: logic.ite(empty, at_end, otherwise),
         returns: logic.or([empty, logic.and([round.returns, rest_returns])]),
     }
+}
+
+pub fn define_auxiliary(logic: &Logic, def: Def, auxiliary: &Auxiliary) -> Term {
+    let whole = logic.param(0, auxiliary.params[0].clone());
+    let cases = auxiliary.cases.iter().map(|case| with_calls(logic, *case, auxiliary.itself(logic), def));
+    let cases = auxiliary.params[0].constructors(logic.program).into_iter().zip(cases).rev();
+    let chain =
+        cases.reduce(|(_, others), (ctor, case)| (ctor, logic.ite(logic.is(ctor, whole), case, others)));
+    chain.expect("an auxiliary function has a case").1
+}
+
+/// `term` with a call of `def` wherever it applies `function`.
+fn with_calls(logic: &Logic, term: Term, function: Term, def: Def) -> Term {
+    logic.rewrite(term, &mut |part| {
+        let operands = logic.operands(Op::Apply, part).filter(|operands| operands[0] == function)?;
+        let args: Vec<_> = operands[1..].iter().map(|arg| with_calls(logic, *arg, function, def)).collect();
+        Some(logic.call(def, &args).value)
+    })
 }
 
 pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {

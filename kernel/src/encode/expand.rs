@@ -6,7 +6,7 @@
 mod pieces;
 mod tables;
 
-use flang_lang::ir::{Type, with_stack};
+use flang_lang::ir::{FunctionId, Type, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Encoded, Encoder, Goal, Lemmas, Property, fits};
@@ -27,6 +27,8 @@ pub enum Inlining {
     /// The same, but a function with proved claims is opened only by fuel. The formula is smaller,
     /// and stays the same when a body that it does not open is edited.
     Contracts,
+    /// As `Eager`, but a [sealed](Encoder::is_sealed) function is never opened.
+    Sealed,
     /// The program's functions are opened only by fuel, so big ones are seen through their lemmas.
     Modular,
     /// No recursion is inlined, so a call of one stays the term that other facts speak of.
@@ -55,6 +57,8 @@ pub struct Expansion<'e, 'p> {
     closed: Vec<Call>,
     unfolded: usize,
     awaiting_lemmas: Vec<Call>,
+    /// While a lemma is added, the functions that it makes [a round trip](Self::ways_back) with.
+    ways_back: Vec<Def>,
     instances: FxHashSet<(Term, Option<Term>)>,
     pieces: pieces::Progress,
     /// The goal's assumptions and the facts added since.
@@ -84,6 +88,7 @@ impl<'e, 'p> Expansion<'e, 'p> {
             closed: Vec::new(),
             unfolded: 0,
             awaiting_lemmas: Vec::new(),
+            ways_back: Vec::new(),
             instances: FxHashSet::default(),
             pieces: pieces::Progress::default(),
             assumptions: Vec::new(),
@@ -197,7 +202,14 @@ impl<'e, 'p> Expansion<'e, 'p> {
         let closed = logic.call(def, args);
         let closed = Outcome { returns: settled.unwrap_or(closed.returns), ..closed };
         self.outcomes.insert(call.clone(), closed);
+        // The way back of a round trip would bring its own round trip, and so on.
+        if self.ways_back.contains(&def) {
+            return closed;
+        }
         self.awaiting_lemmas.push(call.clone());
+        if self.inlining == Inlining::Sealed && self.encoder.is_sealed(def, self.lemmas) {
+            return closed;
+        }
         let (awaiting, closed_before) = (self.awaiting_lemmas.len() - 1, self.closed.len());
         if let Some(body) = self.read_table(def, args).or_else(|| self.replacement(def, args)) {
             self.depth += 1;
@@ -285,15 +297,36 @@ impl<'e, 'p> Expansion<'e, 'p> {
     fn instantiate_lemmas(&mut self) -> Encoded<()> {
         for (def, args) in std::mem::take(&mut self.awaiting_lemmas) {
             let Callee::Function(function, type_args) = self.logic.callee(def) else { continue };
+            let is_sealed = self.encoder.is_sealed(def, self.lemmas);
             for property in (self.lemmas)(function) {
                 let lemma = self.encoder.lemma(property, &type_args, &args)?;
+                let ways_back = if is_sealed { self.ways_back(function, lemma) } else { Vec::new() };
+                // A round trip matters only to a goal that goes both ways.
+                if !ways_back.iter().all(|back| self.outcomes.keys().any(|(called, _)| called == back)) {
+                    continue;
+                }
+                self.ways_back = ways_back;
                 self.assume(lemma);
+                self.ways_back.clear();
                 if !self.used.contains(&property) {
                     self.used.push(property);
                 }
             }
         }
         Ok(())
+    }
+
+    /// The sealed functions in a `lemma` about `function` whose own postconditions name `function`.
+    fn ways_back(&self, function: FunctionId, lemma: Term) -> Vec<Def> {
+        let program = self.logic.program;
+        let leads_back = |other: FunctionId| {
+            let mut exprs = program[other].ensures.iter().flat_map(|it| program.walk(it.clause.condition));
+            other != function && exprs.any(|expr| program[expr].kind.function() == Some(function))
+        };
+        let mut defs = self.encoder.mentioned(&[lemma]);
+        defs.retain(|def| matches!(self.logic.callee(*def), Callee::Function(other, _) if leads_back(other)));
+        defs.retain(|def| self.encoder.is_sealed(*def, self.lemmas));
+        defs
     }
 
     fn instantiate_at_terms(&mut self) {

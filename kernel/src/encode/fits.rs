@@ -1,10 +1,10 @@
 //! Declared types as predicates on base types.
 
-use flang_lang::ir::{NumberKind, Program, Type};
+use flang_lang::ir::{Arithmetic, NumberKind, Program, Type};
 
 use super::Encoded;
 use crate::axioms::lists::MAX_INPUT_LENGTH;
-use crate::logic::{Callee, Ctor, Head, Logic, Op, Sort, Term, is_oversized};
+use crate::logic::{Auxiliary, Callee, Ctor, Head, Logic, Op, Sort, Term, is_oversized};
 use crate::unknown::UnknownReason;
 
 /// Records nested deeper than this stay single variables.
@@ -47,6 +47,21 @@ pub fn define(logic: &Logic, ty: &Type, bounded: bool) -> Term {
         });
         logic.implies(logic.is(ctor, value), logic.and(fields))
     }))
+}
+
+/// How many constructors a tree is made of, counted through the fields of its own type. `None` for any other value.
+pub fn size(logic: &Logic, tree: Term) -> Option<Term> {
+    let sort = Some(logic.sort(tree)).filter(|sort| matches!(sort, Sort::Data(..)))?;
+    let mut size = Auxiliary { params: vec![sort.clone()], result: Sort::Integer, cases: Vec::new() };
+    let whole = logic.param(0, sort.clone());
+    for ctor in sort.constructors(logic.program) {
+        let fields = (0..sort.fields(logic.program, ctor).len()).map(|at| logic.select(ctor, at, whole));
+        let branches = fields.filter(|field| logic.sort(*field) == sort);
+        let sizes = branches.map(|branch| logic.op(Op::Apply, &[size.itself(logic), branch], Sort::Integer));
+        size.cases.push(sizes.fold(logic.integer(1), |sum, it| logic.arithmetic(Arithmetic::Add, sum, it)));
+    }
+    let branches = size.cases.iter().any(|case| *case != logic.integer(1));
+    branches.then(|| logic.call(logic.define(Callee::Auxiliary(size)), &[tree]).value)
 }
 
 /// That `condition` is true of `value`, or of what it holds if it is optional and holds anything.

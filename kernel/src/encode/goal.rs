@@ -4,7 +4,7 @@ use flang_lang::callgraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Prim, Type};
 
 use super::translate::Translation;
-use super::{Encoded, Encoder, ObligationKind, fits};
+use super::{Encoded, Encoder, MAX_INPUT_LENGTH, ObligationKind, fits};
 use crate::logic::{Logic, Outcome, Term};
 
 /// Something that can be true of every admissible input of its declaration.
@@ -17,12 +17,19 @@ pub enum Property {
     Returns(FunctionId),
     /// No input is admissible, or on none does the body return.
     Vacuous(DeclarationId),
+    /// The claim, of inputs that fit in memory. That is all that "proved" says, but it is the weaker lemma.
+    Bounded(ClaimId),
 }
 
 impl Property {
+    /// The claim that it settles.
+    pub fn claim(self) -> Option<ClaimId> {
+        if let Property::Claim(claim) | Property::Bounded(claim) = self { Some(claim) } else { None }
+    }
+
     pub fn declaration(self) -> DeclarationId {
         match self {
-            Property::Claim(claim) => claim.declaration(),
+            Property::Claim(claim) | Property::Bounded(claim) => claim.declaration(),
             Property::ResultFits(function) | Property::Returns(function) => DeclarationId::Function(function),
             Property::Vacuous(declaration) => declaration,
         }
@@ -32,6 +39,7 @@ impl Property {
     pub fn of(self, declaration: DeclarationId) -> Option<Property> {
         Some(match self {
             Property::Claim(claim) => Property::Claim(declaration.claim(claim.position())),
+            Property::Bounded(claim) => Property::Bounded(declaration.claim(claim.position())),
             Property::ResultFits(_) => Property::ResultFits(declaration.as_function()?),
             Property::Returns(_) => Property::Returns(declaration.as_function()?),
             Property::Vacuous(_) => Property::Vacuous(declaration),
@@ -123,7 +131,7 @@ impl Encoder<'_> {
         let logic = &self.logic;
         let body = body.unwrap_or(logic.total(logic.bool(true)));
         Ok(match property {
-            Property::Claim(claim) => {
+            Property::Claim(claim) | Property::Bounded(claim) => {
                 if let ClaimId::Postcondition(function, _) = claim {
                     translation.bind(logic.program[function].result, body.value);
                 }
@@ -151,9 +159,12 @@ impl Encoder<'_> {
         args: &[Term],
     ) -> Encoded<Term> {
         let declaration = property.declaration();
-        let typed = self.typed(declaration, type_args, args, self.takes_lengths(property));
+        let is_bounded = matches!(property, Property::Bounded(_));
+        let typed = self.typed(declaration, type_args, args, is_bounded || self.takes_lengths(property));
         translation.assume(typed);
-        Ok(self.logic.and([typed].into_iter().chain(translation.preconditions()?)))
+        let sizes = args.iter().filter(|_| is_bounded).filter_map(|arg| fits::size(&self.logic, *arg));
+        let are_small = sizes.map(|size| self.logic.at_most(size, self.logic.integer(MAX_INPUT_LENGTH)));
+        Ok(self.logic.and([typed].into_iter().chain(are_small).chain(translation.preconditions()?)))
     }
 
     pub(super) fn typed(&self, of: DeclarationId, type_args: &[Type], args: &[Term], bounded: bool) -> Term {

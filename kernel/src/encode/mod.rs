@@ -21,13 +21,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use execution::Execution;
 pub use expand::{Expansion, Inlining};
-pub use fits::{ensure_inhabited, fits, is_constrained};
+pub use fits::{ensure_inhabited, fits, is_constrained, size};
 pub use goal::{Goal, Property};
 pub use measure::{Recursion, RecursiveCall};
 pub use primitive::{ensure_comparable, is_partial};
 pub use statement::Statement;
 
-use flang_lang::ir::{DeclarationId, FunctionId, Program, Type};
+use flang_lang::ir::{Arithmetic, DeclarationId, FunctionId, Program, Type};
 use flang_lang::termination::Termination;
 
 pub use crate::axioms::lists::MAX_INPUT_LENGTH;
@@ -39,6 +39,8 @@ use translate::{Obligation, ObligationKind, Translation};
 pub type Encoded<T> = Result<T, UnknownReason>;
 
 const MOST_DEFINITIONS_SEARCHED: usize = 200;
+/// One rounding takes two.
+const SEALING_DIVISIONS: usize = 3;
 /// Of one generic function or type.
 const MOST_INSTANCES: usize = 64;
 
@@ -115,6 +117,7 @@ impl<'p> Encoder<'p> {
             }
             Callee::Loop(each) => Ok(builtin::define_loop(logic, def, &each)),
             Callee::List(function, list) => Ok(logic.total(builtin::define_list(logic, function, list))),
+            Callee::Auxiliary(it) => Ok(logic.total(builtin::define_auxiliary(logic, def, &it))),
             Callee::Fits { ty, bounded } => Ok(logic.total(fits::define(logic, &ty, bounded))),
         };
         self.definitions.borrow_mut().insert(def, definition.clone());
@@ -154,17 +157,41 @@ impl<'p> Encoder<'p> {
     }
 
     /// Whether `def` is a function that could be inlined, and has claims among its `lemmas`.
-    fn has_contract(&self, def: Def, lemmas: Lemmas) -> bool {
+    pub fn has_contract(&self, def: Def, lemmas: Lemmas) -> bool {
         matches!(self.logic.callee(def), Callee::Function(function, _) if !self.termination.is_recursive(function)
-            && lemmas(function).iter().any(|lemma| matches!(lemma, Property::Claim(_))))
+            && lemmas(function).iter().any(|lemma| lemma.claim().is_some()))
     }
 
-    /// Whether `goal` leads to such a function, so that [`Inlining::Contracts`] makes a difference.
-    pub fn meets_contract(&self, goal: &Goal, lemmas: Lemmas) -> bool {
+    /// Whether `def` has a contract, and divides so often that its body is better left out of a formula, as that of a
+    /// calendar is. The divisions of its callees count unless those have contracts of their own.
+    pub fn is_sealed(&self, def: Def, lemmas: Lemmas) -> bool {
+        if !self.has_contract(def, lemmas) {
+            return false;
+        }
+        let (mut reached, mut divisions, mut next) = (vec![def], FxHashSet::default(), 0);
+        while let Some(def) = reached.get(next).copied().filter(|_| next < MOST_DEFINITIONS_SEARCHED) {
+            next += 1;
+            for node in self.definition(def).into_iter().flat_map(|body| self.logic.nodes(&[body.value])) {
+                match node.head {
+                    Head::Op(Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder)) => {
+                        divisions.insert((def, node.args.clone()));
+                    }
+                    Head::Call(it) if !reached.contains(&it) && !self.has_contract(it, lemmas) => {
+                        reached.push(it)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        divisions.len() >= SEALING_DIVISIONS
+    }
+
+    /// Whether `goal` leads to a definition that is `wanted`.
+    pub fn meets(&self, goal: &Goal, wanted: impl Fn(Def) -> bool) -> bool {
         let roots = [goal.assumptions.as_slice(), &[goal.conclusion.value, goal.conclusion.returns]].concat();
         let (mut pending, mut seen) = (self.mentioned(&roots), FxHashSet::default());
         while let Some(def) = pending.pop().filter(|_| seen.len() < MOST_DEFINITIONS_SEARCHED) {
-            if self.has_contract(def, lemmas) {
+            if wanted(def) {
                 return true;
             }
             let definition = seen.insert(def).then(|| self.definition(def).ok()).flatten();

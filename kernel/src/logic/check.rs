@@ -3,7 +3,7 @@
 use flang_lang::ir::{Arithmetic, EachKind, Prim, Type, WordType};
 
 use super::definition::Signature;
-use super::{Callee, Ctor, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
+use super::{Auxiliary, Callee, Ctor, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
 
 impl Logic<'_> {
     /// The sort of `head` applied to `args`, or `None` if it does not take them. A parameter, a constructor
@@ -48,8 +48,37 @@ impl Logic<'_> {
             Callee::List(function, first) => list_signature(*function, first.clone())?,
             Callee::Fits { ty: ty @ Type::Data(..), .. } => (vec![Sort::of(ty)], Sort::Bool),
             Callee::Fits { .. } => return None,
+            Callee::Auxiliary(it) if self.is_well_founded(it) => (it.params.clone(), it.result.clone()),
+            Callee::Auxiliary(_) => return None,
         };
         Some(Signature { callee, params, result })
+    }
+
+    /// Whether there is one case for each constructor, in which the function occurs only applied to a field of that
+    /// constructor.
+    fn is_well_founded(&self, auxiliary: &Auxiliary) -> bool {
+        let Some(first) = auxiliary.params.first() else { return false };
+        let whole = self.param(0, first.clone());
+        let itself = auxiliary.itself(self);
+        let scope = [auxiliary.params.as_slice(), &[self.sort(itself)]].concat();
+        let is_field = |ctor, term| {
+            let node = self.node(term);
+            matches!(node.head, Head::Select(of, _) if of == ctor) && node.args[0] == whole
+        };
+        let is_case = |(ctor, case): (&Ctor, &Term)| {
+            let mut uses = self.nodes(&[*case]).filter(|node| node.args.contains(&itself));
+            self.sort(*case) == auxiliary.result
+                && self.is_template(*case, &scope)
+                && uses.all(|node| {
+                    node.head == Head::Op(Op::Apply)
+                        && !node.args[1..].contains(&itself)
+                        && is_field(*ctor, node.args[1])
+                })
+        };
+        let constructors = first.constructors(self.program);
+        !constructors.is_empty()
+            && constructors.len() == auxiliary.cases.len()
+            && constructors.iter().zip(&auxiliary.cases).all(is_case)
     }
 
     /// Whether each parameter in `term` is one of `sorts`.

@@ -1,4 +1,5 @@
-//! What can be called: the program's functions, its loops, and the built-in forms on lists.
+//! What can be called: the program's functions, its loops, the built-in forms on lists, and the auxiliary
+//! functions of a proof.
 
 use std::rc::Rc;
 
@@ -35,6 +36,28 @@ pub enum Callee {
         ty: Type,
         bounded: bool,
     },
+    Auxiliary(Auxiliary),
+}
+
+/// A function that a proof defines for its own use, by recursion on the fields of its first argument. Such
+/// equations have exactly one solution, so they assume nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Auxiliary {
+    pub params: Vec<Sort>,
+    pub result: Sort,
+    /// The value for each constructor of the first parameter. It may apply [`itself`](Self::itself) to the
+    /// fields of that constructor, with any other arguments.
+    pub cases: Vec<Term>,
+}
+
+impl Auxiliary {
+    /// One more parameter, which stands for the function that is being defined.
+    pub fn itself(&self, logic: &Logic) -> Term {
+        logic.param(
+            self.params.len(),
+            Sort::Function(self.params.as_slice().into(), self.result.clone().into()),
+        )
+    }
 }
 
 /// A map, filter, fold or quantifier. It is called with the list, for a fold the start value, and
@@ -115,7 +138,7 @@ impl Logic<'_> {
         let always_returns = match &signature.callee {
             Callee::Function(..) => false,
             Callee::Loop(each) => self.as_bool(each.step.returns) == Some(true),
-            Callee::List(..) | Callee::Fits { .. } => true,
+            Callee::List(..) | Callee::Fits { .. } | Callee::Auxiliary(_) => true,
         };
         let value = self.make(Head::Call(def), args.to_vec(), signature.result.clone());
         if always_returns {

@@ -18,6 +18,6 @@ mod term;
 mod tests;
 
 pub use constant::{Constant, fold};
-pub use definition::{Callee, Def, ListFunction, Loop, LoopKind, Outcome};
+pub use definition::{Auxiliary, Callee, Def, ListFunction, Loop, LoopKind, Outcome};
 pub use sort::{Ctor, Sort, is_oversized};
 pub use term::{Head, Logic, Node, Op, Term};

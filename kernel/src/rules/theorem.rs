@@ -20,6 +20,11 @@ impl Assertion {
         Assertion::Property(Property::Claim(claim))
     }
 
+    /// Either of these settles `claim`.
+    pub fn forms_of(claim: ClaimId) -> [Assertion; 2] {
+        [Property::Claim(claim), Property::Bounded(claim)].map(Assertion::Property)
+    }
+
     pub fn property(self) -> Option<Property> {
         if let Assertion::Property(property) = self { Some(property) } else { None }
     }

@@ -46,7 +46,7 @@ impl<'e, 'p> Unfolding<'e, 'p> {
         inlining: Inlining,
     ) -> Encoded<Self> {
         let mut expansion = Expansion::new(encoder, lemmas, goal, inlining)?;
-        if expansion.is_full() && inlining == Inlining::Eager {
+        if expansion.is_full() && matches!(inlining, Inlining::Eager | Inlining::Sealed) {
             expansion = Expansion::new(encoder, lemmas, goal, Inlining::Modular)?;
         }
         let inlined = expansion.goal(&goal.inputs);

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use flang_lang::ir::Arithmetic::{Add, Divide, Remainder, Subtract};
+use flang_lang::ir::Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
 use rustc_hash::FxHashMap;
 
 use crate::axioms::numbers::{AbstractNumber, Range};
@@ -29,7 +29,8 @@ impl Analysis {
         let nodes: Vec<(Term, Rc<Node>)> = terms.iter().map(|term| (*term, logic.node(*term))).collect();
         let mut analysis = Self::default();
         let needs_abstractions = |node: &Node| {
-            node.sort == Sort::Number || matches!(node.head, Head::Op(Op::Arithmetic(Divide | Remainder)))
+            node.sort == Sort::Number
+                || matches!(node.head, Head::Op(Op::Arithmetic(Multiply | Divide | Remainder)))
         };
         if !nodes.iter().any(|(_, node)| needs_abstractions(node)) {
             return analysis;
@@ -52,6 +53,13 @@ impl Analysis {
 
     pub fn truth(&self, term: Term) -> Option<bool> {
         self.truths.get(&term).copied()
+    }
+
+    /// Whether `node` is a product of two integers that are not known.
+    pub fn multiplies_unknowns(&self, node: &Node) -> bool {
+        let mut ranges = node.args.iter().map(|arg| self.abstraction(*arg).range);
+        let is_product = node.head == Head::Op(Op::Arithmetic(Multiply)) && node.sort == Sort::Integer;
+        is_product && ranges.all(|range| range.low < range.high)
     }
 
     /// If `node` is `x − x mod m`, which cuts a number down to a multiple of an integer, then `m`.
@@ -89,6 +97,15 @@ impl Analysis {
     fn truth_of(&self, node: &Node) -> Option<bool> {
         let mut truths = node.args.iter().map(|arg| self.truth(*arg));
         match node.head {
+            Head::Op(op @ (Op::Less | Op::AtMost)) => {
+                let [a, b] = [0, 1].map(|at| self.abstraction(node.args[at]));
+                let holds = |a: f64, b: f64| if op == Op::Less { a < b } else { a <= b };
+                match holds(a.range.high, b.range.low) {
+                    true => (!a.may_be_nan && !b.may_be_nan).then_some(true),
+                    false => (!holds(a.range.low, b.range.high)).then_some(false),
+                }
+            }
+            Head::Op(Op::Equal) => Some(truths.next()?? == truths.next()??),
             Head::Op(Op::Not) => truths.next()?.map(|truth| !truth),
             Head::Op(op @ (Op::And | Op::Or)) => {
                 let neutral = op == Op::And;

@@ -19,9 +19,10 @@ use flang_solver::{Datum, Query};
 use crate::axioms::numbers::{floats, integers, reals};
 use crate::axioms::{forms, products};
 use crate::encode::Encoded;
-use crate::logic::{Callee, Constant, Head, Logic, Op, Sort, Term};
+use crate::logic::{Callee, Constant, Head, Logic, Node, Op, Sort, Term};
 use terms::Lowering;
 use texts::TextEncoding;
+use word_integers::WordUse;
 
 /// Z3 builds the circuits of all operations before its budget counts, and hundreds take gigabytes.
 const MAX_BLASTED_OPERATIONS: usize = 64;
@@ -35,6 +36,10 @@ pub enum NumberEncoding {
     Reals,
     /// Binary64 bit for bit, which is slow, and blind to lengths and indices.
     Floats,
+    /// As `Integers`, and words are integers even under masks and shifts, of which it then knows only some.
+    Words,
+    /// As `Integers`, but a product of unknowns, or a quotient by one, is known only by the axioms about it.
+    Linear,
 }
 
 impl NumberEncoding {
@@ -43,12 +48,15 @@ impl NumberEncoding {
             NumberEncoding::Integers => "integers",
             NumberEncoding::Reals => "reals",
             NumberEncoding::Floats => "binary64",
+            NumberEncoding::Words => "words as integers",
+            NumberEncoding::Linear => "linear integers",
         }
     }
 
     /// The encodings that may decide `formula`, in the order in which to try them.
     pub fn for_formula(logic: &Logic, formula: &[Term]) -> Vec<NumberEncoding> {
-        let nodes: Vec<_> = logic.nodes(formula).collect();
+        let terms = logic.subterms(formula);
+        let nodes: Vec<_> = terms.iter().map(|term| logic.node(*term)).collect();
         let numbers = || nodes.iter().filter(|node| node.sort == Sort::Number);
         let calculations = numbers().filter(|node| matches!(node.head, Head::Op(Op::Arithmetic(_)))).count();
         let mixes_integers = nodes.iter().any(|node| match node.head {
@@ -59,6 +67,15 @@ impl NumberEncoding {
         let is_recursion = |def| matches!(logic.callee(def), Callee::Function(..) | Callee::Loop(_));
         let recurses = numbers().any(|node| matches!(node.head, Head::Call(def) if is_recursion(def)));
         let mut encodings = vec![NumberEncoding::Integers];
+        let words = WordUse::of(logic, &terms);
+        if words.calculates && words.works_on_bits {
+            // The circuit of a wide division seldom decides anything.
+            encodings.insert(usize::from(!words.divides), NumberEncoding::Words);
+        }
+        // Z3's own reasoning about a share takes ten times as long as the axioms do.
+        if nodes.iter().any(|node| is_share(logic, node)) {
+            encodings.insert(0, NumberEncoding::Linear);
+        }
         // Error bounds say nothing of a sum of unknown length that its order does not.
         if calculations > 0 && (!recurses || Self::has_fractions(logic, formula)) {
             encodings.push(NumberEncoding::Reals);
@@ -92,9 +109,11 @@ impl NumberEncoding {
         budget: u32,
     ) -> Encoded<Query> {
         let smt = products::terms();
+        let integers = || Lowering::new(logic, &smt, texts, integers::Integers::new(&smt));
         match self {
-            NumberEncoding::Integers => Lowering::new(logic, &smt, texts, integers::Integers::new(&smt))
-                .query(formula, variables, budget),
+            NumberEncoding::Integers => integers().query(formula, variables, budget),
+            NumberEncoding::Words => integers().with_words_as_integers().query(formula, variables, budget),
+            NumberEncoding::Linear => integers().linear().query(formula, variables, budget),
             NumberEncoding::Reals => {
                 let numbers = reals::Reals::new(&smt, mentions_integers(logic, formula));
                 Lowering::new(logic, &smt, texts, numbers).query(formula, variables, budget)
@@ -108,7 +127,9 @@ impl NumberEncoding {
     /// Reads the value of a number variable, which may take several of a model's values.
     pub fn read_variable(self, values: &mut dyn Iterator<Item = Datum>) -> f64 {
         match self {
-            NumberEncoding::Integers => integers::read(&values.take(4).collect::<Vec<_>>()),
+            NumberEncoding::Integers | NumberEncoding::Words | NumberEncoding::Linear => {
+                integers::read(&values.take(4).collect::<Vec<_>>())
+            }
             NumberEncoding::Reals => reals::read(&values.take(3).collect::<Vec<_>>()),
             NumberEncoding::Floats => values.next().map_or(0.0, |value| self.read_stored(&value)),
         }
@@ -118,11 +139,20 @@ impl NumberEncoding {
     pub fn read_stored(self, value: &Datum) -> f64 {
         match value {
             Datum::Float(bits) => f64::from_bits(*bits),
-            Datum::Constructor(_, parts) if self == NumberEncoding::Integers => integers::read(parts),
-            Datum::Constructor(_, parts) => reals::read(parts),
+            Datum::Constructor(_, parts) if self == NumberEncoding::Reals => reals::read(parts),
+            Datum::Constructor(_, parts) => integers::read(parts),
             _ => 0.0,
         }
     }
+}
+
+/// Whether `node` divides a product of integers, in a way that is not linear.
+fn is_share(logic: &Logic, node: &Node) -> bool {
+    let is_unknown = |term: &Term| logic.as_constant(*term).is_none();
+    let is_quotient = node.head == Head::Op(Op::Arithmetic(Arithmetic::Divide)) && node.sort == Sort::Integer;
+    is_quotient
+        && (logic.operands(Op::Arithmetic(Arithmetic::Multiply), node.args[0]))
+            .is_some_and(|factors| is_unknown(&node.args[1]) || factors.iter().all(is_unknown))
 }
 
 /// Whether it can matter to `formula` which results are integers.

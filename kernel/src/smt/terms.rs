@@ -2,15 +2,16 @@
 
 use flang_lang::ir::{Arithmetic, MAX_SAFE_INTEGER, WordType};
 use flang_solver::{self as smt, Op as Smt, Query, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::Analysis;
 use super::sorts::Sorts;
 use super::texts::TextEncoding;
-use super::word_integers::{self, WordIntegers};
+use super::word_integers::{WordIntegers, WordUse};
 use super::words::Words;
+use crate::axioms::bits::Bits;
 use crate::axioms::numbers::{AbstractNumber, NumberEncoder, Range};
-use crate::axioms::{division, scalars};
+use crate::axioms::{division, products, quotients, scalars};
 use crate::encode::Encoded;
 use crate::logic::{Constant, Ctor, Head, Logic, Node, Op, Sort, Term};
 
@@ -24,6 +25,7 @@ pub struct Lowering<'a, N: NumberEncoder> {
     logic: &'a Logic<'a>,
     smt: &'a Terms,
     numbers: N,
+    bits: Bits<'a>,
     sorts: Sorts<'a>,
     analysis: Analysis,
     done: FxHashMap<Term, Lowered<N::Number>>,
@@ -32,6 +34,7 @@ pub struct Lowering<'a, N: NumberEncoder> {
     /// The function that numbers literals.
     serial: Option<smt::Symbol>,
     facts: Vec<smt::Term>,
+    is_linear: bool,
 }
 
 impl<'a, N: NumberEncoder> Lowering<'a, N> {
@@ -40,24 +43,53 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
             logic,
             smt,
             numbers,
+            bits: Bits::new(smt),
             sorts: Sorts::new(logic.program, smt, texts),
             analysis: Analysis::default(),
             done: FxHashMap::default(),
             functions: FxHashMap::default(),
             serial: None,
             facts: Vec::new(),
+            is_linear: false,
         }
+    }
+
+    pub fn linear(self) -> Self {
+        Self { is_linear: true, ..self }
+    }
+
+    pub fn with_words_as_integers(mut self) -> Self {
+        self.sorts.words_are_integers = true;
+        self
     }
 
     pub fn query(mut self, formula: &[Term], variables: &[Term], budget: u32) -> Encoded<Query> {
         let terms = self.logic.subterms(&[variables, formula].concat());
         super::size::ensure_small(self.logic, &terms)?;
         self.analysis = Analysis::new(self.logic, formula, &terms);
-        self.sorts.words_are_integers = word_integers::suit(self.logic, &terms);
+        let words = WordUse::of(self.logic, &terms);
+        self.sorts.words_are_integers |= words.calculates && !words.works_on_bits;
+        let users = terms.iter().map(|term| self.logic.node(*term));
+        let unfloored: FxHashSet<_> = users
+            .filter(|node| node.head != Head::Op(Op::Floor))
+            .flat_map(|node| node.args.clone())
+            .collect();
         for term in terms {
-            let lowered = match self.lower(&self.logic.node(term))? {
+            let node = self.logic.node(term);
+            // A quotient of which only the floor is taken may as well be that floor.
+            if !unfloored.contains(&term)
+                && let Some(floor) = self.floor_of_quotient(&node)
+            {
+                self.done.insert(term, Lowered::Number(floor));
+                continue;
+            }
+            let lowered = match self.lower(&node)? {
                 Lowered::Number(number) => {
                     Lowered::Number(self.numbers.narrow(number, self.analysis.abstraction(term)))
+                }
+                Lowered::Plain(product) if self.analysis.multiplies_unknowns(&node) => {
+                    self.bound(product, self.analysis.abstraction(term).range);
+                    Lowered::Plain(product)
                 }
                 plain => plain,
             };
@@ -72,9 +104,33 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
         }
         let mut assertions = self.stored(formula);
         assertions.extend(self.facts.into_iter().chain(self.numbers.into_facts()));
-        assertions.extend(division::facts(self.smt));
+        let relations = [products::order, quotients::shares, quotients::order, quotients::multiples];
+        assertions.extend(relations.iter().flat_map(|facts| facts(self.smt)));
+        assertions.extend(self.bits.into_facts().into_iter().chain(division::facts(self.smt)));
+        if self.is_linear {
+            assertions.extend(products::signs(self.smt).into_iter().chain(quotients::ranges(self.smt)));
+            assertions = self.smt.linearise(&assertions);
+        }
         assertions.retain(|assertion| self.smt.as_bool(*assertion) != Some(true));
         Ok(self.smt.query(&assertions, &probes, budget))
+    }
+
+    fn floor_of_quotient(&mut self, node: &Node) -> Option<N::Number> {
+        (node.head == Head::Op(Op::Arithmetic(Arithmetic::Divide))).then_some(())?;
+        match [0, 1].map(|at| &self.done[&node.args[at]]) {
+            [Lowered::Number(dividend), Lowered::Number(divisor)] => {
+                self.numbers.floor_of_quotient(dividend, divisor)
+            }
+            _ => None,
+        }
+    }
+
+    /// States the finite ends of `range`, which are whole.
+    fn bound(&mut self, integer: smt::Term, range: Range) {
+        let smt = self.smt;
+        let end = |end: f64| end.is_finite().then(|| smt.int(end as i64));
+        self.facts.extend(end(range.low).map(|low| smt.at_most(low, integer)));
+        self.facts.extend(end(range.high).map(|high| smt.at_most(integer, high)));
     }
 
     /// Terms that are already lowered, with numbers in their stored form.
@@ -126,7 +182,7 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
             }
             Head::Op(op) => match operand {
                 Sort::Word(word) if self.sorts.words_are_integers => {
-                    WordIntegers { smt, word }.operator(*op, &args)
+                    WordIntegers { smt, word }.operator(*op, &args, &mut self.bits)
                 }
                 Sort::Word(word) => self.on_words(*op, word, &args),
                 _ => None,

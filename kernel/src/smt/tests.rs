@@ -1,7 +1,7 @@
 //! Each encoding against the evaluator: whatever the evaluator computes, no query may rule out.
 
 use flang_lang::eval::apply_prim;
-use flang_lang::ir::{Arithmetic, NumberKind, Prim, Type, Value, Word, WordType};
+use flang_lang::ir::{Arithmetic, Bitwise, NumberKind, Prim, Shift, Type, Value, Word, WordType};
 use flang_solver::{Answer, InProcess, Solver};
 
 use super::NumberEncoding;
@@ -252,6 +252,64 @@ fn words_as_integers_compute_what_the_evaluator_does() {
                 }
                 assert_determined(logic, &formula, logic.and(agreements));
             }
+        }
+    });
+}
+
+#[test]
+fn masks_and_shifts_as_integers_allow_what_the_evaluator_computes() {
+    let forms = [Bitwise::And, Bitwise::Or, Bitwise::Xor].map(|op| (Prim::Bitwise(op), Op::Bitwise(op)));
+    let shifts = [Shift::Left, Shift::Right, Shift::RotateLeft].map(|op| (Prim::Shift(op), Op::Shift(op)));
+    with_logic(|logic| {
+        for word in [false, true].map(|signed| WordType { signed, bits: 16 }) {
+            for (a, b) in [(1, 15), (-7, 3), (word.least(), 0), (word.greatest(), 12)] {
+                let operands = [word.wrap(a), b];
+                let values = operands.map(|value| Value::Word(Word::new(word, value)));
+                let constants = operands.map(|value| logic.word(word, value));
+                for (form, op) in forms.into_iter().chain(shifts).chain([(Prim::BitNot, Op::BitNot)]) {
+                    let arity = if op == Op::BitNot { 1 } else { 2 };
+                    let Some(Value::Word(result)) = apply_prim(form, &[Type::Word(word)], &values[..arity])
+                    else {
+                        panic!("{form:?} of {operands:?} gives no word");
+                    };
+                    let mut pins = Vec::new();
+                    let [x, y] = constants.map(|constant| pinned(logic, constant, true, &mut pins));
+                    for args in [[x, y], [constants[0], y], [x, constants[1]]] {
+                        let agrees = logic.equal(
+                            logic.op(op, &args[..arity], Sort::Word(word)),
+                            logic.word(word, result.value()),
+                        );
+                        let ask =
+                            |it| is_possible(logic, NumberEncoding::Words, &[&pins[..], &[it]].concat());
+                        assert_eq!(ask(agrees), Some(true), "{op:?} {word} {operands:?}");
+                        if args[1] != y && op != Op::Shift(Shift::RotateLeft) {
+                            assert_eq!(ask(logic.not(agrees)), Some(false), "{op:?} {word} {operands:?}");
+                        }
+                    }
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn the_linear_encoding_allows_the_true_shares() {
+    with_logic(|logic| {
+        for values in [[7, 9, 2, 5], [-7, 3, 5, 5], [4, -4, -3, 7], [0, 6, 9, -4]] {
+            let shares = |[a, b, part, whole]: [Term; 4]| {
+                let rest = logic.arithmetic(Arithmetic::Subtract, whole, part);
+                let products = [(a, part), (b, part), (a, rest)]
+                    .map(|(x, y)| logic.arithmetic(Arithmetic::Multiply, x, y));
+                products.map(|it| [3, 4].map(|op| logic.arithmetic(OPERATORS[op], it, whole))).concat()
+            };
+            let mut formula = Vec::new();
+            let constants = values.map(|value| logic.integer(value));
+            let variables = constants.map(|constant| pinned(logic, constant, true, &mut formula));
+            formula.extend(
+                shares(variables).into_iter().zip(shares(constants)).map(|(x, it)| logic.equal(x, it)),
+            );
+            assert_eq!(NumberEncoding::for_formula(logic, &formula)[0], NumberEncoding::Linear);
+            assert_eq!(is_possible(logic, NumberEncoding::Linear, &formula), Some(true), "{values:?}");
         }
     });
 }

@@ -2,9 +2,10 @@
 //! numbers, are out of reach as circuits and easy this way.
 
 use dashu_int::IBig;
-use flang_lang::ir::{Arithmetic, WordType};
+use flang_lang::ir::{Arithmetic, Bitwise, Shift, WordType};
 use flang_solver::{Op as Smt, Term, Terms};
 
+use crate::axioms::bits::Bits;
 use crate::axioms::numbers::Range;
 use crate::axioms::{division, scalars};
 use crate::logic::{self, Head, Logic, Op, Sort};
@@ -14,23 +15,35 @@ pub struct WordIntegers<'t> {
     pub word: WordType,
 }
 
-/// Whether the words among `terms` are better seen as integers than as bits.
-pub fn suit(logic: &Logic, terms: &[logic::Term]) -> bool {
-    let mut gains = false;
-    for node in terms.iter().map(|term| logic.node(*term)) {
-        let Head::Op(op) = node.head else { continue };
-        let operand = || logic.sort(node.args[0]);
-        match op {
-            Op::Bitwise(_) | Op::BitNot | Op::Shift(_) => return false,
-            Op::Arithmetic(Arithmetic::Multiply | Arithmetic::Divide | Arithmetic::Remainder)
-            | Op::Overflows(Arithmetic::Multiply)
-            | Op::MultiplyHigh => gains |= matches!(operand(), Sort::Word(word) if word.bits > 8),
-            Op::IntegerOf => gains |= matches!(operand(), Sort::Word(_)),
-            Op::WordOf(_) => gains |= operand() == Sort::Integer,
-            _ => {}
+/// What a formula does with its words.
+#[derive(Default)]
+pub struct WordUse {
+    /// Something that is out of reach as a circuit.
+    pub calculates: bool,
+    pub divides: bool,
+    pub works_on_bits: bool,
+}
+
+impl WordUse {
+    pub fn of(logic: &Logic, terms: &[logic::Term]) -> Self {
+        let mut found = Self::default();
+        for node in terms.iter().map(|term| logic.node(*term)) {
+            let Head::Op(op) = node.head else { continue };
+            let operand = || logic.sort(node.args[0]);
+            let is_wide = || matches!(operand(), Sort::Word(word) if word.bits > 8);
+            match op {
+                Op::Bitwise(_) | Op::BitNot | Op::Shift(_) => found.works_on_bits = true,
+                Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) => found.divides |= is_wide(),
+                Op::Arithmetic(Arithmetic::Multiply)
+                | Op::Overflows(Arithmetic::Multiply)
+                | Op::MultiplyHigh => found.calculates |= is_wide(),
+                Op::IntegerOf => found.calculates |= matches!(operand(), Sort::Word(_)),
+                Op::WordOf(_) => found.calculates |= operand() == Sort::Integer,
+                _ => {}
+            }
         }
+        Self { calculates: found.calculates || found.divides, ..found }
     }
-    gains
 }
 
 impl WordIntegers<'_> {
@@ -67,8 +80,8 @@ impl WordIntegers<'_> {
         }
     }
 
-    /// The operators whose meaning on words is not that on integers.
-    pub fn operator(&self, op: Op, args: &[Term]) -> Option<Term> {
+    /// The operators whose meaning on words is not that on integers. Rotations have none here.
+    pub fn operator(&self, op: Op, args: &[Term], bits: &mut Bits) -> Option<Term> {
         let smt = self.smt;
         Some(match (op, args) {
             (Op::Arithmetic(op @ (Arithmetic::Divide | Arithmetic::Remainder)), &[a, b]) => {
@@ -83,6 +96,23 @@ impl WordIntegers<'_> {
                 smt.apply(Smt::EuclideanDivide, &[smt.multiply(a, b), self.modulus()])
             }
             (Op::IntegerOf, &[a]) => a,
+            (Op::BitNot, &[a]) => smt.subtract(smt.int(self.word.least() + self.word.greatest()), a),
+            (Op::Bitwise(op), &[a, b]) => {
+                let common = bits.and(self.word, a, b);
+                let either = smt.subtract(smt.add(a, b), common);
+                match op {
+                    Bitwise::And => common,
+                    Bitwise::Or => either,
+                    Bitwise::Xor => smt.subtract(either, common),
+                }
+            }
+            (Op::Shift(Shift::Left), &[a, count]) if a == smt.int(1) && !self.word.signed => {
+                bits.power(self.word, count)
+            }
+            (Op::Shift(Shift::Left), &[a, count]) => self.wrap(smt.multiply(a, bits.power(self.word, count))),
+            (Op::Shift(Shift::Right), &[a, count]) => {
+                smt.apply(Smt::EuclideanDivide, &[a, bits.power(self.word, count)])
+            }
             _ => return None,
         })
     }

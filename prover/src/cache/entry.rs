@@ -34,9 +34,21 @@ struct StoredVerdict {
 
 #[derive(Serialize, Deserialize)]
 enum StoredStatus {
-    Proved { by_solver: bool, induction: Option<Induction>, lemmas: Vec<ClaimId>, discovered: Vec<Bilingual> },
-    Conditional { assumed: Vec<ClaimId>, needs_evaluation: bool },
-    Violated { inputs: Vec<Frozen>, examples: Vec<(String, Frozen)> },
+    Proved {
+        is_bounded: bool,
+        by_solver: bool,
+        induction: Option<Induction>,
+        lemmas: Vec<ClaimId>,
+        discovered: Vec<Bilingual>,
+    },
+    Conditional {
+        assumed: Vec<ClaimId>,
+        needs_evaluation: bool,
+    },
+    Violated {
+        inputs: Vec<Frozen>,
+        examples: Vec<(String, Frozen)>,
+    },
     Open(UnknownReason),
 }
 
@@ -104,8 +116,9 @@ impl Entry {
 impl StoredStatus {
     fn of(status: &ClaimStatus, program: &Program) -> Self {
         match status.clone() {
-            ClaimStatus::Proved(Proof { theorem: _, by_solver, induction, lemmas, discovered }) => {
-                Self::Proved { by_solver, induction, lemmas, discovered }
+            ClaimStatus::Proved(Proof { theorem, by_solver, induction, lemmas, discovered }) => {
+                let is_bounded = matches!(theorem.assertion(), Assertion::Property(Property::Bounded(_)));
+                Self::Proved { is_bounded, by_solver, induction, lemmas, discovered }
             }
             ClaimStatus::Conditional { assumed, needs_evaluation } => {
                 Self::Conditional { assumed, needs_evaluation }
@@ -122,8 +135,9 @@ impl StoredStatus {
 
     fn load(self, claim: ClaimId, slice: &JobSlice) -> Option<ClaimStatus> {
         Some(match self {
-            Self::Proved { by_solver, induction, lemmas, discovered } => {
-                let theorem = theorem(slice, Assertion::claim(claim))?;
+            Self::Proved { is_bounded, by_solver, induction, lemmas, discovered } => {
+                let property = if is_bounded { Property::Bounded(claim) } else { Property::Claim(claim) };
+                let theorem = theorem(slice, Assertion::Property(property))?;
                 ClaimStatus::Proved(Proof { theorem, by_solver, induction, lemmas, discovered })
             }
             Self::Conditional { assumed, needs_evaluation } => {

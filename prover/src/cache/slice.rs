@@ -177,6 +177,7 @@ impl<'c> JobSlice<'c> {
     fn property(&self, property: Property) -> Option<Property> {
         match property {
             Property::Claim(claim) => self.claim(claim).map(Property::Claim),
+            Property::Bounded(claim) => self.claim(claim).map(Property::Bounded),
             other => other.of(self.declaration(other.declaration())?),
         }
     }

@@ -4,7 +4,7 @@ use flang_kernel::encode::Property;
 use flang_kernel::rules::{self, Conditional};
 use flang_kernel::{Assertion, Theorem, Theory};
 use flang_lang::callgraph::{CallGraph, breadth_first, strong_components};
-use flang_lang::ir::{DeclarationId, Program};
+use flang_lang::ir::{ClaimId, DeclarationId, Program};
 use flang_lang::termination::Termination;
 use flang_solver::Solver;
 use rustc_hash::FxHashMap;
@@ -80,6 +80,12 @@ impl<'p> Dependencies<'p> {
             theorems.extend(made.into_iter().flatten().map(|it: Theorem| (it.assertion(), it)));
         }
         theorems
+    }
+
+    /// The form in which `claim` was derived.
+    pub fn form_of(&self, claim: ClaimId) -> Assertion {
+        let derived = Assertion::forms_of(claim).into_iter().find(|it| self.positions.contains_key(it));
+        derived.unwrap_or(Assertion::claim(claim))
     }
 
     /// A claim of the library needs no derivation.

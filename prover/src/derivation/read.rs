@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::notation::{CONSTRUCTORS, FORMS, LIST_FUNCTIONS, LOOPS, OPERATORS, SCALARS};
 use super::{Derivation, Terms};
-use flang_kernel::logic::{Callee, Constant, Ctor, Def, Head, Logic, Loop, Op, Outcome, Sort, Term};
+use flang_kernel::logic::{
+    Auxiliary, Callee, Constant, Ctor, Def, Head, Logic, Loop, Op, Outcome, Sort, Term,
+};
 
 pub struct Reader<'r, 'p> {
     pub logic: &'r Logic<'p>,
@@ -127,6 +129,11 @@ impl<'r, 'p> Reader<'r, 'p> {
                 Callee::List(LIST_FUNCTIONS.item(function.as_str()?)?, self.sort(first)?)
             }
             ("fits", [ty, bounded]) => Callee::Fits { ty: self.ty(ty)?, bounded: bounded.as_bool()? },
+            ("auxiliary", [params, result, cases]) => Callee::Auxiliary(Auxiliary {
+                params: self.sorts(params.as_array()?)?,
+                result: self.sort(result)?,
+                cases: cases.as_array()?.iter().map(|case| self.term(index(case)?)).collect::<Option<_>>()?,
+            }),
             _ => return None,
         };
         self.logic.try_define(callee)

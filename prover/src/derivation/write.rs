@@ -222,6 +222,9 @@ impl<'w, 'p> Writer<'w, 'p> {
             }
             Callee::List(form, list) => json!(["list", LIST_FUNCTIONS.name(&form)?, self.sort(&list)?]),
             Callee::Fits { ty, bounded } => json!(["fits", self.ty(&ty)?, bounded]),
+            Callee::Auxiliary(it) => {
+                json!(["auxiliary", self.sorts(&it.params)?, self.sort(&it.result)?, self.each(&it.cases)?])
+            }
         })
     }
 

@@ -70,7 +70,9 @@ pub fn verdicts(
 
 fn has_its_own_theorems(run: &Run, verdicts: &Verdicts) -> bool {
     let of_claims = verdicts.claims.iter().all(|verdict| match &verdict.status {
-        ClaimStatus::Proved(proof) => proof.theorem.proves(run.theory, Assertion::claim(verdict.claim)),
+        ClaimStatus::Proved(proof) => {
+            Assertion::forms_of(verdict.claim).into_iter().any(|it| proof.theorem.proves(run.theory, it))
+        }
         _ => true,
     });
     let of_faults = verdicts.faults.iter().all(|fault| match &fault.status {

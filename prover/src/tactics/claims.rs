@@ -182,8 +182,7 @@ impl Pending {
 }
 
 pub fn claims_among<'p>(properties: impl IntoIterator<Item = &'p Property>) -> Vec<ClaimId> {
-    let claim = |it: &Property| if let Property::Claim(claim) = it { Some(*claim) } else { None };
-    let mut claims: Vec<_> = properties.into_iter().filter_map(claim).collect();
+    let mut claims: Vec<_> = properties.into_iter().filter_map(|it| it.claim()).collect();
     claims.sort();
     claims.dedup();
     claims

@@ -61,7 +61,15 @@ fn of_sort(logic: &Logic, value: Term) -> Vec<Term> {
         Sort::Number => kinds.map(|kind| logic.test(Op::FitsKind(kind), &[value])).to_vec(),
         sort @ (Sort::Integer | Sort::Rational) => vec![logic.at_most(logic.zero(&sort), value)],
         Sort::List(item) => match &*item {
-            Sort::Number => kinds.map(|kind| fits(Type::list_of(Type::Number(kind)))).to_vec(),
+            Sort::Number => {
+                let item = logic.item_variable(value);
+                let are_whole = logic.for_all(value, item, logic.test(Op::IsWhole, &[item]));
+                kinds
+                    .map(|kind| fits(Type::list_of(Type::Number(kind))))
+                    .into_iter()
+                    .chain([are_whole])
+                    .collect()
+            }
             Sort::Data(data, arguments) => vec![fits(Type::list_of(Type::Data(*data, (**arguments).into())))],
             _ => Vec::new(),
         },

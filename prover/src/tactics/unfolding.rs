@@ -2,12 +2,12 @@
 //! numbers that suits it.
 
 use flang_kernel::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
-use flang_kernel::logic::{Callee, Head, Logic, LoopKind, Op};
+use flang_kernel::logic::{Callee, Constant, Head, Logic, LoopKind, Op, Sort, Term};
 use flang_kernel::rules::{Failure, Negation, Unfolding, Valid};
 use flang_kernel::smt::NumberEncoding;
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Bilingual;
-use flang_lang::ir::{FunctionId, Prim, Value};
+use flang_lang::ir::{Arithmetic, FunctionId, Prim, Value};
 use flang_solver::Solver;
 
 use super::invariants::with_fold_invariants;
@@ -90,9 +90,19 @@ impl Search<'_, '_> {
             return attempt;
         }
         let is_eager = effort.inlining == Inlining::Eager && effort.fuel > 0;
-        if is_eager && self.encoder.meets_contract(goal, self.lemmas) {
-            let first_look =
-                Effort { invariants: effort.invariants, is_brief: effort.is_brief, ..Effort::BY_CONTRACTS };
+        let Self { encoder, lemmas, .. } = *self;
+        let mut first_looks = Vec::new();
+        if is_eager && encoder.meets(goal, |def| encoder.is_sealed(def, lemmas)) {
+            first_looks.push(Effort { floats: 0, inlining: Inlining::Sealed, ..effort });
+        }
+        if is_eager && encoder.meets(goal, |def| encoder.has_contract(def, lemmas)) {
+            first_looks.push(Effort {
+                invariants: effort.invariants,
+                is_brief: effort.is_brief,
+                ..Effort::BY_CONTRACTS
+            });
+        }
+        for first_look in first_looks {
             match self.deepen(goal, first_look, replay) {
                 Ok(Attempt::Stuck(_)) | Err(_) => {}
                 Ok(settled) => return settled,
@@ -134,8 +144,8 @@ impl Search<'_, '_> {
             let encodings = NumberEncoding::for_formula(logic, negation.formula()).into_iter();
             let mut queries: Vec<_> =
                 encodings.map(|encoding| Query { encoding, negation: negation.clone(), is_exact }).collect();
-            if effort.inlining == Inlining::Contracts {
-                queries.truncate(1);
+            if matches!(effort.inlining, Inlining::Contracts | Inlining::Sealed) {
+                queries.retain(|query| query.encoding != NumberEncoding::Reals);
             } else if !NumberEncoding::has_fractions(logic, negation.formula()) {
                 postponed.extend(queries.extract_if(.., |query| query.encoding == NumberEncoding::Reals));
             }
@@ -143,13 +153,25 @@ impl Search<'_, '_> {
                 queries.append(&mut postponed);
             }
             for Query { encoding, negation, is_exact } in queries {
-                if skipped.contains(&encoding) {
+                // Among whole numbers, the reals are only a slower way to ask what the integers could not answer.
+                let is_hopeless = encoding == NumberEncoding::Reals
+                    && skipped.contains(&NumberEncoding::Integers)
+                    && is_all_whole(logic, negation.formula());
+                if is_hopeless || skipped.contains(&encoding) {
                     continue;
                 }
+                let before = self.solver.spent();
                 match self.ask(goal, &negation, encoding, budget, replay)? {
                     Reply::Settled(attempt) => return Ok(attempt),
                     Reply::OverBudget if is_brief => return Ok(Attempt::Stuck(explain(logic, expansion))),
-                    Reply::Spurious => reason = explain(logic, expansion),
+                    Reply::Spurious => {
+                        reason = explain(logic, expansion);
+                        // The next formula is about twice as large, which is too much for a full budget.
+                        let full = effort.arithmetic.max(Effort::FULL.arithmetic);
+                        if self.solver.spent() - before > u64::from(full) * 3 / 4 {
+                            skipped.push(encoding);
+                        }
+                    }
                     Reply::OverBudget => {
                         skipped.push(encoding);
                         if is_exact {
@@ -232,6 +254,25 @@ enum Reply {
     /// There is a model, but the evaluator does not confirm it.
     Spurious,
     OverBudget,
+}
+
+/// Whether `formula` has no fraction but in a quotient whose floor it takes, and multiplies no two unknown numbers.
+fn is_all_whole(logic: &Logic, formula: &[Term]) -> bool {
+    let is_quotient = |term: &Term| logic.operands(Op::Arithmetic(Arithmetic::Divide), *term).is_some();
+    let is_number = |term: &Term| logic.sort(*term) == Sort::Number;
+    logic.nodes(formula).filter(|node| node.args.iter().any(is_number)).all(|node| match node.head {
+        Head::Op(Op::Floor) => true,
+        Head::Op(Op::Arithmetic(Arithmetic::Multiply))
+            if node.args.iter().all(|it| logic.as_constant(*it).is_none()) =>
+        {
+            false
+        }
+        _ => !node.args.iter().any(|arg| is_quotient(arg) || is_fraction(logic, *arg)),
+    })
+}
+
+fn is_fraction(logic: &Logic, term: Term) -> bool {
+    matches!(logic.as_constant(term), Some(Constant::Number(bits)) if f64::from_bits(bits).fract().abs() > 0.0)
 }
 
 /// The likeliest reason why the formula allows more than the program does.

@@ -69,11 +69,16 @@ pub struct Named(String, usize);
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum NamedAssertion {
-    Postcondition { of: Named, name: Named },
+    Postcondition {
+        of: Named,
+        name: Named,
+    },
     Proposition(Named),
     Returns(Named),
     ResultFits(Named),
     Terminates(Named),
+    /// A claim, of inputs that fit in memory.
+    Bounded(Box<NamedAssertion>),
 }
 
 /// The names of one kind of declaration, by id.
@@ -131,6 +136,9 @@ impl<'p> Directory<'p> {
             Assertion::Property(Property::Claim(ClaimId::Proposition(proposition))) => {
                 NamedAssertion::Proposition(self.propositions.named(proposition.index()))
             }
+            Assertion::Property(Property::Bounded(claim)) => {
+                NamedAssertion::Bounded(self.named(Assertion::claim(claim))?.into())
+            }
             Assertion::Property(Property::Vacuous(_)) | Assertion::NoFault(..) => return None,
         })
     }
@@ -144,6 +152,9 @@ impl<'p> Directory<'p> {
             NamedAssertion::Postcondition { of, name } => {
                 let position = self.postconditions(function(of)?).find(name)?;
                 Assertion::claim(ClaimId::Postcondition(function(of)?, position as usize))
+            }
+            NamedAssertion::Bounded(claim) => {
+                Assertion::Property(Property::Bounded(self.assertion(claim)?.property()?.claim()?))
             }
             NamedAssertion::Proposition(named) => {
                 Assertion::claim(ClaimId::Proposition(PropositionId(self.propositions.find(named)?)))

@@ -69,7 +69,7 @@ impl Recorder {
         let proved = verdicts.claims.iter().filter(|it| it.is_proved()).map(|it| it.claim);
         let mut own: Vec<_> = proved.filter(|it| program.claim(*it).span.file == FileId::ROOT).collect();
         let Some(dependencies) = Dependencies::of(program, plain, derivations) else { return own };
-        let behind = |claim: &ClaimId| dependencies.behind(Assertion::claim(*claim));
+        let behind = |claim: &ClaimId| dependencies.behind(dependencies.form_of(*claim));
         let needed: FxHashSet<_> = own.iter().flat_map(behind).collect();
         let mut wanted: Vec<_> = dependencies.derivations.iter().enumerate().collect();
         wanted.retain(|(at, it)| needed.contains(&it.assertion) && !dependencies.circular.contains(at));

@@ -164,7 +164,7 @@ impl<'m> Obligations<'m> {
             obligations.iter().all(is_refuted).then(|| conditional.clone())
         });
         let outcome = |assertion| self.outcome(assertion, theorems.get(&assertion), reply);
-        claims.into_iter().map(|claim| (claim, outcome(Assertion::claim(claim)))).collect()
+        claims.into_iter().map(|claim| (claim, outcome(self.dependencies.form_of(claim)))).collect()
     }
 
     /// Only `theorem` confirms. The walk counts the queries, and finds what to blame if there is none.

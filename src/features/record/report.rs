@@ -129,7 +129,7 @@ fn says(program: &Program, claim: ClaimId, outcome: &Outcome, lang: Lang) -> Str
         ),
         Outcome::Unconfirmed { step, doubt } => (step, doubt_text(doubt, lang)),
     };
-    if *step == Assertion::claim(claim) {
+    if Assertion::forms_of(claim).contains(step) {
         return reason;
     }
     let step = step_title(program, *step, lang);
@@ -141,7 +141,9 @@ fn step_title(program: &Program, step: Assertion, lang: Lang) -> String {
         format!("«{}» {}", program.name(program[function].name), lang.pick(russian, english))
     };
     match step {
-        Assertion::Property(Property::Claim(claim)) => claim_title(program, claim, lang),
+        Assertion::Property(Property::Claim(claim) | Property::Bounded(claim)) => {
+            claim_title(program, claim, lang)
+        }
         Assertion::Property(Property::Returns(function)) => of(function, "возвращает значение", "returns"),
         Assertion::Property(Property::ResultFits(id)) => of(id, "держится своего типа", "keeps to its type"),
         Assertion::Termination(function) => of(function, "завершается", "terminates"),

@@ -88,7 +88,7 @@ impl Builder {
         self.program.written.push(text);
     }
 
-    fn vary(&mut self, template: &str, percent: usize) -> String {
+    pub(super) fn vary(&mut self, template: &str, percent: usize) -> String {
         let varied = self.tape.chance(percent).then(|| self.tape.below(template.matches('{').count()));
         resolve(template, varied)
     }

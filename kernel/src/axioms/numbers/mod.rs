@@ -46,6 +46,15 @@ pub trait NumberEncoder {
     /// Everything that is true of the numbers made so far.
     fn into_facts(self) -> Vec<Term>;
 
+    /// The floor of `dividend / divisor`, if the encoding can give it without the quotient.
+    fn floor_of_quotient(
+        &mut self,
+        _dividend: &Self::Number,
+        _divisor: &Self::Number,
+    ) -> Option<Self::Number> {
+        None
+    }
+
     /// `number − number mod step`, for a step with no fraction. The fraction of `number` cancels exactly.
     fn multiple_toward_zero(
         &mut self,

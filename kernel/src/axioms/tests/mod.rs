@@ -3,6 +3,7 @@
 //! No solver takes part. A model gives every term the value that the evaluator computes, and each fact must
 //! come out true. Each test also shows that its facts are there and say something.
 
+mod bits;
 mod existence;
 mod forms;
 mod functions;
@@ -13,6 +14,7 @@ mod numbers;
 mod pieces;
 mod positions;
 mod products;
+mod quotients;
 mod smt_model;
 
 use flang_lang::eval::apply_prim;

@@ -188,6 +188,31 @@ fn the_floats_describe_what_the_evaluator_computes() {
 }
 
 #[test]
+fn the_floor_of_a_quotient_of_safe_integers_needs_no_quotient() {
+    let safe = Range::SAFE.high;
+    let magnitudes =
+        [0.0, 1.0, 2.0, 2.5, 7.0, 67_108_865.0, 4_503_599_627_370_497.0, safe - 1.0, safe, safe + 3.0];
+    let values = magnitudes.map(|it| [it, -it]).concat();
+    for (a, b) in values.iter().flat_map(|a| values.iter().map(move |b| (*a, *b))) {
+        let smt = &Terms::default();
+        let mut run = Run::new(smt, Integers::new(smt), as_integer);
+        let known = |value| AbstractNumber::of_constant(value).either(AbstractNumber::of_constant(3.0));
+        let [x, y] = [a, b].map(|value| run.operand(value, Some(known(value))));
+        let floor = run.numbers.floor_of_quotient(&x.number, &y.number);
+        assert_eq!(
+            floor.is_some(),
+            b > 0.0 && [a, b].iter().all(|it| NumberKind::Integer.admits(*it)),
+            "{a} / {b}"
+        );
+        if let Some(floor) = floor {
+            let expected = as_number(evaluate(Prim::Floor, &[Value::Number(calculate(Divide, a, b))]));
+            run.known(floor, expected, AbstractNumber::ANY);
+            run.assert_agreement();
+        }
+    }
+}
+
+#[test]
 fn the_integers_rule_out_wrong_results() {
     for (why, operation @ (op, a, b), wrong) in [
         ("opposite infinities give NaN", (Add, f64::INFINITY, f64::NEG_INFINITY), f64::INFINITY),

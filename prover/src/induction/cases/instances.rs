@@ -24,7 +24,7 @@ pub(super) struct Hypothesis<'h> {
     pub scheme: &'h InductionScheme,
     formula: Term,
     /// A parameter that the pattern lacks keeps its value.
-    patterns: Vec<Term>,
+    patterns: Vec<Vec<Term>>,
 }
 
 impl<'h> Hypothesis<'h> {
@@ -39,8 +39,25 @@ impl<'h> Hypothesis<'h> {
         };
         let mut patterns = view.logic.subterms(&statement.formulas());
         patterns.retain(|part| is_call(view, *part) && params_in(view, *part) & measured != 0);
+        let pairs =
+            patterns.iter().enumerate().flat_map(|(at, a)| patterns[..at].iter().map(|b| vec![*b, *a]));
+        let pairs = pairs.filter(|pair| differ_in_a_quantity(view, pair[0], pair[1]));
+        let patterns = patterns.iter().map(|pattern| vec![*pattern]).chain(pairs).collect();
         Self { scheme, formula: statement.formula(view.logic), patterns }
     }
+}
+
+/// Whether two calls are of one function, and differ only in numeric parameters, as in a claim of monotonicity.
+/// The hypothesis is then needed where both have moved on.
+fn differ_in_a_quantity(view: &View, one: Term, other: Term) -> bool {
+    let [one, other] = [one, other].map(|call| view.logic.node(call));
+    let is_quantity = |arg: &Term| {
+        let node = view.logic.node(*arg);
+        matches!((&node.head, &node.sort), (Head::Param(_), Sort::Number | Sort::Integer | Sort::Word(_)))
+    };
+    matches!(one.head, Head::Call(_))
+        && one.head == other.head
+        && one.args.iter().zip(&other.args).all(|(a, b)| a == b || is_quantity(a) && is_quantity(b))
 }
 
 impl EGraph<'_, '_> {
@@ -62,7 +79,7 @@ impl EGraph<'_, '_> {
 
             let arity = hypothesis.scheme.variables().len();
             for pattern in &hypothesis.patterns {
-                for found in index.matches(self, &[*pattern], arity, MAX_GROWING_GENERATION + 1) {
+                for found in index.matches(self, pattern, arity, MAX_GROWING_GENERATION + 1) {
                     self.assume_hypothesis(hypothesis, &found);
                 }
             }

@@ -36,6 +36,15 @@ pub enum Form {
     Other,
 }
 
+/// How a report words the calls of an auxiliary function. Each `_` takes the next operand, which is a term over the
+/// function's parameters.
+#[derive(Clone)]
+pub struct Wording {
+    pub russian: &'static str,
+    pub english: &'static str,
+    pub operands: Vec<Term>,
+}
+
 pub struct View<'v, 'p> {
     pub encoder: &'v Encoder<'p>,
     pub logic: &'v Logic<'p>,
@@ -45,6 +54,7 @@ pub struct View<'v, 'p> {
     sizes: RefCell<FxHashMap<Term, usize>>,
     symbols: RefCell<FxHashMap<(Head, Sort), u32>>,
     symbol_of: RefCell<FxHashMap<Term, u32>>,
+    pub wordings: RefCell<FxHashMap<Def, Wording>>,
     /// In units of work that take roughly equal time.
     spent: Cell<u64>,
     pub allowance: Cell<u64>,
@@ -61,6 +71,7 @@ impl<'v, 'p> View<'v, 'p> {
             sizes: RefCell::default(),
             symbols: RefCell::default(),
             symbol_of: RefCell::default(),
+            wordings: RefCell::default(),
             spent: Cell::new(0),
             allowance: Cell::new(allowance),
         }

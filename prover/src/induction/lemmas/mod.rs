@@ -3,6 +3,7 @@
 
 mod conditions;
 mod conjecturer;
+mod counts;
 mod enumerator;
 mod explorer;
 mod generalise;
@@ -35,6 +36,7 @@ use flang_solver::Solver;
 use super::cases::{Rule, SplitLimits, View};
 use crate::derivation::Derivation;
 use crate::lemma_store::lemmas_about;
+use counts::Counts;
 use explorer::{Explorer, Pass};
 use subgoal::Subgoal;
 use synthesise::EquationSizes;
@@ -79,6 +81,8 @@ struct Target {
     measures: Vec<Term>,
     /// Whether samples may rule out the goal and the steps before any proof is tried.
     is_tested: bool,
+    /// What to prove first of the recursions that count. With none of it proved, the search gives up.
+    counts: Option<Counts>,
 }
 
 pub struct Task<'t> {
@@ -106,17 +110,49 @@ impl Task<'_> {
         let unbounded =
             Statement::new(self.encoder.logic(), stated.params.clone(), &premises, stated.conclusion);
         let (steps, measures) = self.encoder.hints(claim, &generic);
-        let target = Target { stated, unbounded, steps, measures, is_tested };
-        self.search(&target, solver, |explorer, lemma, restated| confirm(explorer, lemma, property, restated))
+        let target = Target { stated, unbounded, steps, measures, is_tested, counts: None };
+        let mut prove = |task: &Task, target: &Target, property| {
+            task.search(target, solver, |explorer, lemma, restated| {
+                confirm(explorer, lemma, property, restated)
+            })
+        };
+        prove(self, &target, property).or_else(|stuck| {
+            let (task, mut target) = self.with_counts(target).ok_or(stuck.clone())?;
+            let bounded = self.encoder.statement(Property::Bounded(claim), &generic).map_err(|_| None)?;
+            let mut property = property;
+            if target.counts.as_ref().is_some_and(|counts| counts.needs_bounds) && bounded != target.stated {
+                property = Property::Bounded(claim);
+                if !target.counts.as_ref().is_some_and(Counts::has_twins) {
+                    target.unbounded = bounded.clone();
+                }
+                target.stated = bounded;
+            }
+            prove(&task, &target, property).map_err(|_| stuck)
+        })
+    }
+
+    /// A second search for `target`, if it reaches a recursion that may count.
+    fn with_counts(&self, target: Target) -> Option<(Task<'_>, Target)> {
+        let view = View::new(self.encoder, self.interrupted, self.allowance);
+        let (counts, unbounded) = Counts::of(&view, &target.stated)?;
+        let allowance = self.allowance.min(self.allowance / 4 + SHORT_SEARCH as u64) * 2;
+        let task = Task { allowance, explains_failure: false, ..*self };
+        Some((task, Target { unbounded, counts: Some(counts), ..target }))
     }
 
     pub fn prove_goal(&self, goal: &Goal, solver: &mut dyn Solver) -> Option<Valid> {
         let stated = Statement::of_goal(self.encoder.logic(), goal);
         let mut unbounded = stated.clone();
         unbounded.premises.retain(|premise| !lengths::only_bounds_lengths(self.encoder.logic(), *premise));
-        let target = Target { stated, unbounded, steps: Vec::new(), measures: Vec::new(), is_tested: true };
-        self.search(&target, solver, |it, lemma, _| it.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET))
+        let (steps, measures, counts) = Default::default();
+        let target = Target { stated, unbounded, steps, measures, is_tested: true, counts };
+        let mut prove = |task: &Task, target: &Target| {
+            task.search(target, solver, |it, lemma, _| {
+                it.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)
+            })
             .ok()
+        };
+        prove(self, &target).or_else(|| self.with_counts(target).and_then(|(task, it)| prove(&task, &it)))
     }
 
     /// `confirm` gets the lemma that states the target, and the target in other words.
@@ -132,7 +168,8 @@ impl Task<'_> {
         let view = View::new(encoder, self.interrupted, self.allowance);
         let of_function = |function| lemmas_about(function, self.proved);
         let checker = InductionChecker::new(encoder, solver, self.interrupted, &of_function);
-        let mut explorer = Explorer::new(&view, checker, goal);
+        let vocabulary = if target.counts.is_some() { &target.unbounded } else { goal };
+        let mut explorer = Explorer::new(&view, checker, vocabulary);
         let plain = view.normalise_statement(goal);
         let is_refuted = |explorer: &mut Explorer, it: &Statement| {
             target.is_tested && explorer.conjecturer.samples.refute(it)
@@ -161,6 +198,9 @@ impl Task<'_> {
             return Err(None);
         }
         explorer.prove_structural_lemmas(&reached);
+        if target.counts.as_ref().is_some_and(|counts| !counts.prepare(&mut explorer)) {
+            return Err(None);
+        }
         [goal, &restated].iter().for_each(|statement| explorer.suggest(statement, &target.measures));
         let step = |it: &Term| view.normalise_statement(&Statement { conclusion: *it, ..plain.clone() });
         let steps = target.steps.iter().map(step);
@@ -170,6 +210,9 @@ impl Task<'_> {
             explorer.begin(*pass);
             steps.retain(|step| !explorer.prove_step(step, pass.nesting));
             simplified.take_if(|simplified| explorer.prove(simplified, pass.nesting).is_some());
+            if let (Some(counts), None) = (&target.counts, &simplified) {
+                counts.carry_over(&mut explorer, goal);
+            }
             // The goal as stated has more to carry, so while its tidier form is open it lags behind that.
             let Some(nesting) = pass.nesting.checked_sub(usize::from(simplified.is_some())) else { continue };
             let mut found = explorer.prove(goal, nesting);

@@ -246,6 +246,12 @@ impl Printer<'_, '_> {
                 return self.name(logic.program[function].name) + of + &self.joined(" и ", " and ", args);
             }
             Callee::Loop(each) => return self.each(&each, args),
+            Callee::Auxiliary(_) => {
+                let wording = self.view.wordings.borrow()[&def].clone();
+                let operands: Vec<_> =
+                    wording.operands.iter().map(|it| logic.instantiate(*it, args)).collect();
+                return self.form(wording.russian, wording.english, &operands);
+            }
             Callee::List(ListFunction::Append, _) => {
                 return self.form("добавить _ к _", "add _ to _", &[args[1], args[0]]);
             }

@@ -6,7 +6,7 @@ mod inexact;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use flang_lang::ir::{Arithmetic, NumberKind};
-use flang_solver::{Datum, Sort, Symbol, Term, Terms};
+use flang_solver::{Datum, Op, Sort, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
 
 use super::order::{self, Operation};
@@ -290,6 +290,15 @@ impl NumberEncoder for Integers<'_> {
 
     fn floor(&mut self, number: &Number) -> Number {
         Number { rank: self.smt.int(0), abstraction: number.abstraction.floor(), stored: None, ..*number }
+    }
+
+    /// A quotient of safe integers that is no integer is 1/b away from one, and rounding moves it less.
+    fn floor_of_quotient(&mut self, a: &Number, b: &Number) -> Option<Number> {
+        let is_safe = |it: &Number| it.abstraction.is_whole() && it.abstraction.range.is_safe();
+        (is_safe(a) && is_safe(b) && b.abstraction.range.low > 0.0).then(|| {
+            let range = a.abstraction.arithmetic(Arithmetic::Divide, b.abstraction).range.floor();
+            self.whole(self.smt.apply(Op::EuclideanDivide, &[a.floor, b.floor]), range, a.negative)
+        })
     }
 
     fn of_integer(&mut self, integer: Term) -> Number {
