@@ -12,6 +12,8 @@ mod hull;
 mod part;
 mod pass;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 pub use part::Part;
 
