@@ -14,7 +14,7 @@ const MAX_INPUTS: usize = 600;
 const STEPS_PER_INPUT: u64 = 20_000;
 const STEPS_PER_DECLARATION: u64 = 3_000_000;
 /// For finding inputs that meet the preconditions, and for each one of them.
-const ADMITTING_STEPS: [u64; 2] = [6_000_000, 400_000];
+const ADMITTING_STEPS: [u64; 2] = [10_000_000, 400_000];
 
 #[derive(Default)]
 pub struct TestRun {

@@ -207,7 +207,7 @@ fn narrow_preconditions_get_the_full_count_of_inputs() {
                 describe_input(context.program, CLAIM.declaration(), input).localize(Lang::En)
             };
             let distinct: FxHashSet<_> = run.inputs.iter().map(shown).collect();
-            assert!(distinct.len() > 200, "{guard}: {}", distinct.len());
+            assert!(distinct.len() > 550, "{guard}: {}", distinct.len());
         });
     }
 }

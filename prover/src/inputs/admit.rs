@@ -45,8 +45,12 @@ impl<'c> Admitter<'c> {
         }
     }
 
-    /// One attempt at an admissible input, given those that are `known`.
+    /// One attempt at an admissible input that is not among those `known`.
     pub fn draw(&mut self, known: &[Vec<Value>]) -> Option<Vec<Value>> {
+        self.attempt(known).filter(|input| !known.contains(input))
+    }
+
+    fn attempt(&mut self, known: &[Vec<Value>]) -> Option<Vec<Value>> {
         self.spent += STEPS_PER_EDIT;
         let base = known
             .get(self.editor.below(known.len()))
@@ -62,7 +66,7 @@ impl<'c> Admitter<'c> {
         if self.editor.below(2) == 0 {
             changed = self.editor.mutated(&changed)?;
         }
-        self.repaired(changed, TRIES[1]).filter(|input| input != base)
+        self.repaired(changed, TRIES[1])
     }
 
     fn repaired(&mut self, mut input: Vec<Value>, tries: usize) -> Option<Vec<Value>> {
