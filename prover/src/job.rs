@@ -8,6 +8,7 @@ use flang_lang::ir::{ClaimId, DeclarationId};
 
 use crate::counterexample::{Depth, falsify};
 use crate::derivation::Derivation;
+use crate::induction::collections;
 use crate::induction::lemmas::{Discovery, Task};
 use crate::obligations::Obligations;
 use crate::pool::Worker;
@@ -37,6 +38,8 @@ pub enum JobKind {
     Falsify(usize, Depth),
     /// These claims together, each with this allowance.
     Invariants(Vec<usize>, u64),
+    /// A claim, and an allowance.
+    Contracts(usize, u64),
     /// With an allowance in the units of [`Task::allowance`].
     Induct {
         claim: usize,
@@ -79,6 +82,7 @@ impl Job {
             JobKind::FirstPass(_) | JobKind::RetrySafety(_) | JobKind::Invariants(..) => None,
             JobKind::RetryClaim(claim)
             | JobKind::Falsify(claim, _)
+            | JobKind::Contracts(claim, _)
             | JobKind::Induct { claim, .. }
             | JobKind::FindCondition(claim) => Some(self.focus[0].claim(claim)),
         }
@@ -92,6 +96,7 @@ impl Job {
             JobKind::RetryClaim(_) => Method::RETRY,
             JobKind::Falsify(..) => Method::FALSIFICATION,
             JobKind::Invariants(..) => Method::INVARIANTS,
+            JobKind::Contracts(..) => Method::COLLECTIONS,
             JobKind::Induct { .. } => Method::INDUCTION,
             JobKind::FindCondition(_) => Method::CONDITION,
         }
@@ -116,6 +121,13 @@ impl Job {
             JobKind::Falsify(at, depth) => {
                 falsify(proof.context, claim(at), depth, proof.effort, worker.solver, interrupted)
                     .map(ClaimStatus::Violated)
+                    .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
+            }
+            JobKind::Contracts(at, allowance) => {
+                let encoder = &Encoder::of(proof.theory);
+                let task = Task { encoder, proved: &[], allowance, explains_failure: false, interrupted };
+                collections::prove(&task, claim(at), true, worker.solver)
+                    .map(|discovery| proved(discovery, proof, &mut derivations))
                     .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
             }
             JobKind::Induct { claim: at, allowance, explains_failure } => {

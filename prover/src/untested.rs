@@ -6,6 +6,7 @@ use flang_lang::callgraph::CallGraph;
 use flang_lang::ir::ClaimId;
 
 use crate::counterexample::Refuter;
+use crate::induction::collections::{self, CONTRACT_SEARCH};
 use crate::induction::lemmas::{SHORT_SEARCH, Task};
 use crate::tactics::unfolding::{Effort, Search};
 use crate::{ProgramContext, Proofs, Worker};
@@ -34,5 +35,8 @@ pub fn proves_blindly(
         explains_failure: false,
         interrupted,
     };
-    by_unfolding || task.prove(claim, false, solver).is_ok()
+    let by_contracts = Task { allowance: (CONTRACT_SEARCH * effort) as u64, ..task };
+    by_unfolding
+        || task.prove(claim, false, solver).is_ok()
+        || collections::prove(&by_contracts, claim, false, solver).is_some()
 }

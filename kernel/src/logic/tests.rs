@@ -3,7 +3,9 @@
 use flang_frontend::testing::{function, program};
 use flang_lang::ir::{Arithmetic, ConstructorId, EachKind, NumberKind, Prim, Type, WordType};
 
-use super::{Callee, Constant, Ctor, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
+use super::{
+    Auxiliary, Callee, Constant, Ctor, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term,
+};
 
 const BYTE: WordType = WordType { signed: false, bits: 8 };
 const SOURCE: &str = "
@@ -179,5 +181,43 @@ fn a_quantifier_needs_a_condition() {
         let list = logic.variable(Sort::Number.list());
         let item = logic.item_variable(list);
         logic.for_all(list, item, item);
+    });
+}
+
+#[test]
+fn an_auxiliary_function_recurses_only_on_the_fields_of_each_case() {
+    with_logic(|logic| {
+        let list = Sort::Integer.list();
+        let header =
+            Auxiliary { params: vec![list.clone(), list.clone()], result: Sort::Integer, cases: Vec::new() };
+        let itself = header.itself(logic);
+        let [first, second] = [0, 1].map(|position| logic.param(position, list.clone()));
+        let on =
+            |first, second| logic.offset(logic.op(Op::Apply, &[itself, first, second], Sort::Integer), 1);
+        let is_defined = |cases: &[Term]| {
+            logic
+                .try_define(Callee::Auxiliary(Auxiliary { cases: cases.to_vec(), ..header.clone() }))
+                .is_some()
+        };
+        let zero = logic.integer(0);
+        let step = on(logic.tail(first), first);
+        assert!(is_defined(&[zero, step]));
+
+        let item = logic.item_variable(second);
+        let in_loop = logic.for_all(second, item, logic.less(zero, on(logic.cons(item, first), second)));
+        let wrong_cases = [
+            on(first, second),
+            on(logic.tail(second), first),
+            on(logic.tail(logic.tail(first)), second),
+            on(logic.tail(first), logic.cons(on(first, second), second)),
+            logic.ite(in_loop, zero, step),
+            logic.variable(Sort::Integer),
+            logic.param(3, Sort::Integer),
+            logic.bool(true),
+        ];
+        assert!(!wrong_cases.into_iter().any(|case| is_defined(&[zero, case])));
+        assert!(!is_defined(&[step, step]) && !is_defined(&[zero]) && !is_defined(&[zero, step, step]));
+        let on_integers = Auxiliary { params: vec![Sort::Integer], ..header.clone() };
+        assert_eq!(logic.try_define(Callee::Auxiliary(on_integers)), None);
     });
 }

@@ -2,7 +2,7 @@
 //! from facts that are true of it. The search only proposes such proofs. A lemma counts once the solver has
 //! confirmed its proof and that of every lemma that it cites.
 
-use flang_lang::ir::Type;
+use flang_lang::ir::{FunctionId, Type};
 use flang_solver::{Answer, Solver};
 use rustc_hash::FxHashMap;
 
@@ -151,6 +151,27 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
     pub fn prove_goal(&mut self, lemma: LemmaId, goal: &Goal, budget: u32) -> Option<Valid> {
         let support = self.confirm(lemma, &Statement::of_goal(&self.encoder.logic, goal), budget)?;
         Some(Valid::new(self.encoder, goal.clone(), support.given))
+    }
+
+    /// The open cycle whose first member is `first` ends if each member returns on every admissible input.
+    /// `lemmas` state that, in the order of the members.
+    pub fn prove_termination(
+        &mut self,
+        first: FunctionId,
+        lemmas: &[LemmaId],
+        budget: u32,
+    ) -> Option<(Conditional, Support)> {
+        let cycles = self.encoder.theory().termination().open_recursions();
+        let cycle = cycles.iter().find(|it| it.members[0] == first && it.members.len() == lemmas.len())?;
+        let mut all = Support { argued: Vec::new(), given: Vec::new() };
+        for (member, lemma) in cycle.members.iter().zip(lemmas) {
+            let (_, support) = self.prove_property(*lemma, Property::Returns(*member), budget)?;
+            all.argued.extend(support.argued);
+            all.given.extend(support.given);
+        }
+        all.argued.sort();
+        all.argued.dedup();
+        Some((Conditional::new(self.encoder, Assertion::Termination(first), &all.given, &[]), all))
     }
 
     fn confirm(&mut self, lemma: LemmaId, statement: &Statement, budget: u32) -> Option<Support> {

@@ -1,7 +1,7 @@
 //! Each rule used rightly once, and then in the ways in which a faulty search could misuse it.
 
 use flang_frontend::testing::{function, program};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Program};
+use flang_lang::ir::{Arithmetic, ClaimId, DeclarationId, ExprKind, FunctionId, Program};
 use flang_lang::termination::{Measured, analyse};
 use flang_solver::InProcess;
 
@@ -306,6 +306,33 @@ fn a_cycle_ends_only_by_proofs_of_the_goals_that_descent_asks() {
         let wished: Measured = [(up, Vec::new()), (forever, Vec::new())].into_iter().collect();
         let termination = theory.termination_given(&[theorem], &wished);
         assert!(termination.terminates(up) && !termination.terminates(forever));
+    });
+}
+
+#[test]
+fn a_cycle_ends_by_returning_only_if_its_own_members_return() {
+    with_theory(|theory, program| {
+        let encoder = &Encoder::of(theory);
+        let logic = &encoder.logic;
+        let solver = &mut InProcess::default();
+        let mut checker = InductionChecker::new(encoder, solver, &|| false, &|_| Vec::new());
+        let [up, forever] = ["Up", "Forever"].map(|name| function(program, name));
+        let [of_up, of_forever] = [up, forever].map(|function| {
+            let gap =
+                logic.arithmetic(Arithmetic::Subtract, logic.integer(10), logic.param(0, Sort::Integer));
+            let statement = encoder.statement(Property::Returns(function), &[]).unwrap();
+            let scheme =
+                InductionScheme::open(logic, &statement, Order::Descending(vec![Measure::Falling(gap)]));
+            let n = scheme.variables()[0];
+            let equation = Fact::Equation(logic.function(function, &[]), vec![n]);
+            let facts = vec![equation, Fact::Hypothesis(vec![logic.offset(n, 1)])];
+            checker.enter(InductionProof { scheme, cases: Vec::new(), facts })
+        });
+        let (conditional, _) = checker.prove_termination(up, &[of_up], BUDGET).unwrap();
+        assert!(outright(theory, conditional).unwrap().proves(theory, Assertion::Termination(up)));
+        for lemmas in [&[][..], &[of_up], &[of_forever]] {
+            assert!(checker.prove_termination(forever, lemmas, BUDGET).is_none());
+        }
     });
 }
 

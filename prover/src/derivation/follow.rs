@@ -42,7 +42,7 @@ impl Derivation {
                 let trace = trace.try_map(&mut |position| reader.term(position))?;
                 condition.conclude(&follower.unfolding(condition.goal(), &trace)?)
             }
-            (Method::Induction(steps), Assertion::Property(property)) => follower.induction(property, steps),
+            (Method::Induction(steps), _) => follower.induction(steps),
             (Method::Descent(traces), Assertion::Termination(first)) => {
                 let mut traces = traces.iter();
                 let mut tactic =
@@ -89,7 +89,7 @@ impl Follower<'_, '_> {
         encodings.find_map(|it| negation.refute(it, &[], self.budget, self.solver, &|| false).ok())
     }
 
-    fn induction(self, property: Property, steps: &[Lemma]) -> Option<Conditional> {
+    fn induction(self, steps: &[Lemma]) -> Option<Conditional> {
         let Follower { derivation, encoder, lemmas, solver, budget } = self;
         let logic = encoder.logic();
         let mut checker = InductionChecker::new(encoder, solver, &|| false, lemmas);
@@ -107,7 +107,15 @@ impl Follower<'_, '_> {
                 }
             });
         }
-        checker.prove_property(*ids.last()?, property, budget).map(|(conditional, _)| conditional)
+        let proved = match derivation.assertion {
+            Assertion::Property(property) => checker.prove_property(*ids.last()?, property, budget),
+            Assertion::Termination(first) => {
+                let members = encoder.theory().termination().component(first).len();
+                checker.prove_termination(first, &ids[ids.len().checked_sub(members)?..], budget)
+            }
+            Assertion::NoFault(..) => None,
+        };
+        proved.map(|(conditional, _)| conditional)
     }
 }
 

@@ -42,7 +42,8 @@ pub enum Method {
         trace: UnfoldingTrace<usize>,
         terms: Terms,
     },
-    /// Each may cite those before it, and the last is the aim.
+    /// Each may cite those before it, and the last is the aim. For a cycle of calls, the last ones say that
+    /// its members return.
     Induction(Vec<Lemma>),
     /// For each comparison of a quantity across a call, in a fixed order: its proof, if it holds.
     Descent(Vec<Option<UnfoldingTrace<usize>>>),

@@ -5,8 +5,10 @@
 //! becomes a `subgoal`, from which `generalise` and `synthesise` make conjectures. Those that pass the
 //! tests on `samples` are proved in the same way.
 //!
-//! `invariants` is another search, for code with many branches, and is tried first.
+//! `invariants` is another search, for code with many branches, and is tried first. `collections` is a
+//! third, for the items, the sizes and the order of lists and trees.
 
 mod cases;
+pub(crate) mod collections;
 pub(crate) mod invariants;
 pub(crate) mod lemmas;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::domain::cons;
 
 const EDGE_NUMBERS: [f64; 8] = [f64::NAN, -0.0, -1.0, 0.1, 0.7, f64::INFINITY, MAX_SAFE_INTEGER, -2.0];
+const POOL_SIZE: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Distribution {
@@ -70,6 +71,9 @@ pub struct SmallSampler<'p> {
     program: &'p Program,
     /// Those of the program, since it may treat them specially.
     literals: Vec<Constant>,
+    /// The values of these sorts are drawn from a few, which are the same for all seeds with the same upper half.
+    pub pooled: Vec<Sort>,
+    pool: u64,
     variants: FxHashMap<Sort, Rc<[Variant]>>,
     distribution: Distribution,
     rng: SplitMix,
@@ -78,19 +82,40 @@ pub struct SmallSampler<'p> {
 impl<'p> SmallSampler<'p> {
     pub fn new(program: &'p Program, literals: Vec<Constant>) -> Self {
         let variants = FxHashMap::default();
-        Self { program, literals, variants, distribution: Distribution::SMALL, rng: SplitMix(0) }
+        Self {
+            program,
+            literals,
+            pooled: Vec::new(),
+            pool: 0,
+            variants,
+            distribution: Distribution::SMALL,
+            rng: SplitMix(0),
+        }
     }
 
     /// The same arguments always give the same value. `make` is called once for each layer, inner ones first.
     pub fn sample<T>(&mut self, sort: &Sort, distribution: Distribution, seed: u64, make: Make<T>) -> T {
         self.distribution = distribution;
         self.rng = SplitMix(seed);
+        self.pool = seed >> 32;
         let size = self.rng.up_to(distribution.scale);
         let shape = self.shape(sort, size, 0, make);
         make(shape)
     }
 
     fn shape<T>(&mut self, sort: &Sort, size: usize, nesting: usize, make: Make<T>) -> Shape<T> {
+        if !self.pooled.contains(sort) {
+            return self.fresh_shape(sort, size, nesting, make);
+        }
+        let member = SplitMix(self.pool * POOL_SIZE as u64 + self.rng.up_to(POOL_SIZE - 1) as u64);
+        let outer = std::mem::replace(&mut self.rng, member);
+        let size = self.rng.up_to(self.distribution.inner_scale);
+        let shape = self.fresh_shape(sort, size, nesting.max(1), make);
+        self.rng = outer;
+        shape
+    }
+
+    fn fresh_shape<T>(&mut self, sort: &Sort, size: usize, nesting: usize, make: Make<T>) -> Shape<T> {
         let rng = &mut self.rng;
         let is_edge = self.distribution.has_edges && rng.up_to(1) == 0;
         let literals: Vec<_> = self.literals.iter().filter(|it| is_edge && it.sort() == *sort).collect();

@@ -23,6 +23,7 @@ impl Method {
     pub const SAFETY: Method = method("safety", "безопасность", "safety");
     pub const RETRY: Method = method("retry", "повтор с леммами", "retry with lemmas");
     pub const INVARIANTS: Method = method("invariants", "инварианты", "invariants");
+    pub const COLLECTIONS: Method = method("collections", "коллекции", "collections");
     pub const INDUCTION: Method = method("induction", "индукция", "induction");
     pub const CONDITION: Method = method("condition", "поиск условия", "search for a condition");
 

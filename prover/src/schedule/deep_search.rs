@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::Run;
 use super::first_pass::{FirstPass, Group};
 use crate::counterexample::Depth;
+use crate::induction::collections::CONTRACT_SEARCH;
 use crate::induction::invariants::INVARIANT_SEARCH;
 use crate::induction::lemmas::SHORT_SEARCH;
 use crate::job::{Job, JobKind};
@@ -57,6 +58,8 @@ pub fn search(
     let mut search = DeepSearch { run, proved: first.lemmas.clone(), pending, settled: FxHashMap::default() };
     if run.cache.effort > 0.0 {
         search.falsify_quickly(pool);
+        while search.invariant_round(pool) {}
+        search.collection_round(pool);
         while search.invariant_round(pool) || search.short_round(SHORT_SEARCH, pool) {}
         search.long_round(long_allowance, pool);
         while search.short_round(3.0 * SHORT_SEARCH, pool) {}
@@ -119,6 +122,20 @@ impl DeepSearch<'_> {
         }
         self.record(results.into_iter().flatten().map(|it| (it.claim, None, Some(it.status))).collect());
         !due.is_empty()
+    }
+
+    /// Contracts rest on no other claim, so once is enough. A brief induction comes first, since the lemmas that it
+    /// finds are easier to read.
+    fn collection_round(&mut self, pool: &mut dyn SolverPool) {
+        let allowance = (CONTRACT_SEARCH * self.run.cache.effort) as u64;
+        let results = share_out(pool, SEARCH, &self.pending, |pending, mut worker| {
+            let claim = pending.verdict.claim;
+            let brief = self.induct(claim, &self.lemmas(claim), SHORT_SEARCH / 4.0);
+            let job =
+                Job::new(&[claim.declaration()], JobKind::Contracts(claim.position(), allowance), Vec::new());
+            (claim, None, self.status(&brief, worker.worker()).or_else(|| self.status(&job, worker)))
+        });
+        self.record(results);
     }
 
     /// Says whether it proved anything.

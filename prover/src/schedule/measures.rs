@@ -10,6 +10,8 @@ use flang_lang::termination::{Measured, OpenRecursion, Termination};
 use flang_solver::Solver;
 
 use crate::derivation::Derivation;
+use crate::induction::collections::{self, CONTRACT_SEARCH, Ending};
+use crate::induction::lemmas::Task;
 use crate::lemma_store::{LemmaStore, lemmas_about};
 use crate::tactics::unfolding::{Effort, Search};
 use crate::{ProgramContext, Worker};
@@ -46,6 +48,10 @@ pub fn find_measures(
                 super::verify_in(context, theory, &ProofScope::Claims(claims), LEMMA_EFFORT, worker);
             attempt(&proofs.lemmas, solver)
         });
+        let found = found.or_else(|| {
+            let Ending { conditional, measured, .. } = by_contracts(theory, open, solver, interrupted)?;
+            Some((LemmaStore::default().discharge(theory, &[conditional], &[]), measured))
+        });
         if let Some((theorem, parameters)) = found {
             theorems.extend(theorem);
             measured.extend(parameters);
@@ -67,7 +73,7 @@ pub fn derive_measures(
         let first = open.members[0];
         let is_below =
             |it: &Property| !call_graph.reach(&[it.declaration()]).contains(&DeclarationId::Function(first));
-        [&[], proved].into_iter().find_map(|offered| {
+        let by_descent = [&[], proved].into_iter().find_map(|offered| {
             let lemmas = |function| lemmas_about(function, offered).into_iter().filter(is_below).collect();
             let mut search = Search { encoder: &encoder, solver, interrupted: &|| false, lemmas: &lemmas };
             let mut proofs = Vec::new();
@@ -77,9 +83,28 @@ pub fn derive_measures(
                 proof
             })?;
             Some(Derivation::by_descent(encoder.logic(), first, &proofs))
-        })
+        });
+        by_descent.or_else(|| by_contracts(Theory::new(program, plain), open, solver, &|| false)?.derivation)
     };
     plain.open_recursions().iter().filter_map(derive).collect()
+}
+
+/// By a measure on collections, with contracts found for the callees.
+fn by_contracts(
+    theory: Theory,
+    open: &OpenRecursion,
+    solver: &mut dyn Solver,
+    interrupted: &dyn Fn() -> bool,
+) -> Option<Ending> {
+    let encoder = &Encoder::of(theory);
+    let task = Task {
+        encoder,
+        proved: &[],
+        allowance: CONTRACT_SEARCH as u64,
+        explains_failure: false,
+        interrupted,
+    };
+    collections::prove_termination(&task, &open.members, solver)
 }
 
 /// What the functions outside the cycle claim, such as that a result is shorter than an argument.

@@ -3,6 +3,7 @@
 //! In the templates, `@` is the type of the items, `#` makes a name unique to its scene, and
 //! `{usual|other}` offers a variation that keeps the types. A variable's name gives its type.
 
+mod collections;
 mod definitions;
 mod laws;
 mod machines;
@@ -15,12 +16,13 @@ use machines::MACHINES;
 /// Doubles bring NaN and −0, on which laws about order and equality fail.
 const ITEMS: [Ty; 5] = [Ty::Big, Ty::Big, Ty::Big, Ty::Nat, Ty::Number];
 
-const VARIABLES: [(&[&str], &str); 7] = [
+const VARIABLES: [(&[&str], &str); 8] = [
     (&["xs", "ys", "zs"], "list of @"),
     (&["x", "y"], "@"),
     (&["s", "u"], "string"),
     (&["p", "q", "r"], "«Peano#»"),
     (&["tree"], "«Tree#»"),
+    (&["links"], "list of «Link#»"),
     (&["i", "j"], "big integer"),
     (&["n", "m"], "nat"),
 ];
@@ -44,7 +46,7 @@ fn resolve(template: &str, varied: Option<usize>) -> String {
 /// The definitions that `text` names, at any remove.
 fn definitions_for(text: &str) -> String {
     let mut needed = String::new();
-    for definition in DEFINITIONS {
+    for definition in collections::DEFINITIONS.iter().chain(DEFINITIONS) {
         let name = definition.split(['«', '»']).nth(1).expect("a definition has a name");
         if [text, &needed].iter().any(|it| it.contains(&format!("«{name}»"))) {
             needed = format!("{definition}\n\n{needed}");
@@ -56,7 +58,7 @@ fn definitions_for(text: &str) -> String {
 impl Builder {
     pub(super) fn induction(&mut self) {
         let item = self.tape.pick(&ITEMS);
-        let family = self.tape.pick(FAMILIES);
+        let family = self.tape.pick(&[FAMILIES, collections::FAMILIES].concat());
         // A law often rests on the one before it, which then serves as a lemma or as a step.
         let at = self.tape.below(family.len());
         let law = family[at];

@@ -21,4 +21,4 @@ pub use egraph::{EGraph, Id};
 pub use relevancy::Relevancy;
 pub use rule::{Rule, is_call};
 pub use split::{QUERY_WORK, SOLVER_UNIT_WORK, SplitLimits, prove_by_cases};
-pub use view::{Recursion, View, Wording};
+pub use view::{Form, Recursion, View, Wording};

@@ -78,7 +78,7 @@ impl Interner {
 
 pub struct Interpreter<'m, 'p> {
     pub view: &'m View<'m, 'p>,
-    sampler: SmallSampler<'p>,
+    pub sampler: SmallSampler<'p>,
     values: Interner,
     /// By definition, and by whether the value is asked for or only whether it returns.
     calls: FxHashMap<(Def, bool), ByArguments>,

@@ -20,6 +20,7 @@ mod synthesise;
 mod vocabulary;
 
 pub(super) use interpreter::{Interpreter, UNKNOWN, ValueId};
+pub(super) use lengths::only_bounds_lengths;
 pub(super) use orders::orders;
 pub(super) use relevance::relevant;
 pub(super) use samples::{Mask, SAMPLES, Samples};
