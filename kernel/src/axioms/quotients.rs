@@ -13,6 +13,17 @@ fn divisions(smt: &Terms, ops: &[Op]) -> Vec<[Term; 2]> {
     all
 }
 
+/// The factors of `dividend`, if it is a product of two unknowns.
+fn unknown_factors(smt: &Terms, dividend: Term) -> Option<Vec<Term>> {
+    let (op, factors) = smt.as_application(dividend)?;
+    (op == Op::Multiply && factors.iter().all(|it| smt.as_numeral(*it).is_none())).then_some(factors)
+}
+
+/// How many quotients so far are of such a product.
+pub fn count_shares(smt: &Terms) -> usize {
+    divisions(smt, &[Op::EuclideanDivide]).iter().filter_map(|it| unknown_factors(smt, it[0])).count()
+}
+
 /// By a positive divisor that is no constant, a remainder lies from 0 to below the divisor, and the quotient of
 /// a dividend that is not negative lies between 0 and the dividend.
 pub fn ranges(smt: &Terms) -> Vec<Term> {
@@ -46,6 +57,11 @@ pub fn order(smt: &Terms) -> Vec<Term> {
     let all = divisions(smt, &[Op::EuclideanDivide, Op::EuclideanModulo]);
     let pairs = taken.iter().flat_map(|one| all.iter().map(move |other| (one, other)));
     let pairs = pairs.filter(|(one, other)| one[1] == other[1] && (other < one || !taken.contains(other)));
+    // Nothing orders two products with no factor in common.
+    let pairs = pairs.filter(|(one, other)| {
+        let factors = unknown_factors(smt, one[0]).zip(unknown_factors(smt, other[0]));
+        factors.is_none_or(|(one, other)| one.iter().any(|factor| other.contains(factor)))
+    });
     let laws = |(one, other): (&[Term; 2], &[Term; 2])| {
         let mut laws = vec![smt.implies(smt.equal(one[0], other[0]), smt.equal(rest(one), rest(other)))];
         if taken.contains(other) {

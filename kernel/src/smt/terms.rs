@@ -15,6 +15,9 @@ use crate::axioms::{division, products, quotients, scalars};
 use crate::encode::Encoded;
 use crate::logic::{Constant, Ctor, Head, Logic, Node, Op, Sort, Term};
 
+/// The relations between more shares than this only distract Z3's own arithmetic.
+const FEW_SHARES: usize = 2;
+
 #[derive(Clone)]
 enum Lowered<N> {
     Plain(smt::Term),
@@ -104,8 +107,10 @@ impl<'a, N: NumberEncoder> Lowering<'a, N> {
         }
         let mut assertions = self.stored(formula);
         assertions.extend(self.facts.into_iter().chain(self.numbers.into_facts()));
-        let relations = [products::order, quotients::shares, quotients::order, quotients::multiples];
-        assertions.extend(relations.iter().flat_map(|facts| facts(self.smt)));
+        if self.is_linear || quotients::count_shares(self.smt) <= FEW_SHARES {
+            let relations = [products::order, quotients::shares, quotients::order, quotients::multiples];
+            assertions.extend(relations.iter().flat_map(|facts| facts(self.smt)));
+        }
         assertions.extend(self.bits.into_facts().into_iter().chain(division::facts(self.smt)));
         if self.is_linear {
             assertions.extend(products::signs(self.smt).into_iter().chain(quotients::ranges(self.smt)));
