@@ -8,6 +8,8 @@ use crate::axioms::positions::{self, Positions};
 use crate::encode::Encoded;
 use crate::logic::{Head, Logic, Op, Sort, Term};
 
+/// How far positions are followed at first, and if that spends the budget.
+const CROSSINGS: [usize; 2] = [450, 140];
 /// By how much the budget shrinks for a formula that has a model by positions.
 const SECOND_LOOK: u32 = 16;
 /// But it stays at least this where texts are joined, since sequences regroup joins at no cost.
@@ -27,18 +29,20 @@ struct ByPositions {
     formula: Vec<Term>,
     /// Nothing about texts is left out.
     is_complete: bool,
+    crossings: usize,
 }
 
 impl ByPositions {
     /// `None` if `formula` has no texts, or is too large.
-    fn new(logic: &Logic, formula: &[Term]) -> Option<Self> {
+    fn new(logic: &Logic, formula: &[Term], most_crossings: usize) -> Option<Self> {
         let terms = logic.subterms(formula);
         terms.iter().find(|term| logic.sort(**term) == Sort::Text)?;
         super::size::ensure_small(logic, &terms).ok()?;
         let mut formula = [formula, &forms::facts(logic, &terms)].concat();
-        let Positions { facts, is_complete } = positions::facts(logic, &formula, &logic.subterms(&formula));
+        let Positions { facts, is_complete, crossings } =
+            positions::facts(logic, &formula, &logic.subterms(&formula), most_crossings);
         formula.extend(facts);
-        Some(Self { formula, is_complete })
+        Some(Self { formula, is_complete, crossings })
     }
 
     /// The integers that spell a text: its length, and each position that is read with its code.
@@ -63,10 +67,10 @@ impl NumberEncoding {
         solver: &mut dyn Solver,
         interrupted: &dyn Fn() -> bool,
     ) -> Encoded<Answer> {
-        let by_positions =
-            (self != NumberEncoding::Floats).then(|| ByPositions::new(logic, formula)).flatten();
         let mut model = None;
-        if let Some(it) = &by_positions {
+        let mut is_second_look = false;
+        for most_crossings in CROSSINGS.into_iter().filter(|_| self != NumberEncoding::Floats) {
+            let Some(it) = ByPositions::new(logic, formula, most_crossings) else { break };
             let spell = |term: &Term| (logic.sort(*term) == Sort::Text).then(|| it.spelling(logic, *term));
             let spellings: Vec<_> = variables.iter().map(spell).collect();
             let probes =
@@ -82,10 +86,12 @@ impl NumberEncoding {
                     model = Some(self.respell(logic, variables, &spellings, values))
                 }
                 Ok(failure @ Answer::Unknown(GaveUp::Failed(_))) => return Ok(failure),
+                _ if it.crossings > CROSSINGS[1] => continue,
                 _ => {}
             }
+            is_second_look = model.is_some() && !it.is_complete && most_crossings == CROSSINGS[0];
+            break;
         }
-        let is_second_look = model.is_some() && by_positions.is_some_and(|it| !it.is_complete);
         let has_joins = || logic.nodes(formula).any(|node| node.head == Head::Op(Op::Concat));
         let budget = match is_second_look {
             true if has_joins() => (budget / SECOND_LOOK).max(budget.min(LEAST_FOR_JOINS)),
@@ -93,7 +99,7 @@ impl NumberEncoding {
             false => budget,
         };
         Ok(match (solver.solve(&self.query(logic, formula, variables, budget)?, interrupted), model) {
-            (Answer::Unknown(GaveUp::Budget), Some(model)) => Answer::Satisfiable(model),
+            (Answer::Unknown(GaveUp::Budget), Some(model)) if is_second_look => Answer::Satisfiable(model),
             (answer, _) => answer,
         })
     }

@@ -20,9 +20,8 @@ use index::Indices;
 use laws::{code_at, has_room, is_inside, mismatch, spelling};
 use links::{Link, Links, Search};
 
-/// Past this many steps along links, or this many that each add a fact, no more positions are followed.
+/// Past this many steps along links, no more positions are followed.
 const MAX_STEPS: usize = 5000;
-const MAX_CROSSINGS: usize = 450;
 /// Texts that can be no longer than this are compared at each position.
 const MAX_COMPARED: usize = 2;
 
@@ -30,10 +29,12 @@ pub struct Positions {
     pub facts: Vec<Term>,
     /// Texts are only tested for equality and measured, so the facts leave nothing out.
     pub is_complete: bool,
+    /// How many of the facts carry a code from one text to another.
+    pub crossings: usize,
 }
 
-/// `terms` are the subterms of `formula`, arguments first.
-pub fn facts(logic: &Logic, formula: &[Term], terms: &[Term]) -> Positions {
+/// `terms` are the subterms of `formula`, arguments first. The nearest positions are followed first.
+pub fn facts(logic: &Logic, formula: &[Term], terms: &[Term], most_crossings: usize) -> Positions {
     let links = Links::new(logic, terms, &polarities(logic, formula, terms));
     let mut reader = Reader {
         logic,
@@ -43,6 +44,7 @@ pub fn facts(logic: &Logic, formula: &[Term], terms: &[Term]) -> Positions {
         started: FxHashSet::default(),
         followed: FxHashSet::default(),
         crossings: FxHashSet::default(),
+        most_crossings,
         facts: terms.iter().flat_map(|term| laws::of_term(logic, *term)).collect(),
     };
     links.comparisons.iter().rev().for_each(|(test, polarity)| reader.compare(*test, *polarity));
@@ -61,7 +63,7 @@ pub fn facts(logic: &Logic, formula: &[Term], terms: &[Term]) -> Positions {
     }
     let mut seen = FxHashSet::from_iter([logic.bool(true)]);
     reader.facts.retain(|fact| seen.insert(*fact));
-    Positions { facts: reader.facts, is_complete: links.is_shallow }
+    Positions { facts: reader.facts, is_complete: links.is_shallow, crossings: reader.crossings.len() }
 }
 
 /// A position whose code matters.
@@ -83,6 +85,7 @@ struct Reader<'a, 'p> {
     /// Each text, link of it, index and sought part.
     followed: FxHashSet<(Term, usize, Term, Option<Term>)>,
     crossings: FxHashSet<Term>,
+    most_crossings: usize,
     facts: Vec<Term>,
 }
 
@@ -218,7 +221,7 @@ impl Reader<'_, '_> {
         }
         for (at, link) in links.from.get(&read.text).into_iter().flatten().enumerate() {
             if self.followed.len() < MAX_STEPS
-                && self.crossings.len() < MAX_CROSSINGS
+                && self.crossings.len() < self.most_crossings
                 && !read.path.contains(&link.owner)
                 && self.followed.insert((read.text, at, read.index, read.anchor_of))
                 && let Some(index) = self.cross(link, read.index)

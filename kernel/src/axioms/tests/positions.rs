@@ -15,7 +15,7 @@ const LITERALS: [&str; 7] = ["", "a", ",,", "a,я", "abca😀", "aaaaaaaaaaaaaaa
 /// Each test is asked about both ways.
 fn facts(logic: &Logic, tests: &[Term]) -> Vec<Term> {
     let formula: Vec<_> = tests.iter().flat_map(|test| [*test, logic.not(*test)]).collect();
-    positions::facts(logic, &formula, &logic.subterms(&formula)).facts
+    positions::facts(logic, &formula, &logic.subterms(&formula), 400).facts
 }
 
 #[test]

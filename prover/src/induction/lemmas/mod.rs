@@ -17,6 +17,7 @@ mod samples;
 pub(super) mod structural;
 mod subgoal;
 mod synthesise;
+mod texts;
 mod vocabulary;
 
 pub(super) use interpreter::{Interpreter, UNKNOWN, ValueId};
@@ -197,6 +198,12 @@ impl Task<'_> {
         let recurses = reached.iter().any(|def| view.recurses(*def));
         if !recurses && explorer.rules.is_empty() && target.steps.is_empty() {
             return Err(None);
+        }
+        // A longer search would ask the same.
+        if !self.explains_failure
+            && let Some(lemma) = texts::by_head_and_tail(&view, &mut explorer.checker, goal)
+        {
+            return confirm(&mut explorer, lemma, &restated).ok_or(None);
         }
         explorer.prove_structural_lemmas(&reached);
         if target.counts.as_ref().is_some_and(|counts| !counts.prepare(&mut explorer)) {
