@@ -90,6 +90,12 @@ impl<'a, 'p> Pieces<'a, 'p> {
         })
     }
 
+    /// Whether anything is known of all the pieces of `join`.
+    fn knows_pieces(&self, join: &Joined) -> bool {
+        let source = join.pipeline.source;
+        join.pipeline.decomposed().is_some() || self.loops_over(source).next().is_some()
+    }
+
     /// Whether `term` has an item or a position that one of these facts chose. Asking about that would never end.
     fn is_derived(&self, term: Term) -> bool {
         self.logic.nodes(&[term]).any(|node| matches!(node.head, Head::Op(Op::Chosen(_) | Op::Mismatch)))
@@ -174,7 +180,7 @@ impl<'a, 'p> Pieces<'a, 'p> {
                         continue;
                     }
                     let (item, fact) = join.of_part(part);
-                    if logic.as_bool(fact).is_none() {
+                    if self.knows_pieces(join) && logic.as_bool(fact).is_none() {
                         facts.push(fact);
                         sought.extend(join.pipeline.decomposed().map(|it| (self.joins_under(&[it]), item)));
                     }
@@ -244,8 +250,7 @@ impl<'a, 'p> Pieces<'a, 'p> {
                 facts.extend([split.of_length(join.separator, has_products), split.of_uncut(join.separator)]);
                 continue;
             }
-            if join.pipeline.decomposed().is_some() || self.loops_over(join.pipeline.source).next().is_some()
-            {
+            if self.knows_pieces(join) {
                 facts.extend(of_widths(join));
             }
             facts.extend(join.of_source());
@@ -278,7 +283,7 @@ impl<'a, 'p> Pieces<'a, 'p> {
             }
             let of_position = |join: &Joined| match Split::of(logic, join.list) {
                 Some(split) => Some(split.of_position(join.separator, index)),
-                None => join.of_position(index),
+                None => join.of_position(index).filter(|_| self.knows_pieces(join)),
             };
             let found = self.joins_in(&texts).into_iter().filter_map(of_position);
             let found: Vec<_> = found.filter(|fact| logic.as_bool(*fact).is_none()).collect();
