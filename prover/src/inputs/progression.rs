@@ -55,9 +55,9 @@ impl<'g> Progressions<'g> {
         if let Some(cons) = productions.iter().find(|it| matches!(it.maker, Maker::Cons)) {
             let item = cons.parts[0];
             // A list of scalars is as often the start of the chain as the chain itself.
-            let is_long = index.is_none() && (grammar.can_grow(item) || rule % 2 == 0);
+            let is_long = index.is_none() && (grammar.can_grow(item) || rule.is_multiple_of(2));
             let mut indices = if is_long { (0..self.length).map(Some).collect() } else { vec![index] };
-            if rule / 2 % 2 == 0 {
+            if (rule / 2).is_multiple_of(2) {
                 indices.reverse();
             }
             let item = |index| with_stack(|| self.value((Some(symbol), position.1), item, index));
