@@ -10,9 +10,11 @@ use crate::counterexample::{Depth, falsify};
 use crate::derivation::Derivation;
 use crate::induction::collections;
 use crate::induction::lemmas::{Discovery, Task};
+use crate::lemma_store::LemmaStore;
 use crate::obligations::Obligations;
-use crate::pool::Worker;
+use crate::pool::{SolverPool, Worker};
 use crate::profile::Method;
+use crate::tactics::unfolding::Effort;
 use crate::tactics::{ProofContext, Prover, claims_among};
 
 #[derive(Clone, Hash)]
@@ -113,11 +115,7 @@ impl Job {
             JobKind::Invariants(ref claims, allowance) => {
                 return self.invariants(claims, allowance, proof, worker);
             }
-            JobKind::RetryClaim(at) => proof.with_prover(worker, |mut prover, _| {
-                let status = prover.prove_alone(claim(at)).map(ClaimStatus::Proved);
-                derivations = prover.derivations;
-                status
-            }),
+            JobKind::RetryClaim(at) => return retry(claim(at), proof, worker),
             JobKind::Falsify(at, depth) => {
                 falsify(proof.context, claim(at), depth, proof.effort, worker.solver, interrupted)
                     .map(ClaimStatus::Violated)
@@ -195,6 +193,30 @@ impl Job {
             JobResult::of_safety(prover)
         })
     }
+}
+
+/// A lemma can cost a proof only by making a query too hard. So if that may have happened, `claim` is also tried
+/// as if no other claim had been written.
+fn retry(claim: ClaimId, proof: ProofContext, mut worker: Worker) -> JobResult {
+    let attempt = |proof: ProofContext, worker: Worker| {
+        proof.with_prover(worker, |mut prover, _| {
+            let status = prover.prove_alone(claim).map(ClaimStatus::Proved);
+            JobResult { status, derivations: prover.derivations, ..JobResult::default() }
+        })
+    };
+    let before = worker.solver.spent();
+    let result = attempt(proof, worker.worker());
+    let has_laboured = worker.solver.spent() - before >= Effort::FULL.arithmetic.into();
+    let (of_claims, others): (Vec<_>, Vec<_>) = proof
+        .lemmas
+        .theorems()
+        .partition(|it| it.assertion().property().is_some_and(|it| it.claim().is_some()));
+    if result.status.is_some() || !has_laboured || of_claims.is_empty() {
+        return result;
+    }
+    let mut lemmas = LemmaStore::default();
+    lemmas.extend(others.into_iter().cloned());
+    attempt(ProofContext { lemmas: &lemmas, ..proof }, worker)
 }
 
 fn proved(discovery: Discovery, proof: ProofContext, derivations: &mut Vec<Derivation>) -> ClaimStatus {

@@ -7,6 +7,7 @@ use flang_lang::ir::ClaimId;
 
 use crate::counterexample::Refuter;
 use crate::induction::collections::{self, CONTRACT_SEARCH};
+use crate::induction::invariants;
 use crate::induction::lemmas::{SHORT_SEARCH, Task};
 use crate::tactics::unfolding::{Effort, Search};
 use crate::{ProgramContext, Proofs, Worker};
@@ -36,7 +37,9 @@ pub fn proves_blindly(
         interrupted,
     };
     let by_contracts = Task { allowance: (CONTRACT_SEARCH * effort) as u64, ..task };
+    let by_invariants = Task { allowance: invariants::allowance(effort), ..task };
     by_unfolding
+        || !by_invariants.prove_by_invariants(&[claim], solver).is_empty()
         || task.prove(claim, false, solver).is_ok()
         || collections::prove(&by_contracts, claim, false, solver).is_some()
 }

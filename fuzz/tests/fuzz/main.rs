@@ -6,6 +6,7 @@
 mod cached;
 mod damaged;
 mod formatting;
+mod monotone;
 mod printing;
 mod reviewed;
 mod slice;

@@ -25,6 +25,8 @@ pub enum Fact {
     /// The other facts are all that is needed, with calls inlined in this way. Without it, the lemmas of each
     /// call and the axioms about each item are added too.
     NothingElse(Inlining),
+    /// The value of this term does not matter, so the solver sees a variable in its place.
+    Opaque(Term),
 }
 
 /// The facts show that the counterexample does not meet all the conditions.
@@ -73,8 +75,8 @@ pub struct Support {
     pub given: Vec<Property>,
 }
 
-/// Formulas that may contradict each other, and what a [`Fact::NothingElse`] among them says.
-type Question = (Vec<Term>, Option<Inlining>);
+/// Formulas that may contradict each other, and the facts that say how to show them to the solver.
+type Question = (Vec<Term>, Vec<Fact>);
 
 pub struct InductionChecker<'l, 'p> {
     encoder: &'l Encoder<'p>,
@@ -215,14 +217,7 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
 
     /// If the solver confirms `case`, the properties that it was given.
     pub fn rules_out(&mut self, scheme: &InductionScheme, case: &Case, budget: u32) -> Option<Vec<Property>> {
-        let logic = &self.encoder.logic;
-        let mut assumptions = [scheme.suppositions(logic), case.conditions.clone()].concat();
-        for fact in &case.facts {
-            assumptions.push(self.formula(scheme, fact)?);
-        }
-        let only =
-            case.facts.iter().find_map(|it| if let Fact::NothingElse(how) = it { Some(*how) } else { None });
-        let question = (assumptions, only);
+        let question = self.question(scheme, case)?;
         if let Some(used) = self.contradictions.get(&question) {
             return Some(used.clone());
         }
@@ -235,6 +230,20 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
         };
         self.contradictions.insert(question, used.clone());
         Some(used)
+    }
+
+    /// The formula that rules `case` out if it is unsatisfiable.
+    pub fn negation(&self, scheme: &InductionScheme, case: &Case) -> Option<Vec<Term>> {
+        self.expand(self.question(scheme, case)?).map(|(formula, _)| formula)
+    }
+
+    fn question(&self, scheme: &InductionScheme, case: &Case) -> Option<Question> {
+        let mut assumptions = [scheme.suppositions(&self.encoder.logic), case.conditions.clone()].concat();
+        for fact in &case.facts {
+            assumptions.push(self.formula(scheme, fact)?);
+        }
+        let manner = case.facts.iter().filter(|it| matches!(it, Fact::NothingElse(_) | Fact::Opaque(_)));
+        Some((assumptions, manner.cloned().collect()))
     }
 
     pub fn formula(&self, scheme: &InductionScheme, fact: &Fact) -> Option<Term> {
@@ -250,29 +259,46 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
                 suit(statement, args).then(|| logic.instantiate(statement.formula(logic), args))
             }
             Fact::Hypothesis(args) => suit(scheme.statement(), args).then(|| scheme.hypothesis(logic, args)),
-            Fact::NothingElse(_) => Some(logic.bool(true)),
+            Fact::NothingElse(_) | Fact::Opaque(_) => Some(logic.bool(true)),
         }
     }
 
-    fn contradiction(&mut self, (assumptions, only): Question, budget: u32) -> Option<Vec<Property>> {
+    /// With the properties that went into it.
+    fn expand(&self, (assumptions, manner): Question) -> Option<(Vec<Term>, Vec<Property>)> {
         let logic = &self.encoder.logic;
         let goal = Goal::that(logic, &[], assumptions, logic.bool(false));
+        let only =
+            manner.iter().find_map(|it| if let Fact::NothingElse(how) = it { Some(*how) } else { None });
         let mut expansion =
             Expansion::new(self.encoder, self.proved, &goal, only.unwrap_or(Inlining::Flat)).ok()?;
         match only {
             Some(_) => expansion.add_axioms_of_terms(),
             None => expansion.saturate().ok()?,
         }
-        let formula = expansion.assumptions;
+        let opaque =
+            manner.iter().filter_map(|it| if let Fact::Opaque(term) = it { Some(*term) } else { None });
+        let unknowns: FxHashMap<_, _> = opaque.map(|term| (term, logic.variable(logic.sort(term)))).collect();
+        let hide = |formula: &Term| logic.rewrite(*formula, &mut |part| unknowns.get(&part).copied());
+        let formula = if unknowns.is_empty() {
+            expansion.assumptions
+        } else {
+            expansion.assumptions.iter().map(hide).collect()
+        };
+        Some((formula, expansion.used))
+    }
+
+    fn contradiction(&mut self, question: Question, budget: u32) -> Option<Vec<Property>> {
+        let logic = &self.encoder.logic;
+        let (formula, used) = self.expand(question)?;
         if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
-            return Some(expansion.used);
+            return Some(used);
         }
         let encodings = NumberEncoding::for_formula(logic, &formula);
         for encoding in encodings.into_iter().filter(|it| *it != NumberEncoding::Floats) {
             self.queries += 1;
             let answer = encoding.solve(logic, &formula, &[], budget, self.solver, self.interrupted);
             if answer.ok()? == Answer::Unsatisfiable {
-                return Some(expansion.used);
+                return Some(used);
             }
         }
         None

@@ -79,7 +79,9 @@ impl NumberEncoding {
                 self.lower(logic, TextEncoding::Positions, &it.formula, &probes.collect::<Vec<_>>(), budget);
             match query.map(|query| solver.solve(&query, interrupted)) {
                 Ok(Answer::Unsatisfiable) => return Ok(Answer::Unsatisfiable),
-                Ok(answer @ Answer::Satisfiable(_)) if it.is_complete && variables.is_empty() => {
+                Ok(answer @ Answer::Satisfiable(_))
+                    if it.is_complete && variables.iter().all(|it| logic.sort(*it) == Sort::Bool) =>
+                {
                     return Ok(answer);
                 }
                 Ok(Answer::Satisfiable(values)) => {

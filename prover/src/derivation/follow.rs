@@ -168,6 +168,7 @@ impl Reader<'_, '_> {
             }
             Fact::Hypothesis(args) => self.values(args).map(rules::Fact::Hypothesis),
             Fact::NothingElse(inlining) => Some(rules::Fact::NothingElse(*inlining)),
+            Fact::Opaque(term) => self.value(*term).map(rules::Fact::Opaque),
         };
         written.iter().map(fact).collect()
     }

@@ -91,6 +91,7 @@ pub enum Fact {
     Instance { lemma: usize, args: Vec<usize> },
     Hypothesis(Vec<usize>),
     NothingElse(Inlining),
+    Opaque(usize),
 }
 
 fn map_terms<T: Copy, U>(order: &Order<T>, mut change: impl FnMut(T) -> Option<U>) -> Option<Order<U>> {

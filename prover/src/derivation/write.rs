@@ -133,6 +133,7 @@ impl<'w, 'p> Writer<'w, 'p> {
                 }
                 rules::Fact::Hypothesis(args) => Fact::Hypothesis(self.each(args)?),
                 rules::Fact::NothingElse(inlining) => Fact::NothingElse(*inlining),
+                rules::Fact::Opaque(term) => Fact::Opaque(self.term(*term)?),
             })
         };
         facts.iter().map(&mut fact).collect()

@@ -15,7 +15,7 @@ use super::Run;
 use super::first_pass::{FirstPass, Group};
 use crate::counterexample::Depth;
 use crate::induction::collections::CONTRACT_SEARCH;
-use crate::induction::invariants::INVARIANT_SEARCH;
+use crate::induction::invariants;
 use crate::induction::lemmas::SHORT_SEARCH;
 use crate::job::{Job, JobKind};
 use crate::lemma_store::LemmaStore;
@@ -109,7 +109,7 @@ impl DeepSearch<'_> {
         let mut waits = reached.iter().map(waits);
         due.retain(|_| waits.next() == Some(false));
 
-        let allowance = (INVARIANT_SEARCH * self.run.cache.effort) as u64;
+        let allowance = invariants::allowance(self.run.cache.effort);
         let results = share_out(pool, SEARCH, &due, |(claims, _), worker| {
             let kind = JobKind::Invariants(claims.iter().map(|it| it.position()).collect(), allowance);
             let job = Job::new(&[claims[0].declaration()], kind, self.lemmas(claims[0]));

@@ -4,13 +4,14 @@ use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Head, Op, Term};
 
 use super::engine::Engine;
+use super::features::Features;
 use super::iteration::Iteration;
 use super::overflow;
 use super::pool::flatten;
-use super::relations::Features;
 use super::shapes::push_new;
 
 const MAX_IN_STAGE: usize = 48;
+const MAX_QUICK_SIZE: usize = 80;
 
 #[derive(Default)]
 pub struct Candidates {
@@ -26,12 +27,14 @@ impl Engine<'_, '_, '_> {
         let logic = self.logic;
         let admissible = self.sample_states(iteration);
         let mut wishes = iteration.wishes(logic, goal);
-        let mut own = Features::default();
-        iteration.state.iter().for_each(|part| own.read(logic, *part, None, 2));
+        let own = Features::of(logic, &iteration.state);
         let round = iteration.next.iter().chain([&iteration.goes_on]).map(|it| flatten(self.view, *it));
         let formulas: Vec<_> = wishes.iter().copied().chain(goal.formulas()).chain(round).collect();
         let relations = self.relations(iteration, &own, &formulas, admissible);
-        let of_items = own.lists.iter().flat_map(|list| self.of_items(iteration, *list, &formulas)).collect();
+        let lists = own.leaves.iter().filter(|leaf| logic.sort(**leaf).item().is_some());
+        let mut of_items: Vec<_> =
+            lists.flat_map(|list| self.of_items(iteration, *list, &formulas)).collect();
+        of_items.extend(iteration.orders_of_items(logic, &own));
         let mut of_others = Vec::new();
         all.iter().for_each(|other| push_new(&mut of_others, iteration.wishes(logic, other)));
 
@@ -49,12 +52,15 @@ impl Engine<'_, '_, '_> {
         };
         let (slow, quick): (Vec<_>, Vec<_>) = wishes.iter().copied().partition(is_cut);
         of_others.retain(|wish| !is_cut(wish));
+        // A large wish has much of the code after the iteration in it, and mostly follows from simpler things.
+        let (large, quick): (Vec<_>, Vec<_>) =
+            quick.into_iter().partition(|it| self.view.size(*it) > MAX_QUICK_SIZE);
         let (light_needs, heavy_needs) =
-            self.needs(iteration).into_iter().partition(|it| !self.is_heavy(*it));
+            self.needs(iteration, goal).into_iter().partition(|it| !self.is_heavy(*it));
         let mut stages = vec![
             self.against_overflow(iteration, goal),
             [quick, light_needs, relations.simple].concat(),
-            [of_others, heavy_needs, of_items].concat(),
+            [large, of_others, heavy_needs, of_items].concat(),
             relations.further,
             slow,
         ];

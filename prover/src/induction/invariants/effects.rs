@@ -11,9 +11,11 @@ use flang_lang::ir::{DeclarationId, EachKind};
 
 use super::engine::{Engine, Setting};
 use super::facts::Facts;
+use super::features::Features;
 use super::overflow;
 use super::pool::{Origin, flatten};
 use super::shapes::{Call, is_inductive, literals, mentions, push_new, substitute, sum};
+use super::wishes::bounded_by;
 use crate::induction::lemmas::{Mask, orders, print};
 
 const MAX_CONDITIONS: usize = 40;
@@ -108,7 +110,9 @@ impl Engine<'_, '_, '_> {
                 reader.is(ListFunction::Contains) && reader.args[1] == logic.head(reader.args[0]);
             for position in (0..reader.args.len()).filter(|_| is_asked && !is_of_head) {
                 let sort = logic.sort(reader.args[position]);
-                if is_inductive(logic, &sort) && sort != logic.sort(entry.term) {
+                if is_inductive(logic, &sort)
+                    && (!is_inductive(logic, &logic.sort(entry.term)) || facts.is_equated(entry.term))
+                {
                     self.follow(facts, vec![(reader.clone(), position)], nesting);
                 }
             }
@@ -150,12 +154,13 @@ impl Engine<'_, '_, '_> {
             }
             Callee::List(ListFunction::Contains, _) => true,
             Callee::List(ListFunction::NonDecreasing, _) | Callee::Function(..) => false,
-            Callee::Loop(each) if each.kind == LoopKind::Fold => false,
-            Callee::Loop(each) if each.kind == LoopKind::Each(EachKind::ForAll) => true,
+            Callee::Loop(each) => each.kind == LoopKind::Each(EachKind::ForAll),
             _ => return false,
         };
         let is_maker = match &maker.callee {
-            Callee::List(ListFunction::Append, _) => readers.len() == 1 && !is_fold(reader),
+            Callee::List(ListFunction::Append, _) => {
+                readers.len() == 1 && !matches!(reader.callee, Callee::Loop(_))
+            }
             Callee::Loop(_) => !is_fold(maker) || is_opaque,
             _ => is_opaque,
         };
@@ -356,6 +361,13 @@ impl Engine<'_, '_, '_> {
             let sort = logic.sort(one);
             if matches!(sort, Sort::Integer | Sort::Number) {
                 push_new(&mut conditions, [logic.at_most(logic.zero(&sort), one)]);
+            }
+            for source in effect.sources(logic).into_iter().map(|at| effect.maker.args[at]) {
+                let keys = Features::of(logic, &[one])
+                    .leaves
+                    .into_iter()
+                    .filter(|_| logic.sort(source).item().is_some());
+                push_new(&mut conditions, keys.flat_map(|key| bounded_by(logic, source, key)));
             }
             let alike = params[..position]
                 .iter()

@@ -1,34 +1,21 @@
 //! Proves a statement with one query for each order of induction, and keeps what it has proved.
 
-use flang_kernel::encode::{Expansion, Goal, Inlining, Property, Statement};
+use flang_kernel::encode::{Inlining, Property, Statement};
 use flang_kernel::logic::{Def, Logic, Term};
 use flang_kernel::rules::{Fact, InductionChecker, InductionProof, InductionScheme, LemmaId, Order};
-use flang_kernel::smt::NumberEncoding;
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::ir::{DeclarationId, FunctionId};
-use flang_solver::{Answer, Datum};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::asking::Reply;
 use super::facts::{Facts, Trigger};
-use super::shapes::Call;
-use crate::induction::cases::{QUERY_WORK, Rule, SOLVER_UNIT_WORK, View};
+use crate::induction::cases::{Rule, View};
 use crate::induction::lemmas::{Interpreter, Samples, Vocabulary, relevant};
 
 pub const QUERY_BUDGET: u32 = 240_000;
-/// What it costs to put one term of a query to the solver.
-const TERM_WORK: u64 = 800;
-/// A query with more facts is first asked without the claims of the program.
-const MANY_FACTS: usize = 120;
 /// How often the lemmas that a failed query calls for are sought before it is given up.
 const MAX_REPAIRS: usize = 3;
 pub const DIRECT: Order = Order::Descending(Vec::new());
-
-pub enum Reply {
-    Refuted,
-    /// With the truth of each probe. The facts may allow more than the program does.
-    Model(Vec<bool>),
-    OverBudget,
-}
 
 /// What a query is given.
 #[derive(Clone, Copy)]
@@ -71,7 +58,9 @@ pub struct Engine<'e, 'l, 'p> {
     pub under_way: Vec<Term>,
     /// For each query.
     pub budget: u32,
-    contracted: &'e [FunctionId],
+    /// The solver has given up on a query that it could answer with the costly terms hidden.
+    pub prefers_coarse: bool,
+    pub contracted: &'e [FunctionId],
 }
 
 impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
@@ -99,6 +88,7 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
             explored: FxHashSet::default(),
             tried: FxHashMap::default(),
             under_way: Vec::new(),
+            prefers_coarse: false,
             budget: QUERY_BUDGET,
             contracted,
         };
@@ -113,7 +103,7 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
                 }
                 _ => Rule::new(view, lemma, statement).triggers.into_iter().map(|it| it.patterns).collect(),
             };
-            let is_claim = matches!(property, Property::Claim(_));
+            let is_claim = property.claim().is_some();
             engine.triggers.extend(patterns.into_iter().map(|patterns| Trigger {
                 lemma,
                 patterns,
@@ -165,60 +155,31 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
         }
     }
 
-    /// Whether `facts` contradict each other. `probes` are over the scheme's variables.
-    pub fn ask(&mut self, facts: &Facts, probes: &[Term]) -> Reply {
-        let Self { view, logic, .. } = *self;
-        let flags: Vec<_> = probes.iter().map(|probe| logic.variable(logic.sort(*probe))).collect();
-        let mut assumptions = facts.formulas.clone();
-        assumptions.extend(flags.iter().zip(probes).map(|(flag, probe)| logic.equal(*flag, *probe)));
-        let goal = Goal::that(logic, &[], assumptions, logic.bool(false));
-        let claims = |function| Vec::from_iter(self.stand_in_for_claims(function));
-        let Ok(mut expansion) = Expansion::new(view.encoder, &claims, &goal, facts.inlining()) else {
-            return Reply::OverBudget;
-        };
-        expansion.add_axioms_of_terms();
-        let formula = expansion.assumptions;
-        if logic.as_bool(logic.and(formula.iter().copied())) == Some(false) {
-            return Reply::Refuted;
-        }
-        let mut encodings = vec![NumberEncoding::Integers];
-        encodings.extend(NumberEncoding::has_fractions(logic, &formula).then_some(NumberEncoding::Reals));
-        let mut reply = Reply::OverBudget;
-        for encoding in encodings.into_iter().filter(|_| !view.is_exhausted()) {
-            let before = self.checker.solver.spent();
-            let stops = || view.is_exhausted();
-            let Ok(answer) =
-                encoding.solve(logic, &formula, &flags, self.budget, self.checker.solver, &stops)
-            else {
-                break;
-            };
-            let size = logic.subterms(&formula).len() as u64;
-            view.charge(
-                QUERY_WORK + TERM_WORK * size + (self.checker.solver.spent() - before) * SOLVER_UNIT_WORK,
-            );
-            match answer {
-                Answer::Unsatisfiable => return Reply::Refuted,
-                Answer::Satisfiable(values) => {
-                    reply = Reply::Model(values.iter().map(|it| *it != Datum::Bool(false)).collect());
-                }
-                Answer::Unknown(_) => {}
-            }
-        }
-        reply
-    }
-
-    /// Inlining by contracts asks only whether a function has a claim.
-    fn stand_in_for_claims(&self, function: FunctionId) -> Option<Property> {
-        let claim = DeclarationId::Function(function).claim(0);
-        self.contracted.contains(&function).then_some(Property::Claim(claim))
-    }
-
     pub fn enter(&mut self, facts: Facts) -> LemmaId {
         self.checker.enter(InductionProof { scheme: facts.scheme, cases: Vec::new(), facts: facts.facts })
     }
 
-    pub fn conclude(&mut self, facts: Facts) -> Option<LemmaId> {
-        matches!(self.ask(&facts, &[]), Reply::Refuted).then(|| self.enter(facts))
+    pub fn conclude(&mut self, mut facts: Facts) -> Option<LemmaId> {
+        matches!(self.ask(&mut facts, &[]), Reply::Refuted).then(|| self.enter(facts))
+    }
+
+    /// `statement` from just these facts, whose terms are over its parameters. No function is opened.
+    pub fn by_steps(&mut self, statement: &Statement, order: Order, steps: Vec<Fact>) -> Option<LemmaId> {
+        let logic = self.logic;
+        let mut facts = self.open(statement, order, Inlining::Never);
+        let variables = facts.scheme.variables().to_vec();
+        let here = |args: Vec<Term>| args.into_iter().map(|arg| logic.instantiate(arg, &variables)).collect();
+        for step in steps {
+            let step = match step {
+                Fact::Equation(def, args) => Fact::Equation(def, here(args)),
+                Fact::Membership(def, args, item) => Fact::Membership(def, here(args), item),
+                Fact::Instance(lemma, args) => Fact::Instance(lemma, here(args)),
+                Fact::Hypothesis(args) => Fact::Hypothesis(here(args)),
+                other => other,
+            };
+            facts.add(&self.checker, step, 0);
+        }
+        self.conclude(facts)
     }
 
     /// What `prove` gives, unless `statement` was tried before.
@@ -258,64 +219,5 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
             }
         }
         None
-    }
-
-    /// Asks about `statement`, and gives the facts that were asked about. `probes` are over its parameters.
-    ///
-    /// The claims of the program can cost a proof only by making the query too large or too hard. Then it is
-    /// also asked without them, and with them in place of the bodies.
-    pub fn ask_with_care(
-        &mut self,
-        statement: &Statement,
-        order: &Order,
-        setting: Setting,
-        probes: &[Term],
-    ) -> (Facts<'e, 'p>, Reply) {
-        let ask = |engine: &mut Self, facts: Facts<'e, 'p>| {
-            let here = |probe: &Term| engine.logic.instantiate(*probe, facts.scheme.variables());
-            let reply = engine.ask(&facts, &probes.iter().map(here).collect::<Vec<_>>());
-            (facts, reply)
-        };
-        let full = self.gather_with_laws(statement, order, setting);
-        if !full.has_claims {
-            return ask(self, full);
-        }
-        let without_claims =
-            |it: &mut Self| ask(it, it.gather(statement, order, Setting { has_claims: false, ..setting }));
-        let has_contracts = self.has_contracts(&full);
-        let mut lean = (full.facts.len() > MANY_FACTS).then(|| without_claims(self));
-        if let Some(proved) = lean.take_if(|(_, reply)| matches!(reply, Reply::Refuted)) {
-            return proved;
-        }
-        // A proof seldom costs much, while a model of so many facts takes all that it is given.
-        let budget = self.budget;
-        self.budget /= if lean.is_some() { 3 } else { 1 };
-        let mut answer = ask(self, full);
-        let is_open = |(facts, reply): &(Facts, Reply)| match reply {
-            Reply::Refuted => false,
-            Reply::Model(_) => facts.is_full(),
-            Reply::OverBudget => true,
-        };
-        if is_open(&answer) && has_contracts {
-            answer = ask(
-                self,
-                self.gather(statement, order, Setting { inlining: Inlining::Contracts, ..setting }),
-            );
-        }
-        self.budget = budget;
-        if !is_open(&answer) && (matches!(answer.1, Reply::Refuted) || answer.0.inlining() == Inlining::Flat)
-        {
-            return answer;
-        }
-        match lean.unwrap_or_else(|| without_claims(self)) {
-            (_, Reply::OverBudget) => answer,
-            lean => lean,
-        }
-    }
-
-    /// Whether `facts` have a call that can be either inlined or left to its claims.
-    pub fn has_contracts(&self, facts: &Facts) -> bool {
-        let is_contracted = |call: &Call| matches!(call.callee, flang_kernel::logic::Callee::Function(it, _) if self.contracted.contains(&it));
-        facts.calls(usize::MAX).iter().any(|(_, call)| is_contracted(call) && !self.view.recurses(call.def))
     }
 }

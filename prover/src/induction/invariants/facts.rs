@@ -37,8 +37,6 @@ pub struct Facts<'v, 'p> {
     pub facts: Vec<Fact>,
     /// The scheme's suppositions, inlined.
     pub suppositions: Vec<Term>,
-    /// With those of the facts.
-    pub formulas: Vec<Term>,
     pub has_claims: bool,
     pub has_witnesses: bool,
     seen: FxHashSet<Fact>,
@@ -64,7 +62,6 @@ impl<'v, 'p> Facts<'v, 'p> {
             pool: Pool::new(view, inlining, contracted),
             facts: vec![Fact::NothingElse(inlining)],
             suppositions: Vec::new(),
-            formulas: formulas.clone(),
             has_claims: false,
             has_witnesses: true,
             seen: FxHashSet::default(),
@@ -118,13 +115,19 @@ impl<'v, 'p> Facts<'v, 'p> {
             let conclusion = logic.instantiate(checker.statement(*lemma).conclusion, args);
             self.concluded.extend(literals(logic, self.pool.add(conclusion, generation, origin)));
         }
-        self.formulas.push(formula);
         self.facts.push(fact);
     }
 
     /// Whether it would help to know that `atom` is false.
     pub fn may_be_true(&self, atom: Term) -> bool {
         self.polarities.may_be(atom, true) && !self.concluded.contains(&atom)
+    }
+
+    /// Whether the statement asks that `value` equal something.
+    pub fn is_equated(&self, value: Term) -> bool {
+        let logic = self.view.logic;
+        let has_side = |it: &Term| logic.operands(Op::Equal, *it).is_some_and(|sides| sides.contains(&value));
+        logic.subterms(&self.suppositions).into_iter().filter(has_side).any(|it| self.may_be_false(it))
     }
 
     pub fn is_inductive(&self) -> bool {

@@ -7,7 +7,8 @@ use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Head, Logic, Node, Sort, Term};
 use flang_kernel::rules::LemmaId;
 
-use super::engine::{DIRECT, Engine, QUERY_BUDGET, Reply, Setting};
+use super::asking::Reply;
+use super::engine::{DIRECT, Engine, QUERY_BUDGET, Setting};
 use super::iteration::Iteration;
 use super::shapes::push_new;
 

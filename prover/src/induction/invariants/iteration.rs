@@ -46,11 +46,13 @@ pub struct Walk {
 }
 
 impl Iteration {
-    /// Those in `goal`, which is flat, inner ones first.
+    /// Those in `goal`, which is flat, outer ones first.
     pub fn all(view: &View, goal: &Statement) -> Vec<Iteration> {
         let logic = view.logic;
         let mut calls = Vec::new();
-        let mentioned = logic.subterms(&goal.formulas()).into_iter().filter_map(|it| Call::of(logic, it));
+        let formulas = [goal.premises.as_slice(), &[goal.conclusion]];
+        let mentioned =
+            formulas.into_iter().flat_map(|it| logic.subterms(it)).rev().filter_map(|it| Call::of(logic, it));
         push_new(&mut calls, mentioned.map(|call| call.value(logic)));
         let calls: Vec<_> = calls.into_iter().filter_map(|it| Call::of(logic, it)).collect();
         let mut found: Vec<Iteration> = Vec::new();
@@ -230,13 +232,21 @@ impl Iteration {
         substitute(logic, term, &pairs)
     }
 
+    /// Whether it is neither plain nor supposed by `goal` that the calls return.
+    pub fn may_fail(&self, view: &View, goal: &Statement) -> bool {
+        let logic = view.logic;
+        let supposed: Vec<_> = goal.premises.iter().flat_map(|premise| literals(logic, *premise)).collect();
+        let returns = flatten(view, logic.and(self.calls.iter().map(|call| call.returns(logic))));
+        literals(logic, returns).iter().any(|it| !supposed.contains(it))
+    }
+
     pub fn goal_sorts(&self) -> Vec<Sort> {
         self.sorts[..self.sorts.len() - self.state.len()].to_vec()
     }
 }
 
 /// The leaves of a tree of conditionals, each with the condition that leads to it; `None` if there are too many.
-fn branches(logic: &Logic, term: Term, path: Term, leaves: &mut Vec<(Term, Term)>) -> Option<()> {
+pub fn branches(logic: &Logic, term: Term, path: Term, leaves: &mut Vec<(Term, Term)>) -> Option<()> {
     const MAX_LEAVES: usize = 64;
     let node = logic.node(term);
     let (condition, then, otherwise) = match (&node.head, node.args.split_last()) {

@@ -3,10 +3,10 @@
 
 use flang_kernel::encode::{Expansion, Goal, Inlining, MAX_INPUT_LENGTH, Statement};
 use flang_kernel::logic::{Callee, Ctor, Head, ListFunction, LoopKind, Sort, Term};
-use flang_kernel::rules::{LemmaId, Measure, Order};
+use flang_kernel::rules::{Fact, LemmaId, Measure, Order};
 use flang_lang::ir::{Arithmetic, EachKind};
 
-use super::engine::{Engine, Setting};
+use super::engine::{DIRECT, Engine, Setting};
 use super::facts::Facts;
 use super::shapes::{Call, for_all, integer_of, is_exact};
 use crate::induction::lemmas::structural;
@@ -79,7 +79,45 @@ impl Engine<'_, '_, '_> {
         let statement =
             Statement::new(logic, sorts, &[], logic.and(equations.iter().map(|it| it.conclusion)));
         let pattern = logic.call(call.def, &params).value;
-        self.laws(pattern, |it| Vec::from_iter(it.by_definition(&statement, 0))).pop()
+        let prove = |it: &mut Self| match call.as_loop(LoopKind::Fold) {
+            Some(_) => it.one_more_round(call, &statement),
+            None => it.by_definition(&statement, 0),
+        };
+        self.laws(pattern, |it| Vec::from_iter(prove(it))).pop()
+    }
+
+    /// The same of a fold. The fold so far is given a name first, so that each round is written in one way only
+    /// and the solver need not look inside any.
+    fn one_more_round(&mut self, fold: &Call, statement: &Statement) -> Option<LemmaId> {
+        let logic = self.logic;
+        let each = fold.as_loop(LoopKind::Fold)?;
+        let before = self.general(fold);
+        let params = logic.params(statement.params.iter().cloned().chain([logic.sort(before.args[1])]));
+        let &[list, .., item, so_far] = params.as_slice() else { return None };
+        let last = logic.round(each, &before.with(1, so_far).args, item);
+        let longer = logic.list_call(ListFunction::Append, &[list, item]);
+        let after = before.with(0, longer);
+        let returns = logic.equal(after.returns(logic), logic.and([before.returns(logic), last.returns]));
+        let conclusion = logic.and([logic.equal(after.value(logic), last.value), returns]);
+        let sorts = params.iter().map(|param| logic.sort(*param)).collect();
+        let named = Statement::new(logic, sorts, &[logic.equal(before.value(logic), so_far)], conclusion);
+
+        let (head, tail, nil) = (logic.head(list), logic.tail(list), logic.nil(logic.sort(list)));
+        let unfolded = [
+            Call::of(logic, longer)?,
+            before.with(0, logic.cons(head, logic.list_call(ListFunction::Append, &[tail, item]))),
+            before.with(0, logic.cons(item, nil)).with(1, so_far),
+            before.with(0, nil).with(1, last.value),
+            before.clone(),
+        ];
+        let mut steps: Vec<_> =
+            unfolded.into_iter().map(|call| Fact::Equation(call.def, call.args)).collect();
+        steps.push(Fact::Hypothesis(
+            [&[tail, logic.round(each, &before.args, head).value], &params[2..]].concat(),
+        ));
+        let named = self.by_steps(&named, Order::Descending(vec![Measure::Part(0)]), steps)?;
+        let args = [&params[..params.len() - 1], &[before.value(logic)]].concat();
+        self.by_steps(statement, DIRECT, vec![Fact::Instance(named, args)])
     }
 
     /// A fold that adds up integers gives its start value plus what it gives from zero.

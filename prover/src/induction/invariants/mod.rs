@@ -6,14 +6,17 @@
 //! `overflow` guess invariants, `runs` test them, `houdini` keeps those that are inductive, and `result` makes
 //! a lemma of them.
 
+mod asking;
 mod branches;
 mod candidates;
 mod effects;
 mod engine;
 mod facts;
+mod features;
 mod houdini;
 mod iteration;
 mod laws;
+mod linear;
 mod overflow;
 mod polarity;
 mod pool;
@@ -35,18 +38,24 @@ use super::cases::View;
 use super::lemmas::{CONFIRMATION_BUDGET, Discovery, Task, print};
 use crate::derivation::Derivation;
 use crate::lemma_store::lemmas_about;
-use engine::{DIRECT, Engine, Setting};
+use engine::{DIRECT, Engine, QUERY_BUDGET, Setting};
+use features::Features;
 use flang_kernel::verdict::Induction;
 use houdini::Invariant;
 use iteration::{Iteration, peel};
 
-/// For one claim, in the units of [`Task::allowance`].
-pub const INVARIANT_SEARCH: f64 = 60e6;
+/// For one claim at the usual effort, in the units of [`Task::allowance`].
+const ALLOWANCE: f64 = 60e6;
 /// A report shows this much of an invariant.
 const MAX_SHOWN_SIZE: usize = 120;
 
 /// By the premises, the start and the round of each iteration.
 type Found = FxHashMap<Vec<Term>, Invariant>;
+
+/// For one claim. Even a simple invariant takes a dozen queries, so a low `effort` takes away less than its share.
+pub fn allowance(effort: f64) -> u64 {
+    (ALLOWANCE * effort.max(effort.sqrt())) as u64
+}
 
 impl Task<'_> {
     /// Works on `claims`, which are of one declaration, so that what is found for one serves the others.
@@ -56,47 +65,92 @@ impl Task<'_> {
         claims: &[ClaimId],
         solver: &mut dyn Solver,
     ) -> Vec<(ClaimId, Discovery)> {
-        let stated = |claim: &ClaimId| {
-            let generic = self.encoder.generic_types(claim.declaration());
-            Some((*claim, self.encoder.statement(Property::Claim(*claim), &generic).ok()?))
+        let stated = |property: Property| {
+            let generic = self.encoder.generic_types(property.declaration());
+            Some((property, self.encoder.statement(property, &generic).ok()?))
         };
-        let (claims, goals): (Vec<_>, Vec<_>) = claims.iter().filter_map(stated).unzip();
-        let proofs = self.with_engine(&goals, solver, |engine, at, lemma| engine.confirm(lemma, claims[at]));
-        claims.iter().zip(proofs).filter_map(|(claim, proof)| Some((*claim, proof?))).collect()
+        let forms = claims.iter().flat_map(|claim| [Property::Claim(*claim), Property::Bounded(*claim)]);
+        let (properties, goals): (Vec<_>, Vec<_>) = forms.filter_map(stated).unzip();
+        let mut proofs: Vec<(ClaimId, Discovery)> = Vec::new();
+        self.with_engine(&goals, solver, |search| {
+            for (at, property) in properties.iter().copied().enumerate() {
+                let Some(claim) = property.claim().filter(|claim| proofs.iter().all(|(it, _)| it != claim))
+                else {
+                    continue;
+                };
+                // That the inputs fit in memory matters only to a count in a `number`, and makes a weaker lemma.
+                if matches!(property, Property::Bounded(_))
+                    && (goals[..at].contains(&goals[at]) || !search.counts_in_numbers(at))
+                {
+                    continue;
+                }
+                proofs.extend(
+                    search
+                        .prove(at)
+                        .and_then(|lemma| search.engine.confirm(lemma, property))
+                        .map(|it| (claim, it)),
+                );
+            }
+        });
+        proofs
     }
 
     pub fn prove_goal_by_invariants(&self, goal: &Goal, solver: &mut dyn Solver) -> Option<Valid> {
         let stated = [Statement::of_goal(self.encoder.logic(), goal)];
-        self.with_engine(&stated, solver, |it, _, lemma| {
-            it.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)
-        })
-        .pop()?
+        let prove = |search: &mut Search| {
+            let lemma = search.prove(0)?;
+            search.engine.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)
+        };
+        self.with_engine(&stated, solver, prove).flatten()
     }
 
-    fn with_engine<Proof>(
+    /// `None` if `goals` reach no recursion.
+    fn with_engine<T>(
         &self,
         goals: &[Statement],
         solver: &mut dyn Solver,
-        confirm: impl Fn(&mut Engine, usize, LemmaId) -> Option<Proof>,
-    ) -> Vec<Option<Proof>> {
+        work: impl FnOnce(&mut Search) -> T,
+    ) -> Option<T> {
         let view = View::new(self.encoder, self.interrupted, self.allowance);
         let formulas: Vec<_> = goals.iter().flat_map(Statement::formulas).collect();
-        if !view.reached(&formulas).into_iter().any(|def| view.recurses(def)) {
-            return Vec::new();
-        }
+        view.reached(&formulas).into_iter().find(|def| view.recurses(*def))?;
         let of_function = |function| lemmas_about(function, self.proved);
         let checker = InductionChecker::new(self.encoder, solver, self.interrupted, &of_function);
         let claims = self.proved.iter().filter(|it| matches!(it, Property::Claim(_)));
         let contracted: Vec<_> = claims.filter_map(|it| it.declaration().as_function()).collect();
-        let mut engine = Engine::new(&view, checker, goals, self.proved, &contracted);
-        let flat: Vec<_> = goals.iter().map(|goal| goal.map(view.logic, |it| peel(&view, it))).collect();
-        let mut found = Found::default();
-        let prove = |at: usize| {
-            view.allowance.set(view.spent() + self.allowance);
-            let lemma = engine.prove_goal(&goals[at], &flat[at], &flat, &mut found);
-            confirm(&mut engine, at, lemma?)
-        };
-        (0..goals.len()).map(prove).collect()
+        Some(work(&mut Search {
+            engine: Engine::new(&view, checker, goals, self.proved, &contracted),
+            goals,
+            flat: goals.iter().map(|goal| goal.map(view.logic, |it| peel(&view, it))).collect(),
+            found: Found::default(),
+            allowance: self.allowance,
+        }))
+    }
+}
+
+/// The work on some goals that have the same parameters.
+struct Search<'s, 'l, 'p> {
+    engine: Engine<'s, 'l, 'p>,
+    goals: &'s [Statement],
+    /// The same, peeled.
+    flat: Vec<Statement>,
+    found: Found,
+    /// For each goal.
+    allowance: u64,
+}
+
+impl Search<'_, '_, '_> {
+    fn prove(&mut self, at: usize) -> Option<LemmaId> {
+        let view = self.engine.view;
+        view.allowance.set(view.spent() + self.allowance);
+        self.engine.prove_goal(&self.goals[at], &self.flat[at], &self.flat, &mut self.found)
+    }
+
+    fn counts_in_numbers(&self, at: usize) -> bool {
+        let Engine { view, logic, .. } = self.engine;
+        Iteration::all(view, &self.flat[at])
+            .iter()
+            .any(|it| !Features::of(logic, &it.state).numbers.is_empty())
     }
 }
 
@@ -110,20 +164,15 @@ impl Engine<'_, '_, '_> {
         found: &mut Found,
     ) -> Option<LemmaId> {
         let iterations = Iteration::all(self.view, flat);
-        let by_contracts = Setting { inlining: Inlining::Contracts, ..Setting::GOAL };
-        let facts = self.gather(goal, &DIRECT, by_contracts);
-        if self.has_contracts(&facts)
-            && let Some(lemma) = self.conclude(facts)
-        {
-            return Some(lemma);
-        }
-        if iterations.is_empty() {
-            return self
-                .prove_by_branches(goal, 3)
-                .or_else(|| self.prove_by_induction(goal, Setting::LEMMA, 2));
-        }
-        if let Some(lemma) = self.prove(goal, &DIRECT, Setting::GOAL, 0) {
-            return Some(lemma);
+        // A look at whether the lemmas at hand are enough need not go far.
+        self.budget = QUERY_BUDGET / 3;
+        let facts = self.gather(goal, &DIRECT, Setting { inlining: Inlining::Contracts, ..Setting::GOAL });
+        let at_once = self.has_contracts(&facts).then(|| self.conclude(facts)).flatten();
+        let at_once =
+            at_once.or_else(|| iterations.first().and_then(|_| self.prove(goal, &DIRECT, Setting::GOAL, 0)));
+        self.budget = QUERY_BUDGET;
+        if at_once.is_some() {
+            return at_once;
         }
         let candidates: Vec<_> =
             iterations.iter().map(|iteration| self.candidates(iteration, flat, all)).collect();
@@ -190,8 +239,7 @@ impl Engine<'_, '_, '_> {
         })
     }
 
-    fn confirm(&mut self, lemma: LemmaId, claim: ClaimId) -> Option<Discovery> {
-        let property = Property::Claim(claim);
+    fn confirm(&mut self, lemma: LemmaId, property: Property) -> Option<Discovery> {
         let confirmed = self.checker.prove_property(lemma, property, CONFIRMATION_BUDGET);
         let (conditional, support) = confirmed?;
         let subject = |lemma: &LemmaId| match self.checker.basis(*lemma) {

@@ -1,6 +1,6 @@
 //! From an invariant to a lemma about the result, by induction on the rounds.
 
-use flang_kernel::encode::{Inlining, Statement};
+use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Callee, ListFunction, Sort, Term};
 use flang_kernel::rules::{Fact, LemmaId, Measure, Order};
 use flang_lang::ir::DeclarationId;
@@ -99,11 +99,7 @@ impl Engine<'_, '_, '_> {
     /// That every round returns, unless `goal` supposes as much.
     fn never_fails(&mut self, iteration: &Iteration, invariant: Term, goal: &Statement) -> Option<LemmaId> {
         let logic = self.logic;
-        let supposed: Vec<_> = goal.premises.iter().flat_map(|premise| literals(logic, *premise)).collect();
-        let returns = flatten(self.view, logic.and(iteration.calls.iter().map(|call| call.returns(logic))));
-        if literals(logic, returns).iter().all(|it| supposed.contains(it)) {
-            return None;
-        }
+        iteration.may_fail(self.view, goal).then_some(())?;
         let premises = [iteration.context.as_slice(), &[invariant, iteration.goes_on]].concat();
         self.prove_by_branches(
             &Statement::new(logic, iteration.sorts.clone(), &premises, iteration.round_returns),
@@ -228,25 +224,6 @@ impl Engine<'_, '_, '_> {
             }
         }
         measures
-    }
-
-    /// `statement` from just these facts, whose terms are over its parameters. No function is opened.
-    fn by_steps(&mut self, statement: &Statement, order: Order, steps: Vec<Fact>) -> Option<LemmaId> {
-        let logic = self.logic;
-        let mut facts = self.open(statement, order, Inlining::Never);
-        let variables = facts.scheme.variables().to_vec();
-        let here = |args: Vec<Term>| args.into_iter().map(|arg| logic.instantiate(arg, &variables)).collect();
-        for step in steps {
-            let step = match step {
-                Fact::Equation(def, args) => Fact::Equation(def, here(args)),
-                Fact::Membership(def, args, item) => Fact::Membership(def, here(args), item),
-                Fact::Instance(lemma, args) => Fact::Instance(lemma, here(args)),
-                Fact::Hypothesis(args) => Fact::Hypothesis(here(args)),
-                other => other,
-            };
-            facts.add(&self.checker, step, 0);
-        }
-        self.conclude(facts)
     }
 }
 
