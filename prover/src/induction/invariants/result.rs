@@ -9,7 +9,7 @@ use super::engine::{DIRECT, Engine, Setting};
 use super::houdini::Invariant;
 use super::iteration::Iteration;
 use super::pool::flatten;
-use super::shapes::{Call, literals, mentions, substitute};
+use super::shapes::{Call, for_all, literals, mentions, substitute};
 
 impl Engine<'_, '_, '_> {
     /// What `invariant` gives for `goal`, which is flat: a lemma over its parameters.
@@ -74,6 +74,17 @@ impl Engine<'_, '_, '_> {
                 [fold.with(0, prefix(fewer)).args, vec![item]].concat(),
             ));
             steps.push(Fact::Equation(fold.def, fold.with(0, prefix(count)).args));
+        }
+        // The state after the round is written in two ways. Said of a list of one, the invariant is a single call,
+        // and the solver sees that it is true of both without looking inside.
+        let so_far = iteration.state[0];
+        let alone = logic.cons(so_far, logic.nil(logic.sort(so_far).list()));
+        let wrapped = for_all(logic, alone, |it| logic.replace(holds, so_far, it));
+        let after = iteration.at(logic, iteration.after_round(logic, wrapped), &state(prefix(fewer), fewer));
+        for call in [after, iteration.at(logic, wrapped, &state(prefix(count), count))] {
+            let Some(call) = Call::of(logic, call) else { continue };
+            steps.push(Fact::Equation(call.def, call.with(0, logic.tail(alone)).args));
+            steps.push(Fact::Equation(call.def, call.args));
         }
         let of_prefixes =
             self.by_steps(&statement, Order::Descending(vec![Measure::Falling(count)]), steps)?;
