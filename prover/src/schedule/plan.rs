@@ -36,11 +36,19 @@ impl<'a> Plan<'a> {
             ProofScope::Declarations(_) => Some(call_graph.of_root_file(&[]).into_iter().collect()),
             ProofScope::Everything | ProofScope::CallSites | ProofScope::Claims(_) => None,
         };
-        let has_fault =
-            |it: &DeclarationId| it.as_function().is_some_and(|it| program.library_faults.contains(&it));
+        // The library's postconditions are proved to evaluate, so what only they call cannot stop a call.
+        let evaluated = |function: FunctionId| {
+            let Function { scope, measure, body, .. } = &program[function];
+            let roots = scope.requires.iter().map(|it| it.condition).chain(*measure).chain([*body]);
+            callgraph::named(program, roots).collect::<Vec<_>>()
+        };
+        let may_fail = |function: &FunctionId| {
+            callgraph::breadth_first(vec![*function], evaluated)
+                .iter()
+                .any(|it| program.library_faults.contains(it))
+        };
         let library = program.library.iter().filter(|_| !program.library_faults.is_empty());
-        let fallible = library.filter(|it| call_graph.reach(&[**it]).iter().any(has_fault));
-        let fallible = fallible.filter_map(|declaration| declaration.as_function()).collect();
+        let fallible = library.filter_map(|declaration| declaration.as_function()).filter(may_fail).collect();
         let mut plan = Self { context, scope, named, reached: FxHashSet::default(), reported, fallible };
         let tried = program.declarations().filter(|it| plan.obligations(*it).needs_test_run);
         let roots = tried.flat_map(|declaration| plan.parts(declaration).roots(program, declaration));

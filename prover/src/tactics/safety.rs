@@ -1,9 +1,10 @@
 //! Obligations at one place in the source: preconditions of calls, deferred types, reads of optional
 //! fields, and faults.
 
-use flang_kernel::encode::{Encoded, Execution, Goal};
+use flang_kernel::encode::{Encoded, Execution, Goal, Property};
 use flang_kernel::rules::{Valid, VerificationCondition};
 use flang_kernel::verdict::{Fault, FaultStatus, Verdicts};
+use flang_lang::callgraph;
 use flang_lang::diagnostic::problem::{Grounds, ProofProblem};
 use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Severity};
 use flang_lang::ir::print::{type_source, value_source};
@@ -11,6 +12,7 @@ use flang_lang::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Type, Value};
 
 use super::unfolding::{Attempt, Effort};
 use super::{Confirm, Prover};
+use crate::ProgramContext;
 use crate::counterexample::{
     Monitor, ObligationFailure, Refuter, TestRun, describe_input, find_fault, shrink,
 };
@@ -171,6 +173,19 @@ impl Prover<'_> {
         Grounds::FailsWhenApplied { input, args: Bilingual::from_fn(listed) }
     }
 
+    /// Whether `expr` calls the library, and through it a recursion on a counter that is not known to return. That
+    /// would take the library's own invariants, which no search from a caller finds.
+    fn calls_counting_library(&self, expr: ExprId) -> bool {
+        let ProgramContext { program, termination, .. } = self.context;
+        let callee = program[expr].kind.function();
+        let callee = callee.filter(|it| program.is_from_library(DeclarationId::Function(*it)));
+        callgraph::reached(program, callee.map(|it| program[it].body)).into_iter().any(|it| {
+            termination.is_recursive(it)
+                && !termination.descends_structurally(it)
+                && self.lemmas.get(Property::Returns(it)).is_none()
+        })
+    }
+
     fn settle_fault(
         &mut self,
         function: FunctionId,
@@ -185,7 +200,11 @@ impl Prover<'_> {
         let witness = match (test_run.faults.iter().find(|(site, _)| *site == expr), condition) {
             (Some((_, input)), _) => Some(input.clone()),
             (None, Some(condition)) => {
-                match self.attempt_obligation(condition.goal(), effort, &mut stops_here) {
+                let attempt = match self.calls_counting_library(expr) {
+                    true => self.attempt(condition.goal(), Effort::LIGHT, &[], &mut stops_here),
+                    false => self.attempt_obligation(condition.goal(), effort, &mut stops_here),
+                };
+                match attempt {
                     Attempt::Proved(proof) => {
                         let theorem = self.discharge(condition.conclude(&proof).as_slice()).pop();
                         return theorem.map_or(FaultStatus::Unknown, FaultStatus::Impossible);
