@@ -145,6 +145,11 @@ impl<'a, 'p> Joined<'a, 'p> {
         Some(Self { logic, text, list: args[0], separator: args[1], pipeline: Pipeline::of(logic, args[0]) })
     }
 
+    /// Whether the formula shows how the pieces are made.
+    pub fn is_made_here(&self) -> bool {
+        self.list != self.pipeline.source || self.pipeline.decomposed().is_some()
+    }
+
     fn join(&self, list: Term) -> Term {
         self.logic.list_call(ListFunction::Join, &[list, self.separator])
     }

@@ -180,7 +180,8 @@ impl<'a, 'p> Pieces<'a, 'p> {
                         continue;
                     }
                     let (item, fact) = join.of_part(part);
-                    if self.knows_pieces(join) && logic.as_bool(fact).is_none() {
+                    let is_sought = join.is_made_here() || logic.as_constant(part).is_some();
+                    if is_sought && self.knows_pieces(join) && logic.as_bool(fact).is_none() {
                         facts.push(fact);
                         sought.extend(join.pipeline.decomposed().map(|it| (self.joins_under(&[it]), item)));
                     }
@@ -283,7 +284,7 @@ impl<'a, 'p> Pieces<'a, 'p> {
             }
             let of_position = |join: &Joined| match Split::of(logic, join.list) {
                 Some(split) => Some(split.of_position(join.separator, index)),
-                None => join.of_position(index).filter(|_| self.knows_pieces(join)),
+                None => join.of_position(index).filter(|_| join.is_made_here()),
             };
             let found = self.joins_in(&texts).into_iter().filter_map(of_position);
             let found: Vec<_> = found.filter(|fact| logic.as_bool(*fact).is_none()).collect();
