@@ -84,6 +84,7 @@ impl NumberEncoding {
                 {
                     return Ok(answer);
                 }
+                Ok(Answer::Satisfiable(_)) if most_crossings < CROSSINGS[0] => {}
                 Ok(Answer::Satisfiable(values)) => {
                     model = Some(self.respell(logic, variables, &spellings, values))
                 }
@@ -91,7 +92,7 @@ impl NumberEncoding {
                 _ if it.crossings > CROSSINGS[1] => continue,
                 _ => {}
             }
-            is_second_look = model.is_some() && !it.is_complete && most_crossings == CROSSINGS[0];
+            is_second_look = model.is_some() && !it.is_complete;
             break;
         }
         let has_joins = || logic.nodes(formula).any(|node| node.head == Head::Op(Op::Concat));
@@ -101,7 +102,7 @@ impl NumberEncoding {
             false => budget,
         };
         Ok(match (solver.solve(&self.query(logic, formula, variables, budget)?, interrupted), model) {
-            (Answer::Unknown(GaveUp::Budget), Some(model)) if is_second_look => Answer::Satisfiable(model),
+            (Answer::Unknown(GaveUp::Budget), Some(model)) => Answer::Satisfiable(model),
             (answer, _) => answer,
         })
     }
