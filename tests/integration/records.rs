@@ -201,7 +201,7 @@ fn a_changed_source_or_an_edited_file_is_refused() {
     refusal(&|it| fs::write(query(it), "(assert false)(check-sat)").unwrap(), ".smt2 was edited");
     refusal(&|it| fs::remove_file(query(it)).unwrap(), "cannot be read");
     refusal(&|it| it.write("record/SHA256SUMS", "0  ../rules.flang\n"), "SHA256SUMS was edited");
-    refusal(&|it| forge(it, |index| index["record"] = json!(3)), "newer flang");
+    refusal(&|it| forge(it, |index| index["record"] = json!(4)), "newer flang");
     let swap_query = |it: &Project| {
         fs::write(query(it), "(assert false)(check-sat)").unwrap();
         forge(it, |_| {});

@@ -67,7 +67,8 @@ impl Prover<'_> {
             explains_failure: false,
             interrupted: self.interrupted,
         };
-        task.prove_goal_by_invariants(goal, self.solver).or_else(|| task.prove_goal(goal, self.solver))
+        let brief = Task { allowance: task.allowance / 2, ..task };
+        brief.prove_goal_by_invariants(goal, self.solver).or_else(|| task.prove_goal(goal, self.solver))
     }
 
     /// A refuted obligation rejects the program, and so does an open precondition that the author wrote.

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::engine::{Engine, Setting};
 use super::facts::Facts;
+use super::pool::Entry;
 use super::shapes::Call;
 use crate::induction::cases::{QUERY_WORK, SOLVER_UNIT_WORK};
 
@@ -83,7 +84,9 @@ impl<'e, 'p> Engine<'e, '_, 'p> {
         for encoding in encodings.into_iter().filter(|_| !view.is_exhausted()) {
             let before = self.checker.solver.spent();
             let stops = || view.is_exhausted();
-            let Ok(answer) = encoding.solve(logic, formula, flags, self.budget, self.checker.solver, &stops)
+            // Once one encoding has a model, the next seldom has none.
+            let budget = if matches!(reply, Reply::Model(_)) { self.budget / 3 } else { self.budget };
+            let Ok(answer) = encoding.solve(logic, formula, flags, budget, self.checker.solver, &stops)
             else {
                 break;
             };
@@ -126,6 +129,18 @@ impl<'e, 'p> Engine<'e, '_, 'p> {
         let without_claims =
             |it: &mut Self| ask(it, it.gather(statement, order, Setting { has_claims: false, ..setting }));
         let has_contracts = self.has_contracts(&full);
+        // Where bodies multiply unknowns, their claims are much the cheaper thing to go by.
+        let is_product = |it: &Entry| is_product(self.logic, it.term);
+        if has_contracts && full.pool.entries.iter().any(is_product) {
+            let closed = ask(
+                self,
+                self.gather(statement, order, Setting { inlining: Inlining::Contracts, ..setting }),
+            );
+            if matches!(closed.1, Reply::Refuted) || matches!(closed.1, Reply::Model(_)) && !probes.is_empty()
+            {
+                return closed;
+            }
+        }
         let is_large = full.facts.len() > MANY_FACTS || full.pool.entries.len() > MANY_TERMS;
         let mut lean = is_large.then(|| without_claims(self));
         if let Some(proved) = lean.take_if(|(_, reply)| matches!(reply, Reply::Refuted)) {
@@ -165,6 +180,12 @@ impl<'e, 'p> Engine<'e, '_, 'p> {
     }
 }
 
+/// Whether `term` multiplies two unknowns.
+fn is_product(logic: &Logic, term: Term) -> bool {
+    let factors = logic.operands(Op::Arithmetic(Arithmetic::Multiply), term);
+    factors.is_some_and(|factors| factors.iter().all(|it| logic.as_constant(*it).is_none()))
+}
+
 /// The quotients, remainders, bit operations and searches in tables of `formula`, and the numbers worked out from
 /// them; but none that is about a length.
 fn costly_terms(logic: &Logic, formula: &[Term]) -> Vec<Term> {
@@ -190,9 +211,7 @@ fn costly_terms(logic: &Logic, formula: &[Term]) -> Vec<Term> {
             Head::Op(
                 Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) | Op::Bitwise(_) | Op::Shift(_),
             ) => true,
-            Head::Op(Op::Arithmetic(Arithmetic::Multiply)) => {
-                node.args.iter().all(|it| logic.as_constant(*it).is_none())
-            }
+            Head::Op(Op::Arithmetic(Arithmetic::Multiply)) => is_product(logic, term),
             Head::Op(Op::TextContains | Op::IndexOf) => is_table(&node.args[0]),
             _ => call.is_some_and(|it| it.is(ListFunction::Split) && is_table(&it.args[0])),
         };

@@ -64,6 +64,10 @@ impl Engine<'_, '_, '_> {
             relations.further,
             slow,
         ];
+        // A lone amount is more often kept in range by what is known of its sign.
+        if !own.leaves.iter().any(|leaf| logic.sort(*leaf).item().is_some()) {
+            stages.swap(0, 1);
+        }
         let mut seen = Vec::new();
         for stage in &mut stages {
             stage.retain(|it| {
