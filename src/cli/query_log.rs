@@ -29,7 +29,9 @@ fn file_name(number: usize) -> String {
 fn is_of_log(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let number = name.strip_prefix("query-").and_then(|it| it.strip_suffix(".smt2")?.parse().ok());
-    name == INDEX || number.is_some_and(|number| name == file_name(number))
+    // The name alone is a common one.
+    let is_index = || fs::read(path).is_ok_and(|it| it.is_empty() || it.starts_with(br#"{"query":"query-"#));
+    name == INDEX && is_index() || number.is_some_and(|number| name == file_name(number))
 }
 
 impl QueryDirectory {

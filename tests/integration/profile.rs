@@ -95,3 +95,10 @@ fn a_directory_with_other_files_gets_no_log() {
     assert!(output.stderr.contains("holds other files"), "{output}");
     assert_eq!(std::fs::read_to_string(project.path().join("log/query-1.smt2")).unwrap(), "mine");
 }
+
+#[test]
+fn an_index_that_is_not_of_a_log_is_kept() {
+    let project = Project::new(&[("a.flang", RULES), ("log/index.jsonl", "{\"my\":\"data\"}")]);
+    assert_eq!(project.flang(&["check", "a.flang", "--log-queries", "log"]).code, 2);
+    assert_eq!(std::fs::read_to_string(project.path().join("log/index.jsonl")).unwrap(), "{\"my\":\"data\"}");
+}

@@ -90,6 +90,6 @@ programs!(
     big_decimals burxt call_sites classes collections conversions counting data decimals deep doubles endless
     exact_and_words faults fields_of_nothing folds function_types functions guarded_fields hints invariants
     items_and_remainders lists literals_and_any loops machines measures monads negative_occurrences optional_fields pieces plan_steps plans policies positions rates
-    recursion rounding searches signed_integers sorting sorts special_numbers steering strings tables trees type_arguments vacuity
+    recursion rounding searches sharing signed_integers sorting sorts special_numbers steering strings tables trees type_arguments vacuity
     witnesses
 );

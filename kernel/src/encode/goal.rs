@@ -1,11 +1,11 @@
 //! What must be shown for a property to hold, and what may be assumed once it does.
 
 use flang_lang::callgraph;
-use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, FunctionId, Prim, Type};
+use flang_lang::ir::{ClaimId, DeclarationId, Expr, ExprKind, FunctionId, Prim, Type};
 
 use super::translate::Translation;
 use super::{Encoded, Encoder, MAX_INPUT_LENGTH, ObligationKind, fits};
-use crate::logic::{Logic, Outcome, Term};
+use crate::logic::{Logic, Outcome, Sort, Term};
 
 /// Something that can be true of every admissible input of its declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -162,7 +162,8 @@ impl Encoder<'_> {
         let is_bounded = matches!(property, Property::Bounded(_));
         let typed = self.typed(declaration, type_args, args, is_bounded || self.takes_lengths(property));
         translation.assume(typed);
-        let sizes = args.iter().filter(|_| is_bounded).filter_map(|arg| fits::size(&self.logic, *arg));
+        let bounds_trees = is_bounded && !self.may_see_sharing(property);
+        let sizes = args.iter().filter(|_| bounds_trees).filter_map(|arg| fits::size(&self.logic, *arg));
         let are_small = sizes.map(|size| self.logic.at_most(size, self.logic.integer(MAX_INPUT_LENGTH)));
         Ok(self.logic.and([typed].into_iter().chain(are_small).chain(translation.preconditions()?)))
     }
@@ -175,17 +176,55 @@ impl Encoder<'_> {
     /// Whether `длина` is involved. Only then is a property proved for inputs of bounded length, as
     /// the bound is one more thing to show wherever the property is used.
     fn takes_lengths(&self, property: Property) -> bool {
+        let is_length = |expr: &Expr| matches!(expr.kind, ExprKind::Prim { op: Prim::Length, .. });
+        self.evaluated(property).any(is_length)
+    }
+
+    /// Whether trees may be compared. A tree whose branches are shared can have any size in little memory, and only
+    /// a comparison gets past a branch without visiting it. With none, a claim that holds of small trees can fail on
+    /// a huge one only after about as many steps as that has parts.
+    fn may_see_sharing(&self, property: Property) -> bool {
+        let program = self.logic.program;
+        let has_part = |ty: &Type, is_sought: &dyn Fn(&Sort) -> bool| {
+            let sort = Sort::of(ty);
+            sort.parts(program).is_none_or(|parts| parts.iter().chain([&sort]).any(is_sought))
+        };
+        let is_tree =
+            |it: &Sort| matches!(it, Sort::Data(..)) && it.parts(program).is_none_or(|all| all.contains(it));
+        let (mut compares_any_type, mut passes_trees) = (false, false);
+        for expr in self.evaluated(property) {
+            match &expr.kind {
+                ExprKind::Prim { op: Prim::Equal | Prim::NotEqual | Prim::Contains, args } => {
+                    let ty = &program[args[0]].ty;
+                    if has_part(ty, &is_tree) {
+                        return true;
+                    }
+                    compares_any_type |= has_part(ty, &|it| matches!(it, Sort::Opaque(_)));
+                }
+                ExprKind::Call { type_args, .. } | ExprKind::FunctionValue { type_args, .. } => {
+                    passes_trees |= type_args.iter().any(|ty| has_part(ty, &is_tree));
+                }
+                ExprKind::Apply { args, .. }
+                    if args.iter().any(|arg| has_part(&program[*arg].ty, &is_tree)) =>
+                {
+                    return true;
+                }
+                _ => {}
+            }
+        }
+        compares_any_type && passes_trees
+    }
+
+    /// All that may be evaluated to judge `property`.
+    fn evaluated(&self, property: Property) -> impl Iterator<Item = &Expr> {
         let program = self.logic.program;
         let declaration = property.declaration();
-        let mut pending: Vec<_> = program.scope(declaration).requires.iter().map(|it| it.condition).collect();
-        if let Property::Claim(claim) = property {
-            pending.push(program.claim(claim).condition);
-        }
+        let mut roots: Vec<_> = program.scope(declaration).requires.iter().map(|it| it.condition).collect();
+        roots.extend(property.claim().map(|claim| program.claim(claim).condition));
         if let DeclarationId::Function(function) = declaration {
-            pending.extend([program[function].body].into_iter().chain(program[function].measure));
+            roots.extend([program[function].body].into_iter().chain(program[function].measure));
         }
-        callgraph::reachable(program, pending)
-            .any(|expr| matches!(program[expr].kind, ExprKind::Prim { op: Prim::Length, .. }))
+        callgraph::reachable(program, roots).map(move |expr| &program[expr])
     }
 
     /// The goal that no input is admissible, beside any result of the declared type; and that each

@@ -2,6 +2,7 @@
 //! from facts that are true of it. The search only proposes such proofs. A lemma counts once the solver has
 //! confirmed its proof and that of every lemma that it cites.
 
+use flang_lang::callgraph;
 use flang_lang::ir::{FunctionId, Type};
 use flang_solver::{Answer, Solver};
 use rustc_hash::FxHashMap;
@@ -165,6 +166,13 @@ impl<'l, 'p> InductionChecker<'l, 'p> {
     ) -> Option<(Conditional, Support)> {
         let cycles = self.encoder.theory().termination().open_recursions();
         let cycle = cycles.iter().find(|it| it.members[0] == first && it.members.len() == lemmas.len())?;
+        // A precondition that calls a member would suppose the very thing that is to be shown.
+        let program = self.encoder.logic.program;
+        let clauses = cycle.members.iter().flat_map(|member| &program[*member].scope.requires);
+        let supposed = callgraph::reached(program, clauses.map(|clause| clause.condition));
+        if cycle.members.iter().any(|member| supposed.contains(member)) {
+            return None;
+        }
         let mut all = Support { argued: Vec::new(), given: Vec::new() };
         for (member, lemma) in cycle.members.iter().zip(lemmas) {
             let (_, support) = self.prove_property(*lemma, Property::Returns(*member), budget)?;

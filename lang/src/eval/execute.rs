@@ -306,7 +306,7 @@ impl Machine<'_> {
             Op::NoWitness { .. } => return Err(RuntimeProblem::NoWitness.into()),
             Op::Trace => _ = self.entered.insert(self.site(at)),
             Op::Observe { left, right } => {
-                let [left, right] = [left, right].map(|it| self.stack[it.place(at.base)].clone());
+                let [left, right] = [left, right].map(|it| self.meter.copy(&self.stack[it.place(at.base)]));
                 self.compared.push(Compared { site: self.site(at), left, right });
             }
             _ => unreachable!("the inner loop completes all other instructions"),

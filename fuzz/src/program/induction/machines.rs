@@ -72,14 +72,14 @@ total function «Run#» accepts moves: list of big integer, source: big integer 
         ],
     ),
     (
-        "total function «Tally#» accepts items: list of @, sought: @ returns number
-  loop «Walk#»
-    while seen is less than ((length items) minus {0|1})
-    decreases (length items) minus seen
-    keep seen: nat equal to {0|1}, found: number equal to 0
-    at the end found
-    if (item (seen plus 1) in items) {equals|is at most} sought then continue: seen becomes seen plus 1, found becomes found plus 1
-    else continue: seen becomes seen plus {1|2}",
+        "total function «Walk#» accepts items: list of @, sought: @, seen: nat, found: number returns number
+  decreases (length items) minus seen
+  if not (seen is less than ((length items) minus {0|1})) then found
+  else if (item (seen plus 1) in items) {equals|is at most} sought then «Walk#» of items and sought and (seen plus 1) and (found plus 1)
+  else «Walk#» of items and sought and (seen plus {1|2}) and found
+
+total function «Tally#» accepts items: list of @, sought: @ returns number
+  «Walk#» of items and sought and {0|1} and 0",
         &[
             "(«Tally#» of xs and x) equals (length (filter xs where one -> one equals x))",
             "(«Tally#» of xs and x) {is at most|is less than} (length xs)",

@@ -247,7 +247,10 @@ impl Printer<'_, '_> {
             }
             Callee::Loop(each) => return self.each(&each, args),
             Callee::Auxiliary(_) => {
-                let wording = self.view.wordings.borrow()[&def].clone();
+                // Only the size of a tree comes with a lemma, and so without the search that words it.
+                let Some(wording) = self.view.wordings.borrow().get(&def).cloned() else {
+                    return self.form("размер _", "the size of _", args);
+                };
                 let operands: Vec<_> =
                     wording.operands.iter().map(|it| logic.instantiate(*it, args)).collect();
                 return self.form(wording.russian, wording.english, &operands);
