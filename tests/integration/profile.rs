@@ -47,7 +47,7 @@ fn a_profile_names_the_winning_methods_and_its_rows_add_up() {
         (row["settledBy"].as_str().unwrap().to_owned(), row["cached"] == true, row["queries"] != 0)
     };
     assert_eq!(outcome(profile, "SECRET bound"), ("first-pass".to_owned(), false, true));
-    assert_eq!(outcome(profile, "never negative"), ("induction".to_owned(), false, true));
+    assert_eq!(outcome(profile, "never negative"), ("invariants".to_owned(), false, true));
     assert_eq!(claim(profile, "not negative")["settledBy"], "tests");
     let shared = profile["shared"].as_array().unwrap();
     assert!(

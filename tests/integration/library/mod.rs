@@ -45,8 +45,13 @@ fn check(files: &[(&str, &str)]) -> Output {
 /// baseline. This test is what makes that sound.
 #[test]
 fn every_claim_is_proved() {
-    let output = flang_in(ROOT, &["check", "stdlib", "--proof", "--json", "--no-cache"]);
+    let scratch = Project::new(&[]);
+    let record = scratch.path().join("record");
+    let args = ["check", "stdlib", "--proof", "--json", "--no-cache", "--record", record.to_str().unwrap()];
+    let output = flang_in(ROOT, &args);
     assert_eq!(output.code, 0, "{}", output.stderr);
+    // An importer assumes each claim of all values, and not only of those that fit in memory.
+    assert!(!fs::read_to_string(record.join("record.json")).unwrap().contains("\"bounded\""));
     let reports: Vec<Value> = output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let modules: BTreeSet<_> = reports.iter().map(|report| report["module"].as_str().unwrap()).collect();
     assert_eq!(modules, MODULES.iter().map(|(_, name, _)| *name).collect());

@@ -32,6 +32,21 @@ pub struct Pass {
     pub sizes: EquationSizes,
 }
 
+const fn pass(nesting: usize, conjectures: usize, cost: usize, [left, right, terms]: [usize; 3]) -> Pass {
+    // A case that the solver can close seldom costs it much, while one that it cannot takes all it is given.
+    let limits = SplitLimits { cost, cases: 30 * cost, solver: if nesting < 2 { 110_000 } else { 300_000 } };
+    Pass { nesting, conjectures, limits, sizes: EquationSizes { left, right, terms } }
+}
+
+pub const PASSES: [Pass; 6] = [
+    pass(0, 0, 18, [0, 0, 0]),
+    pass(1, 10, 14, [2, 5, 1_500]),
+    pass(2, 20, 14, [3, 5, 3_000]),
+    pass(3, 36, 18, [3, 6, 8_000]),
+    pass(3, 64, 24, [4, 7, 25_000]),
+    pass(4, 128, 32, [4, 9, 100_000]),
+];
+
 /// For each order tried, the graphs on the way to a case that stayed open.
 pub type Stuck<'g, 'p> = Vec<Vec<EGraph<'g, 'p>>>;
 
@@ -67,7 +82,7 @@ impl<'e, 'l, 'p> Explorer<'e, 'l, 'p> {
             conjecturer: Conjecturer::new(view, &view.normalise_statement(goal)),
             rules: Vec::new(),
             structural_rules: 0,
-            pass: super::PASSES[0],
+            pass: PASSES[0],
             proved: FxHashMap::default(),
             redundant: FxHashMap::default(),
             failures: FxHashMap::default(),

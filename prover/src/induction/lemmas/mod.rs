@@ -39,30 +39,14 @@ use super::cases::{Rule, SplitLimits, View};
 use crate::derivation::Derivation;
 use crate::lemma_store::lemmas_about;
 use counts::Counts;
-use explorer::{Explorer, Pass};
+use explorer::{Explorer, PASSES, Pass};
 use subgoal::Subgoal;
-use synthesise::EquationSizes;
 
 /// The allowance of a first try, in the units of [`Task::allowance`].
 pub const SHORT_SEARCH: f64 = 15e6;
 /// For finding the case to show once the search has failed.
 const STUCK_CASE_WORK: u64 = 5_000_000;
 pub(super) const CONFIRMATION_BUDGET: u32 = 3_000_000;
-
-const fn pass(nesting: usize, conjectures: usize, cost: usize, [left, right, terms]: [usize; 3]) -> Pass {
-    // A case that the solver can close seldom costs it much, while one that it cannot takes all it is given.
-    let limits = SplitLimits { cost, cases: 30 * cost, solver: if nesting < 2 { 110_000 } else { 300_000 } };
-    Pass { nesting, conjectures, limits, sizes: EquationSizes { left, right, terms } }
-}
-
-const PASSES: [Pass; 6] = [
-    pass(0, 0, 18, [0, 0, 0]),
-    pass(1, 10, 14, [2, 5, 1_500]),
-    pass(2, 20, 14, [3, 5, 3_000]),
-    pass(3, 36, 18, [3, 6, 8_000]),
-    pass(3, 64, 24, [4, 7, 25_000]),
-    pass(4, 128, 32, [4, 9, 100_000]),
-];
 
 pub struct Discovery {
     pub conditional: Conditional,
