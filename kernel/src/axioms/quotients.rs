@@ -130,7 +130,7 @@ pub fn shares(smt: &Terms) -> Vec<Term> {
     }
     // With a known part of a known whole, the arithmetic is linear.
     let is_known = |term| smt.as_numeral(term).is_some();
-    shares.retain(|it| !is_known(it.amount) && !(is_known(it.part) && is_known(it.whole)));
+    shares.retain(|it| !(is_known(it.amount) || is_known(it.part) && is_known(it.whole)));
     shares.truncate(MAX_SHARES);
 
     let zero = smt.int(0);
