@@ -4,7 +4,8 @@
 //! - `//= unproved` on a claim that is false or empty, where only a proof would be wrong;
 //! - `ordinary`, `special` or `special-only` after `violated`, where the class matters;
 //! - `//= FLANG_CODE` on a line that must get this diagnostic;
-//! - `//= impossible`, `//= reachable` or `//= unknown` on a line with a place that can fail.
+//! - `//= impossible`, `//= reachable` or `//= unknown` on a line with a place that can fail;
+//! - `//= endless` on a function that is not marked `total` and must not be shown to end.
 //!
 //! Every claim and diagnostic must be marked, and every counterexample must replay in a shell.
 
@@ -38,7 +39,9 @@ fn findings(report: &Value, expected: &Marks) -> Marks {
     let diagnostics = diagnostics.filter(|mark| !is_of_a_claim(&mark.1) || expected.contains(mark));
     let faults = items("faults").map(|fault| mark(fault, fault["status"].as_str().unwrap()));
     let classes = items("claims").filter_map(|claim| Some(mark(claim, claim["class"].as_str()?)));
-    claims.chain(diagnostics).chain(faults.chain(classes).filter(|mark| expected.contains(mark))).collect()
+    let endless = items("nonterminating").map(|function| mark(function, "endless"));
+    let optional = faults.chain(classes).chain(endless).filter(|mark| expected.contains(mark));
+    claims.chain(diagnostics).chain(optional).collect()
 }
 
 fn file_of(name: &str) -> String {
