@@ -36,7 +36,11 @@ pub enum JobKind {
     /// Safety again, by induction too.
     RetrySafety(Vec<Obligations>),
     /// The queries of the first pass again, with their whole budgets and perhaps more lemmas.
-    RetryClaim(usize),
+    /// The first time, they may also be asked without the other claims.
+    RetryClaim {
+        claim: usize,
+        is_first: bool,
+    },
     Falsify(usize, Depth),
     /// These claims together, each with this allowance.
     Invariants(Vec<usize>, u64),
@@ -82,7 +86,7 @@ impl Job {
     pub fn claim(&self) -> Option<ClaimId> {
         match self.kind {
             JobKind::FirstPass(_) | JobKind::RetrySafety(_) | JobKind::Invariants(..) => None,
-            JobKind::RetryClaim(claim)
+            JobKind::RetryClaim { claim, .. }
             | JobKind::Falsify(claim, _)
             | JobKind::Contracts(claim, _)
             | JobKind::Induct { claim, .. }
@@ -95,7 +99,7 @@ impl Job {
         match self.kind {
             JobKind::FirstPass(_) => Method::FIRST_PASS,
             JobKind::RetrySafety(_) => Method::SAFETY,
-            JobKind::RetryClaim(_) => Method::RETRY,
+            JobKind::RetryClaim { .. } => Method::RETRY,
             JobKind::Falsify(..) => Method::FALSIFICATION,
             JobKind::Invariants(..) => Method::INVARIANTS,
             JobKind::Contracts(..) => Method::COLLECTIONS,
@@ -115,7 +119,7 @@ impl Job {
             JobKind::Invariants(ref claims, allowance) => {
                 return self.invariants(claims, allowance, proof, worker);
             }
-            JobKind::RetryClaim(at) => return retry(claim(at), proof, worker),
+            JobKind::RetryClaim { claim: at, is_first } => return retry(claim(at), is_first, proof, worker),
             JobKind::Falsify(at, depth) => {
                 falsify(proof.context, claim(at), depth, proof.effort, worker.solver, interrupted)
                     .map(ClaimStatus::Violated)
@@ -197,7 +201,7 @@ impl Job {
 
 /// A lemma can cost a proof only by making a query too hard. So if that may have happened, `claim` is also tried
 /// as if no other claim had been written.
-fn retry(claim: ClaimId, proof: ProofContext, mut worker: Worker) -> JobResult {
+fn retry(claim: ClaimId, is_first: bool, proof: ProofContext, mut worker: Worker) -> JobResult {
     let attempt = |proof: ProofContext, worker: Worker| {
         proof.with_prover(worker, |mut prover, _| {
             let status = prover.prove_alone(claim).map(ClaimStatus::Proved);
@@ -211,7 +215,7 @@ fn retry(claim: ClaimId, proof: ProofContext, mut worker: Worker) -> JobResult {
         .lemmas
         .theorems()
         .partition(|it| it.assertion().property().is_some_and(|it| it.claim().is_some()));
-    if result.status.is_some() || !has_laboured || of_claims.is_empty() {
+    if result.status.is_some() || !is_first || !has_laboured || of_claims.is_empty() {
         return result;
     }
     let mut lemmas = LemmaStore::default();

@@ -144,8 +144,8 @@ impl DeepSearch<'_> {
         due.retain(|(pending, lemmas)| pending.lemmas.as_ref() != Some(lemmas));
         let results = share_out(pool, SEARCH, &due, |(pending, lemmas), mut worker| {
             let claim = pending.verdict.claim;
-            let retried =
-                self.status(&self.on_callees(claim, JobKind::RetryClaim(claim.position())), worker.worker());
+            let kind = JobKind::RetryClaim { claim: claim.position(), is_first: pending.lemmas.is_none() };
+            let retried = self.status(&self.on_callees(claim, kind), worker.worker());
             (
                 claim,
                 Some(lemmas.clone()),

@@ -1,7 +1,7 @@
 //! Proves a statement with one query for each order of induction, and keeps what it has proved.
 
 use flang_kernel::encode::{Inlining, Property, Statement};
-use flang_kernel::logic::{Def, Logic, Term};
+use flang_kernel::logic::{Callee, Def, Logic, Term};
 use flang_kernel::rules::{Fact, InductionChecker, InductionProof, InductionScheme, LemmaId, Order};
 use flang_lang::diagnostic::Bilingual;
 use flang_lang::ir::{DeclarationId, FunctionId};
@@ -92,8 +92,10 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
             budget: QUERY_BUDGET,
             contracted,
         };
-        for (property, type_args) in relevant(view.encoder, proved, &view.reached_through_wrappers(&formulas))
-        {
+        let reached = view.reached_through_wrappers(&formulas);
+        let is_foreign =
+            |def: &Def| matches!(logic.callee(*def), Callee::Function(..)) && !reached.contains(def);
+        for (property, type_args) in relevant(view.encoder, proved, &reached) {
             let Ok(lemma) = engine.checker.give(property, &type_args) else { continue };
             let statement = engine.checker.statement(lemma);
             let patterns = match property.declaration() {
@@ -101,6 +103,8 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
                     let params = logic.params(statement.params.iter().cloned());
                     vec![vec![logic.call(logic.function(function, &type_args), &params).value]]
                 }
+                // It would bring in code that the goals have nothing to do with.
+                _ if view.encoder.mentioned(&[statement.conclusion]).iter().any(is_foreign) => Vec::new(),
                 _ => Rule::new(view, lemma, statement).triggers.into_iter().map(|it| it.patterns).collect(),
             };
             let is_claim = property.claim().is_some();

@@ -147,6 +147,15 @@ impl Miner<'_, '_> {
         modes
     }
 
+    /// That the first two quantities of the state differ, as those of two runs side by side come to.
+    pub fn parting(&self) -> Option<(Term, Term)> {
+        let mut changing =
+            self.quantities.iter().filter(|it| it.role == Role::Changing && it.feature.variant.is_none());
+        let are_apart =
+            self.logic.not(self.logic.equal(changing.next()?.feature.term, changing.next()?.feature.term));
+        Some((are_apart, are_apart))
+    }
+
     fn value(&self, combination: &[(usize, i128)], row: usize) -> i128 {
         combination.iter().map(|(at, factor)| factor * self.quantities[*at].values[row].unwrap_or(0)).sum()
     }

@@ -75,7 +75,9 @@ impl<'e, 'p> Engine<'e, '_, 'p> {
         found.simple.extend(&tests);
 
         let mut bounds_in_modes = Vec::new();
-        for (mode, subject) in tests.iter().map(|it| (*it, *it)).chain(miner.modes(admissible)) {
+        let parting = miner.parting().filter(|_| iteration.calls.len() > 1);
+        for (mode, subject) in tests.iter().map(|it| (*it, *it)).chain(parting).chain(miner.modes(admissible))
+        {
             let rows = admissible & self.samples.mask(mode);
             let laws = miner.laws(rows, Some(mode));
             let mut firm: Vec<_> =
