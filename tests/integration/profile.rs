@@ -64,7 +64,10 @@ fn a_profile_names_the_winning_methods_and_its_rows_add_up() {
     assert_eq!(outcome(again, "SECRET bound"), ("first-pass".to_owned(), true, false));
     assert_eq!(outcome(again, "never negative"), ("invariants".to_owned(), true, false));
     let text = project.flang(&["check", "a.flang", "--profile", "--cache-dir", "cache"]).stderr;
-    assert!(text.contains("proposition «never negative» — proved; induction; from the cache"), "{text}");
+    assert!(
+        text.contains("proposition «never negative» — proved; invariants; induction; from the cache"),
+        "{text}"
+    );
 }
 
 #[test]
