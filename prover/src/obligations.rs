@@ -1,7 +1,9 @@
 //! The parts of one declaration that a run must settle.
 
 use flang_kernel::encode::{Encoder, Property, is_partial};
+use flang_lang::callgraph;
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Program};
+use flang_lang::termination::TerminationKind;
 
 use crate::ProgramContext;
 
@@ -52,14 +54,17 @@ impl Obligations {
 
     /// The deferred numeric types of `declaration`, and the places where its body must establish a
     /// precondition or find a value in an optional field. A claim may call a function outside its preconditions.
-    pub fn contract_sites(&self, program: &Program, declaration: DeclarationId) -> Vec<ExprId> {
+    pub fn contract_sites(&self, context: ProgramContext, declaration: DeclarationId) -> Vec<ExprId> {
+        let program = context.program;
         let everywhere = self.roots(program, declaration).into_iter().flat_map(|root| program.walk(root));
         let refinements = everywhere.filter(|expr| matches!(program[*expr].kind, ExprKind::Refine { .. }));
         let is_conditional = |it: FunctionId| !program[it].scope.requires.is_empty();
         let body = program.body(declaration).into_iter().flat_map(|root| program.walk(root));
         let calls = body.filter(|expr| program[*expr].kind.function().is_some_and(is_conditional));
         let reads = program.body(declaration).into_iter().chain(program.measure(declaration));
-        refinements.chain(calls).chain(reads.flat_map(|root| program.null_checks(root))).collect()
+        let reads = reads.flat_map(|root| program.null_checks(root));
+        let endless = calls_that_may_not_end(context, declaration).into_iter().filter(|_| self.reports_faults);
+        refinements.chain(calls).chain(reads).chain(endless).collect()
     }
 
     /// The places where the body of `declaration` can stop with an error, if those are to be reported.
@@ -81,4 +86,19 @@ impl Obligations {
         let undetermined = roots.flat_map(|root| program.walk(root)).filter(is_undetermined);
         sites.map(|(_, expr)| expr).chain(undetermined).collect()
     }
+}
+
+/// The calls in the preconditions of `declaration` that are known to end only within the callee's own preconditions.
+/// Any other call there gives a value or an error, and an error only makes the input inadmissible.
+pub fn calls_that_may_not_end(context: ProgramContext, declaration: DeclarationId) -> Vec<ExprId> {
+    let ProgramContext { program, termination, .. } = context;
+    let counts = |function: &FunctionId| {
+        termination.argument(*function).is_some_and(|it| it.termination_kind >= TerminationKind::Step)
+    };
+    let may_not_end = |function: FunctionId| {
+        !program[function].scope.requires.is_empty()
+            && callgraph::reached(program, [program[function].body]).iter().any(counts)
+    };
+    let exprs = program.scope(declaration).requires.iter().flat_map(|clause| program.walk(clause.condition));
+    exprs.filter(|expr| program[*expr].kind.function().is_some_and(may_not_end)).collect()
 }

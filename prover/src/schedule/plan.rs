@@ -125,7 +125,7 @@ impl<'a> Plan<'a> {
         };
         let needs_test_run = !obligations.claims.is_empty()
             || (is_full && !program.scope(declaration).requires.is_empty())
-            || !obligations.contract_sites(program, declaration).is_empty()
+            || !obligations.contract_sites(self.context, declaration).is_empty()
             || !obligations.fault_sites(self.context, declaration).is_empty();
         Obligations { needs_test_run, ..obligations }
     }

@@ -17,7 +17,7 @@ use crate::counterexample::{
     Monitor, ObligationFailure, Refuter, TestRun, describe_input, find_fault, shrink,
 };
 use crate::induction::lemmas::{SHORT_SEARCH, Task};
-use crate::obligations::Obligations;
+use crate::obligations::{Obligations, calls_that_may_not_end};
 use crate::profile::{self, Method};
 
 /// On how many inputs the function values that a site makes are tried with generated arguments.
@@ -26,7 +26,7 @@ const PROBED_INPUTS: usize = 4;
 impl Prover<'_> {
     pub fn settle_safety(&mut self, declaration: DeclarationId, run: &TestRun, obligations: &Obligations) {
         let _span = profile::span(Method::SAFETY, declaration);
-        let contracts = obligations.contract_sites(self.context.program, declaration);
+        let contracts = obligations.contract_sites(self.context, declaration);
         let own_faults = obligations.fault_sites(self.context, declaration);
         // A fault inside a callee is this function's too, if one of its inputs gets there.
         let seen = run.faults.iter().map(|(site, _)| *site).filter(|_| obligations.reports_faults);
@@ -118,7 +118,10 @@ impl Prover<'_> {
             }
             _ => false,
         };
-        let severity = if witness.is_ok() || is_written { Severity::Error } else { Severity::Unjudged };
+        // A precondition may call a function outside its own, but then nothing shows that the call ends.
+        let is_allowed = calls_that_may_not_end(self.context, declaration).contains(&expr);
+        let is_rejected = (witness.is_ok() || is_written) && !is_allowed;
+        let severity = if is_rejected { Severity::Error } else { Severity::Unjudged };
         let grounds = match (witness, declaration) {
             (Ok(_), _) if is_of_plan && arity == 0 => Grounds::FailsAtStart,
             (Ok((input, failure)), _) => self.grounds(&mut monitor, input, failure),
