@@ -17,9 +17,6 @@ phrases! {
         NeedsInduction { functions: String } =>
             "нужна лемма или индукция о рекурсии в {functions}",
             "it needs a lemma or an induction about the recursion in {functions}";
-        StuckOn { goal: Bilingual } =>
-            "индукция не справилась со случаем: {goal}",
-            "the induction got stuck on the case: {goal}";
         NeedsListInduction =>
             "нужна индукция по списку или инвариант свёртки",
             "it needs an induction over a list, or an invariant of a fold";
@@ -66,14 +63,5 @@ impl UnknownReason {
     pub fn cut_short(&self) -> Diagnostic {
         let reason = Bilingual::from_fn(|lang| self.localize(lang));
         Diagnostic::error(OutcomeProblem::CutShort { reason }, None)
-    }
-
-    /// Whether this, found by a later search, is the better reason to give.
-    pub fn says_more_than(&self, earlier: &UnknownReason) -> bool {
-        *self == Self::Interrupted
-            || matches!(
-                earlier,
-                Self::NeedsInduction { .. } | Self::NeedsListInduction | Self::StuckOn { .. }
-            )
     }
 }

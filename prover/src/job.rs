@@ -12,10 +12,14 @@ use crate::induction::collections;
 use crate::induction::lemmas::{Discovery, Task};
 use crate::lemma_store::LemmaStore;
 use crate::obligations::Obligations;
+use crate::patience::Patience;
 use crate::pool::{SolverPool, Worker};
 use crate::profile::Method;
 use crate::tactics::unfolding::Effort;
 use crate::tactics::{ProofContext, Prover, claims_among};
+
+/// In Z3 resource units: what the queries of a retry that get no answer may cost.
+const RETRY_PATIENCE: f64 = 1e6;
 
 #[derive(Clone, Hash)]
 pub struct Job {
@@ -44,14 +48,9 @@ pub enum JobKind {
     Falsify(usize, Depth),
     /// These claims together, each with this allowance.
     Invariants(Vec<usize>, u64),
-    /// A claim, and an allowance.
+    /// A claim, and an allowance in the units of [`Task::allowance`].
     Contracts(usize, u64),
-    /// With an allowance in the units of [`Task::allowance`].
-    Induct {
-        claim: usize,
-        allowance: u64,
-        explains_failure: bool,
-    },
+    Induct(usize, u64),
     FindCondition(usize),
 }
 
@@ -89,7 +88,7 @@ impl Job {
             JobKind::RetryClaim { claim, .. }
             | JobKind::Falsify(claim, _)
             | JobKind::Contracts(claim, _)
-            | JobKind::Induct { claim, .. }
+            | JobKind::Induct(claim, _)
             | JobKind::FindCondition(claim) => Some(self.focus[0].claim(claim)),
         }
     }
@@ -103,7 +102,7 @@ impl Job {
             JobKind::Falsify(..) => Method::FALSIFICATION,
             JobKind::Invariants(..) => Method::INVARIANTS,
             JobKind::Contracts(..) => Method::COLLECTIONS,
-            JobKind::Induct { .. } => Method::INDUCTION,
+            JobKind::Induct(..) => Method::INDUCTION,
             JobKind::FindCondition(_) => Method::CONDITION,
         }
     }
@@ -127,19 +126,17 @@ impl Job {
             }
             JobKind::Contracts(at, allowance) => {
                 let encoder = &Encoder::of(proof.theory);
-                let task = Task { encoder, proved: &[], allowance, explains_failure: false, interrupted };
+                let task = Task { encoder, proved: &[], allowance, interrupted };
                 collections::prove(&task, claim(at), true, worker.solver)
                     .map(|discovery| proved(discovery, proof, &mut derivations))
                     .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
             }
-            JobKind::Induct { claim: at, allowance, explains_failure } => {
+            JobKind::Induct(at, allowance) => {
                 let encoder = &Encoder::of(proof.theory);
-                let task = Task { encoder, proved: &self.known, allowance, explains_failure, interrupted };
-                match task.prove(claim(at), true, worker.solver) {
-                    Ok(discovery) => Some(proved(discovery, proof, &mut derivations)),
-                    Err(_) if interrupted() => Some(ClaimStatus::Open(UnknownReason::Interrupted)),
-                    Err(stuck) => stuck.map(|goal| ClaimStatus::Open(UnknownReason::StuckOn { goal })),
-                }
+                let task = Task { encoder, proved: &self.known, allowance, interrupted };
+                (task.prove(claim(at), true, worker.solver))
+                    .map(|discovery| proved(discovery, proof, &mut derivations))
+                    .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
             }
             JobKind::FindCondition(at) => {
                 proof.with_prover(worker, |mut prover, _| prover.conditional(claim(at), &self.open))
@@ -176,7 +173,7 @@ impl Job {
     fn invariants(&self, claims: &[usize], allowance: u64, proof: ProofContext, worker: Worker) -> JobResult {
         let Worker { solver, interrupted } = worker;
         let encoder = &Encoder::of(proof.theory);
-        let task = Task { encoder, proved: &self.known, allowance, explains_failure: false, interrupted };
+        let task = Task { encoder, proved: &self.known, allowance, interrupted };
         let claims: Vec<_> = claims.iter().map(|at| self.focus[0].claim(*at)).collect();
         let mut result = JobResult::default();
         for (claim, discovery) in task.prove_by_invariants(&claims, solver) {
@@ -203,9 +200,11 @@ impl Job {
 /// as if no other claim had been written.
 fn retry(claim: ClaimId, is_first: bool, proof: ProofContext, mut worker: Worker) -> JobResult {
     let attempt = |proof: ProofContext, worker: Worker| {
-        proof.with_prover(worker, |mut prover, _| {
-            let status = prover.prove_alone(claim).map(ClaimStatus::Proved);
-            JobResult { status, derivations: prover.derivations, ..JobResult::default() }
+        Patience::new((RETRY_PATIENCE * proof.effort.max(1.0)) as u64).watch(worker, |worker| {
+            proof.with_prover(worker, |mut prover, _| {
+                let status = prover.prove_alone(claim).map(ClaimStatus::Proved);
+                JobResult { status, derivations: prover.derivations, ..JobResult::default() }
+            })
         })
     };
     let before = worker.solver.spent();

@@ -16,6 +16,7 @@ mod job;
 mod lemma_store;
 mod obligations;
 mod ordinary;
+mod patience;
 mod pool;
 pub mod profile;
 mod retrial;
@@ -32,7 +33,7 @@ pub use ordinary::classify_violations;
 pub use pool::{SolverPool, Stage, Worker, share_out};
 pub use retrial::Retrial;
 pub use schedule::{Proofs, derive_measures, find_measures, solve_for_violation, verify};
-pub use store::{Key, Store};
+pub use store::{Key, MemoryStore, Store};
 #[cfg(feature = "testbed")]
 pub use untested::proves_blindly;
 

@@ -63,7 +63,8 @@ impl Obligations {
         let calls = body.filter(|expr| program[*expr].kind.function().is_some_and(is_conditional));
         let reads = program.body(declaration).into_iter().chain(program.measure(declaration));
         let reads = reads.flat_map(|root| program.null_checks(root));
-        let endless = calls_that_may_not_end(context, declaration).into_iter().filter(|_| self.reports_faults);
+        let endless =
+            calls_that_may_not_end(context, declaration).into_iter().filter(|_| self.reports_faults);
         refinements.chain(calls).chain(reads).chain(endless).collect()
     }
 

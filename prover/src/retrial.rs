@@ -39,9 +39,8 @@ impl Retrial<'_> {
             encoder: &Encoder::new(self.context.program, self.context.termination),
             proved: &self.earlier.lemmas.properties(&sources),
             allowance: (SHORT_SEARCH * effort) as u64,
-            explains_failure: false,
             interrupted,
         };
-        task.prove(self.claim, true, solver).is_ok()
+        task.prove(self.claim, true, solver).is_some()
     }
 }

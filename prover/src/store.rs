@@ -1,7 +1,9 @@
 //! Keys, and entries that show whether they are whole and whose they are.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Mutex;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -14,6 +16,33 @@ pub trait Store: Send + Sync {
     fn read(&self, key: &Key) -> Option<Vec<u8>>;
 
     fn write(&self, key: &Key, entry: &[u8]);
+
+    /// Whether an entry may be from an earlier run, and is then taken on trust.
+    fn outlives_run(&self) -> bool {
+        true
+    }
+}
+
+/// Lasts for one run.
+#[derive(Default)]
+pub struct MemoryStore(Mutex<FxHashMap<Key, Vec<u8>>>);
+
+impl Store for MemoryStore {
+    fn build(&self) -> &str {
+        ""
+    }
+
+    fn read(&self, key: &Key) -> Option<Vec<u8>> {
+        self.0.lock().ok()?.get(key).cloned()
+    }
+
+    fn write(&self, key: &Key, entry: &[u8]) {
+        self.0.lock().into_iter().for_each(|mut entries| _ = entries.insert(*key, entry.to_vec()));
+    }
+
+    fn outlives_run(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

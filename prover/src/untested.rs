@@ -33,13 +33,12 @@ pub fn proves_blindly(
         encoder: &Encoder::new(context.program, context.termination),
         proved: &proofs.lemmas.properties(&CallGraph::of(context.program).sources(&[claim.declaration()])),
         allowance: (SHORT_SEARCH * effort) as u64,
-        explains_failure: false,
         interrupted,
     };
     let by_contracts = Task { allowance: (CONTRACT_SEARCH * effort) as u64, ..task };
     let by_invariants = Task { allowance: invariants::allowance(effort), ..task };
     by_unfolding
         || !by_invariants.prove_by_invariants(&[claim], solver).is_empty()
-        || task.prove(claim, false, solver).is_ok()
+        || task.prove(claim, false, solver).is_some()
         || collections::prove(&by_contracts, claim, false, solver).is_some()
 }

@@ -7,12 +7,11 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use clap::Args;
 use flang_prover::{Key, Store};
-use rustc_hash::FxHashMap;
 
 use super::settings::variable;
 use crate::files;
@@ -100,24 +99,6 @@ impl DiskCache {
             }
         }
         Ok(())
-    }
-}
-
-/// Lasts for one run.
-#[derive(Default)]
-pub struct MemoryCache(Mutex<FxHashMap<Key, Vec<u8>>>);
-
-impl Store for MemoryCache {
-    fn build(&self) -> &str {
-        crate::BUILD
-    }
-
-    fn read(&self, key: &Key) -> Option<Vec<u8>> {
-        self.0.lock().ok()?.get(key).cloned()
-    }
-
-    fn write(&self, key: &Key, entry: &[u8]) {
-        self.0.lock().into_iter().for_each(|mut entries| _ = entries.insert(*key, entry.to_vec()));
     }
 }
 

@@ -1,7 +1,6 @@
 //! `flang fix`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 use flang_kernel::verdict::Remedy;
@@ -10,7 +9,6 @@ use flang_lang::diagnostic::{Bilingual, Diagnostic, Sources};
 use similar::TextDiff;
 
 use super::arguments::Budget;
-use super::cache::MemoryCache;
 use super::solver::Solvers;
 use super::{Context, Outcome, console, refuse};
 use crate::baseline::{Finder, Listing};
@@ -88,9 +86,7 @@ impl File {
 
 /// Goes on after a file that fails, and exits as the worst one does.
 pub fn execute(command: &Fix, context: &Context) -> Outcome {
-    let mut solvers = Solvers::within(&command.budget, context).required()?;
-    // Each repair is followed by a whole check, most of which has been done before.
-    solvers.pool.iter_mut().for_each(|pool| _ = pool.store.get_or_insert(Arc::new(MemoryCache::default())));
+    let solvers = Solvers::within(&command.budget, context).required()?;
     let names = command.claim.iter().map(|name| unquoted(name)).collect();
     let selection = Selection { names, of: command.of.as_deref().map(unquoted), kind: command.kind };
     let mut status = Status::Done;

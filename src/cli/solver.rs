@@ -2,11 +2,12 @@
 
 pub use z3::{serve_if_asked, worker};
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use flang_kernel::verdict::{ProofScope, Verdicts};
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_prover::USUAL_EFFORT;
+use flang_prover::{MemoryStore, USUAL_EFFORT};
 
 use super::Context;
 use super::arguments::Budget;
@@ -39,7 +40,9 @@ impl Solvers {
         let deadline = budget.timeout.map(|time| Instant::now() + time);
         let is_late = move || is_unwanted() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let mut pool = ThreadPool::new(budget.jobs, is_late).ok();
-        pool.iter_mut().for_each(|pool| pool.store = context.store.clone());
+        // With no cache, what several files share is still proved once.
+        let store = context.store.clone().unwrap_or_else(|| Arc::new(MemoryStore::default()));
+        pool.iter_mut().for_each(|pool| pool.store = Some(store.clone()));
         Self { pool, effort: budget.effort.unwrap_or(USUAL_EFFORT) }
     }
 

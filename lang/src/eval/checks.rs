@@ -7,11 +7,12 @@ use rustc_hash::FxHashSet;
 use super::bytecode::{Operand, Register};
 use super::calls::Cursor;
 use super::machine::Machine;
+use super::meter::Limits;
 use super::stop::{Halt, Stop, StopKind};
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::diagnostic::{Bilingual, Lang};
 use crate::ir::print::{number_text, type_source, value_excerpt};
-use crate::ir::{Cast, ClaimId, DeclarationId, ExprId, FunctionId, Name, Program, Type, Value};
+use crate::ir::{Cast, ClaimId, DeclarationId, ExprId, Fuel, FunctionId, Name, Program, Type, Value};
 
 /// Termination guards are part of a program's meaning, and so are on in every mode.
 #[derive(Clone, Debug)]
@@ -93,8 +94,12 @@ impl Machine<'_> {
         let program = self.program();
         let scope = program.scope(declaration);
         let types = Value::types_for(program, args, scope);
+        // A tree whose branches are shared can be small in memory and endless to walk. The walk is no part of the run.
+        let limit = self.meter.limits.steps.max(Limits::default().steps);
+        let fuel = &mut Fuel(limit);
         for ((param, arg), ty) in scope.params().iter().zip(args).zip(types) {
-            if !arg.fits(program, &ty) {
+            let fits = arg.fits_within(program, &ty, fuel);
+            if !fits.map_err(|_| Stop::new(RuntimeProblem::OutOfSteps { limit }, None))? {
                 let cause = Box::new(outside_type(program, arg, &ty, &scope.type_params));
                 let param = program.name(param.name).to_owned();
                 return Err(Stop::new(RuntimeProblem::BadArgument { param, cause }, None));

@@ -23,7 +23,7 @@ use crate::job::{Job, JobKind, JobResult};
 use crate::lemma_store::LemmaStore;
 use crate::pool::Worker;
 use crate::profile::{self, Guard, Subject};
-use crate::store::{self, Key, Store};
+use crate::store::{self, Key, MemoryStore, Store};
 use crate::tactics::ProofContext;
 use entry::Entry;
 use slice::{Digests, JobSlice};
@@ -32,6 +32,8 @@ pub struct JobCache<'p> {
     digests: Digests<'p>,
     pub effort: f64,
     store: Option<Arc<dyn Store>>,
+    /// To the queries of the deep search.
+    answers: MemoryStore,
     log: Mutex<JobLog>,
 }
 
@@ -53,7 +55,13 @@ impl<'p> JobCache<'p> {
         effort: f64,
         store: Option<Arc<dyn Store>>,
     ) -> Self {
-        Self { digests: Digests::new(context, theory), effort, store, log: Mutex::default() }
+        Self {
+            digests: Digests::new(context, theory),
+            effort,
+            store,
+            answers: MemoryStore::default(),
+            log: Mutex::default(),
+        }
     }
 
     /// `lemmas` has a theorem for each property that `job` knows.
@@ -67,8 +75,10 @@ impl<'p> JobCache<'p> {
         let mut imported = LemmaStore::default();
         imported.extend(job.known.iter().filter_map(|property| subtheory.import(lemmas.get(*property)?)));
 
-        // An edit leaves many queries of the first pass as they were. The deep search asks too many to keep.
-        let answers = self.store.as_deref().filter(|_| matches!(job.kind, JobKind::FirstPass(_)));
+        // An edit leaves many queries of the first pass as they were. The deep search asks too many to keep,
+        // but each of its rounds asks again much of what the one before did.
+        let is_first_pass = matches!(job.kind, JobKind::FirstPass(_));
+        let answers = if is_first_pass { self.store.as_deref() } else { Some(&self.answers as &dyn Store) };
         let caching = &mut CachingSolver::new(solver, answers);
         let mut solver = WatchedSolver::new(caching);
         let mut result = slice.with_context(|context| {
@@ -118,10 +128,13 @@ impl<'p> JobCache<'p> {
     }
 
     fn load(&self, job: &Job, slice: &JobSlice, sliced: &Job, key: &Key) -> Option<JobResult> {
-        let entry: Entry = store::get(self.store.as_deref()?, key)?;
+        let store = self.store.as_deref()?;
+        let entry: Entry = store::get(store, key)?;
         let result = slice.restore(entry.load(sliced, slice)?)?;
-        self.log().cached.extend(&job.focus);
-        profile::note_cached();
+        if store.outlives_run() {
+            self.log().cached.extend(&job.focus);
+            profile::note_cached();
+        }
         note_settled(job, &result);
         Some(result)
     }

@@ -63,8 +63,10 @@ impl Solver for CachingSolver<'_> {
         let key = Key::of(|state| ("query", query).hash(state));
         if let Some((answer, cost)) = store::get::<(Answer, u64)>(store, &key) {
             self.saved += cost;
-            self.has_recalled = true;
-            profile::note_cached();
+            if store.outlives_run() {
+                self.has_recalled = true;
+                profile::note_cached();
+            }
             return answer;
         }
         let before = self.solver.spent();

@@ -21,9 +21,6 @@ use crate::job::{Job, JobKind};
 use crate::lemma_store::LemmaStore;
 use crate::pool::{SEARCH, SolverPool, Worker, share_out};
 
-/// In the units of [`JobKind::Induct`].
-pub const LONG_SEARCH: f64 = 150e6;
-
 struct Pending {
     verdict: Verdict,
     /// The lemmas that were open to it when it was last tried.
@@ -190,11 +187,7 @@ impl DeepSearch<'_> {
     }
 
     fn induct(&self, claim: ClaimId, lemmas: &[Property], allowance: f64) -> Job {
-        let kind = JobKind::Induct {
-            claim: claim.position(),
-            allowance: (allowance * self.run.cache.effort) as u64,
-            explains_failure: allowance == LONG_SEARCH,
-        };
+        let kind = JobKind::Induct(claim.position(), (allowance * self.run.cache.effort) as u64);
         Job::new(&[claim.declaration()], kind, lemmas.to_vec())
     }
 
@@ -208,7 +201,7 @@ impl DeepSearch<'_> {
             let pending = &mut self.pending[position];
             pending.lemmas = lemmas.or(pending.lemmas.take());
             match (status, &mut pending.verdict.status) {
-                (Some(ClaimStatus::Open(new)), ClaimStatus::Open(old)) if new.says_more_than(old) => {
+                (Some(ClaimStatus::Open(new @ UnknownReason::Interrupted)), ClaimStatus::Open(old)) => {
                     *old = new
                 }
                 (None | Some(ClaimStatus::Open(_)), _) => {}

@@ -97,13 +97,7 @@ fn by_contracts(
     interrupted: &dyn Fn() -> bool,
 ) -> Option<Ending> {
     let encoder = &Encoder::of(theory);
-    let task = Task {
-        encoder,
-        proved: &[],
-        allowance: CONTRACT_SEARCH as u64,
-        explains_failure: false,
-        interrupted,
-    };
+    let task = Task { encoder, proved: &[], allowance: CONTRACT_SEARCH as u64, interrupted };
     collections::prove_termination(&task, &open.members, solver)
 }
 

@@ -19,11 +19,11 @@ use rustc_hash::FxHashMap;
 
 use crate::cache::JobCache;
 use crate::derivation::Derivation;
+use crate::induction::lemmas::LONG_SEARCH;
 use crate::lemma_store::LemmaStore;
 use crate::pool::{SolverPool, Worker};
 use crate::tactics::ProofContext;
 use crate::{ProgramContext, USUAL_EFFORT};
-use deep_search::LONG_SEARCH;
 use first_pass::{FirstPass, Group};
 use plan::Plan;
 

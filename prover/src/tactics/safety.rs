@@ -64,7 +64,6 @@ impl Prover<'_> {
             encoder: self.encoder,
             proved: self.inducts_with.as_deref()?,
             allowance: (3.0 * SHORT_SEARCH * self.effort) as u64,
-            explains_failure: false,
             interrupted: self.interrupted,
         };
         let brief = Task { allowance: task.allowance / 2, ..task };

@@ -49,6 +49,10 @@ impl Effort {
     const BY_CONTRACTS: Effort =
         Effort { fuel: 2, arithmetic: 60_000, inlining: Inlining::Contracts, ..Effort::LIGHT };
 
+    /// With callees opened once at most.
+    const OUTLINE: Effort =
+        Effort { arithmetic: 60_000, invariants: false, inlining: Inlining::Modular, ..Effort::LIGHT };
+
     pub fn times(self, factor: f64) -> Effort {
         let scale = |budget: u32| (f64::from(budget) * factor) as u32;
         let fuel = self.fuel + if self.fuel > 0 { factor.log2() as usize } else { 0 };
@@ -102,13 +106,32 @@ impl Search<'_, '_> {
                 ..Effort::BY_CONTRACTS
             });
         }
-        for first_look in first_looks {
-            match self.deepen(goal, first_look, replay) {
-                Ok(Attempt::Stuck(_)) | Err(_) => {}
-                Ok(settled) => return settled,
+        let start = self.solver.spent();
+        let mut may_outline = is_eager;
+        let mut attempt = Attempt::Stuck(UnknownReason::Budget);
+        for look in first_looks.into_iter().chain([effort]) {
+            attempt = self.deepen(goal, look, replay).unwrap_or_else(Attempt::Stuck);
+            if !matches!(attempt, Attempt::Stuck(_)) {
+                break;
+            }
+            let has_laboured = self.solver.spent() - start >= Effort::OUTLINE.arithmetic.into();
+            if has_laboured
+                && std::mem::take(&mut may_outline)
+                && let Some(proof) = self.by_outline(goal)
+            {
+                return Attempt::Proved(proof);
             }
         }
-        self.deepen(goal, effort, replay).unwrap_or_else(Attempt::Stuck)
+        attempt
+    }
+
+    /// Many claims follow from how a body combines its calls, however much is inside those or is known of them.
+    fn by_outline(&mut self, goal: &Goal) -> Option<Valid> {
+        let Self { encoder, interrupted, .. } = *self;
+        let is_plain = |def| matches!(encoder.logic().callee(def), Callee::Function(it, _) if !encoder.theory().termination().is_recursive(it));
+        encoder.meets(goal, is_plain).then_some(())?;
+        let mut search = Search { encoder, solver: self.solver, interrupted, lemmas: &|_| Vec::new() };
+        search.deepen(goal, Effort::OUTLINE, &mut |_| false).ok()?.proof()
     }
 
     pub fn prove(&mut self, goal: &Goal, effort: Effort) -> Option<Valid> {
@@ -127,6 +150,7 @@ impl Search<'_, '_> {
         // Reals are slow, and among whole numbers one more unfolding is the likelier help.
         let mut postponed = Vec::new();
         let mut may_seek_invariants = effort.invariants;
+        let is_outline = effort.inlining == Inlining::Modular && !effort.invariants && effort.fuel > 0;
         for fuel in (0..=effort.fuel).rev() {
             let negation = unfolding.negation();
             let expansion = unfolding.expansion();
@@ -140,11 +164,12 @@ impl Search<'_, '_> {
             let is_brief =
                 effort.is_brief && expansion.frontier().iter().any(|it| is_recursion(it) || is_fold(it));
             let budget = if is_brief { effort.arithmetic.min(BRIEF_BUDGET) } else { effort.arithmetic };
-            let is_last = gives_way || fuel == 0 || is_exact || expansion.is_full();
+            let is_last =
+                gives_way || (is_brief && fuel < effort.fuel) || fuel == 0 || is_exact || expansion.is_full();
             let encodings = NumberEncoding::for_formula(logic, negation.formula()).into_iter();
             let mut queries: Vec<_> =
                 encodings.map(|encoding| Query { encoding, negation: negation.clone(), is_exact }).collect();
-            if matches!(effort.inlining, Inlining::Contracts | Inlining::Sealed) {
+            if matches!(effort.inlining, Inlining::Contracts | Inlining::Sealed) || is_outline {
                 queries.retain(|query| query.encoding != NumberEncoding::Reals);
             } else if !NumberEncoding::has_fractions(logic, negation.formula()) {
                 postponed.extend(queries.extract_if(.., |query| query.encoding == NumberEncoding::Reals));

@@ -1,5 +1,5 @@
 //! What is true of one definition by itself: how a loop treats one more item, that a recursive predicate is a
-//! quantifier, that a sum may start anywhere, and the range of a count.
+//! quantifier, that a text is a join, that a sum may start anywhere, and the range of a count.
 
 use flang_kernel::encode::{Expansion, Goal, Inlining, MAX_INPUT_LENGTH, Statement};
 use flang_kernel::logic::{Callee, Ctor, Head, ListFunction, LoopKind, Sort, Term};
@@ -8,7 +8,8 @@ use flang_lang::ir::{Arithmetic, EachKind};
 
 use super::engine::{DIRECT, Engine, Setting};
 use super::facts::Facts;
-use super::shapes::{Call, for_all, integer_of, is_exact};
+use super::pool::flatten;
+use super::shapes::{Call, for_all, integer_of, is_exact, substitute};
 use crate::induction::lemmas::structural;
 
 impl Engine<'_, '_, '_> {
@@ -26,6 +27,7 @@ impl Engine<'_, '_, '_> {
                     }
                     if each.kind == LoopKind::Fold && logic.node(*first).head == Head::Select(Ctor::Cons, 1) {
                         self.any_start(&call);
+                        self.fold_as_join(&call);
                     }
                 }
                 Callee::Function(..) => self.of_recursion(&call),
@@ -142,6 +144,7 @@ impl Engine<'_, '_, '_> {
             let mut of_list = |position: usize| match logic.sort(value) {
                 Sort::Bool => engine.as_quantifier(&general, position),
                 Sort::Integer | Sort::Number => engine.as_count(&general, position),
+                Sort::Text => engine.as_join(&general, position, general.args[position]),
                 _ => None,
             };
             Vec::from_iter(lists.into_iter().find_map(&mut of_list))
@@ -162,6 +165,52 @@ impl Engine<'_, '_, '_> {
         let lemma = logic.as_bool(all).is_none().then(|| self.if_true(&statement, position))??;
         self.quantifiers.insert(call.def);
         Some(lemma)
+    }
+
+    /// A fold that starts with the head of a list and goes through its tail may join that list.
+    fn fold_as_join(&mut self, call: &Call) {
+        let logic = self.logic;
+        let general = self.general(call);
+        let &[rest, first, ..] = general.args.as_slice() else { return };
+        if logic.sort(first) != Sort::Text || logic.sort(rest).item() != Some(&Sort::Text) {
+            return;
+        }
+        let of_whole = general.with(0, logic.tail(rest)).with(1, logic.head(rest));
+        // The start is no parameter of this law, but the others keep their places.
+        let mut params = general.args.clone();
+        params.remove(1);
+        let closed = logic.params(params.iter().map(|it| logic.sort(*it)));
+        let renaming: Vec<_> = params.iter().copied().zip(closed.iter().copied()).collect();
+        let renamed = |term| substitute(logic, term, &renaming);
+        self.laws(renamed(of_whole.value(logic)), |engine| {
+            let law = engine.as_join(&general, 0, logic.cons(first, rest)).and_then(|of_parts| {
+                let args: Vec<_> = of_whole.args.iter().copied().map(renamed).collect();
+                let said = logic.instantiate(engine.checker.statement(of_parts).formula(logic), &args);
+                let whole = logic.replace(said, logic.cons(args[1], args[0]), closed[0]);
+                let sorts = closed.iter().map(|it| logic.sort(*it)).collect();
+                let statement = Statement::new(logic, sorts, &[logic.not(logic.is_empty(closed[0]))], whole);
+                engine.by_steps(&statement, DIRECT, vec![Fact::Instance(of_parts, args)])
+            });
+            Vec::from_iter(law)
+        });
+    }
+
+    /// That `call` joins `pieces`, by one of its arguments or a literal. It goes through the list at `position`.
+    fn as_join(&mut self, call: &Call, position: usize, pieces: Term) -> Option<LemmaId> {
+        let logic = self.logic;
+        (logic.sort(pieces).item() == Some(&Sort::Text)).then_some(())?;
+        let separators = call.args.iter().chain(&self.literals).copied();
+        let separators: Vec<_> = separators.filter(|it| logic.sort(*it) == Sort::Text).collect();
+        let statement = separators.into_iter().find_map(|separator| {
+            let joined = logic.list_call(ListFunction::Join, &[pieces, separator]);
+            let returns = flatten(self.view, call.returns(logic));
+            let statement = self.about(call, &[returns], logic.equal(call.value(logic), joined));
+            (!self.samples.refute(&statement)).then_some(statement)
+        })?;
+        let order = Order::Descending(vec![Measure::Part(position)]);
+        let mut facts = self.open(&statement, order, Inlining::Flat);
+        facts.unfold(&self.checker, 2);
+        self.conclude(facts)
     }
 
     /// A count is a whole number from zero to the length.

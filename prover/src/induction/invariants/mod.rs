@@ -38,6 +38,8 @@ use super::cases::View;
 use super::lemmas::{CONFIRMATION_BUDGET, Discovery, Task, print};
 use crate::derivation::Derivation;
 use crate::lemma_store::lemmas_about;
+use crate::patience::Patience;
+use crate::pool::Worker;
 use engine::{DIRECT, Engine, QUERY_BUDGET, Setting};
 use features::Features;
 use flang_kernel::verdict::Induction;
@@ -46,6 +48,8 @@ use iteration::{Iteration, peel};
 
 /// For one claim at the usual effort, in the units of [`Task::allowance`].
 const ALLOWANCE: f64 = 60e6;
+/// With that allowance, in Z3 resource units: what its queries that get no answer may cost.
+const PATIENCE: f64 = 1.6e6;
 /// A report shows this much of an invariant.
 const MAX_SHOWN_SIZE: usize = 120;
 
@@ -111,20 +115,24 @@ impl Task<'_> {
         solver: &mut dyn Solver,
         work: impl FnOnce(&mut Search) -> T,
     ) -> Option<T> {
-        let view = View::new(self.encoder, self.interrupted, self.allowance);
-        let formulas: Vec<_> = goals.iter().flat_map(Statement::formulas).collect();
-        view.reached(&formulas).into_iter().find(|def| view.recurses(*def))?;
-        let of_function = |function| lemmas_about(function, self.proved);
-        let checker = InductionChecker::new(self.encoder, solver, self.interrupted, &of_function);
-        let claims = self.proved.iter().filter(|it| matches!(it, Property::Claim(_)));
-        let contracted: Vec<_> = claims.filter_map(|it| it.declaration().as_function()).collect();
-        Some(work(&mut Search {
-            engine: Engine::new(&view, checker, goals, self.proved, &contracted),
-            goals,
-            flat: goals.iter().map(|goal| goal.map(view.logic, |it| peel(&view, it))).collect(),
-            found: Found::default(),
-            allowance: self.allowance,
-        }))
+        let patience = &Patience::new((self.allowance as f64 / ALLOWANCE * PATIENCE) as u64);
+        patience.watch(Worker { solver, interrupted: self.interrupted }, |Worker { solver, interrupted }| {
+            let view = View::new(self.encoder, interrupted, self.allowance);
+            let formulas: Vec<_> = goals.iter().flat_map(Statement::formulas).collect();
+            view.reached(&formulas).into_iter().find(|def| view.recurses(*def))?;
+            let of_function = |function| lemmas_about(function, self.proved);
+            let checker = InductionChecker::new(self.encoder, solver, interrupted, &of_function);
+            let claims = self.proved.iter().filter(|it| matches!(it, Property::Claim(_)));
+            let contracted: Vec<_> = claims.filter_map(|it| it.declaration().as_function()).collect();
+            Some(work(&mut Search {
+                engine: Engine::new(&view, checker, goals, self.proved, &contracted),
+                goals,
+                flat: goals.iter().map(|goal| goal.map(view.logic, |it| peel(&view, it))).collect(),
+                found: Found::default(),
+                allowance: self.allowance,
+                patience,
+            }))
+        })
     }
 }
 
@@ -137,12 +145,14 @@ struct Search<'s, 'l, 'p> {
     found: Found,
     /// For each goal.
     allowance: u64,
+    patience: &'s Patience,
 }
 
 impl Search<'_, '_, '_> {
     fn prove(&mut self, at: usize) -> Option<LemmaId> {
         let view = self.engine.view;
         view.allowance.set(view.spent() + self.allowance);
+        self.patience.renew();
         self.engine.prove_goal(&self.goals[at], &self.flat[at], &self.flat, &mut self.found)
     }
 

@@ -35,17 +35,20 @@ use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::ir::ClaimId;
 use flang_solver::Solver;
 
-use super::cases::{Rule, SplitLimits, View};
+use super::cases::{Rule, View};
 use crate::derivation::Derivation;
 use crate::lemma_store::lemmas_about;
+use crate::patience::Patience;
+use crate::pool::Worker;
 use counts::Counts;
-use explorer::{Explorer, PASSES, Pass};
-use subgoal::Subgoal;
+use explorer::{Explorer, PASSES};
 
 /// The allowance of a first try, in the units of [`Task::allowance`].
 pub const SHORT_SEARCH: f64 = 15e6;
-/// For finding the case to show once the search has failed.
-const STUCK_CASE_WORK: u64 = 5_000_000;
+/// That of the last try.
+pub const LONG_SEARCH: f64 = 150e6;
+/// In Z3 resource units: what a first try may spend on queries that get no answer.
+const PATIENCE: f64 = 750e3;
 pub(super) const CONFIRMATION_BUDGET: u32 = 3_000_000;
 
 pub struct Discovery {
@@ -76,21 +79,27 @@ pub struct Task<'t> {
     pub proved: &'t [Property],
     /// Work that takes about a fiftieth of a microsecond a unit.
     pub allowance: u64,
-    pub explains_failure: bool,
     pub interrupted: &'t dyn Fn() -> bool,
 }
 
 impl Task<'_> {
-    /// The error holds the case on which the search was stuck, if there is one to show.
-    pub fn prove(
-        &self,
-        claim: ClaimId,
-        is_tested: bool,
-        solver: &mut dyn Solver,
-    ) -> Result<Discovery, Option<Bilingual>> {
+    pub fn prove(&self, claim: ClaimId, is_tested: bool, solver: &mut dyn Solver) -> Option<Discovery> {
+        self.patiently(solver, |task, solver| task.prove_claim(claim, is_tested, solver))
+    }
+
+    /// A longer search spends its work on more lemmas, and needs hardly more patience with the solver.
+    fn patiently<T>(&self, solver: &mut dyn Solver, work: impl FnOnce(&Task, &mut dyn Solver) -> T) -> T {
+        let length = self.allowance as f64 / SHORT_SEARCH;
+        let limit = PATIENCE * length.sqrt().min(1.0 + (length - 1.0).abs() / 7.0);
+        Patience::new(limit as u64).watch(Worker { solver, interrupted: self.interrupted }, |worker| {
+            work(&Task { interrupted: worker.interrupted, ..*self }, worker.solver)
+        })
+    }
+
+    fn prove_claim(&self, claim: ClaimId, is_tested: bool, solver: &mut dyn Solver) -> Option<Discovery> {
         let property = Property::Claim(claim);
         let generic = self.encoder.generic_types(claim.declaration());
-        let stated = self.encoder.statement(property, &generic).map_err(|_| None)?;
+        let stated = self.encoder.statement(property, &generic).ok()?;
         let [bounded, mut premises] = self.encoder.typings(claim.declaration(), &generic);
         premises.extend(stated.premises.iter().filter(|premise| !bounded.contains(premise)));
         let unbounded =
@@ -102,9 +111,9 @@ impl Task<'_> {
                 confirm(explorer, lemma, property, restated)
             })
         };
-        prove(self, &target, property).or_else(|stuck| {
-            let (task, mut target) = self.with_counts(target).ok_or(stuck.clone())?;
-            let bounded = self.encoder.statement(Property::Bounded(claim), &generic).map_err(|_| None)?;
+        prove(self, &target, property).or_else(|| {
+            let (task, mut target) = self.with_counts(target)?;
+            let bounded = self.encoder.statement(Property::Bounded(claim), &generic).ok()?;
             let mut property = property;
             if target.counts.as_ref().is_some_and(|counts| counts.needs_bounds) && bounded != target.stated {
                 property = Property::Bounded(claim);
@@ -113,7 +122,7 @@ impl Task<'_> {
                 }
                 target.stated = bounded;
             }
-            prove(&task, &target, property).map_err(|_| stuck)
+            prove(&task, &target, property)
         })
     }
 
@@ -122,7 +131,7 @@ impl Task<'_> {
         let view = View::new(self.encoder, self.interrupted, self.allowance);
         let (counts, unbounded) = Counts::of(&view, &target.stated)?;
         let allowance = self.allowance.min(self.allowance / 4 + SHORT_SEARCH as u64) * 2;
-        let task = Task { allowance, explains_failure: false, ..*self };
+        let task = Task { allowance, ..*self };
         Some((task, Target { unbounded, counts: Some(counts), ..target }))
     }
 
@@ -132,13 +141,15 @@ impl Task<'_> {
         unbounded.premises.retain(|premise| !lengths::only_bounds_lengths(self.encoder.logic(), *premise));
         let (steps, measures, counts) = Default::default();
         let target = Target { stated, unbounded, steps, measures, is_tested: true, counts };
-        let mut prove = |task: &Task, target: &Target| {
+        let prove = |task: &Task, target: &Target, solver: &mut dyn Solver| {
             task.search(target, solver, |it, lemma, _| {
                 it.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)
             })
-            .ok()
         };
-        prove(self, &target).or_else(|| self.with_counts(target).and_then(|(task, it)| prove(&task, &it)))
+        self.patiently(solver, |task, solver| {
+            prove(task, &target, solver)
+                .or_else(|| task.with_counts(target).and_then(|(task, it)| prove(&task, &it, solver)))
+        })
     }
 
     /// `confirm` gets the lemma that states the target, and the target in other words.
@@ -147,7 +158,7 @@ impl Task<'_> {
         target: &Target,
         solver: &mut dyn Solver,
         confirm: impl FnOnce(&mut Explorer, LemmaId, &Statement) -> Option<Proof>,
-    ) -> Result<Proof, Option<Bilingual>> {
+    ) -> Option<Proof> {
         let encoder = self.encoder;
         let logic = encoder.logic();
         let goal = &target.stated;
@@ -161,7 +172,7 @@ impl Task<'_> {
             target.is_tested && explorer.conjecturer.samples.refute(it)
         };
         if is_refuted(&mut explorer, &plain) {
-            return Err(None);
+            return None;
         }
 
         let formulas: Vec<_> = goal.formulas().iter().rev().chain(&target.steps).copied().collect();
@@ -181,17 +192,14 @@ impl Task<'_> {
         let reached = view.reached(&formulas);
         let recurses = reached.iter().any(|def| view.recurses(*def));
         if !recurses && explorer.rules.is_empty() && target.steps.is_empty() {
-            return Err(None);
+            return None;
         }
-        // A longer search would ask the same.
-        if !self.explains_failure
-            && let Some(lemma) = texts::by_head_and_tail(&view, &mut explorer.checker, goal)
-        {
-            return confirm(&mut explorer, lemma, &restated).ok_or(None);
+        if let Some(lemma) = texts::by_head_and_tail(&view, &mut explorer.checker, goal) {
+            return confirm(&mut explorer, lemma, &restated);
         }
         explorer.prove_structural_lemmas(&reached);
         if target.counts.as_ref().is_some_and(|counts| !counts.prepare(&mut explorer)) {
-            return Err(None);
+            return None;
         }
         [goal, &restated].iter().for_each(|statement| explorer.suggest(statement, &target.measures));
         let step = |it: &Term| view.normalise_statement(&Statement { conclusion: *it, ..plain.clone() });
@@ -216,15 +224,10 @@ impl Task<'_> {
                 found = explorer.prove(goal, 0);
             }
             if let Some(lemma) = found {
-                return confirm(&mut explorer, lemma, &restated).ok_or(None);
+                return confirm(&mut explorer, lemma, &restated);
             }
         }
-        if !self.explains_failure {
-            return Err(None);
-        }
-        view.allowance.set(view.spent() + STUCK_CASE_WORK);
-        explorer.begin(Pass { limits: SplitLimits { cost: 2, ..PASSES[0].limits }, ..PASSES[0] });
-        Err(stuck_case(&mut explorer, &restated))
+        None
     }
 }
 
@@ -257,17 +260,4 @@ fn confirm(
         induction: support.argued.iter().rev().find_map(induction).map(Induction::On),
         given: support.given,
     })
-}
-
-/// The first open case of the first induction.
-fn stuck_case(explorer: &mut Explorer, goal: &Statement) -> Option<Bilingual> {
-    // The lemmas found on the way would only add terms that the author does not know.
-    explorer.rules.truncate(explorer.structural_rules);
-    let view = explorer.view;
-    let stuck = explorer.attempt(goal).err()?;
-    let subgoal = Subgoal::of(stuck.get(1)?.iter().take(3).rfind(|graph| graph.split_cost <= 1)?);
-    let principal = *subgoal.principals.first()?.first()?;
-    let premises: Vec<_> = subgoal.context.iter().copied().filter(|it| *it != principal).take(3).collect();
-    let case = Statement::new(view.logic, Vec::new(), &premises, view.logic.not(principal));
-    Some(print::statement(view, &case))
 }

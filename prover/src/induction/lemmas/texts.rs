@@ -26,6 +26,9 @@ pub fn by_head_and_tail(
     let texts = (0..statement.params.len()).filter(|at| statement.params[*at] == Sort::Text);
     let texts: Vec<_> = texts.take(MAX_TEXTS).collect();
     for (depth, position) in [1, 2].into_iter().flat_map(|depth| texts.iter().map(move |at| (depth, *at))) {
+        if view.is_exhausted() {
+            return None;
+        }
         let scheme =
             InductionScheme::open(logic, statement, Order::Descending(vec![Measure::Part(position)]));
         let shortened = |args: &[Term], cut: &[usize]| {
