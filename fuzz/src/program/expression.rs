@@ -130,7 +130,11 @@ impl Builder {
                         &["$0 plus $1", "$1 minus $0", "big decimal ($1 plus $2)"],
                     );
                 }
-                add(forms, &[same(), Constant(Ty::Big)], &[&format!("$0 plus 25e-{scale} times $1")]);
+                add(
+                    forms,
+                    &[same(), Constant(Ty::Big)],
+                    &[&format!("$0 plus 25e-{scale} times (big integer $1)")],
+                );
                 let integer = match self.tape.below(3) {
                     0 => Constant(Ty::Big),
                     1 => Any(Ty::Word { signed: true, bits: 64 }),
