@@ -9,6 +9,7 @@ mod front_end;
 mod measure;
 mod memory;
 mod module;
+mod projects;
 mod proving;
 mod table;
 mod tables;
@@ -22,11 +23,13 @@ use table::Table;
 /// It gets an empty directory of its own.
 type Group = fn(&Path, &mut Table) -> io::Result<()>;
 
-const GROUPS: [(&str, Group); 8] = [
+const GROUPS: [(&str, Group); 10] = [
     ("library", proving::library),
     ("rule", proving::rule),
     ("module", proving::module),
     ("scale", proving::scale),
+    ("depot", projects::depot),
+    ("files", projects::files),
     ("tables", tables::run),
     ("front-end", front_end::run),
     ("evaluator", evaluator::run),
