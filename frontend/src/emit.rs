@@ -14,7 +14,19 @@ pub fn expr(program: &mut Program, kind: ExprKind, ty: Type, span: Span) -> Expr
 pub fn function(name: Name, scope: Scope, result: Slot, returns: Type, body: ExprId, span: Span) -> Function {
     let ensures = Vec::new();
     let examples = Vec::new();
-    Function { name, total: false, scope, returns, body, result, ensures, measure: None, examples, span }
+    Function {
+        name,
+        total: false,
+        opaque: false,
+        scope,
+        returns,
+        body,
+        result,
+        ensures,
+        measure: None,
+        examples,
+        span,
+    }
 }
 
 /// Its variances and invariants are found later.

@@ -17,6 +17,9 @@ phrases! {
         NeedsInduction { functions: String } =>
             "нужна лемма или индукция о рекурсии в {functions}",
             "it needs a lemma or an induction about the recursion in {functions}";
+        Opaque { functions: String } =>
+            "доказанного о непрозрачной {functions} недостаточно",
+            "what is proved of the opaque {functions} is not enough";
         NeedsListInduction =>
             "нужна индукция по списку или инвариант свёртки",
             "it needs an induction over a list, or an invariant of a fold";

@@ -1,7 +1,7 @@
 //! One piece of the prover's work, as data: its result follows from it and the code that it reaches.
 
 use flang_kernel::Theorem;
-use flang_kernel::encode::{Encoder, Property};
+use flang_kernel::encode::Property;
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, FaultStatus, Proof, Verdict, Verdicts};
 use flang_lang::ir::{ClaimId, DeclarationId};
@@ -18,8 +18,9 @@ use crate::profile::Method;
 use crate::tactics::unfolding::Effort;
 use crate::tactics::{ProofContext, Prover, claims_among};
 
-/// In Z3 resource units: what the queries of a retry that get no answer may cost.
-const RETRY_PATIENCE: f64 = 1e6;
+/// In Z3 resource units: what the queries that get no answer may cost, in a retry and in the search for a condition.
+const RETRY_PATIENCE: f64 = 1.8e6;
+const CONDITION_PATIENCE: u64 = 600_000;
 
 #[derive(Clone, Hash)]
 pub struct Job {
@@ -125,22 +126,22 @@ impl Job {
                     .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
             }
             JobKind::Contracts(at, allowance) => {
-                let encoder = &Encoder::of(proof.theory);
+                let encoder = &proof.encoder();
                 let task = Task { encoder, proved: &[], allowance, interrupted };
                 collections::prove(&task, claim(at), true, worker.solver)
                     .map(|discovery| proved(discovery, proof, &mut derivations))
                     .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
             }
             JobKind::Induct(at, allowance) => {
-                let encoder = &Encoder::of(proof.theory);
+                let encoder = &proof.encoder();
                 let task = Task { encoder, proved: &self.known, allowance, interrupted };
                 (task.prove(claim(at), true, worker.solver))
                     .map(|discovery| proved(discovery, proof, &mut derivations))
                     .or_else(|| interrupted().then_some(ClaimStatus::Open(UnknownReason::Interrupted)))
             }
-            JobKind::FindCondition(at) => {
+            JobKind::FindCondition(at) => Patience::new(CONDITION_PATIENCE).watch(worker, |worker| {
                 proof.with_prover(worker, |mut prover, _| prover.conditional(claim(at), &self.open))
-            }
+            }),
         };
         JobResult { status, derivations, ..JobResult::default() }
     }
@@ -172,7 +173,7 @@ impl Job {
     /// The result has a verdict for each claim that was proved.
     fn invariants(&self, claims: &[usize], allowance: u64, proof: ProofContext, worker: Worker) -> JobResult {
         let Worker { solver, interrupted } = worker;
-        let encoder = &Encoder::of(proof.theory);
+        let encoder = &proof.encoder();
         let task = Task { encoder, proved: &self.known, allowance, interrupted };
         let claims: Vec<_> = claims.iter().map(|at| self.focus[0].claim(*at)).collect();
         let mut result = JobResult::default();

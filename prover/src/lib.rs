@@ -3,13 +3,14 @@
 //!
 //! Start at [`verify`]. `schedule` splits a run into jobs, `cache` runs each on a slice of the program,
 //! `tactics` and `induction` look for proofs, and `counterexample` and `inputs` for inputs that break a
-//! claim. `ordinary` asks whether special numbers alone break it. Nothing depends on the clock, on hash order or on
-//! the number of threads.
+//! claim. `ordinary` asks whether special numbers alone break it, and `explanation` why it is open.
+//! Nothing depends on the clock, on hash order or on the number of threads.
 
 mod cache;
 pub mod counterexample;
 pub mod derivation;
 mod differential;
+pub mod explanation;
 mod induction;
 pub mod inputs;
 mod job;
@@ -30,7 +31,8 @@ pub use cache::{CachingSolver, WatchedSolver};
 pub use counterexample::{describe_input, shrink};
 pub use differential::DifferentialCheck;
 pub use ordinary::classify_violations;
-pub use pool::{SolverPool, Stage, Worker, share_out};
+pub use patience::Patience;
+pub use pool::{Observer, SolverPool, Stage, Worker, share_out};
 pub use retrial::Retrial;
 pub use schedule::{Proofs, derive_measures, find_measures, solve_for_violation, verify};
 pub use store::{Key, MemoryStore, Store};

@@ -45,7 +45,7 @@ impl Obligations {
         };
         let def = encoder.logic().function(function, &encoder.generic_types(declaration));
         let termination = encoder.theory().termination();
-        let may_fail = termination.is_recursive(function)
+        let may_fail = (termination.is_recursive(function) || encoder.logic().program[function].opaque)
             && termination.terminates(function)
             && !encoder.is_infallible(def);
         let fits = encoder.has_refined_result(function).then_some(Property::ResultFits(function));

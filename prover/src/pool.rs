@@ -2,8 +2,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use flang_kernel::verdict::Verdict;
+use flang_lang::ir::DeclarationId;
 use flang_solver::Solver;
 
+use crate::ProgramContext;
 use crate::store::Store;
 
 /// What one piece of work is given.
@@ -22,6 +25,23 @@ pub trait SolverPool {
     /// Where results are kept between runs.
     fn store(&self) -> Option<Arc<dyn Store>> {
         None
+    }
+
+    fn observer(&self) -> Option<Arc<dyn Observer>> {
+        None
+    }
+}
+
+/// Hears of a run as it goes, from any thread and in no fixed order.
+pub trait Observer: Send + Sync {
+    fn started(&self, _: ProgramContext, _: DeclarationId) {}
+
+    /// The claim is proved or violated. It may be told twice, and the final verdict may have a plainer input.
+    fn settled(&self, context: ProgramContext, verdict: &Verdict);
+
+    /// Whether violations are worth some tests ahead of the run.
+    fn is_waiting(&self) -> bool {
+        true
     }
 }
 

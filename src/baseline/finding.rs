@@ -96,6 +96,11 @@ pub fn findings(program: &Program, verdicts: &Verdicts) -> Vec<Finding> {
 
 /// Such as `times: price, count`.
 fn site_name(program: &Program, function: FunctionId, site: ExprId) -> String {
+    if let ExprKind::Prim { op: Prim::Assert, args } = &program[site].kind
+        && let ExprKind::Literal(Literal::Text(name)) = &program[args[1]].kind
+    {
+        return format!("assert: {name}");
+    }
     let named = |name| Some(program.stored_name(name).to_owned());
     let word = |expr: ExprId| match &program[expr].kind {
         ExprKind::Local(slot) => named(program[function].scope.locals[slot.index()].name),

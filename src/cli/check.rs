@@ -12,6 +12,7 @@ use flang_prover::profile::{Method, Profiler, QueryLog};
 
 use super::arguments::Check;
 use super::pool::ThreadPool;
+use super::progress::Progress;
 use super::query_log::QueryDirectory;
 use super::record::Recording;
 use super::reports::Reports;
@@ -72,9 +73,24 @@ fn check_all(paths: &[PathBuf], source: &dyn ModuleSource, command: &Check, cont
     if !command.fast && recording.is_none() {
         solvers.pool.iter_mut().for_each(ThreadPool::warm_up);
     }
+    let progress =
+        solvers.pool.as_ref().filter(|_| !command.fast).and_then(|pool| Progress::start(pool.bars.clone()));
+    if let Some(progress) = &progress {
+        solvers = solvers.observed_by(progress.newsroom.clone());
+    }
     let finder = Finder::new(source);
-    let mut run =
-        Run { source, command, context, solvers, recording, log, reports, finder, baselines: Vec::new() };
+    let mut run = Run {
+        source,
+        command,
+        context,
+        solvers,
+        progress,
+        recording,
+        log,
+        reports,
+        finder,
+        baselines: Vec::new(),
+    };
     let check = |(position, path): (usize, &PathBuf)| {
         let outcome = run.check_file(position, path);
         let status = outcome.unwrap_or_else(|problem| run.reports.refuse(path, problem, context));
@@ -94,6 +110,7 @@ struct Run<'r> {
     command: &'r Check,
     context: &'r Context,
     solvers: Solvers,
+    progress: Option<Progress>,
     recording: Option<Recording>,
     log: Option<Arc<QueryDirectory>>,
     reports: Reports<'r>,
@@ -133,7 +150,9 @@ impl Run<'_> {
             Some(recording) => recording,
             None => &mut self.solvers,
         };
+        self.progress.iter().for_each(|it| it.begin_file(path.display().to_string(), lang));
         let verdicts = profiled(&profiler, Method::OTHER, || prover.prove(&mut module, &scope));
+        self.progress.iter().for_each(Progress::end_file);
         let examination = profiled(&profiler, Method::EXAMPLES, || {
             Examination::after_proving(&module, verdicts, self.context.limits, baseline.as_ref())
         });

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use clap::Args;
 use flang_kernel::verdict::{ProofScope, Verdicts};
+use flang_prover::Observer;
 use tempfile::TempDir;
 
 use super::arguments::Budget;
@@ -41,9 +42,16 @@ pub fn execute(command: &Lsp, context: &Context) -> Outcome {
 }
 
 impl Host for Process<'_> {
-    fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>) -> Verdicts {
+    fn prove(
+        &self,
+        module: &mut Module,
+        cancelled: Arc<AtomicBool>,
+        observer: Arc<dyn Observer>,
+    ) -> Verdicts {
         let is_cancelled = move || cancelled.load(Ordering::Relaxed);
-        Solvers::until(is_cancelled, self.budget, self.context).prove(module, &ProofScope::File(Vec::new()))
+        Solvers::until(is_cancelled, self.budget, self.context)
+            .observed_by(observer)
+            .prove(module, &ProofScope::File(Vec::new()))
     }
 
     fn library_file(&self, name: &Path, text: &str) -> Option<PathBuf> {

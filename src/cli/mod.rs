@@ -21,6 +21,7 @@ mod manual;
 mod mcp;
 mod mutate;
 mod pool;
+mod progress;
 mod query_log;
 mod recheck;
 mod record;

@@ -9,11 +9,11 @@ use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Diagnostic;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_prover::profile::{self, Method, ProfiledSolver, Profiler};
-use flang_prover::{SolverPool, Stage, Store, WatchedSolver, Worker};
+use flang_prover::{Observer, SolverPool, Stage, Store, WatchedSolver, Worker};
 use flang_solver::Solver;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-const STACK_BYTES: usize = 16 << 20;
+pub const STACK_BYTES: usize = 16 << 20;
 const TICK: Duration = Duration::from_millis(250);
 
 pub struct ThreadPool {
@@ -22,7 +22,9 @@ pub struct ThreadPool {
     failure: OnceLock<UnknownReason>,
     is_late: Box<dyn Fn() -> bool + Sync>,
     pub store: Option<Arc<dyn Store>>,
+    pub observer: Option<Arc<dyn Observer>>,
     /// Drawn only on a terminal.
+    pub bars: MultiProgress,
     progress: Option<(Stage, ProgressBar)>,
 }
 
@@ -46,6 +48,8 @@ impl ThreadPool {
             failure: OnceLock::new(),
             is_late: Box::new(is_late),
             store: None,
+            observer: None,
+            bars: MultiProgress::new(),
             progress: None,
         })
     }
@@ -85,6 +89,7 @@ impl ThreadPool {
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar =
                 ProgressBar::new(stage.total.unwrap_or(0) as u64).with_style(style).with_message(stage.label);
+            let bar = self.bars.add(bar);
             if !bar.is_hidden() {
                 bar.enable_steady_tick(TICK);
             }
@@ -137,5 +142,9 @@ impl SolverPool for ThreadPool {
 
     fn store(&self) -> Option<Arc<dyn Store>> {
         self.store.clone()
+    }
+
+    fn observer(&self) -> Option<Arc<dyn Observer>> {
+        self.observer.clone()
     }
 }

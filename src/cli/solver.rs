@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use flang_kernel::verdict::{ProofScope, Verdicts};
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_prover::{MemoryStore, USUAL_EFFORT};
+use flang_prover::{MemoryStore, Observer, USUAL_EFFORT};
 
 use super::Context;
 use super::arguments::Budget;
@@ -44,6 +44,11 @@ impl Solvers {
         let store = context.store.clone().unwrap_or_else(|| Arc::new(MemoryStore::default()));
         pool.iter_mut().for_each(|pool| pool.store = Some(store.clone()));
         Self { pool, effort: budget.effort.unwrap_or(USUAL_EFFORT) }
+    }
+
+    pub fn observed_by(mut self, observer: Arc<dyn Observer>) -> Self {
+        self.pool.iter_mut().for_each(|pool| pool.observer = Some(observer.clone()));
+        self
     }
 
     pub fn without_cache(mut self) -> Self {

@@ -113,12 +113,21 @@ impl Module {
         diagnostics
     }
 
+    /// The same, but for the recursions that the solver may yet show to end.
+    pub fn diagnostics_without_solver(&self) -> Vec<Diagnostic> {
+        let awaits_measures = self.termination.as_ref().is_some_and(|it| !it.open_recursions().is_empty());
+        if awaits_measures { self.checked.diagnostics.clone() } else { self.diagnostics() }
+    }
+
     /// What is wrong whether or not the claims hold: in the source, at the calls that `verdicts` speak of, and in the
     /// examples, which run with no claim checked.
     pub fn diagnostics_apart_from_claims(&self, verdicts: &Verdicts, limits: Limits) -> Vec<Diagnostic> {
-        let examples =
-            self.typed().map(|typed| typed.failed_examples(limits, typed.claims().collect(), &|_| true));
-        [self.diagnostics(), verdicts.diagnostics.clone(), examples.unwrap_or_default()].concat()
+        [self.diagnostics(), verdicts.diagnostics.clone(), self.examples_apart_from_claims(limits)].concat()
+    }
+
+    pub fn examples_apart_from_claims(&self, limits: Limits) -> Vec<Diagnostic> {
+        let failed = |typed: Typed| typed.failed_examples(limits, typed.claims().collect(), &|_| true);
+        self.typed().map(failed).unwrap_or_default()
     }
 }
 

@@ -10,7 +10,7 @@ use flang_prover::{CachingSolver, ProgramContext, Proofs, SolverPool, WatchedSol
 
 use super::examination::Prover;
 use super::module::{MeasureSearch, Module};
-use super::repair::add_repairs;
+use super::repair::{add_explanations, add_repairs};
 
 /// Proves with the solvers and the cache of a pool.
 pub struct PoolProver<'p> {
@@ -36,6 +36,15 @@ impl PoolProver<'_> {
         if let Some(typed) = module.typed().filter(|_| is_violated && *scope != ProofScope::CallSites) {
             with_context(typed.program, typed.termination, |context| {
                 add_repairs(&module.linked, context, (&mut verdicts, &proofs), self.effort, self.pool)
+            });
+        }
+        // A call that is about to be made waits for no advice.
+        let is_read = !matches!(scope, ProofScope::CallSites)
+            && !matches!(scope, ProofScope::File(it) if !it.is_empty());
+        let is_open = verdicts.claims.iter().any(|it| matches!(it.status, ClaimStatus::Open(_)));
+        if let Some(typed) = module.typed().filter(|_| is_open && is_read) {
+            with_context(typed.program, typed.termination, |context| {
+                add_explanations(&module.linked, context, (&mut verdicts, &proofs), self.effort, self.pool)
             });
         }
         (verdicts, proofs.derivations)

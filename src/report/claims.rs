@@ -39,6 +39,11 @@ pub struct Claim {
     fault_line: Option<usize>,
     /// The error that it is, if violated.
     pub(super) diagnostic: Option<Diagnostic>,
+    /// Where its proof stops, if it is open, and what would carry that on.
+    pub(super) explanation: Vec<Bilingual>,
+    lemmas_to_add: Vec<Repair>,
+    /// The check goes on, and may yet find that its function can fail.
+    pub(super) is_early: bool,
 }
 
 pub(super) struct Title {
@@ -116,6 +121,7 @@ impl Claim {
         let examples = violation.iter().flat_map(|it| &it.examples);
         let induction = proof(verdict).and_then(|proof| proof.induction.as_ref());
         let fault = verdicts.reachable_fault(id);
+        let explanation = verdicts.explanations.get(&id);
         Claim {
             verdict: verdict.clone(),
             span: program.claim(id).span,
@@ -134,7 +140,16 @@ impl Claim {
             examples: examples.map(|(name, run)| (program.name(*name).to_owned(), run.clone())).collect(),
             fault_line: fault.map(|site| sources.position(program[site].span).line),
             diagnostic: violation.and_then(|violation| violation_error(program, id, violation)),
+            explanation: explanation.map(|it| super::explanation::lines(typed, it)).unwrap_or_default(),
+            lemmas_to_add: explanation.map(|it| it.repairs.clone()).unwrap_or_default(),
+            is_early: false,
         }
+    }
+
+    /// Of a claim that is settled while the check of its file goes on.
+    pub fn early(typed: Typed, verdict: &Verdict) -> Claim {
+        let may_not_return = verdict.claim.declaration().as_function().is_some();
+        Claim { is_early: true, may_not_return, ..Claim::new(typed, &Verdicts::default(), verdict, false) }
     }
 
     pub(super) fn label(&self) -> &'static Label {
@@ -161,7 +176,7 @@ impl Claim {
     }
 
     pub fn repairs(&self) -> &[Repair] {
-        violation(&self.verdict).map_or(&[], |violation| &violation.repairs)
+        violation(&self.verdict).map_or(&self.lemmas_to_add, |violation| &violation.repairs)
     }
 
     /// The title and the verdict.

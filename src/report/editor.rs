@@ -10,6 +10,7 @@ use super::wording::if_known;
 impl Claim {
     pub fn sign(&self) -> char {
         match self.verdict.status {
+            ClaimStatus::Proved(_) if self.is_early => '…',
             ClaimStatus::Proved(_) if self.may_not_return => '!',
             ClaimStatus::Proved(_) => '✓',
             ClaimStatus::Conditional { .. } | ClaimStatus::Open(_) => '?',
@@ -20,6 +21,9 @@ impl Claim {
     /// For the end of the claim's line.
     pub fn inlay_hint(&self, lang: Lang) -> String {
         let words = match &self.verdict.status {
+            ClaimStatus::Proved(_) if self.is_early => {
+                say!(lang, "доказано; проверка идёт", "proved; the check goes on")
+            }
             ClaimStatus::Proved(_) if self.may_not_return => {
                 say!(lang, "доказано, если функция вернёт значение", "proved if the function returns")
             }

@@ -3,7 +3,7 @@
 use flang_kernel::verdict::{Fault, FaultStatus, Verdict, Verdicts, ViolationClass};
 use flang_lang::diagnostic::problem::{OutcomeProblem, ProofProblem, RuntimeProblem};
 use flang_lang::diagnostic::{Bilingual, Code, Diagnostic, FileId, Localize, Severity, Span};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, Program};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprKind, Prim, Program};
 
 use super::claims::{Claim, violation};
 use super::shortfall::Shortfall;
@@ -124,12 +124,20 @@ impl<'m> Findings<'m> {
 
     fn fault_diagnostic(&self, program: &Program, fault: &Fault) -> Option<Diagnostic> {
         let function = program.name(program[fault.function].name).to_owned();
+        let is_assertion = matches!(program[fault.site].kind, ExprKind::Prim { op: Prim::Assert, .. });
         let (problem, severity) = match &fault.status {
             FaultStatus::Reachable { input, error, .. } => {
                 let input = Bilingual::from_fn(|lang| input.localize(lang));
                 let error = Bilingual::from_fn(|lang| format!("{} [{}]", error.localize(lang), error.code()));
-                let severity = if self.criteria.deny_faults { Severity::Error } else { Severity::Warning };
+                let severity = if self.criteria.deny_faults || is_assertion {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                };
                 (ProofProblem::ReachableFault { function, input, error }, severity)
+            }
+            FaultStatus::Unknown if is_assertion => {
+                (ProofProblem::OpenAssertion { function }, Severity::Warning)
             }
             FaultStatus::Unknown if self.criteria.warns_of_doubts => {
                 (ProofProblem::UnknownFault { function }, Severity::Warning)

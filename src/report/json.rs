@@ -109,6 +109,7 @@ impl FileReport {
             ("line", some(position.line)),
             ("column", some(position.column)),
             ("reason", claim.reason(lang).map(Value::from)),
+            ("explanation", unless_empty(claim.explanation.iter().map(|line| line.localize(lang)))),
             ("depends", unless_empty(supports)),
             ("lemmas", unless_empty(verdict.discovered().iter().map(|lemma| lemma.localize(lang)))),
             ("class", claim.class_key().map(Value::from)),
@@ -124,6 +125,8 @@ impl FileReport {
             Remedy::NarrowerType => "type",
             Remedy::Precondition => "precondition",
             Remedy::Qualification => "claim",
+            Remedy::Lemma => "lemma",
+            Remedy::Strengthening => "stronger-claim",
         };
         let edits = repair.edits.iter().map(|Edit { span, text }| {
             let Place { start, end, .. } = Place::of(&self.sources, *span);

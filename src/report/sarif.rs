@@ -121,7 +121,7 @@ fn alert(item: &Item, lang: Lang) -> Option<(Rule, Vec<String>)> {
         level: "note",
         summary: say!(lang, "Утверждение не доказано. {meaning}", "A claim is not proved. {meaning}"),
     };
-    Some((rule, vec![claim.sentence(lang)]))
+    Some((rule, [vec![claim.sentence(lang)], claim.details(lang)].concat()))
 }
 
 /// What tells `item` from the others of its rule and file, wherever edits move it.

@@ -1,11 +1,11 @@
 //! The words for a violated claim: its class, its counterexamples, how to replay them, and its repairs.
 
-use flang_kernel::verdict::{Counterexample, Input, Remedy, Repair, Violation, ViolationClass};
+use flang_kernel::verdict::{Counterexample, Input, Remedy, Repair, Verdict, Violation, ViolationClass};
 use flang_lang::diagnostic::problem::ProofProblem;
 use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources};
 use flang_lang::ir::{ClaimId, Program};
 
-use super::claims::{Claim, Refutation, claim_title, function_name};
+use super::claims::{Claim, Refutation, claim_title, function_name, violation};
 use super::lookup::position_among_namesakes;
 use super::wording::{in_both, shell_word};
 
@@ -52,14 +52,15 @@ impl Claim {
         }
     }
 
-    /// What there is to say of a violation beyond its first counterexample's [`run`].
-    pub(super) fn details(&self, lang: Lang) -> Vec<String> {
+    /// What there is to say of an open claim beyond its reason, and of a violation beyond its first [`run`].
+    pub fn details(&self, lang: Lang) -> Vec<String> {
         self.details_of_first(self.refutations.len(), lang)
     }
 
     /// The same, but the counterexamples after the first `count` are only named.
     pub(super) fn details_of_first(&self, count: usize, lang: Lang) -> Vec<String> {
         let mut lines = Vec::from_iter(self.class_sentence(lang));
+        lines.extend(self.explanation.iter().map(|line| line.localize(lang)));
         for (position, refutation) in self.refutations.iter().enumerate() {
             let Refutation { counterexample, failing_part: part, replay } = refutation;
             if position > 0 {
@@ -88,8 +89,17 @@ impl Claim {
     }
 
     /// The error that a violated claim is, with its details as notes.
-    pub(super) fn detailed_diagnostic(&self) -> Option<Diagnostic> {
+    pub fn detailed_diagnostic(&self) -> Option<Diagnostic> {
         Some(self.diagnostic.clone()?.with_notes(in_both(|lang| self.details(lang))))
+    }
+}
+
+/// A claim that is proved or violated, while the check of its file goes on.
+pub fn early_line(program: &Program, verdict: &Verdict, lang: Lang) -> String {
+    let title = claim_title(program, verdict.claim, lang);
+    match violation(verdict).and_then(|it| it.counterexamples.first()).map(|it| run(it, lang)) {
+        Some(run) => say!(lang, "{title} — НАРУШЕНО на входе {run}", "{title} — VIOLATED on input {run}"),
+        None => say!(lang, "{title} — доказано; проверка идёт", "{title} — proved; the check goes on"),
     }
 }
 
@@ -112,7 +122,16 @@ pub fn blame(part: &str, error: Option<String>, lang: Lang) -> String {
 
 pub fn repair_sentence(repair: &Repair, lang: Lang) -> String {
     let source = &repair.source;
+    if let Some(name) = &repair.promiser {
+        return say!(
+            lang,
+            "будет доказано, если «{name}» пообещает `{source}`",
+            "it is proved if «{name}» promises `{source}`"
+        );
+    }
     let change = match repair.remedy {
+        Remedy::Lemma => say!(lang, "добавить и доказать `{source}`", "add and prove `{source}`"),
+        Remedy::Strengthening => say!(lang, "обещать больше: `{source}`", "promise more: `{source}`"),
         Remedy::NarrowerType => say!(lang, "объявить `{source}`", "declare `{source}`"),
         Remedy::Precondition => say!(lang, "добавить `{source}`", "add `{source}`"),
         Remedy::Qualification => say!(lang, "обещать только `{source}`", "promise only `{source}`"),

@@ -1,5 +1,7 @@
 //! The tools of `flang serve`: a program's own functions.
 
+use std::sync::OnceLock;
+
 use flang_lang::diagnostic::problem::{CallProblem, InputProblem};
 use flang_lang::diagnostic::{Diagnostic, Lang, Localize, Sources};
 use flang_lang::eval::json::{self, NonFinite};
@@ -18,10 +20,17 @@ pub struct Functions<'m> {
     sources: &'m Sources,
     compiled: Compiled<'m>,
     tools: Vec<(FunctionId, Tool)>,
-    /// The other postconditions are checked on every call.
-    proved: FxHashSet<ClaimId>,
+    proofs: Proofs<'m>,
     limits: Limits,
     lang: Lang,
+}
+
+/// Proofs that may come while the service runs. A postcondition is checked on every call until it is proved.
+#[derive(Clone, Copy)]
+pub struct Proofs<'p> {
+    pub proved: &'p OnceLock<FxHashSet<ClaimId>>,
+    /// No call is answered before they have come.
+    pub are_awaited: bool,
 }
 
 /// Why a call has no result.
@@ -32,24 +41,27 @@ enum Failure {
 }
 
 impl<'m> Functions<'m> {
-    pub fn new(
-        typed: Typed<'m>,
-        tools: Vec<Tool>,
-        proved: FxHashSet<ClaimId>,
-        limits: Limits,
-        lang: Lang,
-    ) -> Self {
+    pub fn new(typed: Typed<'m>, tools: Vec<Tool>, proofs: Proofs<'m>, limits: Limits, lang: Lang) -> Self {
         let tools = tools.into_iter().filter_map(|tool| Some((tool.signature.function?, tool))).collect();
         let Typed { program, sources, .. } = typed;
-        Self { program, sources, compiled: typed.compile(), tools, proved, limits, lang }
+        Self { program, sources, compiled: typed.compile(), tools, proofs, limits, lang }
     }
 
     fn evaluate(&self, function: FunctionId, tool: &Tool, arguments: &str) -> Result<Json, Failure> {
         let args = self.read(function, tool, arguments).map_err(Failure::Input)?;
-        let mut machine =
-            Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: self.proved.clone() });
-        self.admit(&mut machine, function, tool, &args)?;
-        let value = machine.call_checked(function, &args).map_err(|stop| self.fault(&stop))?;
+        let Proofs { proved, are_awaited } = self.proofs;
+        let machine = |skip| Machine::new(&self.compiled, self.limits, Checks::Contracts { skip });
+        let known = if are_awaited { Some(proved.wait()) } else { proved.get() };
+        let mut first = machine(known.cloned().unwrap_or_default());
+        self.admit(&mut first, function, tool, &args)?;
+        let outcome = match first.call_checked(function, &args) {
+            // It may be a postcondition that cannot be evaluated, or not in time, and that is about to be proved.
+            Err(stop) if known.is_none() && matches!(stop.kind, StopKind::Limit | StopKind::Undetermined) => {
+                machine(proved.wait().clone()).call_checked(function, &args)
+            }
+            outcome => outcome,
+        };
+        let value = outcome.map_err(|stop| self.fault(&stop))?;
         self.answer(function, tool, &value).map_err(Failure::Fault)
     }
 

@@ -6,5 +6,5 @@ pub mod mcp;
 mod reviewer;
 mod verifier;
 
-pub use functions::Functions;
+pub use functions::{Functions, Proofs};
 pub use verifier::Verifier;

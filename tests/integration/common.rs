@@ -36,6 +36,8 @@ pub fn isolated(program: &str, directory: &Path) -> Command {
     let mut command = Command::new(program);
     let path = format!("{}:{}", Path::new(FLANG).parent().unwrap().display(), std::env::var("PATH").unwrap());
     command.current_dir(directory).env_clear().env("PATH", path).env("HOME", "/nonexistent");
+    // What a slow machine prints meanwhile is no part of any result.
+    command.env("FLANG_NO_PROGRESS", "1");
     command
 }
 

@@ -10,6 +10,7 @@ mod cli;
 mod common;
 mod docs;
 mod explain;
+mod explanations;
 mod facts;
 mod fix;
 mod format;

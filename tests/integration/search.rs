@@ -80,14 +80,11 @@ fn a_proposition_is_a_lemma_wherever_it_stands_and_whatever_is_asked() {
 }
 
 #[test]
-fn an_open_claim_shows_the_case_that_was_stuck() {
+fn an_open_claim_shows_the_step_that_was_stuck() {
     let alone = SCORES.split("proposition «a score is").next().unwrap();
     let claim = &claims(alone, &["--effort", "0.1"])["the target is missed"];
-    let reason = claim["reason"].as_str().unwrap();
-    assert!(
-        reason.starts_with("the induction got stuck on the case: ") && reason.contains("7000000049"),
-        "{reason}"
-    );
+    assert_eq!(claim["explanation"][0], "the proof stops in one round of the fold on line 6", "{claim}");
+    assert_eq!(claim["explanation"][1], "a round has to keep `not (score equals 7000000049)`", "{claim}");
 }
 
 #[test]

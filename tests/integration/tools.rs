@@ -258,9 +258,33 @@ total function «Same»
 }
 
 #[test]
-fn a_rejected_program_is_not_served() {
+fn a_rejected_program_ends_the_service() {
     let output = flang_fed(ROOT, &["serve", "examples/thermostat.flang"], request("ping", json!({})));
-    assert!(output.code == 1 && output.stdout.is_empty() && output.stderr.contains("FLANG_"), "{output}");
+    assert!(output.code == 1 && output.stderr.contains("FLANG_"), "{output}");
+    let arguments = ["serve", "examples/thermostat.flang", "--unproven", "refuse"];
+    let output = flang_fed(ROOT, &arguments, call("Setting", r#"{"requested":20}"#));
+    assert!(output.code == 1 && output.stdout.is_empty(), "{output}");
+}
+
+#[test]
+fn on_trust_a_call_is_checked_as_it_runs_and_not_before() {
+    let source = "\
+total function «Half» accepts n: big integer returns big integer
+  requires «not negative» n is at least 0
+  if n is at most 1 then 0 else 1 plus («Half» of (n minus 2))
+
+total function «Any half» accepts n: big integer returns big integer
+  «Half» of n
+";
+    let project = Project::new(&[("a.flang", source)]);
+    let run = |args| project.flang(&["run", "a.flang", "--function", "Any half", "--args", args, "--trust"]);
+    assert_eq!(project.flang(&["check", "a.flang"]).code, 1);
+    assert_eq!(run(r#"{"n":7}"#).stdout, "3\n");
+    let refused = run(r#"{"n":-7}"#);
+    assert!(
+        refused.code == 1 && refused.stdout.is_empty() && refused.stderr.contains("not negative"),
+        "{refused}"
+    );
 }
 
 const SHORT: &str = "\

@@ -89,7 +89,7 @@ macro_rules! programs {
 }
 
 programs!(
-    calendar masks shares tallies
+    calendar guidance masks shares tallies
     big_decimals burxt call_sites classes collections conversions counting data decimals deep doubles endless
     exact_and_words faults fields_of_nothing folds function_types functions guarded_fields hints invariants
     items_and_remainders lists literals_and_any loops machines measures monads negative_occurrences optional_fields pieces plan_steps plans policies positions rates

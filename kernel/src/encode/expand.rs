@@ -207,7 +207,9 @@ impl<'e, 'p> Expansion<'e, 'p> {
             return closed;
         }
         self.awaiting_lemmas.push(call.clone());
-        if self.inlining == Inlining::Sealed && self.encoder.is_sealed(def, self.lemmas) {
+        if self.encoder.is_hidden(def)
+            || self.inlining == Inlining::Sealed && self.encoder.is_sealed(def, self.lemmas)
+        {
             return closed;
         }
         let (awaiting, closed_before) = (self.awaiting_lemmas.len() - 1, self.closed.len());

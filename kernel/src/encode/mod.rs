@@ -26,7 +26,9 @@ pub use goal::{Goal, Property};
 pub use measure::{Recursion, RecursiveCall};
 pub use primitive::{ensure_comparable, is_partial};
 pub use statement::Statement;
+pub use translate::Reading;
 
+use flang_lang::callgraph;
 use flang_lang::ir::{Arithmetic, DeclarationId, FunctionId, Program, Type};
 use flang_lang::termination::Termination;
 
@@ -54,6 +56,8 @@ pub struct Encoder<'p> {
     theory: Theory<'p>,
     termination: &'p Termination,
     is_lenient: bool,
+    /// The functions whose bodies no proof may open. That only withholds facts.
+    hidden: Vec<FunctionId>,
     definitions: Cache<Def, Encoded<Outcome>>,
     lemmas: Cache<(Property, Vec<Type>), Encoded<Term>>,
     infallible: Cache<Def, bool>,
@@ -72,6 +76,7 @@ impl<'p> Encoder<'p> {
             theory,
             termination: theory.termination,
             is_lenient: false,
+            hidden: Vec::new(),
             definitions: RefCell::default(),
             lemmas: RefCell::default(),
             infallible: RefCell::default(),
@@ -83,6 +88,25 @@ impl<'p> Encoder<'p> {
     /// It refuses less: functions may be compared, and a value of a type parameter put into an optional field.
     pub fn lenient(theory: Theory<'p>) -> Self {
         Self { is_lenient: true, ..Self::of(theory) }
+    }
+
+    /// For the goals of `declaration`. An opaque function is open to its own group, and to a proposition that names it.
+    pub fn for_goals_of(self, declaration: DeclarationId) -> Self {
+        let program = self.logic.program;
+        let mut hidden: Vec<_> = program.function_ids().filter(|it| program[*it].opaque).collect();
+        if !hidden.is_empty() {
+            let group = self.termination.proof_order().iter().find(|group| group.contains(&declaration));
+            let claimed = program.contracts(declaration).filter(|_| declaration.as_function().is_none());
+            let open = callgraph::named(program, claimed).map(DeclarationId::Function);
+            let open: Vec<_> = open.chain(group.into_iter().flatten().copied()).collect();
+            hidden.retain(|function| !open.contains(&DeclarationId::Function(*function)));
+        }
+        Self { hidden, ..self }
+    }
+
+    pub fn is_hidden(&self, def: Def) -> bool {
+        !self.hidden.is_empty()
+            && matches!(self.logic.callee(def), Callee::Function(it, _) if self.hidden.contains(&it))
     }
 
     pub fn logic(&self) -> &Logic<'p> {

@@ -1,12 +1,12 @@
 //! Universally quantified formulas: what an induction proves, and what a lemma says.
 
 use flang_lang::callgraph;
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, NumberKind, Type};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, NumberKind, ProofHint, Type};
 
 use super::translate::Translation;
 use super::{Encoded, Encoder, Goal, Property, ensure_inhabited};
 use crate::axioms::lists;
-use crate::logic::{Callee, Def, Head, Logic, Op, Sort, Term};
+use crate::logic::{Callee, Def, Head, Logic, Op, Outcome, Sort, Term};
 
 /// For all values of the parameters, the premises imply the conclusion.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -106,24 +106,30 @@ impl Encoder<'_> {
     /// The steps and the measures that a proof hint offers for `claim`, over the parameters of its declaration.
     pub fn hints(&self, claim: ClaimId, type_args: &[Type]) -> (Vec<Term>, Vec<Term>) {
         let logic = &self.logic;
-        let declaration = claim.declaration();
         let Some(hint) = logic.program.hints.iter().find(|hint| hint.goal == claim) else {
             return Default::default();
         };
-        let mut locals = self.params(declaration, type_args);
-        if let DeclarationId::Function(function) = declaration {
-            locals.push(logic.call(logic.function(function, type_args), &locals).value);
-        }
-        let outcome = |expr: &ExprId| {
-            Translation::in_scope(self, declaration, &hint.scope, type_args, &locals).outcome(*expr).ok()
-        };
+        let outcome = |expr: &ExprId| self.in_hint(hint, *expr, type_args).ok();
         let steps = hint.facts.iter().filter_map(outcome).map(|fact| logic.holds(fact));
         (steps.collect(), hint.measures.iter().filter_map(outcome).map(|measure| measure.value).collect())
+    }
+
+    /// An expression of `hint`, over the parameters of its goal.
+    pub fn in_hint(&self, hint: &ProofHint, expr: ExprId, type_args: &[Type]) -> Encoded<Outcome> {
+        let declaration = hint.goal.declaration();
+        let mut locals = self.params(declaration, type_args);
+        if let DeclarationId::Function(function) = declaration {
+            locals.push(self.logic.call(self.logic.function(function, type_args), &locals).value);
+        }
+        Translation::in_scope(self, declaration, &hint.scope, type_args, &locals).outcome(expr)
     }
 
     /// What the definition of `def` says of one call.
     pub fn equation(&self, def: Def, args: &[Term]) -> Encoded<Term> {
         let logic = &self.logic;
+        if self.is_hidden(def) {
+            return Ok(logic.bool(true));
+        }
         let call = logic.call(def, args);
         let body = self.definition(def)?.map(|it| logic.instantiate(it, args));
         let guard = if self.is_guarded(def) { call.returns } else { logic.bool(true) };

@@ -5,7 +5,7 @@ use flang_lang::ir::{
     Scope, Slot, Type, with_stack,
 };
 use flang_lang::termination::Guard;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refinement::Refinement;
 use super::{Encoded, Encoder, fits, primitive};
@@ -36,6 +36,16 @@ pub(super) enum ObligationKind {
     Call { function: FunctionId, type_args: Vec<Type>, args: Vec<Term>, direct: bool },
 }
 
+/// The terms that the parts of an expression came to, by which an explanation finds its way back to the source.
+#[derive(Default)]
+pub struct Reading {
+    pub values: FxHashMap<ExprId, Term>,
+    /// Of each branch: what chooses it.
+    pub conditions: FxHashMap<ExprId, Term>,
+    /// What a loop binds is a variable.
+    pub locals: Vec<Option<Term>>,
+}
+
 pub(super) struct Translation<'e, 'p> {
     encoder: &'e Encoder<'p>,
     logic: &'e Logic<'p>,
@@ -50,6 +60,7 @@ pub(super) struct Translation<'e, 'p> {
     expressions: usize,
     /// Collected only if this is set.
     pub obligations: Option<Vec<Obligation>>,
+    reading: Option<Reading>,
 }
 
 impl<'e, 'p> Translation<'e, 'p> {
@@ -79,6 +90,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             loop_depth: 0,
             expressions: 0,
             obligations: None,
+            reading: None,
         }
     }
 
@@ -109,6 +121,7 @@ impl<'e, 'p> Translation<'e, 'p> {
 
     /// Evaluates `expr` in a branch taken on `condition`.
     fn under(&mut self, condition: Term, expr: ExprId) -> Encoded<Outcome> {
+        self.reading.iter_mut().for_each(|reading| _ = reading.conditions.insert(expr, condition));
         self.assume(condition);
         let mark = self.path.len();
         let value = self.value(expr)?;
@@ -156,6 +169,7 @@ impl<'e, 'p> Translation<'e, 'p> {
         }
         let logic = self.logic;
         let value = with_stack(|| self.value_unguarded(expr))?;
+        self.reading.iter_mut().for_each(|reading| _ = reading.values.insert(expr, value));
         if !self.null_checks.contains(&expr) {
             return Ok(value);
         }
@@ -544,6 +558,24 @@ impl Encoder<'_> {
             translation.bind(self.logic.program[function].result, result);
         }
         translation.outcome(condition)
+    }
+
+    /// The same of `root`, with the terms of its parts.
+    pub fn read(
+        &self,
+        declaration: DeclarationId,
+        root: ExprId,
+        type_args: &[Type],
+        args: &[Term],
+        result: Option<Term>,
+    ) -> Encoded<(Outcome, Reading)> {
+        let mut translation = Translation::new(self, declaration, type_args, args);
+        translation.reading = Some(Reading::default());
+        if let Some((function, result)) = declaration.as_function().zip(result) {
+            translation.bind(self.logic.program[function].result, result);
+        }
+        let outcome = translation.outcome(root)?;
+        Ok((outcome, Reading { locals: translation.locals, ..translation.reading.unwrap_or_default() }))
     }
 }
 

@@ -11,16 +11,19 @@ impl<'p> Logic<'p> {
     /// Every distinct subterm of `roots`, arguments before the terms that use them.
     pub fn subterms(&self, roots: &[Term]) -> Vec<Term> {
         let mut order = Vec::new();
-        let mut seen = FxHashSet::default();
+        let nodes = self.nodes.borrow();
+        let mut seen = self.marks.borrow_mut();
+        seen.resize(nodes.len(), false);
         let mut pending: Vec<_> = roots.iter().rev().map(|root| (*root, false)).collect();
         while let Some((term, expanded)) = pending.pop() {
             if expanded {
                 order.push(term);
-            } else if seen.insert(term) {
+            } else if !std::mem::replace(&mut seen[term.0 as usize], true) {
                 pending.push((term, true));
-                pending.extend(self.node(term).args.iter().rev().map(|arg| (*arg, false)));
+                pending.extend(nodes[term.0 as usize].args.iter().rev().map(|arg| (*arg, false)));
             }
         }
+        order.iter().for_each(|term| seen[term.0 as usize] = false);
         order
     }
 

@@ -11,7 +11,7 @@ use super::{Callee, Constant, Ctor, Def, Outcome, Sort};
 use crate::theory::Stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Term(u32);
+pub struct Term(pub(super) u32);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Node {
@@ -110,7 +110,9 @@ pub enum Op {
 pub struct Logic<'p> {
     pub program: &'p Program,
     pub(crate) stamp: Stamp,
-    nodes: RefCell<Vec<Rc<Node>>>,
+    pub(super) nodes: RefCell<Vec<Rc<Node>>>,
+    /// One for each term, and all false between walks. A set of its own for each walk took a sixth of the time.
+    pub(super) marks: RefCell<Vec<bool>>,
     pub(super) index: RefCell<FxHashMap<Rc<Node>, Term>>,
     pub(super) callees: RefCell<Vec<Rc<Signature>>>,
     pub(super) callee_index: RefCell<FxHashMap<Callee, Def>>,
@@ -127,6 +129,7 @@ impl<'p> Logic<'p> {
             program,
             stamp: Stamp::fresh(),
             nodes: RefCell::default(),
+            marks: RefCell::default(),
             index: RefCell::default(),
             callees: RefCell::default(),
             callee_index: RefCell::default(),

@@ -1,13 +1,15 @@
 //! What is known of each claim and each place that can fail. "Proved" and "impossible" hold a [`Theorem`].
 
+mod explanation;
 mod repair;
 
+pub use explanation::{Explanation, Step, Turn};
 pub use repair::{Edit, Remedy, Repair};
 
 use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Localize, Problem};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Frozen, FunctionId, Name, Program};
 use flang_lang::phrases;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Theorem;
@@ -32,6 +34,8 @@ pub enum ProofScope {
 pub struct Verdicts {
     /// In source order.
     pub claims: Vec<Verdict>,
+    /// Of open claims.
+    pub explanations: FxHashMap<ClaimId, Explanation>,
     pub faults: Vec<Fault>,
     /// Sites in `faults` again, as reached from the inputs of a caller.
     pub faults_of_callers: Vec<Fault>,

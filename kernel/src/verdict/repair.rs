@@ -1,4 +1,4 @@
-//! Changes to the source that were shown to make a violated claim true.
+//! Changes to the source that were shown to make a violated claim true, or to give an open one its proof.
 
 use flang_lang::diagnostic::Span;
 
@@ -11,6 +11,8 @@ pub struct Repair {
     pub edits: Vec<Edit>,
     /// The function has calls, which were not shown to meet what it would now ask.
     pub binds_callers: bool,
+    /// The function that a lemma is a postcondition of.
+    pub promiser: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,10 @@ pub enum Remedy {
     Precondition,
     /// A premise in the claim itself.
     Qualification,
+    /// A further claim, as a postcondition or a proposition.
+    Lemma,
+    /// A further part of the claim itself.
+    Strengthening,
 }
 
 /// Puts `text` in the place of `span`, which may be empty.

@@ -180,7 +180,8 @@ impl<'p> CallGraph<'p> {
         declarations
     }
 
-    /// Those whose claims may serve `declarations` as lemmas: what they reach, and the propositions about that.
+    /// Those whose claims may serve `declarations` as lemmas: what they reach, the propositions about that,
+    /// and what their theorems cite.
     pub fn sources(&self, declarations: &[DeclarationId]) -> Vec<DeclarationId> {
         let mut sources = self.reach(declarations);
         let reached: FxHashSet<_> = sources.iter().copied().collect();
@@ -190,6 +191,15 @@ impl<'p> CallGraph<'p> {
         let propositions =
             self.program.declarations().filter(|it| it.as_function().is_none() && !reached.contains(it));
         sources.extend(propositions.filter(speaks_of_them));
+        let program = self.program;
+        for hint in &program.hints {
+            if !hint.citations.is_empty() && declarations.contains(&hint.goal.declaration()) {
+                let is_cited = |claim: &ClaimId| program.citations(hint.goal, *claim).next().is_some();
+                let cited = program.declarations().filter(|it| program.claims_of(*it).iter().any(is_cited));
+                let cited = self.reach(&cited.collect::<Vec<_>>());
+                sources.extend(cited.into_iter().filter(|it| !sources.contains(it)).collect::<Vec<_>>());
+            }
+        }
         sources
     }
 

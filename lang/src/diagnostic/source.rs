@@ -10,8 +10,6 @@ pub struct FileId(u32);
 impl FileId {
     /// The file that the user named; its imports follow it.
     pub const ROOT: FileId = FileId(0);
-    /// Stands for any other file, where it does not matter which.
-    pub const IMPORTED: FileId = FileId(1);
 
     /// Among the files of a program, in the order in which they were added.
     pub fn index(self) -> usize {

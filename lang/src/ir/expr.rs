@@ -261,6 +261,8 @@ pub enum Prim {
     ByteLength,
     /// A condition, and a string that says what it is: `да`, or a fault if the condition is false.
     Require,
+    /// The same of an assertion that the author wrote, and its name.
+    Assert,
     /// The whole body of a function that is not judged, whose name is the operand. Evaluating it is
     /// undetermined, and it has no encoding.
     Unjudged,

@@ -120,6 +120,8 @@ pub struct Function {
     pub name: Name,
     /// Marked `тотальная`.
     pub total: bool,
+    /// Marked `непрозрачная`: proofs about its callers go by its claims alone.
+    pub opaque: bool,
     pub scope: Scope,
     pub returns: Type,
     pub body: ExprId,
@@ -188,11 +190,19 @@ pub struct ProofHint {
     /// What the steps say. One inside a case is true of the values that the case does not match.
     pub facts: Vec<ExprId>,
     pub measures: Vec<ExprId>,
+    pub citations: Vec<Citation>,
+}
+
+/// A claim at these arguments. It goes by name, since any proved claim is true of any arguments that it takes.
+#[derive(Clone, Debug, Hash)]
+pub struct Citation {
+    pub claim: Name,
+    pub args: Vec<ExprId>,
 }
 
 impl ProofHint {
     pub fn roots(&self) -> impl Iterator<Item = ExprId> {
-        self.facts.iter().chain(&self.measures).copied()
+        self.facts.iter().chain(&self.measures).chain(self.citations.iter().flat_map(|it| &it.args)).copied()
     }
 }
 
@@ -316,6 +326,13 @@ impl Program {
     pub fn claims_of(&self, declaration: DeclarationId) -> Vec<ClaimId> {
         let count = declaration.as_function().map_or(1, |function| self[function].ensures.len());
         (0..count).map(|position| declaration.claim(position)).collect()
+    }
+
+    /// Whether the theorem on `goal` cites a claim with the name of `claim`, and how.
+    pub fn citations(&self, goal: ClaimId, claim: ClaimId) -> impl Iterator<Item = (&ProofHint, &Citation)> {
+        let hints = self.hints.iter().filter(move |hint| hint.goal == goal);
+        let all = hints.flat_map(|hint| hint.citations.iter().map(move |citation| (hint, citation)));
+        all.filter(move |(_, citation)| self.name(citation.claim) == self.name(self.claim(claim).name))
     }
 
     pub fn claim(&self, claim: ClaimId) -> &Clause {

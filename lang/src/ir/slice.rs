@@ -1,16 +1,16 @@
 //! Some declarations of a program as a program of their own.
 //!
 //! A slice numbers everything in the order of first mention and has no positions in the source, so
-//! it is the same wherever those declarations stand and whatever stands beside them.
+//! it is the same in whichever file those declarations stand and whatever stands beside them.
 
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Clause, Constructor, ConstructorId, DataId, DataType, DeclarationId, Example, Expr, ExprId, ExprKind,
-    Field, Function, FunctionId, Local, Name, Names, Pattern, Postcondition, Prim, Program, ProofHint,
-    Proposition, PropositionId, Scope, Type, with_stack,
+    Citation, Clause, Constructor, ConstructorId, DataId, DataType, DeclarationId, Example, Expr, ExprId,
+    ExprKind, Field, Function, FunctionId, Local, Name, Names, Pattern, Postcondition, Prim, Program,
+    ProofHint, Proposition, PropositionId, Scope, Type, with_stack,
 };
 use crate::diagnostic::{FileId, Span};
 
@@ -53,7 +53,6 @@ pub struct Slice<'p> {
     pub data: Numbering<DataId>,
     pub exprs: Vec<ExprId>,
     constructors: FxHashMap<ConstructorId, ConstructorId>,
-    file: FileId,
 }
 
 /// What the span of a slice's expression or clause points at.
@@ -85,7 +84,6 @@ impl<'p> Slice<'p> {
             data: Numbering::default(),
             exprs: Vec::new(),
             constructors: FxHashMap::default(),
-            file: FileId::ROOT,
         };
         for function in declarations.iter().filter_map(|declaration| declaration.as_function()) {
             slice.functions.number(function);
@@ -107,8 +105,6 @@ impl<'p> Slice<'p> {
 
     fn declaration(&mut self, declaration: DeclarationId, is_focused: bool) {
         let whole = self.whole;
-        self.file =
-            if whole.span_of(declaration).file == FileId::ROOT { FileId::ROOT } else { FileId::IMPORTED };
         let copy = match declaration {
             DeclarationId::Function(function) => DeclarationId::Function(self.function(function, is_focused)),
             DeclarationId::Proposition(proposition) => {
@@ -119,21 +115,35 @@ impl<'p> Slice<'p> {
             }
         };
         for hint in whole.hints.iter().filter(|hint| is_focused && hint.goal.declaration() == declaration) {
-            let ProofHint { goal, steps, scope, facts, measures } = hint;
+            let ProofHint { goal, steps, scope, facts, measures, citations } = hint;
             let goal = copy.claim(goal.position());
             let scope = self.scope(scope);
             let (facts, measures) = (self.each(facts), self.each(measures));
-            self.program.hints.push(ProofHint { goal, steps: *steps, scope, facts, measures });
+            let cited = |it: &Citation| Citation { claim: self.name(it.claim), args: self.each(&it.args) };
+            let citations = citations.iter().map(cited).collect();
+            self.program.hints.push(ProofHint { goal, steps: *steps, scope, facts, measures, citations });
         }
     }
 
     fn function(&mut self, function: FunctionId, is_focused: bool) -> FunctionId {
-        let Function { name, total, scope, returns, body, result, ensures, measure, examples, span: _ } =
-            &self.whole[function];
-        let span = Span { file: self.file, start: 0, end: 0 };
+        let Function {
+            name,
+            total,
+            opaque,
+            scope,
+            returns,
+            body,
+            result,
+            ensures,
+            measure,
+            examples,
+            span: _,
+        } = &self.whole[function];
+        let span = Span { file: FileId::ROOT, start: 0, end: 0 };
         let copy = Function {
             name: self.name(*name),
             total: *total,
+            opaque: *opaque,
             scope: self.scope(scope),
             returns: self.ty(returns),
             body: self.expr(*body),
@@ -176,7 +186,11 @@ impl<'p> Slice<'p> {
     fn clause(&mut self, clause: &Clause) -> Clause {
         let name = self.name(clause.name);
         let condition = self.expr(clause.condition);
-        Clause { name, condition, span: Span { file: self.file, start: condition.0, end: condition.0 + 1 } }
+        Clause {
+            name,
+            condition,
+            span: Span { file: FileId::ROOT, start: condition.0, end: condition.0 + 1 },
+        }
     }
 
     fn field(&mut self, field: &Field) -> Field {
@@ -244,7 +258,7 @@ impl<'p> Slice<'p> {
         }
         let id = self.exprs.len() as u32;
         self.exprs.push(original);
-        self.program.exprs.push(Expr { kind, ty, span: Span { file: self.file, start: id, end: id } });
+        self.program.exprs.push(Expr { kind, ty, span: Span { file: FileId::ROOT, start: id, end: id } });
         ExprId(id)
     }
 }

@@ -48,7 +48,7 @@ impl Program {
             ensure(claims.any(|claim| claim == hint.goal), "a proof hint is about no claim")?;
             validator.enter(&hint.scope)?;
             hint.facts.iter().try_for_each(|fact| validator.expect(*fact, &Type::Bool))?;
-            hint.measures.iter().try_for_each(|measure| validator.expr(*measure).map(drop))?;
+            hint.roots().skip(hint.facts.len()).try_for_each(|root| validator.expr(root).map(drop))?;
         }
         Ok(())
     }
@@ -338,7 +338,7 @@ impl<'p> Validator<'p> {
             | (Prim::Floor, [Fraction], ExactNatural)
             | (Prim::FromDigits, [List(_)], ExactNatural | Fraction)
             | (Prim::ByteLength, [Text], Word(_))
-            | (Prim::Require, [Bool, Text], Bool)
+            | (Prim::Require | Prim::Assert, [Bool, Text], Bool)
             | (Prim::Unjudged, [Text], _) => true,
             _ => false,
         }

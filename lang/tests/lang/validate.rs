@@ -67,7 +67,14 @@ fn an_id_must_be_in_its_table() {
     assert_refused("about no claim", |it| {
         let (steps, scope, facts, measures) = Default::default();
         let goal = ClaimId::Postcondition(FunctionId(0), 0);
-        it.hints.push(flang_lang::ir::ProofHint { goal, steps, scope, facts, measures });
+        it.hints.push(flang_lang::ir::ProofHint {
+            goal,
+            steps,
+            scope,
+            facts,
+            measures,
+            citations: Vec::new(),
+        });
     });
 }
 

@@ -83,8 +83,13 @@ impl<'p> JobCache<'p> {
         let mut solver = WatchedSolver::new(caching);
         let mut result = slice.with_context(|context| {
             let _ids = profile::in_slice(slice.functions.items(), slice.propositions.items());
-            let proof =
-                ProofContext { context, theory: subtheory.theory(), lemmas: &imported, effort: self.effort };
+            let proof = ProofContext {
+                context,
+                theory: subtheory.theory(),
+                focus: sliced.focus[0],
+                lemmas: &imported,
+                effort: self.effort,
+            };
             sliced.perform(proof, Worker { solver: &mut solver, interrupted })
         });
         let failure = solver.failure.or_else(|| interrupted().then_some(UnknownReason::Interrupted));

@@ -50,7 +50,7 @@ impl Refuter<'_> {
     }
 
     /// It stays as plain, and NaN stays to blame if it was.
-    fn shrunk(&mut self, claim: ClaimId, input: Vec<Value>) -> Vec<Value> {
+    pub(super) fn shrunk(&mut self, claim: ClaimId, input: Vec<Value>) -> Vec<Value> {
         let plainness = Plainness::of(&input);
         let due_to_nan = self.is_due_to_nan(claim, &input);
         let mut spent = 0;

@@ -2,17 +2,20 @@
 
 use flang_kernel::encode::Encoder;
 use flang_kernel::verdict::Violation;
+use flang_lang::callgraph;
 use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::eval::Compiled;
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Frozen, FunctionId, Program, Value};
+use flang_lang::ir::{
+    ClaimId, DeclarationId, ExprId, ExprKind, Frozen, FunctionId, Prim, Program, Type, Value,
+};
 use flang_solver::Solver;
 
 use super::oracle::{Oracle, Target};
 use super::{Evidence, Refuter, bounded, testing, unroll};
-use crate::ProgramContext;
 use crate::inputs::{self, Grammar};
 use crate::pool::Worker;
 use crate::profile::{self, Method};
+use crate::{ProgramContext, USUAL_EFFORT};
 
 /// In evaluator steps, for each way of testing.
 const QUICK_STEPS: u64 = 600_000;
@@ -40,6 +43,7 @@ pub fn falsify(
     if context.program.scope(claim.declaration()).arity == 0 {
         return None;
     }
+    let is_puzzle = is_combinatorial(context.program, claim) || effort > USUAL_EFFORT;
     let mut search = |context: ProgramContext, effort| {
         let grammar = Grammar::new(context.program, context.termination, claim.declaration())?;
         let encoder = Encoder::new(context.program, context.termination);
@@ -53,9 +57,11 @@ pub fn falsify(
                     })
                 })
                 .or_else(|| {
-                    profile::attempt(Method::BOUNDED, || bounded::search(&mut oracle, claim, &grammar))
+                    profile::attempt(Method::BOUNDED, || {
+                        bounded::search(&mut oracle, claim, &grammar, is_puzzle)
+                    })
                 })
-                .or_else(|| testing::search(&mut oracle, &grammar, DEEP_STEPS[1])),
+                .or_else(|| is_puzzle.then(|| testing::search(&mut oracle, &grammar, DEEP_STEPS[1]))?),
         }?;
         let evidence = Evidence { failures: vec![input], ..Evidence::none(claim) };
         Refuter::new(context, &encoder).violation(&evidence, Worker { solver, interrupted })
@@ -65,6 +71,18 @@ pub fn falsify(
     };
     // The program's own functions make the better counterexample, so they get the first half.
     search(context, effort / 2.0).or_else(|| among_helpers(context, &program, |it| search(it, effort / 2.0)))
+}
+
+/// Whether `claim` does no arithmetic on binary64 and cuts no text. Then a counterexample is a matter of finding the
+/// right combination, and the longest searches pay. Elsewhere they are slow, and find what the shorter ones do.
+fn is_combinatorial(program: &Program, claim: ClaimId) -> bool {
+    callgraph::reachable_from(program, claim.declaration()).into_iter().all(|expr| match program[expr].kind {
+        ExprKind::Prim { op: Prim::Arithmetic(_), .. } => !matches!(program[expr].ty, Type::Number(_)),
+        ExprKind::Prim { op, .. } => {
+            !matches!(op, Prim::Split | Prim::Substring | Prim::Characters | Prim::Concat)
+        }
+        _ => true,
+    })
 }
 
 /// The tests of [`Depth::Quick`], with the program's own functions alone. The input is not shrunk.

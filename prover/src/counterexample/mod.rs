@@ -20,7 +20,7 @@ mod tripwire;
 mod unroll;
 
 pub use explain::{describe_input, replace_numbers};
-pub(crate) use falsify::{Depth, falsify, find_fault, replay};
+pub(crate) use falsify::{Depth, falsify, find_fault, quick_tests, replay};
 pub(crate) use monitor::{Monitor, ObligationFailure};
 pub use plainness::special_numbers;
 pub(crate) use test_run::{Evidence, TestRun};

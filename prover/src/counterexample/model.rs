@@ -95,7 +95,7 @@ impl Reader<'_, '_> {
 }
 
 /// The solver knows a decimal only as its count. The declared type gives it back its scale.
-fn with_decimals(program: &Program, value: &Value, ty: &Type) -> Value {
+pub fn with_decimals(program: &Program, value: &Value, ty: &Type) -> Value {
     let typed = |part, ty: &Type| with_stack(|| with_decimals(program, part, ty));
     match (value, ty) {
         (Value::Integer(count), Type::Decimal(scale)) => {

@@ -1,5 +1,6 @@
 //! Running a declaration on its examples and on generated inputs. Most false claims end here.
 
+use flang_kernel::verdict::Violation;
 use flang_lang::eval::{self, Compiled, Judgement, Limits, Machine, StopKind};
 use flang_lang::ir::{ClaimId, DeclarationId, ExprId, Name, Value};
 
@@ -11,6 +12,7 @@ use crate::profile::{self, Method};
 
 const SEED: u64 = 1;
 const MAX_INPUTS: usize = 600;
+const GLANCED_INPUTS: usize = 40;
 const STEPS_PER_INPUT: u64 = 20_000;
 const STEPS_PER_DECLARATION: u64 = 3_000_000;
 /// For finding inputs that meet the preconditions, and for each one of them.
@@ -95,6 +97,33 @@ impl Refuter<'_> {
         }
         self.fill_up(&mut test_run, declaration);
         test_run
+    }
+
+    /// The violations among a few inputs, shrunk and no more.
+    pub(crate) fn glance(
+        &mut self,
+        declaration: DeclarationId,
+        claims: Vec<ClaimId>,
+    ) -> Vec<(ClaimId, Violation)> {
+        if claims.is_empty() {
+            return Vec::new();
+        }
+        let ProgramContext { program, termination, .. } = self.context;
+        let mut run =
+            TestRun { claims: claims.into_iter().map(Evidence::none).collect(), ..TestRun::default() };
+        let mut machine = machine(self.context, STEPS_PER_INPUT);
+        let examples = machine.example_inputs(declaration).into_iter().map(|(_, input)| input);
+        for input in examples.chain(Inputs::new(program, termination, declaration, SEED).take(GLANCED_INPUTS))
+        {
+            self.try_generated(&mut machine, &mut run, declaration, input);
+        }
+        let violation = |evidence: Evidence| {
+            let input = self
+                .shrunk(evidence.claim, evidence.failures.into_iter().min_by_key(|it| Plainness::of(it))?);
+            let counterexample = self.counterexample(evidence.claim, &input)?;
+            Some((evidence.claim, self.violation_by(vec![counterexample], Vec::new())?))
+        };
+        run.claims.into_iter().filter_map(violation).collect()
     }
 
     fn test_machine(&self) -> Machine<'_> {

@@ -121,7 +121,11 @@ fn circuits_follow_every_form() {
             let grammar = Grammar::new(context.program, context.termination, CLAIM.declaration())?;
             let encoder = Encoder::new(context.program, context.termination);
             let mut oracle = Oracle::new(context, &encoder, Target::Claim(CLAIM), 1.0, &|| false);
-            Some(value_source(context.program, &bounded::search(&mut oracle, CLAIM, &grammar)?[0], Lang::En))
+            Some(value_source(
+                context.program,
+                &bounded::search(&mut oracle, CLAIM, &grammar, true)?[0],
+                Lang::En,
+            ))
         });
         assert_eq!(found.as_deref(), Some(expected), "{claim}");
     }

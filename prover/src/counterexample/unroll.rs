@@ -31,7 +31,7 @@ pub fn search(
     let expand = |goal: &Goal| Expansion::new(encoder, &no_lemmas, goal, Inlining::Eager).ok();
     let (general, _) = encoder.goal(Property::Claim(claim), &[]).ok()?;
     // With no recursion, the attempt at a proof has asked all there is to ask about any input at all.
-    if oracle.plainness == Plainness::Special {
+    if oracle.plainness == Plainness::Special && !logic.program.functions.iter().any(|it| it.opaque) {
         expand(&general)?.frontier().first()?;
     }
 

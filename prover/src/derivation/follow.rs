@@ -30,7 +30,10 @@ struct Follower<'c, 'p> {
 impl Derivation {
     /// The assertion from its hypotheses and lemmas, if the rules give that by what `solver` answers.
     pub fn follow(&self, theory: Theory, solver: &mut dyn Solver, budget: u32) -> Option<Conditional> {
-        let encoder = &Encoder::of(theory);
+        let encoder = &match self.assertion.property() {
+            Some(property) => Encoder::of(theory).for_goals_of(property.declaration()),
+            None => Encoder::of(theory),
+        };
         let lemmas = &|function| lemmas_about(function, &self.lemmas);
         let mut follower = Follower { derivation: self, encoder, lemmas, solver, budget };
         match (&self.method, self.assertion) {

@@ -8,7 +8,7 @@
 //! `invariants` is another search, for code with many branches, and is tried first. `collections` is a
 //! third, for the items, the sizes and the order of lists and trees.
 
-mod cases;
+pub(crate) mod cases;
 pub(crate) mod collections;
 pub(crate) mod invariants;
 pub(crate) mod lemmas;

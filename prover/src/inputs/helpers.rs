@@ -86,6 +86,7 @@ impl Helper {
         program.functions.push(Function {
             name,
             total: true,
+            opaque: false,
             scope: Scope { type_params, arity, locals, ..Scope::default() },
             returns,
             body,

@@ -124,6 +124,7 @@ impl Builder {
         let declared = Function {
             name: self.program.names.get_or_intern("is ordinary"),
             total: true,
+            opaque: false,
             scope: Scope::default(),
             returns: Type::Bool,
             body: ExprId(0),

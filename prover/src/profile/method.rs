@@ -42,6 +42,7 @@ impl Method {
     pub const TERMINATION: Method = method("termination", "завершаемость", "termination");
     pub const CLASS: Method = method("class", "класс нарушения", "class of a violation");
     pub const REPAIRS: Method = method("repairs", "исправления", "repairs");
+    pub const EXPLANATION: Method = method("explanation", "объяснение", "explanation");
     pub const RECORD: Method = method("record", "запись доказательств", "proof record");
     pub const EXAMPLES: Method = method("examples", "примеры", "examples");
     pub const OTHER: Method = method("other", "прочее", "other");

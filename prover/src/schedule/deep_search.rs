@@ -61,6 +61,7 @@ pub fn search(
         search.long_round(long_allowance, pool);
         while search.short_round(3.0 * SHORT_SEARCH, pool) {}
     }
+    while run.cache.effort == 0.0 && search.citation_round(pool) {}
     search.find_conditions(pool);
     (search.settled, search.proved)
 }
@@ -71,7 +72,7 @@ impl DeepSearch<'_> {
     }
 
     fn status(&self, job: &Job, worker: Worker) -> Option<ClaimStatus> {
-        self.run.cache.run(job, &self.proved, worker).status
+        self.run.perform(job, &self.proved, worker).status
     }
 
     fn falsify_quickly(&mut self, pool: &mut dyn SolverPool) {
@@ -110,7 +111,7 @@ impl DeepSearch<'_> {
         let results = share_out(pool, SEARCH, &due, |(claims, _), worker| {
             let kind = JobKind::Invariants(claims.iter().map(|it| it.position()).collect(), allowance);
             let job = Job::new(&[claims[0].declaration()], kind, self.lemmas(claims[0]));
-            self.run.cache.run(&job, &self.proved, worker).claims.claims
+            self.run.perform(&job, &self.proved, worker).claims.claims
         });
         for pending in &mut self.pending {
             if let Some((_, lemmas)) = due.iter().find(|(group, _)| group.contains(&pending.verdict.claim)) {
@@ -148,6 +149,17 @@ impl DeepSearch<'_> {
                 Some(lemmas.clone()),
                 retried.or_else(|| self.status(&self.induct(claim, lemmas, allowance), worker)),
             )
+        });
+        self.record(results)
+    }
+
+    /// What a theorem cites takes no search, and so no effort. Says whether it proved anything.
+    fn citation_round(&mut self, pool: &mut dyn SolverPool) -> bool {
+        let citing = self.run.context.program.hints.iter().filter(|hint| !hint.citations.is_empty());
+        let mut due: Vec<_> = citing.map(|hint| hint.goal).collect();
+        due.retain(|claim| self.pending.iter().any(|it| it.verdict.claim == *claim));
+        let results = share_out(pool, SEARCH, &due, |claim, worker| {
+            (*claim, None, self.status(&self.induct(*claim, &self.lemmas(*claim), 0.0), worker))
         });
         self.record(results)
     }

@@ -64,7 +64,7 @@ impl<'s> FirstPass<'s> {
             known.extend(reached.iter().flat_map(|it| lemmas.about(*it)).map(|(_, theorem)| theorem.clone()));
             let job =
                 Job::new(declarations, JobKind::FirstPass(obligations.clone()), known.properties(&reached));
-            let result = run.cache.run(&job, &known, worker);
+            let result = run.perform(&job, &known, worker);
             own.0.get_or_init(|| result.learned.clone());
             Group { declarations, result }
         });
@@ -79,7 +79,7 @@ impl<'s> FirstPass<'s> {
             let kind = JobKind::RetrySafety(declarations.iter().map(|it| plan.obligations(*it)).collect());
             let job =
                 Job::new(declarations, kind, self.lemmas.properties(&run.call_graph.sources(declarations)));
-            run.cache.run(&job, &self.lemmas, worker).safety
+            run.perform(&job, &self.lemmas, worker).safety
         });
         open.into_iter().zip(settled).for_each(|(group, safety)| group.result.safety = safety);
     }

@@ -100,8 +100,9 @@ impl<'a> Plan<'a> {
         let ProgramContext { program, termination, .. } = self.context;
         let is_full = *self.scope != ProofScope::CallSites;
         let is_seen_through_lemmas = |function: FunctionId| {
-            let Function { ensures, returns, .. } = &program[function];
-            termination.is_recursive(function)
+            let Function { opaque, ensures, returns, .. } = &program[function];
+            *opaque
+                || termination.is_recursive(function)
                 || (!ensures.is_empty() && is_constrained(program, returns, false))
         };
         let has_helpers =

@@ -2,7 +2,7 @@
 
 use flang_kernel::Theorem;
 use flang_kernel::encode::{Goal, Property};
-use flang_kernel::logic::Outcome;
+use flang_kernel::logic::{Callee, Def, LoopKind, Outcome};
 use flang_kernel::rules::{Conditional, Valid, VerificationCondition};
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Induction, Proof, Verdict};
@@ -126,13 +126,13 @@ impl Prover<'_> {
             Property::Claim(claim) => {
                 // The deep search takes claims one by one, so those that lean on each other cannot wait for it.
                 let is_brief = self.is_first_try && self.effort > 0.0 && condition.hypotheses().is_empty();
-                self.attempt_testing(
-                    goal,
-                    Effort { is_brief, ..Effort::FULL },
-                    &[],
-                    Some(claim),
-                    &mut |it, input| it.violates(claim, input),
-                )
+                let effort =
+                    Effort { is_brief, ..if self.is_first_try { Effort::FULL } else { Effort::RETRY } };
+                // The deep search starts with the same tests.
+                let is_tested_later =
+                    !self.is_first_try || is_brief && self.encoder.meets(goal, |def| self.recurses(def));
+                let tested = Some(claim).filter(|_| !is_tested_later);
+                self.attempt_testing(goal, effort, &[], tested, &mut |it, input| it.violates(claim, input))
             }
             _ => self.attempt(goal, Effort::LIGHT, &[], &mut |_, _| false),
         };
@@ -148,13 +148,22 @@ impl Prover<'_> {
         }
     }
 
+    fn recurses(&self, def: Def) -> bool {
+        match self.encoder.logic().callee(def) {
+            Callee::Function(function, _) => self.context.termination.is_recursive(function),
+            callee => matches!(callee, Callee::Loop(each) if each.kind == LoopKind::Fold),
+        }
+    }
+
     /// A proof from the `open` claims, or of the inputs on which the claim can be evaluated. It makes no theorem.
     pub fn conditional(&mut self, claim: ClaimId, open: &[Property]) -> Option<ClaimStatus> {
         let logic = self.encoder.logic();
         let property = Property::Claim(claim);
         let (goal, _) = self.encoder.goal(property, &[property]).ok()?;
         let mut assumed_for = |goal: &Goal| {
-            let proof = self.attempt(goal, Effort::LIGHT, open, &mut |_, _| false).proof()?;
+            let proof = self
+                .attempt(goal, Effort { is_brief: true, ..Effort::LIGHT }, open, &mut |_, _| false)
+                .proof()?;
             Some(claims_among(proof.lemmas().iter().filter(|lemma| open.contains(lemma))))
         };
         if !open.is_empty()

@@ -16,7 +16,7 @@ use flang_kernel::encode::{Encoder, Goal, Property};
 use flang_kernel::rules::Conditional;
 use flang_kernel::verdict::Verdicts;
 use flang_kernel::{Theorem, Theory};
-use flang_lang::ir::{ClaimId, Value};
+use flang_lang::ir::{ClaimId, DeclarationId, Value};
 use flang_solver::Solver;
 
 use crate::ProgramContext;
@@ -32,6 +32,8 @@ pub(crate) struct ProofContext<'s> {
     pub context: ProgramContext<'s>,
     /// Of the same program.
     pub theory: Theory<'s>,
+    /// One of the group whose goals are tried.
+    pub focus: DeclarationId,
     pub lemmas: &'s LemmaStore,
     /// Multiplies the budgets.
     pub effort: f64,
@@ -40,6 +42,8 @@ pub(crate) struct ProofContext<'s> {
 pub(crate) struct Prover<'a> {
     pub context: ProgramContext<'a>,
     pub encoder: &'a Encoder<'a>,
+    /// It opens opaque functions too. What shows a contract to be empty must not be hidden.
+    transparent: &'a Encoder<'a>,
     pub refuter: Refuter<'a>,
     pub solver: &'a mut dyn Solver,
     pub interrupted: &'a dyn Fn() -> bool,
@@ -60,17 +64,23 @@ pub(crate) struct Prover<'a> {
 /// Confirms an input with the evaluator.
 type Confirm<'c> = &'c mut dyn FnMut(&mut Refuter, &[Value]) -> bool;
 
-impl ProofContext<'_> {
+impl<'s> ProofContext<'s> {
+    pub fn encoder(&self) -> Encoder<'s> {
+        Encoder::of(self.theory).for_goals_of(self.focus)
+    }
+
     /// `work` gets a prover, and the encoder to give it for obligations at call sites.
     pub fn with_prover<T>(
         self,
         worker: Worker,
         work: impl for<'a> FnOnce(Prover<'a>, &'a Encoder<'a>) -> T,
     ) -> T {
-        let ProofContext { context, theory, lemmas, effort } = self;
-        let encoder = Encoder::of(theory);
-        let lenient = Encoder::lenient(theory);
+        let ProofContext { context, theory, focus, lemmas, effort } = self;
+        let encoder = self.encoder();
+        let lenient = Encoder::lenient(theory).for_goals_of(focus);
+        let transparent = &Encoder::of(theory);
         let prover = Prover {
+            transparent,
             context,
             encoder: &encoder,
             refuter: Refuter::new(context, &encoder),

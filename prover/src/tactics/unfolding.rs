@@ -2,7 +2,7 @@
 //! numbers that suits it.
 
 use flang_kernel::encode::{Encoded, Encoder, Expansion, Goal, Inlining, Property};
-use flang_kernel::logic::{Callee, Constant, Head, Logic, LoopKind, Op, Sort, Term};
+use flang_kernel::logic::{Callee, Constant, Def, Head, Logic, LoopKind, Op, Sort, Term};
 use flang_kernel::rules::{Failure, Negation, Unfolding, Valid};
 use flang_kernel::smt::NumberEncoding;
 use flang_kernel::unknown::UnknownReason;
@@ -26,10 +26,14 @@ pub struct Effort {
     pub inlining: Inlining,
     /// A goal about a recursion is soon left to the deep search, which has better ways and comes back to this one.
     pub is_brief: bool,
+    /// The most for a query about a recursion that has been unfolded, which is easy if it can be answered at all.
+    pub unfolded: u32,
 }
 
 /// What a brief effort spends on one query about a recursion, and on the guesses about folds.
 const BRIEF_BUDGET: u32 = 100_000;
+/// About what it costs the solver to simplify one term, before any search.
+const UNITS_PER_TERM: usize = 16;
 
 impl Effort {
     pub const FULL: Effort = Effort { fuel: 3, arithmetic: 600_000, floats: 1_000_000, ..Effort::LIGHT };
@@ -41,7 +45,10 @@ impl Effort {
         invariants: true,
         inlining: Inlining::Eager,
         is_brief: false,
+        unfolded: u32::MAX,
     };
+    /// For what the search for invariants has failed on.
+    pub const RETRY: Effort = Effort { invariants: false, unfolded: 150_000, ..Effort::FULL };
     /// For guesses, most of which are wrong.
     pub const GLANCE: Effort = Effort { fuel: 0, invariants: false, ..Effort::LIGHT };
 
@@ -56,7 +63,13 @@ impl Effort {
     pub fn times(self, factor: f64) -> Effort {
         let scale = |budget: u32| (f64::from(budget) * factor) as u32;
         let fuel = self.fuel + if self.fuel > 0 { factor.log2() as usize } else { 0 };
-        Effort { fuel, arithmetic: scale(self.arithmetic), floats: scale(self.floats), ..self }
+        Effort {
+            fuel,
+            arithmetic: scale(self.arithmetic),
+            floats: scale(self.floats),
+            unfolded: scale(self.unfolded),
+            ..self
+        }
     }
 }
 
@@ -161,9 +174,17 @@ impl Search<'_, '_> {
             let gives_way =
                 effort.inlining == Inlining::Contracts && expansion.frontier().iter().any(is_recursion);
             let is_fold = |(def, _): &(_, _)| matches!(logic.callee(*def), Callee::Loop(it) if it.kind == LoopKind::Fold);
-            let is_brief =
-                effort.is_brief && expansion.frontier().iter().any(|it| is_recursion(it) || is_fold(it));
-            let budget = if is_brief { effort.arithmetic.min(BRIEF_BUDGET) } else { effort.arithmetic };
+            let recurses = expansion.frontier().iter().any(|it| is_recursion(it) || is_fold(it));
+            let is_brief = effort.is_brief && recurses;
+            let budget = match recurses {
+                true if is_brief => effort.arithmetic.min(BRIEF_BUDGET),
+                true if fuel < effort.fuel => effort.arithmetic.min(effort.unfolded),
+                _ => effort.arithmetic,
+            };
+            let is_too_large = || logic.subterms(negation.formula()).len() * UNITS_PER_TERM > budget as usize;
+            if is_outline && recurses || is_brief && is_too_large() {
+                return Ok(Attempt::Stuck(explain(self.encoder, expansion)));
+            }
             let is_last =
                 gives_way || (is_brief && fuel < effort.fuel) || fuel == 0 || is_exact || expansion.is_full();
             let encodings = NumberEncoding::for_formula(logic, negation.formula()).into_iter();
@@ -185,12 +206,21 @@ impl Search<'_, '_> {
                 if is_hopeless || skipped.contains(&encoding) {
                     continue;
                 }
+                // A unit of the reals takes many times as long, and they too lack the induction.
+                let is_slow = encoding == NumberEncoding::Reals && !is_exact && recurses;
+                let budget = if is_slow {
+                    budget.min(effort.arithmetic.max(Effort::FULL.arithmetic) / 4)
+                } else {
+                    budget
+                };
                 let before = self.solver.spent();
                 match self.ask(goal, &negation, encoding, budget, replay)? {
                     Reply::Settled(attempt) => return Ok(attempt),
-                    Reply::OverBudget if is_brief => return Ok(Attempt::Stuck(explain(logic, expansion))),
+                    Reply::OverBudget if is_brief => {
+                        return Ok(Attempt::Stuck(explain(self.encoder, expansion)));
+                    }
                     Reply::Spurious => {
-                        reason = explain(logic, expansion);
+                        reason = explain(self.encoder, expansion);
                         // The next formula is about twice as large, which is too much for a full budget.
                         let full = effort.arithmetic.max(Effort::FULL.arithmetic);
                         if self.solver.spent() - before > u64::from(full) * 3 / 4 {
@@ -207,7 +237,7 @@ impl Search<'_, '_> {
             }
             // One unfolding settles what is said of an empty list; more seldom do for a fold.
             if (is_last || fuel < effort.fuel) && std::mem::take(&mut may_seek_invariants) {
-                let glance = Effort { inlining: effort.inlining, ..Effort::GLANCE };
+                let glance = Effort { inlining: effort.inlining, is_brief, ..Effort::GLANCE };
                 let glance = Effort {
                     arithmetic: glance.arithmetic.min(if is_brief { budget / 2 } else { u32::MAX }),
                     ..glance
@@ -301,17 +331,21 @@ fn is_fraction(logic: &Logic, term: Term) -> bool {
 }
 
 /// The likeliest reason why the formula allows more than the program does.
-fn explain(logic: &Logic, expansion: &Expansion) -> UnknownReason {
-    let program = logic.program;
-    let mut functions = Vec::new();
-    for (def, _) in expansion.frontier() {
-        if let Callee::Function(function, _) = logic.callee(*def) {
-            let name = format!("«{}»", program.name(program[function].name));
-            if !functions.contains(&name) {
-                functions.push(name);
-            }
+fn explain(encoder: &Encoder, expansion: &Expansion) -> UnknownReason {
+    let logic = encoder.logic();
+    let names = |defs: &mut dyn Iterator<Item = Def>| {
+        let mut names = Vec::new();
+        for callee in defs.map(|def| logic.callee(def)) {
+            let Callee::Function(function, _) = callee else { continue };
+            let name = format!("«{}»", logic.program.name(logic.program[function].name));
+            names.extend(Some(name).filter(|name| !names.contains(name)));
         }
-    }
+        names
+    };
+    let functions = names(&mut expansion.frontier().iter().map(|(def, _)| *def));
+    let opaque = names(
+        &mut encoder.mentioned(&expansion.negation()).into_iter().filter(|def| encoder.is_hidden(*def)),
+    );
     let unknown_form =
         logic.subterms(&expansion.negation()).into_iter().find_map(|term| match logic.node(term).head {
             Head::Op(Op::Uninterpreted(form) | Op::UninterpretedReturns(form)) => Some(form_name(form)),
@@ -321,6 +355,7 @@ fn explain(logic: &Logic, expansion: &Expansion) -> UnknownReason {
         .any(|term| matches!(logic.node(term).head, Head::Op(Op::Exists(_))));
     match unknown_form {
         _ if needs_witness => UnknownReason::ExistsWithoutWitness,
+        _ if !opaque.is_empty() => UnknownReason::Opaque { functions: opaque.join(", ") },
         Some(form) => UnknownReason::Uninterpreted { form },
         None if !functions.is_empty() => UnknownReason::NeedsInduction { functions: functions.join(", ") },
         None if !expansion.frontier().is_empty() => UnknownReason::NeedsListInduction,

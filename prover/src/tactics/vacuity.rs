@@ -19,6 +19,13 @@ impl Prover<'_> {
     /// Why no claim of `declaration` may count as proved, if so. An input found on the way joins `test_run`.
     pub fn vacuity(&mut self, declaration: DeclarationId, test_run: &mut TestRun) -> Option<UnknownReason> {
         let _span = profile::span(Method::CONSISTENCY, declaration);
+        let usual = std::mem::replace(&mut self.encoder, self.transparent);
+        let reason = self.find_vacuity(declaration, test_run);
+        self.encoder = usual;
+        reason
+    }
+
+    fn find_vacuity(&mut self, declaration: DeclarationId, test_run: &mut TestRun) -> Option<UnknownReason> {
         if test_run.inputs.is_empty()
             && let Some(diagnostic) =
                 self.empty_type(declaration).or_else(|| self.conflict(declaration, test_run))

@@ -26,7 +26,7 @@ pub fn restrict_caller(
         let kind = &program[*expr].kind;
         let is_of_this_remedy = match remedy {
             Remedy::NarrowerType => matches!(kind, ExprKind::Refine { .. }),
-            Remedy::Precondition | Remedy::Qualification => kind.function().is_some(),
+            _ => kind.function().is_some(),
         };
         is_of_this_remedy && unmet.contains(&program[*expr].span)
     };

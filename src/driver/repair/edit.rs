@@ -22,12 +22,15 @@ pub struct Editor<'a> {
     theorems: &'a [Theorem],
     /// The line before which a precondition or a guard goes.
     clause_line: Span,
+    /// The line before which a further postcondition goes.
+    promise_line: Span,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(linked: &'a Linked, program: &'a Program, declaration: DeclarationId) -> Option<Editor<'a>> {
         let root = linked.root()?;
         let header = program.span_of(declaration);
+        let mut after_claims = None;
         let (params, claims, before) = match declaration {
             DeclarationId::Function(_) => {
                 let name = program.declared_name(declaration);
@@ -43,6 +46,9 @@ impl<'a> Editor<'a> {
                     later.extend(written.examples.iter().map(|it| it.span).chain([written.body.span]));
                 }
                 let next = later.iter().filter(|span| Some(**span) > last).min().or(later.iter().min())?;
+                let rest = written.examples.iter().map(|it| it.span).chain([written.body.span]);
+                let last = written.ensures.last().map(|it| it.clause.span).max(last);
+                after_claims = rest.filter(|span| Some(*span) > last).min();
                 (&written.params, written.ensures.iter().map(|it| &it.clause.condition).collect(), *next)
             }
             DeclarationId::Proposition(_) => {
@@ -52,16 +58,10 @@ impl<'a> Editor<'a> {
                 (&written.binders, vec![&written.claim], keyword)
             }
         };
-        let mut clause_line = linked.sources.line_of(before);
-        // A comment stays with the line below it.
-        while let Some(start) = clause_line.start.checked_sub(1)
-            && let above = linked.sources.line_of(Span { start, ..clause_line })
-            && linked.sources.snippet(above).trim_start().starts_with("//")
-            && indent(linked.sources.snippet(above)) == indent(linked.sources.snippet(clause_line))
-        {
-            clause_line = above;
-        }
-        Some(Editor { linked, program, declaration, params, claims, theorems: &root.theorems, clause_line })
+        let clause_line = line_with_comments(linked, before);
+        let promise_line = after_claims.map_or(clause_line, |span| line_with_comments(linked, span));
+        let theorems = &root.theorems;
+        Some(Editor { linked, program, declaration, params, claims, theorems, clause_line, promise_line })
     }
 
     pub fn lang(&self) -> Lang {
@@ -158,6 +158,57 @@ impl<'a> Editor<'a> {
         Some(repair(Remedy::Qualification, format!("{text}…"), edits.collect()))
     }
 
+    /// A postcondition, for the sake of the claim with this `name`.
+    pub fn promise(&self, name: &str, condition: &str) -> Option<Repair> {
+        let promiser = self.program.name(self.program[self.declaration.as_function()?].name).to_owned();
+        let name = self.lemma_name(name);
+        let source = say!(self.lang(), "обеспечивает {name} {condition}", "ensures {name} {condition}");
+        let text = format!("{}{source}\n", indent(self.snippet(self.promise_line)));
+        let edit = Edit { span: Span { end: self.promise_line.start, ..self.promise_line }, text };
+        Some(Repair { promiser: Some(promiser), ..repair(Remedy::Lemma, source, vec![edit]) })
+    }
+
+    /// The same as a proposition.
+    pub fn propose(&self, name: &str, binders: &[(String, Type)], condition: &str) -> Repair {
+        let lang = self.lang();
+        let name = self.lemma_name(name);
+        let typed =
+            |(name, ty): &(String, Type)| format!("{name}: {}", type_for_edit(self.program, ty, &[], lang));
+        let binders = binders.iter().map(typed).collect::<Vec<_>>().join(lang.pick(" и ", " and "));
+        let lines = say!(
+            lang,
+            "утверждение {name}\n  для всех {binders}\n  утверждаем {condition}",
+            "proposition {name}\n  for all {binders}\n  claim {condition}"
+        );
+        repair(Remedy::Lemma, lines.replace("\n ", ""), vec![self.append(&format!("\n{lines}\n"))])
+    }
+
+    /// One that no claim has yet.
+    fn lemma_name(&self, name: &str) -> String {
+        let program = self.program;
+        let lead = self.lang().pick("чтобы ", "so that ");
+        let stem = format!("{lead}{}", name.strip_prefix(lead).unwrap_or(name));
+        let claims: Vec<_> =
+            program.declarations().flat_map(|declaration| program.claims_of(declaration)).collect();
+        let mut names =
+            (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem} {number}") });
+        let free =
+            names.find(|name| !claims.iter().any(|it| program.is_called(program.claim(*it).name, name)));
+        name_source(program, &free.unwrap_or_default())
+    }
+
+    /// `claim`, and `condition` too.
+    pub fn strengthen(&self, claim: ClaimId, condition: &str) -> Option<Repair> {
+        let more = say!(self.lang(), " и притом ({condition})", " and also ({condition})");
+        let restated = self.theorems_on(claim).map(|theorem| &theorem.claim);
+        let edits = restated.chain([*self.claims.get(claim.position())?]).flat_map(|written| {
+            let Span { start, end, .. } = written.span;
+            let insert = |at, text| Edit { span: Span { start: at, end: at, ..written.span }, text };
+            [insert(start, "(".to_owned()), insert(end, format!("){more}"))]
+        });
+        Some(repair(Remedy::Strengthening, format!("…{more}"), edits.collect()))
+    }
+
     /// A theorem repeats its claim and perhaps the types of its parameters, so it changes with them.
     fn theorems_on(&self, claim: ClaimId) -> impl Iterator<Item = &'a Theorem> + use<'a> {
         let program = self.program;
@@ -223,9 +274,22 @@ impl<'a> Editor<'a> {
     }
 }
 
+/// The first line of `span`, or of the comment above it, which stays with it.
+fn line_with_comments(linked: &Linked, span: Span) -> Span {
+    let mut line = linked.sources.line_of(span);
+    while let Some(start) = line.start.checked_sub(1)
+        && let above = linked.sources.line_of(Span { start, ..line })
+        && linked.sources.snippet(above).trim_start().starts_with("//")
+        && indent(linked.sources.snippet(above)) == indent(linked.sources.snippet(line))
+    {
+        line = above;
+    }
+    line
+}
+
 fn repair(remedy: Remedy, source: String, mut edits: Vec<Edit>) -> Repair {
     edits.sort_by_key(|edit| edit.span);
-    Repair { remedy, source, edits, binds_callers: false }
+    Repair { remedy, source, edits, binds_callers: false, promiser: None }
 }
 
 fn indent(line: &str) -> &str {

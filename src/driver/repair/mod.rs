@@ -1,4 +1,4 @@
-//! Edits that make a violated claim true.
+//! Edits that make a violated claim true, and in `lemmas` those that give an open one its proof.
 //!
 //! `search` chooses them by tests and tries them out. `conditions` guesses what to ask of the inputs, `ordinary`
 //! says that they hold no special number, `edit` writes either down, and `callers` passes a restriction on.
@@ -7,6 +7,7 @@ mod callers;
 mod conditions;
 mod cover;
 mod edit;
+mod lemmas;
 mod ordinary;
 mod samples;
 mod search;
@@ -18,7 +19,8 @@ pub use samples::has_ordinary_case;
 pub use search::{Manner, Proved};
 
 use flang_frontend::Linked;
-use flang_kernel::verdict::{ClaimStatus, Verdicts};
+use flang_kernel::unknown::UnknownReason;
+use flang_kernel::verdict::{ClaimStatus, Verdict, Verdicts};
 use flang_lang::diagnostic::FileId;
 use flang_prover::profile::{self, Method};
 use flang_prover::{ProgramContext, Proofs, SolverPool, Stage, share_out};
@@ -47,4 +49,30 @@ pub fn add_repairs(
         proved.suggest(*claim, violation, manner, worker).working
     });
     violations.into_iter().zip(found).for_each(|((_, violation), repairs)| violation.repairs = repairs);
+}
+
+/// Says of each open claim of the root file where its proof stops, unless its reason says that already.
+pub fn add_explanations(
+    linked: &Linked,
+    context: ProgramContext,
+    (verdicts, proofs): (&mut Verdicts, &Proofs),
+    effort: f64,
+    pool: &mut dyn SolverPool,
+) {
+    use UnknownReason::{Budget, NeedsInduction, NeedsListInduction, NoReplay, Opaque};
+    let is_vague = |it: &&Verdict| {
+        matches!(
+            it.status,
+            ClaimStatus::Open(Budget | NeedsInduction { .. } | NeedsListInduction | NoReplay | Opaque { .. })
+        )
+    };
+    let open = verdicts.claims.iter().filter(is_vague).map(|verdict| verdict.claim);
+    let open: Vec<_> = open.filter(|claim| context.program.claim(*claim).span.file == FileId::ROOT).collect();
+    let proved = Proved { linked, context, proofs, store: pool.store() };
+    let found =
+        share_out(pool, Stage { label: "explain", total: Some(open.len()) }, &open, |claim, worker| {
+            let _phase = profile::phase(Method::EXPLANATION, *claim);
+            Some((*claim, proved.explain(*claim, effort, worker)?))
+        });
+    verdicts.explanations = found.into_iter().flatten().collect();
 }

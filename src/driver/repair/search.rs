@@ -243,7 +243,7 @@ impl RepairSearch<'_> {
         }
 
         let Manner { effort, is_thorough, .. } = self.manner;
-        let retrial = Retrial { context, earlier: self.proofs, claim: self.claim };
+        let retrial = Retrial { context, earlier: self.proofs, claim: self.claim, assumed: &[] };
         let depth = if is_thorough { Effort::FULL } else { BRIEF };
         let spent = self.worker.solver.spent();
         let attempt = retrial.by_unfolding(depth.times(effort.max(1.0)), self.worker.worker());

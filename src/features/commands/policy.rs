@@ -16,7 +16,7 @@ pub enum Unproven {
     Refuse,
     /// A violated claim is a warning too.
     Warn,
-    /// No claim is tried, and so a false one forbids nothing.
+    /// No solver starts, and so a false claim forbids nothing. Every contract is checked as the program runs.
     Allow,
 }
 
@@ -30,10 +30,9 @@ impl Unproven {
         prover: &mut dyn Prover,
     ) -> Findings<'m> {
         if self == Unproven::Allow {
-            let verdicts = prover.prove(module, &ProofScope::CallSites);
             let mut findings = Findings::unexamined(module);
-            findings.diagnostics = module.diagnostics_apart_from_claims(&verdicts, limits);
-            findings.verdicts = verdicts;
+            findings.diagnostics =
+                [module.diagnostics_without_solver(), module.examples_apart_from_claims(limits)].concat();
             return findings;
         }
         let mut examination =
@@ -50,7 +49,9 @@ impl Unproven {
 
 pub fn is_violation(diagnostic: &Diagnostic) -> bool {
     let Problem::Proof(problem) = &diagnostic.problem else { return false };
-    matches!(**problem, ProofProblem::Violated { .. } | ProofProblem::BoundOnNan { .. })
+    // The only fault that is an error here is a broken assertion.
+    let is_assertion = diagnostic.is_error() && matches!(**problem, ProofProblem::ReachableFault { .. });
+    is_assertion || matches!(**problem, ProofProblem::Violated { .. } | ProofProblem::BoundOnNan { .. })
 }
 
 /// What an opening line adds about the violated claims that the baseline does not list.

@@ -91,7 +91,7 @@ impl Localize for Change {
         let Change { file, declaration, source, .. } = self;
         let verb = match self.remedy {
             Remedy::NarrowerType => lang.pick("объявлено", "declare"),
-            Remedy::Precondition => lang.pick("добавлено", "add"),
+            Remedy::Precondition | Remedy::Lemma | Remedy::Strengthening => lang.pick("добавлено", "add"),
             Remedy::Qualification => lang.pick("обещано только", "promise only"),
         };
         format!("{file}: «{declaration}»: {verb} `{source}`")

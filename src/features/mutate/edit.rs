@@ -81,7 +81,7 @@ impl Walk<'_> {
         let program = self.program;
         let kind = &program[site].kind;
         // The check of a contract is no part of what the body computes.
-        if matches!(kind, ExprKind::Prim { op: Prim::Require, .. }) {
+        if matches!(kind, ExprKind::Prim { op: Prim::Require | Prim::Assert, .. }) {
             return;
         }
         if self.is_written(site, parent) {

@@ -181,6 +181,7 @@ impl<'q> Question<'q> {
         self.program.functions.push(Function {
             name,
             total: false,
+            opaque: false,
             returns: self.program[body].ty.erase(),
             result: Slot(scope.arity as u32),
             scope,

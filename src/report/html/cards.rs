@@ -98,6 +98,7 @@ fn claim_body(item: &Item, claim: &Claim) -> Markup {
             (row("Обещано", "Promise", [source(claim.condition)]))
             (row("При условиях", "Provided", claim.preconditions.iter().copied().map(source)))
             (row("Вердикт", "Verdict", [worded(|lang| claim.says(lang))]))
+            (row("Препятствие", "Obstacle", claim.explanation.iter().map(|it| worded(|lang| it.localize(lang)))))
             (row("Обычные входы", "Ordinary inputs", class))
             @match claim.label() {
                 CONDITIONAL => (row("Не доказано", "Assumes", supports)),

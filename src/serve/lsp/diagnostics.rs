@@ -8,7 +8,7 @@ use gen_lsp_types::{
 use serde_json::{Value, json};
 
 use super::workspace::{View, Workspace};
-use crate::report::{message_lines, one_line};
+use crate::report::{Claim, message_lines, one_line};
 
 pub fn internal_error(lang: Lang) -> String {
     say!(
@@ -29,16 +29,17 @@ pub fn published(workspace: &Workspace, uri: &str) -> Value {
 
 fn underlines(view: &View) -> Vec<Underline> {
     let module = &view.analysis.module;
-    let awaits_measures = module.termination.as_ref().is_some_and(|it| !it.open_recursions().is_empty());
     let (diagnostics, has_failed) = match &view.analysis.judgement {
         Some(judgement) if !judgement.has_failed => (judgement.diagnostics.clone(), false),
-        // The solver may yet show that these recursions end.
-        failed if awaits_measures => (module.checked.diagnostics.clone(), failed.is_some()),
-        failed => (module.diagnostics(), failed.is_some()),
+        failed => {
+            let violations = view.claims().filter_map(Claim::detailed_diagnostic);
+            (module.diagnostics_without_solver().into_iter().chain(violations).collect(), failed.is_some())
+        }
     };
     let unproved = view.claims().filter(|it| it.is_undecided());
     let unproved = unproved.map(|claim| {
-        let message = one_line(&claim.sentence(view.lang));
+        let lines = [vec![claim.sentence(view.lang)], claim.details(view.lang)].concat();
+        let message = lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n");
         located(view, claim.span, DiagnosticSeverity::Warning, message)
     });
     let found = diagnostics.iter().map(|diagnostic| convert(view, diagnostic));

@@ -26,7 +26,7 @@ fn shared_bytes<'t>(old: impl Iterator<Item = &'t str>, new: impl Iterator<Item 
     old.zip(new).take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()
 }
 
-/// For the violated claims on the lines of `range`.
+/// For the violated and the open claims on the lines of `range`.
 pub fn quick_fixes(view: &View, range: Range) -> Value {
     let touched = view.own_claims().filter(|claim| {
         let lines = view.lines.range(claim.span);

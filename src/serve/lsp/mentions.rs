@@ -207,8 +207,9 @@ impl<'m> Mentions<'m> {
                 }
                 Step::Inference { fact, reason } => {
                     fact.iter().for_each(|fact| self.expr(fact));
-                    if let Some(Reason::Property(name)) = reason {
+                    if let Some(Reason::Property(name, args)) = reason {
                         self.note(name, Meaning::Claim);
+                        self.exprs(args);
                     }
                 }
             }
@@ -306,7 +307,9 @@ impl<'m> Mentions<'m> {
             ExprKind::Name(name) => this.variable(name),
             ExprKind::Parens(inner) | ExprKind::Round { value: inner, .. } => this.expr(inner),
             ExprKind::List(items) | ExprKind::Builtin { args: items, .. } => this.exprs(items),
-            ExprKind::Binary { left, right, .. } => this.exprs([&**left, right]),
+            ExprKind::Binary { left, right, .. } | ExprKind::Assert { condition: left, body: right, .. } => {
+                this.exprs([&**left, right])
+            }
             ExprKind::If { condition, then, otherwise } => this.exprs([&**condition, then, otherwise]),
             ExprKind::Call { callee, args } => this.exprs([&**callee].into_iter().chain(args)),
             ExprKind::Let { name, value, body }

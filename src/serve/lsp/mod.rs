@@ -32,6 +32,7 @@ use std::thread;
 use flang_kernel::verdict::Verdicts;
 use flang_lang::diagnostic::Lang;
 use flang_lang::eval::Limits;
+use flang_prover::Observer;
 
 use crate::driver::Module;
 use server::{Event, Server};
@@ -39,7 +40,8 @@ use server::{Event, Server};
 /// What the server needs of the machine that it runs on.
 pub trait Host: Sync {
     /// Finds measures and proves, giving up soon after `cancelled` is set. It leaves no process behind.
-    fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>) -> Verdicts;
+    fn prove(&self, module: &mut Module, cancelled: Arc<AtomicBool>, observer: Arc<dyn Observer>)
+    -> Verdicts;
 
     /// A file that an editor can open, with this name and the text of an embedded module.
     fn library_file(&self, name: &Path, text: &str) -> Option<PathBuf>;

@@ -2,14 +2,16 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use flang_lang::diagnostic::Diagnostic;
+use flang_kernel::verdict::Verdict;
+use flang_lang::diagnostic::{Diagnostic, Sources};
+use flang_prover::{Observer, ProgramContext};
 
 use super::{Host, Options};
 use crate::baseline::{Finder, Listing};
-use crate::driver::{Examination, Module};
+use crate::driver::{Examination, Module, Typed};
 use crate::files::Snapshot;
 use crate::report::{Claim, Criteria, Findings};
 
@@ -32,6 +34,22 @@ pub struct Task {
     pub text: Arc<str>,
     pub snapshot: Arc<Snapshot>,
     pub cancelled: Arc<AtomicBool>,
+    pub early: EarlyVerdicts,
+}
+
+/// Those that the prover has reached and the editor has not been given.
+pub type EarlyVerdicts = Arc<Mutex<Vec<Claim>>>;
+
+struct Collector {
+    sources: Sources,
+    early: EarlyVerdicts,
+}
+
+impl Observer for Collector {
+    fn settled(&self, ProgramContext { program, termination, .. }: ProgramContext, verdict: &Verdict) {
+        let claim = Claim::early(Typed { program, termination, sources: &self.sources }, verdict);
+        self.early.lock().unwrap_or_else(PoisonError::into_inner).push(claim);
+    }
 }
 
 impl Task {
@@ -43,7 +61,8 @@ impl Task {
     /// It loads a module of its own, since finding measures changes one.
     fn judge(&self, host: &dyn Host, options: Options) -> Option<Judgement> {
         let mut module = Module::load_for(options.lang, &self.path, &self.text, &*self.snapshot);
-        let verdicts = host.prove(&mut module, self.cancelled.clone());
+        let collector = Collector { sources: module.linked.sources.clone(), early: self.early.clone() };
+        let verdicts = host.prove(&mut module, self.cancelled.clone(), Arc::new(collector));
         if self.cancelled.load(Ordering::Relaxed) {
             return None;
         }

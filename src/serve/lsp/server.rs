@@ -2,9 +2,9 @@
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, PoisonError};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,7 @@ use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
 use serde_json::{Value, from_value, json};
 
 use super::client::{Abilities, Answer, Client};
-use super::proof::{Judgement, Task};
+use super::proof::{EarlyVerdicts, Judgement, Task};
 use super::transport::Malformed;
 use super::workspace::{Analysis, Workspace};
 use super::{Host, Options, diagnostics, requests, uri};
@@ -23,6 +23,8 @@ use super::{Host, Options, diagnostics, requests, uri};
 const PAUSE: Duration = Duration::from_millis(150);
 /// Imports on disk are polled, as by `check --watch`; not every editor can watch files.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// How often the verdicts of a proof in progress go out.
+const EARLY_INTERVAL: Duration = Duration::from_millis(300);
 const PUBLISH_DIAGNOSTICS: &str = "textDocument/publishDiagnostics";
 const STACK_BYTES: usize = 16 << 20;
 
@@ -45,6 +47,7 @@ struct Proof {
     stamp: u64,
     cancelled: Arc<AtomicBool>,
     token: String,
+    early: EarlyVerdicts,
 }
 
 pub struct Server<'h, 'o> {
@@ -116,8 +119,25 @@ impl<'h, 'o> Server<'h, 'o> {
         if Instant::now() >= self.next_tick {
             self.next_tick = Instant::now() + POLL_INTERVAL;
             self.refresh();
+            self.publish_early_verdicts();
             self.start_proof(scope);
+            if self.proof.is_some() {
+                self.next_tick = Instant::now() + EARLY_INTERVAL;
+            }
         }
+    }
+
+    fn publish_early_verdicts(&mut self) {
+        let Some(Proof { uri, stamp, early, .. }) = &self.proof else { return };
+        let fresh = std::mem::take(&mut *early.lock().unwrap_or_else(PoisonError::into_inner));
+        let analysis = self.workspace.documents.get_mut(uri).and_then(|document| document.analysis.as_mut());
+        let Some(analysis) = analysis.filter(|it| it.stamp == *stamp && !fresh.is_empty()) else { return };
+        for claim in fresh {
+            analysis.early.retain(|other| other.verdict.claim != claim.verdict.claim);
+            analysis.early.push(claim);
+        }
+        let uris = [uri.clone()];
+        self.publish(&uris);
     }
 
     fn lang(&self) -> Lang {
@@ -267,6 +287,7 @@ impl<'h, 'o> Server<'h, 'o> {
             text: document.text.clone(),
             snapshot: analysis.snapshot.clone(),
             cancelled: Arc::default(),
+            early: Arc::default(),
         };
         self.proofs_started += 1;
         let token = format!("flang/proof/{}", self.proofs_started);
@@ -277,8 +298,13 @@ impl<'h, 'o> Server<'h, 'o> {
             self.client.ask("window/workDoneProgress/create", json!({ "token": token }));
             self.client.notify("$/progress", json!({ "token": token, "value": value }));
         }
-        self.proof =
-            Some(Proof { uri: uri.clone(), stamp: analysis.stamp, cancelled: task.cancelled.clone(), token });
+        self.proof = Some(Proof {
+            uri: uri.clone(),
+            stamp: analysis.stamp,
+            cancelled: task.cancelled.clone(),
+            token,
+            early: task.early.clone(),
+        });
         let events = self.events.clone();
         let prove = move || _ = events.send(Event::Proved(task.run(host, options)));
         if thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, prove).is_err() {

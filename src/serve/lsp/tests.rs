@@ -35,7 +35,7 @@ fn a_file_has_many_uris() {
 struct Panicking;
 
 impl Host for Panicking {
-    fn prove(&self, _: &mut Module, _: Arc<AtomicBool>) -> Verdicts {
+    fn prove(&self, _: &mut Module, _: Arc<AtomicBool>, _: Arc<dyn Observer>) -> Verdicts {
         panic!("in a proof")
     }
 

@@ -35,6 +35,8 @@ pub struct Analysis {
     pub snapshot: Arc<Snapshot>,
     pub module: Module,
     pub judgement: Option<Judgement>,
+    /// What is settled while there is no judgement yet.
+    pub early: Vec<Claim>,
 }
 
 pub struct Workspace<'h> {
@@ -139,7 +141,8 @@ impl Document {
             old.snapshot = snapshot;
             return false;
         }
-        self.analysis = module.map(|module| Analysis { stamp, snapshot, module, judgement: None });
+        self.analysis =
+            module.map(|module| Analysis { stamp, snapshot, module, judgement: None, early: Vec::new() });
         true
     }
 }
@@ -164,9 +167,9 @@ impl<'w> View<'w> {
         Span { file: FileId::ROOT, start: offset, end: offset }
     }
 
-    /// On the claims of imports too. There are none until the proof is over.
+    /// On the claims of imports too.
     pub fn claims(&self) -> impl Iterator<Item = &'w Claim> + use<'w> {
-        self.analysis.judgement.iter().flat_map(|judgement| &judgement.claims)
+        self.analysis.judgement.as_ref().map_or(&self.analysis.early, |judgement| &judgement.claims).iter()
     }
 
     pub fn own_claims(&self) -> impl Iterator<Item = &'w Claim> + use<'w> {

@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
         let scope = Scope { requires, ..body.commit() };
         let name = self.intern_declared(&function.name);
         let plain = emit::function(name, scope, result, signature.returns.to_ir(), root, function.span);
-        Function { total: function.total, ensures, measure, examples, ..plain }
+        Function { total: function.total, opaque: function.opaque, ensures, measure, examples, ..plain }
     }
 
     pub(super) fn unknown_parameter(

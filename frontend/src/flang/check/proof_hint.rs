@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use flang_lang::diagnostic::FileId;
 use flang_lang::diagnostic::problem::{Kind, TypeProblem};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, ProofHint, with_stack};
+use flang_lang::ir::{Citation, ClaimId, DeclarationId, ExprId, ExprKind, ProofHint, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
-use super::body::{Body, Mode};
+use super::body::{Body, Cause, Expected, Mode};
 use super::data::TypeScope;
 use super::ty::Ty;
 use crate::flang::link::Modules;
@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
             self.mention_claims(theorem, &claims);
             match named(&claims, &theorem.name, self.modules)[..] {
                 [] => self.report_no_goal(theorem, &claims),
-                [goal] if proved.insert(goal) => self.check_theorem(theorem, goal),
+                [goal] if proved.insert(goal) => self.check_theorem(theorem, goal, &claims),
                 [_] => self.report(TypeProblem::SecondTheorem { name: name() }, theorem.span),
                 _ => self.report(TypeProblem::AmbiguousGoal { name: name() }, theorem.span),
             }
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
 
     fn mention_claims(&mut self, theorem: &tree::Theorem, claims: &Claims) {
         let cited = theorem.steps().filter_map(|step| match step {
-            Step::Inference { reason: Some(Reason::Property(name)), .. } => Some(name),
+            Step::Inference { reason: Some(Reason::Property(name, _)), .. } => Some(name),
             _ => None,
         });
         for name in cited.chain([&theorem.name]) {
@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_theorem(&mut self, theorem: &'a tree::Theorem, goal: ClaimId) {
+    fn check_theorem(&mut self, theorem: &'a tree::Theorem, goal: ClaimId, claims: &Claims) {
         let name = || theorem.name.text.to_string();
         let inputs = self.inputs_of(goal.declaration());
         if !theorem.concluded {
@@ -150,14 +150,15 @@ impl<'a> Checker<'a> {
             let promised = words.join(" ");
             self.report(TypeProblem::ClaimMismatch { name: name(), promised }, theorem.claim.span);
         }
-        let (mut facts, mut measures) = (Vec::new(), Vec::new());
+        let (mut facts, mut measures, mut citations) = (Vec::new(), Vec::new(), Vec::new());
         let body = self.in_proof(&inputs, &guards, |body| {
             facts.extend(theorem.hypotheses.iter().map(|hypothesis| body.assumption(hypothesis)));
             facts.extend(body.steps(&theorem.proof, &inputs, Some(&mut measures)));
+            citations.extend(theorem.steps().filter_map(|step| body.citation(step, claims)));
         });
         let scope = body.commit();
         let steps = theorem.steps().filter(|step| matches!(step, Step::Inference { .. })).count();
-        self.program.hints.push(ProofHint { goal, steps, scope, facts, measures });
+        self.program.hints.push(ProofHint { goal, steps, scope, facts, measures, citations });
     }
 
     fn check_variable(&mut self, variable: &Param, inputs: &Inputs) {
@@ -213,6 +214,31 @@ impl<'a> Body<'_, 'a> {
     /// The nodes, which do not enter the program.
     fn shape(mut self) -> Vec<ExprKind> {
         self.finish().0.into_iter().map(|expr| expr.kind).collect()
+    }
+
+    /// A claim that `step` cites with arguments. Those may name the goal's parameters and its result.
+    fn citation(&mut self, step: &'a Step, claims: &Claims) -> Option<Citation> {
+        let Step::Inference { reason: Some(Reason::Property(name, args)), .. } = step else { return None };
+        let span = name.span.to(args.last()?.span);
+        let Some(claim) = named(claims, name, self.checker.modules).first().copied() else {
+            let problem = TypeProblem::UnknownName { name: name.text.to_string() };
+            let error = self.checker.unknown(problem, name, claims.keys().copied());
+            self.checker.diagnostics.push(error);
+            return None;
+        };
+        let inputs = self.checker.inputs_of(claim.declaration());
+        if inputs.params.len() != args.len() {
+            let (expected, found) = (inputs.params.len(), args.len());
+            self.checker.report(TypeProblem::Arity { name: name.text.to_string(), expected, found }, span);
+            return None;
+        }
+        let type_args = self.fresh_types(inputs.type_params.len());
+        let check = |(at, arg): (usize, &'a Expr)| {
+            let cause = Cause::Argument { function: &name.text, param: &inputs.params[at].name.text };
+            self.check(arg, &Expected::new(inputs.types[at].instantiate(&type_args), cause))
+        };
+        let args = args.iter().enumerate().map(check).collect();
+        Some(Citation { claim: self.checker.program.claim(claim).name, args })
     }
 
     /// What the steps say. Only the `measures` of outermost inductions are kept, since others may name

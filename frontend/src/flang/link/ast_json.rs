@@ -127,6 +127,7 @@ impl Writer<'_> {
                 "expected": self.value(&example.expected),
             }),
         };
+        let node = with(node, "opaque", function.opaque.then_some(true));
         let ensures = each(&function.ensures, |it| self.postcondition(it, &function.name));
         let node = with(node, "postconditions", ensures);
         let node = with(node, "preconditions", each(&function.requires, |it| self.clause(it)));
@@ -218,6 +219,9 @@ impl Writer<'_> {
             ExprKind::List(items) => object! { "kind": "list", "items": self.exprs(items) },
             ExprKind::Let { name, value, body } => {
                 object! { "kind": "let", "name": name, "value": sub(value), "in": sub(body) }
+            }
+            ExprKind::Assert { name, condition, body } => {
+                object! { "kind": "assert", "name": name, "cond": sub(condition), "in": sub(body) }
             }
             ExprKind::If { condition, then, otherwise } => {
                 object! { "kind": "if", "cond": sub(condition), "then": sub(then), "else": sub(otherwise) }
@@ -372,7 +376,7 @@ fn reason(reason: &Reason) -> Value {
     match reason {
         Reason::Hypothesis => object! { "kind": "hypothesis" },
         Reason::Example(name) => object! { "kind": "example", "name": name },
-        Reason::Property(name) => object! { "kind": "property", "name": name },
+        Reason::Property(name, _) => object! { "kind": "property", "name": name },
         Reason::Law { name, premises } => {
             let premises = each(premises, |premise| match premise {
                 Premise::Step(number) => object! { "step": &**number },

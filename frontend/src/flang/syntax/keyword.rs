@@ -194,6 +194,8 @@ keywords! {
         Interface: "интерфейс" / "interface",
         Method: "метод" / "method",
         Always: "всегда" / "always",
+        Assert: "проверим" / "assert",
+        Opaque: "непрозрачная" / "opaque",
         Unjudged: "категория, морфизм, цепочка, единица, изоморфизм, вложение, пересечение, функтор, \
                    бифунктор, моноид, свойство, процесс, надзор, прогон, утилита"
             / "category, morphism, chain, identity, isomorphism, embedding, intersection, functor, \

@@ -61,6 +61,9 @@ fn show(expr: &Expr) -> String {
         ExprKind::Name(name) => name.text.to_string(),
         ExprKind::Parens(inner) => show(inner),
         ExprKind::List(items) => format!("[{}]", spaced(items, show).trim_start()),
+        ExprKind::Assert { name, condition, body } => {
+            format!("(assert {} {} {})", name.text, show(condition), show(body))
+        }
         ExprKind::Let { name, value, body } => format!("(let {} {} {})", name.text, show(value), show(body)),
         ExprKind::If { condition, then, otherwise } => {
             format!("(if {} {} {})", show(condition), show(then), show(otherwise))

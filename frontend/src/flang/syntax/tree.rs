@@ -175,6 +175,7 @@ pub enum Scalar {
 pub struct Function {
     pub name: Name,
     pub total: bool,
+    pub opaque: bool,
     pub type_params: Vec<Name>,
     pub params: Vec<Param>,
     pub returns: Type,
@@ -295,8 +296,12 @@ pub enum Step {
 pub enum Reason {
     Hypothesis,
     Example(Name),
-    Property(Name),
-    Law { name: Name, premises: Vec<Premise> },
+    /// With arguments, it names the instance that is meant.
+    Property(Name, Vec<Expr>),
+    Law {
+        name: Name,
+        premises: Vec<Premise>,
+    },
 }
 
 #[derive(Debug)]
@@ -324,6 +329,7 @@ pub enum ExprKind {
     Parens(Box<Expr>),
     List(Vec<Expr>),
     Let { name: Name, value: Box<Expr>, body: Box<Expr> },
+    Assert { name: Name, condition: Box<Expr>, body: Box<Expr> },
     If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
     Match { scrutinee: Box<Expr>, cases: Vec<Case> },
     Each { kind: EachKind, list: Box<Expr>, item: Name, body: Box<Expr> },
@@ -479,6 +485,7 @@ impl ExprKind {
             | Self::Is { value: only, .. } => visit(only),
             Self::List(items) | Self::Builtin { args: items, .. } => items.iter().for_each(visit),
             Self::Let { value: first, body: second, .. }
+            | Self::Assert { condition: first, body: second, .. }
             | Self::Each { list: first, body: second, .. }
             | Self::AnyItem { list: first, body: second, .. }
             | Self::Binary { left: first, right: second, .. } => {

@@ -46,6 +46,9 @@ problems! {
         ReachableFault { function: String, input: Bilingual, error: Bilingual } => Fault,
             "функция «{function}» останавливается с ошибкой на входе {input}: {error}",
             "function «{function}» stops with an error on input {input}: {error}";
+        OpenAssertion { function: String } => Fault,
+            "эта проверка в функции «{function}» не доказана, и выполняется при каждом вызове",
+            "this assertion in function «{function}» is not proved, and is checked on each call";
         UnknownFault { function: String } => Fault,
             "не удалось доказать, что функция «{function}» здесь не остановится с ошибкой",
             "it could not be proved that function «{function}» never stops here with an error";

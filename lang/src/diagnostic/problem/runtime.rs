@@ -89,6 +89,8 @@ problems! {
             "превышен предел памяти (байтов: {limit})",
             "the memory limit ({limit} bytes) is exceeded";
         RuleBroken { rule: String } => BuiltinArgs, "не выполнено условие `{rule}`", "`{rule}` does not hold";
+        AssertionBroken { name: String } => Property,
+            "не выполнена проверка «{name}»", "assertion «{name}» does not hold";
         BodyNotJudged { function: String } => Unsupported,
             "тело «{function}» не проверяется, и выполнить его нельзя",
             "the body of «{function}» is not judged, and cannot be run";

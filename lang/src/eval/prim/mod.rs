@@ -98,7 +98,10 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
         }
         (Prim::ToText, ..) => return text::of_scalar(a, meter),
         (Prim::ByteLength, Value::Text(text), _) => text::byte_length(text, meter)?,
-        (Prim::Require, Value::Bool(true), _) => Value::Bool(true),
+        (Prim::Require | Prim::Assert, Value::Bool(true), _) => Value::Bool(true),
+        (Prim::Assert, _, Value::Text(name)) => {
+            return Err(RuntimeProblem::AssertionBroken { name: name.to_string() }.into());
+        }
         (Prim::Require, _, Value::Text(rule)) => {
             return Err(RuntimeProblem::RuleBroken { rule: rule.to_string() }.into());
         }

@@ -47,7 +47,12 @@ enum Round {
     GaveUp,
 }
 
-pub fn search(oracle: &mut Oracle, claim: ClaimId, grammar: &Grammar) -> Option<Vec<Value>> {
+pub fn search(
+    oracle: &mut Oracle,
+    claim: ClaimId,
+    grammar: &Grammar,
+    is_thorough: bool,
+) -> Option<Vec<Value>> {
     let series = |depths: &[usize], greatest: fn(usize) -> Option<usize>, weight| {
         let bounds = depths.iter().map(|depth| Bounds { depth: *depth, greatest: greatest(*depth) });
         Series { bounds: Vec::from_iter(bounds).into_iter(), weight, spent: 0 }
@@ -57,7 +62,7 @@ pub fn search(oracle: &mut Oracle, claim: ClaimId, grammar: &Grammar) -> Option<
         series(&DEPTHS, Some, 8),
         series(&[2, 4, 6], |_| None, 16),
     ];
-    let mut left = oracle.scaled(BUDGET);
+    let mut left = oracle.scaled(if is_thorough { BUDGET } else { BUDGET / 5 });
     let mut covered = 0;
     while let Some(next) = (0..open.len()).min_by_key(|at| open[*at].spent * open[*at].weight) {
         let Some(bounds) = open[next].bounds.find(|bounds| bounds.depth > covered) else {

@@ -37,7 +37,7 @@ impl EGraph<'_, '_> {
         if is_waiting || self.is_full() || enode.generation > MAX_GENERATION {
             return;
         }
-        let Some(definition) = view.definition(def) else { return };
+        let Some(definition) = view.definition(def).filter(|_| !view.encoder.is_hidden(def)) else { return };
         let node = enode.node.clone();
         let mut because = Vec::new();
         let generation = enode.generation + usize::from(definition.recursion == Recursion::Other);

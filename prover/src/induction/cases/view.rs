@@ -96,6 +96,8 @@ impl<'v, 'p> View<'v, 'p> {
     fn recursion(&self, def: Def) -> Recursion {
         let termination = self.encoder.theory().termination();
         match self.logic.callee(def) {
+            // So that no search inlines it.
+            _ if self.encoder.is_hidden(def) => Recursion::Other,
             Callee::Function(id, _) if !termination.is_recursive(id) => {
                 if self.encoder.is_guarded(def) {
                     Recursion::Other

@@ -9,7 +9,7 @@ use flang_kernel::logic::{Callee, Ctor, Head, ListFunction, Logic, LoopKind, Op,
 use flang_kernel::rules::{LemmaId, Measure, Order};
 use flang_lang::ir::{DeclarationId, EachKind};
 
-use super::engine::{Engine, Setting};
+use super::engine::{DIRECT, Engine, Setting};
 use super::facts::Facts;
 use super::features::Features;
 use super::overflow;
@@ -100,7 +100,8 @@ impl Engine<'_, '_, '_> {
         let logic = self.logic;
         let known = self.triggers.len();
         for (entry, reader) in facts.calls(3).into_iter().filter(|(_, it)| self.view.recurses(it.def)) {
-            if reader.is_function() && facts.may_be_false(reader.returns(logic)) {
+            if self.conjectured.is_none() && reader.is_function() && facts.may_be_false(reader.returns(logic))
+            {
                 self.prove_no_overflow(&reader);
             }
             // What the axioms read by the way is seldom what the proof lacks.
@@ -118,6 +119,14 @@ impl Engine<'_, '_, '_> {
             }
         }
         self.triggers.len() > known
+    }
+
+    /// What would be tried for `statement`, without trying it.
+    pub fn conjecture_effects(&mut self, statement: &Statement) -> Vec<Statement> {
+        self.conjectured = Some(Vec::new());
+        let facts = self.gather(statement, &DIRECT, Setting::LIGHT);
+        self.prove_effects(&facts, 0);
+        self.conjectured.take().unwrap_or_default()
     }
 
     fn follow(&mut self, facts: &Facts, readers: Readers, nesting: usize) {
@@ -453,6 +462,10 @@ impl Engine<'_, '_, '_> {
         else {
             return false;
         };
+        if let Some(conjectured) = &mut self.conjectured {
+            conjectured.push(statement);
+            return true;
+        }
         let prove = |engine: &mut Self| {
             let lemma = engine.prove_by_induction(&statement, Setting::LEMMA, nesting)?;
             engine.findings.insert(lemma, print::statement(engine.view, &statement));

@@ -61,6 +61,8 @@ pub struct Engine<'e, 'l, 'p> {
     /// The solver has given up on a query that it could answer with the costly terms hidden.
     pub prefers_coarse: bool,
     pub contracted: &'e [FunctionId],
+    /// If set, a conjecture that passes its tests goes here, and no proof of it is sought.
+    pub conjectured: Option<Vec<Statement>>,
 }
 
 impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
@@ -91,6 +93,7 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
             prefers_coarse: false,
             budget: QUERY_BUDGET,
             contracted,
+            conjectured: None,
         };
         let reached = view.reached_through_wrappers(&formulas);
         let is_foreign =

@@ -234,7 +234,7 @@ impl<'v, 'p> Facts<'v, 'p> {
     }
 
     /// Unfolds each call that gets smaller by it.
-    fn reduce(&mut self, checker: &InductionChecker) {
+    pub fn reduce(&mut self, checker: &InductionChecker) {
         let logic = self.view.logic;
         let mut next = 0;
         while next < self.pool.entries.len() && !self.is_full() {

@@ -30,12 +30,12 @@ pub struct Invariant {
 type Obligation<'o> = dyn Fn(&[Term], &[Term]) -> (Statement, Vec<Term>) + 'o;
 
 impl Iteration {
-    fn at_start(&self, logic: &Logic, shown: &[Term]) -> (Statement, Vec<Term>) {
+    pub fn at_start(&self, logic: &Logic, shown: &[Term]) -> (Statement, Vec<Term>) {
         let shown: Vec<_> = shown.iter().map(|it| self.at(logic, *it, &self.start)).collect();
         (Statement::new(logic, self.goal_sorts(), &self.context, logic.and(shown.clone())), shown)
     }
 
-    fn kept(&self, logic: &Logic, assumed: &[Term], shown: &[Term]) -> (Statement, Vec<Term>) {
+    pub fn kept(&self, logic: &Logic, assumed: &[Term], shown: &[Term]) -> (Statement, Vec<Term>) {
         let shown: Vec<_> = shown.iter().map(|it| self.after_round(logic, *it)).collect();
         let premises = [&self.context, assumed, &[self.goes_on, self.round_returns]].concat();
         (Statement::new(logic, self.sorts.clone(), &premises, logic.and(shown.clone())), shown)

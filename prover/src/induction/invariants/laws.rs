@@ -210,6 +210,7 @@ impl Engine<'_, '_, '_> {
         let order = Order::Descending(vec![Measure::Part(position)]);
         let mut facts = self.open(&statement, order, Inlining::Flat);
         facts.unfold(&self.checker, 2);
+        facts.reduce(&self.checker);
         self.conclude(facts)
     }
 

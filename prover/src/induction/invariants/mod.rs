@@ -26,6 +26,10 @@ mod runs;
 mod shapes;
 mod wishes;
 
+pub use engine::Engine;
+pub use iteration::Iteration;
+pub use shapes::{Call, literals, mentions, substitute};
+
 use flang_kernel::encode::{Goal, Inlining, Property, Statement};
 use flang_kernel::logic::Term;
 use flang_kernel::rules::{Basis, Fact, InductionChecker, LemmaId, Valid};
@@ -35,16 +39,16 @@ use flang_solver::Solver;
 use rustc_hash::FxHashMap;
 
 use super::cases::View;
-use super::lemmas::{CONFIRMATION_BUDGET, Discovery, Task, print};
+use super::lemmas::{CONFIRMATION_BUDGET, Discovery, Task, cited, print};
 use crate::derivation::Derivation;
 use crate::lemma_store::lemmas_about;
 use crate::patience::Patience;
 use crate::pool::Worker;
-use engine::{DIRECT, Engine, QUERY_BUDGET, Setting};
+use engine::{DIRECT, QUERY_BUDGET, Setting};
 use features::Features;
 use flang_kernel::verdict::Induction;
 use houdini::Invariant;
-use iteration::{Iteration, peel};
+use iteration::peel;
 
 /// For one claim at the usual effort, in the units of [`Task::allowance`].
 const ALLOWANCE: f64 = 60e6;
@@ -77,6 +81,10 @@ impl Task<'_> {
         let (properties, goals): (Vec<_>, Vec<_>) = forms.filter_map(stated).unzip();
         let mut proofs: Vec<(ClaimId, Discovery)> = Vec::new();
         self.with_engine(&goals, solver, |search| {
+            for claim in claims {
+                let Engine { checker, about_goal, .. } = &mut search.engine;
+                about_goal.extend(cited(self.encoder, checker, self.proved, *claim, &goals[0].params));
+            }
             for (at, property) in properties.iter().copied().enumerate() {
                 let Some(claim) = property.claim().filter(|claim| proofs.iter().all(|(it, _)| it != claim))
                 else {
@@ -258,7 +266,8 @@ impl Engine<'_, '_, '_> {
             }
             _ => None,
         };
-        let is_by_invariant = support.argued.iter().any(|it| self.about_goal.contains(it));
+        let is_by_invariant =
+            support.argued.iter().any(|it| self.about_goal.contains(it) && self.findings.contains_key(it));
         let on_values = || support.argued.iter().rev().find_map(subject).map(Induction::On);
         let in_english = |statement: &Statement| print::statement(self.view, statement).localize(Lang::En);
         Some(Discovery {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use flang_kernel::logic::{Constant, Ctor, Def, Head, Op, Sort, Term, fold};
-use flang_lang::ir::with_stack;
+use flang_lang::ir::{Value, with_stack};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::induction::cases::View;
@@ -114,6 +114,18 @@ impl<'m, 'p> Interpreter<'m, 'p> {
             Some(constant)
         } else {
             None
+        }
+    }
+
+    /// A decimal comes as its count.
+    pub fn value(&self, value: ValueId) -> Option<Value> {
+        match self.values.contents.get(value as usize)? {
+            Contents::Scalar(constant) => Shape::Scalar(constant.clone()).into_value(),
+            Contents::Built(ctor, fields) => {
+                Shape::Built(*ctor, fields.iter().map(|it| with_stack(|| self.value(*it))).collect())
+                    .into_value()
+            }
+            Contents::Closure(..) | Contents::Atom => None,
         }
     }
 

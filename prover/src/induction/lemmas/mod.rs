@@ -1,6 +1,7 @@
 //! Proofs by induction, with the lemmas that they need found on the way. A conjecture is
 //! tested, then a proof of it is sought, and in the end the kernel has the solver confirm each step.
 
+mod citations;
 mod conditions;
 mod conjecturer;
 mod counts;
@@ -11,7 +12,7 @@ mod interpreter;
 mod invariants;
 mod lengths;
 mod orders;
-pub(super) mod print;
+pub mod print;
 mod relevance;
 mod samples;
 pub(super) mod structural;
@@ -20,16 +21,19 @@ mod synthesise;
 mod texts;
 mod vocabulary;
 
+pub(super) use citations::cited;
 pub(super) use interpreter::{Interpreter, UNKNOWN, ValueId};
 pub(super) use lengths::only_bounds_lengths;
 pub(super) use orders::orders;
 pub(super) use relevance::relevant;
-pub(super) use samples::{Mask, SAMPLES, Samples};
+pub use samples::{Mask, SAMPLES, Samples};
 pub(super) use vocabulary::Vocabulary;
 
 use flang_kernel::encode::{Encoder, Goal, Property, Statement};
 use flang_kernel::logic::Term;
-use flang_kernel::rules::{Basis, Conditional, InductionChecker, LemmaId, Valid};
+use flang_kernel::rules::{
+    Basis, Case, Conditional, Fact, InductionChecker, InductionProof, InductionScheme, LemmaId, Order, Valid,
+};
 use flang_kernel::verdict::Induction;
 use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::ir::ClaimId;
@@ -49,6 +53,7 @@ pub const SHORT_SEARCH: f64 = 15e6;
 pub const LONG_SEARCH: f64 = 150e6;
 /// In Z3 resource units: what a first try may spend on queries that get no answer.
 const PATIENCE: f64 = 750e3;
+const CITATION_BUDGET: u32 = 300_000;
 pub(super) const CONFIRMATION_BUDGET: u32 = 3_000_000;
 
 pub struct Discovery {
@@ -62,6 +67,8 @@ pub struct Discovery {
 }
 
 struct Target {
+    /// A safety obligation has none.
+    claim: Option<ClaimId>,
     stated: Statement,
     /// The same about lists of any length.
     unbounded: Statement,
@@ -105,7 +112,8 @@ impl Task<'_> {
         let unbounded =
             Statement::new(self.encoder.logic(), stated.params.clone(), &premises, stated.conclusion);
         let (steps, measures) = self.encoder.hints(claim, &generic);
-        let target = Target { stated, unbounded, steps, measures, is_tested, counts: None };
+        let target =
+            Target { claim: Some(claim), stated, unbounded, steps, measures, is_tested, counts: None };
         let mut prove = |task: &Task, target: &Target, property| {
             task.search(target, solver, |explorer, lemma, restated| {
                 confirm(explorer, lemma, property, restated)
@@ -140,7 +148,7 @@ impl Task<'_> {
         let mut unbounded = stated.clone();
         unbounded.premises.retain(|premise| !lengths::only_bounds_lengths(self.encoder.logic(), *premise));
         let (steps, measures, counts) = Default::default();
-        let target = Target { stated, unbounded, steps, measures, is_tested: true, counts };
+        let target = Target { claim: None, stated, unbounded, steps, measures, is_tested: true, counts };
         let prove = |task: &Task, target: &Target, solver: &mut dyn Solver| {
             task.search(target, solver, |it, lemma, _| {
                 it.checker.prove_goal(lemma, goal, CONFIRMATION_BUDGET)
@@ -150,6 +158,21 @@ impl Task<'_> {
             prove(task, &target, solver)
                 .or_else(|| task.with_counts(target).and_then(|(task, it)| prove(&task, &it, solver)))
         })
+    }
+
+    /// Makes steps of what the theorem on `claim` cites. Gives `goal` if those are all that it takes.
+    fn cite(&self, explorer: &mut Explorer, claim: ClaimId, goal: &Statement) -> Option<LemmaId> {
+        let Explorer { view, checker, rules, .. } = explorer;
+        let lemmas = cited(self.encoder, checker, self.proved, claim, &goal.params);
+        lemmas.first()?;
+        rules.extend(
+            lemmas.iter().map(|it| Rule { is_step: true, ..Rule::new(view, *it, checker.statement(*it)) }),
+        );
+        let scheme = InductionScheme::open(view.logic, goal, Order::Descending(Vec::new()));
+        let facts = lemmas.iter().map(|lemma| Fact::Instance(*lemma, scheme.variables().to_vec())).collect();
+        let case = Case { conditions: Vec::new(), facts };
+        checker.rules_out(&scheme, &case, CITATION_BUDGET)?;
+        Some(checker.enter(InductionProof { scheme, cases: Vec::new(), facts: case.facts }))
     }
 
     /// `confirm` gets the lemma that states the target, and the target in other words.
@@ -184,6 +207,9 @@ impl Task<'_> {
         }
         let restated =
             target.unbounded.map(logic, |term| lengths::lengths_as_integers(logic, view.normalise(term)));
+        if let Some(lemma) = target.claim.and_then(|claim| self.cite(&mut explorer, claim, goal)) {
+            return confirm(&mut explorer, lemma, &restated);
+        }
         let mut simplified = Some(restated.clone()).filter(|it| {
             *it != plain && !lengths::rounds_lengths(logic, it) && !is_refuted(&mut explorer, it)
         });

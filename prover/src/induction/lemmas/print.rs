@@ -5,10 +5,11 @@ use flang_kernel::logic::{
     Callee, Constant, Ctor, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Sort, Term,
 };
 use flang_kernel::rules::{InductionScheme, Measure, Order};
-use flang_lang::diagnostic::{Bilingual, Lang};
+use flang_lang::diagnostic::{Bilingual, Lang, Localize};
 use flang_lang::ir::print::{name_source, type_source, value_source};
 use flang_lang::ir::slice::Numbering;
 use flang_lang::ir::{Arithmetic, EachKind, Name, Type};
+use rustc_hash::FxHashMap;
 
 use crate::induction::cases::View;
 use crate::inputs::Shape;
@@ -21,13 +22,29 @@ pub fn statement(view: &View, statement: &Statement) -> Bilingual {
     let logic = view.logic;
     let normal = view.normalise_statement(statement);
     let premises = logic.and(normal.premises.iter().copied().filter(|it| view.is_informative(*it)));
+    implication(view, premises, normal.conclusion, &Names::default())
+}
+
+/// What to write for a term in place of its parts.
+pub type Names = FxHashMap<Term, Bilingual>;
+
+/// With no call inlined.
+pub fn named(view: &View, formula: Term, names: &Names) -> Bilingual {
+    implication(view, view.logic.bool(true), formula, names)
+}
+
+pub fn implication(view: &View, premises: Term, conclusion: Term, given: &Names) -> Bilingual {
+    let logic = view.logic;
     Bilingual::from_fn(|lang| {
-        let mut printer = Printer { view, logic, lang, names: Numbering::default() };
-        let conclusion = printer.expression(normal.conclusion);
-        match logic.as_bool(premises) {
-            Some(true) => conclusion,
-            _ => format!("{} {} {conclusion}", printer.expression(premises), lang.pick("влечёт", "implies")),
-        }
+        let mut printer = Printer { view, logic, lang, given, names: Numbering::default() };
+        let conclusion = printer.expression(conclusion);
+        let is_open_ended = matches!(logic.node(premises).head, Head::Call(_) | Head::Op(Op::Ite));
+        let premises = match logic.as_bool(premises) {
+            Some(true) => return conclusion,
+            _ if is_open_ended && !given.is_empty() => printer.operand(premises),
+            _ => printer.expression(premises),
+        };
+        format!("{premises} {} {conclusion}", lang.pick("влечёт", "implies"))
     })
 }
 
@@ -54,7 +71,8 @@ struct Printer<'s, 'p> {
     view: &'s View<'s, 'p>,
     logic: &'s Logic<'p>,
     lang: Lang,
-    /// The variables met so far.
+    given: &'s Names,
+    /// The other variables met so far.
     names: Numbering<Term>,
 }
 
@@ -72,8 +90,10 @@ impl Printer<'_, '_> {
     }
 
     fn operand(&mut self, term: Term) -> String {
+        let term = self.with_one_offset(term);
         let node = self.logic.node(term);
         match &node.head {
+            _ if self.given.contains_key(&term) => self.expression(term),
             Head::Op(Op::NumberOf | Op::IntegerOf)
             | Head::Construct(Ctor::Present)
             | Head::Select(Ctor::Present, _) => self.operand(node.args[0]),
@@ -93,7 +113,11 @@ impl Printer<'_, '_> {
     fn variable(&mut self, term: Term) -> String {
         let position = self.names.number(term) as usize;
         // No letter here is a keyword.
-        let letters: Vec<_> = self.lang.pick("хбгджзлмнпрт", "xyzuvwpqrstk").chars().collect();
+        let mut letters: Vec<_> = self.lang.pick("хбгджзлмнпрт", "xyzuvwpqrstk").chars().collect();
+        let is_given =
+            |letter: &char| self.given.values().any(|it| it.localize(self.lang) == letter.to_string());
+        letters.retain(|letter| !is_given(letter));
+        letters.extend(letters.is_empty().then_some('q'));
         let round = position / letters.len();
         let suffix = if round == 0 { String::new() } else { round.to_string() };
         format!("{}{suffix}", letters[position % letters.len()])
@@ -111,6 +135,9 @@ impl Printer<'_, '_> {
         let program = self.logic.program;
         let node = self.logic.node(term);
         let args = node.args.as_slice();
+        if let Some(name) = self.given.get(&term) {
+            return name.localize(self.lang);
+        }
         if self.view.size(term) > MAX_SIZE {
             return "…".to_owned();
         }
@@ -155,7 +182,14 @@ impl Printer<'_, '_> {
             Head::Is(Ctor::Present) => self.form("_ не равен ничто", "_ is not equal to null", args),
             Head::Is(_) => self.form("_ равен ничто", "_ equals null", args),
             Head::Select(Ctor::Declared(constructor), position) => {
-                format!("{}.{}", self.operand(args[0]), self.name(program[constructor].fields[position].name))
+                let field = program[constructor].fields[position].name;
+                let plain = program.name_in(field, self.lang);
+                let is_bare = !self.given.is_empty() && plain.chars().all(char::is_lowercase);
+                format!(
+                    "{}.{}",
+                    self.operand(args[0]),
+                    if is_bare { plain.to_owned() } else { self.name(field) }
+                )
             }
             Head::Select(_, 0) => self.form("голова _", "head _", args),
             Head::Select(..) => self.form("хвост _", "tail _", args),
@@ -165,6 +199,31 @@ impl Printer<'_, '_> {
     fn constant(&self, constant: &Constant) -> String {
         let value = Shape::Scalar(constant.clone()).into_value();
         value.map(|value| value_source(self.logic.program, &value, self.lang)).unwrap_or_default()
+    }
+
+    fn is_negative(&self, term: Term) -> bool {
+        matches!(self.logic.as_constant(term), Some(Constant::Integer(it)) if it < 0.into())
+    }
+
+    /// `term` with the constants that are added to an integer one after another added up.
+    fn with_one_offset(&self, term: Term) -> Term {
+        let logic = self.logic;
+        let sum = logic.operands(Op::Arithmetic(Arithmetic::Add), term);
+        if let Some(sum) = sum.filter(|it| it[1] == logic.integer(0)) {
+            return sum[0];
+        }
+        let split = |sum| {
+            logic
+                .operands(Op::Arithmetic(Arithmetic::Add), sum)
+                .filter(|it| matches!(logic.as_constant(it[1]), Some(Constant::Integer(_))))
+        };
+        let Some((outer, inner)) = split(term).and_then(|outer| Some((outer[1], split(outer[0])?))) else {
+            return term;
+        };
+        match logic.arithmetic(Arithmetic::Add, inner[1], outer) {
+            zero if zero == logic.integer(0) => self.with_one_offset(inner[0]),
+            offset => self.with_one_offset(logic.arithmetic(Arithmetic::Add, inner[0], offset)),
+        }
     }
 
     fn operator(&mut self, op: Op, args: &[Term]) -> String {
@@ -187,6 +246,12 @@ impl Printer<'_, '_> {
                     text if whole == logic.tail(text) => self.form("хвост _", "tail _", args),
                     _ => self.form("подстрока _ с _ по _", "substring _ from _ to _", &ends),
                 };
+            }
+            Op::Arithmetic(Arithmetic::Add)
+                if !self.given.contains_key(&args[1]) && self.is_negative(args[1]) =>
+            {
+                let opposite = logic.arithmetic(Arithmetic::Subtract, logic.integer(0), args[1]);
+                return self.form("_ минус _", "_ minus _", &[args[0], opposite]);
             }
             Op::Not => ("не _", "not _"),
             Op::Ite => ("если _ то _ иначе _", "if _ then _ else _"),

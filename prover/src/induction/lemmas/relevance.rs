@@ -43,7 +43,7 @@ pub fn relevant(encoder: &Encoder, proved: &[Property], reached: &[Def]) -> Vec<
 }
 
 /// A property holds at all types, so a loose match does no harm.
-fn bind(pattern: &Type, ty: &Type, bound: &mut [Option<Type>]) {
+pub fn bind(pattern: &Type, ty: &Type, bound: &mut [Option<Type>]) {
     match (pattern, ty) {
         (Type::Param(position), _) => bound[*position as usize] = Some(ty.clone()),
         (Type::List(pattern), Type::List(item)) => bind(pattern, item, bound),

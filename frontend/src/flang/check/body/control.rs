@@ -2,7 +2,7 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::TypeProblem;
-use flang_lang::ir::{Connective, EachKind, ExprId, ExprKind, Prim};
+use flang_lang::ir::{Connective, EachKind, ExprId, ExprKind, Literal, Prim};
 
 use super::{Body, Cause, Expected};
 use crate::flang::check::ty::Ty;
@@ -55,6 +55,30 @@ impl<'a> Body<'_, 'a> {
             body.variables.define(slot, value);
             (slot, body.expr(rest, expected))
         });
+        self.add(ExprKind::Let { slot, value, body }, self.ty(body), span)
+    }
+
+    /// The rest is reached only where `condition` holds, and so may rely on it.
+    pub(super) fn assertion(
+        &mut self,
+        name: &Name,
+        condition: &'a Expr,
+        rest: &'a Expr,
+        expected: Option<&Expected<'a>>,
+        span: Span,
+    ) -> ExprId {
+        let (value, body) = self.scoped(|body| {
+            let holds = body.given(condition, true, Cause::Condition);
+            let title = body.add(ExprKind::Literal(Literal::Text(name.text.clone())), Ty::Text, name.span);
+            let check = body.prim(
+                Prim::Assert,
+                vec![holds, title],
+                Ty::Bool,
+                Span { end: condition.span.end, ..span },
+            );
+            (check, body.expr(rest, expected))
+        });
+        let slot = self.declare("_", Ty::Bool);
         self.add(ExprKind::Let { slot, value, body }, self.ty(body), span)
     }
 

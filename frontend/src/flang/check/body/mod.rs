@@ -126,6 +126,9 @@ impl<'c, 'a> Body<'c, 'a> {
                 // These hand the expected type down to the places where the value is made.
                 Tree::Parens(inner) => return self.expr(inner, expected),
                 Tree::Let { name, value, body } => return self.binding(name, value, body, expected, span),
+                Tree::Assert { name, condition, body } => {
+                    return self.assertion(name, condition, body, expected, span);
+                }
                 Tree::If { condition, then, otherwise } => {
                     return self.conditional(condition, [then, otherwise], expected, span);
                 }

@@ -30,6 +30,23 @@ impl Parser<'_> {
 
     pub(super) fn binding(&mut self) -> Parsed<ExprKind> {
         let (name, value) = self.bound_value()?;
+        Ok(ExprKind::Let { name, value, body: self.rest_of_body()? })
+    }
+
+    /// Two names in a row start no expression, so the word remains free for a variable.
+    pub(super) fn at_assertion(&self) -> bool {
+        self.token().contextual() == Some(Keyword::Assert)
+            && self.peek(1).kind == TokenKind::Quoted
+            && (self.starts_expr(2) || self.peek(3).kind == TokenKind::Indent)
+    }
+
+    pub(super) fn assertion(&mut self) -> Parsed<ExprKind> {
+        self.eat_contextual(Keyword::Assert);
+        let name = self.name()?;
+        Ok(ExprKind::Assert { name, condition: Box::new(self.branch()?), body: self.rest_of_body()? })
+    }
+
+    fn rest_of_body(&mut self) -> Parsed<Box<Expr>> {
         // Inside parentheses a line break is a space, so nothing need separate the two.
         if !self.at_block() {
             self.eat_kind(TokenKind::Newline);
@@ -37,7 +54,7 @@ impl Parser<'_> {
         if matches!(self.token().kind, TokenKind::Dedent | TokenKind::End) {
             return self.unexpected(Wanted::LetBody);
         }
-        Ok(ExprKind::Let { name, value, body: Box::new(self.branch()?) })
+        self.branch().map(Box::new)
     }
 
     /// `то` and `иначе` may each follow on the same line, on the next, or indented on the next.

@@ -27,7 +27,7 @@ impl Parser<'_> {
         }
         let (name, type_params) = (self.declared_name()?, self.type_params()?);
         let (clauses, span) = self.clauses(start)?;
-        let Clauses { params, returns, requires, ensures, measure, examples, body } = clauses;
+        let Clauses { params, returns, opaque, requires, ensures, measure, examples, body } = clauses;
         let Some(body) = body else {
             return fail(SyntaxProblem::NoBody { function: name.text.into() }, span);
         };
@@ -37,6 +37,7 @@ impl Parser<'_> {
         Ok(Function {
             name,
             total,
+            opaque,
             type_params,
             params: fitted(params),
             returns,
@@ -87,6 +88,7 @@ impl Parser<'_> {
                 clauses.ensures.push(Postcondition { clause: self.contract(start)?, induction_hint, guard });
             }
             Some(Keyword::Example) => clauses.examples.push(self.example()?),
+            None if self.at_opaque(clauses) => clauses.opaque = self.eat_contextual(Keyword::Opaque),
             _ => {
                 self.context.in_body = true;
                 if self.at_misspelt_keyword() {
@@ -100,6 +102,40 @@ impl Parser<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The word alone on a line. With no other body, it is the body, and a name.
+    fn at_opaque(&self, clauses: &Clauses) -> bool {
+        self.token().contextual() == Some(Keyword::Opaque)
+            && self.peek(1).kind == TokenKind::Newline
+            && (clauses.body.is_some() || self.has_body_below())
+    }
+
+    /// Whether a later line of this block is no clause.
+    fn has_body_below(&self) -> bool {
+        let mut depth = 0;
+        for ahead in 1.. {
+            match self.peek(ahead).kind {
+                TokenKind::Indent => depth += 1,
+                TokenKind::Dedent if depth > 0 => depth -= 1,
+                TokenKind::Dedent | TokenKind::End => break,
+                TokenKind::Newline => {}
+                _ if depth == 0 && self.peek(ahead - 1).kind.is_layout() && !self.is_clause_line(ahead) => {
+                    return true;
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn is_clause_line(&self, ahead: usize) -> bool {
+        let goes_on = |word| CLAUSES.contains(&word) || matches!(word, Keyword::Then | Keyword::Else);
+        let mut line = (ahead..)
+            .map(|at| self.peek(at))
+            .take_while(|it| !it.kind.is_layout() && it.kind != TokenKind::End);
+        self.peek(ahead).keyword().is_some_and(goes_on)
+            || line.any(|it| it.keyword() == Some(Keyword::Ensures))
     }
 
     fn at_induction_hint(&self) -> bool {

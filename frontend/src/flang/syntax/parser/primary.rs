@@ -91,6 +91,7 @@ impl Parser<'_> {
             Some(Keyword::Update) => self.starts_operand(1),
             Some(Keyword::BigInteger | Keyword::BigDecimal) => self.starts_operand(2),
             Some(Keyword::Loop) => self.at_loop(),
+            Some(Keyword::Assert) => self.at_assertion(),
             _ => token.kind == TokenKind::Word && word_type(&token.value).is_some() && self.starts_operand(1),
         }
     }
@@ -245,6 +246,8 @@ impl Parser<'_> {
             self.rounding()
         } else if self.at_loop() {
             self.loop_form()
+        } else if self.at_assertion() {
+            self.assertion()
         } else {
             self.bump();
             self.update()

@@ -130,7 +130,10 @@ impl Parser<'_> {
         } else if self.eat(Keyword::ByExample) {
             Reason::Example(self.name()?)
         } else if self.eat(Keyword::ByProperty) {
-            Reason::Property(self.name()?)
+            let name = self.name()?;
+            let is_applied = self.eat(Keyword::Of);
+            let args = is_applied.then(|| self.separated(Self::operand, |it| it.eat(Keyword::And)));
+            Reason::Property(name, args.transpose()?.unwrap_or_default())
         } else if self.eat(Keyword::UnderLaw) {
             let name = self.name()?;
             let premises = if self.eat(Keyword::From) {

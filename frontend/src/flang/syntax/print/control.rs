@@ -18,7 +18,10 @@ pub(super) enum Layout {
 /// Whether an expression is better written on several lines.
 fn is_tall(expr: &Expr) -> bool {
     with_stack(|| match &expr.kind {
-        ExprKind::Let { .. } | ExprKind::Match { .. } | ExprKind::InMonad { .. } => true,
+        ExprKind::Let { .. }
+        | ExprKind::Assert { .. }
+        | ExprKind::Match { .. }
+        | ExprKind::InMonad { .. } => true,
         ExprKind::If { then, otherwise, .. } => {
             let needs_lines = |part: &Expr| matches!(part.kind, ExprKind::If { .. }) || is_tall(part);
             expr.walk().nth(SHORT_CONDITIONAL).is_some() || needs_lines(then) || needs_lines(otherwise)
@@ -56,8 +59,8 @@ impl Printer {
         self.inflected(Keyword::Equals, 2, 0);
     }
 
-    pub(super) fn binding(&mut self, name: &Name, value: &Expr, body: &Expr, layout: Layout) {
-        self.defined(Keyword::Let, name);
+    /// What follows the name in a binding or an assertion.
+    pub(super) fn then_body(&mut self, value: &Expr, body: &Expr, layout: Layout) {
         self.part(value, layout);
         self.line();
         if layout == Layout::Blocks { self.body(body) } else { self.expr(body) }

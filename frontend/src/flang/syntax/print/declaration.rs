@@ -150,6 +150,10 @@ impl Printer {
             printer.keyword(Keyword::Returns);
             printer.ty(&function.returns);
             printer.line();
+            if function.opaque {
+                printer.keyword(Keyword::Opaque);
+                printer.line();
+            }
             printer.lines(&function.requires, |printer, clause| printer.clause(Keyword::Requires, clause));
             printer.lines(&function.ensures, Self::postcondition);
             printer.lines(function.measure.as_slice(), |printer, measure| {

@@ -26,7 +26,14 @@ impl Printer {
             ExprKind::List(items) => {
                 self.bracketed("[", "]", |printer| printer.separated(items, Self::comma, Self::expr));
             }
-            ExprKind::Let { name, value, body } => self.binding(name, value, body, layout),
+            ExprKind::Let { name, value, body } => {
+                self.defined(Keyword::Let, name);
+                self.then_body(value, body, layout);
+            }
+            ExprKind::Assert { name, condition, body } => {
+                self.named(Keyword::Assert, name);
+                self.then_body(condition, body, layout);
+            }
             ExprKind::If { condition, then, otherwise } => {
                 self.conditional(condition, then, otherwise, layout)
             }

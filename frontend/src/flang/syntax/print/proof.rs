@@ -64,7 +64,10 @@ impl Printer {
         match reason {
             Reason::Hypothesis => self.keyword(Keyword::ByHypothesis),
             Reason::Example(name) => self.named(Keyword::ByExample, name),
-            Reason::Property(name) => self.named(Keyword::ByProperty, name),
+            Reason::Property(name, args) => {
+                self.named(Keyword::ByProperty, name);
+                self.listed(Keyword::Of, args, Self::and, Self::expr);
+            }
             Reason::Law { name, premises } => {
                 self.named(Keyword::UnderLaw, name);
                 self.listed(Keyword::From, premises, Self::and, Self::premise);

@@ -16,7 +16,7 @@ impl Method {
     /// The function `«owner: method»`, whose first parameter is `this`.
     pub(super) fn into_function(self, owner: &Name, this: Param, returns: Type, body: Expr) -> Function {
         let Method { name, type_params, clauses, span, .. } = self;
-        let Clauses { mut params, requires, ensures, measure, mut examples, .. } = clauses;
+        let Clauses { mut params, opaque, requires, ensures, measure, mut examples, .. } = clauses;
         if !params.iter().any(|param| is_receiver(&param.name)) {
             let given = examples.iter_mut().flat_map(|example| &mut example.given);
             given.filter(|it| is_receiver(&it.name)).for_each(|it| it.name.text = this.name.text.clone());
@@ -26,6 +26,7 @@ impl Method {
         Function {
             name,
             total: true,
+            opaque,
             type_params,
             params,
             returns,

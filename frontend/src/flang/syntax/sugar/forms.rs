@@ -80,6 +80,7 @@ pub struct Method {
 pub struct Clauses {
     pub params: Vec<Param>,
     pub returns: Option<Type>,
+    pub opaque: bool,
     pub requires: Vec<Clause>,
     pub ensures: Vec<Postcondition>,
     pub measure: Option<Expr>,

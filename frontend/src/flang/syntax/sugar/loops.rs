@@ -192,6 +192,7 @@ impl Body<'_> {
         self.lowering.functions.push(Function {
             name,
             total: true,
+            opaque: false,
             type_params,
             params,
             returns,

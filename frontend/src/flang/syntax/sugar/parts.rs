@@ -27,6 +27,7 @@ pub fn parts(kind: &mut ExprKind) -> Vec<Part<'_>> {
         ExprKind::Literal(_) | ExprKind::Name(_) => Vec::new(),
         ExprKind::Parens(inner) => vec![result(inner, Vec::new())],
         ExprKind::Let { name, value, body } => vec![operand(value), result(body, vec![name])],
+        ExprKind::Assert { condition, body, .. } => vec![operand(condition), result(body, Vec::new())],
         ExprKind::If { condition, then, otherwise } => {
             vec![operand(condition), result(then, Vec::new()), result(otherwise, Vec::new())]
         }
@@ -77,7 +78,9 @@ pub fn results(root: &Expr) -> Vec<&Expr> {
     let mut found = Vec::new();
     while let Some(expr) = pending.pop() {
         match &expr.kind {
-            ExprKind::Parens(body) | ExprKind::Let { body, .. } => pending.push(body),
+            ExprKind::Parens(body) | ExprKind::Let { body, .. } | ExprKind::Assert { body, .. } => {
+                pending.push(body)
+            }
             ExprKind::If { then, otherwise, .. } => pending.extend([&**then, otherwise]),
             ExprKind::Match { cases, .. } => pending.extend(cases.iter().map(|case| &case.body)),
             _ => found.push(expr),
