@@ -30,8 +30,9 @@ impl Retrial<'_> {
             Ok((goal, _)) => goal,
             Err(reason) => return Attempt::Stuck(reason),
         };
+        let assumed = self.assumed();
         let lemmas =
-            &|function| [self.earlier.lemmas.of(function), lemmas_about(function, &self.assumed())].concat();
+            &|function| [self.earlier.lemmas.of(function), lemmas_about(function, &assumed)].concat();
         let mut refuter = Refuter::new(self.context, encoder);
         let mut search = Search { encoder, solver, interrupted, lemmas };
         search.attempt(&goal, effort, &mut |input| refuter.violates(self.claim, input))

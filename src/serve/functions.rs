@@ -179,3 +179,26 @@ impl Tools for Functions<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::driver::Module;
+    use crate::features::schema::{self, Options};
+
+    #[test]
+    fn until_the_proofs_come_a_call_is_answered_and_its_claims_are_checked() {
+        let text =
+            "total function «F» accepts n: nat returns nat\n  ensures «small» result is less than 9\n  n\n";
+        let module = Module::from_text(text);
+        let typed = module.typed().unwrap();
+        let options = Options { lang: Lang::En, quoted_bounds: false };
+        let tools = schema::tools(typed.program, typed.sources, &|_| true, &options);
+        let proofs = Proofs { proved: &OnceLock::new(), are_awaited: false };
+        let functions = Functions::new(typed, tools, proofs, Limits::default(), Lang::En);
+        let (function, tool) = &functions.tools[0];
+        assert!(functions.evaluate(*function, tool, r#"{"n": 8}"#).is_ok());
+        let broken = functions.evaluate(*function, tool, r#"{"n": 9}"#);
+        assert!(matches!(broken, Err(Failure::Fault(text)) if text.contains("«small»")));
+    }
+}

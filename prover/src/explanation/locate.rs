@@ -89,6 +89,14 @@ impl Inquiry<'_, '_, '_> {
         Some((self.readings.len() - 1, outcome))
     }
 
+    /// `case` with the body of `call` in its place, and the position of that body's reading.
+    fn inline(&mut self, call: &Call, case: &Statement) -> Option<(usize, Statement)> {
+        let logic = self.logic;
+        let (at, body) = self.open(call)?;
+        let pairs = [(call.value(logic), body.value), (call.returns(logic), body.returns)];
+        Some((at, case.map(logic, |term| substitute(logic, term, &pairs))))
+    }
+
     pub(super) fn calls(&self, term: Term) -> Vec<Call> {
         let values = self.logic.subterms(&[term]).into_iter().rev();
         values.filter_map(|it| Call::of(self.logic, it).filter(|call| call.value(self.logic) == it)).collect()
@@ -195,9 +203,7 @@ impl Inquiry<'_, '_, '_> {
         let call = Call::of(logic, value).filter(|_| mentions(logic, case.conclusion, &[value]))?;
         let Callee::Function(function, _) = call.callee else { return None };
         self.conjecture(case);
-        let (at, body) = self.open(&call)?;
-        let pairs = [(value, body.value), (call.returns(logic), body.returns)];
-        let inside = case.map(logic, |term| substitute(logic, term, &pairs));
+        let (at, inside) = self.inline(&call, case)?;
         self.explanation.path.push(Turn::Call(function));
         Some(self.descend(at, logic.program[function].body, inside, &[], calls + 1))
     }
@@ -224,9 +230,7 @@ impl Inquiry<'_, '_, '_> {
                     && reached.iter().any(|def| self.view.recurses(*def))
             };
             let call = self.calls(case.conclusion).into_iter().rev().find(hides)?;
-            let (_, body) = self.open(&call)?;
-            let pairs = [(call.value(logic), body.value), (call.returns(logic), body.returns)];
-            case = case.map(logic, |term| substitute(logic, term, &pairs));
+            (_, case) = self.inline(&call, &case)?;
         }
         None
     }
@@ -236,10 +240,16 @@ impl Inquiry<'_, '_, '_> {
         let logic = self.logic;
         let program = logic.program;
         let own = self.claim.declaration().as_function();
-        let informative = case.premises.iter().copied().filter(|it| self.view.is_informative(*it));
+        // A test that only chose the branch is no obstacle.
+        let mut informative = case.premises.clone();
+        informative.retain(|premise| {
+            let others = case.premises.iter().copied().filter(|it| it != premise).collect();
+            self.view.is_informative(*premise)
+                && self.engine.samples.refute(&Statement { premises: others, ..case.clone() })
+        });
         let mut pending = self.view.encoder.mentioned(&[case.conclusion]);
         // What is supposed comes second.
-        let mut supposed = Some(self.view.encoder.mentioned(&informative.collect::<Vec<_>>()));
+        let mut supposed = Some(self.view.encoder.mentioned(&informative));
         let mut seen = Vec::new();
         while let Some(def) = pending.pop() {
             let function =

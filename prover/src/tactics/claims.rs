@@ -2,7 +2,7 @@
 
 use flang_kernel::Theorem;
 use flang_kernel::encode::{Goal, Property};
-use flang_kernel::logic::{Callee, Def, LoopKind, Outcome};
+use flang_kernel::logic::Outcome;
 use flang_kernel::rules::{Conditional, Valid, VerificationCondition};
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::{ClaimStatus, Induction, Proof, Verdict};
@@ -10,7 +10,7 @@ use flang_lang::ir::{ClaimId, Value};
 use rustc_hash::FxHashMap;
 
 use super::Prover;
-use super::unfolding::{Attempt, Effort};
+use super::unfolding::{Attempt, Effort, is_recursion_or_fold};
 use crate::counterexample::Evidence;
 use crate::derivation::Derivation;
 use crate::pool::Worker;
@@ -129,8 +129,8 @@ impl Prover<'_> {
                 let effort =
                     Effort { is_brief, ..if self.is_first_try { Effort::FULL } else { Effort::RETRY } };
                 // The deep search starts with the same tests.
-                let is_tested_later =
-                    !self.is_first_try || is_brief && self.encoder.meets(goal, |def| self.recurses(def));
+                let is_tested_later = !self.is_first_try
+                    || is_brief && self.encoder.meets(goal, |def| is_recursion_or_fold(self.encoder, def));
                 let tested = Some(claim).filter(|_| !is_tested_later);
                 self.attempt_testing(goal, effort, &[], tested, &mut |it, input| it.violates(claim, input))
             }
@@ -145,13 +145,6 @@ impl Prover<'_> {
             }),
             Attempt::Refuted(input) => Attempt::Refuted(input),
             Attempt::Stuck(reason) => Attempt::Stuck(reason),
-        }
-    }
-
-    fn recurses(&self, def: Def) -> bool {
-        match self.encoder.logic().callee(def) {
-            Callee::Function(function, _) => self.context.termination.is_recursive(function),
-            callee => matches!(callee, Callee::Loop(each) if each.kind == LoopKind::Fold),
         }
     }
 

@@ -28,6 +28,8 @@ pub struct Effort {
     pub is_brief: bool,
     /// The most for a query about a recursion that has been unfolded, which is easy if it can be answered at all.
     pub unfolded: u32,
+    /// Only how the body combines its calls is looked at, so a recursion ends the attempt.
+    pub is_outline: bool,
 }
 
 /// What a brief effort spends on one query about a recursion, and on the guesses about folds.
@@ -46,6 +48,7 @@ impl Effort {
         inlining: Inlining::Eager,
         is_brief: false,
         unfolded: u32::MAX,
+        is_outline: false,
     };
     /// For what the search for invariants has failed on.
     pub const RETRY: Effort = Effort { invariants: false, unfolded: 150_000, ..Effort::FULL };
@@ -57,8 +60,13 @@ impl Effort {
         Effort { fuel: 2, arithmetic: 60_000, inlining: Inlining::Contracts, ..Effort::LIGHT };
 
     /// With callees opened once at most.
-    const OUTLINE: Effort =
-        Effort { arithmetic: 60_000, invariants: false, inlining: Inlining::Modular, ..Effort::LIGHT };
+    const OUTLINE: Effort = Effort {
+        arithmetic: 60_000,
+        invariants: false,
+        inlining: Inlining::Modular,
+        is_outline: true,
+        ..Effort::LIGHT
+    };
 
     pub fn times(self, factor: f64) -> Effort {
         let scale = |budget: u32| (f64::from(budget) * factor) as u32;
@@ -163,18 +171,15 @@ impl Search<'_, '_> {
         // Reals are slow, and among whole numbers one more unfolding is the likelier help.
         let mut postponed = Vec::new();
         let mut may_seek_invariants = effort.invariants;
-        let is_outline = effort.inlining == Inlining::Modular && !effort.invariants && effort.fuel > 0;
         for fuel in (0..=effort.fuel).rev() {
             let negation = unfolding.negation();
             let expansion = unfolding.expansion();
             let is_exact = expansion.frontier().is_empty();
             // Unfolding a recursion makes large formulas, which are better asked once, with all inlined.
-            let termination = self.encoder.theory().termination();
-            let is_recursion = |(def, _): &(_, _)| matches!(logic.callee(*def), Callee::Function(it, _) if termination.is_recursive(it));
+            let closed = || expansion.frontier().iter().map(|(def, _)| *def);
             let gives_way =
-                effort.inlining == Inlining::Contracts && expansion.frontier().iter().any(is_recursion);
-            let is_fold = |(def, _): &(_, _)| matches!(logic.callee(*def), Callee::Loop(it) if it.kind == LoopKind::Fold);
-            let recurses = expansion.frontier().iter().any(|it| is_recursion(it) || is_fold(it));
+                effort.inlining == Inlining::Contracts && closed().any(|def| is_recursion(self.encoder, def));
+            let recurses = closed().any(|def| is_recursion_or_fold(self.encoder, def));
             let is_brief = effort.is_brief && recurses;
             let budget = match recurses {
                 true if is_brief => effort.arithmetic.min(BRIEF_BUDGET),
@@ -182,7 +187,7 @@ impl Search<'_, '_> {
                 _ => effort.arithmetic,
             };
             let is_too_large = || logic.subterms(negation.formula()).len() * UNITS_PER_TERM > budget as usize;
-            if is_outline && recurses || is_brief && is_too_large() {
+            if effort.is_outline && recurses || is_brief && is_too_large() {
                 return Ok(Attempt::Stuck(explain(self.encoder, expansion)));
             }
             let is_last =
@@ -190,7 +195,7 @@ impl Search<'_, '_> {
             let encodings = NumberEncoding::for_formula(logic, negation.formula()).into_iter();
             let mut queries: Vec<_> =
                 encodings.map(|encoding| Query { encoding, negation: negation.clone(), is_exact }).collect();
-            if matches!(effort.inlining, Inlining::Contracts | Inlining::Sealed) || is_outline {
+            if matches!(effort.inlining, Inlining::Contracts | Inlining::Sealed) || effort.is_outline {
                 queries.retain(|query| query.encoding != NumberEncoding::Reals);
             } else if !NumberEncoding::has_fractions(logic, negation.formula()) {
                 postponed.extend(queries.extract_if(.., |query| query.encoding == NumberEncoding::Reals));
@@ -309,6 +314,15 @@ enum Reply {
     /// There is a model, but the evaluator does not confirm it.
     Spurious,
     OverBudget,
+}
+
+fn is_recursion(encoder: &Encoder, def: Def) -> bool {
+    matches!(encoder.logic().callee(def), Callee::Function(it, _) if encoder.theory().termination().is_recursive(it))
+}
+
+pub(super) fn is_recursion_or_fold(encoder: &Encoder, def: Def) -> bool {
+    is_recursion(encoder, def)
+        || matches!(encoder.logic().callee(def), Callee::Loop(it) if it.kind == LoopKind::Fold)
 }
 
 /// Whether `formula` has no fraction but in a quotient whose floor it takes, and multiplies no two unknown numbers.

@@ -76,3 +76,58 @@ fn a_panic_costs_one_request_or_one_proof() {
     drop(to_server);
     assert!(server.join().unwrap());
 }
+
+/// Tells of each verdict, and then goes on working until it is cancelled.
+#[cfg(feature = "z3")]
+struct Unfinished;
+
+#[cfg(feature = "z3")]
+impl Host for Unfinished {
+    fn prove(
+        &self,
+        module: &mut Module,
+        cancelled: Arc<AtomicBool>,
+        observer: Arc<dyn Observer>,
+    ) -> Verdicts {
+        use crate::driver::{PoolProver, Prover, with_context};
+        let solver = &mut flang_solver::InProcess::default();
+        let pool = &mut flang_prover::Worker { solver, interrupted: &|| false };
+        let scope = flang_kernel::verdict::ProofScope::File(Vec::new());
+        let verdicts = PoolProver { pool, effort: 0.0 }.prove(module, &scope);
+        let typed = module.typed().unwrap();
+        with_context(typed.program, typed.termination, |context| {
+            verdicts.claims.iter().for_each(|verdict| observer.settled(context, verdict))
+        });
+        while !cancelled.load(std::sync::atomic::Ordering::Relaxed) {
+            thread::sleep(std::time::Duration::from_millis(5));
+        }
+        verdicts
+    }
+
+    fn library_file(&self, _: &Path, _: &str) -> Option<PathBuf> {
+        None
+    }
+}
+
+#[cfg(feature = "z3")]
+#[test]
+fn a_violation_is_shown_while_the_proof_goes_on() {
+    let ((input, mut to_server), (from_server, output)) = (pipe().unwrap(), pipe().unwrap());
+    let options = Options { lang: None, limits: Limits::default() };
+    let server = thread::spawn(move || serve(&Unfinished, options, BufReader::new(input), output));
+    let text =
+        "total function «F» accepts n: nat returns nat\n  ensures «small» result is less than 9\n  n\n";
+    let document = json!({ "uri": "untitled:a", "languageId": "flang", "version": 1, "text": text });
+    Message::from(Request::new(1.into(), "initialize".to_owned(), json!({}))).write(&mut to_server).unwrap();
+    let opening = Notification::new("textDocument/didOpen".to_owned(), json!({ "textDocument": document }));
+    Message::from(opening).write(&mut to_server).unwrap();
+    let mut from_server = BufReader::new(from_server);
+    let shown = std::iter::from_fn(|| Message::read(&mut from_server).unwrap()).find_map(|message| {
+        let Message::Notification(it) = message else { return None };
+        it.params["diagnostics"][0]["message"].as_str().map(str::to_owned)
+    });
+    assert!(shown.as_ref().is_some_and(|it| it.contains("n = 9")), "{shown:?}");
+    Message::from(Request::new(2.into(), "shutdown".to_owned(), Value::Null)).write(&mut to_server).unwrap();
+    drop(to_server);
+    assert!(server.join().unwrap());
+}
