@@ -5,6 +5,7 @@ mod whole;
 
 pub use whole::{WholeProgramCheck, check_whole_program};
 
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -20,6 +21,7 @@ use crate::driver::{Module, NoSolver, PoolProver, Request, examine};
 use crate::features::crosscheck::report::mismatch_diagnostic;
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::Question;
+use crate::files::{Confined, Sandbox};
 use crate::report::{Criteria, Findings, Style, render_diagnostic, render_diagnostics};
 
 const SMALL_LIMITS: Limits = Limits { steps: 20_000, depth: 500, memory: 16 << 20 };
@@ -64,9 +66,15 @@ impl Solver for Capped<'_> {
 }
 
 /// Proves `source` and runs the checks of `flang fuzz`, and asks for proofs of the violated claims.
-/// The error is that it is not well typed and total.
-pub fn crosscheck(source: &str, seed: u64, cases: usize, solver: &mut dyn Solver) -> Result<Tally, String> {
-    let module = Module::from_text(source);
+/// `name` says its language. The error is that it is not well typed and total.
+pub fn crosscheck(
+    name: &str,
+    source: &str,
+    seed: u64,
+    cases: usize,
+    solver: &mut dyn Solver,
+) -> Result<Tally, String> {
+    let module = Module::load(Path::new(name), source, &Confined::new(&Sandbox::nowhere(), []));
     let solver = &mut Capped(solver);
     let problems = describe(&module.diagnostics(), &module.linked.sources);
     let target = problems

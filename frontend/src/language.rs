@@ -4,7 +4,7 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Sources};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Sources, Span};
 use flang_lang::ir::{DeclarationId, Dialect, FunctionId, Program};
 
 /// The limits on one program with all its imports.
@@ -24,6 +24,14 @@ pub trait Language: Dialect {
 
     /// See [`Linked::check_with_inputs`].
     fn check_with_inputs(&self, linked: &mut Linked, id: DeclarationId, inputs: &Inputs) -> WithInputs;
+
+    /// See [`Linked::with_root_text`].
+    fn with_root_text(&self, linked: &Linked, text: &str) -> Linked;
+
+    /// Of the name at `cursor`, in a language whose tree an editor does not read for itself.
+    fn meaning_at(&self, _linked: &Linked, _cursor: Span) -> Option<Meaning> {
+        None
+    }
 
     /// `None` if `text` does not parse, or the language has no formatter.
     fn format(&self, _text: &str) -> Option<String> {
@@ -50,8 +58,12 @@ pub trait ModuleSource {
     /// The error says why the file cannot be read.
     fn read(&self, path: &Path) -> Result<String, Bilingual>;
 
-    /// The source files directly in `directory`, sorted.
-    fn sources_in(&self, directory: &Path) -> Vec<PathBuf>;
+    /// The source files of any language directly in `directory`, sorted.
+    fn programs_in(&self, directory: &Path) -> Vec<PathBuf>;
+
+    fn sources_in(&self, directory: &Path, language: &dyn Language) -> Vec<PathBuf> {
+        self.programs_in(directory).into_iter().filter(|path| language.has_extension(path)).collect()
+    }
 
     /// One and the same path for every way of naming a file or a directory.
     fn identify(&self, path: &Path) -> PathBuf;
@@ -73,7 +85,7 @@ impl ModuleSource for NoImports {
         Err(Bilingual::default())
     }
 
-    fn sources_in(&self, _: &Path) -> Vec<PathBuf> {
+    fn programs_in(&self, _: &Path) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -106,6 +118,11 @@ pub struct Linked {
 }
 
 impl Linked {
+    /// The same files, with `text` for a root. It must import what the root does.
+    pub fn with_root_text(&self, text: &str) -> Linked {
+        self.language.with_root_text(self, text)
+    }
+
     /// Resolves names and checks types.
     pub fn check(&self) -> Checked {
         let checked = self.language.check(self);
@@ -122,6 +139,16 @@ impl Linked {
     pub fn check_with_inputs(&mut self, declaration: DeclarationId, inputs: &Inputs) -> WithInputs {
         self.language.check_with_inputs(self, declaration, inputs)
     }
+}
+
+/// What a name stands for.
+pub struct Meaning {
+    /// Of the name, or of the expression that it heads.
+    pub span: Span,
+    pub definition: Span,
+    /// The lines that declare it.
+    pub code: Vec<String>,
+    pub claims: Vec<Span>,
 }
 
 pub struct Checked {

@@ -14,7 +14,7 @@ use std::{env, fs, io, thread};
 
 use clap::{Parser, ValueEnum};
 use flang_fuzz::trial::{Failure, Totals, Trial, shrinking};
-use flang_fuzz::{draw, program::programs, whole};
+use flang_fuzz::{draw, imperative, program::programs, whole};
 use flang_solver::Worker;
 use flang_verify::testbed::{Tally, WholeProgramCheck};
 use proptest::strategy::ValueTree;
@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(15);
 const STACK_BYTES: usize = 64 << 20;
 
-/// Generates flang programs and checks the prover against the evaluator on each.
+/// Generates programs and checks the prover against the evaluator on each.
 ///
 /// Exits with 1 on a mismatch, a panic or a rejected program, and with 2 if nothing could be run.
 #[derive(Parser)]
@@ -63,6 +63,8 @@ struct Options {
 enum Property {
     /// One module, whose verdicts and encoding must agree with the evaluator
     Claims,
+    /// The same of a Burxt function with loops and mutation
+    Imperative,
     /// Several modules, which must be safe to call if they are green, and mean the same under any importer
     Whole,
 }
@@ -120,7 +122,10 @@ impl Campaign {
             let solver = &mut solver;
             let seed = self.seed.wrapping_add(number);
             let outcome = match self.options.property {
-                Property::Claims => Trial { solver, seed, cases }
+                Property::Imperative => Trial { name: "trial.bx", solver, seed, cases }
+                    .run_and_shrink(draw(&imperative::programs(), self.seed, number))
+                    .map(Passed::Claims),
+                Property::Claims => Trial { name: "trial.flang", solver, seed, cases }
                     .run_and_shrink(draw(&programs(), self.seed, number))
                     .map(Passed::Claims),
                 Property::Whole => {
@@ -165,7 +170,7 @@ impl Campaign {
         timings.sort();
         let slowest = timings.iter().rev().take(5).map(|(took, number)| format!("{number} ({took:.1?})"));
         match self.options.property {
-            Property::Claims => println!("{totals}"),
+            Property::Claims | Property::Imperative => println!("{totals}"),
             Property::Whole => println!("{whole_totals}"),
         }
         println!("slowest programs: {}", slowest.collect::<Vec<_>>().join(", "));
@@ -176,7 +181,8 @@ impl Campaign {
     }
 
     fn save(&self, number: u64, failure: &Failure) -> io::Result<()> {
-        let path = self.options.failures.join(format!("{}-{number}.flang", self.seed));
+        let extension = if matches!(self.options.property, Property::Imperative) { "bx" } else { "flang" };
+        let path = self.options.failures.join(format!("{}-{number}.{extension}", self.seed));
         println!("program {number}: {:?}, see {}", failure.cause, path.display());
         fs::create_dir_all(&self.options.failures)?;
         fs::write(path, failure.to_string())
@@ -191,6 +197,7 @@ fn main() -> ExitCode {
     } else if let Some(number) = options.show {
         match options.property {
             Property::Claims => print!("{}", draw(&programs(), seed, number).current()),
+            Property::Imperative => print!("{}", draw(&imperative::programs(), seed, number).current()),
             Property::Whole => print!("{}", draw(&whole::programs(), seed, number).current()),
         }
         Ok(ExitCode::SUCCESS)

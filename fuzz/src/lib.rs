@@ -2,6 +2,7 @@
 
 pub mod damage;
 pub mod edit;
+pub mod imperative;
 pub mod program;
 pub mod review;
 pub mod trial;

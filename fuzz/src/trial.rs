@@ -37,6 +37,8 @@ impl fmt::Display for Failure {
 
 pub struct Trial<'s> {
     pub solver: &'s mut dyn Solver,
+    /// Of the file that a program stands for, which says its language.
+    pub name: &'s str,
     /// Chooses the inputs.
     pub seed: u64,
     /// Inputs for each function and proposition.
@@ -45,7 +47,11 @@ pub struct Trial<'s> {
 
 impl Trial<'_> {
     pub fn run(&mut self, source: &str) -> Result<Tally, Failure> {
-        catching(source, || crosscheck(source, self.seed, self.cases, self.solver), |tally| &tally.mismatches)
+        catching(
+            source,
+            || crosscheck(self.name, source, self.seed, self.cases, self.solver),
+            |tally| &tally.mismatches,
+        )
     }
 
     pub fn run_and_shrink(&mut self, program: impl ValueTree<Value = String>) -> Result<Tally, Failure> {

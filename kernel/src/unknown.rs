@@ -23,6 +23,15 @@ phrases! {
         NeedsListInduction =>
             "нужна индукция по списку или инвариант свёртки",
             "it needs an induction over a list, or an invariant of a fold";
+        Dispatch =>
+            "какой метод будет вызван, известно только во время выполнения",
+            "which method is called is known only as the program runs";
+        Sharing =>
+            "читается то, что могло быть изменено через другое имя: копии массива делят элементы, а два параметра могут быть одной переменной",
+            "it reads what may have been changed through another name: copies of an array share their items, and two parameters may be one variable";
+        UnknownResult =>
+            "о результате вызова с эффектами или общими массивами известен только его контракт",
+            "of a call with effects or with shared arrays, only its contract is known";
         Uninterpreted { form: Bilingual } =>
             "решателю неизвестен смысл формы «{form}»",
             "the solver does not know the meaning of «{form}»";

@@ -47,6 +47,14 @@ impl DifferentialCheck<'_> {
         inputs: &[Vec<Value>],
         turn: usize,
     ) -> Result<usize, Disagreement> {
+        // What stands for an unknown result is good for one run, and two would disagree on it.
+        if inputs.len() > 1 && self.context.program.dialect.conventions().is_imperative {
+            return inputs
+                .chunks(1)
+                .zip(turn..)
+                .map(|(input, turn)| self.compare(machine, input, turn))
+                .sum();
+        }
         let written: Vec<_> =
             inputs.iter().zip(turn..).map(|(it, turn)| (&it[..], input_forms(it)[turn % 4])).collect();
         self.compare_together(machine, &written).map_err(|discrepancy| {
@@ -176,7 +184,9 @@ fn exact_encoding(logic: &Logic, case: &Case) -> Option<NumberEncoding> {
     for node in logic.subterms(&formula).into_iter().map(|term| logic.node(term)) {
         match node.head {
             Head::Op(Op::Uninterpreted(_) | Op::UninterpretedReturns(_) | Op::Exists(_)) => return None,
-            Head::Op(Op::Apply | Op::ApplyReturns) | Head::FitsFunction(_) => return None,
+            Head::Op(Op::Apply | Op::ApplyReturns | Op::Range | Op::Rounds(_)) | Head::FitsFunction(_) => {
+                return None;
+            }
             Head::Op(Op::Arithmetic(Arithmetic::Remainder)) if node.sort == Sort::Number => return None,
             Head::Op(Op::Arithmetic(_)) => calculates |= node.sort == Sort::Number,
             _ => {}

@@ -68,11 +68,12 @@ impl Obligations {
         refinements.chain(calls).chain(reads).chain(endless).collect()
     }
 
-    /// The places where the body of `declaration` can stop with an error, if those are to be reported.
+    /// The places where the body of `declaration` can stop with an error or loop for ever, if those are to be reported.
     pub fn fault_sites(&self, context: ProgramContext, declaration: DeclarationId) -> Vec<ExprId> {
         let program = context.program;
         let can_fail = |expr: &ExprId| match &program[*expr].kind {
             ExprKind::Prim { op, args } => is_partial(*op, &program[args[0]].ty, &program[*expr].ty),
+            ExprKind::While { .. } => true,
             ExprKind::Field { constructor, .. } => program[program[*constructor].data].constructors.len() > 1,
             _ => context.termination.guard(*expr).is_some(),
         };

@@ -15,6 +15,8 @@ pub enum Datum {
     Constructor(usize, Vec<Datum>),
     /// One of the distinct elements of an uninterpreted sort.
     Element(u32),
+    /// An SMT-LIB operator or constant, by its name, in a formula.
+    Application(String, Vec<Datum>),
     /// The model leaves it free, or gives it in a form that we do not read.
     Missing,
 }

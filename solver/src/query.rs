@@ -15,6 +15,8 @@ pub struct Query {
     pub(crate) finite: bool,
     /// Whether Z3 may first replace variables by what they equal.
     pub(crate) may_substitute: bool,
+    /// The script has Horn clauses, and the one value of a model is the relation that they are about.
+    pub(crate) is_horn: bool,
     /// Z3 resource units: a count of work that is the same on every machine.
     pub(crate) budget: u32,
 }
@@ -22,10 +24,28 @@ pub struct Query {
 // Z3's default tactic gives some strategies a slice of wall-clock time, which would make answers
 // depend on the machine. These pipelines count only resource units.
 const GENERAL: &[&str] = &["simplify", "propagate-values", "solve-eqs", "smt"];
+const HORN: &[&str] = &["horn"];
+/// Otherwise a model may say what the relation is with quantifiers, or not at all.
+pub(crate) const HORN_OPTIONS: [(&str, &str); 5] = [
+    ("fp.engine", "spacer"),
+    // Without this it follows a loop with a large bound round by round.
+    ("fp.spacer.global", "true"),
+    ("fp.xform.slice", "false"),
+    ("fp.xform.inline_linear", "false"),
+    ("fp.xform.inline_eager", "false"),
+];
 const FINITE: &[&str] =
     &["simplify", "solve-eqs", "fpa2bv", "simplify", "propagate-values", "solve-eqs", "bit-blast", "sat"];
 
 impl Query {
+    /// `clauses` are SMT-LIB assertions about the relation `inv`, whose parameters are integers or, where `is_flag`,
+    /// booleans. A model gives that relation as a formula over `x0`, `x1`, …
+    pub fn horn(is_flag: &[bool], clauses: &str, budget: u32) -> Query {
+        let sorts: Vec<_> = is_flag.iter().map(|is_flag| if *is_flag { "Bool" } else { "Int" }).collect();
+        let script = format!("(declare-fun inv ({}) Bool)\n{clauses}", sorts.join(" "));
+        Query { script, probes: 1, finite: false, may_substitute: false, is_horn: true, budget }
+    }
+
     /// The same query with a budget of at most `budget`.
     pub fn capped(&self, budget: u32) -> Query {
         Query { budget: budget.min(self.budget), ..self.clone() }
@@ -41,7 +61,11 @@ impl Query {
 
     /// The tactics that Z3 applies to it, in order.
     pub(crate) fn stages(&self) -> impl Iterator<Item = &'static str> {
-        let stages = if self.finite { FINITE } else { GENERAL };
+        let stages = match self.is_horn {
+            true => HORN,
+            false if self.finite => FINITE,
+            false => GENERAL,
+        };
         stages.iter().copied().filter(|name| self.may_substitute || *name != "solve-eqs")
     }
 
@@ -49,7 +73,10 @@ impl Query {
     pub fn standalone(&self) -> String {
         let stages = self.stages().collect::<Vec<_>>().join(" ");
         let budget = self.budget.max(1);
-        format!("{}(set-option :rlimit {budget})\n(check-sat-using (then {stages}))\n", self.script)
+        let options = HORN_OPTIONS.iter().filter(|_| self.is_horn);
+        let options: String =
+            options.map(|(name, value)| format!("(set-option :{name} {value})\n")).collect();
+        format!("{options}{}(set-option :rlimit {budget})\n(check-sat-using (then {stages}))\n", self.script)
     }
 }
 

@@ -23,6 +23,7 @@ impl Terms {
             script: script.to_string(),
             probes: probes.len(),
             finite,
+            is_horn: false,
             may_substitute: restraint.may_substitute,
             budget: budget.min(restraint.budget),
         }

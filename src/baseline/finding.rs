@@ -6,7 +6,7 @@ use std::path::Path;
 use flang_kernel::verdict::{ClaimStatus, Fault, FaultStatus, Verdicts};
 use flang_lang::diagnostic::{Sources, Span};
 use flang_lang::ir::print::number_text;
-use flang_lang::ir::{Arithmetic, ClaimId, ExprId, ExprKind, FunctionId, Literal, Prim, Program};
+use flang_lang::ir::{Arithmetic, ClaimId, ExprId, ExprKind, FunctionId, Imperative, Literal, Prim, Program};
 use flang_stdlib::LibraryModule;
 use rustc_hash::FxHashSet;
 
@@ -117,6 +117,7 @@ fn site_name(program: &Program, function: FunctionId, site: ExprId) -> String {
         ExprKind::Prim { op, .. } => operation_name(op),
         ExprKind::Call { .. } | ExprKind::FunctionValue { .. } => "call",
         ExprKind::Exists { .. } => "there is",
+        ExprKind::While { .. } => "while",
         _ => "type",
     };
     let words: Vec<_> = program.walk(site).filter_map(word).take(NAMED_OPERANDS).collect();
@@ -135,7 +136,7 @@ fn operation_name(op: Prim) -> &'static str {
         Prim::Shift(_) => "shift",
         Prim::Head => "head",
         Prim::Tail => "tail",
-        Prim::Item => "item",
+        Prim::Item | Prim::Imperative(Imperative::Item | Imperative::Store | Imperative::Byte) => "item",
         Prim::Character => "char",
         Prim::Substring => "substring",
         Prim::Split => "split",

@@ -24,8 +24,7 @@ pub struct LimitFlags {
 }
 
 impl LimitFlags {
-    pub fn to_limits(&self) -> Limits {
-        let default = Limits::default();
+    pub fn to_limits(&self, default: Limits) -> Limits {
         Limits {
             steps: self.step_limit.unwrap_or(default.steps),
             depth: self.depth_limit.unwrap_or(default.depth),
@@ -140,11 +139,11 @@ pub struct Test {
 #[derive(Args)]
 pub struct Run {
     pub file: PathBuf,
-    /// The function to call
+    /// The function to call [default: the statements of a Burxt file]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    pub function: String,
+    pub function: Option<String>,
     /// An object from parameter names to JSON values
-    #[arg(long, value_name = "JSON", default_value = "{}")]
+    #[arg(long, value_name = "JSON", default_value = "{}", requires = "function")]
     pub args: String,
     /// Run without proving the claims; they are checked as the function runs
     #[arg(long, alias = "на-веру", conflicts_with = "unproven")]

@@ -18,7 +18,11 @@ static READER_IS_GONE: AtomicBool = AtomicBool::new(false);
 
 fn deliver(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
+    note_delivery(write(&mut out).and_then(|()| out.flush()));
+}
+
+pub fn note_delivery(outcome: io::Result<()>) {
+    match outcome {
         Ok(()) => {}
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             READER_IS_GONE.store(true, Ordering::Relaxed)

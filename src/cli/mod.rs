@@ -21,6 +21,7 @@ mod manual;
 mod mcp;
 mod mutate;
 mod pool;
+mod program;
 mod progress;
 mod query_log;
 mod recheck;
@@ -138,8 +139,9 @@ fn execute(arguments: Arguments) -> Status {
         Ok(lang) => lang,
         Err(problem) => return refuse(problem, None),
     };
-    let context =
-        Context { lang, limits: arguments.limits.to_limits(), settings, store: arguments.cache.store() };
+    let is_program = matches!(&arguments.command, Some(Command::Run(it)) if it.function.is_none());
+    let limits = arguments.limits.to_limits(if is_program { program::LIMITS } else { Default::default() });
+    let context = Context { lang, limits, settings, store: arguments.cache.store() };
     let outcome = match (&arguments.command, arguments.service.mcp_mode) {
         (None, true) => mcp::execute(&arguments.service, &context),
         (Some(command), false) => dispatch(command, &context),

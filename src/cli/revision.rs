@@ -228,10 +228,10 @@ impl ModuleSource for Revision {
         files::decode(bytes).map(|text| text.into_owned())
     }
 
-    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
+    fn programs_in(&self, directory: &Path) -> Vec<PathBuf> {
         let real = self.identify(directory);
         if !real.starts_with(&self.top) {
-            return Disk.sources_in(&real);
+            return Disk.programs_in(&real);
         }
         let sources = self.blobs.keys().filter(|file| files::is_source_in(file, &real) && self.has(file));
         files::listing(directory, sources)

@@ -6,7 +6,7 @@ use flang_lang::eval::json;
 use super::arguments::Run;
 use super::console::Streams;
 use super::solver::Solvers;
-use super::{Context, Outcome};
+use super::{Context, Outcome, program};
 use crate::baseline::{Finder, Listing};
 use crate::driver::Module;
 use crate::features::commands::policy::Unproven;
@@ -18,6 +18,7 @@ pub fn execute(command: &Run, context: &Context) -> Outcome {
 }
 
 fn run(command: &Run, context: &Context, module: Module, lang: Lang) -> Outcome {
+    let Some(function) = &command.function else { return Ok(program::run(&module, context.limits, lang)) };
     let args = json::with_plain_spaces(&command.args);
     let args = json::parse_object("--args", &args)?;
     let policy = match command.trust.then_some(Unproven::Allow).or(command.unproven) {
@@ -25,8 +26,8 @@ fn run(command: &Run, context: &Context, module: Module, lang: Lang) -> Outcome 
         None => context.settings.unproven()?.unwrap_or(Unproven::Refuse),
     };
     let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
-    let Run { function, cost, .. } = command;
     let baseline = baseline.as_ref();
-    let request = Call { function, args: &args, policy, baseline, limits: context.limits, cost: *cost };
+    let request =
+        Call { function, args: &args, policy, baseline, limits: context.limits, cost: command.cost };
     Ok(call((module, lang), &request, &mut Solvers::new(context), &mut Streams))
 }

@@ -96,10 +96,10 @@ impl ModuleSource for Confined<'_> {
         }
     }
 
-    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
+    fn programs_in(&self, directory: &Path) -> Vec<PathBuf> {
         let absolute = self.sandbox.absolute(directory);
         let sent = self.sent.keys().filter(|path| is_source_in(path, &absolute));
-        let on_disk = self.sandbox.admit(directory).map(|real| Disk.sources_in(&real)).unwrap_or_default();
+        let on_disk = self.sandbox.admit(directory).map(|real| Disk.programs_in(&real)).unwrap_or_default();
         let on_disk = on_disk.iter().filter(|path| self.sandbox.admit(path).is_some());
         listing(directory, sent.chain(on_disk))
     }

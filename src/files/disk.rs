@@ -5,8 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use flang_frontend::flang::Flang;
-use flang_frontend::{LANGUAGES, Language, ModuleSource};
+use flang_frontend::{LANGUAGES, ModuleSource};
 use flang_lang::diagnostic::problem::{CallProblem, SyntaxProblem};
 use flang_lang::diagnostic::{Bilingual, Localize, MAX_SOURCE_MIB};
 
@@ -19,10 +18,10 @@ impl ModuleSource for Disk {
         super::decode(&read_bytes(path)?).map(|text| text.into_owned())
     }
 
-    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
+    fn programs_in(&self, directory: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(or_here(directory)).into_iter().flatten().flatten();
         let paths = entries.map(|entry| directory.join(entry.file_name()));
-        listing(directory, paths.filter(|path| Flang.has_extension(path) && path.is_file()))
+        listing(directory, paths.filter(|path| has_program_extension(path) && path.is_file()))
     }
 
     fn identify(&self, path: &Path) -> PathBuf {
@@ -80,7 +79,7 @@ fn or_here(directory: &Path) -> &Path {
 
 /// Whether `path` is directly in `directory`, and in flang, whose imports never find a file in another language.
 pub fn is_source_in(path: &Path, directory: &Path) -> bool {
-    path.parent() == Some(directory) && Flang.has_extension(path)
+    path.parent() == Some(directory) && has_program_extension(path)
 }
 
 /// The names of `files` as paths in `directory`, sorted and each once.

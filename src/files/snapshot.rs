@@ -38,13 +38,13 @@ impl Snapshot {
     /// Whether `later` gives every answer that this one has given.
     pub fn agrees_with(&self, later: &Snapshot) -> bool {
         locked(&self.texts).iter().all(|(path, text)| later.read(path) == *text)
-            && locked(&self.listings).iter().all(|(directory, paths)| later.sources_in(directory) == *paths)
+            && locked(&self.listings).iter().all(|(directory, paths)| later.programs_in(directory) == *paths)
     }
 
     fn list(&self, directory: &Path) -> Vec<PathBuf> {
         let identified = self.identify(directory);
         let open = self.buffers.keys().filter(|path| is_source_in(path, &identified));
-        listing(directory, open.chain(&Disk.sources_in(directory)))
+        listing(directory, open.chain(&Disk.programs_in(directory)))
     }
 }
 
@@ -57,7 +57,7 @@ impl ModuleSource for Snapshot {
         locked(&self.texts).entry(path.to_owned()).or_insert_with(read).clone()
     }
 
-    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
+    fn programs_in(&self, directory: &Path) -> Vec<PathBuf> {
         locked(&self.listings).entry(directory.to_owned()).or_insert_with(|| self.list(directory)).clone()
     }
 

@@ -25,7 +25,8 @@ impl Wording<'_> {
         let Self { typed: Typed { program, .. }, lang } = *self;
         let part = part.map(|it| self.quote(it));
         let part = part.map(|it| say!(lang, "не доказана часть {it}", "the part that is not proved is {it}"));
-        let turns: Vec<_> = path.iter().map(|turn| self.turn(*turn)).collect();
+        let turns: Vec<_> =
+            path.iter().filter(|turn| self.is_written(**turn)).map(|turn| self.turn(*turn)).collect();
         let place = Some(turns.join(", ")).filter(|it| !it.is_empty());
         let place = place.map(|it| say!(lang, "доказательство останавливается {it}", "the proof stops {it}"));
         let wanted = wanted.as_ref().map(|it| it.localize(lang));
@@ -77,6 +78,9 @@ impl Wording<'_> {
                 let line = self.line(site);
                 let what = match program[site].kind.function() {
                     Some(function) => format!("«{}»", program.name_in(program[function].name, lang)),
+                    None if program.dialect.conventions().is_imperative => {
+                        say!(lang, "цикла в строке {line}", "the loop on line {line}")
+                    }
                     None => say!(lang, "свёртки в строке {line}", "the fold on line {line}"),
                 };
                 match step {
@@ -90,6 +94,15 @@ impl Wording<'_> {
                 }
             }
         }
+    }
+
+    /// A front end makes up choices too, and gives them no text.
+    fn is_written(&self, turn: Turn) -> bool {
+        let (Turn::Arm { of: choice, .. } | Turn::Branch { condition: choice, .. }) = turn else {
+            return true;
+        };
+        let Typed { program, sources, .. } = self.typed;
+        !program.dialect.conventions().is_imperative || !sources.snippet(program[choice].span).is_empty()
     }
 
     fn arm(&self, of: ExprId, position: usize) -> String {

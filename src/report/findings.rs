@@ -125,6 +125,7 @@ impl<'m> Findings<'m> {
     fn fault_diagnostic(&self, program: &Program, fault: &Fault) -> Option<Diagnostic> {
         let function = program.name(program[fault.function].name).to_owned();
         let is_assertion = matches!(program[fault.site].kind, ExprKind::Prim { op: Prim::Assert, .. });
+        let is_loop = matches!(program[fault.site].kind, ExprKind::While { .. });
         let (problem, severity) = match &fault.status {
             FaultStatus::Reachable { input, error, .. } => {
                 let input = Bilingual::from_fn(|lang| input.localize(lang));
@@ -138,6 +139,9 @@ impl<'m> Findings<'m> {
             }
             FaultStatus::Unknown if is_assertion => {
                 (ProofProblem::OpenAssertion { function }, Severity::Warning)
+            }
+            FaultStatus::Unknown if self.criteria.warns_of_doubts && is_loop => {
+                (ProofProblem::OpenLoop { function }, Severity::Warning)
             }
             FaultStatus::Unknown if self.criteria.warns_of_doubts => {
                 (ProofProblem::UnknownFault { function }, Severity::Warning)

@@ -113,7 +113,9 @@ impl<'r> RunReport<'r> {
         let has = |kind| file.shortfall.has(kind);
         match file.status {
             _ if has(Kind::Violated) => VIOLATED.word(lang),
-            Status::OutOfMemory | Status::Rejected | Status::Mismatch => lang.pick("отвергнут", "rejected"),
+            Status::OutOfMemory | Status::Rejected | Status::Mismatch | Status::Exited(_) => {
+                lang.pick("отвергнут", "rejected")
+            }
             Status::NotJudged => lang.pick("не проверен", "not judged"),
             Status::Done if file.shortfall.known > 0 => lang.pick("известные замечания", "known findings"),
             Status::Done if self.is_partial() => lang.pick("проверена часть", "part checked"),
@@ -141,7 +143,7 @@ impl<'r> RunReport<'r> {
         };
         match self.status {
             _ if violated > 0 => out_of_total(lang.pick("Нарушено утверждений", "Claims violated"), violated),
-            Status::OutOfMemory | Status::Rejected | Status::Mismatch => {
+            Status::OutOfMemory | Status::Rejected | Status::Mismatch | Status::Exited(_) => {
                 say!(lang, "Программа отвергнута", "The program is rejected")
             }
             Status::NotJudged => say!(lang, "Проверено не всё", "Not everything was judged"),

@@ -6,6 +6,8 @@ use flang_lang::diagnostic::{Code, Diagnostic, Severity};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done,
+    /// A program that was run has ended with this status, which is not 0.
+    Exited(u8),
     /// `check --fast` passed.
     Unexamined,
     /// Or cut short.
@@ -23,6 +25,7 @@ impl Status {
     pub fn code(self) -> u8 {
         match self {
             Status::Done => 0,
+            Status::Exited(status) => status,
             Status::Rejected => 1,
             Status::NotJudged => 2,
             Status::Unproved => 3,
@@ -30,6 +33,10 @@ impl Status {
             Status::OutOfMemory => 5,
             Status::Mismatch => 6,
         }
+    }
+
+    pub fn of_program(status: u8) -> Status {
+        if status == 0 { Status::Done } else { Status::Exited(status) }
     }
 
     /// Whether something is wrong, and not merely unchecked.

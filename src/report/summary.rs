@@ -1,6 +1,8 @@
 //! The lines that open and close the output of `check`.
 
 use flang_lang::diagnostic::{FileId, Lang, Severity};
+use flang_lang::ir::ExprKind;
+use rustc_hash::FxHashSet;
 
 use super::claims::tally;
 use super::label::DECLARED;
@@ -20,8 +22,18 @@ impl Findings<'_> {
             return Vec::new();
         }
         let unproved: Vec<_> = self.module.typed().map_or_else(Vec::new, |typed| {
+            // That a `while` loop ends is proved as a fault is ruled out.
+            let loops = self
+                .verdicts
+                .faults
+                .iter()
+                .filter(|it| matches!(typed.program[it.site].kind, ExprKind::While { .. }));
+            let ending: FxHashSet<_> =
+                loops.map(|it| it.function).filter(|it| !self.verdicts.partial.contains(it)).collect();
             let functions = typed.program.function_ids().filter(|id| {
-                super::functions::argument(typed, *id).is_none() && !typed.program.is_plan_caller(*id)
+                super::functions::argument(typed, *id).is_none()
+                    && !typed.program.is_plan_caller(*id)
+                    && !ending.contains(id)
             });
             functions.map(|id| format!("«{}»", typed.program.name(typed.program[id].name))).collect()
         });

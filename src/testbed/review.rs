@@ -203,6 +203,8 @@ fn written(program: &Program, value: &Value) -> Option<String> {
                 ),
             }
         }
-        Value::Decimal(_) | Value::BigDecimal(_) | Value::Absent | Value::Closure(_) => return None,
+        Value::Decimal(_) | Value::BigDecimal(_) | Value::Absent | Value::Array(_) | Value::Closure(_) => {
+            return None;
+        }
     })
 }

@@ -55,3 +55,28 @@ fn a_bad_message_costs_only_itself() {
                     6 null, 7 null, 8 -32600, null -32700";
     assert_eq!((output.code, answers.collect::<Vec<_>>().join(", ").as_str()), (0, expected), "{output}");
 }
+
+#[test]
+fn a_burxt_name_has_a_hover_and_a_definition() {
+    let text = "function one() -> Int { return 1; }\nfunction f() -> Int {\nlet mutable sum = 0;\n\
+                while sum < 3 { sum += one(); }\nreturn sum; }";
+    let document = json!({ "uri": "untitled:a", "languageId": "burxt", "version": 1, "text": text });
+    let at = |character: u32| json!({ "textDocument": document, "position": { "line": 3, "character": character } });
+    let messages = [
+        request(0, "initialize", json!({ "capabilities": {} })),
+        framed(json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": at(0) })),
+        request(1, "textDocument/hover", at(7)),
+        request(2, "textDocument/definition", at(7)),
+        request(3, "textDocument/hover", at(24)),
+        request(4, "textDocument/definition", at(24)),
+        request(5, "shutdown", Value::Null),
+    ];
+    let output = flang_fed(ROOT, &["lsp"], messages.concat());
+    let bodies = output.stdout.split("Content-Length: ").filter_map(|frame| frame.split_once("\r\n\r\n"));
+    let answers: Vec<Value> = bodies.map(|(_, body)| serde_json::from_str(body).unwrap()).collect();
+    let result = |id: u32| &answers.iter().find(|it| it["id"] == id).unwrap()["result"];
+    assert_eq!(result(1)["contents"]["value"], "mutable sum: Int", "{output}");
+    assert_eq!(result(2)["range"]["start"], json!({ "line": 2, "character": 12 }));
+    assert_eq!(result(3)["contents"]["value"], "function one() -> Int");
+    assert_eq!(result(4)["range"]["start"]["line"], 0);
+}

@@ -119,6 +119,20 @@ fn a_record_of_the_second_format_still_opens() {
 }
 
 #[test]
+fn a_record_of_the_third_format_still_opens() {
+    let output = recheck(&Path::new(ROOT).join("tests/records/format-3"), &[]);
+    assert_eq!((output.code, outcomes(&output)), (0, vec!["confirmed".to_owned(); 2]), "{output}");
+}
+
+#[test]
+fn the_proofs_of_loops_are_confirmed() {
+    let project = Project::new(&[("a.bx", include_str!("../../examples/warehouse.bx"))]);
+    project.flang(&["check", "a.bx", "--proof", "--record", "record"]);
+    let output = recheck(project.path(), &[]);
+    assert_eq!((output.code, outcomes(&output)), (0, vec!["confirmed".to_owned(); 5]), "{output}");
+}
+
+#[test]
 fn a_record_does_not_depend_on_jobs_or_the_cache() {
     let project = recorded(RULES);
     let checksums = || fs::read_to_string(project.path().join("record/SHA256SUMS")).unwrap();
@@ -201,7 +215,7 @@ fn a_changed_source_or_an_edited_file_is_refused() {
     refusal(&|it| fs::write(query(it), "(assert false)(check-sat)").unwrap(), ".smt2 was edited");
     refusal(&|it| fs::remove_file(query(it)).unwrap(), "cannot be read");
     refusal(&|it| it.write("record/SHA256SUMS", "0  ../rules.flang\n"), "SHA256SUMS was edited");
-    refusal(&|it| forge(it, |index| index["record"] = json!(4)), "newer flang");
+    refusal(&|it| forge(it, |index| index["record"] = json!(5)), "newer flang");
     let swap_query = |it: &Project| {
         fs::write(query(it), "(assert false)(check-sat)").unwrap();
         forge(it, |_| {});

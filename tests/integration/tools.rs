@@ -117,7 +117,7 @@ fn the_note_names_what_is_left_out_and_bounds_can_be_quoted() {
 }
 
 #[test]
-fn every_burxt_function_is_described_and_only_a_judged_one_is_served() {
+fn every_burxt_function_is_described_and_only_one_that_can_be_run_is_served() {
     let source = "\
 class Port { number: Int, handle: CPointer }
 function open(port: Port, tries: [Int; 2]) -> Bool { return true; }
@@ -145,9 +145,10 @@ function twice(pair: [Int; 2]) -> Int { return pair[0] * 2; }
 
     let [listed, shouted] =
         exchange(project.path(), "ports.bx", [request("tools/list", json!({})), call("relay", r#"{"n":1}"#)]);
-    assert_eq!(names(&listed["result"]["tools"]), ["twice"]);
-    assert_eq!(listed["result"]["tools"][0]["inputSchema"]["properties"]["pair"]["maxItems"], 2);
-    assert!(refusal(&shouted).contains("relay"));
+    assert_eq!(names(&listed["result"]["tools"]), ["shout", "relay", "twice"]);
+    assert_eq!(listed["result"]["tools"][2]["inputSchema"]["properties"]["pair"]["maxItems"], 2);
+    // What it prints stays out of the protocol.
+    assert_eq!(text(&shouted), "1");
 }
 
 #[test]

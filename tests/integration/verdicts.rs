@@ -45,7 +45,7 @@ fn findings(report: &Value, expected: &Marks) -> Marks {
 }
 
 fn file_of(name: &str) -> String {
-    format!("{name}.{}", if name == "burxt" { "bx" } else { "flang" })
+    format!("{name}.{}", if name.starts_with("burxt") { "bx" } else { "flang" })
 }
 
 fn verify(name: &str) {
@@ -90,7 +90,7 @@ macro_rules! programs {
 
 programs!(
     calendar guidance masks shares tallies
-    big_decimals burxt call_sites classes collections conversions counting data decimals deep doubles endless
+    big_decimals burxt burxt_loops burxt_sharing call_sites classes collections conversions counting data decimals deep doubles endless
     exact_and_words faults fields_of_nothing folds function_types functions guarded_fields hints invariants
     items_and_remainders lists literals_and_any loops machines measures monads negative_occurrences optional_fields pieces plan_steps plans policies positions rates
     recursion rounding searches sharing signed_integers sorting sorts special_numbers steering strings tables trees type_arguments vacuity

@@ -24,6 +24,7 @@ impl Dialect for Burxt {
             has_named_clauses: false,
             has_outline: true,
             has_plain_json_integers: true,
+            is_imperative: true,
         }
     }
 
@@ -38,11 +39,20 @@ impl Dialect for Burxt {
                 let constructor = &program[data.constructor];
                 let ty = &program[constructor.data];
                 let name = program.name(constructor.name);
-                if ty.is_record {
+                if name.is_empty()
+                    && constructor.fields.first().is_some_and(|it| program.name(it.name) == "0")
+                {
+                    printer.listed(("(", ")"), data.fields(), Printer::value)
+                } else if ty.is_record {
                     let fields = constructor.fields.iter().zip(data.fields());
-                    printer.listed((&format!("{name} {{ "), " }"), fields, |printer, (field, value)| {
-                        write!(printer, "{}: ", program.name(field.name)).and_then(|()| printer.value(value))
-                    })
+                    printer.listed(
+                        (format!("{name} {{ ").trim_start(), " }"),
+                        fields,
+                        |printer, (field, value)| {
+                            write!(printer, "{}: ", program.name(field.name))
+                                .and_then(|()| printer.value(value))
+                        },
+                    )
                 } else {
                     let (open, close) = if constructor.fields.is_empty() { ("", "") } else { ("(", ")") };
                     let opener = format!("{}.{name}{open}", program.name(ty.name));
@@ -62,6 +72,9 @@ impl Dialect for Burxt {
             Type::Text => printer.write_str("String"),
             Type::Decimal(scale) => write!(printer, "Decimal<{scale}>"),
             Type::List(item) => printer.listed(("[", "]"), [&**item], part),
+            Type::Data(data, args) if program.name(program[*data].name).starts_with('(') => {
+                printer.listed(("(", ")"), args.iter(), part)
+            }
             Type::Data(data, args) if args.is_empty() => printer.write_str(program.name(program[*data].name)),
             Type::Data(data, args) => {
                 printer.listed((&format!("{}<", program.name(program[*data].name)), ">"), args.iter(), part)

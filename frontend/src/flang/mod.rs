@@ -34,6 +34,10 @@ impl Language for Flang {
         check::check_with_inputs(linked, id, inputs)
     }
 
+    fn with_root_text(&self, linked: &Linked, text: &str) -> Linked {
+        linked.with_flang_root(text)
+    }
+
     fn format(&self, text: &str) -> Option<String> {
         Some(syntax::format(text, &syntax::FormatOptions::default()).ok()?.text)
     }

@@ -13,7 +13,12 @@ const CASES: usize = 8;
 fn check(numbers: std::ops::Range<u64>) {
     let mut totals = Totals::default();
     for number in numbers {
-        let mut trial = Trial { solver: &mut InProcess::default(), seed: SEED + number, cases: CASES };
+        let mut trial = Trial {
+            name: "trial.flang",
+            solver: &mut InProcess::default(),
+            seed: SEED + number,
+            cases: CASES,
+        };
         match trial.run_and_shrink(draw(&programs(), SEED, number)) {
             Ok(tally) => totals.add(&tally),
             Err(failure) => panic!("program {number} of seed {SEED}:\n{failure}"),
@@ -47,14 +52,14 @@ impl Solver for Credulous {
 #[test]
 fn a_false_proof_is_caught_even_if_tests_refute_the_claim_first() {
     let source = "proposition «p»\n  for all i: big integer\n  claim i is at least 1";
-    let tally = crosscheck(source, SEED, CASES, &mut Credulous).unwrap();
+    let tally = crosscheck("trial.flang", source, SEED, CASES, &mut Credulous).unwrap();
     assert_eq!(tally.violated, 1);
     assert!(tally.mismatches.iter().any(|it| it.contains("it is proved, and evaluation violates it")));
 }
 
 #[test]
 fn a_solver_that_proves_everything_is_caught() {
-    let mut trial = Trial { solver: &mut Credulous, seed: SEED, cases: CASES };
+    let mut trial = Trial { name: "trial.flang", solver: &mut Credulous, seed: SEED, cases: CASES };
     let failure = (0..50).find_map(|number| trial.run(&draw(&programs(), SEED, number).current()).err());
     assert_eq!(failure.map(|it| it.cause), Some(Cause::Mismatch));
 }
@@ -81,4 +86,19 @@ fn a_program_depends_on_its_seed_and_number_alone() {
     assert_eq!(source(3, 4), source(3, 4));
     assert_ne!(source(3, 4), source(3, 5));
     assert_ne!(source(3, 4), source(4, 4));
+}
+
+#[test]
+fn the_prover_agrees_with_the_evaluator_on_loops_and_mutation() {
+    let mut totals = Totals::default();
+    for number in 0..40 {
+        let mut trial =
+            Trial { name: "trial.bx", solver: &mut InProcess::default(), seed: SEED + number, cases: CASES };
+        match trial.run_and_shrink(draw(&flang_fuzz::imperative::programs(), SEED, number)) {
+            Ok(tally) => totals.add(&tally),
+            Err(failure) => panic!("program {number} of seed {SEED}:\n{failure}"),
+        }
+    }
+    assert!(totals.proved_by_solver > 0 && totals.violated > 0, "the verdicts are all alike: {totals}");
+    assert!(totals.comparisons > totals.claims(), "too few comparisons: {totals}");
 }

@@ -20,7 +20,9 @@ pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
     let forms = Forms { logic, terms };
     let mut facts = Vec::new();
     let has_facts = |head: &Head| match head {
-        Head::Op(Op::Uninterpreted(_) | Op::UninterpretedReturns(_)) => true,
+        Head::Op(Op::Uninterpreted(form) | Op::UninterpretedReturns(form)) => {
+            !matches!(form, Prim::Imperative(_))
+        }
         Head::Call(def) => matches!(logic.callee(*def), Callee::List(ListFunction::NonDecreasing, _)),
         _ => false,
     };
@@ -40,6 +42,8 @@ pub fn facts(logic: &Logic, terms: &[Term]) -> Vec<Term> {
             facts.extend(forms.at_constants(op, operand, term));
         }
     }
+    let ranges = forms.select(|head, _| *head == Head::Op(Op::Range));
+    facts.extend(ranges.into_iter().map(|range| super::lists::of_range(logic, range)));
     let cuts_join = |head: &Head, args: &[Term]| {
         *head == Head::Op(Op::Slice) && logic.operands(Op::Concat, args[0]).is_some()
     };

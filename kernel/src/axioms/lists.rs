@@ -1,9 +1,9 @@
 //! Facts about the items and lengths of lists that would otherwise each need an induction.
 
-use flang_lang::ir::EachKind;
+use flang_lang::ir::{Arithmetic, EachKind};
 
 use super::text;
-use crate::logic::{Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Term};
+use crate::logic::{Callee, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Sort, Term};
 
 /// No list or text that is an input is longer than this, and no such tree has more parts, since it would fit no
 /// memory. The bound keeps sums of a few lengths exact.
@@ -55,9 +55,20 @@ fn of_list_function(logic: &Logic, function: ListFunction, args: &[Term], value:
     let join = |pieces, separator| logic.list_call(ListFunction::Join, &[pieces, separator]);
     match function {
         // A length is not negative, and only that of the empty list is 0.
+        // That of a range is the distance between its ends.
         ListFunction::Length => {
-            vec![logic.at_most(zero, value), logic.equal(logic.is_empty(list), logic.equal(value, zero))]
+            let of_range = ends(logic, list).map(|[from, to]| {
+                logic.equal(
+                    value,
+                    logic.ite(logic.less(from, to), logic.arithmetic(Arithmetic::Subtract, to, from), zero),
+                )
+            });
+            let of_any =
+                [logic.at_most(zero, value), logic.equal(logic.is_empty(list), logic.equal(value, zero))];
+            of_any.into_iter().chain(of_range).collect()
         }
+        // Storing an item keeps the length.
+        ListFunction::Store => vec![logic.equal(logic.length(value), logic.length(list))],
         // Adding an item makes a list longer by one, and the list then contains it.
         ListFunction::Append => vec![
             logic.equal(logic.length(value), logic.offset(logic.length(list), 1)),
@@ -79,7 +90,13 @@ fn of_list_function(logic: &Logic, function: ListFunction, args: &[Term], value:
             ]
         }
         // A list that contains something is not empty.
-        ListFunction::Contains => vec![logic.implies(value, logic.not(logic.is_empty(list)))],
+        // A range contains what lies between its ends.
+        ListFunction::Contains => {
+            let of_range = logic.operands(Op::Range, list).map(|ends| {
+                logic.equal(value, logic.and([logic.at_most(ends[0], args[1]), logic.less(args[1], ends[1])]))
+            });
+            [logic.implies(value, logic.not(logic.is_empty(list)))].into_iter().chain(of_range).collect()
+        }
         // A text has as many characters as its length says.
         ListFunction::Characters => vec![logic.equal(logic.length(value), logic.length(list))],
         ListFunction::Split => text::of_split(logic, list, args[1], value),
@@ -103,6 +120,19 @@ fn of_list_function(logic: &Logic, function: ListFunction, args: &[Term], value:
     }
 }
 
+/// Of a range, as integers.
+fn ends(logic: &Logic, list: Term) -> Option<[Term; 2]> {
+    let ends = logic.operands(Op::Range, list)?;
+    Some([0, 1].map(|at| logic.op(Op::IntegerOf, &[ends[at]], Sort::Integer)))
+}
+
+/// A range is empty unless its first end is the lesser, and then it starts with that.
+pub fn of_range(logic: &Logic, range: Term) -> Term {
+    let [from, to] = [0, 1].map(|at| logic.node(range).args[at]);
+    let starts = logic.and([logic.not(logic.is_empty(range)), logic.equal(logic.head(range), from)]);
+    logic.ite(logic.less(from, to), starts, logic.is_empty(range))
+}
+
 fn as_call(logic: &Logic, term: Term) -> Option<(Def, Callee, Vec<Term>)> {
     let node = logic.node(term);
     if let Head::Call(def) = node.head { Some((def, logic.callee(def), node.args.clone())) } else { None }
@@ -110,6 +140,11 @@ fn as_call(logic: &Logic, term: Term) -> Option<(Def, Callee, Vec<Term>)> {
 
 /// Where `item`, at an `index` inside `list`, came from, if a built-in form made that list.
 fn at_index(logic: &Logic, list: Term, index: Term, item: Term) -> Option<Term> {
+    // A range counts up from its first end.
+    if let Some([from, _]) = ends(logic, list) {
+        let counted = logic.arithmetic(Arithmetic::Add, from, index);
+        return Some(logic.equal(logic.op(Op::IntegerOf, &[item], Sort::Integer), counted));
+    }
     let (def, callee, args) = as_call(logic, list)?;
     let source = || logic.list_call(ListFunction::Item, &[args[0], index]);
     Some(match callee {
@@ -117,6 +152,11 @@ fn at_index(logic: &Logic, list: Term, index: Term, item: Term) -> Option<Term> 
         Callee::List(ListFunction::Append, _) => {
             logic.equal(item, logic.ite(logic.less(index, logic.length(args[0])), source(), args[1]))
         }
+        // Storing an item and cutting a list short leave the others in place.
+        Callee::List(ListFunction::Store, _) => {
+            logic.equal(item, logic.ite(logic.equal(index, args[1]), args[2], source()))
+        }
+        Callee::List(ListFunction::Prefix, _) => logic.equal(item, source()),
         // The characters of a text are in their order.
         Callee::List(ListFunction::Characters, _) => {
             logic.equal(item, logic.slice(args[0], index, logic.integer(1)))
@@ -132,9 +172,9 @@ fn at_index(logic: &Logic, list: Term, index: Term, item: Term) -> Option<Term> 
 
 /// Whether [`of_item`] may have something to say of a call of `def`.
 pub fn relates_items(logic: &Logic, def: Def) -> bool {
-    use ListFunction::{Append, Characters, Join, Prefix, Split};
+    use ListFunction::{Append, Characters, Join, Prefix, Split, Store};
     match logic.callee(def) {
-        Callee::List(function, _) => matches!(function, Append | Characters | Join | Prefix | Split),
+        Callee::List(function, _) => matches!(function, Append | Characters | Join | Prefix | Split | Store),
         Callee::Loop(each) => each.kind != LoopKind::Fold,
         _ => false,
     }
@@ -163,6 +203,10 @@ pub fn of_item_in(
         // After adding, a list contains what it did before and the new item, and nothing else.
         (Callee::List(ListFunction::Append, _), Some(before), Some(after)) => {
             return vec![logic.equal(after, logic.or([before, logic.equal(args[1], item)]))];
+        }
+        // After storing, a list contains nothing but the new item and those that it had.
+        (Callee::List(ListFunction::Store, _), Some(before), Some(after)) => {
+            return vec![logic.implies(after, logic.or([before, logic.equal(args[2], item)]))];
         }
         // An item of a prefix is an item of the whole.
         (Callee::List(ListFunction::Prefix, _), Some(whole), Some(part)) => {

@@ -1,6 +1,4 @@
-//! Texts joined around a known separator, the characters of a text, and its bytes.
-
-use flang_lang::ir::{Arithmetic, Prim, WordType};
+//! Texts joined around a known separator, and the characters of a text.
 
 use crate::logic::{Callee, Constant, Head, ListFunction, Logic, Op, Sort, Term};
 
@@ -97,16 +95,4 @@ pub fn of_named_characters(logic: &Logic, terms: &[Term]) -> Vec<Term> {
     }
     let pairs = texts.iter().flat_map(|text| named.iter().map(move |item| (*text, *item)));
     pairs.take(MAX_CHARACTERS).map(|(text, item)| of_character(logic, text, item)).collect()
-}
-
-/// The length of `text` in UTF-8, of which we say only that a character takes from one to four bytes.
-pub fn byte_length(logic: &Logic, text: Term) -> Term {
-    let word = WordType { signed: true, bits: 64 };
-    let unknown = logic.op(Op::Uninterpreted(Prim::ByteLength), &[text], Sort::Word(word));
-    let least = logic.length(text);
-    let most = logic.arithmetic(Arithmetic::Multiply, logic.integer(4), least);
-    let at_most = |value, limit| logic.ite(logic.less(limit, value), limit, value);
-    let bytes = at_most(logic.op(Op::IntegerOf, &[unknown], Sort::Integer), most);
-    let bytes = logic.ite(logic.less(bytes, least), least, bytes);
-    logic.op(Op::WordOf(word), &[at_most(bytes, logic.integer(word.greatest()))], Sort::Word(word))
 }

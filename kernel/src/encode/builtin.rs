@@ -78,6 +78,12 @@ pub fn define_list(logic: &Logic, function: ListFunction, sort: Sort) -> Term {
             let stops = logic.or([empty, logic.at_most(count, logic.integer(0))]);
             logic.ite(stops, logic.nil(sort), logic.cons(head, rest(&[logic.offset(count, -1)])))
         }
+        ListFunction::Store => {
+            let (index, item) = (logic.param(1, Sort::Integer), logic.param(2, logic.sort(head)));
+            let further = logic.cons(head, rest(&[logic.offset(index, -1), item]));
+            let changed = logic.ite(logic.equal(index, logic.integer(0)), logic.cons(item, tail), further);
+            logic.ite(empty, logic.nil(sort), changed)
+        }
         ListFunction::NonDecreasing => {
             let in_order = logic.and([logic.at_most(head, logic.head(tail)), rest(&[])]);
             logic.or([empty, logic.is_empty(tail), in_order])

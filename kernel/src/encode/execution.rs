@@ -4,6 +4,7 @@ use flang_lang::ir::{DeclarationId, ExprId, ExprKind};
 
 use super::{Encoded, Encoder, Goal, Obligation, ObligationKind, Translation};
 use crate::logic::Term;
+use crate::unknown::UnknownReason;
 
 pub struct Execution<'e, 'p> {
     encoder: &'e Encoder<'p>,
@@ -61,6 +62,12 @@ impl<'e, 'p> Execution<'e, 'p> {
     /// One goal for a type or a read, or one for each precondition of a call. The arguments of function
     /// values follow the inputs.
     pub fn contract_goals(&self, site: ExprId) -> Encoded<Vec<Goal>> {
+        // A call that the logic does not look into has no obligation, and so nothing shows that it is met.
+        if self.at(site).next().is_none()
+            && matches!(self.encoder.logic.program[site].kind, ExprKind::Call { .. })
+        {
+            return Err(UnknownReason::Dispatch);
+        }
         let mut goals = Vec::new();
         for obligation in self.at(site) {
             match &obligation.kind {

@@ -1,7 +1,7 @@
 //! What must be shown for a property to hold, and what may be assumed once it does.
 
 use flang_lang::callgraph;
-use flang_lang::ir::{ClaimId, DeclarationId, Expr, ExprKind, FunctionId, Prim, Type};
+use flang_lang::ir::{ClaimId, DeclarationId, Expr, ExprKind, FunctionId, Imperative, Prim, Type};
 
 use super::translate::Translation;
 use super::{Encoded, Encoder, MAX_INPUT_LENGTH, ObligationKind, fits};
@@ -176,7 +176,12 @@ impl Encoder<'_> {
     /// Whether `длина` is involved. Only then is a property proved for inputs of bounded length, as
     /// the bound is one more thing to show wherever the property is used.
     fn takes_lengths(&self, property: Property) -> bool {
-        let is_length = |expr: &Expr| matches!(expr.kind, ExprKind::Prim { op: Prim::Length, .. });
+        let is_length = |expr: &Expr| {
+            matches!(
+                expr.kind,
+                ExprKind::Prim { op: Prim::Length | Prim::Imperative(Imperative::Length), .. }
+            )
+        };
         self.evaluated(property).any(is_length)
     }
 

@@ -9,6 +9,8 @@ mod execution;
 mod expand;
 mod fits;
 mod goal;
+mod imperative;
+mod loops;
 mod measure;
 mod primitive;
 mod refinement;

@@ -3,8 +3,7 @@
 use flang_lang::ir::print::DIGIT_BITS;
 use flang_lang::ir::{Arithmetic, Comparison, MAX_SAFE_INTEGER, NumberKind, Prim, Shift, Type, WordType};
 
-use super::Encoded;
-use crate::axioms::text::byte_length;
+use super::{Encoded, imperative};
 use crate::logic::{Ctor, ListFunction, Logic, Op, Outcome, Sort, Term};
 use crate::unknown::UnknownReason;
 
@@ -19,6 +18,7 @@ pub fn is_partial(op: Prim, operand: &Type, result: &Type) -> bool {
             }
             _ => !matches!(op, Arithmetic::Add | Arithmetic::Multiply),
         },
+        Prim::Imperative(op) => imperative::is_partial(op),
         Prim::Round(_) => matches!(result, Type::Decimal(_)),
         Prim::RoundQuotient(_) | Prim::Require | Prim::Assert | Prim::FromDigits => true,
         Prim::ToNumber => !matches!(operand, Type::Word(word) if word.bits < 64),
@@ -135,7 +135,7 @@ pub fn apply(logic: &Logic, op: Prim, args: &[Term], result: &Type) -> Encoded<O
             Sort::Nothing => total(logic.text("ничто")),
             _ => direct(Op::Uninterpreted(op)),
         },
-        Prim::ByteLength => total(byte_length(logic, first)),
+        Prim::Imperative(op) => imperative::apply(logic, op, args, result)?,
         Prim::Require | Prim::Assert => Outcome { value: logic.bool(true), returns: first },
         Prim::Unjudged => return Err(UnknownReason::BodyNotJudged),
         Prim::Sha256 => direct(Op::Uninterpreted(op)),

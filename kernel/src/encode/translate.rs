@@ -1,15 +1,15 @@
 //! Symbolic evaluation of expressions, in the evaluator's order.
 
 use flang_lang::ir::{
-    Arm, Connective, ConstructorId, DeclarationId, ExprId, ExprKind, FunctionId, Literal, Pattern, Prim,
-    Scope, Slot, Type, with_stack,
+    Arm, Connective, ConstructorId, DeclarationId, ExprId, ExprKind, FunctionId, Imperative, Literal,
+    Pattern, Prim, Scope, Slot, Type, with_stack,
 };
 use flang_lang::termination::Guard;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refinement::Refinement;
 use super::{Encoded, Encoder, fits, primitive};
-use crate::logic::{Constant, Ctor, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
+use crate::logic::{Constant, Ctor, Head, Logic, LoopKind, Op, Outcome, Sort, Term};
 use crate::unknown::UnknownReason;
 
 /// Of one body or claim.
@@ -48,7 +48,7 @@ pub struct Reading {
 
 pub(super) struct Translation<'e, 'p> {
     encoder: &'e Encoder<'p>,
-    logic: &'e Logic<'p>,
+    pub(super) logic: &'e Logic<'p>,
     declaration: DeclarationId,
     scope: &'p Scope,
     type_args: &'e [Type],
@@ -56,7 +56,7 @@ pub(super) struct Translation<'e, 'p> {
     /// What is true whenever evaluation is at the current point.
     path: Vec<Term>,
     null_checks: FxHashSet<ExprId>,
-    loop_depth: usize,
+    pub(super) loop_depth: usize,
     expressions: usize,
     /// Collected only if this is set.
     pub obligations: Option<Vec<Obligation>>,
@@ -120,7 +120,7 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 
     /// Evaluates `expr` in a branch taken on `condition`.
-    fn under(&mut self, condition: Term, expr: ExprId) -> Encoded<Outcome> {
+    pub(super) fn under(&mut self, condition: Term, expr: ExprId) -> Encoded<Outcome> {
         self.reading.iter_mut().for_each(|reading| _ = reading.conditions.insert(expr, condition));
         self.assume(condition);
         let mark = self.path.len();
@@ -131,12 +131,12 @@ impl<'e, 'p> Translation<'e, 'p> {
     }
 
     /// Goes on only if `outcome` returned.
-    fn proceed(&mut self, outcome: Outcome) -> Term {
+    pub(super) fn proceed(&mut self, outcome: Outcome) -> Term {
         self.assume(outcome.returns);
         outcome.value
     }
 
-    fn record(&mut self, expr: ExprId, also: Term, kind: impl FnOnce(&Self) -> ObligationKind) {
+    pub(super) fn record(&mut self, expr: ExprId, also: Term, kind: impl FnOnce(&Self) -> ObligationKind) {
         if self.obligations.is_some() {
             let reached = self.logic.and(self.path.iter().copied().chain([also]));
             let obligation = Obligation { expr, reached, in_loop: self.loop_depth > 0, kind: kind(self) };
@@ -157,12 +157,12 @@ impl<'e, 'p> Translation<'e, 'p> {
         Sort::of(&self.ty(expr))
     }
 
-    fn values(&mut self, exprs: &[ExprId]) -> Encoded<Vec<Term>> {
+    pub(super) fn values(&mut self, exprs: &[ExprId]) -> Encoded<Vec<Term>> {
         exprs.iter().map(|expr| self.value(*expr)).collect()
     }
 
     /// It has an optional sort if it may be the `ничто` of an optional field.
-    fn value(&mut self, expr: ExprId) -> Encoded<Term> {
+    pub(super) fn value(&mut self, expr: ExprId) -> Encoded<Term> {
         self.expressions += 1;
         if self.expressions > MAX_EXPRESSIONS {
             return Err(UnknownReason::TooLarge);
@@ -239,7 +239,8 @@ impl<'e, 'p> Translation<'e, 'p> {
                 if *op == Prim::Equal { equal } else { logic.not(equal) }
             }
             ExprKind::Prim { op, args } => {
-                let operands = self.values(args)?;
+                let is_unknown = *op == Imperative::Unknown.into();
+                let operands = self.values(if is_unknown { &args[..1] } else { args })?;
                 let typed: Vec<_> = operands.iter().zip(args).map(|(it, arg)| (*it, self.ty(*arg))).collect();
                 let outcome = match super::decimal::apply(logic, *op, &typed, &self.ty(expr)) {
                     Some(outcome) => outcome,
@@ -248,7 +249,13 @@ impl<'e, 'p> Translation<'e, 'p> {
                 if primitive::is_partial(*op, &self.ty(args[0]), &self.ty(expr)) {
                     self.record(expr, logic.bool(true), |_| ObligationKind::NoFault(outcome.returns));
                 }
+                if *op == Imperative::Exit.into() {
+                    self.assume(logic.bool(false));
+                }
                 self.proceed(outcome)
+            }
+            ExprKind::While { start, state, condition, body } => {
+                self.repeat_while(expr, *start, *state, *condition, *body)?
             }
             ExprKind::Each { kind, list, item, body } => {
                 self.repeat(LoopKind::Each(*kind), &[*list], &[*item], *body)?
@@ -285,7 +292,7 @@ impl<'e, 'p> Translation<'e, 'p> {
             || is_known(is(constructor))
     }
 
-    fn choose(&self, condition: Term, then: Outcome, otherwise: Outcome) -> Encoded<Outcome> {
+    pub(super) fn choose(&self, condition: Term, then: Outcome, otherwise: Outcome) -> Encoded<Outcome> {
         let logic = self.logic;
         let [first, second] = self.in_one_sort([then.value, otherwise.value])?;
         Ok(Outcome {
@@ -511,36 +518,6 @@ impl<'e, 'p> Translation<'e, 'p> {
         }
         Ok(logic.make(head, captured, self.sort(expr)))
     }
-
-    /// `slots` are the item and, in a fold, the accumulator; `operands` the list and the start value.
-    fn repeat(&mut self, kind: LoopKind, operands: &[ExprId], slots: &[Slot], body: ExprId) -> Encoded<Term> {
-        let logic = self.logic;
-        let operands = self.values(operands)?;
-        let list = operands[0];
-        let item = logic.item_variable(operands[0]);
-        let accumulator = operands.get(1).map(|start| logic.variable(logic.sort(*start)));
-        let bound: Vec<_> = std::iter::once(item).chain(accumulator).collect();
-        slots.iter().zip(&bound).for_each(|(slot, variable)| self.bind(*slot, *variable));
-
-        let first_inside = self.obligations.as_ref().map_or(0, Vec::len);
-        self.loop_depth += 1;
-        let step = self.under(logic.contains(list, item), body)?;
-        self.loop_depth -= 1;
-        let (def, args) = logic.close_loop(kind, &operands, &bound, step);
-
-        if let Some((accumulator, obligations)) = accumulator.zip(self.obligations.as_mut()) {
-            // An accumulator is not just any value: it is the fold of the items before.
-            let done = logic.variable(Sort::Integer);
-            let before = logic.list_call(ListFunction::Prefix, &[list, done]);
-            let is_inside = logic.between(logic.integer(1), logic.offset(done, 1), logic.length(list));
-            let so_far = logic.call(def, &[&[before], &args[1..]].concat());
-            for obligation in &mut obligations[first_inside..] {
-                obligation.change_terms(|term| logic.replace(term, accumulator, so_far.value));
-                obligation.reached = logic.and([is_inside, so_far.returns, obligation.reached]);
-            }
-        }
-        Ok(self.proceed(logic.call(def, &args)))
-    }
 }
 
 impl Encoder<'_> {
@@ -580,7 +557,7 @@ impl Encoder<'_> {
 }
 
 impl Obligation {
-    fn change_terms(&mut self, change: impl Fn(Term) -> Term) {
+    pub(super) fn change_terms(&mut self, change: impl Fn(Term) -> Term) {
         self.reached = change(self.reached);
         match &mut self.kind {
             ObligationKind::NoFault(term) | ObligationKind::Fits(Refinement { holds: term, .. }) => {

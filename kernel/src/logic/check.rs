@@ -1,6 +1,6 @@
 //! The sort checker. No term and no definition comes to exist unless it passes here.
 
-use flang_lang::ir::{Arithmetic, EachKind, Prim, Type, WordType};
+use flang_lang::ir::{Arithmetic, EachKind, INT, Imperative, Prim, Type};
 
 use super::definition::Signature;
 use super::{Auxiliary, Callee, Ctor, Head, ListFunction, Logic, Loop, LoopKind, Op, Outcome, Sort, Term};
@@ -139,6 +139,9 @@ fn list_signature(function: ListFunction, first: Sort) -> Option<(Vec<Sort>, Sor
         (ListFunction::Contains, Some(item)) => (Some(item.clone()), Sort::Bool),
         (ListFunction::Item, Some(item)) => (Some(Sort::Integer), item.clone()),
         (ListFunction::Prefix, Some(_)) => (Some(Sort::Integer), first.clone()),
+        (ListFunction::Store, Some(item)) => {
+            return Some((vec![first.clone(), Sort::Integer, item.clone()], first));
+        }
         (ListFunction::Join, Some(Sort::Text)) => (Some(Sort::Text), Sort::Text),
         (ListFunction::Characters, _) if first == Sort::Text => (None, Sort::Text.list()),
         (ListFunction::Split, _) if first == Sort::Text => (Some(Sort::Text), Sort::Text.list()),
@@ -158,7 +161,12 @@ fn form_result(form: Prim, operand: &Sort, declared: Option<&Sort>) -> Option<So
         (Prim::TryToNumber { .. } | Prim::Sha256, Sort::Text) => Sort::Text,
         (Prim::ToNumber, Sort::Text) => Sort::Number,
         (Prim::ToWord(word), Sort::Text) => Sort::Word(word),
-        (Prim::ByteLength, Sort::Text) => Sort::Word(WordType { signed: true, bits: 64 }),
+        (Prim::Imperative(Imperative::Key), Sort::Opaque(_)) => operand.clone(),
+        (Prim::Imperative(Imperative::Order), Sort::Text | Sort::Opaque(_)) => Sort::Rational,
+        (Prim::Imperative(Imperative::Hash), _) => Sort::Word(INT),
+        (Prim::Imperative(Imperative::Shared | Imperative::Unknown), Sort::Integer) => {
+            declared.unwrap_or(&Sort::Bool).clone()
+        }
         (Prim::FromDigits, Sort::List(_)) if declared == Some(&Sort::Rational) => Sort::Rational,
         (Prim::FromDigits, Sort::List(_)) => Sort::Integer,
         _ => return None,
@@ -189,6 +197,8 @@ fn result_of(op: Op, operands: &[Sort]) -> Option<Sort> {
         (Op::Apply, [Function(params, result), args @ ..]) if **params == *args => Sort::clone(result),
         (Op::ApplyReturns, [Function(params, _), args @ ..]) if **params == *args => Bool,
         (Op::UninterpretedReturns(form), [operand]) => form_result(form, operand, None).map(|_| Bool)?,
+        (Op::Range, [Word(INT), Word(INT)]) => Word(INT).list(),
+        (Op::Rounds(_), [_, ..]) => Bool.list(),
         (Op::Witness(_), [List(item), ..]) => Sort::clone(item),
         _ => return None,
     })

@@ -89,6 +89,8 @@ pub enum ListFunction {
     Item,
     /// List, integer count: the first so many items, or all if there are fewer.
     Prefix,
+    /// List, integer index from 0, item: the list with that item there, or as it is if it has no such index.
+    Store,
     NonDecreasing,
     /// List, separator.
     Join,

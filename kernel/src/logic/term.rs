@@ -105,6 +105,10 @@ pub enum Op {
     Chosen(Outcome),
     /// An item chosen to witness a statement about a call of this definition.
     Witness(Def),
+    /// From, to: the list of the words between, without the last.
+    Range,
+    /// For the other arguments of this fold, a list that is long enough for the `while` loop that it stands for.
+    Rounds(Def),
 }
 
 pub struct Logic<'p> {

@@ -65,7 +65,7 @@ macro_rules! same_in_both_languages {
     )*};
 }
 
-same_in_both_languages!(String, &'static str, char, usize, u32, u64);
+same_in_both_languages!(String, &'static str, char, usize, u8, u32, u64, i64);
 
 /// Formats the wording that `lang` calls for.
 #[macro_export]

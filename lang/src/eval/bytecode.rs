@@ -5,13 +5,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Arithmetic, Comparison, ConstructorId, ExprId, FunctionId, Literal, Prim, Program, Type};
+use crate::ir::{
+    Arithmetic, Comparison, ConstructorId, ExprId, FunctionId, Imperative, Literal, Prim, Program, Type,
+};
 
 /// A program ready to run. It holds no values, so threads can share it.
 pub struct Compiled<'p> {
     pub(super) program: &'p Program,
     pub(super) traced: FxHashSet<ExprId>,
     pub(super) is_observing: bool,
+    pub(super) is_imperative: bool,
+    /// The functions with postconditions that may write to an array, and so to what those read as it was on entry.
+    pub(super) writers: FxHashSet<FunctionId>,
     pub(super) code: Vec<Op<'p>>,
     /// The expression that each instruction came from.
     pub(super) sites: Vec<ExprId>,
@@ -110,6 +115,8 @@ pub(super) enum Op<'p> {
     Arithmetic { op: Arithmetic, to: Register, left: Operand, right: Operand, ty: &'p Type },
     /// Operands beyond those that `op` takes are [`Operand::ABSENT`].
     Prim { op: Prim, to: Register, args: [Operand; 3], ty: &'p Type },
+    /// One that needs the machine's world.
+    Effect { op: Imperative, to: Register, operand: Operand },
     /// The two rounding forms, which take any number of operands.
     Round { op: Prim, to: Register, args: Box<[Operand]>, result: &'p Type },
     /// Unlike a `Prim`, these two take over their operands, so that a list can grow in place.
@@ -137,6 +144,8 @@ pub(super) enum Op<'p> {
     Next { list: Register, item: Register, target: Address },
     /// The same for the characters of `text`, of which the last `left` are still to come.
     NextLetter { text: Operand, left: Register, item: Register, target: Address },
+    /// The same for the integers from `next` to just before `end`.
+    NextInteger { next: Register, end: Register, item: Register, target: Address },
 
     Call { function: FunctionId, call: CallSite },
     Apply { callee: Operand, call: CallSite },
@@ -176,6 +185,7 @@ impl Op<'_> {
         }
         match self {
             Op::Move { from: only, .. }
+            | Op::Effect { operand: only, .. }
             | Op::Field { record: only, .. }
             | Op::Is { value: only, .. }
             | Op::Branch { condition: only, .. }
@@ -204,6 +214,7 @@ impl Op<'_> {
             Op::Jump { .. }
             | Op::NoMatch
             | Op::Next { .. }
+            | Op::NextInteger { .. }
             | Op::Call { .. }
             | Op::NoWitness { .. }
             | Op::Focus
@@ -217,6 +228,7 @@ impl Op<'_> {
             Op::Move { to, .. }
             | Op::Arithmetic { to, .. }
             | Op::Prim { to, .. }
+            | Op::Effect { to, .. }
             | Op::Round { to, .. }
             | Op::Append { to, .. }
             | Op::Prepend { to, .. }
@@ -227,6 +239,7 @@ impl Op<'_> {
             | Op::Field { to, .. }
             | Op::Is { to, .. }
             | Op::Next { item: to, .. }
+            | Op::NextInteger { item: to, .. }
             | Op::NextLetter { item: to, .. } => [Some(*to), None],
             Op::Call { call, .. } | Op::Apply { call, .. } => [Some(call.to), None],
             Op::MatchCons { head, tail, .. } => [Some(*head), Some(*tail)],
@@ -244,6 +257,7 @@ impl Op<'_> {
             | Op::MatchEmpty { target, .. }
             | Op::MatchCons { target, .. }
             | Op::Next { target, .. }
+            | Op::NextInteger { target, .. }
             | Op::NextLetter { target, .. } => Some(target),
             _ => None,
         }

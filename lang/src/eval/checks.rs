@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::bytecode::{Operand, Register};
 use super::calls::Cursor;
 use super::machine::Machine;
+use super::marshal::Way;
 use super::meter::Limits;
 use super::stop::{Halt, Stop, StopKind};
 use crate::diagnostic::problem::RuntimeProblem;
@@ -105,7 +106,11 @@ impl Machine<'_> {
                 return Err(Stop::new(RuntimeProblem::BadArgument { param, cause }, None));
             }
         }
-        self.check_preconditions(declaration, args, self.floor())
+        if scope.requires.is_empty() {
+            return Ok(());
+        }
+        let args = self.marshal_all(Way::In, args)?;
+        self.check_preconditions(declaration, &args, self.floor())
     }
 
     /// Checks a call whose arguments are at `args` on the stack, and says whether its result awaits a check.
@@ -149,6 +154,9 @@ impl Machine<'_> {
                 return Err(Stop { site: Some(call), kind: StopKind::Contract, ..stop }.into());
             }
             other => other?,
+        }
+        if is_checked && self.compiled.writers.contains(&function) {
+            return Ok(Some(self.marshal_all(Way::Aside, &args)?.into_owned()));
         }
         Ok(is_checked.then_some(args))
     }

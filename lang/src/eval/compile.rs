@@ -11,9 +11,11 @@ use super::bytecode::{
 use super::constant::{is_written_out, only_builds};
 use super::judge::sub_claims;
 use super::moves::mark_last_uses;
+use super::world::World;
+use crate::callgraph;
 use crate::ir::{
-    Arm, Connective, DeclarationId, EachKind, Example, ExprId, ExprKind, FunctionId, Pattern, Prim, Program,
-    Slot, with_stack,
+    Arm, Connective, DeclarationId, EachKind, Example, ExprId, ExprKind, FunctionId, Imperative, Pattern,
+    Prim, Program, Slot, with_stack,
 };
 use crate::termination::{Guard, Termination};
 
@@ -39,7 +41,12 @@ impl<'p> Compiled<'p> {
         is_observing: bool,
     ) -> Self {
         debug_assert_eq!(program.validate(), Ok(()));
+        let is_imperative = program.dialect.conventions().is_imperative;
+        let is_writer =
+            |id: &FunctionId| is_imperative && !program[*id].ensures.is_empty() && writes(program, *id);
         let mut compiled = Compiled {
+            is_imperative,
+            writers: program.function_ids().filter(is_writer).collect(),
             program,
             traced,
             is_observing,
@@ -71,6 +78,15 @@ impl<'p> Compiled<'p> {
     }
 }
 
+fn writes(program: &Program, function: FunctionId) -> bool {
+    callgraph::reachable(program, [program[function].body]).any(|expr| {
+        matches!(
+            program[expr].kind,
+            ExprKind::Prim { op: Prim::Imperative(Imperative::Store | Imperative::Push), .. }
+        )
+    })
+}
+
 /// The arms of every `если` and `разбор` in `root`.
 pub fn branches(program: &Program, root: ExprId) -> impl Iterator<Item = ExprId> + '_ {
     let is_choice = |kind: &&ExprKind| matches!(kind, ExprKind::If { .. } | ExprKind::Match { .. });
@@ -91,6 +107,11 @@ enum Items {
     Letters {
         text: Operand,
         left: Register,
+    },
+    /// Nor is a range.
+    Integers {
+        next: Register,
+        end: Register,
     },
 }
 
@@ -304,8 +325,24 @@ impl<'c, 'p> Compiler<'c, 'p> {
                 let items = self.items(list);
                 let total = self.in_fresh_register(start);
                 self.slots[accumulator.index()] = Operand::register(total);
-                self.repeat(expr, items, item, |compiler| compiler.value(body, Destination::Register(total)));
+                let mut left = Jumps::new();
+                self.repeat(expr, items, item, |compiler| {
+                    let (goes_on, round) = leaving(compiler.program, accumulator, body).unzip();
+                    left = goes_on.map_or(Jumps::new(), |goes_on| compiler.jumps_if(goes_on, false));
+                    compiler.value(round.unwrap_or(body), Destination::Register(total))
+                });
+                self.land(left);
                 self.deliver(expr, Operand::register(total), destination);
+            }
+            ExprKind::While { start, state, condition, body } => {
+                let register = self.in_fresh_register(start);
+                self.slots[state.index()] = Operand::register(register);
+                let target = self.out.code.len() as Address;
+                let left = self.jumps_if(condition, false);
+                self.value(body, Destination::Register(register));
+                self.emit(expr, Op::Jump { target });
+                self.land(left);
+                self.deliver(expr, Operand::register(register), destination);
             }
             ExprKind::Refine { value } if self.program.holds_functions(&self.program[expr].ty) => {
                 let value = Operand::register(self.in_fresh_register(value));
@@ -381,6 +418,9 @@ impl<'c, 'p> Compiler<'c, 'p> {
                 let ty = &program[exprs[0]].ty;
                 match op {
                     Prim::Arithmetic(op) => Op::Arithmetic { op, to, left: args[0], right: args[1], ty },
+                    Prim::Imperative(op) if World::is_needed_by(op) => {
+                        Op::Effect { op, to, operand: args[0] }
+                    }
                     Prim::Append => Op::Append { to, item: args[0], list: args[1] },
                     Prim::Prepend => Op::Prepend { to, item: args[0], list: args[1] },
                     _ => Op::Prim { op, to, args, ty },
@@ -526,6 +566,13 @@ impl<'c, 'p> Compiler<'c, 'p> {
     }
 
     fn items(&mut self, list: ExprId) -> Items {
+        if let ExprKind::Prim { op: Prim::Imperative(Imperative::Range), ref args } = self.program[list].kind
+        {
+            return Items::Integers {
+                next: self.in_fresh_register(args[0]),
+                end: self.in_fresh_register(args[1]),
+            };
+        }
         let ExprKind::Prim { op: Prim::Characters, ref args } = self.program[list].kind else {
             return Items::List(self.in_fresh_register(list));
         };
@@ -546,10 +593,24 @@ impl<'c, 'p> Compiler<'c, 'p> {
         let target = enter as Address + 1;
         let next = match items {
             Items::List(list) => Op::Next { list, item, target },
+            Items::Integers { next, end } => Op::NextInteger { next, end, item, target },
             Items::Letters { text, left } => Op::NextLetter { text, left, item, target },
         };
         self.emit(site, next);
     }
+}
+
+/// The test and the other branch of a fold's `body` that leaves the accumulator alone once a field of it says so.
+/// No later round can change anything then, which is how a loop with `break` ends early.
+fn leaving(program: &Program, accumulator: Slot, body: ExprId) -> Option<(ExprId, ExprId)> {
+    let ExprKind::If { condition, then, otherwise } = program[body].kind else { return None };
+    let is_accumulator = |expr: ExprId| program[expr].kind == ExprKind::Local(accumulator);
+    let only_reads = |expr: ExprId| {
+        is_accumulator(expr) || matches!(program[expr].kind, ExprKind::Field { .. } | ExprKind::Is { .. })
+    };
+    let is_imperative = program.dialect.conventions().is_imperative;
+    (is_imperative && is_accumulator(otherwise) && program.walk(condition).all(only_reads))
+        .then_some((condition, then))
 }
 
 /// The value of the left operand that settles the matter, and the outcome that it gives.

@@ -11,7 +11,7 @@ use super::prim;
 use super::registers::Registers;
 use super::stop::{Halt, Stop};
 use crate::diagnostic::problem::RuntimeProblem;
-use crate::ir::{Cast, Closure, ExprId, FunctionId, Prim, Value, with_stack};
+use crate::ir::{Cast, Closure, ExprId, FunctionId, Prim, Value, Word, with_stack};
 
 /// Why the inner loop has stopped.
 enum Pause {
@@ -200,7 +200,8 @@ impl Machine<'_> {
                 Op::NoMatch => return Err(Halt::wrong_operand()),
                 Op::Next { list, item, target } => {
                     let Value::List(list) = &mut registers.stack[at.place(list)] else {
-                        return Err(Halt::wrong_operand());
+                        at.jump_if(next_of_array(registers.lend(), at.place(list), at.place(item))?, target);
+                        continue;
                     };
                     match list.first() {
                         Some(&Value::Number(number)) => {
@@ -235,6 +236,18 @@ impl Machine<'_> {
                     registers.set_number(at.place(left), count - 1.0);
                     registers.set_letter(at.place(item), letter);
                     at.pc = target as usize;
+                }
+                Op::NextInteger { next, end, item, target } => {
+                    let (&Value::Word(now), Value::Word(end)) =
+                        (&registers.stack[at.place(next)], &registers.stack[at.place(end)])
+                    else {
+                        return Err(Halt::wrong_operand());
+                    };
+                    if now.value() < end.value() {
+                        registers.set(at.place(next), Value::Word(Word::new(now.ty(), now.value() + 1)));
+                        registers.set(at.place(item), Value::Word(now));
+                        at.pc = target as usize;
+                    }
                 }
 
                 Op::Call { function, call } => {
@@ -272,6 +285,7 @@ impl Machine<'_> {
                     if self.watch == Watch::Nothing || (self.watch == Watch::Clause && !in_clause) => {}
                 Op::Focus => self.focus = Some(compiled.sites[at.pc - 1]),
                 Op::Apply { .. }
+                | Op::Effect { .. }
                 | Op::MeasureGuard { .. }
                 | Op::Refine { .. }
                 | Op::Cast { .. }
@@ -304,6 +318,9 @@ impl Machine<'_> {
             Op::Cast { value, .. } => self.cast_refined(value, at)?,
             Op::NoWitness { is_sub_claim: true } if self.runs_example => {}
             Op::NoWitness { .. } => return Err(RuntimeProblem::NoWitness.into()),
+            Op::Effect { op, to, operand } => {
+                self.stack[at.place(to)] = self.world.apply(op, &self.stack[operand.place(at.base)])?;
+            }
             Op::Trace => _ = self.entered.insert(self.site(at)),
             Op::Observe { left, right } => {
                 let [left, right] = [left, right].map(|it| self.meter.copy(&self.stack[it.place(at.base)]));
@@ -381,6 +398,13 @@ fn build(mut registers: Registers, op: &Op, base: usize, to: usize) -> Result<()
     };
     registers.set(to, value);
     Ok(())
+}
+
+/// Moves the first item of the array at `from`, as it is now, to `item`. Says whether there was one.
+#[inline(never)]
+fn next_of_array(mut registers: Registers, from: usize, item: usize) -> Result<bool, Halt> {
+    let Value::Array(array) = &mut registers.stack[from] else { return Err(Halt::wrong_operand()) };
+    Ok(array.take_first().map(|first| registers.set(item, first)).is_some())
 }
 
 /// Puts the head and the tail of the string at `from` in their places, if it has them.

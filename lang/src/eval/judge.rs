@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::checks::Watch;
 use super::machine::Machine;
+use super::marshal::Way;
 use super::stop::{Stop, StopKind};
 use crate::callgraph;
 use crate::ir::{ClaimId, Connective, EachKind, ExprId, ExprKind, FunctionId, Program, Value};
@@ -36,19 +37,23 @@ pub fn judge(machine: &mut Machine<'_>, claim: ClaimId, args: &[Value]) -> Judge
         return unless_unknown(stop, &Judgement::Inadmissible);
     }
     let result = match claim {
-        ClaimId::Postcondition(function, _) => match machine.run_body(function, args) {
+        ClaimId::Postcondition(function, _) => match machine.run_body_within(function, args) {
             Ok(result) => Some(result),
             Err(stop) => return unless_unknown(stop, &Judgement::BodyStopped),
         },
         ClaimId::Proposition(_) => None,
     };
     let root = machine.program().claim(claim).condition;
-    match machine.test_clause(root, args.iter().chain(&result), machine.floor()) {
+    let holds = (machine.marshal_all(Way::In, args))
+        .and_then(|args| machine.test_clause(root, args.iter().chain(&result), machine.floor()));
+    let violated = |error| match result.clone().map(|result| machine.marshal(Way::Out, result)).transpose() {
+        Ok(result) => Judgement::Violated { result, error },
+        Err(stop) => Judgement::Unknown(stop),
+    };
+    match holds {
         Ok(true) => Judgement::Holds,
-        Ok(false) => Judgement::Violated { result, error: None },
-        Err(stop) => {
-            unless_unknown(stop, &|stop| Judgement::Violated { result: result.clone(), error: Some(stop) })
-        }
+        Ok(false) => violated(None),
+        Err(stop) => unless_unknown(stop, &|stop| violated(Some(stop))),
     }
 }
 

@@ -5,8 +5,10 @@ use rustc_hash::FxHashSet;
 use super::bytecode::{Compiled, Routine};
 use super::calls::Frame;
 use super::checks::{Checks, Pending, Watch};
+use super::marshal::Way;
 use super::meter::{Limits, Meter};
 use super::stop::{Halt, Stop};
+use super::world::{Printer, World};
 use crate::diagnostic::problem::RuntimeProblem;
 use crate::ir::{DeclarationId, ExprId, FunctionId, Program, Value};
 
@@ -27,6 +29,7 @@ pub struct Machine<'c> {
     /// An example is about its value, so it passes over the parts of a postcondition that are undetermined.
     pub(super) runs_example: bool,
     pub(super) meter: Meter,
+    pub(super) world: World<'c>,
     /// The constants, and then the registers of the calls in progress.
     pub(super) stack: Vec<Value>,
     pub(super) frames: Vec<Frame>,
@@ -50,6 +53,7 @@ impl<'c> Machine<'c> {
             watch: Watch::Nothing,
             runs_example: false,
             meter: Meter::new(limits),
+            world: World::default(),
             stack: compiled.constants.iter().map(|constant| constant.value(compiled.program)).collect(),
             frames: Vec::new(),
             pending: Vec::new(),
@@ -62,6 +66,10 @@ impl<'c> Machine<'c> {
 
     pub fn program(&self) -> &'c Program {
         self.compiled.program
+    }
+
+    pub fn print_to(&mut self, printer: Printer<'c>) {
+        self.world.printer = Some(printer);
     }
 
     /// For each evaluation from now on.
@@ -108,7 +116,9 @@ impl<'c> Machine<'c> {
     ) -> Result<Value, Stop> {
         self.start(self.checks.watch());
         self.check_arity(declaration, args)?;
-        self.run_clause(root, args.iter().chain(result), self.floor())
+        let args = self.marshal_all(Way::In, args)?;
+        let result = result.map(|result| self.marshal(Way::In, result.clone())).transpose()?;
+        self.run_clause(root, args.iter().chain(&result), self.floor())
     }
 
     pub(super) fn start(&mut self, watch: Watch) {
@@ -116,6 +126,7 @@ impl<'c> Machine<'c> {
         self.meter = Meter::new(self.meter.limits);
         self.stack.truncate(self.floor());
         self.pending.clear();
+        self.world.forget();
         self.compared.clear();
         self.focus = None;
     }
@@ -126,10 +137,18 @@ impl<'c> Machine<'c> {
     }
 
     pub(super) fn run_body(&mut self, function: FunctionId, args: &[Value]) -> Result<Value, Stop> {
+        let result = self.run_body_within(function, args)?;
+        self.marshal(Way::Out, result)
+    }
+
+    /// The result is as the program has it.
+    pub(super) fn run_body_within(&mut self, function: FunctionId, args: &[Value]) -> Result<Value, Stop> {
         self.check_arity(DeclarationId::Function(function), args)?;
-        let result = self.run_with(self.compiled.bodies[function.index()], args, self.floor())?;
+        let own = self.marshal_all(Way::In, args)?;
+        let result = self.run_with(self.compiled.bodies[function.index()], own.iter(), self.floor())?;
         if self.has_live_postconditions(function) {
-            self.check_postconditions(function, args, &result, None, self.floor())?;
+            let args = self.marshal_all(Way::In, args)?;
+            self.check_postconditions(function, &args, &result, None, self.floor())?;
         }
         Ok(result)
     }

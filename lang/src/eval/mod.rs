@@ -14,11 +14,13 @@ mod execute;
 pub mod json;
 mod judge;
 mod machine;
+mod marshal;
 mod meter;
 mod moves;
 mod prim;
 mod registers;
 mod stop;
+mod world;
 
 pub use bytecode::Compiled;
 pub use checks::Checks;
@@ -30,3 +32,4 @@ pub use machine::{Compared, Machine};
 pub use meter::Limits;
 pub use prim::apply_prim;
 pub use stop::{Stop, StopKind};
+pub use world::Printer;

@@ -19,7 +19,7 @@ pub enum StopKind {
     Fault,
     /// Steps, depth or memory ran out, which says nothing about the program.
     Limit,
-    /// `есть такой` without a witness was reached, or a body that is not judged.
+    /// `есть такой` without a witness was reached, a body that is not judged, or a way out of the program.
     Undetermined,
     /// A precondition, a postcondition or a declared type was checked, and does not hold.
     Contract,
@@ -32,9 +32,12 @@ impl Stop {
             P::OutOfSteps { .. } | P::TooDeep { .. } | P::OutOfMemory { .. } | P::MemoryDenied { .. } => {
                 StopKind::Limit
             }
-            P::NoWitness | P::BodyNotJudged { .. } | P::PostconditionNotJudged { .. } => {
-                StopKind::Undetermined
-            }
+            P::NoWitness
+            | P::BodyNotJudged { .. }
+            | P::PostconditionNotJudged { .. }
+            | P::External { .. }
+            | P::NoReferent
+            | P::Exited { .. } => StopKind::Undetermined,
             P::Postcondition { .. }
             | P::Precondition { .. }
             | P::PropositionGuard { .. }

@@ -6,7 +6,7 @@ use super::print::Printer;
 use super::{Connective, Name, Prim, Rounding, Type, Value};
 use crate::diagnostic::Lang;
 
-/// It decides how things are shown and declared, and never what an expression means.
+/// It decides how things are shown, declared and passed in, and never what an expression means.
 pub trait Dialect: fmt::Debug + Sync {
     /// As prose has it. No two languages share one.
     fn name(&self) -> &'static str;
@@ -18,6 +18,7 @@ pub trait Dialect: fmt::Debug + Sync {
             has_named_clauses: true,
             has_outline: false,
             has_plain_json_integers: false,
+            is_imperative: false,
         }
     }
 
@@ -58,6 +59,9 @@ pub struct Conventions {
     pub has_outline: bool,
     /// A schema announces an integer argument as `integer` alone, however large.
     pub has_plain_json_integers: bool,
+    /// Its lists and strings are the arrays and bytes of [`Imperative`](super::Imperative), and its own compiler
+    /// leaves preconditions to the run.
+    pub is_imperative: bool,
 }
 
 /// That of a program which no front end has read.

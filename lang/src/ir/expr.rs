@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use super::{BigDecimal, ConstructorId, ExprId, FunctionId, Slot, Type, WordType};
+use super::{BigDecimal, ConstructorId, ExprId, FunctionId, Imperative, Slot, Type, WordType};
 use crate::diagnostic::Span;
 
 /// One node of a tree: no expression has two parents.
@@ -95,6 +95,13 @@ pub enum ExprKind {
         start: ExprId,
         accumulator: Slot,
         item: Slot,
+        body: ExprId,
+    },
+    /// `state` is `start`, and then what `body` makes of it for as long as `condition` holds. It need not end.
+    While {
+        start: ExprId,
+        state: Slot,
+        condition: ExprId,
         body: ExprId,
     },
     Exists {
@@ -257,8 +264,7 @@ pub enum Prim {
     ToWord(WordType),
     /// A computed list of base 2^22 digits as an exact integer, or two such lists as a fraction.
     FromDigits,
-    /// Of a string in UTF-8, as an `i64`.
-    ByteLength,
+    Imperative(Imperative),
     /// A condition, and a string that says what it is: `да`, or a fault if the condition is false.
     Require,
     /// The same of an assertion that the author wrote, and its name.
@@ -266,6 +272,12 @@ pub enum Prim {
     /// The whole body of a function that is not judged, whose name is the operand. Evaluating it is
     /// undetermined, and it has no encoding.
     Unjudged,
+}
+
+impl From<Imperative> for Prim {
+    fn from(op: Imperative) -> Prim {
+        Prim::Imperative(op)
+    }
 }
 
 impl Prim {
@@ -370,6 +382,7 @@ impl ExprKind {
             }
             Self::Each { list, body, .. } => out.extend([*list, *body]),
             Self::Fold { list, start, body, .. } => out.extend([*list, *start, *body]),
+            Self::While { start, condition, body, .. } => out.extend([*start, *condition, *body]),
             Self::Exists { witness, body, .. } => out.extend(witness.iter().chain([body])),
         }
     }
@@ -380,6 +393,7 @@ impl ExprKind {
             Self::Local(slot)
             | Self::Let { slot, .. }
             | Self::Exists { slot, .. }
+            | Self::While { state: slot, .. }
             | Self::Each { item: slot, .. } => vec![slot],
             Self::Fold { accumulator, item, .. } => vec![accumulator, item],
             Self::Match { arms, .. } => (arms.iter_mut())
@@ -417,6 +431,7 @@ impl ExprKind {
                 vec![value]
             }
             Self::Fold { list, start, body, .. } => vec![list, start, body],
+            Self::While { start, condition, body, .. } => vec![start, condition, body],
             Self::Exists { witness, body, .. } => witness.iter_mut().chain([body]).collect(),
         }
     }

@@ -52,6 +52,7 @@ impl Frozen {
                     pending.extend_from_slice(data.fields());
                     Node::Data(data.constructor)
                 }
+                Value::Array(_) => unreachable!("no array leaves a machine"),
                 Value::Closure(closure) => {
                     pending.extend(closure.captures().iter().map(|(_, value)| value.clone()));
                     Node::Closure(closure.function, closure.captures().iter().map(|(at, _)| *at).collect())

@@ -54,6 +54,8 @@ pub struct Declaration {
     /// Normalised; empty for what is not callable.
     pub returns: String,
     pub requires: Vec<WrittenClause>,
+    /// The token before which one more would go.
+    pub next_precondition: Option<Span>,
     pub ensures: Vec<WrittenClause>,
     /// The body's tokens with parameters by position, so that equal bodies give equal text.
     pub body: String,
@@ -63,6 +65,12 @@ pub struct Declaration {
     pub function: Option<FunctionId>,
     /// Otherwise the body of `function` only stands in for the real one, and says nothing of it.
     pub is_body_judged: bool,
+    /// A call from outside can give it all of its arguments, and it calls nothing outside.
+    pub is_runnable: bool,
+    /// The logic takes some of what it computes for unknown.
+    pub has_unknowns: bool,
+    /// It prints, exits, or writes where its result does not show it.
+    pub has_effects: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -139,6 +139,7 @@ impl<'p> Printer<'p> {
                 self.name(constructor.name)?;
                 self.fields(constructor.fields.iter().map(|field| field.name).zip(data.fields()))
             }
+            Value::Array(_) => unreachable!("no array leaves a machine"),
             Value::Closure(closure) => {
                 let function = &program[closure.function];
                 self.say("функция ", "function ")?;

@@ -224,6 +224,11 @@ impl<'p> Validator<'p> {
                 self.bind(*item, item_of(list)?)?;
                 self.expect(*body, ty)
             }
+            ExprKind::While { start, state, condition, body } => {
+                self.expect(*start, ty)?;
+                self.bind(*state, ty)?;
+                self.expect_all(&[*condition, *body], &[Type::Bool, ty.clone()])
+            }
             ExprKind::Exists { slot, witness, body } => {
                 let declared = &entry(&self.scope.locals, slot.index(), "variable")?.ty;
                 witness.map(|witness| self.expect(witness, declared)).transpose()?;
@@ -295,6 +300,7 @@ impl<'p> Validator<'p> {
                 (is_big(a) || is_big(b)) == is_big(result)
                     && scale_of(a).zip(scale_of(b)).is_some_and(|(a, b)| a + b == *scale)
             }
+            (Prim::Imperative(op), ..) => op.is_typed(operands, result),
             (Prim::Arithmetic(_), [a, b], _) => is_numeric(a) && a == b && a == result,
             (Prim::Widen, [Decimal(own)], BigDecimal(scale)) => own == scale,
             (Prim::Widen, [integer], BigInteger | SignedExact) => {
@@ -337,7 +343,6 @@ impl<'p> Validator<'p> {
             | (Prim::Floor, [Number(_)], Number(_))
             | (Prim::Floor, [Fraction], ExactNatural)
             | (Prim::FromDigits, [List(_)], ExactNatural | Fraction)
-            | (Prim::ByteLength, [Text], Word(_))
             | (Prim::Require | Prim::Assert, [Bool, Text], Bool)
             | (Prim::Unjudged, [Text], _) => true,
             _ => false,

@@ -16,7 +16,7 @@ use crate::callgraph::CallGraph;
 use crate::callgraph::may_call::{Edge, MayCall};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::problem::TerminationProblem;
-use crate::ir::{DeclarationId, ExprId, FunctionId, Program};
+use crate::ir::{DeclarationId, ExprId, ExprKind, FunctionId, Program};
 pub use open::{OpenRecursion, Step};
 
 /// The functions whose cycles the solver showed to end, each with the parameters in its measure.
@@ -191,7 +191,12 @@ impl Termination {
             Ok(proof) => {
                 let callees_end =
                     edges.iter().all(|edge| is_member(&edge.callee) || self.terminates(edge.callee));
-                if callees_end && !members.iter().any(|member| program.is_stand_in(*member)) {
+                let may_go_on = |member: &FunctionId| {
+                    let mut body = program.walk(program[*member].body);
+                    program.is_stand_in(*member)
+                        || body.any(|it| matches!(program[it].kind, ExprKind::While { .. }))
+                };
+                if callees_end && !members.iter().any(may_go_on) {
                     self.arguments.extend(members.iter().map(|member| (*member, proof.argument_of(*member))));
                 }
                 self.guards.extend(proof.guards.iter().map(|(edge, guard)| (edge.site, *guard)));

@@ -2,7 +2,7 @@
 
 use flang_kernel::logic::{Head, Logic, Sort, Term};
 use flang_kernel::smt::NumberEncoding;
-use flang_lang::ir::{Decimal, Program, Type, Value, Word, with_stack};
+use flang_lang::ir::{Decimal, Program, Type, Value, Word, from_bytes, to_bytes, with_stack};
 use flang_solver::Datum;
 use rustc_hash::FxHashMap;
 
@@ -69,7 +69,10 @@ impl Reader<'_, '_> {
                 Value::Word(Word::new(*word, word.wrap(bits)))
             }
             (Sort::Text, Datum::Sequence(codes)) => {
-                Value::text(&codes.iter().map(|code| self.character(code)).collect::<String>())
+                let text: String = codes.iter().map(|code| self.character(code)).collect();
+                // The characters of an imperative program are bytes.
+                let decoded = program.dialect.conventions().is_imperative.then(|| from_bytes(text.chars()));
+                Value::text(&decoded.filter(|decoded| to_bytes(decoded) == text).unwrap_or(text))
             }
             (Sort::Opaque(_), Datum::Element(index)) => Value::Number((*index).into()),
             (Sort::List(_) | Sort::Optional(_) | Sort::Data(..), Datum::Constructor(position, data)) => {

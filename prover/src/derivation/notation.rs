@@ -1,6 +1,6 @@
 //! The names of operators and types in a record. They never change within a version of the format.
 
-use flang_lang::ir::{Arithmetic, Bitwise, EachKind, NumberKind, Prim, Shift, Type, WordType};
+use flang_lang::ir::{Arithmetic, Bitwise, EachKind, Imperative, NumberKind, Prim, Shift, Type, WordType};
 
 use flang_kernel::logic::{Ctor, ListFunction, LoopKind, Op};
 
@@ -53,6 +53,7 @@ pub const OPERATORS: Names<Op> = Names(&[
     ("index-of", Op::IndexOf),
     ("code", Op::Code),
     ("from-code", Op::FromCode),
+    ("range", Op::Range),
     ("apply", Op::Apply),
     ("apply-returns", Op::ApplyReturns),
 ]);
@@ -62,7 +63,11 @@ pub const FORMS: Names<Prim> = Names(&[
     ("to-text", Prim::ToText),
     ("to-number", Prim::ToNumber),
     ("hash256", Prim::Sha256),
-    ("byte-length", Prim::ByteLength),
+    ("key", Prim::Imperative(Imperative::Key)),
+    ("order", Prim::Imperative(Imperative::Order)),
+    ("hash", Prim::Imperative(Imperative::Hash)),
+    ("shared", Prim::Imperative(Imperative::Shared)),
+    ("unknown", Prim::Imperative(Imperative::Unknown)),
     ("from-digits", Prim::FromDigits),
 ]);
 
@@ -115,6 +120,7 @@ pub const LIST_FUNCTIONS: Names<ListFunction> = Names(&[
     ("contains", ListFunction::Contains),
     ("item", ListFunction::Item),
     ("prefix", ListFunction::Prefix),
+    ("store", ListFunction::Store),
     ("nondecreasing", ListFunction::NonDecreasing),
     ("join", ListFunction::Join),
     ("characters", ListFunction::Characters),

@@ -103,6 +103,7 @@ impl<'r, 'p> Reader<'r, 'p> {
             ("form-returns", [form]) => Head::Op(Op::UninterpretedReturns(self.form(form)?)),
             ("exists", [body]) => Head::Op(Op::Exists(self.outcome(body)?)),
             ("chosen", [body]) => Head::Op(Op::Chosen(self.outcome(body)?)),
+            ("rounds", [def]) => Head::Op(Op::Rounds(self.def(def)?)),
             ("witness", [def]) => Head::Op(Op::Witness(self.def(def)?)),
             (_, []) => Head::Op(OPERATORS.item(word)?),
             _ => return None,

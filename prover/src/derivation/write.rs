@@ -194,6 +194,7 @@ impl<'w, 'p> Writer<'w, 'p> {
             Op::UninterpretedReturns(form) => json!(["form-returns", self.form(form)?]),
             Op::Exists(body) => json!(["exists", self.outcome(body)?]),
             Op::Chosen(body) => json!(["chosen", self.outcome(body)?]),
+            Op::Rounds(def) => json!(["rounds", self.def(def)?]),
             Op::Witness(def) => json!(["witness", self.def(def)?]),
             _ => OPERATORS.name(&op)?.into(),
         })

@@ -136,6 +136,13 @@ impl<'l, 'p> ValueEncoder<'l, 'p> {
             (Value::Decimal(decimal), _) => Constant::Integer(decimal.count.into()),
             (Value::BigDecimal(decimal), _) => Constant::Integer(decimal.count.clone()),
             (Value::Word(word), _) => Constant::Word(word.ty(), word.value()),
+            (Value::Text(text), _)
+                if text.len() <= MAX_PARTS && logic.program.dialect.conventions().is_imperative =>
+            {
+                // Bytes that were no UTF-8 have been lost.
+                let text = Some(text.to_string()).filter(|it| !it.contains(char::REPLACEMENT_CHARACTER))?;
+                Constant::Text(flang_lang::ir::to_bytes(&text).into())
+            }
             (Value::Text(text), _) if text.len() <= MAX_PARTS => Constant::Text(text.to_string().into()),
             (Value::Bool(flag), _) => Constant::Bool(*flag),
             (Value::Nothing, _) => Constant::Nothing,

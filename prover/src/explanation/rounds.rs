@@ -86,8 +86,12 @@ impl<'p> Inquiry<'_, '_, 'p> {
         let logic = self.logic;
         let program = logic.program;
         let value = iteration.calls[0].value(logic);
-        let is_site =
-            |expr: &ExprId| matches!(program[*expr].kind, ExprKind::Fold { .. } | ExprKind::Call { .. });
+        let is_site = |expr: &ExprId| {
+            matches!(
+                program[*expr].kind,
+                ExprKind::Fold { .. } | ExprKind::While { .. } | ExprKind::Call { .. }
+            )
+        };
         let (at, site) = self.readings.iter().enumerate().find_map(|(at, opened)| {
             let sites = opened.reading.values.iter().filter(|(_, it)| **it == value).map(|(expr, _)| *expr);
             Some((at, sites.filter(is_site).min()?))
@@ -95,8 +99,7 @@ impl<'p> Inquiry<'_, '_, 'p> {
         let round = match (&program[site].kind, &iteration.now.callee) {
             (&ExprKind::Fold { accumulator, item, body, .. }, _) => {
                 let walk = iteration.walks.first()?;
-                let values =
-                    [iteration.state[0], logic.list_call(ListFunction::Item, &[walk.whole, walk.done])];
+                let values = [iteration.state[0], Iteration::item(logic, walk.whole, walk.done)];
                 let behind = logic.list_call(ListFunction::Prefix, &[walk.whole, walk.done]);
                 self.names.insert(walk.done, Bilingual::new("«сколько пройдено»", "«rounds so far»"));
                 self.names.insert(behind, Bilingual::new("«пройденные»", "«items so far»"));
@@ -115,6 +118,13 @@ impl<'p> Inquiry<'_, '_, 'p> {
                     variables: locals.into_iter().zip(values).collect(),
                 }
             }
+            (&ExprKind::While { state, body, .. }, _) => {
+                let opened = &self.readings[at];
+                let bound =
+                    Vec::from_iter(opened.reading.locals[state.index()].map(|it| (it, iteration.state[0])));
+                let local = &program.scope(opened.declaration).locals[state.index()];
+                Round { site, reading: at, body, bound, variables: vec![(local, iteration.state[0])] }
+            }
             (_, Callee::Function(function, _)) => {
                 let (reading, _) = self.open(&iteration.now)?;
                 let params = program.scope(DeclarationId::Function(*function)).params().iter();
@@ -127,6 +137,11 @@ impl<'p> Inquiry<'_, '_, 'p> {
         for (local, value) in &round.variables {
             self.names
                 .insert(*value, Bilingual::from_fn(|lang| program.name_in(local.name, lang).to_owned()));
+        }
+        if let Some((walk, (local, _))) = iteration.walks.first().zip(round.variables.get(1))
+            && let Some(counter) = Iteration::counter(logic, walk.whole, walk.done)
+        {
+            self.names.insert(counter, Bilingual::from_fn(|_| program.name(local.name).to_owned()));
         }
         Some(round)
     }

@@ -35,12 +35,22 @@ pub struct Literals {
     cuts_text: bool,
 }
 
+/// The strings of an imperative program are bytes, and those of its inputs are text.
+fn as_input(program: &Program, literal: &Literal) -> Literal {
+    match literal {
+        Literal::Text(bytes) if program.dialect.conventions().is_imperative => {
+            Literal::Text(flang_lang::ir::from_bytes(bytes.chars()).into())
+        }
+        _ => literal.clone(),
+    }
+}
+
 impl Literals {
     pub fn among(program: &Program, code: &[ExprId]) -> Literals {
         let mut literals = Literals::default();
         for expr in code {
             match &program[*expr].kind {
-                ExprKind::Literal(literal) => literals.add(literal),
+                ExprKind::Literal(literal) => literals.add(&as_input(program, literal)),
                 ExprKind::Prim { op: Prim::Split | Prim::Characters, .. } => literals.cuts_text = true,
                 ExprKind::Prim { op: Prim::CharacterByCode, args } => {
                     if let ExprKind::Literal(Literal::Number(code)) = program[args[0]].kind
@@ -52,7 +62,7 @@ impl Literals {
                 ExprKind::Match { arms, .. } => {
                     for arm in arms {
                         if let Pattern::Literal(literal) = &arm.pattern {
-                            literals.add(literal);
+                            literals.add(&as_input(program, literal));
                         }
                     }
                 }

@@ -59,6 +59,7 @@ pub(crate) struct Prover<'a> {
     pub is_first_try: bool,
     /// If set, such an obligation is tried by induction too, with these lemmas.
     pub inducts_with: Option<Vec<Property>>,
+    failed_inductions: usize,
 }
 
 /// Confirms an input with the evaluator.
@@ -94,6 +95,7 @@ impl<'s> ProofContext<'s> {
             has_open_contract: false,
             is_first_try: false,
             inducts_with: None,
+            failed_inductions: 0,
         };
         work(prover, &lenient)
     }

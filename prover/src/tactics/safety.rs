@@ -22,6 +22,8 @@ use crate::profile::{self, Method};
 
 /// On how many inputs the function values that a site makes are tried with generated arguments.
 const PROBED_INPUTS: usize = 4;
+/// After this many, the other obligations of a group get none. A long function has hundreds.
+const MOST_FAILED_INDUCTIONS: usize = 6;
 
 impl Prover<'_> {
     pub fn settle_safety(&mut self, declaration: DeclarationId, run: &TestRun, obligations: &Obligations) {
@@ -62,12 +64,18 @@ impl Prover<'_> {
     fn by_induction(&mut self, goal: &Goal) -> Option<Valid> {
         let task = Task {
             encoder: self.encoder,
-            proved: self.inducts_with.as_deref()?,
+            proved: self
+                .inducts_with
+                .as_deref()
+                .filter(|_| self.failed_inductions < MOST_FAILED_INDUCTIONS)?,
             allowance: (3.0 * SHORT_SEARCH * self.effort) as u64,
             interrupted: self.interrupted,
         };
         let brief = Task { allowance: task.allowance / 2, ..task };
-        brief.prove_goal_by_invariants(goal, self.solver).or_else(|| task.prove_goal(goal, self.solver))
+        let proof =
+            brief.prove_goal_by_invariants(goal, self.solver).or_else(|| task.prove_goal(goal, self.solver));
+        self.failed_inductions += usize::from(proof.is_none());
+        proof
     }
 
     /// A refuted obligation rejects the program, and so does an open precondition that the author wrote.
@@ -119,7 +127,8 @@ impl Prover<'_> {
         };
         // A precondition may call a function outside its own, but then nothing shows that the call ends.
         let is_allowed = calls_that_may_not_end(self.context, declaration).contains(&expr);
-        let is_rejected = (witness.is_ok() || is_written) && !is_allowed;
+        let is_left_to_run = program.dialect.conventions().is_imperative;
+        let is_rejected = (witness.is_ok() || is_written && !is_left_to_run) && !is_allowed;
         let severity = if is_rejected { Severity::Error } else { Severity::Unjudged };
         let grounds = match (witness, declaration) {
             (Ok(_), _) if is_of_plan && arity == 0 => Grounds::FailsAtStart,

@@ -7,7 +7,7 @@ use flang_kernel::rules::{Failure, Negation, Unfolding, Valid};
 use flang_kernel::smt::NumberEncoding;
 use flang_kernel::unknown::UnknownReason;
 use flang_lang::diagnostic::Bilingual;
-use flang_lang::ir::{Arithmetic, FunctionId, Prim, Value};
+use flang_lang::ir::{Arithmetic, FunctionId, Imperative, Prim, Value};
 use flang_solver::Solver;
 
 use super::invariants::with_fold_invariants;
@@ -362,7 +362,7 @@ fn explain(encoder: &Encoder, expansion: &Expansion) -> UnknownReason {
     );
     let unknown_form =
         logic.subterms(&expansion.negation()).into_iter().find_map(|term| match logic.node(term).head {
-            Head::Op(Op::Uninterpreted(form) | Op::UninterpretedReturns(form)) => Some(form_name(form)),
+            Head::Op(Op::Uninterpreted(form) | Op::UninterpretedReturns(form)) => Some(form),
             _ => None,
         });
     let needs_witness = (logic.subterms(&[expansion.conclusion.value]).into_iter())
@@ -370,7 +370,9 @@ fn explain(encoder: &Encoder, expansion: &Expansion) -> UnknownReason {
     match unknown_form {
         _ if needs_witness => UnknownReason::ExistsWithoutWitness,
         _ if !opaque.is_empty() => UnknownReason::Opaque { functions: opaque.join(", ") },
-        Some(form) => UnknownReason::Uninterpreted { form },
+        Some(Prim::Imperative(Imperative::Shared)) => UnknownReason::Sharing,
+        Some(Prim::Imperative(Imperative::Unknown)) => UnknownReason::UnknownResult,
+        Some(form) => UnknownReason::Uninterpreted { form: form_name(form) },
         None if !functions.is_empty() => UnknownReason::NeedsInduction { functions: functions.join(", ") },
         None if !expansion.frontier().is_empty() => UnknownReason::NeedsListInduction,
         None => UnknownReason::NoReplay,
@@ -380,7 +382,9 @@ fn explain(encoder: &Encoder, expansion: &Expansion) -> UnknownReason {
 fn form_name(form: Prim) -> Bilingual {
     match form {
         Prim::ToText => Bilingual::new("к строке", "to text"),
-        Prim::ByteLength => Bilingual::new("длина в байтах", "length in bytes"),
+        Prim::Imperative(Imperative::Hash) => Bilingual::new("hash", "hash"),
+        Prim::Imperative(Imperative::Key) => Bilingual::new("==", "=="),
+        Prim::Imperative(_) => Bilingual::new("<", "<"),
         Prim::Sha256 => Bilingual::new("хеш256", "hash256"),
         Prim::ToWord(word) => Bilingual::from_fn(|_| word.to_string()),
         Prim::FromDigits => {

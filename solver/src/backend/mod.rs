@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use z3::ast::Dynamic;
 use z3::{Config, Model, Params, SatResult, StatisticsValue, Tactic};
 
+use crate::query::HORN_OPTIONS;
 use crate::{Answer, Datum, GaveUp, Query, Solver};
 
 /// Runs Z3 on the calling thread. Nothing stops it but the query's budget.
@@ -47,6 +48,7 @@ impl Reply {
 
 /// Answers in the thread's context, which must be unused.
 fn reply(query: &Query) -> Reply {
+    HORN_OPTIONS.iter().filter(|_| query.is_horn).for_each(|(name, value)| z3::set_global_param(name, value));
     let stages = query.stages();
     let solver = stages.fold(Tactic::create_skip(), |all, name| all.and_then(&Tactic::new(name))).solver();
     let mut params = Params::new();
@@ -69,6 +71,9 @@ fn reply(query: &Query) -> Reply {
     let answer = match outcome {
         SatResult::Unsat => Answer::Unsatisfiable,
         SatResult::Sat if query.probes == 0 => Answer::Satisfiable(Vec::new()),
+        SatResult::Sat if query.is_horn => {
+            Answer::Satisfiable(Vec::from_iter(solver.get_model().and_then(values::relation)))
+        }
         SatResult::Sat => Answer::Satisfiable(read_probes(solver.get_model(), query.probes)),
         SatResult::Unknown => {
             Answer::Unknown(why_unknown(solver.get_reason_unknown().unwrap_or_default(), spent, query))

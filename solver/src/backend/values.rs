@@ -1,8 +1,8 @@
 //! Reading the values of a Z3 model.
 
 use dashu_ratio::RBig;
-use z3::SortKind;
-use z3::ast::{Ast, Dynamic};
+use z3::ast::{Ast, Bool, Dynamic, Int};
+use z3::{Model, SortKind};
 
 use crate::Datum;
 
@@ -40,6 +40,29 @@ fn read(value: &Dynamic, depth: usize, nodes_left: &mut usize) -> Option<Datum> 
         }
         _ => Datum::Element(value.to_string().rsplit_once('!')?.1.parse().ok()?),
     })
+}
+
+/// What `model` makes of the relation `inv`.
+pub fn relation(model: Model) -> Option<Datum> {
+    let relation = model.iter().find(|declaration| declaration.name() == "inv")?;
+    let argument = |at: usize| match relation.domain(at) {
+        Some(SortKind::Bool) => Dynamic::from(Bool::new_const(format!("x{at}"))),
+        _ => Dynamic::from(Int::new_const(format!("x{at}"))),
+    };
+    let arguments: Vec<_> = (0..relation.arity()).map(argument).collect();
+    let applied = relation.apply(&arguments.iter().map(|it| it as &dyn Ast).collect::<Vec<_>>());
+    formula(&model.eval(&applied, false)?, MAX_DEPTH, &mut { MAX_NODES })
+}
+
+fn formula(term: &Dynamic, depth: usize, nodes_left: &mut usize) -> Option<Datum> {
+    *nodes_left = nodes_left.checked_sub(1)?;
+    let depth = depth.checked_sub(1)?;
+    if term.kind() == z3::AstKind::Numeral {
+        return Some(Datum::Numeral(rational(term)?.to_string()));
+    }
+    let name = term.safe_decl().ok()?.name();
+    let operands = term.children().iter().map(|it| formula(it, depth, nodes_left)).collect::<Option<_>>()?;
+    Some(Datum::Application(name, operands))
 }
 
 /// Reads `5`, `(- 5.0)`, `(- (/ 1.0 3.0))` and the like; an irrational is approximated.

@@ -5,12 +5,13 @@ use flang_lang::callgraph;
 use flang_lang::diagnostic::Lang;
 use flang_lang::ir::print::{name_source, number_text};
 use flang_lang::ir::{
-    BigDecimal, ClaimId, Decimal, DeclarationId, ExprId, ExprKind, Literal, NumberKind, Prim, Program, Scope,
-    Type,
+    BigDecimal, ClaimId, Decimal, DeclarationId, ExprId, ExprKind, INT, Literal, NumberKind, Prim, Program,
+    Scope, Type,
 };
 use flang_prover::inputs::is_recursive;
 
 use super::edit::Editor;
+use super::imperative;
 
 const MOST_OPERANDS: usize = 10;
 const MOST_LITERALS: usize = 6;
@@ -37,30 +38,39 @@ pub fn narrower_types(scope: &Scope) -> Vec<(usize, Type)> {
 }
 
 /// A parameter, a field of one, or a length.
-struct Operand {
-    source: String,
-    ty: Type,
+pub struct Operand {
+    pub source: String,
+    pub ty: Type,
 }
 
 /// The plainest come first. Any may be joined to another by «and also».
 pub fn guess(editor: &Editor, program: &Program, claim: ClaimId, failing_part: ExprId) -> Vec<String> {
-    let lang = editor.lang();
     let operands = operands(editor, program, claim.declaration());
     let literals = literals(program, claim.declaration());
-    let mut conditions: Vec<String> = Vec::new();
-    conditions.extend(operands.iter().flat_map(|operand| of_shape(operand, editor)));
-    for (at, a) in operands.iter().enumerate() {
-        conditions
-            .extend(operands[..at].iter().flat_map(|b| [between(b, a, lang), between(a, b, lang)]).flatten());
-    }
-    conditions.extend(operands.iter().flat_map(|operand| bounds(operand, &literals, lang)));
+    let mut conditions = match editor.is_imperative() {
+        true => imperative::guess(&operands, &literals),
+        false => in_flang(editor, &operands, &literals),
+    };
     conditions.truncate(MOST_CONDITIONS);
-    conditions.extend(tests_of_body(editor, program, claim.declaration()));
+    if !editor.is_imperative() {
+        conditions.extend(tests_of_body(editor, program, claim.declaration()));
+    }
     // To require the very claim would be no advice.
     let bare = |source: &str| source.replace(['(', ')'], "");
     let claimed =
         [program.claim(claim).condition, failing_part].map(|part| bare(editor.snippet(program[part].span)));
     conditions.retain(|condition| !claimed.contains(&bare(condition)));
+    conditions
+}
+
+fn in_flang(editor: &Editor, operands: &[Operand], literals: &[f64]) -> Vec<String> {
+    let lang = editor.lang();
+    let mut conditions: Vec<_> = operands.iter().flat_map(|operand| of_shape(operand, editor)).collect();
+    for (at, a) in operands.iter().enumerate() {
+        conditions
+            .extend(operands[..at].iter().flat_map(|b| [between(b, a, lang), between(a, b, lang)]).flatten());
+    }
+    conditions.extend(operands.iter().flat_map(|operand| bounds(operand, literals, lang)));
     conditions
 }
 
@@ -78,10 +88,14 @@ fn operands(editor: &Editor, program: &Program, declaration: DeclarationId) -> V
                 let fields =
                     program[program[*data].constructors[0]].fields.iter().filter(|field| !field.optional);
                 let field_of = |field: &flang_lang::ir::Field| {
-                    let name = variable_source(editor.name(field.name));
+                    let name = editor.name(field.name);
+                    let name = if editor.is_imperative() { name.to_owned() } else { variable_source(name) };
                     Operand { source: format!("{source}.{name}"), ty: field.ty.instantiate(arguments) }
                 };
                 fields.map(field_of).collect()
+            }
+            Type::List(_) | Type::Text if editor.is_imperative() => {
+                vec![Operand { source: format!("len({source})"), ty: Type::Word(INT) }]
             }
             Type::List(_) | Type::Text => {
                 let source = say!(editor.lang(), "(длина {source})", "(length {source})");

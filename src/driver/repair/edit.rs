@@ -64,6 +64,35 @@ impl<'a> Editor<'a> {
         Some(Editor { linked, program, declaration, params, claims, theorems, clause_line, promise_line })
     }
 
+    /// For an imperative program, which gets no repair but a precondition.
+    pub fn of_outline(
+        linked: &'a Linked,
+        program: &'a Program,
+        declaration: DeclarationId,
+    ) -> Option<Editor<'a>> {
+        let function = Some(declaration.as_function()?);
+        let next =
+            program.outline.declarations.iter().find(|it| it.function == function)?.next_precondition?;
+        let line = linked.sources.line_of(next);
+        let is_first = linked.sources.snippet(Span { end: next.start, ..line }).trim().is_empty();
+        let clause_line = if is_first { line_with_comments(linked, next) } else { next };
+        let (params, claims, theorems) = (&[], Vec::new(), &[]);
+        Some(Editor {
+            linked,
+            program,
+            declaration,
+            params,
+            claims,
+            theorems,
+            clause_line,
+            promise_line: clause_line,
+        })
+    }
+
+    pub fn is_imperative(&self) -> bool {
+        self.program.dialect.conventions().is_imperative
+    }
+
     pub fn lang(&self) -> Lang {
         self.linked.lang
     }
@@ -82,7 +111,8 @@ impl<'a> Editor<'a> {
     }
 
     pub fn param_name(&self, position: usize) -> String {
-        variable_source(&self.params[position].name.text)
+        let declared = || self.name(self.program.scope(self.declaration).params()[position].name).to_owned();
+        self.params.get(position).map_or_else(declared, |it| variable_source(&it.name.text))
     }
 
     /// For the variable of a quantifier inside `depth` others. It hides no parameter.
@@ -111,7 +141,11 @@ impl<'a> Editor<'a> {
     }
 
     pub fn conjunction<'c>(&self, conditions: impl Iterator<Item = &'c str>) -> String {
-        conditions.collect::<Vec<_>>().join(self.lang().pick(" и притом ", " and also "))
+        conditions.collect::<Vec<_>>().join(if self.is_imperative() {
+            " && "
+        } else {
+            self.lang().pick(" и притом ", " and also ")
+        })
     }
 
     /// `types` pairs the position of a parameter with its new type.
@@ -227,6 +261,7 @@ impl<'a> Editor<'a> {
         let name = name_source(self.program, name);
         let lang = self.lang();
         match self.declaration {
+            _ if self.is_imperative() => format!("requires {condition}"),
             DeclarationId::Function(_) => {
                 say!(lang, "требует {name} {condition}", "requires {name} {condition}")
             }
@@ -235,9 +270,20 @@ impl<'a> Editor<'a> {
     }
 
     fn new_lines(&self, clauses: &[String]) -> Edit {
-        let indent = indent(self.snippet(self.clause_line));
-        let text = clauses.iter().map(|clause| format!("{indent}{clause}\n")).collect();
+        let mut indent = indent(self.snippet(self.linked.sources.line_of(self.clause_line))).to_owned();
+        // A clause stands deeper than the header and the brace of its function.
+        if self.breaks_line()
+            || self.is_imperative() && self.snippet(self.clause_line).trim_start().starts_with('{')
+        {
+            indent += "    ";
+        }
+        let lines = clauses.iter().map(|clause| format!("{indent}{clause}\n"));
+        let text = self.breaks_line().then(|| "\n".to_owned()).into_iter().chain(lines).collect();
         Edit { span: Span { end: self.clause_line.start, ..self.clause_line }, text }
+    }
+
+    fn breaks_line(&self) -> bool {
+        self.linked.sources.line_of(self.clause_line).start != self.clause_line.start
     }
 
     /// `edits` are in source order.
@@ -248,7 +294,8 @@ impl<'a> Editor<'a> {
     /// The program with each of `conditions` as a precondition, so that the evaluator can run them;
     /// and those that the checker accepts, with their expressions.
     pub fn probe(&self, mut conditions: Vec<String>) -> Option<(Program, Vec<(String, ExprId)>)> {
-        let first_line = self.linked.sources.position(self.clause_line).line;
+        let first_line =
+            self.linked.sources.position(self.clause_line).line + usize::from(self.breaks_line());
         for _ in 0..PROBE_ROUNDS {
             let clauses =
                 conditions.iter().enumerate().map(|(at, it)| self.clause(&format!("guess {at}"), it));

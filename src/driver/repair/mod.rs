@@ -7,6 +7,7 @@ mod callers;
 mod conditions;
 mod cover;
 mod edit;
+mod imperative;
 mod lemmas;
 mod ordinary;
 mod samples;

@@ -72,7 +72,10 @@ impl Proved<'_> {
     ) -> Suggestions {
         let Proved { linked, context, proofs, .. } = *self;
         let declaration = claim.declaration();
-        let editor = Editor::new(linked, context.program, declaration).filter(|_| !(worker.interrupted)());
+        let editor = Editor::new(linked, context.program, declaration);
+        let editor = editor
+            .or_else(|| Editor::of_outline(linked, context.program, declaration))
+            .filter(|_| !(worker.interrupted)());
         let Some((editor, first)) = editor.zip(violation.counterexamples.first()) else {
             return Suggestions::default();
         };
@@ -255,6 +258,11 @@ impl RepairSearch<'_> {
                 Outcome::Undecided
             }
             Attempt::Stuck(_) if self.inductions_left == 0 || effort == 0.0 => Outcome::Undecided,
+            Attempt::Stuck(_)
+                if self.editor.is_imperative() && retrial.by_any_means(effort, self.worker.worker()) =>
+            {
+                Outcome::Works
+            }
             Attempt::Stuck(_) if retrial.by_induction(effort, self.worker.worker()) => Outcome::Works,
             Attempt::Stuck(_) => {
                 self.inductions_left -= 1;

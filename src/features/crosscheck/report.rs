@@ -186,7 +186,13 @@ impl<'t> FuzzedFile<'t> {
             "  {title} — {status}; допустимых входов: {count}",
             "  {title} — {status}; admissible inputs: {count}"
         )];
-        for span in claim.unreached.iter().filter(|_| count > 0).map(|branch| program[*branch].span) {
+        for span in claim
+            .unreached
+            .iter()
+            .filter(|_| count > 0)
+            .map(|branch| program[*branch].span)
+            .filter(|it| it.start < it.end)
+        {
             let Position { line, column } = sources.position(span);
             let source = flang_lang::eval::json::shorten(inline_source(sources.snippet(span)), 60);
             let is_imported = span.file != FileId::ROOT;

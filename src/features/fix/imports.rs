@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use flang_frontend::flang::Flang;
 use flang_frontend::{ModuleSource, is_flang, link};
 use flang_lang::diagnostic::problem::CallProblem;
 use rustc_hash::FxHashSet;
@@ -22,7 +23,7 @@ impl Imports {
         let mut projects: Vec<_> = homes.iter().filter_map(|home| files::project_root(home)).collect();
         projects.dedup();
         let mut paths = given.to_vec();
-        paths.extend(homes.iter().flat_map(|home| Disk.sources_in(home)));
+        paths.extend(homes.iter().flat_map(|home| Disk.sources_in(home, &Flang)));
         for project in projects {
             match files::expand(project) {
                 Err(CallProblem::NoSources { .. }) => {}

@@ -101,7 +101,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Lowering gives the nodes that it makes up the span of a neighbour.
+    /// Lowering gives the nodes that it makes up the span of a neighbour, or an empty one.
     fn is_written(&self, site: ExprId, parent: Option<ExprId>) -> bool {
         let program = self.program;
         let Expr { kind, span, .. } = &self.program[site];
@@ -118,7 +118,7 @@ impl Walk<'_> {
                     && !siblings.iter().filter(|it| !is_wrapper(&program[**it].kind)).any(shares_span)
             }
         };
-        kind.children().iter().all(is_inside) && parent.is_none_or(is_alone)
+        span.start < span.end && kind.children().iter().all(is_inside) && parent.is_none_or(is_alone)
     }
 
     fn edits_at(&self, site: ExprId) -> Vec<Edit> {
@@ -175,7 +175,10 @@ impl Walk<'_> {
         let ty = local(slot).ty.erase();
         let fits = |(at, other): &(usize, &Slot)| {
             let is_hidden = self.visible[at + 1..].iter().any(|it| local(*it).name == local(**other).name);
-            **other != slot && local(**other).ty.erase() == ty && !is_hidden
+            **other != slot
+                && self.program.name(local(**other).name) != "_"
+                && local(**other).ty.erase() == ty
+                && !is_hidden
         };
         let others = self.visible.iter().enumerate().rev().filter(fits);
         others.map(|(_, other)| Edit::Variable(*other)).take(MOST_ALTERNATIVES).collect()
@@ -199,6 +202,7 @@ fn condition_of(kind: &ExprKind) -> Option<ExprId> {
 fn bound_in(kind: &ExprKind, position: usize) -> Vec<Slot> {
     match (kind, position) {
         (ExprKind::Let { slot, .. } | ExprKind::Each { item: slot, .. }, 1) => vec![*slot],
+        (ExprKind::While { state, .. }, 1..) => vec![*state],
         (ExprKind::Fold { accumulator, item, .. }, 2) => vec![*accumulator, *item],
         (ExprKind::Match { arms, .. }, 1..) => match &arms[position - 1].pattern {
             Pattern::Cons { head, tail } => vec![*head, *tail],

@@ -8,7 +8,7 @@ use flang_lang::ir::{ClaimId, DataId, FunctionId, Program, PropositionId};
 use flang_prover::derivation::{Derivation, Method};
 use serde::{Deserialize, Serialize};
 
-pub const FORMAT: u64 = 3;
+pub const FORMAT: u64 = 4;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

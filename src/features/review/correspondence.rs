@@ -174,6 +174,7 @@ impl<'p> Pair<'p> {
             ExprKind::Let { .. } | ExprKind::If { .. } | ExprKind::Logic { .. } | ExprKind::Apply { .. } => {}
             ExprKind::Each { .. }
             | ExprKind::Fold { .. }
+            | ExprKind::While { .. }
             | ExprKind::Exists { .. }
             | ExprKind::Refine { .. } => {}
         }

@@ -9,6 +9,7 @@ use super::correspondence::Side;
 use super::examples::compare_examples;
 use super::finding::{Bump, Change, Class, Notes};
 use super::items::Item;
+use super::outline::opaque;
 use super::outline::{Wording, compare_marks, outside_subset, rounding_modes};
 use super::question::Answer;
 use super::signature::Signature;
@@ -74,7 +75,13 @@ impl Review<'_, '_> {
             && !old.has_same_body(new, pair)
         {
             match signature.filter(|_| old.is_judged() && new.is_judged()) {
-                Some(signature) => self.compare_behaviour(signature, notes),
+                Some(signature) => {
+                    let is_opaque = [old, new]
+                        .iter()
+                        .flat_map(|it| it.written)
+                        .any(|it| it.has_unknowns || it.has_effects);
+                    self.compare_behaviour(signature, is_opaque, notes);
+                }
                 None => notes.doubt(Change::OtherBehaviour, outside_subset()),
             }
         }
@@ -110,7 +117,8 @@ impl Review<'_, '_> {
         }))
     }
 
-    fn compare_behaviour(&mut self, signature: &Signature, notes: &mut Notes) {
+    /// Equal results prove nothing where a body `is_opaque`.
+    fn compare_behaviour(&mut self, signature: &Signature, is_opaque: bool, notes: &mut Notes) {
         for side in [Side::Old, Side::New] {
             match self.returns_the_same(&signature.from(side)) {
                 Answer::Yes => {}
@@ -125,7 +133,10 @@ impl Review<'_, '_> {
                 }
             }
         }
-        notes.add(Class::Equivalent, Bump::Patch, Change::SameBehaviour);
+        match is_opaque {
+            true => notes.doubt(Change::OtherBehaviour, opaque()),
+            false => notes.add(Class::Equivalent, Bump::Patch, Change::SameBehaviour),
+        }
     }
 }
 

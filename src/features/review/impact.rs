@@ -12,7 +12,7 @@ use super::correspondence::Side;
 use super::finding::{Bump, Change, Class, Finding, Notes};
 use super::items::Item;
 use super::names::Names;
-use super::outline::outside_subset;
+use super::outline::{opaque, outside_subset};
 use super::propositions::Restatement;
 use super::question::Answer;
 use super::signature::Signature;
@@ -140,6 +140,11 @@ impl Review<'_, '_> {
                 "не доказано, что пройдёт проверка типа или инварианта",
                 "a check of a type or an invariant is not proved to pass",
             ));
+        }
+        // One question cannot tell the unknown values of one version from those of the other.
+        let declared = self.pair.new.outline.declarations.iter().find(|it| it.function == Some(new));
+        if answer.is_yes() && declared.is_some_and(|it| it.has_unknowns) {
+            answer = Answer::Unknown(opaque());
         }
         notes.weakened_unless(Change::NowFaults, answer);
     }

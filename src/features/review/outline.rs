@@ -176,6 +176,13 @@ impl<'w> Wording<'w> {
     }
 }
 
+pub fn opaque() -> Bilingual {
+    Bilingual::new(
+        "действия и записи в общие массивы не сравниваются",
+        "effects and writes to shared arrays are not compared",
+    )
+}
+
 pub fn outside_subset() -> Bilingual {
     Bilingual::new(
         "это вне подмножества Burxt, которое судится",

@@ -3,8 +3,8 @@
 
 use flang_lang::eval::apply_prim;
 use flang_lang::ir::{
-    Comparison, Connective, ConstructorId, EachKind, ExprId, ExprKind, FunctionId, Prim, Program, Slot,
-    Value, with_stack,
+    Comparison, Connective, ConstructorId, EachKind, ExprId, ExprKind, FunctionId, Imperative, Literal, Prim,
+    Program, Slot, Type, Value, from_bytes, with_stack,
 };
 use rustc_hash::FxHashMap;
 
@@ -261,6 +261,9 @@ impl Reader<'_> {
     fn try_operand(&mut self, expr: ExprId, known: &Known) -> Option<Operand> {
         let program = self.program;
         Some(match &program[expr].kind {
+            ExprKind::Literal(Literal::Text(bytes)) if program.dialect.conventions().is_imperative => {
+                Operand::Constant(Value::text(&from_bytes(bytes.chars())))
+            }
             ExprKind::Literal(literal) => Operand::Constant(literal.into()),
             ExprKind::Local(slot) => known.get(slot)?.clone(),
             ExprKind::Refine { value } => self.operand(*value, known)?,
@@ -281,7 +284,13 @@ impl Reader<'_> {
             ExprKind::List(items) => Operand::Constant(Value::list(constants(self.operands(items, known)?)?)),
             ExprKind::Prim { op, args } => match (op, &self.operands(args, known)?[..]) {
                 (Prim::Length, [Operand::Place(path)]) => Operand::Length(path.clone()),
-                (Prim::ByteLength, [Operand::Place(path)]) => Operand::Bytes(path.clone()),
+                (Prim::Imperative(Imperative::Length), [Operand::Place(path)]) => match program[args[0]].ty {
+                    Type::Text => Operand::Bytes(path.clone()),
+                    _ => Operand::Length(path.clone()),
+                },
+                // A schema may refuse the strings that are equal to a literal only up to a zero byte.
+                (Prim::Imperative(Imperative::Key), [value @ Operand::Place(_)]) => value.clone(),
+                (Prim::Imperative(_), _) => return None,
                 (Prim::ToWord(word), [length @ Operand::Length(_)]) if word.bits == 64 => length.clone(),
                 (_, operands) => {
                     let types: Vec<_> = args.iter().map(|arg| program[*arg].ty.clone()).collect();

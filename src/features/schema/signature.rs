@@ -95,7 +95,7 @@ pub fn of_outline(program: &Program) -> Vec<Signature> {
             returns: declared.returns.clone(),
             requires: implied.chain(requires).collect(),
             function: declared.function,
-            is_runnable: declared.is_body_judged,
+            is_runnable: declared.is_runnable,
         }
     };
     program.outline.declarations.iter().filter(is_tool).map(signature).collect()

@@ -1,7 +1,7 @@
 //! The schema of a type of the core, in the spelling that `eval::json` reads and writes.
 
 use flang_lang::eval::json::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
-use flang_lang::ir::{ConstructorId, DataId, Program, Type, with_stack};
+use flang_lang::ir::{ConstructorId, DataId, Program, REFERENCE, Type, with_stack};
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value as Json, json};
 
@@ -56,6 +56,7 @@ impl<'p> Writer<'p> {
                 schema
             }
             Type::Data(..) if ty.is_overgrown() => json!({ "type": "object" }),
+            Type::Data(data, _) if self.program.name(self.program[*data].name) == REFERENCE => json!({}),
             Type::Data(data, arguments) => {
                 if given.is_none() && (self.in_place >= MAX_IN_PLACE || self.is_recursive(*data)) {
                     return self.reference(ty, *data, arguments);

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use flang_frontend::ModuleSource;
-use flang_frontend::flang::library_names;
 use flang_frontend::flang::syntax::{self, Place, Typing, quoted_name, variable_source};
+use flang_frontend::flang::{Flang, library_names};
 use flang_lang::diagnostic::{FileId, Sources, Span};
 use gen_lsp_types::{CompletionItemKind as Kind, Position};
 use rustc_hash::FxHashSet;
@@ -72,7 +72,8 @@ fn modules(view: &View) -> Vec<Candidate> {
     let path = &view.document.path;
     let directories =
         [path.parent().unwrap_or(Path::new("")).to_owned()].into_iter().chain(files.extra_directories());
-    let others = directories.flat_map(|directory| files.sources_in(&directory)).filter(|other| other != path);
+    let others =
+        directories.flat_map(|directory| files.sources_in(&directory, &Flang)).filter(|other| other != path);
     let near = others.filter_map(|other| syntax::module_name(&files.read(&other).ok()?));
     let names = near.chain(library_names(view.linked.lang).map(Box::from));
     names.map(|name| Candidate::new(quoted_name(&name), Kind::Module)).collect()

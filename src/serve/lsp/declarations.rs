@@ -100,6 +100,9 @@ pub fn head_of(linked: &Linked, file: FileId) -> Span {
 }
 
 pub fn definition(view: &View, position: Position) -> Option<Value> {
+    if let Some(meaning) = view.linked.language.meaning_at(view.linked, view.cursor(position)) {
+        return Some(json!(view.location(meaning.definition)?));
+    }
     let mentions = Mentions::of(view.linked.root()?, view.sources, view.cursor(position));
     let mention = mentions.at_cursor()?;
     let span = match mention.meaning {

@@ -28,6 +28,14 @@ pub fn hover(view: &View, position: Position) -> Option<Value> {
         let mentions = Mentions::of(root, view.sources, cursor);
         mentions.at_cursor().and_then(|it| Some((it.name.span, of_mention(view, &mentions, &it)?)))
     });
+    let of_name = of_name.or_else(|| {
+        let meaning = view.linked.language.meaning_at(view.linked, cursor)?;
+        let comment = comment_above(view.sources, meaning.definition);
+        let paragraphs = comment.into_iter().chain(verdicts(view, &meaning.claims)).collect();
+        // Inside a claim, its verdict is what the reader is after.
+        let is_in_claim = view.own_claims().any(|claim| covers(claim.span, cursor));
+        (!is_in_claim).then_some((meaning.span, Card { code: meaning.code, paragraphs }))
+    });
     let (span, card) = of_name.or_else(|| {
         let span = view.own_claims().find(|claim| covers(claim.span, cursor))?.span;
         Some((span, Card { code: Vec::new(), paragraphs: verdicts(view, &[span]) }))

@@ -398,7 +398,7 @@ class Meter {
 
 pure function plausible(units: Int) -> Bool {
     let mutable left: Int = units;
-    while left > 1000 { left -= 1000; }
+    left -= 1000 * turns(units);
     return left > 0;
 }
 

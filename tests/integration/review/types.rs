@@ -138,7 +138,7 @@ fn burxt_types_are_followed_too() {
                function sell(fare: Fare, seat: Seat, codes: [Int; 2]) -> Bool { return true; }\n\
                function pair(fare: Fare) -> (Int, Int) { return (1, 2); }\n";
     let burxt = |edit| run("bx", old, &edited(old, &[edit]), &[]);
-    assert_eq!(verdicts(&burxt(("<2>", "<3>"))), ["WEAKENED", "UNDECIDED"]);
+    assert_eq!(verdicts(&burxt(("<2>", "<3>"))), ["WEAKENED", "WEAKENED"]);
     assert_eq!(verdicts(&burxt(("Window", "Window, Floor"))), ["WEAKENED"]);
     assert!(burxt(("[Int; 2]", "[Int]")).stdout.contains("lost `requires len(codes) == 2`"));
 }

@@ -1,21 +1,30 @@
 //! Every declaration as plain data, whether or not it reached the ir.
 
 use flang_lang::diagnostic::Span;
-use flang_lang::ir::Literal;
 use flang_lang::ir::outline::{Declaration, DeclarationKind, Outline, WrittenClause};
+use flang_lang::ir::{FunctionId, Literal, from_bytes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::declarations::Declarations;
-use super::function::Positions;
+use crate::burxt::declared::declarations::{Declarations, Signature};
+use crate::burxt::declared::failure::Lowered;
+use crate::burxt::declared::ty::Ty;
+use crate::burxt::sharing::Summary;
 use crate::burxt::syntax::tree::{
     Clause, Const, Data, Digest, Field, File, Function, Interface, Item, Type, Variant,
 };
+use crate::burxt::typed;
 
-pub fn describe(files: &[File], declarations: &Declarations, positions: &[Positions]) -> Outline {
+pub fn describe(
+    files: &[File],
+    declarations: &Declarations,
+    functions: &[typed::Function],
+    summaries: &[Summary],
+) -> Outline {
     let items = || files.iter().flat_map(|file| &file.items);
     let mut describer = Describer {
         declarations,
-        positions,
+        functions,
+        summaries,
         meanings: FxHashMap::default(),
         public_types: FxHashSet::default(),
     };
@@ -32,7 +41,8 @@ pub fn describe(files: &[File], declarations: &Declarations, positions: &[Positi
 
 struct Describer<'a> {
     declarations: &'a Declarations<'a>,
-    positions: &'a [Positions],
+    functions: &'a [typed::Function],
+    summaries: &'a [Summary],
     /// What a word may name. With no types to go by, `.member` may be that of any class.
     meanings: FxHashMap<String, Vec<String>>,
     public_types: FxHashSet<String>,
@@ -80,15 +90,22 @@ impl Describer<'_> {
     fn function(&self, function: &Function) -> Declaration {
         let id = self.declarations.function_named.get(&*function.name).copied();
         let id = id.filter(|id| std::ptr::eq(self.declarations.signatures[id.index()].written, function));
-        let positions = id.map(|id| &self.positions[id.index()]);
-        let clauses = |clauses: &[Clause], positions: Option<&Vec<Option<usize>>>| {
+        let typed = id.map(|id| &self.functions[id.index()]);
+        let clauses = |clauses: &[Clause], typed: Option<&Vec<Lowered<typed::Expr>>>| {
+            let mut positions = 0..;
             let written = |(at, clause): (usize, &Clause)| WrittenClause {
                 text: clause.text.clone(),
                 normal: clause.digest.normal.clone(),
                 mentions: self.mentions_of(&clause.digest),
-                position: positions.and_then(|positions| positions[at]),
+                position: typed.filter(|typed| typed[at].is_ok()).and_then(|_| positions.next()),
             };
             clauses.iter().enumerate().map(written).collect()
+        };
+        let is_body_judged = typed.is_some_and(|it| it.body.is_ok());
+        let is_closed = |id: &FunctionId| {
+            let Signature { params, returns, .. } = &self.declarations.signatures[id.index()];
+            let is_reference = |ty: &Ty| matches!(ty, Ty::Dynamic(..) | Ty::Handle(_) | Ty::Pointer);
+            !params.iter().chain([returns]).any(|ty| self.declarations.holds(ty, &is_reference))
         };
         let is_of_public_type = function.owner.as_ref().is_some_and(|it| self.public_types.contains(it));
         Declaration {
@@ -100,12 +117,20 @@ impl Describer<'_> {
             shape: shape(function),
             params: function.params.iter().map(|it| (it.name.text.clone(), it.ty.to_string())).collect(),
             returns: function.returns.to_string(),
-            requires: clauses(&function.requires, positions.map(|it| &it.requires)),
-            ensures: clauses(&function.ensures, positions.map(|it| &it.ensures)),
+            requires: clauses(&function.requires, typed.map(|it| &it.requires)),
+            ensures: clauses(&function.ensures, typed.map(|it| &it.ensures)),
+            next_precondition: function.next_precondition,
             body: function.digest.normal.clone(),
             mentions: self.mentions_of(&function.digest),
             function: id,
-            is_body_judged: positions.is_some_and(|it| it.is_body_judged),
+            is_body_judged,
+            has_unknowns: id.is_some_and(|id| self.summaries[id.index()].is_unknown),
+            has_effects: id
+                .zip(typed)
+                .is_some_and(|(id, typed)| self.summaries[id.index()].has_effects(typed)),
+            is_runnable: is_body_judged
+                && function.effects.is_empty()
+                && id.filter(is_closed).is_some_and(|id| !self.summaries[id.index()].is_external),
             ..bare(function.kind, &function.name, function.span)
         }
     }
@@ -142,11 +167,11 @@ impl Describer<'_> {
 
     /// Its signatures stand for a body.
     fn interface(&self, interface: &Interface) -> Declaration {
-        let Interface { name, is_public, is_generic, methods } = interface;
+        let Interface { name, is_public, generics, methods } = interface;
         let signatures: Vec<_> = methods.iter().map(|it| format!("{}{}", it.name, shape(it))).collect();
         Declaration {
             is_public: *is_public,
-            is_generic: *is_generic,
+            is_generic: !generics.is_empty(),
             shape: format!("{} method(s)", methods.len()),
             body: signatures.join("; "),
             ..bare(DeclarationKind::Interface, &name.text, name.span)
@@ -158,7 +183,7 @@ impl Describer<'_> {
             Some((Literal::Word(_, value), _)) => value.to_string(),
             Some((Literal::Decimal { count, scale }, _)) => format!("{count}e-{scale}"),
             Some((Literal::Bool(value), _)) => value.to_string(),
-            Some((Literal::Text(text), _)) => format!("{text:?}"),
+            Some((Literal::Text(bytes), _)) => format!("{:?}", from_bytes(bytes.chars())),
             _ => constant.digest.normal.clone(),
         };
         Declaration {

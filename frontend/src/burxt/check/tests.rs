@@ -116,7 +116,7 @@ fn strings_classes_enums_and_arrays() {
         ("[Option<Int>]", "return [Option.None, Option.Some(1)];", "[Option.None, Option.Some(1)]"),
         ("Int", "return or_else(Option.Some(4), 5);", "4"),
         ("Int", "let xs = [4, 5]; return xs[0] * 10 + xs[len(xs) - 1];", "45"),
-        ("Int", "let xs = [4, 5]; return xs[2];", "stops: FLANG_BUILTIN_ARGS"),
+        ("Int", "let xs = [4, 5]; let at = 2; return xs[at];", "stops: FLANG_BUILTIN_ARGS"),
     ]);
 }
 
@@ -127,7 +127,11 @@ fn a_block_that_does_not_return_goes_on_after_its_statement() {
         ("Int", "if false { return 1; } else if true { return 2; } else { return 3; }", "2"),
         ("Int", "match \"b\" { \"a\" => { return 1; }, \"b\" => { } _ => { return 2; } } return 3;", "3"),
         ("Int", "if true { return 1; }", "Error: not every path ends in `return`"),
-        ("Int", "return 1; return 2;", "Error: this statement is never reached: it follows a `return`"),
+        (
+            "Int",
+            "return 1; return 2;",
+            "Error: this statement is never reached: it follows a `return`, `break` or `continue`",
+        ),
         ("Int", "let a = 1; let a = 2; return a;", "Error: the name «a» is already taken"),
         ("Int", "match 1 { 1 => { return 1; } }", "Error: the `match` has no arm for `_`"),
         (
@@ -139,20 +143,24 @@ fn a_block_that_does_not_return_goes_on_after_its_statement() {
 }
 
 #[test]
-fn what_is_outside_the_subset_is_named_and_is_no_error() {
-    let branches = "if true { } ".repeat(40) + "return 1;";
-    let table = [
-        ("while true { \"\\}\" ] ] } // }\n", "`while` is outside the pure subset"),
-        ("go(1); return 1;", "an assignment, or a call made for its effect, is outside the pure subset"),
-        ("return f()?;", "`?` is outside the pure subset"),
-        ("return byte_at(\"a\", 0);", "«byte_at» is unknown or not supported"),
-        ("return shift_left(1, 64);", "«shift_left(…, n)» is unknown or not supported"),
-        ("if \"a\" < \"b\" { } return 1;", "`<` is not supported on String"),
-        (&branches, "it branches or nests too much"),
-    ];
-    for (body, reason) in table {
-        assert_eq!(outcome("Int", body), format!("Unjudged: the body of «f» is not judged: {reason}"));
-    }
+fn an_unknown_name_is_no_error() {
+    let reason = "Unjudged: the body of «f» is not judged: «go» is unknown or not supported";
+    assert_eq!(outcome("Int", "go(1); return 1;"), reason);
+}
+
+#[test]
+fn statements_run_as_burxt_runs_them() {
+    let skipping =
+        "let mutable n = 0; for i in 0..9 { if i == 2 { continue; } if i == 5 { break; } n += i; }";
+    let growing = "let mutable n = 0; let mutable xs: [Int] = [1, 2]; for x in xs { if n == 0 { push(xs, 3); } n += 1; }";
+    assert_outcomes(&[
+        ("Int", &("if true { } ".repeat(40) + "return byte_at(\"a\", 0);"), "97"),
+        ("Int", &format!("{skipping} return n;"), "8"),
+        ("Int", &format!("{growing} return n;"), "3"),
+        ("Int", "let mutable i = 7; while i < 3 { i += 1; } return i;", "7"),
+        ("Bool", "return \"a\\0b\" == \"a\\0c\";", "true"),
+        ("Int", "let n = 1; n = 2; return n;", "Error: «n» cannot be changed: it is not declared `mutable`"),
+    ]);
 }
 
 #[test]
@@ -169,7 +177,7 @@ fn syntax_errors_say_what_was_expected() {
         ("function f() -> Bool { return 1 < 2 < 3; }", "expected `;`, found `<`"),
         ("function f() -> Int { while true {", "the bracket '{' is not closed"),
         ("const A: Int = 1; use \"a.bx\";", "every `use` goes at the top"),
-        ("just words", "expected `;`, but the text ends"),
+        ("just words", "expected `=`, found `words`"),
         (&deep, "deeper than 500"),
     ];
     for (source, message) in table {
@@ -241,7 +249,7 @@ fn spelling_does_not_count_in_normal_texts_but_meaning_does() {
 #[test]
 fn nothing_in_the_ir_calls_a_stand_in() {
     let source = "
-        function looped(n: Int) -> Int { while true { } }
+        function looped(n: Int) -> Int { return elsewhere(n); }
         function ping(n: Int) -> Int { return pong(n); }
         function pong(n: Int) -> Int { return ping(looped(n)); }
         function guarded(n: Int [ping(it) > 0, > 1]) -> Int { return n; }

@@ -1,4 +1,4 @@
-//! Burxt text to trees: every declaration, and the bodies that are in the pure subset.
+//! Burxt text to trees.
 
 mod lexer;
 mod normal;

@@ -60,7 +60,7 @@ pub fn of_expr(expr: &Expr, params: &[Param]) -> String {
     }
 }
 
-/// The tokens of a block, which need not parse.
+/// The tokens of a block.
 pub fn of_tokens(tokens: &[Token], params: &[Param]) -> String {
     let mut words = Vec::new();
     let mut open = Vec::new();

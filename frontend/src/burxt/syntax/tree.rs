@@ -1,16 +1,30 @@
 //! A Burxt file as it is written. The members of a class follow it as items of their own.
 
 use flang_lang::diagnostic::Span;
-use flang_lang::diagnostic::problem::Unsupported;
 use flang_lang::ir::outline::DeclarationKind;
-use flang_lang::ir::{Arithmetic, Comparison, Connective, Rounding};
+use flang_lang::ir::{Arithmetic, Comparison, Connective, Rounding, Stream};
 
 #[derive(Debug, Default)]
 pub struct File {
     pub uses: Vec<Name>,
     pub items: Vec<Item>,
-    /// The first of the statements that stand outside every function.
-    pub first_statement: Option<Span>,
+    pub implementations: Vec<Implementation>,
+    /// Those that stand outside every function.
+    pub statements: Block,
+}
+
+/// From `implements` or from `implement … for`.
+#[derive(Debug)]
+pub struct Implementation {
+    pub class: Name,
+    pub generics: Vec<Generic>,
+    pub interface: Type,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generic {
+    pub name: String,
+    pub bound: Option<Type>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,7 +52,7 @@ pub struct Function {
     pub span: Span,
     pub marks: Marks,
     /// Those of its class come first.
-    pub generics: Vec<String>,
+    pub generics: Vec<Generic>,
     /// A method's `self` comes first.
     pub params: Vec<Param>,
     pub returns: Type,
@@ -46,8 +60,10 @@ pub struct Function {
     pub requires: Vec<Clause>,
     pub ensures: Vec<Clause>,
     pub measure: Option<Clause>,
-    /// The error is the first thing in it that is outside the subset.
-    pub body: Result<Block, Unsupported>,
+    /// The token after the last `requires`.
+    pub next_precondition: Option<Span>,
+    /// An external function and a signature have none.
+    pub body: Option<Block>,
     pub digest: Digest,
 }
 
@@ -88,7 +104,7 @@ pub struct Data {
     pub name: Name,
     pub is_public: bool,
     pub is_class: bool,
-    pub generics: Vec<String>,
+    pub generics: Vec<Generic>,
     /// A class has one, named as the class is.
     pub variants: Vec<Variant>,
 }
@@ -111,7 +127,7 @@ pub struct Field {
 pub struct Interface {
     pub name: Name,
     pub is_public: bool,
-    pub is_generic: bool,
+    pub generics: Vec<Generic>,
     pub methods: Vec<Function>,
 }
 
@@ -144,10 +160,51 @@ pub struct Statement {
 
 #[derive(Debug)]
 pub enum StatementKind {
-    Let { name: Name, ty: Option<Type>, value: Expr },
-    Return(Expr),
-    If { condition: Expr, then: Block, otherwise: Block },
-    Match { scrutinee: Expr, arms: Vec<Arm> },
+    Let {
+        name: Name,
+        is_mutable: bool,
+        ty: Option<Type>,
+        value: Expr,
+    },
+    /// `operator` is that of `+=` and the like.
+    Assign {
+        target: Expr,
+        operator: Option<Arithmetic>,
+        value: Expr,
+    },
+    Call(Expr),
+    Print {
+        stream: Stream,
+        ends_line: bool,
+        value: Expr,
+    },
+    Return {
+        value: Expr,
+        is_tail: bool,
+    },
+    If {
+        condition: Expr,
+        then: Block,
+        otherwise: Block,
+    },
+    Match {
+        scrutinee: Expr,
+        arms: Vec<Arm>,
+    },
+    While {
+        condition: Expr,
+        body: Block,
+    },
+    /// With an `end`, `over` is the start of a range.
+    For {
+        name: Name,
+        over: Expr,
+        end: Option<Expr>,
+        body: Block,
+    },
+    Break,
+    Continue,
+    Region(Block),
 }
 
 #[derive(Debug)]

@@ -54,8 +54,7 @@ impl Linked {
         self.trees.downcast_ref()
     }
 
-    /// The same files, with `text` for a root in flang. It must import what the root does.
-    pub fn with_root_text(&self, text: &str) -> Linked {
+    pub(super) fn with_flang_root(&self, text: &str) -> Linked {
         let Some(old) = self.flang_modules() else { return self.clone() };
         let mut sources = Sources::default();
         let mut diagnostics = Vec::new();
@@ -179,7 +178,7 @@ impl Linker<'_> {
 
     /// A file that is there but cannot be read is an error, and no reason to take another.
     fn is_missing(&self, path: &Path) -> bool {
-        let beside = self.source.sources_in(path.parent().unwrap_or(Path::new("")));
+        let beside = self.source.sources_in(path.parent().unwrap_or(Path::new("")), &Flang);
         beside.iter().all(|other| other.file_name() != path.file_name())
     }
 

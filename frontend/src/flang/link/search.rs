@@ -6,7 +6,7 @@ use flang_lang::diagnostic::Bilingual;
 use flang_stdlib::LibraryModule;
 use rustc_hash::FxHashMap;
 
-use crate::flang::syntax;
+use crate::flang::{Flang, syntax};
 use crate::language::ModuleSource;
 
 /// Where `Nothing` is found, the module may be in one of the files that are `unreadable`.
@@ -43,7 +43,8 @@ impl<'a> Search<'a> {
             _ => PathBuf::from("."),
         };
         let identified = source.identify(&home);
-        let parents = identified.ancestors().skip(1).take_while(|it| !source.sources_in(it).is_empty());
+        let parents =
+            identified.ancestors().skip(1).take_while(|it| !source.sources_in(it, &Flang).is_empty());
         let mut searched = Vec::new();
         let nearby = [home].into_iter().chain(parents.map(Path::to_owned));
         for directory in nearby.chain(source.extra_directories()) {
@@ -72,7 +73,7 @@ impl<'a> Search<'a> {
         let source = self.source;
         self.listings.entry(directory.to_owned()).or_insert_with(|| {
             let named = |path: PathBuf| (source.read(&path).map(|text| syntax::module_name(&text)), path);
-            source.sources_in(directory).into_iter().map(named).collect()
+            source.sources_in(directory, &Flang).into_iter().map(named).collect()
         })
     }
 }

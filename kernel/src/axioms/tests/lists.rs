@@ -1,10 +1,10 @@
 //! The facts about lists, and about the pieces and characters of a text.
 
-use flang_lang::ir::{EachKind, Prim, Value, WordType};
+use flang_lang::ir::{EachKind, INT, Value, Word};
 
 use super::logic_model::{confirmed, confirmed_on, each, with_logic};
 use crate::axioms::{lists, text};
-use crate::logic::ListFunction::{Append, Characters, Contains, Item, Join, Length, Prefix, Split};
+use crate::logic::ListFunction::{Append, Characters, Contains, Item, Join, Length, Prefix, Split, Store};
 use crate::logic::{Def, Head, Logic, Op, Sort, Term};
 
 fn as_call(logic: &Logic, call: Term) -> (Def, Vec<Term>) {
@@ -106,13 +106,41 @@ fn the_characters_of_a_text() {
 }
 
 #[test]
-fn the_bounds_on_the_bytes_of_a_text_cut_nothing_off() {
+fn storing_and_cutting_off_leave_the_other_items_in_place() {
     with_logic(|logic| {
-        let text = logic.variable(Sort::Text);
-        let word = Sort::Word(WordType { signed: true, bits: 64 });
-        let bytes = logic.op(Op::Uninterpreted(Prim::ByteLength), &[text], word);
-        let agrees = logic.equal(text::byte_length(logic, text), bytes);
-        let texts = ["", "\0", "abc", "я€", "😀😀", "\u{10FFFF}"];
-        assert_eq!(confirmed_on(logic, &[agrees], |it| vec![(text, Value::text(it.pick(&texts)))]), 1);
+        let list = logic.variable(Sort::Number.list());
+        let [index, other] = [(); 2].map(|()| logic.variable(Sort::Integer));
+        let [item, sought] = [(); 2].map(|()| logic.variable(Sort::Number));
+        let stored = logic.list_call(Store, &[list, index, item]);
+        assert_eq!([of_call(logic, stored), of_item(logic, stored, sought)], [1, 1]);
+        assert_eq!(of_call(logic, logic.list_call(Item, &[stored, other])), 2);
+        assert_eq!(
+            of_call(logic, logic.list_call(Item, &[logic.list_call(Prefix, &[list, index]), other])),
+            2
+        );
+    });
+}
+
+#[test]
+fn a_range_has_the_words_between_its_ends() {
+    with_logic(|logic| {
+        let [from, to, sought] = [(); 3].map(|()| logic.variable(Sort::Word(INT)));
+        let index = logic.variable(Sort::Integer);
+        let range = logic.op(Op::Range, &[from, to], Sort::Word(INT).list());
+        let mut facts = vec![lists::of_range(logic, range)];
+        for call in
+            [logic.length(range), logic.contains(range, sought), logic.list_call(Item, &[range, index])]
+        {
+            let (def, args) = as_call(logic, call);
+            facts.extend(lists::of_call(logic, def, &args));
+        }
+        let near = [-3, 0, 1, 2, 5];
+        let word = |value| Value::Word(Word::new(INT, value));
+        assert_eq!(
+            confirmed_on(logic, &facts, |it| [from, to, sought]
+                .map(|term| (term, word(it.pick(&near))))
+                .into()),
+            10
+        );
     });
 }

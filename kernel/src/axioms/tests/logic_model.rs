@@ -5,8 +5,8 @@ use dashu_ratio::RBig;
 use flang_frontend::testing::{function, program};
 use flang_lang::eval::{Checks, Compiled, Limits, Machine};
 use flang_lang::ir::{
-    Arithmetic, Comparison, DeclarationId, EachKind, FunctionId, Prim, PropositionId, Type, Value, Word,
-    WordType,
+    Arithmetic, Comparison, DeclarationId, EachKind, FunctionId, Imperative, Prim, PropositionId, Type,
+    Value, Word, WordType,
 };
 use flang_lang::termination::analyse;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -265,6 +265,9 @@ impl Model<'_, '_, '_> {
                 ListFunction::Prefix => Some(Value::list(
                     items(&args[0]).into_iter().take(integer(&args[1]).try_into().unwrap_or(0)),
                 )),
+                ListFunction::Store => Some(Value::list((0..).zip(items(&args[0])).map(|(at, item)| {
+                    if integer(&args[1]) == IBig::from(at) { args[2].clone() } else { item }
+                }))),
                 ListFunction::Item => evaluate(Prim::Item, &[number(integer(&args[1]) + 1), args[0].clone()]),
                 ListFunction::NonDecreasing => evaluate(Prim::NonDecreasing, args),
                 ListFunction::Join => evaluate(Prim::Join, args),
@@ -295,6 +298,7 @@ impl Model<'_, '_, '_> {
             Op::IntegerOf => Some(Value::Integer(integer(&args[0]))),
             Op::NumberOf => Some(number(integer(&args[0]))),
             Op::WordOf(word) => Some(Value::Word(Word::new(word, integer(&args[0]).try_into().unwrap()))),
+            Op::Range => evaluate(Imperative::Range.into(), args),
             Op::TextLength => Some(Value::Integer(length(&args[0]))),
             Op::Concat => evaluate(Prim::Concat, args),
             Op::Slice => slice(&args[0], integer(&args[1]), integer(&args[2])),

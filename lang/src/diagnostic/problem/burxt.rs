@@ -40,9 +40,9 @@ problems! {
         ClauseNotJudged { clause: String, name: String, reason: Unsupported } => Unsupported,
             "условие `{clause}` функции «{name}» не проверяется: {reason}",
             "the clause `{clause}` of «{name}» is not judged: {reason}";
-        StatementsNotJudged => Unsupported,
-            "операторы вне функций не проверяются",
-            "statements outside functions are not judged";
+        NoProgram => Unsupported,
+            "в файле нет операторов вне функций: назовите функцию в --function",
+            "the file has no statements outside functions: name a function with --function";
 
         Duplicate { name: String } => DuplicateName,
             "имя «{name}» уже занято", "the name «{name}» is already taken";
@@ -70,8 +70,41 @@ problems! {
         MissingReturn => Type,
             "не каждый путь кончается оператором `return`", "not every path ends in `return`";
         AfterReturn => Type,
-            "до этого оператора дело не доходит: перед ним `return`",
-            "this statement is never reached: it follows a `return`";
+            "до этого оператора дело не доходит: перед ним `return`, `break` или `continue`",
+            "this statement is never reached: it follows a `return`, `break` or `continue`";
+        Misplaced { written: &'static str } => Type,
+            "`{written}` здесь не имеет смысла", "`{written}` has no meaning here";
+        Immutable { name: String } => Type,
+            "«{name}» нельзя изменить: это имя объявлено без `mutable`",
+            "«{name}» cannot be changed: it is not declared `mutable`";
+        NotAVariable => Type,
+            "здесь нужна переменная или её поле", "a variable, or a field of one, is needed here";
+        MutableScalar { name: String } => Type,
+            "параметр «{name}» передаётся по значению и не может быть `mutable`",
+            "the parameter «{name}» is passed by value, and cannot be `mutable`";
+        NotPure { written: String } => Type,
+            "`{written}` недопустимо в функции с пометкой `pure` и в условии контракта",
+            "`{written}` is not allowed in a `pure` function or in a clause";
+        UndeclaredEffect { name: String, effect: String } => Type,
+            "у «{name}» есть эффект {effect}: добавьте вызывающей функции `touches {effect}`",
+            "«{name}» touches {effect}: add `touches {effect}` to its caller";
+        UnknownEffect { effect: String } => Type,
+            "эффекта «{effect}» в Burxt нет", "Burxt has no effect «{effect}»";
+        Reserved { name: String } => DuplicateName,
+            "имя «{name}» занято самим языком", "the name «{name}» belongs to the language";
+        BadOperand { operation: String, ty: String } => Type,
+            "`{operation}` не применяется к {ty}", "`{operation}` does not apply to {ty}";
+        Unbounded { ty: String, bound: String } => Type,
+            "тип {ty} не удовлетворяет {bound}", "the type {ty} does not implement {bound}";
+        LacksMethod { ty: String, name: String } => Type,
+            "у {ty} нет метода «{name}» с той сигнатурой, какую задаёт интерфейс",
+            "{ty} has no method «{name}» with the signature that the interface gives it";
+        OutOfRange { value: String, least: i64, greatest: i64 } => Type,
+            "здесь нужно число от {least} до {greatest}, а стоит {value}",
+            "a number from {least} to {greatest} is needed here, not {value}";
+        Endless { ty: String } => Type,
+            "{ty} содержит сам себя не через массив, и размер его бесконечен",
+            "{ty} holds itself other than through an array, and so has no finite size";
         MissingArm { pattern: String } => MatchNotExhaustive,
             "в `match` нет ветви `{pattern}`", "the `match` has no arm for `{pattern}`";
         BadArm { ty: String } => MatchUnreachable,
@@ -92,7 +125,6 @@ phrases! {
         Rounding => "RoundHalfEven или RoundHalfUp", "RoundHalfEven or RoundHalfUp";
         Expression => "выражение", "an expression";
         Statement => "оператор", "a statement";
-        Declaration => "объявление или оператор", "a declaration or a statement";
         UseFirst => "объявление (все `use` пишут в начале файла)", "a declaration (every `use` goes at the top)";
         End => "конец значения", "the end of the value";
     }
@@ -101,12 +133,12 @@ phrases! {
 phrases! {
     /// Why a part of a Burxt program is not judged.
     pub enum Unsupported {
-        Construct { written: String } =>
-            "`{written}` не входит в чистое подмножество", "`{written}` is outside the pure subset";
-        Action =>
-            "присваивание и вызов ради действия не входят в чистое подмножество",
-            "an assignment, or a call made for its effect, is outside the pure subset";
-        Effects { effects: String } => "у функции есть эффекты ({effects})", "it touches {effects}";
+        Aliased =>
+            "одна переменная может прийти в вызов двумя путями и быть изменена",
+            "one variable may reach a call by two ways and be changed there";
+        Writes { name: String } =>
+            "«{name}» изменяет массив или читает такой, который может быть общим",
+            "«{name}» writes to an array, or reads one that may be shared";
         External => "функция внешняя", "it is external";
         Type { ty: String } => "тип {ty} неизвестен или не поддерживается", "the type {ty} is unknown or not supported";
         Name { name: String } => "имя «{name}» неизвестно или не поддерживается", "«{name}» is unknown or not supported";
@@ -121,6 +153,5 @@ phrases! {
         NotConstant =>
             "значение не вычисляется как константа своего типа", "its value is not a constant of its type";
         TooLarge => "слишком много ветвлений или вложенности", "it branches or nests too much";
-        IllTyped { problem: Box<BurxtProblem> } => "{problem}", "{problem}";
     }
 }

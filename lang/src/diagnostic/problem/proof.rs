@@ -49,6 +49,9 @@ problems! {
         OpenAssertion { function: String } => Fault,
             "эта проверка в функции «{function}» не доказана, и выполняется при каждом вызове",
             "this assertion in function «{function}» is not proved, and is checked on each call";
+        OpenLoop { function: String } => Fault,
+            "не удалось доказать, что этот цикл в функции «{function}» завершается",
+            "it could not be proved that this loop in function «{function}» ends";
         UnknownFault { function: String } => Fault,
             "не удалось доказать, что функция «{function}» здесь не остановится с ошибкой",
             "it could not be proved that function «{function}» never stops here with an error";

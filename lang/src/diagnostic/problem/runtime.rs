@@ -89,6 +89,20 @@ problems! {
             "превышен предел памяти (байтов: {limit})",
             "the memory limit ({limit} bytes) is exceeded";
         RuleBroken { rule: String } => BuiltinArgs, "не выполнено условие `{rule}`", "`{rule}` does not hold";
+        OutOfBounds { index: String, length: usize } => BuiltinArgs,
+            "индекса {index} нет: длина равна {length}",
+            "the index {index} is out of bounds: the length is {length}";
+        HandleReplaced => BuiltinArgs,
+            "место этого Handle уже отдано другому значению",
+            "the place of this handle has been given to another value";
+        External { name: String } => Unsupported,
+            "«{name}» выходит за пределы программы, а такие вызовы не выполняются",
+            "«{name}» leaves the program, and no such call is ever made";
+        NoReferent => Unsupported,
+            "значение типа dynamic или Handle нельзя передать программе извне",
+            "a dynamic value or a handle cannot be given to a program from outside";
+        Exited { status: u8 } => Unsupported,
+            "программа завершилась вызовом exit({status})", "the program ended with exit({status})";
         AssertionBroken { name: String } => Property,
             "не выполнена проверка «{name}»", "assertion «{name}» does not hold";
         BodyNotJudged { function: String } => Unsupported,

@@ -71,6 +71,7 @@ impl Writer<'_> {
                 let variant = (!program[constructor.data].is_record).then_some(constructor.name);
                 self.object(variant, fields.collect());
             }
+            Value::Array(_) => unreachable!("no array leaves a machine"),
             Value::Closure(closure) => {
                 let function = &program[closure.function];
                 let params = function.scope.params();

@@ -2,6 +2,7 @@
 
 mod decimal;
 mod exact;
+mod imperative;
 mod text;
 mod word;
 
@@ -97,7 +98,7 @@ pub(super) fn apply(op: Prim, ty: &Type, [a, b, c]: [&Value; 3], meter: &mut Met
             }
         }
         (Prim::ToText, ..) => return text::of_scalar(a, meter),
-        (Prim::ByteLength, Value::Text(text), _) => text::byte_length(text, meter)?,
+        (Prim::Imperative(op), ..) => return imperative::apply(op, [a, b, c], meter),
         (Prim::Require | Prim::Assert, Value::Bool(true), _) => Value::Bool(true),
         (Prim::Assert, _, Value::Text(name)) => {
             return Err(RuntimeProblem::AssertionBroken { name: name.to_string() }.into());

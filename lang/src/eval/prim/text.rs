@@ -9,7 +9,7 @@ use crate::diagnostic::{Lang, Localize};
 use crate::eval::meter::Meter;
 use crate::eval::stop::Halt;
 use crate::ir::print::number_text;
-use crate::ir::{List, Text, Value, Word, WordType, digit_bytes, fraction_bytes};
+use crate::ir::{List, Text, Value, digit_bytes, fraction_bytes};
 
 pub fn substring(text: &Text, from: f64, to: &Value) -> Outcome {
     let Value::Number(to) = *to else { return Err(Halt::wrong_operand()) };
@@ -86,12 +86,6 @@ pub fn characters(text: &Text, meter: &mut Meter) -> Outcome {
     Ok(Value::list(text.chars().iter().map(|char| Value::Text((*char).into()))))
 }
 
-pub fn byte_length(text: &Text, meter: &mut Meter) -> Outcome {
-    meter.fuel.spend_on_bytes(text.bytes())?;
-    let bytes: usize = text.chars().iter().map(|char| char.len_utf8()).sum();
-    Ok(Value::Word(Word::new(WordType { signed: true, bits: 64 }, bytes as i128)))
-}
-
 pub fn first_code(text: &Text) -> Outcome {
     let code = text.chars().first().map(|char| Value::Number(f64::from(u32::from(*char))));
     code.ok_or_else(|| RuntimeProblem::NoFirstCharacter.into())
@@ -146,7 +140,9 @@ pub fn of_scalar(value: &Value, meter: &mut Meter) -> Outcome {
         Value::Integer(integer) => in_decimal(integer, digit_bytes(integer), meter)?,
         Value::BigDecimal(decimal) => in_decimal(decimal, digit_bytes(&decimal.count), meter)?,
         Value::Fraction(fraction) => in_decimal(fraction, fraction_bytes(fraction), meter)?,
-        Value::List(_) | Value::Data(_) | Value::Closure(_) => return Err(RuntimeProblem::NotAScalar.into()),
+        Value::List(_) | Value::Array(_) | Value::Data(_) | Value::Closure(_) => {
+            return Err(RuntimeProblem::NotAScalar.into());
+        }
     })
 }
 

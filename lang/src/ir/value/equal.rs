@@ -42,6 +42,10 @@ impl Value {
             (Value::List(a), Value::List(b)) if a.len() == b.len() => {
                 a.is_identical(b) || all_equal(a.iter().zip(b.iter()), fuel)?
             }
+            // An array may hold itself, and its height does not say so.
+            (Value::Array(a), Value::Array(b)) if a.items().len() == b.items().len() => {
+                with_stack(|| all_equal(a.items().iter().zip(b.items().iter()), fuel))?
+            }
             (Value::Data(a), Value::Data(b)) if a.constructor == b.constructor => {
                 Rc::ptr_eq(a, b) || all_equal(a.fields.iter().zip(&b.fields), fuel)?
             }

@@ -1,8 +1,9 @@
-//! Run-time values: immutable, shared by reference counting, and cheap to clone.
+//! Run-time values: immutable but for arrays, shared by reference counting, and cheap to clone.
 //!
 //! Every container records a *height*, greater than that of anything it holds. Heights tell a list
 //! when writing to a shared buffer cannot close a cycle, and a destructor when it may recurse deeply.
 
+mod array;
 mod decimal;
 mod equal;
 mod footprint;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
+pub use array::Array;
 pub use decimal::{BigDecimal, Decimal};
 pub use footprint::footprint;
 pub use list::List;
@@ -41,6 +43,7 @@ pub enum Value {
     BigDecimal(Rc<BigDecimal>),
     Text(Text),
     List(List),
+    Array(Array),
     Data(Rc<Data>),
     Closure(Rc<Closure>),
 }

@@ -25,7 +25,9 @@ impl Runner<'_> {
                 self.frame.locals[slot.index()] = self.evaluate(*value)?;
                 self.evaluate(*body)?
             }
-            ExprKind::Exists { witness: None, .. } => self.cut(),
+            ExprKind::Exists { witness: None, .. }
+            | ExprKind::While { .. }
+            | ExprKind::Prim { op: Prim::Imperative(_), .. } => self.cut(),
             ExprKind::Refine { value } => self.evaluate(*value)?,
             ExprKind::If { condition, then, otherwise } => {
                 let condition = self.evaluate(*condition)?;

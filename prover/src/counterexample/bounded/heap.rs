@@ -151,6 +151,7 @@ impl<'g> Heap<'g> {
             Value::Data(data) => {
                 return composite(Builder::Data(data.constructor), data.fields().iter().collect());
             }
+            Value::Array(_) => unreachable!("no array leaves a machine"),
             Value::Closure(closure) => {
                 let (positions, captures) = closure.captures().iter().map(|(at, value)| (*at, value)).unzip();
                 return composite(Builder::Closure(closure.function, positions), captures);

@@ -8,7 +8,7 @@ use super::features::Features;
 use super::iteration::Iteration;
 use super::overflow;
 use super::pool::flatten;
-use super::shapes::push_new;
+use super::shapes::{mentions, push_new};
 
 const MAX_IN_STAGE: usize = 48;
 const MAX_QUICK_SIZE: usize = 80;
@@ -19,6 +19,8 @@ pub struct Candidates {
     pub stages: Vec<Vec<Term>>,
     /// Those among them that a goal asks for.
     pub wishes: Vec<Term>,
+    /// Whether the solver of Horn clauses is to be asked for more.
+    pub is_for_horn: bool,
 }
 
 impl Engine<'_, '_, '_> {
@@ -57,11 +59,15 @@ impl Engine<'_, '_, '_> {
             quick.into_iter().partition(|it| self.view.size(*it) > MAX_QUICK_SIZE);
         let (light_needs, heavy_needs) =
             self.needs(iteration, goal).into_iter().partition(|it| !self.is_heavy(*it));
+        let counts_rounds = iteration.rounds.is_some_and(|it| mentions(logic, goal.conclusion, &[it]));
+        let variants = if counts_rounds { iteration.variants(logic) } else { Vec::new() };
+        let is_for_horn = self.is_imperative() && variants.is_empty();
         let mut stages = vec![
             self.against_overflow(iteration, goal),
-            [quick, light_needs, relations.simple].concat(),
+            [variants, quick, light_needs, relations.simple].concat(),
             [large, of_others, heavy_needs, of_items].concat(),
             relations.further,
+            if self.is_imperative() { iteration.phases(logic) } else { Vec::new() },
             slow,
         ];
         // A lone amount is more often kept in range by what is known of its sign.
@@ -79,7 +85,10 @@ impl Engine<'_, '_, '_> {
         }
         self.samples.assign(&[]);
         stages.retain(|stage| !stage.is_empty());
-        Candidates { stages, wishes }
+        if is_for_horn {
+            stages.resize(stages.len().max(2), Vec::new());
+        }
+        Candidates { stages, wishes, is_for_horn }
     }
 
     /// If `goal` needs something not to overflow, that no part of the state grows too fast.

@@ -120,6 +120,10 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
         engine
     }
 
+    pub fn is_imperative(&self) -> bool {
+        self.logic.program.dialect.conventions().is_imperative
+    }
+
     /// Makes `lemma` known wherever `pattern` is found.
     pub fn learn(&mut self, lemma: LemmaId, pattern: Term) {
         self.triggers.push(Trigger { lemma, patterns: vec![pattern], is_claim: false });
@@ -139,8 +143,15 @@ impl<'e, 'l, 'p> Engine<'e, 'l, 'p> {
 
     pub fn complete(&self, facts: &mut Facts, setting: Setting) {
         for lemma in self.about_goal.iter().filter(|_| setting.is_in_goal) {
-            let arity = self.checker.statement(*lemma).params.len();
-            facts.add(&self.checker, Fact::Instance(*lemma, facts.scheme.variables()[..arity].to_vec()), 0);
+            // One about a loop inside a round speaks of the state of that round too.
+            let params = &self.checker.statement(*lemma).params;
+            if facts.scheme.statement().params.starts_with(params) {
+                facts.add(
+                    &self.checker,
+                    Fact::Instance(*lemma, facts.scheme.variables()[..params.len()].to_vec()),
+                    0,
+                );
+            }
         }
         let triggers: Vec<_> = self.triggers.iter().filter(|it| setting.has_claims || !it.is_claim).collect();
         facts.has_witnesses = setting.has_witnesses;

@@ -4,7 +4,7 @@ use flang_kernel::encode::Inlining;
 use flang_kernel::logic::{Callee, Ctor, Head, ListFunction, LoopKind, Op, Sort, Term};
 use flang_kernel::rules::Measure::{Falling, Part, Rising};
 use flang_kernel::rules::{Fact, InductionChecker, InductionScheme, LemmaId, Order};
-use flang_lang::ir::{EachKind, FunctionId};
+use flang_lang::ir::{EachKind, FunctionId, INT};
 use rustc_hash::FxHashSet;
 
 use super::polarity::Polarities;
@@ -408,7 +408,23 @@ impl<'v, 'p> Facts<'v, 'p> {
                 }
             }
         }
+        // A quantifier over a range meets every index in sight.
+        let read = calls.iter().filter(|(entry, call)| call.is(ListFunction::Item) && entry.generation <= 2);
+        let mut indices = Vec::new();
+        push_new(
+            &mut indices,
+            read.filter(|(entry, _)| !matches!(entry.origin, Origin::Item(_))).map(|(_, call)| call.args[1]),
+        );
         for (entry, call) in calls {
+            if call.as_loop(LoopKind::Each(EachKind::ForAll)).is_some()
+                && logic.operands(Op::Range, call.args[0]).is_some()
+            {
+                let is_known = self.polarities.may_be(entry.term, true);
+                for index in indices.iter().take(MAX_ITEMS).filter(|_| is_known) {
+                    let index = logic.op(Op::WordOf(INT), &[*index], Sort::Word(INT));
+                    self.add(checker, Fact::Membership(call.def, call.args.clone(), Some(index)), 3);
+                }
+            }
             let is_needed = match &call.callee {
                 Callee::Loop(each) if each.kind == LoopKind::Each(EachKind::ForAll) => {
                     self.polarities.may_be(entry.term, true)
@@ -420,6 +436,8 @@ impl<'v, 'p> Facts<'v, 'p> {
                 is_needed
                     && logic.sort(call.args[0]).item() == Some(&logic.sort(item.term))
                     && item.origin != Origin::Item(entry.term)
+                    // What a range speaks of is an index, and an item of an array seldom is one.
+                    && (logic.operands(Op::Range, call.args[0]).is_none() || matches!(logic.node(item.term).head, Head::Op(Op::Witness(_))))
             };
             for item in items.iter().filter(is_about) {
                 let fact = Fact::Membership(call.def, call.args.clone(), Some(item.term));

@@ -4,7 +4,7 @@ use flang_kernel::encode::Statement;
 use flang_kernel::logic::{Ctor, Head, ListFunction, Logic, LoopKind, Op, Outcome, Sort, Term};
 
 use super::pool::flatten;
-use super::shapes::{Call, literals, mentions, push_new, substitute};
+use super::shapes::{Call, integer_of, literals, mentions, push_new, substitute};
 use crate::induction::cases::View;
 
 const MAX_ITERATIONS: usize = 4;
@@ -109,15 +109,20 @@ impl Iteration {
         let start = folds.iter().map(|fold| fold.args[1]).chain([logic.integer(0)]).collect();
         let blank = Self::blank(logic, goal, folds.clone(), start);
         let done = *blank.state.last()?;
-        let item = logic.list_call(ListFunction::Item, &[list, done]);
-        let round = |(fold, so_far): (&Call, &Term)| {
-            Some(logic.round(fold.as_loop(LoopKind::Fold)?, &fold.with(1, *so_far).args, item))
-        };
+        let counter = Self::counter(logic, list, done);
+        let item = Self::item(logic, list, done);
+        let round =
+            |(fold, so_far): (&Call, &Term)| {
+                let round = logic.round(fold.as_loop(LoopKind::Fold)?, &fold.with(1, *so_far).args, item);
+                Some(counter.map_or(round, |counter| {
+                    round.map(|it| logic.replace(it, integer_of(logic, item), counter))
+                }))
+            };
         let each: Vec<_> = folds.iter().zip(&blank.state).map(round).collect::<Option<_>>()?;
         let ending = folds.iter().zip(&blank.state).flat_map(|(fold, so_far)| {
             [(fold.value(logic), *so_far), (fold.returns(logic), logic.bool(true))]
         });
-        Some(Self {
+        let mut iteration = Self {
             next: each.iter().map(|round| round.value).chain([logic.offset(done, 1)]).collect(),
             goes_on: logic.and([logic.at_most(logic.integer(0), done), logic.less(done, logic.length(list))]),
             round_returns: logic.and(each.iter().map(|round| round.returns)),
@@ -125,7 +130,15 @@ impl Iteration {
             walks: vec![Walk { whole: list, done, rest: None }],
             rounds: Some(rounds),
             ..blank
-        })
+        };
+        if counter.is_some() || iteration.is_while(logic) {
+            let indexed = iteration.indexed(logic, &[iteration.next[0], iteration.round_returns]);
+            // Of `xs[i - 1]` and `xs[i]`, the plainer index says how far the loop has come.
+            let plainest = indexed.iter().min_by_key(|(_, index)| logic.subterms(&[*index]).len());
+            let walks = indexed.iter().filter(|it| Some(it.1) == plainest.map(|it| it.1));
+            iteration.walks.extend(walks.take(2).map(|&(whole, done)| Walk { whole, done, rest: None }));
+        }
+        Some(iteration)
     }
 
     /// `None` unless the function of `call` calls itself, and only as the last thing that it does.
@@ -195,15 +208,11 @@ impl Iteration {
             }
         }
         let round: Vec<_> = self.next.iter().chain([&self.goes_on]).map(|it| flatten(view, *it)).collect();
-        for part in logic.subterms(&round) {
-            let item = Call::of(logic, part).filter(|it| it.is(ListFunction::Item)).map(|it| it.args);
-            if let Some(args) = item.or_else(|| logic.operands(Op::Slice, part))
-                && !mentions(logic, args[0], &self.state)
-                && mentions(logic, args[1], &self.state)
-            {
-                push_new(&mut walks, [Walk { whole: args[0], done: args[1], rest: None }]);
-            }
-        }
+        let indexed = self
+            .indexed(logic, &round)
+            .into_iter()
+            .filter(|(whole, _)| !mentions(logic, *whole, &self.state));
+        push_new(&mut walks, indexed.map(|(whole, done)| Walk { whole, done, rest: None }));
         walks.truncate(2);
         walks
     }
@@ -213,10 +222,17 @@ impl Iteration {
         substitute(logic, term, &self.state.iter().copied().zip(values.iter().copied()).collect::<Vec<_>>())
     }
 
+    /// The walks through lists that no round changes.
+    pub fn fixed_lists<'i>(&'i self, logic: &'i Logic) -> impl Iterator<Item = &'i Walk> {
+        self.walks
+            .iter()
+            .filter(|it| logic.sort(it.whole) != Sort::Text && !mentions(logic, it.whole, &self.state))
+    }
+
     /// `term` in the next state. Where that has one more item behind it, the prefix is written so.
     pub fn after_round(&self, logic: &Logic, term: Term) -> Term {
         let mut pairs: Vec<_> = self.state.iter().copied().zip(self.next.iter().copied()).collect();
-        for Walk { whole, done, .. } in self.walks.iter().filter(|it| logic.sort(it.whole) != Sort::Text) {
+        for walk @ Walk { whole, done, .. } in self.fixed_lists(logic) {
             let parts =
                 [ListFunction::Prefix, ListFunction::Item].map(|it| logic.list_call(it, &[*whole, *done]));
             let longer = logic.list_call(ListFunction::Append, &parts);
@@ -226,7 +242,11 @@ impl Iteration {
             let otherwise = self.at(logic, parts[0], &self.next);
             pairs.push((
                 parts[0],
-                if self.rounds.is_some() { longer } else { logic.ite(usual, longer, otherwise) },
+                if self.rounds.is_some() && *walk == self.walks[0] {
+                    longer
+                } else {
+                    logic.ite(usual, longer, otherwise)
+                },
             ));
         }
         substitute(logic, term, &pairs)

@@ -3,7 +3,7 @@
 //! Real code has many branches and few inductions. So nothing is split into cases here: the `engine` puts each
 //! lemma to the solver whole, with the `facts` that a `pool` of its terms calls for. Where that fails, `laws`
 //! and `effects` say what the recursions in it do. For each `iteration` in a goal, `wishes`, `relations` and
-//! `overflow` guess invariants, `runs` test them, `houdini` keeps those that are inductive, and `result` makes
+//! `overflow` guess invariants, as `statements` and `horn` do for imperative loops, `runs` test them, `houdini` keeps those that are inductive, and `result` makes
 //! a lemma of them.
 
 mod asking;
@@ -13,6 +13,7 @@ mod effects;
 mod engine;
 mod facts;
 mod features;
+mod horn;
 mod houdini;
 mod iteration;
 mod laws;
@@ -24,6 +25,7 @@ mod relations;
 mod result;
 mod runs;
 mod shapes;
+mod statements;
 mod wishes;
 
 pub use engine::Engine;
@@ -49,6 +51,7 @@ use features::Features;
 use flang_kernel::verdict::Induction;
 use houdini::Invariant;
 use iteration::peel;
+use shapes::push_new;
 
 /// For one claim at the usual effort, in the units of [`Task::allowance`].
 const ALLOWANCE: f64 = 60e6;
@@ -181,7 +184,11 @@ impl Engine<'_, '_, '_> {
         all: &[Statement],
         found: &mut Found,
     ) -> Option<LemmaId> {
-        let iterations = Iteration::all(self.view, flat);
+        let mut iterations = Iteration::all(self.view, flat);
+        // What a loop does rests on what those before it have done.
+        if self.is_imperative() {
+            iterations.reverse();
+        }
         // A look at whether the lemmas at hand are enough need not go far.
         self.budget = QUERY_BUDGET / 3;
         let facts = self.gather(goal, &DIRECT, Setting { inlining: Inlining::Contracts, ..Setting::GOAL });
@@ -208,6 +215,15 @@ impl Engine<'_, '_, '_> {
                 let own =
                     invariant.of_result.and_then(|own| self.about_goal.iter().position(|it| *it == own));
                 let own = own.map(|position| self.about_goal.remove(position));
+                if self.is_imperative() && depth <= 2 {
+                    let inner = self.of_inner_loops(iteration, invariant, &it.wishes, 0);
+                    push_new(&mut self.about_goal, inner);
+                }
+                if it.is_for_horn && depth <= 2 {
+                    let guesses = self.by_horn_clauses(iteration, &invariant.parts, flat);
+                    // They are meant to be enough, and few guesses are the quicker to check.
+                    due = if depth == 1 && !guesses.is_empty() { guesses } else { [guesses, due].concat() };
+                }
                 self.houdini(iteration, invariant, &due, &it.wishes);
                 self.about_goal.extend(own);
                 // What a fold was known to keep has been tried on this goal already.

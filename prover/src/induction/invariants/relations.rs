@@ -44,6 +44,14 @@ impl<'e, 'p> Engine<'e, '_, 'p> {
             }
             let orders = [(first, *leaf), (*leaf, first)].into_iter().filter(|_| is_numeric);
             found.simple.push(logic.equal(*leaf, first));
+            if self.is_imperative() && logic.sort(*leaf).item().is_some() {
+                let [now, before] = [*leaf, first].map(|it| logic.length(it));
+                found.simple.extend([logic.equal(now, before), logic.at_most(before, now)]);
+                // Its first item is often what a claim is about.
+                let [now, before] =
+                    [*leaf, first].map(|it| logic.list_call(ListFunction::Item, &[it, logic.integer(0)]));
+                found.further.push(logic.equal(now, before));
+            }
             found.simple.extend(orders.map(|(low, high)| logic.at_most(low, high)));
         }
         for number in own.numbers.iter().chain(&measured.numbers) {
@@ -119,14 +127,26 @@ impl<'e, 'p> Engine<'e, '_, 'p> {
                 _ => false,
             }
         };
-        let (measured, mut fixed): (Vec<_>, Vec<_>) =
+        let (mut measured, mut fixed): (Vec<_>, Vec<_>) =
             parts.into_iter().filter(is_reading).partition(|it| mentions(logic, *it, &iteration.state));
+        if self.is_imperative() {
+            measured.extend(iteration.products(logic, formulas));
+            // What an earlier loop has left is as good as an input.
+            let starts = Features::of(logic, &iteration.state).integers.into_iter();
+            let starts = starts.map(|it| iteration.at(logic, it.term, &iteration.start));
+            push_new(&mut fixed, starts.filter(|it| logic.as_constant(*it).is_none()));
+        }
         // A state knows only what is behind it, unless it holds the items ahead.
         let indexed: Vec<_> =
             iteration.walks.iter().filter(|it| it.rest.is_none()).map(|it| it.whole).collect();
-        fixed.retain(|it| logic.sort(*it) == Sort::Bool || !mentions(logic, *it, &indexed));
+        fixed.retain(|it| {
+            logic.sort(*it) == Sort::Bool || self.is_imperative() || !mentions(logic, *it, &indexed)
+        });
         let [mut measured, mut fixed] = [measured, fixed].map(|values| Features::of(logic, &values));
         for walk in &iteration.walks {
+            if iteration.rounds.is_some() && *walk != iteration.walks[0] {
+                continue;
+            }
             fixed.integers.retain(|it| !iteration.lengths(logic, walk).contains(&it.term));
             // A fold says by itself how its count stands to the length.
             if iteration.rounds.is_none() {

@@ -1,7 +1,7 @@
 //! From an invariant to a lemma about the result, by induction on the rounds.
 
 use flang_kernel::encode::Statement;
-use flang_kernel::logic::{Callee, ListFunction, Sort, Term};
+use flang_kernel::logic::{Callee, Head, ListFunction, Op, Sort, Term};
 use flang_kernel::rules::{Fact, LemmaId, Measure, Order};
 use flang_lang::ir::DeclarationId;
 
@@ -66,6 +66,23 @@ impl Engine<'_, '_, '_> {
         for call in [prefix(count), prefix(logic.integer(0))].into_iter().filter_map(|it| Call::of(logic, it))
         {
             steps.push(Fact::Equation(call.def, call.args));
+        }
+        if logic.operands(Op::Range, list).is_some() {
+            let calls = [logic.list_call(ListFunction::Item, &[list, fewer]), logic.length(list)];
+            steps.extend(
+                calls
+                    .into_iter()
+                    .filter_map(|it| Call::of(logic, it))
+                    .map(|it| Fact::Membership(it.def, it.args, None)),
+            );
+        }
+        for walk in iteration.fixed_lists(logic).skip(1) {
+            let done = iteration.at(
+                logic,
+                iteration.at(logic, walk.done, &iteration.next),
+                &state(prefix(fewer), fewer),
+            );
+            steps.push(Fact::Instance(self.longer_prefix(&logic.sort(walk.whole))?, vec![walk.whole, done]));
         }
         for fold in &iteration.calls {
             let item = logic.list_call(ListFunction::Item, &[list, fewer]);
@@ -224,7 +241,6 @@ impl Engine<'_, '_, '_> {
         }
         // An integer that counts up to a limit leaves less and less of the way.
         for node in logic.nodes(&[flatten(self.view, iteration.goes_on)]) {
-            use flang_kernel::logic::{Head, Op};
             if matches!(node.head, Head::Op(Op::Less | Op::AtMost))
                 && logic.sort(node.args[0]) == Sort::Integer
             {

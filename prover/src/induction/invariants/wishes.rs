@@ -26,6 +26,7 @@ impl Iteration {
                 for clause in [clause, logic.implies(supposed, clause)] {
                     let now = substitute(logic, clause, ending);
                     push_new(&mut wishes, [now]);
+                    push_new(&mut wishes, self.up_to_counter(logic, now));
                     for limit in self.limits(logic) {
                         push_new(
                             &mut wishes,
@@ -81,7 +82,8 @@ impl Iteration {
         if let Some(rest) = rest {
             return vec![vec![(logic.length(whole), done)], vec![(whole, rest)]];
         }
-        let lengths = self.lengths(logic, walk).into_iter().chain(self.rounds);
+        let lengths =
+            self.lengths(logic, walk).into_iter().chain(self.rounds.filter(|_| *walk == self.walks[0]));
         let lengths: Vec<_> = lengths.map(|length| (length, done)).collect();
         let mut contents: Vec<_> = sources(logic, whole).map(|source| (source, behind(source))).collect();
         if let Some(pieces) = Call::of(logic, whole).filter(|it| it.is(ListFunction::Split)) {

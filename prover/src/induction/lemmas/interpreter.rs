@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use flang_kernel::logic::{Constant, Ctor, Def, Head, Op, Sort, Term, fold};
-use flang_lang::ir::{Value, with_stack};
+use flang_lang::ir::{Arithmetic, Imperative, Prim, Value, with_stack};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::induction::cases::View;
@@ -14,6 +14,9 @@ use crate::inputs::{Distribution, Shape, SmallSampler};
 /// For one outermost call.
 const MAX_STEPS: usize = 20_000;
 const MAX_DEPTH: usize = 400;
+/// A `while` loop is given this many.
+const SAMPLED_ROUNDS: usize = 24;
+const LONGEST_RANGE: i128 = 130;
 
 /// Equal values have equal numbers.
 pub type ValueId = u32;
@@ -142,6 +145,12 @@ impl<'m, 'p> Interpreter<'m, 'p> {
             Head::Op(Op::Equal) => ValueId::from(args[0] == args[1]),
             Head::Op(Op::Apply) => self.apply_function(true, sort, args),
             Head::Op(Op::ApplyReturns) => self.apply_function(false, sort, args),
+            Head::Op(Op::Rounds(_)) => self.list(vec![NO; SAMPLED_ROUNDS]),
+            Head::Op(Op::Range) => self.range(args[0], args[1]).unwrap_or(UNKNOWN),
+            Head::Op(Op::UninterpretedReturns(Prim::Imperative(_))) => YES,
+            Head::Op(Op::Uninterpreted(Prim::Imperative(Imperative::Shared | Imperative::Unknown))) => {
+                self.sample(sort, Distribution::SMALL, FxBuildHasher.hash_one(args))
+            }
             Head::Op(op) => {
                 self.view.charge(6);
                 let constant = |arg: &ValueId| match &self.values.contents[*arg as usize] {
@@ -149,7 +158,9 @@ impl<'m, 'p> Interpreter<'m, 'p> {
                     _ => None,
                 };
                 let operands = args.iter().map(constant).collect::<Option<Vec<_>>>();
-                operands.and_then(|it| fold(*op, &it)).map_or(UNKNOWN, |value| self.values.scalar(value))
+                operands
+                    .and_then(|it| fold(*op, &it).or_else(|| on_words(*op, &it)))
+                    .map_or(UNKNOWN, |value| self.values.scalar(value))
             }
             Head::Constant(constant) => self.values.scalar(constant.clone()),
             Head::Construct(ctor) => self.values.build(*ctor, args),
@@ -167,6 +178,23 @@ impl<'m, 'p> Interpreter<'m, 'p> {
             }
             Head::Variable { .. } | Head::Param(_) => UNKNOWN,
         }
+    }
+
+    fn list(&mut self, items: Vec<ValueId>) -> ValueId {
+        self.view.charge(items.len() as u64);
+        let nil = self.values.build(Ctor::Nil, &[]);
+        items.into_iter().rfold(nil, |tail, head| self.values.build(Ctor::Cons, &[head, tail]))
+    }
+
+    fn range(&mut self, from: ValueId, to: ValueId) -> Option<ValueId> {
+        let (&Constant::Word(word, from), &Constant::Word(_, to)) =
+            (self.constant(from)?, self.constant(to)?)
+        else {
+            return None;
+        };
+        (to - from <= LONGEST_RANGE).then_some(())?;
+        let items = (from..to).map(|item| self.values.scalar(Constant::Word(word, item))).collect();
+        Some(self.list(items))
     }
 
     fn apply_function(&mut self, for_value: bool, sort: &Sort, operands: &[ValueId]) -> ValueId {
@@ -226,4 +254,22 @@ impl<'m, 'p> Interpreter<'m, 'p> {
             }
         }
     }
+}
+
+/// What the kernel leaves to the solver even for constants.
+fn on_words(op: Op, operands: &[Constant]) -> Option<Constant> {
+    let &[Constant::Word(word, a), Constant::Word(_, b)] = operands else { return None };
+    let (Op::Arithmetic(arithmetic) | Op::Overflows(arithmetic)) = op else { return None };
+    let exact = match arithmetic {
+        Arithmetic::Add => a.checked_add(b),
+        Arithmetic::Subtract => a.checked_sub(b),
+        Arithmetic::Multiply => a.checked_mul(b),
+        Arithmetic::Divide => a.checked_div(b),
+        Arithmetic::Remainder => a.checked_rem(b),
+    }?;
+    Some(if let Op::Overflows(_) = op {
+        Constant::Bool(!word.admits(exact))
+    } else {
+        Constant::Word(word, word.wrap(exact))
+    })
 }

@@ -126,6 +126,7 @@ impl Shrinker<'_> {
                 Value::list(self.each(self.shorten(list.iter().cloned().collect(), fails), fails))
             }
             Value::Data(data) => self.data(data, fails),
+            Value::Array(_) => unreachable!("no array leaves a machine"),
             Value::Closure(closure) => {
                 let (positions, captures): (Vec<_>, Vec<_>) = closure.captures().iter().cloned().unzip();
                 let with = |captures: &[Value]| {

@@ -2,45 +2,49 @@
 
 use flang_lang::diagnostic::Span;
 use flang_lang::diagnostic::problem::BurxtProblem;
-use flang_lang::ir::{Arithmetic, DataId, Decimal, ExprKind as Ir, Literal, Prim, Rounding, with_stack};
+use flang_lang::ir::{Arithmetic, Decimal, Imperative, Literal, Prim, Rounding, with_stack};
 
-use super::{Body, Hint, Typed};
-use crate::burxt::check::failure::{Failure, Lowered};
-use crate::burxt::check::ty::Ty;
-use crate::burxt::syntax::tree::{Expr, Operator};
+use super::{Body, Hint, int, literal};
+use crate::burxt::declared::failure::{Failure, Lowered};
+use crate::burxt::declared::ty::Ty;
+use crate::burxt::syntax::tree::{self, Operator};
+use crate::burxt::typed::{Expr, Operation};
 
 const MULTIPLY: Prim = Prim::Arithmetic(Arithmetic::Multiply);
+/// The most fields, at any depth, of a class that is compared.
+const MOST_COMPARED: usize = 10_000;
 
-impl<'a> Body<'_, 'a> {
-    pub(super) fn negation(&mut self, operand: &'a Expr, hint: Hint, span: Span) -> Lowered<Typed> {
-        let Typed { id, ty } = self.expr(operand, hint)?;
+impl Body<'_> {
+    pub(super) fn negation(&mut self, operand: &tree::Expr, hint: Hint, span: Span) -> Lowered<Expr> {
+        let mut value = self.expr(operand, hint)?;
+        let ty = value.ty.clone();
         // A negated constant stays a literal, which is what a schema can read as a bound.
-        match &mut self.program.exprs[id.index()].kind {
-            Ir::Literal(Literal::Word(word, value)) if *value != word.least() => *value = -*value,
-            Ir::Literal(Literal::Decimal { count, .. }) if *count != i64::MIN => *count = -*count,
+        match &mut value.operation {
+            Operation::Literal(Literal::Word(word, value)) if *value != word.least() => *value = -*value,
+            Operation::Literal(Literal::Decimal { count, .. }) if *count != i64::MIN => *count = -*count,
             _ => {
                 let zero = match ty {
-                    Ty::Int => self.int(0, span),
+                    Ty::Int => int(0, span),
                     Ty::Decimal(..) => self.decimal(0, 0, Some(&ty), span)?,
-                    _ => return Err(self.unsupported_on("-", &ty, span)),
+                    _ => return Err(self.bad_operand("-", &value)),
                 };
-                return Ok(self.prim(Prim::Arithmetic(Arithmetic::Subtract), [zero.id, id], ty, span));
+                return Ok(Expr::prim(Prim::Arithmetic(Arithmetic::Subtract), [zero, value], ty, span));
             }
         }
-        Ok(Typed { id, ty })
+        Ok(value)
     }
 
     pub(super) fn binary(
         &mut self,
         operator: Operator,
-        [left, right]: [&'a Expr; 2],
+        [left, right]: [&tree::Expr; 2],
         hint: Hint,
         span: Span,
-    ) -> Lowered<Typed> {
+    ) -> Lowered<Expr> {
         let comparison = match operator {
             Operator::Logic(connective) => {
-                let (left, right) = (self.stored(left, &Ty::Bool)?, self.stored(right, &Ty::Bool)?);
-                return Ok(self.node(Ir::Logic { connective, left, right }, Ty::Bool, span));
+                let sides = [self.stored(left, &Ty::Bool)?, self.stored(right, &Ty::Bool)?];
+                return Ok(Expr::new(Operation::Logic(connective), sides, Ty::Bool, span));
             }
             Operator::Arithmetic(op) => return self.arithmetic(op, [left, right], hint, span),
             Operator::Equal => Prim::Equal,
@@ -49,29 +53,44 @@ impl<'a> Body<'_, 'a> {
         };
         let left = self.expr(left, None)?;
         let right = self.expr(right, Some(&left.ty))?;
-        let is_supported = match (common_type(&left.ty, &right.ty), operator) {
-            (Some(ty), Operator::Compare(_)) => matches!(ty, Ty::Int | Ty::Decimal(..)),
-            (Some(ty), _) => self.has_equality(&ty, &mut Vec::new()),
-            (None, _) if matches!(left.ty, Ty::Array(..) | Ty::Data(..)) => false,
-            (None, _) => return Err(self.bad_operands(operator, &left.ty, &right.ty, span)),
-        };
-        if !is_supported {
-            return Err(self.unsupported_on(operator.sign(), &left.ty, span));
+        let is_order = matches!(operator, Operator::Compare(_));
+        let ty = common_type(&left.ty, &right.ty).filter(|ty| match is_order {
+            true => self.is_bounded_by(ty, "Ordered"),
+            false => self.has_equality(ty, &mut { MOST_COMPARED }),
+        });
+        let ty = ty.ok_or_else(|| self.bad_operands(operator, &left.ty, &right.ty, span))?;
+        let mut sides = [left, right].map(|side| self.key(side));
+        if is_order && matches!(ty, Ty::Text | Ty::Param(_)) {
+            sides = [Expr::prim(Imperative::Order, sides, Ty::Int, span), int(0, span)];
         }
-        Ok(self.prim(comparison, [left.id, right.id], Ty::Bool, span))
+        Ok(Expr::prim(comparison, sides, Ty::Bool, span))
     }
 
-    /// Scalars, and classes that hold nothing else.
-    fn has_equality(&self, ty: &Ty, seen: &mut Vec<DataId>) -> bool {
+    /// Scalars, and classes and tuples that hold nothing else.
+    fn has_equality(&self, ty: &Ty, parts_left: &mut usize) -> bool {
+        *parts_left = parts_left.saturating_sub(1);
         match ty {
-            Ty::Int | Ty::Bool | Ty::Text | Ty::Decimal(..) => true,
-            Ty::Data(data, _) if seen.contains(data) => true,
-            Ty::Data(data, args) if args.is_empty() && self.program[*data].is_record => {
-                seen.push(*data);
-                let fields = &self.declarations.field_types[self.program[*data].constructors[0].index()];
-                fields.iter().all(|field| with_stack(|| self.has_equality(field, seen)))
+            Ty::Data(data, _) if !self.declarations.data[data.index()].is_class => false,
+            Ty::Data(..) | Ty::Tuple(_) if *parts_left > 0 => self
+                .declarations
+                .fields_of(ty)
+                .iter()
+                .all(|field| with_stack(|| self.has_equality(field, parts_left))),
+            _ => self.is_bounded_by(ty, "Equatable") || self.is_bounded_by(ty, "Ordered"),
+        }
+    }
+
+    /// What a comparison sees of `value`: Burxt's stops at a zero byte.
+    pub(super) fn key(&self, value: Expr) -> Expr {
+        let (ty, span) = (value.ty.clone(), value.span);
+        match &value.operation {
+            Operation::Literal(Literal::Text(text)) => {
+                literal(Literal::Text(text.split('\0').next().unwrap_or_default().into()), ty, span)
             }
-            _ => false,
+            _ if self.declarations.holds(&ty, &|it| matches!(it, Ty::Text | Ty::Param(_))) => {
+                Expr::prim(Imperative::Key, [value], ty, span)
+            }
+            _ => value,
         }
     }
 
@@ -83,12 +102,12 @@ impl<'a> Body<'_, 'a> {
     fn arithmetic(
         &mut self,
         op: Arithmetic,
-        [left, right]: [&'a Expr; 2],
+        [left, right]: [&tree::Expr; 2],
         hint: Hint,
         span: Span,
-    ) -> Lowered<Typed> {
+    ) -> Lowered<Expr> {
         let operands = |body: &mut Self, hint| Ok((body.expr(left, hint)?, body.expr(right, hint)?));
-        let (left, right) = match self.attempt(|body| operands(body, hint)) {
+        let (left, right) = match operands(self, hint) {
             // This is how the rate in `amount * 7.25%` keeps its four places.
             Err(Failure::IllTyped(..)) if op == Arithmetic::Multiply && hint.is_some() => {
                 operands(self, None)?
@@ -112,12 +131,9 @@ impl<'a> Body<'_, 'a> {
             }
             (Arithmetic::Divide, ty @ Ty::Decimal(..), Ty::Int, _) => self.quotient(ty).map_err(refusal)?,
             (Arithmetic::Divide, _, _, Some(ty @ Ty::Decimal(..))) => self.quotient(&ty).map_err(refusal)?,
-            (_, ty @ (Ty::Param(_) | Ty::Array(..)), ..) => {
-                return Err(self.unsupported_on(Operator::Arithmetic(op).sign(), ty, span));
-            }
             _ => return Err(self.bad_operands(Operator::Arithmetic(op), &left.ty, &right.ty, span)),
         };
-        Ok(self.prim(prim, [left.id, right.id], ty, span))
+        Ok(Expr::prim(prim, [left, right], ty, span))
     }
 
     fn quotient(&self, ty: &Ty) -> Result<(Prim, Ty), BurxtProblem> {

@@ -9,7 +9,7 @@ use super::{DECLARATION_WORDS, Parsed, Parser};
 use crate::burxt::syntax::lexer::{Kind, MAX_SCALE};
 use crate::burxt::syntax::normal;
 use crate::burxt::syntax::tree::{
-    Const, Data, Digest, Field, File, Interface, Item, Marks, Name, Type, Variant,
+    Const, Data, Digest, Field, File, Generic, Implementation, Interface, Item, Marks, Name, Type, Variant,
 };
 
 impl Parser<'_> {
@@ -17,7 +17,7 @@ impl Parser<'_> {
         if self.peek().is("use")
             && let Kind::Text { text, last: true, .. } = &self.ahead(1).kind
         {
-            if !file.items.is_empty() || file.first_statement.is_some() {
+            if !file.items.is_empty() || !file.statements.is_empty() {
                 return Err(self.unexpected(Expectation::UseFirst));
             }
             file.uses.push(Name { text: text.clone(), span: self.ahead(1).span });
@@ -25,14 +25,13 @@ impl Parser<'_> {
             return self.expect(";");
         }
         if !self.is_at_any(&DECLARATION_WORDS) {
-            file.first_statement.get_or_insert(self.peek().span);
-            return self.skip_statement();
+            return self.nested(Self::statement).map(|statement| file.statements.push(statement));
         }
         let is_public = self.eat("public");
         let item = if self.eat("class") {
-            return self.class(is_public, &mut file.items);
+            return self.class(is_public, file);
         } else if self.eat("implement") {
-            return self.implementation(&mut file.items);
+            return self.implementation(file);
         } else if self.eat("enum") {
             Item::Data(self.enumeration(is_public)?)
         } else if self.eat("interface") {
@@ -46,32 +45,15 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Up to its `;`, or to the end of its last block.
-    fn skip_statement(&mut self) -> Parsed<()> {
-        if self.peek().kind != Kind::Word && !self.peek().is("(") {
-            return Err(self.unexpected(Expectation::Declaration));
-        }
-        let ends_with_block = self.is_at_any(&["if", "else", "while", "for", "match", "region"]);
-        let sign = if ends_with_block { "{" } else { ";" };
-        let mut parentheses = 0;
-        loop {
-            if self.peek().kind == Kind::End || self.peek().is("}") || self.is_at_any(&DECLARATION_WORDS) {
-                return Err(self.unexpected(Expectation::Sign { sign }));
-            }
-            parentheses += i32::from(self.is_at_any(&["(", "["])) - i32::from(self.is_at_any(&[")", "]"]));
-            let is_last = parentheses == 0 && self.peek().is(sign);
-            self.skip_balanced()?;
-            if is_last {
-                return Ok(());
-            }
-        }
-    }
-
-    fn class(&mut self, is_public: bool, items: &mut Vec<Item>) -> Parsed<()> {
+    fn class(&mut self, is_public: bool, file: &mut File) -> Parsed<()> {
         let (name, generics) = (self.name()?, self.generics()?);
         let mut has_interface = self.eat("implements");
         while has_interface {
-            self.ty()?;
+            file.implementations.push(Implementation {
+                class: name.clone(),
+                generics: generics.clone(),
+                interface: self.ty()?,
+            });
             has_interface = self.eat(",");
         }
         self.expect("{")?;
@@ -90,20 +72,21 @@ impl Parser<'_> {
             self.eat(",");
         }
         let variants = vec![Variant { name: name.clone(), fields }];
-        items.push(Item::Data(Data { name, is_public, is_class: true, generics, variants }));
-        items.extend(functions);
+        file.items.push(Item::Data(Data { name, is_public, is_class: true, generics, variants }));
+        file.items.extend(functions);
         Ok(())
     }
 
-    fn implementation(&mut self, items: &mut Vec<Item>) -> Parsed<()> {
-        self.ty()?;
+    fn implementation(&mut self, file: &mut File) -> Parsed<()> {
+        let interface = self.ty()?;
         self.expect("for")?;
         let (name, generics) = (self.name()?, self.generics()?);
         self.expect("{")?;
         while !self.eat("}") {
             let home = Home { name: &name.text, generics: &generics, is_interface: false };
-            items.push(Item::Function(Box::new(self.function(Marks::default(), Some(home))?)));
+            file.items.push(Item::Function(Box::new(self.function(Marks::default(), Some(home))?)));
         }
+        file.implementations.push(Implementation { class: name, generics, interface });
         Ok(())
     }
 
@@ -128,7 +111,7 @@ impl Parser<'_> {
             let home = Home { name: &name.text, generics: &generics, is_interface: true };
             methods.push(self.function(Marks::default(), Some(home))?);
         }
-        Ok(Interface { name, is_public, is_generic: !generics.is_empty(), methods })
+        Ok(Interface { name, is_public, generics, methods })
     }
 
     fn constant(&mut self, is_public: bool) -> Parsed<Const> {
@@ -143,17 +126,13 @@ impl Parser<'_> {
         Ok(Const { name, is_public, ty, value, digest })
     }
 
-    /// The names alone: a body that needs a bound is not judged.
-    pub(super) fn generics(&mut self) -> Parsed<Vec<String>> {
+    pub(super) fn generics(&mut self) -> Parsed<Vec<Generic>> {
         if !self.eat("<") {
             return Ok(Vec::new());
         }
         self.list(">", |parser| {
-            let name = parser.name()?;
-            if parser.eat(":") {
-                parser.ty()?;
-            }
-            Ok(name.text)
+            let name = parser.name()?.text;
+            Ok(Generic { name, bound: parser.eat(":").then(|| parser.ty()).transpose()? })
         })
     }
 

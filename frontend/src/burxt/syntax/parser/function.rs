@@ -1,19 +1,19 @@
 //! Functions, methods and signatures, with their contracts.
 
-use flang_lang::diagnostic::problem::{Expectation, Unsupported};
+use flang_lang::diagnostic::problem::Expectation;
 use flang_lang::ir::outline::DeclarationKind;
 
 use super::{Parsed, Parser};
 use crate::burxt::syntax::normal;
 use crate::burxt::syntax::tree::{
-    Clause, Digest, Expr, ExprKind, Function, Marks, Name, Operator, Param, Type,
+    Clause, Digest, Expr, ExprKind, Function, Generic, Marks, Name, Operator, Param, Type,
 };
 
 /// The class, `implement` or interface that a function is written in.
 #[derive(Clone, Copy)]
 pub(super) struct Home<'h> {
     pub name: &'h str,
-    pub generics: &'h [String],
+    pub generics: &'h [Generic],
     pub is_interface: bool,
 }
 
@@ -69,9 +69,10 @@ impl Parser<'_> {
             returns,
             effects: self.effects()?,
             requires,
+            next_precondition: None,
             ensures,
             measure: None,
-            body: Err(Unsupported::External),
+            body: None,
             digest: Digest::default(),
         };
         if is_external {
@@ -83,7 +84,7 @@ impl Parser<'_> {
         Ok(function)
     }
 
-    fn receiver(&mut self, owner: &mut Option<String>, generics: &mut Vec<String>) -> Parsed<Param> {
+    fn receiver(&mut self, owner: &mut Option<String>, generics: &mut Vec<Generic>) -> Parsed<Param> {
         let is_mutable = self.eat("mutable");
         let span = self.peek().span;
         self.expect("self")?;
@@ -91,7 +92,7 @@ impl Parser<'_> {
             (*owner, *generics) = (Some(self.name()?.text), self.generics()?);
         }
         let class = owner.clone().ok_or_else(|| self.unexpected(Expectation::Sign { sign: ":" }))?;
-        let args = generics.iter().map(|name| Type::Named(name.clone(), Vec::new())).collect();
+        let args = generics.iter().map(|it| Type::Named(it.name.clone(), Vec::new())).collect();
         Ok(Param { name: Name { text: "self".to_owned(), span }, ty: Type::Named(class, args), is_mutable })
     }
 
@@ -111,11 +112,13 @@ impl Parser<'_> {
     fn clauses(&mut self, function: &mut Function) -> Parsed<()> {
         loop {
             let start = self.peek().span;
+            function.next_precondition.get_or_insert(start);
             let clause = |parser: &mut Self| {
                 parser.clause(None).map(|clause| Clause { span: start.to(clause.span), ..clause })
             };
             if self.eat("requires") {
                 function.requires.push(clause(self)?);
+                function.next_precondition = None;
             } else if self.eat("ensures") {
                 function.ensures.push(clause(self)?);
             } else if function.measure.is_none() && self.eat("decreases") {

@@ -13,6 +13,8 @@ use super::lexer::{Kind, Token, lex};
 use super::tree::{Expr, File, Name};
 
 const MAX_DEPTH: u32 = 500;
+/// A level of nesting counts as this many links of a chain such as `a + b + c`.
+const LINKS_PER_LEVEL: u32 = 20;
 const DECLARATION_WORDS: [&str; 9] =
     ["public", "pure", "function", "external", "class", "enum", "interface", "implement", "const"];
 /// The other words that cannot name a variable.
@@ -69,6 +71,7 @@ pub fn parse_input(sources: &Sources, file: FileId) -> Result<Expr, Diagnostic> 
 struct Parser<'t> {
     tokens: Vec<Token<'t>>,
     at: usize,
+    /// In links.
     depth: u32,
     /// How deep the deepest leaf lies of what the innermost [`Self::nested`] has read so far.
     deepest: u32,
@@ -171,17 +174,17 @@ impl<'t> Parser<'t> {
     /// For a node that goes on top of what was just read, and so pushes all of that down.
     fn deepen(&mut self) -> Parsed<()> {
         self.deepest += 1;
-        if self.deepest > MAX_DEPTH {
+        if self.deepest > MAX_DEPTH * LINKS_PER_LEVEL {
             return Err(Diagnostic::error(SyntaxProblem::TooDeep { limit: MAX_DEPTH }, self.peek().span));
         }
         Ok(())
     }
 
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let outer = std::mem::replace(&mut self.deepest, self.depth);
-        self.depth += 1;
+        self.depth += LINKS_PER_LEVEL;
+        let outer = std::mem::replace(&mut self.deepest, self.depth - 1);
         let parsed = self.deepen().and_then(|()| with_stack(|| inner(self)));
-        (self.depth, self.deepest) = (self.depth - 1, self.deepest.max(outer));
+        (self.depth, self.deepest) = (self.depth - LINKS_PER_LEVEL, self.deepest.max(outer));
         parsed
     }
 

@@ -1,29 +1,27 @@
-//! Bodies. One that leaves the pure subset is skipped by counting its braces.
+//! Bodies and statements.
 
-use flang_lang::diagnostic::problem::{Expectation, Unsupported};
+use flang_lang::diagnostic::problem::Expectation;
+use flang_lang::ir::{Arithmetic, Stream};
 
 use super::{Parsed, Parser};
-use crate::burxt::syntax::lexer::{Kind, Token};
 use crate::burxt::syntax::normal;
-use crate::burxt::syntax::tree::{Arm, Block, Digest, Param, Pattern, Statement, StatementKind};
+use crate::burxt::syntax::tree::{Arm, Block, Digest, ExprKind, Param, Pattern, Statement, StatementKind};
 
-const IMPERATIVE_WORDS: [&str; 12] = [
-    "while",
-    "for",
-    "mutable",
-    "region",
-    "print",
-    "print_error",
-    "print_exact",
-    "break",
-    "continue",
-    "+=",
-    "-=",
-    "*=",
+const ASSIGNMENTS: [(&str, Option<Arithmetic>); 4] = [
+    ("=", None),
+    ("+=", Some(Arithmetic::Add)),
+    ("-=", Some(Arithmetic::Subtract)),
+    ("*=", Some(Arithmetic::Multiply)),
+];
+/// Each with its stream, and whether it ends the line.
+const PRINTS: [(&str, Stream, bool); 3] = [
+    ("print", Stream::Output, true),
+    ("print_exact", Stream::Output, false),
+    ("print_error", Stream::Error, true),
 ];
 
 impl Parser<'_> {
-    pub(super) fn body(&mut self, params: &[Param]) -> Parsed<(Result<Block, Unsupported>, Digest)> {
+    pub(super) fn body(&mut self, params: &[Param]) -> Parsed<(Option<Block>, Digest)> {
         if !self.peek().is("{") {
             return Err(self.unexpected(Expectation::Sign { sign: "{" }));
         }
@@ -31,11 +29,8 @@ impl Parser<'_> {
         self.skip_balanced()?;
         let tokens = &self.tokens[start..self.at];
         let digest = Digest { normal: normal::of_tokens(tokens, params), names: normal::names_in(tokens) };
-        if let Some(reason) = outside_subset(tokens) {
-            return Ok((Err(reason), digest));
-        }
         self.at = start;
-        Ok((Ok(self.block()?), digest))
+        Ok((Some(self.block()?), digest))
     }
 
     fn block(&mut self) -> Parsed<Block> {
@@ -47,19 +42,9 @@ impl Parser<'_> {
         Ok(statements)
     }
 
-    fn statement(&mut self) -> Parsed<Statement> {
+    pub(super) fn statement(&mut self) -> Parsed<Statement> {
         let start = self.peek().span;
-        let kind = if self.eat("let") {
-            let name = self.name()?;
-            let ty = self.peek().is(":").then(|| self.annotation()).transpose()?;
-            self.expect("=")?;
-            let value = self.expression()?;
-            self.expect(";").map(|()| StatementKind::Let { name, ty, value })?
-        } else if self.eat("return") {
-            self.eat("tail");
-            let value = self.expression()?;
-            self.expect(";").map(|()| StatementKind::Return(value))?
-        } else if self.eat("if") {
+        let kind = if self.eat("if") {
             let condition = self.condition()?;
             let then = self.block()?;
             let otherwise = match self.eat("else") {
@@ -77,10 +62,54 @@ impl Parser<'_> {
                 self.eat(",");
             }
             StatementKind::Match { scrutinee, arms }
+        } else if self.eat("while") {
+            StatementKind::While { condition: self.condition()?, body: self.block()? }
+        } else if self.eat("for") {
+            let name = self.name()?;
+            self.expect("in")?;
+            let over = self.condition()?;
+            let end = self.eat("..").then(|| self.condition()).transpose()?;
+            StatementKind::For { name, over, end, body: self.block()? }
+        } else if self.eat("region") {
+            self.name()?;
+            StatementKind::Region(self.block()?)
         } else {
-            return Err(self.unexpected(Expectation::Statement));
+            let kind = self.simple_statement()?;
+            self.expect(";").map(|()| kind)?
         };
         Ok(Statement { kind, span: self.since(start) })
+    }
+
+    /// One that a `;` ends.
+    fn simple_statement(&mut self) -> Parsed<StatementKind> {
+        Ok(if self.eat("let") {
+            let is_mutable = self.eat("mutable");
+            let name = self.name()?;
+            let ty = self.peek().is(":").then(|| self.annotation()).transpose()?;
+            self.expect("=")?;
+            StatementKind::Let { name, is_mutable, ty, value: self.expression()? }
+        } else if self.eat("return") {
+            StatementKind::Return { is_tail: self.eat("tail"), value: self.expression()? }
+        } else if self.eat("break") {
+            StatementKind::Break
+        } else if self.eat("continue") {
+            StatementKind::Continue
+        } else if let Some((_, stream, ends_line)) = PRINTS.into_iter().find(|(word, ..)| self.eat(word)) {
+            self.expect("(")?;
+            let value = self.expression()?;
+            self.expect(")").map(|()| StatementKind::Print { stream, ends_line, value })?
+        } else if self.is_at_name() || self.peek().is("self") {
+            let target = self.condition()?;
+            match ASSIGNMENTS.into_iter().find(|(sign, _)| self.eat(sign)) {
+                Some((_, operator)) => StatementKind::Assign { target, operator, value: self.expression()? },
+                None if matches!(target.kind, ExprKind::Call(..) | ExprKind::Method(..)) => {
+                    StatementKind::Call(target)
+                }
+                None => return Err(self.unexpected(Expectation::Sign { sign: "=" })),
+            }
+        } else {
+            return Err(self.unexpected(Expectation::Statement));
+        })
     }
 
     fn arm(&mut self) -> Parsed<Arm> {
@@ -97,27 +126,4 @@ impl Parser<'_> {
         self.expect("=>")?;
         Ok(Arm { pattern, span, body: self.block()? })
     }
-}
-
-fn outside_subset(tokens: &[Token]) -> Option<Unsupported> {
-    match IMPERATIVE_WORDS.into_iter().find(|word| tokens.iter().any(|token| token.is(word))) {
-        Some(word) => Some(Unsupported::Construct { written: word.to_owned() }),
-        None => has_bare_statement(tokens).then_some(Unsupported::Action),
-    }
-}
-
-/// Whether some `;` ends a call or an assignment: a statement that no `let` or `return` began.
-fn has_bare_statement(tokens: &[Token]) -> bool {
-    let mut is_in_subset = false;
-    let mut open_squares = 0;
-    for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Sign)) {
-        match token.written {
-            "let" | "return" => is_in_subset = true,
-            "[" => open_squares += 1,
-            "]" => open_squares -= 1,
-            ";" if open_squares == 0 && !std::mem::take(&mut is_in_subset) => return true,
-            _ => {}
-        }
-    }
-    false
 }

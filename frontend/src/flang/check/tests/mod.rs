@@ -21,7 +21,7 @@ impl ModuleSource for Files<'_> {
         file.map(|(_, text)| text.to_string()).ok_or_else(|| Bilingual::new("нет файла", "no such file"))
     }
 
-    fn sources_in(&self, directory: &Path) -> Vec<PathBuf> {
+    fn programs_in(&self, directory: &Path) -> Vec<PathBuf> {
         let paths = self.0.iter().map(|(name, _)| PathBuf::from(name));
         paths.filter(|path| path.parent() == Some(&self.identify(directory))).collect()
     }

@@ -2,8 +2,6 @@
 
 use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
 use flang_lang::diagnostic::{Diagnostic, FileId, Severity, Span};
-use flang_lang::ir::FunctionId;
-use rustc_hash::FxHashMap;
 
 /// Why something was not lowered.
 #[derive(Clone, Debug)]
@@ -15,18 +13,6 @@ pub enum Failure {
 }
 
 pub type Lowered<T> = Result<T, Failure>;
-
-/// The functions whose bodies are not judged, each with the reason.
-pub type LeftOut = FxHashMap<FunctionId, Failure>;
-
-impl Failure {
-    pub fn into_reason(self) -> (Unsupported, Span) {
-        match self {
-            Failure::Unsupported(reason, span) => (reason, span),
-            Failure::IllTyped(problem, span) => (Unsupported::IllTyped { problem: Box::new(problem) }, span),
-        }
-    }
-}
 
 /// What a used file leaves unjudged is named only by those in the root that depend on it.
 pub fn unjudged(problem: BurxtProblem, span: Span) -> Option<Diagnostic> {

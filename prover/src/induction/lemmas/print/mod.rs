@@ -1,5 +1,7 @@
 //! Statements in source syntax, for the reader of a report.
 
+mod imperative;
+
 use flang_kernel::encode::Statement;
 use flang_kernel::logic::{
     Callee, Constant, Ctor, Def, Head, ListFunction, Logic, Loop, LoopKind, Op, Sort, Term,
@@ -77,6 +79,10 @@ struct Printer<'s, 'p> {
 }
 
 impl Printer<'_, '_> {
+    fn is_imperative(&self) -> bool {
+        self.logic.program.dialect.conventions().is_imperative
+    }
+
     /// Fills each `_` of the template with the next of `args`.
     fn form(&mut self, russian: &str, english: &str, args: &[Term]) -> String {
         let mut pieces = self.lang.pick(russian, english).split('_');
@@ -93,7 +99,9 @@ impl Printer<'_, '_> {
         let term = self.with_one_offset(term);
         let node = self.logic.node(term);
         match &node.head {
-            _ if self.given.contains_key(&term) => self.expression(term),
+            _ if self.given.contains_key(&term) || self.is_imperative() && self.is_closed(term) => {
+                self.expression(term)
+            }
             Head::Op(Op::NumberOf | Op::IntegerOf)
             | Head::Construct(Ctor::Present)
             | Head::Select(Ctor::Present, _) => self.operand(node.args[0]),
@@ -143,6 +151,9 @@ impl Printer<'_, '_> {
         }
         if let Some(items) = self.items(term) {
             return format!("[{}]", self.joined(", ", ", ", &items));
+        }
+        if let Some(text) = self.is_imperative().then(|| self.imperative(term)).flatten() {
+            return text;
         }
         match node.head {
             Head::Variable { .. } | Head::Param(_) => self.variable(term),
@@ -329,6 +340,7 @@ impl Printer<'_, '_> {
             Callee::List(ListFunction::Prefix, _) => {
                 return self.form("первые _ из _", "the first _ of _", &[args[1], args[0]]);
             }
+            Callee::List(ListFunction::Store, _) => ("_, где [_] = _", "_ with [_] = _"),
             Callee::List(ListFunction::Length, _) => ("длина _", "length _"),
             Callee::List(ListFunction::Contains, _) => ("_ содержит _", "_ contains _"),
             Callee::List(ListFunction::NonDecreasing, _) => ("_ не убывает", "_ is nondecreasing"),

@@ -2,12 +2,12 @@
 
 use flang_lang::diagnostic::Diagnostic;
 use flang_lang::diagnostic::problem::{BurxtProblem, Unsupported};
-use flang_lang::ir::{Arithmetic, Literal, with_stack};
+use flang_lang::ir::{Arithmetic, INT, Literal, to_bytes, with_stack};
 use rustc_hash::FxHashMap;
 
 use super::declarations::Declarations;
 use super::failure::unjudged;
-use super::ty::{INT, Ty, rescale};
+use super::ty::{Ty, rescale};
 use crate::burxt::syntax::tree::{Const, Expr, ExprKind, Operator};
 
 type Constants<'a> = FxHashMap<&'a str, (Literal, Ty)>;
@@ -44,7 +44,7 @@ fn evaluate(expr: &Expr, ty: &Ty, known: &Constants) -> Option<Literal> {
     match (&expr.kind, ty) {
         (ExprKind::Int(value), Ty::Int) => int((*value).into()),
         (ExprKind::Bool(value), Ty::Bool) => Some(Literal::Bool(*value)),
-        (ExprKind::Text(text), Ty::Text) => Some(Literal::Text(text.as_str().into())),
+        (ExprKind::Text(text), Ty::Text) => Some(Literal::Text(to_bytes(text).into())),
         (ExprKind::Decimal { count, scale: written }, &Ty::Decimal(scale, _)) => {
             Some(Literal::Decimal { count: rescale(*count, *written, scale)?, scale })
         }
