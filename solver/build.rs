@@ -86,16 +86,33 @@ fn fetch(target: &Path) -> Result<(), String> {
         .into_iter()
         .find(|launcher| command(launcher).arg("--version").output().is_ok_and(|out| out.status.success()))
         .ok_or("Python's pip, which fetches it, was not found. Install pip (Debian: python3-pip).")?;
-    let output = command(pip)
-        .args(["install", "--quiet", "--no-deps", "--no-compile", "--no-user", "--only-binary", ":all:"])
-        .args(["--require-hashes", "--requirement", "z3-requirements.txt", "--target"])
-        .arg(target)
-        .env_remove("PIP_REQUIRE_VIRTUALENV")
-        .output()
-        .map_err(|error| format!("pip did not start: {error}"))?;
-    if output.status.success() {
-        Ok(())
-    } else {
-        Err(format!("pip could not fetch it:\n{}", String::from_utf8_lossy(&output.stderr)))
-    }
+    let run = |command: &mut Command| match command.output() {
+        Ok(output) if output.status.success() => Ok(()),
+        Ok(output) => Err(format!("pip could not fetch it:\n{}", String::from_utf8_lossy(&output.stderr))),
+        Err(error) => Err(format!("pip did not start: {error}")),
+    };
+    let wheel = [
+        "--quiet",
+        "--no-deps",
+        "--only-binary",
+        ":all:",
+        "--require-hashes",
+        "--requirement",
+        "z3-requirements.txt",
+    ];
+    let wheels = target.join("wheels");
+    // The user's settings say where packages come from, and must not say where this one goes.
+    run(command(pip)
+        .arg("download")
+        .args(wheel)
+        .arg("--dest")
+        .arg(&wheels)
+        .env("PIP_REQUIRE_VIRTUALENV", "0"))?;
+    let mut install = command(pip);
+    install
+        .args(["--isolated", "install", "--no-compile", "--no-index"])
+        .args(wheel)
+        .env("PIP_CONFIG_FILE", "/dev/null");
+    run(install.arg("--find-links").arg(&wheels).arg("--target").arg(target))?;
+    fs::remove_dir_all(&wheels).map_err(|error| format!("{} could not be removed: {error}", wheels.display()))
 }

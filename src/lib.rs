@@ -1,6 +1,6 @@
 //! An SMT-backed verifier for flang, a small total language for rules and claims about them.
 //!
-//! The product is the `flang` command. As a library it offers decisions on JSON facts: see [`Rule`].
+//! The product is the `flang` command. As a library it calls functions and decides on JSON facts: see [`Rule`].
 //!
 //! Each module imports only from those before it in this list: `files`, `baseline`, `driver`, `report`, `features`,
 //! `serve`, `cli`. Only `driver` puts the stages of a check in order. Only `files`, `serve` and `cli` do I/O.
@@ -24,6 +24,9 @@ mod serve;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 
+#[doc(hidden)]
+pub mod bindings;
+
 #[cfg(feature = "wasm")]
 #[doc(hidden)]
 pub mod wasm;
@@ -34,6 +37,7 @@ pub mod testbed;
 
 #[cfg(not(target_family = "wasm"))]
 pub use cli::main;
+pub use features::call::{CallError, CallErrorKind};
 pub use features::facts::{Decision, Question};
 pub use rule::{Rule, RuleError};
 

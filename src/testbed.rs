@@ -1,8 +1,10 @@
 //! What the `fuzz` crate needs of the internals. None of it is a stable interface.
 
+mod calls;
 pub mod review;
 mod whole;
 
+pub use calls::sample_calls;
 pub use whole::{WholeProgramCheck, check_whole_program};
 
 use std::path::Path;
@@ -18,6 +20,7 @@ use flang_solver::{Answer, Query, Solver};
 use rustc_hash::FxHashMap;
 
 use crate::driver::{Module, NoSolver, PoolProver, Request, examine};
+use crate::features::call::Runner;
 use crate::features::crosscheck::report::mismatch_diagnostic;
 use crate::features::crosscheck::{Options, Target};
 use crate::features::facts::Question;
@@ -190,12 +193,8 @@ pub fn exercise_source(bytes: &[u8]) {
 pub fn exercise_facts(source: &str, claim: &str, snapshot: &[u8]) -> String {
     let module = Module::from_text(source);
     let Some(typed) = module.typed() else { return describe(&module.diagnostics(), &module.linked.sources) };
-    let question = Question::new(
-        (typed.program, typed.termination, typed.sources),
-        [claim.to_owned()],
-        Lang::En,
-        SMALL_LIMITS,
-    );
+    let runner = Runner::new(typed, Lang::En, SMALL_LIMITS, false);
+    let question = Question::new(&runner, [claim.to_owned()]);
     question.decide(snapshot).json().to_owned()
 }
 

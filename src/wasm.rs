@@ -1,36 +1,35 @@
-//! The entry point of the WebAssembly module: the commands that need no solver, on files that the caller
-//! sends. Not a stable interface; `wasm/flang.mjs` is.
+//! The entry point of the WebAssembly module: the commands that need no solver, and rules to call, on files that
+//! the caller sends. Not a stable interface; `wasm/flang.mjs` is.
 
 use std::path::Path;
 
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Diagnostic, Lang, Severity, Sources};
-use flang_lang::eval::{Limits, json};
+use flang_lang::eval::json;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::driver::{Module, NoSolver};
+use crate::bindings::{self, Options, Sent};
+use crate::driver::NoSolver;
 use crate::features::commands::policy::Unproven;
 use crate::features::commands::run::{self, Call};
 use crate::features::commands::test::{Layout, Suite, test_file};
 use crate::features::commands::{Console, facts};
-use crate::files::{Confined, Sandbox, decode, read_bounded};
+use crate::features::facts::Question;
 use crate::report::{Findings, Status, Style, diagnostic_json, render_diagnostic};
+use crate::rule::Rule;
 
 const REQUEST: &str = "request";
 
 /// Bytes stay out of the JSON: a `usize` here is the position of a part that came with it.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(deny_unknown_fields)]
 struct Request {
-    command: Command,
+    command: Option<Command>,
     path: String,
     source: usize,
     files: Vec<(String, usize)>,
-    lang: Option<Language>,
-    step_limit: Option<u64>,
-    depth_limit: Option<u64>,
-    memory_limit: Option<u64>,
+    options: Options,
 }
 
 #[derive(Deserialize)]
@@ -42,19 +41,21 @@ enum Command {
     Facts { claims: String, facts: usize },
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Language {
-    Ru,
-    En,
+/// What is asked of a loaded rule. The arguments or the facts are the next part.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Inquiry {
+    Call(String),
+    Decide(Vec<String>),
+    DecideText(Vec<String>),
 }
 
 /// `parts[0]` is the request as JSON. The answer is JSON with the exit code, standard error and the
 /// diagnostics, and then standard output.
 pub fn answer(parts: &[Vec<u8>]) -> [String; 2] {
     let mut transcript = Transcript::default();
-    let request = part(parts, 0).and_then(|text| serde_json::from_slice::<Request>(text).map_err(malformed));
-    transcript.lang = request.as_ref().ok().and_then(Request::lang).unwrap_or_default();
+    let request = read::<Request>(parts);
+    transcript.lang = request.as_ref().ok().and_then(|it| it.options.lang()).unwrap_or_default();
     let status =
         request.and_then(|request| request.execute(parts, &mut transcript)).unwrap_or_else(|problem| {
             transcript.diagnostics(&[Diagnostic::error(problem, None)], &Sources::default(), transcript.lang);
@@ -62,6 +63,29 @@ pub fn answer(parts: &[Vec<u8>]) -> [String; 2] {
         });
     let Transcript { stdout, stderr, diagnostics, .. } = transcript;
     [json!({ "exitCode": status.code(), "stderr": stderr, "diagnostics": diagnostics }).to_string(), stdout]
+}
+
+/// `parts[0]` is a request with no command. The error is JSON, as in [`bindings`].
+pub fn load(parts: &[Vec<u8>]) -> Result<Rule, String> {
+    let request = read::<Request>(parts).map_err(bindings::refusal)?;
+    request.options.load(&request.sent(parts).map_err(bindings::refusal)?)
+}
+
+/// `parts[0]` is the inquiry as JSON.
+pub fn ask(rule: &Rule, parts: &[Vec<u8>]) -> Result<String, String> {
+    let refusal = |problem| rule.runner().bad_call(problem).to_json();
+    let bytes = part(parts, 1).map_err(refusal)?;
+    let marked = || str::from_utf8(bytes).map_err(|error| refusal(malformed(error)));
+    let decide = |claims, snapshot: &[u8]| Question::new(rule.runner(), claims).decide(snapshot).into_line();
+    match read(parts).map_err(refusal)? {
+        Inquiry::Call(function) => bindings::call(rule, &function, marked()?),
+        Inquiry::Decide(claims) => Ok(decide(claims, bindings::snapshot(rule, marked()?)?.as_bytes())),
+        Inquiry::DecideText(claims) => Ok(decide(claims, bytes)),
+    }
+}
+
+fn read<'p, T: Deserialize<'p>>(parts: &'p [Vec<u8>]) -> Result<T, CallProblem> {
+    serde_json::from_slice(part(parts, 0)?).map_err(malformed)
 }
 
 fn part(parts: &[Vec<u8>], position: usize) -> Result<&[u8], CallProblem> {
@@ -75,10 +99,12 @@ fn malformed(detail: impl ToString) -> CallProblem {
 impl Request {
     fn execute(&self, parts: &[Vec<u8>], console: &mut Transcript) -> Result<Status, CallProblem> {
         let path = Path::new(&self.path);
-        let limits = self.limits();
-        match &self.command {
+        let (limits, has_strict_keys) = (self.options.limits(), self.options.strict_keys);
+        let module = self.options.module(&self.sent(parts)?)?;
+        let lang = module.linked.reader;
+        console.lang = lang;
+        match self.command.as_ref().ok_or_else(|| malformed("command"))? {
             Command::Check {} => {
-                let (module, lang) = self.load(parts, console)?;
                 let findings = Findings::unexamined(&module);
                 findings.opening_lines(lang).iter().for_each(|line| console.out(line));
                 console.diagnostics(&findings.diagnostics, &module.linked.sources, lang);
@@ -86,15 +112,7 @@ impl Request {
                 Ok(findings.status().max(Status::Unexamined))
             }
             &Command::Test { no_check, json } => {
-                let result = test_file(
-                    path,
-                    self.load(parts, console)?,
-                    no_check,
-                    None,
-                    limits,
-                    &mut NoSolver,
-                    console,
-                );
+                let result = test_file(path, (module, lang), no_check, None, limits, None, console);
                 result.print(if json { Layout::Json } else { Layout::Text }, console);
                 let suite = Suite { target: path, results: &[result] };
                 if json {
@@ -102,21 +120,26 @@ impl Request {
                 }
                 Ok(suite.status())
             }
-            Command::Run { function, args, cost } => {
-                let loaded = self.load(parts, console)?;
+            &Command::Run { ref function, ref args, cost } => {
                 let args = json::with_plain_spaces(args);
                 let args = &json::parse_object("--args", &args)?;
-                let call =
-                    Call { function, args, policy: Unproven::Allow, baseline: None, limits, cost: *cost };
-                Ok(run::call(loaded, &call, &mut NoSolver, console))
+                let call = Call {
+                    function,
+                    args,
+                    policy: Unproven::Allow,
+                    baseline: None,
+                    limits,
+                    has_strict_keys,
+                    cost,
+                };
+                Ok(run::call((module, lang), &call, &mut NoSolver, console))
             }
             Command::Facts { claims, facts: snapshot } => {
-                let (module, lang) = self.load(parts, console)?;
                 let claims = facts::parse_claims(claims)?;
-                let Some(question) = facts::question((&module, lang), claims, limits, console) else {
+                let Some(runner) = facts::runner((&module, lang), limits, has_strict_keys, console) else {
                     return Ok(Status::NotJudged);
                 };
-                let decision = question.try_decide(part(parts, *snapshot)?)?;
+                let decision = Question::new(&runner, claims).try_decide(part(parts, *snapshot)?)?;
                 let status = if decision.is_allowed() { Status::Done } else { Status::Rejected };
                 console.stdout = decision.into_line();
                 Ok(status)
@@ -124,44 +147,13 @@ impl Request {
         }
     }
 
-    fn load(&self, parts: &[Vec<u8>], transcript: &mut Transcript) -> Result<(Module, Lang), CallProblem> {
-        let read = |path: &str, position| {
-            read_bounded(part(parts, position)?)
-                .and_then(|bytes| decode(&bytes).map(|text| text.into_owned()))
-                .map_err(|reason| CallProblem::Unreadable { path: path.to_owned(), reason })
-        };
-        let source = read(&self.path, self.source)?;
-        let files = self.files.iter().map(|(path, position)| Ok((path.as_str(), read(path, *position)?)));
-        let files = files.collect::<Result<Vec<_>, CallProblem>>()?;
-        // The root is among them, as it would be on a disk, so that an import of it is seen as a cycle.
-        let sent = files.iter().map(|(path, text)| (*path, text.as_str())).chain([(&*self.path, &*source)]);
-        let module = Module::load_for(
-            self.lang(),
-            Path::new(&self.path),
-            &source,
-            &Confined::new(&Sandbox::nowhere(), sent),
-        );
-        transcript.lang = self.lang().unwrap_or(module.linked.lang);
-        Ok((module, transcript.lang))
-    }
-
-    fn lang(&self) -> Option<Lang> {
-        self.lang.map(|language| match language {
-            Language::Ru => Lang::Ru,
-            Language::En => Lang::En,
+    fn sent<'r>(&'r self, parts: &'r [Vec<u8>]) -> Result<Sent<'r>, CallProblem> {
+        let files = self.files.iter().map(|(path, position)| Ok((path.as_str(), part(parts, *position)?)));
+        Ok(Sent {
+            path: &self.path,
+            source: part(parts, self.source)?,
+            files: files.collect::<Result<_, CallProblem>>()?,
         })
-    }
-
-    fn limits(&self) -> Limits {
-        let default = Limits::default();
-        let size = |limit| usize::try_from(limit).unwrap_or(usize::MAX);
-        Limits {
-            steps: self.step_limit.unwrap_or(default.steps),
-            depth: self.depth_limit.map_or(default.depth, size),
-            memory: self
-                .memory_limit
-                .map_or(default.memory, |bytes| if bytes == 0 { usize::MAX } else { size(bytes) }),
-        }
     }
 }
 

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::eval::Limits;
 
-use super::settings::{Unproven, parse_unproven};
+use super::settings::{Settings, Unproven, parse_unproven};
 use crate::report::Shard;
 
 #[derive(Args)]
@@ -145,15 +146,36 @@ pub struct Run {
     /// An object from parameter names to JSON values
     #[arg(long, value_name = "JSON", default_value = "{}", requires = "function")]
     pub args: String,
-    /// Run without proving the claims; they are checked as the function runs
-    #[arg(long, alias = "на-веру", conflicts_with = "unproven")]
-    pub trust: bool,
-    /// What to do if a claim is unproved or violated: refuse, warn or allow [default: refuse]
-    #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = parse_unproven)]
-    pub unproven: Option<Unproven>,
+    /// Answer each line of standard input: the arguments of --function, or else {"function": …, "args": …}
+    #[arg(long, conflicts_with_all = ["args", "cost"])]
+    pub batch: bool,
+    /// Refuse a key that names no field
+    #[arg(long)]
+    pub strict_keys: bool,
+    #[command(flatten)]
+    pub policy: Policy,
     /// Also print how many steps the call took
     #[arg(long, alias = "цена")]
     pub cost: bool,
+}
+
+#[derive(Args)]
+pub struct Policy {
+    /// Run without proving the claims; they are checked as the program runs
+    #[arg(long, alias = "на-веру", conflicts_with = "unproven")]
+    trust: bool,
+    /// What to do if a claim is unproved or violated: refuse, warn or allow [default: refuse]
+    #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = parse_unproven)]
+    unproven: Option<Unproven>,
+}
+
+impl Policy {
+    pub fn chosen(&self, settings: &Settings) -> Result<Unproven, CallProblem> {
+        match self.trust.then_some(Unproven::Allow).or(self.unproven) {
+            Some(policy) => Ok(policy),
+            None => Ok(settings.unproven()?.unwrap_or(Unproven::Refuse)),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -168,6 +190,9 @@ pub struct Facts {
     /// Read one snapshot a line, from --facts or standard input, and answer each as it arrives
     #[arg(long, conflicts_with = "pretty")]
     pub batch: bool,
+    /// Refuse a key that names no field
+    #[arg(long)]
+    pub strict_keys: bool,
     /// The same as --step-limit
     #[arg(long, value_name = "N")]
     pub steps: Option<u64>,

@@ -13,9 +13,9 @@ use super::corpus::Corpus;
 use super::pool::ThreadPool;
 use super::{Context, Outcome, console};
 use crate::baseline::{Finder, Listing};
+use crate::features::call::sha256;
 use crate::features::crosscheck::report::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
 use crate::features::crosscheck::{Options, Target};
-use crate::features::facts::sha256;
 use crate::files;
 use crate::report::{Status, render_diagnostics};
 

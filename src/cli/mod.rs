@@ -4,6 +4,7 @@
 
 mod arguments;
 mod baseline;
+mod batch;
 mod cache;
 mod check;
 mod console;
@@ -14,8 +15,10 @@ mod facts;
 mod fix;
 mod format;
 mod fuzz;
+mod host;
 mod init;
 mod inspect;
+mod io;
 mod lsp;
 mod manual;
 mod mcp;
@@ -36,6 +39,7 @@ mod settings;
 mod solver;
 mod test;
 mod tools;
+mod types;
 mod usage;
 
 use std::process::ExitCode;
@@ -92,6 +96,10 @@ enum Command {
     Test(arguments::Test),
     /// Call one function
     Run(arguments::Run),
+    /// Run a plan, and carry out its orders
+    Io(io::Io),
+    /// Print typed wrappers for calling a program from Python or TypeScript
+    Types(types::Types),
     /// Decide claims on a JSON snapshot of facts, with no solver
     Facts(arguments::Facts),
     /// Test claims on generated inputs, and the solver against the evaluator
@@ -139,7 +147,8 @@ fn execute(arguments: Arguments) -> Status {
         Ok(lang) => lang,
         Err(problem) => return refuse(problem, None),
     };
-    let is_program = matches!(&arguments.command, Some(Command::Run(it)) if it.function.is_none());
+    let is_program =
+        matches!(&arguments.command, Some(Command::Run(it)) if it.function.is_none() && !it.batch);
     let limits = arguments.limits.to_limits(if is_program { program::LIMITS } else { Default::default() });
     let context = Context { lang, limits, settings, store: arguments.cache.store() };
     let outcome = match (&arguments.command, arguments.service.mcp_mode) {
@@ -165,6 +174,8 @@ fn dispatch(command: &Command, context: &Context) -> Outcome {
         Command::Recheck(command) => recheck::execute(command, context),
         Command::Test(command) => test::execute(command, context),
         Command::Run(command) => run::execute(command, context),
+        Command::Io(command) => io::execute(command, context),
+        Command::Types(command) => types::execute(command, context),
         Command::Facts(command) => facts::execute(command, context),
         Command::Fuzz(command) => fuzz::execute(command, context),
         Command::McpSchema(command) => tools::print_schema(command, context),

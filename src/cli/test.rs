@@ -34,7 +34,7 @@ pub fn execute(command: &Test, context: &Context) -> Outcome {
                     command.no_check,
                     baseline.as_ref(),
                     context.limits,
-                    &mut prover,
+                    Some(&mut prover),
                     &mut Streams,
                 )
             }

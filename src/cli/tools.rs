@@ -7,7 +7,7 @@ use std::{io, process, thread};
 
 use clap::Args;
 use flang_lang::diagnostic::{Diagnostic, Lang};
-use flang_lang::ir::{ClaimId, ExprKind, FunctionId, Program};
+use flang_lang::ir::{ClaimId, FunctionId, Program};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -16,8 +16,9 @@ use super::settings::{Unproven, parse_unproven};
 use super::solver::Solvers;
 use super::{Context, Outcome, console, refuse};
 use crate::baseline::{Finder, Kind, Listing};
-use crate::driver::{Module, Typed};
-use crate::features::commands::policy::violations_note;
+use crate::driver::Module;
+use crate::features::call::Runner;
+use crate::features::commands::policy::{accepted, passable_functions, violations_note};
 use crate::features::schema::{self, Options, Tool};
 use crate::files::{Disk, Snapshot, unreadable};
 use crate::report::{Findings, Status, one_line};
@@ -29,6 +30,8 @@ pub struct McpSchema {
     /// Print bounds as strings, as Burxt does; validators refuse such a schema
     #[arg(long)]
     quoted_bounds: bool,
+    #[command(flatten)]
+    schemas: SchemaFlags,
     /// Indent the JSON
     #[arg(long)]
     pretty: bool,
@@ -40,6 +43,21 @@ pub struct Serve {
     /// What to do if a claim is unproved or violated: refuse, warn or allow [default: refuse only a violated one]
     #[arg(long, alias = "недоказанное", value_name = "POLICY", value_parser = parse_unproven)]
     unproven: Option<Unproven>,
+    #[command(flatten)]
+    schemas: SchemaFlags,
+}
+
+#[derive(Args)]
+struct SchemaFlags {
+    /// Refuse a key that names no field or parameter
+    #[arg(long)]
+    strict_keys: bool,
+}
+
+impl SchemaFlags {
+    fn options(&self, lang: Lang) -> Options {
+        Options { lang, strict_keys: self.strict_keys, quoted_bounds: false }
+    }
 }
 
 pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
@@ -48,7 +66,11 @@ pub fn print_schema(command: &McpSchema, context: &Context) -> Outcome {
         console::diagnostics(&module.checked.diagnostics, &module.linked.sources, lang);
         return Ok(Status::NotJudged);
     };
-    let tools = tools_of(&module, program, &Options { lang, quoted_bounds: command.quoted_bounds });
+    let tools = tools_of(
+        &module,
+        program,
+        &Options { quoted_bounds: command.quoted_bounds, ..command.schemas.options(lang) },
+    );
     let entries: Vec<_> = tools.iter().map(|tool| &tool.entry).collect();
     console::json(&json!({ "tools": entries }), command.pretty);
     schema::note(&tools, lang).iter().for_each(|note| console::err(one_line(note)));
@@ -68,7 +90,11 @@ pub fn serve(command: &Serve, context: &Context) -> Outcome {
 fn serve_module(command: &Serve, context: &Context, [module, mut copy]: [Module; 2], lang: Lang) -> Outcome {
     let chosen = command.unproven.map_or_else(|| context.settings.unproven(), |policy| Ok(Some(policy)))?;
     let baseline = Listing::find(&mut Finder::new(&Disk), &module.linked.sources)?;
-    let mut admit = || admit(&mut copy, chosen, baseline.as_ref(), context, lang);
+    let all = module.typed().map(|typed| tools_of(&module, typed.program, &command.schemas.options(lang)));
+    let (tools, unserved): (Vec<_>, Vec<_>) =
+        all.into_iter().flatten().partition(|it| it.signature.is_runnable);
+    let offer = Offer { served: tools.iter().filter_map(|it| it.signature.function).collect(), unserved };
+    let mut admit = || admit(&mut copy, &offer, chosen, baseline.as_ref(), context, lang);
     // What the source or an example shows to be wrong is not served even for a moment.
     let is_sound = module.typed().is_some_and(|typed| {
         let unchecked = typed.claims().filter(|_| chosen == Some(Unproven::Warn)).collect();
@@ -86,8 +112,7 @@ fn serve_module(command: &Serve, context: &Context, [module, mut copy]: [Module;
         }
     }
     let Some(typed) = module.typed() else { return Ok(Status::Rejected) };
-    let mut tools = tools_of(&module, typed.program, &Options { lang, quoted_bounds: false });
-    tools.retain(|tool| tool.signature.is_runnable);
+    let runner = Runner::new(typed, lang, context.limits, command.schemas.strict_keys);
     let proofs = Proofs { proved: &proved, are_awaited: chosen == Some(Unproven::Refuse) };
     let outcome = thread::scope(|scope| {
         let prove = move || {
@@ -103,32 +128,34 @@ fn serve_module(command: &Serve, context: &Context, [module, mut copy]: [Module;
         thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn_scoped(scope, move || _ = proved.get_or_init(prove))?;
-        mcp::serve(
-            &Functions::new(typed, tools, proofs, context.limits, lang),
-            lang,
-            io::stdin().lock(),
-            io::stdout(),
-        )
+        mcp::serve(&Functions::new(runner, tools, proofs), lang, io::stdin().lock(), io::stdout())
     });
     outcome.map(|()| Status::Done).map_err(|error| unreadable(Path::new("-"), &error))
+}
+
+struct Offer {
+    served: Vec<FunctionId>,
+    /// Those that are not judged.
+    unserved: Vec<Tool>,
 }
 
 /// The claims that are proved, or how the service must end. It prints what it finds.
 fn admit(
     module: &mut Module,
+    offer: &Offer,
     chosen: Option<Unproven>,
     baseline: Option<&Listing>,
     context: &Context,
     lang: Lang,
 ) -> Result<FxHashSet<ClaimId>, Status> {
     let policy = chosen.unwrap_or(Unproven::Refuse);
-    let entries = passable_functions(module);
+    let entries =
+        module.typed().map_or_else(Vec::new, |it| passable_functions(it.program, offer.served.clone()));
     // The solvers end with this statement, since serving does not need them.
     let findings = policy.check(module, entries, (context.limits, baseline), &mut Solvers::new(context));
     let module = findings.module;
     console::diagnostics(&findings.diagnostics, &module.linked.sources, lang);
-    let is_accepted = !findings.diagnostics.iter().any(Diagnostic::is_error);
-    let typed = module.typed().filter(|_| is_accepted).ok_or(findings.status())?;
+    accepted(&findings).map_err(|_| findings.status())?;
     let open = findings.shortfall().count(Kind::Open);
     if chosen == Some(Unproven::Refuse) && open > 0 {
         console::err(say!(
@@ -138,24 +165,8 @@ fn admit(
         ));
         return Err(Status::Unproved);
     }
-    let tools = tools_of(module, typed.program, &Options { lang, quoted_bounds: false });
-    let (served, unserved): (Vec<_>, Vec<_>) = tools.into_iter().partition(|tool| tool.signature.is_runnable);
-    console::err(one_line(&opening_line(served.len(), &unserved, &findings, policy, lang)));
+    console::err(one_line(&opening_line(offer, &findings, policy, lang)));
     Ok(findings.verdicts.proved())
-}
-
-/// If some tool takes a function, all that a client can name: those in scope that the program makes values of.
-fn passable_functions(module: &Module) -> Vec<FunctionId> {
-    let Some(Typed { program, .. }) = module.typed() else { return Vec::new() };
-    let tools = tools_of(module, program, &Options { lang: Lang::En, quoted_bounds: false });
-    let mut params =
-        tools.iter().filter_map(|it| it.signature.function).flat_map(|it| program[it].scope.params());
-    if !params.any(|param| program.holds_functions(&param.ty)) {
-        return Vec::new();
-    }
-    let values = program.exprs.iter().filter(|expr| matches!(expr.kind, ExprKind::FunctionValue { .. }));
-    let built: FxHashSet<_> = values.filter_map(|expr| expr.kind.function()).collect();
-    program.functions_in_scope().filter(|function| built.contains(function)).collect()
 }
 
 fn tools_of(module: &Module, program: &Program, options: &Options) -> Vec<Tool> {
@@ -163,12 +174,12 @@ fn tools_of(module: &Module, program: &Program, options: &Options) -> Vec<Tool> 
 }
 
 fn opening_line(
-    served: usize,
-    unserved: &[Tool],
+    Offer { served, unserved }: &Offer,
     findings: &Findings,
     policy: Unproven,
     lang: Lang,
 ) -> String {
+    let served = served.len();
     let proved = findings.verdicts.proved().len();
     let on_trust = findings.module.typed().filter(|_| policy == Unproven::Allow);
     let unproved = on_trust.map_or(findings.verdicts.claims.len(), |typed| typed.claims().count()) - proved;

@@ -6,7 +6,7 @@ use flang_frontend::{Checked, Linked, ModuleSource};
 use flang_kernel::unknown::UnknownReason;
 use flang_kernel::verdict::Verdicts;
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Diagnostic, Lang, Severity, Sources};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Lang, Severity, Sources};
 use flang_lang::eval::{self, Checks, Compiled, ExampleFailure, Limits, Machine};
 use flang_lang::ir::{ClaimId, Example, FunctionId, Program};
 use flang_lang::termination::{self, Termination};
@@ -113,10 +113,20 @@ impl Module {
         diagnostics
     }
 
-    /// The same, but for the recursions that the solver may yet show to end.
+    /// The same, but a recursion that the solver may yet show to end has only a warning.
     pub fn diagnostics_without_solver(&self) -> Vec<Diagnostic> {
-        let awaits_measures = self.termination.as_ref().is_some_and(|it| !it.open_recursions().is_empty());
-        if awaits_measures { self.checked.diagnostics.clone() } else { self.diagnostics() }
+        let note = Bilingual::new(
+            "завершение ещё может доказать решатель, а без него вычисление ограничено пределом шагов",
+            "the solver may yet show that it ends; without the solver it runs under the step limit",
+        );
+        let softened = |mut diagnostic: Diagnostic| {
+            if self.termination.as_ref().is_some_and(|it| it.is_provisional(&diagnostic)) {
+                diagnostic.severity = Severity::Warning;
+                diagnostic.notes.push(note.clone());
+            }
+            diagnostic
+        };
+        self.diagnostics().into_iter().map(softened).collect()
     }
 
     /// What is wrong whether or not the claims hold: in the source, at the calls that `verdicts` speak of, and in the

@@ -49,7 +49,7 @@ impl<'m> Findings<'m> {
         Self {
             module,
             verdicts: Verdicts::default(),
-            diagnostics: module.diagnostics(),
+            diagnostics: module.diagnostics_without_solver(),
             shortfall: Shortfall::default(),
             baseline: None,
             known: Known::default(),
@@ -62,7 +62,9 @@ impl<'m> Findings<'m> {
         let Examination { module, mut verdicts, unsettled, baseline, known, failed_examples } = examination;
         // What only special numbers were seen to break goes last, where it hides nothing.
         verdicts.claims.sort_by_key(|verdict| verdict.class().filter(|it| *it > ViolationClass::Ordinary));
-        let mut findings = Self { verdicts, baseline, known, criteria, ..Self::unexamined(module) };
+        let diagnostics = module.diagnostics();
+        let mut findings =
+            Self { verdicts, diagnostics, baseline, known, criteria, ..Self::unexamined(module) };
         let Some(typed) = module.typed() else { return findings };
         findings.add_diagnostics(typed, failed_examples);
         match criteria.selection {

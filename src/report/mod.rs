@@ -7,6 +7,7 @@
 
 mod brief;
 mod claims;
+mod comment;
 mod diagnostics;
 mod editor;
 mod explanation;
@@ -14,6 +15,8 @@ mod file;
 mod findings;
 mod functions;
 mod html;
+#[cfg(not(target_family = "wasm"))]
+mod indent;
 mod item;
 mod json;
 mod label;
@@ -35,9 +38,12 @@ mod violation;
 mod wording;
 
 pub use claims::{Claim, claim_title, function_name};
+pub use comment::comment_above;
 pub use diagnostics::{Style, diagnostic_json, message_lines, render_diagnostic, render_diagnostics};
 pub use file::FileReport;
 pub use findings::{Criteria, Findings, Selection};
+#[cfg(not(target_family = "wasm"))]
+pub use indent::indent;
 pub use lookup::{NamedClaims, find_claims, find_function, find_nth_claim, unquoted};
 pub use markdown::{code_span, fence};
 #[cfg(not(target_family = "wasm"))]

@@ -1,7 +1,7 @@
 //! The lines that open and close the output of `check`.
 
 use flang_lang::diagnostic::{FileId, Lang, Severity};
-use flang_lang::ir::ExprKind;
+use flang_lang::ir::{DeclarationId, ExprKind};
 use rustc_hash::FxHashSet;
 
 use super::claims::tally;
@@ -9,6 +9,7 @@ use super::label::DECLARED;
 use super::wording::{first_of, nonzero_counts, one_line, unless_zero};
 use super::{FileReport, Findings, Shard, Status};
 use crate::baseline::Kind;
+use crate::driver::Typed;
 
 /// How many functions without a termination proof are named.
 const NAMED_FUNCTIONS: usize = 8;
@@ -69,6 +70,11 @@ impl Findings<'_> {
         ]);
         let reservations = [counts, self.shortfall().phrases(lang)].concat().join("; ");
         let outcome = match self.problems().count() {
+            0 if !examined && self.module.typed().is_some_and(may_not_end) => say!(
+                lang,
+                "проверены разбор и типы; завершаемость не показана; доказательства и примеры пропущены",
+                "parsing and types passed; termination is not shown; proofs and examples were skipped"
+            ),
             0 if !examined => say!(
                 lang,
                 "проверены разбор, типы и завершаемость; доказательства и примеры пропущены",
@@ -92,6 +98,12 @@ impl Findings<'_> {
         };
         format!("{file}: {outcome}")
     }
+}
+
+fn may_not_end(Typed { program, termination, .. }: Typed) -> bool {
+    program
+        .function_ids()
+        .any(|it| !program.is_from_library(DeclarationId::Function(it)) && !termination.terminates(it))
 }
 
 fn subject(path: &str, shard: Option<Shard>, lang: Lang) -> String {

@@ -3,25 +3,25 @@
 use std::sync::OnceLock;
 
 use flang_lang::diagnostic::problem::{CallProblem, InputProblem};
-use flang_lang::diagnostic::{Diagnostic, Lang, Localize, Sources};
-use flang_lang::eval::json::{self, NonFinite};
-use flang_lang::eval::{Checks, Compiled, Limits, Machine, Stop, StopKind};
-use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Program, Value};
+use flang_lang::diagnostic::{Diagnostic, Lang, Localize};
+use flang_lang::eval::json::{self, Form, Mismatch};
+use flang_lang::eval::{Machine, Stop, StopKind};
+use flang_lang::ir::{ClaimId, DeclarationId, ExprId, ExprKind, FunctionId, Program, Type, Value};
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, failure, text_result};
-use crate::driver::Typed;
+use crate::features::call::Runner;
 use crate::features::schema::{RESULT_KEY, Tool};
 use crate::report::{Style, render_diagnostic};
 
+const ARGUMENTS: &str = "arguments";
+
 pub struct Functions<'m> {
     program: &'m Program,
-    sources: &'m Sources,
-    compiled: Compiled<'m>,
+    runner: Runner<'m>,
     tools: Vec<(FunctionId, Tool)>,
     proofs: Proofs<'m>,
-    limits: Limits,
     lang: Lang,
 }
 
@@ -41,23 +41,23 @@ enum Failure {
 }
 
 impl<'m> Functions<'m> {
-    pub fn new(typed: Typed<'m>, tools: Vec<Tool>, proofs: Proofs<'m>, limits: Limits, lang: Lang) -> Self {
+    pub fn new(runner: Runner<'m>, tools: Vec<Tool>, proofs: Proofs<'m>) -> Self {
         let tools = tools.into_iter().filter_map(|tool| Some((tool.signature.function?, tool))).collect();
-        let Typed { program, sources, .. } = typed;
-        Self { program, sources, compiled: typed.compile(), tools, proofs, limits, lang }
+        Self { program: runner.typed.program, lang: runner.lang, runner, tools, proofs }
     }
 
     fn evaluate(&self, function: FunctionId, tool: &Tool, arguments: &str) -> Result<Json, Failure> {
         let args = self.read(function, tool, arguments).map_err(Failure::Input)?;
         let Proofs { proved, are_awaited } = self.proofs;
-        let machine = |skip| Machine::new(&self.compiled, self.limits, Checks::Contracts { skip });
         let known = if are_awaited { Some(proved.wait()) } else { proved.get() };
-        let mut first = machine(known.cloned().unwrap_or_default());
-        self.admit(&mut first, function, tool, &args)?;
-        let outcome = match first.call_checked(function, &args) {
+        self.runner.with_machine(|machine| self.admit(machine, function, tool, &args))?;
+        let call = |trusted| {
+            self.runner.with_machine_trusting(trusted, |machine| machine.call_checked(function, &args))
+        };
+        let outcome = match call(known.cloned().unwrap_or_default()) {
             // It may be a postcondition that cannot be evaluated, or not in time, and that is about to be proved.
             Err(stop) if known.is_none() && matches!(stop.kind, StopKind::Limit | StopKind::Undetermined) => {
-                machine(proved.wait().clone()).call_checked(function, &args)
+                call(proved.wait().clone())
             }
             outcome => outcome,
         };
@@ -65,12 +65,17 @@ impl<'m> Functions<'m> {
         self.answer(function, tool, &value).map_err(Failure::Fault)
     }
 
-    /// Other keys are ignored, as the schema allows them.
+    /// Other keys are ignored if the schema allows them.
     fn read(&self, function: FunctionId, tool: &Tool, arguments: &str) -> Result<Vec<Value>, String> {
         let program = self.program;
         let lang = self.lang;
-        let given = json::parse_object("arguments", arguments).map_err(|problem| problem.localize(lang))?;
+        let given = json::parse_object(ARGUMENTS, arguments).map_err(|problem| problem.localize(lang))?;
         let params = program[function].scope.params().iter().zip(&tool.keys);
+        let is_known =
+            |key: &str| params.clone().any(|(param, own)| own == key || program.is_called(param.name, key));
+        if let Some(key) = given.keys().find(|key| self.runner.has_strict_keys && !is_known(key)) {
+            return Err(InputProblem::UnknownKey { key: json::shorten(key.to_owned(), 200) }.localize(lang));
+        }
         params
             .map(|(param, key)| {
                 // A name that the schema has given to another parameter means that one.
@@ -78,11 +83,27 @@ impl<'m> Functions<'m> {
                     program.spellings(param.name).filter(|name| tool.keys.iter().all(|it| it != name));
                 let value = json::member(&given, [key.as_str()].into_iter().chain(names)).and_then(|found| {
                     let (_, written) = found.ok_or(InputProblem::Missing)?;
-                    json::from_json(program, written, &param.ty)
+                    self.argument(written, &param.ty)
                 });
                 value.map_err(|mismatch| mismatch.problem(key).localize(lang))
             })
             .collect()
+    }
+
+    /// Some clients send an object or a list as a string of JSON. A string that fits as it is stays one.
+    fn argument(&self, written: &json::Json, ty: &Type) -> Result<Value, Mismatch> {
+        let decoder = self.runner.decoder();
+        decoder.read(written, ty).or_else(|mismatch| {
+            let text = written
+                .as_str()
+                .filter(|_| matches!(ty, Type::List(_) | Type::Data(..) | Type::Function(..)));
+            let Some(text) = text.filter(|it| it.trim_start().starts_with(['{', '[', '`'])) else {
+                return Err(mismatch);
+            };
+            let inner = json::parse(ARGUMENTS, text)
+                .map_err(|it| InputProblem::BadJsonInString { cause: Box::new(it) })?;
+            decoder.read(&inner, ty)
+        })
     }
 
     /// Tries the preconditions one by one, so that even one that ends in an error can be named.
@@ -129,15 +150,14 @@ impl<'m> Functions<'m> {
     }
 
     fn render(&self, diagnostic: &Diagnostic) -> String {
-        render_diagnostic(diagnostic, self.sources, self.lang, Style::Line)
+        render_diagnostic(diagnostic, self.runner.typed.sources, self.lang, Style::Line)
     }
 
     fn answer(&self, function: FunctionId, tool: &Tool, value: &Value) -> Result<Json, String> {
         let returns = &self.program[function].returns;
         let declared = &tool.signature.returns;
-        let too_large = || self.render(&Diagnostic::error(CallProblem::ResultTooLarge, None));
-        let text =
-            json::to_json_text(self.program, value, returns, NonFinite::Quoted).ok_or_else(too_large)?;
+        let text = json::to_json_text(self.program, value, returns, Form::Quoted)
+            .map_err(|problem| self.render(&Diagnostic::error(problem, None)))?;
         // The output schema is a guarantee to the client, so it does not rest on the checker alone.
         if !value.fits(self.program, returns) {
             let excerpt = json::shorten(text, 200);
@@ -147,11 +167,8 @@ impl<'m> Functions<'m> {
                 "the result {excerpt} is outside the type {declared}"
             ));
         }
-        let too_deep = self.lang.pick(
-            "результат вложен слишком глубоко для ответа",
-            "the result is nested too deeply to be sent",
-        );
-        let structured: Json = serde_json::from_str(&text).map_err(|_| too_deep)?;
+        let structured: Json =
+            serde_json::from_str(&text).map_err(|_| CallProblem::ResultTooDeep.localize(self.lang))?;
         let mut result = text_result(structured.as_str().unwrap_or(&text));
         result["structuredContent"] = json!({ RESULT_KEY: structured });
         Ok(result)
@@ -192,10 +209,11 @@ mod tests {
             "total function «F» accepts n: nat returns nat\n  ensures «small» result is less than 9\n  n\n";
         let module = Module::from_text(text);
         let typed = module.typed().unwrap();
-        let options = Options { lang: Lang::En, quoted_bounds: false };
+        let options = Options::default();
         let tools = schema::tools(typed.program, typed.sources, &|_| true, &options);
         let proofs = Proofs { proved: &OnceLock::new(), are_awaited: false };
-        let functions = Functions::new(typed, tools, proofs, Limits::default(), Lang::En);
+        let functions =
+            Functions::new(Runner::new(typed, Lang::En, Default::default(), false), tools, proofs);
         let (function, tool) = &functions.tools[0];
         assert!(functions.evaluate(*function, tool, r#"{"n": 8}"#).is_ok());
         let broken = functions.evaluate(*function, tool, r#"{"n": 9}"#);

@@ -29,8 +29,13 @@ pub fn programs() -> impl Strategy<Value = String> {
         .prop_map(|choices| Builder { tape: Tape::new(choices), ..Builder::default() }.program())
 }
 
+/// Each path with its text.
+pub fn files(program: &str) -> Vec<(&str, &str)> {
+    program.split(FILE_MARK).skip(1).filter_map(|file| file.split_once('\n')).collect()
+}
+
 pub fn run(program: &str, seed: u64, solver: &mut dyn Solver) -> Result<WholeProgramCheck, Failure> {
-    let files: Vec<_> = program.split(FILE_MARK).skip(1).filter_map(|file| file.split_once('\n')).collect();
+    let files = files(program);
     // The last file is the same in every program.
     let checked = files.len() - usize::from(!seed.is_multiple_of(16));
     catching(program, || check_whole_program(&files, checked, seed, solver), |check| &check.breaches)

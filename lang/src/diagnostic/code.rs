@@ -62,6 +62,8 @@ codes! {
     SolverMismatch = "SOLVER_MISMATCH",
     Fault = "FAULT",
     CutShort = "CUT_SHORT",
+    UnknownPlan = "UNKNOWN_PLAN",
+    IoLimit = "IO_LIMIT",
     Baseline = "BASELINE",
     Cli = "CLI",
     Memory = "MEMORY",

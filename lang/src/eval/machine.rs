@@ -20,6 +20,12 @@ pub struct Compared {
     pub right: Value,
 }
 
+/// The literals and tables of a program as values, which may take longer to build than a call takes.
+pub struct Constants(Vec<Value>);
+
+/// Room that is kept beside the constants, so that a small call need not move them.
+const KEPT_REGISTERS: usize = 1024;
+
 /// Runs any number of evaluations, one after another. Each starts afresh, with the full limits.
 pub struct Machine<'c> {
     pub(super) compiled: &'c Compiled<'c>,
@@ -47,6 +53,18 @@ pub struct Machine<'c> {
 
 impl<'c> Machine<'c> {
     pub fn new(compiled: &'c Compiled<'c>, limits: Limits, checks: Checks) -> Machine<'c> {
+        let constants = compiled.constants.iter().map(|constant| constant.value(compiled.program));
+        Machine::with_constants(compiled, limits, checks, Constants(constants.collect()))
+    }
+
+    /// `constants` are those of an earlier machine for the same code.
+    pub fn with_constants(
+        compiled: &'c Compiled<'c>,
+        limits: Limits,
+        checks: Checks,
+        constants: Constants,
+    ) -> Machine<'c> {
+        assert_eq!(constants.0.len(), compiled.constants.len());
         Machine {
             compiled,
             checks,
@@ -54,7 +72,7 @@ impl<'c> Machine<'c> {
             runs_example: false,
             meter: Meter::new(limits),
             world: World::default(),
-            stack: compiled.constants.iter().map(|constant| constant.value(compiled.program)).collect(),
+            stack: constants.0,
             frames: Vec::new(),
             pending: Vec::new(),
             focus: None,
@@ -62,6 +80,12 @@ impl<'c> Machine<'c> {
             compared: Vec::new(),
             cast_values: Vec::new(),
         }
+    }
+
+    pub fn into_constants(mut self) -> Constants {
+        self.stack.truncate(self.floor());
+        self.stack.shrink_to(self.floor() + KEPT_REGISTERS);
+        Constants(self.stack)
     }
 
     pub fn program(&self) -> &'c Program {

@@ -28,7 +28,7 @@ pub use compile::branches;
 pub use constant::constant;
 pub use example::{ExampleFailure, example_values, run_example};
 pub use judge::{Judgement, arises_in, failing_part, is_fault_of_input, judge};
-pub use machine::{Compared, Machine};
+pub use machine::{Compared, Constants, Machine};
 pub use meter::Limits;
 pub use prim::apply_prim;
 pub use stop::{Stop, StopKind};

@@ -36,6 +36,8 @@ pub struct Names {
     pub reader: Lang,
     /// Which of two names JSON values and their schemas give. It follows the source, and never the reader.
     pub json: Lang,
+    /// That of the root's keywords, which decides the key for the name of a variant.
+    pub source: Lang,
 }
 
 impl Names {

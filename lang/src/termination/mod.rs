@@ -32,6 +32,8 @@ pub struct Termination {
     proof_order: Vec<Vec<DeclarationId>>,
     open: Vec<OpenRecursion>,
     diagnostics: Vec<Diagnostic>,
+    /// Those of them that are about an open recursion.
+    provisional: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -110,6 +112,11 @@ impl Termination {
         &self.diagnostics
     }
 
+    /// Whether the solver may yet do away with this one of the [`diagnostics`](Self::diagnostics).
+    pub fn is_provisional(&self, diagnostic: &Diagnostic) -> bool {
+        self.provisional.contains(diagnostic)
+    }
+
     /// With the guards on, no endless chain of calls starts at `function`, among calls whose
     /// arguments fit their declared types and preconditions. Functions among its inputs are assumed to return. A
     /// function value that it returns without applying need not terminate.
@@ -177,8 +184,11 @@ impl Termination {
             true => Ok(component::Proof::by_solver(&members, measured)),
             false => component::judge(program, &members, &cycle, all_total),
         };
-        if outcome.is_err() {
-            self.open.extend(OpenRecursion::new(&members, &cycle));
+        if let Err(diagnostic) = &outcome
+            && let Some(open) = OpenRecursion::new(&members, &cycle)
+        {
+            self.open.push(open);
+            self.provisional.push(diagnostic.clone());
         }
         let kind = outcome.as_ref().ok().map(|proof| proof.kind);
 

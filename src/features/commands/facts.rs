@@ -1,4 +1,4 @@
-//! From the claims of `facts` to a question.
+//! What `facts` needs before it can put a question.
 
 use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;
@@ -6,7 +6,7 @@ use flang_lang::eval::{Limits, json};
 
 use super::Console;
 use crate::driver::Module;
-use crate::features::facts::Question;
+use crate::features::call::Runner;
 
 pub fn parse_claims(text: &str) -> Result<Vec<String>, CallProblem> {
     let text = json::with_plain_spaces(text);
@@ -17,16 +17,16 @@ pub fn parse_claims(text: &str) -> Result<Vec<String>, CallProblem> {
     }
 }
 
-/// If the module did not type-check, there is no question, and `console` is told why.
-pub fn question<'m>(
+/// If the module did not type-check, there is none, and `console` is told why.
+pub fn runner<'m>(
     (module, lang): (&'m Module, Lang),
-    claims: Vec<String>,
     limits: Limits,
+    has_strict_keys: bool,
     console: &mut dyn Console,
-) -> Option<Question<'m>> {
+) -> Option<Runner<'m>> {
     let Some(typed) = module.typed() else {
         console.diagnostics(&module.diagnostics(), &module.linked.sources, lang);
         return None;
     };
-    Some(Question::new((typed.program, typed.termination, typed.sources), claims, lang, limits))
+    Some(Runner::new(typed, lang, limits, has_strict_keys))
 }

@@ -1,5 +1,7 @@
 //! What the command line and the WebAssembly module do alike, once a program is loaded.
 
+#[cfg(not(target_family = "wasm"))]
+pub mod batch;
 pub mod facts;
 pub mod policy;
 pub mod run;

@@ -100,14 +100,16 @@ pub fn test_file(
     no_check: bool,
     baseline: Option<&Listing>,
     limits: Limits,
-    prover: &mut dyn Prover,
+    prover: Option<&mut dyn Prover>,
     console: &mut dyn Console,
 ) -> FileResult {
-    let diagnostics = if no_check {
-        module.checked.diagnostics.clone()
-    } else {
-        let verdicts = prover.prove(&mut module, &ProofScope::CallSites);
-        [module.diagnostics(), verdicts.diagnostics].concat()
+    let diagnostics = match prover {
+        _ if no_check => module.checked.diagnostics.clone(),
+        Some(prover) => {
+            let verdicts = prover.prove(&mut module, &ProofScope::CallSites);
+            [module.diagnostics(), verdicts.diagnostics].concat()
+        }
+        None => module.diagnostics_without_solver(),
     };
     console.diagnostics(&diagnostics, &module.linked.sources, lang);
     let status = Status::of(&diagnostics);

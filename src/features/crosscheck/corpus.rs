@@ -67,6 +67,6 @@ impl Entry {
     /// The same for the same input, so that a failure is saved once however often it is found.
     pub fn file_name(&self) -> String {
         let identity = serde_json::json!([self.module, self.of, self.proposition, self.input]).to_string();
-        format!("{}.json", &crate::features::facts::sha256(identity)[..16])
+        format!("{}.json", &crate::features::call::sha256(identity)[..16])
     }
 }

@@ -5,8 +5,9 @@ use flang_lang::ir::{FunctionId, Program};
 use flang_lang::termination::Termination;
 
 use super::refusal::Refusal;
+use crate::driver::Typed;
 
-pub fn find(program: &Program, termination: &Termination, name: &str) -> Result<FunctionId, Refusal> {
+pub fn find(Typed { program, termination, .. }: Typed, name: &str) -> Result<FunctionId, Refusal> {
     let function = name.to_owned();
     match program.function_in_scope(name) {
         Some(id) => require_total(program, termination, id).map(|()| id),
@@ -16,8 +17,12 @@ pub fn find(program: &Program, termination: &Termination, name: &str) -> Result<
     }
 }
 
-/// A decision must come, so everything on the way must be marked total and shown to be.
+/// Everything on the way must be marked total, where the language has such a mark. A recursion or a loop that only the
+/// solver shows to end runs under the step limit.
 fn require_total(program: &Program, termination: &Termination, entry: FunctionId) -> Result<(), Refusal> {
+    if program.dialect.conventions().infers_totality {
+        return Ok(());
+    }
     let name = |function: FunctionId| program.name(program[function].name).to_owned();
     if let Some(chain) = callgraph::chain_to(program, entry, |function| !program[function].total)
         && let Some((&last, callers)) = chain.split_last()
@@ -28,6 +33,12 @@ fn require_total(program: &Program, termination: &Termination, entry: FunctionId
             false => Refusal::CalleeNotTotal { function: name(last), chain: chain.join(" → ") },
         });
     }
-    let is_shown = termination.terminates(entry);
-    if is_shown { Ok(()) } else { Err(Refusal::TerminationNotShown { function: name(entry) }) }
+    let is_hopeless = |function| {
+        termination.has_open_cycle(function)
+            && termination.open_recursions().iter().all(|it| !it.members.contains(&function))
+    };
+    match callgraph::chain_to(program, entry, is_hopeless) {
+        Some(_) => Err(Refusal::TerminationNotShown { function: name(entry) }),
+        None => Ok(()),
+    }
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 use flang_lang::diagnostic::Lang;
-use flang_lang::eval::json::{Json, Mismatch, Numeral, from_json, shorten};
+use flang_lang::eval::json::{Decoder, Json, Mismatch, Numeral, shorten};
 use flang_lang::ir::print::number_text;
 use flang_lang::ir::{BigDecimal, Comparison, Program, Type, Value, with_stack};
 
@@ -103,13 +103,15 @@ pub enum Incomparable {
 
 pub fn holds<'a>(
     program: &Program,
+    decoder: Decoder,
     left: &Operand<'a>,
     operator: Operator,
     right: &Operand<'a>,
 ) -> Result<bool, Incomparable> {
     let quantities = left.quantity_beside(right).zip(right.quantity_beside(left));
     let Operator::Order(comparison) = operator else {
-        let equal = quantities.map_or_else(|| same_data(program, left, right), |(a, b)| Ok(a.same(&b)))?;
+        let equal =
+            quantities.map_or_else(|| same_data(program, decoder, left, right), |(a, b)| Ok(a.same(&b)))?;
         return Ok(equal == (operator == Operator::Equal));
     };
     let (a, b) = quantities.ok_or(Incomparable::NotNumbers)?;
@@ -152,7 +154,12 @@ impl Quantity<'_> {
     }
 }
 
-fn same_data<'a>(program: &Program, left: &Operand<'a>, right: &Operand<'a>) -> Result<bool, Incomparable> {
+fn same_data<'a>(
+    program: &Program,
+    decoder: Decoder,
+    left: &Operand<'a>,
+    right: &Operand<'a>,
+) -> Result<bool, Incomparable> {
     use Operand::{Computed, Given};
     let same_values = |a: &Value, b: &Value| {
         let mut arguments = TypeArguments::new(program);
@@ -171,7 +178,7 @@ fn same_data<'a>(program: &Program, left: &Operand<'a>, right: &Operand<'a>) -> 
         // The string "NaN" is a way to pass a number in, and is not that number.
         (Computed { value: Value::Number(_), .. }, _) | (_, Computed { value: Value::Number(_), .. }) => None,
         (Computed { value, ty, .. }, Given(json)) | (Given(json), Computed { value, ty, .. }) => {
-            let given = from_json(program, json, &ty.erase());
+            let given = decoder.read(json, &ty.erase());
             same_values(value, &given.map_err(|mismatch| Incomparable::DifferentTypes(Some(mismatch)))?)
         }
     };

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use flang_lang::diagnostic::problem::{CallProblem, InputProblem};
+use flang_lang::diagnostic::problem::InputProblem;
 use flang_lang::diagnostic::{Bilingual, Lang, Localize, Problem};
-use flang_lang::eval::json::{Json, NonFinite, Object, from_json, shorten, to_json_text};
+use flang_lang::eval::json::{Decoder, Form, Json, Object, shorten, to_json_text};
 use flang_lang::eval::{Machine, StopKind};
 use flang_lang::ir::{FunctionId, Type, Value};
 
@@ -21,6 +21,7 @@ pub type Callee = Option<Result<FunctionId, Refusal>>;
 
 pub struct Evaluation<'a, 'm> {
     pub machine: &'m mut Machine<'a>,
+    pub decoder: Decoder<'a>,
     pub facts: &'a Object<'a>,
     /// Of the snapshot, in bytes.
     pub size: usize,
@@ -47,15 +48,17 @@ impl<'a> Evaluation<'a, '_> {
         let left = self.resolve(&claim.left, &callees[0])?;
         let right = self.resolve(&claim.right, &callees[1])?;
         let (found, wanted) = (left.describe(lang), right.describe(lang));
-        let holds = compare::holds(self.machine.program(), &left, claim.operator, &right).map_err(|why| {
-            let (left, right) = (found.clone(), wanted.clone());
-            let Incomparable::DifferentTypes(mismatch) = why else {
-                return Refusal::NotNumbers { left, right };
-            };
-            let given = if matches!(claim.left, Term::Call { .. }) { &claim.right } else { &claim.left };
-            let cause = mismatch.map(|it| format!(" ({})", it.problem(&self.describe(given)).localize(lang)));
-            Refusal::DifferentTypes { left, right, cause: cause.unwrap_or_default() }
-        })?;
+        let holds = compare::holds(self.machine.program(), self.decoder, &left, claim.operator, &right)
+            .map_err(|why| {
+                let (left, right) = (found.clone(), wanted.clone());
+                let Incomparable::DifferentTypes(mismatch) = why else {
+                    return Refusal::NotNumbers { left, right };
+                };
+                let given = if matches!(claim.left, Term::Call { .. }) { &claim.right } else { &claim.left };
+                let cause =
+                    mismatch.map(|it| format!(" ({})", it.problem(&self.describe(given)).localize(lang)));
+                Refusal::DifferentTypes { left, right, cause: cause.unwrap_or_default() }
+            })?;
         step(self.steps, "сравнение", |step| {
             step.text("operator", operator).json("left", &left.json());
             step.json("right", &right.json()).flag("holds", holds);
@@ -135,10 +138,10 @@ impl<'a> Evaluation<'a, '_> {
             given.push(Argument { param, ty, fact, json });
         }
         let record = || record_call(self.steps, function, &given);
-        let ((), outcome) = alongside(self.size, record, || evaluate(self.machine, id, &given));
-        let outcome = outcome.and_then(|value| match to_json_text(program, &value, ty, NonFinite::Quoted) {
-            Some(json) => Ok(Operand::Computed { value, ty, json }),
-            None => Err((CallProblem::ResultTooLarge.into(), true)),
+        let ((), outcome) = alongside(self.size, record, || evaluate(self.machine, self.decoder, id, &given));
+        let outcome = outcome.and_then(|value| match to_json_text(program, &value, ty, Form::Quoted) {
+            Ok(json) => Ok(Operand::Computed { value, ty, json }),
+            Err(too_large) => Err((too_large.into(), true)),
         });
         amend(self.steps, |step| {
             match &outcome {
@@ -230,11 +233,16 @@ fn record_call(steps: &mut String, function: &str, given: &[Argument]) {
 }
 
 /// The error comes with whether it is only a limit.
-fn evaluate(machine: &mut Machine, id: FunctionId, given: &[Argument]) -> Result<Value, (Problem, bool)> {
+fn evaluate(
+    machine: &mut Machine,
+    decoder: Decoder,
+    id: FunctionId,
+    given: &[Argument],
+) -> Result<Value, (Problem, bool)> {
     let program = machine.program();
     let mut type_arguments = TypeArguments::new(program);
     let read = given.iter().map(|Argument { fact, json, ty, .. }| {
-        let value = from_json(program, json, ty).and_then(|value| {
+        let value = decoder.read(json, ty).and_then(|value| {
             let is_admitted = program[id].scope.type_params.is_empty() || type_arguments.admit(&value, ty);
             if is_admitted { Ok(value) } else { Err(InputProblem::MixedTypes.into()) }
         });

@@ -13,13 +13,11 @@ mod typo;
 use std::fmt::Write;
 
 use flang_lang::diagnostic::problem::CallProblem;
-use flang_lang::diagnostic::{Bilingual, Lang, Localize, Sources};
+use flang_lang::diagnostic::{Bilingual, Localize};
+use flang_lang::eval::Machine;
 use flang_lang::eval::json::{Object, parse_object, with_plain_spaces};
-use flang_lang::eval::{Checks, Compiled, Limits, Machine};
-use flang_lang::ir::Program;
-use flang_lang::termination::Termination;
-use sha2::{Digest, Sha256};
 
+use super::call::{Runner, sha256};
 use crate::files::decode;
 use alongside::alongside;
 use answer::object;
@@ -28,17 +26,14 @@ use evaluation::{Callee, Evaluation};
 use refusal::Refusal;
 
 /// What messages call the snapshot.
-const SNAPSHOT: &str = "--facts";
+pub const SNAPSHOT: &str = "--facts";
 pub const MAX_SNAPSHOT_MIB: usize = 256;
 
 /// Claims that are ready to be decided on any number of snapshots.
 pub struct Question<'p> {
-    compiled: Compiled<'p>,
+    runner: &'p Runner<'p>,
     /// Each as it was written, and as it was understood.
     claims: Vec<(String, Result<Prepared, Refusal>)>,
-    program_hash: String,
-    lang: Lang,
-    limits: Limits,
 }
 
 struct Prepared {
@@ -65,6 +60,10 @@ impl Decision {
         &self.json
     }
 
+    pub(crate) fn into_json(self) -> String {
+        self.json
+    }
+
     /// With its line end, so that standard output need not search a large answer for one.
     pub(crate) fn into_line(self) -> String {
         self.json + "\n"
@@ -72,15 +71,10 @@ impl Decision {
 }
 
 impl<'p> Question<'p> {
-    pub(crate) fn new(
-        (program, termination, sources): (&'p Program, &'p Termination, &Sources),
-        claims: impl IntoIterator<Item = String>,
-        lang: Lang,
-        limits: Limits,
-    ) -> Self {
+    pub(crate) fn new(runner: &'p Runner<'p>, claims: impl IntoIterator<Item = String>) -> Self {
         let callee = |term: &Term| {
             let Term::Call { function, .. } = term else { return None };
-            Some(callee::find(program, termination, function))
+            Some(callee::find(runner.typed, function))
         };
         let prepare = |text: String| {
             let claim = claim::parse(&text).map_err(|unparsed| match unparsed {
@@ -93,9 +87,7 @@ impl<'p> Question<'p> {
         if claims.is_empty() {
             claims.push((String::new(), Err(Refusal::NoClaims)));
         }
-        let file_hashes: String = sources.texts().map(|text| sha256(text) + "\n").collect();
-        let program_hash = sha256(file_hashes);
-        Self { compiled: Compiled::new(program, termination), claims, program_hash, lang, limits }
+        Self { runner, claims }
     }
 
     /// Decides on `snapshot`, the bytes of one JSON object from fact names to values. This never
@@ -107,7 +99,7 @@ impl<'p> Question<'p> {
     /// The error is for a snapshot that is not a JSON object.
     pub(crate) fn try_decide(&self, snapshot: &[u8]) -> Result<Decision, CallProblem> {
         if snapshot.len() > MAX_SNAPSHOT_MIB << 20 {
-            return Err(Self::too_long());
+            return Err(CallProblem::TooLong { flag: SNAPSHOT, limit: MAX_SNAPSHOT_MIB });
         }
         let (hash, draft) = alongside(snapshot.len(), || sha256(snapshot), || self.read_and_answer(snapshot));
         Ok(self.sign(draft?, Some(hash)))
@@ -132,10 +124,6 @@ impl<'p> Question<'p> {
         }
     }
 
-    pub(crate) fn too_long() -> CallProblem {
-        CallProblem::TooLong { flag: SNAPSHOT, limit: MAX_SNAPSHOT_MIB }
-    }
-
     pub(crate) fn refuse(&self, problem: &CallProblem, snapshot: Option<&[u8]>) -> Decision {
         self.sign(self.refusal(problem), snapshot.map(sha256))
     }
@@ -146,8 +134,16 @@ impl<'p> Question<'p> {
     }
 
     fn answer(&self, facts: Result<&Object, Refusal>, size: usize) -> Decision {
-        let mut machine =
-            Machine::new(&self.compiled, self.limits, Checks::Contracts { skip: Default::default() });
+        self.runner.with_machine(|machine| self.answer_on(machine, facts, size))
+    }
+
+    fn answer_on<'a>(
+        &'a self,
+        machine: &mut Machine<'a>,
+        facts: Result<&'a Object, Refusal>,
+        size: usize,
+    ) -> Decision {
+        let (lang, decoder) = (self.runner.lang, self.runner.decoder());
         // The steps can be large and come late in the text, so what precedes them is inserted afterwards.
         let mut json = String::with_capacity(2048 + 2 * size);
         let mut allowed = facts.is_ok();
@@ -157,13 +153,12 @@ impl<'p> Question<'p> {
             let start = json.len();
             let outcome = facts.clone().and_then(|facts| {
                 let Prepared { claim, callees } = prepared.as_ref().map_err(Refusal::clone)?;
-                Evaluation { machine: &mut machine, facts, size, lang: self.lang, steps: &mut json }
-                    .judge(claim, callees)
+                Evaluation { machine, decoder, facts, size, lang, steps: &mut json }.judge(claim, callees)
             });
             let (holds, status, why) = match outcome {
                 Ok((holds, why)) => (holds, if holds { "verified" } else { "refuted" }, why),
                 Err(refusal) => {
-                    (false, "refused", typo::explain(&refusal, text, facts.as_ref().ok().copied(), self.lang))
+                    (false, "refused", typo::explain(&refusal, text, facts.as_ref().ok().copied(), lang))
                 }
             };
             allowed &= holds;
@@ -184,11 +179,11 @@ impl<'p> Question<'p> {
     /// Completes a decision with its hashes.
     fn sign(&self, Decision { allowed, mut json }: Decision, hash: Option<String>) -> Decision {
         let facts_hash = hash.map_or("null".to_owned(), |hash| format!(r#""{hash}""#));
-        _ = write!(json, r#"],"programSha256":"{}","factsSha256":{facts_hash}}}"#, self.program_hash);
+        _ = write!(
+            json,
+            r#"],"programSha256":"{}","factsSha256":{facts_hash}}}"#,
+            self.runner.program_hash()
+        );
         Decision { allowed, json }
     }
-}
-
-pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    data_encoding::HEXLOWER.encode(&Sha256::digest(bytes))
 }

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::mem::{Discriminant, discriminant};
 
-use flang_lang::eval::json::{FLAT_NAME, Json, NESTED_NAME, Object};
+use flang_lang::eval::json::{Json, NESTED_NAME, Object, RUSSIAN_NAME};
 use flang_lang::ir::{ConstructorId, DataId, Program, Type, Value, with_stack};
 use rustc_hash::FxHashMap;
 
@@ -122,5 +122,5 @@ fn meet_json<'j>(
 }
 
 fn variant_name<'j>(object: &'j Object<'j>) -> Option<&'j str> {
-    object.get(FLAT_NAME).or_else(|| object.get(NESTED_NAME))?.as_str()
+    object.get(RUSSIAN_NAME).or_else(|| object.get(NESTED_NAME))?.as_str()
 }

@@ -6,7 +6,7 @@ use flang_lang::diagnostic::Bilingual;
 use flang_lang::diagnostic::problem::Flaw;
 
 use super::format::{FORMAT, Record};
-use crate::features::facts::sha256;
+use crate::features::call::sha256;
 
 /// In the form that `sha256sum --check` reads.
 pub const CHECKSUMS: &str = "SHA256SUMS";

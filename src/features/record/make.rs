@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 use super::archive::Archive;
 use super::format::{Directory, FORMAT, Record, RecordedCheck, RecordedProgram, Source};
 use crate::driver::Typed;
-use crate::features::facts::sha256;
+use crate::features::call::sha256;
 
 /// The second is for the few queries that the search had more time for.
 const BUDGETS: [f64; 2] = [700_000.0, 10_000_000.0];

@@ -16,7 +16,7 @@ use flang_solver::{Answer, GaveUp, Query, Solver};
 use super::archive::Archive;
 use super::format::{Directory, RecordedProgram};
 use crate::driver::{Module, Typed};
-use crate::features::facts::sha256;
+use crate::features::call::sha256;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {

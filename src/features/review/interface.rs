@@ -1,6 +1,7 @@
 //! What a caller relies on beyond the values of a type: the names that it writes and reads, and units.
 
 use flang_lang::diagnostic::{Bilingual, Lang};
+use flang_lang::eval::json::tag;
 use flang_lang::ir::print::type_source;
 use flang_lang::ir::{ConstructorId, DataId, Name, NumberKind, Type, with_stack};
 use rustc_hash::FxHashSet;
@@ -77,6 +78,11 @@ impl<'w> Walk<'w, '_> {
     fn data(&mut self, old: DataId, new: DataId, is_sent: bool) {
         let pair = self.pair;
         self.note_if_moved("", pair.old[old].name, pair.new[new].name, &type_names(pair.new));
+        let [old_tag, new_tag] = [pair.old, pair.new].map(tag);
+        if !is_sent && !pair.old[old].is_record && old_tag != new_tag {
+            let change = Change::RenamedField { old: old_tag.to_owned(), new: new_tag.to_owned() };
+            self.note(Class::Changed, ("", old_tag), change);
+        }
         let variants = variant_names(pair.new, new);
         for was in pair.old[old].constructors.iter().copied() {
             let Some(is) = pair.constructor_in(was, new) else { continue };

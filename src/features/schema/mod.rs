@@ -2,10 +2,10 @@
 
 mod clauses;
 mod limits;
-mod names;
+pub mod names;
 mod pattern;
 mod scalars;
-mod signature;
+pub mod signature;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -23,8 +23,11 @@ pub use signature::{Precondition, Signature};
 /// Revisions of MCP before 2026-07-28 want an object for a result, so each value goes under this key.
 pub const RESULT_KEY: &str = "result";
 
+#[derive(Clone, Copy, Default)]
 pub struct Options {
     pub lang: Lang,
+    /// An object among the arguments may have no other keys than its fields.
+    pub strict_keys: bool,
     /// Bounds as strings, as Burxt prints them, which is not valid JSON Schema.
     pub quoted_bounds: bool,
 }
@@ -48,12 +51,15 @@ pub fn tools(
     options: &Options,
 ) -> Vec<Tool> {
     let conventions = program.dialect.conventions();
-    let signatures = match conventions.has_outline {
-        true => signature::of_outline(program),
-        false => signature::of_exports(program, sources, is_exported, options.lang),
-    };
+    let mut signatures = signature::of_exports(program, sources, is_exported, options.lang);
+    signatures.retain(|it| conventions.infers_totality || it.function.is_some_and(|id| program[id].total));
     let plain_integers = conventions.has_plain_json_integers;
-    let style = Style { is_result: false, plain_integers, quoted_bounds: options.quoted_bounds };
+    let style = Style {
+        is_result: false,
+        plain_integers,
+        quoted_bounds: options.quoted_bounds,
+        strict_keys: options.strict_keys,
+    };
     let describer = Describer { program, style, lang: options.lang };
     let originals: Vec<_> = signatures.iter().map(|signature| signature.name.as_str()).collect();
     let names = names::portable(&originals, "tool");
@@ -133,7 +139,7 @@ impl Describer<'_> {
             (keys[at].clone(), labelled(schema, (*name != keys[at]).then_some(name), ty))
         };
         let root = types::object(signature.params.iter().enumerate().map(property));
-        writer.finish(root)
+        writer.finish(self.style.closed(root))
     }
 
     fn output(&self, signature: &Signature) -> Json {

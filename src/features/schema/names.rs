@@ -38,7 +38,7 @@ fn is_portable(name: &str) -> bool {
     (1..=MAX_LENGTH).contains(&name.len()) && name.chars().all(is_allowed)
 }
 
-fn transliterate(name: &str) -> String {
+pub fn transliterate(name: &str) -> String {
     if is_portable(name) {
         return name.to_owned();
     }

@@ -8,9 +8,9 @@ pub type Interval = (Option<i128>, Option<i128>);
 type Class = (u8, u8);
 const ANY_DIGIT: Class = (0, 9);
 
-/// Matches exactly the numerals with at most `scale` digits after the point that lie in one of
-/// `intervals`. Leading zeros and a minus before zero are allowed, as they are by the reader.
-pub fn numerals(intervals: &[Interval], scale: u8) -> String {
+/// Matches exactly the numerals that lie in one of `intervals`: integers, or with a `scale` decimals that have only
+/// zeros after that place. Leading zeros and a minus before zero are allowed, as they are by the reader.
+pub fn numerals(intervals: &[Interval], scale: Option<u8>) -> String {
     let mut alternatives = Vec::new();
     for &(least, greatest) in intervals {
         let mut add = |sign: &str, low: i128, high: Option<i128>| {
@@ -53,8 +53,8 @@ fn group(alternatives: Vec<String>) -> String {
     }
 }
 
-fn magnitudes(low: i128, high: Option<i128>, scale: u8) -> Vec<String> {
-    let unit = 10i128.pow(scale.into());
+fn magnitudes(low: i128, high: Option<i128>, scale: Option<u8>) -> Vec<String> {
+    let unit = 10i128.pow(scale.unwrap_or(0).into());
     let within = |whole: i128, from, to| format!("{whole}{}", fractions(from, to, scale));
     if let Some(high) = high.filter(|high| high / unit == low / unit) {
         return vec![within(low / unit, low % unit, high % unit)];
@@ -95,17 +95,17 @@ fn wholes(low: i128, high: Option<i128>) -> Vec<String> {
 }
 
 /// What follows the whole part. Digits that may be zeros may also be left off the end.
-fn fractions(low: i128, high: i128, scale: u8) -> String {
-    if scale == 0 {
-        return String::new();
-    }
+fn fractions(low: i128, high: i128, scale: Option<u8>) -> String {
+    let Some(scale) = scale.filter(|scale| *scale > 0) else {
+        return scale.map_or("", |_| r"(\.0+)?").to_owned();
+    };
     let fraction = |row: Vec<Class>| {
         if row.iter().all(|class| *class == ANY_DIGIT) {
-            return format!(r"(\.[0-9]{{1,{scale}}})?");
+            return format!(r"(\.[0-9]{{1,{scale}}}0*)?");
         }
         match row.iter().rposition(|class| class.0 > 0) {
-            Some(last) => format!(r"\.{}{}", print(&row[..=last]), optional(&row[last + 1..])),
-            None => format!(r"(\.{}{})?", print(&row[..1]), optional(&row[1..])),
+            Some(last) => format!(r"\.{}{}0*", print(&row[..=last]), optional(&row[last + 1..])),
+            None => format!(r"(\.{}{}0*)?", print(&row[..1]), optional(&row[1..])),
         }
     };
     group(classes(low, high, scale.into()).into_iter().map(fraction).collect())

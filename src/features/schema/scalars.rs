@@ -19,9 +19,17 @@ pub struct Style {
     /// An integer argument is announced as `integer` alone, however large.
     pub plain_integers: bool,
     pub quoted_bounds: bool,
+    pub strict_keys: bool,
 }
 
 impl Style {
+    pub fn closed(self, mut object: Json) -> Json {
+        if self.strict_keys && !self.is_result {
+            object["additionalProperties"] = false.into();
+        }
+        object
+    }
+
     pub fn number(self, kind: NumberKind, limits: &Limits) -> Json {
         let finite = |end: f64| end.is_finite().then_some(end as i128);
         let of_type = kind.bounds().map_or((None, None), |(low, high)| (finite(low), finite(high)));
@@ -59,7 +67,8 @@ impl Style {
         let has_strings = !is_narrow && (self.is_result || !self.plain_integers);
         let mut schema = json!({ "type": "integer" });
         if has_strings {
-            let pattern = if self.is_result { pattern::written(0) } else { pattern::numerals(&intervals, 0) };
+            let pattern =
+                if self.is_result { pattern::written(0) } else { pattern::numerals(&intervals, None) };
             schema = json!({ "type": ["integer", "string"], "pattern": pattern });
         }
         // With quoted bounds, a plain integer has only those that are written.
@@ -78,7 +87,12 @@ impl Style {
 
     pub fn fraction(self) -> Json {
         let pair = json!({ "type": "array", "items": digit_list(), "minItems": 2, "maxItems": 2 });
-        if self.is_result { pair } else { json!({ "anyOf": [{ "type": "number", "minimum": 0 }, pair] }) }
+        let ratio = json!({ "type": "string", "pattern": "^[0-9]+/0*[1-9][0-9]*$" });
+        if self.is_result {
+            pair
+        } else {
+            json!({ "anyOf": [{ "type": "number", "minimum": 0 }, ratio, pair] })
+        }
     }
 
     /// The pattern is what binds; the numeric keywords are for the reader.
@@ -93,7 +107,7 @@ impl Style {
                 .filter(|number| Numeral(&number.to_string()).exact().as_ref() == Some(&amount.exact))
         };
         self.add_bounds(&mut schema, &limits.range, unrounded);
-        schema["pattern"] = pattern::numerals(&intervals, scale).into();
+        schema["pattern"] = pattern::numerals(&intervals, Some(scale)).into();
         schema
     }
 

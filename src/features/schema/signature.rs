@@ -34,16 +34,19 @@ impl Precondition {
     }
 }
 
-/// The total functions that the root module exports.
+/// The functions that the root module exports, in source order.
 pub fn of_exports(
     program: &Program,
     sources: &Sources,
     is_exported: &dyn Fn(&str) -> bool,
     lang: Lang,
 ) -> Vec<Signature> {
+    if program.dialect.conventions().has_outline {
+        return of_outline(program);
+    }
     let is_tool = |id: &FunctionId| {
         let declaration = DeclarationId::Function(*id);
-        program[*id].total && program.is_own(declaration) && is_exported(program.name_of(declaration))
+        program.is_own(declaration) && is_exported(program.name_of(declaration))
     };
     let signature = |id: FunctionId| {
         let function = &program[id];
@@ -69,7 +72,7 @@ pub fn of_exports(
 }
 
 /// The root file's functions and constructors that are not generic.
-pub fn of_outline(program: &Program) -> Vec<Signature> {
+fn of_outline(program: &Program) -> Vec<Signature> {
     let is_tool = |declared: &&Declaration| {
         matches!(declared.kind, DeclarationKind::Function | DeclarationKind::Constructor)
             && !declared.is_generic

@@ -221,7 +221,7 @@ impl Language {
                 module.diagnostics().iter().map(|it| it.problem.localize(Lang::En)).collect();
             panic!("{source}\n{messages:?}")
         };
-        let options = Options { lang: Lang::En, quoted_bounds: false };
+        let options = Options { lang: Lang::En, ..Options::default() };
         let tool = tools(typed.program, typed.sources, &|_| true, &options).pop().unwrap();
         (module, tool)
     }
@@ -331,7 +331,7 @@ fn flang_clauses_become_keywords() {
             "decimal 2",
             "x is at least 0.5 and also x is less than 1",
             Whole,
-            json!({ "minimum": 0.5, "pattern": r"^0*0\.[5-9][0-9]?$" }),
+            json!({ "minimum": 0.5, "pattern": r"^0*0\.[5-9][0-9]?0*$" }),
         ),
     ]);
 }
@@ -368,7 +368,7 @@ fn a_pattern_matches_exactly_the_numerals_in_its_range() {
         let (least, greatest, scale, others) = cases.new_tree(&mut runner).unwrap().current();
         let (least, greatest) =
             if greatest.is_some() && least > greatest { (greatest, least) } else { (least, greatest) };
-        let pattern = pattern::numerals(&[(least.map(i128::from), greatest.map(i128::from))], scale);
+        let pattern = pattern::numerals(&[(least.map(i128::from), greatest.map(i128::from))], Some(scale));
         let validator = jsonschema::draft202012::new(&json!({ "pattern": pattern })).unwrap();
         let steps = (0..18).flat_map(|power| [10i64.pow(power), -10i64.pow(power)]).chain([0]);
         let centres = || [least, greatest, Some(0)].into_iter().flatten();
@@ -377,9 +377,35 @@ fn a_pattern_matches_exactly_the_numerals_in_its_range() {
             let is_inside = least <= Some(count) && greatest.is_none_or(|end| count <= end);
             let full = Decimal { count, scale }.to_string();
             let short = if scale == 0 { &full } else { full.trim_end_matches('0').trim_end_matches('.') };
-            for (text, expected) in [(&*full, is_inside), (short, is_inside), (&format!("{full}.0"), false)] {
+            let point = if scale == 0 { "." } else { "" };
+            let [padded, finer] = ["00", "01"].map(|digits| format!("{full}{point}{digits}"));
+            for (text, expected) in
+                [(&*full, is_inside), (short, is_inside), (&padded, is_inside), (&finer, false)]
+            {
                 assert_eq!(validator.is_valid(&json!(text)), expected, "{text} against {pattern}");
             }
         }
     }
+}
+
+#[test]
+fn the_pattern_of_dates_matches_exactly_those_that_are_read() {
+    let source = "uses «Date and time»\ntotal function «f» accepts x: «Date» returns number\n  0\n";
+    let module = Module::from_text(source);
+    let typed = module.typed().unwrap();
+    let tool = tools(typed.program, typed.sources, &|_| true, &Options::default()).pop().unwrap();
+    let validator = jsonschema::draft202012::new(&tool.entry["inputSchema"]).unwrap();
+    let ty = &typed.program[tool.signature.function.unwrap()].scope.params()[0].ty;
+    let days = [0, 1, 10, 100, 400, 1900, 2000, 2023, 2024, 9999].into_iter().flat_map(|year| {
+        (0..14).flat_map(move |month| (0..33).map(move |day| format!("{year:04}-{month:02}-{day:02}")))
+    });
+    let odd =
+        ["2026-1-31", "2026/01/31", "2026-01-31T00:00", "+026-01-31", "2e03-01-31", ""].map(str::to_owned);
+    let mut read = 0;
+    for text in days.chain(odd) {
+        let is_read = from_json(typed.program, &Document::String(text.as_str().into()), ty).is_ok();
+        assert_eq!(validator.is_valid(&json!({ "x": text })), is_read, "{text}");
+        read += usize::from(is_read);
+    }
+    assert_eq!(read, 9 * 365 + 3);
 }

@@ -1,6 +1,6 @@
 //! The schema of a type of the core, in the spelling that `eval::json` reads and writes.
 
-use flang_lang::eval::json::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
+use flang_lang::eval::json::{DATE_PATTERN, NESTED_FIELDS, NESTED_NAME, clashes_with_tag, is_date, tag};
 use flang_lang::ir::{ConstructorId, DataId, Program, REFERENCE, Type, with_stack};
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value as Json, json};
@@ -19,12 +19,14 @@ pub struct Writer<'p> {
     program: &'p Program,
     style: Style,
     in_place: usize,
+    /// There a string is never a variant or a date.
+    is_within_any: bool,
     definitions: Vec<(DataId, Type, String, Json)>,
 }
 
 impl<'p> Writer<'p> {
     pub fn new(program: &'p Program, style: Style) -> Self {
-        Self { program, style, in_place: 0, definitions: Vec::new() }
+        Self { program, style, in_place: 0, is_within_any: false, definitions: Vec::new() }
     }
 
     pub fn finish(self, mut root: Json) -> Json {
@@ -97,30 +99,54 @@ impl<'p> Writer<'p> {
             _ if declared.is_wildcard => {
                 let program = self.program;
                 let held = allowed.iter().filter_map(|it| program.wrapped_type(*it));
-                json!({ "anyOf": held.map(|ty| self.schema(ty, None)).collect::<Vec<_>>() })
+                let outer = std::mem::replace(&mut self.is_within_any, true);
+                let schemas: Vec<_> = held.map(|ty| self.schema(ty, None)).collect();
+                self.is_within_any = outer;
+                json!({ "anyOf": schemas })
             }
             [record] if declared.is_record => self.fields(record, arguments, limits, None),
             _ => {
                 let variants: Vec<_> = allowed.iter().map(|it| self.variant(*it, arguments)).collect();
-                json!({ "type": "object", "anyOf": variants })
+                match self.shorthand(data, &allowed) {
+                    Some(string) => json!({ "anyOf": Vec::from_iter([string].into_iter().chain(variants)) }),
+                    None => json!({ "type": "object", "anyOf": variants }),
+                }
             }
+        }
+    }
+
+    /// The strings that an argument may be in place of an object.
+    fn shorthand(&self, data: DataId, allowed: &[ConstructorId]) -> Option<Json> {
+        let program = self.program;
+        let bare = allowed.iter().map(|it| &program[*it]).filter(|it| it.fields.is_empty());
+        let names: Vec<_> = bare.map(|it| program.json_name(it.name)).collect();
+        match () {
+            _ if self.style.is_result || self.is_within_any => None,
+            _ if is_date(program, data) => {
+                Some(json!({ "type": "string", "format": "date", "pattern": DATE_PATTERN }))
+            }
+            _ => (!names.is_empty()).then(|| json!({ "type": "string", "enum": names })),
         }
     }
 
     fn variant(&mut self, variant: ConstructorId, arguments: &[Type]) -> Json {
         let program = self.program;
         let none = Limits::default();
-        let tag = json!({ "const": program.json_name(program[variant].name) });
-        if program[variant].fields.iter().all(|field| program.json_name(field.name) != FLAT_NAME) {
-            return self.fields(variant, arguments, &none, Some(tag));
+        let name = json!({ "const": program.json_name(program[variant].name) });
+        if program[variant]
+            .fields
+            .iter()
+            .all(|field| !clashes_with_tag(program, program.json_name(field.name)))
+        {
+            return self.fields(variant, arguments, &none, Some(name));
         }
         let fields = self.fields(variant, arguments, &none, None);
-        object([(NESTED_NAME.to_owned(), tag), (NESTED_FIELDS.to_owned(), fields)])
+        self.style.closed(object([(NESTED_NAME.to_owned(), name), (NESTED_FIELDS.to_owned(), fields)]))
     }
 
-    fn fields(&mut self, id: ConstructorId, arguments: &[Type], limits: &Limits, tag: Option<Json>) -> Json {
+    fn fields(&mut self, id: ConstructorId, arguments: &[Type], limits: &Limits, name: Option<Json>) -> Json {
         let program = self.program;
-        let mut properties = Map::from_iter(tag.map(|tag| (FLAT_NAME.to_owned(), tag)));
+        let mut properties = Map::from_iter(name.map(|name| (tag(program).to_owned(), name)));
         let mut required: Vec<_> = properties.keys().cloned().collect();
         for (position, field) in program[id].fields.iter().enumerate() {
             let name = program.json_name(field.name).to_owned();
@@ -132,7 +158,7 @@ impl<'p> Writer<'p> {
             }
             properties.insert(name, schema);
         }
-        json!({ "type": "object", "properties": properties, "required": required })
+        self.style.closed(json!({ "type": "object", "properties": properties, "required": required }))
     }
 
     fn is_recursive(&self, data: DataId) -> bool {

@@ -80,7 +80,7 @@ impl<'o> Writer<'o> {
             Some((key.to_owned(), self.schema(&field.shape)))
         }));
         self.open.pop();
-        schema
+        self.style.closed(schema)
     }
 }
 

@@ -11,10 +11,11 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::declarations::{Declaration, declared_in, visible};
-use super::hover::{comment_above, signature};
+use super::hover::signature;
 use super::library;
 use super::mentions::Mentions;
 use super::workspace::View;
+use crate::report::comment_above;
 
 /// Stands for the word being typed, so that its declaration may parse.
 const PLACEHOLDER: &str = "«_»";

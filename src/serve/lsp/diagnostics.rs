@@ -33,7 +33,13 @@ fn underlines(view: &View) -> Vec<Underline> {
         Some(judgement) if !judgement.has_failed => (judgement.diagnostics.clone(), false),
         failed => {
             let violations = view.claims().filter_map(Claim::detailed_diagnostic);
-            (module.diagnostics_without_solver().into_iter().chain(violations).collect(), failed.is_some())
+            // What the solver is about to settle must not flicker.
+            let is_settled =
+                |it: &_| module.termination.as_ref().is_none_or(|known| !known.is_provisional(it));
+            (
+                module.diagnostics().into_iter().filter(is_settled).chain(violations).collect(),
+                failed.is_some(),
+            )
         }
     };
     let unproved = view.claims().filter(|it| it.is_undecided());

@@ -4,7 +4,7 @@ use flang_frontend::flang::syntax::tree::{
     Definition, Field, Function, Name, Type, TypeDeclaration, TypeKind,
 };
 use flang_frontend::flang::syntax::{quoted_name, variable_source};
-use flang_lang::diagnostic::{Localize, Sources, Span, inline_source};
+use flang_lang::diagnostic::{Localize, Span, inline_source};
 use flang_lang::ir::with_stack;
 use gen_lsp_types::Position;
 use serde_json::{Value, json};
@@ -14,6 +14,7 @@ use super::library::{self, Text};
 use super::mentions::{Meaning, Mention, Mentions, Variable};
 use super::typing;
 use super::workspace::{View, covers};
+use crate::report::comment_above;
 use crate::report::{Claim, fence, one_line};
 
 #[derive(Default)]
@@ -205,24 +206,6 @@ fn type_lines(text: Text, ty: &TypeDeclaration) -> Vec<String> {
             [say!(lang, "тип {name}", "type {name}")].into_iter().chain(variants).collect()
         }
     }
-}
-
-/// The `//` lines or the `/* */` comment that end on the line before `span`.
-pub fn comment_above(sources: &Sources, span: Span) -> Option<String> {
-    let before = sources.text(span.file)[..sources.line_of(span).start as usize].strip_suffix('\n')?;
-    let lines: Vec<_> = match before.trim_end_matches([' ', '\t']).strip_suffix("*/") {
-        Some(inside) => {
-            let (earlier, comment) = inside.rsplit_once("/*")?;
-            earlier.rsplit('\n').next().filter(|start| start.trim().is_empty())?;
-            comment.lines().map(|line| line.trim().trim_start_matches('*').trim()).collect()
-        }
-        None => {
-            let comments = before.rsplit('\n').map_while(|line| line.trim().strip_prefix("//"));
-            let upwards: Vec<_> = comments.map(|line| line.trim_start_matches('/').trim()).collect();
-            upwards.into_iter().rev().collect()
-        }
-    };
-    Some(lines.join("\n").trim().to_owned()).filter(|comment| !comment.is_empty())
 }
 
 impl Card {

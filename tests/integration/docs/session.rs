@@ -7,8 +7,8 @@ use super::page::{Block, Page};
 use crate::common::{Output, Project, ROOT, isolated};
 
 /// Shown, and not run.
-const OTHER_LANGUAGES: [&str; 11] =
-    ["sh", "json", "toml", "lua", "js", "ts", "html", "yaml", "lisp", "rust", "text"];
+const OTHER_LANGUAGES: [&str; 12] =
+    ["sh", "json", "toml", "lua", "js", "ts", "html", "yaml", "lisp", "python", "rust", "text"];
 
 pub fn faults(page: &Page) -> Vec<String> {
     let mut session = Session::new();

@@ -14,7 +14,7 @@ use crate::common::{Output, Project, ROOT};
 use imports::Crate;
 
 /// Each of our crates, with those of them that it may depend on.
-const LAYERS: [(&str, &[&str]); 9] = [
+const LAYERS: [(&str, &[&str]); 10] = [
     ("solver", &[]),
     ("stdlib", &[]),
     ("lang", &[]),
@@ -24,6 +24,7 @@ const LAYERS: [(&str, &[&str]); 9] = [
     ("verify", &["frontend", "kernel", "lang", "prover", "solver", "stdlib"]),
     ("fuzz", &["solver", "verify"]),
     ("wasm", &["verify"]),
+    ("python", &["verify"]),
 ];
 
 /// The crates of the workspace, as Cargo reads their manifests.

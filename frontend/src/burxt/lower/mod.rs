@@ -75,6 +75,7 @@ impl<'l> Lowerer<'l> {
         summaries: &'l [Summary],
     ) -> Self {
         let mut program = Program { dialect: &Burxt, ..Program::default() };
+        program.names.source = flang_lang::diagnostic::Lang::En;
         let types = Types::declare(declarations, &mut program);
         let ids = || (0..functions.len() as u32).map(FunctionId);
         let unknown: Vec<_> = ids()

@@ -142,6 +142,7 @@ impl<'a> Checker<'a> {
         checker.program.out_of_scope = checker.namespace.out_of_scope(&checker.judged);
         checker.drop_hidden_english_names();
         checker.program.names.json = checker.json_language();
+        checker.program.names.source = linked.lang;
         if !checker.has_errors() {
             checker.compare_literals();
             checker.add_plan_callers();

@@ -89,6 +89,15 @@ problems! {
         ResultTooLarge => Memory,
             "результат слишком велик, чтобы записать его в JSON",
             "the result is too large to write as JSON";
+        ResultTooDeep => Memory,
+            "результат вложен слишком глубоко, чтобы его передать",
+            "the result is nested too deeply to be handed over";
+        ResultNotADate { fields: String } => Type,
+            "в результате есть дата, которой нет в календаре с 1 по 9999 год: {fields}",
+            "the result holds a date that is not in the calendar of the years 1 to 9999: {fields}";
+        NotACall { flag: &'static str } => Cli,
+            "{flag}: нужен объект со строкой «function», и в нём могут быть только объект «args» и «id»",
+            "{flag}: an object is needed with the string «function», and besides that only the object «args» and «id»";
         BadSetting { origin: String, value: String, allowed: &'static str } => Cli,
             "{origin}: значение «{value}» недопустимо; подходят {allowed}",
             "{origin}: «{value}» is not allowed; use {allowed}";

@@ -21,5 +21,17 @@ phrases! {
         JsonQuote { quote: char } =>
             "кавычка {quote} не годится: ключи и строки JSON заключают в прямые кавычки \"…\"",
             "the quote {quote} will not do: JSON keys and strings take straight quotes \"…\"";
+        JsonInFence =>
+            "он заключён в блок кода Markdown: уберите строки с ``` и всё, что снаружи",
+            "it is inside a Markdown code fence: remove the ``` lines and whatever is outside them";
+        JsonComment =>
+            "в JSON не бывает комментариев: уберите их",
+            "JSON has no comments: remove them";
+        BareNonFinite { word: &'static str } =>
+            "в JSON нет числа {word}: напишите строку \"{word}\"",
+            "JSON has no number {word}: write the string \"{word}\"";
+        LoneSurrogate { escape: String } =>
+            "{escape} — половина суррогатной пары, а не символ: скорее всего, строку обрезали посреди эмодзи",
+            "{escape} is half of a surrogate pair, and no character: most likely a string was cut inside an emoji";
     }
 }

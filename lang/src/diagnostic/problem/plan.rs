@@ -24,6 +24,18 @@ problems! {
         TakenName { name: String } => Plan,
             "имя типа «{name}» нужно самому плану: назовите свой тип иначе",
             "a plan itself needs the type name «{name}»: give your type another";
+        NoPlan => UnknownPlan,
+            "в программе нет плана",
+            "the program has no plan";
+        NoSuchPlan { name: String, known: String } => UnknownPlan,
+            "плана «{name}» в программе нет; есть: {known}",
+            "the program has no plan «{name}»; it has: {known}";
+        SeveralPlans { known: String } => UnknownPlan,
+            "в программе несколько планов ({known}); выберите один через --plan",
+            "the program has several plans ({known}); choose one with --plan";
+        TooManyOrders { plan: String, limit: u64 } => IoLimit,
+            "план «{plan}» не закончил работу за {limit} поручений; предел задаёт --max-orders",
+            "plan «{plan}» has not finished within {limit} orders; --max-orders sets the limit";
         UntypedOperand => Type,
             "это значение сравнивается с «любое», а его тип ничем не задан: напишите здесь сам литерал или \
              значение объявленного типа",

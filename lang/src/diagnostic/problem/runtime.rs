@@ -177,6 +177,18 @@ phrases! {
         UnknownVariant { variant: String, ty: String } =>
             "у типа «{ty}» нет варианта «{variant}»",
             "type «{ty}» has no variant «{variant}»";
+        VariantHasFields { variant: String, tag: &'static str } =>
+            "у варианта «{variant}» есть поля: передайте объект с ними и с ключом «{tag}»",
+            "variant «{variant}» has fields: give an object with them, and with the key «{tag}»";
+        NotADate { text: String } =>
+            "«{text}» — не дата: нужен существующий день в виде 2026-01-31",
+            "«{text}» is not a date: a day that exists is needed, written as 2026-01-31";
+        BadJsonInString { cause: Box<super::CallProblem> } =>
+            "значение передано строкой, и она не читается: {cause}",
+            "the value is sent as a string, which cannot be read: {cause}";
+        UnknownKey { key: String } =>
+            "неизвестный ключ «{key}»",
+            "the key «{key}» is unknown";
         MixedTypes =>
             "одному параметру типа достались значения разных типов",
             "one type parameter is given values of different types";

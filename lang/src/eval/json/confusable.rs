@@ -42,12 +42,42 @@ pub fn not_json(flag: &'static str, text: &str, detail: String) -> CallProblem {
             quote if is_curly_quote(quote) || "«»'".contains(quote) => {
                 return Some(Typo::JsonQuote { quote });
             }
+            '`' | '~' if ["```", "~~~"].iter().any(|fence| text[at..].starts_with(fence)) => {
+                return Some(Typo::JsonInFence);
+            }
+            '/' | '#' if ["//", "/*", "#"].iter().any(|start| text[at..].starts_with(start)) => {
+                return Some(Typo::JsonComment);
+            }
+            'N' | 'I' | '-' => {
+                let word =
+                    ["NaN", "Infinity", "-Infinity"].into_iter().find(|it| text[at..].starts_with(it))?;
+                let is_value = text[..at].trim_end().ends_with([':', ',', '[']);
+                return is_value.then_some(Typo::BareNonFinite { word });
+            }
             _ => {}
         }
         None
     });
+    // Prose around a fence may hold anything, so the fence is the cause.
+    let is_fenced = text.lines().any(|line| line.trim_start().starts_with("```"));
+    let typo = is_fenced.then_some(Typo::JsonInFence).or(typo).or_else(|| lone_surrogate(text));
     match typo {
         Some(typo) => CallProblem::JsonTypo { flag, detail, typo },
         None => CallProblem::BadJson { flag, detail },
+    }
+}
+
+/// The first `\uD83D` or the like that is not half of a pair.
+pub fn lone_surrogate(text: &str) -> Option<Typo> {
+    let unit = |escape: &str| u16::from_str_radix(escape.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut rest = text;
+    loop {
+        rest = &rest[rest.find('\\')?..];
+        let length = match unit(rest) {
+            Some(0xD800..0xDC00) if matches!(unit(&rest[6..]), Some(0xDC00..0xE000)) => 12,
+            Some(0xD800..0xE000) => return Some(Typo::LoneSurrogate { escape: rest[..6].to_owned() }),
+            _ => 1 + usize::from(rest.starts_with("\\\\")),
+        };
+        rest = &rest[length..];
     }
 }

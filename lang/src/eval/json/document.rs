@@ -11,8 +11,9 @@ use rustc_hash::FxHashSet;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use unicode_normalization::UnicodeNormalization;
 
+use super::marks::Mark;
 use crate::diagnostic::plain_space;
-use crate::ir::{BigDecimal, with_stack};
+use crate::ir::with_stack;
 
 pub const MAX_DEPTH: usize = 5_000;
 /// A numeral with more digits than this, written or implied by its exponent, is not read exactly.
@@ -150,8 +151,12 @@ impl<'a> Object<'a> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(key, _)| &**key)
+    }
+
     fn repeated_key(&self) -> Option<&str> {
-        let mut keys = self.0.iter().map(|(key, _)| &**key);
+        let mut keys = self.keys();
         if self.0.len() <= 16 {
             let is_repeated = |(at, key): &(usize, &str)| self.0[..*at].iter().any(|(other, _)| other == key);
             return keys.enumerate().find(is_repeated).map(|(_, key)| key);
@@ -163,7 +168,7 @@ impl<'a> Object<'a> {
 
 impl Numeral<'_> {
     pub fn nearest(self) -> f64 {
-        self.0.parse().unwrap_or(f64::NAN)
+        self.0.trim_start_matches(Mark::Rounded.letter()).parse().unwrap_or(f64::NAN)
     }
 
     pub fn exact(self) -> Option<RBig> {
@@ -179,14 +184,6 @@ impl Numeral<'_> {
         let digits: IBig = format!("{whole}{fraction}").parse().ok()?;
         let scale = UBig::from(10u8).pow(exponent.unsigned_abs());
         Some(if exponent < 0 { RBig::from_parts(digits, scale) } else { (digits * scale).into() })
-    }
-
-    /// As with a string, a place too many is refused even if it holds a zero.
-    pub fn decimal(self, scale: u8) -> Option<BigDecimal> {
-        match self.0.contains(['e', 'E']) {
-            true => BigDecimal::exactly(&self.exact()?, scale),
-            false => BigDecimal::parse(self.0, scale),
-        }
     }
 
     pub fn is_integer(self) -> bool {

@@ -3,27 +3,34 @@
 use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
-use super::{FLAT_NAME, NESTED_FIELDS, NESTED_NAME};
-use crate::ir::print::{digits, number_text};
+use super::marks::Mark;
+use super::{NESTED_FIELDS, NESTED_NAME, clashes_with_tag, date, is_enumeration, tag, write_string};
+use crate::diagnostic::Lang;
+use crate::diagnostic::problem::CallProblem;
+use crate::ir::print::{digits, number_text, value_excerpt};
 use crate::ir::{MAX_SAFE_INTEGER, Name, Program, Type, Value, with_stack};
 
-/// How to write NaN and the infinities, which JSON does not have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum NonFinite {
-    /// As the bare words that `к строке` gives.
+pub enum Form {
+    /// NaN and the infinities are the bare words that `к строке` gives.
     Bare,
-    /// As strings, which keeps the text valid and reads back as the same number.
+    /// They are strings, which keeps the text valid and reads back as the same number.
     Quoted,
+    /// Likewise, and every variant has its fields apart from its name.
+    Nested,
+    /// For a host language: with a [`Mark`] on each string, and an enumeration as the name of its variant.
+    Marked,
 }
 
 /// A value that shares its parts can be far larger written out than in memory.
 const MAX_BYTES: usize = 256 << 20;
 
-/// One line, or `None` if that would be longer than 256 MiB.
-pub fn to_json_text(program: &Program, value: &Value, ty: &Type, non_finite: NonFinite) -> Option<String> {
-    let mut writer = Writer { program, text: String::new(), non_finite };
+/// One line of at most 256 MiB.
+pub fn to_json_text(program: &Program, value: &Value, ty: &Type, form: Form) -> Result<String, CallProblem> {
+    let mut writer = Writer { program, text: String::new(), form, is_within_any: false, problem: None };
     writer.value(value, ty);
-    Some(writer.text).filter(|text| text.len() <= MAX_BYTES)
+    let too_large = (writer.text.len() > MAX_BYTES).then_some(CallProblem::ResultTooLarge);
+    writer.problem.or(too_large).map_or(Ok(writer.text), Err)
 }
 
 /// Stands for a type that is not known; only the unbounded integers need to be told apart.
@@ -32,16 +39,60 @@ const UNKNOWN: Type = Type::Param(0);
 struct Writer<'p> {
     program: &'p Program,
     text: String,
-    non_finite: NonFinite,
+    form: Form,
+    /// There a name or a date would be read back as a string.
+    is_within_any: bool,
+    problem: Option<CallProblem>,
 }
 
 impl Writer<'_> {
     fn value(&mut self, value: &Value, ty: &Type) {
+        if let Some((held, ty)) = self.program.unwrapped(value) {
+            let outer = std::mem::replace(&mut self.is_within_any, true);
+            self.value(held, ty);
+            self.is_within_any = outer;
+        } else if self.text.len() <= MAX_BYTES {
+            match (self.form == Form::Marked).then(|| self.marked(value, ty)).flatten() {
+                Some((mark, text)) => self.string(&format!("{}{text}", mark.letter())),
+                None => self.plain(value, ty),
+            }
+        }
+    }
+
+    /// What a host gets as a string.
+    fn marked(&mut self, value: &Value, ty: &Type) -> Option<(Mark, String)> {
         let program = self.program;
-        let (value, ty) = program.unwrapped(value).unwrap_or((value, ty));
+        Some(match value {
+            Value::Number(_) if matches!(ty, Type::Number(kind) if kind.is_integral()) => return None,
+            Value::Number(number) if *number == 0.0 => (Mark::Number, number.to_string()),
+            Value::Number(number) => (Mark::Number, number_text(*number)),
+            Value::Integer(integer) => (Mark::Integer, integer.to_string()),
+            Value::Word(word) if word.ty().bits == 64 => (Mark::Integer, word.value().to_string()),
+            Value::Decimal(decimal) => (Mark::Decimal, decimal.to_string()),
+            Value::BigDecimal(decimal) => (Mark::Decimal, decimal.to_string()),
+            Value::Fraction(it) => (Mark::Fraction, format!("{}/{}", it.numerator(), it.denominator())),
+            Value::Text(text) => (Mark::Text, text.to_string()),
+            Value::Data(_) if self.is_within_any => return None,
+            Value::Data(data) if is_enumeration(program, program[data.constructor].data) => {
+                (Mark::Text, program.json_name(program[data.constructor].name).to_owned())
+            }
+            Value::Data(data) if date::is_date(program, program[data.constructor].data) => {
+                let text = date::write(data.fields()).unwrap_or_else(|| {
+                    let fields = data.fields().iter().map(|it| value_excerpt(program, it, Lang::En));
+                    self.problem =
+                        Some(CallProblem::ResultNotADate { fields: fields.collect::<Vec<_>>().join(", ") });
+                    String::new()
+                });
+                (Mark::Date, text)
+            }
+            _ => return None,
+        })
+    }
+
+    fn plain(&mut self, value: &Value, ty: &Type) {
+        let program = self.program;
         match value {
-            _ if self.text.len() > MAX_BYTES => {}
-            Value::Number(number) if !number.is_finite() && self.non_finite == NonFinite::Quoted => {
+            Value::Number(number) if !number.is_finite() && self.form != Form::Bare => {
                 self.string(&number_text(*number))
             }
             Value::Number(number) if *number == 0.0 && number.is_sign_negative() => self.text += "-0",
@@ -85,12 +136,15 @@ impl Writer<'_> {
     fn object(&mut self, variant: Option<Name>, fields: Vec<(Name, &Value, Type)>) {
         let program = self.program;
         let Some(variant) = variant else { return self.sequence('{', &fields, '}', Self::field) };
-        let name = serde_json::Value::from(program.json_name(variant));
-        if fields.iter().any(|(field, ..)| program.json_name(*field) == FLAT_NAME) {
+        let mark = (self.form == Form::Marked).then_some(Mark::Text.letter());
+        let name = serde_json::Value::from(String::from_iter(mark) + program.json_name(variant));
+        let clashes =
+            |(field, ..): &(Name, &Value, Type)| clashes_with_tag(program, program.json_name(*field));
+        if self.form == Form::Nested || fields.iter().any(clashes) {
             self.text += &format!(r#"{{"{NESTED_NAME}":{name},"{NESTED_FIELDS}":"#);
             self.sequence('{', &fields, '}', Self::field);
         } else {
-            self.text += &format!(r#"{{"{FLAT_NAME}":{name}"#);
+            self.text += &format!(r#"{{"{}":{name}"#, tag(program));
             for field in &fields {
                 self.text.push(',');
                 with_stack(|| self.field(field));
@@ -136,6 +190,6 @@ impl Writer<'_> {
     }
 
     fn string(&mut self, string: &str) {
-        self.text += &serde_json::Value::from(string).to_string();
+        write_string(string, &mut self.text);
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 use flang_lang::diagnostic::Localize;
-use flang_lang::eval::json::{Json, NonFinite, from_json, to_json_text};
+use flang_lang::eval::json::{Form, Json, from_json, to_json_text};
 
 const TYPES: &str = "
 объект «Заказ»
@@ -32,7 +32,7 @@ fn round_trip(ty: &str, json: &str) -> String {
     match from_json(&program, &Json::parse(json).unwrap(), ty) {
         Ok(value) => {
             assert!(value.fits(&program, ty));
-            to_json_text(&program, &value, ty, NonFinite::Bare).unwrap()
+            to_json_text(&program, &value, ty, Form::Bare).unwrap()
         }
         Err(mismatch) => {
             assert!(mismatch.problem("х").localize(Lang::En).starts_with(&mismatch.path("х")));
@@ -52,8 +52,18 @@ fn json_is_read_by_type_and_written_back() {
         ("десятичное 2", r#""-92233720368547758.08""#, r#""-92233720368547758.08""#),
         ("десятичное 2", r#""92233720368547758.08""#, "FLANG_TYPE х"),
         ("десятичное 2", r#""1.005""#, "FLANG_TYPE х"),
-        ("десятичное 2", r#""1.500""#, "FLANG_TYPE х"),
-        ("десятичное 2", "1.500", "FLANG_TYPE х"),
+        ("список десятичного 2", r#"["1.500", 49.0000, "-0.000"]"#, r#"["1.50","49.00","0.00"]"#),
+        ("десятичное 2", r#""1.5001""#, "FLANG_TYPE х"),
+        ("десятичное 2", r#""1.5я0""#, "FLANG_TYPE х"),
+        ("список десятичного 0", r#"["70.00", 100]"#, r#"["70","100"]"#),
+        ("десятичное 0", r#""7.""#, "FLANG_TYPE х"),
+        ("десятичное 0", r#""7.10""#, "FLANG_TYPE х"),
+        ("точное дробное", r#""6/8""#, "[[3],[4]]"),
+        ("точное дробное", r#""1/0""#, "FLANG_TYPE х"),
+        ("точное дробное", r#""-1/2""#, "FLANG_TYPE х"),
+        ("«Ответ» от нат", r#""Пуст""#, r#"{"вариант":"Пуст"}"#),
+        ("«Ответ» от нат", r#""Есть""#, "FLANG_TYPE х"),
+        ("«Заказ»", r#""Заказ""#, "FLANG_TYPE х"),
         ("десятичное 2", "1e-3", "FLANG_TYPE х"),
         ("десятичное 2", r#""1.""#, "FLANG_TYPE х"),
         ("десятичное 2", r#""+1""#, "FLANG_TYPE х"),

@@ -1,0 +1,3 @@
+from flang_verify._command import main
+
+main()

@@ -1,0 +1,16 @@
+from os import PathLike
+from typing import Any, final
+
+__all__ = ["Rule"]
+
+@final
+class Rule:
+    @staticmethod
+    def open(path: str | PathLike[str], options: str) -> Rule: ...
+    @staticmethod
+    def load(
+        path: str, source: bytes, files: list[tuple[str, bytes]], options: str
+    ) -> Rule: ...
+    def call(self, function: str, arguments: object) -> Any: ...
+    def snapshot(self, facts: object) -> bytes: ...
+    def decide(self, claims: list[str], snapshot: bytes) -> tuple[bool, str]: ...
