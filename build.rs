@@ -1,10 +1,11 @@
-//! Points the binary at the pinned Z3 that `solver/build.rs` provides, and digests the sources that
-//! verdicts depend on.
+//! Points the binary at the pinned Z3 that `solver/build.rs` provides, digests the sources that
+//! verdicts depend on, and records where they came from.
 
 #![allow(clippy::disallowed_methods)]
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 /// What can change a verdict. Two builds that differ in any of these must not share cached ones. A packaged
@@ -22,7 +23,31 @@ fn digest(path: &Path, state: &mut DefaultHasher) {
     inside.iter().for_each(|path| digest(path, state));
 }
 
+/// For the workflow that `flang init` writes. A build for development records neither, or every commit would outdate it.
+fn record_origin() {
+    let git = |args: &[&str]| {
+        let output = Command::new("git").args(args).output().ok().filter(|it| it.status.success())?;
+        Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
+    };
+    if env::var("PROFILE").is_ok_and(|it| it == "debug") || !Path::new(".git").exists() {
+        return;
+    }
+    let log = git(&["rev-parse", "--git-path", "logs/HEAD"]).filter(|it| Path::new(it).exists());
+    log.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    git(&["rev-parse", "HEAD"]).iter().for_each(|commit| println!("cargo::rustc-env=FLANG_COMMIT={commit}"));
+    // A runner can reach only a public address, and a name or a token before the host must not get into the binary.
+    let origin = git(&["remote", "get-url", "origin"]).unwrap_or_default();
+    let address = origin
+        .strip_prefix("https://")
+        .map(str::to_owned)
+        .or_else(|| Some(origin.strip_prefix("git@")?.replacen(':', "/", 1)));
+    if let Some(address) = address.as_deref().and_then(|it| it.rsplit('@').next()) {
+        println!("cargo::rustc-env=FLANG_ORIGIN=https://{address}");
+    }
+}
+
 fn main() {
+    record_origin();
     println!("cargo::rerun-if-changed=build.rs");
     let mut state = DefaultHasher::new();
     for source in SOURCES.into_iter().filter(|source| Path::new(source).exists()) {

@@ -5,7 +5,7 @@
 //! Each module imports only from those before it in this list: `files`, `baseline`, `driver`, `report`, `features`,
 //! `serve`, `cli`. Only `driver` puts the stages of a check in order. Only `files`, `serve` and `cli` do I/O.
 
-// WebAssembly leaves out the prover, `serve` and `cli`, and with them the callers of much else.
+// WebAssembly leaves out proving, `serve` and `cli`, and with them the callers of much else.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 #[macro_use(say)]

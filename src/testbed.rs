@@ -98,7 +98,12 @@ pub fn crosscheck(
         tally.proved_with_lemmas += usize::from(!verdict.discovered().is_empty());
     }
     for declaration in &target.declarations {
-        let report = target.fuzz(*declaration, &[], Options { seed, cases, out_of_time: &|| false }, solver);
+        let report = target.fuzz(
+            *declaration,
+            &[],
+            Options { seed, cases, out_of_time: &|| false, on_failure: &|_| {} },
+            solver,
+        );
         tally.comparisons += report.compared;
         let false_proofs = target.false_proofs(*declaration, UNTESTED_EFFORT, solver);
         let diagnostics = report

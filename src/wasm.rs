@@ -16,6 +16,7 @@ use crate::features::commands::run::{self, Call};
 use crate::features::commands::test::{Layout, Suite, test_file};
 use crate::features::commands::{Console, facts};
 use crate::features::facts::Question;
+use crate::features::probe::probe;
 use crate::report::{Findings, Status, Style, diagnostic_json, render_diagnostic};
 use crate::rule::Rule;
 
@@ -39,6 +40,7 @@ enum Command {
     Test { no_check: bool, json: bool },
     Run { function: String, args: String, cost: bool },
     Facts { claims: String, facts: usize },
+    Probe { examples: bool, inputs: usize },
 }
 
 /// What is asked of a loaded rule. The arguments or the facts are the next part.
@@ -55,7 +57,7 @@ enum Inquiry {
 pub fn answer(parts: &[Vec<u8>]) -> [String; 2] {
     let mut transcript = Transcript::default();
     let request = read::<Request>(parts);
-    transcript.lang = request.as_ref().ok().and_then(|it| it.options.lang()).unwrap_or_default();
+    transcript.lang = request.as_ref().ok().and_then(|it| it.options.lang()).unwrap_or(Lang::En);
     let status =
         request.and_then(|request| request.execute(parts, &mut transcript)).unwrap_or_else(|problem| {
             transcript.diagnostics(&[Diagnostic::error(problem, None)], &Sources::default(), transcript.lang);
@@ -133,6 +135,10 @@ impl Request {
                     cost,
                 };
                 Ok(run::call((module, lang), &call, &mut NoSolver, console))
+            }
+            &Command::Probe { examples, inputs } => {
+                console.out(&probe(&module, lang, limits, examples, inputs).to_string());
+                Ok(Status::Unexamined)
             }
             Command::Facts { claims, facts: snapshot } => {
                 let claims = facts::parse_claims(claims)?;

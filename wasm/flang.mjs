@@ -43,6 +43,20 @@
  */
 
 /**
+ * What evaluation shows of a program's own declarations. A `place` is null outside the root file, and its columns count
+ * code points from 1.
+ *
+ * @typedef {{ line: number, column: number, endLine: number, endColumn: number } | null} Place
+ * @typedef {{ input: string, result: string | null, hasNan: boolean }} Counterexample
+ * @typedef {object} Probe
+ * @property {{ severity: "error" | "warning", code: string, message: string, place: Place }[]} diagnostics
+ * @property {{ function: string, place: Place }[]} unending The functions that are not shown to end.
+ * @property {{ function: string, name: string, failure: string | null, place: Place }[]} examples
+ * @property {{ title: string, tried: number, counterexample: Counterexample | null, place: Place }[]} claims
+ * @property {{ function: string, input: string, message: string, place: Place }[]} faults
+ */
+
+/**
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} flang_add_part
@@ -188,6 +202,18 @@ export class Flang {
    */
   check(program) {
     return this.#ask(program, { check: {} });
+  }
+
+  /**
+   * Checks the program, runs its own `examples` if asked, and tries so many `inputs` on each claim and function.
+   *
+   * @param {Program & { examples?: boolean, inputs?: number }} request
+   * @returns {Probe}
+   */
+  probe({ examples = true, inputs = 2000, ...program }) {
+    const { stdout, stderr, diagnostics } = this.#ask(program, { probe: { examples, inputs } });
+    if (!stdout) throw Object.assign(new LoadError(stderr.trim()), { kind: "load", code: "FLANG_CLI", diagnostics });
+    return JSON.parse(stdout);
   }
 
   /**

@@ -1,4 +1,4 @@
-# Builds the wheels, the npm package and the archives for a tag, and attaches them to a draft release.
+# Builds the wheels, the npm package, the archives and the VS Code extensions for a tag, and attaches them to a draft release.
 name: Release
 
 on:
@@ -32,7 +32,7 @@ jobs:
       MACOSX_DEPLOYMENT_TARGET: "13.0"
       MATURIN_PEP517_ARGS: ${{ matrix.build-args }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - if: ${{ !matrix.image }}
@@ -49,14 +49,24 @@ jobs:
         run: |
           python3 -m pip wheel --no-deps --wheel-dir dist .
           scripts/archive --out dist
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 22
+      - name: Package the VS Code extension with this server inside
+        working-directory: editors/vscode
+        run: |
+          mkdir server
+          tar -xzf ../../dist/*.tar.gz -C server --strip-components 1
+          npm install --no-package-lock
+          npm run package -- --target "$(node -p 'process.platform + "-" + process.arch')" --out ../../dist
       - name: Try what was built
         run: |
           python3 -m venv "$RUNNER_TEMP/venv"
           "$RUNNER_TEMP/venv/bin/pip" install dist/*.whl
           "$RUNNER_TEMP/venv/bin/flang" check --proof examples/pricing-service/pricing.flang
           "$RUNNER_TEMP/venv/bin/python" -m unittest discover -s examples/pricing-service/python
-          tar -xzf dist/*.tar.gz -C "$RUNNER_TEMP"
-          "$RUNNER_TEMP"/flang-*/bin/flang check --proof --no-cache examples/pricing-service/pricing.flang
+          tar -xzf dist/*.tar.gz -C "$RUNNER_TEMP" --strip-components 1
+          "$RUNNER_TEMP/bin/flang" check --proof --no-cache examples/pricing-service/pricing.flang
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
@@ -65,10 +75,10 @@ jobs:
   npm:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v6
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
       - name: Build

@@ -34,7 +34,9 @@ def peak_kib() -> int:
 
 
 def main() -> int:
-    rule = Rule.open(Path(__file__).parents[2] / "examples/pricing-service/pricing.flang")
+    rule = Rule.open(
+        Path(__file__).parents[2] / "examples/pricing-service/pricing.flang"
+    )
     price = Decimal("19.99")
 
     def call() -> object:

@@ -72,7 +72,9 @@ class Rule:
     def call(self, function: str, arguments: object = None, /, **named: object) -> Any:
         """The arguments are keywords, or one mapping or dataclass of them."""
         if arguments is not None and named:
-            raise TypeError("give the arguments as one mapping or as keywords, not both")
+            raise TypeError(
+                "give the arguments as one mapping or as keywords, not both"
+            )
         return self._native.call(function, named if arguments is None else arguments)
 
     def decide(self, claims: str | Sequence[str], facts: object) -> Decision:

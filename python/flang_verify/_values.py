@@ -32,7 +32,9 @@ def plain(value: object) -> object:
             return dict(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {it.name: getattr(value, it.name) for it in dataclasses.fields(value)}
-    raise InputError(f"a value of type {type(value).__name__} cannot be given to a rule")
+    raise InputError(
+        f"a value of type {type(value).__name__} cannot be given to a rule"
+    )
 
 
 def integer(digits: str) -> int:

@@ -103,7 +103,9 @@ class AgreementTest(unittest.TestCase):
             program["calls"] += [damaged(it, chance) for it in program["calls"][::8]]
 
         seen: Counter[str] = Counter()
-        for program, by_node in zip(programs, ask_node(programs, directory), strict=True):
+        for program, by_node in zip(
+            programs, ask_node(programs, directory), strict=True
+        ):
             path, files = program["path"], program["files"]
             rule = Rule.from_source(
                 files[path], path=path, files=files, step_limit=STEP_LIMIT

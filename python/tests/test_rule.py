@@ -128,7 +128,7 @@ class UseTest(unittest.TestCase):
     def test_the_report_names_a_counterexample(self) -> None:
         report = flang_verify.check(KINDS)
         self.assertEqual(report["exitCode"], 1)
-        self.assertEqual(report["claims"][0]["counterexample"]["input"], {"n": "7"})
+        self.assertEqual(report["claims"][0]["counterexample"]["input"], {"n": "i8 7"})
 
     def test_threads_share_a_rule(self) -> None:
         with ThreadPoolExecutor(8) as pool:

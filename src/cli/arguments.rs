@@ -243,9 +243,12 @@ pub struct Service {
     /// Read no imports from disk
     #[arg(long, requires = "mcp_mode", conflicts_with = "root")]
     pub no_files: bool,
-    /// Offer a third tool, flang_review
+    /// Also offer the tool flang_review
     #[arg(long, requires = "mcp_mode")]
     pub with_review: bool,
+    /// Also offer the tool flang_docs, which searches the library and the manual
+    #[arg(long, requires = "mcp_mode")]
+    pub with_docs: bool,
 }
 
 #[derive(Args)]

@@ -14,6 +14,7 @@ use super::pool::ThreadPool;
 use super::{Context, Outcome, console};
 use crate::baseline::{Finder, Listing};
 use crate::features::call::sha256;
+use crate::features::crosscheck::news::News;
 use crate::features::crosscheck::report::{FuzzedFile, fuzz_json, fuzz_junit, fuzz_summary};
 use crate::features::crosscheck::{Options, Target};
 use crate::files;
@@ -40,9 +41,12 @@ pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
 
     let started = Instant::now();
     let is_past = |share: f64| command.time.is_some_and(|time| started.elapsed() > time.mul_f64(share));
+    let news = News::default();
     let ui = context.lang_without_module();
     let prepared = pool.map(ui.pick("доказательства", "proving"), &paths, |path, solver| {
-        prepare(path, command, context, solver, &|| is_past(0.5))
+        let prepared = prepare(path, command, context, solver, &|| is_past(0.5));
+        prepared.target.iter().flat_map(|it| news.of_proofs(it, prepared.lang)).for_each(console::err);
+        prepared
     });
 
     let targets = prepared.iter().enumerate().filter_map(|(file, it)| Some((file, it.target.as_ref().ok()?)));
@@ -55,7 +59,15 @@ pub fn execute(command: &Fuzz, context: &Context) -> Outcome {
         let rounds_left = unstarted.fetch_sub(1, Ordering::Relaxed).div_ceil(threads) as u32;
         let slice = command.time.map(|time| time.saturating_sub(started.elapsed()) / rounds_left);
         let begun = Instant::now();
-        let options = Options { seed, cases, out_of_time: &|| slice.is_some_and(|it| begun.elapsed() > it) };
+        let on_failure = &|report: &_| {
+            news.of_report(target, report, prepared[file].lang).into_iter().for_each(console::err)
+        };
+        let options = Options {
+            seed,
+            cases,
+            out_of_time: &|| slice.is_some_and(|it| begun.elapsed() > it),
+            on_failure,
+        };
         (file, target.fuzz(id, &corpus.inputs_of(target, id), options, solver))
     });
 

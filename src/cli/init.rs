@@ -15,20 +15,30 @@ use crate::report::{Status, one_line, shell_word};
 const RULE: &str = "rules/order.flang";
 const FACTS: &str = "facts/order.json";
 const WORKFLOW: &str = ".github/workflows/flang.yml";
+/// The repository and the commit that this was built from, as far as `build.rs` could tell.
+const ORIGIN: Option<&str> = option_env!("FLANG_ORIGIN");
+const COMMIT: Option<&str> = option_env!("FLANG_COMMIT");
 
 #[derive(Args)]
 pub struct Init {
     /// Where to write; it is created if need be [default: .]
     #[arg(value_name = "DIR")]
     directory: Option<PathBuf>,
+    /// Where the workflow gets flang: a git URL, perhaps with @REVISION, or a wheel [default: where this one came from]
+    #[arg(long, value_name = "URL", value_parser = requirement)]
+    source: Option<String>,
 }
 
 pub fn execute(command: &Init, context: &Context) -> Outcome {
     let lang = context.lang_without_module();
+    let source = command.source.clone().or_else(|| requirement(ORIGIN?).ok());
+    // A JSON string is a YAML one.
+    let setting = format!("FLANG_SOURCE: {}", serde_json::json!(source.as_deref().unwrap_or_default()));
+    let workflow = include_str!("init/workflow.yml").replacen("FLANG_SOURCE: \"\"", &setting, 1);
     let files = [
         (RULE, lang.pick(include_str!("init/order.ru.flang"), include_str!("init/order.en.flang"))),
         (FACTS, lang.pick(include_str!("init/order.ru.json"), include_str!("init/order.en.json"))),
-        (WORKFLOW, include_str!("init/workflow.yml")),
+        (WORKFLOW, &workflow),
     ]
     .map(|(name, text)| (command.directory.clone().unwrap_or_default().join(name), text));
     // A dangling link is in the way too.
@@ -47,7 +57,35 @@ pub fn execute(command: &Init, context: &Context) -> Outcome {
         say!(lang, "создан {path}", "created {path}")
     }));
     console::out(hint(command.directory.as_deref(), lang));
+    console::out(match source {
+        Some(source) => say!(
+            lang,
+            "\nGitHub Actions установит flang из {source}.",
+            "\nGitHub Actions will install flang from {source}."
+        ),
+        None => say!(
+            lang,
+            "\nЭта сборка не знает, откуда она взята. Для GitHub Actions впишите это в FLANG_SOURCE в {WORKFLOW}.",
+            "\nThis build does not know where it came from. For GitHub Actions, write that into FLANG_SOURCE in {WORKFLOW}."
+        ),
+    });
     Ok(Status::Done)
+}
+
+/// What pip is to install. A repository with no revision gets that of this build.
+fn requirement(source: &str) -> Result<String, &'static str> {
+    const EXPECTED: &str = "https://…/flang-verify.git[@REVISION], …/flang_verify-….whl";
+    // GitHub would evaluate `${{ … }}` even inside quotes.
+    if source.contains(|letter: char| letter.is_control() || letter == '{') {
+        return Err(EXPECTED);
+    }
+    if source.ends_with(".whl") {
+        return Ok(source.to_owned());
+    }
+    let url = source.strip_prefix("git+").unwrap_or(source);
+    let (_, path) = url.split_once("://").and_then(|(_, rest)| rest.split_once('/')).ok_or(EXPECTED)?;
+    let revision = COMMIT.unwrap_or(concat!("v", env!("CARGO_PKG_VERSION")));
+    Ok(if path.contains('@') { format!("git+{url}") } else { format!("git+{url}@{revision}") })
 }
 
 fn create(path: &Path, text: &str) -> io::Result<()> {
@@ -68,9 +106,7 @@ fn hint(directory: Option<&Path>, lang: Lang) -> String {
     );
     say!(
         lang,
-        "\nДокажите правило и примените его к фактам:\n{commands}\n\n\
-         Для GitHub Actions запишите в переменную репозитория FLANG_VERIFY_GIT, откуда клонировать flang-verify.",
-        "\nProve the rule, and apply it to the facts:\n{commands}\n\n\
-         For GitHub Actions, set the repository variable FLANG_VERIFY_GIT to where flang-verify is cloned from."
+        "\nДокажите правило и примените его к фактам:\n{commands}",
+        "\nProve the rule, and apply it to the facts:\n{commands}"
     )
 }

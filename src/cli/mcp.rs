@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::{fs, io};
 
+use flang_lang::diagnostic::Lang;
 use flang_lang::diagnostic::problem::CallProblem;
 
 use super::arguments::Service;
 use super::{Context, Outcome, solver};
 use crate::files::{Sandbox, project_root, unreadable};
 use crate::report::Status;
-use crate::serve::{Verifier, mcp};
+use crate::serve::{Manual, Verifier, mcp};
 
 pub fn execute(service: &Service, context: &Context) -> Outcome {
     let solver = Mutex::new(solver::worker().ok_or(CallProblem::NoSolver)?);
@@ -20,8 +21,9 @@ pub fn execute(service: &Service, context: &Context) -> Outcome {
         lang: context.lang,
         limits: context.limits,
         with_review: service.with_review,
+        manual: service.with_docs.then(Manual::embedded),
     };
-    let served = mcp::serve(&verifier, context.lang.unwrap_or_default(), io::stdin().lock(), io::stdout());
+    let served = mcp::serve(&verifier, context.lang.unwrap_or(Lang::En), io::stdin().lock(), io::stdout());
     served.map(|()| Status::Done).map_err(|error| unreadable(Path::new("-"), &error))
 }
 

@@ -113,7 +113,10 @@ pub fn execute(command: &Review, context: &Context) -> Outcome {
         return Ok(Status::NotJudged);
     }
     run.findings.extend(baselines::compare(&run.accepted, &run.successors));
-    Ok(publish(&ReviewReport::new(run.findings, lang.unwrap_or_default()), command))
+    Ok(publish(
+        &ReviewReport::new(run.findings, lang.unwrap_or_else(|| context.lang_without_module())),
+        command,
+    ))
 }
 
 impl Run<'_> {

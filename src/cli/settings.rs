@@ -32,7 +32,7 @@ pub fn parse_unproven(text: &str) -> Result<Unproven, &'static str> {
 /// The language for messages that concern no module, when none was chosen.
 pub fn locale_language() -> Lang {
     let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(variable);
-    if locale.is_some_and(|locale| locale.starts_with("en")) { Lang::En } else { Lang::Ru }
+    if locale.is_some_and(|locale| locale.starts_with("ru")) { Lang::Ru } else { Lang::En }
 }
 
 pub fn variable(name: &str) -> Option<String> {

@@ -28,7 +28,7 @@ use crate::serve::{Functions, Proofs, mcp};
 pub struct McpSchema {
     file: PathBuf,
     /// Print bounds as strings, as Burxt does; validators refuse such a schema
-    #[arg(long)]
+    #[arg(long, conflicts_with = "portable")]
     quoted_bounds: bool,
     #[command(flatten)]
     schemas: SchemaFlags,
@@ -52,11 +52,14 @@ struct SchemaFlags {
     /// Refuse a key that names no field or parameter
     #[arg(long)]
     strict_keys: bool,
+    /// Use only the keywords that every model API takes, and say the rest in descriptions
+    #[arg(long)]
+    portable: bool,
 }
 
 impl SchemaFlags {
     fn options(&self, lang: Lang) -> Options {
-        Options { lang, strict_keys: self.strict_keys, quoted_bounds: false }
+        Options { lang, strict_keys: self.strict_keys, portable: self.portable, quoted_bounds: false }
     }
 }
 

@@ -11,6 +11,8 @@ pub mod fix;
 pub mod mutate;
 #[cfg(not(target_family = "wasm"))]
 pub mod plan;
+#[cfg(feature = "wasm")]
+pub mod probe;
 #[cfg(not(target_family = "wasm"))]
 pub mod record;
 #[cfg(not(target_family = "wasm"))]

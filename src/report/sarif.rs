@@ -15,7 +15,7 @@ use super::diagnostics::{Place, message_lines, shown_line};
 use super::item::{Item, ItemKind};
 use super::violation::repair_sentence;
 use super::wording::{clipped, known, visible};
-use super::{FileReport, RunReport, Status};
+use super::{FileReport, RunReport};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -57,7 +57,8 @@ impl RunReport<'_> {
                 "level": rule.level,
                 "message": message(&lines),
                 "locations": [{ "physicalLocation": location }],
-                "partialFingerprints": { "primaryLocationLineHash": format!("{hash}:{occurrence}") },
+                // GitHub's action adds `primaryLocationLineHash` itself, and warns of one that it did not compute.
+                "partialFingerprints": { "flangFinding/v1": format!("{hash}:{occurrence}") },
             });
             if item.is_known {
                 result["suppressions"] = json!([{ "kind": "external", "justification": known(lang) }]);
@@ -70,9 +71,9 @@ impl RunReport<'_> {
         }
         let omitted = results.len().saturating_sub(MAX_RESULTS);
         results.truncate(MAX_RESULTS);
-        let is_finished = |file: &FileReport| {
-            !file.is_cut_short && !matches!(file.status, Status::NotJudged | Status::OutOfMemory)
-        };
+        // GitHub drops every alert of a run that is unsuccessful, and keeps those that it had. That is right only if
+        // running again may find more. What is not judged is an alert of its own.
+        let is_finished = |file: &FileReport| !file.is_cut_short;
         let mut run = json!({
             "tool": { "driver": {
                 "name": "flang",
@@ -141,7 +142,8 @@ fn location(item: &Item, locate: Locate) -> Value {
     let is_embedded = |path: &Path| LibraryModule::at(path).is_some_and(|module| module.path() == path);
     let place = item.place.filter(|place| !is_embedded(Path::new(place.path)));
     let artifact = artifact(place.map_or(item.file.path(), |place| place.path), locate);
-    json!({ "artifactLocation": artifact, "region": place.map_or(json!({ "startLine": 1 }), region) })
+    let top = json!({ "startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1 });
+    json!({ "artifactLocation": artifact, "region": place.map_or(top, region) })
 }
 
 fn add_claim(result: &mut Value, file: &FileReport, claim: &Claim, lang: Lang, locate: Locate) {

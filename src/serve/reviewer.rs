@@ -7,7 +7,7 @@ use flang_lang::diagnostic::Lang;
 use serde_json::{Value, json};
 
 use super::Verifier;
-use super::mcp::{Arguments, Error, INVALID_PARAMS, failure};
+use super::mcp::{Arguments, Error, failure};
 use crate::driver::Module;
 use crate::features::review::report::ReviewReport;
 use crate::features::review::{self, Options};
@@ -42,13 +42,13 @@ pub fn description(lang: Lang) -> Value {
 impl Verifier {
     pub(super) fn review(&self, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error> {
         let refusal = |key: &str| {
-            let lang = self.lang.unwrap_or_default();
+            let lang = self.lang.unwrap_or(Lang::En);
             let message = say!(
                 lang,
                 "у средства {REVIEW} нет поля «{key}» или оно не такое, как в схеме",
                 "«{key}» of {REVIEW} is missing, or not what its schema says"
             );
-            Error::new(INVALID_PARAMS, message)
+            Error::bad_input(message)
         };
 
         let is_second = |key: &str, choices: [Value; 2]| {

@@ -10,6 +10,7 @@ use flang_prover::{USUAL_EFFORT, Worker};
 use flang_solver::Solver;
 use serde_json::{Value, json};
 
+use super::manual::{self, Manual};
 use super::mcp::{Arguments, Error, INVALID_PARAMS, Tools, text_result};
 use super::reviewer;
 use crate::driver::{Module, PoolProver, Request, SOURCE_NAME, examine};
@@ -18,14 +19,16 @@ use crate::report::{Criteria, Findings, NamedClaims, Selection, unquoted};
 
 const CHECK: &str = "flang_check";
 const PROVE: &str = "flang_prove";
+const PRIMER: &str = include_str!("../../docs/primer.md");
 
 pub struct Verifier {
     pub sandbox: Sandbox,
     pub solver: Mutex<Box<dyn Solver + Send>>,
-    /// If none was chosen, a program is answered in its own language, and anything else in Russian.
+    /// If none was chosen, a program is answered in its own language, and anything else in English.
     pub lang: Option<Lang>,
     pub limits: Limits,
     pub with_review: bool,
+    pub manual: Option<Manual>,
 }
 
 impl Verifier {
@@ -42,7 +45,7 @@ impl Verifier {
 
 impl Tools for Verifier {
     fn list(&self) -> Vec<Value> {
-        let word = |russian, english| self.lang.unwrap_or_default().pick(russian, english);
+        let word = |russian, english| self.lang.unwrap_or(Lang::En).pick(russian, english);
         let text = |description| json!({ "type": "string", "description": description });
         let tool = |name, description, own: Vec<(&str, Value)>, required: &[&str]| {
             let source = text(word("Полный текст программы на flang.", "The whole text of a flang program."));
@@ -88,16 +91,35 @@ impl Tools for Verifier {
             tool(CHECK, check, Vec::new(), &["source"]),
             tool(PROVE, prove, vec![("claim", claim), ("of", of)], &["source", "claim"]),
         ];
-        tools.extend(self.with_review.then(|| reviewer::description(self.lang.unwrap_or_default())));
+        tools.extend(self.with_review.then(|| reviewer::description(self.lang.unwrap_or(Lang::En))));
+        tools.extend(self.manual.as_ref().map(|_| manual::description(self.lang.unwrap_or(Lang::En))));
         tools
+    }
+
+    fn instructions(&self) -> Option<&str> {
+        Some(PRIMER)
     }
 
     fn call(&self, name: &str, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error> {
         if self.with_review && name == reviewer::REVIEW {
             return self.review(arguments, cancelled);
         }
-        let call = Call::read(name, arguments, self.lang.unwrap_or_default())
-            .map_err(|message| Error::new(INVALID_PARAMS, message))?;
+        let lang = self.lang.unwrap_or(Lang::En);
+        if let Some(manual) = self.manual.as_ref().filter(|_| name == manual::DOCS) {
+            return manual.answer(arguments, lang);
+        }
+        if ![CHECK, PROVE].contains(&name) {
+            let known =
+                Vec::from_iter(self.list().iter().filter_map(|it| it["name"].as_str().map(str::to_owned)))
+                    .join(", ");
+            let message = say!(
+                lang,
+                "служба flang не знает средства «{name}». Есть: {known}",
+                "the flang service has no tool «{name}». It has: {known}"
+            );
+            return Err(Error::new(INVALID_PARAMS, message));
+        }
+        let call = Call::read(name, arguments, lang).map_err(Error::bad_input)?;
         let mut module = Module::load_for(
             self.lang,
             Path::new(SOURCE_NAME),
@@ -130,13 +152,6 @@ struct Call<'a> {
 impl<'a> Call<'a> {
     fn read(tool: &str, arguments: &'a Arguments, lang: Lang) -> Result<Self, String> {
         let text = |key| arguments.given(key).and_then(Value::as_str).filter(|text| !text.is_empty());
-        if ![CHECK, PROVE].contains(&tool) {
-            return Err(say!(
-                lang,
-                "служба flang не знает средства «{tool}». Их два: {CHECK} и {PROVE}",
-                "the flang service has no tool «{tool}». It has two: {CHECK} and {PROVE}"
-            ));
-        }
         let source = text("source").ok_or(lang.pick(
             "в запросе нет поля «source» — текста программы на flang",
             "the request has no «source», the text of a flang program",

@@ -97,7 +97,7 @@ fn each_claim_gets_its_status_and_its_reason() {
         ("«Вторая» от коробки равно 1", "refused", "функция «Вторая» не найдена в программе"),
         ("«Обычная» от н равно 1", "refused", "функция «Обычная» не помечена как «тотальная»; факт-чекинг"),
         ("«Посредник» от н равно 500", "refused", "функция «Обычная» не помечена как «тотальная» (через «Посредник»);"),
-        ("«Вечная» от н равно 1", "refused", "завершение функции «Вечная» не доказано"),
+        ("«Вечная» от н равно 1", "refused", "вычисление «Вечная» прервано лимитом"),
         ("«Первая» от коробки, н равно 1", "refused", "функция «Первая» принимает 1 аргумент(ов), а в утверждении их 2"),
         ("«Штук всего» от кривые равно 2", "refused", "остановлено: кривые[1].штук: ожидалось значение типа нат, получено 1.00000000000000000001 [FLANG_TYPE]"),
         ("«Первая» от ничего не равно 1", "refused", "[FLANG_BUILTIN_ARGS]"),
@@ -266,7 +266,7 @@ fn only_things_of_one_type_are_compared() {
     });
     #[rustfmt::skip]
     let rows = [
-        ("«Signal» of n", "\"Halt\"", "refused"), ("«Signal» of n", "null", "refused"),
+        ("«Signal» of n", "\"Halt\"", "refuted"), ("«Signal» of n", "\"Stop\"", "refused"), ("«Signal» of n", "null", "refused"),
         ("«Signal» of n", "fact shut", "refused"), ("«Signal» of n", "«Gate» of n", "refused"),
         ("«Counts» of n", "«Words» of n", "refused"), ("«Counts» of n", "fact words", "refused"),
         ("«Same» of counts", "fact words", "refused"), ("«Same» of go", "«Gate» of n", "refused"),

@@ -1,8 +1,11 @@
 //! `flang fuzz`. That it notices a wrong encoding is tested in `crosscheck`, with solvers that lie.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
-use crate::common::{Output, Project};
+use crate::common::{FLANG, Output, Project, isolated};
 
 const SHOP: &str = "\
 module «Shop»
@@ -142,4 +145,17 @@ fn a_time_limit_ends_a_run_that_has_no_count() {
     let project = Project::new(&[("shop.flang", SHOP)]);
     let output = project.flang(&["fuzz", "shop.flang", "--time", "0.5", "--json"]);
     assert!(output.json()["seed"].is_string() && claims(&output).len() == 2, "{output}");
+}
+
+#[test]
+fn a_failure_is_printed_while_the_run_goes_on() {
+    let project = Project::new(&[("shop.flang", SHOP)]);
+    let mut command = isolated(FLANG, project.path());
+    let mut child =
+        command.args(["fuzz", "shop.flang", "--time", "3000"]).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let found = lines.find(|line| line.starts_with("found in shop.flang: ")).unwrap();
+    let is_running = child.try_wait().unwrap().is_none();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(is_running && found.contains("is violated on input total = "), "{found}");
 }

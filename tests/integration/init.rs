@@ -6,11 +6,16 @@ use std::path::Path;
 use crate::common::{Output, Project, isolated};
 
 const FILES: [&str; 3] = ["rules/order.flang", "facts/order.json", ".github/workflows/flang.yml"];
+const GIT: &str = "git -c user.name=a -c user.email=a@example.com";
 const COMMIT: &str =
     "git add . && git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a";
 
 fn shell(directory: &Path, script: &str) -> Output {
-    Output::of(isolated("bash", directory).env("BASE", "HEAD").args(["-ec", script]))
+    Output::of(
+        isolated("bash", directory)
+            .env("GITHUB_STEP_SUMMARY", "../summary.md")
+            .args(["-eo", "pipefail", "-c", script]),
+    )
 }
 
 fn read(project: &Project, name: &str) -> String {
@@ -35,28 +40,88 @@ fn the_closing_hint_works_in_any_directory_and_language() {
 #[test]
 fn the_workflow_passes_and_then_catches_a_bad_change() {
     for (lang, promise, comparison) in [
-        ("en", "  ensures «a blocked", ["(not order.blocked) and also", "(not order.blocked) or"]),
-        ("ru", "  обеспечивает «заблок", ["(не заказ.заблокирован) и притом", "(не заказ.заблокирован) или"]),
+        (
+            "en",
+            "  ensures «a blocked",
+            ["(not order.blocked) and also", "(not order.blocked) or", "order.limit is at most 500 and also"],
+        ),
+        (
+            "ru",
+            "  обеспечивает «заблок",
+            [
+                "(не заказ.заблокирован) и притом",
+                "(не заказ.заблокирован) или",
+                "(длина заказ.цены) не больше 5 и притом",
+            ],
+        ),
     ] {
         let project = Project::new(&[]);
-        assert_eq!(shell(project.path(), &format!("git init -q && {COMMIT}")).code, 0);
+        let run = |script: &str| shell(project.path(), script);
+        assert_eq!(run(&format!("git init -qb main && echo /flang.sarif > .gitignore && {COMMIT}")).code, 0);
         project.flang(&["init", "--lang", lang]);
         let (rule, workflow) = (read(&project, FILES[0]), read(&project, FILES[2]));
         let steps = workflow.lines().filter_map(|line| line.trim().strip_prefix("run: "));
         let steps: Vec<_> = steps.filter(|step| step.starts_with("flang ")).collect();
         let commands: Vec<_> = steps.iter().map(|step| step.split(' ').nth(1).unwrap()).collect();
-        assert_eq!(commands, ["check", "fuzz", "review"]);
-        let repeatable = |step: &str| step.replace("flang fuzz", "flang fuzz --seed 1 --cases 30");
-        let codes =
-            || steps.iter().map(|step| shell(project.path(), &repeatable(step)).code).collect::<Vec<_>>();
+        assert_eq!(commands, ["check", "review", "review", "fuzz"]);
+        // As a runner has it: a merge into the base, two commits deep.
+        let pull_request = |rule: &str| {
+            project.write(FILES[0], rule);
+            let runner = Project::new(&[]);
+            let merge = format!(
+                "git checkout -qB topic && {COMMIT} && git checkout -qB merge main && {GIT} merge -q --no-ff -m m topic"
+            );
+            let clone = format!(
+                "git clone -q --depth 2 --branch merge \"file://$PWD\" {:?}",
+                runner.path().join("work")
+            );
+            assert_eq!(run(&format!("{merge} && {clone} && git checkout -q main")).code, 0);
+            let repeatable = |step: &&str| step.replace("flang fuzz", "flang fuzz --seed 1 --cases 30");
+            let codes = Vec::from_iter(
+                steps.iter().map(|step| shell(&runner.path().join("work"), &repeatable(step)).code),
+            );
+            assert!(read(&runner, "work/flang.sarif").contains("\"results\""));
+            (codes, read(&runner, "summary.md"))
+        };
 
-        assert_eq!(codes(), [0, 0, 0], "the change that adds the rule");
-        assert_eq!(shell(project.path(), COMMIT).code, 0);
+        assert_eq!(pull_request(&rule).0, [0; 4], "the change that adds the rule");
+        assert_eq!(run("git merge -q topic").code, 0);
+        assert_eq!(pull_request(&format!("// A comment.\n{rule}")).0, [0; 4], "a harmless change");
+        let stricter = rule.replace(comparison[0], &format!("{} {}", comparison[0], comparison[2]));
+        let (codes, summary) = pull_request(&stricter);
+        assert!(codes == [0; 4] && summary.contains("CHANGED"), "another behaviour: {codes:?} {summary}");
         let weaker: String = rule.split_inclusive('\n').filter(|line| !line.starts_with(promise)).collect();
-        project.write(FILES[0], weaker);
-        assert_eq!(codes(), [0, 0, 1], "a promise is dropped");
-        project.write(FILES[0], rule.replace(comparison[0], comparison[1]));
-        assert_eq!(codes(), [1, 1, 1], "the body is wrong");
+        assert_eq!(pull_request(&weaker).0, [0, 1, 1, 0], "a promise is dropped");
+        assert_eq!(pull_request(&rule.replace(comparison[0], comparison[1])).0, [1; 4], "the body is wrong");
+    }
+}
+
+#[test]
+fn the_workflow_names_one_version_of_its_source() {
+    for (source, written) in [
+        ("https://example.com/f.git@v2", Some(r#""git+https://example.com/f.git@v2""#)),
+        ("git+ssh://git@example.com/f.git", Some(r#""git+ssh://git@example.com/f.git@"#)),
+        ("wheels/it's \"f\".whl", Some(r#""wheels/it's \"f\".whl""#)),
+        ("https://example.com/${{ secrets.A }}", None),
+        ("flang-verify", None),
+    ] {
+        let project = Project::new(&[]);
+        assert_eq!(project.flang(&["init", "--source", source]).code, if written.is_some() { 0 } else { 2 });
+        assert!(
+            written.is_none_or(|it| read(&project, FILES[2]).contains(&format!("FLANG_SOURCE: {it}"))),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn only_a_russian_locale_gives_russian() {
+    for (locale, first_word) in
+        [("", "module"), ("C", "module"), ("de_DE.UTF-8", "module"), ("ru_RU.UTF-8", "модуль")]
+    {
+        let project = Project::new(&[]);
+        shell(project.path(), &format!("LANG={locale} flang init"));
+        assert!(read(&project, FILES[0]).starts_with(first_word), "{locale}");
     }
 }
 

@@ -111,7 +111,7 @@ fn json_shows_what_a_wildcard_holds() {
         Project::new(&[("steps.flang", &STEPS.replace("  ensures «goes on» result is variant «Do»\n", ""))]);
     let args = r#"{"n": 7, "answer": {"вариант": "Shown"}}"#;
     let output = project.flang(&["run", "steps.flang", "--function", "Step", "--args", args]);
-    assert_eq!(output.json(), json!({ "вариант": "Finish", "value": [7] }), "{output}");
+    assert_eq!(output.json(), json!({ "variant": "Finish", "value": [7] }), "{output}");
 }
 
 #[test]

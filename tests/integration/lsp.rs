@@ -1,10 +1,12 @@
 //! `flang lsp`, over its standard streams.
 
+use std::io::{BufReader, Write};
 use std::path::Path;
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::common::{Output, ROOT, flang_fed, installed_by_pip, isolated};
+use crate::common::{FLANG, Output, ROOT, flang_fed, installed_by_pip, isolated};
 
 fn framed(body: impl ToString) -> String {
     format!("Content-Length: {}\r\n\r\n{}", body.to_string().len(), body.to_string())
@@ -79,4 +81,33 @@ fn a_burxt_name_has_a_hover_and_a_definition() {
     assert_eq!(result(2)["range"]["start"], json!({ "line": 2, "character": 12 }));
     assert_eq!(result(3)["contents"]["value"], "function one() -> Int");
     assert_eq!(result(4)["range"]["start"]["line"], 0);
+}
+
+#[test]
+fn half_a_surrogate_pair_is_named_and_a_token_is_not_used_unasked() {
+    let text = "total function «F» returns nat\n  ensures «one» result equals 1\n  1 // half";
+    let document = json!({ "uri": "untitled:a", "languageId": "flang", "version": 1, "text": text });
+    let edit = json!({ "textDocument": { "uri": "untitled:a", "version": 2 }, "contentChanges": [{ "text": text }] });
+    let everything = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 9, "character": 0 } });
+    let messages = [
+        request(1, "initialize", json!({ "capabilities": { "window": { "workDoneProgress": true } } })),
+        framed(json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } })),
+        framed(
+            json!({ "method": "textDocument/didChange", "params": edit })
+                .to_string()
+                .replace("1 // half", r"2 // \ud83d"),
+        ),
+        request(2, "textDocument/inlayHint", json!({ "textDocument": document, "range": everything })),
+    ];
+    let mut command = isolated(FLANG, Path::new(ROOT));
+    let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    server.stdin.as_mut().unwrap().write_all(messages.concat().as_bytes()).unwrap();
+    let mut output = BufReader::new(server.stdout.take().unwrap());
+    let mut seen = String::new();
+    while !seen.contains("✗ violated") {
+        seen += &serde_json::to_string(&lsp_server::Message::read(&mut output).unwrap().unwrap()).unwrap();
+    }
+    server.wait().unwrap();
+    assert!(seen.contains(r"\\ud83d is half of a surrogate pair"), "{seen}");
+    assert!(seen.contains("workDoneProgress/create") && !seen.contains("$/progress"), "{seen}");
 }

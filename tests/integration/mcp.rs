@@ -204,9 +204,74 @@ fn the_official_client_works_with_and_without_the_handshake() {
             (&json!(revision), &json!(["flang_check", "flang_prove"]))
         );
         assert_eq!(
-            (&seen["check"]["claims"][0]["verdict"], &seen["error"]),
-            (&json!("proved"), &json!(-32602))
+            (&seen["check"]["claims"][0]["verdict"], &seen["refused"], &seen["totals"]),
+            (&json!("proved"), &json!(true), &json!([{ "result": "59.97" }, true]))
         );
+        assert_eq!(seen["instructions"], include_str!("../../docs/primer.md"));
         assert!(seen["prove"].as_str().unwrap().starts_with(GLOSSARY));
+    }
+
+    let source = "uses «Date and time»
+type «Tree»\n  variant «Leaf»\n  variant «Fork» contains left: «Tree», due: «Date»
+total function «Wide» accepts n: big integer, x: number, m: i32 returns nat
+  requires «positive» n is greater than 0\n  requires «two» m equals 1 or m equals 2\n  0
+total function «Odd» accepts x: number, m: i32, s: string, tree: «Tree» returns nat
+  requires «open» x is greater than 0\n  requires «gap» m equals 1 or m equals 3\n  requires «other» s is not equal to \"\"\n  0";
+    let project = Project::new(&[("a.flang", source)]);
+    for (flags, refused) in [(&[][..], "Odd\n"), (&["--portable", "--strict-keys"], "")] {
+        project.write("tools.json", project.flang(&[&["mcp-schema", "a.flang"], flags].concat()).stdout);
+        let mut genai = Command::new("python3");
+        genai
+            .current_dir(ROOT)
+            .env("PYTHONPATH", &sdk)
+            .arg("tests/mcp_client/genai.py")
+            .arg(project.path().join("tools.json"));
+        let output = Output::of(&mut genai);
+        assert_eq!((output.code, &*output.stdout), (0, refused), "{output}");
+    }
+}
+
+/// The answers to `lines`, after a handshake on `revision`.
+fn answers_at(revision: &str, flags: &[&str], lines: &[&str]) -> Vec<Value> {
+    let hello = json!({ "id": 0, "method": "initialize", "params": { "protocolVersion": revision } });
+    let output = flang_fed(
+        ROOT,
+        &[&["--mcp-mode", "--no-files"], flags].concat(),
+        format!("{hello}\n{}", lines.join("\n")),
+    );
+    output.stdout.lines().skip(1).map(|line| line.parse().unwrap()).collect()
+}
+
+#[test]
+fn each_revision_gets_errors_in_its_own_form() {
+    let half =
+        r#"{"id":2,"method":"tools/call","params":{"name":"flang_check","arguments":{"source":"\ud83d"}}}"#;
+    let lines = ["{", r#"{"id":1,"method":"tools/list","params":{"cursor":"x"}}"#, half];
+    for (revision, is_modern) in [("2025-06-18", false), ("2025-11-25", true)] {
+        let [unread, cursor, half] = &answers_at(revision, &[], &lines)[..] else { panic!() };
+        assert_eq!(unread.get("id"), (!is_modern).then_some(&Value::Null));
+        assert_eq!(cursor["error"]["code"], -32602);
+        assert!(
+            half.to_string().contains("half of a surrogate pair")
+                && (half["result"]["isError"] == true) == is_modern,
+            "{half}"
+        );
+    }
+}
+
+#[test]
+fn the_manual_is_searched_in_both_languages() {
+    for (query, heading) in [
+        ("reverse a list", "› «Reverse»"),
+        ("days between dates", "› «Days between»"),
+        ("сортировать", "«Сортировать»"),
+        ("optional fields", "› Optional fields"),
+        ("FLANG_NOT_TOTAL", "› FLANG_NOT_TOTAL"),
+        ("zzzz", "Nothing matches"),
+    ] {
+        let call = json!({ "id": 1, "method": "tools/call", "params": { "name": "flang_docs", "arguments": { "query": query } } });
+        let answers = answers_at("2025-11-25", &["--with-docs"], &[&call.to_string()]);
+        let text = answers[0]["result"]["content"][0]["text"].as_str().unwrap();
+        assert!(text.lines().next().unwrap().contains(heading), "{query}: {text}");
     }
 }

@@ -252,7 +252,7 @@ fn only_the_plans_own_failure_exits_1() {
         (plan(&[], &failure("Fail", "")), &[], 1, "FLANG_IO_FAILED"),
         (plan(&[], &failure("Not checked", "")), &[], 3, "FLANG_IO_NOT_CHECKED"),
         (plan(&clock, FINISH), &["--max-orders", "0"], 3, "FLANG_IO_LIMIT"),
-        (plan(&clock, FINISH), &["--max-steps", "2", "--trust"], 3, "FLANG_RECURSION_LIMIT"),
+        (plan(&clock, FINISH), &["--max-steps", "1", "--trust"], 3, "FLANG_RECURSION_LIMIT"),
         (plan(&clock, FINISH), &["--plan", "Q"], 3, "FLANG_UNKNOWN_PLAN"),
         (plan(&clock, "«Absent»"), &[], 3, "FLANG_UNKNOWN_NAME"),
     ] {

@@ -51,7 +51,7 @@ impl Reports {
 }
 
 const URI: &str = "/locations/0/physicalLocation/artifactLocation/uri";
-const FINGERPRINT: &str = "/partialFingerprints/primaryLocationLineHash";
+const FINGERPRINT: &str = "/partialFingerprints/flangFinding~1v1";
 
 #[test]
 fn writing_reports_changes_neither_the_output_nor_the_exit_code() {
@@ -67,7 +67,7 @@ fn writing_reports_changes_neither_the_output_nor_the_exit_code() {
 fn the_three_reports_agree_and_put_the_worst_first() {
     let reports = Reports::of(&shop(), &["."]);
     assert_eq!(reports.output.code, 1);
-    assert_eq!(["violated", "grid", "proved", "warning"].map(|tone| reports.cards(tone)), [1, 1, 5, 1]);
+    assert_eq!(["violated", "grid", "proved", "warning fault"].map(|tone| reports.cards(tone)), [1, 1, 5, 1]);
     assert!(reports.html.find("card item violated") < reports.html.find("card item grid"));
     assert!(reports.html.find("card item grid") < reports.html.find("card item proved"));
     assert_eq!(reports.results("/ruleId"), ["FLANG_PROPERTY", "FLANG_CLAIM_GRID", "FLANG_FAULT"]);
@@ -273,4 +273,23 @@ fn sarif_fits_the_official_schema() {
         sarif["runs"][0]["columnKind"] = json!("bytes");
         assert!(!validator.is_valid(&sarif));
     }
+}
+
+#[test]
+fn only_a_run_that_was_cut_short_is_unsuccessful_in_sarif() {
+    let project = shop();
+    project.write("odd.flang", "category «C»\n");
+    let reports = Reports::of(&project, &[".", "missing.flang"]);
+    let is_successful =
+        |reports: &Reports| reports.sarif["runs"][0]["invocations"][0]["executionSuccessful"] == true;
+    assert!(is_successful(&reports) && reports.results("/ruleId").contains(&json!("FLANG_UNSUPPORTED")));
+    assert!(
+        reports.results("/locations/0/physicalLocation/region").iter().all(|it| it
+            .as_object()
+            .unwrap()
+            .len()
+            == 4)
+    );
+    assert!(!reports.sarif.to_string().contains("primaryLocationLineHash"));
+    assert!(!is_successful(&Reports::of(&project, &["fees.flang", "--no-cache", "--timeout", "0.000001"])));
 }

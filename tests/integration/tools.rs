@@ -240,7 +240,7 @@ total function «Same»
   returns «All»
   everything
 ";
-    let chain = json!({ "variant": "Link", "fields": { "вариант": true, "rest": { "вариант": "End" } } });
+    let chain = json!({ "variant": "Link", "fields": { "вариант": true, "rest": { "variant": "End" } } });
     let arguments = json!({ "everything": {
         "ratio": "NaN", "count": 5_000_000, "share": 0.5, "large": "-123456789012345678901234567890",
         "word": u64::MAX, "price": "7", "remark": null, "chain": chain,
@@ -254,7 +254,7 @@ total function «Same»
     let (tool, mut result) = (&listed["result"]["tools"][0], answer["result"]["structuredContent"].clone());
     assert!(is_valid(&tool["inputSchema"], &arguments), "{tool}");
     assert!(is_valid(&tool["outputSchema"], &result), "{tool}\n{answer}");
-    result["result"]["chain"]["fields"]["rest"]["вариант"] = "Loop".into();
+    result["result"]["chain"]["fields"]["rest"]["variant"] = "Loop".into();
     assert!(!is_valid(&tool["outputSchema"], &result));
 }
 

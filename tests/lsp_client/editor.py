@@ -161,8 +161,36 @@ class Editor:
         params = lsp.DocumentFormattingParams(document, options)
         return list(await self.client.text_document_formatting_async(params) or [])
 
-    async def fixes(self, uri: str, where: lsp.Range) -> list[lsp.CodeAction]:
-        document, context = lsp.TextDocumentIdentifier(uri), lsp.CodeActionContext([])
+    async def references(self, uri: str, marked: str) -> list[tuple[str, int]]:
+        context = lsp.ReferenceContext(include_declaration=False)
+        params = lsp.ReferenceParams(context, *self.at(uri, marked))
+        found = await self.client.text_document_references_async(params)
+        return [(it.uri, it.range.start.line) for it in found or []]
+
+    async def renamed(self, uri: str, marked: str, name: str) -> dict[str, str]:
+        """The new text of each document or file that would change."""
+        params = lsp.RenameParams(*self.at(uri, marked), name)
+        answer = await self.client.text_document_rename_async(params)
+        assert answer and answer.document_changes
+        texts = {}
+        for change in answer.document_changes:
+            assert isinstance(change, lsp.TextDocumentEdit)
+            changed = change.text_document.uri
+            opened = self.documents.get(changed)
+            assert change.text_document.version == (opened and opened.version)
+            copy = TextDocument(changed, (opened or TextDocument(changed)).source)
+            for edit in reversed(change.edits):
+                assert isinstance(edit, lsp.TextEdit)
+                part = lsp.TextDocumentContentChangePartial(edit.range, edit.new_text)
+                copy.apply_change(part)
+            texts[changed] = copy.source
+        return texts
+
+    async def fixes(
+        self, uri: str, where: lsp.Range, only: list[str] | None = None
+    ) -> list[lsp.CodeAction]:
+        document = lsp.TextDocumentIdentifier(uri)
+        context = lsp.CodeActionContext([], only)
         params = lsp.CodeActionParams(document, where, context)
         actions = await self.client.text_document_code_action_async(params)
         return [it for it in actions or [] if isinstance(it, lsp.CodeAction)]

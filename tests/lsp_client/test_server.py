@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlparse
 
 from editor import EVERYTHING, Editor, until
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
 
 CAP = """\
 module «Cap»
@@ -112,6 +113,55 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         self.assertRegex(violated, "^9: ✗ violated: n = .*7")
         shown = [(it.range.start.line, it.severity) for it in editor.diagnostics(uri)]
         self.assertEqual(shown, [(9, 1), (13, 2)])
+
+    async def test_a_rename_reaches_the_files_that_are_not_open(self) -> None:
+        editor = await self.start()
+        (self.root / "user.flang").write_text(USER)
+        (self.root / "namesake.flang").write_text(CAP.replace("module «Cap»", ""))
+        (self.root / "cap.flang").write_text(CAP)
+        cap, user = editor.open(self.uri("cap.flang"), CAP), self.uri("user.flang")
+        found = await editor.references(cap, "function «C|ap»")
+        self.assertEqual([(unquote(it), n) for it, n in found], [(unquote(user), 7)])
+        texts = await editor.renamed(cap, "function «C|ap»", "At most ten")
+        self.assertCountEqual(
+            texts.values(),
+            [
+                CAP.replace("function «Cap»", "function «At most ten»"),
+                USER.replace("«Cap» of", "«At most ten» of"),
+            ],
+        )
+        with self.assertRaisesRegex(JsonRpcException, "user.flang would get an error"):
+            await editor.renamed(cap, "function «C|ap»", "Small")
+
+    async def test_a_rename_follows_meaning_and_never_changes_it(self) -> None:
+        editor = await self.start()
+        uri = editor.open(self.uri("заказы.flang"), ORDERS)
+        for marked, name, changes in [
+            ("зака|за.", "счёт", {"заказ:": "счёт:", "заказа.": "счёт."}),
+            (".су|мма", "итог", {"сумма: число": "итог: число", ".сумма": ".итог"}),
+            ("пусть ски|дка", "если", {"скидка": "«если»"}),
+        ]:
+            expected = ORDERS
+            for old, new in changes.items():
+                expected = expected.replace(old, new)
+            self.assertEqual(await editor.renamed(uri, marked, name), {uri: expected})
+        with self.assertRaisesRegex(JsonRpcException, "не переименовано"):
+            await editor.renamed(uri, "«Дли|на»", "Размер")
+        hiding = "function «F» accepts a: nat returns nat\n  let b equals 1\n  a\n"
+        uri = editor.open("untitled:hiding", hiding)
+        with self.assertRaisesRegex(JsonRpcException, "mean something else"):
+            await editor.renamed(uri, "let |b", "a")
+
+    async def test_only_the_kinds_that_are_asked_for_are_offered(self) -> None:
+        editor = await self.start()
+        uri = editor.open(
+            "untitled:a",
+            CAP.replace("n: nat", "n: number").replace("returns nat", "returns number"),
+        )
+        await editor.hints(uri)
+        kinds = [["quickfix"], ["source.organizeImports", "quickfix.other"]]
+        offered = [await editor.fixes(uri, EVERYTHING, only) for only in kinds]
+        self.assertEqual(list(map(bool, offered)), [True, False])
 
     async def test_burxt_gets_verdicts_and_diagnostics(self) -> None:
         editor = await self.start()

@@ -1,20 +1,21 @@
-// The HTML report in Chromium, and the Markdown one through a parser. FLANG_BIN names the binary.
+// The HTML report in Chromium and Firefox, and the Markdown one through a parser. FLANG_BIN names the binary.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import MarkdownIt from "markdown-it";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
+
+import { BROWSERS } from "../browsers.mjs";
 
 const directory = mkdtempSync(join(tmpdir(), "flang-reports-"));
-const candidates = (process.env.PATH ?? "").split(delimiter).map((it) => join(it, "chromium"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? candidates.find(existsSync) });
+const [browser, firefox] = await Promise.all(BROWSERS.map(([name, options]) => playwright[name].launch(options)));
 after(async () => {
-  await browser.close();
+  await Promise.all([browser.close(), firefox.close()]);
   rmSync(directory, { recursive: true });
 });
 
@@ -28,8 +29,8 @@ function report(name, ...args) {
 }
 
 /** @param {string} url @param {import("playwright-core").BrowserContextOptions} options */
-async function open(url, options = {}) {
-  const page = await browser.newPage(options);
+async function open(url, options = {}, by = browser) {
+  const page = await by.newPage(options);
   /** @type {string[]} */
   const complaints = [];
   page.on("console", (message) => complaints.push(message.text()));
@@ -64,6 +65,66 @@ test("the filter finds a folded claim, and a link shows what the filter hid", as
   assert.equal(await page.isVisible("#nothing"), true);
   assert.deepEqual(complaints, []);
 });
+
+const broken = join(directory, "broken.flang");
+writeFileSync(broken, "module «Broken»\ntotal function «F» returns nat\n  absent\n");
+const faulty = join(directory, "faulty.flang");
+writeFileSync(faulty, "module «Warehouse»\ntotal function «First» accepts l: list nat returns nat\n  head l\n");
+const mixed = report("mixed", join(import.meta.dirname, "shop"), broken, faulty);
+
+for (const [name, by] of Object.entries({ Chromium: browser, Firefox: firefox })) {
+  /** @param {import("playwright-core").Page} page */
+  const titles = (page) => page.locator(".card:visible .title").allInnerTexts();
+
+  test(`${name}: faults and rejected files have tiles, and links to their lines`, async () => {
+    const { page } = await open(mixed.url, { viewport: { width: 390, height: 700 } }, by);
+    for (const [tile, title, line] of [
+      ["fault", "First", /head l/],
+      ["rejected", "FLANG_UNKNOWN_NAME", /absent/],
+    ]) {
+      await page.click(`label:has(#only-${tile})`);
+      const card = page.locator(".card:visible").filter({ hasText: title });
+      assert.deepEqual(await page.locator(`.card:visible:not(.${tile})`).count(), 0);
+      await card.locator(".place").click();
+      assert.match(await page.locator(".source :target:visible").innerText(), /** @type {RegExp} */ (line));
+    }
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 390);
+  });
+
+  test(`${name}: Back returns to the card with the filter kept, also after a reload`, async () => {
+    const { page } = await open(shop.url, {}, by);
+    await page.click(".tile.proved");
+    await page.fill("#search input", "at most 35");
+    await page.click(".card:visible .place");
+    assert.equal(await page.inputValue("#search input"), "");
+    await page.evaluate(() => history.back());
+    for (const _ of ["back", "reloaded"]) {
+      await page.waitForSelector("body.searching");
+      assert.deepEqual(await titles(page), ["Late bill › at most 35"]);
+      assert.ok(await page.isChecked("#only-proved"));
+      const box = await page.locator(".card:visible").boundingBox();
+      assert.ok(box && box.y >= 0 && box.y < 720);
+      await page.reload();
+    }
+  });
+
+  test(`${name}: the filter knows modules and verdicts`, async () => {
+    const { page } = await open(mixed.url, {}, by);
+    await page.fill("#search input", "warehouse");
+    assert.deepEqual(await titles(page), ["First"]);
+    await page.fill("#search input", "Not  proved");
+    assert.deepEqual(await titles(page), ["Receipt code › it is not the order itself"]);
+    await page.fill("#search input", "proved");
+    assert.equal(await page.locator(".card:visible:not(.proved)").count(), 0);
+    assert.equal((await titles(page)).length, 5);
+  });
+
+  test(`${name}: the title and the document follow the language`, async () => {
+    const { page } = await open(shop.url, {}, by);
+    await page.click("label:has(#ru)");
+    assert.deepEqual([await page.title(), await page.getAttribute("html", "lang")], ["flang: Нарушено утверждений: 1 из 7", "ru"]);
+  });
+}
 
 test("the page fits a phone, and follows the colour scheme", async () => {
   const backgrounds = new Set();

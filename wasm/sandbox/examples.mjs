@@ -1,6 +1,29 @@
-/** Each has a text for every field of the page, under the field's id. */
+/** Each has a text for every field of the page, under the field's id. Drafts are stored by `id`. */
 export const EXAMPLES = [
   {
+    id: "thermostat-en",
+    title: "A claim that looks true (English)",
+    source: `// Whatever is requested, the setting stays in range. Or does it?
+module «Thermostat»
+
+total function «Setting»
+  accepts requested: number
+  returns number
+  ensures «between 5 and 30 degrees» result is at least 5 and also result is at most 30
+  example «too hot»
+    given requested equals 45
+    expected 30
+  if requested is less than 5 then 5
+  else if requested is greater than 30 then 30
+  else requested
+`,
+    function: "Setting",
+    args: '{"requested": 21.5}',
+    claims: "«Setting» of requested is at most 25",
+    snapshot: '{"requested": 21.5}',
+  },
+  {
+    id: "delivery",
     title: "Free delivery (English)",
     source: `module «Delivery»
 
@@ -30,9 +53,9 @@ total function «Is free»
     snapshot: '{"order": {"total": 72.50, "express": false}}',
   },
   {
+    id: "coupons",
     title: "A false claim that passes its example (English)",
-    source: `// The claim is false: try a price of 5 with a coupon of 8.
-// Here you must think of that input yourself. \`flang check\` finds one.
+    source: `// The example passes, and the claim is false all the same.
 module «Coupons»
 
 total function «To pay»
@@ -51,6 +74,29 @@ total function «To pay»
     snapshot: '{"price": 20, "coupon": 8}',
   },
   {
+    id: "thermostat-ru",
+    title: "Утверждение, похожее на правду (по-русски)",
+    source: `// Что бы ни попросили, уставка остаётся в пределах. Так ли это?
+модуль «Термостат»
+
+тотальная функция «Уставка»
+  принимает запрос: число
+  возвращает число
+  обеспечивает «от 5 до 30 градусов» результат не меньше 5 и притом результат не больше 30
+  пример «слишком жарко»
+    дано запрос равно 45
+    ожидается 30
+  если запрос меньше 5 то 5
+  иначе если запрос больше 30 то 30
+  иначе запрос
+`,
+    function: "Уставка",
+    args: '{"запрос": 21.5}',
+    claims: "«Уставка» от запрос не больше 25",
+    snapshot: '{"запрос": 21.5}',
+  },
+  {
+    id: "fine",
     title: "Штраф в библиотеке (по-русски)",
     source: `модуль «Абонемент»
 
@@ -71,6 +117,7 @@ total function «To pay»
     snapshot: '{"дней": 12}',
   },
   {
+    id: "race",
     title: "Стандартная библиотека (по-русски)",
     source: `модуль «Забег»
 использует «Lists»

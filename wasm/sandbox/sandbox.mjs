@@ -1,108 +1,194 @@
-// Whatever a user types or a program prints reaches the page only through `value` and `textContent`.
+// The page. Whatever a user types or a program prints reaches it only through `value` and `textContent`.
 
+import { Editor } from "./editor.mjs";
 import { EXAMPLES } from "./examples.mjs";
+import { ofCall, ofCheck, ofDecision, ofExamples, ofSearch } from "./results.mjs";
+import { keep, recall } from "./storage.mjs";
 import { WORDING } from "./wording.mjs";
 
 const FIELDS = /** @type {const} */ (["source", "function", "args", "claims", "snapshot"]);
-const COMMANDS = /** @type {const} */ (["check", "test", "run", "facts"]);
 /** Laying out megabytes of text would freeze the page. */
-const MOST_SHOWN_CHARACTERS = 100_000;
+const MOST_SHOWN_CHARACTERS = 20_000;
+const MOST_SHOWN_FINDINGS = 200;
+/** Errors are marked once typing has stopped for this many milliseconds. */
+const PAUSE = 400;
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const lang = () => (element("lang").value === "ru" ? "ru" : "en");
 const words = () => WORDING[lang()];
+const example = () => EXAMPLES.find(({ id }) => id === element("example").value) ?? EXAMPLES[0];
 
-/** @type {Worker | undefined} */
-let worker;
-/** What was typed over each example, so that picking another loses nothing. */
-const drafts = EXAMPLES.map((example) => ({ ...example }));
+/** A worker that answers one request at a time. A new request ends one that is under way. */
+class Engine {
+  /** @type {Worker | undefined} */
+  #worker;
+  isBusy = false;
+
+  /**
+   * @param {"probe" | "run" | "facts"} command
+   * @param {object} request
+   * @param {(reply: { answer?: any, error?: string }) => void} receive
+   */
+  ask(command, request, receive) {
+    this.stop();
+    this.isBusy = true;
+    this.#worker ??= new Worker(new URL("worker.mjs", import.meta.url), { type: "module" });
+    this.#worker.onerror = () => {
+      this.stop();
+      receive({ error: words().noWorker });
+    };
+    this.#worker.onmessage = ({ data }) => {
+      this.isBusy = false;
+      receive(data);
+    };
+    this.#worker.postMessage({ command, request: { source: editor.value, lang: lang(), ...request } });
+  }
+
+  stop() {
+    if (!this.isBusy || !this.#worker) return;
+    this.#worker.onmessage = null;
+    this.#worker.terminate();
+    this.#worker = undefined;
+    this.isBusy = false;
+  }
+}
+
+const [runner, marker] = [new Engine(), new Engine()];
+const editor = new Editor(element("source"), { onEdit: () => edited("source"), onRun: () => execute("search") });
+/** @param {(typeof FIELDS)[number]} id */
+const field = (id) => (id === "source" ? editor : element(id));
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let marking;
+
+const COMMANDS = {
+  search: () => /** @type {const} */ (["probe", {}, ofSearch]),
+  check: () => /** @type {const} */ (["probe", { examples: false, inputs: 0 }, ofCheck]),
+  test: () => /** @type {const} */ (["probe", { inputs: 0 }, ofExamples]),
+  run: () => /** @type {const} */ (["run", { function: element("function").value.trim(), args: element("args").value }, ofCall]),
+  facts: () => /** @type {const} */ (["facts", { claims: claims(), facts: element("snapshot").value }, ofDecision]),
+};
+
+const claims = () => element("claims").value.split("\n").filter((line) => line.trim());
+
+/** @param {string} text */
+const clipped = (text) => text.slice(0, MOST_SHOWN_CHARACTERS) + (text.length > MOST_SHOWN_CHARACTERS ? words().cut : "");
+
+/** @param {import("./results.mjs").Finding} finding */
+function listed({ tone, text, place }) {
+  const item = Object.assign(document.createElement("li"), { className: tone });
+  if (place) {
+    const link = Object.assign(document.createElement("button"), { type: "button", textContent: words().line(place.line) });
+    link.onclick = () => editor.reveal(place);
+    item.append(link, " ");
+  }
+  item.append(clipped(text));
+  return item;
+}
 
 /**
- * @param {"idle" | "working" | "passed" | "failed"} state
- * @param {string} [status]
- * @param {string} [output]
+ * No button is ever disabled, since that would take the keyboard's focus from it.
+ *
+ * @param {Omit<import("./results.mjs").Result, "tone"> & { tone: string }} result
  */
-function show(state, status = "", output = "") {
-  element("status").dataset.state = state;
+function show({ tone, status, findings = [], json }) {
+  element("result").className = tone;
   element("status").textContent = status;
-  const cut = output.length > MOST_SHOWN_CHARACTERS ? words().cut : "";
-  element("output").textContent = output.slice(0, MOST_SHOWN_CHARACTERS) + cut;
-  for (const id of [...COMMANDS, "example", "lang"]) element(id).disabled = state === "working";
-  element("stop").disabled = state !== "working";
+  element("findings").replaceChildren(...findings.slice(0, MOST_SHOWN_FINDINGS).map(listed));
+  if (findings.length > MOST_SHOWN_FINDINGS) element("findings").append(listed({ tone: "plain", text: words().cut }));
+  Object.assign(element("json"), { hidden: !json, open: false });
+  /** @type {Element} */ (element("json").lastElementChild).textContent = clipped(json ?? "");
+  element("stop").ariaDisabled = String(tone !== "working");
 }
 
-function endWorker() {
-  if (worker) worker.onmessage = null;
-  worker?.terminate();
-  worker = undefined;
-}
-
-/** @param {(typeof COMMANDS)[number]} command */
-function execute(command) {
-  const [source, name, args, lines, facts] = FIELDS.map((id) => element(id).value);
-  const claims = lines.split("\n").filter((line) => line.trim());
-  // With no claims every snapshot is allowed, which would look like a yes.
-  if (command === "facts" && claims.length === 0) return show("failed", words().noClaims);
-  const rest = { check: {}, test: {}, run: { function: name.trim(), args }, facts: { claims, facts } }[command];
-
-  show("working", words().working);
-  worker ??= new Worker(new URL("worker.mjs", import.meta.url), { type: "module" });
-  worker.onerror = () => {
-    endWorker();
-    show("failed", words().noAnswer, words().noWorker);
+/** @param {keyof typeof COMMANDS} name */
+function execute(name) {
+  /** @param {import("./results.mjs").Result} result */
+  const finish = (result) => {
+    show(result);
+    element("result").scrollIntoView({ block: "nearest" });
   };
-  worker.onmessage = ({ data: { answer, error } }) => {
-    if (!answer) return show("failed", words().noAnswer, error);
-    const { exitCode, stdout, stderr } = answer;
-    const state = exitCode === (command === "check" ? 4 : 0) ? "passed" : "failed";
-    const reasons = command === "facts" && stdout ? `${reasonsIn(stdout)}\n\n` : "";
-    const status = `${words()[state]}, ${words().exitCode} ${exitCode}. ${words().nothingProved}`;
-    show(state, status, stderr + reasons + stdout);
+  runner.stop();
+  if (name === "facts" && claims().length === 0) return finish({ tone: "doubt", status: words().noClaims });
+  const [command, request, read] = COMMANDS[name]();
+  show({ tone: "working", status: words().working });
+  runner.ask(command, request, ({ answer, error = "" }) => {
+    if (!answer) return finish({ tone: "bad", status: words().noAnswer, findings: [{ tone: "bad", text: error }] });
+    const result = read(answer, words());
+    if (result.findings?.some((it) => it.place)) {
+      clearTimeout(marking);
+      marker.stop();
+      editor.mark(result.findings);
+    }
+    finish(result);
+  });
+}
+
+/** A result is about the text that it was asked of, and so goes with that text. */
+function forget(status = words().idle) {
+  runner.stop();
+  show({ tone: "idle", status });
+}
+
+function markSoon() {
+  clearTimeout(marking);
+  const [command, request] = COMMANDS.check();
+  const source = editor.value;
+  const mark = (/** @type {{ answer?: any }} */ { answer }) => {
+    if (answer && editor.value === source) editor.mark(ofCheck(answer, words()).findings ?? []);
   };
-  worker.postMessage({ command, request: { source, lang: lang(), ...rest } });
+  marking = setTimeout(() => marker.ask(command, request, mark), PAUSE);
 }
 
-/** @param {string} decision */
-function reasonsIn(decision) {
-  /** @type {{ results: { holds: boolean, why: string }[] }} */
-  const { results } = JSON.parse(decision);
-  return results.map(({ holds, why }) => `${holds ? "✓" : "✗"} ${why}`).join("\n");
+/**
+ * @param {string} key
+ * @param {string | null} value
+ */
+function store(key, value) {
+  element("storage").textContent = keep(key, value) ? words().kept : words().notKept;
 }
 
-const draft = () => drafts[Number(element("example").value)];
+/** @param {(typeof FIELDS)[number]} id */
+function edited(id) {
+  store(`draft/${example().id}/${id}`, field(id).value);
+  if (element("result").className !== "idle") forget(words().changed);
+  if (id === "source") markSoon();
+}
 
 function showExample() {
-  for (const id of FIELDS) element(id).value = draft()[id];
-  show("idle");
+  for (const id of FIELDS) field(id).value = recall(`draft/${example().id}/${id}`) ?? example()[id];
+  store("example", example().id);
+  editor.label(words().source);
+  forget();
+  markSoon();
 }
 
 function translate() {
   document.documentElement.lang = lang();
   document.title = words().title;
   for (const [key, text] of Object.entries(words())) {
-    for (const node of document.querySelectorAll(`[data-say="${key}"]`)) node.textContent = text;
+    for (const node of document.querySelectorAll(`[data-say="${key}"]`)) node.textContent = String(text);
   }
-  show("idle");
+  store("lang", lang());
+  editor.label(words().source);
+  forget();
+  markSoon();
 }
 
-element("example").append(...EXAMPLES.map(({ title }, position) => new Option(title, String(position))));
+element("example").append(...EXAMPLES.map(({ title, id }) => new Option(title, id)));
 element("example").onchange = showExample;
 element("lang").onchange = translate;
-for (const command of COMMANDS) element(command).onclick = () => execute(command);
-for (const id of FIELDS) {
-  element(id).oninput = () => {
-    draft()[id] = element(id).value;
-  };
-}
-element("stop").onclick = () => {
-  endWorker();
-  show("idle", words().stopped);
+for (const name of /** @type {(keyof typeof COMMANDS)[]} */ (Object.keys(COMMANDS))) element(name).onclick = () => execute(name);
+for (const id of FIELDS.slice(1)) element(id).oninput = () => edited(id);
+element("stop").onclick = () => runner.isBusy && forget(words().stopped);
+element("reset").onclick = () => {
+  if (FIELDS.some((id) => field(id).value !== example()[id]) && !confirm(words().confirmReset)) return;
+  for (const id of FIELDS) store(`draft/${example().id}/${id}`, null);
+  showExample();
 };
 
-if (navigator.language.startsWith("ru")) {
-  element("lang").value = "ru";
-  element("example").value = String(EXAMPLES.findIndex(({ source }) => source.startsWith("модуль")));
-}
-translate();
+element("lang").value = recall("lang") ?? (navigator.language.startsWith("ru") ? "ru" : "en");
+const wanted = [recall("example"), `thermostat-${lang()}`].find((it) => EXAMPLES.some(({ id }) => id === it));
+element("example").value = wanted ?? EXAMPLES[0].id;
 showExample();
+translate();

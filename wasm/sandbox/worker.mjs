@@ -8,7 +8,7 @@ let flang;
 self.onmessage = async ({ data: { command, request } }) => {
   try {
     flang ??= await load(undefined, { lang: request.lang });
-    self.postMessage({ answer: flang[/** @type {"check" | "test" | "run" | "facts"} */ (command)](request) });
+    self.postMessage({ answer: flang[/** @type {"probe" | "run" | "facts"} */ (command)](request) });
   } catch (error) {
     self.postMessage({ error: error instanceof Error ? error.message : String(error) });
   }

@@ -3,6 +3,7 @@
 
 pub mod corpus;
 mod generator;
+pub mod news;
 pub mod report;
 mod run;
 mod source_input;
@@ -45,6 +46,8 @@ pub struct Options<'o> {
     /// How many admissible inputs to run, besides the saved ones and the examples.
     pub cases: usize,
     pub out_of_time: &'o dyn Fn() -> bool,
+    /// Is shown the report so far, whenever that has gained a failure or a mismatch.
+    pub on_failure: &'o dyn Fn(&DeclarationReport),
 }
 
 pub struct DeclarationReport {

@@ -36,6 +36,8 @@ struct Run<'r> {
     /// How many inputs outside the preconditions were compared.
     inadmissible: usize,
     uncompared: Vec<Vec<Value>>,
+    /// How many failures and mismatches have been told.
+    told: usize,
 }
 
 impl Target {
@@ -70,6 +72,7 @@ impl Target {
             admissible: 0,
             inadmissible: 0,
             uncompared: Vec::new(),
+            told: 0,
         };
         run.replay_saved(saved);
         for (_, input) in run.machine.example_inputs(declaration) {
@@ -78,6 +81,7 @@ impl Target {
         run.replay_counterexamples();
         run.explore(options);
         run.compare_batch();
+        run.tell(options);
         run.report
     }
 }
@@ -164,6 +168,7 @@ impl Run<'_> {
         let mut fruitless = 0;
         let mut has_asked = false;
         while self.admissible < goal && fruitless < PATIENCE && !(options.out_of_time)() {
+            self.tell(options);
             if self.generator.is_starved() && !std::mem::replace(&mut has_asked, true) {
                 for _ in 0..SOLVER_SEEDS {
                     let Some(seed) = self.differential.seed(self.generator.admissible()) else { break };
@@ -172,6 +177,14 @@ impl Run<'_> {
             }
             let Some(input) = self.generator.draw() else { break };
             fruitless = if self.try_input(input) { 0 } else { fruitless + 1 };
+        }
+    }
+
+    fn tell(&mut self, options: Options) {
+        let found = self.report.claims.iter().filter(|it| it.failure.is_some()).count()
+            + self.report.mismatches.len();
+        if std::mem::replace(&mut self.told, found) < found {
+            (options.on_failure)(&self.report);
         }
     }
 

@@ -24,7 +24,7 @@ fn mismatches(prover: &mut dyn Solver, checker: &mut dyn Solver) -> Vec<(Discrep
     let report = target.fuzz(
         target.declarations[0],
         &saved,
-        Options { seed: 1, cases: 8, out_of_time: &|| false },
+        Options { seed: 1, cases: 8, out_of_time: &|| false, on_failure: &|_| {} },
         checker,
     );
     report.mismatches.into_iter().map(|it| (it.discrepancy, it.input.localize(Lang::En))).collect()
@@ -51,7 +51,7 @@ fn an_encoding_that_excludes_the_result_is_caught() {
 fn an_exact_encoding_that_admits_more_is_caught() {
     let module = Module::from_text("function «F»\n  accepts n: nat\n  returns number\n  n plus 1");
     let target = Target::new(module, &|_, _| true, 1.0, &mut InProcess::default(), &|| false).unwrap();
-    let options = Options { seed: 1, cases: 8, out_of_time: &|| false };
+    let options = Options { seed: 1, cases: 8, out_of_time: &|| false, on_failure: &|_| {} };
     let report =
         target.fuzz(target.declarations[0], &[], options, &mut Always(Answer::Satisfiable(Vec::new())));
     assert!(matches!(report.mismatches[0].discrepancy, Discrepancy::OtherResultAdmitted { .. }));
@@ -64,7 +64,7 @@ fn a_counterexample_with_helpers_replays_and_can_be_saved() {
     let (module, solver) = (Module::from_text(source), &mut InProcess::default());
     let mut target = Target::new(module, &|_, _| true, 1.0, solver, &|| false).unwrap();
     let mut failure = |target: &Target, saved: &[_]| {
-        let options = Options { seed: 1, cases: 8, out_of_time: &|| false };
+        let options = Options { seed: 1, cases: 8, out_of_time: &|| false, on_failure: &|_| {} };
         let mut report = target.fuzz(target.declarations[0], saved, options, solver);
         assert!(report.mismatches.is_empty() && report.stale.is_empty());
         report.claims.remove(0).failure.map(|it| it.input.in_language(Lang::En))

@@ -4,6 +4,7 @@ mod clauses;
 mod limits;
 pub mod names;
 mod pattern;
+mod profile;
 mod scalars;
 pub mod signature;
 #[cfg(test)]
@@ -28,6 +29,8 @@ pub struct Options {
     pub lang: Lang,
     /// An object among the arguments may have no other keys than its fields.
     pub strict_keys: bool,
+    /// Arguments are described only with the keywords that every model API takes.
+    pub portable: bool,
     /// Bounds as strings, as Burxt prints them, which is not valid JSON Schema.
     pub quoted_bounds: bool,
 }
@@ -60,7 +63,7 @@ pub fn tools(
         quoted_bounds: options.quoted_bounds,
         strict_keys: options.strict_keys,
     };
-    let describer = Describer { program, style, lang: options.lang };
+    let describer = Describer { program, style, lang: options.lang, is_portable: options.portable };
     let originals: Vec<_> = signatures.iter().map(|signature| signature.name.as_str()).collect();
     let names = names::portable(&originals, "tool");
     names.into_iter().zip(signatures).map(|(name, signature)| describer.tool(name, signature)).collect()
@@ -98,6 +101,7 @@ struct Describer<'p> {
     program: &'p Program,
     style: Style,
     lang: Lang,
+    is_portable: bool,
 }
 
 impl Describer<'_> {
@@ -121,10 +125,29 @@ impl Describer<'_> {
         if name != signature.name {
             entry["title"] = signature.name.as_str().into();
         }
-        entry["description"] = format!("{} -> {}", signature.name, signature.returns).into();
+        entry["description"] = self.description(&signature).into();
+        let mut output = self.output(&signature);
+        if !self.style.quoted_bounds {
+            [&mut input, &mut output].into_iter().for_each(profile::simplify);
+        }
+        if self.is_portable {
+            profile::make_portable(&mut input, self.lang);
+        }
         entry["inputSchema"] = input;
-        entry["outputSchema"] = self.output(&signature);
+        entry["outputSchema"] = output;
         Tool { name, keys, signature, entry, coverage }
+    }
+
+    fn description(&self, signature: &Signature) -> String {
+        let summary = signature
+            .comment
+            .clone()
+            .unwrap_or_else(|| format!("{} -> {}", signature.name, signature.returns));
+        let promises = signature.ensures.join("; ");
+        match promises.is_empty() {
+            true => summary,
+            false => say!(self.lang, "{summary}\n\nОбещает: {promises}", "{summary}\n\nPromises: {promises}"),
+        }
     }
 
     fn input(&self, signature: &Signature, keys: &[String], limits: &Limits) -> Json {

@@ -106,7 +106,13 @@ impl Style {
             as_number(amount)
                 .filter(|number| Numeral(&number.to_string()).exact().as_ref() == Some(&amount.exact))
         };
-        self.add_bounds(&mut schema, &limits.range, unrounded);
+        // Between counts there is nothing, so every bound is an inclusive one.
+        let (least, greatest) = limits.range.counts(scale);
+        let inclusive = |count: Option<i128>| {
+            Some(Bound { amount: Amount::of(&Value::big_decimal(count?.into(), scale))?, is_strict: false })
+        };
+        let plain = Range { lower: inclusive(least), upper: inclusive(greatest) };
+        self.add_bounds(&mut schema, if self.quoted_bounds { &limits.range } else { &plain }, unrounded);
         schema["pattern"] = pattern::numerals(&intervals, Some(scale)).into();
         schema
     }

@@ -5,12 +5,18 @@ use flang_lang::ir::outline::{Declaration, DeclarationKind};
 use flang_lang::ir::print::type_source;
 use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Program};
 
+use crate::report::comment_above;
+
 pub struct Signature {
     pub name: String,
     /// Each name with the text of its type.
     pub params: Vec<(String, String)>,
     pub returns: String,
     pub requires: Vec<Precondition>,
+    /// Each as [`quoted`] gives it.
+    pub ensures: Vec<String>,
+    /// The one above the function.
+    pub comment: Option<String>,
     /// Absent if the core has no types for it.
     pub function: Option<FunctionId>,
     /// Whether the evaluator has its body and all of its preconditions.
@@ -27,10 +33,14 @@ pub struct Precondition {
 
 impl Precondition {
     pub fn quoted(&self) -> String {
-        match &self.name {
-            Some(name) => format!("«{name}» (`{}`)", self.text),
-            None => format!("`{}`", self.text),
-        }
+        quoted(self.name.as_deref(), &self.text)
+    }
+}
+
+fn quoted(name: Option<&str>, text: &str) -> String {
+    match name {
+        Some(name) => format!("«{name}» (`{text}`)"),
+        None => format!("`{text}`"),
     }
 }
 
@@ -42,7 +52,7 @@ pub fn of_exports(
     lang: Lang,
 ) -> Vec<Signature> {
     if program.dialect.conventions().has_outline {
-        return of_outline(program);
+        return of_outline(program, sources);
     }
     let is_tool = |id: &FunctionId| {
         let declaration = DeclarationId::Function(*id);
@@ -59,11 +69,19 @@ pub fn of_exports(
             let name = Some(program.name(clause.name).to_owned());
             Precondition { name, text, condition: Some(clause.condition) }
         });
+        let ensures = function.ensures.iter().map(|it| {
+            quoted(
+                Some(program.name(it.clause.name)),
+                &inline_source(sources.snippet(program[it.clause.condition].span)),
+            )
+        });
         Signature {
             name: program.name(function.name).to_owned(),
             params: params.collect(),
             returns: print(&function.returns),
             requires: requires.collect(),
+            ensures: ensures.collect(),
+            comment: comment_above(sources, function.span),
             function: Some(id),
             is_runnable: true,
         }
@@ -72,7 +90,7 @@ pub fn of_exports(
 }
 
 /// The root file's functions and constructors that are not generic.
-fn of_outline(program: &Program) -> Vec<Signature> {
+fn of_outline(program: &Program, sources: &Sources) -> Vec<Signature> {
     let is_tool = |declared: &&Declaration| {
         matches!(declared.kind, DeclarationKind::Function | DeclarationKind::Constructor)
             && !declared.is_generic
@@ -97,6 +115,8 @@ fn of_outline(program: &Program) -> Vec<Signature> {
             params: declared.params.clone(),
             returns: declared.returns.clone(),
             requires: implied.chain(requires).collect(),
+            ensures: declared.ensures.iter().map(|clause| quoted(None, &clause.text)).collect(),
+            comment: comment_above(sources, declared.span),
             function: declared.function,
             is_runnable: declared.is_runnable,
         }

@@ -119,9 +119,9 @@ const FLANG_SUBJECTS: &[Subject] = &[
         term: "y",
         constants: &["1"],
         others: &["x is variant «Leaf»", "x is variant «Fork»", "x equals (variant «Bud»)"],
-        values: r#"[{"вариант": "Leaf"}, {"вариант": "Bud"}, {"вариант": "Root"}, {"вариант": "Fork"}, {},
-            {"вариант": "Fork", "left": {"вариант": "Leaf"}, "load": 1},
-            {"вариант": "Fork", "left": {"вариант": "Fork", "left": {"вариант": "Bud"}, "load": -1}, "load": 1}]"#,
+        values: r#"["Leaf", "Bud", "Fork", {"variant": "Leaf"}, {"variant": "Bud"}, {"variant": "Root"}, {"variant": "Fork"}, {},
+            {"variant": "Fork", "left": {"variant": "Leaf"}, "load": 1},
+            {"variant": "Fork", "left": {"variant": "Fork", "left": {"variant": "Bud"}, "load": -1}, "load": 1}]"#,
     },
     Subject {
         ty: "boolean",
@@ -236,6 +236,9 @@ impl Language {
         let schema = &tool.entry["inputSchema"];
         let validator =
             jsonschema::draft202012::new(schema).unwrap_or_else(|error| panic!("{error}: {schema}"));
+        let mut portable = schema.clone();
+        super::profile::make_portable(&mut portable, Lang::En);
+        let portable = jsonschema::draft202012::new(&portable).unwrap();
         let (mut admitted, mut rejected) = (0, 0);
         for x in serde_json::from_str::<Vec<Json>>(subject.values).unwrap() {
             for y in [json!(1), json!(4)] {
@@ -261,6 +264,11 @@ impl Language {
                 let case = || format!("x = {x}, y = {y}\n{}: {clauses:?}\n{schema}", subject.ty);
                 assert!(is_valid || !unmet.is_empty(), "admitted, yet rejected: {}", case());
                 assert!(!is_valid || !unmet.contains(&Whole), "refused, yet valid: {}", case());
+                assert!(
+                    !is_valid || portable.is_valid(&json!({ "x": x, "y": y })),
+                    "not portably: {}",
+                    case()
+                );
                 admitted += usize::from(unmet.is_empty());
                 rejected += usize::from(unmet.contains(&Whole));
             }
@@ -313,8 +321,9 @@ fn flang_clauses_become_keywords() {
             "nat",
             "x is greater than 0 and also «Small» of x",
             Whole,
-            json!({ "exclusiveMinimum": 0, "minimum": null, "exclusiveMaximum": 5 }),
+            json!({ "exclusiveMinimum": null, "minimum": 1, "maximum": 4 }),
         ),
+        ("i32", "x equals 3 or x equals 2", Whole, json!({ "enum": null, "minimum": 2, "maximum": 3 })),
         ("nat", "x is at least 2 and also x is at most y", Part, json!({ "minimum": 2 })),
         ("nat", "x is less than 2 or x is greater than 7", Nothing, json!({ "minimum": 0 })),
         ("integer", "x is not equal to 0", Nothing, json!({ "not": null })),
@@ -339,15 +348,10 @@ fn flang_clauses_become_keywords() {
 #[test]
 fn burxt_clauses_become_keywords() {
     BURXT.reads(&[
-        (
-            "Int",
-            "0 < x && x <= LIMIT",
-            Whole,
-            json!({ "type": "integer", "exclusiveMinimum": 0, "maximum": 5 }),
-        ),
+        ("Int", "0 < x && x <= LIMIT", Whole, json!({ "type": "integer", "minimum": 1, "maximum": 5 })),
         ("Int", "x != 0", Whole, json!({ "not/enum": [0] })),
         ("Decimal<2>", "x >= FEE", Whole, json!({ "type": "string", "minimum": 1.5 })),
-        ("Decimal<4>", "x < 12.5%", Whole, json!({ "exclusiveMaximum": 0.125 })),
+        ("Decimal<4>", "x < 12.5%", Whole, json!({ "maximum": 0.1249 })),
         ("[Int]", "len(x) <= 3", Whole, json!({ "maxItems": 3 })),
         ("String", "len(x) > 0", Whole, json!({ "minLength": 1 })),
         ("String", "len(x) <= 3", Nothing, json!({ "maxLength": null })),

@@ -7,16 +7,16 @@ mod typescript;
 
 use std::path::Path;
 
-use flang_lang::diagnostic::{FileId, Lang, inline_source};
+use flang_lang::diagnostic::{FileId, Lang};
 use flang_lang::eval::json::{NESTED_FIELDS, NESTED_NAME, clashes_with_tag, is_date, is_enumeration, tag};
 use flang_lang::ir::print::type_source;
-use flang_lang::ir::{ConstructorId, DataId, FunctionId, Name, Program, REFERENCE, Type, with_stack};
+use flang_lang::ir::{ConstructorId, DataId, Name, Program, REFERENCE, Type, with_stack};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::schema::signature::{self, Signature};
 use crate::driver::{Module, Typed};
-use crate::report::{comment_above, visible};
+use crate::report::visible;
 use identifiers::{Case, Identifiers};
 pub use python::Python;
 pub use typescript::TypeScript;
@@ -110,7 +110,7 @@ pub fn generate(module: &Module, typed: Typed, target: &dyn Target) -> String {
                 .map(|it| (locals.claim(program.json_name(it.name)), builder.member(it.name, &it.ty, false)))
                 .collect(),
             returns: builder.shape(&program[id].returns),
-            comment: comment(typed, id, signature),
+            comment: comment(signature),
         }
     });
     let methods = methods.collect();
@@ -118,24 +118,14 @@ pub fn generate(module: &Module, typed: Typed, target: &dyn Target) -> String {
     target.print(&Interface { header, class, definitions: builder.definitions, methods })
 }
 
-fn comment(Typed { program, sources, .. }: Typed, id: FunctionId, signature: &Signature) -> Vec<String> {
+fn comment(signature: &Signature) -> Vec<String> {
     let params: Vec<_> = signature.params.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
-    let mut lines: Vec<_> = comment_above(sources, program[id].span)
-        .iter()
-        .flat_map(|it| it.lines().chain([""]))
-        .map(str::to_owned)
-        .collect();
+    let mut lines: Vec<_> =
+        signature.comment.iter().flat_map(|it| it.lines().chain([""])).map(str::to_owned).collect();
     lines.push(format!("«{}» ({}) -> {}", signature.name, params.join(", "), signature.returns));
     let requires = signature.requires.iter().map(|clause| format!("Requires {}.", clause.quoted()));
-    let ensures =
-        program[id].ensures.iter().map(|it| match program.dialect.conventions().has_named_clauses {
-            true => {
-                let text = inline_source(sources.snippet(program[it.clause.condition].span));
-                format!("Ensures «{}» (`{text}`).", program.name(it.clause.name))
-            }
-            false => format!("Ensures `{}`.", program.name(it.clause.name)),
-        });
-    let contracts: Vec<_> = requires.chain(ensures).collect();
+    let contracts: Vec<_> =
+        requires.chain(signature.ensures.iter().map(|it| format!("Ensures {it}."))).collect();
     lines.extend((!contracts.is_empty()).then(String::new));
     lines.iter().chain(&contracts).map(|line| visible(line)).collect()
 }

@@ -1,7 +1,7 @@
 //! One card for each claim, diagnostic and place that can fail.
 
 use flang_kernel::verdict::Repair;
-use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Severity};
 use maud::{Markup, html};
 
 use super::{bilingual, localized, phrase, worded};
@@ -32,6 +32,19 @@ pub fn tone(item: &Item) -> &'static str {
     }
 }
 
+pub const REJECTED: &str = "rejected";
+pub const FAULT: &str = "fault";
+pub const POSSIBLE_FAULT: &str = "possible-fault";
+
+/// The tile of a card that is no claim.
+pub fn kind(item: &Item) -> Option<&'static str> {
+    match item.kind {
+        ItemKind::Claim(_) => None,
+        ItemKind::Notice(diagnostic) => (diagnostic.severity != Severity::Warning).then_some(REJECTED),
+        ItemKind::Site(site) => Some(if site.is_reachable() { FAULT } else { POSSIBLE_FAULT }),
+    }
+}
+
 pub fn card(item: &Item) -> Markup {
     let (title, body) = match item.kind {
         ItemKind::Claim(claim) => (claim_title(claim), claim_body(item, claim)),
@@ -40,7 +53,7 @@ pub fn card(item: &Item) -> Markup {
     };
     html! {
         "\n"
-        article id=(anchor(item)) class={ "card item " (tone(item)) } {
+        article id=(anchor(item)) class={ "card item " (tone(item)) @if let Some(kind) = kind(item) { " " (kind) } } data-module=(visible(&item.file.module_name)) {
             h3 {
                 span class="badge" { (worded(|lang| item.heading(lang))) } " "
                 span class="title" { (title) } " "

@@ -15,8 +15,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 use sha2::{Digest, Sha256};
 
 use super::claims::tally;
-use super::item::{Item, ItemKind};
-use super::label::{Label, PROVED};
+use super::item::{Item, ItemKind, fault_word};
+use super::label::{DECLARED, Label, PROVED};
 use super::wording::{in_both, visible};
 use super::{FileReport, RunReport, Status};
 
@@ -67,6 +67,7 @@ impl RunReport<'_> {
             self.concerns.iter().partition(|it| matches!(it.kind, ItemKind::Site(_)));
         let faults =
             phrase("Где вычисление может остановиться с ошибкой", "Where evaluation can stop with an error");
+        let title = |lang| format!("flang: {}", self.headline(lang));
         let page = html! {
             (DOCTYPE)
             html lang=(lang.pick("ru", "en")) {
@@ -74,7 +75,7 @@ impl RunReport<'_> {
                     meta charset="utf-8";
                     meta http-equiv="Content-Security-Policy" content=(policy);
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { "flang: " (self.headline(lang)) }
+                    title data-ru=(title(Lang::Ru)) data-en=(title(Lang::En)) { (title(lang)) }
                     style { (PreEscaped(style)) }
                 }
                 body {
@@ -104,23 +105,56 @@ impl RunReport<'_> {
         page.into_string()
     }
 
-    /// Each tile is also the switch that shows its claims alone.
+    /// Each tile is also the switch that shows its cards alone.
     fn totals(&self) -> Markup {
+        let count = |key| self.concerns.iter().filter(|item| cards::kind(item) == Some(key)).count();
+        let fault = |is_reachable| worded(|lang| fault_word(is_reachable, lang));
+        let rejected = self
+            .files
+            .iter()
+            .filter(|file| file.items(0).iter().any(|it| cards::kind(it) == Some(cards::REJECTED)));
+        let others = [
+            (
+                cards::REJECTED,
+                "error",
+                rejected.count(),
+                phrase("файлы с ошибками", "files with errors"),
+                phrase("Отвергнуты или проверены не целиком.", "Rejected, or not judged in full."),
+            ),
+            (
+                cards::FAULT,
+                "warning",
+                count(cards::FAULT),
+                fault(true),
+                phrase(
+                    "Вычисление останавливается на названном входе.",
+                    "Evaluation stops on a named input.",
+                ),
+            ),
+            (
+                cards::POSSIBLE_FAULT,
+                "doubt",
+                count(cards::POSSIBLE_FAULT),
+                fault(false),
+                phrase("Нет ни входа, ни доказательства.", "Neither an input nor a proof."),
+            ),
+        ];
+        let tile = |key: &str, tone: &str, count: usize, word: &Markup, meaning: &Markup| {
+            html! {
+                label class={ "tile " (tone) } { (radio("show", &format!("only-{key}"), false)) b { (count) } strong { (word) } small { (meaning) } }
+            }
+        };
         html! {
             (bar(tally(self.claims.iter().filter_map(Item::claim))))
             div class="tiles" {
+                @for (key, tone, count, word, meaning) in others.iter().filter(|it| it.2 > 0) { (tile(key, tone, *count, word, meaning)) }
                 @for (label, count) in &self.tally {
-                    label class={ "tile " (label.key) } {
-                        (radio("show", &format!("only-{}", label.key), false))
-                        b { (count) }
-                        strong { (worded(|lang| label.word(lang))) }
-                        small { (worded(|lang| label.meaning(lang))) }
-                    }
+                    (tile(label.key, label.key, *count, &worded(|lang| label.word(lang)), &worded(|lang| label.meaning(lang))))
                 }
             }
             div class="filter" {
                 label class="all" { (radio("show", "everything", true)) (phrase("Все вердикты", "All verdicts")) }
-                label id="search" hidden { (phrase("Фильтр", "Filter")) input type="search" autocomplete="off"; }
+                label id="search" hidden { (phrase("Фильтр", "Filter")) input type="search" autocomplete="off" data-verdicts=(verdict_words()); }
             }
             p id="nothing" role="status" hidden { (phrase("Ничего не найдено.", "Nothing matches.")) }
         }
@@ -132,7 +166,7 @@ impl RunReport<'_> {
                 h2 { (phrase("Файлы", "Files")) }
                 ul {
                     @for (at, file) in self.ranked_files() {
-                        li class="item" {
+                        li class="item" data-module=(visible(&file.module_name)) {
                             a href={ "#f" (at) } { (visible(file.path())) }
                             (bar(tally(&file.claims)))
                             span class="share" { (file.count(PROVED)) " / " (file.claims.len()) }
@@ -179,6 +213,19 @@ impl RunReport<'_> {
         let tone = status_tone(file.status, file.is_green(), file.shortfall.known);
         html! { span class={ "badge " (tone) } { (worded(|lang| self.outcome(file, lang))) } }
     }
+}
+
+/// For the filter, as JSON: the words for each verdict, with the cards that they stand for. What is "not proved" is
+/// every open claim.
+fn verdict_words() -> String {
+    let selector = |label: &Label| match label == DECLARED {
+        true => ".declared, .grid, .conditional".to_owned(),
+        false => format!(".{}", label.key),
+    };
+    let words = Label::ALL
+        .into_iter()
+        .flat_map(|label| [Lang::Ru, Lang::En].map(|lang| (label.word(lang), selector(label))));
+    words.collect::<serde_json::Value>().to_string()
 }
 
 fn radio(name: &str, id: &str, is_checked: bool) -> Markup {

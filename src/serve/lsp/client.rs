@@ -63,10 +63,10 @@ impl<'o> Client<'o> {
         self.send(Notification { method: method.to_owned(), params });
     }
 
-    /// Nothing waits for the response.
-    pub fn ask(&mut self, method: &str, params: Value) {
+    pub fn ask(&mut self, method: &str, params: Value) -> RequestId {
         self.requests = self.requests.wrapping_add(1);
         self.send(Request { id: self.requests.into(), method: method.to_owned(), params });
+        self.requests.into()
     }
 
     pub fn log_error(&mut self, message: &str) {

@@ -104,15 +104,16 @@ pub fn definition(view: &View, position: Position) -> Option<Value> {
         return Some(json!(view.location(meaning.definition)?));
     }
     let mentions = Mentions::of(view.linked.root()?, view.sources, view.cursor(position));
-    let mention = mentions.at_cursor()?;
-    let span = match mention.meaning {
+    Some(json!(view.location(defined_at(view, &mentions.at_cursor()?)?)?))
+}
+
+/// The name that `mention` stands for. Of two names, the one that it spells.
+pub fn defined_at(view: &View, mention: &Mention) -> Option<Span> {
+    Some(match mention.meaning {
         Meaning::Variable(variable) => variable.name.span,
         Meaning::Result(function) => function.returns.span,
         Meaning::TypeParameter(name) => name.span,
         Meaning::Module(import) => head_of(view.linked, view.linked.file_of(import)?),
-        _ => {
-            view.linked.names_of(meant(view, &mention)?.name()).find(|it| it.text == mention.name.text)?.span
-        }
-    };
-    Some(json!(view.location(span)?))
+        _ => view.linked.names_of(meant(view, mention)?.name()).find(|it| it.text == mention.name.text)?.span,
+    })
 }

@@ -1,7 +1,7 @@
 //! What is underlined in a document.
 
-use flang_lang::diagnostic::problem::LinkProblem;
-use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Problem, Severity, Span};
+use flang_lang::diagnostic::problem::{LinkProblem, Typo};
+use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Localize, Problem, Severity, Span};
 use gen_lsp_types::{
     Code, Diagnostic as Underline, DiagnosticRelatedInformation, DiagnosticSeverity, Message, Range,
 };
@@ -22,7 +22,7 @@ pub fn internal_error(lang: Lang) -> String {
 pub fn published(workspace: &Workspace, uri: &str) -> Value {
     let underlines = match workspace.view(uri) {
         Some(view) => underlines(&view),
-        None => vec![failure(workspace.options.lang.unwrap_or_default())],
+        None => vec![failure(workspace.options.lang.unwrap_or(Lang::En))],
     };
     json!({ "uri": uri, "version": workspace.documents.get(uri).map(|it| it.version), "diagnostics": underlines })
 }
@@ -49,7 +49,12 @@ fn underlines(view: &View) -> Vec<Underline> {
         located(view, claim.span, DiagnosticSeverity::Warning, message)
     });
     let found = diagnostics.iter().map(|diagnostic| convert(view, diagnostic));
-    found.chain(unproved).chain(has_failed.then(|| failure(view.lang))).collect()
+    let surrogate = view.document.lone_surrogate.clone().map(|escape| {
+        let at = view.sources.text(FileId::ROOT).find(char::REPLACEMENT_CHARACTER).unwrap_or_default() as u32;
+        let span = Span { file: FileId::ROOT, start: at, end: at + 1 };
+        located(view, span, DiagnosticSeverity::Error, Typo::LoneSurrogate { escape }.localize(view.lang))
+    });
+    surrogate.into_iter().chain(found).chain(unproved).chain(has_failed.then(|| failure(view.lang))).collect()
 }
 
 fn convert(view: &View, diagnostic: &Diagnostic) -> Underline {

@@ -14,6 +14,7 @@ mod library;
 mod mentions;
 mod position;
 mod proof;
+mod references;
 mod requests;
 mod server;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::client::{Abilities, Answer};
 use super::workspace::{View, Workspace};
-use super::{completion, declarations, edits, hints, hover};
+use super::{completion, declarations, edits, hints, hover, references};
 
 pub const INLAY_HINT: &str = "textDocument/inlayHint";
 
@@ -18,6 +18,8 @@ pub fn capabilities(abilities: Abilities) -> Value {
         "textDocumentSync": { "openClose": true, "change": 1 },
         "hoverProvider": true,
         "definitionProvider": true,
+        "referencesProvider": true,
+        "renameProvider": true,
         "completionProvider": { "triggerCharacters": ["«", "."] },
         "documentFormattingProvider": true,
         "codeActionProvider": { "codeActionKinds": [edits::QUICK_FIX] },
@@ -47,10 +49,28 @@ pub fn answer(workspace: &Workspace, request: &Request) -> Answer {
         "textDocument/definition" => at(declarations::definition),
         "textDocument/completion" => at(completion::complete),
         "textDocument/formatting" => about(&edits::formatting),
+        "textDocument/references" => {
+            let (position, context) = (parameter(request, "position")?, &request.params["context"]);
+            let Some(view) = &view else { return Ok(Value::Null) };
+            references::find(view, position, context["includeDeclaration"] == true)
+        }
+        "textDocument/rename" => {
+            let (position, name) =
+                (parameter(request, "position")?, parameter::<String>(request, "newName")?);
+            view.as_ref().map_or(Ok(Value::Null), |view| references::rename(view, position, &name))
+        }
+        "textDocument/codeAction" if !wants_quick_fixes(request) => Ok(json!([])),
         "textDocument/codeAction" => within(edits::quick_fixes),
         INLAY_HINT => within(hints::verdicts),
         method => Err((ErrorCode::MethodNotFound, method.to_owned())),
     }
+}
+
+/// The empty kind is the one that all others fall under.
+fn wants_quick_fixes(request: &Request) -> bool {
+    request.params["context"]["only"]
+        .as_array()
+        .is_none_or(|kinds| kinds.iter().any(|it| it == "" || it == edits::QUICK_FIX))
 }
 
 fn parameter<T: DeserializeOwned>(request: &Request, name: &str) -> Result<T, (ErrorCode, String)> {

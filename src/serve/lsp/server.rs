@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 use flang_lang::diagnostic::Lang;
 use gen_lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams};
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde_json::{Value, from_value, json};
 
 use super::client::{Abilities, Answer, Client};
 use super::proof::{EarlyVerdicts, Judgement, Task};
-use super::transport::Malformed;
+use super::transport::{LONE_SURROGATE, Malformed};
 use super::workspace::{Analysis, Workspace};
 use super::{Host, Options, diagnostics, requests, uri};
 
@@ -47,7 +47,16 @@ struct Proof {
     stamp: u64,
     cancelled: Arc<AtomicBool>,
     token: String,
+    progress: Progress,
     early: EarlyVerdicts,
+}
+
+/// A token may be used only once the editor has agreed to it.
+enum Progress {
+    Hidden,
+    /// With what begins it.
+    Requested(RequestId, Value),
+    Shown,
 }
 
 pub struct Server<'h, 'o> {
@@ -111,7 +120,8 @@ impl<'h, 'o> Server<'h, 'o> {
         match event {
             Some(Event::Received(Ok(Message::Request(request)))) => self.request(request),
             Some(Event::Received(Ok(Message::Notification(notification)))) => self.notification(notification),
-            Some(Event::Received(Ok(Message::Response(_))) | Event::End) => {}
+            Some(Event::Received(Ok(Message::Response(response)))) => self.begin_progress(&response),
+            Some(Event::End) => {}
             Some(Event::Received(Err(malformed))) => self.client.reject(&malformed),
             Some(Event::Proved(outcome)) => self.finish_proof(outcome),
             None => self.catch_up(),
@@ -141,7 +151,7 @@ impl<'h, 'o> Server<'h, 'o> {
     }
 
     fn lang(&self) -> Lang {
-        self.workspace.options.lang.unwrap_or_default()
+        self.workspace.options.lang.unwrap_or(Lang::En)
     }
 
     fn request(&mut self, request: Request) {
@@ -207,6 +217,8 @@ impl<'h, 'o> Server<'h, 'o> {
     }
 
     fn apply(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        let surrogate = params[LONE_SURROGATE].as_str().map(str::to_owned);
+        let uri = params["textDocument"]["uri"].as_str().unwrap_or_default().to_owned();
         match method {
             "textDocument/didOpen" => {
                 let language = params["textDocument"]["languageId"].as_str().unwrap_or_default().to_owned();
@@ -231,6 +243,9 @@ impl<'h, 'o> Server<'h, 'o> {
                 return Ok(());
             }
             _ => return Ok(()),
+        }
+        if let Some(document) = self.workspace.documents.get_mut(&uri) {
+            document.lone_surrogate = surrogate;
         }
         (self.is_behind, self.last_change) = (true, Instant::now());
         self.next_tick = self.last_change + PAUSE;
@@ -291,18 +306,22 @@ impl<'h, 'o> Server<'h, 'o> {
         };
         self.proofs_started += 1;
         let token = format!("flang/proof/{}", self.proofs_started);
+        let mut progress = Progress::Hidden;
         if abilities.shows_progress {
             let title = options.lang.unwrap_or(analysis.module.linked.lang).pick("Доказываю", "Proving");
             let name = document.path.file_name().unwrap_or_default().to_string_lossy();
             let value = json!({ "kind": "begin", "title": title, "message": name });
-            self.client.ask("window/workDoneProgress/create", json!({ "token": token }));
-            self.client.notify("$/progress", json!({ "token": token, "value": value }));
+            progress = Progress::Requested(
+                self.client.ask("window/workDoneProgress/create", json!({ "token": token })),
+                value,
+            );
         }
         self.proof = Some(Proof {
             uri: uri.clone(),
             stamp: analysis.stamp,
             cancelled: task.cancelled.clone(),
             token,
+            progress,
             early: task.early.clone(),
         });
         let events = self.events.clone();
@@ -312,21 +331,32 @@ impl<'h, 'o> Server<'h, 'o> {
         }
     }
 
+    fn begin_progress(&mut self, response: &Response) {
+        if let Some(Proof { token, progress, .. }) = &mut self.proof
+            && let Progress::Requested(id, value) = progress
+            && *id == response.id
+            && response.response_result.is_ok()
+        {
+            self.client.notify("$/progress", json!({ "token": token, "value": value }));
+            *progress = Progress::Shown;
+        }
+    }
+
     fn finish_proof(&mut self, outcome: Option<Judgement>) {
-        let Some(Proof { uri, stamp, token, .. }) = self.proof.take() else { return };
+        let Some(Proof { uri, stamp, token, progress, .. }) = self.proof.take() else { return };
         self.next_tick = self.last_change + PAUSE;
         // An import may have changed on disk meanwhile.
         self.refresh();
         let analysis = self.workspace.documents.get_mut(&uri).and_then(|document| document.analysis.as_mut());
         let lang = self.workspace.options.lang.or(analysis.as_ref().map(|it| it.module.linked.lang));
-        let mut ending = lang.unwrap_or_default().pick("отменено", "cancelled");
+        let mut ending = lang.unwrap_or(Lang::En).pick("отменено", "cancelled");
         if let Some((analysis, judgement)) = analysis.filter(|it| it.stamp == stamp).zip(outcome) {
             analysis.judgement = Some(judgement);
-            ending = lang.unwrap_or_default().pick("готово", "done");
+            ending = lang.unwrap_or(Lang::En).pick("готово", "done");
             self.publish(&[uri]);
             std::mem::take(&mut self.waiting).into_iter().for_each(|request| self.request(request));
         }
-        if self.workspace.abilities.shows_progress {
+        if matches!(progress, Progress::Shown) {
             let value = json!({ "kind": "end", "message": ending });
             self.client.notify("$/progress", json!({ "token": token, "value": value }));
         }

@@ -3,12 +3,15 @@
 use std::io::{self, BufRead, Read, Write};
 
 use flang_lang::diagnostic::MAX_SOURCE_MIB;
+use flang_lang::eval::json::lone_surrogates;
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
 /// Room for the longest source with every character escaped.
 const MAX_MESSAGE_BYTES: u64 = 8 * ((MAX_SOURCE_MIB as u64) << 20);
 const LENGTH_HEADER: &str = "content-length:";
+/// Added to the parameters of a message in which such an escape was replaced by U+FFFD, which is as wide.
+pub const LONE_SURROGATE: &str = "flang/loneSurrogate";
 
 pub struct Malformed {
     /// Null if it could not be read.
@@ -62,7 +65,14 @@ fn read_header(input: &mut impl BufRead) -> Option<Option<u64>> {
 }
 
 fn parse(body: &[u8]) -> Result<Message, Malformed> {
-    let value: Value = serde_json::from_slice(body).map_err(Malformed::unreadable)?;
+    // A buffer may hold half of a surrogate pair. Dropping the edit would leave the verdicts of the text before it.
+    let text = str::from_utf8(body).map_err(Malformed::unreadable)?;
+    let mut mended = body.to_vec();
+    lone_surrogates(text).for_each(|escape| mended[escape].copy_from_slice(br"\ufffd"));
+    let mut value: Value = serde_json::from_slice(&mended).map_err(Malformed::unreadable)?;
+    if let Some((escape, Value::Object(params))) = lone_surrogates(text).next().zip(value.get_mut("params")) {
+        params.insert(LONE_SURROGATE.to_owned(), text[escape].into());
+    }
     let id = value.get("id").cloned().unwrap_or_default();
     let message = match (value.get("method"), &id) {
         (Some(_), Value::Null) => serde_json::from_value(value).map(Message::Notification),

@@ -20,9 +20,11 @@ use crate::report::Claim;
 pub struct Document {
     pub path: PathBuf,
     /// Only a file has one, and so can be imported.
-    identity: Option<PathBuf>,
+    pub identity: Option<PathBuf>,
     pub version: i32,
     pub text: Arc<str>,
+    /// One that the latest edit had, and that `text` has as U+FFFD.
+    pub lone_surrogate: Option<String>,
     is_edited: bool,
     /// Missing after an edit, and if the check panicked.
     pub analysis: Option<Analysis>,
@@ -63,8 +65,15 @@ impl<'h> Workspace<'h> {
             let suffix = flang_frontend::suffix_for(language_id).unwrap_or_default();
             self.root.join(uri.replace(['/', '\\'], "-") + &suffix)
         });
-        let document =
-            Document { path, identity, version, text: text.into(), is_edited: true, analysis: None };
+        let document = Document {
+            path,
+            identity,
+            version,
+            text: text.into(),
+            lone_surrogate: None,
+            is_edited: true,
+            analysis: None,
+        };
         self.documents.insert(uri, document);
     }
 

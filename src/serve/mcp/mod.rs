@@ -14,6 +14,11 @@ pub trait Tools: Sync {
     /// The `tools` of `tools/list`. They never change.
     fn list(&self) -> Vec<Value>;
 
+    /// What a model should know before its first call.
+    fn instructions(&self) -> Option<&str> {
+        None
+    }
+
     /// Gives the result of `tools/call`. `cancelled` turns true when nobody waits for it any more.
     fn call(&self, name: &str, arguments: &Arguments, cancelled: &dyn Fn() -> bool) -> Result<Value, Error>;
 }

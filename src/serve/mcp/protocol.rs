@@ -3,7 +3,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use flang_lang::diagnostic::Lang;
+use flang_lang::diagnostic::{Lang, Localize};
+use flang_lang::eval::json::lone_surrogate;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -23,8 +24,9 @@ const STATELESS_REVISION: &str = "2026-07-28";
 const HANDSHAKE_REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 /// For an `initialize` that names none.
 const DEFAULT_REVISION: &str = "2025-06-18";
-/// From this one on, bad arguments are a failed result, which the model gets to read.
-const INPUT_FAILURES_REVISION: &str = "2025-11-25";
+/// From this one on, bad arguments are a failed result, which the model gets to read, and an error that answers no
+/// known request has no `id`. The schemas before it have no form for such an error, so JSON-RPC's null stands.
+const MODERN_REVISION: &str = "2025-11-25";
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 const LIST_LIFETIME_MS: u32 = 3_600_000;
@@ -59,10 +61,26 @@ pub fn failure(message: &str) -> Value {
     json!({ "content": [{ "type": "text", "text": message }], "isError": true })
 }
 
-/// What the latest `initialize` settled.
+/// What the latest `initialize` or stateless request settled.
 #[derive(Default)]
 pub struct Agreement {
-    bad_input_is_a_result: AtomicBool,
+    is_modern: AtomicBool,
+    was_stateless: AtomicBool,
+}
+
+impl Agreement {
+    pub fn response(&self, id: Option<&RawValue>, outcome: Result<Value, Error>) -> String {
+        let omits_null = self.is_modern.load(Ordering::Relaxed) || self.was_stateless.load(Ordering::Relaxed);
+        let id = match id.map(RawValue::get).filter(|id| !id.starts_with(['{', '[', 't', 'f', 'n'])) {
+            None if omits_null && outcome.is_err() => String::new(),
+            id => format!(r#""id":{},"#, id.unwrap_or("null")),
+        };
+        let (key, body) = match outcome {
+            Ok(result) => ("result", result),
+            Err(error) => ("error", json!(error)),
+        };
+        format!(r#"{{"jsonrpc":"2.0",{id}"{key}":{body}}}"#)
+    }
 }
 
 /// A request, a notification, or something that is neither.
@@ -129,21 +147,31 @@ impl Message {
             return Err(Error::new(INVALID_REQUEST, message));
         };
         let is_stateless = method != "initialize" && self.is_stateless(lang)?;
+        agreement.was_stateless.store(is_stateless, Ordering::Relaxed);
         let mut result = match method {
             "initialize" => {
-                let as_result = self.revision() >= INPUT_FAILURES_REVISION;
-                agreement.bad_input_is_a_result.store(as_result, Ordering::Relaxed);
+                agreement.is_modern.store(self.revision() >= MODERN_REVISION, Ordering::Relaxed);
                 json!({ "protocolVersion": self.revision(), "capabilities": capabilities(), "serverInfo": identity() })
             }
             "server/discover" => {
                 json!({ "supportedVersions": all_revisions(), "capabilities": capabilities() })
             }
             "ping" => json!({}),
+            "tools/list" if !self.params.others["cursor"].is_null() => {
+                let message = say!(
+                    lang,
+                    "такого курсора служба не выдавала: список у неё один",
+                    "the service gave no such cursor: its list has one page"
+                );
+                return Err(Error::new(INVALID_PARAMS, message));
+            }
             "tools/list" => json!({ "tools": tools.list() }),
             "tools/call" => {
-                let as_result = is_stateless || agreement.bad_input_is_a_result.load(Ordering::Relaxed);
+                let as_result = is_stateless || agreement.is_modern.load(Ordering::Relaxed);
                 let name = self.params.others["name"].as_str().unwrap_or_default();
-                match tools.call(name, &self.params.arguments, cancelled) {
+                let arguments = &self.params.arguments;
+                let flaw = lone_surrogate(arguments.text()).map(|typo| Error::bad_input(typo.localize(lang)));
+                match flaw.map_or_else(|| tools.call(name, arguments, cancelled), Err) {
                     Err(error) if error.is_bad_input && as_result => failure(&error.message),
                     outcome => outcome?,
                 }
@@ -157,6 +185,11 @@ impl Message {
                 return Err(Error::new(METHOD_NOT_FOUND, message));
             }
         };
+        if let Some(text) =
+            tools.instructions().filter(|_| ["initialize", "server/discover"].contains(&method))
+        {
+            result["instructions"] = text.into();
+        }
         if is_stateless || method == "server/discover" {
             result["resultType"] = "complete".into();
             result["_meta"] = json!({ "io.modelcontextprotocol/serverInfo": identity() });
@@ -213,13 +246,4 @@ fn capabilities() -> Value {
 
 fn identity() -> Value {
     json!({ "name": "flang", "version": env!("CARGO_PKG_VERSION") })
-}
-
-pub fn response(id: Option<&RawValue>, outcome: Result<Value, Error>) -> String {
-    let id = id.map(RawValue::get).filter(|id| !id.starts_with(['{', '[', 't', 'f'])).unwrap_or("null");
-    let (key, body) = match outcome {
-        Ok(result) => ("result", result),
-        Err(error) => ("error", json!(error)),
-    };
-    format!(r#"{{"jsonrpc":"2.0","id":{id},"{key}":{body}}}"#)
 }

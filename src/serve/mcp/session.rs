@@ -12,7 +12,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Tools;
-use super::protocol::{Agreement, Error, INTERNAL_ERROR, INVALID_REQUEST, Message, PARSE_ERROR, response};
+use super::protocol::{Agreement, Error, INTERNAL_ERROR, INVALID_REQUEST, Message, PARSE_ERROR};
 use crate::files::{Line, Lines};
 
 const MAX_MESSAGE_MIB: usize = 32;
@@ -125,7 +125,7 @@ impl<W: Write> Session<'_, W> {
 
     fn complete(&self, job: Job) {
         let line = match job {
-            Job::Refusal(error) => response(None, Err(error)),
+            Job::Refusal(error) => self.agreement.response(None, Err(error)),
             Job::Requests { requests, is_batch } => {
                 let responses: Vec<_> = requests.iter().filter_map(|request| self.respond(request)).collect();
                 match responses.join(",") {
@@ -154,7 +154,7 @@ impl<W: Write> Session<'_, W> {
                 say!(self.lang, "внутренняя ошибка службы flang", "an internal error in the flang service");
             Err(Error::new(INTERNAL_ERROR, message))
         });
-        (!cancelled()).then(|| response(request.message.id.as_deref(), outcome))
+        (!cancelled()).then(|| self.agreement.response(request.message.id.as_deref(), outcome))
     }
 }
 

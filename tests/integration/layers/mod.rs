@@ -80,9 +80,6 @@ fn each_crate_depends_only_on_those_below_it() {
         for dependency in dependencies {
             let Some(other) = short_name(dependency) else { continue };
             assert!(allowed.contains(&other), "{name} depends on {other}");
-            if other == "prover" {
-                assert_eq!(dependency["target"], r#"cfg(not(target_family = "wasm"))"#);
-            }
         }
     }
 }

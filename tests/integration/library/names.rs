@@ -195,11 +195,11 @@ total function «Same» of «T» accepts x: «T» returns «T»
 ";
     let project = Project::new(&[("m.flang", main), ("own.flang", own)]);
     assert_eq!(run(&project, "Main", json!({}), &[]), json!(["mine", "3", "5", "2"]));
-    assert_eq!(run(&project, "Blank", json!({}), &[]), json!({ "вариант": "None" }));
+    assert_eq!(run(&project, "Blank", json!({}), &[]), json!({ "variant": "None" }));
     assert_eq!(run(&project, "Sum", json!({ "xs": [] }), &[]), json!("mine"));
     assert_eq!(run(&project, "Reverse", json!({ "x": 4 }), &[]), json!(4));
     assert_eq!(run(&project, "Сумма", json!({ "элементы": [4, 5] }), &[]), json!(9));
-    let some = json!({ "вариант": "Some", "value": "a" });
+    let some = json!({ "variant": "Some", "value": "a" });
     assert_eq!(run(&project, "Same", json!({ "x": some }), &[]), some);
 
     let output = project.flang(&["fmt", "--keywords", "en", "m.flang"]);
@@ -267,14 +267,15 @@ fn json_is_read_under_both_names_and_written_as_the_source_names_its_types() {
     for (source, variant, field) in
         [(RUSSIAN, "Есть", "значение"), (&old_english, "Есть", "значение"), (ENGLISH, "Some", "value")]
     {
+        let tag = if source == RUSSIAN { "вариант" } else { "variant" };
         let project = Project::new(&[("m.flang", source)]);
         for (due, lang) in sent.iter().zip(["en", "ru"]) {
             let result = run(&project, "Year", json!({ "due": due }), &["--lang", lang]);
-            assert_eq!(result, json!({ "вариант": variant, field: 2024 }));
+            assert_eq!(result, json!({ tag: variant, field: 2024 }));
         }
         let tools = project.flang(&["mcp-schema", "m.flang"]).json();
-        let some = &tools["tools"][0]["inputSchema"]["properties"]["due"]["anyOf"][0]["properties"];
-        assert!(some["вариант"]["const"] == variant && some[field].is_object(), "{tools}");
+        let some = &tools["tools"][0]["inputSchema"]["properties"]["due"]["anyOf"][1]["properties"];
+        assert!(some[tag]["enum"][0] == variant && some[field].is_object(), "{tools}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! JSON that went through a word processor, or was typed by hand.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::diagnostic::problem::{CallProblem, Typo};
 use crate::diagnostic::{is_curly_quote, odd_space_width};
@@ -69,15 +70,21 @@ pub fn not_json(flag: &'static str, text: &str, detail: String) -> CallProblem {
 
 /// The first `\uD83D` or the like that is not half of a pair.
 pub fn lone_surrogate(text: &str) -> Option<Typo> {
-    let unit = |escape: &str| u16::from_str_radix(escape.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut rest = text;
-    loop {
-        rest = &rest[rest.find('\\')?..];
-        let length = match unit(rest) {
-            Some(0xD800..0xDC00) if matches!(unit(&rest[6..]), Some(0xDC00..0xE000)) => 12,
-            Some(0xD800..0xE000) => return Some(Typo::LoneSurrogate { escape: rest[..6].to_owned() }),
-            _ => 1 + usize::from(rest.starts_with("\\\\")),
+    lone_surrogates(text).next().map(|escape| Typo::LoneSurrogate { escape: text[escape].to_owned() })
+}
+
+/// Where each such escape stands.
+pub fn lone_surrogates(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let unit = |at: usize| u16::from_str_radix(text[at..].strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut next = 0;
+    text.match_indices('\\').filter_map(move |(at, _)| {
+        let (length, is_lone) = match unit(at) {
+            _ if at < next => return None,
+            Some(0xD800..0xDC00) if matches!(unit(at + 6), Some(0xDC00..0xE000)) => (12, false),
+            Some(0xD800..0xE000) => (6, true),
+            _ => (2, false),
         };
-        rest = &rest[length..];
-    }
+        next = at + length;
+        is_lone.then_some(at..next)
+    })
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::problem::CallProblem;
 use crate::ir::{DataId, Program};
 use document::Malformed;
 
-pub use confusable::{lone_surrogate, not_json, with_plain_spaces};
+pub use confusable::{lone_surrogate, lone_surrogates, not_json, with_plain_spaces};
 pub use date::{DATE_PATTERN, is_date};
 pub use document::{Json, MAX_DEPTH, Numeral, Object, normalized, shorten, write_string};
 pub use marks::{Mark, unmark};

@@ -39,6 +39,9 @@ fn read_file(sources: &Sources, file: FileId, is_traced: bool) -> Traced {
     let mut start = 0;
     let mut errors = 0;
     let mut lang = None;
+    let without_keywords =
+        if text.contains(|letter| ('Ѐ'..='џ').contains(&letter)) { Lang::Ru } else { Lang::En };
+    module.lang = without_keywords;
     let mut recovering = false;
     let mut sugar = Sugar::default();
     while start < text.len() {
@@ -51,7 +54,7 @@ fn read_file(sources: &Sources, file: FileId, is_traced: bool) -> Traced {
         let chunk = lex_declaration(file, text, start);
         let from = std::mem::replace(&mut start, chunk.end);
         lang = lang.or_else(|| language(&chunk.tokens));
-        module.lang = lang.unwrap_or_default();
+        module.lang = lang.unwrap_or(without_keywords);
         let failure = match read_declaration(&chunk, &mut module, &mut sugar, is_traced) {
             Ok(taken) => {
                 traced.extend(is_traced.then_some(TracedDeclaration { bytes: from..start, taken }));
@@ -76,7 +79,7 @@ fn read_file(sources: &Sources, file: FileId, is_traced: bool) -> Traced {
         let is_debris = recovering && failure.is_error() && !is_declaration(&chunk.tokens, &failure);
         recovering = failure.is_error();
         if !is_debris {
-            diagnostics.push(typo::explain(text, &chunk.tokens[..read], failure));
+            diagnostics.push(typo::explain(text, from..start, &chunk.tokens[..read], failure));
         }
     }
     sugar.lower(&mut module, &mut diagnostics);

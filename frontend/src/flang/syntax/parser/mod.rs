@@ -5,6 +5,7 @@ mod control;
 mod decimal;
 mod declaration;
 mod file;
+mod foreign;
 mod function;
 mod loops;
 mod operator;

@@ -1,12 +1,16 @@
-//! The typo of the keyboard, if there is one, behind a declaration that does not parse.
+//! The typo of the keyboard or the habit of another language, if there is one, behind a declaration that does not parse.
 
-use flang_lang::diagnostic::Diagnostic;
+use std::ops::Range;
+
 use flang_lang::diagnostic::problem::{SyntaxProblem, Typo};
+use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize};
 
+use super::foreign;
 use crate::flang::syntax::keyword;
 use crate::flang::syntax::lexer::{Token, TokenKind};
 
-pub fn explain(text: &str, tokens: &[Token], failure: Diagnostic) -> Diagnostic {
+/// The declaration is the `bytes` of `text`.
+pub fn explain(text: &str, bytes: Range<usize>, tokens: &[Token], failure: Diagnostic) -> Diagnostic {
     let Some(span) = failure.span.filter(|_| failure.is_error()) else { return failure };
     let start = span.start as usize;
     let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
@@ -35,7 +39,11 @@ pub fn explain(text: &str, tokens: &[Token], failure: Diagnostic) -> Diagnostic 
     let letter = || mistyped_keyword(tokens, at);
     match quotes().or_else(comma).or_else(letter) {
         Some(typo) => failure.with_suggestion(None).with_typo(Some(typo)),
-        None => failure,
+        None => {
+            let habits = foreign::habits(&text[bytes.clone()], start.wrapping_sub(bytes.start));
+            let notes = habits.iter().map(|habit| Bilingual::from_fn(|lang| habit.localize(lang)));
+            Diagnostic { notes: failure.notes.iter().cloned().chain(notes).collect(), ..failure }
+        }
     }
 }
 
