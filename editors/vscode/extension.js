@@ -13,11 +13,15 @@ async function start(context) {
   const settings = workspace.getConfiguration("flang");
   const bundled = context.asAbsolutePath("server/bin/flang");
   const command = settings.get("path") || (existsSync(bundled) ? bundled : "flang");
-  const documentSelector = ["flang", "burxt"].flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme })));
+  const documentSelector = ["flang", "burxt"].flatMap((language) =>
+    ["file", "untitled"].map((scheme) => ({ language, scheme })),
+  );
   const args = ["lsp", ...settings.get("arguments", /** @type {string[]} */ ([]))];
   client = new LanguageClient("flang", "flang", { command: String(command), args }, { documentSelector });
   await client.start().catch(() => {
-    window.showErrorMessage(`Could not start "${command} lsp". Install flang, or say where it is in the setting flang.path.`);
+    window.showErrorMessage(
+      `Could not start "${command} lsp". Install flang, or say where it is in the setting flang.path.`,
+    );
   });
 }
 

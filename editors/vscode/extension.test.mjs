@@ -28,11 +28,13 @@ test("the snippets of each language make a program that is proved", (context) =>
   const snippets = Object.values(read("snippets.json")).slice(1);
   for (const parity of [0, 1]) {
     const own = snippets.filter((_, at) => at % 2 === parity);
-    const [head, uses, declared, requires, ensures, example, ...others] = own.map(({ body }) => body.map((line) => line.replace(/\$\{\d:(.*?)\}/g, "$1")));
+    const [head, uses, declared, requires, ensures, example, ...others] = own.map(({ body }) =>
+      body.map((line) => line.replace(/\$\{\d:(.*?)\}/g, "$1")),
+    );
     const clauses = [requires, ensures, example].flat().map((line) => `\t${line}`);
     const file = join(directory, `${parity}.flang`);
     writeFileSync(file, [head, uses, declared.slice(0, -1), clauses, declared.slice(-1), ...others].flat().join("\n"));
     const report = execFileSync(process.env.FLANG_BIN ?? "flang", ["check", file, "--proof", "--json", "--no-cache"]);
-    assert.equal(JSON.parse(report.toString()).totals.proved, 2);
+    assert.equal(JSON.parse(report.toString()).totals.claims.proved, 2);
   }
 });

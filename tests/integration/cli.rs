@@ -277,7 +277,7 @@ fn tokens_and_keywords() {
     );
     assert!(
         project
-            .flang(&["tokens", "--keyword", "не больше"])
+            .flang(&["tokens", "--keyword", "не больше", "--lang", "ru"])
             .stdout
             .starts_with("«не больше» — ключевое слово")
     );

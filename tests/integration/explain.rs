@@ -104,7 +104,7 @@ fn a_code_may_be_spelt_loosely() {
     for spelling in ["import_cycle", "Flang_Import_Cycle", "import-cycle", "FLANG_IMPORT_CYCLE:"] {
         assert_eq!(explain(&[spelling, "--lang", "en"]).stdout, page);
     }
-    assert!(explain(&["import_cycle"]).stdout.contains("Как исправить."));
+    assert!(explain(&["import_cycle", "--lang", "ru"]).stdout.contains("Как исправить."));
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn any_other_encoding_is_refused_in_every_file_with_its_line_and_the_fix() {
         }
         let project = project();
         project.write(".flangrc", save("language = en # свой язык\n"));
-        assert_says(&project.flang(&["check", "rule.flang"]), "текст не в UTF-8 (строка 1)");
+        assert_says(&project.flang(&["check", "rule.flang"]), "the text is not UTF-8 (line 1)");
     }
 }
 

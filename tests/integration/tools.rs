@@ -141,7 +141,7 @@ function twice(pair: [Int; 2]) -> Int { return pair[0] * 2; }
         )
     };
     assert!(open(json!(1), json!([1, 2])) && !open(json!("a"), json!([1, 2])) && !open(json!(1), json!([1])));
-    assert_eq!(tools[1]["inputSchema"]["properties"]["n"]["exclusiveMinimum"], 0);
+    assert_eq!(tools[1]["inputSchema"]["properties"]["n"]["minimum"], 1);
 
     let [listed, shouted] =
         exchange(project.path(), "ports.bx", [request("tools/list", json!({})), call("relay", r#"{"n":1}"#)]);

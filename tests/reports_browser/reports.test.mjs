@@ -83,7 +83,7 @@ for (const [name, by] of Object.entries({ Chromium: browser, Firefox: firefox })
       ["rejected", "FLANG_UNKNOWN_NAME", /absent/],
     ]) {
       await page.click(`label:has(#only-${tile})`);
-      const card = page.locator(".card:visible").filter({ hasText: title });
+      const card = page.locator(".card:visible").filter({ hasText: title }).last();
       assert.deepEqual(await page.locator(`.card:visible:not(.${tile})`).count(), 0);
       await card.locator(".place").click();
       assert.match(await page.locator(".source :target:visible").innerText(), /** @type {RegExp} */ (line));
@@ -122,7 +122,10 @@ for (const [name, by] of Object.entries({ Chromium: browser, Firefox: firefox })
   test(`${name}: the title and the document follow the language`, async () => {
     const { page } = await open(shop.url, {}, by);
     await page.click("label:has(#ru)");
-    assert.deepEqual([await page.title(), await page.getAttribute("html", "lang")], ["flang: Нарушено утверждений: 1 из 7", "ru"]);
+    assert.deepEqual(
+      [await page.title(), await page.getAttribute("html", "lang")],
+      ["flang: Нарушено утверждений: 1 из 7", "ru"],
+    );
   });
 }
 

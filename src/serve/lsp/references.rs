@@ -1,5 +1,6 @@
 //! Every use of a name, in the open documents and in the other files of the project, and renaming them all.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use flang_frontend::is_flang;
@@ -185,11 +186,10 @@ fn applied(workspace: &Workspace, uri: &str, edits: &[TextEdit]) -> String {
 fn obstacle(old: &View, new: &View, target: &Target, lang: Lang) -> Option<String> {
     let path = old.sources.path(FileId::ROOT);
     let is_touched = !old.sources.texts().eq(new.sources.texts());
+    // By its hash, since a NaN among the literals equals nothing.
     let code = |view: &View| {
-        view.analysis
-            .module
-            .typed()
-            .map(|it| Vec::from_iter(it.program.exprs.iter().map(|it| it.kind.clone())))
+        let kinds = view.analysis.module.typed()?.program.exprs.iter().map(|it| &it.kind);
+        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(Vec::from_iter(kinds)))
     };
     let problems = |view: &View| view.analysis.module.checked.diagnostics.clone();
     match (code(old), code(new)) {

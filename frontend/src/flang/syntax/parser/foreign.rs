@@ -5,6 +5,10 @@ use flang_lang::diagnostic::problem::Habit;
 
 use crate::flang::syntax::quoted::find_closer;
 
+/// A declaration that starts so is taken for one outside the core, like any with an unknown word.
+pub const OPENERS: [&str; 12] =
+    ["def", "fn", "func", "const", "var", "struct", "enum", "import", "export", "public", "pub", "async"];
+
 const MAX_HABITS: usize = 8;
 
 /// Each with its Russian and its English form. A longer sign comes before its beginning.

@@ -11,8 +11,16 @@ use crate::flang::syntax::lexer::{Token, TokenKind};
 
 /// The declaration is the `bytes` of `text`.
 pub fn explain(text: &str, bytes: Range<usize>, tokens: &[Token], failure: Diagnostic) -> Diagnostic {
-    let Some(span) = failure.span.filter(|_| failure.is_error()) else { return failure };
-    let start = span.start as usize;
+    let Some(start) = failure.span.map(|span| span.start as usize) else { return failure };
+    let with_habits = |failure: Diagnostic| {
+        let habits = foreign::habits(&text[bytes.clone()], start.wrapping_sub(bytes.start));
+        let notes = habits.iter().map(|habit| Bilingual::from_fn(|lang| habit.localize(lang)));
+        Diagnostic { notes: failure.notes.iter().cloned().chain(notes).collect(), ..failure }
+    };
+    if !failure.is_error() {
+        let is_foreign = tokens.first().is_some_and(|first| foreign::OPENERS.contains(&&*first.value));
+        return if is_foreign { with_habits(failure) } else { failure };
+    }
     let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
     let at = tokens.partition_point(|token| token.span.start < span.start);
@@ -39,11 +47,7 @@ pub fn explain(text: &str, bytes: Range<usize>, tokens: &[Token], failure: Diagn
     let letter = || mistyped_keyword(tokens, at);
     match quotes().or_else(comma).or_else(letter) {
         Some(typo) => failure.with_suggestion(None).with_typo(Some(typo)),
-        None => {
-            let habits = foreign::habits(&text[bytes.clone()], start.wrapping_sub(bytes.start));
-            let notes = habits.iter().map(|habit| Bilingual::from_fn(|lang| habit.localize(lang)));
-            Diagnostic { notes: failure.notes.iter().cloned().chain(notes).collect(), ..failure }
-        }
+        None => with_habits(failure),
     }
 }
 
