@@ -306,7 +306,9 @@ export class Rule {
    */
   decide(claims, facts) {
     const isText = typeof facts === "string" || facts instanceof Uint8Array;
-    const json = (isText ? this.#ask({ decideText: claims }, facts) : this.#ask({ decide: claims }, mark(facts))).trim();
+    const json = (
+      isText ? this.#ask({ decideText: claims }, facts) : this.#ask({ decide: claims }, mark(facts))
+    ).trim();
     const { ok, results } = JSON.parse(json);
     return { allowed: ok, results, json };
   }

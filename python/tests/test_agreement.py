@@ -23,7 +23,7 @@ from flang_verify import FlangError, Rule
 STEP_LIMIT = 20_000
 DIGIT_BITS = 22
 ERROR_KEYS = ["kind", "code", "message", "function", "clause", "line", "column"]
-JUNK = [None, True, "junk", -1, 0.5, [], {}]
+JUNK: list[object] = [None, True, "junk", -1, 0.5, [], {}]
 
 Program = dict[str, Any]
 

@@ -42,8 +42,13 @@ EVERYTHING = {
 
 class ValuesTest(unittest.TestCase):
     def test_every_kind_comes_back_as_it_went_in(self) -> None:
-        for change in [{}, {"note": None}, {"ratio": float("nan")}, {"ratio": 1e300}]:
-            value = EVERYTHING | change
+        for key, other in [
+            ("count", 0),
+            ("note", None),
+            ("ratio", float("nan")),
+            ("ratio", 1e300),
+        ]:
+            value = EVERYTHING | {key: other}
             self.assertEqual(repr(RULE.call("Same", value=value)), repr(value))
 
     def test_an_integer_may_be_longer_than_python_prints(self) -> None:

@@ -15,6 +15,10 @@ const { outputFiles, metafile } = await build({
   metafile: true,
   write: false,
 });
-const packages = new Set(Object.keys(metafile.inputs).flatMap((it) => it.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
-const notices = [...packages].map((it) => `${it.split("node_modules/").pop()}\n\n${readFileSync(join(here, it, "LICENSE"))}`);
+const packages = new Set(
+  Object.keys(metafile.inputs).flatMap((it) => it.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+);
+const notices = [...packages].map(
+  (it) => `${it.split("node_modules/").pop()}\n\n${readFileSync(join(here, it, "LICENSE"))}`,
+);
 writeFileSync(join(here, "page.js"), `/*!\n${notices.join("\n")}*/\n${outputFiles[0].text}`);

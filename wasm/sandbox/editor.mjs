@@ -21,7 +21,7 @@ const TOKENS = [
   [pattern(grammar.repository.keyword), "keyword"],
   [pattern(grammar.repository.type), "typeName"],
   [pattern(grammar.repository["word-type"]), "typeName"],
-  [/[\p{L}\p{N}_]+|[^]/uy, null],
+  [/[\p{L}\p{N}_]+|./suy, null],
 ];
 
 const flang = StreamLanguage.define({
@@ -98,7 +98,14 @@ export class Editor {
     const diagnostics = findings.flatMap(({ tone, text, place }) => {
       if (!place || (tone !== "bad" && tone !== "doubt")) return [];
       const [from, to] = [this.#offset(place.line, place.column), this.#offset(place.endLine, place.endColumn)];
-      return [{ from, to, message: text, severity: /** @type {"error" | "warning"} */ (tone === "bad" ? "error" : "warning") }];
+      return [
+        {
+          from,
+          to,
+          message: text,
+          severity: /** @type {"error" | "warning"} */ (tone === "bad" ? "error" : "warning"),
+        },
+      ];
     });
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
   }

@@ -10,7 +10,11 @@
 /** @type {(probe: Probe, words: Words) => Result} */
 export function ofCheck({ diagnostics, unending }, words) {
   /** @type {Finding[]} */
-  const findings = diagnostics.map(({ severity, message, place }) => ({ tone: severity === "error" ? "bad" : "doubt", text: message, place }));
+  const findings = diagnostics.map(({ severity, message, place }) => ({
+    tone: severity === "error" ? "bad" : "doubt",
+    text: message,
+    place,
+  }));
   if (findings.some(isBad)) return { tone: "bad", status: words.hasErrors, findings };
   for (const { function: name, place } of unending) {
     const isTold = findings.some((it) => it.place?.line === place?.line);
@@ -38,19 +42,29 @@ export function ofSearch(probe, words) {
   /** @type {Finding[]} */
   const claims = probe.claims.map(({ title, tried, counterexample, place }) => {
     if (counterexample) return { tone: "bad", text: words.broken(title, counterexample), place };
-    return { tone: tried > 0 ? "plain" : "doubt", text: tried > 0 ? words.unbroken(title, tried) : words.untried(title), place };
+    return {
+      tone: tried > 0 ? "plain" : "doubt",
+      text: tried > 0 ? words.unbroken(title, tried) : words.untried(title),
+      place,
+    };
   });
   /** @type {Finding[]} */
-  const faults = probe.faults.map((it) => ({ tone: "bad", text: words.stops(it.function, it.input, it.message), place: it.place }));
+  const faults = probe.faults.map((it) => ({
+    tone: "bad",
+    text: words.stops(it.function, it.input, it.message),
+    place: it.place,
+  }));
   const all = [...claims, ...faults, ...failedExamples(probe, words), ...(checked.findings ?? [])];
   const findings = [...all.filter(isBad), ...all.filter((it) => !isBad(it))];
-  if (findings.some(isBad)) return { tone: "bad", status: claims.some(isBad) ? words.foundCounterexample : words.foundError, findings };
+  if (findings.some(isBad))
+    return { tone: "bad", status: claims.some(isBad) ? words.foundCounterexample : words.foundError, findings };
   return { tone: "doubt", status: claims.length > 0 ? words.foundNothing : words.noClaimsInProgram, findings };
 }
 
 /** @type {(answer: Answer, words: Words) => Result} */
 export function ofCall({ exitCode, stdout, diagnostics }, words) {
-  if (exitCode === 0) return { tone: "plain", status: words.result, findings: [{ tone: "plain", text: stdout.trim() }] };
+  if (exitCode === 0)
+    return { tone: "plain", status: words.result, findings: [{ tone: "plain", text: stdout.trim() }] };
   return { tone: "bad", status: words.noResult, findings: errors(diagnostics, words) };
 }
 
@@ -71,7 +85,9 @@ const isBad = (finding) => finding.tone === "bad";
 
 /** @type {(probe: Probe, words: Words) => Finding[]} */
 const failedExamples = ({ examples }, words) =>
-  examples.flatMap(({ name, failure, place }) => (failure === null ? [] : [{ tone: "bad", text: words.exampleFailed(name, failure), place }]));
+  examples.flatMap(({ name, failure, place }) =>
+    failure === null ? [] : [{ tone: "bad", text: words.exampleFailed(name, failure), place }],
+  );
 
 /** @type {(diagnostics: Answer["diagnostics"], words: Words) => Finding[]} */
 const errors = (diagnostics, words) =>

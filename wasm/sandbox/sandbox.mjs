@@ -65,20 +65,28 @@ const COMMANDS = {
   search: () => /** @type {const} */ (["probe", {}, ofSearch]),
   check: () => /** @type {const} */ (["probe", { examples: false, inputs: 0 }, ofCheck]),
   test: () => /** @type {const} */ (["probe", { inputs: 0 }, ofExamples]),
-  run: () => /** @type {const} */ (["run", { function: element("function").value.trim(), args: element("args").value }, ofCall]),
+  run: () =>
+    /** @type {const} */ (["run", { function: element("function").value.trim(), args: element("args").value }, ofCall]),
   facts: () => /** @type {const} */ (["facts", { claims: claims(), facts: element("snapshot").value }, ofDecision]),
 };
 
-const claims = () => element("claims").value.split("\n").filter((line) => line.trim());
+const claims = () =>
+  element("claims")
+    .value.split("\n")
+    .filter((line) => line.trim());
 
 /** @param {string} text */
-const clipped = (text) => text.slice(0, MOST_SHOWN_CHARACTERS) + (text.length > MOST_SHOWN_CHARACTERS ? words().cut : "");
+const clipped = (text) =>
+  text.slice(0, MOST_SHOWN_CHARACTERS) + (text.length > MOST_SHOWN_CHARACTERS ? words().cut : "");
 
 /** @param {import("./results.mjs").Finding} finding */
 function listed({ tone, text, place }) {
   const item = Object.assign(document.createElement("li"), { className: tone });
   if (place) {
-    const link = Object.assign(document.createElement("button"), { type: "button", textContent: words().line(place.line) });
+    const link = Object.assign(document.createElement("button"), {
+      type: "button",
+      textContent: words().line(place.line),
+    });
     link.onclick = () => editor.reveal(place);
     item.append(link, " ");
   }
@@ -178,7 +186,8 @@ function translate() {
 element("example").append(...EXAMPLES.map(({ title, id }) => new Option(title, id)));
 element("example").onchange = showExample;
 element("lang").onchange = translate;
-for (const name of /** @type {(keyof typeof COMMANDS)[]} */ (Object.keys(COMMANDS))) element(name).onclick = () => execute(name);
+for (const name of /** @type {(keyof typeof COMMANDS)[]} */ (Object.keys(COMMANDS)))
+  element(name).onclick = () => execute(name);
 for (const id of FIELDS.slice(1)) element(id).oninput = () => edited(id);
 element("stop").onclick = () => runner.isBusy && forget(words().stopped);
 element("reset").onclick = () => {

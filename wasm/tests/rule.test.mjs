@@ -51,7 +51,11 @@ test("nothing is coerced", () => {
 
 test("each error has its class, and a contract its name", () => {
   assert.throws(() => rule.call("Risky", { n: -1 }), PreconditionError);
-  assert.throws(() => rule.call("Risky", { n: 7 }), { name: "PostconditionError", function: "Risky", clause: "not 14" });
+  assert.throws(() => rule.call("Risky", { n: 7 }), {
+    name: "PostconditionError",
+    function: "Risky",
+    clause: "not 14",
+  });
   assert.throws(() => rule.call("Risky", { n: 100 }), FaultError);
   assert.throws(() => flang.rule({ source, stepLimit: 500 }).call("Spin", { n: 1 }), LimitError);
   assert.throws(() => flang.rule({ source: "nonsense" }), LoadError);

@@ -13,7 +13,13 @@ import { BROWSERS } from "../../tests/browsers.mjs";
 import { EXAMPLES } from "../sandbox/examples.mjs";
 
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" };
+const TYPES = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".wasm": "application/wasm",
+};
 let isBuilt = true;
 
 const server = createServer(async (request, response) => {
@@ -83,7 +89,13 @@ for (const [name, options] of BROWSERS) {
       for (const { id } of EXAMPLES) {
         await page.selectOption("#example", id);
         const search = /thermostat|coupons/.test(id) ? "bad" : "doubt";
-        for (const [button, expected] of Object.entries({ search, check: "plain", test: "good", run: "plain", facts: "good" })) {
+        for (const [button, expected] of Object.entries({
+          search,
+          check: "plain",
+          test: "good",
+          run: "plain",
+          facts: "good",
+        })) {
           const { tone, text } = await press(button);
           assert.equal(tone, expected, `${id}, ${button}: ${text}`);
           assert.doesNotMatch(text, /--|exit code|proved/);
@@ -178,7 +190,10 @@ for (const [name, options] of BROWSERS) {
 
     test("a long run can be stopped, and the page goes on", async (context) => {
       const { page, press, type } = await open(context);
-      const examples = Array.from({ length: 60 }, (_, n) => `  example «${n}»\n    given n equals ${n}\n    expected 0\n`);
+      const examples = Array.from(
+        { length: 60 },
+        (_, n) => `  example «${n}»\n    given n equals ${n}\n    expected 0\n`,
+      );
       await type(SPIN.replace("\n", `\n${examples.join("")}`));
       await page.click("#test");
       assert.equal((await press("stop")).text.trim(), "Stopped.");

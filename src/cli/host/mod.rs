@@ -37,7 +37,7 @@ pub struct Powers {
     /// Refuse to run processes
     #[arg(long)]
     no_spawn: bool,
-    /// Refuse to read environment variables
+    /// Refuse to read environment variables; children still get them
     #[arg(long)]
     no_env: bool,
     /// Refuse to read the arguments

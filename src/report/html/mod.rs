@@ -118,8 +118,11 @@ impl RunReport<'_> {
                 cards::REJECTED,
                 "error",
                 rejected.count(),
-                phrase("файлы с ошибками", "files with errors"),
-                phrase("Отвергнуты или проверены не целиком.", "Rejected, or not judged in full."),
+                phrase("отвергнуто", "rejected"),
+                phrase(
+                    "Файлы с ошибками или проверенные не целиком.",
+                    "Files with errors, or not judged in full.",
+                ),
             ),
             (
                 cards::FAULT,

@@ -23,7 +23,7 @@ pub fn explain(text: &str, bytes: Range<usize>, tokens: &[Token], failure: Diagn
     }
     let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let at = tokens.partition_point(|token| token.span.start < span.start);
+    let at = tokens.partition_point(|token| (token.span.start as usize) < start);
     let nearby = &tokens[at.saturating_sub(1)..tokens.len().min(at + 2)];
 
     let unclosed = [SyntaxProblem::UnclosedText, SyntaxProblem::UnclosedName];
