@@ -62,11 +62,13 @@ fn main() {
     // The benchmarks compare with the `z3` executable that comes with the library.
     println!("cargo::rustc-env=Z3_LIB_DIR={directory}");
     let is_apple = env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple");
-    let beside_binary = if is_apple { "@executable_path/../lib" } else { "$ORIGIN/../lib" };
+    let origin = if is_apple { "@executable_path" } else { "$ORIGIN" };
+    // As in an archive, and as in a wheel that is installed beside z3-solver.
+    let beside_binary = ["../lib", "../../z3/lib"].map(|path| format!("{origin}/{path}"));
     // The pinned copy comes first, so that no other Z3 in the prefix that we are installed into can win.
     println!("cargo::rerun-if-env-changed={RELOCATABLE}");
-    let pinned = env::var_os(RELOCATABLE).is_none_or(|value| value.is_empty()).then_some(directory.as_str());
-    for path in pinned.into_iter().chain([beside_binary]) {
+    let pinned = env::var_os(RELOCATABLE).is_none_or(|value| value.is_empty()).then_some(directory);
+    for path in pinned.into_iter().chain(beside_binary) {
         println!("cargo::rustc-link-arg=-Wl,-rpath,{path}");
     }
 }

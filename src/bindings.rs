@@ -12,6 +12,7 @@ use serde_json::json;
 
 use crate::driver::Module;
 use crate::features::call::CallError;
+use crate::features::facts::{Decision, Question};
 use crate::files::{Confined, Disk, Sandbox, decode, read_bounded};
 use crate::rule::{ARGUMENTS, Rule, RuleError};
 
@@ -130,13 +131,13 @@ pub fn too_deep(rule: &Rule) -> String {
     rule.runner().bad_result(CallProblem::ResultTooDeep).to_json()
 }
 
-/// The snapshot that marked `facts` stand for.
-pub fn snapshot(rule: &Rule, facts: &str) -> Result<String, String> {
-    unmarked(rule, FACTS, facts).map(|facts| Json::Object(facts).to_text()).map_err(|error| error.to_json())
+pub fn decide(rule: &Rule, claims: Vec<String>, facts: &str) -> Result<Decision, String> {
+    let facts = unmarked(rule, FACTS, facts).map_err(|error| error.to_json())?;
+    Ok(Question::new(rule.runner(), claims).decide_object(facts))
 }
 
 fn unmarked<'t>(rule: &Rule, name: &'static str, text: &'t str) -> Result<Object<'t>, CallError> {
     let mut object = parse_object(name, text).map_err(|problem| rule.runner().bad_call(problem))?;
-    object.0.iter_mut().for_each(|(_, value)| unmark(value, name == FACTS));
+    object.0.iter_mut().for_each(|(_, value)| unmark(value));
     Ok(object)
 }

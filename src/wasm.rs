@@ -15,7 +15,7 @@ use crate::features::commands::policy::Unproven;
 use crate::features::commands::run::{self, Call};
 use crate::features::commands::test::{Layout, Suite, test_file};
 use crate::features::commands::{Console, facts};
-use crate::features::facts::Question;
+use crate::features::facts::{Decision, Question};
 use crate::features::probe::probe;
 use crate::report::{Findings, Status, Style, diagnostic_json, render_diagnostic};
 use crate::rule::Rule;
@@ -78,11 +78,10 @@ pub fn ask(rule: &Rule, parts: &[Vec<u8>]) -> Result<String, String> {
     let refusal = |problem| rule.runner().bad_call(problem).to_json();
     let bytes = part(parts, 1).map_err(refusal)?;
     let marked = || str::from_utf8(bytes).map_err(|error| refusal(malformed(error)));
-    let decide = |claims, snapshot: &[u8]| Question::new(rule.runner(), claims).decide(snapshot).into_line();
     match read(parts).map_err(refusal)? {
         Inquiry::Call(function) => bindings::call(rule, &function, marked()?),
-        Inquiry::Decide(claims) => Ok(decide(claims, bindings::snapshot(rule, marked()?)?.as_bytes())),
-        Inquiry::DecideText(claims) => Ok(decide(claims, bytes)),
+        Inquiry::Decide(claims) => bindings::decide(rule, claims, marked()?).map(Decision::into_json),
+        Inquiry::DecideText(claims) => Ok(Question::new(rule.runner(), claims).decide(bytes).into_json()),
     }
 }
 

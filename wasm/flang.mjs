@@ -306,9 +306,7 @@ export class Rule {
    */
   decide(claims, facts) {
     const isText = typeof facts === "string" || facts instanceof Uint8Array;
-    const json = (
-      isText ? this.#ask({ decideText: claims }, facts) : this.#ask({ decide: claims }, mark(facts))
-    ).trim();
+    const json = isText ? this.#ask({ decideText: claims }, facts) : this.#ask({ decide: claims }, mark(facts));
     const { ok, results } = JSON.parse(json);
     return { allowed: ok, results, json };
   }
@@ -363,7 +361,10 @@ function errorOf(json) {
  */
 function mark(values) {
   try {
-    return JSON.stringify(values, (_, value) => {
+    return JSON.stringify(values, function (key, converted) {
+      // Services give BigInt a `toJSON`, and that of an invalid Date gives null.
+      const given = this[key];
+      const value = typeof given === "bigint" || converted === null ? given : converted;
       if (typeof value === "string") return `s${value}`;
       // Such a number has lost digits, so it may be a binary64 and nothing exact.
       if (Number.isInteger(value) && !Number.isSafeInteger(value)) return `~${value}`;

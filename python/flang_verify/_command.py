@@ -17,10 +17,13 @@ SEARCH_PATH = "DYLD_LIBRARY_PATH" if sys.platform == "darwin" else "LD_LIBRARY_P
 
 
 def environment() -> dict[str, str]:
-    """Puts the library of z3-solver first on the loader's path."""
+    """Puts the library of z3-solver on the loader's path, if the binary cannot find it."""
     z3 = importlib.util.find_spec("z3")
     if not (z3 and z3.origin):
         raise ModuleNotFoundError("the flang command needs z3-solver", name="z3")
+    # The children of `flang io` inherit the path, so it is left alone where it can be.
+    if sys.platform == "linux" and Path(z3.origin).parents[1] == BINARY.parents[2]:
+        return dict(os.environ)
     paths = [str(Path(z3.origin).with_name("lib")), os.environ.get(SEARCH_PATH)]
     return {**os.environ, SEARCH_PATH: os.pathsep.join(filter(None, paths))}
 

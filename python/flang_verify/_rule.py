@@ -79,10 +79,10 @@ class Rule:
 
     def decide(self, claims: str | Sequence[str], facts: object) -> Decision:
         """Decides as `flang facts` does. `facts` is a mapping, a dataclass or JSON text."""
-        if not isinstance(facts, str | bytes):
-            facts = self._native.snapshot(facts)
         listed = [claims] if isinstance(claims, str) else list(claims)
-        return Decision(*self._native.decide(listed, _bytes(facts)))
+        if isinstance(facts, str | bytes):
+            return Decision(*self._native.decide_text(listed, _bytes(facts)))
+        return Decision(*self._native.decide(listed, facts))
 
 
 def _bytes(text: str | bytes) -> bytes:

@@ -56,13 +56,14 @@ impl Rule {
         values::from_marked(py, &result)
     }
 
-    /// The bytes of JSON that `facts` stand for.
-    fn snapshot(&self, facts: &Bound<PyAny>) -> PyResult<Vec<u8>> {
-        let snapshot = bindings::snapshot(&self.0, &values::to_marked(facts)?);
-        snapshot.map(String::into_bytes).map_err(|error| raise(facts.py(), &error))
+    fn decide(&self, py: Python, claims: Vec<String>, facts: &Bound<PyAny>) -> PyResult<(bool, String)> {
+        let facts = values::to_marked(facts)?;
+        let decision =
+            py.detach(|| bindings::decide(&self.0, claims, &facts)).map_err(|error| raise(py, &error))?;
+        Ok((decision.is_allowed(), decision.json().to_owned()))
     }
 
-    fn decide(&self, py: Python, claims: Vec<String>, snapshot: &[u8]) -> (bool, String) {
+    fn decide_text(&self, py: Python, claims: Vec<String>, snapshot: &[u8]) -> (bool, String) {
         let claims: Vec<_> = claims.iter().map(String::as_str).collect();
         let decision = py.detach(|| self.0.question(&claims).decide(snapshot));
         (decision.is_allowed(), decision.json().to_owned())

@@ -130,6 +130,13 @@ class UseTest(unittest.TestCase):
         statuses = [it.results[0]["status"] for it in decisions]
         self.assertEqual(statuses, ["verified", "refuted", "refused", "refused"])
 
+    def test_a_decision_takes_values_as_a_call_does(self) -> None:
+        for n in [2.0**60, float("nan")]:
+            decision = RULE.decide("«Square» of n is at least 0", {"n": n})
+            self.assertEqual(decision.results[0]["status"], "refused")
+        self.assertFalse(RULE.decide('fact n equals "NaN"', {"n": float("nan")}))
+        self.assertTrue(RULE.decide("fact n is at least 0", {"n": float("inf")}))
+
     def test_the_report_names_a_counterexample(self) -> None:
         report = flang_verify.check(KINDS)
         self.assertEqual(report["exitCode"], 1)

@@ -79,7 +79,13 @@ fn requirement(source: &str) -> Result<String, &'static str> {
     if source.contains(|letter: char| letter.is_control() || letter == '{') {
         return Err(EXPECTED);
     }
-    if source.ends_with(".whl") {
+    // The workflow is committed, and a password with it.
+    let authority = source.split_once("://").and_then(|(_, rest)| rest.split('/').next());
+    if authority.and_then(|it| it.rsplit_once('@')).is_some_and(|(user, _)| user.contains(':')) {
+        return Err("no password may stand in a workflow");
+    }
+    let file = source.split(['#', '?']).next().unwrap_or_default();
+    if [".whl", ".tar.gz", ".zip"].iter().any(|ending| file.ends_with(ending)) {
         return Ok(source.to_owned());
     }
     let url = source.strip_prefix("git+").unwrap_or(source);

@@ -6,6 +6,7 @@ use flang_lang::ir::print::value_excerpt;
 use flang_lang::ir::{ClaimId, DeclarationId, FunctionId, Value};
 use flang_prover::inputs::{Admitter, Inputs};
 use flang_prover::{ProgramContext, describe_input, shrink};
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use crate::driver::{Module, Typed};
@@ -99,7 +100,7 @@ impl Search<'_> {
                 _ => None,
             };
             let has_nan = Value::leaves(&input).iter().any(|it| matches!(it, Value::Number(number) if number.is_nan()));
-            json!({ "input": describe_input(program, claim.declaration(), &input).localize(lang), "result": result, "hasNan": has_nan })
+            json!({ "input": self.describe(claim.declaration(), &input), "result": result, "hasNan": has_nan })
         });
         let entry = json!({ "title": claim_title(program, claim, lang), "tried": tried, "counterexample": counterexample });
         at(self.sources, Some(program.claim(claim).span), entry)
@@ -117,7 +118,7 @@ impl Search<'_> {
         };
         let input = self.find(declaration, |machine, input| Some(stop(machine, input).is_some())).1?;
         let diagnostic = stop(&mut self.machine, &input)?.diagnostic(program);
-        let input = describe_input(program, declaration, &input).localize(lang);
+        let input = self.describe(declaration, &input);
         let entry = json!({ "function": program.name_of(declaration), "input": input, "message": diagnostic.problem.localize(lang) });
         Some(at(
             self.sources,
@@ -126,7 +127,12 @@ impl Search<'_> {
         ))
     }
 
-    /// On how many inputs `fails` had an answer, and the smallest one that is near the first on which it did fail.
+    fn describe(&self, declaration: DeclarationId, input: &[Value]) -> String {
+        let described = (!input.is_empty()).then(|| describe_input(self.context.program, declaration, input));
+        described.map_or_else(String::new, |it| it.localize(self.lang))
+    }
+
+    /// On how many distinct inputs `fails` had an answer, and the smallest one that is near the first on which it did fail.
     fn find(
         &mut self,
         declaration: DeclarationId,
@@ -135,13 +141,16 @@ impl Search<'_> {
         let ProgramContext { program, termination, .. } = self.context;
         let scope = program.scope(declaration);
         let mut admitter = Admitter::new(self.observing, termination, declaration, SEED);
-        let (mut tried, mut steps, mut known) = (0, 0, Vec::new());
+        let (mut tried, mut steps, mut known, mut seen) = (0, 0, Vec::new(), FxHashSet::default());
         let count = if scope.arity == 0 { 1 } else { self.inputs };
         for drawn in Inputs::new(program, termination, declaration, SEED).take(count) {
             let is_admitted = self.machine.admits(declaration, &drawn).is_ok();
             let Some(input) = is_admitted.then_some(drawn).or_else(|| admitter.draw(&known)) else {
                 continue;
             };
+            if !seen.insert(format!("{input:?}")) {
+                continue;
+            }
             let outcome = fails(&mut self.machine, &input);
             tried += usize::from(outcome.is_some());
             steps += self.machine.steps_used();

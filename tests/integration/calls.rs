@@ -243,3 +243,31 @@ fn wrappers_are_stale_once_a_contract_changes() {
         assert_eq!(check("wrappers"), 1);
     }
 }
+
+#[test]
+fn where_any_type_will_do_no_digit_is_lost() {
+    let rule = Rule::from_source("total function «Same» of «A» accepts x: «A» returns «A»\n  x").unwrap();
+    let same = |number: &str| rule.call_text("Same", &format!(r#"{{"x": [{number}]}}"#));
+    for kept in ["0.1", "9007199254740992", "1e+300", "0.30000000000000004"] {
+        assert_eq!(same(kept), Ok(format!("[{kept}]")));
+    }
+    assert_eq!(same("0.10000000000000001"), Ok("[0.1]".to_owned()));
+    for lost in ["9007199254740993", "0.1000000000000000000001", "1e999", "1e-999"] {
+        assert!(same(lost).unwrap_err().to_string().contains("would lose digits"), "{lost}");
+    }
+}
+
+#[test]
+fn two_tags_must_agree() {
+    let rule = Rule::from_source(SHOP).unwrap();
+    let same = |other| rule.call("Same", &changed("state", json!({ "вариант": "Open", "variant": other })));
+    assert!(same("Open").is_ok() && same("Paid").unwrap_err().to_string().contains("given twice"));
+}
+
+#[test]
+fn a_guarded_promise_is_documented_with_its_guard() {
+    let source = "total function «F» accepts n: nat returns nat\n  for all n such that n is at least 1 ensures «p» result is at least 1\n  n";
+    let wrappers =
+        Project::new(&[("f.flang", source)]).flang(&["types", "f.flang", "--target", "python"]).stdout;
+    assert!(wrappers.contains("«p» (`(n is at least 1) implies (result is at least 1)`)"), "{wrappers}");
+}

@@ -103,6 +103,9 @@ fn the_workflow_names_one_version_of_its_source() {
         ("git+ssh://git@example.com/f.git", Some(r#""git+ssh://git@example.com/f.git@"#)),
         ("wheels/it's \"f\".whl", Some(r#""wheels/it's \"f\".whl""#)),
         ("https://example.com/${{ secrets.A }}", None),
+        ("https://example.com/f.whl#sha256=00", Some(r#""https://example.com/f.whl#sha256=00""#)),
+        ("https://example.com/f.tar.gz", Some(r#""https://example.com/f.tar.gz""#)),
+        ("https://me:secret@example.com/f.git", None),
         ("flang-verify", None),
     ] {
         let project = Project::new(&[]);

@@ -239,3 +239,13 @@ fn a_search_follows_links_once_and_takes_any_case_of_an_extension() {
         std::fs::remove_file(project.path().join(dangling)).unwrap();
     }
 }
+
+#[test]
+fn the_types_and_the_length_of_other_languages_are_answered() {
+    for (ty, body, form) in [("int", "1", "`big integer`"), ("list nat", "x.length", "`length x`")] {
+        let project =
+            Project::new(&[("f.flang", &format!("function «F» accepts x: {ty} returns nat\n  {body}"))]);
+        let output = project.flang(&["check", "f.flang"]);
+        assert!(output.stderr.contains(form), "{}", output.stderr);
+    }
+}

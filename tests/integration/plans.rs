@@ -198,6 +198,20 @@ fn a_child_runs_with_no_shell_and_within_its_limits() {
 }
 
 #[test]
+fn what_a_child_has_started_is_stopped_with_it() {
+    // The pipe is closed once all who hold it are dead.
+    for ending in ["wait", "kill -TERM $PPID; wait"] {
+        let project = Project::new(&[("in/here", "")]);
+        let pipe = project.path().join("in/pipe");
+        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let reader = std::thread::spawn(|| std::fs::read_to_string(pipe).unwrap());
+        let script = format!("exec 3>pipe; (sleep 60; echo survived >&3) & {ending}");
+        run(&project, &[shell(&script)], &["--timeout", "3000"]);
+        assert_eq!(reader.join().unwrap(), "", "{ending}");
+    }
+}
+
+#[test]
 fn the_environment_the_arguments_and_a_seed_reach_the_plan() {
     let variable = |name| order("Read environment variable", &[("name", json!(name))]);
     let octets = order("Random octets", &[("count", json!(0))]);

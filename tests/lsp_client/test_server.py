@@ -152,6 +152,29 @@ class ServerTest(unittest.IsolatedAsyncioTestCase):
         with self.assertRaisesRegex(JsonRpcException, "mean something else"):
             await editor.renamed(uri, "let |b", "a")
 
+    async def test_a_rename_reaches_captures_and_shared_fields(self) -> None:
+        editor = await self.start()
+        text = (
+            "type «T»\n  variant «A» contains size: nat\n  variant «B» contains size: nat\n"
+            "function «F» accepts low: nat, t: «T» returns nat\n  low\n"
+            "function «G» returns «T» -> nat\n  function «F» with low equal to 1\n"
+        )
+        uri = editor.open("untitled:a", text)
+        for marked, old in [("«B» contains |size", "size"), ("accepts |low", "low")]:
+            renamed = await editor.renamed(uri, marked, "other")
+            self.assertEqual(renamed, {uri: text.replace(old, "other")})
+
+    async def test_a_rename_keeps_exports_and_unjudged_parts_whole(self) -> None:
+        editor = await self.start()
+        function = "function «A» returns nat\n  1\n"
+        for why, text in {
+            "export": f"module «M»\nexports «A»\nobject «A»\n  n: nat\n{function}",
+            "not judged": f"{function}process «P»\n  starts with «A»\n",
+        }.items():
+            uri = editor.open(f"untitled:{len(why)}", text)
+            with self.assertRaisesRegex(JsonRpcException, why):
+                await editor.renamed(uri, "function «|A»", "B")
+
     async def test_only_the_kinds_that_are_asked_for_are_offered(self) -> None:
         editor = await self.start()
         uri = editor.open(

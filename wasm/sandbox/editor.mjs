@@ -47,6 +47,11 @@ const flang = StreamLanguage.define({
 /** Few keyboards have guillemets, and `<` is never flang. */
 const guillemets = EditorView.inputHandler.of((view, from, to, text) => {
   const before = view.state.sliceDoc(view.state.doc.lineAt(from).from, from);
+  // The `>>` that a hand goes on to type stands for the guillemet that is there already.
+  if (text === ">" && before.endsWith(">") && view.state.sliceDoc(to, to + 1) === "»") {
+    view.dispatch({ changes: { from: from - 1, to }, selection: { anchor: from } });
+    return true;
+  }
   if (text !== "<" || !before.endsWith("<") || /["']|\/\//.test(before)) return false;
   view.dispatch({ changes: { from: from - 1, to, insert: "«»" }, selection: { anchor: from } });
   return true;

@@ -32,7 +32,8 @@ export function ofExamples(probe, words) {
   const findings = failedExamples(probe, words);
   if (total === 0) return { tone: "doubt", status: words.noExamples };
   if (findings.length > 0) return { tone: "bad", status: words.examplesFailed(findings.length, total), findings };
-  return { tone: "good", status: words.examplesPassed(total) };
+  const tone = probe.unending.length > 0 ? "doubt" : "good";
+  return { tone, status: words.examplesPassed(total), findings: checked.findings };
 }
 
 /** @type {(probe: Probe, words: Words) => Result} */
@@ -74,7 +75,11 @@ export function ofDecision({ stdout, diagnostics }, words) {
   /** @type {{ ok: boolean, results: import("../flang.mjs").Decision["results"] }} */
   const { ok, results } = JSON.parse(stdout);
   const tones = /** @type {const} */ ({ verified: "good", refuted: "bad", refused: "doubt" });
-  const findings = results.map(({ status, why }) => ({ tone: tones[status], text: why }));
+  const findings = results.map(({ status, why, steps }) => {
+    const { line } = /** @type {{ line?: number }} */ (steps.at(-1) ?? {});
+    const place = line ? { line, column: 1, endLine: line, endColumn: Infinity } : null;
+    return { tone: tones[status], text: why.replace(/ \[FLANG_\w+\]$/, ""), place };
+  });
   if (ok) return { tone: "good", status: words.yes, findings, json: stdout };
   const isRefused = results.some(({ status }) => status === "refused");
   return { tone: isRefused ? "doubt" : "bad", status: isRefused ? words.refused : words.no, findings, json: stdout };

@@ -3,7 +3,7 @@
 import { Editor } from "./editor.mjs";
 import { EXAMPLES } from "./examples.mjs";
 import { ofCall, ofCheck, ofDecision, ofExamples, ofSearch } from "./results.mjs";
-import { keep, recall } from "./storage.mjs";
+import { keep, recall, watch } from "./storage.mjs";
 import { WORDING } from "./wording.mjs";
 
 const FIELDS = /** @type {const} */ (["source", "function", "args", "claims", "snapshot"]);
@@ -164,8 +164,12 @@ function edited(id) {
 }
 
 function showExample() {
-  for (const id of FIELDS) field(id).value = recall(`draft/${example().id}/${id}`) ?? example()[id];
   store("example", example().id);
+  showDraft();
+}
+
+function showDraft() {
+  for (const id of FIELDS) field(id).value = recall(`draft/${example().id}/${id}`) ?? example()[id];
   editor.label(words().source);
   forget();
   markSoon();
@@ -185,6 +189,8 @@ function translate() {
 
 element("example").append(...EXAMPLES.map(({ title, id }) => new Option(title, id)));
 element("example").onchange = showExample;
+// Or the next key press here would undo all that was typed in the other tab.
+watch((key) => key.startsWith(`draft/${example().id}/`) && showDraft());
 element("lang").onchange = translate;
 for (const name of /** @type {(keyof typeof COMMANDS)[]} */ (Object.keys(COMMANDS)))
   element(name).onclick = () => execute(name);

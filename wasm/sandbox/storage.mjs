@@ -34,3 +34,16 @@ export function keep(key, value) {
     return false;
   }
 }
+
+/**
+ * Tells of each entry that another tab changes.
+ *
+ * @param {(key: string) => void} listener
+ */
+export function watch(listener) {
+  addEventListener("storage", ({ key }) => {
+    if (!key?.startsWith(PREFIX)) return;
+    memory.delete(key.slice(PREFIX.length));
+    listener(key.slice(PREFIX.length));
+  });
+}

@@ -35,7 +35,8 @@ const en = {
   noClaims: "Refused: write at least one claim.",
   noWorker: "The browser could not run the worker.",
   hasErrors: "The program has errors.",
-  typesAndEnding: "The types are right, and every function ends. The claims were not looked at.",
+  typesAndEnding:
+    "The types are right, and every function ends. Claims, preconditions and the ranges of numbers were not looked at.",
   typesButNotEnding: "The types are right, but a function is not shown to end.",
   noExamples: "The program has no examples, so nothing was run.",
   foundCounterexample: "A claim is false.",
@@ -106,7 +107,8 @@ const ru = {
   noClaims: "Отказ: напишите хотя бы одно утверждение.",
   noWorker: "Браузер не смог запустить фоновый поток.",
   hasErrors: "В программе есть ошибки.",
-  typesAndEnding: "Типы верны, и все функции завершаются. Утверждения не рассматривались.",
+  typesAndEnding:
+    "Типы верны, и все функции завершаются. Утверждения, предусловия и диапазоны чисел не рассматривались.",
   typesButNotEnding: "Типы верны, но завершение одной из функций не показано.",
   noExamples: "В программе нет примеров, и запускать нечего.",
   foundCounterexample: "Утверждение ложно.",

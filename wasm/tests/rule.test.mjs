@@ -42,6 +42,7 @@ test("nothing is coerced", () => {
     { due: new Date(0) },
     { note: () => "" },
     { note: new Map() },
+    { note: new Date(Number.NaN) },
     { tags: loop },
     { tags: undefined },
   ]) {
@@ -69,6 +70,15 @@ test("a decision is that of the command", () => {
   assert.deepEqual([allowed, `${json}\n`], [true, flang.facts({ source, claims, facts: '{"n":2}' }).stdout]);
   assert.equal(rule.decide(claims, '{"n": 3}').results[0].status, "refuted");
   assert.equal(rule.decide([], {}).allowed, false);
+  for (const n of [2 ** 60, Number.NaN]) {
+    assert.equal(rule.decide(["«Square» of n is at least 0"], { n }).results[0].status, "refused");
+  }
+});
+
+test("a bigint is no string, whatever it has been taught", (context) => {
+  Object.defineProperty(BigInt.prototype, "toJSON", { value: () => "text", configurable: true });
+  context.after(() => Reflect.deleteProperty(BigInt.prototype, "toJSON"));
+  assert.equal(rule.decide(["fact n equals 2"], { n: 2n }).allowed, true);
 });
 
 test("a rule answers again after a trap", () => {

@@ -121,6 +121,18 @@ for (const [name, options] of BROWSERS) {
       assert.match((await seen()).join(), /«Coupons».*"price"/s);
     });
 
+    test("a draft follows what is typed in another tab", async (context) => {
+      const tabs = await browser.newContext({ locale: "en-GB" });
+      context.after(() => tabs.close());
+      const [one, other] = [await tabs.newPage(), await tabs.newPage()];
+      for (const page of [one, other]) await page.goto(`http://127.0.0.1:${port}/sandbox/index.html`);
+      await other.click(".cm-content");
+      await other.keyboard.press("Control+a");
+      await other.keyboard.type("module <<Mine>> // x");
+      await one.getByText("// x").waitFor();
+      assert.equal(await one.innerText(".cm-content"), "module «Mine» // x");
+    });
+
     test("nothing looks green wrongly", async (context) => {
       const { page, shown, press, type } = await open(context);
       assert.equal((await press("test")).tone, "good");
@@ -142,7 +154,10 @@ for (const [name, options] of BROWSERS) {
       await type(`${first}\n  head (l)`);
       await page.fill("#function", "F");
       await page.fill("#args", '{"l": []}');
-      for (const button of ["run", "search"]) assert.match((await press(button)).text, /Line 3 .*an empty list/);
+      await page.fill("#claims", "«F» of l equals 1");
+      await page.fill("#snapshot", '{"l": []}');
+      for (const button of ["run", "search", "facts"])
+        assert.match((await press(button)).text, /Line 3 .*an empty list/);
     });
 
     test("a decision is yes, no or refused, with its JSON folded away", async (context) => {

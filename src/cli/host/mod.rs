@@ -2,6 +2,7 @@
 
 mod failure;
 mod files;
+mod group;
 mod process;
 
 use std::env::{self, VarError};

@@ -13,7 +13,7 @@ use flang_lang::ir::{NumberKind, Value};
 use nix::sys::resource::{Resource, setrlimit};
 use nix::sys::signal::Signal;
 
-use super::{Failure, MAX_INPUT_MIB};
+use super::{Failure, MAX_INPUT_MIB, group};
 use crate::features::plan::Answer;
 
 /// How often a child is asked whether it has ended.
@@ -73,11 +73,10 @@ impl Child {
     }
 
     pub fn run(mut self) -> Result<Answer, Failure> {
-        let mut child = self.command.spawn().map_err(|error| self.failure(&error))?;
+        let mut child = group::spawn(&mut self.command).map_err(|error| self.failure(&error))?;
         let mut printed = [Vec::new(), Vec::new()];
         let end = self.watch(&mut child, &mut printed);
-        _ = child.kill();
-        _ = child.wait();
+        group::finish(child, matches!(end, Ok(End::Status(_))));
         let (name, first) = match end? {
             End::Overdue(deadline) => ("Process cut short", Value::Number(deadline.as_millis() as f64)),
             End::Status(status) => match status.signal() {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use flang_lang::diagnostic::problem::InputProblem;
-use flang_lang::diagnostic::{Bilingual, Lang, Localize, Problem};
+use flang_lang::diagnostic::{Bilingual, FileId, Lang, Localize, Problem, Sources, Span};
 use flang_lang::eval::json::{Decoder, Form, Json, Object, shorten, to_json_text};
 use flang_lang::eval::{Machine, StopKind};
 use flang_lang::ir::{FunctionId, Type, Value};
@@ -22,6 +22,7 @@ pub type Callee = Option<Result<FunctionId, Refusal>>;
 pub struct Evaluation<'a, 'm> {
     pub machine: &'m mut Machine<'a>,
     pub decoder: Decoder<'a>,
+    pub sources: &'a Sources,
     pub facts: &'a Object<'a>,
     /// Of the snapshot, in bytes.
     pub size: usize,
@@ -35,6 +36,13 @@ struct Argument<'a> {
     ty: &'a Type,
     fact: &'a str,
     json: &'a Json<'a>,
+}
+
+/// Why a call has no value.
+struct Failure {
+    problem: Problem,
+    is_limit: bool,
+    site: Option<Span>,
 }
 
 impl<'a> Evaluation<'a, '_> {
@@ -141,17 +149,20 @@ impl<'a> Evaluation<'a, '_> {
         let ((), outcome) = alongside(self.size, record, || evaluate(self.machine, self.decoder, id, &given));
         let outcome = outcome.and_then(|value| match to_json_text(program, &value, ty, Form::Quoted) {
             Ok(json) => Ok(Operand::Computed { value, ty, json }),
-            Err(too_large) => Err((too_large.into(), true)),
+            Err(too_large) => Err(Failure { problem: too_large.into(), is_limit: true, site: None }),
         });
         amend(self.steps, |step| {
             match &outcome {
                 Ok(operand) => step.json("value", &operand.json()),
-                Err((problem, _)) => {
+                Err(Failure { problem, site, .. }) => {
+                    if let Some(site) = site.filter(|it| it.file == FileId::ROOT) {
+                        step.json("line", &self.sources.position(site).line.to_string());
+                    }
                     step.text("error", &problem.localize(lang)).text("code", &problem.code().to_string())
                 }
             };
         });
-        outcome.map_err(|(problem, is_limit)| {
+        outcome.map_err(|Failure { problem, is_limit, .. }| {
             let function = function.to_owned();
             let message = Bilingual::from_fn(|lang| problem.localize(lang));
             if is_limit {
@@ -232,13 +243,12 @@ fn record_call(steps: &mut String, function: &str, given: &[Argument]) {
     });
 }
 
-/// The error comes with whether it is only a limit.
 fn evaluate(
     machine: &mut Machine,
     decoder: Decoder,
     id: FunctionId,
     given: &[Argument],
-) -> Result<Value, (Problem, bool)> {
+) -> Result<Value, Failure> {
     let program = machine.program();
     let mut type_arguments = TypeArguments::new(program);
     let read = given.iter().map(|Argument { fact, json, ty, .. }| {
@@ -246,8 +256,16 @@ fn evaluate(
             let is_admitted = program[id].scope.type_params.is_empty() || type_arguments.admit(&value, ty);
             if is_admitted { Ok(value) } else { Err(InputProblem::MixedTypes.into()) }
         });
-        value.map_err(|mismatch| (mismatch.problem(fact).into(), false))
+        value.map_err(|mismatch| Failure {
+            problem: mismatch.problem(fact).into(),
+            is_limit: false,
+            site: None,
+        })
     });
     let args = read.collect::<Result<Vec<_>, _>>()?;
-    machine.call_checked(id, &args).map_err(|stop| (stop.problem.into(), stop.kind == StopKind::Limit))
+    machine.call_checked(id, &args).map_err(|stop| Failure {
+        problem: stop.problem.into(),
+        is_limit: stop.kind == StopKind::Limit,
+        site: stop.site.map(|it| program[it].span),
+    })
 }

@@ -15,7 +15,7 @@ use std::fmt::Write;
 use flang_lang::diagnostic::problem::CallProblem;
 use flang_lang::diagnostic::{Bilingual, Localize};
 use flang_lang::eval::Machine;
-use flang_lang::eval::json::{Object, parse_object, with_plain_spaces};
+use flang_lang::eval::json::{Json, Object, parse_object, with_plain_spaces};
 
 use super::call::{Runner, sha256};
 use crate::files::decode;
@@ -96,6 +96,13 @@ impl<'p> Question<'p> {
         self.try_decide(snapshot).unwrap_or_else(|problem| self.refuse(&problem, Some(snapshot)))
     }
 
+    /// The hash is that of the facts as one line of JSON.
+    pub(crate) fn decide_object(&self, facts: Object) -> Decision {
+        let facts = Json::Object(facts);
+        let (text, object) = (facts.to_text(), facts.as_object().expect("it was made of one"));
+        self.sign(self.answer(Ok(object), text.len()), Some(sha256(&text)))
+    }
+
     /// The error is for a snapshot that is not a JSON object.
     pub(crate) fn try_decide(&self, snapshot: &[u8]) -> Result<Decision, CallProblem> {
         if snapshot.len() > MAX_SNAPSHOT_MIB << 20 {
@@ -143,7 +150,7 @@ impl<'p> Question<'p> {
         facts: Result<&'a Object, Refusal>,
         size: usize,
     ) -> Decision {
-        let (lang, decoder) = (self.runner.lang, self.runner.decoder());
+        let (lang, decoder, sources) = (self.runner.lang, self.runner.decoder(), self.runner.typed.sources);
         // The steps can be large and come late in the text, so what precedes them is inserted afterwards.
         let mut json = String::with_capacity(2048 + 2 * size);
         let mut allowed = facts.is_ok();
@@ -153,7 +160,8 @@ impl<'p> Question<'p> {
             let start = json.len();
             let outcome = facts.clone().and_then(|facts| {
                 let Prepared { claim, callees } = prepared.as_ref().map_err(Refusal::clone)?;
-                Evaluation { machine, decoder, facts, size, lang, steps: &mut json }.judge(claim, callees)
+                Evaluation { machine, decoder, sources, facts, size, lang, steps: &mut json }
+                    .judge(claim, callees)
             });
             let (holds, status, why) = match outcome {
                 Ok((holds, why)) => (holds, if holds { "verified" } else { "refuted" }, why),

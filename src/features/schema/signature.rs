@@ -1,9 +1,9 @@
 //! Which functions are tools, and what each declares, whichever language it is written in.
 
-use flang_lang::diagnostic::{FileId, Lang, Sources, inline_source};
+use flang_lang::diagnostic::{FileId, Lang, Sources, Span, inline_source};
 use flang_lang::ir::outline::{Declaration, DeclarationKind};
 use flang_lang::ir::print::type_source;
-use flang_lang::ir::{DeclarationId, ExprId, FunctionId, Program};
+use flang_lang::ir::{Connective, DeclarationId, ExprId, ExprKind, FunctionId, Program};
 
 use crate::report::comment_above;
 
@@ -44,6 +44,19 @@ fn quoted(name: Option<&str>, text: &str) -> String {
     }
 }
 
+/// The name of a postcondition stands between its guard and its claim, so those are joined anew.
+fn claim_source(program: &Program, sources: &Sources, claim: ExprId, lang: Lang) -> String {
+    let text = |id: ExprId| inline_source(sources.snippet(program[id].span));
+    if let ExprKind::Logic { connective: Connective::Implies, left, right } = program[claim].kind
+        && let (guard, end) = (program[left].span, program[right].span.start)
+        && guard.end <= end
+        && sources.snippet(Span { start: guard.end, end, ..guard }).contains('«')
+    {
+        return format!("({}) {} ({})", text(left), lang.pick("влечёт", "implies"), text(right));
+    }
+    text(claim)
+}
+
 /// The functions that the root module exports, in source order.
 pub fn of_exports(
     program: &Program,
@@ -72,7 +85,7 @@ pub fn of_exports(
         let ensures = function.ensures.iter().map(|it| {
             quoted(
                 Some(program.name(it.clause.name)),
-                &inline_source(sources.snippet(program[it.clause.condition].span)),
+                &claim_source(program, sources, it.clause.condition, lang),
             )
         });
         Signature {

@@ -23,6 +23,8 @@ pub use typescript::TypeScript;
 
 /// A generic type may hold itself with ever larger arguments.
 const MAX_INSTANCES: usize = 256;
+/// An instance is named after all of its parts.
+const MAX_PARTS: usize = 64;
 
 /// A type as the host language sees it.
 pub enum Shape {
@@ -159,7 +161,7 @@ impl Builder<'_> {
                 Shape::Unknown
             }
             Type::Data(data, _) if is_date(program, *data) => Shape::Date,
-            Type::Data(..) if ty.is_overgrown() => Shape::Unknown,
+            Type::Data(..) if ty.is_larger_than(MAX_PARTS) => Shape::Unknown,
             Type::Data(data, arguments) => self.data(ty, *data, arguments),
         })
     }

@@ -28,7 +28,9 @@
     const isNarrowed = isSearching || !everything.checked;
     document.body.classList.toggle("searching", isSearching);
     items.forEach((item, at) => {
-      item.hidden = !item.matches(selector) || !words.every((word) => texts[at].includes(word));
+      // A name may hold the word of a verdict.
+      const isNamed = words.some(Boolean) && texts[at].includes(`«${query.trim()}»`);
+      item.hidden = !isNamed && !(item.matches(selector) && words.every((word) => texts[at].includes(word)));
       if (isNarrowed && !item.hidden) item.closest("details")?.setAttribute("open", "");
     });
     nothing.hidden = !isNarrowed || items.some((item) => item.checkVisibility());

@@ -118,7 +118,7 @@ impl RunReport<'_> {
                 cards::REJECTED,
                 "error",
                 rejected.count(),
-                phrase("отвергнуто", "rejected"),
+                phrase("отвергнуто или не проверено", "rejected or not judged"),
                 phrase(
                     "Файлы с ошибками или проверенные не целиком.",
                     "Files with errors, or not judged in full.",

@@ -38,7 +38,7 @@ impl<'m> Declaration<'m> {
         matches!(self, Self::Variant(ty, _) | Self::Field(ty, _) if linked.names_of(&ty.name).any(|it| *it.text == *type_name))
     }
 
-    fn can_be(self, meaning: Meaning) -> bool {
+    pub fn can_be(self, meaning: Meaning) -> bool {
         match self {
             Self::Function(_) => matches!(meaning, Meaning::Function | Meaning::Value | Meaning::Item),
             Self::Type(_) => matches!(meaning, Meaning::Type | Meaning::Item),
@@ -114,6 +114,13 @@ pub fn defined_at(view: &View, mention: &Mention) -> Option<Span> {
         Meaning::Result(function) => function.returns.span,
         Meaning::TypeParameter(name) => name.span,
         Meaning::Module(import) => head_of(view.linked, view.linked.file_of(import)?),
-        _ => view.linked.names_of(meant(view, mention)?.name()).find(|it| it.text == mention.name.text)?.span,
+        _ => {
+            let declared = meant(view, mention)?;
+            // The variants of a sum share a field that has one name in all of them.
+            let shared = if let Declaration::Field(ty, _) = declared { ty.variants() } else { &[] };
+            let mut shared = shared.iter().flat_map(|variant| &variant.fields).map(|field| &field.name);
+            let name = shared.find(|it| it.text == declared.name().text).unwrap_or(declared.name());
+            view.linked.names_of(name).find(|it| it.text == mention.name.text)?.span
+        }
     })
 }

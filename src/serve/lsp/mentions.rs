@@ -50,6 +50,7 @@ pub struct Mentions<'m> {
     quoted: Option<Name>,
     cursor: Span,
     sources: &'m Sources,
+    module: &'m Module,
     variables: Vec<Variable<'m>>,
     type_params: &'m [Name],
     ensuring: Option<&'m Function>,
@@ -70,6 +71,7 @@ impl<'m> Mentions<'m> {
             quoted: quoted_at(sources, cursor),
             cursor,
             sources,
+            module,
             variables: Vec::new(),
             type_params: &[],
             ensuring: None,
@@ -95,7 +97,8 @@ impl<'m> Mentions<'m> {
 
     fn note(&mut self, name: &'m Name, meaning: Meaning<'m>) {
         if self.is_written(name) {
-            self.all.push(Mention { name, meaning });
+            let second = self.module.second_name(name).filter(|_| !matches!(meaning, Meaning::Variable(_)));
+            self.all.extend([name].into_iter().chain(second).map(|name| Mention { name, meaning }));
         }
     }
 
@@ -122,7 +125,7 @@ impl<'m> Mentions<'m> {
             proposition.guards.iter().for_each(|guard| self.expr(&guard.condition));
             self.expr(&proposition.claim);
         }
-        module.theorems.iter().for_each(|theorem| self.theorem(theorem, module));
+        module.theorems.iter().for_each(|theorem| self.theorem(theorem));
         self.type_params = &[];
         for plan in &module.plans {
             self.ty(&plan.state);
@@ -178,7 +181,8 @@ impl<'m> Mentions<'m> {
     }
 
     /// It sees the inputs of its goal.
-    fn theorem(&mut self, theorem: &'m Theorem, module: &'m Module) {
+    fn theorem(&mut self, theorem: &'m Theorem) {
+        let module = self.module;
         self.enter(&theorem.name, Meaning::Claim, &[], &[]);
         let is_goal = |name: &Name| name.text == theorem.name.text;
         self.ensuring =
@@ -187,7 +191,14 @@ impl<'m> Mentions<'m> {
         let inputs =
             self.ensuring.map(|it| &it.params).or(proposition.map(|it| &it.binders)).into_iter().flatten();
         self.variables.extend(inputs.map(|it| Variable { name: &it.name, written_type: Some(&it.ty) }));
-        self.params(&theorem.variables);
+        for given in &theorem.variables {
+            self.ty(&given.ty);
+            if self.variables.iter().any(|it| variable_key(it.name) == variable_key(&given.name)) {
+                self.variable(&given.name);
+            } else {
+                self.bind(&given.name, Some(&given.ty));
+            }
+        }
         self.exprs(theorem.hypotheses.iter().chain([&theorem.claim]));
         self.steps(&theorem.proof);
     }
@@ -334,7 +345,17 @@ impl<'m> Mentions<'m> {
             }
             ExprKind::Build { kind: BuildKind::Function, name, inits } => {
                 this.note(name, Meaning::Function);
-                this.exprs(inits.iter().map(|init| &init.value));
+                let function = this.module.functions.iter().find(|it| it.name.text == name.text);
+                for Init { name, value } in inits {
+                    this.expr(value);
+                    let mut params = function.into_iter().flat_map(|it| &it.params);
+                    if let Some(param) = params.find(|it| variable_key(&it.name) == variable_key(name)) {
+                        this.note(
+                            name,
+                            Meaning::Variable(Variable { name: &param.name, written_type: Some(&param.ty) }),
+                        );
+                    }
+                }
             }
             ExprKind::Build { kind, name, inits } => {
                 this.note(name, if *kind == BuildKind::Record { Meaning::Type } else { Meaning::Variant });

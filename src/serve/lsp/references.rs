@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use flang_frontend::is_flang;
-use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Localize, Span};
+use flang_lang::diagnostic::{Diagnostic, FileId, Lang, Localize, Severity, Span};
 use flang_lang::ir::Program;
 use flang_lang::ir::print::name_source;
 use gen_lsp_types::{Location, Position, Range, TextEdit, Uri};
@@ -12,7 +12,7 @@ use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
 use super::client::Answer;
-use super::declarations::defined_at;
+use super::declarations::{declared_in, defined_at};
 use super::mentions::{Meaning, Mentions};
 use super::position::Lines;
 use super::uri;
@@ -26,6 +26,8 @@ struct Target {
     place: Place,
     /// Only its own document can mention it.
     is_local: bool,
+    /// The function whose parameter it is, which other files may capture by name.
+    owner: Option<String>,
     is_renamable: bool,
 }
 
@@ -48,7 +50,10 @@ fn target(view: &View, position: Position) -> Option<Target> {
     let mentions = Mentions::of(view.linked.root()?, view.sources, view.cursor(position));
     let mention = mentions.at_cursor()?;
     let span = defined_at(view, &mention)?;
+    let mut functions = view.linked.root()?.functions.iter();
+    let owner = functions.find(|function| function.params.iter().any(|it| it.name.span == span));
     Some(Target {
+        owner: owner.map(|it| it.name.text.to_string()),
         name: mention.name.text.to_string(),
         place: place(view, span),
         is_local: matches!(
@@ -83,8 +88,9 @@ fn uses(view: &View, target: &Target) -> Vec<Use> {
 fn project<'w>(view: &View<'w>, target: &Target, words: &[&str]) -> Result<Workspace<'w>, Refusal> {
     let mut texts: Vec<_> =
         view.workspace.documents.iter().map(|(uri, it)| (uri.clone(), it.text.to_string())).collect();
+    let words = if target.is_local { Vec::from_iter(target.owner.as_deref()) } else { words.to_vec() };
     let directory =
-        view.document.path.parent().filter(|_| !target.is_local && view.document.identity.is_some());
+        view.document.path.parent().filter(|_| !words.is_empty() && view.document.identity.is_some());
     if let Some(directory) = directory {
         let folder =
             Some(&*view.workspace.root).filter(|root| directory.starts_with(root) && root.parent().is_some());
@@ -192,8 +198,19 @@ fn obstacle(old: &View, new: &View, target: &Target, lang: Lang) -> Option<Strin
         Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(Vec::from_iter(kinds)))
     };
     let problems = |view: &View| view.analysis.module.checked.diagnostics.clone();
+    let exported = |view: &View| {
+        let declared = view.linked.root().map(declared_in).unwrap_or_default();
+        let items = declared.iter().filter(|it| it.can_be(Meaning::Item));
+        Vec::from_iter(items.map(|it| view.linked.root_exports(&it.name().text)))
+    };
+    let is_unjudged = problems(old).iter().any(|it| it.severity == Severity::Unjudged);
     match (code(old), code(new)) {
         _ if !is_touched => None,
+        _ if is_unjudged && !target.is_local && has_unread(old, &target.name) => Some(say!(
+            lang,
+            "это имя может стоять в той части {path}, которая не проверяется",
+            "the name may stand in a part of {path} that is not judged"
+        )),
         (None, _) if old.document.text.contains(&target.name) => {
             Some(say!(lang, "сначала исправьте ошибки в {path}", "mend the errors in {path} first"))
         }
@@ -201,6 +218,9 @@ fn obstacle(old: &View, new: &View, target: &Target, lang: Lang) -> Option<Strin
         (Some(_), None) => {
             let error = problems(new).into_iter().find(Diagnostic::is_error)?.problem.localize(lang);
             Some(say!(lang, "в {path} появилась бы ошибка: {error}", "{path} would get an error: {error}"))
+        }
+        _ if exported(old) != exported(new) => {
+            Some(say!(lang, "{path} стал бы экспортировать другое", "{path} would export something else"))
         }
         (before, after) => (before != after || problems(old).len() != problems(new).len()).then(|| {
             say!(
@@ -210,6 +230,18 @@ fn obstacle(old: &View, new: &View, target: &Target, lang: Lang) -> Option<Strin
             )
         }),
     }
+}
+
+/// Whether the document has `name` as a whole word where its tree has no mention.
+fn has_unread(view: &View, name: &str) -> bool {
+    let Some(root) = view.linked.root() else { return false };
+    let (text, mentions) =
+        (view.sources.text(FileId::ROOT), Mentions::of(root, view.sources, Span::default()).all);
+    text.match_indices(name).any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphanumeric)
+            && !text[at + name.len()..].starts_with(char::is_alphanumeric)
+            && !mentions.iter().any(|it| (it.name.span.start..it.name.span.end).contains(&(at as u32)))
+    })
 }
 
 fn workspace_edit(workspace: &Workspace, mut edits: Vec<(&str, Vec<TextEdit>)>) -> Value {

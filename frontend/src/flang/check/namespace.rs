@@ -4,7 +4,7 @@
 //! Each module resolves its names as it would if it were the root, so it means the same in every program.
 //! It takes a name from an importer only where that would otherwise be unknown, and the library never does.
 
-use flang_lang::diagnostic::problem::{Kind, LinkNote, LinkProblem, TypeProblem};
+use flang_lang::diagnostic::problem::{Habit, Kind, LinkNote, LinkProblem, TypeProblem};
 use flang_lang::diagnostic::{Bilingual, Diagnostic, FileId, Lang, Localize, Sources, Span};
 use flang_lang::ir::{ConstructorId, DataId, FunctionId, OutOfScope, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -317,7 +317,13 @@ impl Checker<'_> {
             TypeProblem::UnknownVariant { .. } => &[Kind::Variant],
             _ => &[Kind::Function, Kind::Variant],
         };
+        let is_foreign_type = matches!(problem, TypeProblem::UnknownType { .. })
+            && ["int", "float", "double", "str", "bool", "bigint", "array"]
+                .contains(&&*name.text.to_lowercase());
         let mut error = self.unknown(problem, name, known);
+        error
+            .notes
+            .extend(is_foreign_type.then(|| Bilingual::from_fn(|lang| Habit::BuiltinTypes.localize(lang))));
         if let Some(module) = library_exporter(&name.text, kinds) {
             let [english, russian] = module.names;
             let note =

@@ -51,6 +51,12 @@ phrases! {
         Braces =>
             "фигурных скобок нет: блоки задаёт отступ, а запись строят так: `запись «Имя» с а равным 1 и б равным 2`",
             "there are no braces: indentation makes blocks, and a record is built as `record «Name» with a equal to 1 and b equal to 2`";
+        Fence =>
+            "программа заключена в блок кода Markdown: уберите строки с ```",
+            "the program is inside a Markdown code fence: remove the ``` lines";
+        BuiltinTypes =>
+            "встроенные типы: `нат`, `целое`, `i64`, `число`, `строка`, `признак`, `список нат`",
+            "the built-in types include `nat`, `big integer`, `i64`, `decimal 2`, `number`, `string`, `boolean` and `list nat`";
         Semicolon => "строки не кончаются точкой с запятой", "lines do not end in a semicolon";
         Return =>
             "слова `return` нет: тело — одно выражение, и оно же результат",

@@ -165,6 +165,9 @@ phrases! {
         Missing =>
             "значение не передано",
             "no value is given";
+        LosesDigits { number: String } =>
+            "там, где годится любой тип, число читается как binary64, и {number} потеряло бы цифры: передайте его строкой",
+            "where any type will do, a number is read as a binary64, and {number} would lose digits: send it as a string";
         BothNames { first: String, second: String } =>
             "значение передано дважды, под именами «{first}» и «{second}»: оставьте одно",
             "the value is given twice, as «{first}» and as «{second}»: keep one";

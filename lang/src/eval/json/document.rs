@@ -70,7 +70,7 @@ impl<'a> Json<'a> {
         match self {
             Json::Null => out.push_str("null"),
             Json::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
-            Json::Number(numeral) => out.push_str(numeral.0),
+            Json::Number(numeral) => numeral.write(out),
             Json::String(text) => write_text(text, out),
             Json::Array(items) => {
                 write_all(['[', ']'], items, out, limit, |item, out| item.write(out, limit))
@@ -92,7 +92,10 @@ impl<'a> Json<'a> {
     /// At most `length` characters of it.
     pub fn excerpt(&self, length: usize) -> String {
         let mut text = String::new();
-        self.write(&mut text, 4 * length);
+        match self {
+            Json::Number(numeral) => text.push_str(numeral.0),
+            _ => self.write(&mut text, 4 * length),
+        }
         shorten(text, length)
     }
 }
@@ -167,6 +170,29 @@ impl<'a> Object<'a> {
 }
 
 impl Numeral<'_> {
+    /// A host's NaN, infinity or rounded number is none.
+    fn is_json(self) -> bool {
+        matches!(self.0.as_bytes(), [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
+    }
+
+    fn write(self, out: &mut String) {
+        match self.0.strip_prefix(Mark::Rounded.letter()) {
+            _ if self.is_json() => out.push_str(self.0),
+            Some(digits) => out.push_str(digits),
+            None => write_plain(self.0, out),
+        }
+    }
+
+    /// Whether it is a binary64 as programs print one: with the fewest digits, or if it is no integer, with 17.
+    pub fn is_binary64(self) -> bool {
+        if !self.is_json() || self.0.len() <= 15 && !self.0.contains(['e', 'E']) {
+            return true;
+        }
+        let (nearest, Some(exact)) = (self.nearest(), self.exact()) else { return false };
+        let is_it = |printed: String| Numeral(&printed).exact().as_ref() == Some(&exact);
+        is_it(format!("{nearest:e}")) || !exact.is_int() && is_it(format!("{nearest:.16e}"))
+    }
+
     pub fn nearest(self) -> f64 {
         self.0.trim_start_matches(Mark::Rounded.letter()).parse().unwrap_or(f64::NAN)
     }

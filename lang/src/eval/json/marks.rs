@@ -41,20 +41,18 @@ impl Mark {
     }
 }
 
-/// Makes plain JSON of what a host has sent. NaN becomes a numeral, so that it is never taken for a string. A rounded
-/// number keeps its mark, unless the JSON `is_for_text`.
-pub fn unmark(json: &mut Json, is_for_text: bool) {
+/// Makes plain JSON of what a host has sent. NaN becomes a numeral, so that it is never taken for a string, and a
+/// rounded number keeps its mark.
+pub fn unmark(json: &mut Json) {
     match json {
         Json::String(Cow::Borrowed(text)) => match Mark::split(text) {
-            Some((Mark::Rounded, _)) if !is_for_text => *json = Json::Number(Numeral(text)),
-            Some((Mark::Number | Mark::Rounded, numeral)) => *json = Json::Number(Numeral(numeral)),
+            Some((Mark::Rounded, _)) => *json = Json::Number(Numeral(text)),
+            Some((Mark::Number, numeral)) => *json = Json::Number(Numeral(numeral)),
             marked => *text = marked.map_or(*text, |(_, rest)| rest),
         },
         Json::String(Cow::Owned(text)) => _ = text.drain(..usize::from(Mark::split(text).is_some())),
-        Json::Array(items) => with_stack(|| items.iter_mut().for_each(|item| unmark(item, is_for_text))),
-        Json::Object(object) => {
-            with_stack(|| object.0.iter_mut().for_each(|(_, it)| unmark(it, is_for_text)))
-        }
+        Json::Array(items) => with_stack(|| items.iter_mut().for_each(unmark)),
+        Json::Object(object) => with_stack(|| object.0.iter_mut().for_each(|(_, it)| unmark(it))),
         Json::Null | Json::Bool(_) | Json::Number(_) => {}
     }
 }

@@ -14,7 +14,7 @@ use crate::diagnostic::{Bilingual, Lang, look_alike};
 use crate::eval::prim::from_digits;
 use crate::ir::print::{DIGIT_BITS, type_source};
 use crate::ir::{
-    BigDecimal, ConstructorId, DataId, ExprKind, Field, Name, Program, Type, Value, Word, with_stack,
+    BigDecimal, ConstructorId, DataId, ExprKind, Field, INT, Name, Program, Type, Value, Word, with_stack,
 };
 
 /// Where and why a piece of JSON is not a value of its type.
@@ -198,7 +198,14 @@ impl<'p> Decoder<'p> {
             (Type::Number(kind), Json::Number(numeral)) if kind.is_integral() && !numeral.is_integer() => {
                 None
             }
+            (Type::Number(_), Json::Number(numeral)) if self.is_within_any && !numeral.is_binary64() => None,
             (Type::Number(kind), _) => number(json).filter(|number| kind.admits(*number)).map(Value::Number),
+            (Type::Param(_), Json::Number(_)) if program.dialect.conventions().is_imperative => {
+                Some(self.read(json, &Type::Word(INT))?)
+            }
+            (Type::Param(_), Json::Number(numeral)) if !numeral.is_binary64() => {
+                return Err(InputProblem::LosesDigits { number: json.excerpt(80) }.into());
+            }
             (Type::Param(_), Json::Number(_)) => number(json).map(Value::Number),
             (Type::BigInteger | Type::SignedExact, _) => integer(json).map(Value::Integer),
             (Type::ExactNatural, _) => natural(json).map(|natural| Value::Integer(natural.into())),
@@ -295,7 +302,17 @@ impl<'p> Decoder<'p> {
             return self.construct(object, object, self.program[data].constructors[0], args).map(Some);
         }
         let Some((name, fields)) = named(object) else { return Ok(None) };
-        self.construct(object, fields, self.variant(&name, data)?, args).map(Some)
+        let variant = self.variant(&name, data)?;
+        let is_field =
+            self.program[variant].fields.iter().any(|it| self.program.is_called(it.name, NESTED_NAME));
+        let other = object.get(NESTED_NAME).and_then(Json::as_str).filter(|_| !is_field);
+        if other.is_some_and(|it| !self.program.is_called(self.program[variant].name, &normalized(it.into())))
+        {
+            return Err(
+                InputProblem::BothNames { first: RUSSIAN_NAME.into(), second: NESTED_NAME.into() }.into()
+            );
+        }
+        self.construct(object, fields, variant, args).map(Some)
     }
 
     /// `object` holds the fields. It is the `whole` value, unless that is a variant in the nested spelling.

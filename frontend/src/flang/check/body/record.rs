@@ -1,6 +1,6 @@
 //! Building, updating and reading records and variants.
 
-use flang_lang::diagnostic::problem::{Kind, LinkNote, TypeProblem};
+use flang_lang::diagnostic::problem::{Habit, Kind, LinkNote, TypeProblem};
 use flang_lang::diagnostic::{Bilingual, Diagnostic, Localize, Span};
 use flang_lang::ir::{ConstructorId, DataId, ExprId, ExprKind, Variance};
 
@@ -212,13 +212,22 @@ impl<'a> Body<'_, 'a> {
                 }
                 TypeProblem::FieldOfUnknown { name }
             }
-            Ty::Text if DATE_FIELDS.contains(&&*field.text) => {
-                let problem = TypeProblem::FieldOfNonRecord { name, ty: self.print(&Ty::Text) };
-                let note = Bilingual::from_fn(|lang| LinkNote::DateIsText.localize(lang));
-                self.checker.diagnostics.push(Diagnostic::error(problem, field.span).with_notes(vec![note]));
+            other => {
+                let length =
+                    Habit::Operator { written: ".length", form: Bilingual::new("длина х", "length x") };
+                let note = match &*field.text {
+                    "length" => Some(Bilingual::from_fn(|lang| length.localize(lang))),
+                    name if other == Ty::Text && DATE_FIELDS.contains(&name) => {
+                        Some(Bilingual::from_fn(|lang| LinkNote::DateIsText.localize(lang)))
+                    }
+                    _ => None,
+                };
+                let problem = TypeProblem::FieldOfNonRecord { name, ty: self.print(&other) };
+                self.checker
+                    .diagnostics
+                    .push(Diagnostic::error(problem, field.span).with_notes(Vec::from_iter(note)));
                 return None;
             }
-            other => TypeProblem::FieldOfNonRecord { name, ty: self.print(&other) },
         };
         self.report(problem, field.span);
         None

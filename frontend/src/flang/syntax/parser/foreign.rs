@@ -12,7 +12,7 @@ pub const OPENERS: [&str; 12] =
 const MAX_HABITS: usize = 8;
 
 /// Each with its Russian and its English form. A longer sign comes before its beginning.
-const FORMS: [(&str, &str, &str); 26] = [
+const FORMS: [(&str, &str, &str); 27] = [
     ("===", "равен", "equals"),
     ("!==", "не равен", "is not equal to"),
     ("==>", "влечёт", "implies"),
@@ -29,6 +29,7 @@ const FORMS: [(&str, &str, &str); 26] = [
     ("*", "умножить на", "times"),
     ("%", "остаток от", "modulo"),
     ("!", "не", "not"),
+    ("?:", "поле может быть нат", "field may be nat"),
     ("#", "// комментарий", "// comment"),
     (".length", "длина х", "length x"),
     ("len(", "длина х", "length x"),
@@ -41,7 +42,7 @@ const FORMS: [(&str, &str, &str); 26] = [
     ("/", "делить на", "divided by"),
     ("and ", "и притом", "and also"),
 ];
-const SURE_FORMS: usize = 22;
+const SURE_FORMS: usize = 23;
 
 /// `declaration` failed at the offset `failed`. What stands there comes first.
 pub fn habits(declaration: &str, failed: usize) -> Vec<Habit> {
@@ -51,7 +52,8 @@ pub fn habits(declaration: &str, failed: usize) -> Vec<Habit> {
     while let Some(letter) = code[at..].chars().next() {
         let (before, rest) = code.split_at(at);
         let is_in_word = letter.is_alphanumeric() && before.ends_with(is_word_letter);
-        let (length, habit) = if is_in_word { (0, None) } else { habit_at(before, rest, at == failed) };
+        let (length, habit) =
+            if is_in_word { (0, None) } else { habit_at(before, rest, failed.checked_sub(at)) };
         found.extend(habit.map(|habit| (!(at..at + length.max(1)).contains(&failed), habit)));
         at += length.max(letter.len_utf8());
     }
@@ -69,17 +71,31 @@ fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || "_-".contains(letter)
 }
 
-/// With how many bytes to pass over.
-fn habit_at(before: &str, rest: &str, has_failed: bool) -> (usize, Option<Habit>) {
+/// Whether a sign of [`FORMS`] is flang after all. `line` is what stands before it on its line.
+fn is_native(sign: &str, line: &str, after: &str) -> bool {
+    match sign {
+        "+" => line.strip_suffix(['e', 'E']).is_some_and(|it| it.ends_with(|it: char| it.is_ascii_digit())),
+        "%" => [" of ", " от "].iter().any(|word| after.starts_with(word)),
+        "[" => !line.ends_with(is_word_letter),
+        "and " => line.contains("fold "),
+        _ => false,
+    }
+}
+
+/// With how many bytes to pass over. `to_failure` is how far ahead parsing failed.
+fn habit_at(before: &str, rest: &str, to_failure: Option<usize>) -> (usize, Option<Habit>) {
     if rest.starts_with("->") || rest.starts_with("=>") {
         return (2, None);
     }
+    let has_failed = to_failure == Some(0);
+    let so_far = || before.rsplit('\n').next().unwrap_or_default();
+    let follows = |words: [&str; 2]| so_far().split_whitespace().any(|word| words.contains(&word));
+    let operator =
+        |written, russian, english| Habit::Operator { written, form: Bilingual::new(russian, english) };
     let forms = if has_failed { &FORMS[..] } else { &FORMS[..SURE_FORMS] };
-    if let Some((sign, russian, english)) = forms.iter().find(|(sign, ..)| rest.starts_with(sign)) {
-        return (
-            sign.len(),
-            Some(Habit::Operator { written: sign.trim(), form: Bilingual::new(*russian, *english) }),
-        );
+    if let Some(&(sign, russian, english)) = forms.iter().find(|(sign, ..)| rest.starts_with(sign)) {
+        let is_foreign = !is_native(sign, so_far(), &rest[sign.len()..]);
+        return (sign.len(), is_foreign.then(|| operator(sign.trim(), russian, english)));
     }
     let (word, after) = rest.split_at(rest.find(|letter| !is_word_letter(letter)).unwrap_or(rest.len()));
     let opens_line = || matches!(before.trim_end_matches([' ', '\t']).chars().next_back(), None | Some('\n'));
@@ -95,7 +111,9 @@ fn habit_at(before: &str, rest: &str, has_failed: bool) -> (usize, Option<Habit>
         ("enum", _) if opens_line() => Habit::Sum,
         ("switch", _) if opens_line() => Habit::Match,
         ("const" | "var", _) if opens_line() => Habit::Binding,
-        ("return", _) if opens_line() && !before.contains("monad") => Habit::Return,
+        ("return", _) if (opens_line() || follows(["then", "else"])) && !before.contains("monad") => {
+            Habit::Return
+        }
         ("for" | "while", _)
             if opens_line() && line().ends_with(['{', ':']) && !line().starts_with("all ") =>
         {
@@ -105,15 +123,20 @@ fn habit_at(before: &str, rest: &str, has_failed: bool) -> (usize, Option<Habit>
             Habit::Condition
         }
         ("requires" | "ensures" | "требует" | "обеспечивает", _)
-            if opens_line() && !line().starts_with('«') =>
+            if opens_line()
+                && !line().starts_with('«')
+                && to_failure.is_some_and(|it| it <= rest.find('\n').unwrap_or(rest.len())) =>
         {
             Habit::Clause
         }
         (_, Some('(')) if has_failed && before.ends_with(|it| it == '»' || is_word_letter(it)) => {
-            Habit::Call
+            if follows(["variant", "вариант"]) { Habit::Sum } else { Habit::Call }
         }
         (_, Some('{' | '}')) => Habit::Braces,
         (_, Some(';')) => Habit::Semicolon,
+        (_, Some('=')) if follows(["with", "с"]) => operator("=", "равным", "equal to"),
+        (_, Some(':')) if has_failed && follows(["with", "с"]) => operator(":", "равным", "equal to"),
+        (_, Some('`')) if rest.starts_with("```") => Habit::Fence,
         (_, Some('=')) => Habit::Binding,
         (_, Some('?')) => Habit::Condition,
         (_, Some('|')) => Habit::Sum,
@@ -175,6 +198,11 @@ mod tests {
             ("interface Order {\n  total: number\n}".to_owned(), &["`object «Name»`"]),
             (body("if a is at most 1 and b is at most 1 then 1 else 0"), &["`and also`"]),
             (body("«G»(a, b)"), &["`«Name» of a and b`"]),
+            (body("record «R» with n = 1"), &["`equal to`"]),
+            (body("if true then return a else b"), &["no `return`"]),
+            ("type «T»\n  variant «A»(n: nat)".to_owned(), &["`type «Name»`"]),
+            ("object «R»\n  n?: nat".to_owned(), &["may be"]),
+            (format!("```flang\n{}```", body("a")), &["code fence"]),
             (body("a / b"), &["`divided by`"]),
             (body("let c = a - b\n  c"), &["`let x equals 1`", "`minus`"]),
             (body("ensures result equals a\n  a"), &["`ensures «name» condition`"]),
@@ -187,7 +215,7 @@ mod tests {
     #[test]
     fn strings_names_comments_and_flang_itself_are_not_foreign() {
         let text = "total function «a + b» / «я» accepts f: nat -> nat, a: nat and b: nat returns nat // a == b\n  \
-                    /* { */ if \"\\\" && \" equals '?' then length [] else else\n";
+                    /* { */ if \"\\\" && \" equals '?' then length [] else 1e+9 else\n";
         assert_eq!(notes(text), "");
     }
 }
