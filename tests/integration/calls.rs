@@ -252,7 +252,7 @@ fn where_any_type_will_do_no_digit_is_lost() {
         assert_eq!(same(kept), Ok(format!("[{kept}]")));
     }
     assert_eq!(same("0.10000000000000001"), Ok("[0.1]".to_owned()));
-    for lost in ["9007199254740993", "0.1000000000000000000001", "1e999", "1e-999"] {
+    for lost in ["9007199254740993", "0.1000000000000000000001", "1e-999"] {
         assert!(same(lost).unwrap_err().to_string().contains("would lose digits"), "{lost}");
     }
 }

@@ -206,7 +206,11 @@ fn what_a_child_has_started_is_stopped_with_it() {
         assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
         let reader = std::thread::spawn(|| std::fs::read_to_string(pipe).unwrap());
         let script = format!("exec 3>pipe; (sleep 60; echo survived >&3) & {ending}");
-        run(&project, &[shell(&script)], &["--timeout", "3000"]);
+        project.write("in/p.fscript", plan(&[shell(&script)], FINISH));
+        isolated(FLANG, project.path())
+            .args(["io", "in/p.fscript", "--trust", "--timeout", "3000"])
+            .output()
+            .unwrap();
         assert_eq!(reader.join().unwrap(), "", "{ending}");
     }
 }
