@@ -26,7 +26,9 @@ class ServiceTest(unittest.TestCase):
     def test_the_rule_is_proved(self) -> None:
         rule = Path(__file__).parent.parent / "pricing.flang"
         report = flang_verify.check(rule, strict=True)
-        self.assertEqual((report["exitCode"], report["totals"]["claims"]["proved"]), (0, 3))
+        self.assertEqual(
+            (report["exitCode"], report["totals"]["claims"]["proved"]), (0, 3)
+        )
 
     def test_a_gold_customer_gets_a_tenth_off(self) -> None:
         bill = {"net": "59.97", "discount": "6.00", "total": "53.97"}
