@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import maturin
+import maturin  # type: ignore[import-untyped]
 from maturin import build_sdist, get_requires_for_build_wheel
 
 __all__ = ["build_sdist", "build_wheel", "get_requires_for_build_wheel"]
@@ -46,4 +46,5 @@ def build_wheel(
     shutil.copy(os.environ.get(PREBUILT) or build_command(), PACKAGE / "bin/flang")
     notices = [sys.executable, "scripts/licences.py", "flang-verify", "flang-python"]
     (PACKAGE / "THIRD-PARTY-LICENSES.txt").write_bytes(subprocess.check_output(notices))
-    return maturin.build_wheel(wheel_directory, config_settings, metadata_directory)
+    name = maturin.build_wheel(wheel_directory, config_settings, metadata_directory)
+    return str(name)
