@@ -271,3 +271,9 @@ fn a_guarded_promise_is_documented_with_its_guard() {
         Project::new(&[("f.flang", source)]).flang(&["types", "f.flang", "--target", "python"]).stdout;
     assert!(wrappers.contains("«p» (`(n is at least 1) implies (result is at least 1)`)"), "{wrappers}");
 }
+
+#[test]
+fn an_empty_line_of_a_batch_is_answered_as_that() {
+    let output = flang_fed(shop().path(), &["run", "shop.flang", "--batch", "--trust"], " \r\n");
+    assert!(output.code == 1 && output.stdout.contains("it is empty"), "{}", output.stdout);
+}

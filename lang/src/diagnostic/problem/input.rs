@@ -24,6 +24,7 @@ phrases! {
         JsonInFence =>
             "он заключён в блок кода Markdown: уберите строки с ``` и всё, что снаружи",
             "it is inside a Markdown code fence: remove the ``` lines and whatever is outside them";
+        EmptyJson => "он пуст", "it is empty";
         JsonComment =>
             "в JSON не бывает комментариев: уберите их",
             "JSON has no comments: remove them";

@@ -62,7 +62,7 @@ pub fn not_json(flag: &'static str, text: &str, detail: String) -> CallProblem {
     // Prose around a fence may hold anything, so the fence is the cause.
     let is_fenced = text.lines().any(|line| line.trim_start().starts_with("```"));
     let typo = is_fenced.then_some(Typo::JsonInFence).or(typo).or_else(|| lone_surrogate(text));
-    match typo {
+    match typo.or_else(|| text.trim().is_empty().then_some(Typo::EmptyJson)) {
         Some(typo) => CallProblem::JsonTypo { flag, detail, typo },
         None => CallProblem::BadJson { flag, detail },
     }
