@@ -28,7 +28,10 @@ def build_command() -> str:
         "FLANG_Z3_LIB_DIR": str(Path(z3.origin).with_name("lib")),
         "FLANG_RELOCATABLE": "1",
     }
+    # This binary runs only inside the wheel, so it must not replace target/release/flang.
+    target = Path(os.environ.get("CARGO_TARGET_DIR", "target"), "wheel-command")
     cargo = ["cargo", "rustc", "--locked", "--release", "--bin", "flang"]
+    cargo += ["--target-dir", str(target)]
     cargo += ["--message-format=json-render-diagnostics", "--", "-Cstrip=symbols"]
     output = subprocess.check_output(cargo, env=os.environ | settings)
     messages = map(json.loads, output.splitlines())
